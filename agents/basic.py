@@ -1,0 +1,75 @@
+"""The `basic` agent: the fixed yardstick, whose behaviour never changes."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.sim.battle import Battle
+from affray.sim.board import UNREACHABLE
+from affray.sim.decisions import ACTION, Agent, Decision
+from affray.sim.options import APPROACH, ATTACK, OPPORTUNITY, PASS, PLAIN, RECOVER, STAND, Option
+from affray.sim.units import NOBODY, Unit
+
+
+@final
+class Basic(Agent):
+    def __init__(self) -> None:
+        super().__init__("basic", 1)
+
+    def choose(self, decision: Decision) -> Option:
+        if decision.kind != ACTION:
+            return decision.find(OPPORTUNITY) or decision.options()[0]
+        option = decision.find(RECOVER) or _engage(decision) or decision.find(PASS)
+        assert option is not None
+        return option
+
+
+def _engage(decision: Decision) -> Option | None:
+    foe = _declared_foe(decision) or _nearest_foe(decision.battle, decision.unit)
+    if foe is None:
+        return None
+    attack = decision.find(PLAIN | ATTACK, foe)
+    if attack is not None:
+        return attack
+    approach = decision.find(PLAIN | APPROACH, foe)
+    return None if approach is None else decision.find(STAND) or approach
+
+
+def _declared_foe(decision: Decision) -> Unit | None:
+    for option in decision.declared:
+        if option.target != NOBODY:
+            return decision.battle.units[option.target]
+    return None
+
+
+def _nearest_foe(battle: Battle, unit: Unit) -> Unit | None:
+    """Among equals the first listed in its side, and between sides by chance.
+
+    A hidden foe comes after all the others, and is sought where it was last seen.
+    """
+    nearest: Unit | None = None
+    least = 0
+    for other in battle.units:
+        if other.side == unit.side or not other.is_fighting():
+            continue
+        distance = battle.board.distance(unit.cell, other.cell_known_to(unit.side))
+        if other.is_hidden():
+            distance += UNREACHABLE
+        if (
+            nearest is None
+            or distance < least
+            or (
+                distance == least
+                and other.side != nearest.side
+                and _lot(battle, unit, other) < _lot(battle, unit, nearest)
+            )
+        ):
+            nearest = other
+            least = distance
+    return nearest
+
+
+def _lot(battle: Battle, unit: Unit, foe: Unit) -> int:
+    # Drawn anew for each attack, and by the side's own key rather than its place in the file.
+    occasion = battle.whims.lot(unit.index, battle.round, unit.attacks)
+    return battle.whims.lot(battle.side_owner(foe.side), occasion, 0)

@@ -1,0 +1,20 @@
+"""The `random` agent."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.sim.decisions import Agent, Decision
+from affray.sim.options import Option
+
+
+@final
+class Random(Agent):
+    def __init__(self) -> None:
+        super().__init__("random", 1)
+
+    def choose(self, decision: Decision) -> Option:
+        options = decision.options()
+        if len(options) == 1:
+            return options[0]
+        return options[decision.battle.whims.roll(decision.unit.index, 0, len(options)) - 1]

@@ -1,0 +1,49 @@
+"""Affray: a headless combat simulator for tabletop role-playing games."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from affray.catalogue import Catalogue, list_bundled
+    from affray.checking import Check, check
+    from affray.replaying import Replay, replay
+    from affray.running import Run, run
+    from affray.sim.errors import InputError, ScenarioWarning
+
+__version__ = "0.1.0"
+__all__ = [
+    "Catalogue",
+    "Check",
+    "InputError",
+    "Replay",
+    "Run",
+    "ScenarioWarning",
+    "check",
+    "list_bundled",
+    "replay",
+    "run",
+]
+
+# Loaded on first use, so that `affray --help` need not wait for pyarrow.
+_HOMES = {
+    "Catalogue": "catalogue",
+    "list_bundled": "catalogue",
+    "Check": "checking",
+    "check": "checking",
+    "Replay": "replaying",
+    "replay": "replaying",
+    "Run": "running",
+    "run": "running",
+    "InputError": "sim.errors",
+    "ScenarioWarning": "sim.errors",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'affray' has no attribute {name!r}")
+        return getattr(import_module(f"affray.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

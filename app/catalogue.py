@@ -1,0 +1,63 @@
+"""`affray.list_bundled`: the scenarios, systems and agents that come with Affray."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+from rich.console import Group, RenderableType
+
+from affray import rules
+from affray.agents import DESCRIPTIONS
+from affray.checking import describe
+from affray.results.display import Shown, table
+from affray.scenarios.files import BUNDLED, bundled_names
+from affray.scenarios.loading import load
+
+_ARENA = "A mirror match, on which agents are measured."
+
+
+@dataclass(frozen=True)
+class Catalogue(Shown):
+    scenarios: pa.Table
+    systems: pa.Table
+    agents: pa.Table
+
+    def __rich__(self) -> RenderableType:
+        scenarios = self.scenarios.drop_columns("system")
+        return Group(_view(scenarios), "", _view(self.systems), "", _view(self.agents))
+
+
+def _view(rows: pa.Table) -> RenderableType:
+    headings = [name.capitalize() for name in rows.column_names]
+    drawn = table(headings, (list(row.values()) for row in rows.to_pylist()), len(headings))
+    for column in drawn.columns[:-1]:
+        column.no_wrap = True
+    return drawn
+
+
+def list_bundled() -> Catalogue:
+    scenarios = [load(BUNDLED / f"{name}.toml") for name in bundled_names()]
+    systems = [rules.load(name) for name in rules.NAMES]
+    return Catalogue(
+        pa.Table.from_pylist(
+            [
+                {
+                    "scenario": scenario.name,
+                    "system": scenario.system.name,
+                    "board": describe(scenario.encounter.rules.board),
+                    "description": scenario.file.description or _ARENA,
+                }
+                for scenario in scenarios
+            ]
+        ),
+        pa.Table.from_pylist(
+            [
+                {"system": system.name, "game": system.title, "author": system.author}
+                for system in systems
+            ]
+        ),
+        pa.Table.from_pylist(
+            [{"agent": name, "play": play} for name, play in DESCRIPTIONS.items()]
+        ),
+    )

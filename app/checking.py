@@ -1,0 +1,75 @@
+"""`affray.check`: validate a scenario without playing it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from affray.casting import cast
+from affray.results.display import MOST_UNITS_SHOWN, Shown, table
+from affray.scenarios.loading import ScenarioSource
+from affray.sim.board import AREAS, HEX, Board
+
+
+@dataclass(frozen=True)
+class Check(Shown):
+    """A sound scenario: its units, anything doubtful in it, and the whole of it with defaults."""
+
+    heading: str
+    units: pa.Table
+    warnings: list[str]
+    scenario: dict[str, Any]
+
+    def __rich__(self) -> RenderableType:
+        rows = [list(row.values()) for row in self.units.slice(0, MOST_UNITS_SHOWN).to_pylist()]
+        headings = [name.capitalize() for name in self.units.column_names]
+        more = self.units.num_rows - len(rows)
+        return Group(
+            Text(self.heading),
+            "",
+            table(headings, rows, text_columns=len(headings)),
+            *([Text(f"and {more} more units")] if more else []),
+            *(Text(f"Warning: {warning}", style="yellow") for warning in self.warnings),
+        )
+
+
+def check(
+    scenario: ScenarioSource,
+    *,
+    overrides: Mapping[str, object] | None = None,
+    agents: Mapping[str, str] | None = None,
+) -> Check:
+    """Load a scenario as `run` would. Its mistakes raise one `InputError`."""
+    players = cast(scenario, overrides, agents)
+    loaded = players.scenario
+    encounter = loaded.encounter
+    board = encounter.rules.board
+    units = [
+        {
+            "side": encounter.sides[slot.side],
+            "unit": slot.name,
+            "creature": slot.creature,
+            "agent": players.agents[encounter.sides[slot.side]].name,
+            "start": ("near " if slot.copy and not encounter.rules.router.shared else "")
+            + board.cells[slot.rings[0][0]].name,
+        }
+        for slot in encounter.slots
+    ]
+    heading = (
+        f"{loaded.source} is sound: {loaded.system.title}, {len(units)} units on {describe(board)}."
+    )
+    return Check(heading, pa.Table.from_pylist(units), players.warnings(), players.resolved())
+
+
+def describe(board: Board) -> str:
+    cells = len(board.cells)
+    if board.kind == AREAS:
+        return f"{cells} area{'s' * (cells > 1)}"
+    return (
+        f"{board.columns} x {cells // board.columns} {'hexes' if board.kind == HEX else 'squares'}"
+    )

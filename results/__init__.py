@@ -1,0 +1,1 @@
+"""What battles leave behind: Parquet, statistics and narration. It names no rule system."""

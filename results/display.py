@@ -1,0 +1,128 @@
+"""A run's summary for people. Every user's name is a `Text`, so none is read as markup."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+MOST_UNITS_SHOWN = 40
+_WIDTH = 100
+
+
+class Shown:
+    """A result that shows itself in a terminal, as a string and in a notebook."""
+
+    def __rich__(self) -> RenderableType:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return "\n".join(line.rstrip() for line in self._rendered().export_text().splitlines())
+
+    def _repr_html_(self) -> str:
+        return self._rendered().export_html(inline_styles=True, code_format="<pre>{code}</pre>")
+
+    def _rendered(self) -> Console:
+        console = Console(file=io.StringIO(), record=True, width=_WIDTH, force_jupyter=False)
+        console.print(self.__rich__())
+        return console
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int) -> Table:
+    """The first `text_columns` go to the left, and figures after them to the right."""
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, heading in enumerate(headings):
+        is_text = index < text_columns
+        drawn.add_column(
+            heading, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text
+        )
+    for row in rows:
+        drawn.add_row(*(Text(str(cell)) for cell in row))
+    return drawn
+
+
+def _percent(rate: float) -> str:
+    """Rounding never makes the possible look impossible or certain."""
+    if 0 < rate < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
+
+
+def _interval(figure: Mapping[str, float]) -> str:
+    return f"{_percent(figure['low'])} to {_percent(figure['high'])}"
+
+
+def summary_view(summary: Mapping[str, Any]) -> RenderableType:
+    battles = summary["battles"]
+    heading = Text(summary["scenario"], style="bold")
+    heading.append(
+        f": {battles:,} battle{'s' * (battles != 1)}, seed {summary['seed']}, "
+        f"{summary['engine']} engine",
+        style="not bold",
+    )
+    outcomes = table(
+        ("Winner", "Agent", "Chance", "95% interval", "Battles"),
+        (
+            (
+                side,
+                summary["agents"].get(side, ""),
+                _percent(won["rate"]),
+                _interval(won),
+                f"{won['count']:,}",
+            )
+            for side, won in summary["outcomes"].items()
+        ),
+        text_columns=2,
+    )
+    parts: list[RenderableType] = [
+        heading,
+        "",
+        outcomes,
+        "",
+        Text(_rounds(summary)),
+        "",
+        _units(summary["units"]),
+    ]
+    if len(summary["units"]) > MOST_UNITS_SHOWN:
+        parts.append(
+            Text(f"and {len(summary['units']) - MOST_UNITS_SHOWN} more units, listed by --json")
+        )
+    return Group(*parts)
+
+
+def _rounds(summary: Mapping[str, Any]) -> str:
+    rounds = summary["rounds"]
+    margin = (
+        ""
+        if rounds["high"] is None
+        else f" \N{PLUS-MINUS SIGN} {rounds['high'] - rounds['mean']:.2f}"
+    )
+    text = (
+        f"Rounds: {rounds['mean']:.2f}{margin} on average, from {rounds['min']} to {rounds['max']}."
+    )
+    timed_out = summary["ends"]["round_limit"]
+    return f"{text} {timed_out:,} hit the round limit." if timed_out else text
+
+
+def _units(units: Sequence[Mapping[str, Any]]) -> Table:
+    return table(
+        ("Side", "Unit", "Falls", "95% interval", "Dies", "Flees", "Health left"),
+        (
+            (
+                unit["side"],
+                unit["unit"],
+                _percent(unit["falls"]["rate"]),
+                _interval(unit["falls"]),
+                _percent(unit["dies"]["rate"]),
+                _percent(unit["flees"]["rate"]),
+                f"{unit['health']:.0%}",
+            )
+            for unit in units[:MOST_UNITS_SHOWN]
+        ),
+        text_columns=2,
+    )

@@ -1,0 +1,145 @@
+"""The run folder: `run.json` and the Parquet datasets, written a shard at a time."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from affray.sim.errors import InputError
+
+FORMAT_VERSION = 1
+DATASETS = ("battles", "units", "events")
+MANIFEST = "run.json"
+DEFAULT_PARENT = "runs"
+
+
+def encode(table: pa.Table) -> bytes:
+    """A table as a Parquet file, whose columns of names read back as plain text."""
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", store_schema=False)
+    content: bytes = sink.getvalue().to_pybytes()
+    return content
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @classmethod
+    def create(cls, out: str | os.PathLike[str] | None, name: str, overwrite: bool) -> RunFolder:
+        """Claim `out`, or a new folder under `runs/`."""
+        try:
+            path = _new_path(name) if out is None else _claim(Path(out), overwrite)
+            for dataset in DATASETS:
+                (path / dataset).mkdir()
+        except OSError as error:
+            where = DEFAULT_PARENT if out is None else out
+            raise InputError(
+                f"{where}: cannot write a run there: {error.strerror}; choose another --out"
+            ) from None
+        return cls(path)
+
+    def write_manifest(self, manifest: Mapping[str, Any]) -> None:
+        text = json.dumps({"format": FORMAT_VERSION, **manifest}, indent=2, ensure_ascii=False)
+        self._write_whole(self.path / MANIFEST, f"{text}\n".encode())
+
+    def write_shard(self, first_battle: int, files: Mapping[str, bytes]) -> None:
+        # Battles go last: a shard that has them has everything.
+        for dataset in reversed(DATASETS):
+            if dataset in files:
+                self._write_whole(
+                    self.path / dataset / f"part-{first_battle:010d}.parquet", files[dataset]
+                )
+
+    def _write_whole(self, path: Path, content: bytes) -> None:
+        # Outside the datasets, where no reader looks.
+        partial = self.path / ".partial"
+        partial.write_bytes(content)
+        partial.replace(path)
+
+    def read_manifest(self) -> dict[str, Any]:
+        path = self.path / MANIFEST
+        if not os.path.isfile(path):
+            raise InputError(
+                f"{self.path}: no {MANIFEST} here; name a folder that `affray run` wrote"
+            )
+        try:
+            manifest: dict[str, Any] = json.loads(path.read_bytes())
+            version = manifest["format"]
+        except (OSError, ValueError, KeyError, TypeError):
+            raise InputError(
+                f"{path}: this file is damaged, or is not Affray's; repeat the run"
+            ) from None
+        if version != FORMAT_VERSION:
+            raise InputError(f"{path}: format {version} is from a newer Affray; upgrade to open it")
+        return manifest
+
+    def read(self, dataset: str) -> pa.Table:
+        return pa.concat_tables(self._read_shard(shard) for shard in self._shards(dataset))
+
+    def read_battle(self, dataset: str, battle: int) -> pa.Table | None:
+        """The rows of one battle, or None if the dataset has none."""
+        shards = [shard for shard in self._shards(dataset) if int(shard.stem[5:]) <= battle]
+        if not shards:
+            return None
+        table = self._read_shard(shards[-1])
+        rows = table.filter(pa.array(table["battle"].to_numpy() == battle))
+        return rows if rows.num_rows else None
+
+    def _shards(self, dataset: str) -> list[Path]:
+        return sorted((self.path / dataset).glob(f"part-{'[0-9]' * 10}.parquet"))
+
+    def _read_shard(self, shard: Path) -> pa.Table:
+        try:
+            return pq.ParquetFile(shard).read()
+        except (OSError, pa.ArrowException):
+            raise InputError(f"{shard}: this file is damaged; repeat the run") from None
+
+
+def _new_path(name: str) -> Path:
+    Path(DEFAULT_PARENT).mkdir(exist_ok=True)
+    label = re.sub(r"[^\w-]+", "-", name)[:60]
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{label}"
+    for attempt in count(1):
+        path = Path(DEFAULT_PARENT, stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            path.mkdir()
+        except FileExistsError:
+            continue
+        break
+    return path
+
+
+def _claim(path: Path, overwrite: bool) -> Path:
+    path.mkdir(parents=True, exist_ok=True)
+    if not any(path.iterdir()):
+        return path
+    if not _holds_a_run(path):
+        raise InputError(
+            f"{path}: this folder holds other files; choose a new or empty one for --out"
+        )
+    if not overwrite:
+        raise InputError(
+            f"{path}: this folder holds an earlier run; choose another --out, or add --overwrite"
+        )
+    for dataset in DATASETS:
+        if (path / dataset).exists():
+            shutil.rmtree(path / dataset)
+    return path
+
+
+def _holds_a_run(path: Path) -> bool:
+    try:
+        return "affray" in RunFolder(path).read_manifest()
+    except InputError:
+        return False

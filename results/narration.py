@@ -1,0 +1,144 @@
+"""A battle's events as text, each indented under its cause."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeAlias
+
+Row: TypeAlias = dict[str, Any]
+
+
+def narrate(events: Iterable[Row]) -> str:
+    lines: list[str] = []
+    depths: dict[int, int] = {}
+    for event in _with_steps_joined(events):
+        if event["kind"] in ("round", "end"):
+            depth = 0
+            lines.append("")
+        else:
+            depth = depths.get(event["cause"], 0) + 1
+        depths[event["seq"]] = depth
+        lines.append("  " * depth + _TELLERS.get(event["kind"], _other)(event))
+    return "\n".join(lines)
+
+
+def _with_steps_joined(events: Iterable[Row]) -> Iterator[Row]:
+    """A move is logged a cell at a time, but told as one."""
+    held: Row | None = None
+    for event in events:
+        if held is not None and all(
+            event[key] == held[key] for key in ("kind", "actor", "name", "cause")
+        ):
+            held["to_cell"] = event["to_cell"]
+            continue
+        if held is not None:
+            yield held
+        held = dict(event) if event["kind"] == "move" else None
+        if held is None:
+            yield event
+    if held is not None:
+        yield held
+
+
+def _words(name: str | None) -> str:
+    return (name or "").replace("_", " ")
+
+
+def _aside(event: Row) -> str:
+    return f" ({_words(event['detail'])})" if event["detail"] else ""
+
+
+def _on_target(event: Row) -> str:
+    return f" -> {event['target']}" if event["target"] else ""
+
+
+def _dice(event: Row) -> str:
+    return f"{event['dice']} " if event["dice"] else ""
+
+
+def _result(event: Row) -> str:
+    text = "" if event["total"] is None else f": {_dice(event)}{event['total']}"
+    if event["against"] is not None:
+        text += f" against {event['against']}"
+    return f"{text}, {_words(event['outcome'])}" if event["outcome"] else text
+
+
+def _health(event: Row) -> str:
+    return f"health {event['health']:.0%}"
+
+
+def _attack(event: Row) -> str:
+    weapon = f"{event['name']}{_aside(event)}"
+    return f"{event['actor']} attacks {event['target']} with {weapon}{_result(event)}"
+
+
+def _roll(event: Row) -> str:
+    if event["actor"] is None:
+        return f"{event['detail']} rolls {_words(event['name'])}{_result(event)}"
+    return f"{event['actor']} rolls {_words(event['name'])}{_aside(event)}{_result(event)}"
+
+
+def _damage(event: Row) -> str:
+    kind = " ".join(_words(word) for word in (event["detail"], event["name"], "damage") if word)
+    rolled = (
+        f" (rolled {_dice(event)}{event['total']})"
+        if event["dice"] or event["total"] not in (None, event["amount"])
+        else ""
+    )
+    return f"{event['target']} takes {event['amount']} {kind}{rolled}, {_health(event)}"
+
+
+def _heal(event: Row) -> str:
+    source = f"{_words(event['name'])} {_dice(event)}".strip()
+    return f"{event['target']} regains {event['amount']} ({source}), {_health(event)}"
+
+
+def _condition(event: Row) -> str:
+    name, stacks = _words(event["name"]), event["amount"]
+    if stacks == 0:
+        return f"{event['actor']} is no longer {name}"
+    return f"{event['actor']} is {name}" + (f" ({stacks})" if stacks > 1 else "")
+
+
+def _status(event: Row) -> str:
+    verb = "has" if event["name"] in ("fled", "surrendered") else "is"
+    return f"{event['actor']} {verb} {event['name']}{_aside(event)}"
+
+
+def _move(event: Row) -> str:
+    verb = "is pushed" if event["name"] == "pushed" else "moves"
+    return f"{event['actor']} {verb} from {event['from_cell']} to {event['to_cell']}"
+
+
+def _end(event: Row) -> str:
+    verdict = "A draw" if event["name"] is None else f"Won by {event['name']}"
+    return f"{verdict} in round {event['round']}: {_words(event['outcome'])}."
+
+
+def _other(event: Row) -> str:
+    who = f"{event['actor']}: " if event["actor"] else ""
+    what = _words(event["name"] or event["kind"])
+    return f"{who}{what}{_aside(event)}{_on_target(event)}{_result(event)}"
+
+
+_TELLERS: dict[str, Callable[[Row], str]] = {
+    "place": lambda event: f"{event['actor']} ({event['actor_side']}) starts at {event['to_cell']}",
+    "stat": _roll,
+    "round": lambda event: f"Round {event['round']}",
+    "turn": lambda event: f"{event['actor']}'s turn",
+    "reaction": lambda event: (
+        f"{event['actor']} reacts: {_words(event['name'])}{_on_target(event)}"
+    ),
+    "lapse": lambda event: f"{event['actor']} loses its {_words(event['name'])}{_aside(event)}",
+    "attack": _attack,
+    "roll": _roll,
+    "damage": _damage,
+    "heal": _heal,
+    "wound": lambda event: f"{event['actor']} is wounded ({event['amount']} in all)",
+    "condition": _condition,
+    "stance": lambda event: f"{event['actor']} is now {_words(event['name'])}",
+    "status": _status,
+    "move": _move,
+    "chain_cut": lambda event: f"The chain of reactions is cut, {event['amount']} deep",
+    "end": _end,
+}

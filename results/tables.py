@@ -1,0 +1,120 @@
+"""From a batch's fixed-width records to Arrow tables with names in place of codes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from affray.sim.batch import BATTLE_FIELDS, UNIT_FIELDS, Batch
+from affray.sim.battle import END_NAMES
+from affray.sim.log import EVENT_FIELDS, HEALTH_SCALE, NO_NUMBER
+from affray.sim.units import STATUS_NAMES
+
+Column: TypeAlias = NDArray[np.int32]
+Columns: TypeAlias = dict[str, Column]
+
+
+def battle_columns(batch: Batch) -> Columns:
+    return _columns(batch.battles.getvalue(), BATTLE_FIELDS)
+
+
+def unit_columns(batch: Batch) -> Columns:
+    return _columns(batch.units.getvalue(), UNIT_FIELDS)
+
+
+def _columns(records: bytes, fields: Sequence[str]) -> Columns:
+    rows = np.frombuffer(records, dtype="<i4").reshape(-1, len(fields))
+    return dict(zip(fields, np.ascontiguousarray(rows.T, dtype=np.int32), strict=True))
+
+
+def tables(batch: Batch) -> dict[str, pa.Table]:
+    """By dataset. There are no events unless some battle of the batch was logged."""
+    found = {"battles": _battles(batch), "units": _units(batch)}
+    if len(batch.log.records) > 0:
+        found["events"] = _events(batch)
+    return found
+
+
+def _battles(batch: Batch) -> pa.Table:
+    columns = battle_columns(batch)
+    return pa.table(
+        {
+            **_join_keys(columns["battle"]),
+            "winner": _named(columns["winner"], batch.encounter.sides),
+            "end": _named(columns["end"], END_NAMES),
+            "rounds": columns["rounds"],
+        }
+    )
+
+
+def _units(batch: Batch) -> pa.Table:
+    columns = unit_columns(batch)
+    slots, slot = batch.encounter.slots, columns["slot"]
+    return pa.table(
+        {
+            **_join_keys(columns["battle"]),
+            "side": _named(slot, _sides_of_slots(batch)),
+            "unit": _named(slot, [each.name for each in slots]),
+            "creature": _named(slot, [each.creature for each in slots]),
+            "agent": _named(slot, [agent.name for agent in batch.agents]),
+            "status": _named(columns["status"], STATUS_NAMES),
+            "health": columns["health"] / HEALTH_SCALE,
+            **{name: columns[name] for name in ("damage_dealt", "damage_taken", "attacks", "hits")},
+        }
+    )
+
+
+def _events(batch: Batch) -> pa.Table:
+    columns = _columns(batch.log.records.getvalue(), EVENT_FIELDS)
+    words = list(batch.log.words)
+    units = [slot.name for slot in batch.encounter.slots]
+    cells = [cell.name for cell in batch.encounter.rules.board.cells]
+    offsets = np.concatenate(([0], np.cumsum(columns["dice"]))).astype(np.int32)
+    faces = np.frombuffer(batch.log.faces.getvalue(), dtype="<i4").astype(np.int32)
+    return pa.table(
+        {
+            **_join_keys(columns["battle"]),
+            "seq": columns["seq"],
+            "round": columns["round"],
+            "kind": _named(columns["kind"], words),
+            "actor": _named(columns["actor"], units),
+            "actor_side": _named(columns["actor"], _sides_of_slots(batch)),
+            "target": _named(columns["target"], units),
+            "target_side": _named(columns["target"], _sides_of_slots(batch)),
+            **{name: _named(columns[name], words) for name in ("name", "detail", "outcome")},
+            "cause": pa.array(columns["cause"], mask=columns["cause"] < 0),
+            "from_cell": _named(columns["from_cell"], cells),
+            "to_cell": _named(columns["to_cell"], cells),
+            "dice": pa.ListArray.from_arrays(offsets, pa.array(faces)),
+            **{
+                name: pa.array(columns[name], mask=columns[name] == NO_NUMBER)
+                for name in ("total", "against", "amount")
+            },
+            "health": pa.array(
+                columns["health"] / HEALTH_SCALE, mask=columns["health"] == NO_NUMBER
+            ),
+        }
+    )
+
+
+def _sides_of_slots(batch: Batch) -> list[str]:
+    return [batch.encounter.sides[slot.side] for slot in batch.encounter.slots]
+
+
+def _join_keys(battle: Column) -> Columns:
+    zeros = np.zeros(len(battle), dtype=np.int32)
+    return {"variant": zeros, "battle": battle, "encounter": zeros}
+
+
+def _named(codes: Column, names: Sequence[str]) -> pa.DictionaryArray:
+    """A column of names, with null for the code -1."""
+    distinct = {name: code for code, name in enumerate(dict.fromkeys(names))}
+    missing = codes < 0
+    if len(distinct) < len(names):
+        codes = np.array([distinct[name] for name in names], dtype=np.int32)[codes]
+    indices = pa.array(codes, mask=missing if missing.any() else None)
+    return pa.DictionaryArray.from_arrays(indices, pa.array(list(distinct), pa.string()))

@@ -1,0 +1,1 @@
+"""Heroes3D6, by Geoff Beck. Section numbers are the book's."""

@@ -1,0 +1,121 @@
+"""Damage Checks, Endurance and Wounds (§5.3.5, §5.3.6)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant, Weapon
+from affray.rules.heroes3d6.conditions import BADLY_WOUNDED, WOUNDED
+from affray.rules.heroes3d6.hooks import (
+    ANY_ROLL,
+    DAMAGE_CHECK,
+    DAMAGE_LANDING,
+    DAMAGE_ROLL,
+    DAMAGE_SUFFERED,
+    FELT_WOUNDS,
+    Damage,
+    Roll,
+)
+from affray.rules.heroes3d6.rolls import check, thresholds, totals
+from affray.sim.battle import Battle
+from affray.sim.dice import DAMAGE
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+from affray.sim.units import DEAD, DOWN, NOBODY
+
+DEAD_AT: Final = 4
+
+
+def damage_roll(
+    battle: Battle,
+    attacker: Combatant,
+    target: Combatant,
+    weapon: Weapon,
+    all_out: int,
+    penetration: int,
+) -> Roll:
+    roll = Roll(
+        DAMAGE_CHECK, attacker, target, attacker.sheet.might + weapon.power + all_out, DAMAGE
+    )
+    roll.needed = target.sheet.toughness
+    roll.weapon = weapon
+    roll.gear = weapon.effects
+    roll.penetration = penetration
+    roll.edge_bonuses = penetration
+    ANY_ROLL.ask(battle, roll)
+    DAMAGE_ROLL.ask(battle, roll)
+    return roll
+
+
+def make_damage_check(battle: Battle, roll: Roll) -> bool:
+    outer = battle.cause
+    margin = check(battle, roll)
+    if margin >= 0:
+        hurt(battle, roll.actor, roll.target, roll.weapon.lethality + thresholds(margin))
+    battle.cause = outer
+    return margin >= 0
+
+
+def hurt(battle: Battle, source: Combatant, target: Combatant, lethality: int) -> None:
+    """Take Endurance, then add Wounds. Those are felt only once `settle_wounds` has run."""
+    damage = Damage(source, target, lethality)
+    if not DAMAGE_LANDING.announce(battle, damage) or damage.lethality <= 0:
+        return
+    absorbed = min(damage.lethality, target.endurance)
+    damage.wounds = damage.lethality - absorbed
+    target.endurance -= absorbed
+    target.wounds = min(DEAD_AT, target.wounds + damage.wounds)
+    target.damage_taken += damage.lethality
+    if source is not target:
+        source.damage_dealt += damage.lethality
+    actor = NOBODY if source is target else source.index
+    battle.cause = battle.record("damage", actor, "", target.index, amount=damage.lethality)
+    if damage.wounds > 0:
+        battle.record("wound", target.index, amount=target.wounds)
+    DAMAGE_SUFFERED.announce(battle, damage)
+
+
+def settle_wounds(battle: Battle, combatant: Combatant) -> None:
+    """Let the Wounds of a resolution take effect, now that it has ended."""
+    if combatant.wounds == combatant.settled_wounds:
+        return
+    combatant.settled_wounds = combatant.wounds
+    if combatant.wounds >= MORTALLY_WOUNDED:
+        is_dead = combatant.wounds >= DEAD_AT
+        battle.set_status(
+            combatant, DEAD if is_dead else DOWN, "wounds" if is_dead else "mortally_wounded"
+        )
+        return
+    felt = FELT_WOUNDS.of(battle, combatant, combatant.wounds)
+    if felt >= 1 and not combatant.has(WOUNDED):
+        battle.impose(combatant, WOUNDED)
+    if felt >= 2 and not combatant.has(BADLY_WOUNDED):
+        battle.impose(combatant, BADLY_WOUNDED)
+
+
+def lethalities(roll: Roll) -> Distribution:
+    """The Lethality that a Damage Check deals: 0 when it fails."""
+    results = totals(roll)
+    most = roll.weapon.lethality + thresholds(max(0, results.high - roll.needed))
+    chances = [0.0] * (most + 1)
+    for total in range(results.low, results.high + 1):
+        margin = total - roll.needed
+        chances[roll.weapon.lethality + thresholds(margin) if margin >= 0 else 0] += (
+            results.exactly(total)
+        )
+    return Distribution(0, chances)
+
+
+def add_harm(forecast: Forecast, target: Combatant, dealt: Distribution, chance: float) -> None:
+    """Add to a forecast the Lethality that is dealt with the given chance."""
+    left = target.lethality_to_fall()
+    for lethality in range(dealt.low, dealt.high + 1):
+        forecast.harm += chance * dealt.exactly(lethality) * target.share_of(min(lethality, left))
+    if left > 0:
+        forecast.finish += chance * dealt.at_least(left)
+
+
+def forecast_damage_check(roll: Roll) -> Forecast:
+    forecast = Forecast(totals(roll).at_least(roll.needed))
+    add_harm(forecast, roll.target, lethalities(roll), 1.0)
+    return forecast

@@ -1,0 +1,93 @@
+"""The enemy ranks' leaders and Panic (§5.11, §5.12.1)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.combatant import (
+    HEROIC,
+    LEADER,
+    MUNDANE,
+    SKILL_BONUSES,
+    Combatant,
+    combatant_at,
+)
+from affray.rules.heroes3d6.hooks import ANY_ROLL, DAMAGE_SUFFERED, PANIC, Damage, Roll
+from affray.rules.heroes3d6.rolls import check
+from affray.sim.battle import Battle
+from affray.sim.dice import MORALE
+from affray.sim.events import STATUS_CHANGED, Event
+from affray.sim.traits import Trait
+from affray.sim.units import FLEEING, NOBODY, Unit
+
+BASE_DIFFICULTY: Final = 10
+DIFFICULTY_A_WOUND: Final = 2
+
+
+def find_leader(battle: Battle, follower: Combatant, lowest_rank: int = LEADER) -> int:
+    """The first listed ally still fighting that is a leader or heroic, and outranks it."""
+    for unit in battle.units:
+        rank = combatant_at(battle, unit.index).creature.rank
+        if (
+            unit.side == follower.side
+            and unit.is_fighting()
+            and lowest_rank <= rank <= HEROIC
+            and rank > follower.creature.rank
+        ):
+            return unit.index
+    return NOBODY
+
+
+def _lose_leader(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+    if change.actor.index == owner.leader:
+        owner.is_shaken = True
+        owner.leader = find_leader(battle, owner)
+
+
+def _flinch_at_any_harm(battle: Battle, owner: Combatant, damage: Damage) -> None:
+    owner.is_shaken = True
+
+
+def _flinch_at_wounds(battle: Battle, owner: Combatant, damage: Damage) -> None:
+    owner.is_shaken = owner.is_shaken or damage.wounds > 0
+
+
+MUNDANE_NERVE: Final = Trait(
+    "mundane_nerve",
+    DAMAGE_SUFFERED.as_target(_flinch_at_any_harm),
+    STATUS_CHANGED.as_anyone(_lose_leader),
+)
+ELITE_NERVE: Final = Trait(
+    "elite_nerve",
+    DAMAGE_SUFFERED.as_target(_flinch_at_wounds),
+    STATUS_CHANGED.as_anyone(_lose_leader),
+)
+
+
+def _panic_roll(battle: Battle, combatant: Combatant) -> Roll:
+    roll = Roll(PANIC, combatant, combatant, combatant.sheet.resolve, MORALE)
+    roll.needed = BASE_DIFFICULTY + DIFFICULTY_A_WOUND * combatant.wounds
+    if combatant.leader != NOBODY:
+        leader = combatant_at(battle, combatant.leader)
+        roll.bonus += 1 + leader.sheet.resolve
+        if combatant.creature.rank != MUNDANE:
+            roll.bonus += SKILL_BONUSES[leader.skill_rank("leadership")]
+    if find_leader(battle, combatant, HEROIC) != NOBODY:
+        roll.bonus += 1
+    ANY_ROLL.ask(battle, roll)
+    return roll
+
+
+def check_panic(battle: Battle) -> None:
+    """Once for each unit that was given cause. Leaders go first: their flight is a cause too."""
+    outer = battle.cause
+    for rank in range(LEADER, MUNDANE - 1, -1):
+        for unit in battle.units:
+            combatant = combatant_at(battle, unit.index)
+            if not combatant.is_shaken or combatant.creature.rank != rank:
+                continue
+            combatant.is_shaken = False
+            if combatant.is_fighting() and combatant.sheet.heroism == 0:
+                if check(battle, _panic_roll(battle, combatant)) < 0:
+                    battle.set_status(combatant, FLEEING, PANIC)
+                battle.cause = outer

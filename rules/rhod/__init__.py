@@ -1,0 +1,1 @@
+"""Roll High or Die, by Ian Wuth."""

@@ -1,0 +1,50 @@
+"""The ailments that hurt a unit at the start of each of its turns."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.rhod.damage import forecast_damage, hurt
+from affray.rules.rhod.fighter import Fighter
+from affray.rules.rhod.hooks import ATTRITION, ATTRITION_SCALE
+from affray.sim.battle import Battle
+from affray.sim.dice import SURVIVAL
+from affray.sim.events import TURN_STARTS, Event, Value
+from affray.sim.odds import pool
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+
+def suffer(
+    battle: Battle, fighter: Fighter, cause: str, dice: int, sides: int, kind: str, is_true: bool
+) -> None:
+    """Take damage that no unit deals. A die of one side is not rolled."""
+    if fighter.is_active():
+        battle.cause = battle.record("effect", fighter.index, cause)
+        rolled = (
+            dice
+            if sides == 1
+            else battle.roll_pool(fighter.index, SURVIVAL, dice, sides, dice, True)
+        )
+        hurt(battle, fighter, fighter, rolled, kind, is_true)
+
+
+def expected_loss(fighter: Fighter, dice: int, sides: int, kind: str, is_true: bool) -> int:
+    """What `suffer` should take, as ATTRITION counts it."""
+    harm = forecast_damage(fighter, pool(dice, sides, dice), kind, is_true).harm
+    return round(harm * ATTRITION_SCALE)
+
+
+def _ailment(name: str, sides: int, damage_type: str, is_true: bool) -> Trait:
+    def tick(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
+        suffer(battle, owner, name, owner.count(name), sides, damage_type, is_true)
+
+    def foresee(battle: Battle, owner: Fighter, loss: Value) -> None:
+        loss.amount += expected_loss(owner, owner.count(name), sides, damage_type, is_true)
+
+    return Trait(name, TURN_STARTS.as_actor(tick), ATTRITION.as_actor(foresee))
+
+
+BLEEDING: Final = _ailment("bleeding", 1, "necrotic", True)
+BURNING: Final = _ailment("burning", 4, "fire", False)
+POISONED: Final = _ailment("poisoned", 4, "poison", False)

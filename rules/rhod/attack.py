@@ -1,0 +1,128 @@
+"""The Attack action, and its forecast."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.rhod.checks import chance_to_reach, roll
+from affray.rules.rhod.damage import forecast_damage, hurt
+from affray.rules.rhod.distances import can_target
+from affray.rules.rhod.fighter import Fighter, Weapon, fighter_at
+from affray.rules.rhod.hooks import (
+    ATTACK_DECLARED,
+    ATTACK_ROLL,
+    CHECK_MADE,
+    FORESEEN_HIT,
+    HIGH_COVER,
+    HIT,
+    LOW_COVER,
+    Attack,
+    Foresight,
+)
+from affray.sim import dice
+from affray.sim.battle import Battle
+from affray.sim.board import HEAVY_COVER, SOFT_COVER
+from affray.sim.options import (
+    ATTACK,
+    PLAIN,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_change,
+    weigh_finish,
+)
+
+PENALTY_A_COVER_LEVEL: Final = 3
+
+
+def _modify(battle: Battle, attack: Attack) -> None:
+    if attack.weapon.is_ranged:
+        grade = battle.board.cover_from(attack.actor.cell, attack.target.cell)
+        if grade >= SOFT_COVER:
+            attack.cover = HIGH_COVER if grade >= HEAVY_COVER else LOW_COVER
+    ATTACK_ROLL.ask(battle, attack)
+    if attack.weapon.is_ranged:
+        attack.bonus -= PENALTY_A_COVER_LEVEL * attack.cover
+
+
+def _damage_bonus(attacker: Fighter, weapon: Weapon) -> int:
+    return attacker.sheet.modifiers[weapon.ability] if weapon.adds_modifier else 0
+
+
+def strike(
+    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int
+) -> bool:
+    attack = Attack(attacker, target, weapon, defence)
+    seq = battle.cause = battle.record("attack", attacker.index, weapon.name, target.index)
+    attacker.attacks += 1
+    if not (
+        ATTACK_DECLARED.announce(battle, attack) and attacker.is_active() and target.is_active()
+    ):
+        return False
+    _modify(battle, attack)
+    if weapon.uses_ammunition:
+        attacker.set_count(weapon.ammunition, attacker.count(weapon.ammunition) - 1)
+        if weapon.capacity > 0:
+            attacker.set_count(weapon.loaded, attacker.count(weapon.loaded) - 1)
+    hit = roll(battle, attack, dice.ATTACK) >= attack.defence and attack.natural > attack.fails_on
+    battle.settle(seq, "hit" if hit else "miss", attack.total, attack.defence, attack.faces)
+    CHECK_MADE.announce(battle, attack)
+    if hit:
+        attacker.hits += 1
+        if weapon.damage.highest > 0 or weapon.adds_modifier:
+            rolled = battle.roll_formula(attacker.index, dice.DAMAGE, weapon.damage)
+            rolled += _damage_bonus(attacker, weapon)
+            hurt(battle, attacker, target, rolled, weapon.damage_type, weapon.is_true_damage)
+        HIT.announce(battle, attack)
+    return hit
+
+
+def forecast_strike(
+    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int
+) -> Forecast:
+    """The chance to hit, and what the damage does."""
+    attack = Attack(attacker, target, weapon, defence)
+    _modify(battle, attack)
+    chance = chance_to_reach(attack, attack.defence, attack.fails_on)
+    rolls = weapon.damage.distribution().shifted(_damage_bonus(attacker, weapon))
+    return forecast_damage(target, rolls, weapon.damage_type, weapon.is_true_damage, chance)
+
+
+def forecast_attack(
+    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int
+) -> Forecast:
+    """`forecast_strike`, and what the target's fall or its new conditions are worth."""
+    forecast = forecast_strike(battle, attacker, target, weapon, defence)
+    weigh_finish(battle, attacker.side, target, forecast)
+    foresight = Foresight(attacker, target.clone(), forecast)
+    foresight.weapon = weapon
+    foresight.gear = weapon.tags
+    FORESEEN_HIT.ask(battle, foresight)
+    if foresight.target.counters is not target.counters:
+        chance = forecast.chance - forecast.finish
+        weigh_change(battle, attacker.side, target, foresight.target, chance, forecast)
+    return forecast
+
+
+@final
+class WeaponAttack(TargetedAction[Fighter]):
+    def __init__(self, weapon: Weapon, is_first: bool) -> None:
+        super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, weapon.cost)
+        self.weapon = weapon
+        self.detail = weapon.name
+
+    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+        return unit.can_wield(self.weapon)
+
+    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+        if target.side != unit.side and can_target(battle, unit, target, self.weapon.reach):
+            return Option(self, self.cost, target.index)
+        return None
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        target = fighter_at(battle, option.target)
+        return strike(battle, unit, target, self.weapon, self.weapon.defence)
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        target = fighter_at(battle, option.target)
+        return forecast_attack(battle, unit, target, self.weapon, self.weapon.defence)

@@ -1,0 +1,93 @@
+"""Rolling a check, and the odds of one."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.rhod.fighter import Fighter
+from affray.rules.rhod.hooks import CHECK_MADE, CHECK_ROLL, Check
+from affray.sim.battle import Battle
+from affray.sim.dice import CHECK
+from affray.sim.log import NO_NUMBER
+from affray.sim.odds import Distribution, pool
+
+_PLAIN: Final = pool(1, 20, 1)
+_HIGHER: Final = pool(2, 20, 1, True)
+_LOWER: Final = pool(2, 20, 1, False)
+
+
+def skill_check(
+    battle: Battle, fighter: Fighter, skill: str, ability: int, target: Fighter | None = None
+) -> Check:
+    """A check with its modifiers in place, to roll or to forecast."""
+    check = Check(fighter, target or fighter, skill, ability, fighter.bonus(skill, ability))
+    CHECK_ROLL.ask(battle, check)
+    return check
+
+
+def roll(battle: Battle, check: Check, purpose: int) -> int:
+    check.natural = _roll_d20(battle, check, check.actor, purpose)
+    check.total = check.natural + check.training + check.bonus
+    check.faces = battle.take_faces()
+    helper = check.helper
+    if helper is not None:
+        helped = _roll_d20(battle, check, helper, CHECK) + _helper_bonus(check, helper)
+        battle.record("roll", helper.index, check.skill, check.actor.index, "aid", total=helped)
+        check.total = max(check.total, helped)
+    return check.total
+
+
+def _roll_d20(battle: Battle, check: Check, roller: Fighter, purpose: int) -> int:
+    face = battle.roll(roller.index, purpose, 20)
+    if check.advantage == check.disadvantage:
+        return face
+    second = battle.roll(roller.index, purpose, 20)
+    return max(face, second) if check.advantage else min(face, second)
+
+
+def _helper_bonus(check: Check, helper: Fighter) -> int:
+    return helper.bonus(check.skill, check.ability) + check.bonus
+
+
+def make(battle: Battle, check: Check, needed: int = NO_NUMBER, purpose: int = CHECK) -> bool:
+    """Roll and log a check, and return whether its total is at least `needed`."""
+    passed = roll(battle, check, purpose) >= needed
+    battle.record(
+        "roll",
+        check.actor.index,
+        check.skill,
+        outcome="" if needed == NO_NUMBER else "success" if passed else "failure",
+        total=check.total,
+        against=needed,
+        faces=check.faces,
+    )
+    CHECK_MADE.announce(battle, check)
+    return passed
+
+
+def naturals(check: Check) -> Distribution:
+    if check.advantage == check.disadvantage:
+        return _PLAIN
+    return _HIGHER if check.advantage else _LOWER
+
+
+def totals(check: Check) -> Distribution:
+    own = naturals(check).shifted(check.training + check.bonus)
+    if check.helper is None:
+        return own
+    return own.higher_of(naturals(check).shifted(_helper_bonus(check, check.helper)))
+
+
+def chance_to_reach(check: Check, needed: int, fails_on: int = 0) -> float:
+    """The chance of a total of `needed`, on a natural roll above `fails_on`."""
+    faces = naturals(check)
+    alone = faces.at_least(max(fails_on + 1, needed - check.training - check.bonus))
+    if check.helper is None:
+        return alone
+    helped = faces.at_least(needed - _helper_bonus(check, check.helper))
+    return alone + (faces.at_least(fails_on + 1) - alone) * helped
+
+
+def chance_to_lead(check: Check, rival: Check, lead: int) -> float:
+    """The chance that one check beats another by `lead` or more."""
+    return totals(check).plus(totals(rival).negated()).at_least(lead)

@@ -1,0 +1,43 @@
+"""The conditions that hinder a unit without hurting it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.rhod.fighter import Fighter
+from affray.rules.rhod.hooks import ACTION_POINTS, ATTACK_ROLL, SIGHT, Attack
+from affray.sim.battle import Battle
+from affray.sim.events import Value
+from affray.sim.traits import Trait
+
+
+def _exhausted_defences(battle: Battle, owner: Fighter, attack: Attack) -> None:
+    attack.defence -= owner.count("exhausted")
+
+
+def _exhausted_points(battle: Battle, owner: Fighter, points: Value) -> None:
+    points.amount -= 2 * owner.count("exhausted")
+
+
+EXHAUSTED: Final = Trait(
+    "exhausted",
+    ATTACK_ROLL.as_target(_exhausted_defences),
+    ACTION_POINTS.as_actor(_exhausted_points),
+)
+
+
+def _dazed_points(battle: Battle, owner: Fighter, points: Value) -> None:
+    points.amount -= owner.count("dazed")
+
+
+DAZED: Final = Trait("dazed", ACTION_POINTS.as_actor(_dazed_points))
+
+
+def deny(battle: Battle, owner: Fighter, value: Value) -> None:
+    value.amount = 0
+
+
+BLINDED: Final = Trait("blinded", SIGHT.as_actor(deny))
+
+# The game counts these stacks, but neither its book nor its glossary gives them an effect.
+NEEDS: Final = (Trait("hungry"), Trait("starving"), Trait("dehydrated"))

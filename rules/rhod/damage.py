@@ -1,0 +1,139 @@
+"""Damage, Armoring, Vitality, Wounds and Death Calls, and forecasts of them."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.rhod.conditions import EXHAUSTED
+from affray.rules.rhod.fighter import CONSTITUTION, HIT_DIE, Fighter
+from affray.rules.rhod.hooks import DAMAGE_LANDING, Damage
+from affray.sim.battle import Battle
+from affray.sim.dice import SURVIVAL
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+from affray.sim.units import DEAD, NOBODY
+
+TRUE: Final = "true"
+DEATH_CALL_DC: Final = 10
+
+
+def after_resistance(target: Fighter, amount: int, damage_type: str, is_true: bool) -> int:
+    if amount <= 0:
+        return 0
+    resistance = target.creature.resistance
+    vulnerability = target.creature.vulnerability
+    if len(resistance) > 0:
+        amount -= resistance.get(TRUE, 0) + resistance.get(damage_type, 0)
+    if len(vulnerability) > 0:
+        amount += vulnerability.get(damage_type, 0) + (vulnerability.get(TRUE, 0) if is_true else 0)
+    return max(0, amount)
+
+
+def hurt(
+    battle: Battle, source: Fighter, target: Fighter, rolled: int, damage_type: str, is_true: bool
+) -> None:
+    """Deal damage. Harm with no one behind it has the target as its `source`."""
+    faces = battle.take_faces()
+    if DAMAGE_LANDING.is_heard(battle, source, target):
+        damage = Damage(source, target, rolled, damage_type, is_true)
+        if not DAMAGE_LANDING.announce(battle, damage):
+            return
+        rolled = damage.amount
+    if not target.is_active():
+        return
+    amount = after_resistance(target, rolled, damage_type, is_true)
+    target.damage_taken += amount
+    if source is not target:
+        source.damage_dealt += amount
+    soaked = 0 if is_true else min(amount, target.armoring)
+    target.armoring -= soaked
+    excess = amount - soaked - target.vitality
+    if excess <= 0:
+        target.vitality = -excess
+    outer = battle.cause
+    battle.cause = battle.record(
+        "damage",
+        NOBODY if source is target else source.index,
+        damage_type,
+        target.index,
+        TRUE if is_true else "",
+        total=rolled,
+        amount=amount,
+        faces=faces,
+    )
+    if excess > 0:
+        if _kills_outright(target, excess):
+            battle.set_status(target, DEAD, "killing_blow")
+        else:
+            _wound(battle, target)
+    battle.cause = outer
+
+
+def _kills_outright(target: Fighter, excess: int) -> bool:
+    return 2 * excess >= target.sheet.vitality
+
+
+def _wound(battle: Battle, target: Fighter) -> None:
+    target.wounds += 1
+    battle.record("wound", target.index, amount=target.wounds)
+    if target.wounds >= target.sheet.constitution:
+        battle.set_status(target, DEAD, "wounds")
+        return
+    if target.hit_dice > 0:
+        target.hit_dice -= 1
+        gain = target.sheet.hit_die_gain(
+            battle.roll(target.index, SURVIVAL, HIT_DIE), target.vitality
+        )
+        target.vitality += gain
+        battle.record("heal", target.index, "hit_die", target.index, amount=gain)
+    make_death_call_if_dying(battle, target)
+
+
+def _is_dying(fighter: Fighter, wounds: int) -> bool:
+    return wounds > 0 and wounds > fighter.sheet.modifiers[CONSTITUTION]
+
+
+def make_death_call_if_dying(battle: Battle, fighter: Fighter) -> None:
+    if not _is_dying(fighter, fighter.wounds):
+        return
+    face = battle.roll(fighter.index, SURVIVAL, 20)
+    outcome = "success" if face >= DEATH_CALL_DC else "failure"
+    outer = battle.cause
+    battle.cause = battle.record(
+        "roll", fighter.index, "death_call", outcome=outcome, total=face, against=DEATH_CALL_DC
+    )
+    if face == 1:
+        battle.set_status(fighter, DEAD, "death_call")
+    elif face < DEATH_CALL_DC:
+        battle.impose(fighter, EXHAUSTED)
+    battle.cause = outer
+
+
+def forecast_damage(
+    target: Fighter, rolls: Distribution, damage_type: str, is_true: bool, chance: float = 1.0
+) -> Forecast:
+    """The harm done by damage that lands with the given chance."""
+    forecast = Forecast(chance)
+    sheet = target.sheet
+    before = target.staying_power()
+    for rolled in range(rolls.low, rolls.high + 1):
+        amount = after_resistance(target, rolled, damage_type, is_true)
+        soaked = 0 if is_true else min(amount, target.armoring)
+        armoring = target.armoring - soaked
+        excess = amount - soaked - target.vitality
+        wounds = target.wounds + 1
+        survives = 1.0
+        left = 0.0
+        if excess <= 0:
+            left = sheet.staying_power(armoring, float(-excess), target.hit_dice, target.wounds)
+        elif _kills_outright(target, excess) or wounds >= sheet.constitution:
+            survives = 0.0
+        else:
+            gain = sheet.mean_hit_die_gain(target.vitality) if target.hit_dice > 0 else 0.0
+            hit_dice = max(0, target.hit_dice - 1)
+            left = sheet.staying_power(armoring, target.vitality + gain, hit_dice, wounds)
+            survives = 19 / 20 if _is_dying(target, wounds) else 1.0
+        weight = chance * rolls.exactly(rolled)
+        forecast.harm += weight * (before - survives * left)
+        forecast.finish += weight * (1.0 - survives)
+    return forecast

@@ -1,0 +1,148 @@
+"""The Engaged ailment, its attack of opportunity, and the feature that imposes it."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.rhod.attack import forecast_attack, forecast_strike, strike
+from affray.rules.rhod.distances import can_target
+from affray.rules.rhod.fighter import REFLEX, Fighter, Weapon, fighter_at
+from affray.rules.rhod.hooks import (
+    ATTACK_ROLL,
+    FORESEEN_HIT,
+    FORESEEN_MANEUVER,
+    FORESEEN_MOVE,
+    HIT,
+    MANEUVER_STARTS,
+    Attack,
+    Foresight,
+)
+from affray.sim.battle import Battle
+from affray.sim.decisions import offer_reaction
+from affray.sim.events import MOVED, STATUS_CHANGED, Event
+from affray.sim.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+
+def _weapon_in_reach(battle: Battle, imposer: Fighter, victim: Fighter) -> Weapon | None:
+    """The imposer's first melee weapon at hand that reaches the victim."""
+    if imposer.is_fighting() and victim.is_active():
+        distance = battle.board.distance(imposer.cell, victim.cell)
+        for weapon in imposer.creature.weapons:
+            if not weapon.is_ranged and distance <= weapon.reach and imposer.has_at_hand(weapon):
+                return weapon
+    return None
+
+
+def _weapon_for_opportunity(battle: Battle, imposer: Fighter, victim: Fighter) -> Weapon | None:
+    weapon = _weapon_in_reach(battle, imposer, victim)
+    return (
+        weapon if weapon is not None and can_target(battle, imposer, victim, weapon.reach) else None
+    )
+
+
+@final
+class AttackOfOpportunity(Reaction[Fighter, Event[Fighter]]):
+    def __init__(self) -> None:
+        super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 0)
+
+    def forecast_reaction(self, battle: Battle, unit: Fighter, event: Event[Fighter]) -> Forecast:
+        weapon = _weapon_for_opportunity(battle, unit, event.actor)
+        assert weapon is not None
+        return forecast_attack(battle, unit, event.actor, weapon, REFLEX)
+
+
+ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
+
+
+def _provoke(battle: Battle, owner: Fighter, maneuver: Event[Unit]) -> None:
+    cause = battle.cause
+    for index in owner.engaged_by:
+        battle.cause = cause
+        imposer = fighter_at(battle, index)
+        weapon = _weapon_for_opportunity(battle, imposer, owner)
+        if weapon is None or battle.is_decided():
+            continue
+        if offer_reaction(battle, imposer, ATTACK_OF_OPPORTUNITY, maneuver, owner.index):
+            strike(battle, imposer, owner, weapon, REFLEX)
+
+
+def _foresee_provoking(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
+    for index in owner.engaged_by:
+        imposer = fighter_at(battle, index)
+        weapon = _weapon_for_opportunity(battle, imposer, owner)
+        if weapon is not None and not imposer.is_hidden():
+            blow = forecast_strike(battle, imposer, owner, weapon, REFLEX)
+            foresight.forecast.risk += foresight.forecast.chance * blow.harm
+            foresight.forecast.chance *= 1.0 - blow.finish
+
+
+def _distracted(battle: Battle, owner: Fighter, attack: Attack) -> None:
+    if attack.target.index not in owner.engaged_by:
+        attack.disadvantage = True
+
+
+def _still_engaging(battle: Battle, victim: Fighter) -> list[int]:
+    return [
+        index
+        for index in victim.engaged_by
+        if _weapon_in_reach(battle, fighter_at(battle, index), victim) is not None
+    ]
+
+
+def _slip_free(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
+    if change.actor.index == owner.index or change.actor.index in owner.engaged_by:
+        owner.engaged_by = _still_engaging(battle, owner)
+        if not owner.engaged_by:
+            battle.lift(owner, ENGAGED)
+
+
+def _foresee_slipping_free(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
+    owner.engaged_by = _still_engaging(battle, owner)
+    if not owner.engaged_by:
+        owner.set_stacks(ENGAGED, 0)
+
+
+def release_those_out_of_reach(battle: Battle, imposer: Fighter) -> None:
+    """For when the imposer's reach has changed without anyone moving."""
+    for unit in battle.units:
+        if unit.has(ENGAGED):
+            _slip_free(battle, fighter_at(battle, unit.index), Event(imposer, imposer))
+
+
+ENGAGED: Final[Trait] = Trait(
+    "engaged",
+    ATTACK_ROLL.as_actor(_distracted),
+    MANEUVER_STARTS.as_actor(_provoke),
+    FORESEEN_MANEUVER.as_actor(_foresee_provoking),
+    FORESEEN_MOVE.as_actor(_foresee_slipping_free),
+    MOVED.as_anyone(_slip_free),
+    STATUS_CHANGED.as_anyone(_slip_free),
+)
+
+
+def _engages(battle: Battle, imposer: Fighter, victim: Fighter, weapon: Weapon) -> bool:
+    return (
+        not weapon.is_ranged
+        and imposer.index not in victim.engaged_by
+        and _weapon_in_reach(battle, imposer, victim) is not None
+    )
+
+
+def _engage(battle: Battle, owner: Fighter, attack: Attack) -> None:
+    victim = attack.target
+    if _engages(battle, owner, victim, attack.weapon):
+        victim.engaged_by = [*victim.engaged_by, owner.index]
+        if not victim.has(ENGAGED):
+            battle.impose(victim, ENGAGED)
+
+
+def _foresee_engaging(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
+    victim = foresight.target
+    if foresight.weapon is not None and _engages(battle, owner, victim, foresight.weapon):
+        victim.engaged_by = [*victim.engaged_by, owner.index]
+        victim.set_stacks(ENGAGED, 1)
+
+
+ENGAGE: Final = Trait("engage", HIT.as_actor(_engage), FORESEEN_HIT.as_actor(_foresee_engaging))

@@ -1,0 +1,192 @@
+"""Creatures, their weapons, and their state in a battle."""
+
+from __future__ import annotations
+
+from typing import Any, Final, cast, final
+
+from mypy_extensions import mypyc_attr
+
+from affray.sim.battle import Battle
+from affray.sim.encounter import Blueprint
+from affray.sim.notation import Formula
+from affray.sim.options import Action
+from affray.sim.traits import Trait, TraitSet
+from affray.sim.units import NOBODY, Unit
+
+ABILITIES: Final = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+STRENGTH: Final = 0
+DEXTERITY: Final = 1
+CONSTITUTION: Final = 2
+INTELLIGENCE: Final = 3
+WISDOM: Final = 4
+CHARISMA: Final = 5
+
+DEFENCES: Final = ("reflex", "fortitude", "will")
+REFLEX: Final = 0
+WILL: Final = 2
+BASE_DEFENCE: Final = 8
+
+HIT_DIE: Final = 6
+
+_NOBODY_YET: Final[list[int]] = []
+
+
+@final
+class Weapon:
+    def __init__(self, name: str, skill: str, ability: int, cost: int, damage: Formula) -> None:
+        self.name = name
+        self.skill = skill
+        self.ability = ability
+        self.cost = cost
+        self.damage = damage
+        self.damage_type = ""
+        self.is_true_damage = False
+        self.adds_modifier = True  # to damage; a thrown flask does not
+        self.proficiency = 0
+        self.defence = REFLEX
+        self.reach = 1  # in cells or areas
+        self.is_ranged = False
+        self.hands = 1
+        self.uses_ammunition = False
+        self.capacity = 0
+        self.unjam_dc = 0
+        self.tags: TraitSet | None = None
+        # The names of its counters on the unit.
+        self.ammunition = f"{name} ammunition"
+        self.loaded = f"{name} loaded"
+        self.jammed = f"{name} jammed"
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Sheet:
+    """The numbers that follow from a creature's scores."""
+
+    def __init__(self, stats: dict[str, int], skills: dict[str, int]) -> None:
+        modifiers = [stats[ability] // 2 - 5 for ability in ABILITIES]
+        self.modifiers = modifiers
+        self.constitution = stats["constitution"]
+        self.action_points = stats["dexterity"] // 2
+        self.armoring = stats["armoring"]
+        self.vitality = max(1, modifiers[CONSTITUTION]) * stats["tmk"]
+        self.hit_dice = stats["tmk"] // 2
+        self.defences = [
+            BASE_DEFENCE
+            + skills.get("reflex", 0)
+            + max(modifiers[DEXTERITY], modifiers[INTELLIGENCE]),
+            BASE_DEFENCE
+            + skills.get("fortitude", 0)
+            + max(modifiers[STRENGTH], modifiers[CONSTITUTION]),
+            BASE_DEFENCE + skills.get("will", 0) + max(modifiers[WISDOM], modifiers[CHARISMA]),
+        ]
+
+    def hit_die_gain(self, face: int, vitality: int) -> int:
+        return min(self.vitality - vitality, max(0, face + self.modifiers[CONSTITUTION]))
+
+    def mean_hit_die_gain(self, vitality: int) -> float:
+        total = 0
+        for face in range(1, HIT_DIE + 1):
+            total += self.hit_die_gain(face, vitality)
+        return total / HIT_DIE
+
+    def staying_power(self, armoring: int, vitality: float, hit_dice: int, wounds: int) -> float:
+        """Armoring, Vitality, what the Hit Dice restore and the margin of a killing blow."""
+        return self._reserves(armoring, vitality, hit_dice, wounds) / self._reserves(
+            self.armoring, float(self.vitality), self.hit_dice, 0
+        )
+
+    def _reserves(self, armoring: int, vitality: float, hit_dice: int, wounds: int) -> float:
+        margin = max(1, (self.vitality + 1) // 2) * (1.0 - wounds / self.constitution)
+        return armoring + vitality + hit_dice * self.mean_hit_die_gain(0) + margin
+
+
+@final
+class Creature(Blueprint):
+    def __init__(self, stats: dict[str, Formula], skills: dict[str, int], stance: Trait) -> None:
+        super().__init__(stats)
+        self.skills = skills
+        self.stance = stance
+        self.sheet = Sheet(self.fixed_stats(), skills)
+        self.resistance: dict[str, int] = {}
+        self.vulnerability: dict[str, int] = {}
+        self.weapons: list[Weapon] = []
+        self.first_held = NOBODY
+        self.traits = TraitSet([])
+        self.counters: dict[str, int] = {}
+        self.menu: list[Action[Any]] = []
+
+    def spawn(self, battle: Battle, index: int, side: int) -> Unit:
+        sheet = Sheet(self.roll_stats(battle, index), self.skills) if self.is_rolled else self.sheet
+        fighter = Fighter(index, side, self, sheet)
+        fighter.counters = self.counters
+        return fighter
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Fighter(Unit):
+    def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
+        super().__init__(index, side, creature.traits)
+        self.creature = creature
+        self.sheet = sheet
+        self.armoring = sheet.armoring
+        self.vitality = sheet.vitality
+        self.hit_dice = sheet.hit_dice
+        self.wounds = 0
+        self.stance = creature.stance
+        self.held = creature.first_held  # which weapon is in its hands
+        self.stride = 0  # Maneuvers already put towards a step that takes several
+        self.grappling = NOBODY
+        self.aided_by = NOBODY
+        self.engaged_by = _NOBODY_YET
+
+    def clone(self) -> Fighter:
+        twin = Fighter(self.index, self.side, self.creature, self.sheet)
+        self.copy_into(twin)
+        twin.armoring = self.armoring
+        twin.vitality = self.vitality
+        twin.hit_dice = self.hit_dice
+        twin.wounds = self.wounds
+        twin.stance = self.stance
+        twin.held = self.held
+        twin.stride = self.stride
+        twin.grappling = self.grappling
+        twin.aided_by = self.aided_by
+        twin.engaged_by = self.engaged_by
+        return twin
+
+    def health(self) -> float:
+        if self.has_fallen():
+            return 0.0
+        full = self.sheet.armoring + self.sheet.vitality
+        return (self.armoring + self.vitality) / full if full > 0 else 1.0
+
+    def staying_power(self) -> float:
+        if self.has_fallen():
+            return 0.0
+        return self.sheet.staying_power(
+            self.armoring, float(self.vitality), self.hit_dice, self.wounds
+        )
+
+    def resources(self) -> dict[str, int]:
+        own = {"armoring": self.armoring, "vitality": self.vitality, "hit_dice": self.hit_dice}
+        return {**super().resources(), **own, **self.counters}
+
+    def bonus(self, skill: str, ability: int) -> int:
+        return self.sheet.modifiers[ability] + self.creature.skills.get(skill, 0)
+
+    def has_at_hand(self, weapon: Weapon) -> bool:
+        return weapon.hands == 0 or (self.held >= 0 and self.creature.weapons[self.held] is weapon)
+
+    def shots(self, weapon: Weapon) -> int:
+        """How often a weapon that uses ammunition can fire before it needs an action."""
+        if self.count(weapon.jammed) > 0:
+            return 0
+        return self.count(weapon.loaded if weapon.capacity > 0 else weapon.ammunition)
+
+    def can_wield(self, weapon: Weapon) -> bool:
+        return self.has_at_hand(weapon) and (not weapon.uses_ammunition or self.shots(weapon) > 0)
+
+
+def fighter_at(battle: Battle, index: int) -> Fighter:
+    return cast(Fighter, battle.units[index])

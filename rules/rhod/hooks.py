@@ -1,0 +1,91 @@
+"""The events of Roll High or Die, and the hooks that traits hear them through."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.rhod.fighter import Fighter, Weapon
+from affray.sim.events import Event, Modifier, Stat, Trigger
+from affray.sim.log import NO_FACES
+from affray.sim.options import Forecast
+from affray.sim.units import Unit
+
+NO_COVER: Final = 0
+LOW_COVER: Final = 1
+HIGH_COVER: Final = 2
+
+# ATTRITION is a whole number, in this many parts of a unit's staying power.
+ATTRITION_SCALE: Final = 1_000_000
+
+
+class Check(Event[Fighter]):
+    """A d20 plus `training` (ability and skill) plus `bonus` (all else)."""
+
+    def __init__(
+        self, actor: Fighter, target: Fighter, skill: str, ability: int, training: int
+    ) -> None:
+        super().__init__(actor, target)
+        self.skill = skill
+        self.ability = ability
+        self.training = training
+        self.bonus = 0
+        self.advantage = False
+        self.disadvantage = False
+        self.helper: Fighter | None = None  # rolls it too, and the better result counts
+        self.natural = 0
+        self.total = 0
+        self.faces = NO_FACES
+
+
+@final
+class Attack(Check):
+    def __init__(self, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int) -> None:
+        training = attacker.sheet.modifiers[weapon.ability] + weapon.proficiency
+        super().__init__(attacker, target, weapon.skill, weapon.ability, training)
+        self.weapon = weapon
+        self.gear = weapon.tags
+        self.against = defence
+        self.defence = target.sheet.defences[defence]
+        self.cover = NO_COVER
+        self.fails_on = 0  # the highest natural roll that misses whatever the total
+
+
+@final
+class Damage(Event[Fighter]):
+    """Before resistance. Harm with no one behind it has the target as its actor."""
+
+    def __init__(
+        self, source: Fighter, target: Fighter, amount: int, kind: str, is_true: bool
+    ) -> None:
+        super().__init__(source, target)
+        self.amount = amount
+        self.damage_type = kind
+        self.is_true = is_true
+
+
+@final
+class Foresight(Event[Fighter]):
+    """Asked by forecasts alone. Its target is a clone, which traits may change."""
+
+    def __init__(self, actor: Fighter, ghost: Fighter, forecast: Forecast) -> None:
+        super().__init__(actor, ghost)
+        self.forecast = forecast
+        self.weapon: Weapon | None = None
+
+
+ACTION_POINTS: Final = Stat("action_points")
+PACE: Final = Stat("pace")  # half cells for each Maneuver; at 0 there are no Maneuvers at all
+SIGHT: Final = Stat("sight")  # 0 for a unit with no line of sight
+ATTRITION: Final = Stat("attrition")
+
+CHECK_ROLL: Final[Modifier[Check]] = Modifier("check_roll")
+ATTACK_ROLL: Final[Modifier[Attack]] = Modifier("attack_roll")
+FORESEEN_HIT: Final[Modifier[Foresight]] = Modifier("foreseen_hit")
+FORESEEN_MANEUVER: Final[Modifier[Foresight]] = Modifier("foreseen_maneuver")
+FORESEEN_MOVE: Final[Modifier[Foresight]] = Modifier("foreseen_move")
+
+MANEUVER_STARTS: Final[Trigger[Event[Unit]]] = Trigger("maneuver_starts")
+ATTACK_DECLARED: Final[Trigger[Attack]] = Trigger("attack_declared")
+CHECK_MADE: Final[Trigger[Check]] = Trigger("check_made")
+HIT: Final[Trigger[Attack]] = Trigger("hit")
+DAMAGE_LANDING: Final[Trigger[Damage]] = Trigger("damage_landing")

@@ -1,0 +1,68 @@
+"""The optional morale check, and flight."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.rhod.checks import make, skill_check
+from affray.rules.rhod.fighter import CHARISMA, WISDOM, Fighter
+from affray.rules.rhod.grapple import ESCAPE, grapplers_of
+from affray.rules.rhod.maneuvers import CHANGE_STANCE, is_upright
+from affray.rules.rhod.stances import LOW_READY
+from affray.rules.rhod.travel import pace_of, plan, start_maneuver, travel
+from affray.sim.battle import Battle
+from affray.sim.dice import MORALE
+from affray.sim.events import STATUS_CHANGED, Event
+from affray.sim.morale import is_half_of_side_to_fall
+from affray.sim.options import MOVE, Action, Option
+from affray.sim.traits import Trait
+from affray.sim.units import FLED, FLEEING, Unit
+
+FLEE: Final[Action[Fighter]] = Action("flee", MOVE, 1)
+
+
+def morale(difficulty: int) -> Trait:
+    def waver(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
+        if (
+            owner.is_fighting()
+            and change.actor.side == owner.side
+            and is_half_of_side_to_fall(battle, change.actor)
+        ):
+            modifiers = owner.sheet.modifiers
+            ability = WISDOM if modifiers[WISDOM] >= modifiers[CHARISMA] else CHARISMA
+            if not make(battle, skill_check(battle, owner, "will", ability), difficulty, MORALE):
+                battle.set_status(owner, FLEEING, "morale")
+
+    return Trait("morale", STATUS_CHANGED.as_anyone(waver))
+
+
+def flee(battle: Battle, fighter: Fighter) -> None:
+    """Spend a turn breaking free, getting up and running for the nearest exit."""
+    cause = battle.cause
+    while fighter.is_active() and not battle.is_decided():
+        option = _next_in_flight(battle, fighter)
+        if option is None or option.cost > fighter.action_points:
+            return
+        fighter.action_points -= option.cost
+        battle.cause = cause
+        if option.action is not FLEE:
+            option.action.perform(battle, fighter, option)
+            continue
+        battle.record_action(fighter, option)
+        if not battle.board.cells[fighter.cell].is_exit:
+            travel(battle, fighter, option)
+        elif start_maneuver(battle, fighter):
+            battle.set_status(fighter, FLED, "escaped")
+
+
+def _next_in_flight(battle: Battle, fighter: Fighter) -> Option | None:
+    grapplers = grapplers_of(battle, fighter)
+    if grapplers:
+        return ESCAPE.aim(battle, fighter, grapplers[0])
+    if pace_of(battle, fighter) == 0:
+        return None
+    if battle.board.cells[fighter.cell].is_exit:
+        return Option(FLEE, 1)
+    if not is_upright(fighter):
+        return Option(CHANGE_STANCE, 1, detail=LOW_READY.name)
+    return plan(battle, fighter, FLEE, battle.router.to_exit(battle, fighter))

@@ -1,0 +1,118 @@
+"""Light, high ground, suffocation and falling. Units carry these only on boards that have them."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.rhod.ailments import expected_loss, suffer
+from affray.rules.rhod.conditions import deny
+from affray.rules.rhod.fighter import CONSTITUTION, Fighter
+from affray.rules.rhod.hooks import ATTACK_ROLL, ATTRITION, CHECK_ROLL, PACE, SIGHT, Attack, Check
+from affray.sim.battle import Battle
+from affray.sim.board import BLINDING, DARK, LOW_LIGHT
+from affray.sim.events import MOVED, TURN_STARTS, Event, Value
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+CRUSH_DIE: Final = 6
+LEVELS_FALLEN_A_ROUND: Final = 3
+
+_EASIER_IN_GLOOM: Final = ("stealth", "thievery", "intimidation")
+_HARDER_IN_GLOOM: Final = ("manipulation", "perception", "investigation")
+_BREATHLESS: Final = "rounds without air"
+_ROUNDS_FALLING: Final = "rounds falling"
+
+
+def _gloom(battle: Battle, owner: Fighter, check: Check) -> None:
+    if battle.board.ground(owner.cell).light <= LOW_LIGHT:
+        check.advantage = check.advantage or check.skill in _EASIER_IN_GLOOM
+        check.disadvantage = check.disadvantage or check.skill in _HARDER_IN_GLOOM
+
+
+def _darkness(battle: Battle, owner: Fighter, attack: Attack) -> None:
+    if battle.board.ground(owner.cell).light == DARK:
+        attack.disadvantage = True
+
+
+def _glare(battle: Battle, owner: Fighter, sight: Value) -> None:
+    if battle.board.ground(owner.cell).light == BLINDING:
+        sight.amount = 0
+
+
+LIGHTING: Final = Trait(
+    "lighting",
+    CHECK_ROLL.as_actor(_gloom),
+    ATTACK_ROLL.as_target(_darkness),
+    SIGHT.as_actor(_glare),
+)
+
+
+def _level(battle: Battle, fighter: Fighter) -> int:
+    return battle.board.ground(fighter.cell).height + fighter.count("falling")
+
+
+def _from_above(battle: Battle, owner: Fighter, attack: Attack) -> None:
+    if _level(battle, owner) > _level(battle, attack.target):
+        attack.bonus += 5
+
+
+HIGH_GROUND: Final = Trait("high_ground", ATTACK_ROLL.as_actor(_from_above))
+
+
+def _rounds_suffocating(fighter: Fighter, rounds_without_air: int) -> int:
+    return rounds_without_air - max(1, 5 * fighter.sheet.modifiers[CONSTITUTION])
+
+
+def _hold_breath(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
+    if battle.board.ground(owner.cell).airless:
+        owner.set_count(_BREATHLESS, owner.count(_BREATHLESS) + 1)
+        dice = _rounds_suffocating(owner, owner.count(_BREATHLESS))
+        if dice > 0:
+            suffer(battle, owner, "suffocating", dice, 10, "necrotic", True)
+
+
+def _catch_breath(battle: Battle, owner: Fighter, move: Event[Unit]) -> None:
+    if not battle.board.ground(owner.cell).airless:
+        owner.set_count(_BREATHLESS, 0)
+
+
+def _foresee_suffocating(battle: Battle, owner: Fighter, loss: Value) -> None:
+    dice = _rounds_suffocating(owner, owner.count(_BREATHLESS) + 1)
+    if dice > 0 and battle.board.ground(owner.cell).airless:
+        loss.amount += expected_loss(owner, dice, 10, "necrotic", True)
+
+
+BREATH: Final = Trait(
+    "breath",
+    TURN_STARTS.as_actor(_hold_breath),
+    MOVED.as_actor(_catch_breath),
+    ATTRITION.as_actor(_foresee_suffocating),
+)
+
+
+def _next_plunge(fighter: Fighter) -> int:
+    return LEVELS_FALLEN_A_ROUND * (fighter.count(_ROUNDS_FALLING) + 1)
+
+
+def _fall(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
+    plunge = _next_plunge(owner)
+    stopped = plunge - owner.count("falling")
+    owner.set_count(_ROUNDS_FALLING, owner.count(_ROUNDS_FALLING) + 1 if stopped < 0 else 0)
+    battle.lift(owner, FALLING, plunge)
+    if stopped > 0:
+        suffer(battle, owner, "crushed", stopped, CRUSH_DIE, "force", True)
+
+
+def _foresee_landing(battle: Battle, owner: Fighter, loss: Value) -> None:
+    stopped = _next_plunge(owner) - owner.count("falling")
+    if stopped > 0:
+        loss.amount += expected_loss(owner, stopped, CRUSH_DIE, "force", True)
+
+
+# Its stacks are the levels, of 5 ft each, still to fall.
+FALLING: Final = Trait(
+    "falling",
+    TURN_STARTS.as_actor(_fall),
+    PACE.as_actor(deny),
+    ATTRITION.as_actor(_foresee_landing),
+)

@@ -1,0 +1,193 @@
+"""From a scenario's models to the objects that a battle uses."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from affray.rules.rhod import models, weapon_tags
+from affray.rules.rhod.aid import AID
+from affray.rules.rhod.ailments import BLEEDING, BURNING, POISONED
+from affray.rules.rhod.attack import WeaponAttack
+from affray.rules.rhod.conditions import BLINDED, DAZED, EXHAUSTED, NEEDS
+from affray.rules.rhod.distances import FEET_A_CELL, cells_in
+from affray.rules.rhod.engaged import ENGAGE
+from affray.rules.rhod.equipment import HarmingStep, Item, PlainStep, TendingStep
+from affray.rules.rhod.fighter import ABILITIES, DEFENCES, DEXTERITY, Creature, Weapon
+from affray.rules.rhod.grapple import ESCAPE, GRAPPLE
+from affray.rules.rhod.maneuvers import CHANGE_STANCE, MOVE_ACTION, Approach, Stand
+from affray.rules.rhod.morale import morale
+from affray.rules.rhod.shove import SHOVE
+from affray.rules.rhod.stances import STANCES
+from affray.rules.rhod.stealth import DETECT, HIDE
+from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
+from affray.rules.rhod.travel import step_cost
+from affray.rules.rhod.turns import RollHighOrDie
+from affray.rules.rhod.weapon_handling import Reload, SwapWeapon, Unjam
+from affray.sim.board import AREAS, BLINDING, MINOR, STEP, Board
+from affray.sim.encounter import Rules
+from affray.sim.graphs import Graph, flatten
+from affray.sim.notation import parse
+from affray.sim.options import END_TURN, Action
+from affray.sim.routes import Router
+from affray.sim.schema import System
+from affray.sim.traits import Trait, TraitSet
+from affray.sim.units import NOBODY
+
+CONDITIONS = {
+    condition.name: condition
+    for condition in (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED, *NEEDS)
+}
+
+
+def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
+    board = flatten(graph, diagonal=round(rulings.diagonals / FEET_A_CELL * STEP))
+    router = Router(board, partial(step_cost, board), shared=board.kind == AREAS)
+    for index, cell in enumerate(board.cells):
+        if cell.ground.light == BLINDING:
+            router.shun(index)
+    return RollHighOrDie(board, router)
+
+
+def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:
+    worn = sum((piece.material + piece.style) * piece.size for piece in model.armour)
+    stats = {name: parse(getattr(model, name)) for name in (*ABILITIES, "tmk")}
+    stats["armoring"] = parse(model.armoring or worn)
+    stance = next(stance for stance in STANCES if stance.name == model.stance)
+    creature = Creature(stats, dict(model.skills), stance)
+    creature.resistance = dict(model.resistance)
+    creature.vulnerability = dict(model.vulnerability)
+    creature.counters = {name: stacks for name, stacks in model.conditions.items() if stacks}
+    creature.traits = TraitSet(
+        [
+            stance,
+            *(CONDITIONS[name] for name in creature.counters),
+            *_traits(model, rules.board, rulings),
+        ]
+    )
+    menu: list[Action[Any]] = [END_TURN]
+    for weapon in model.weapons:
+        menu += _arm(creature, weapon, rules.board)
+    creature.first_held = next(
+        (i for i, weapon in enumerate(creature.weapons) if weapon.hands), NOBODY
+    )
+    for equipment in model.equipment:
+        menu += _equip(creature, equipment, rules.board)
+    creature.menu = [
+        *menu,
+        *(MOVE_ACTION, CHANGE_STANCE, Stand(stance), GRAPPLE, ESCAPE, SHOVE, AID, HIDE, DETECT),
+    ]
+    return creature
+
+
+def _traits(model: models.Creature, board: Board, rulings: models.Rulings) -> list[Trait]:
+    wanted = [
+        (ENGAGE, "engage" in model.traits or rulings.melee_engages),
+        (morale(rulings.morale_dc), rulings.morale and "fearless" not in model.traits),
+        (LIGHTING, board.has_odd_light),
+        (HIGH_GROUND, board.has_heights),
+        (BREATH, any(cell.ground.airless for cell in board.cells)),
+    ]
+    return [trait for trait, applies in wanted if applies]
+
+
+def _describe_harm(weapon: Weapon, harm: models.Harm, board: Board, tags: list[Trait]) -> None:
+    weapon.damage_type = weapon.damage_type or harm.damage_type or ""
+    weapon.is_true_damage = harm.true_damage
+    weapon.defence = DEFENCES.index(harm.defence)
+    weapon.reach = cells_in(board, harm.range) if weapon.is_ranged or board.kind != AREAS else 0
+    for name, stacks in harm.inflicts.items():
+        if stacks:
+            tags.append(weapon_tags.inflicts(CONDITIONS[name], stacks, harm.lasts or 0))
+    weapon.tags = TraitSet(tags) if tags else None
+
+
+def _arm(creature: Creature, model: models.Weapon, board: Board) -> list[Action[Any]]:
+    """Give a creature a weapon, and return the actions that come with it."""
+    ammunition = model.ammunition
+    damage = ammunition.damage if ammunition and model.damage is None else model.damage
+    weapon = Weapon(
+        model.name, model.skill, ABILITIES.index(model.ability), model.ap, parse(damage or 0)
+    )
+    weapon.proficiency = creature.skills.get(model.skill, 0)
+    weapon.is_ranged = weapon.uses_ammunition = ammunition is not None
+    weapon.hands = model.hands if model.hands is not None else 2 if weapon.is_ranged else 1
+    weapon.capacity = model.capacity or 0
+    weapon.unjam_dc = model.unjam_dc
+    if ammunition is not None:
+        weapon.damage_type = ammunition.damage_type or ""
+        creature.counters[weapon.ammunition] = ammunition.count
+        creature.counters[weapon.loaded] = min(weapon.capacity, ammunition.count)
+    _describe_harm(
+        weapon, model, board, [weapon_tags.jams(weapon, model.jams_on)] if model.jams_on else []
+    )
+    index = len(creature.weapons)
+    creature.weapons.append(weapon)
+    actions: list[Action[Any]] = [WeaponAttack(weapon, index == 0), Approach(weapon, index == 0)]
+    if model.jams_on:
+        actions.append(Unjam(weapon))
+    if weapon.capacity:
+        actions += [Reload(weapon, when_empty=True), Reload(weapon, when_empty=False)]
+    if weapon.hands:
+        actions.append(SwapWeapon(weapon, index))
+    return actions
+
+
+def _equip(creature: Creature, model: models.Equipment, board: Board) -> list[Action[Any]]:
+    item = Item(model.name, model.charges is not None)
+    if model.charges is not None:
+        creature.counters[item.charges] = model.charges
+    for step in model.steps:
+        if step.harms():
+            weapon = Weapon(model.name, "throwing", DEXTERITY, 1, parse(step.damage or 0))
+            weapon.proficiency = creature.skills.get("throwing", 0)
+            weapon.adds_modifier = False
+            weapon.is_ranged = step.range > FEET_A_CELL
+            _describe_harm(weapon, step, board, [])
+            item.steps.append(HarmingStep(item, step.verb, weapon))
+        elif step.tends():
+            cures = [CONDITIONS[name] for name in step.cures]
+            item.steps.append(TendingStep(item, step.verb, parse(step.heals or 0), cures))
+        else:
+            item.steps.append(PlainStep(item, step.verb))
+    return list(item.steps)
+
+
+def find_idle_stats(model: models.Creature) -> dict[str, str]:
+    idle = {
+        f"conditions.{need}": "the game gives this condition no effect"
+        for need in models.NEEDS
+        if model.conditions.get(need)
+    }
+    points = parse(model.dexterity).highest // 2
+    for index, weapon in enumerate(model.weapons):
+        if weapon.ap > points:
+            idle[f"weapons.{index}"] = (
+                f"it costs {weapon.ap} AP, and the creature has only {points}"
+            )
+    if not model.weapons:
+        idle["weapons"] = "with no weapon, the creature cannot Attack"
+    return idle
+
+
+def find_idle_ground(rules: Rules) -> list[str]:
+    grounds = [cell.ground for cell in rules.board.cells]
+    found = {
+        "minor terrain": any(ground.terrain == MINOR for ground in grounds),
+        "a terrain's difficulty": any(ground.difficulty for ground in grounds),
+    }
+    return [feature for feature, is_there in found.items() if is_there]
+
+
+SYSTEM = System(
+    name="rhod",
+    title="Roll High or Die",
+    author="Ian Wuth",
+    version=1,
+    creature=models.Creature,
+    rulings=models.Rulings,
+    build_rules=build_rules,
+    build_creature=build_creature,
+    find_idle_stats=find_idle_stats,
+    find_idle_ground=find_idle_ground,
+)

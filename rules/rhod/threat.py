@@ -1,0 +1,68 @@
+"""What one unit should do to another in a round: the measure behind set-ups' forecasts."""
+
+from __future__ import annotations
+
+from affray.rules.rhod.attack import forecast_strike
+from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS, can_see
+from affray.rules.rhod.fighter import Fighter, Weapon
+from affray.rules.rhod.hooks import ACTION_POINTS
+from affray.rules.rhod.travel import pace_of
+from affray.rules.rhod.weapon_handling import RELOAD_COST, SWAP_COST, UNJAM_COST
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS, STEP, UNREACHABLE
+from affray.sim.units import NOBODY
+
+
+def threat(battle: Battle, attacker: Fighter, target: Fighter) -> float:
+    """With its best weapon, after closing in by the straight line."""
+    if target.is_hidden() or not can_see(battle, attacker):
+        return 0.0
+    points = ACTION_POINTS.of(battle, attacker, attacker.sheet.action_points)
+    best = 0.0
+    for weapon in attacker.creature.weapons:
+        attacks = _attacks(
+            attacker, weapon, points - _maneuvers_to_close(battle, attacker, target, weapon)
+        )
+        if attacks > 0:
+            harm = forecast_strike(battle, attacker, target, weapon, weapon.defence).harm
+            if attacks > 1:
+                later = attacker.clone()
+                later.aided_by = NOBODY  # aid is for one roll
+                harm += (attacks - 1) * forecast_strike(
+                    battle, later, target, weapon, weapon.defence
+                ).harm
+            best = max(best, harm)
+    return min(best, target.staying_power())
+
+
+def _maneuvers_to_close(battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon) -> int:
+    board = battle.board
+    gap = max(0, board.distance(attacker.cell, target.cell) - weapon.reach)
+    if gap == 0 and board.sees(attacker.cell, target.cell):
+        return 0
+    pace = pace_of(battle, attacker)
+    if pace == 0:
+        return UNREACHABLE
+    cells = max(1, gap) * (FEET_BETWEEN_AREAS // FEET_A_CELL if board.kind == AREAS else 1)
+    return max(1, (cells * STEP + pace - 1) // pace - attacker.stride)
+
+
+def _attacks(attacker: Fighter, weapon: Weapon, points: int) -> int:
+    if not attacker.has_at_hand(weapon):
+        points -= SWAP_COST
+    if not weapon.uses_ammunition:
+        return points // weapon.cost
+    if attacker.count(weapon.jammed) > 0:
+        points -= UNJAM_COST
+    loaded = attacker.count(weapon.loaded)
+    attacks = 0
+    while attacks < attacker.count(weapon.ammunition):
+        if weapon.capacity > 0 and loaded == 0:
+            points -= RELOAD_COST
+            loaded = weapon.capacity
+        points -= weapon.cost
+        if points < 0:
+            break
+        loaded -= 1
+        attacks += 1
+    return attacks

@@ -1,0 +1,66 @@
+"""Initiative and turns."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from affray.rules.rhod.checks import make, skill_check
+from affray.rules.rhod.damage import make_death_call_if_dying
+from affray.rules.rhod.fighter import DEXTERITY, Fighter, fighter_at
+from affray.rules.rhod.hooks import ACTION_POINTS, ATTRITION, ATTRITION_SCALE
+from affray.rules.rhod.morale import flee
+from affray.rules.rhod.threat import threat
+from affray.sim.agenda import FIRST_OF_RULES, Entry
+from affray.sim.battle import Battle
+from affray.sim.decisions import choose_action
+from affray.sim.dice import ORDER
+from affray.sim.encounter import Rules
+from affray.sim.events import TURN_STARTS, signal
+from affray.sim.options import END_TURN
+from affray.sim.units import FLEEING, Unit
+
+TURN: Final = FIRST_OF_RULES
+_TIE_BITS: Final = 20
+
+
+@final
+class RollHighOrDie(Rules):
+    def open(self, battle: Battle) -> None:
+        for unit in battle.units:
+            check = skill_check(battle, cast(Fighter, unit), "initiative", DEXTERITY)
+            make(battle, check, purpose=ORDER)
+            # The low bits of the tick break ties by an even chance.
+            tie_break = battle.lot(unit.index, -2) & ((1 << _TIE_BITS) - 1)
+            battle.agenda.schedule(
+                Entry(1, (-check.total << _TIE_BITS) + tie_break, TURN, unit.index)
+            )
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        fighter = fighter_at(battle, entry.unit)
+        if fighter.is_active():
+            battle.agenda.schedule(Entry(entry.round + 1, entry.tick, TURN, entry.unit))
+            take_turn(battle, fighter)
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        return threat(battle, cast(Fighter, attacker), cast(Fighter, target))
+
+    def attrition(self, battle: Battle, unit: Unit) -> float:
+        return ATTRITION.of(battle, unit, 0) / ATTRITION_SCALE
+
+
+def take_turn(battle: Battle, fighter: Fighter) -> None:
+    turn = battle.cause = battle.record("turn", fighter.index)
+    make_death_call_if_dying(battle, fighter)
+    if fighter.is_active():
+        signal(TURN_STARTS, battle, fighter)
+    fighter.action_points = max(0, ACTION_POINTS.of(battle, fighter, fighter.sheet.action_points))
+    if fighter.status == FLEEING:
+        flee(battle, fighter)
+    while fighter.action_points > 0 and fighter.is_fighting() and not battle.is_decided():
+        option = choose_action(battle, fighter, fighter.creature.menu)
+        if option.action is END_TURN:
+            break
+        fighter.action_points -= option.cost
+        battle.cause = turn
+        option.action.perform(battle, fighter, option)
+    fighter.action_points = 0

@@ -1,0 +1,39 @@
+"""Traits that belong to a weapon."""
+
+from __future__ import annotations
+
+from affray.rules.rhod.fighter import Fighter, Weapon
+from affray.rules.rhod.hooks import (
+    ATTACK_ROLL,
+    CHECK_MADE,
+    FORESEEN_HIT,
+    HIT,
+    Attack,
+    Check,
+    Foresight,
+)
+from affray.sim.battle import Battle
+from affray.sim.traits import Trait
+
+
+def inflicts(condition: Trait, stacks: int, rounds: int) -> Trait:
+    def impose(battle: Battle, owner: Fighter, attack: Attack) -> None:
+        if attack.target.is_active():
+            battle.impose(attack.target, condition, stacks, rounds)
+
+    def foresee(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
+        foresight.target.add_stacks(condition, stacks)
+
+    return Trait(f"inflicts {condition.name}", HIT.as_actor(impose), FORESEEN_HIT.as_actor(foresee))
+
+
+def jams(weapon: Weapon, highest_natural: int) -> Trait:
+    def misfire(battle: Battle, owner: Fighter, attack: Attack) -> None:
+        attack.fails_on = max(attack.fails_on, highest_natural)
+
+    def jam(battle: Battle, owner: Fighter, check: Check) -> None:
+        if check.natural <= highest_natural:
+            owner.set_count(weapon.jammed, 1)
+            battle.record("effect", owner.index, "jammed", detail=weapon.name)
+
+    return Trait("jams", ATTACK_ROLL.as_actor(misfire), CHECK_MADE.as_actor(jam))

@@ -1,0 +1,151 @@
+"""From a scenario's `[board]` to a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from affray.scenarios import models
+from affray.scenarios.problems import Problem
+from affray.sim.board import FULL_COVER, GRID, HEX, Ground
+from affray.sim.graphs import Graph, Place, area_graph, cell_graph
+from affray.sim.schema import suggest
+
+_STANDARD_LEGEND = {".": models.Symbol(), "#": models.Symbol(wall=True)}
+
+
+def build_graph(board: models.Board, problems: list[Problem]) -> Graph | None:
+    """The board's graph, or None if it has mistakes, which are added to `problems`."""
+    known = len(problems)
+    foreign = ("size", "map", "legend") if board.kind == "areas" else ("areas",)
+    problems += [
+        Problem(f"board.{key}", f"a board of kind {board.kind!r} has no {key!r}; take it out")
+        for key in foreign
+        if getattr(board, key)
+    ]
+    exits = None if board.exits is None else [as_place(place) for place in board.exits]
+    graph = (
+        _areas(board, exits, problems) if board.kind == "areas" else _cells(board, exits, problems)
+    )
+    if graph is None or len(problems) > known:
+        return None
+    for index, place in enumerate(exits or ()):
+        check_place(graph, place, f"board.exits.{index}", problems)
+    return graph
+
+
+def as_place(written: str | list[int]) -> Place:
+    return written if isinstance(written, str) else (written[0], written[1])
+
+
+def check_place(graph: Graph, place: Place, key: str, problems: list[Problem]) -> bool:
+    """Whether a unit can stand at a place."""
+    last = next(reversed(list(graph)))
+    if place in graph:
+        if not graph.nodes[place]["ground"].blocked:
+            return True
+        text = f"{list(place)} is blocked; choose an open cell"
+    elif isinstance(last, str):
+        names = [str(name) for name in graph]
+        text = (
+            f"there is no area {place!r}; {suggest(place, names)}"
+            if isinstance(place, str)
+            else f"this board has areas, so name one: {', '.join(names)}"
+        )
+    elif isinstance(place, str):
+        text = f"this board has cells, so write [column, row], not {place!r}"
+    else:
+        text = f"{list(place)} is off the board, which runs from [0, 0] to {list(last)}"
+    problems.append(Problem(key, text))
+    return False
+
+
+def _ground(model: models.Ground, board: models.Board) -> Ground:
+    cover = models.COVERS[model.cover]
+    # Among cells, full cover is a wall; an area with it can still be entered.
+    is_wall = isinstance(model, models.Symbol) and (model.wall or cover == FULL_COVER)
+    return Ground(
+        blocked=is_wall or (isinstance(model, models.Symbol) and model.blocked),
+        opaque=is_wall or model.opaque,
+        terrain=models.TERRAINS[model.terrain],
+        difficulty=model.difficulty or 0,
+        cover=0 if is_wall else cover,
+        light=models.LIGHTS[model.light or board.light],
+        height=model.height,
+        airless=model.airless,
+    )
+
+
+def _areas(
+    board: models.Board, exits: Collection[Place] | None, problems: list[Problem]
+) -> Graph | None:
+    if not board.areas:
+        problems.append(Problem("board.areas", "add at least one area, such as areas.hall = {}"))
+        return None
+    links = []
+    for name, area in board.areas.items():
+        for other in area.links:
+            key = f"board.areas.{name}.links"
+            if other not in board.areas:
+                problems.append(
+                    Problem(key, f"there is no area {other!r}; {suggest(other, board.areas)}")
+                )
+            elif other == name:
+                problems.append(Problem(key, "an area cannot link to itself; take the link out"))
+            else:
+                links.append((name, other))
+    return area_graph(
+        {name: _ground(area, board) for name, area in board.areas.items()}, links, exits
+    )
+
+
+def _cells(
+    board: models.Board, exits: Collection[Place] | None, problems: list[Problem]
+) -> Graph | None:
+    legend = {
+        symbol: _ground(model, board) for symbol, model in (_STANDARD_LEGEND | board.legend).items()
+    }
+    found = [
+        Problem(f"board.legend.{symbol}", "a legend's key is one character other than a space")
+        for symbol in legend
+        if len(symbol) != 1 or symbol.isspace()
+    ]
+    if board.map is not None:
+        # Spaces only lay the map out, so hexes may be drawn staggered.
+        rows = ["".join(line.split()) for line in board.map.splitlines() if line.strip()]
+        found += _map_problems(rows, legend, board.size)
+    elif board.size is not None:
+        rows = ["." * board.size[0]] * board.size[1]
+    else:
+        found.append(Problem("board", "add a size = [columns, rows], or draw a map"))
+    if found:
+        problems += found
+        return None
+    kind = HEX if board.kind == "hex" else GRID
+    return cell_graph(kind, [[legend[symbol] for symbol in row] for row in rows], exits)
+
+
+def _map_problems(
+    rows: list[str], legend: Collection[str], size: list[int] | None
+) -> list[Problem]:
+    if not rows:
+        return [Problem("board.map", "the map is empty; draw rows of . for floor and # for wall")]
+    width = len(rows[0])
+    if max(width, len(rows)) > models.MOST_CELLS_A_SIDE:
+        return [Problem("board.map", f"make it at most {models.MOST_CELLS_A_SIDE} cells each way")]
+    problems = [
+        Problem(
+            "board.map", f"row {number} has {len(row)} cells and row 0 has {width}; make them equal"
+        )
+        for number, row in enumerate(rows)
+        if len(row) != width
+    ]
+    problems += [
+        Problem("board.map", f'{symbol!r} is not in the legend; add legend."{symbol}" = {{ ... }}')
+        for symbol in dict.fromkeys("".join(rows))
+        if symbol not in legend
+    ]
+    if size is not None and size != [width, len(rows)]:
+        problems.append(
+            Problem("board.size", f"the map is {[width, len(rows)]}; take the size out")
+        )
+    return problems

@@ -1,0 +1,48 @@
+"""Changing a scenario by dotted paths, as `--set` does."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from typing import Any
+
+from affray.sim.schema import suggest
+
+# Tables of the user's own names, where a path through an unknown name is surely a slip.
+_TABLES_OF_NAMES = ("sides", "units", "creatures", "areas")
+_PART = re.compile(r'"([^"]*)"|([^.]+)')
+
+
+def parse_value(text: str) -> object:
+    """A TOML value if the text is one, and otherwise the text: `3`, `true`, `[1, 2]`, `1d6`."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def override(document: dict[str, Any], path: str, value: object) -> None:
+    """Set one value in place, or raise a ValueError that says what is wrong with the path."""
+    parts = [quoted or bare for quoted, bare in _PART.findall(path)]
+    if not parts:
+        raise ValueError("write a dotted path, such as sides.red.units.guard.count")
+    node: Any = document
+    for depth, part in enumerate(parts):
+        where = ".".join(parts[:depth])
+        key: str | int = part
+        if isinstance(node, list):
+            if not (part.isascii() and part.isdigit() and int(part) < len(node)):
+                raise ValueError(
+                    f"{where} is a list of {len(node)}; write a position in it, from 0"
+                )
+            key = int(part)
+        elif not isinstance(node, dict):
+            raise ValueError(f"{where} is a single value; end the path there")
+        if depth == len(parts) - 1:
+            node[key] = value
+            return
+        if isinstance(node, dict) and key not in node:
+            if depth > 0 and parts[depth - 1] in _TABLES_OF_NAMES:
+                raise ValueError(f"{where} has no {part!r}; {suggest(part, node)}")
+            node[key] = {}
+        node = node[key]

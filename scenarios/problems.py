@@ -1,0 +1,106 @@
+"""Mistakes in a scenario, each as its key and its fix."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from affray.sim.errors import InputError
+from affray.sim.schema import suggest
+
+_MOST_SHOWN = 20
+_EXPECTED = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "bool_type": "true or false",
+    "string_type": "text in quotes",
+    "list_type": "a list in [ ]",
+    "dict_type": "a table",
+    "model_type": "a table",
+}
+
+
+class Problem(NamedTuple):
+    key: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.text}"
+
+
+def refuse(source: str, problems: Sequence[Problem]) -> InputError:
+    if len(problems) == 1:
+        return InputError(f"{source}: {problems[0]}")
+    lines = [f"{source} has {len(problems)} mistakes:"]
+    lines += [f"  {problem}" for problem in problems[:_MOST_SHOWN]]
+    if len(problems) > _MOST_SHOWN:
+        lines.append(f"  and {len(problems) - _MOST_SHOWN} more")
+    return InputError("\n".join(lines))
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> list[Problem]:
+    details = error.errors()
+    problems = [
+        Problem(
+            ".".join(str(part) for part in detail["loc"] if part != "[key]"), _fix(detail, model)
+        )
+        for detail in details
+    ]
+    # A misspelt key is one mistake, though it also leaves the right one missing.
+    misspelt = {
+        (detail["loc"][:-1], problem.text)
+        for detail, problem in zip(details, problems, strict=True)
+        if detail["type"] == "extra_forbidden"
+    }
+    return [
+        problem
+        for detail, problem in zip(details, problems, strict=True)
+        if detail["type"] != "missing"
+        or (detail["loc"][:-1], f"unknown key; did you mean {detail['loc'][-1]!r}?") not in misspelt
+    ]
+
+
+def _fix(detail: ErrorDetails, model: type[BaseModel]) -> str:
+    kind, given, limits = detail["type"], detail["input"], detail.get("ctx", {})
+    if kind == "extra_forbidden":
+        return f"unknown key; {suggest(detail['loc'][-1], _keys_at(model, detail['loc'][:-1]))}"
+    if kind == "missing":
+        return "this key is required; add it"
+    if kind == "value_error":
+        return str(limits["error"])
+    if kind in _EXPECTED:
+        return f"write {_EXPECTED[kind]}, not {_shown(given)}"
+    if kind == "greater_than_equal":
+        return f"write {limits['ge']} or more, not {given}"
+    if kind == "less_than_equal":
+        return f"write {limits['le']} or less, not {given}"
+    if kind == "too_short":
+        return f"list at least {limits['min_length']}"
+    if kind == "too_long":
+        return f"list at most {limits['max_length']}"
+    return detail["msg"]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a table" if isinstance(value, dict) else "a list"
+    return str(value).lower() if isinstance(value, bool) else repr(value)
+
+
+def _keys_at(model: type[BaseModel], path: Sequence[str | int]) -> list[str]:
+    """The keys of the model that a path leads to."""
+    steps = list(path)
+    annotation: Any = model
+    while True:
+        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+            if not steps:
+                return list(annotation.model_fields)
+            annotation = annotation.model_fields[str(steps.pop(0))].annotation
+        elif get_origin(annotation) in (list, dict):
+            steps.pop(0)
+            annotation = get_args(annotation)[-1]
+        else:
+            annotation = get_args(annotation)[0]  # Annotated[X, ...] or X | None

@@ -1,0 +1,106 @@
+"""Compiles the engine with mypyc when a wheel is built. AFFRAY_COMPILE=0 turns that off."""
+
+import os
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from setuptools import Distribution, Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+HOT_FOLDERS = ("sim", "rules", "agents")
+# What runs once for each scenario stays interpreted. pydantic models must: compiled, they stop
+# validating without a word.
+INTERPRETED = ("__init__.py", "errors.py", "graphs.py", "models.py", "schema.py", "system.py")
+STAGE = Path("build", "mypyc")
+
+
+def say(message: str) -> None:
+    """pip hides a build's output, so speak to the terminal itself where there is one."""
+    try:
+        with open("/dev/tty", "w") as terminal:
+            print(f"\n{message}", file=terminal)
+    except OSError:
+        print(message, file=sys.stderr)
+
+
+def has_compiler() -> bool:
+    """Whether a file that includes Python.h can be built into an extension."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "probe.c")
+        source.write_text(
+            "#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n"
+        )
+        command = build_ext(Distribution({"ext_modules": [Extension("probe", [str(source)])]}))
+        command.build_lib = command.build_temp = folder
+        try:
+            command.ensure_finalized()
+            command.run()
+        except (CCompilerError, ExecError, PlatformError, OSError):
+            return False
+    return True
+
+
+def extensions() -> list[Extension]:
+    if "bdist_wheel" not in sys.argv:
+        return []
+    # What an earlier build left there would end up in this wheel.
+    for stale in Path("build").glob("lib*"):
+        shutil.rmtree(stale)
+    if os.environ.get("AFFRAY_COMPILE") == "0":
+        return []
+    if not has_compiler():
+        say("Affray: no working C compiler was found, so the engine will be interpreted, and slow.")
+        return []
+    from mypyc.build import mypycify
+
+    say("Affray: compiling the engine. This is done once, and takes a minute or two.")
+    # mypyc takes module names from paths, so the folders are copied to where they install.
+    package = STAGE / "affray"
+    shutil.rmtree(STAGE, ignore_errors=True)
+    for folder in HOT_FOLDERS:
+        shutil.copytree(folder, package / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    (package / "__init__.py").touch()
+    hot = sorted(str(path) for path in package.rglob("*.py") if path.name not in INTERPRETED)
+    options = ["--config-file=", f"--cache-dir={STAGE / 'cache'}"]
+    built: list[Extension] = mypycify(
+        [*options, *hot],
+        opt_level="2",
+        debug_level="0",
+        multi_file=True,
+        group_name="affray._engine",
+        target_dir=str(STAGE / "c"),
+    )
+    for extension in built:
+        if "-Werror" in extension.extra_compile_args:
+            # A newer compiler's warning must not stop an install. Fused multiplies would make
+            # forecasts differ from the interpreter's.
+            flags = [flag for flag in extension.extra_compile_args if flag != "-Werror"]
+            extension.extra_compile_args = [*flags, "-ffp-contract=off"]
+    return built
+
+
+class ParallelBuild(build_ext):
+    """Compiles C files on every core; setuptools itself only builds extensions in parallel."""
+
+    def build_extensions(self) -> None:
+        compile_files = self.compiler.compile
+
+        def compile_each(sources: list[str], **options: Any) -> list[str]:
+            largest_first = sorted(sources, key=os.path.getsize, reverse=True)
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                compiled = pool.map(
+                    lambda source: compile_files([source], **options), largest_first
+                )
+                return [each for objects in compiled for each in objects]
+
+        self.compiler.compile = compile_each
+        self.parallel = os.cpu_count()
+        super().build_extensions()
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})

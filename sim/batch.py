@@ -1,0 +1,88 @@
+"""Playing battles one after another, into fixed-width records."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.strings import BytesWriter, write_i32_le
+from mypy_extensions import i32
+
+from affray.sim.battle import Battle
+from affray.sim.decisions import Agent
+from affray.sim.dice import Dice, Key
+from affray.sim.encounter import Encounter
+from affray.sim.log import HEALTH_SCALE, Log
+
+# Little-endian 32-bit whole numbers, in this order.
+BATTLE_FIELDS: Final = ("battle", "winner", "end", "rounds")
+UNIT_FIELDS: Final = (
+    "battle",
+    "slot",
+    "status",
+    "health",
+    "damage_dealt",
+    "damage_taken",
+    "attacks",
+    "hits",
+)
+MOST_BATTLES: Final = 2**31 - 1
+
+
+@final
+class Batch:
+    """Battles of one encounter and seed. `agents` has one agent for each unit."""
+
+    def __init__(self, encounter: Encounter, agents: list[Agent], seed: int) -> None:
+        self.encounter = encounter
+        self.agents = agents
+        self.battles = BytesWriter()
+        self.units = BytesWriter()
+        self.log = Log()
+        self._dice_key = Key("dice", str(seed))
+        self._whims_key = Key("agents", str(seed))
+
+    def begin(self, number: int, logged: bool) -> Battle:
+        """Battle `number`, ready to run."""
+        owners = self.encounter.owners
+        battle = Battle(
+            self.encounter,
+            self.agents,
+            Dice(self._dice_key, number, owners),
+            Dice(self._whims_key, number, owners),
+            self.log if logged else None,
+        )
+        battle.begin()
+        return battle
+
+    def play(self, first: int, count: int, logged_below: int) -> None:
+        """Play `count` battles from number `first`, with events for those below `logged_below`."""
+        for number in range(first, first + count):
+            battle = self.begin(number, number < logged_below)
+            battle.run()
+            self._write(number, battle)
+            if battle.log is not None:
+                self.log.close_battle(number)
+
+    def _write(self, number: int, battle: Battle) -> None:
+        _write(self.battles, number)
+        _write(self.battles, battle.winner)
+        _write(self.battles, battle.end)
+        _write(self.battles, battle.round)
+        for unit in battle.units:
+            _write(self.units, number)
+            _write(self.units, unit.index)
+            _write(self.units, unit.status)
+            _write(self.units, int(unit.health() * HEALTH_SCALE + 0.5))
+            _write(self.units, unit.damage_dealt)
+            _write(self.units, unit.damage_taken)
+            _write(self.units, unit.attacks)
+            _write(self.units, unit.hits)
+
+
+def _write(records: BytesWriter, number: int) -> None:
+    write_i32_le(records, i32(min(number, 2**31 - 1)))
+
+
+def engine() -> str:
+    """Whether this module, and so the engine, is "compiled" or "interpreted"."""
+    return "interpreted" if __file__.endswith(".py") else "compiled"

@@ -1,0 +1,325 @@
+"""One battle: its state, and the few things that any rule can do to it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from affray.sim.agenda import BEFORE_ALL, EXPIRY, OPENING, ROUND, Agenda, Entry
+from affray.sim.decisions import Agent, Decision
+from affray.sim.dice import Dice
+from affray.sim.events import MOVED, STATUS_CHANGED, signal
+from affray.sim.history import History, Replay
+from affray.sim.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, Log, Row
+from affray.sim.notation import Formula
+from affray.sim.options import Option
+from affray.sim.placement import forget_hidden_foes, muster
+from affray.sim.traits import Trait
+from affray.sim.units import FIGHTING, NOBODY, STATUS_NAMES, Unit
+
+if TYPE_CHECKING:
+    from affray.sim.encounter import Encounter
+
+NO_CAUSE: Final = -1
+
+ONGOING: Final = -1
+LAST_SIDE_STANDING: Final = 0
+NO_SIDE_LEFT: Final = 1
+ROUND_LIMIT: Final = 2
+END_NAMES: Final = ("last_side_standing", "no_side_left", "round_limit")
+
+
+@final
+class Battle:
+    def __init__(
+        self, encounter: Encounter, agents: list[Agent], dice: Dice, whims: Dice, log: Log | None
+    ) -> None:
+        self.encounter = encounter
+        self.rules = encounter.rules
+        self.board = encounter.rules.board
+        self.router = encounter.rules.router
+        self.agents = agents  # one for each unit
+        self.dice = dice
+        self.whims = whims  # the agents' own dice
+        self.log = log
+        self.units: list[Unit] = []
+        self.watchers: list[int] = []  # the units with a trait that hears of others' doings
+        self.fighting = [0] * len(encounter.sides)
+        self.sides_left = len(encounter.sides)
+        self.agenda = Agenda([])
+        self.round = 0
+        self.tick = BEFORE_ALL
+        self.end = ONGOING
+        self.winner = NOBODY
+        self.cause = NO_CAUSE  # the seq of the event that set off what happens now
+        self.depth = 0
+        self.chain_is_cut = False
+        self.history: History | None = None
+        self.replay: Replay | None = None
+
+    def begin(self) -> None:
+        """Put the units on the board."""
+        muster(self)
+        for unit in self.units:
+            self.fighting[unit.side] += 1
+        self.note_watchers()
+        self.agenda.schedule(Entry(0, BEFORE_ALL, OPENING))
+        self.agenda.schedule(Entry(1, BEFORE_ALL, ROUND))
+
+    def run(self) -> None:
+        forks = False
+        for agent in self.agents:
+            forks = forks or agent.forks
+        while self.end == ONGOING:
+            if forks and (self.history is None or not self.history.secretive):
+                self.history = History(self.clone())
+            self.advance()
+        self.history = None
+
+    def advance(self) -> None:
+        """Play the next entry of the agenda."""
+        entry = self.agenda.pop()
+        self.tick = entry.tick
+        self.cause = NO_CAUSE
+        if entry.kind == ROUND:
+            self._start_round()
+        elif entry.kind == OPENING:
+            self.rules.open(self)
+        elif entry.kind == EXPIRY:
+            assert entry.trait is not None
+            self.lift(self.units[entry.unit], entry.trait, entry.amount)
+        else:
+            self.rules.play(self, entry)
+        if self.is_decided():
+            for side in range(len(self.fighting)):
+                if self.fighting[side] > 0:
+                    self.winner = side
+            self._finish(NO_SIDE_LEFT if self.winner == NOBODY else LAST_SIDE_STANDING)
+
+    def is_decided(self) -> bool:
+        return self.sides_left < 2
+
+    def _start_round(self) -> None:
+        if self.round == self.encounter.max_rounds:
+            self._finish(ROUND_LIMIT)
+            return
+        self.round += 1
+        self.record("round", NOBODY)
+        self.agenda.schedule(Entry(self.round + 1, BEFORE_ALL, ROUND))
+        self.rules.start_round(self)
+
+    def _finish(self, end: int) -> None:
+        self.end = end
+        self.cause = NO_CAUSE
+        winner = "" if self.winner == NOBODY else self.encounter.sides[self.winner]
+        self.record("end", NOBODY, winner, outcome=END_NAMES[end])
+
+    def clone(self) -> Battle:
+        """A copy of the state, with no log. It can be run only if taken between agenda entries."""
+        twin = Battle(self.encounter, self.agents, self.dice.clone(), self.whims.clone(), None)
+        twin.units = [unit.clone() for unit in self.units]
+        twin.watchers = self.watchers
+        twin.fighting = self.fighting.copy()
+        twin.sides_left = self.sides_left
+        twin.agenda = self.agenda.clone()
+        twin.round = self.round
+        twin.tick = self.tick
+        twin.end = self.end
+        twin.winner = self.winner
+        return twin
+
+    # Choices
+
+    def decide(self, decision: Decision) -> Option:
+        unit = decision.unit.index
+        replay = self.replay
+        if replay is not None and not (decision.is_secret and unit in replay.anew):
+            option = replay.options.pop()
+            if not replay.options:
+                self._reach_fork(replay)
+        else:
+            option = self.agents[unit].choose(decision)
+            if not decision.has_offered(option):
+                name = self.agents[unit].name
+                raise ValueError(f"agent {name!r} chose {option!r}, which was not offered")
+        if self.history is not None:
+            self.history.note(unit, option, decision.is_secret)
+        return option
+
+    def _reach_fork(self, replay: Replay) -> None:
+        self.replay = None
+        if replay.dice is not None:
+            self.dice = replay.dice
+            forget_hidden_foes(self, replay.side)
+
+    def reveal(self, unit: Unit) -> None:
+        """The unit's declarations are no longer secret."""
+        if self.history is not None and unit.index in self.history.secretive:
+            self.history.secretive.remove(unit.index)
+
+    # Chance
+
+    def roll(self, owner: int, purpose: int, sides: int) -> int:
+        """Roll one die. It is logged with the next event."""
+        face = self.dice.roll(owner, purpose, sides)
+        if self.log is not None:
+            self.log.rolled.append(face)
+        return face
+
+    def roll_pool(
+        self, owner: int, purpose: int, count: int, sides: int, keep: int, highest: bool
+    ) -> int:
+        """Roll like dice, and add up the highest or lowest `keep`."""
+        total = 0
+        if keep == count:
+            for _ in range(count):
+                total += self.roll(owner, purpose, sides)
+            return total
+        faces = [self.roll(owner, purpose, sides) for _ in range(count)]
+        faces.sort()
+        for rank in range(keep):
+            total += faces[count - 1 - rank if highest else rank]
+        return total
+
+    def roll_formula(self, owner: int, purpose: int, formula: Formula) -> int:
+        total = formula.constant
+        for term in formula.terms:
+            total += term.sign * self.roll_pool(
+                owner, purpose, term.count, term.sides, term.keep, term.highest
+            )
+        return total
+
+    def side_owner(self, side: int) -> int:
+        """The owner of the dice that a side rolls as one."""
+        return len(self.encounter.slots) + side
+
+    def lot(self, owner: int, candidate: int) -> int:
+        """A rank by which `owner` breaks a tie; the same all round."""
+        return self.dice.lot(owner, self.round, candidate)
+
+    def in_fair_order(self, indices: list[int]) -> list[Unit]:
+        """Units as listed within each side, and the sides by this round's lot."""
+        ordered: list[Unit] = []
+        last_lot = -1
+        while len(ordered) < len(indices):
+            lowest = -1
+            for side in range(len(self.fighting)):
+                lot = self.lot(self.side_owner(side), 0) * len(self.fighting) + side
+                if lot > last_lot and (lowest < 0 or lot < lowest):
+                    lowest = lot
+            last_lot = lowest
+            for index in indices:
+                if self.units[index].side == lowest % len(self.fighting):
+                    ordered.append(self.units[index])
+        return ordered
+
+    # Changes to units
+
+    def move(self, unit: Unit, cell: int, manner: str) -> None:
+        origin = unit.cell
+        unit.cell = cell
+        self.record("move", unit.index, manner, from_cell=origin, to_cell=cell)
+        signal(MOVED, self, unit)
+
+    def set_status(self, unit: Unit, status: int, reason: str) -> None:
+        """Take a unit out of the fight, or further out."""
+        if status <= unit.status:
+            return
+        if unit.status == FIGHTING:
+            self.fighting[unit.side] -= 1
+            if self.fighting[unit.side] == 0:
+                self.sides_left -= 1
+        unit.status = status
+        outer = self.cause
+        self.cause = self.record(
+            "status", unit.index, STATUS_NAMES[status], detail=reason, from_cell=unit.cell
+        )
+        signal(STATUS_CHANGED, self, unit)
+        self.cause = outer
+
+    def impose(self, unit: Unit, condition: Trait, stacks: int = 1, rounds: int = 0) -> None:
+        """Add stacks of a condition: for good, or until this moment so many `rounds` later."""
+        self._restack(unit, condition, unit.count(condition.name) + stacks, "gained")
+        if rounds > 0:
+            expiry = Entry(self.round + rounds, self.tick, EXPIRY, unit.index, stacks, condition)
+            self.agenda.schedule(expiry)
+
+    def lift(self, unit: Unit, condition: Trait, stacks: int = 0) -> None:
+        """Remove so many stacks of a condition, or all."""
+        held = unit.count(condition.name)
+        if held > 0:
+            left = max(0, held - stacks) if stacks > 0 else 0
+            self._restack(unit, condition, left, "lost")
+            if left == 0:
+                self.agenda.cancel(unit.index, condition)
+
+    def _restack(self, unit: Unit, condition: Trait, stacks: int, outcome: str) -> None:
+        watched = unit.traits.watches
+        unit.set_stacks(condition, stacks)
+        if unit.traits.watches != watched:
+            self.note_watchers()
+        if unit.is_active():
+            self.record("condition", unit.index, condition.name, outcome=outcome, amount=stacks)
+
+    def note_watchers(self) -> None:
+        self.watchers = [unit.index for unit in self.units if unit.traits.watches]
+
+    # The log
+
+    def record(
+        self,
+        kind: str,
+        actor: int,
+        name: str = "",
+        target: int = NOBODY,
+        detail: str = "",
+        outcome: str = "",
+        total: int = NO_NUMBER,
+        against: int = NO_NUMBER,
+        amount: int = NO_NUMBER,
+        from_cell: int = -1,
+        to_cell: int = -1,
+        faces: list[int] | None = None,
+    ) -> int:
+        """Log an event with `faces`, or the dice rolled since the last, and return its seq."""
+        log = self.log
+        if log is None:
+            return NO_CAUSE
+        row = Row(self.round, kind, actor, name, self.cause)
+        row.target = target
+        row.detail = detail
+        row.outcome = outcome
+        row.total = total
+        row.against = against
+        row.amount = amount
+        row.from_cell = from_cell
+        row.to_cell = to_cell
+        row.faces = log.take_rolled() if faces is None else faces
+        subject = actor if target == NOBODY else target
+        if 0 <= subject < len(self.units):
+            row.health = int(self.units[subject].health() * HEALTH_SCALE + 0.5)
+        log.rows.append(row)
+        return len(log.rows) - 1
+
+    def record_action(self, unit: Unit, option: Option) -> None:
+        """Log an action as the cause of what follows."""
+        self.cause = self.record(
+            "action",
+            unit.index,
+            option.action.name,
+            option.target,
+            option.detail,
+            amount=option.cost,
+        )
+
+    def take_faces(self) -> list[int]:
+        """The dice rolled since the last event, for a rule that logs them later."""
+        return NO_FACES if self.log is None else self.log.take_rolled()
+
+    def settle(self, seq: int, outcome: str, total: int, against: int, faces: list[int]) -> None:
+        """Add its roll to an event that was logged when it was declared."""
+        if self.log is not None:
+            row = self.log.rows[seq]
+            row.outcome = outcome
+            row.total = total
+            row.against = against
+            row.faces = faces

@@ -1,0 +1,176 @@
+"""A board as flat tables. `graphs.flatten` makes one from a networkx graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, final
+
+from affray.sim.sight import Sight
+
+GRID: Final = 0
+HEX: Final = 1
+AREAS: Final = 2
+
+# Grades shared by all systems; each system says what a grade means in its rules.
+OPEN: Final = 0
+MINOR: Final = 1
+ROUGH: Final = 2
+SEVERE: Final = 3
+EXTREME: Final = 4
+DANGEROUS: Final = 5
+
+NO_COVER: Final = 0
+SOFT_COVER: Final = 1
+MEDIUM_COVER: Final = 2
+HEAVY_COVER: Final = 3
+FULL_COVER: Final = 4
+
+DARK: Final = 0
+LOW_LIGHT: Final = 1
+FULL_LIGHT: Final = 2
+BLINDING: Final = 3
+
+# Spans are in half cells, so that a diagonal step can count as one and a half.
+STEP: Final = 2
+UNREACHABLE: Final = 1_000_000
+
+
+@final
+class Ground:
+    """What a cell is like. Like cells share one."""
+
+    def __init__(
+        self,
+        blocked: bool = False,
+        opaque: bool = False,
+        terrain: int = OPEN,
+        difficulty: int = 0,
+        cover: int = NO_COVER,
+        light: int = FULL_LIGHT,
+        height: int = 0,
+        airless: bool = False,
+    ) -> None:
+        self.blocked = blocked
+        self.opaque = opaque
+        self.terrain = terrain
+        self.difficulty = difficulty  # of the terrain's check; 0 leaves it to the system
+        self.cover = cover
+        self.light = light
+        self.height = height
+        self.airless = airless
+
+
+@final
+class Cell:
+    """A square, hex or area. On hexes `x` counts half columns, which keeps lines straight."""
+
+    def __init__(self, name: str, x: int, y: int, ground: Ground, is_exit: bool) -> None:
+        self.name = name
+        self.x = x
+        self.y = y
+        self.ground = ground
+        self.is_exit = is_exit
+        self.neighbours: list[int] = []  # one step away
+        self.touching: list[int] = []  # the neighbours, and the blocked cells beside it
+
+
+@final
+class Board:
+    def __init__(
+        self,
+        kind: int,
+        cells: list[Cell],
+        columns: int,
+        diagonal: int,
+        count_borders: Callable[[int], list[int]],
+    ) -> None:
+        self.kind = kind
+        self.cells = cells
+        self.columns = columns
+        self.diagonal = diagonal if kind == GRID else STEP  # the span of a diagonal step
+        self._count_borders = count_borders
+        self._borders: list[list[int] | None] = [None for _ in cells]
+        self.has_heights = any(cell.ground.height != cells[0].ground.height for cell in cells)
+        self.has_cover = any(cell.ground.cover != NO_COVER for cell in cells)
+        self.has_odd_light = any(cell.ground.light != FULL_LIGHT for cell in cells)
+        self._sight = Sight(kind == HEX, columns, len(cells))
+        self._all_in_sight = not self.has_heights
+        for index, cell in enumerate(cells):
+            self._sight.describe(index, cell.ground.opaque, cell.ground.height)
+            if cell.ground.opaque or cell.ground.cover == FULL_COVER:
+                self._all_in_sight = False
+
+    def ground(self, cell: int) -> Ground:
+        return self.cells[cell].ground
+
+    def span(self, origin: int, cell: int) -> int:
+        """The straight way between two cells in half cells, whatever stands between."""
+        if self.kind == AREAS:
+            borders = self._borders[origin]
+            if borders is None:
+                borders = self._borders[origin] = self._count_borders(origin)
+            return STEP * borders[cell]
+        one = self.cells[origin]
+        other = self.cells[cell]
+        across = abs(one.x - other.x)
+        down = abs(one.y - other.y)
+        if self.kind == HEX:
+            return max(STEP * down, across + down)
+        return STEP * max(across, down) + (self.diagonal - STEP) * min(across, down)
+
+    def distance(self, origin: int, cell: int) -> int:
+        """Range in cells or areas. On squares and hexes, a level of height counts as a cell."""
+        flat = self.span(origin, cell) >> 1
+        if self.has_heights and self.kind != AREAS:
+            return max(flat, abs(self.ground(origin).height - self.ground(cell).height))
+        return flat
+
+    def reaches(self, origin: int, cell: int, reach: int) -> bool:
+        return self.distance(origin, cell) <= reach and self.sees(origin, cell)
+
+    def sees(self, origin: int, cell: int) -> bool:
+        if origin == cell or self._all_in_sight:
+            return True
+        if self.ground(origin).cover == FULL_COVER or self.ground(cell).cover == FULL_COVER:
+            return False
+        if self.kind == AREAS:
+            return self._sees_across_areas(origin, cell)
+        return self._sight.is_clear(origin, cell)
+
+    def _sees_across_areas(self, origin: int, cell: int) -> bool:
+        """Whether some shortest way between two areas passes through none that blocks the view."""
+        eye_level = max(self.ground(origin).height, self.ground(cell).height)
+        front = [origin]
+        left = self.span(cell, origin)
+        while front and left > STEP:
+            left -= STEP
+            beyond: list[int] = []
+            for area in front:
+                for onward in self.cells[area].touching:
+                    ground = self.ground(onward)
+                    if ground.opaque or ground.cover == FULL_COVER or ground.height > eye_level:
+                        continue
+                    if self.span(cell, onward) == left and onward not in beyond:
+                        beyond.append(onward)
+            front = beyond
+        return len(front) > 0
+
+    def cover_from(self, origin: int, cell: int) -> int:
+        """The cover of a unit in `cell`: that cell's own, or that of the next one on the line."""
+        if origin == cell or not self.has_cover:
+            return NO_COVER
+        cover = self.ground(cell).cover
+        if self.kind != AREAS:
+            for screen in self._sight.first_steps(cell, origin):
+                if screen != origin:
+                    cover = max(cover, self.ground(screen).cover)
+        return cover
+
+    def off_line(self, start: int, end: int, cell: int) -> int:
+        """Grows with the distance of `cell` from the straight line between two others."""
+        first = self.cells[start]
+        last = self.cells[end]
+        here = self.cells[cell]
+        return abs(
+            (last.x - first.x) * (here.y - first.y) - (last.y - first.y) * (here.x - first.x)
+        )

@@ -1,0 +1,96 @@
+"""An encounter: all that stays the same from battle to battle, and what a system supplies to it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+from affray.sim.agenda import Entry
+from affray.sim.board import Board
+from affray.sim.dice import SETUP, Key
+from affray.sim.notation import Formula
+from affray.sim.routes import Router
+from affray.sim.units import Unit
+
+if TYPE_CHECKING:
+    from affray.sim.battle import Battle
+
+
+class Rules:
+    """A system's turn structure on one board."""
+
+    def __init__(self, board: Board, router: Router) -> None:
+        self.board = board
+        self.router = router
+
+    def open(self, battle: Battle) -> None:
+        """Whatever comes before the first round."""
+
+    def start_round(self, battle: Battle) -> None:
+        """Put the round's turns on the agenda."""
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        """Play one of the system's own agenda entries."""
+        raise NotImplementedError
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        """The staying power that one round of closing in and plain attacks should remove."""
+        raise NotImplementedError
+
+    def attrition(self, battle: Battle, unit: Unit) -> float:
+        """The staying power that a unit should lose in a round with nobody attacking it."""
+        return 0.0
+
+
+class Blueprint:
+    """A creature, from which units are made. Any of its `stats` may be dice."""
+
+    def __init__(self, stats: dict[str, Formula]) -> None:
+        self.stats = stats
+        self.is_rolled = any(formula.terms for formula in stats.values())
+
+    def spawn(self, battle: Battle, index: int, side: int) -> Unit:
+        raise NotImplementedError
+
+    def fixed_stats(self) -> dict[str, int]:
+        return {name: formula.lowest for name, formula in self.stats.items()}
+
+    def roll_stats(self, battle: Battle, index: int) -> dict[str, int]:
+        rolled: dict[str, int] = {}
+        for name, formula in self.stats.items():
+            rolled[name] = battle.roll_formula(index, SETUP, formula)
+            if formula.terms:
+                battle.record("stat", index, name, total=rolled[name])
+        return rolled
+
+
+@final
+class Slot:
+    """A unit's place in the encounter. It starts in a free cell of the first ring that has one."""
+
+    def __init__(
+        self,
+        name: str,
+        side: int,
+        creature: str,
+        blueprint: Blueprint,
+        key: Key,
+        copy: int,
+        rings: list[list[int]],
+    ) -> None:
+        self.name = name
+        self.side = side
+        self.creature = creature
+        self.blueprint = blueprint
+        self.key = key
+        self.copy = copy  # from 0
+        self.rings = rings
+
+
+@final
+class Encounter:
+    def __init__(self, rules: Rules, sides: list[str], slots: list[Slot], max_rounds: int) -> None:
+        self.rules = rules
+        self.sides = sides
+        self.slots = slots
+        self.max_rounds = max_rounds
+        self.owners = [slot.key for slot in slots] + [Key("side", side) for side in sides]

@@ -1,0 +1,105 @@
+"""Boards as networkx graphs, and their flattening into the tables that a battle uses.
+
+A node is `(column, row)` or an area's name, and carries its `ground` and whether it is an `exit`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+import networkx as nx
+
+from affray.sim.board import AREAS, GRID, HEX, STEP, UNREACHABLE, Board, Cell, Ground
+
+Place: TypeAlias = tuple[int, int] | str
+if TYPE_CHECKING:
+    Graph: TypeAlias = nx.Graph[Place]
+else:
+    Graph = nx.Graph
+
+
+def cell_graph(
+    kind: int, rows: Sequence[Sequence[Ground]], exits: Collection[Place] | None = None
+) -> Graph:
+    """Squares, or hexes with odd rows shifted right. Without `exits`, the whole edge is one."""
+    width, height = len(rows[0]), len(rows)
+    graph = Graph(kind=kind, columns=width)
+    for row in range(height):
+        for column in range(width):
+            on_edge = column in (0, width - 1) or row in (0, height - 1)
+            is_exit = on_edge if exits is None else (column, row) in exits
+            graph.add_node((column, row), ground=rows[row][column], exit=is_exit)
+    for row in range(height):
+        for column in range(width):
+            for x, y in _later_neighbours(kind, column, row):
+                if 0 <= x < width and y < height:
+                    # Nobody steps diagonally round the corner of a wall.
+                    corner = kind == GRID and (rows[row][x].blocked or rows[y][column].blocked)
+                    graph.add_edge((column, row), (x, y), corner=corner)
+    return graph
+
+
+def _later_neighbours(kind: int, column: int, row: int) -> Iterator[tuple[int, int]]:
+    yield column + 1, row
+    yield column, row + 1
+    if kind == GRID or row % 2 == 0:
+        yield column - 1, row + 1
+    if kind == GRID or row % 2 == 1:
+        yield column + 1, row + 1
+
+
+def area_graph(
+    areas: Mapping[str, Ground],
+    links: Sequence[tuple[str, str]],
+    exits: Collection[Place] | None = None,
+) -> Graph:
+    """Named areas. Without `exits`, every area is one."""
+    graph = Graph(kind=AREAS, columns=len(areas))
+    for name, ground in areas.items():
+        graph.add_node(name, ground=ground, exit=exits is None or name in exits)
+    graph.add_edges_from(links, corner=False)
+    return graph
+
+
+def cell_numbers(graph: Graph) -> dict[Place, int]:
+    return {place: number for number, place in enumerate(graph)}
+
+
+def walkable(graph: Graph) -> Graph:
+    """A view of the cells that can be stood in, and of the steps between them."""
+    view: Graph = nx.subgraph_view(
+        graph,
+        filter_node=lambda place: not graph.nodes[place]["ground"].blocked,
+        filter_edge=lambda one, other: not graph.edges[one, other]["corner"],
+    )
+    return view
+
+
+def flatten(graph: Graph, diagonal: int = STEP) -> Board:
+    """Make the tables. `diagonal` is the span of a diagonal step, in half cells."""
+    kind = graph.graph["kind"]
+    places = list(graph)
+    numbers = cell_numbers(graph)
+    cells = []
+    for place, details in graph.nodes(data=True):
+        if isinstance(place, str):
+            name, x, y = place, 0, 0
+        else:
+            column, y = place
+            name, x = f"{column},{y}", 2 * column + y % 2 if kind == HEX else column
+        cells.append(Cell(name, x, y, details["ground"], details["exit"]))
+    for cell, place in zip(cells, places, strict=True):
+        edges = {numbers[other]: edge for other, edge in graph.adj[place].items()}
+        cell.touching = sorted(edges)
+        cell.neighbours = [
+            other
+            for other in cell.touching
+            if not (edges[other]["corner"] or cells[other].ground.blocked or cell.ground.blocked)
+        ]
+
+    def count_borders(origin: int) -> list[int]:
+        found = nx.single_source_shortest_path_length(graph, places[origin])
+        return [found.get(place, UNREACHABLE) for place in places]
+
+    return Board(kind, cells, graph.graph["columns"], diagonal, count_borders)

@@ -1,0 +1,246 @@
+"""Actions, the options that they offer, and forecasts of how those turn out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast, final
+
+from mypy_extensions import mypyc_attr
+
+from affray.sim.events import Event
+from affray.sim.units import NOBODY, Unit
+
+if TYPE_CHECKING:
+    from affray.sim.battle import Battle
+
+# Tags describe an action in terms common to all systems.
+PASS: Final = 1 << 0  # do nothing more
+ATTACK: Final = 1 << 1
+MOVE: Final = 1 << 2
+APPROACH: Final = 1 << 3  # move until the target is in the weapon's range
+PLAIN: Final = 1 << 4  # the plainest of its kind, with the first weapon
+RECOVER: Final = 1 << 5  # get back to fighting: reload, or rise when knocked down
+STAND: Final = 1 << 6
+OPPORTUNITY: Final = 1 << 7
+REACTION: Final = 1 << 8
+CONTROL: Final = 1 << 9  # hinder a foe without hurting it
+SUPPORT: Final = 1 << 10
+DEFEND: Final = 1 << 11
+PREPARE: Final = 1 << 12
+TAG_NAMES: Final = (
+    "pass",
+    "attack",
+    "move",
+    "approach",
+    "plain",
+    "recover",
+    "stand",
+    "opportunity",
+    "reaction",
+    "control",
+    "support",
+    "defend",
+    "prepare",
+)
+
+NO_ROUTE: Final[list[int]] = []
+
+U = TypeVar("U", bound=Unit)
+E = TypeVar("E", bound=Event[Any])
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Forecast:
+    """What an option is expected to do, in shares of a unit's full staying power.
+
+    It assumes that every attack of opportunity is taken, and no other reaction.
+    """
+
+    def __init__(self, chance: float = 1.0) -> None:
+        self.chance = chance  # that it succeeds
+        self.harm = 0.0  # removed from the target
+        self.finish = 0.0  # the chance that the target falls
+        self.risk = 0.0  # lost by the unit itself in doing it
+        self.dealt = 0.0  # the change in harm that its side deals over the next round
+        self.taken = 0.0  # the change in harm that its side takes over the next round
+
+    def worth(self) -> float:
+        return round(self.harm - self.risk + self.dealt - self.taken, 9)
+
+    def scaled(self, chance: float) -> Forecast:
+        """The forecast of getting this far only with the given chance."""
+        scaled = Forecast(chance * self.chance)
+        scaled.harm = chance * self.harm
+        scaled.finish = chance * self.finish
+        scaled.risk = chance * self.risk
+        scaled.dealt = chance * self.dealt
+        scaled.taken = chance * self.taken
+        return scaled
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Option:
+    """One way to use an action. It is data, valid in any clone of its battle."""
+
+    def __init__(
+        self,
+        action: Action[Any],
+        cost: int,
+        target: int = NOBODY,
+        route: list[int] = NO_ROUTE,
+        detail: str = "",
+    ) -> None:
+        self.action = action
+        self.cost = cost
+        self.target = target
+        self.route = route
+        self.detail = detail if detail else action.detail
+        self.is_open = False  # it says what to do; whom or where is the next decision
+
+    @property
+    def name(self) -> str:
+        return self.action.name
+
+    @property
+    def tags(self) -> list[str]:
+        return [name for bit, name in enumerate(TAG_NAMES) if self.action.tags >> bit & 1]
+
+    @property
+    def destination(self) -> int | None:
+        return self.route[-1] if self.route else None
+
+    def __repr__(self) -> str:
+        return (
+            f"Option({self.name!r}, cost={self.cost}, target={self.target}, "
+            f"route={self.route}, detail={self.detail!r})"
+        )
+
+
+class Action(Generic[U]):
+    """Something that a unit can do. Like a trait, it holds no state.
+
+    As it stands it has no target. `asks_further` marks one whose options are a second decision.
+    """
+
+    def __init__(self, name: str, tags: int, cost: int, asks_further: bool = False) -> None:
+        self.name = name
+        self.tags = tags
+        self.cost = cost  # the least that any of its options costs
+        self.asks_further = asks_further
+        self.detail = ""  # tells it from others of its name: the weapon, say
+
+    def is_ready(self, battle: Battle, unit: U) -> bool:
+        """Whether the unit could use it, cost and target aside."""
+        return True
+
+    def aim(self, battle: Battle, unit: U, target: U) -> Option | None:
+        """The option that uses it on a target, if that is legal."""
+        return None
+
+    def options(self, battle: Battle, unit: U) -> list[Option]:
+        return [Option(self, self.cost)]
+
+    def has_options(self, battle: Battle, unit: U) -> bool:
+        return len(self.options(battle, unit)) > 0
+
+    def perform(self, battle: Battle, unit: U, option: Option) -> bool:
+        """Play it, already paid for, and return whether it succeeded."""
+        return True
+
+    def suppose(self, battle: Battle, ghost: U, option: Option) -> None:
+        """Change a clone of the unit as success would change the unit, with no dice or log."""
+
+    def forecast(self, battle: Battle, unit: U, option: Option) -> Forecast:
+        forecast = Forecast(self.chance(battle, unit, option))
+        ghost = cast("U", unit.clone())
+        self.suppose(battle, ghost, option)
+        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        return forecast
+
+    def chance(self, battle: Battle, unit: U, option: Option) -> float:
+        return 1.0
+
+
+class TargetedAction(Action[U]):
+    """An action with one option for each unit that `aim` allows."""
+
+    def __init__(self, name: str, tags: int, cost: int) -> None:
+        super().__init__(name, tags, cost, True)
+
+    def options(self, battle: Battle, unit: U) -> list[Option]:
+        found: list[Option] = []
+        for other in battle.units:
+            option = self.aim(battle, unit, cast("U", other))
+            if option is not None:
+                found.append(option)
+        return found
+
+    def has_options(self, battle: Battle, unit: U) -> bool:
+        for other in battle.units:
+            if self.aim(battle, unit, cast("U", other)) is not None:
+                return True
+        return False
+
+
+class Reaction(Action[U], Generic[U, E]):
+    """A yes or no that a trait offers out of turn. Its cost is in reaction points."""
+
+    def __init__(self, name: str, tags: int, cost: int) -> None:
+        super().__init__(name, tags | REACTION, cost)
+
+    def forecast_reaction(self, battle: Battle, unit: U, event: E) -> Forecast:
+        raise NotImplementedError
+
+
+END_TURN: Final[Action[Unit]] = Action("end_turn", PASS, 0)
+DECLINE: Final[Action[Unit]] = Action("decline", PASS, 0)
+
+
+def best_forecast(battle: Battle, unit: Unit, options: list[Option]) -> Forecast:
+    """The forecast of the option that is worth most, the first among equals."""
+    best: Forecast | None = None
+    for option in options:
+        forecast = option.action.forecast(battle, unit, option)
+        if best is None or forecast.worth() > best.worth():
+            best = forecast
+    return Forecast(0.0) if best is None else best
+
+
+def weigh_change(
+    battle: Battle, side: int, before: Unit, after: Unit, chance: float, forecast: Forecast
+) -> None:
+    """Add to a forecast what it is worth to `side` that one unit may change into its clone."""
+    dealing = _harm_dealt(battle, side, after) - _harm_dealt(battle, side, before)
+    taking = _harm_taken(battle, side, after) - _harm_taken(battle, side, before)
+    if before.side == side:
+        forecast.dealt += chance * dealing
+        forecast.taken += chance * taking
+    else:
+        forecast.dealt += chance * taking
+        forecast.taken += chance * dealing
+
+
+def weigh_finish(battle: Battle, side: int, target: Unit, forecast: Forecast) -> None:
+    """Add to a forecast the harm that its target will not deal if it falls."""
+    if forecast.finish > 0.0:
+        forecast.taken -= forecast.finish * _harm_dealt(battle, side, target)
+
+
+def _harm_dealt(battle: Battle, side: int, unit: Unit) -> float:
+    """Over a round, against the foe that it can hurt most among those that `side` knows of."""
+    best = 0.0
+    if unit.is_fighting():
+        for foe in battle.units:
+            if foe.side != unit.side and foe.is_active() and not foe.is_hidden_from(side):
+                best = max(best, battle.rules.threat(battle, unit, foe))
+    return best
+
+
+def _harm_taken(battle: Battle, side: int, unit: Unit) -> float:
+    """Over a round, if every foe that `side` knows of turned on it."""
+    total = battle.rules.attrition(battle, unit)
+    for foe in battle.units:
+        if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side):
+            total += battle.rules.threat(battle, foe, unit)
+    return total

@@ -1,0 +1,99 @@
+"""What systems build their pydantic models from. Never compiled, or they would not validate."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, PlainValidator
+
+from affray.sim.encounter import Blueprint, Rules
+from affray.sim.graphs import Graph
+from affray.sim.notation import parse
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+
+def suggest(word: object, known: Iterable[str]) -> str:
+    """The fix for an unknown word: the nearest known one, or else all of them."""
+    choices = list(known)
+    nearest = get_close_matches(str(word).lower(), choices, n=1)
+    if nearest:
+        return f"did you mean {nearest[0]!r}?"
+    return f"use one of: {', '.join(choices)}" if choices else "there is none to choose from"
+
+
+def one_of(what: str, known: Iterable[str]) -> AfterValidator:
+    choices = list(known)
+
+    def check(word: str) -> str:
+        if word not in choices:
+            raise ValueError(f"unknown {what} {word!r}; {suggest(word, choices)}")
+        return word
+
+    return AfterValidator(check)
+
+
+def stat(lowest: int, highest: int) -> PlainValidator:
+    """A whole number, or dice that are rolled for each unit in each battle."""
+
+    def check(value: object) -> int | str:
+        if isinstance(value, bool) or not isinstance(value, int | str):
+            raise ValueError(f'write a whole number or dice such as "2d6", not {value!r}')
+        formula = parse(value)
+        if formula.lowest < lowest or formula.highest > highest:
+            raise ValueError(f"{value!r} must stay between {lowest} and {highest}")
+        return value
+
+    return PlainValidator(check, json_schema_input_type=int | str)
+
+
+def distinct_names() -> AfterValidator:
+    def check(items: list[Any]) -> list[Any]:
+        names = [item.name for item in items]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f"two are named {name!r}; give each its own name")
+        return items
+
+    return AfterValidator(check)
+
+
+def _check_name(name: str) -> str:
+    if not name.strip():
+        raise ValueError("a name cannot be empty")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise ValueError(f"take the control characters out of {name!r}")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_check_name)]
+Notation = Annotated[int | str, stat(-1_000_000, 1_000_000)]
+
+CreatureModel = TypeVar("CreatureModel", bound=Model)
+RulingsModel = TypeVar("RulingsModel", bound=Model)
+
+
+@dataclass(frozen=True)
+class System(Generic[CreatureModel, RulingsModel]):
+    """What a rule system supplies. `version` rises whenever the same seed gives other battles."""
+
+    name: str
+    title: str
+    author: str
+    version: int
+    creature: type[CreatureModel]
+    rulings: type[RulingsModel]
+    build_rules: Callable[[Graph, RulingsModel], Rules]
+    build_creature: Callable[[CreatureModel, Rules, RulingsModel], Blueprint]
+    # What was written but will not matter, so that nobody takes it for part of the odds.
+    find_idle_ground: Callable[[Rules], list[str]]
+    find_idle_stats: Callable[[CreatureModel], Mapping[str, str]] | None = None
+
+
+AnySystem = System[Any, Any]

@@ -1,0 +1,84 @@
+"""Traits: a perk, condition, weapon tag or ability as one record with its handlers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final, final
+
+# Whose trait hears an event. Each hook takes one slot for each role.
+AS_ACTOR: Final = 0
+AS_TARGET: Final = 1
+AS_ANYONE: Final = 2
+ROLES: Final = 3
+
+
+@final
+class Handler:
+    """`call(battle, owner, event)`, filed under the slot of a hook and a role."""
+
+    def __init__(self, slot: int, call: Callable[[Any, Any, Any], None]) -> None:
+        self.slot = slot
+        self.call = call
+
+
+@final
+class Trait:
+    """A named set of handlers. It holds no state: its stacks are counted on the unit."""
+
+    def __init__(self, name: str, *handlers: Handler) -> None:
+        self.name = name
+        self.handlers = handlers
+
+
+_NO_HANDLERS: Final[list[Handler]] = []
+
+
+@final
+class TraitSet:
+    """Traits with their handlers filed by slot. It never changes, so units can share it.
+
+    Handlers run in the order of their traits' names. Sets that grow from one another are kept,
+    so gaining a condition costs a look-up.
+    """
+
+    def __init__(self, traits: list[Trait], family: dict[str, TraitSet] | None = None) -> None:
+        self.by_name = {trait.name: trait for trait in sorted(traits, key=_name_of)}
+        self.watches = False
+        self._table: list[list[Handler]] = []
+        self._family: dict[str, TraitSet] = {} if family is None else family
+        self._family["\0".join(self.by_name)] = self
+        self._toggled: dict[str, TraitSet] = {}
+        for trait in self.by_name.values():
+            for handler in trait.handlers:
+                while len(self._table) <= handler.slot:
+                    self._table.append([])
+                self._table[handler.slot].append(handler)
+                self.watches = self.watches or handler.slot % ROLES == AS_ANYONE
+
+    def handlers(self, slot: int) -> list[Handler]:
+        return self._table[slot] if slot < len(self._table) else _NO_HANDLERS
+
+    def has(self, trait: Trait) -> bool:
+        return trait.name in self.by_name
+
+    def plus(self, trait: Trait) -> TraitSet:
+        return self if self.has(trait) else self._toggle(trait)
+
+    def minus(self, trait: Trait) -> TraitSet:
+        return self._toggle(trait) if self.has(trait) else self
+
+    def _toggle(self, trait: Trait) -> TraitSet:
+        known = self._toggled.get(trait.name)
+        if known is None:
+            traits = [other for other in self.by_name.values() if other.name != trait.name]
+            if not self.has(trait):
+                traits.append(trait)
+            known = self._family.get("\0".join(sorted([other.name for other in traits])))
+            if known is None:
+                known = TraitSet(traits, self._family)
+            self._toggled[trait.name] = known
+        return known
+
+
+def _name_of(trait: Trait) -> str:
+    return trait.name
