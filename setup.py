@@ -17,6 +17,7 @@ HOT_FOLDERS = ("sim", "rules", "agents")
 # validating without a word.
 INTERPRETED = ("__init__.py", "errors.py", "graphs.py", "models.py", "schema.py", "system.py")
 STAGE = Path("build", "mypyc")
+INLINE_ACROSS_FILES = "-flto=auto"
 
 
 def say(message: str) -> None:
@@ -28,14 +29,15 @@ def say(message: str) -> None:
         print(message, file=sys.stderr)
 
 
-def has_compiler() -> bool:
-    """Whether a file that includes Python.h can be built into an extension."""
+def can_build(*flags: str) -> bool:
+    """Whether a file that includes Python.h can be built into an extension, with these flags."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "probe.c")
-        source.write_text(
-            "#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n"
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
+        probe = Extension(
+            "probe", [str(source)], extra_compile_args=[*flags], extra_link_args=[*flags]
         )
-        command = build_ext(Distribution({"ext_modules": [Extension("probe", [str(source)])]}))
+        command = build_ext(Distribution({"ext_modules": [probe]}))
         command.build_lib = command.build_temp = folder
         try:
             command.ensure_finalized()
@@ -53,7 +55,7 @@ def extensions() -> list[Extension]:
         shutil.rmtree(stale)
     if os.environ.get("AFFRAY_COMPILE") == "0":
         return []
-    if not has_compiler():
+    if not can_build():
         say("Affray: no working C compiler was found, so the engine will be interpreted, and slow.")
         return []
     from mypyc.build import mypycify
@@ -75,12 +77,18 @@ def extensions() -> list[Extension]:
         group_name="affray._engine",
         target_dir=str(STAGE / "c"),
     )
-    for extension in built:
-        if "-Werror" in extension.extra_compile_args:
-            # A newer compiler's warning must not stop an install. Fused multiplies would make
-            # forecasts differ from the interpreter's.
-            flags = [flag for flag in extension.extra_compile_args if flag != "-Werror"]
-            extension.extra_compile_args = [*flags, "-ffp-contract=off"]
+    engine = built[0]  # the others only load it
+    engine.include_dirs.append(str(STAGE / "c" / "affray"))  # where its header lands
+    if "-Werror" in engine.extra_compile_args:
+        # A newer compiler's warning must not stop an install.
+        flags = [flag for flag in engine.extra_compile_args if flag != "-Werror"]
+        # Fused multiplies would make forecasts differ from the interpreter's.
+        flags.append("-ffp-contract=off")
+        if can_build(INLINE_ACROSS_FILES):
+            flags.append(INLINE_ACROSS_FILES)
+            engine.extra_link_args = flags
+        for extension in built:
+            extension.extra_compile_args = flags if extension is engine else ["-O0", "-g0"]
     return built
 
 

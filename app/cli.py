@@ -3,10 +3,12 @@
 import json
 import os
 import shlex
+import shutil
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -118,7 +120,7 @@ def run(
     else:
         _show(result)
         print(f"\nParquet is in {result.folder}")
-        print(f"Watch a battle: affray replay {shlex.quote(str(result.folder))}")
+        print(f"Watch a battle: {shlex.join([_own_name(), 'replay', str(result.folder)])}")
 
 
 @app.command()
@@ -148,6 +150,13 @@ def replay(
     with _reporting_errors():
         result = affray.replay(run, battle)
     print(result)
+
+
+def _own_name() -> str:
+    """How to call this program again: by its path, if its environment is not activated."""
+    if shutil.which("affray") or Path(sys.argv[0]).stem != "affray":
+        return "affray"
+    return sys.argv[0].removeprefix(os.getcwd() + os.sep)
 
 
 def _pairs(flag: str, form: str, written: list[str] | None) -> dict[str, str]:

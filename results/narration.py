@@ -122,7 +122,9 @@ def _other(event: Row) -> str:
 
 
 _TELLERS: dict[str, Callable[[Row], str]] = {
-    "place": lambda event: f"{event['actor']} ({event['actor_side']}) starts at {event['to_cell']}",
+    "place": lambda event: (
+        f"{event['actor']} starts for {event['actor_side']} at {event['to_cell']}"
+    ),
     "stat": _roll,
     "round": lambda event: f"Round {event['round']}",
     "turn": lambda event: f"{event['actor']}'s turn",

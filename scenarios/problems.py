@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from affray.sim.errors import InputError
-from affray.sim.schema import suggest
+from affray.sim.schema import MistakeAt, suggest
 
 _MOST_SHOWN = 20
 _EXPECTED = {
@@ -43,12 +43,7 @@ def refuse(source: str, problems: Sequence[Problem]) -> InputError:
 
 def explain(error: ValidationError, model: type[BaseModel]) -> list[Problem]:
     details = error.errors()
-    problems = [
-        Problem(
-            ".".join(str(part) for part in detail["loc"] if part != "[key]"), _fix(detail, model)
-        )
-        for detail in details
-    ]
+    problems = [Problem(_key(detail), _fix(detail, model)) for detail in details]
     # A misspelt key is one mistake, though it also leaves the right one missing.
     misspelt = {
         (detail["loc"][:-1], problem.text)
@@ -61,6 +56,12 @@ def explain(error: ValidationError, model: type[BaseModel]) -> list[Problem]:
         if detail["type"] != "missing"
         or (detail["loc"][:-1], f"unknown key; did you mean {detail['loc'][-1]!r}?") not in misspelt
     ]
+
+
+def _key(detail: ErrorDetails) -> str:
+    parts = [str(part) for part in detail["loc"] if part != "[key]"]
+    error = detail.get("ctx", {}).get("error")
+    return ".".join([*parts, error.key] if isinstance(error, MistakeAt) else parts)
 
 
 def _fix(detail: ErrorDetails, model: type[BaseModel]) -> str:

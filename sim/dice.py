@@ -124,8 +124,8 @@ class Dice:
 class ScriptedDice(Dice):
     """Dice that show the given faces in order, whoever rolls them: for testing rules."""
 
-    def __init__(self, faces: list[int], owners: list[Key]) -> None:
-        super().__init__(Key("scripted"), 0, owners)
+    def __init__(self, faces: list[int], owners: list[Key], battle: int = 0) -> None:
+        super().__init__(Key("scripted"), battle, owners)
         self.faces = list(faces)
 
     def roll(self, owner: int, purpose: int, sides: int) -> int:
@@ -137,4 +137,4 @@ class ScriptedDice(Dice):
         return face
 
     def clone(self) -> Dice:
-        return ScriptedDice(self.faces, self.owners)
+        return ScriptedDice(self.faces, self.owners, self.battle)

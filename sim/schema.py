@@ -19,6 +19,14 @@ class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
 
+class MistakeAt(ValueError):
+    """Raised by a model's validator for a mistake in one of its keys."""
+
+    def __init__(self, key: str, fix: str) -> None:
+        super().__init__(fix)
+        self.key = key
+
+
 def suggest(word: object, known: Iterable[str]) -> str:
     """The fix for an unknown word: the nearest known one, or else all of them."""
     choices = list(known)

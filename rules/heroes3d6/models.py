@@ -39,7 +39,7 @@ class Creature(Model):
     cunning: Attribute = 0
     wit: Attribute = 0
     resolve: Attribute = 0
-    heroism: Annotated[int | str, stat(0, 100)] = 0
+    heroism: Annotated[int | str, stat(0, 100)] | None = None
     endurance: Annotated[int | str, stat(0, 1000)] | None = None
     toughness: Annotated[int | str, stat(1, 100)] = 8
     defence_bonus: Attribute = 0

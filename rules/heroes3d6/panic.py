@@ -81,7 +81,7 @@ def _panic_roll(battle: Battle, combatant: Combatant) -> Roll:
 def check_panic(battle: Battle) -> None:
     """Once for each unit that was given cause. Leaders go first: their flight is a cause too."""
     outer = battle.cause
-    for rank in range(LEADER, MUNDANE - 1, -1):
+    for rank in range(HEROIC, MUNDANE - 1, -1):
         for unit in battle.units:
             combatant = combatant_at(battle, unit.index)
             if not combatant.is_shaken or combatant.creature.rank != rank:

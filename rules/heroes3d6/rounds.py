@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.heroes3d6.combatant import NO_PLAN, NOBODY_YET, Combatant
+from affray.rules.heroes3d6.combatant import NO_PLAN, NOBODY_YET, Combatant, combatant_at
 from affray.rules.heroes3d6.damage import settle_wounds
 from affray.rules.heroes3d6.movement import FLEE
 from affray.rules.heroes3d6.panic import check_panic, find_leader
@@ -40,9 +40,10 @@ class Heroes3D6(Rules):
         if entry.kind == RESOLUTION:
             _resolve(battle, entry.amount)
             return
-        for unit in battle.units:
-            if unit.is_active():
-                _declare(battle, cast(Combatant, unit))
+        # No plan is on its unit until all are made.
+        plans = [_declare(battle, cast(Combatant, unit)) for unit in battle.units]
+        for index, plan in enumerate(plans):
+            combatant_at(battle, index).plan = plan
         _roll_initiative(battle)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
@@ -60,11 +61,12 @@ def _refresh(combatant: Combatant) -> None:
     combatant.has_braved_terrain = False
 
 
-def _declare(battle: Battle, combatant: Combatant) -> None:
+def _declare(battle: Battle, combatant: Combatant) -> list[Option]:
+    if not combatant.is_active():
+        return NO_PLAN
     points = action_points(battle, combatant)
     if combatant.status == FLEEING:
-        combatant.plan = [Option(FLEE, points)]
-        return
+        return [Option(FLEE, points)]
     # A clone tries out each declaration, so that the unit itself gives nothing away.
     ghost = combatant.clone()
     ghost.action_points = points
@@ -76,7 +78,7 @@ def _declare(battle: Battle, combatant: Combatant) -> None:
         plan.append(option)
         ghost.action_points -= option.cost
         option.action.suppose(battle, ghost, option)
-    combatant.plan = plan
+    return plan
 
 
 def _roll_initiative(battle: Battle) -> None:

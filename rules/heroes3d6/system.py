@@ -35,6 +35,7 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
     stats = {
         name: parse(getattr(model, name)) for name in STATS if getattr(model, name) is not None
     }
+    stats.setdefault("heroism", parse(1 if model.rank == "heroic" else 0))
     skills = {skill: SKILL_RANKS.index(rank) for skill, rank in model.skills.items()}
     if model.rank == "leader":
         skills.setdefault("leadership", SKILL_RANKS.index("proficient"))
@@ -43,7 +44,7 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
     wanted = [
         (REPEATED_ATTACKS, model.rank != "monster"),
         (MUNDANE_NERVE, can_panic and model.rank == "mundane"),
-        (ELITE_NERVE, can_panic and model.rank in ("elite", "leader")),
+        (ELITE_NERVE, can_panic and model.rank in ("elite", "leader", "heroic")),
         (MINDLESS, model.mindless),
         (LIGHTING, rules.board.has_odd_light),
     ]

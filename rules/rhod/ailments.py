@@ -45,6 +45,6 @@ def _ailment(name: str, sides: int, damage_type: str, is_true: bool) -> Trait:
     return Trait(name, TURN_STARTS.as_actor(tick), ATTRITION.as_actor(foresee))
 
 
-BLEEDING: Final = _ailment("bleeding", 1, "necrotic", True)
+BLEEDING: Final = _ailment("bleeding", 1, "", True)
 BURNING: Final = _ailment("burning", 4, "fire", False)
 POISONED: Final = _ailment("poisoned", 4, "poison", False)

@@ -99,7 +99,9 @@ def _slip_free(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
 
 
 def _foresee_slipping_free(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
-    owner.engaged_by = _still_engaging(battle, owner)
+    # Where a hidden imposer stands is not known, so it is left out.
+    holding = _still_engaging(battle, owner)
+    owner.engaged_by = [index for index in holding if not battle.units[index].is_hidden()]
     if not owner.engaged_by:
         owner.set_stacks(ENGAGED, 0)
 

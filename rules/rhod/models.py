@@ -7,7 +7,16 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from affray.rules.rhod.fighter import ABILITIES, DEFENCES
-from affray.sim.schema import Model, Name, Notation, distinct_names, one_of, stat, suggest
+from affray.sim.schema import (
+    MistakeAt,
+    Model,
+    Name,
+    Notation,
+    distinct_names,
+    one_of,
+    stat,
+    suggest,
+)
 
 DAMAGE_TYPES = (
     *("bludgeoning", "piercing", "slashing", "acid", "cold", "electric"),
@@ -167,12 +176,13 @@ class Creature(Model):
         known = [*DEFENCES, *WEAPON_SKILLS, *OTHER_SKILLS]
         for skill in self.skills:
             if skill not in known and all(weapon.skill != skill for weapon in self.weapons):
-                raise ValueError(f"unknown skill {skill!r} in 'skills'; {suggest(skill, known)}")
-        for weapon in self.weapons:
+                raise MistakeAt(f"skills.{skill}", f"unknown skill; {suggest(skill, known)}")
+        for index, weapon in enumerate(self.weapons):
             if weapon.skill not in known and weapon.skill not in self.skills:
-                raise ValueError(
-                    f"unknown skill {weapon.skill!r} for {weapon.name!r}; if it is your own, "
-                    f"list it in 'skills', or else {suggest(weapon.skill, WEAPON_SKILLS)}"
+                raise MistakeAt(
+                    f"weapons.{index}.skill",
+                    f"unknown skill {weapon.skill!r}; if it is your own, list it in 'skills', "
+                    f"or else {suggest(weapon.skill, WEAPON_SKILLS)}",
                 )
         return self
 
@@ -186,5 +196,5 @@ class Rulings(Model):
     @model_validator(mode="after")
     def _has_known_diagonals(self) -> Self:
         if self.diagonals not in (5, 7.5, 10):
-            raise ValueError("'diagonals' is 5, 7.5 (5 and 10 ft in turn) or 10")
+            raise MistakeAt("diagonals", "write 5, 7.5 (5 and 10 ft in turn) or 10")
         return self

@@ -52,7 +52,8 @@ def _level(battle: Battle, fighter: Fighter) -> int:
 
 
 def _from_above(battle: Battle, owner: Fighter, attack: Attack) -> None:
-    if _level(battle, owner) > _level(battle, attack.target):
+    # The bottom of its space must be above the top of the target's, which is a level tall.
+    if _level(battle, owner) > _level(battle, attack.target) + 1:
         attack.bonus += 5
 
 

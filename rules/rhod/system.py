@@ -24,7 +24,7 @@ from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
 from affray.rules.rhod.travel import step_cost
 from affray.rules.rhod.turns import RollHighOrDie
 from affray.rules.rhod.weapon_handling import Reload, SwapWeapon, Unjam
-from affray.sim.board import AREAS, BLINDING, MINOR, STEP, Board
+from affray.sim.board import AREAS, BLINDING, DANGEROUS, MINOR, STEP, Board
 from affray.sim.encounter import Rules
 from affray.sim.graphs import Graph, flatten
 from affray.sim.notation import parse
@@ -33,6 +33,8 @@ from affray.sim.routes import Router
 from affray.sim.schema import System
 from affray.sim.traits import Trait, TraitSet
 from affray.sim.units import NOBODY
+
+LONGEST_MELEE_RANGE = 20
 
 CONDITIONS = {
     condition.name: condition
@@ -165,6 +167,8 @@ def find_idle_stats(model: models.Creature) -> dict[str, str]:
             idle[f"weapons.{index}"] = (
                 f"it costs {weapon.ap} AP, and the creature has only {points}"
             )
+        if weapon.ammunition is None and weapon.range > LONGEST_MELEE_RANGE:
+            idle[f"weapons.{index}.range"] = "with no 'ammunition', it counts as a melee weapon"
     if not model.weapons:
         idle["weapons"] = "with no weapon, the creature cannot Attack"
     return idle
@@ -172,8 +176,13 @@ def find_idle_stats(model: models.Creature) -> dict[str, str]:
 
 def find_idle_ground(rules: Rules) -> list[str]:
     grounds = [cell.ground for cell in rules.board.cells]
+    heights = [ground.height for ground in grounds]
     found = {
         "minor terrain": any(ground.terrain == MINOR for ground in grounds),
+        "the danger of terrain (it counts as rough)": any(
+            ground.terrain == DANGEROUS for ground in grounds
+        ),
+        "high ground of just one level": max(heights) - min(heights) == 1,
         "a terrain's difficulty": any(ground.difficulty for ground in grounds),
     }
     return [feature for feature, is_there in found.items() if is_there]

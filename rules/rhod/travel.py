@@ -116,15 +116,20 @@ def travel(battle: Battle, fighter: Fighter, option: Option) -> bool:
     return True
 
 
+def _starting_here(battle: Battle, maneuvers: int) -> int:
+    """How many of one step's Maneuvers start where it stands: leaving an area, only the first."""
+    return min(1, maneuvers) if battle.board.kind == AREAS else maneuvers
+
+
 def _start_maneuvers(battle: Battle, fighter: Fighter, count: int) -> bool:
-    for _ in range(count):
+    for _ in range(_starting_here(battle, count)):
         if not start_maneuver(battle, fighter):
             return False
     return True
 
 
 def foresee_maneuvers(battle: Battle, ghost: Fighter, count: int, forecast: Forecast) -> None:
-    for _ in range(count):
+    for _ in range(_starting_here(battle, count)):
         FORESEEN_MANEUVER.ask(battle, Foresight(ghost, ghost, forecast))
 
 

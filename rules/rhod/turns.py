@@ -16,7 +16,7 @@ from affray.sim.decisions import choose_action
 from affray.sim.dice import ORDER
 from affray.sim.encounter import Rules
 from affray.sim.events import TURN_STARTS, signal
-from affray.sim.options import END_TURN
+from affray.sim.options import END_TURN, MOVE
 from affray.sim.units import FLEEING, Unit
 
 TURN: Final = FIRST_OF_RULES
@@ -61,6 +61,8 @@ def take_turn(battle: Battle, fighter: Fighter) -> None:
         if option.action is END_TURN:
             break
         fighter.action_points -= option.cost
+        if not option.action.tags & MOVE:
+            fighter.stride = 0
         battle.cause = turn
         option.action.perform(battle, fighter, option)
     fighter.action_points = 0

@@ -1,0 +1,43 @@
+"""Prints a digest of the logs and forecasts of each bundled scenario, to compare two installs."""
+
+import hashlib
+import sys
+import tempfile
+
+import affray
+from affray.agents import BUILT_IN
+from affray.scenarios.files import bundled_names
+from affray.scenarios.loading import load
+from affray.sim.batch import Batch, engine
+from affray.sim.decisions import Decision, FunctionAgent
+from affray.sim.options import Option
+
+
+def logs(name: str, agent: str) -> list[object]:
+    agents = dict.fromkeys(load(name).file.sides, agent)
+    with tempfile.TemporaryDirectory() as folder:
+        run = affray.run(name, 12, seed=1, out=folder, agents=agents, log="events")
+        return [table.to_pylist() for table in (run.battles, run.units, run.events)]
+
+
+def forecasts(name: str) -> list[object]:
+    seen: list[object] = []
+
+    def choose(decision: Decision) -> Option:
+        option = BUILT_IN["random"].choose(decision)
+        told = decision.forecast(option)
+        seen.append((told.chance, told.harm, told.finish, told.risk, told.dealt, told.taken))
+        return option
+
+    encounter = load(name, {"max_rounds": 5}).encounter
+    Batch(encounter, [FunctionAgent("looking", choose)] * len(encounter.slots), 1).play(0, 1, 0)
+    return seen
+
+
+if __name__ == "__main__":
+    if engine() != sys.argv[1]:
+        sys.exit(f"the engine is {engine()}, not {sys.argv[1]}")
+    for scenario in bundled_names():
+        found = {agent: logs(scenario, agent) for agent in BUILT_IN}
+        for what, rows in (found | {"forecasts": forecasts(scenario)}).items():
+            print(scenario, what, hashlib.sha256(repr(rows).encode()).hexdigest())

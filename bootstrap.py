@@ -1,0 +1,96 @@
+"""Sets Affray up in a virtual environment inside this folder, then runs it. Needs only Python.
+
+python3 bootstrap.py run rhod-toll-bridge   any `affray` command, on the compiled engine (.venv)
+python3 bootstrap.py test [PYTEST ARGS]     the tests, on the source as it is (.venv-dev)
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+SOURCE_FOLDERS = ("agents", "app", "results", "rules", "scenarios", "sim")
+BUILD_FILES = (ROOT / "pyproject.toml", ROOT / "setup.py")
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def program(environment: Path, name: str) -> str:
+    return str(environment / ("Scripts" if os.name == "nt" else "bin") / name)
+
+
+def fingerprint(with_contents: bool) -> str:
+    """Changes whenever the install would: with the sources' names, or with their text too."""
+    digest = hashlib.sha256(f"{ROOT} {os.environ.get('AFFRAY_COMPILE')}".encode())
+    sources = [path for name in SOURCE_FOLDERS for path in sorted((ROOT / name).rglob("*"))]
+    for path in [*BUILD_FILES, *(path for path in sources if path.suffix in (".py", ".toml"))]:
+        digest.update(path.relative_to(ROOT).as_posix().encode())
+        if with_contents or path in BUILD_FILES:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def create(environment: Path) -> list[str]:
+    """Make the environment if need be, and return the command that runs pip on it."""
+    python = program(environment, "python")
+    quiet = subprocess.DEVNULL
+    if shutil.which(python) is None:
+        make = [sys.executable, "-m", "venv", "--clear", str(environment)]
+        # Debian's Python cannot put pip in an environment unless python3-venv is installed.
+        if subprocess.call(make, stdout=quiet, stderr=quiet):
+            subprocess.check_call([*make, "--without-pip"])
+    for pip in ([python, "-m", "pip"], [sys.executable, "-m", "pip", "--python", python]):
+        if subprocess.call([*pip, "--version"], stdout=quiet, stderr=quiet) == 0:
+            return pip
+    shutil.rmtree(environment)
+    sys.exit("This Python has no pip. Install it (on Debian and Ubuntu: python3-venv), and retry.")
+
+
+def install(environment: Path, wanted: str, arguments: list[str], message: str) -> None:
+    stamp = environment / "installed"
+    if (
+        stamp.is_file()
+        and stamp.read_text() == wanted
+        and shutil.which(program(environment, "python"))
+    ):
+        return
+    say(message)
+    pip = [*create(environment), "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, *arguments], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The install failed; pip's reasons are above.")
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Affray needs Python 3.11 or later.")
+    if not arguments:
+        say(__doc__)
+        return 2
+    if arguments[0] == "test":
+        environment = ROOT / ".venv-dev"
+        # The install links to the sources from under build/, so it goes with that folder.
+        if not any((ROOT / "build").glob("__editable__*")):
+            (environment / "installed").unlink(missing_ok=True)
+        editable = ["--editable", ".[test,lint]", "--config-settings", "editable_mode=strict"]
+        install(environment, fingerprint(False), editable, "Setting up .venv-dev.")
+        pytest = [program(environment, "pytest"), "--numprocesses=auto", *arguments[1:]]
+        return subprocess.call(pytest, cwd=ROOT)
+    environment = ROOT / ".venv"
+    message = (
+        "Setting up .venv and compiling the engine. This is done once, and takes a few minutes."
+    )
+    install(environment, fingerprint(True), ["."], message)
+    return subprocess.call([program(environment, "affray"), *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,157 @@
+import pytest
+from rhod_table import BOW, SWORD, duel, fighter, melee
+from tabletop import grid
+
+SIDE_BY_SIDE = ([0, 0], [1, 0])
+
+
+def test_a_grapple_wins_ties_and_forbids_maneuvers_until_a_higher_roll_escapes():
+    table = duel().turn("ann", "grapple bob", dice=[10, 10])
+    assert table.forecasts["grapple bob"].chance == pytest.approx(0.525)
+    table.turn("bob", "escape ann", dice=[10, 10])
+    assert not table.was_offered("bob", "move")
+    assert not table.was_offered("bob", "change_stance")
+    assert table.turn("bob", "escape ann", dice=[10, 11]).was_offered("bob", "move")
+
+
+def test_a_grapple_needs_a_free_hand_and_ends_when_the_grappler_leaves():
+    assert not duel(fighter(SWORD | {"hands": 2})).turn("ann").was_offered("ann", "grapple")
+    table = duel(at=([4, 2], [5, 2])).turn("ann", "grapple bob", dice=[1, 2])
+    assert table["bob"].count("grappled") == 1
+    assert table.turn("ann", "move withdraw")["bob"].count("grappled") == 0
+
+
+def test_a_shove_uses_athletics_and_can_floor():
+    table = duel(fighter(strength=12, skills={"athletics": 2}))
+    assert table.turn("ann", "shove bob", dice=[10, 6])["bob"].stance.name == "high_ready"
+    assert table.turn("ann", "shove bob", "knock_prone", dice=[10, 7])["bob"].stance.name == "prone"
+    assert table.forecasts["knock_prone"].dealt > 0
+
+
+def test_basic_stands_up_when_floored():
+    table = duel(bob=fighter(stance="low_ready"), basic=["bob"]).turn(
+        "ann", "shove bob", "knock_prone", dice=[1, 2]
+    )
+    assert table.turn("bob", dice=[1])["bob"].stance.name == "low_ready"
+
+
+def test_a_shove_into_a_wall_crushes():
+    table = duel(None, fighter(armoring=5), grid("..#"), SIDE_BY_SIDE).turn(
+        "ann", "shove bob", "crush", dice=[1, 2, 4]
+    )
+    assert (table["bob"].armoring, table["bob"].vitality) == (5, 6)
+
+
+@pytest.mark.parametrize(("drop", "turns"), [(1, [[]]), (2, [[3]]), (3, [[]]), (7, [[], [1, 2]])])
+def test_a_fall_is_fifteen_feet_a_round_more_each_round_and_crushes_for_what_is_left(drop, turns):
+    table = duel(board=grid("..p", p={"height": -drop}), at=SIDE_BY_SIDE)
+    table.turn("ann", "shove bob", "push 2,0", dice=[1, 2])
+    for dice in turns:
+        table.turn("bob", dice=dice)
+    assert (table["bob"].vitality, table["bob"].count("falling")) == (10 - sum(turns[-1]), 0)
+
+
+@pytest.mark.parametrize(
+    ("stance", "middle", "cost"),
+    [
+        ("high_ready", {}, 1),
+        ("crouched", {}, 2),
+        ("prone", {}, 2),
+        ("high_ready", {"height": 1}, 2),
+        ("high_ready", {"terrain": "rough"}, 2),
+    ],
+)
+def test_crawling_climbing_and_rough_ground_are_slower(stance, middle, cost):
+    table = duel(fighter(stance=stance), None, grid(".x..", x=middle), ([0, 0], [3, 0]))
+    assert table.turn("ann", "approach bob").events("action")[0].amount == cost
+
+
+def test_a_unit_passes_through_allies_but_stops_in_a_free_space():
+    red = {"ann": (fighter(dexterity=2), [0, 0]), "cat": (fighter(), [1, 0])}
+    table = melee(red, {"bob": (fighter(), [5, 0])}, grid("......"))
+    assert table.turn("ann", "approach bob").where("ann") == "2,0"
+
+
+def aided():
+    red = {"ann": (fighter(), [4, 1]), "cat": (fighter(strength=14), [4, 2])}
+    return melee(red, {"bob": (fighter(), [5, 1])}).turn("cat", "aid ann")
+
+
+def test_the_helper_rolls_the_next_check_too():
+    table = aided()
+    assert table.forecasts["aid ann"].dealt > 0
+    assert table.turn("ann", "attack bob", dice=[1, 9, 1]).last_attack() == (13, 8, "hit")
+    assert table.forecasts["attack bob"].chance == pytest.approx(1 - 0.25 * 0.15)
+    assert table.turn("ann", "attack bob", dice=[1]).last_attack()[2] == "miss"
+
+
+def test_aid_ends_beyond_five_feet():
+    assert aided().turn("cat", "move withdraw")["ann"].count("aided") == 0
+
+
+def test_hiding_needs_fourteen_with_disadvantage_in_sight():
+    table = duel(fighter(stance="low_ready"))
+    assert not table.turn("ann", "hide", dice=[20, 11])["ann"].is_hidden()
+    assert table.turn("ann", "hide", dice=[12, 12])["ann"].is_hidden()
+    assert not table.turn("bob").was_offered("bob", "attack")
+
+
+def test_out_of_sight_there_is_no_disadvantage_and_low_light_gives_advantage():
+    at = ([0, 0], [2, 0])
+    assert duel(board=grid(".#."), at=at).turn("ann", "hide", dice=[14])["ann"].is_hidden()
+    assert (
+        duel(board=grid("l#.", l={"light": "low"}), at=at)
+        .turn("ann", "hide", dice=[1, 14])["ann"]
+        .is_hidden()
+    )
+
+
+def test_attacking_gives_the_hidden_away():
+    table = duel(fighter(BOW)).turn("ann", "hide", "attack bob", dice=[20, 20, 1])
+    assert not table["ann"].is_hidden()
+
+
+def test_detect_finds_those_within_thirty_feet_who_roll_lower():
+    table = duel(at=([0, 0], [6, 0])).turn("ann", "hide", dice=[20, 20])
+    assert table.turn("bob", "detect", dice=[10, 10])["ann"].is_hidden()
+    assert not table.turn("bob", "detect", dice=[10, 9])["ann"].is_hidden()
+    table = duel(at=([0, 0], [7, 0])).turn("ann", "hide", dice=[20, 20])
+    assert table.turn("bob", "detect", dice=[20])["ann"].is_hidden()
+
+
+def test_foes_seek_the_hidden_where_last_seen_and_find_them_by_walking_into_them():
+    table = duel(board=grid("........."), at=([0, 0], [8, 0]))
+    table.turn("ann", "hide", "move 2,0", dice=[20, 20]).turn("bob", "approach ann 1,0")
+    assert (table.where("bob"), table["ann"].is_hidden()) == ("3,0", False)
+
+
+def test_equipment_keeps_its_progress_and_spends_a_charge():
+    steps = ["unpack", "wrap", {"verb": "tie", "heals": "1d6", "cures": ["bleeding"]}]
+    bandage = {"name": "bandage", "charges": 1, "steps": steps}
+    table = duel(fighter(equipment=[bandage], conditions={"bleeding": 2}))
+    table.turn("ann", "interact unpack", "interact wrap")
+    assert table.forecasts["interact wrap"].taken < 0
+    ann = table.turn("ann", "interact tie ann", dice=[3])["ann"]
+    assert (ann.vitality, ann.count("bleeding")) == (10 - 4 + 3, 0)
+    assert not table.turn("ann").was_offered("ann", "interact")
+
+
+def test_thrown_equipment_is_a_throwing_check_without_a_damage_modifier():
+    throw = {
+        "verb": "throw",
+        "range": 20,
+        "damage": "1d6",
+        "damage_type": "fire",
+        "inflicts": {"burning": 1},
+    }
+    ann = fighter(
+        dexterity=14,
+        skills={"throwing": 2},
+        equipment=[{"name": "flask", "steps": ["light", throw]}],
+    )
+    table = duel(ann, at=([0, 0], [4, 0])).turn(
+        "ann", "interact light", "interact throw bob", dice=[2, 4]
+    )
+    assert table.last_attack() == (8, 8, "hit")
+    assert (table["bob"].vitality, table["bob"].count("burning")) == (6, 1)
+    assert table.turn("ann").was_offered("ann", "interact light")

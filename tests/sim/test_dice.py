@@ -1,0 +1,105 @@
+from collections import Counter
+
+import icepool
+import numpy as np
+import pytest
+from rhod_table import duel
+
+from affray.sim.dice import ATTACK, DAMAGE, Dice, Key, ScriptedDice, Stream
+from affray.sim.notation import parse
+
+OWNERS = [Key("ann"), Key("bob")]
+EXACT = {
+    "2d6+1": 2 @ icepool.d6 + 1,
+    "D8": icepool.d8,
+    "1d6 + 1d4": icepool.d6 + icepool.d4,
+    "4d6kh3": icepool.d6.pool(4).highest(3).sum(),
+    "2d20kl1": icepool.d20.pool(2).lowest(1).sum(),
+    " 3 - 2d4 ": 3 - 2 @ icepool.d4,
+    "7": icepool.Die([7]),
+}
+
+
+def rolls(dice, owner=0, purpose=ATTACK, count=30):
+    return [dice.roll(owner, purpose, 20) for _ in range(count)]
+
+
+@pytest.mark.parametrize("notation", EXACT)
+def test_distributions_agree_with_icepool(notation):
+    formula, exact = parse(notation), EXACT[notation]
+    assert (formula.lowest, formula.highest) == (exact.min_outcome(), exact.max_outcome())
+    for value in range(formula.lowest - 1, formula.highest + 2):
+        assert formula.distribution().exactly(value) == pytest.approx(
+            float(exact.probability(value))
+        )
+
+
+@pytest.mark.parametrize("notation", EXACT)
+def test_rolls_agree_with_icepool(notation):
+    battle, formula, trials = duel().battle, parse(notation), 8000
+    battle.dice = Dice(Key(notation), 0, OWNERS)
+    seen = Counter(battle.roll_formula(0, DAMAGE, formula) for _ in range(trials))
+    assert set(seen) <= set(EXACT[notation].outcomes())
+    for value in EXACT[notation].outcomes():
+        expected = trials * float(EXACT[notation].probability(value))
+        assert abs(seen[value] - expected) <= 4 * expected**0.5 + 1
+
+
+@pytest.mark.parametrize(
+    "notation", ["", "d", "2d", "d0", "0d6", "2d6 1", "2d6+", "3d6kh4", "999d6", "d6*2", "²d6"]
+)
+def test_bad_notation_is_refused_by_name(notation):
+    with pytest.raises(ValueError, match=f"^{notation!r}".replace("+", r"\+").replace("*", r"\*")):
+        parse(notation)
+
+
+def test_the_generator_is_xoshiro128_star_star():
+    # The reference implementation's first outputs from the state 1, 2, 3, 4.
+    stream = Stream(1, 2, 3, 4)
+    assert [stream.word() for _ in range(5)] == [11520, 0, 5927040, 70819200, 2031721883]
+
+
+def test_a_stream_depends_on_seed_battle_name_and_purpose_alone():
+    alone = rolls(Dice(Key("1"), 5, OWNERS))
+    busy = Dice(Key("1"), 5, OWNERS[::-1])
+    others = [
+        rolls(busy, 0),
+        rolls(busy, 1, DAMAGE),
+        rolls(Dice(Key("1"), 6, OWNERS)),
+        rolls(Dice(Key("2"), 5, OWNERS)),
+    ]
+    assert rolls(busy, 1) == alone
+    assert alone not in others
+
+
+def test_first_rolls_are_unrelated_across_battles_units_and_purposes():
+    battles = [Dice(Key("1"), number, OWNERS) for number in range(6000)]
+    firsts = np.array(
+        [
+            [
+                d.roll(0, ATTACK, 20),
+                d.roll(0, ATTACK, 20),
+                d.roll(0, DAMAGE, 20),
+                d.roll(1, ATTACK, 20),
+                d.lot(0, 1, 1),
+                d.lot(1, 1, 1),
+            ]
+            for d in battles
+        ]
+    )
+    correlations = np.corrcoef(np.hstack([firsts[1:], firsts[:-1]]).T) - np.eye(12)
+    assert np.abs(correlations).max() < 4 / 6000**0.5
+
+
+def test_a_clone_rolls_what_its_parent_will():
+    dice = Dice(Key("1"), 0, OWNERS)
+    rolls(dice)
+    assert rolls(dice.clone()) == rolls(dice)
+
+
+def test_a_script_refuses_an_impossible_or_missing_face():
+    dice = ScriptedDice([7], OWNERS)
+    with pytest.raises(ValueError, match="7 for a d6"):
+        dice.roll(0, ATTACK, 6)
+    with pytest.raises(LookupError):
+        dice.roll(0, ATTACK, 6)
