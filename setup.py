@@ -69,9 +69,9 @@ def extensions() -> list[Extension]:
     (package / "__init__.py").touch()
     hot = sorted(str(path) for path in package.rglob("*.py") if path.name not in INTERPRETED)
     options = ["--config-file=", f"--cache-dir={STAGE / 'cache'}"]
-    built: list[Extension] = mypycify(
+    built: list[Any] = mypycify(
         [*options, *hot],
-        opt_level="2",
+        opt_level="3",
         debug_level="0",
         multi_file=True,
         group_name="affray._engine",

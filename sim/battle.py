@@ -174,6 +174,13 @@ class Battle:
             for _ in range(count):
                 total += self.roll(owner, purpose, sides)
             return total
+        if keep == count - 1:  # the usual case, which needs no sorting
+            dropped = sides if highest else 1
+            for _ in range(count):
+                face = self.roll(owner, purpose, sides)
+                total += face
+                dropped = min(dropped, face) if highest else max(dropped, face)
+            return total - dropped
         faces = [self.roll(owner, purpose, sides) for _ in range(count)]
         faces.sort()
         for rank in range(keep):

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from affray.sim.sight import Sight
 
 GRID: Final = 0
@@ -84,10 +87,13 @@ class Board:
         diagonal: int,
         count_borders: Callable[[int], list[int]],
     ) -> None:
-        self.kind = kind
+        self.kind: i64 = kind
         self.cells = cells
         self.columns = columns
-        self.diagonal = diagonal if kind == GRID else STEP  # the span of a diagonal step
+        self.diagonal: i64 = diagonal if kind == GRID else STEP  # the span of a diagonal step
+        # Unboxed copies: distances are the engine's most common question.
+        self._xs = vec[i64]([cell.x for cell in cells])
+        self._ys = vec[i64]([cell.y for cell in cells])
         self._count_borders = count_borders
         self._borders: list[list[int] | None] = [None for _ in cells]
         self.has_heights = any(cell.ground.height != cells[0].ground.height for cell in cells)
@@ -100,27 +106,32 @@ class Board:
             if cell.ground.opaque or cell.ground.cover == FULL_COVER:
                 self._all_in_sight = False
 
-    def ground(self, cell: int) -> Ground:
+    def ground(self, cell: i64) -> Ground:
         return self.cells[cell].ground
 
-    def span(self, origin: int, cell: int) -> int:
+    def span(self, origin: i64, cell: i64) -> i64:
         """The straight way between two cells in half cells, whatever stands between."""
         if self.kind == AREAS:
-            borders = self._borders[origin]
-            if borders is None:
-                borders = self._borders[origin] = self._count_borders(origin)
-            return STEP * borders[cell]
-        one = self.cells[origin]
-        other = self.cells[cell]
-        across = abs(one.x - other.x)
-        down = abs(one.y - other.y)
+            return STEP * self._borders_from(origin)[cell]
+        across = self._xs[origin] - self._xs[cell]
+        down = self._ys[origin] - self._ys[cell]
+        across = -across if across < 0 else across
+        down = -down if down < 0 else down
         if self.kind == HEX:
-            return max(STEP * down, across + down)
-        return STEP * max(across, down) + (self.diagonal - STEP) * min(across, down)
+            return across + down if across > down else STEP * down
+        if across > down:
+            return STEP * across + (self.diagonal - STEP) * down
+        return STEP * down + (self.diagonal - STEP) * across
+
+    def _borders_from(self, origin: i64) -> list[int]:
+        borders = self._borders[origin]
+        if borders is None:
+            borders = self._borders[origin] = self._count_borders(origin)
+        return borders
 
     def distance(self, origin: int, cell: int) -> int:
         """Range in cells or areas. On squares and hexes, a level of height counts as a cell."""
-        flat = self.span(origin, cell) >> 1
+        flat = int(self.span(origin, cell) >> 1)
         if self.has_heights and self.kind != AREAS:
             return max(flat, abs(self.ground(origin).height - self.ground(cell).height))
         return flat
@@ -141,7 +152,7 @@ class Board:
         """Whether some shortest way between two areas passes through none that blocks the view."""
         eye_level = max(self.ground(origin).height, self.ground(cell).height)
         front = [origin]
-        left = self.span(cell, origin)
+        left = int(self.span(cell, origin))
         while front and left > STEP:
             left -= STEP
             beyond: list[int] = []
@@ -166,11 +177,11 @@ class Board:
                     cover = max(cover, self.ground(screen).cover)
         return cover
 
-    def off_line(self, start: int, end: int, cell: int) -> int:
+    def off_line(self, start: i64, end: i64, cell: i64) -> i64:
         """Grows with the distance of `cell` from the straight line between two others."""
-        first = self.cells[start]
-        last = self.cells[end]
-        here = self.cells[cell]
-        return abs(
-            (last.x - first.x) * (here.y - first.y) - (last.y - first.y) * (here.x - first.x)
+        x = self._xs[start]
+        y = self._ys[start]
+        cross = (self._xs[end] - x) * (self._ys[cell] - y) - (self._ys[end] - y) * (
+            self._xs[cell] - x
         )
+        return -cross if cross < 0 else cross

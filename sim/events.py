@@ -10,6 +10,8 @@ from collections.abc import Callable
 from itertools import count
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final
 
+from mypy_extensions import i64
+
 from affray.sim.traits import AS_ACTOR, AS_ANYONE, AS_TARGET, ROLES, Handler, TraitSet
 from affray.sim.units import Unit
 
@@ -39,7 +41,7 @@ E = TypeVar("E", bound=Event[Any])
 class Hook(Generic[E]):
     def __init__(self, name: str) -> None:
         self.name = name
-        self.slot: int = next(_slots)
+        self.slot: i64 = next(_slots)
         self.watched = False
 
     def as_actor(self, call: Callable[[Battle, U, E], None]) -> Handler:
@@ -55,19 +57,36 @@ class Hook(Generic[E]):
     def is_heard(self, battle: Battle, actor: Unit, target: Unit) -> bool:
         """Whether any unit may have a handler, so that the event is worth building."""
         return (
-            len(actor.traits.handlers(self.slot + AS_ACTOR)) > 0
-            or len(target.traits.handlers(self.slot + AS_TARGET)) > 0
+            actor.traits.hears(self.slot + AS_ACTOR)
+            or target.traits.hears(self.slot + AS_TARGET)
             or (self.watched and len(battle.watchers) > 0)
         )
 
     def _call_handlers(self, battle: Battle, event: Event[Unit]) -> None:
-        if event.gear is not None:
-            _call(event.gear.handlers(self.slot + AS_ACTOR), battle, event.actor, event)
-        _call(event.actor.traits.handlers(self.slot + AS_ACTOR), battle, event.actor, event)
-        _call(event.target.traits.handlers(self.slot + AS_TARGET), battle, event.target, event)
-        if self.watched and battle.watchers:
-            for watcher in battle.in_fair_order(battle.watchers):
-                _call(watcher.traits.handlers(self.slot + AS_ANYONE), battle, watcher, event)
+        actor = event.actor
+        target = event.target
+        if event.gear is not None and event.gear.hears(self.slot + AS_ACTOR):
+            _call(event.gear.handlers(self.slot + AS_ACTOR), battle, actor, event)
+        if actor.traits.hears(self.slot + AS_ACTOR):
+            _call(actor.traits.handlers(self.slot + AS_ACTOR), battle, actor, event)
+        if target.traits.hears(self.slot + AS_TARGET):
+            _call(target.traits.handlers(self.slot + AS_TARGET), battle, target, event)
+        if self.watched and len(battle.watchers) > 0:
+            self._call_watchers(battle, event)
+
+    def _call_watchers(self, battle: Battle, event: Event[Unit]) -> None:
+        slot = self.slot + AS_ANYONE
+        listeners = [index for index in battle.watchers if battle.units[index].traits.hears(slot)]
+        for watcher in battle.in_fair_order(listeners):
+            if watcher.traits.hears(slot):
+                _call(watcher.traits.handlers(slot), battle, watcher, event)
+
+    def _call_modifiers(self, battle: Battle, event: Event[Unit]) -> None:
+        # A cut chain silences effects only: rolls still under way keep their modifiers.
+        cut = battle.chain_is_cut
+        battle.chain_is_cut = False
+        self._call_handlers(battle, event)
+        battle.chain_is_cut = cut
 
 
 def _call(handlers: list[Handler], battle: Battle, owner: Unit, event: Event[Unit]) -> None:
@@ -82,11 +101,7 @@ def _call(handlers: list[Handler], battle: Battle, owner: Unit, event: Event[Uni
 @final
 class Modifier(Hook[E]):
     def ask(self, battle: Battle, event: E) -> None:
-        # A cut chain silences effects only: rolls still under way keep their modifiers.
-        cut = battle.chain_is_cut
-        battle.chain_is_cut = False
-        self._call_handlers(battle, event)
-        battle.chain_is_cut = cut
+        self._call_modifiers(battle, event)
 
 
 @final
@@ -130,10 +145,7 @@ class Stat(Hook[Value]):
         if not self.is_heard(battle, actor, target):
             return base
         value = Value(actor, target, base)
-        cut = battle.chain_is_cut
-        battle.chain_is_cut = False
-        self._call_handlers(battle, value)
-        battle.chain_is_cut = cut
+        self._call_modifiers(battle, value)
         return value.amount
 
 

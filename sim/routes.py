@@ -10,6 +10,9 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Final, final
 
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
 from affray.sim.board import STEP, UNREACHABLE, Board
 from affray.sim.units import Unit
 
@@ -33,9 +36,9 @@ class Waypoint:
     """A cell's steps with their costs, and what the latest search noted about it."""
 
     def __init__(self, cell: int) -> None:
-        self.cell = cell
+        self.cell: i64 = cell
         self.onward: list[Waypoint] = []
-        self.costs: list[int] = []
+        self.costs = vec[i64]()
         self.shunned = False
         self.holder = _FREE
         self.spent = 0
@@ -57,20 +60,20 @@ class Router:
         self.board = board
         self.shared = shared
         self._points = [Waypoint(cell) for cell in range(len(board.cells))]
-        self._cheapest = UNREACHABLE  # no step costs less for each half cell of its span
+        self._cheapest: i64 = UNREACHABLE  # no step costs less for each half cell of its span
         for point in self._points:
             for onward in board.cells[point.cell].neighbours:
                 cost = step_cost(point.cell, onward)
                 point.onward.append(self._points[onward])
-                point.costs.append(cost)
+                point.costs = append(point.costs, cost)
                 self._cheapest = min(self._cheapest, cost // board.span(point.cell, onward))
         self._stamp = 0
         self._held_stamp = 0
         self._spent_stamp = 0
         self._goal = _NOWHERE
-        self._target = 0
+        self._target: i64 = 0
         self._reach = 0
-        self._slack = 0
+        self._slack: i64 = 0
 
     def shun(self, cell: int) -> None:
         """Never end an approach in this cell."""
@@ -78,8 +81,8 @@ class Router:
 
     def cost(self, cell: int, onward: int) -> int:
         point = self._points[cell]
-        for index in range(len(point.onward)):
-            if point.onward[index].cell == onward:
+        for index, other in enumerate(point.onward):
+            if other.cell == onward:
                 return point.costs[index]
         raise ValueError(f"no step leads from cell {cell} to cell {onward}")
 
@@ -158,7 +161,7 @@ class Router:
                 point.holder = _ALLY if other.side == unit.side else _FOE
                 point.held_stamp = self._held_stamp
 
-    def _holder(self, cell: int) -> int:
+    def _holder(self, cell: i64) -> int:
         point = self._points[cell]
         return point.holder if point.held_stamp == self._held_stamp else _FREE
 
@@ -168,11 +171,12 @@ class Router:
         self._reach = reach
         self._slack = STEP * reach + (self.board.diagonal & 1 if reach > 0 else 0)
 
-    def _estimate(self, cell: int) -> int:
+    def _estimate(self, cell: i64) -> int:
         """A cost that no way from here to the goal undercuts."""
         if self._goal in (_ANY_EXIT, _NOWHERE):
             return 0
-        return self._cheapest * max(0, self.board.span(self._target, cell) - self._slack)
+        gap = self.board.span(self._target, cell) - self._slack
+        return self._cheapest * gap if gap > 0 else 0
 
     def _is_goal(self, cell: int) -> bool:
         if self._goal == _NOWHERE or self._holder(cell) != _FREE:
@@ -232,8 +236,7 @@ class Router:
             if self._is_goal(point.cell):
                 best = point.spent
                 continue
-            for index in range(len(point.onward)):
-                onward = point.onward[index]
+            for index, onward in enumerate(point.onward):
                 spent = point.spent + point.costs[index]
                 if spent > budget or (onward.spent_stamp == stamp and onward.spent <= spent):
                     continue
@@ -270,9 +273,8 @@ class Router:
     ) -> Waypoint | None:
         best: Waypoint | None = None
         best_spent = 0
-        best_off_line = 0
-        for index in range(len(point.onward)):
-            onward = point.onward[index]
+        best_off_line: i64 = 0
+        for index, onward in enumerate(point.onward):
             spent = point.spent + point.costs[index]
             if onward.dead_end_stamp == stamp or spent + self._estimate(onward.cell) > total:
                 continue

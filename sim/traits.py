@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 # Whose trait hears an event. Each hook takes one slot for each role.
 AS_ACTOR: Final = 0
 AS_TARGET: Final = 1
@@ -30,9 +33,6 @@ class Trait:
         self.handlers = handlers
 
 
-_NO_HANDLERS: Final[list[Handler]] = []
-
-
 @final
 class TraitSet:
     """Traits with their handlers filed by slot. It never changes, so units can share it.
@@ -54,9 +54,14 @@ class TraitSet:
                     self._table.append([])
                 self._table[handler.slot].append(handler)
                 self.watches = self.watches or handler.slot % ROLES == AS_ANYONE
+        self._counts = vec[i64]([len(handlers) for handlers in self._table])
 
-    def handlers(self, slot: int) -> list[Handler]:
-        return self._table[slot] if slot < len(self._table) else _NO_HANDLERS
+    def hears(self, slot: i64) -> bool:
+        return slot < len(self._counts) and self._counts[slot] > 0
+
+    def handlers(self, slot: i64) -> list[Handler]:
+        """For a slot that it `hears`."""
+        return self._table[slot]
 
     def has(self, trait: Trait) -> bool:
         return trait.name in self.by_name

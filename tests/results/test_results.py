@@ -40,8 +40,10 @@ def test_the_summary_equals_the_parquet(run):
         (rounds["mean"], rounds["sd"])
     )
     for unit in run.summary["units"]:
-        sql = "select count_if(status in ('dead', 'down')), count_if(status like 'fle%'), avg(health) from {units} where unit = '%s'"
-        found = query(run, sql.replace("%s", unit["unit"]))[0]
+        sql = """
+            select count_if(status in ('dead', 'down')), count_if(status like 'fle%'), avg(health)
+            from {units} where unit = """
+        found = query(run, sql + repr(unit["unit"]))[0]
         assert found == pytest.approx(
             (unit["falls"]["count"], unit["flees"]["count"], unit["health"])
         )
@@ -50,8 +52,10 @@ def test_the_summary_equals_the_parquet(run):
 def test_the_units_totals_equal_their_events(run):
     sql = """
         select count(*), count_if(
-            attacks = (select count(*) from {events} e where kind = 'attack' and e.battle = u.battle and actor = unit)
-            and damage_taken = (select coalesce(sum(amount), 0) from {events} e where kind = 'damage' and e.battle = u.battle and target = unit))
+            attacks = (select count(*) from {events} e
+                where kind = 'attack' and e.battle = u.battle and actor = unit)
+            and damage_taken = (select coalesce(sum(amount), 0) from {events} e
+                where kind = 'damage' and e.battle = u.battle and target = unit))
         from {units} u"""
     assert query(run, sql) == [(600, 600)]
 
@@ -60,7 +64,8 @@ def test_every_cause_is_an_earlier_event_and_damage_has_its_dice(run):
     assert query(run, "select count(*) from {events} where cause >= seq") == [(0,)]
     sql = """
         select distinct cause.kind, len(e.dice) from {events} e join {events} cause
-        on (cause.variant, cause.battle, cause.encounter, cause.seq) = (e.variant, e.battle, e.encounter, e.cause)
+        on (cause.variant, cause.battle, cause.encounter, cause.seq)
+            = (e.variant, e.battle, e.encounter, e.cause)
         where e.kind = 'damage'"""
     assert query(run, sql) == [("attack", 1)]
 
@@ -84,7 +89,8 @@ def test_narration_tells_each_roll_under_its_cause():
     told = affray.replay(affray.run(DUEL, 1, seed=1))
     attack = next(row for row in told.events.to_pylist() if row["outcome"] == "hit")
     lines = told.text.splitlines()
-    line = f"    {attack['actor']} attacks {attack['target']} with {attack['name']}: {attack['dice']} {attack['total']} against {attack['against']}, hit"
+    form = "    {actor} attacks {target} with {name}: {dice} {total} against {against}, hit"
+    line = form.format(**attack)
     assert lines[lines.index(line) + 1].startswith(f"      {attack['target']} takes")
     assert lines[-1].startswith("Won by ")
 
