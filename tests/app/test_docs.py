@@ -1,0 +1,36 @@
+"""The manual's examples run."""
+
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+import duckdb
+from typer.testing import CliRunner
+
+import affray
+from affray.cli import app
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+
+
+def test_the_commands_and_the_query_on_their_output():
+    for line in "".join(examples("commands.md", "sh")).splitlines():
+        assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
+    assert len(duckdb.connect().sql(examples("run-folder.md", "sql")[0]).fetchall()) == 8
+
+
+def test_the_python(capsys):
+    exec(examples("commands.md", "python")[0], {"__name__": "__main__"})
+    assert "Battle 7" in capsys.readouterr().out
+
+
+def test_the_scenario_and_the_map():
+    scenario, board = map(tomllib.loads, examples("scenarios.md", "toml"))
+    assert affray.check(scenario).units.num_rows == 4
+    places = {"sides.keep.units.knight.at": [0, 0], "sides.raiders.units.thug.at": [6, 1]}
+    assert "7 x 2 squares" in affray.check(scenario | board, overrides=places).heading
