@@ -65,9 +65,12 @@ def extensions() -> list[Extension]:
     package = STAGE / "affray"
     shutil.rmtree(STAGE, ignore_errors=True)
     for folder in HOT_FOLDERS:
-        shutil.copytree(folder, package / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    (package / "__init__.py").touch()
-    hot = sorted(str(path) for path in package.rglob("*.py") if path.name not in INTERPRETED)
+        left_out = shutil.ignore_patterns("__pycache__", *INTERPRETED)
+        shutil.copytree(folder, package / folder, ignore=left_out)
+    hot = sorted(str(path) for path in package.rglob("*.py"))
+    for subpackage in [package, *package.rglob("*")]:
+        if subpackage.is_dir():
+            (subpackage / "__init__.py").touch()
     options = ["--config-file=", f"--cache-dir={STAGE / 'cache'}"]
     built: list[Any] = mypycify(
         [*options, *hot],
