@@ -6,18 +6,19 @@ import os
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeAlias
 
-from pydantic import ValidationError
+from pydantic import ValidationError, create_model
 
 from affray import rules as systems
 from affray.scenarios import files, forces
 from affray.scenarios.boards import build_graph
-from affray.scenarios.models import ScenarioFile
+from affray.scenarios.models import ScenarioFile, Side
 from affray.scenarios.overrides import override
 from affray.scenarios.problems import Problem, explain, refuse
 from affray.sim.encounter import Encounter, Rules
-from affray.sim.schema import AnySystem, suggest
+from affray.sim.schema import GROUND_FEATURES, AnySystem, Model, suggest
 
 # A path, a bundled name, or what a file would hold.
 ScenarioSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -28,7 +29,7 @@ class Scenario:
     source: str  # what messages call it
     name: str
     system: AnySystem
-    file: ScenarioFile[Any, Any]
+    file: ScenarioFile[Any, Any, Any]
     encounter: Encounter
     warnings: list[Problem]
 
@@ -51,13 +52,19 @@ def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None
         except ValueError as error:
             raise refuse(source, [Problem(f"cannot set {key}", str(error))]) from None
     system = _system_of(document, source)
-    model = ScenarioFile[system.creature, system.rulings]  # type: ignore[name-defined]
+    model = _file_model(system)
     try:
         file = model.model_validate(document)
     except ValidationError as error:
         raise refuse(source, explain(error, model)) from None
     encounter, warnings = _build(file, system, source)
     return Scenario(source, name, system, file, encounter, warnings)
+
+
+@cache
+def _file_model(system: AnySystem) -> type[ScenarioFile[Any, Any, Any]]:
+    side = Side if system.side is Model else create_model("Side", __base__=(Side, system.side))
+    return ScenarioFile[system.creature, system.rulings, side]  # type: ignore[name-defined,valid-type]
 
 
 def _system_of(document: Mapping[str, Any], source: str) -> AnySystem:
@@ -72,7 +79,7 @@ def _system_of(document: Mapping[str, Any], source: str) -> AnySystem:
 
 
 def _build(
-    file: ScenarioFile[Any, Any], system: AnySystem, source: str
+    file: ScenarioFile[Any, Any, Any], system: AnySystem, source: str
 ) -> tuple[Encounter, list[Problem]]:
     problems: list[Problem] = []
     graph = build_graph(file.board, problems)
@@ -95,13 +102,18 @@ def _build(
         twice = next(name for name in names if names.count(name) > 1)
         raise refuse(source, [Problem("sides", f"two units would be called {twice!r}; rename one")])
     warnings = forces.find_cut_off(groups, graph) + _find_idle(system, rules, used)
-    return Encounter(rules, sides, slots, file.max_rounds), warnings
+    pools = [
+        {name: int(getattr(side, name)) for name in system.side.model_fields}
+        for side in file.sides.values()
+    ]
+    return Encounter(rules, sides, slots, file.max_rounds, pools), warnings
 
 
 def _find_idle(system: AnySystem, rules: Rules, creatures: Mapping[str, Any]) -> list[Problem]:
     warnings = [
         Problem("board", f"{feature} has no effect in {system.title}")
-        for feature in system.find_idle_ground(rules)
+        for feature in system.idle_ground
+        if any(GROUND_FEATURES[feature](cell.ground) for cell in rules.board.cells)
     ]
     if system.find_idle_stats is not None:
         for name, creature in creatures.items():

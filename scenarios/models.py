@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Generic
+from typing import Annotated, Generic, TypeVar
 
 from pydantic import Field, PlainValidator
 
@@ -98,11 +98,14 @@ class Side(Model):
     units: dict[Name, Unit]
 
 
-class ScenarioFile(Model, Generic[CreatureModel, RulingsModel]):
+SideModel = TypeVar("SideModel", bound=Side)
+
+
+class ScenarioFile(Model, Generic[CreatureModel, RulingsModel, SideModel]):
     system: str
     description: str = ""
     max_rounds: Annotated[int, Field(ge=1, le=10_000)] = 50
     rulings: RulingsModel = Field(default={}, validate_default=True)
     board: Board
     creatures: dict[Name, CreatureModel]
-    sides: dict[Name, Side]
+    sides: dict[Name, SideModel]

@@ -14,7 +14,7 @@ ROUND: Final = 1
 EXPIRY: Final = 2
 FIRST_OF_RULES: Final = 3
 
-BEFORE_ALL: Final = -(2**29)
+BEFORE_ALL: Final = -(2**60)
 
 
 @final

@@ -12,7 +12,7 @@ from affray.sim.history import History, Replay
 from affray.sim.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, Log, Row
 from affray.sim.notation import Formula
 from affray.sim.options import Option
-from affray.sim.placement import forget_hidden_foes, muster
+from affray.sim.placement import forget_hidden_foes, muster, room_near
 from affray.sim.traits import Trait
 from affray.sim.units import FIGHTING, NOBODY, STATUS_NAMES, Unit
 
@@ -45,6 +45,7 @@ class Battle:
         self.watchers: list[int] = []  # the units with a trait that hears of others' doings
         self.fighting = [0] * len(encounter.sides)
         self.sides_left = len(encounter.sides)
+        self.pools = encounter.pools
         self.agenda = Agenda([])
         self.round = 0
         self.tick = BEFORE_ALL
@@ -110,6 +111,8 @@ class Battle:
     def _finish(self, end: int) -> None:
         self.end = end
         self.cause = NO_CAUSE
+        self.rules.close(self)
+        self.cause = NO_CAUSE
         winner = "" if self.winner == NOBODY else self.encounter.sides[self.winner]
         self.record("end", NOBODY, winner, outcome=END_NAMES[end])
 
@@ -120,6 +123,7 @@ class Battle:
         twin.watchers = self.watchers
         twin.fighting = self.fighting.copy()
         twin.sides_left = self.sides_left
+        twin.pools = self.pools
         twin.agenda = self.agenda.clone()
         twin.round = self.round
         twin.tick = self.tick
@@ -235,13 +239,34 @@ class Battle:
             self.fighting[unit.side] -= 1
             if self.fighting[unit.side] == 0:
                 self.sides_left -= 1
+        had_fallen = unit.has_fallen()
         unit.status = status
         outer = self.cause
         self.cause = self.record(
             "status", unit.index, STATUS_NAMES[status], detail=reason, from_cell=unit.cell
         )
-        signal(STATUS_CHANGED, self, unit)
+        if not had_fallen and self.end == ONGOING:
+            signal(STATUS_CHANGED, self, unit)
         self.cause = outer
+
+    def restore(self, unit: Unit, reason: str) -> None:
+        """Bring a unit that was down back into the fight, in the nearest free cell."""
+        cell = room_near(self, unit, unit.cell)
+        unit.status = FIGHTING
+        if self.fighting[unit.side] == 0:
+            self.sides_left += 1
+        self.fighting[unit.side] += 1
+        self.record(
+            "status", unit.index, STATUS_NAMES[FIGHTING], detail=reason, from_cell=unit.cell
+        )
+        if cell != unit.cell:
+            self.move(unit, cell, "step_aside")
+
+    def spend(self, side: int, pool: str) -> None:
+        """Take one point from a side's common pool."""
+        pools = self.pools.copy()
+        pools[side] = {**pools[side], pool: pools[side][pool] - 1}
+        self.pools = pools
 
     def impose(self, unit: Unit, condition: Trait, stacks: int = 1, rounds: int = 0) -> None:
         """Add stacks of a condition: for good, or until this moment so many `rounds` later."""
@@ -264,7 +289,7 @@ class Battle:
         unit.set_stacks(condition, stacks)
         if unit.traits.watches != watched:
             self.note_watchers()
-        if unit.is_active():
+        if unit.is_active() or outcome == "gained":
             self.record("condition", unit.index, condition.name, outcome=outcome, amount=stacks)
 
     def note_watchers(self) -> None:

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.sim.events import Event
-from affray.sim.options import DECLINE, PASS, Action, Forecast, Option, Reaction, best_forecast
+from affray.sim.options import (
+    DECLINE,
+    PASS,
+    PLAIN,
+    Action,
+    Forecast,
+    Option,
+    Reaction,
+    Response,
+    best_forecast,
+)
 from affray.sim.units import NOBODY, Unit
 
 if TYPE_CHECKING:
@@ -18,6 +28,7 @@ ACTION: Final = "action"  # what to do
 TARGET: Final = "target"  # whom or where
 REACTION: Final = "reaction"
 EFFECT: Final = "effect"  # what a success does
+DETAIL: Final = "detail"  # any other choice within a rule: dice, order, facing
 
 _NO_ACTIONS: Final[list[Action[Any]]] = []
 _NO_OPTIONS: Final[list[Option]] = []
@@ -75,11 +86,11 @@ class Decision:
                 continue
             if not self._is_usable(action):
                 continue
-            found = (
-                action.options(self.battle, self.unit)[0]
-                if target is None
-                else action.aim(self.battle, self.unit, target)
-            )
+            if target is None:
+                listed = action.options(self.battle, self.unit)
+                found = listed[0] if listed else None
+            else:
+                found = action.aim(self.battle, self.unit, target)
             if found is not None:
                 if self._found is None:
                     self._found = [found]
@@ -111,8 +122,8 @@ class Decision:
         action = option.action
         if action.tags & PASS:
             return Forecast()
-        if isinstance(action, Reaction):
-            return action.forecast_reaction(self.battle, self.unit, self.event)
+        if isinstance(action, Response):
+            return action.forecast_response(self.battle, self.unit, self.event, option)
         return best_forecast(self.battle, self.unit, self.follow_ups(option))
 
 
@@ -163,8 +174,15 @@ def _decide_with(battle: Battle, decision: Decision, declared: list[Option] | No
     return battle.decide(decision)
 
 
-def choose_effect(battle: Battle, unit: Unit, options: list[Option]) -> Option:
-    return battle.decide(Decision(battle, unit, EFFECT).among(options))
+def choose(
+    battle: Battle, unit: Unit, kind: str, options: list[Option], event: Event[Any] | None = None
+) -> Option:
+    """Ask the unit's agent, unless there is only one option. List the plainest first."""
+    if len(options) == 1:
+        return options[0]
+    decision = Decision(battle, unit, kind).among(options)
+    decision.event = event
+    return battle.decide(decision)
 
 
 def offer_reaction(
@@ -178,9 +196,9 @@ def offer_reaction(
     if reaction.cost > unit.reaction_points:
         return False
     options = [Option(DECLINE, 0), Option(reaction, reaction.cost, target)]
-    decision = Decision(battle, unit, REACTION).among(options)
-    decision.event = event
-    if battle.decide(decision).action is DECLINE:
+    if reaction.tags & PLAIN:
+        options.reverse()
+    if choose(battle, unit, REACTION, options, event).action is DECLINE:
         return False
     unit.reaction_points -= reaction.cost
     battle.cause = battle.record("reaction", unit.index, reaction.name, target)

@@ -8,6 +8,7 @@ from affray.sim.agenda import Entry
 from affray.sim.board import Board
 from affray.sim.dice import SETUP, Key
 from affray.sim.notation import Formula
+from affray.sim.options import Forecast
 from affray.sim.routes import Router
 from affray.sim.units import Unit
 
@@ -31,6 +32,14 @@ class Rules:
     def play(self, battle: Battle, entry: Entry) -> None:
         """Play one of the system's own agenda entries."""
         raise NotImplementedError
+
+    def close(self, battle: Battle) -> None:
+        """Whatever comes after the winner is known."""
+
+    def foresee_walk(
+        self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
+    ) -> None:
+        """Add to a forecast what `moves.walk` would provoke."""
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         """The staying power that one round of closing in and plain attacks should remove."""
@@ -88,9 +97,17 @@ class Slot:
 
 @final
 class Encounter:
-    def __init__(self, rules: Rules, sides: list[str], slots: list[Slot], max_rounds: int) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        sides: list[str],
+        slots: list[Slot],
+        max_rounds: int,
+        pools: list[dict[str, int]],
+    ) -> None:
         self.rules = rules
         self.sides = sides
         self.slots = slots
         self.max_rounds = max_rounds
+        self.pools = pools  # what each side starts with in common
         self.owners = [slot.key for slot in slots] + [Key("side", side) for side in sides]

@@ -6,14 +6,17 @@ from affray.sim.battle import Battle
 from affray.sim.units import Unit
 
 
+def side_size(battle: Battle, side: int) -> int:
+    return len([unit for unit in battle.units if unit.side == side])
+
+
+def casualty_number(battle: Battle, unit: Unit) -> int:
+    """Which casualty of its side a unit is, counted from 1; 0 if it has not fallen."""
+    if not unit.has_fallen():
+        return 0
+    return len([other for other in battle.units if other.side == unit.side and other.has_fallen()])
+
+
 def is_half_of_side_to_fall(battle: Battle, casualty: Unit) -> bool:
     """Whether this unit's fall has just brought its side's casualties to half, rounded up."""
-    if not casualty.has_fallen():
-        return False
-    size = 0
-    fallen = 0
-    for unit in battle.units:
-        if unit.side == casualty.side:
-            size += 1
-            fallen += 1 if unit.has_fallen() else 0
-    return fallen == (size + 1) // 2
+    return casualty_number(battle, casualty) == (side_size(battle, casualty.side) + 1) // 2

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast, final
 from mypy_extensions import mypyc_attr
 
 from affray.sim.events import Event
+from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ E = TypeVar("E", bound=Event[Any])
 class Forecast:
     """What an option is expected to do, in shares of a unit's full staying power.
 
-    It assumes that every attack of opportunity is taken, and no other reaction.
+    It assumes that every attack of opportunity is taken, and that all else is answered plainly.
     """
 
     def __init__(self, chance: float = 1.0) -> None:
@@ -90,12 +91,14 @@ class Option:
         target: int = NOBODY,
         route: list[int] = NO_ROUTE,
         detail: str = "",
+        amount: int = 0,
     ) -> None:
         self.action = action
         self.cost = cost
         self.target = target
         self.route = route
         self.detail = detail if detail else action.detail
+        self.amount = amount  # of dice, hits or the like
         self.is_open = False  # it says what to do; whom or where is the next decision
 
     @property
@@ -113,7 +116,7 @@ class Option:
     def __repr__(self) -> str:
         return (
             f"Option({self.name!r}, cost={self.cost}, target={self.target}, "
-            f"route={self.route}, detail={self.detail!r})"
+            f"route={self.route}, detail={self.detail!r}, amount={self.amount})"
         )
 
 
@@ -183,11 +186,21 @@ class TargetedAction(Action[U]):
         return False
 
 
-class Reaction(Action[U], Generic[U, E]):
-    """A yes or no that a trait offers out of turn. Its cost is in reaction points."""
+class Response(Action[U], Generic[U, E]):
+    """A choice about an event under way: how many dice to roll, say."""
+
+    def forecast_response(self, battle: Battle, unit: U, event: E, option: Option) -> Forecast:
+        raise NotImplementedError
+
+
+class Reaction(Response[U, E]):
+    """A yes or no that a trait offers. It costs reaction points; if PLAIN, yes is the plainer."""
 
     def __init__(self, name: str, tags: int, cost: int) -> None:
         super().__init__(name, tags | REACTION, cost)
+
+    def forecast_response(self, battle: Battle, unit: U, event: E, option: Option) -> Forecast:
+        return self.forecast_reaction(battle, unit, event)
 
     def forecast_reaction(self, battle: Battle, unit: U, event: E) -> Forecast:
         raise NotImplementedError
@@ -195,6 +208,14 @@ class Reaction(Action[U], Generic[U, E]):
 
 END_TURN: Final[Action[Unit]] = Action("end_turn", PASS, 0)
 DECLINE: Final[Action[Unit]] = Action("decline", PASS, 0)
+
+
+def weigh_bystander(side: int, bystander: Unit, blow: Forecast, forecast: Forecast) -> None:
+    """Add to a forecast the harm to a unit other than its target."""
+    if bystander.side == side:
+        forecast.taken += blow.harm
+    else:
+        forecast.dealt += blow.harm
 
 
 def best_forecast(battle: Battle, unit: Unit, options: list[Option]) -> Forecast:
@@ -221,6 +242,15 @@ def weigh_change(
         forecast.taken += chance * dealing
 
 
+def weigh_condition(
+    battle: Battle, side: int, unit: Unit, condition: Trait, forecast: Forecast
+) -> None:
+    """Add to a forecast what it is worth that success gives a unit a stack of a condition."""
+    ghost = unit.clone()
+    ghost.add_stacks(condition, 1)
+    weigh_change(battle, side, unit, ghost, forecast.chance, forecast)
+
+
 def weigh_finish(battle: Battle, side: int, target: Unit, forecast: Forecast) -> None:
     """Add to a forecast the harm that its target will not deal if it falls."""
     if forecast.finish > 0.0:
@@ -239,6 +269,8 @@ def _harm_dealt(battle: Battle, side: int, unit: Unit) -> float:
 
 def _harm_taken(battle: Battle, side: int, unit: Unit) -> float:
     """Over a round, if every foe that `side` knows of turned on it."""
+    if not unit.is_active():
+        return 0.0
     total = battle.rules.attrition(battle, unit)
     for foe in battle.units:
         if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side):

@@ -46,11 +46,18 @@ def forget_hidden_foes(battle: Battle, side: int) -> None:
     for unit in hidden:
         unit.cell = -1
     for unit in hidden:
-        front = [unit.last_seen]
-        for cell in front:
-            if battle.router.holder(battle, unit, cell) is None:
-                unit.cell = cell
-                break
-            for onward in battle.board.cells[cell].neighbours:
-                if onward not in front:
-                    front.append(onward)
+        unit.cell = room_near(battle, unit, unit.last_seen)
+
+
+def room_near(battle: Battle, unit: Unit, wanted: int) -> int:
+    """The wanted cell if it is free, or else the nearest that is."""
+    front = [wanted]
+    for cell in front:
+        if battle.router.holder(battle, unit, cell) is None:
+            return cell
+        ranked = [
+            (battle.lot(unit.index, onward), onward)
+            for onward in battle.board.cells[cell].neighbours
+        ]
+        front.extend([onward for _, onward in sorted(ranked) if onward not in front])
+    return wanted

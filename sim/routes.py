@@ -73,6 +73,7 @@ class Router:
         self._goal = _NOWHERE
         self._target: i64 = 0
         self._reach = 0
+        self._gap = 0
         self._slack: i64 = 0
 
     def shun(self, cell: int) -> None:
@@ -86,18 +87,25 @@ class Router:
                 return point.costs[index]
         raise ValueError(f"no step leads from cell {cell} to cell {onward}")
 
-    def can_strike(self, cell: int, target: int, reach: int) -> bool:
-        return self.board.reaches(cell, target, reach) and not self._points[cell].shunned
+    def can_strike(self, cell: int, target: int, reach: int, gap: int = 0) -> bool:
+        return (
+            self.board.reaches(cell, target, reach)
+            and not self._points[cell].shunned
+            and (gap == 0 or self.board.distance(cell, target) >= gap)
+        )
 
-    def toward(self, battle: Battle, unit: Unit, target: int, reach: int) -> list[int]:
-        """To the nearest free cell within `reach` and sight of the cell `target`.
+    def toward(
+        self, battle: Battle, unit: Unit, target: int, reach: int, gap: int = 0
+    ) -> list[int]:
+        """To the nearest free cell in sight of the cell `target`, from `gap` to `reach` away.
 
         If units bar every way, the route is the part of the usual one that lies open.
         """
-        if self.can_strike(unit.cell, target, reach):
+        if self.can_strike(unit.cell, target, reach, gap):
             return []
         self._note_units(battle, unit)
         self._aim(_IN_REACH, target, reach)
+        self._gap = gap
         # Most ways are as cheap as the straight line, and need no search.
         route = self._trace(battle, unit, self._estimate(unit.cell), False)
         return route if route else self._search_and_trace(battle, unit)
@@ -182,7 +190,7 @@ class Router:
         if self._goal == _NOWHERE or self._holder(cell) != _FREE:
             return False
         if self._goal == _IN_REACH:
-            return self.can_strike(cell, self._target, self._reach)
+            return self.can_strike(cell, self._target, self._reach, self._gap)
         return self.board.cells[cell].is_exit if self._goal == _ANY_EXIT else cell == self._target
 
     def _search_and_trace(self, battle: Battle, unit: Unit) -> list[int]:

@@ -10,13 +10,19 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, PlainValidator
 
+from affray.sim.board import BLINDING, DANGEROUS, DARK, LOW_LIGHT, MINOR, Ground
 from affray.sim.encounter import Blueprint, Rules
 from affray.sim.graphs import Graph
-from affray.sim.notation import parse
+from affray.sim.notation import Formula, parse
 
 
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+    def formulas(self, *stats: str) -> dict[str, Formula]:
+        """Those of these stats that are given, each as a number or dice."""
+        written = {name: getattr(self, name) for name in stats}
+        return {name: parse(value) for name, value in written.items() if value is not None}
 
 
 class MistakeAt(ValueError):
@@ -83,6 +89,18 @@ def _check_name(name: str) -> str:
 Name = Annotated[str, AfterValidator(_check_name)]
 Notation = Annotated[int | str, stat(-1_000_000, 1_000_000)]
 
+GROUND_FEATURES: dict[str, Callable[[Ground], bool]] = {
+    "minor terrain": lambda ground: ground.terrain == MINOR,
+    "the danger of terrain": lambda ground: ground.terrain == DANGEROUS,
+    "a terrain's difficulty": lambda ground: ground.difficulty > 0,
+    "low light": lambda ground: ground.light == LOW_LIGHT,
+    "darkness": lambda ground: ground.light == DARK,
+    "blinding light": lambda ground: ground.light == BLINDING,
+    "lack of air": lambda ground: ground.airless,
+    "high ground": lambda ground: ground.height > 0,
+    "high ground of just one level": lambda ground: ground.height == 1,
+}
+
 CreatureModel = TypeVar("CreatureModel", bound=Model)
 RulingsModel = TypeVar("RulingsModel", bound=Model)
 
@@ -100,7 +118,8 @@ class System(Generic[CreatureModel, RulingsModel]):
     build_rules: Callable[[Graph, RulingsModel], Rules]
     build_creature: Callable[[CreatureModel, Rules, RulingsModel], Blueprint]
     # What was written but will not matter, so that nobody takes it for part of the odds.
-    find_idle_ground: Callable[[Rules], list[str]]
+    idle_ground: tuple[str, ...]  # keys of GROUND_FEATURES
+    side: type[Model] = Model  # further keys of a side: whole numbers that its units share
     find_idle_stats: Callable[[CreatureModel], Mapping[str, str]] | None = None
 
 

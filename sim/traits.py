@@ -87,3 +87,7 @@ class TraitSet:
 
 def _name_of(trait: Trait) -> str:
     return trait.name
+
+
+def those_that_apply(*candidates: tuple[Trait, bool]) -> TraitSet:
+    return TraitSet([trait for trait, applies in candidates if applies])

@@ -39,6 +39,7 @@ class Unit:
         self.last_seen = -1  # while it is hidden, the cell where its foes lost sight of it
         self.action_points = 0
         self.reaction_points = 0
+        self.movement = 0  # half cells left this turn, where moving is not paid in action points
         self.damage_dealt = 0
         self.damage_taken = 0
         self.attacks = 0
@@ -54,7 +55,12 @@ class Unit:
 
     def resources(self) -> dict[str, int]:
         """Everything that it can run out of, by name."""
-        return {"action_points": self.action_points, "reaction_points": self.reaction_points}
+        return {
+            "action_points": self.action_points,
+            "reaction_points": self.reaction_points,
+            "movement": self.movement,
+            **self.counters,
+        }
 
     def clone(self) -> Unit:
         raise NotImplementedError
@@ -67,6 +73,7 @@ class Unit:
         twin.last_seen = self.last_seen
         twin.action_points = self.action_points
         twin.reaction_points = self.reaction_points
+        twin.movement = self.movement
         twin.damage_dealt = self.damage_dealt
         twin.damage_taken = self.damage_taken
         twin.attacks = self.attacks

@@ -124,7 +124,7 @@ class Combatant(Unit):
         return self.share_of(self.lethality_to_fall())
 
     def resources(self) -> dict[str, int]:
-        return {**super().resources(), "endurance": self.endurance, **self.counters}
+        return {**super().resources(), "endurance": self.endurance}
 
     def skill_rank(self, skill: str) -> int:
         return self.creature.skills.get(skill, UNTRAINED)

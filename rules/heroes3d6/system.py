@@ -14,14 +14,13 @@ from affray.rules.heroes3d6.panic import ELITE_NERVE, MUNDANE_NERVE
 from affray.rules.heroes3d6.reactions import REACTIONS
 from affray.rules.heroes3d6.rounds import Heroes3D6
 from affray.rules.heroes3d6.weapon_handling import ChangeWeapon, Reload
-from affray.sim.board import BLINDING
 from affray.sim.encounter import Rules
 from affray.sim.graphs import Graph, flatten
 from affray.sim.notation import parse
 from affray.sim.options import END_TURN
 from affray.sim.routes import Router
 from affray.sim.schema import System
-from affray.sim.traits import TraitSet
+from affray.sim.traits import those_that_apply
 
 STATS = ("might", "cunning", "wit", "resolve", "heroism", "endurance", "toughness", "defence_bonus")
 
@@ -32,23 +31,21 @@ def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
 
 
 def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:
-    stats = {
-        name: parse(getattr(model, name)) for name in STATS if getattr(model, name) is not None
-    }
+    stats = model.formulas(*STATS)
     stats.setdefault("heroism", parse(1 if model.rank == "heroic" else 0))
     skills = {skill: SKILL_RANKS.index(rank) for skill, rank in model.skills.items()}
     if model.rank == "leader":
         skills.setdefault("leadership", SKILL_RANKS.index("proficient"))
     creature = Creature(stats, RANKS.index(model.rank), skills)
     can_panic = not (model.mindless or model.fearless)
-    wanted = [
+    creature.traits = those_that_apply(
+        *((reaction, True) for reaction in REACTIONS),
         (REPEATED_ATTACKS, model.rank != "monster"),
         (MUNDANE_NERVE, can_panic and model.rank == "mundane"),
         (ELITE_NERVE, can_panic and model.rank in ("elite", "leader", "heroic")),
         (MINDLESS, model.mindless),
         (LIGHTING, rules.board.has_odd_light),
-    ]
-    creature.traits = TraitSet([*REACTIONS, *(trait for trait, applies in wanted if applies)])
+    )
     creature.weapons = [_build_weapon(weapon, rulings) for weapon in model.weapons]
     creature.menu = [END_TURN]
     for weapon in creature.weapons:
@@ -70,26 +67,14 @@ def _build_weapon(model: models.Weapon, rulings: models.Rulings) -> Weapon:
     if model.range is not None:
         weapon.is_shooting = True
         weapon.reach = model.range - 1 if rulings.strict_range else model.range
-    wanted = [
+    weapon.effects = those_that_apply(
         (weapon_effects.burst(model.burst), model.burst > 0),
         (weapon_effects.penetration(model.penetration), model.penetration > 0),
         (weapon_effects.rending(model.rending), model.rending > 0),
         (weapon_effects.SHOOTING, weapon.is_shooting),
         (weapon_effects.UNFAMILIAR, not model.proficient),
-    ]
-    effects = [effect for effect, applies in wanted if applies]
-    weapon.effects = TraitSet(effects) if effects else None
+    )
     return weapon
-
-
-def find_idle_ground(rules: Rules) -> list[str]:
-    grounds = [cell.ground for cell in rules.board.cells]
-    found = {
-        "height (except on sight and range)": rules.board.has_heights,
-        "blinding light": any(ground.light == BLINDING for ground in grounds),
-        "lack of air": any(ground.airless for ground in grounds),
-    }
-    return [feature for feature, is_there in found.items() if is_there]
 
 
 SYSTEM = System(
@@ -101,5 +86,5 @@ SYSTEM = System(
     rulings=models.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
-    find_idle_ground=find_idle_ground,
+    idle_ground=("high ground", "blinding light", "lack of air"),
 )

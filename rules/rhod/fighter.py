@@ -170,7 +170,7 @@ class Fighter(Unit):
 
     def resources(self) -> dict[str, int]:
         own = {"armoring": self.armoring, "vitality": self.vitality, "hit_dice": self.hit_dice}
-        return {**super().resources(), **own, **self.counters}
+        return {**super().resources(), **own}
 
     def bonus(self, skill: str, ability: int) -> int:
         return self.sheet.modifiers[ability] + self.creature.skills.get(skill, 0)

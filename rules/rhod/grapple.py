@@ -11,7 +11,7 @@ from affray.rules.rhod.fighter import STRENGTH, Fighter, fighter_at
 from affray.rules.rhod.hooks import PACE, Check
 from affray.sim.battle import Battle
 from affray.sim.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_condition
 from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
@@ -85,9 +85,7 @@ class Grapple(TargetedAction[Fighter]):
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         target = fighter_at(battle, option.target)
         forecast = Forecast(chance_to_outwrestle(battle, unit, target, 0))
-        ghost = target.clone()
-        ghost.add_stacks(GRAPPLED, 1)
-        weigh_change(battle, unit.side, target, ghost, forecast.chance, forecast)
+        weigh_condition(battle, unit.side, target, GRAPPLED, forecast)
         return forecast
 
 

@@ -14,7 +14,7 @@ from affray.rules.rhod.stealth import reveal
 from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS
-from affray.sim.decisions import choose_effect
+from affray.sim.decisions import EFFECT, choose
 from affray.sim.dice import DAMAGE
 from affray.sim.odds import pool
 from affray.sim.options import (
@@ -150,7 +150,7 @@ class Shove(TargetedAction[Fighter]):
         target = fighter_at(battle, option.target)
         if not wrestle(battle, unit, target, 0):
             return False
-        effect = choose_effect(battle, unit, _effects(battle, unit, target))
+        effect = choose(battle, unit, EFFECT, _effects(battle, unit, target))
         battle.record_action(unit, effect)
         effect.action.perform(battle, unit, effect)
         return True

@@ -24,7 +24,7 @@ from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
 from affray.rules.rhod.travel import step_cost
 from affray.rules.rhod.turns import RollHighOrDie
 from affray.rules.rhod.weapon_handling import Reload, SwapWeapon, Unjam
-from affray.sim.board import AREAS, BLINDING, DANGEROUS, MINOR, STEP, Board
+from affray.sim.board import AREAS, BLINDING, STEP, Board
 from affray.sim.encounter import Rules
 from affray.sim.graphs import Graph, flatten
 from affray.sim.notation import parse
@@ -53,7 +53,7 @@ def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
 
 def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:
     worn = sum((piece.material + piece.style) * piece.size for piece in model.armour)
-    stats = {name: parse(getattr(model, name)) for name in (*ABILITIES, "tmk")}
+    stats = model.formulas(*ABILITIES, "tmk")
     stats["armoring"] = parse(model.armoring or worn)
     stance = next(stance for stance in STANCES if stance.name == model.stance)
     creature = Creature(stats, dict(model.skills), stance)
@@ -174,20 +174,6 @@ def find_idle_stats(model: models.Creature) -> dict[str, str]:
     return idle
 
 
-def find_idle_ground(rules: Rules) -> list[str]:
-    grounds = [cell.ground for cell in rules.board.cells]
-    heights = [ground.height for ground in grounds]
-    found = {
-        "minor terrain": any(ground.terrain == MINOR for ground in grounds),
-        "the danger of terrain (it counts as rough)": any(
-            ground.terrain == DANGEROUS for ground in grounds
-        ),
-        "high ground of just one level": max(heights) - min(heights) == 1,
-        "a terrain's difficulty": any(ground.difficulty for ground in grounds),
-    }
-    return [feature for feature, is_there in found.items() if is_there]
-
-
 SYSTEM = System(
     name="rhod",
     title="Roll High or Die",
@@ -198,5 +184,10 @@ SYSTEM = System(
     build_rules=build_rules,
     build_creature=build_creature,
     find_idle_stats=find_idle_stats,
-    find_idle_ground=find_idle_ground,
+    idle_ground=(
+        "minor terrain",
+        "the danger of terrain",
+        "a terrain's difficulty",
+        "high ground of just one level",
+    ),
 )

@@ -1,0 +1,184 @@
+"""Distracting a foe, aiding the fallen, and abilities that heal."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.shroud.character import Character, character_at
+from affray.rules.shroud.checks import chance_to_pass, skill_check
+from affray.rules.shroud.harm import DYING, afflict
+from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
+from affray.sim.battle import Battle
+from affray.sim.dice import CHECK
+from affray.sim.moves import CELLS_A_MOVE, range_by_moves, touch
+from affray.sim.notation import Formula
+from affray.sim.options import (
+    CONTROL,
+    SUPPORT,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_change,
+    weigh_condition,
+)
+from affray.sim.traits import Trait
+from affray.sim.units import DOWN, FIGHTING
+
+
+def _off_guard(battle: Battle, owner: Character, attack: Attack) -> None:
+    attack.ac -= 1
+
+
+def _off_target(battle: Battle, owner: Character, attack: Attack) -> None:
+    attack.bonus -= 1
+
+
+DISTRACTED: Final = Trait(
+    "distracted", ATTACK_ROLL.as_target(_off_guard), ATTACK_ROLL.as_actor(_off_target)
+)
+
+
+def _best_ploy(character: Character) -> str:
+    return (
+        "intimidation"
+        if character.skill("intimidation") < character.skill("deception")
+        else "deception"
+    )
+
+
+@final
+class Distract(TargetedAction[Character]):
+    def __init__(self) -> None:
+        super().__init__("distract", CONTROL, 1)
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side == unit.side or not target.is_fighting() or target.has(DISTRACTED):
+            return None
+        is_near = battle.board.reaches(
+            unit.cell, target.cell, range_by_moves(battle.board, CELLS_A_MOVE)
+        )
+        return Option(self, self.cost, target.index) if is_near else None
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        if not skill_check(battle, unit, _best_ploy(unit)):
+            return False
+        battle.impose(battle.units[option.target], DISTRACTED, 1, 1)
+        return True
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        forecast = Forecast(chance_to_pass(unit, _best_ploy(unit)))
+        weigh_condition(battle, unit.side, battle.units[option.target], DISTRACTED, forecast)
+        return forecast
+
+
+@final
+class Aid(TargetedAction[Character]):
+    def __init__(self) -> None:
+        super().__init__("aid", SUPPORT, 1)
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side != unit.side or target.status != DOWN or not target.has(DYING):
+            return None
+        is_near = battle.board.reaches(unit.cell, target.cell, touch(battle.board))
+        return Option(self, self.cost, target.index) if is_near else None
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        battle.lift(battle.units[option.target], DYING)
+        return True
+
+
+@final
+class Healing(TargetedAction[Character]):
+    """An ability that restores HP or removes Afflictions: for one ally, or for all in its range."""
+
+    def __init__(self, name: str, heals: Formula, calms: int, reach: int, is_for_all: bool) -> None:
+        super().__init__("ability", SUPPORT, 1)
+        self.detail = name
+        self.heals = heals
+        self.calms = calms
+        self.reach = reach
+        self.is_for_all = is_for_all
+        self.uses = f"{name} uses"
+
+    def is_ready(self, battle: Battle, unit: Character) -> bool:
+        return unit.count(self.uses) > 0
+
+    def _patients(self, battle: Battle, unit: Character) -> list[Character]:
+        allies = [
+            character_at(battle, ally.index) for ally in battle.units if ally.side == unit.side
+        ]
+        return [
+            ally
+            for ally in allies
+            if (ally.is_active() or ally.status == DOWN)
+            and (
+                (self.heals.highest > 0 and ally.hp < ally.sheet.hp)
+                or (self.calms > 0 and ally.afflictions > 0)
+            )
+            and battle.board.reaches(unit.cell, ally.cell, self.reach)
+        ]
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        patients = self._patients(battle, unit)
+        # For all, one option is enough.
+        is_patient = any(
+            each.index == target.index for each in (patients[:1] if self.is_for_all else patients)
+        )
+        return Option(self, self.cost, target.index) if is_patient else None
+
+    def _treated(self, battle: Battle, unit: Character, option: Option) -> list[Character]:
+        return (
+            self._patients(battle, unit)
+            if self.is_for_all
+            else [character_at(battle, option.target)]
+        )
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        unit.set_count(self.uses, unit.count(self.uses) - 1)
+        for patient in self._treated(battle, unit, option):
+            if self.heals.highest > 0:
+                self._heal(battle, unit, patient)
+            if self.calms > 0 and patient.afflictions > 0:
+                afflict(battle, patient, -self.calms)
+        return True
+
+    def _heal(self, battle: Battle, healer: Character, patient: Character) -> None:
+        rolled = battle.roll_formula(healer.index, CHECK, self.heals)
+        faces = battle.take_faces()
+        gain = _gain(patient, rolled)
+        patient.hp += gain
+        if patient.status == DOWN and gain > 0:
+            battle.lift(patient, DYING)
+            battle.restore(patient, "healed")
+        battle.record(
+            "heal", healer.index, self.detail, patient.index, total=rolled, amount=gain, faces=faces
+        )
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        forecast = Forecast()
+        rolls = self.heals.distribution()
+        for patient in self._treated(battle, unit, option):
+            ghost = patient.clone()
+            ghost.afflictions = max(0, ghost.afflictions - self.calms)
+            if patient.status == DOWN and rolls.high > 0:
+                ghost.status = FIGHTING
+            change = Forecast()
+            weigh_change(battle, unit.side, patient, ghost, 1.0, change)
+            forecast.dealt += change.dealt
+            for rolled in range(rolls.low, rolls.high + 1):
+                ghost.hp = patient.hp + _gain(patient, rolled)
+                forecast.taken -= rolls.exactly(rolled) * (
+                    ghost.staying_power() - patient.staying_power()
+                )
+        return forecast
+
+
+def _gain(patient: Character, rolled: int) -> int:
+    return max(0, min(rolled, patient.sheet.hp - patient.hp))
+
+
+DISTRACT: Final = Distract()
+AID: Final = Aid()

@@ -1,0 +1,180 @@
+"""Attacks: on one foe, on several, and on an area."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.shroud.character import Character, Weapon, character_at
+from affray.rules.shroud.checks import HEROIC_POINTS, has_heroic_point
+from affray.rules.shroud.harm import forecast_damage, hurt
+from affray.rules.shroud.hooks import ATTACK_MISSED, ATTACK_ROLL, HIT, Attack
+from affray.sim import dice
+from affray.sim.battle import Battle
+from affray.sim.decisions import TARGET, choose, offer_reaction
+from affray.sim.moves import caught_in
+from affray.sim.options import (
+    ATTACK,
+    DECLINE,
+    PLAIN,
+    Action,
+    Forecast,
+    Option,
+    Reaction,
+    TargetedAction,
+    weigh_bystander,
+    weigh_finish,
+)
+from affray.sim.traits import Trait
+
+LOWEST_AC: Final = 1
+HIGHEST_AC: Final = 5
+
+
+def _prepare(battle: Battle, attacker: Character, target: Character, weapon: Weapon) -> Attack:
+    attack = Attack(attacker, target, weapon)
+    ATTACK_ROLL.ask(battle, attack)
+    attack.ac = min(HIGHEST_AC, max(LOWEST_AC, attack.ac))
+    return attack
+
+
+def strike(battle: Battle, attacker: Character, targets: list[Character], weapon: Weapon) -> bool:
+    """One roll against all the targets. It succeeds if it hits the first."""
+    face = battle.roll(attacker.index, dice.ATTACK, 6)
+    faces = battle.take_faces()
+    outer = battle.cause
+    hits_first = False
+    for target in targets:
+        attack = _prepare(battle, attacker, target, weapon)
+        seq = battle.cause = battle.record("attack", attacker.index, weapon.name, target.index)
+        attacker.attacks += 1
+        attack.is_hit = face + attack.bonus > attack.ac
+        if not attack.is_hit:
+            ATTACK_MISSED.announce(battle, attack)
+        battle.settle(
+            seq, "hit" if attack.is_hit else "miss", face + attack.bonus, attack.ac + 1, faces
+        )
+        if attack.is_hit:
+            attacker.hits += 1
+            hits_first = hits_first or target is targets[0]
+            rolled = battle.roll_formula(attacker.index, dice.DAMAGE, weapon.damage)
+            hurt(battle, attacker, target, rolled, attack.wounds)
+            HIT.announce(battle, attack)
+        battle.cause = outer
+    return hits_first
+
+
+def forecast_strike(
+    battle: Battle, attacker: Character, target: Character, weapon: Weapon
+) -> Forecast:
+    attack = _prepare(battle, attacker, target, weapon)
+    chance = min(6, max(0, 6 - attack.ac + attack.bonus)) / 6
+    return forecast_damage(target, weapon.damage.distribution(), attack.wounds, chance)
+
+
+def forecast_attack(
+    battle: Battle, attacker: Character, target: Character, weapon: Weapon
+) -> Forecast:
+    forecast = forecast_strike(battle, attacker, target, weapon)
+    weigh_finish(battle, attacker.side, target, forecast)
+    return forecast
+
+
+def can_strike(battle: Battle, attacker: Character, target: Character, weapon: Weapon) -> bool:
+    return target.is_active() and battle.board.reaches(attacker.cell, target.cell, weapon.reach)
+
+
+@final
+class FurtherAttack(Action[Character]):
+    def __init__(self, weapon: Weapon) -> None:
+        super().__init__("further_attack", ATTACK, 0)
+        self.weapon = weapon
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        return forecast_attack(battle, unit, character_at(battle, option.target), self.weapon)
+
+
+@final
+class WeaponAttack(TargetedAction[Character]):
+    def __init__(self, weapon: Weapon, is_first: bool) -> None:
+        super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, 1)
+        self.weapon = weapon
+        self.detail = weapon.name
+        self.further = FurtherAttack(weapon)
+
+    def is_ready(self, battle: Battle, unit: Character) -> bool:
+        return unit.can_use(self.weapon)
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side != unit.side and can_strike(battle, unit, target, self.weapon):
+            return Option(self, self.cost, target.index)
+        return None
+
+    def _caught(self, battle: Battle, unit: Character, target: Character) -> list[Character]:
+        if self.weapon.radius < 0:
+            return [target]
+        caught = caught_in(battle, unit, target, self.weapon.radius, not self.weapon.is_ranged)
+        return [character_at(battle, each.index) for each in caught if each.is_active()]
+
+    def _other_foes(self, battle: Battle, unit: Character, struck: list[int]) -> list[Option]:
+        foes = [
+            foe.index
+            for foe in battle.units
+            if foe.index not in struck and self.aim(battle, unit, character_at(battle, foe.index))
+        ]
+        return [Option(self.further, 0, foe.index) for foe in battle.in_fair_order(foes)]
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        if self.weapon.uses:
+            unit.set_count(self.weapon.uses, unit.count(self.weapon.uses) - 1)
+        hit = strike(
+            battle,
+            unit,
+            self._caught(battle, unit, character_at(battle, option.target)),
+            self.weapon,
+        )
+        struck = [option.target]
+        while len(struck) < self.weapon.targets and not battle.is_decided():
+            further = choose(
+                battle, unit, TARGET, [*self._other_foes(battle, unit, struck), Option(DECLINE, 0)]
+            )
+            if further.action is DECLINE:
+                break
+            struck.append(further.target)
+            strike(battle, unit, [character_at(battle, further.target)], self.weapon)
+        return hit
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        target = character_at(battle, option.target)
+        forecast = forecast_attack(battle, unit, target, self.weapon)
+        others = self._caught(battle, unit, target)[1:]
+        if self.weapon.targets > 1:
+            further = self._other_foes(battle, unit, [target.index])[: self.weapon.targets - 1]
+            others = [character_at(battle, each.target) for each in further]
+        for other in others:
+            weigh_bystander(
+                unit.side, other, forecast_strike(battle, unit, other, self.weapon), forecast
+            )
+        return forecast
+
+
+@final
+class HeroicHit(Reaction[Character, Attack]):
+    def __init__(self) -> None:
+        super().__init__("heroic_point", ATTACK, 0)
+
+    def forecast_reaction(self, battle: Battle, unit: Character, event: Attack) -> Forecast:
+        return forecast_damage(event.target, event.weapon.damage.distribution(), event.wounds, 1.0)
+
+
+HEROIC_HIT: Final = HeroicHit()
+
+
+def _land_anyway(battle: Battle, owner: Character, attack: Attack) -> None:
+    if owner.is_insane() or attack.target.side == owner.side or not has_heroic_point(battle, owner):
+        return
+    if offer_reaction(battle, owner, HEROIC_HIT, attack, attack.target.index):
+        battle.spend(owner.side, HEROIC_POINTS)
+        attack.is_hit = True
+
+
+HEROIC_ATTACKS: Final = Trait("heroic_attacks", ATTACK_MISSED.as_actor(_land_anyway))

@@ -1,0 +1,120 @@
+"""Creatures, their weapons, and their state in a battle."""
+
+from __future__ import annotations
+
+from typing import Any, Final, cast, final
+
+from mypy_extensions import mypyc_attr
+
+from affray.sim.battle import Battle
+from affray.sim.encounter import Blueprint
+from affray.sim.notation import Formula
+from affray.sim.options import Action
+from affray.sim.traits import TraitSet
+from affray.sim.units import Unit
+
+CORE_SKILLS: Final = ("observation", "fortitude", "willpower")
+AVERAGE_CORE_SKILL: Final = 3
+UNLISTED_SKILL: Final = 5
+
+
+@final
+class Weapon:
+    def __init__(self, name: str, bonus: int, damage: Formula, reach: int) -> None:
+        self.name = name
+        self.bonus = bonus
+        self.damage = damage
+        self.reach = reach
+        self.is_ranged = False
+        self.targets = 1
+        self.radius = -1  # of an area attack
+        self.kinds: list[str] = []  # what a monster may be weak to
+        self.tags: TraitSet | None = None
+        self.uses = ""  # the name of its counter on the unit, if it has limited uses
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Sheet:
+    def __init__(self, stats: dict[str, int]) -> None:
+        self.hp = stats["hp"]
+        self.ac = stats["ac"]
+        self.sw = stats["sw"]
+        self.sa = stats["sa"]
+        self.wt = stats.get("wt", -1)
+
+    def is_monster(self) -> bool:
+        return self.wt >= 0
+
+    def staying_power(self, hp: int, wounds: int) -> float:
+        """A monster is worn down by Wounds as well as by HP."""
+        if wounds >= self.sw:
+            return 0.0
+        return hp / self.hp * (1.0 - wounds / self.sw if self.is_monster() else 1.0)
+
+
+@final
+class Creature(Blueprint):
+    def __init__(self, stats: dict[str, Formula], skills: dict[str, int]) -> None:
+        super().__init__(stats)
+        self.skills = skills
+        self.sheet = Sheet(self.fixed_stats())
+        self.weapons: list[Weapon] = []
+        self.traits = TraitSet([])
+        self.counters: dict[str, int] = {}
+        self.menu: list[Action[Any]] = []
+
+    def spawn(self, battle: Battle, index: int, side: int) -> Unit:
+        sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
+        character = Character(index, side, self, sheet)
+        character.counters = self.counters
+        return character
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Character(Unit):
+    def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
+        super().__init__(index, side, creature.traits)
+        self.creature = creature
+        self.sheet = sheet
+        self.hp = sheet.hp
+        self.wounds = 0
+        self.afflictions = 0
+        self.group = 0
+        self.damage_this_turn = 0
+
+    def clone(self) -> Character:
+        twin = Character(self.index, self.side, self.creature, self.sheet)
+        self.copy_into(twin)
+        twin.hp = self.hp
+        twin.wounds = self.wounds
+        twin.afflictions = self.afflictions
+        twin.group = self.group
+        twin.damage_this_turn = self.damage_this_turn
+        return twin
+
+    def health(self) -> float:
+        return 0.0 if self.has_fallen() else self.hp / self.sheet.hp
+
+    def staying_power(self) -> float:
+        return 0.0 if self.has_fallen() else self.sheet.staying_power(self.hp, self.wounds)
+
+    def resources(self) -> dict[str, int]:
+        return {**super().resources(), "hp": self.hp, "afflictions": self.afflictions}
+
+    def is_insane(self) -> bool:
+        return self.afflictions >= self.sheet.sa
+
+    def skill(self, name: str) -> int:
+        """What a d6 must exceed."""
+        return self.creature.skills.get(
+            name, AVERAGE_CORE_SKILL if name in CORE_SKILLS else UNLISTED_SKILL
+        )
+
+    def can_use(self, weapon: Weapon) -> bool:
+        return not weapon.uses or self.count(weapon.uses) > 0
+
+
+def character_at(battle: Battle, index: int) -> Character:
+    return cast(Character, battle.units[index])

@@ -1,0 +1,69 @@
+"""Skill checks, and Heroic Points."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.shroud.character import CORE_SKILLS, Character
+from affray.rules.shroud.hooks import CHECK_FAILED, Check
+from affray.sim.battle import Battle
+from affray.sim.decisions import offer_reaction
+from affray.sim.dice import CHECK
+from affray.sim.options import Forecast, Reaction
+from affray.sim.traits import Trait
+
+HEROIC_POINTS: Final = "heroic_points"
+
+
+def _is_doomed(character: Character, skill: str) -> bool:
+    return character.is_insane() and skill in CORE_SKILLS
+
+
+def skill_check(battle: Battle, character: Character, skill: str) -> bool:
+    if _is_doomed(character, skill):
+        battle.record("roll", character.index, skill, detail="insane", outcome="failure")
+        return False
+    face = battle.roll(character.index, CHECK, 6)
+    check = Check(character)
+    check.is_passed = face > character.skill(skill)
+    outcome = "success" if check.is_passed else "failure"
+    battle.record(
+        "roll",
+        character.index,
+        skill,
+        outcome=outcome,
+        total=face,
+        against=character.skill(skill) + 1,
+    )
+    if not check.is_passed:
+        CHECK_FAILED.announce(battle, check)
+    return check.is_passed
+
+
+def chance_to_pass(character: Character, skill: str) -> float:
+    return 0.0 if _is_doomed(character, skill) else (6 - character.skill(skill)) / 6
+
+
+@final
+class HeroicCheck(Reaction[Character, Check]):
+    def __init__(self) -> None:
+        super().__init__("heroic_point", 0, 0)
+
+    def forecast_reaction(self, battle: Battle, unit: Character, event: Check) -> Forecast:
+        return Forecast()
+
+
+HEROIC_CHECK: Final = HeroicCheck()
+
+
+def has_heroic_point(battle: Battle, character: Character) -> bool:
+    return battle.pools[character.side][HEROIC_POINTS] > 0
+
+
+def _twist_fate(battle: Battle, owner: Character, check: Check) -> None:
+    if has_heroic_point(battle, owner) and offer_reaction(battle, owner, HEROIC_CHECK, check):
+        battle.spend(owner.side, HEROIC_POINTS)
+        check.is_passed = True
+
+
+HEROIC: Final = Trait("heroic", CHECK_FAILED.as_actor(_twist_fate))

@@ -1,0 +1,104 @@
+"""HP, Wounds, Wound Thresholds, Afflictions, dying, and a monster's flight."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.shroud.character import Character
+from affray.rules.shroud.hooks import HURT
+from affray.sim.agenda import FIRST_OF_RULES, Entry
+from affray.sim.battle import Battle
+from affray.sim.events import Event, signal
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+from affray.sim.traits import Trait
+from affray.sim.units import DEAD, DOWN, FLEEING, Unit
+
+LAST_BREATH: Final = FIRST_OF_RULES
+ROUNDS_TO_AID: Final = 3
+
+DYING: Final = Trait("dying")
+
+
+def _crosses_threshold(target: Character, damage: int) -> bool:
+    return target.damage_this_turn <= target.sheet.wt < target.damage_this_turn + damage
+
+
+def _wounds_from(target: Character, damage: int) -> int:
+    return (1 if _crosses_threshold(target, damage) else 0) + (1 if damage >= target.hp else 0)
+
+
+def hurt(battle: Battle, source: Character, target: Character, rolled: int, wounds: int) -> None:
+    """Deal damage, and any `wounds` that come with it outright."""
+    damage = max(0, rolled)
+    wounds += _wounds_from(target, damage)
+    target.hp = max(0, target.hp - damage)
+    target.damage_this_turn += damage
+    target.damage_taken += damage
+    if source is not target:
+        source.damage_dealt += damage
+    outer = battle.cause
+    battle.cause = battle.record(
+        "damage", source.index, "", target.index, total=rolled, amount=damage
+    )
+    if damage > 0 or wounds > 0:
+        wound(battle, target, wounds)
+    battle.cause = outer
+
+
+def wound(battle: Battle, target: Character, wounds: int) -> None:
+    """Add Wounds, perhaps none, and see what state that leaves the target in."""
+    if wounds > 0:
+        target.wounds += wounds
+        battle.record("wound", target.index, amount=target.wounds)
+    if target.wounds >= target.sheet.sw:
+        battle.set_status(target, DEAD, "wounds")
+    elif target.hp == 0:
+        battle.set_status(target, DOWN, "unconscious")
+        battle.impose(target, DYING)
+        # Its Wounds tell this fall from a later one.
+        due = Entry(
+            battle.round + ROUNDS_TO_AID, battle.tick + 1, LAST_BREATH, target.index, target.wounds
+        )
+        battle.agenda.schedule(due)
+    else:
+        signal(HURT, battle, target)
+
+
+def die_unless_aided(battle: Battle, character: Character, wounds: int) -> None:
+    if character.has(DYING) and character.wounds == wounds:
+        battle.set_status(character, DEAD, "unaided")
+
+
+def afflict(battle: Battle, target: Character, afflictions: int) -> None:
+    """Add Afflictions, or take some away."""
+    was_insane = target.is_insane()
+    target.afflictions = max(0, target.afflictions + afflictions)
+    outcome = "gained" if afflictions > 0 else "lost"
+    battle.record(
+        "condition", target.index, "afflicted", outcome=outcome, amount=target.afflictions
+    )
+    if target.is_insane() != was_insane:
+        battle.record(
+            "condition", target.index, "insane", outcome=outcome, amount=0 if was_insane else 1
+        )
+
+
+def flees_near_death(share_of_hp: float) -> Trait:
+    def quail(battle: Battle, owner: Character, harm: Event[Unit]) -> None:
+        if owner.hp <= share_of_hp * owner.sheet.hp or 0 < owner.wounds == owner.sheet.sw - 1:
+            battle.set_status(owner, FLEEING, "near_death")
+
+    return Trait("flees_near_death", HURT.as_actor(quail))
+
+
+def forecast_damage(target: Character, rolls: Distribution, wounds: int, chance: float) -> Forecast:
+    forecast = Forecast(chance)
+    for rolled in range(rolls.low, rolls.high + 1):
+        damage = max(0, rolled)
+        after = target.wounds + wounds + _wounds_from(target, damage)
+        left = target.sheet.staying_power(max(0, target.hp - damage), after)
+        forecast.harm += chance * rolls.exactly(rolled) * (target.staying_power() - left)
+        if left == 0.0:
+            forecast.finish += chance * rolls.exactly(rolled)
+    return forecast

@@ -1,0 +1,36 @@
+"""The events of Shroud, and the hooks that traits hear them through."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.shroud.character import Character, Weapon
+from affray.sim.events import Event, Modifier, Trigger
+from affray.sim.units import Unit
+
+
+@final
+class Attack(Event[Character]):
+    def __init__(self, attacker: Character, target: Character, weapon: Weapon) -> None:
+        super().__init__(attacker, target)
+        self.weapon = weapon
+        self.gear = weapon.tags
+        self.bonus = weapon.bonus
+        self.ac = target.sheet.ac
+        self.wounds = 0  # that a hit inflicts outright
+        self.is_hit = False
+
+
+@final
+class Check(Event[Character]):
+    def __init__(self, character: Character) -> None:
+        super().__init__(character, character)
+        self.is_passed = False
+
+
+ATTACK_ROLL: Final[Modifier[Attack]] = Modifier("attack_roll")
+
+ATTACK_MISSED: Final[Trigger[Attack]] = Trigger("attack_missed")
+HIT: Final[Trigger[Attack]] = Trigger("hit")
+CHECK_FAILED: Final[Trigger[Check]] = Trigger("check_failed")
+HURT: Final[Trigger[Event[Unit]]] = Trigger("hurt")

@@ -1,0 +1,78 @@
+"""Attacks of opportunity, which the book does not have but a scenario can switch on."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.shroud.attack import forecast_attack, forecast_strike, strike
+from affray.rules.shroud.character import Character, Weapon, character_at
+from affray.sim.battle import Battle
+from affray.sim.decisions import offer_reaction
+from affray.sim.moves import OFF_THE_BOARD, STEPPING, Step
+from affray.sim.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+
+def _provoked_weapon(
+    battle: Battle, guard: Character, mover: Unit, origin: int, cell: int
+) -> Weapon | None:
+    """The guard's first plain melee weapon, if this step leaves its reach."""
+    if (
+        guard.side == mover.side
+        or not guard.is_fighting()
+        or guard.is_insane()
+        or guard.reaction_points == 0
+    ):
+        return None
+    for weapon in guard.creature.weapons:
+        if not (weapon.is_ranged or weapon.uses):
+            stays = cell != OFF_THE_BOARD and battle.board.reaches(guard.cell, cell, weapon.reach)
+            return (
+                weapon
+                if battle.board.reaches(guard.cell, origin, weapon.reach) and not stays
+                else None
+            )
+    return None
+
+
+@final
+class AttackOfOpportunity(Reaction[Character, Step]):
+    def __init__(self) -> None:
+        super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 1)
+
+    def forecast_reaction(self, battle: Battle, unit: Character, event: Step) -> Forecast:
+        weapon = _provoked_weapon(battle, unit, event.actor, event.origin, event.destination)
+        assert weapon is not None
+        return forecast_attack(battle, unit, character_at(battle, event.actor.index), weapon)
+
+
+ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
+
+
+def _seize(battle: Battle, owner: Character, step: Step) -> None:
+    mover = character_at(battle, step.actor.index)
+    weapon = _provoked_weapon(battle, owner, mover, step.origin, step.destination)
+    if weapon is None or not mover.is_active() or battle.is_decided():
+        return
+    if offer_reaction(battle, owner, ATTACK_OF_OPPORTUNITY, step, mover.index):
+        strike(battle, owner, [mover], weapon)
+
+
+OPPORTUNIST: Final = Trait("opportunist", STEPPING.as_anyone(_seize))
+
+
+def foresee_opportunities(
+    battle: Battle, mover: Character, route: list[int], forecast: Forecast
+) -> None:
+    for unit in battle.units:
+        guard = character_at(battle, unit.index)
+        ghost = mover.clone()
+        for cell in route if guard.has(OPPORTUNIST) else []:
+            weapon = _provoked_weapon(battle, guard, mover, ghost.cell, cell)
+            if weapon is not None:
+                blow = forecast_strike(battle, guard, ghost, weapon)
+                forecast.risk += forecast.chance * blow.harm
+                forecast.chance *= 1.0 - blow.finish
+                break
+            ghost.cell = cell

@@ -1,0 +1,102 @@
+"""From a scenario's models to the objects that a battle uses."""
+
+from __future__ import annotations
+
+from affray.rules.shroud import models, traits
+from affray.rules.shroud.actions import AID, DISTRACT, Healing
+from affray.rules.shroud.attack import HEROIC_ATTACKS, WeaponAttack
+from affray.rules.shroud.character import Creature, Weapon
+from affray.rules.shroud.checks import HEROIC
+from affray.rules.shroud.harm import flees_near_death
+from affray.rules.shroud.opportunity import OPPORTUNIST
+from affray.rules.shroud.turns import Shroud
+from affray.sim.board import Board
+from affray.sim.encounter import Rules
+from affray.sim.graphs import Graph, flatten
+from affray.sim.moves import MOVE_ACTION, Approach, ReachTheFallen, range_by_moves, router_by_moves
+from affray.sim.notation import parse
+from affray.sim.options import END_TURN
+from affray.sim.schema import System
+from affray.sim.traits import those_that_apply
+
+
+def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
+    board = flatten(graph)
+    return Shroud(board, router_by_moves(board))
+
+
+def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:
+    board = rules.board
+    creature = Creature(model.formulas("hp", "ac", "sw", "sa", "wt"), dict(model.skills))
+    creature.traits = those_that_apply(
+        (HEROIC, True),
+        (HEROIC_ATTACKS, rulings.heroic_attacks),
+        (OPPORTUNIST, rulings.opportunity_attacks),
+        (flees_near_death(rulings.flee_at), model.wt is not None and not model.fearless),
+        (traits.weak_to(model.weaknesses), bool(model.weaknesses)),
+        (traits.SURROUNDINGS, board.has_cover or board.has_odd_light),
+    )
+    creature.menu = [END_TURN]
+    for written in model.weapons:
+        weapon = _build_weapon(written, board)
+        is_first = not creature.weapons
+        creature.weapons.append(weapon)
+        creature.menu += [
+            WeaponAttack(weapon, is_first),
+            Approach(weapon.name, is_first, weapon.reach),
+        ]
+        if written.uses is not None:
+            creature.counters[weapon.uses] = written.uses
+    for ability in model.abilities:
+        reach = range_by_moves(board, ability.range)
+        healing = Healing(
+            ability.name, parse(ability.heals), ability.calms, reach, ability.everyone
+        )
+        creature.counters[healing.uses] = ability.uses
+        creature.menu.append(healing)
+    creature.menu += [MOVE_ACTION, DISTRACT, ReachTheFallen(board), AID]
+    return creature
+
+
+def _build_weapon(model: models.Weapon, board: Board) -> Weapon:
+    weapon = Weapon(
+        model.name, model.bonus, parse(model.damage), range_by_moves(board, model.range or 1)
+    )
+    weapon.is_ranged = model.range is not None
+    weapon.targets = model.targets
+    weapon.kinds = list(model.kinds)
+    if model.area is not None:
+        weapon.radius = range_by_moves(board, model.area)
+    if model.uses is not None:
+        weapon.uses = f"{model.name} attacks"
+    skill = model.resist or ("willpower" if model.afflictions else "fortitude")
+    weapon.tags = those_that_apply(
+        (traits.UNTRAINED, model.untrained),
+        (
+            traits.inflicts(skill, model.afflictions, model.wounds),
+            bool(model.afflictions or model.wounds),
+        ),
+    )
+    return weapon
+
+
+SYSTEM = System(
+    name="shroud",
+    title="Shroud",
+    author="not named in its rules",
+    version=1,
+    creature=models.Creature,
+    side=models.Side,
+    rulings=models.Rulings,
+    build_rules=build_rules,
+    build_creature=build_creature,
+    idle_ground=(
+        "minor terrain",
+        "the danger of terrain",
+        "a terrain's difficulty",
+        "low light",
+        "blinding light",
+        "lack of air",
+        "high ground",
+    ),
+)

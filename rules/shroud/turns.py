@@ -1,0 +1,140 @@
+"""Groups, their initiative, and turns."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from affray.rules.shroud.attack import can_strike, forecast_strike, strike
+from affray.rules.shroud.character import Character, character_at
+from affray.rules.shroud.harm import LAST_BREATH, die_unless_aided
+from affray.rules.shroud.opportunity import foresee_opportunities
+from affray.sim.agenda import Entry
+from affray.sim.battle import NO_CAUSE, Battle
+from affray.sim.decisions import DETAIL, choose, choose_action
+from affray.sim.dice import MORALE, ORDER
+from affray.sim.encounter import Rules
+from affray.sim.events import TURN_STARTS, signal
+from affray.sim.moves import A_MOVE, CELLS_A_MOVE, closing_in, range_by_moves, run_for_exit
+from affray.sim.options import END_TURN, PASS, Action, Forecast, Option
+from affray.sim.units import FLEEING, Unit
+
+GROUP_TURN: Final = LAST_BREATH + 1
+LARGEST_GROUP: Final = 4
+
+GO_NEXT: Final[Action[Unit]] = Action("go_next", PASS, 0)
+_MADNESS: Final = ("flees", "cowers", "lashes_out")
+
+
+@final
+class Shroud(Rules):
+    def open(self, battle: Battle) -> None:
+        for place, group in enumerate(_by_initiative(battle, _form_groups(battle))):
+            # Odd ticks are left for what falls due just after a turn.
+            battle.agenda.schedule(Entry(1, 2 * place, GROUP_TURN, group))
+
+    def start_round(self, battle: Battle) -> None:
+        for unit in battle.units:
+            unit.reaction_points = 1
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        if entry.kind == LAST_BREATH:
+            die_unless_aided(battle, character_at(battle, entry.unit), entry.amount)
+            return
+        _take_group_turn(battle, entry.unit)
+        battle.agenda.schedule(Entry(entry.round + 1, entry.tick, GROUP_TURN, entry.unit))
+
+    def foresee_walk(
+        self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
+    ) -> None:
+        foresee_opportunities(battle, cast(Character, unit), route, forecast)
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        striker = cast(Character, attacker)
+        move = range_by_moves(battle.board, CELLS_A_MOVE)
+        best = 0.0
+        for weapon in striker.creature.weapons:
+            if striker.can_use(weapon) and not striker.is_insane():
+                harm = forecast_strike(battle, striker, cast(Character, target), weapon).harm
+                best = max(best, harm * closing_in(battle, attacker, target, weapon.reach, move))
+        return best
+
+
+def _form_groups(battle: Battle) -> list[int]:
+    """Split each side as evenly as may be. A group goes by the index of its first member."""
+    groups: list[int] = []
+    for side in range(len(battle.fighting)):
+        members = [unit.index for unit in battle.units if unit.side == side]
+        for left in range((len(members) + LARGEST_GROUP - 1) // LARGEST_GROUP, 0, -1):
+            size = (len(members) + left - 1) // left
+            groups.append(members[0])
+            for index in members[:size]:
+                character_at(battle, index).group = members[0]
+            members = members[size:]
+    return groups
+
+
+def _by_initiative(battle: Battle, groups: list[int]) -> list[int]:
+    """Highest d6 first. Those that tie roll again among themselves."""
+    if len(groups) < 2:
+        return groups
+    rolls: list[int] = []
+    for group in groups:
+        rolls.append(battle.roll(group, ORDER, 6))
+        battle.record("roll", group, "initiative", total=rolls[-1])
+    ordered: list[int] = []
+    for face in range(6, 0, -1):
+        ordered += _by_initiative(
+            battle, [groups[at] for at in range(len(groups)) if rolls[at] == face]
+        )
+    return ordered
+
+
+def _take_group_turn(battle: Battle, group: int) -> None:
+    for unit in battle.units:
+        cast(Character, unit).damage_this_turn = 0
+    waiting = [unit for unit in battle.units if cast(Character, unit).group == group]
+    while not battle.is_decided():
+        options = [Option(GO_NEXT, 0, unit.index) for unit in waiting if unit.is_active()]
+        if not options:
+            return
+        index = choose(battle, battle.units[options[0].target], DETAIL, options).target
+        waiting = [unit for unit in waiting if unit.index != index]
+        take_turn(battle, character_at(battle, index))
+
+
+def take_turn(battle: Battle, character: Character) -> None:
+    battle.cause = NO_CAUSE
+    turn = battle.cause = battle.record("turn", character.index)
+    character.action_points = 1
+    character.movement = A_MOVE
+    signal(TURN_STARTS, battle, character)
+    if character.is_fighting() and character.is_insane():
+        _rave(battle, character)
+    if character.status == FLEEING and not battle.is_decided():
+        run_for_exit(battle, character)
+    while character.is_fighting() and not (character.is_insane() or battle.is_decided()):
+        option = choose_action(battle, character, character.creature.menu)
+        if option.action is END_TURN:
+            break
+        character.action_points -= option.cost
+        battle.cause = turn
+        option.action.perform(battle, character, option)
+    character.action_points = 0
+    character.movement = 0
+
+
+def _rave(battle: Battle, character: Character) -> None:
+    impulse = _MADNESS[battle.roll(character.index, MORALE, len(_MADNESS)) - 1]
+    battle.cause = battle.record("effect", character.index, "insanity", detail=impulse)
+    weapons = [weapon for weapon in character.creature.weapons if not weapon.uses]
+    if impulse == "flees":
+        battle.set_status(character, FLEEING, "insanity")
+    elif impulse == "lashes_out" and weapons:
+        near = [
+            unit.index
+            for unit in battle.units
+            if can_strike(battle, character, cast(Character, unit), weapons[0])
+        ]
+        victim = battle.in_fair_order(near)[battle.roll(character.index, MORALE, len(near)) - 1]
+        battle.record("effect", character.index, "lashes_out", victim.index)
+        strike(battle, character, [cast(Character, victim)], weapons[0])

@@ -1,0 +1,1 @@
+"""Terra: the rules of Shadow of Rhûn, by Estevao Alvarenga, derived from Cairn."""

@@ -1,0 +1,135 @@
+"""Outmanoeuvring a foe, stabilising an ally, retreat and Sayonara."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.terra.character import INSIGHT, PROWESS, Character, character_at
+from affray.rules.terra.conditions import FROZEN, LAST_SCENE, OBSESSED, OUTMANOEUVRED, STABLE
+from affray.rules.terra.rolls import FAILURE, chance_to_save, chance_to_win, contest, save
+from affray.sim.battle import Battle
+from affray.sim.dice import SETUP
+from affray.sim.moves import touch
+from affray.sim.notation import parse
+from affray.sim.options import (
+    CONTROL,
+    DEFEND,
+    PREPARE,
+    SUPPORT,
+    Action,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_change,
+    weigh_condition,
+)
+from affray.sim.units import DOWN, FLEEING
+
+GRIT_DICE: Final = parse("1d6")
+
+
+def _is_beside(battle: Battle, unit: Character, other: Character) -> bool:
+    return battle.board.reaches(unit.cell, other.cell, touch(battle.board))
+
+
+@final
+class Outmanoeuvre(TargetedAction[Character]):
+    """A contest of Prowess, which makes attacks on the loser Enhanced for a round."""
+
+    def __init__(self) -> None:
+        super().__init__("outmanoeuvre", CONTROL, 1)
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side == unit.side or not target.is_fighting() or target.has(OUTMANOEUVRED):
+            return None
+        return Option(self, self.cost, target.index) if _is_beside(battle, unit, target) else None
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        target = character_at(battle, option.target)
+        if not contest(battle, unit, target, PROWESS):
+            return False
+        battle.impose(target, OUTMANOEUVRED, 1, 1)
+        return True
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        target = character_at(battle, option.target)
+        forecast = Forecast(chance_to_win(battle, unit, target, PROWESS))
+        weigh_condition(battle, unit.side, target, OUTMANOEUVRED, forecast)
+        return forecast
+
+
+@final
+class Stabilise(TargetedAction[Character]):
+    def __init__(self) -> None:
+        super().__init__("stabilise", SUPPORT, 1)
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        needs_it = target.side == unit.side and target.status == DOWN and not target.has(STABLE)
+        return (
+            Option(self, self.cost, target.index)
+            if needs_it and _is_beside(battle, unit, target)
+            else None
+        )
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        battle.impose(battle.units[option.target], STABLE)
+        return True
+
+
+@final
+class Retreat(Action[Character]):
+    def __init__(self) -> None:
+        super().__init__("retreat", DEFEND, 1)
+
+    def is_ready(self, battle: Battle, unit: Character) -> bool:
+        if unit.has(OBSESSED) or unit.has(FROZEN):
+            return False
+        route = battle.router.to_exit(battle, unit)
+        return battle.board.cells[route[-1] if route else unit.cell].is_exit
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        if save(battle, unit, INSIGHT, "retreat") == FAILURE:
+            return False
+        battle.set_status(unit, FLEEING, "retreat")
+        return True
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        forecast = Forecast(chance_to_save(battle, unit, unit.abilities[INSIGHT]))
+        gone = unit.clone()
+        gone.status = DOWN  # as good as off the board: it neither deals nor takes harm
+        weigh_change(battle, unit.side, unit, gone, forecast.chance, forecast)
+        return forecast
+
+
+@final
+class Sayonara(Action[Character]):
+    """New Grit and Enhanced rolls, at the price of the character once the fight is over."""
+
+    def __init__(self) -> None:
+        super().__init__("sayonara", PREPARE, 0)
+
+    def is_ready(self, battle: Battle, unit: Character) -> bool:
+        return unit.action_points > 0 and not unit.has(LAST_SCENE)
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        written = unit.creature.stats["grit"]
+        unit.grit = battle.roll_formula(unit.index, SETUP, written if written.terms else GRIT_DICE)
+        battle.record("stat", unit.index, "grit", total=unit.grit)
+        battle.impose(unit, LAST_SCENE)
+        return True
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        forecast = Forecast()
+        weigh_condition(battle, unit.side, unit, LAST_SCENE, forecast)
+        forecast.taken += unit.staying_power()
+        return forecast
+
+
+OUTMANOEUVRE: Final = Outmanoeuvre()
+STABILISE: Final = Stabilise()
+RETREAT: Final = Retreat()
+SAYONARA: Final = Sayonara()

@@ -1,0 +1,179 @@
+"""Attacks: declared first, then rolled together, with only the highest die counting on a target."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.rules.terra.character import Character, Weapon, character_at
+from affray.rules.terra.harm import add_harm, harm
+from affray.rules.terra.hooks import ANY_ROLL, ATTACK_ROLL, CRITICAL_HARM, Roll
+from affray.rules.terra.rolls import FAILURE, results, throw
+from affray.sim import dice
+from affray.sim.battle import Battle
+from affray.sim.moves import caught_in, touch
+from affray.sim.odds import Distribution, certain
+from affray.sim.options import (
+    ATTACK,
+    PLAIN,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_bystander,
+    weigh_finish,
+)
+from affray.sim.units import DEAD, NOBODY
+
+
+def attack_roll(battle: Battle, attacker: Character, target: Character, weapon: Weapon) -> Roll:
+    roll = Roll(attacker, target, weapon.dice, attacker.abilities[weapon.ability], dice.ATTACK)
+    roll.weapon = weapon
+    roll.gear = weapon.qualities
+    ANY_ROLL.ask(battle, roll)
+    ATTACK_ROLL.ask(battle, roll)
+    return roll
+
+
+def _caught(
+    battle: Battle, attacker: Character, target: Character, weapon: Weapon
+) -> list[Character]:
+    """Everyone whom an attack rolls against. Only a blast that is shot or thrown hits allies."""
+    radius = weapon.radius
+    if radius < 0 and attacker.creature.is_detachment and not target.creature.is_detachment:
+        radius = touch(battle.board)
+    if radius < 0:
+        return [target]
+    caught = caught_in(battle, attacker, target, radius, weapon.radius < 0 or not weapon.is_ranged)
+    return [character_at(battle, unit.index) for unit in caught]
+
+
+def resolve_attacks(battle: Battle, attackers: list[Character]) -> list[Roll]:
+    """Roll what the attackers declared, and return the roll that counted on each target hit."""
+    outer = battle.cause
+    best: list[Roll] = []
+    causes: list[int] = []
+    for attacker in attackers:
+        aimed_at = attacker.aimed_at
+        attacker.aimed_at = NOBODY
+        if aimed_at == NOBODY:
+            continue
+        for target in _caught(
+            battle, attacker, character_at(battle, aimed_at), attacker.aimed_with
+        ):
+            if not attacker.is_fighting():
+                break
+            battle.cause = outer
+            roll = attack_roll(battle, attacker, target, attacker.aimed_with)
+            if _roll_to_hit(battle, roll):
+                _keep_highest(best, causes, roll, battle.cause)
+    for roll, cause in zip(best, causes, strict=False):
+        battle.cause = cause
+        assert roll.weapon is not None
+        amount = _harm_of(roll.target, roll.weapon, roll.face)
+        if roll.target.status != DEAD and harm(
+            battle, roll.actor, roll.target, amount, roll.weapon.harms
+        ):
+            CRITICAL_HARM.announce(battle, roll)
+    battle.cause = outer
+    return best
+
+
+def _roll_to_hit(battle: Battle, roll: Roll) -> bool:
+    attacker = roll.actor
+    seq = battle.cause = battle.record(
+        "attack", attacker.index, attacker.aimed_with.name, roll.target.index
+    )
+    attacker.attacks += 1
+    is_hit = throw(battle, roll) != FAILURE
+    attacker.hits += 1 if is_hit else 0
+    battle.settle(seq, "hit" if is_hit else "miss", roll.face, roll.limit, roll.faces)
+    return is_hit
+
+
+def _keep_highest(best: list[Roll], causes: list[int], roll: Roll, cause: int) -> None:
+    for position, held in enumerate(best):
+        if held.target is roll.target:
+            if roll.face > held.face:
+                best[position] = roll
+                causes[position] = cause
+            return
+    best.append(roll)
+    causes.append(cause)
+
+
+def _harm_of(target: Character, weapon: Weapon, face: int) -> int:
+    return face if weapon.ignores_armour else max(0, face - target.sheet.armour)
+
+
+def forecast_dice(
+    battle: Battle, target: Character, weapon: Weapon, faces: Distribution
+) -> Forecast:
+    forecast = Forecast(faces.at_least(1))
+    for face in range(1, faces.high + 1):
+        add_harm(
+            battle,
+            forecast,
+            target,
+            _harm_of(target, weapon, face),
+            weapon.harms,
+            faces.exactly(face),
+        )
+    return forecast
+
+
+def forecast_strike(
+    battle: Battle, attacker: Character, target: Character, weapon: Weapon
+) -> Forecast:
+    return forecast_dice(
+        battle, target, weapon, results(attack_roll(battle, attacker, target, weapon))
+    )
+
+
+@final
+class WeaponAttack(TargetedAction[Character]):
+    def __init__(self, weapon: Weapon, is_first: bool) -> None:
+        super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, 1)
+        self.weapon = weapon
+        self.detail = weapon.name
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side == unit.side or not target.is_active():
+            return None
+        is_in_range = battle.board.reaches(unit.cell, target.cell, self.weapon.reach)
+        return Option(self, self.cost, target.index) if is_in_range else None
+
+    def suppose(self, battle: Battle, ghost: Character, option: Option) -> None:
+        ghost.aimed_at = option.target
+        ghost.aimed_with = self.weapon
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        """As the only attack of its phase."""
+        self.suppose(battle, unit, option)
+        return any(roll.target.index == option.target for roll in resolve_attacks(battle, [unit]))
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        """`harm` is that of the attack alone. What allies' dice make idle comes off `dealt`."""
+        target = character_at(battle, option.target)
+        own = results(attack_roll(battle, unit, target, self.weapon))
+        forecast = forecast_dice(battle, target, self.weapon, own)
+        weigh_finish(battle, unit.side, target, forecast)
+        declared = certain(FAILURE)
+        for other in battle.units:
+            ally = character_at(battle, other.index)
+            if ally.aimed_at == target.index:
+                declared = declared.higher_of(
+                    results(attack_roll(battle, ally, target, ally.aimed_with))
+                )
+        if declared.high > FAILURE:
+            together = forecast_dice(battle, target, self.weapon, declared.higher_of(own)).harm
+            forecast.dealt += (
+                together - forecast_dice(battle, target, self.weapon, declared).harm - forecast.harm
+            )
+        for bystander in _caught(battle, unit, target, self.weapon)[1:]:
+            if bystander.is_active():
+                weigh_bystander(
+                    unit.side,
+                    bystander,
+                    forecast_strike(battle, unit, bystander, self.weapon),
+                    forecast,
+                )
+        return forecast

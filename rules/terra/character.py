@@ -1,0 +1,110 @@
+"""Creatures, their weapons, and their state in a battle."""
+
+from __future__ import annotations
+
+from typing import Any, Final, cast, final
+
+from mypy_extensions import mypyc_attr
+
+from affray.sim.battle import Battle
+from affray.sim.encounter import Blueprint
+from affray.sim.notation import Formula
+from affray.sim.options import Action
+from affray.sim.traits import TraitSet
+from affray.sim.units import NOBODY, Unit
+
+PROWESS: Final = 0
+INSIGHT: Final = 1
+RESOLVE: Final = 2
+ABILITIES: Final = ("prowess", "insight", "resolve")
+# The kind of Harm that comes off each ability.
+HARMS: Final = ("physical", "stress", "effort")
+
+
+@final
+class Weapon:
+    def __init__(self, name: str, dice: list[int], reach: int) -> None:
+        self.name = name
+        self.dice = dice  # the sides of each; two weapons have two
+        self.reach = reach
+        self.is_ranged = False
+        self.ability = PROWESS
+        self.harms = PROWESS
+        self.ignores_armour = False
+        self.radius = -1  # of its blast
+        self.qualities: TraitSet | None = None
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Sheet:
+    def __init__(self, stats: dict[str, int]) -> None:
+        self.grit = stats["grit"]
+        self.armour = stats["armour"]
+        self.abilities = [stats[ability] for ability in ABILITIES]
+
+
+@final
+class Creature(Blueprint):
+    def __init__(
+        self, stats: dict[str, Formula], is_pc: bool, is_leader: bool, is_detachment: bool
+    ) -> None:
+        super().__init__(stats)
+        self.is_pc = is_pc
+        self.is_leader = is_leader
+        self.is_detachment = is_detachment
+        self.sheet = Sheet(self.fixed_stats())
+        self.weapons: list[Weapon] = []
+        self.traits = TraitSet([])
+        self.menu: list[Action[Any]] = []
+
+    def spawn(self, battle: Battle, index: int, side: int) -> Unit:
+        sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
+        return Character(index, side, self, sheet)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Character(Unit):
+    def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
+        super().__init__(index, side, creature.traits)
+        self.creature = creature
+        self.sheet = sheet
+        self.grit = sheet.grit
+        self.abilities = sheet.abilities
+        self.phase = 0
+        # The attack that it has declared in this phase.
+        self.aimed_at = NOBODY
+        self.aimed_with = creature.weapons[0]
+
+    def clone(self) -> Character:
+        twin = Character(self.index, self.side, self.creature, self.sheet)
+        self.copy_into(twin)
+        twin.grit = self.grit
+        twin.abilities = self.abilities
+        twin.phase = self.phase
+        twin.aimed_at = self.aimed_at
+        twin.aimed_with = self.aimed_with
+        return twin
+
+    def share_of(self, points: int) -> float:
+        return points / (self.sheet.grit + self.sheet.abilities[PROWESS])
+
+    def health(self) -> float:
+        return min(1.0, self.staying_power())
+
+    def staying_power(self) -> float:
+        return 0.0 if self.has_fallen() else self.share_of(self.grit + self.abilities[PROWESS])
+
+    def resources(self) -> dict[str, int]:
+        abilities = {name: self.abilities[ability] for ability, name in enumerate(ABILITIES)}
+        return {**super().resources(), "grit": self.grit, **abilities}
+
+    def lose(self, ability: int, points: int) -> None:
+        abilities = self.abilities.copy()
+        abilities[ability] = max(0, abilities[ability] - points)
+        self.abilities = abilities
+
+
+def character_at(battle: Battle, index: int) -> Character:
+    return cast(Character, battle.units[index])

@@ -1,0 +1,63 @@
+"""Conditions, and the traits of detachments and surroundings."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.terra.character import Character
+from affray.rules.terra.hooks import ACTIONS, ANY_ROLL, ATTACK_ROLL, MOVEMENT, Roll
+from affray.sim.battle import Battle
+from affray.sim.board import DARK, NO_COVER
+from affray.sim.events import Value
+from affray.sim.traits import Trait
+
+
+def enhance(battle: Battle, owner: Character, roll: Roll) -> None:
+    roll.is_enhanced = True
+
+
+def impair(battle: Battle, owner: Character, roll: Roll) -> None:
+    roll.is_impaired = True
+
+
+def _deny(battle: Battle, owner: Character, value: Value) -> None:
+    value.amount = 0
+
+
+OUTMANOEUVRED: Final = Trait("outmanoeuvred", ATTACK_ROLL.as_target(enhance))
+LAST_SCENE: Final = Trait("in_its_last_scene", ANY_ROLL.as_actor(enhance))
+FROZEN: Final = Trait("frozen", MOVEMENT.as_actor(_deny))
+WARY: Final = Trait("wary", MOVEMENT.as_actor(_deny))
+CURIOUS: Final = Trait("curious", MOVEMENT.as_actor(_deny), ACTIONS.as_actor(_deny))
+OBSESSED: Final = Trait("obsessed")  # it will not retreat
+SCARRED: Final = Trait("scarred")  # the Condition gained at 0 Insight, for the Warden to describe
+STABLE: Final = Trait("stable")
+
+
+def _overwhelm(battle: Battle, owner: Character, attack: Roll) -> None:
+    if not attack.target.creature.is_detachment:
+        attack.is_enhanced = True
+
+
+def _shrug_off(battle: Battle, owner: Character, attack: Roll) -> None:
+    if (
+        not attack.actor.creature.is_detachment
+        and attack.weapon is not None
+        and attack.weapon.radius < 0
+    ):
+        attack.is_impaired = True
+
+
+DETACHMENT: Final = Trait(
+    "detachment", ATTACK_ROLL.as_actor(_overwhelm), ATTACK_ROLL.as_target(_shrug_off)
+)
+
+
+def _shelter(battle: Battle, owner: Character, attack: Roll) -> None:
+    is_shot = attack.weapon is not None and attack.weapon.is_ranged
+    has_cover = is_shot and battle.board.cover_from(attack.actor.cell, owner.cell) != NO_COVER
+    if has_cover or battle.board.ground(owner.cell).light == DARK:
+        attack.is_impaired = True
+
+
+SURROUNDINGS: Final = Trait("surroundings", ATTACK_ROLL.as_target(_shelter))

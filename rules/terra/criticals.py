@@ -1,0 +1,43 @@
+"""Abilities that a weapon sets off when its target fails a save against critical harm."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.terra.character import INSIGHT, Character, character_at
+from affray.rules.terra.harm import harm
+from affray.rules.terra.hooks import CRITICAL_HARM, Roll
+from affray.sim.battle import Battle
+from affray.sim.dice import DAMAGE
+from affray.sim.notation import Formula
+from affray.sim.traits import Trait
+from affray.sim.units import DEAD
+
+
+def _kill(battle: Battle, owner: Character, attack: Roll) -> None:
+    battle.set_status(attack.target, DEAD, "slain")
+
+
+KILLS: Final = Trait("kills", CRITICAL_HARM.as_actor(_kill))
+
+
+def feeds(grit: Formula) -> Trait:
+    def feed(battle: Battle, owner: Character, attack: Roll) -> None:
+        rolled = battle.roll_formula(owner.index, DAMAGE, grit)
+        gain = max(0, min(rolled, owner.sheet.grit - owner.grit))
+        owner.grit += gain
+        battle.record("heal", owner.index, "feeding", owner.index, total=rolled, amount=gain)
+
+    return Trait("feeds", CRITICAL_HARM.as_actor(feed))
+
+
+def horrifies(stress: Formula) -> Trait:
+    def horrify(battle: Battle, owner: Character, attack: Roll) -> None:
+        victim = attack.target
+        for unit in battle.units:
+            is_witness = unit.side == victim.side and unit is not victim and unit.is_fighting()
+            if is_witness and battle.board.sees(unit.cell, victim.cell):
+                amount = max(0, battle.roll_formula(owner.index, DAMAGE, stress))
+                harm(battle, owner, character_at(battle, unit.index), amount, INSIGHT)
+
+    return Trait("horrifies", CRITICAL_HARM.as_actor(horrify))

@@ -1,0 +1,89 @@
+"""Harm, critical harm and the Panic table."""
+
+from __future__ import annotations
+
+from affray.rules.terra.character import HARMS, INSIGHT, PROWESS, RESOLVE, Character
+from affray.rules.terra.conditions import FROZEN, OBSESSED, SCARRED
+from affray.rules.terra.hooks import HARMED
+from affray.rules.terra.rolls import FAILURE, chance_to_save, make, save_roll
+from affray.sim.battle import Battle
+from affray.sim.dice import SURVIVAL
+from affray.sim.events import signal
+from affray.sim.options import Forecast
+from affray.sim.units import DEAD, DOWN, FLEEING, NOBODY
+
+
+def harm(battle: Battle, source: Character, target: Character, amount: int, ability: int) -> bool:
+    """Take Harm from Grit and then from an ability. Return whether a save against it failed."""
+    excess = amount - target.grit
+    target.grit = max(0, -excess)
+    if excess > 0:
+        target.lose(ability, excess)
+    target.damage_taken += amount
+    if source is not target:
+        source.damage_dealt += amount
+    outer = battle.cause
+    actor = NOBODY if source is target else source.index
+    battle.cause = battle.record("damage", actor, HARMS[ability], target.index, amount=amount)
+    is_critical = False
+    if amount > 0 and target.status == DOWN:
+        battle.set_status(target, DEAD, "harmed_further")
+    elif amount > 0:
+        is_critical = excess > 0 and _suffer(battle, target, ability)
+        signal(HARMED, battle, target)
+    battle.cause = outer
+    return is_critical
+
+
+def _suffer(battle: Battle, target: Character, ability: int) -> bool:
+    if target.abilities[ability] == 0:
+        if ability == PROWESS:
+            battle.set_status(target, DEAD, "no_prowess")
+            return False
+        if ability == RESOLVE:
+            _panic(battle, target)
+            return False
+        battle.impose(target, SCARRED)
+    roll = save_roll(battle, target, target.abilities[ability], SURVIVAL)
+    roll.allows_effort = ability != RESOLVE
+    if make(battle, roll, ability, "critical_harm") != FAILURE or target.has_fallen():
+        return False
+    if target.creature.is_detachment:
+        battle.set_status(target, FLEEING, "routed")
+    else:
+        battle.set_status(target, DOWN, "critical_harm")
+    return True
+
+
+def _panic(battle: Battle, character: Character) -> None:
+    face = battle.roll(character.index, SURVIVAL, 6)
+    event = "flight" if face <= 3 else "freeze" if face <= 5 else "fight"
+    loss = battle.roll(character.index, SURVIVAL, 6)
+    battle.cause = battle.record(
+        "roll", character.index, "panic", outcome=event, total=face, amount=loss
+    )
+    if event == "flight":
+        battle.set_status(character, FLEEING, "panic")
+        return
+    character.lose(PROWESS if event == "freeze" else INSIGHT, loss)
+    if character.abilities[PROWESS] == 0:
+        battle.set_status(character, DEAD, "no_prowess")
+    else:
+        battle.impose(character, FROZEN if event == "freeze" else OBSESSED)
+
+
+def add_harm(
+    battle: Battle, forecast: Forecast, target: Character, amount: int, ability: int, chance: float
+) -> None:
+    """Add to a forecast the Harm that is dealt with the given chance."""
+    excess = max(0, amount - target.grit)
+    score = max(0, target.abilities[ability] - excess)
+    stands = 1.0
+    if excess > 0 and ability == PROWESS and score == 0:
+        stands = 0.0
+    elif excess > 0 and not target.creature.is_detachment and (score > 0 or ability != RESOLVE):
+        stands = chance_to_save(battle, target, score)
+    prowess = score if ability == PROWESS else target.abilities[PROWESS]
+    left = target.share_of(max(0, target.grit - amount) + prowess)
+    forecast.harm += chance * (target.staying_power() - stands * left)
+    forecast.finish += chance * (1.0 - stands)

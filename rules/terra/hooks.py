@@ -1,0 +1,41 @@
+"""The events of Terra, and the hooks that traits hear them through."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.terra.character import Character, Weapon
+from affray.sim.events import Event, Modifier, Stat, Trigger
+from affray.sim.log import NO_FACES
+from affray.sim.units import Unit
+
+
+@final
+class Roll(Event[Character]):
+    """Dice that succeed at or under `limit`: a save, or an attack with a weapon."""
+
+    def __init__(
+        self, roller: Character, target: Character, dice: list[int], limit: int, purpose: int
+    ) -> None:
+        super().__init__(roller, target)
+        self.dice = dice
+        self.limit = limit
+        self.purpose = purpose
+        self.weapon: Weapon | None = None
+        self.is_impaired = False
+        self.is_enhanced = False
+        self.allows_effort = True
+        self.face = 0  # the die that counted
+        self.faces = NO_FACES
+
+
+MOVEMENT: Final = Stat("movement")
+ACTIONS: Final = Stat("actions")
+
+ANY_ROLL: Final[Modifier[Roll]] = Modifier("any_roll")
+ATTACK_ROLL: Final[Modifier[Roll]] = Modifier("attack_roll")
+
+ABOUT_TO_ROLL: Final[Trigger[Roll]] = Trigger("about_to_roll")
+# The attack's target has failed its save against critical harm.
+CRITICAL_HARM: Final[Trigger[Roll]] = Trigger("critical_harm")
+HARMED: Final[Trigger[Event[Unit]]] = Trigger("harmed")

@@ -1,0 +1,67 @@
+"""What a scenario file can say about a creature, and the rulings that it can switch."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from affray.rules.terra.character import ABILITIES
+from affray.sim.notation import parse
+from affray.sim.schema import Model, Name, Notation, distinct_names, one_of, stat
+
+Score = Annotated[int | str, stat(1, 100)]
+Cells = Annotated[int, Field(ge=1, le=10_000)]
+
+
+def _check_weapon_dice(notation: str) -> str:
+    formula = parse(notation)
+    if (
+        formula.constant
+        or not formula.terms
+        or any(term.count > 1 or term.sign < 0 for term in formula.terms)
+    ):
+        raise ValueError(
+            f'write one die, "d8", or one for each of two weapons, "d8+d6", not {notation!r}'
+        )
+    return notation
+
+
+def _blast_radius(value: object) -> object:
+    return (1 if value else None) if isinstance(value, bool) else value
+
+
+class OnCritical(Model):
+    kills: bool = False
+    feeds: Notation | None = None
+    horrifies: Notation | None = None
+
+
+class Weapon(Model):
+    name: Name
+    damage: Annotated[str, AfterValidator(_check_weapon_dice)]
+    ability: Annotated[str, one_of("ability", ABILITIES)] = "prowess"
+    harm: Annotated[str, one_of("kind of Harm", ("physical", "stress"))] = "physical"
+    range: Cells | None = None
+    blast: Annotated[Cells | None, BeforeValidator(_blast_radius)] = None
+    impaired: bool = False
+    enhanced: bool = False
+    ignores_armour: bool = False
+    on_critical: OnCritical | None = None
+
+
+class Creature(Model):
+    pc: bool = False
+    grit: Annotated[int | str, stat(0, 1000)]
+    prowess: Score = 10
+    insight: Score = 10
+    resolve: Score = 10
+    armour: Annotated[int | str, stat(0, 100)] = 0
+    leader: bool = False
+    detachment: bool = False
+    fearless: bool = False
+    weapons: Annotated[list[Weapon], distinct_names()] = []
+
+
+class Rulings(Model):
+    reaction_roll: bool = False

@@ -1,0 +1,119 @@
+"""Initiative, and the phases of a round."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from affray.rules.terra.attack import forecast_strike, resolve_attacks
+from affray.rules.terra.character import INSIGHT, Character
+from affray.rules.terra.conditions import LAST_SCENE
+from affray.rules.terra.hooks import ACTIONS, MOVEMENT
+from affray.rules.terra.morale import roll_reaction
+from affray.rules.terra.rolls import FAILURE, save
+from affray.sim.agenda import FIRST_OF_RULES, Entry
+from affray.sim.battle import Battle
+from affray.sim.board import Board
+from affray.sim.decisions import choose_action
+from affray.sim.dice import ORDER
+from affray.sim.encounter import Rules
+from affray.sim.events import TURN_STARTS, signal
+from affray.sim.moves import (
+    A_MOVE,
+    CELLS_A_MOVE,
+    closing_in,
+    range_by_moves,
+    router_by_moves,
+    run_for_exit,
+)
+from affray.sim.options import ATTACK, END_TURN
+from affray.sim.units import DEAD, FLEEING, NOBODY, Unit
+
+PHASE: Final = FIRST_OF_RULES
+_FIRST: Final = -1
+_LAST: Final = 2**59
+
+
+@final
+class Terra(Rules):
+    def __init__(self, board: Board, rolls_reactions: bool) -> None:
+        super().__init__(board, router_by_moves(board))
+        self.rolls_reactions = rolls_reactions
+
+    def open(self, battle: Battle) -> None:
+        characters = [cast(Character, unit) for unit in battle.units]
+        parties = sorted({character.side for character in characters if character.creature.is_pc})
+        for side in range(len(battle.fighting)) if self.rolls_reactions and parties else range(0):
+            if side not in parties:
+                roll_reaction(battle, side)
+        if battle.is_decided():
+            return
+        for character in characters:
+            if parties != [character.side]:
+                character.phase = (
+                    battle.lot(battle.side_owner(character.side), -1) * len(battle.fighting)
+                    + character.side
+                )
+            elif (
+                character.creature.is_pc
+                and save(battle, character, INSIGHT, "initiative", ORDER) != FAILURE
+            ):
+                character.phase = _FIRST
+            else:
+                character.phase = _LAST
+        for phase in sorted({character.phase for character in characters}):
+            battle.agenda.schedule(Entry(1, phase, PHASE))
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        members = [
+            cast(Character, unit)
+            for unit in battle.units
+            if cast(Character, unit).phase == entry.tick
+        ]
+        if not any(member.is_active() for member in members):
+            return
+        phase = battle.record(
+            "phase", NOBODY, "phase", detail=battle.encounter.sides[members[0].side]
+        )
+        for member in members:
+            battle.cause = phase
+            if member.is_active() and not battle.is_decided():
+                _take_turn(battle, member)
+        battle.cause = phase
+        resolve_attacks(battle, members)
+        battle.agenda.schedule(Entry(entry.round + 1, entry.tick, PHASE))
+
+    def close(self, battle: Battle) -> None:
+        for unit in battle.units:
+            if unit.has(LAST_SCENE):
+                battle.set_status(unit, DEAD, "sayonara")
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        striker = cast(Character, attacker)
+        move = range_by_moves(battle.board, CELLS_A_MOVE)
+        best = 0.0
+        for weapon in striker.creature.weapons if target.is_active() else []:
+            harm = forecast_strike(battle, striker, cast(Character, target), weapon).harm
+            best = max(best, harm * closing_in(battle, attacker, target, weapon.reach, move))
+        return best
+
+
+def _take_turn(battle: Battle, character: Character) -> None:
+    """A move and an action. Declaring an attack ends the turn, so that it stays in range."""
+    cause = battle.cause
+    signal(TURN_STARTS, battle, character)
+    character.action_points = ACTIONS.of(battle, character, 1)
+    character.movement = MOVEMENT.of(battle, character, A_MOVE)
+    while character.is_fighting() and not battle.is_decided():
+        option = choose_action(battle, character, character.creature.menu)
+        if option.action is END_TURN:
+            break
+        character.action_points -= option.cost
+        if option.action.tags & ATTACK:
+            option.action.suppose(battle, character, option)
+            break
+        battle.cause = cause
+        option.action.perform(battle, character, option)
+    if character.status == FLEEING and not battle.is_decided():
+        run_for_exit(battle, character)
+    character.action_points = 0
+    character.movement = 0

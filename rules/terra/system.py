@@ -1,0 +1,94 @@
+"""From a scenario's models to the objects that a battle uses."""
+
+from __future__ import annotations
+
+from affray.rules.terra import criticals, models
+from affray.rules.terra.actions import OUTMANOEUVRE, RETREAT, SAYONARA, STABILISE
+from affray.rules.terra.attack import WeaponAttack
+from affray.rules.terra.character import ABILITIES, HARMS, Creature, Weapon
+from affray.rules.terra.conditions import DETACHMENT, SURROUNDINGS, enhance, impair
+from affray.rules.terra.effort import MAKES_EFFORTS
+from affray.rules.terra.hooks import ATTACK_ROLL
+from affray.rules.terra.morale import HAS_MORALE
+from affray.rules.terra.phases import Terra
+from affray.sim.board import Board
+from affray.sim.encounter import Rules
+from affray.sim.graphs import Graph, flatten
+from affray.sim.moves import MOVE_ACTION, Approach, ReachTheFallen, range_by_moves
+from affray.sim.notation import parse
+from affray.sim.options import END_TURN
+from affray.sim.schema import System
+from affray.sim.traits import Trait, those_that_apply
+
+IMPAIRED = Trait("impaired", ATTACK_ROLL.as_actor(impair))
+ENHANCED = Trait("enhanced", ATTACK_ROLL.as_actor(enhance))
+
+
+def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
+    return Terra(flatten(graph), rulings.reaction_roll)
+
+
+def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:
+    board = rules.board
+    creature = Creature(
+        model.formulas("grit", *ABILITIES, "armour"), model.pc, model.leader, model.detachment
+    )
+    creature.traits = those_that_apply(
+        (MAKES_EFFORTS, model.pc),
+        (HAS_MORALE, not (model.pc or model.fearless)),
+        (DETACHMENT, model.detachment),
+        (SURROUNDINGS, board.has_cover or board.has_odd_light),
+    )
+    written = model.weapons or [models.Weapon(name="bare hands", damage="d4", impaired=True)]
+    creature.weapons = [_build_weapon(weapon, board) for weapon in written]
+    creature.menu = [END_TURN]
+    for index, weapon in enumerate(creature.weapons):
+        creature.menu += [
+            WeaponAttack(weapon, index == 0),
+            Approach(weapon.name, index == 0, weapon.reach),
+        ]
+    creature.menu += [MOVE_ACTION, OUTMANOEUVRE, ReachTheFallen(board), STABILISE, RETREAT]
+    if model.pc:
+        creature.menu.append(SAYONARA)
+    return creature
+
+
+def _build_weapon(model: models.Weapon, board: Board) -> Weapon:
+    dice = [term.sides for term in parse(model.damage).terms]
+    weapon = Weapon(model.name, dice, range_by_moves(board, model.range or 1))
+    weapon.is_ranged = model.range is not None
+    weapon.ability = ABILITIES.index(model.ability)
+    weapon.harms = HARMS.index(model.harm)
+    weapon.ignores_armour = model.ignores_armour
+    if model.blast is not None:
+        weapon.radius = range_by_moves(board, model.blast)
+    critical = model.on_critical or models.OnCritical()
+    weapon.qualities = those_that_apply(
+        (IMPAIRED, model.impaired),
+        (ENHANCED, model.enhanced),
+        (criticals.KILLS, critical.kills),
+        (criticals.feeds(parse(critical.feeds or 0)), bool(critical.feeds)),
+        (criticals.horrifies(parse(critical.horrifies or 0)), bool(critical.horrifies)),
+    )
+    return weapon
+
+
+SYSTEM = System(
+    name="terra",
+    title="Terra",
+    author="Estevao Alvarenga",
+    version=1,
+    creature=models.Creature,
+    rulings=models.Rulings,
+    build_rules=build_rules,
+    build_creature=build_creature,
+    idle_ground=(
+        "minor terrain",
+        "the danger of terrain",
+        "a terrain's difficulty",
+        "low light",
+        "blinding light",
+        "lack of air",
+        "high ground",
+    ),
+)
