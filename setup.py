@@ -15,7 +15,15 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 HOT_FOLDERS = ("sim", "rules", "agents")
 # What runs once for each scenario stays interpreted. pydantic models must: compiled, they stop
 # validating without a word.
-INTERPRETED = ("__init__.py", "errors.py", "graphs.py", "models.py", "schema.py", "system.py")
+INTERPRETED = (
+    "__init__.py",
+    "errors.py",
+    "graphs.py",
+    "models.py",
+    "schema.py",
+    "skills.py",
+    "system.py",
+)
 STAGE = Path("build", "mypyc")
 INLINE_ACROSS_FILES = "-flto=auto"
 

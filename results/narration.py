@@ -100,6 +100,11 @@ def _condition(event: Row) -> str:
     return f"{event['actor']} is {name}" + (f" ({stacks})" if stacks > 1 else "")
 
 
+def _resource(event: Row) -> str:
+    change = f"{'gains' if event['amount'] > 0 else 'loses'} {abs(event['amount'])}"
+    return f"{event['actor']} {change} {event['name']}{_aside(event)}, and has {event['total']}"
+
+
 def _status(event: Row) -> str:
     verb = "has" if event["name"] in ("fled", "surrendered") else "is"
     return f"{event['actor']} {verb} {event['name']}{_aside(event)}"
@@ -141,6 +146,7 @@ _TELLERS: dict[str, Callable[[Row], str]] = {
     "stance": lambda event: f"{event['actor']} is now {_words(event['name'])}",
     "status": _status,
     "move": _move,
+    "resource": _resource,
     "chain_cut": lambda event: f"The chain of reactions is cut, {event['amount']} deep",
     "end": _end,
 }

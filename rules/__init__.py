@@ -4,7 +4,7 @@ from importlib import import_module
 
 from affray.sim.schema import AnySystem
 
-NAMES = ("heroes3d6", "rhod", "shroud", "terra")
+NAMES = ("heroes3d6", "rhod", "shroud", "terra", "winterdawn")
 
 
 def load(name: str) -> AnySystem:

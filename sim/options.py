@@ -68,15 +68,21 @@ class Forecast:
     def worth(self) -> float:
         return round(self.harm - self.risk + self.dealt - self.taken, 9)
 
-    def scaled(self, chance: float) -> Forecast:
-        """The forecast of getting this far only with the given chance."""
-        scaled = Forecast(chance * self.chance)
-        scaled.harm = chance * self.harm
-        scaled.finish = chance * self.finish
-        scaled.risk = chance * self.risk
-        scaled.dealt = chance * self.dealt
-        scaled.taken = chance * self.taken
-        return scaled
+    def add(self, other: Forecast, weight: float) -> None:
+        self.chance += weight * other.chance
+        self.harm += weight * other.harm
+        self.finish += weight * other.finish
+        self.risk += weight * other.risk
+        self.dealt += weight * other.dealt
+        self.taken += weight * other.taken
+
+    def after(self, hurdle: Forecast) -> Forecast:
+        """The forecast of both, where this happens only if the hurdle is cleared."""
+        both = Forecast(0.0)
+        both.add(hurdle, 1.0)
+        both.chance = 0.0
+        both.add(self, hurdle.chance)
+        return both
 
 
 @final

@@ -40,6 +40,7 @@ class Unit:
         self.action_points = 0
         self.reaction_points = 0
         self.movement = 0  # half cells left this turn, where moving is not paid in action points
+        self.grappling = NOBODY  # whom it holds
         self.damage_dealt = 0
         self.damage_taken = 0
         self.attacks = 0
@@ -74,6 +75,7 @@ class Unit:
         twin.action_points = self.action_points
         twin.reaction_points = self.reaction_points
         twin.movement = self.movement
+        twin.grappling = self.grappling
         twin.damage_dealt = self.damage_dealt
         twin.damage_taken = self.damage_taken
         twin.attacks = self.attacks

@@ -136,7 +136,6 @@ class Fighter(Unit):
         self.stance = creature.stance
         self.held = creature.first_held  # which weapon is in its hands
         self.stride = 0  # Maneuvers already put towards a step that takes several
-        self.grappling = NOBODY
         self.aided_by = NOBODY
         self.engaged_by = _NOBODY_YET
 
@@ -150,7 +149,6 @@ class Fighter(Unit):
         twin.stance = self.stance
         twin.held = self.held
         twin.stride = self.stride
-        twin.grappling = self.grappling
         twin.aided_by = self.aided_by
         twin.engaged_by = self.engaged_by
         return twin

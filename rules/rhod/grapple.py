@@ -6,11 +6,12 @@ from typing import Final, final
 
 from affray.rules.rhod.checks import chance_to_lead, make, skill_check
 from affray.rules.rhod.conditions import deny
-from affray.rules.rhod.distances import FEET_A_CELL, can_touch, is_within
+from affray.rules.rhod.distances import can_touch
 from affray.rules.rhod.fighter import STRENGTH, Fighter, fighter_at
 from affray.rules.rhod.hooks import PACE, Check
 from affray.sim.battle import Battle
 from affray.sim.events import MOVED, STATUS_CHANGED, Event
+from affray.sim.grips import slipping_grapplers
 from affray.sim.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_condition
 from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
@@ -33,21 +34,14 @@ def chance_to_outwrestle(battle: Battle, fighter: Fighter, rival: Fighter, lead:
     )
 
 
-def grapplers_of(battle: Battle, held: Fighter) -> list[Fighter]:
-    fighters = [fighter_at(battle, unit.index) for unit in battle.units]
-    return [fighter for fighter in fighters if fighter.grappling == held.index]
-
-
-def _let_go(battle: Battle, grappler: Fighter, held: Fighter) -> None:
+def _let_go(battle: Battle, grappler: Unit, held: Unit) -> None:
     grappler.grappling = NOBODY
     battle.lift(held, GRAPPLED, 1)
 
 
 def _lose_grip(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
-    for grappler in grapplers_of(battle, owner):
-        holds = grappler.is_fighting() and owner.is_active()
-        if not (holds and is_within(battle, grappler, owner, FEET_A_CELL)):
-            _let_go(battle, grappler, owner)
+    for grappler in slipping_grapplers(battle, owner):
+        _let_go(battle, grappler, owner)
 
 
 # One stack for each grappler.

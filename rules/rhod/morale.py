@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.checks import make, skill_check
-from affray.rules.rhod.fighter import CHARISMA, WISDOM, Fighter
-from affray.rules.rhod.grapple import ESCAPE, grapplers_of
+from affray.rules.rhod.fighter import CHARISMA, WISDOM, Fighter, fighter_at
+from affray.rules.rhod.grapple import ESCAPE
 from affray.rules.rhod.maneuvers import CHANGE_STANCE, is_upright
 from affray.rules.rhod.stances import LOW_READY
 from affray.rules.rhod.travel import pace_of, plan, start_maneuver, travel
 from affray.sim.battle import Battle
 from affray.sim.dice import MORALE
 from affray.sim.events import STATUS_CHANGED, Event
+from affray.sim.grips import grapplers_of
 from affray.sim.morale import is_half_of_side_to_fall
 from affray.sim.options import MOVE, Action, Option
 from affray.sim.traits import Trait
@@ -58,7 +59,7 @@ def flee(battle: Battle, fighter: Fighter) -> None:
 def _next_in_flight(battle: Battle, fighter: Fighter) -> Option | None:
     grapplers = grapplers_of(battle, fighter)
     if grapplers:
-        return ESCAPE.aim(battle, fighter, grapplers[0])
+        return ESCAPE.aim(battle, fighter, fighter_at(battle, grapplers[0].index))
     if pace_of(battle, fighter) == 0:
         return None
     if battle.board.cells[fighter.cell].is_exit:

@@ -158,7 +158,7 @@ class Shove(TargetedAction[Fighter]):
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         target = fighter_at(battle, option.target)
         best = best_forecast(battle, unit, _effects(battle, unit, target))
-        return best.scaled(chance_to_outwrestle(battle, unit, target, 0))
+        return best.after(Forecast(chance_to_outwrestle(battle, unit, target, 0)))
 
 
 SHOVE: Final = Shove()

@@ -1,0 +1,1 @@
+"""WinterDawn, by Max Boivin."""

@@ -1,0 +1,127 @@
+"""Prone, taunted, mounted and the like, and the modifiers of cover, size and high ground."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.winterdawn.hooks import (
+    ACTION,
+    ANY_TEST,
+    CONTROL_COST,
+    HEIGHT,
+    SPEED,
+    TURN_ENDS,
+    Test,
+)
+from affray.rules.winterdawn.warrior import METRES_BETWEEN_AREAS, Warrior
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS
+from affray.sim.events import Event, Value
+from affray.sim.moves import SLOWNESS
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+
+def metres_between(battle: Battle, one: Unit, other: Unit) -> int:
+    distance = battle.board.distance(one.cell, other.cell)
+    return distance * METRES_BETWEEN_AREAS if battle.board.kind == AREAS else distance
+
+
+def increments_passed(battle: Battle, one: Unit, other: Unit, increment: int) -> int:
+    return max(0, metres_between(battle, one, other) - 1) // increment
+
+
+def deny(battle: Battle, owner: Warrior, value: Value) -> None:
+    value.amount = 0
+
+
+def _fight_lying(battle: Battle, owner: Warrior, test: Test) -> None:
+    if test.weapon is None:
+        return
+    if test.skill.name == "crossbows_firearms":
+        test.bonus += 1
+    elif test.weapon.is_far() or not test.target.has(PRONE):
+        test.malus += 2
+
+
+def _lie_low(battle: Battle, owner: Warrior, test: Test) -> None:
+    if test.weapon is not None and test.weapon.is_far():
+        test.malus += 1 + increments_passed(battle, test.actor, owner, test.weapon.increment)
+
+
+def _crawl(battle: Battle, owner: Warrior, slowness: Value) -> None:
+    slowness.amount *= 2
+
+
+PRONE: Final[Trait] = Trait(
+    "prone",
+    ANY_TEST.as_actor(_fight_lying),
+    ANY_TEST.as_target(_lie_low),
+    SLOWNESS.as_actor(_crawl),
+)
+
+
+def _weave(battle: Battle, owner: Warrior, test: Test) -> None:
+    if test.weapon is not None and test.weapon.is_far():
+        test.malus += owner.count("rolling")
+
+
+# A stack for each metre of this round's dodge roll.
+ROLLING: Final = Trait("rolling", ANY_TEST.as_target(_weave))
+
+
+def _fume(battle: Battle, owner: Warrior, test: Test) -> None:
+    if test.source == ACTION and test.target.index != owner.taunter:
+        test.shrinkage += owner.count("taunted")
+
+
+def _calm_down(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
+    battle.lift(owner, TAUNTED, 1)
+
+
+TAUNTED: Final[Trait] = Trait("taunted", ANY_TEST.as_actor(_fume), TURN_ENDS.as_actor(_calm_down))
+
+
+def _ride(battle: Battle, owner: Warrior, speed: Value) -> None:
+    if owner.creature.mount is not None and speed.amount > 0:
+        speed.amount = owner.creature.mount.speed
+
+
+def _add_one(battle: Battle, owner: Warrior, value: Value) -> None:
+    value.amount += 1
+
+
+def _out_of_reach(battle: Battle, owner: Warrior, cost: Value) -> None:
+    cost.amount += 0 if cost.actor.has(MOUNTED) else 1
+
+
+MOUNTED: Final[Trait] = Trait(
+    "mounted",
+    SPEED.as_actor(_ride),
+    HEIGHT.as_actor(_add_one),
+    CONTROL_COST.as_target(_out_of_reach),
+)
+
+
+def _height(battle: Battle, warrior: Warrior) -> int:
+    return HEIGHT.of(battle, warrior, battle.board.ground(warrior.cell).height)
+
+
+def _lie_of_the_land(battle: Battle, owner: Warrior, test: Test) -> None:
+    if test.weapon is not None and test.target.index != owner.index:
+        test.malus += battle.board.cover_from(owner.cell, test.target.cell)
+        test.bonus += (
+            1 if test.is_attack and _height(battle, owner) > _height(battle, test.target) else 0
+        )
+
+
+# For boards with cover or heights, and for riders.
+SURROUNDINGS: Final = Trait("surroundings", ANY_TEST.as_actor(_lie_of_the_land))
+
+
+def _loom(battle: Battle, owner: Warrior, test: Test) -> None:
+    if test.weapon is not None and test.weapon.is_far():
+        test.malus -= min(2, owner.creature.size)
+
+
+ODD_SIZED: Final = Trait("odd_sized", ANY_TEST.as_target(_loom))

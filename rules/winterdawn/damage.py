@@ -1,0 +1,121 @@
+"""From hits to damage dice: shields, the damage roll and armour."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.hooks import SHIELD, Exchange, Injury
+from affray.rules.winterdawn.injuries import add_harm, injure
+from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
+from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, DAMAGE_TYPES, Warrior
+from affray.sim.battle import Battle
+from affray.sim.decisions import offer_reaction
+from affray.sim.dice import DAMAGE
+from affray.sim.options import ATTACK, DEFEND, PLAIN, Forecast, Option, Reaction, Response
+
+
+def _shield_of(battle: Battle, warrior: Warrior) -> int:
+    if warrior.creature.shield == 0 or warrior.has_raised_shield:
+        return 0
+    return SHIELD.of(battle, warrior, warrior.creature.shield)
+
+
+def _stopped(exchange: Exchange, choice: int) -> int:
+    """The MoS that come off a damage roll: the weapon's own malus, and the target's armour."""
+    weapon = exchange.weapon
+    damage_type = weapon.damage_types[choice]
+    finds_gap = (
+        exchange.actor.grappling == exchange.target.index
+        and weapon.skill.name == BRAWLING
+        and damage_type != BLUDGEONING
+    )
+    return weapon.damage_maluses[choice] + (
+        0 if finds_gap else exchange.target.protection(damage_type)
+    )
+
+
+def add_damage(
+    forecast: Forecast, exchange: Exchange, hits: int, choice: int, chance: float
+) -> None:
+    dice = max(0, hits) // exchange.hits_a_die
+    if dice > 0 and chance > 0.0:
+        boxes = mos_of(dice, damage_die(exchange.actor, exchange.weapon)).shifted(
+            -_stopped(exchange, choice)
+        )
+        add_harm(forecast, exchange.target, boxes, chance)
+
+
+def add_plain_damage(
+    battle: Battle, forecast: Forecast, exchange: Exchange, hits: int, chance: float
+) -> None:
+    """All the hits on damage of the weapon's first type, against a raised shield."""
+    if exchange.can_damage:
+        add_damage(forecast, exchange, hits - _shield_of(battle, exchange.target), 0, chance)
+
+
+@final
+class RaiseShield(Reaction[Warrior, Exchange]):
+    def __init__(self) -> None:
+        super().__init__("raise_shield", DEFEND | PLAIN, 0)
+
+    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Exchange) -> Forecast:
+        change = Forecast()
+        add_plain_damage(battle, change, event, event.hits, 1.0)
+        unshielded = Forecast()
+        add_damage(unshielded, event, event.hits, 0, 1.0)
+        forecast = Forecast()
+        forecast.taken = change.harm - unshielded.harm
+        return forecast
+
+
+@final
+class DealDamage(Response[Warrior, Exchange]):
+    """Spends all the hits that are left."""
+
+    def __init__(self) -> None:
+        super().__init__("damage", ATTACK, 0)
+
+    def forecast_response(
+        self, battle: Battle, unit: Warrior, event: Exchange, option: Option
+    ) -> Forecast:
+        forecast = Forecast()
+        add_damage(
+            forecast, event, event.hits - _shield_of(battle, event.target), option.amount, 1.0
+        )
+        return forecast
+
+
+RAISE_SHIELD: Final = RaiseShield()
+DEAL_DAMAGE: Final = DealDamage()
+
+
+def damage_options(exchange: Exchange) -> list[Option]:
+    if not exchange.can_damage or exchange.hits < exchange.hits_a_die:
+        return []
+    return [
+        Option(
+            DEAL_DAMAGE, 0, exchange.target.index, detail=DAMAGE_TYPES[damage_type], amount=choice
+        )
+        for choice, damage_type in enumerate(exchange.weapon.damage_types)
+    ]
+
+
+def deal_damage(battle: Battle, exchange: Exchange, choice: int) -> None:
+    """`choice` is the place of the damage type in the weapon's list."""
+    target = exchange.target
+    hits = exchange.hits
+    shield = _shield_of(battle, target)
+    outer = battle.cause
+    if shield > 0 and offer_reaction(battle, target, RAISE_SHIELD, exchange):
+        target.has_raised_shield = True
+        hits -= shield
+    battle.cause = outer
+    dice = max(0, hits) // exchange.hits_a_die
+    if dice > 0:
+        mos = roll_dice(
+            battle, exchange.actor.index, DAMAGE, dice, damage_die(exchange.actor, exchange.weapon)
+        )
+        boxes = max(0, mos - _stopped(exchange, choice))
+        injure(
+            battle, Injury(exchange.actor, target, boxes, exchange.weapon.damage_types[choice]), mos
+        )

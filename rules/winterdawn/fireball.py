@@ -1,0 +1,129 @@
+"""Casting, and the book's one spell."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.commitment import attempt
+from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.hooks import ACTION, Injury, Test
+from affray.rules.winterdawn.injuries import add_harm, injure
+from affray.rules.winterdawn.opportunity import foresee_opportunities, provoke
+from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, roll_dice
+from affray.rules.winterdawn.ranged import dodge_test
+from affray.rules.winterdawn.warrior import BURNING, Skill, Warrior, warrior_at
+from affray.sim import dice
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS
+from affray.sim.odds import Distribution
+from affray.sim.options import (
+    ATTACK,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_bystander,
+    weigh_finish,
+)
+from affray.sim.units import DOWN
+
+_FAR_AWAY: Final = 1000
+
+
+def _metres_out(battle: Battle, centre: int, cell: int) -> int:
+    """From the centre, of which the first metre is part. A blast fills its area and no other."""
+    if not battle.board.sees(centre, cell) or (battle.board.kind == AREAS and cell != centre):
+        return _FAR_AWAY
+    return max(1, battle.board.distance(centre, cell))
+
+
+def _leap_clear(battle: Battle, warrior: Warrior, centre: int, metres: int) -> None:
+    for _ in range(0 if battle.board.kind == AREAS else metres):
+        further = [
+            (battle.lot(warrior.index, cell), cell)
+            for cell in battle.board.cells[warrior.cell].neighbours
+            if battle.board.distance(centre, cell) > battle.board.distance(centre, warrior.cell)
+            and battle.router.holder(battle, warrior, cell) is None
+        ]
+        if further:
+            battle.move(warrior, min(further)[1], "leap")
+
+
+def _burn(battle: Battle, caster: Warrior, victim: Warrior, centre: int, mos: int) -> None:
+    boxes = mos + 1 - _metres_out(battle, centre, victim.cell)
+    if boxes <= 0:
+        return
+    if victim.is_active():
+        metres = attempt(battle, dodge_test(battle, victim, None))
+        _leap_clear(battle, victim, centre, metres)
+        boxes -= metres
+    if victim.is_active() or victim.status == DOWN:
+        injure(battle, Injury(caster, victim, max(0, boxes), BURNING))
+
+
+@final
+class Fireball(TargetedAction[Warrior]):
+    """Centred on a foe. Each MoS of the casting test is a die of damage."""
+
+    def __init__(self, skill: Skill, sides: int) -> None:
+        super().__init__("cast", ATTACK, 1)
+        self.skill = skill
+        self.sides = sides
+        self.detail = "fireball"
+
+    def _casting(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:
+        return ready(battle, new_test(unit, target, self.skill, ACTION, dice.ATTACK))
+
+    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+        if (
+            target.side == unit.side
+            or not target.is_active()
+            or not may_attack(battle, unit, target)
+        ):
+            return None
+        can_cast = (
+            battle.board.sees(unit.cell, target.cell)
+            and self._casting(battle, unit, target).committed > 0
+        )
+        return Option(self, self.cost, target.index) if can_cast else None
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        target = warrior_at(battle, option.target)
+        if provoke(battle, unit).is_hit or not unit.is_fighting():
+            battle.record("lapse", unit.index, self.name, target.index, "interrupted")
+            return False
+        damage_dice = attempt(battle, self._casting(battle, unit, target))
+        if damage_dice == 0:
+            return False
+        mos = roll_dice(battle, unit.index, dice.DAMAGE, damage_dice, self.sides)
+        blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=target.cell)
+        centre = target.cell
+        for victim in battle.in_fair_order([each.index for each in battle.units]):
+            battle.cause = blast
+            _burn(battle, unit, warrior_at(battle, victim.index), centre, mos)
+        return True
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        target = warrior_at(battle, option.target)
+        castings = result_odds(self._casting(battle, unit, target))
+        chances = [0.0] * (5 * castings.high + 1)
+        for count in range(castings.high + 1):
+            rolls = mos_of(count, self.sides)
+            for mos in range(rolls.high + 1):
+                chances[mos] += castings.exactly(count) * rolls.exactly(mos)
+        blast = Forecast(castings.at_least(1))
+        for each in battle.units:
+            victim = warrior_at(battle, each.index)
+            out = _metres_out(battle, target.cell, victim.cell)
+            if victim.is_active() and out < len(chances):
+                leaps = result_odds(dodge_test(battle, victim, None))
+                burn = blast if victim is target else Forecast()
+                add_harm(burn, victim, Distribution(1 - out, chances).plus(leaps.negated()), 1.0)
+                if victim.index == unit.index:
+                    blast.risk += burn.harm
+                elif victim is not target:
+                    weigh_bystander(unit.side, victim, burn, blast)
+        weigh_finish(battle, unit.side, target, blast)
+        provoked = Forecast()
+        provoked.chance = foresee_opportunities(battle, unit, [], provoked)
+        return blast.after(provoked)

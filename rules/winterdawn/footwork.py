@@ -1,0 +1,337 @@
+"""Running, charging, dodge rolls, and going prone and getting up."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.commitment import attempt
+from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, metres_between
+from affray.rules.winterdawn.control import fall
+from affray.rules.winterdawn.holds import PINNED
+from affray.rules.winterdawn.hooks import ACTION, DARING, FREE, PRUDENT, REACTION, SPEED, Test
+from affray.rules.winterdawn.melee import attack_test, fight, forecast_attack
+from affray.rules.winterdawn.opportunity import CHARGING, after_provoking, provoke, threatens
+from affray.rules.winterdawn.pools import (
+    die_for,
+    log,
+    result_odds,
+    skill_test,
+    throw,
+)
+from affray.rules.winterdawn.positions import ranges_off
+from affray.rules.winterdawn.warrior import METRE, METRES_BETWEEN_AREAS, Skill, Warrior, warrior_at
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS, Board
+from affray.sim.decisions import TARGET, choose
+from affray.sim.dice import CHECK
+from affray.sim.moves import MOVE_ACTION, affordable, walk
+from affray.sim.options import (
+    ATTACK,
+    DECLINE,
+    DEFEND,
+    PREPARE,
+    RECOVER,
+    STAND,
+    Action,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_change,
+)
+
+_CANNOT_RUN: Final = 1000
+# By grade of terrain; dangerous counts as severe.
+_HALF_METRES: Final = (2, 3, 4, 6, 8, 6)
+_MOS_NOT_TO_FALL: Final = (0, 1, 2, 3, _CANNOT_RUN, 3)
+_CHARGE_METRES_A_MOS: Final = 2
+
+
+def step_cost(board: Board, cell: int, onward: int) -> int:
+    if board.kind == AREAS:
+        return METRES_BETWEEN_AREAS * METRE
+    climb = abs(board.ground(cell).height - board.ground(onward).height)
+    return max(_HALF_METRES[board.ground(onward).terrain], climb * METRE)
+
+
+def speed_of(battle: Battle, warrior: Warrior) -> int:
+    return SPEED.of(battle, warrior, warrior.creature.speed)
+
+
+def _footing(battle: Battle, cells: list[int]) -> int:
+    return max([_MOS_NOT_TO_FALL[battle.board.ground(cell).terrain] for cell in cells])
+
+
+def _can_run(battle: Battle, warrior: Warrior) -> bool:
+    return (
+        speed_of(battle, warrior) > 0
+        and not warrior.has(PRONE)
+        and _footing(battle, [warrior.cell]) < _CANNOT_RUN
+    )
+
+
+def _running_test(battle: Battle, warrior: Warrior, leaning: int) -> Test:
+    mount = warrior.creature.mount
+    if mount is None or not warrior.has(MOUNTED):
+        return skill_test(battle, warrior, "running", ACTION, leaning)
+    test = Test(warrior, warrior, Skill("running", mount.running, []), FREE, CHECK)
+    test.sides = die_for(mount.strength)
+    test.committed = 1 + mount.running
+    return test
+
+
+def _run(battle: Battle, test: Test, footing: int, usual: int) -> int:
+    """The MoS left for speed; below 0, the runner has fallen. A mount rolls its own pool."""
+    if test.source == ACTION:
+        result = attempt(battle, test, usual)
+    else:
+        result = throw(battle, test)
+        log(battle, test, result)
+    if result < footing and test.actor.is_active():
+        fall(battle, test.actor, test.actor, 0)
+    return result - footing if test.actor.is_fighting() else -1
+
+
+@final
+class Run(Action[Warrior]):
+    """Each MoS adds half its speed to the turn's movement."""
+
+    def __init__(self) -> None:
+        super().__init__("run", PREPARE, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return _can_run(battle, unit) and _running_test(battle, unit, PRUDENT).committed > 0
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        mos = _run(battle, _running_test(battle, unit, PRUDENT), _footing(battle, [unit.cell]), -1)
+        unit.movement += max(0, mos) * speed_of(battle, unit) * METRE // 2
+        return mos > 0
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        return Forecast(
+            result_odds(_running_test(battle, unit, PRUDENT)).at_least(
+                _footing(battle, [unit.cell]) + 1
+            )
+        )
+
+
+@final
+class Charge(TargetedAction[Warrior]):
+    """A running test and an attack from one pool, of which the plainest share is half each."""
+
+    def __init__(self) -> None:
+        super().__init__("charge", ATTACK, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        is_fresh = unit.movement == speed_of(battle, unit) * METRE and unit.action_dice == 0
+        return is_fresh and _can_run(battle, unit) and not unit.weapon.is_far()
+
+    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+        if (
+            target.side == unit.side
+            or not target.is_active()
+            or not battle.board.sees(unit.cell, target.cell)
+        ):
+            return None
+        if metres_between(battle, unit, target) < speed_of(battle, unit):
+            return None
+        reach = 0 if battle.board.kind == AREAS else unit.weapon.farthest
+        route = battle.router.toward(
+            battle, unit, target.cell, reach, min(reach, unit.weapon.nearest)
+        )
+        if not route or ranges_off(battle, unit.weapon, route[-1], target.cell) > 0:
+            return None
+        running = self._running(battle, unit, target)
+        needed = _footing(battle, route) + _mos_to_cover(battle, unit, route)
+        return (
+            Option(self, self.cost, target.index, route)
+            if running.committed > 0 and result_odds(running).high >= needed
+            else None
+        )
+
+    def _running(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:
+        running = _running_test(battle, unit, DARING)
+        if running.source == ACTION:
+            striking = attack_test(battle, unit, target, unit.weapon, ACTION).committed
+            running.committed = min(running.committed, max(running.committed, striking) // 2)
+        return running
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        target = warrior_at(battle, option.target)
+        running = self._running(battle, unit, target)
+        needed = _mos_to_cover(battle, unit, option.route)
+        mos = _run(battle, running, _footing(battle, option.route), running.committed)
+        if mos < 0:
+            return False
+        unit.movement += min(mos, needed) * _CHARGE_METRES_A_MOS * METRE
+        unit.set_count(CHARGING, target.index + 1)
+        walk(battle, unit, affordable(battle, unit, option.route))
+        unit.set_count(CHARGING, 0)
+        unit.movement = 0
+        if (
+            not (unit.is_fighting() and target.is_active())
+            or unit.cell != option.route[-1]
+            or unit.weapon.is_far()
+        ):
+            return False
+        return fight(battle, _charging_attack(battle, unit, target, mos - needed))
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        target = warrior_at(battle, option.target).clone()
+        running = self._running(battle, unit, target)
+        ghost = unit.clone()
+        ghost.set_count(CHARGING, target.index + 1)
+        approach = Forecast()
+        battle.rules.foresee_walk(battle, ghost, option.route, approach)
+        ghost.cell = option.route[-1]
+        if running.source == ACTION:
+            ghost.action_dice = running.committed
+            ghost.action_pool = skill_test(battle, unit, "running", ACTION).committed
+        if (
+            target.is_fighting()
+            and target.reaction_points > 0
+            and threatens(battle, target, ghost.cell)
+        ):
+            target.reaction_dice += attack_test(
+                battle, target, ghost, target.weapon, REACTION
+            ).committed
+        needed = _footing(battle, option.route) + _mos_to_cover(battle, unit, option.route)
+        results = result_odds(running)
+        blows = Forecast(0.0)
+        for mos in range(needed, results.high + 1):
+            blow = forecast_attack(battle, _charging_attack(battle, ghost, target, mos - needed))
+            blows.add(blow.after(approach), results.exactly(mos))
+        return blows
+
+
+def _mos_to_cover(battle: Battle, warrior: Warrior, route: list[int]) -> int:
+    short = -warrior.movement
+    for step, cell in enumerate(route):
+        short += battle.router.cost(route[step - 1] if step > 0 else warrior.cell, cell)
+    a_mos = _CHARGE_METRES_A_MOS * METRE
+    return max(0, (short + a_mos - 1) // a_mos)
+
+
+def _charging_attack(battle: Battle, warrior: Warrior, target: Warrior, unused_mos: int) -> Test:
+    attack = attack_test(battle, warrior, target, warrior.weapon, ACTION)
+    attack.is_charge = True
+    attack.malus -= unused_mos
+    return attack
+
+
+def _acrobatics(battle: Battle, warrior: Warrior, leaning: int) -> Test:
+    return skill_test(battle, warrior, "acrobatics", ACTION, leaning)
+
+
+@final
+class DodgeRoll(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("dodge_roll", DEFEND, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        is_free = speed_of(battle, unit) > 0 and not (unit.has(MOUNTED) or unit.has(PRONE))
+        return is_free and _acrobatics(battle, unit, PRUDENT).committed > 0
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        mos = attempt(battle, _acrobatics(battle, unit, PRUDENT))
+        metres = mos
+        if mos > 0 and battle.board.kind != AREAS and unit.is_fighting():
+            movement = unit.movement
+            unit.movement = mos * METRE
+            routes = sorted(MOVE_ACTION.options(battle, unit), key=_shortness)
+            route = choose(battle, unit, TARGET, [*routes, Option(DECLINE, 0)]).route
+            walk(battle, unit, route)
+            metres = len(route)
+            unit.movement = movement if speed_of(battle, unit) > 0 else 0
+        if metres > 0:
+            battle.impose(unit, ROLLING, metres)
+        return mos > 0
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        results = result_odds(_acrobatics(battle, unit, PRUDENT))
+        forecast = Forecast(results.at_least(1))
+        ghost = unit.clone()
+        ghost.set_stacks(ROLLING, round(results.mean()))
+        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        if battle.board.kind != AREAS:
+            forecast.risk = forecast.chance * after_provoking(battle, unit, Forecast()).risk
+        return forecast
+
+
+def _shortness(option: Option) -> int:
+    return -len(option.route)
+
+
+@final
+class GoProne(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("go_prone", DEFEND, 0)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return unit.movement >= 2 * METRE and not (unit.has(PRONE) or unit.has(MOUNTED))
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        unit.movement -= 2 * METRE
+        battle.impose(unit, PRONE)
+        return True
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        ghost.set_stacks(PRONE, 1)
+
+
+def _effort_to_stand(warrior: Warrior) -> int:
+    return warrior.creature.speed * METRE // 2
+
+
+class StandUp(Action[Warrior]):
+    def __init__(self, name: str = "stand", tags: int = STAND | RECOVER, cost: int = 0) -> None:
+        super().__init__(name, tags, cost)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return (
+            unit.has(PRONE)
+            and not unit.has(PINNED)
+            and unit.movement >= max(1, _effort_to_stand(unit))
+        )
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        return _rise(battle, unit, 0)
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        ghost.set_stacks(PRONE, 0)
+
+
+def _rise(battle: Battle, warrior: Warrior, metres_saved: int) -> bool:
+    effort = max(0, _effort_to_stand(warrior) - metres_saved * METRE)
+    if not warrior.is_active() or warrior.has(PINNED) or effort > warrior.movement:
+        return False
+    warrior.movement -= effort
+    battle.lift(warrior, PRONE)
+    return True
+
+
+@final
+class KickUp(StandUp):
+    def __init__(self) -> None:
+        super().__init__("kick_up", PREPARE, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return super().is_ready(battle, unit) and _acrobatics(battle, unit, 0).committed > 0
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        provoke(battle, unit)
+        return unit.is_fighting() and _rise(
+            battle, unit, attempt(battle, _acrobatics(battle, unit, 0))
+        )
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        return after_provoking(battle, unit, super().forecast(battle, unit, option))
+
+
+STAND_UP: Final = StandUp()
+FOOTWORK: Final = (Run(), Charge(), DodgeRoll(), GoProne(), STAND_UP, KickUp())

@@ -1,0 +1,88 @@
+"""Being grappled, pinned and choked."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.winterdawn.conditions import deny
+from affray.rules.winterdawn.hooks import ANY_TEST, SHIELD, SPEED, Test
+from affray.rules.winterdawn.pools import free_test
+from affray.rules.winterdawn.warrior import BRAWLING, Warrior
+from affray.sim.battle import Battle
+from affray.sim.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.grips import grapplers_of, slipping_grapplers
+from affray.sim.traits import Trait
+from affray.sim.units import DOWN, NOBODY, Unit
+
+CHOKED_SINCE: Final = "choked since"
+
+
+def may_attack(battle: Battle, attacker: Warrior, target: Warrior) -> bool:
+    """Those in a grapple attack only each other."""
+    if attacker.grappling != NOBODY:
+        return attacker.grappling == target.index
+    return not attacker.has(GRAPPLED) or target.grappling == attacker.index
+
+
+def take_hold(battle: Battle, grappler: Warrior, held: Warrior) -> None:
+    grappler.grappling = held.index
+    grappler.movement = held.movement = 0
+    battle.impose(grappler, GRAPPLING)
+    battle.impose(held, GRAPPLED)
+
+
+def let_go(battle: Battle, grappler: Unit, held: Unit) -> None:
+    grappler.grappling = NOBODY
+    battle.lift(grappler, GRAPPLING)
+    battle.lift(held, GRAPPLED, 1)
+    if not grapplers_of(battle, held):
+        battle.lift(held, PINNED)
+        battle.lift(held, CHOKED)
+
+
+def _lose_grip(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
+    for grappler in slipping_grapplers(battle, owner):
+        let_go(battle, grappler, owner)
+
+
+def _cramped(battle: Battle, owner: Warrior, test: Test) -> None:
+    if test.is_attack and test.skill.name != BRAWLING:
+        test.malus += 1
+
+
+def _held_fast(battle: Battle, owner: Warrior, test: Test) -> None:
+    test.malus += owner.count("grappled") if test.is_physical else 0
+
+
+GRAPPLING: Final = Trait(
+    "grappling", ANY_TEST.as_actor(_cramped), SPEED.as_actor(deny), SHIELD.as_actor(deny)
+)
+# One stack for each grappler.
+GRAPPLED: Final[Trait] = Trait(
+    "grappled",
+    ANY_TEST.as_actor(_cramped),
+    ANY_TEST.as_actor(_held_fast),
+    SPEED.as_actor(deny),
+    SHIELD.as_actor(deny),
+    MOVED.as_anyone(_lose_grip),
+    STATUS_CHANGED.as_anyone(_lose_grip),
+)
+
+
+def _held_down(battle: Battle, owner: Warrior, test: Test) -> None:
+    test.malus += 1 if test.is_physical else 0
+
+
+PINNED: Final = Trait("pinned", ANY_TEST.as_actor(_held_down))
+# Its stacks are the MoS still needed to come round.
+UNCONSCIOUS: Final = Trait("unconscious")
+MOS_TO_WAKE: Final = 10
+
+
+def _gasp(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
+    if free_test(battle, owner, "resist_fatigue") < battle.round - owner.count(CHOKED_SINCE):
+        battle.set_status(owner, DOWN, "choked")
+        battle.impose(owner, UNCONSCIOUS, MOS_TO_WAKE)
+
+
+CHOKED: Final = Trait("choked", TURN_STARTS.as_actor(_gasp))

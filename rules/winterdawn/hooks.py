@@ -1,0 +1,104 @@
+"""The events of WinterDawn, and the hooks that traits hear them through."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.warrior import Skill, Warrior, Weapon
+from affray.sim.events import Event, Modifier, Stat, Trigger
+from affray.sim.log import NO_FACES
+from affray.sim.units import Unit
+
+# The pool that a test's dice come from.
+FREE: Final = 0
+ACTION: Final = 1
+REACTION: Final = 2
+
+# How a test bears on courage.
+DARING: Final = 1
+PRUDENT: Final = -1
+
+
+@final
+class Test(Event[Warrior]):
+    """A roll of a skill. Its target is the opponent, if it has one."""
+
+    def __init__(
+        self, roller: Warrior, opponent: Warrior, skill: Skill, source: int, purpose: int
+    ) -> None:
+        super().__init__(roller, opponent)
+        self.skill = skill
+        self.source = source
+        self.purpose = purpose
+        self.sides = 4
+        self.is_physical = False  # of Strength or Agility
+        self.leaning = 0
+        self.weapon: Weapon | None = None
+        self.is_attack = False
+        self.is_opportunity = False
+        self.is_charge = False
+        self.rival: Test | None = None  # the attack that this answers
+        self.difficulty = 1
+        self.bonus = 0  # dice
+        self.malus = 0  # MoS
+        self.shrinkage = 0  # dice taken out of the pool
+        # What is chosen:
+        self.committed = 0
+        self.bought = 0
+        self.strained = 0  # bleeding wounds that are not favoured
+        # What comes of it:
+        self.is_whole_pool = False
+        self.mos = 0  # before the malus
+        self.every_die_scored = False
+        self.faces = NO_FACES
+
+    def dice(self) -> int:
+        return (
+            self.committed
+            + self.bought
+            + (self.bonus if self.committed > 0 or self.is_opportunity else 0)
+        )
+
+
+@final
+class Exchange(Event[Warrior]):
+    """Its actor has won, and has `hits` to spend on its target."""
+
+    def __init__(self, winner: Warrior, loser: Warrior, weapon: Weapon, hits: int) -> None:
+        super().__init__(winner, loser)
+        self.weapon = weapon
+        self.hits = hits
+        self.hits_a_die = 1
+        self.can_damage = True
+        self.can_disarm = True
+
+
+@final
+class Injury(Event[Warrior]):
+    def __init__(self, source: Warrior, target: Warrior, boxes: int, damage_type: int) -> None:
+        super().__init__(source, target)
+        self.boxes = boxes
+        self.damage_type = damage_type
+
+
+@final
+class Exposure(Event[Warrior]):
+    """The unit has taken its attention off those around it."""
+
+    def __init__(self, warrior: Warrior) -> None:
+        super().__init__(warrior, warrior)
+        self.is_hit = False
+
+
+SPEED: Final = Stat("speed")  # in metres
+SHIELD: Final = Stat("shield")
+CONTROL_COST: Final = Stat("control_cost")
+HEIGHT: Final = Stat("height")
+
+ANY_TEST: Final[Modifier[Test]] = Modifier("any_test")
+
+EXPOSED: Final[Trigger[Exposure]] = Trigger("exposed")
+# An attacker leads by the exchange's hits, which the target may yet bring down.
+OUTFOUGHT: Final[Trigger[Exchange]] = Trigger("outfought")
+MAJOR_INJURY: Final[Trigger[Injury]] = Trigger("major_injury")
+TURN_ENDS: Final[Trigger[Event[Unit]]] = Trigger("turn_ends")

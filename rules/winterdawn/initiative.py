@@ -1,0 +1,47 @@
+"""Rolling initiative: at the start, when surprised, and on reassessing."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.commitment import FOR_A_TEST
+from affray.rules.winterdawn.hooks import FREE
+from affray.rules.winterdawn.pools import log, new_test, ready, throw
+from affray.rules.winterdawn.warrior import Warrior
+from affray.sim.battle import Battle
+from affray.sim.decisions import DETAIL, choose
+from affray.sim.dice import ORDER
+from affray.sim.options import PREPARE, Action, Option
+
+
+def roll_initiative(battle: Battle, warrior: Warrior, is_surprised: bool) -> None:
+    """The surprised pay for the dice from their first round's pools, and may roll fewer."""
+    warrior.initiative = 0
+    for skill in ("reflex", "perception"):
+        test = ready(battle, new_test(warrior, warrior, warrior.skill(skill), FREE, ORDER))
+        if is_surprised:
+            pool = test.committed
+            options = [Option(FOR_A_TEST.commit, 0, amount=dice) for dice in range(pool, -1, -1)]
+            test.committed = choose(battle, warrior, DETAIL, options, test).amount
+            if skill == "reflex":
+                warrior.reaction_dice, warrior.reaction_pool = test.committed, pool
+            else:
+                warrior.action_dice, warrior.action_pool = test.committed, pool
+        result = max(0, throw(battle, test))
+        log(battle, test, result)
+        warrior.initiative += result
+    battle.record("roll", warrior.index, "initiative", total=warrior.initiative)
+
+
+@final
+class Reassess(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("reassess", PREPARE, 1)
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        roll_initiative(battle, unit, False)
+        return True
+
+
+REASSESS: Final = Reassess()

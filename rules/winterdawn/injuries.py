@@ -1,0 +1,193 @@
+"""Injury lines, sacrificed armour, bleeding, stun, incapacitation and death."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.conditions import PRONE
+from affray.rules.winterdawn.holds import MOS_TO_WAKE, UNCONSCIOUS
+from affray.rules.winterdawn.hooks import MAJOR_INJURY, Injury
+from affray.rules.winterdawn.pools import free_test
+from affray.rules.winterdawn.warrior import (
+    ARMOURED_TYPES,
+    BLUDGEONING,
+    CUTTING,
+    DAMAGE_TYPES,
+    PIERCING,
+    Warrior,
+)
+from affray.sim.agenda import FIRST_OF_RULES, Entry
+from affray.sim.battle import Battle
+from affray.sim.decisions import DETAIL, choose
+from affray.sim.log import NO_NUMBER
+from affray.sim.odds import Distribution
+from affray.sim.options import DECLINE, DEFEND, Forecast, Option, Response, weigh_change
+from affray.sim.traits import Trait
+from affray.sim.units import DEAD, DOWN, NOBODY
+
+BLEEDING_OUT: Final = FIRST_OF_RULES
+ROUNDS_A_MINUTE: Final = 10
+WORST_BLEEDING: Final = 3
+
+INCAPACITATED: Final = Trait("incapacitated")
+
+
+def _loss(target: Warrior, ticked: int, boxes: int) -> float:
+    """The staying power lost by ticking so many boxes on a line."""
+    return target.health() if ticked + boxes > target.line_length() else target.share_of(boxes)
+
+
+@final
+class TickLine(Response[Warrior, Injury]):
+    def __init__(self) -> None:
+        super().__init__("tick_line", 0, 0)
+
+    def forecast_response(
+        self, battle: Battle, unit: Warrior, event: Injury, option: Option
+    ) -> Forecast:
+        forecast = Forecast()
+        forecast.risk = _loss(unit, unit.ticks[option.amount], event.boxes)
+        return forecast
+
+
+@final
+class SacrificeArmour(Response[Warrior, Injury]):
+    def __init__(self) -> None:
+        super().__init__("sacrifice_armour", DEFEND, 0)
+
+    def forecast_response(
+        self, battle: Battle, unit: Warrior, event: Injury, option: Option
+    ) -> Forecast:
+        forecast = Forecast()
+        ghost = unit.clone()
+        _wear_down(ghost, option.amount)
+        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        ticked = min(unit.ticks)
+        forecast.taken += _loss(unit, ticked, event.boxes - option.amount) - _loss(
+            unit, ticked, event.boxes
+        )
+        return forecast
+
+
+TICK_LINE: Final = TickLine()
+SACRIFICE_ARMOUR: Final = SacrificeArmour()
+
+
+def _wear_down(warrior: Warrior, points: int) -> int:
+    """Take points, one at a time, off the best piece of armour. Return how many it could bear."""
+    armour = warrior.armour.copy()
+    worn = 0
+    while worn < points and armour and max(armour) > 0:
+        piece = armour.index(max(armour)) // ARMOURED_TYPES * ARMOURED_TYPES
+        for position in range(piece, piece + ARMOURED_TYPES):
+            armour[position] = max(0, armour[position] - 2)
+        worn += 1
+    warrior.armour = armour
+    return worn
+
+
+def _offer_sacrifice(battle: Battle, injury: Injury) -> None:
+    target = injury.target
+    options = [Option(DECLINE, 0)]
+    for points in range(1, _wear_down(target.clone(), injury.boxes) + 1):
+        options.append(Option(SACRIFICE_ARMOUR, 0, amount=points))
+    points = choose(battle, target, DETAIL, options, injury).amount
+    if points > 0:
+        injury.boxes -= _wear_down(target, points)
+        battle.record("reaction", target.index, SACRIFICE_ARMOUR.name, amount=points)
+
+
+def _choose_line(battle: Battle, injury: Injury) -> int:
+    """The emptiest line is the plainest; lines that are alike are offered once."""
+    ticks = injury.target.ticks
+    options = [Option(TICK_LINE, 0, amount=ticks.index(ticked)) for ticked in sorted(set(ticks))]
+    return choose(battle, injury.target, DETAIL, options, injury).amount
+
+
+def injure(battle: Battle, injury: Injury, rolled: int = NO_NUMBER, can_spare: bool = True) -> None:
+    """Tick an injury's boxes. `rolled` is the damage roll's MoS, whose dice are logged with it."""
+    faces = battle.take_faces()
+    target = injury.target
+    line = NOBODY
+    if injury.boxes > 0 and target.is_active():
+        if can_spare and target.armour:
+            _offer_sacrifice(battle, injury)
+        line = _choose_line(battle, injury) if injury.boxes > 0 else NOBODY
+    ticked = 0
+    if line != NOBODY:
+        ticks = target.ticks.copy()
+        ticked = ticks[line] + injury.boxes
+        ticks[line] = min(ticked, target.line_length())
+        target.ticks = ticks
+    target.damage_taken += injury.boxes
+    if injury.actor is not target:
+        injury.actor.damage_dealt += injury.boxes
+    outer = battle.cause
+    source = NOBODY if injury.actor is target else injury.actor.index
+    name = DAMAGE_TYPES[injury.damage_type]
+    battle.cause = battle.record(
+        "damage", source, name, target.index, total=rolled, amount=injury.boxes, faces=faces
+    )
+    if injury.boxes > 0 and target.status == DOWN:
+        battle.set_status(target, DEAD, "injured_while_down")
+    elif ticked > target.creature.minor:
+        _suffer_major_injury(battle, injury, ticked > target.line_length())
+    battle.cause = outer
+
+
+def _suffer_major_injury(battle: Battle, injury: Injury, overflows: bool) -> None:
+    target = injury.target
+    if injury.damage_type in (PIERCING, CUTTING):
+        level = 1 if injury.damage_type == PIERCING else 2
+        target.bleeding = sorted([*target.bleeding, level])
+        battle.record(
+            "condition", target.index, "bleeding", outcome="gained", amount=len(target.bleeding)
+        )
+    if overflows:
+        incapacitate(battle, target)
+        if injury.damage_type == BLUDGEONING:
+            battle.impose(target, UNCONSCIOUS, MOS_TO_WAKE)
+        return
+    if injury.damage_type == BLUDGEONING:
+        target.next_stun_limit = min(
+            target.next_stun_limit, free_test(battle, target, "resist_shock")
+        )
+        battle.record("condition", target.index, "stunned", outcome="gained", amount=1)
+    MAJOR_INJURY.announce(battle, injury)
+
+
+def incapacitate(battle: Battle, warrior: Warrior) -> None:
+    warrior.set_stacks(PRONE, 1)
+    warrior.set_stacks(INCAPACITATED, 1)
+    battle.set_status(warrior, DOWN, "incapacitated")
+    if warrior.bleeding:
+        minutes = free_test(battle, warrior, "natural_healing") + 1
+        battle.agenda.schedule(
+            Entry(
+                battle.round + minutes * ROUNDS_A_MINUTE, battle.tick, BLEEDING_OUT, warrior.index
+            )
+        )
+
+
+def bleed_out(battle: Battle, warrior: Warrior) -> None:
+    if warrior.bleeding:
+        battle.set_status(warrior, DEAD, "bled_to_death")
+
+
+def aggravate(battle: Battle, warrior: Warrior, wounds: int) -> None:
+    """Worsen the mildest bleeding wounds, which were not favoured."""
+    if wounds == 0 or not warrior.is_active():
+        return
+    levels = [level + (1 if place < wounds else 0) for place, level in enumerate(warrior.bleeding)]
+    warrior.bleeding = sorted([min(WORST_BLEEDING, level) for level in levels])
+    battle.record("effect", warrior.index, "wounds_worsen", amount=wounds)
+    if levels and max(levels) > WORST_BLEEDING:
+        incapacitate(battle, warrior)
+
+
+def add_harm(forecast: Forecast, target: Warrior, boxes: Distribution, chance: float) -> None:
+    """Add to a forecast the boxes, some counts of them below 0, that come with the given chance."""
+    ticked = min(target.ticks)
+    for count in range(max(1, boxes.low), boxes.high + 1):
+        forecast.harm += chance * boxes.exactly(count) * _loss(target, ticked, count)
+    forecast.finish += chance * boxes.at_least(target.line_length() - ticked + 1)

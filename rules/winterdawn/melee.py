@@ -1,0 +1,208 @@
+"""The melee exchange, and its forecast."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.commitment import DiceChoices, commit
+from affray.rules.winterdawn.control import spend_hits
+from affray.rules.winterdawn.damage import add_plain_damage
+from affray.rules.winterdawn.hooks import DARING, OUTFOUGHT, REACTION, Exchange, Test
+from affray.rules.winterdawn.injuries import aggravate
+from affray.rules.winterdawn.pools import log, mos_of, net_odds, new_test, ready, roll_dice, throw
+from affray.rules.winterdawn.positions import arc_of_attack, arc_of_sight, face, ranges_off
+from affray.rules.winterdawn.spirit import (
+    break_the_spent,
+    change_spirit,
+    punish_if_complete_failure,
+    reward_if_flawless,
+)
+from affray.rules.winterdawn.warrior import Warrior, Weapon
+from affray.sim import dice
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS
+from affray.sim.decisions import offer_reaction
+from affray.sim.facing import FRONT
+from affray.sim.options import DEFEND, PLAIN, Forecast, Reaction, weigh_change
+
+GUARD: Final = "on_guard"
+
+
+def attack_test(
+    battle: Battle, attacker: Warrior, target: Warrior, weapon: Weapon, source: int
+) -> Test:
+    """From the reaction pool, it is an attack of opportunity."""
+    test = new_test(attacker, target, weapon.skill, source, dice.ATTACK)
+    test.weapon = weapon
+    test.is_attack = True
+    test.leaning = DARING
+    test.malus += ranges_off(battle, weapon, attacker.cell, target.cell)
+    if source == REACTION:
+        test.is_opportunity = True
+        test.bonus += 1
+        test.malus += arc_of_sight(battle, attacker, target.cell)
+    return ready(battle, test)
+
+
+def defence_test(battle: Battle, attack: Test) -> Test:
+    defender = attack.target
+    weapon = defender.melee_weapon()
+    test = new_test(defender, attack.actor, weapon.skill, REACTION, dice.DEFENCE)
+    test.weapon = weapon
+    test.rival = attack
+    test.malus += ranges_off(battle, weapon, defender.cell, attack.actor.cell)
+    test.malus += arc_of_attack(battle, attack.actor, defender)
+    return ready(battle, test)
+
+
+def _won_by(battle: Battle, winner: Test, attack: Test, hits: int) -> Exchange:
+    assert winner.weapon is not None
+    exchange = Exchange(winner.actor, winner.target, winner.weapon, hits)
+    both_attack = attack.is_charge or winner.actor.initiative == winner.target.initiative
+    exchange.hits_a_die = 1 if winner is attack or both_attack else 2
+    exchange.can_damage = (
+        ranges_off(battle, winner.weapon, winner.actor.cell, winner.target.cell) == 0
+    )
+    exchange.can_disarm = not (attack.is_charge and winner is attack and not attack.is_opportunity)
+    return exchange
+
+
+def _with_overflow(battle: Battle, test: Test, net: int, rival_s_net: int) -> int:
+    """A result is at least 0, and a malus that the rival could not bear is dice for this roll."""
+    extra = roll_dice(battle, test.actor.index, test.purpose, max(0, -rival_s_net), test.sides)
+    if rival_s_net < 0:
+        test.faces = test.faces + battle.take_faces()
+    return max(0, net) + extra
+
+
+def fight(battle: Battle, attack: Test) -> bool:
+    """Play an exchange, and return whether the attacker won it."""
+    attacker = attack.actor
+    defender = attack.target
+    assert attack.weapon is not None
+    if not commit(battle, attack, TO_ATTACK):
+        battle.record("lapse", attacker.index, "attack", defender.index, "no_dice")
+        return False
+    if attacker.is_acting:
+        face(battle, attacker, defender.cell)
+    if defender.is_acting:
+        face(battle, defender, attacker.cell)
+    seq = battle.cause = battle.record("attack", attacker.index, attack.weapon.name, defender.index)
+    attacker.attacks += 1
+    defence = defence_test(battle, attack)
+    if attacker.index not in defender.attackers:
+        defender.attackers = [*defender.attackers, attacker.index]
+    commit(battle, defence, TO_DEFEND)
+    attack_net = throw(battle, attack)
+    defence_net = throw(battle, defence)
+    attack_result = _with_overflow(battle, attack, attack_net, defence_net)
+    defence_result = _with_overflow(battle, defence, defence_net, attack_net)
+    log(battle, defence, defence_result)
+    winner = attack if attack_result > defence_result else defence
+    exchange = _won_by(battle, winner, attack, abs(attack_result - defence_result))
+    if winner is attack:
+        OUTFOUGHT.announce(battle, exchange)
+    is_hit = winner is attack and exchange.hits > 0
+    attacker.hits += 1 if is_hit else 0
+    battle.settle(seq, "hit" if is_hit else "miss", attack_result, defence_result, attack.faces)
+    change_spirit(battle, exchange.target, -exchange.hits, "hits")
+    if exchange.hits > 0:
+        reward_if_flawless(battle, winner)
+    for test in (attack, defence):
+        punish_if_complete_failure(battle, test)
+    if exchange.hits > 0:
+        _offer_pivot(battle, exchange)
+        spend_hits(battle, exchange)
+    for test in (attack, defence):
+        aggravate(battle, test.actor, test.strained)
+    break_the_spent(battle)
+    return is_hit
+
+
+@final
+class Pivot(Reaction[Warrior, Exchange]):
+    def __init__(self) -> None:
+        super().__init__("pivot", DEFEND | PLAIN, 0)
+
+    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Exchange) -> Forecast:
+        forecast = Forecast()
+        ghost = unit.clone()
+        face(battle, ghost, event.target.cell)
+        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        return forecast
+
+
+PIVOT: Final = Pivot()
+
+
+def _offer_pivot(battle: Battle, exchange: Exchange) -> None:
+    winner = exchange.actor
+    if battle.board.kind != AREAS and arc_of_sight(battle, winner, exchange.target.cell) != FRONT:
+        cause = battle.cause
+        if offer_reaction(battle, winner, PIVOT, exchange, exchange.target.index):
+            face(battle, winner, exchange.target.cell)
+        battle.cause = cause
+
+
+def forecast_exchange(battle: Battle, attack: Test, defence: Test) -> Forecast:
+    """For the attacker, with all hits spent on damage. Spirit lost is in `dealt` and `taken`."""
+    forecast = Forecast(0.0)
+    if attack.dice() == 0:
+        return forecast
+    attacks = net_odds(attack)
+    defences = net_odds(defence)
+    reach = 5 * (attack.dice() + defence.dice() + abs(attack.malus) + abs(defence.malus)) + 1
+    leads = [0.0] * (2 * reach + 1)
+    for attack_net in range(attacks.low, attacks.high + 1):
+        for defence_net in range(defences.low, defences.high + 1):
+            weight = attacks.exactly(attack_net) * defences.exactly(defence_net)
+            lead = reach + max(0, attack_net) - max(0, defence_net)
+            if attack_net >= 0 and defence_net >= 0:
+                leads[lead] += weight
+                continue
+            extra = mos_of(max(0, -defence_net), attack.sides).plus(
+                mos_of(max(0, -attack_net), defence.sides).negated()
+            )
+            for more in range(extra.low, extra.high + 1):
+                leads[lead + more] += weight * extra.exactly(more)
+    won = _won_by(battle, attack, attack, 0)
+    lost = _won_by(battle, defence, attack, 0)
+    riposte = Forecast()
+    for hits in range(1, reach + 1):
+        unguarded = hits - attack.target.count(GUARD)
+        if unguarded > 0 and leads[reach + hits] > 0.0:
+            forecast.chance += leads[reach + hits]
+            forecast.dealt += leads[reach + hits] * spirit_share(attack.target, unguarded)
+            add_plain_damage(battle, forecast, won, unguarded, leads[reach + hits])
+        if leads[reach - hits] > 0.0:
+            forecast.taken += leads[reach - hits] * spirit_share(attack.actor, hits)
+            add_plain_damage(battle, riposte, lost, hits, leads[reach - hits])
+    forecast.risk = riposte.harm
+    return forecast
+
+
+def spirit_share(warrior: Warrior, lost: int) -> float:
+    """What losing Spirit is worth, as staying power: the last of it, all that is left."""
+    return warrior.health() if lost >= warrior.spirit else lost / warrior.sheet.spirit
+
+
+def forecast_attack(battle: Battle, attack: Test) -> Forecast:
+    return forecast_exchange(battle, attack, defence_test(battle, attack))
+
+
+def as_its_target_sees_it(attack: Forecast) -> Forecast:
+    forecast = Forecast(1.0 - attack.chance)
+    forecast.harm = attack.risk
+    forecast.risk = attack.harm
+    forecast.dealt = attack.taken
+    forecast.taken = attack.dealt
+    return forecast
+
+
+def _forecast_defence(battle: Battle, defence: Test) -> Forecast:
+    assert defence.rival is not None
+    return as_its_target_sees_it(forecast_exchange(battle, defence.rival, defence))
+
+
+TO_ATTACK: Final = DiceChoices(forecast_attack)
+TO_DEFEND: Final = DiceChoices(_forecast_defence)

@@ -1,0 +1,143 @@
+"""Attacks of opportunity."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.control import SLIPPING_PAST
+from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.hooks import EXPOSED, REACTION, Exposure, Test
+from affray.rules.winterdawn.melee import (
+    attack_test,
+    defence_test,
+    fight,
+    forecast_attack,
+    forecast_exchange,
+)
+from affray.rules.winterdawn.positions import arc_of_sight, ranges_off
+from affray.rules.winterdawn.warrior import Warrior, warrior_at
+from affray.sim.battle import Battle
+from affray.sim.decisions import offer_reaction
+from affray.sim.events import Event
+from affray.sim.facing import REAR
+from affray.sim.moves import STEPPED, STEPPING, Step
+from affray.sim.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+CHARGING: Final = "charging"  # one more than the index of its target
+
+
+def threatens(battle: Battle, guard: Warrior, cell: int) -> bool:
+    """Whether a cell is in its range of attack, and in front of it or on a flank."""
+    return (
+        not guard.weapon.is_far()
+        and ranges_off(battle, guard.weapon, guard.cell, cell) == 0
+        and arc_of_sight(battle, guard, cell) != REAR
+        and battle.board.sees(guard.cell, cell)
+    )
+
+
+def _is_watching(battle: Battle, guard: Warrior, foe: Warrior) -> bool:
+    return (
+        guard.side != foe.side
+        and guard.reaction_points > 0
+        and guard.is_fighting()
+        and foe.is_active()
+        and not guard.is_acting
+        and foe.count(SLIPPING_PAST) != guard.index + 1
+        and may_attack(battle, guard, foe)
+    )
+
+
+def _opportunity_test(battle: Battle, guard: Warrior, foe: Warrior) -> Test:
+    test = attack_test(battle, guard, foe, guard.weapon, REACTION)
+    test.is_charge = foe.count(CHARGING) == guard.index + 1
+    return test
+
+
+@final
+class AttackOfOpportunity(Reaction[Warrior, Event[Warrior]]):
+    def __init__(self) -> None:
+        super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 1)
+
+    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Event[Warrior]) -> Forecast:
+        return forecast_attack(battle, _opportunity_test(battle, unit, event.actor))
+
+
+ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
+
+
+def _seize(battle: Battle, guard: Warrior, event: Event[Unit]) -> bool:
+    """Offer the attack if the event's actor stands open to it, and return whether it hit."""
+    foe = warrior_at(battle, event.actor.index)
+    return (
+        _is_watching(battle, guard, foe)
+        and threatens(battle, guard, foe.cell)
+        and not battle.is_decided()
+        and offer_reaction(battle, guard, ATTACK_OF_OPPORTUNITY, event, foe.index)
+        and fight(battle, _opportunity_test(battle, guard, foe))
+    )
+
+
+def _on_setting_off(battle: Battle, owner: Warrior, step: Step) -> None:
+    if step.is_first:
+        _seize(battle, owner, step)
+
+
+def _on_entering(battle: Battle, owner: Warrior, step: Step) -> None:
+    if owner.side != step.actor.side and not threatens(battle, owner, step.origin):
+        _seize(battle, owner, step)
+
+
+def _on_exposure(battle: Battle, owner: Warrior, exposure: Exposure) -> None:
+    if _seize(battle, owner, Event(exposure.actor, exposure.actor)):
+        exposure.is_hit = True
+
+
+OPPORTUNIST: Final = Trait(
+    "opportunist",
+    STEPPING.as_anyone(_on_setting_off),
+    STEPPED.as_anyone(_on_entering),
+    EXPOSED.as_anyone(_on_exposure),
+)
+
+
+def provoke(battle: Battle, warrior: Warrior) -> Exposure:
+    exposure = Exposure(warrior)
+    EXPOSED.announce(battle, exposure)
+    return exposure
+
+
+def foresee_opportunities(
+    battle: Battle, warrior: Warrior, route: list[int], forecast: Forecast
+) -> float:
+    """Add to a forecast the attacks that a route provokes, or with none, an action on the spot.
+
+    Return the chance that none of them hits.
+    """
+    ghost = warrior.clone()
+    guards = [warrior_at(battle, unit.index) for unit in battle.units]
+    guards = [guard for guard in guards if _is_watching(battle, guard, ghost)]
+    unscathed = 1.0
+    for cell in [warrior.cell, *route]:
+        ghost.cell = cell
+        for guard in [guard for guard in guards if threatens(battle, guard, cell)]:
+            guards.remove(guard)
+            attack = _opportunity_test(battle, guard, ghost)
+            defence = defence_test(battle, attack)
+            blow = forecast_exchange(battle, attack, defence)
+            ghost.reaction_dice += defence.committed
+            forecast.risk += forecast.chance * blow.harm
+            forecast.taken += forecast.chance * blow.dealt
+            forecast.dealt += forecast.chance * (blow.risk + blow.taken)
+            forecast.chance *= 1.0 - blow.finish
+            unscathed *= 1.0 - blow.chance
+    return unscathed
+
+
+def after_provoking(battle: Battle, warrior: Warrior, deed: Forecast) -> Forecast:
+    """The forecast of a deed that first provokes."""
+    provoked = Forecast()
+    foresee_opportunities(battle, warrior, [], provoked)
+    return deed.after(provoked)

@@ -1,0 +1,133 @@
+"""Dice pools and Measures of Success."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
+from affray.rules.winterdawn.warrior import AGILITY, STRENGTH, Skill, Warrior, Weapon
+from affray.sim.battle import Battle
+from affray.sim.dice import CHECK
+from affray.sim.odds import Distribution, certain
+
+FACES_A_MOS: Final = 4
+SMALLEST_DIE: Final = 4
+
+_ODDS: Final[dict[int, Distribution]] = {}
+
+
+def die_for(score: int) -> int:
+    """The largest die that a score allows."""
+    return 20 if score >= 20 else max(SMALLEST_DIE, min(12, score - score % 2))
+
+
+def damage_die(warrior: Warrior, weapon: Weapon) -> int:
+    base = warrior.sheet.attributes[weapon.damage_attribute] if weapon.damage_attribute >= 0 else 0
+    return die_for(base + weapon.damage_bonus)
+
+
+def new_test(
+    roller: Warrior, opponent: Warrior, skill: Skill, source: int, purpose: int = CHECK
+) -> Test:
+    """A test whose modifiers are yet to be asked."""
+    test = Test(roller, opponent, skill, source, purpose)
+    score = 0
+    for attribute in skill.attributes:
+        if roller.sheet.attributes[attribute] > score:
+            score = roller.sheet.attributes[attribute]
+            test.is_physical = attribute in (AGILITY, STRENGTH)
+    test.sides = die_for(score)
+    test.bonus = test.malus = max(0, SMALLEST_DIE - score)
+    return test
+
+
+def ready(battle: Battle, test: Test) -> Test:
+    """Ask a test's modifiers, and commit what is left of its pool."""
+    ANY_TEST.ask(battle, test)
+    test.committed = available(test, 0)
+    return test
+
+
+def skill_test(battle: Battle, roller: Warrior, skill: str, source: int, leaning: int = 0) -> Test:
+    test = new_test(roller, roller, roller.skill(skill), source)
+    test.leaning = leaning
+    return ready(battle, test)
+
+
+def whole_pool(test: Test, strained: int) -> int:
+    roller = test.actor
+    if test.source == FREE:
+        return min(1 + test.skill.rank, roller.spirit)
+    favoured = len(roller.bleeding) - strained if test.is_physical else 0
+    dice = 1 + test.skill.rank - test.shrinkage - favoured
+    return max(0, min(dice, min(roller.spirit, roller.stun_limit)))
+
+
+def available(test: Test, strained: int) -> int:
+    """All the tests of a round from one source share the largest of their pools."""
+    roller = test.actor
+    pool = whole_pool(test, strained)
+    if test.source == FREE:
+        return pool
+    if test.source == ACTION:
+        return max(0, min(pool, max(pool, roller.action_pool) - roller.action_dice))
+    return max(0, min(pool, max(pool, roller.reaction_pool) - roller.reaction_dice))
+
+
+def has_dice(test: Test) -> bool:
+    """Whether it can be rolled at all, if need be without favouring any wound."""
+    return available(test, len(test.actor.bleeding)) > 0
+
+
+def roll_dice(battle: Battle, roller: int, purpose: int, dice: int, sides: int) -> int:
+    mos = 0
+    for _ in range(dice):
+        mos += battle.roll(roller, purpose, sides) // FACES_A_MOS
+    return mos
+
+
+def throw(battle: Battle, test: Test) -> int:
+    """Roll a test, and return its MoS less its malus, which may be below 0."""
+    test.every_die_scored = True
+    for _ in range(test.dice()):
+        mos = roll_dice(battle, test.actor.index, test.purpose, 1, test.sides)
+        test.mos += mos
+        test.every_die_scored = test.every_die_scored and mos > 0
+    test.faces = battle.take_faces()
+    return test.mos - test.malus
+
+
+def log(battle: Battle, test: Test, result: int, outcome: str = "") -> None:
+    battle.record(
+        "roll", test.actor.index, test.skill.name, outcome=outcome, total=result, faces=test.faces
+    )
+
+
+def free_test(battle: Battle, roller: Warrior, skill: str) -> int:
+    """A free test is never a flawless success or a complete failure."""
+    test = skill_test(battle, roller, skill, FREE)
+    result = max(0, throw(battle, test))
+    log(battle, test, result)
+    return result
+
+
+def mos_of(dice: int, sides: int) -> Distribution:
+    odds = _ODDS.get(dice * 32 + sides)
+    if odds is None:
+        chances = [0.0] * (sides // FACES_A_MOS + 1)
+        for face in range(1, sides + 1):
+            chances[face // FACES_A_MOS] += 1 / sides
+        odds = certain(0)
+        for _ in range(dice):
+            odds = odds.plus(Distribution(0, chances))
+        _ODDS[dice * 32 + sides] = odds
+    return odds
+
+
+def net_odds(test: Test) -> Distribution:
+    """The odds of what `throw` returns."""
+    return mos_of(test.dice(), test.sides).shifted(-test.malus)
+
+
+def result_odds(test: Test) -> Distribution:
+    return net_odds(test).higher_of(certain(0))

@@ -1,0 +1,42 @@
+"""Facing, flank and rear, and ranges of attack, on each kind of board."""
+
+from __future__ import annotations
+
+from affray.rules.winterdawn.warrior import Warrior, Weapon
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS
+from affray.sim.facing import FRONT, REAR, arc, facing_towards
+
+
+def face(battle: Battle, warrior: Warrior, cell: int) -> None:
+    if (
+        battle.board.kind != AREAS
+        and arc(battle.board, warrior.cell, warrior.facing, cell) != FRONT
+    ):
+        warrior.facing = facing_towards(battle, warrior, cell)
+
+
+def arc_of_attack(battle: Battle, attacker: Warrior, defender: Warrior) -> int:
+    """On its own turn a unit pivots to meet any attack."""
+    if defender.is_acting:
+        return FRONT
+    if battle.board.kind != AREAS:
+        return arc(battle.board, defender.cell, defender.facing, attacker.cell)
+    earlier = defender.attackers
+    return min(REAR, earlier.index(attacker.index) if attacker.index in earlier else len(earlier))
+
+
+def arc_of_sight(battle: Battle, warrior: Warrior, cell: int) -> int:
+    return (
+        FRONT
+        if battle.board.kind == AREAS
+        else arc(battle.board, warrior.cell, warrior.facing, cell)
+    )
+
+
+def ranges_off(battle: Battle, weapon: Weapon, origin: int, cell: int) -> int:
+    """By how many ranges a cell lies outside a melee weapon's own."""
+    distance = battle.board.distance(origin, cell)
+    if battle.board.kind == AREAS:
+        return distance
+    return max(0, max(weapon.nearest - distance, distance - weapon.farthest))

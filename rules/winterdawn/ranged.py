@@ -1,0 +1,162 @@
+"""Range attacks, dodging them, and throwing what is in the hand."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.commitment import DiceChoices, commit, settle
+from affray.rules.winterdawn.conditions import increments_passed
+from affray.rules.winterdawn.control import drop_weapon
+from affray.rules.winterdawn.damage import add_plain_damage, damage_options, deal_damage
+from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.hooks import ACTION, PRUDENT, REACTION, Exchange, Test
+from affray.rules.winterdawn.melee import as_its_target_sees_it
+from affray.rules.winterdawn.opportunity import after_provoking, provoke
+from affray.rules.winterdawn.pools import (
+    has_dice,
+    log,
+    net_odds,
+    new_test,
+    ready,
+    result_odds,
+    throw,
+)
+from affray.rules.winterdawn.positions import face
+from affray.rules.winterdawn.warrior import Warrior, Weapon, warrior_at
+from affray.sim import dice
+from affray.sim.battle import Battle
+from affray.sim.decisions import DETAIL, choose
+from affray.sim.options import (
+    ATTACK,
+    PLAIN,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_change,
+    weigh_finish,
+)
+
+
+def shot_test(battle: Battle, shooter: Warrior, target: Warrior, weapon: Weapon) -> Test:
+    test = new_test(shooter, target, weapon.skill, ACTION, dice.ATTACK)
+    test.weapon = weapon
+    test.is_attack = True
+    test.malus += weapon.malus + increments_passed(battle, shooter, target, weapon.increment)
+    return ready(battle, test)
+
+
+def dodge_test(battle: Battle, dodger: Warrior, attack: Test | None) -> Test:
+    test = new_test(dodger, dodger, dodger.skill("reflex"), REACTION, dice.DEFENCE)
+    test.leaning = PRUDENT
+    test.rival = attack
+    return ready(battle, test)
+
+
+def _forecast_against(battle: Battle, shot: Test, dodge: Test) -> Forecast:
+    if shot.dice() == 0 or shot.weapon is None:
+        return Forecast(0.0)
+    hits = net_odds(shot).plus(result_odds(dodge).negated())
+    forecast = Forecast(hits.at_least(1))
+    exchange = Exchange(shot.actor, shot.target, shot.weapon, 0)
+    for count in range(1, hits.high + 1):
+        add_plain_damage(battle, forecast, exchange, count, hits.exactly(count))
+    return forecast
+
+
+def forecast_shot(battle: Battle, shot: Test) -> Forecast:
+    return _forecast_against(battle, shot, dodge_test(battle, shot.target, shot))
+
+
+def _forecast_dodge(battle: Battle, dodge: Test) -> Forecast:
+    assert dodge.rival is not None
+    forecast = as_its_target_sees_it(_forecast_against(battle, dodge.rival, dodge))
+    return after_provoking(battle, dodge.actor, forecast) if dodge.dice() > 0 else forecast
+
+
+TO_SHOOT: Final = DiceChoices(forecast_shot)
+TO_DODGE: Final = DiceChoices(_forecast_dodge)
+
+
+def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
+    shooter = shot.actor
+    target = shot.target
+    seq = battle.cause = battle.record("attack", shooter.index, weapon.name, target.index)
+    shooter.attacks += 1
+    dodge = dodge_test(battle, target, shot)
+    if commit(battle, dodge, TO_DODGE):
+        provoke(battle, target)
+    result = max(0, throw(battle, shot))
+    dodged = max(0, throw(battle, dodge))
+    if dodge.dice() > 0:
+        log(battle, dodge, dodged)
+    is_hit = result > dodged and target.is_active()
+    shooter.hits += 1 if is_hit else 0
+    battle.settle(seq, "hit" if is_hit else "miss", result, dodged, shot.faces)
+    settle(battle, shot, is_hit)
+    settle(battle, dodge, not is_hit)
+    if is_hit and target.is_active():
+        exchange = Exchange(shooter, target, weapon, result - dodged)
+        deal_damage(
+            battle,
+            exchange,
+            choose(battle, shooter, DETAIL, damage_options(exchange), exchange).amount,
+        )
+    return is_hit
+
+
+@final
+class RangeAttack(TargetedAction[Warrior]):
+    """With the far range weapon `held`; or by throwing it, if `missile` is another than itself."""
+
+    def __init__(self, held: Weapon, missile: Weapon, is_plain: bool) -> None:
+        super().__init__(
+            "attack" if missile is held else "throw_weapon",
+            ATTACK | PLAIN if is_plain else ATTACK,
+            1,
+        )
+        self.held = held
+        self.missile = missile
+        self.detail = held.name
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return unit.weapon is self.held and unit.count(self.held.unloaded) == 0
+
+    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+        if (
+            target.side == unit.side
+            or not target.is_active()
+            or not may_attack(battle, unit, target)
+        ):
+            return None
+        if not (
+            battle.board.sees(unit.cell, target.cell)
+            and has_dice(shot_test(battle, unit, target, self.missile))
+        ):
+            return None
+        return Option(self, self.cost, target.index)
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        target = warrior_at(battle, option.target)
+        face(battle, unit, target.cell)
+        provoke(battle, unit)
+        if not (unit.is_fighting() and target.is_active() and unit.weapon is self.held):
+            return False
+        shot = shot_test(battle, unit, target, self.missile)
+        if not commit(battle, shot, TO_SHOOT):
+            battle.record("lapse", unit.index, self.name, target.index, "no_dice")
+            return False
+        if self.missile is not self.held:
+            drop_weapon(unit, target.cell)
+        elif self.held.reload > 0:
+            unit.set_count(self.held.unloaded, self.held.reload)
+        return _shoot(battle, shot, self.missile)
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        target = warrior_at(battle, option.target)
+        forecast = forecast_shot(battle, shot_test(battle, unit, target, self.missile))
+        weigh_finish(battle, unit.side, target, forecast)
+        if self.missile is not self.held:
+            ghost = unit.clone()
+            drop_weapon(ghost, target.cell)
+            weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        return after_provoking(battle, unit, forecast)

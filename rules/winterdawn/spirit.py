@@ -1,0 +1,79 @@
+"""Spirit: losing and regaining it, breaking, and the surge after a win."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.winterdawn.hooks import FREE, Test
+from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
+from affray.rules.winterdawn.warrior import Warrior, warrior_at
+from affray.sim.battle import Battle
+from affray.sim.events import STATUS_CHANGED, Event, Trigger, signal
+from affray.sim.traits import Trait
+from affray.sim.units import FLEEING, Unit
+
+SPIRIT_A_MOS: Final = 2
+
+SPENT: Final[Trigger[Event[Unit]]] = Trigger("spent")
+
+
+def change_spirit(battle: Battle, warrior: Warrior, change: int, reason: str) -> None:
+    spirit = max(0, min(warrior.sheet.spirit, warrior.spirit + change))
+    if spirit != warrior.spirit:
+        battle.record(
+            "resource",
+            warrior.index,
+            "spirit",
+            detail=reason,
+            total=spirit,
+            amount=spirit - warrior.spirit,
+        )
+        warrior.spirit = spirit
+
+
+def reward_if_flawless(battle: Battle, test: Test) -> None:
+    """For a test that succeeded."""
+    if test.is_whole_pool and test.every_die_scored:
+        change_spirit(battle, test.actor, test.mos, "flawless_success")
+
+
+def punish_if_complete_failure(battle: Battle, test: Test) -> None:
+    rank = test.skill.rank
+    if (
+        test.dice() > 0
+        and test.mos == 0
+        and rank > 0
+        and free_test(battle, test.actor, "ego") < rank
+    ):
+        change_spirit(battle, test.actor, -rank, "complete_failure")
+
+
+def break_the_spent(battle: Battle) -> None:
+    """Once an exchange or action is over."""
+    for unit in battle.units:
+        if warrior_at(battle, unit.index).spirit == 0 and unit.is_fighting():
+            signal(SPENT, battle, unit)
+
+
+def _break(battle: Battle, owner: Warrior, spent: Event[Unit]) -> None:
+    battle.set_status(owner, FLEEING, "no_spirit")
+
+
+BREAKS: Final = Trait("breaks", SPENT.as_actor(_break))
+
+
+def _mourn(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
+    ally = change.actor
+    is_loss = ally.side == owner.side and ally.has_fallen() and owner.is_active()
+    if is_loss and battle.board.sees(owner.cell, ally.cell):
+        change_spirit(battle, owner, -1, "ally_fell")
+
+
+MOURNS: Final = Trait("mourns", STATUS_CHANGED.as_anyone(_mourn))
+
+
+def surge(battle: Battle, victor: Warrior) -> None:
+    fatigue = result_odds(skill_test(battle, victor, "resist_fatigue", FREE)).mean()
+    ego = result_odds(skill_test(battle, victor, "ego", FREE)).mean()
+    mos = free_test(battle, victor, "resist_fatigue" if fatigue > ego else "ego")
+    change_spirit(battle, victor, SPIRIT_A_MOS * mos, "surge")

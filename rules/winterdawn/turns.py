@@ -1,0 +1,191 @@
+"""Initiative, the countdown, and turns whole, delayed or split."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from affray.rules.winterdawn.conditions import PRONE, ROLLING
+from affray.rules.winterdawn.footwork import STAND_UP, speed_of
+from affray.rules.winterdawn.holds import UNCONSCIOUS
+from affray.rules.winterdawn.hooks import TURN_ENDS
+from affray.rules.winterdawn.initiative import roll_initiative
+from affray.rules.winterdawn.injuries import BLEEDING_OUT, INCAPACITATED, bleed_out
+from affray.rules.winterdawn.mounts import foresee_balking
+from affray.rules.winterdawn.opportunity import foresee_opportunities
+from affray.rules.winterdawn.pools import free_test
+from affray.rules.winterdawn.spirit import break_the_spent, surge
+from affray.rules.winterdawn.threat import threat
+from affray.rules.winterdawn.virtues import reckon_virtue
+from affray.rules.winterdawn.warrior import METRE, NO_LIMIT, Warrior, warrior_at
+from affray.sim.agenda import Entry
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS
+from affray.sim.decisions import DETAIL, choose, choose_action
+from affray.sim.encounter import Rules
+from affray.sim.events import TURN_STARTS, signal
+from affray.sim.facing import FRONT, arc, facing_towards
+from affray.sim.moves import run_for_exit
+from affray.sim.options import DEFEND, END_TURN, PREPARE, Action, Forecast, Option
+from affray.sim.units import DOWN, FLEEING, Unit
+
+TURN: Final = BLEEDING_OUT + 1
+REST_OF_TURN: Final = TURN + 1
+
+
+@final
+class Hold(Action[Warrior]):
+    """Keep the turn, or what is left of it and a second action, for the negative of initiative."""
+
+    def __init__(self) -> None:
+        super().__init__("hold", PREPARE, 0)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return unit.can_hold
+
+
+@final
+class Face(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("face", DEFEND, 0)
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        ghost.facing = option.amount
+
+
+HOLD: Final = Hold()
+FACE: Final = Face()
+
+
+@final
+class WinterDawn(Rules):
+    def open(self, battle: Battle) -> None:
+        for unit in battle.units:
+            warrior = cast(Warrior, unit)
+            if battle.board.kind != AREAS:
+                warrior.facing = facing_towards(
+                    battle, warrior, _foes_by_distance(battle, warrior)[0]
+                )
+            warrior.refill_pools()
+            roll_initiative(battle, warrior, battle.pools[unit.side]["surprised"] > 0)
+
+    def start_round(self, battle: Battle) -> None:
+        for unit in battle.units:
+            warrior = cast(Warrior, unit)
+            if battle.round > 1:
+                warrior.refill_pools()
+                warrior.stun_limit = min(warrior.stun_limit + 1, warrior.next_stun_limit)
+                warrior.next_stun_limit = NO_LIMIT
+                battle.lift(warrior, ROLLING)
+            if warrior.is_active() or (warrior.status == DOWN and warrior.has(UNCONSCIOUS)):
+                _schedule(battle, warrior, warrior.initiative, TURN)
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        warrior = warrior_at(battle, entry.unit)
+        if entry.kind == BLEEDING_OUT:
+            bleed_out(battle, warrior)
+        elif warrior.is_active():
+            take_turn(battle, warrior, entry.kind == TURN)
+        elif warrior.status == DOWN and warrior.has(UNCONSCIOUS) and entry.kind == TURN:
+            _try_to_wake(battle, warrior)
+
+    def close(self, battle: Battle) -> None:
+        for unit in battle.units:
+            reckon_virtue(battle, cast(Warrior, unit))
+            if unit.side == battle.winner and not unit.has_fallen():
+                surge(battle, cast(Warrior, unit))
+
+    def foresee_walk(
+        self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
+    ) -> None:
+        foresee_balking(battle, cast(Warrior, unit), route, forecast)
+        foresee_opportunities(battle, cast(Warrior, unit), route, forecast)
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        return threat(battle, cast(Warrior, attacker), cast(Warrior, target))
+
+
+def _schedule(battle: Battle, warrior: Warrior, count: int, kind: int) -> None:
+    """Highest count first; then the most Spirit; then by lot."""
+    tick = -(((count << 12) + warrior.spirit) << 30) - battle.lot(warrior.index, -2)
+    battle.agenda.schedule(Entry(battle.round, tick, kind, warrior.index))
+
+
+def take_turn(battle: Battle, warrior: Warrior, is_fresh: bool = True) -> None:
+    turn = battle.cause = battle.record("turn", warrior.index)
+    count = warrior.initiative
+    if is_fresh:
+        signal(TURN_STARTS, battle, warrior)
+        warrior.movement = speed_of(battle, warrior) * METRE
+    warrior.action_points = 1
+    warrior.can_hold = is_fresh and count > 0
+    warrior.is_acting = warrior.can_draw = True
+    is_held = False
+    while warrior.is_fighting() and not (is_held or battle.is_decided()):
+        option = choose_action(battle, warrior, warrior.creature.menu)
+        if option.action is END_TURN:
+            break
+        warrior.action_points -= option.cost
+        battle.cause = turn
+        if option.action is HOLD:
+            battle.record_action(warrior, option)
+            _schedule(battle, warrior, -count, REST_OF_TURN)
+            is_held = True
+        else:
+            option.action.perform(battle, warrior, option)
+            break_the_spent(battle)
+    battle.cause = turn
+    if warrior.status == FLEEING and not battle.is_decided():
+        if STAND_UP.is_ready(battle, warrior):
+            STAND_UP.perform(battle, warrior, Option(STAND_UP, 0))
+        run_for_exit(battle, warrior)
+    warrior.is_acting = warrior.can_follow_up = False
+    warrior.action_points = 0
+    if warrior.is_fighting() and battle.board.kind != AREAS and not battle.is_decided():
+        _choose_facing(battle, warrior)
+    if not is_held:
+        warrior.movement = 0
+        signal(TURN_ENDS, battle, warrior)
+
+
+def _foes_by_distance(battle: Battle, warrior: Warrior) -> list[int]:
+    """Their cells."""
+    foes = [
+        (
+            battle.board.distance(warrior.cell, foe.cell),
+            battle.lot(warrior.index, foe.cell),
+            foe.cell,
+        )
+        for foe in battle.units
+        if foe.side != warrior.side and foe.is_fighting()
+    ]
+    return [cell for _, _, cell in sorted(foes)]
+
+
+def _choose_facing(battle: Battle, warrior: Warrior) -> None:
+    """Towards any near foe. The plainest is to keep a nearest one in front."""
+    board = battle.board
+    foes = _foes_by_distance(battle, warrior)[:6]
+    nearest = [
+        cell
+        for cell in foes
+        if board.distance(warrior.cell, cell) == board.distance(warrior.cell, foes[0])
+    ]
+    is_facing_one = any(arc(board, warrior.cell, warrior.facing, cell) == FRONT for cell in nearest)
+    facings = [warrior.facing] if is_facing_one else []
+    for cell in foes:
+        if not any(arc(board, warrior.cell, facing, cell) == FRONT for facing in facings):
+            facings.append(facing_towards(battle, warrior, cell))
+    warrior.facing = choose(
+        battle, warrior, DETAIL, [Option(FACE, 0, amount=facing) for facing in facings]
+    ).amount
+
+
+def _try_to_wake(battle: Battle, warrior: Warrior) -> None:
+    """One who was choked comes round and fights on; one who was incapacitated stays down."""
+    was_choked = not warrior.has(INCAPACITATED)
+    mos = free_test(battle, warrior, "resist_fatigue" if was_choked else "resist_shock")
+    if mos > 0:
+        battle.lift(warrior, UNCONSCIOUS, mos)
+    if was_choked and not warrior.has(UNCONSCIOUS):
+        warrior.set_stacks(PRONE, 1)
+        battle.restore(warrior, "came_round")

@@ -1,0 +1,220 @@
+"""Creatures, their weapons, and their state in a battle."""
+
+from __future__ import annotations
+
+from typing import Any, Final, cast, final
+
+from mypy_extensions import mypyc_attr
+
+from affray.sim.battle import Battle
+from affray.sim.board import STEP
+from affray.sim.encounter import Blueprint
+from affray.sim.notation import Formula
+from affray.sim.options import Action
+from affray.sim.traits import TraitSet
+from affray.sim.units import NOBODY, Unit
+
+ATTRIBUTES: Final = ("agility", "constitution", "strength", "erudition", "persona", "wisdom")
+AGILITY: Final = 0
+CONSTITUTION: Final = 1
+STRENGTH: Final = 2
+ERUDITION: Final = 3
+PERSONA: Final = 4
+WISDOM: Final = 5
+
+DAMAGE_TYPES: Final = ("piercing", "cutting", "bludgeoning", "burning")
+PIERCING: Final = 0
+CUTTING: Final = 1
+BLUDGEONING: Final = 2
+BURNING: Final = 3
+ARMOURED_TYPES: Final = 3
+
+BRAWLING: Final = "brawling"
+LONG_RANGE: Final = 3
+METRE: Final = STEP  # of movement
+METRES_BETWEEN_AREAS: Final = 9
+NO_LIMIT: Final = 1000
+
+NONE_YET: Final[list[int]] = []
+
+
+@final
+class Skill:
+    """A rank, its group's included, and the attributes of which the better serves."""
+
+    def __init__(self, name: str, rank: int, attributes: list[int]) -> None:
+        self.name = name
+        self.rank = rank
+        self.attributes = attributes
+
+
+@final
+class Weapon:
+    def __init__(self, name: str, skill: Skill) -> None:
+        self.name = name
+        self.skill = skill
+        self.nearest = 1  # its range of attack, in metres
+        self.farthest = 1
+        self.increment = 0  # of a far range weapon
+        self.damage_attribute = NOBODY
+        self.damage_bonus = 0
+        self.damage_types = [BLUDGEONING]
+        self.damage_maluses = [0]
+        self.hands = 1
+        self.reload = 0
+        self.malus = 0  # for throwing what was not made for it
+        # The names of its counters on the unit.
+        self.unloaded = f"{name} reload"
+        self.dropped = f"{name} dropped"  # one more than the cell where it lies
+
+    def is_far(self) -> bool:
+        return self.increment > 0
+
+
+@final
+class Mount:
+    def __init__(self, speed: int, strength: int, running: int, size: int) -> None:
+        self.speed = speed
+        self.strength = strength
+        self.running = running
+        self.size = size
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Sheet:
+    def __init__(self, stats: dict[str, int]) -> None:
+        self.attributes = [stats[attribute] for attribute in ATTRIBUTES]
+        self.spirit = stats["constitution"] + stats["persona"] + stats["wisdom"]
+
+
+@final
+class Creature(Blueprint):
+    def __init__(self, stats: dict[str, Formula], skills: dict[str, Skill]) -> None:
+        super().__init__(stats)
+        self.skills = skills
+        self.sheet = Sheet(self.fixed_stats())
+        self.fists = Weapon("fists", skills[BRAWLING])
+        self.fists.damage_attribute = STRENGTH
+        self.fists.hands = 0
+        self.weapons: list[Weapon] = []
+        self.speed = 9
+        self.size = 0  # in steps from a person's
+        self.minor = 3
+        self.major = 1
+        self.unhurt = [0, 0, 0]  # the boxes ticked on each line
+        # In half points by damage type: piece after piece, and the creature's own.
+        self.armour = NONE_YET
+        self.natural_armour = [0, 0, 0]
+        self.shield = 0
+        self.forms_shield_walls = False
+        self.mount: Mount | None = None
+        self.traits = TraitSet([])
+        self.counters: dict[str, int] = {}
+        self.menu: list[Action[Any]] = []
+
+    def spawn(self, battle: Battle, index: int, side: int) -> Unit:
+        sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
+        warrior = Warrior(index, side, self, sheet)
+        warrior.counters = self.counters
+        return warrior
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Warrior(Unit):
+    def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
+        super().__init__(index, side, creature.traits)
+        self.creature = creature
+        self.sheet = sheet
+        self.spirit = sheet.spirit
+        self.initiative = 0
+        self.facing = 0
+        self.weapon = creature.weapons[0] if creature.weapons else creature.fists
+        self.armour = creature.armour
+        self.ticks = creature.unhurt
+        self.bleeding = NONE_YET  # each wound's level, the mildest first
+        self.stun_limit = NO_LIMIT
+        self.next_stun_limit = NO_LIMIT
+        self.taunter = NOBODY
+        # For the round: the dice spent from each pool, and the largest pool drawn on.
+        self.action_dice = 0
+        self.action_pool = 0
+        self.reaction_dice = 0
+        self.reaction_pool = 0
+        self.has_raised_shield = False
+        self.attackers = NONE_YET
+        self.is_acting = False
+        self.can_hold = False  # whether it may yet delay or split this turn
+        self.can_draw = False
+        self.can_follow_up = False  # with the weapon in its other hand
+
+    def clone(self) -> Warrior:
+        twin = Warrior(self.index, self.side, self.creature, self.sheet)
+        self.copy_into(twin)
+        twin.spirit = self.spirit
+        twin.initiative = self.initiative
+        twin.facing = self.facing
+        twin.weapon = self.weapon
+        twin.armour = self.armour
+        twin.ticks = self.ticks
+        twin.bleeding = self.bleeding
+        twin.stun_limit = self.stun_limit
+        twin.next_stun_limit = self.next_stun_limit
+        twin.taunter = self.taunter
+        twin.action_dice = self.action_dice
+        twin.action_pool = self.action_pool
+        twin.reaction_dice = self.reaction_dice
+        twin.reaction_pool = self.reaction_pool
+        twin.has_raised_shield = self.has_raised_shield
+        twin.attackers = self.attackers
+        twin.is_acting = self.is_acting
+        twin.can_hold = self.can_hold
+        twin.can_draw = self.can_draw
+        twin.can_follow_up = self.can_follow_up
+        return twin
+
+    def refill_pools(self) -> None:
+        self.action_dice = self.action_pool = self.reaction_dice = self.reaction_pool = 0
+        self.reaction_points = 1  # its attack of opportunity
+        self.has_raised_shield = False
+        self.attackers = NONE_YET
+
+    def line_length(self) -> int:
+        return self.creature.minor + self.creature.major
+
+    def share_of(self, boxes: int) -> float:
+        return boxes / (len(self.ticks) * self.line_length())
+
+    def health(self) -> float:
+        return (
+            0.0
+            if self.has_fallen()
+            else self.share_of(len(self.ticks) * self.line_length() - sum(self.ticks))
+        )
+
+    def resources(self) -> dict[str, int]:
+        own = {
+            "spirit": self.spirit,
+            "boxes": self.line_length() - max(self.ticks),
+            "armour": min([0, *self.armour]),
+        }
+        return {**super().resources(), **own}
+
+    def skill(self, name: str) -> Skill:
+        return self.creature.skills[name]
+
+    def melee_weapon(self) -> Weapon:
+        return self.creature.fists if self.weapon.is_far() else self.weapon
+
+    def protection(self, damage_type: int) -> int:
+        if damage_type >= ARMOURED_TYPES:
+            return 0
+        halves = self.creature.natural_armour[damage_type]
+        for position in range(damage_type, len(self.armour), ARMOURED_TYPES):
+            halves += self.armour[position]
+        return halves // 2
+
+
+def warrior_at(battle: Battle, index: int) -> Warrior:
+    return cast(Warrior, battle.units[index])

@@ -1,0 +1,51 @@
+"""Which way a unit faces: one of eight ways on squares, or one of six corners on hexes."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from affray.sim.battle import Battle
+from affray.sim.board import HEX, Board
+from affray.sim.units import Unit
+
+FRONT: Final = 0
+FLANK: Final = 1
+REAR: Final = 2
+
+_ON_SQUARES: Final = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)]
+_ON_HEXES: Final = [(3, 1), (0, 2), (-3, 1), (-3, -1), (0, -2), (3, -1)]
+
+
+def _alignment(board: Board, origin: int, facing: int, cell: int) -> float:
+    """The squared cosine between a facing and the way to a cell, negative if that lies behind."""
+    way = (_ON_HEXES if board.kind == HEX else _ON_SQUARES)[facing]
+    ahead_x: i64 = way[0]
+    ahead_y: i64 = way[1]
+    x: i64 = board.cells[cell].x - board.cells[origin].x
+    y: i64 = board.cells[cell].y - board.cells[origin].y
+    squash: i64 = 3 if board.kind == HEX else 1  # a row of hexes is root 3 half columns tall
+    dot = x * ahead_x + squash * y * ahead_y
+    lengths = (x * x + squash * y * y) * (ahead_x * ahead_x + squash * ahead_y * ahead_y)
+    return 1.0 if lengths == 0 else float(dot * dot if dot > 0 else -dot * dot) / float(lengths)
+
+
+def arc(board: Board, origin: int, facing: int, cell: int) -> int:
+    """The front is up to 60 degrees either way, and the flanks up to 120."""
+    alignment = _alignment(board, origin, facing, cell)
+    return FRONT if alignment >= 0.25 else FLANK if alignment >= -0.25 else REAR
+
+
+def facing_towards(battle: Battle, unit: Unit, cell: int) -> int:
+    """The facing that points most nearly at a cell; of two, by lot."""
+    best = 0
+    most = -2.0
+    for facing in range(len(_ON_HEXES if battle.board.kind == HEX else _ON_SQUARES)):
+        alignment = _alignment(battle.board, unit.cell, facing, cell)
+        if alignment > most or (
+            alignment == most and battle.lot(unit.index, facing) < battle.lot(unit.index, best)
+        ):
+            best = facing
+            most = alignment
+    return best
