@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from affray.catalogue import Catalogue, list_bundled
     from affray.checking import Check, check
     from affray.replaying import Replay, replay
+    from affray.rulebook import Rulebook, list_rules
     from affray.running import Run, run
     from affray.sim.errors import InputError, ScenarioWarning
 
@@ -16,10 +17,12 @@ __all__ = [
     "Check",
     "InputError",
     "Replay",
+    "Rulebook",
     "Run",
     "ScenarioWarning",
     "check",
     "list_bundled",
+    "list_rules",
     "replay",
     "run",
 ]
@@ -32,6 +35,8 @@ _HOMES = {
     "check": "checking",
     "Replay": "replaying",
     "replay": "replaying",
+    "Rulebook": "rulebook",
+    "list_rules": "rulebook",
     "Run": "running",
     "run": "running",
     "InputError": "sim.errors",

@@ -10,7 +10,7 @@ from rich.console import Group, RenderableType
 from affray import rules
 from affray.agents import DESCRIPTIONS
 from affray.checking import describe
-from affray.results.display import Shown, table
+from affray.results.display import Shown, text_table
 from affray.scenarios.files import BUNDLED, bundled_names
 from affray.scenarios.loading import load
 
@@ -25,15 +25,9 @@ class Catalogue(Shown):
 
     def __rich__(self) -> RenderableType:
         scenarios = self.scenarios.drop_columns("system")
-        return Group(_view(scenarios), "", _view(self.systems), "", _view(self.agents))
-
-
-def _view(rows: pa.Table) -> RenderableType:
-    headings = [name.capitalize() for name in rows.column_names]
-    drawn = table(headings, (list(row.values()) for row in rows.to_pylist()), len(headings))
-    for column in drawn.columns[:-1]:
-        column.no_wrap = True
-    return drawn
+        return Group(
+            text_table(scenarios), "", text_table(self.systems), "", text_table(self.agents)
+        )
 
 
 def list_bundled() -> Catalogue:

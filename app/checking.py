@@ -11,7 +11,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from affray.casting import cast
-from affray.results.display import MOST_UNITS_SHOWN, Shown, table
+from affray.results.display import MOST_UNITS_SHOWN, Shown, text_table
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.board import AREAS, HEX, Board
 
@@ -26,13 +26,11 @@ class Check(Shown):
     scenario: dict[str, Any]
 
     def __rich__(self) -> RenderableType:
-        rows = [list(row.values()) for row in self.units.slice(0, MOST_UNITS_SHOWN).to_pylist()]
-        headings = [name.capitalize() for name in self.units.column_names]
-        more = self.units.num_rows - len(rows)
+        more = max(0, self.units.num_rows - MOST_UNITS_SHOWN)
         return Group(
             Text(self.heading),
             "",
-            table(headings, rows, text_columns=len(headings)),
+            text_table(self.units.slice(0, MOST_UNITS_SHOWN)),
             *([Text(f"and {more} more units")] if more else []),
             *(Text(f"Warning: {warning}", style="yellow") for warning in self.warnings),
         )

@@ -141,6 +141,16 @@ def list_bundled() -> None:
     _show(affray.list_bundled())
 
 
+@app.command("rules")
+def list_rules(
+    system: Annotated[str, typer.Argument(metavar="SYSTEM", help="A system from `affray list`.")],
+) -> None:
+    """Show a system's rules with the book's sections, and its rulings with their switches."""
+    with _reporting_errors():
+        result = affray.list_rules(system)
+    _show(result)
+
+
 @app.command()
 def replay(
     run: Annotated[str, typer.Argument(metavar="RUN", help="A run folder.")],

@@ -6,6 +6,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import pyarrow as pa
 from rich import box
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
@@ -43,6 +44,16 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_column
         )
     for row in rows:
         drawn.add_row(*(Text(str(cell)) for cell in row))
+    return drawn
+
+
+def text_table(rows: pa.Table) -> Table:
+    """An Arrow table of words, of which only the last column wraps."""
+    headings = [name.capitalize() for name in rows.column_names]
+    cells = ([cell or "" for cell in row.values()] for row in rows.to_pylist())
+    drawn = table(headings, cells, len(headings))
+    for column in drawn.columns[:-1]:
+        column.no_wrap = True
     return drawn
 
 

@@ -107,7 +107,8 @@ def _announce(
 
 
 def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
-    """Spend movement on a route, and return whether the unit got to its end."""
+    """Spend movement on a route, and return whether the unit got to its end or won on the way."""
+    status = unit.status
     is_first = True
     for cell in route:
         origin = unit.cell
@@ -124,7 +125,8 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
         is_first = False
     if unit.is_active() and battle.router.holder(battle, unit, unit.cell) is not None:
         battle.move(unit, room_near(battle, unit, unit.cell), "step_aside")
-    return unit.is_active() and (not route or unit.cell == route[-1])
+    has_won = unit.is_fighting() and battle.is_decided()
+    return has_won or (unit.status == status and (not route or unit.cell == route[-1]))
 
 
 def run_for_exit(battle: Battle, unit: Unit) -> None:

@@ -1,13 +1,14 @@
 import multiprocessing
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 pytest.register_assert_rewrite("tabletop")
 
 settings.register_profile(
     "seeded",
     derandomize=True,
+    phases=[Phase.generate],  # shrinking a whole battle takes minutes
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),

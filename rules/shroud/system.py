@@ -83,7 +83,7 @@ def _build_weapon(model: models.Weapon, board: Board) -> Weapon:
 SYSTEM = System(
     name="shroud",
     title="Shroud",
-    author="not named in its rules",
+    author="(not named in its rules)",
     version=1,
     creature=models.Creature,
     side=models.Side,

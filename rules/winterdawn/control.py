@@ -14,7 +14,7 @@ from affray.rules.winterdawn.damage import (
 from affray.rules.winterdawn.holds import CHOKED, CHOKED_SINCE, GRAPPLED, PINNED, let_go, take_hold
 from affray.rules.winterdawn.hooks import CONTROL_COST, Exchange, Injury
 from affray.rules.winterdawn.injuries import injure
-from affray.rules.winterdawn.positions import ranges_off
+from affray.rules.winterdawn.positions import is_in_range
 from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, Warrior
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS
@@ -65,7 +65,7 @@ class Control(Response[Warrior, Exchange]):
         weigh_change(battle, unit.side, event.target, loser, 1.0, forecast)
         rest = Exchange(winner, loser, event.weapon, event.hits - option.amount)
         rest.hits_a_die = event.hits_a_die
-        rest.can_damage = ranges_off(battle, event.weapon, winner.cell, loser.cell) == 0
+        rest.can_damage = is_in_range(battle, event.weapon, winner.cell, loser.cell)
         add_plain_damage(battle, forecast, rest, rest.hits, 1.0)
         return forecast
 
@@ -343,7 +343,7 @@ def spend_hits(battle: Battle, exchange: Exchange) -> None:
     cause = battle.cause
     while exchange.hits > 0 and winner.is_active() and loser.is_active():
         battle.cause = cause
-        exchange.can_damage = ranges_off(battle, exchange.weapon, winner.cell, loser.cell) == 0
+        exchange.can_damage = is_in_range(battle, exchange.weapon, winner.cell, loser.cell)
         options = [*damage_options(exchange), Option(DECLINE, 0)]
         for control in WHEN_BRAWLING if exchange.weapon.skill.name == BRAWLING else WITH_ANY_WEAPON:
             price = CONTROL_COST.between(battle, winner, loser, control.price)

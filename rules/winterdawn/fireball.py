@@ -125,5 +125,7 @@ class Fireball(TargetedAction[Warrior]):
                     weigh_bystander(unit.side, victim, burn, blast)
         weigh_finish(battle, unit.side, target, blast)
         provoked = Forecast()
-        provoked.chance = foresee_opportunities(battle, unit, [], provoked)
-        return blast.after(provoked)
+        provoked.chance, _ = foresee_opportunities(battle, unit, [], provoked, target.clone())
+        forecast = blast.after(provoked)
+        forecast.harm = min(forecast.harm, target.health())
+        return forecast

@@ -8,9 +8,15 @@ from affray.rules.winterdawn.commitment import attempt
 from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, metres_between
 from affray.rules.winterdawn.control import fall
 from affray.rules.winterdawn.holds import PINNED
-from affray.rules.winterdawn.hooks import ACTION, DARING, FREE, PRUDENT, REACTION, SPEED, Test
+from affray.rules.winterdawn.hooks import ACTION, DARING, FREE, PRUDENT, SPEED, Test
 from affray.rules.winterdawn.melee import attack_test, fight, forecast_attack
-from affray.rules.winterdawn.opportunity import CHARGING, after_provoking, provoke, threatens
+from affray.rules.winterdawn.mounts import foresee_balking
+from affray.rules.winterdawn.opportunity import (
+    CHARGING,
+    after_provoking,
+    foresee_opportunities,
+    provoke,
+)
 from affray.rules.winterdawn.pools import (
     die_for,
     log,
@@ -183,25 +189,19 @@ class Charge(TargetedAction[Warrior]):
         ghost = unit.clone()
         ghost.set_count(CHARGING, target.index + 1)
         approach = Forecast()
-        battle.rules.foresee_walk(battle, ghost, option.route, approach)
+        foresee_balking(battle, ghost, option.route, approach)
+        foresee_opportunities(battle, ghost, option.route, approach, target)
         ghost.cell = option.route[-1]
         if running.source == ACTION:
             ghost.action_dice = running.committed
             ghost.action_pool = skill_test(battle, unit, "running", ACTION).committed
-        if (
-            target.is_fighting()
-            and target.reaction_points > 0
-            and threatens(battle, target, ghost.cell)
-        ):
-            target.reaction_dice += attack_test(
-                battle, target, ghost, target.weapon, REACTION
-            ).committed
         needed = _footing(battle, option.route) + _mos_to_cover(battle, unit, option.route)
         results = result_odds(running)
         blows = Forecast(0.0)
         for mos in range(needed, results.high + 1):
             blow = forecast_attack(battle, _charging_attack(battle, ghost, target, mos - needed))
             blows.add(blow.after(approach), results.exactly(mos))
+        blows.harm = min(blows.harm, target.health())
         return blows
 
 
@@ -240,8 +240,7 @@ class DodgeRoll(Action[Warrior]):
         if mos > 0 and battle.board.kind != AREAS and unit.is_fighting():
             movement = unit.movement
             unit.movement = mos * METRE
-            routes = sorted(MOVE_ACTION.options(battle, unit), key=_shortness)
-            route = choose(battle, unit, TARGET, [*routes, Option(DECLINE, 0)]).route
+            route = choose(battle, unit, TARGET, [*_rolls(battle, unit), Option(DECLINE, 0)]).route
             walk(battle, unit, route)
             metres = len(route)
             unit.movement = movement if speed_of(battle, unit) > 0 else 0
@@ -255,13 +254,19 @@ class DodgeRoll(Action[Warrior]):
         ghost = unit.clone()
         ghost.set_stacks(ROLLING, round(results.mean()))
         weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
-        if battle.board.kind != AREAS:
-            forecast.risk = forecast.chance * after_provoking(battle, unit, Forecast()).risk
+        for mos in range(1, 1 if battle.board.kind == AREAS else results.high + 1):
+            ghost = unit.clone()
+            ghost.movement = mos * METRE
+            for roll in _rolls(battle, ghost)[:1]:
+                provoked = Forecast()
+                foresee_opportunities(battle, ghost, roll.route, provoked)
+                forecast.risk += results.exactly(mos) * provoked.risk
         return forecast
 
 
-def _shortness(option: Option) -> int:
-    return -len(option.route)
+def _rolls(battle: Battle, warrior: Warrior) -> list[Option]:
+    """Where its movement could take it, the longest way first."""
+    return sorted(MOVE_ACTION.options(battle, warrior), key=lambda option: -len(option.route))
 
 
 @final

@@ -10,7 +10,13 @@ from affray.rules.winterdawn.damage import add_plain_damage
 from affray.rules.winterdawn.hooks import DARING, OUTFOUGHT, REACTION, Exchange, Test
 from affray.rules.winterdawn.injuries import aggravate
 from affray.rules.winterdawn.pools import log, mos_of, net_odds, new_test, ready, roll_dice, throw
-from affray.rules.winterdawn.positions import arc_of_attack, arc_of_sight, face, ranges_off
+from affray.rules.winterdawn.positions import (
+    arc_of_attack,
+    arc_of_sight,
+    face,
+    is_in_range,
+    ranges_off,
+)
 from affray.rules.winterdawn.spirit import (
     break_the_spent,
     change_spirit,
@@ -23,6 +29,7 @@ from affray.sim.battle import Battle
 from affray.sim.board import AREAS
 from affray.sim.decisions import offer_reaction
 from affray.sim.facing import FRONT
+from affray.sim.odds import Distribution
 from affray.sim.options import DEFEND, PLAIN, Forecast, Reaction, weigh_change
 
 GUARD: Final = "on_guard"
@@ -60,9 +67,7 @@ def _won_by(battle: Battle, winner: Test, attack: Test, hits: int) -> Exchange:
     exchange = Exchange(winner.actor, winner.target, winner.weapon, hits)
     both_attack = attack.is_charge or winner.actor.initiative == winner.target.initiative
     exchange.hits_a_die = 1 if winner is attack or both_attack else 2
-    exchange.can_damage = (
-        ranges_off(battle, winner.weapon, winner.actor.cell, winner.target.cell) == 0
-    )
+    exchange.can_damage = is_in_range(battle, winner.weapon, winner.actor.cell, winner.target.cell)
     exchange.can_disarm = not (attack.is_charge and winner is attack and not attack.is_opportunity)
     return exchange
 
@@ -144,41 +149,54 @@ def _offer_pivot(battle: Battle, exchange: Exchange) -> None:
         battle.cause = cause
 
 
+def leads(attack: Test, defence: Test) -> Distribution:
+    """The odds of the attacker's result less the defender's, overflowing maluses included."""
+    attacks = net_odds(attack)
+    defences = net_odds(defence)
+    most = max(0, attacks.high) + mos_of(max(0, -defences.low), attack.sides).high
+    least = -max(0, defences.high) - mos_of(max(0, -attacks.low), defence.sides).high
+    chances = [0.0] * (most - least + 1)
+    for attack_net in range(attacks.low, attacks.high + 1):
+        for defence_net in range(defences.low, defences.high + 1):
+            weight = attacks.exactly(attack_net) * defences.exactly(defence_net)
+            place = max(0, attack_net) - max(0, defence_net) - least
+            if attack_net >= 0 and defence_net >= 0:
+                chances[place] += weight
+                continue
+            against = mos_of(max(0, -attack_net), defence.sides).negated()
+            extra = mos_of(max(0, -defence_net), attack.sides).plus(against)
+            for more in range(extra.low, extra.high + 1):
+                chances[place + more] += weight * extra.exactly(more)
+    return Distribution(least, chances)
+
+
 def forecast_exchange(battle: Battle, attack: Test, defence: Test) -> Forecast:
     """For the attacker, with all hits spent on damage. Spirit lost is in `dealt` and `taken`."""
     forecast = Forecast(0.0)
     if attack.dice() == 0:
         return forecast
-    attacks = net_odds(attack)
-    defences = net_odds(defence)
-    reach = 5 * (attack.dice() + defence.dice() + abs(attack.malus) + abs(defence.malus)) + 1
-    leads = [0.0] * (2 * reach + 1)
-    for attack_net in range(attacks.low, attacks.high + 1):
-        for defence_net in range(defences.low, defences.high + 1):
-            weight = attacks.exactly(attack_net) * defences.exactly(defence_net)
-            lead = reach + max(0, attack_net) - max(0, defence_net)
-            if attack_net >= 0 and defence_net >= 0:
-                leads[lead] += weight
-                continue
-            extra = mos_of(max(0, -defence_net), attack.sides).plus(
-                mos_of(max(0, -attack_net), defence.sides).negated()
-            )
-            for more in range(extra.low, extra.high + 1):
-                leads[lead + more] += weight * extra.exactly(more)
+    odds = leads(attack, defence)
     won = _won_by(battle, attack, attack, 0)
-    lost = _won_by(battle, defence, attack, 0)
-    riposte = Forecast()
-    for hits in range(1, reach + 1):
-        unguarded = hits - attack.target.count(GUARD)
-        if unguarded > 0 and leads[reach + hits] > 0.0:
-            forecast.chance += leads[reach + hits]
-            forecast.dealt += leads[reach + hits] * spirit_share(attack.target, unguarded)
-            add_plain_damage(battle, forecast, won, unguarded, leads[reach + hits])
-        if leads[reach - hits] > 0.0:
-            forecast.taken += leads[reach - hits] * spirit_share(attack.actor, hits)
-            add_plain_damage(battle, riposte, lost, hits, leads[reach - hits])
+    guard = attack.target.count(GUARD)
+    for hits in range(1, odds.high - guard + 1):
+        chance = odds.exactly(hits + guard)
+        forecast.chance += chance
+        forecast.dealt += chance * spirit_share(attack.target, hits)
+        add_plain_damage(battle, forecast, won, hits, chance)
+    riposte = forecast_riposte(battle, attack, defence, odds)
     forecast.risk = riposte.harm
+    forecast.taken = riposte.dealt
     return forecast
+
+
+def forecast_riposte(battle: Battle, attack: Test, defence: Test, odds: Distribution) -> Forecast:
+    """For the defender: what it does to the attacker when it wins."""
+    riposte = Forecast(1.0 - odds.at_least(0))
+    won = _won_by(battle, defence, attack, 0)
+    for hits in range(1, 1 - odds.low):
+        riposte.dealt += odds.exactly(-hits) * spirit_share(attack.actor, hits)
+        add_plain_damage(battle, riposte, won, hits, odds.exactly(-hits))
+    return riposte
 
 
 def spirit_share(warrior: Warrior, lost: int) -> float:

@@ -13,8 +13,12 @@ from affray.rules.winterdawn.melee import (
     fight,
     forecast_attack,
     forecast_exchange,
+    forecast_riposte,
+    leads,
 )
-from affray.rules.winterdawn.positions import arc_of_sight, ranges_off
+from affray.rules.winterdawn.pools import whole_pool
+from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
+from affray.rules.winterdawn.spirit import BREAKS
 from affray.rules.winterdawn.warrior import Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
@@ -32,9 +36,8 @@ def threatens(battle: Battle, guard: Warrior, cell: int) -> bool:
     """Whether a cell is in its range of attack, and in front of it or on a flank."""
     return (
         not guard.weapon.is_far()
-        and ranges_off(battle, guard.weapon, guard.cell, cell) == 0
+        and is_in_range(battle, guard.weapon, guard.cell, cell)
         and arc_of_sight(battle, guard, cell) != REAR
-        and battle.board.sees(guard.cell, cell)
     )
 
 
@@ -110,16 +113,21 @@ def provoke(battle: Battle, warrior: Warrior) -> Exposure:
 
 
 def foresee_opportunities(
-    battle: Battle, warrior: Warrior, route: list[int], forecast: Forecast
-) -> float:
+    battle: Battle,
+    warrior: Warrior,
+    route: list[int],
+    forecast: Forecast,
+    target: Warrior | None = None,
+) -> tuple[float, float]:
     """Add to a forecast the attacks that a route provokes, or with none, an action on the spot.
 
-    Return the chance that none of them hits.
+    `target` is a clone of the action's target, which loses the dice that it would spend on one.
+    Return the chances that none of them hits, and that none brings the unit down.
     """
     ghost = warrior.clone()
     guards = [warrior_at(battle, unit.index) for unit in battle.units]
     guards = [guard for guard in guards if _is_watching(battle, guard, ghost)]
-    unscathed = 1.0
+    unscathed = standing = 1.0
     for cell in [warrior.cell, *route]:
         ghost.cell = cell
         for guard in [guard for guard in guards if threatens(battle, guard, cell)]:
@@ -127,13 +135,26 @@ def foresee_opportunities(
             attack = _opportunity_test(battle, guard, ghost)
             defence = defence_test(battle, attack)
             blow = forecast_exchange(battle, attack, defence)
-            ghost.reaction_dice += defence.committed
-            forecast.risk += forecast.chance * blow.harm
+            odds = leads(attack, defence)
+            fells_target = 0.0
+            if target is not None and target.index == guard.index:
+                target.reaction_dice += attack.committed
+                target.reaction_pool = max(target.reaction_pool, whole_pool(attack, 0))
+                fells_target = forecast_riposte(battle, attack, defence, odds).finish
+                forecast.harm += forecast.chance * blow.risk
+                forecast.finish += forecast.chance * fells_target
+            else:
+                forecast.dealt += forecast.chance * blow.risk
+            # A later blow can take only what the earlier ones leave.
+            forecast.risk += blow.harm * (1.0 - forecast.risk / max(warrior.health(), 1e-9))
             forecast.taken += forecast.chance * blow.dealt
-            forecast.dealt += forecast.chance * (blow.risk + blow.taken)
-            forecast.chance *= 1.0 - blow.finish
+            forecast.dealt += forecast.chance * blow.taken
+            breaks = odds.at_least(ghost.spirit) if ghost.has(BREAKS) else 0.0
+            forecast.chance *= 1.0 - max(blow.finish, breaks) - fells_target
+            ghost.reaction_dice += defence.committed
             unscathed *= 1.0 - blow.chance
-    return unscathed
+            standing *= 1.0 - blow.finish
+    return unscathed, standing
 
 
 def after_provoking(battle: Battle, warrior: Warrior, deed: Forecast) -> Forecast:

@@ -40,3 +40,7 @@ def ranges_off(battle: Battle, weapon: Weapon, origin: int, cell: int) -> int:
     if battle.board.kind == AREAS:
         return distance
     return max(0, max(weapon.nearest - distance, distance - weapon.farthest))
+
+
+def is_in_range(battle: Battle, weapon: Weapon, origin: int, cell: int) -> bool:
+    return ranges_off(battle, weapon, origin, cell) == 0 and battle.board.sees(origin, cell)

@@ -11,7 +11,7 @@ from affray.rules.winterdawn.damage import add_plain_damage, damage_options, dea
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import ACTION, PRUDENT, REACTION, Exchange, Test
 from affray.rules.winterdawn.melee import as_its_target_sees_it
-from affray.rules.winterdawn.opportunity import after_provoking, provoke
+from affray.rules.winterdawn.opportunity import after_provoking, foresee_opportunities, provoke
 from affray.rules.winterdawn.pools import (
     has_dice,
     log,
@@ -152,11 +152,25 @@ class RangeAttack(TargetedAction[Warrior]):
         return _shoot(battle, shot, self.missile)
 
     def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        target = warrior_at(battle, option.target)
-        forecast = forecast_shot(battle, shot_test(battle, unit, target, self.missile))
+        target = warrior_at(battle, option.target).clone()
+        provoked = Forecast()
+        foresee_opportunities(battle, unit, [], provoked, target)
+        shot = shot_test(battle, unit, target, self.missile)
+        forecast = forecast_shot(battle, shot)
+        dodge = dodge_test(battle, target, shot)
+        if shot.dice() > 0 and dodge.dice() > 0:
+            target.reaction_dice += dodge.committed
+            exposed = Forecast()
+            _, standing = foresee_opportunities(battle, target, [], exposed)
+            opening = Forecast(standing)
+            opening.harm = exposed.risk
+            opening.finish = 1.0 - standing
+            forecast = forecast.after(opening)
         weigh_finish(battle, unit.side, target, forecast)
         if self.missile is not self.held:
             ghost = unit.clone()
             drop_weapon(ghost, target.cell)
             weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
-        return after_provoking(battle, unit, forecast)
+        forecast = forecast.after(provoked)
+        forecast.harm = min(forecast.harm, target.health())
+        return forecast

@@ -54,6 +54,7 @@ def test_check_and_list():
         ("run rhod-arena --agent rad=basic", "did you mean 'red'"),
         ("run rhod-arena --agent red=basik", "did you mean 'basic'"),
         ("check rhod-arena --set \x1b[2J=1", r"\x1b[2J"),
+        ("rules tera", "did you mean 'terra'"),
         ("replay nowhere", "no run.json"),
     ],
 )

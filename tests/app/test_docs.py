@@ -6,9 +6,11 @@ import tomllib
 from pathlib import Path
 
 import duckdb
+import pytest
 from typer.testing import CliRunner
 
 import affray
+from affray import rules
 from affray.cli import app
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -34,3 +36,16 @@ def test_the_scenario_and_the_map():
     assert affray.check(scenario).units.num_rows == 4
     places = {"sides.keep.units.knight.at": [0, 0], "sides.raiders.units.thug.at": [6, 1]}
     assert "7 x 2 squares" in affray.check(scenario | board, overrides=places).heading
+
+
+@pytest.mark.parametrize("system", rules.NAMES)
+def test_a_system_s_page_has_its_rulings_and_every_switch_and_field(system):
+    page = " ".join((DOCS / "systems" / f"{system}.md").read_text("utf-8").split())
+    rulings, loaded = affray.list_rules(system).rulings.to_pylist(), rules.load(system)
+    assert {each["switch"] for each in rulings} - {None} == set(loaded.rulings.model_fields)
+    for each in rulings:
+        switch = f"`{each['switch']}` | {each['default']} | " if each["switch"] else "- "
+        assert switch + each["ruling"] in page
+    fields = [*loaded.creature.model_fields, *loaded.side.model_fields]
+    assert [field for field in fields if f"`{field}`" not in page] == []
+    assert "Section" in CliRunner().invoke(app, ["rules", system]).stdout

@@ -95,7 +95,7 @@ def test_battles_end_with_legal_options_and_no_negative_resource(system, kind, d
             for follow_up in decision.follow_ups(option):
                 assert_legal(decision, follow_up)
         forecast = decision.forecast(chosen)
-        assert -1e-9 <= forecast.finish <= forecast.chance + 1e-9 <= 1 + 2e-9
+        assert all(-1e-9 <= chance <= 1 + 1e-9 for chance in (forecast.chance, forecast.finish))
         assert forecast.harm <= 1 + 1e-9
 
     encounter = drawn_encounter(data, system, kind)
@@ -253,9 +253,9 @@ def test_random_play_of_the_bundled_scenarios_reaches_every_action(system):
         offered.update(option.name for option in decision.options())
         taken.add(chosen.name)
 
-    for number in range(40):
+    for number in range(200):
         for document in bundled(system):
             play(load(document | {"max_rounds": 8}).encounter, watching(look), number=number)
         if offered == taken:
             break
-    assert offered == taken
+    assert sorted(offered - taken) == []

@@ -1,6 +1,6 @@
 """Plain creatures for Heroes3D6, and dice that give the totals a test wants."""
 
-from tabletop import HALL, Table, scenario
+from tabletop import HALL, Table, scenario, set_up
 
 RED_FIRST = [6, 1]
 BLUE_FIRST = [1, 6]
@@ -42,9 +42,6 @@ def duel(ann=None, bob=None, board=HALL, at=("hall", "hall"), rulings=None, **op
     return Table(scenario("heroes3d6", board, rulings, red=red, blue=blue), **options)
 
 
-def brawl(red, blue, **options):
+def brawl(red, blue):
     """Everyone in one area."""
-    red, blue = (
-        {name: (creature, "hall") for name, creature in side.items()} for side in (red, blue)
-    )
-    return Table(scenario("heroes3d6", HALL, red=red, blue=blue), **options)
+    return set_up("heroes3d6", red, blue)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from affray.agents import BUILT_IN
 from affray.scenarios.loading import load
 from affray.sim.battle import ONGOING, Battle
-from affray.sim.decisions import TARGET, FunctionAgent
+from affray.sim.decisions import FunctionAgent
 from affray.sim.dice import Dice, Key, ScriptedDice
 from affray.sim.log import Log
 
@@ -41,7 +41,10 @@ def scenario(system, board, rulings=None, **sides):
 
 
 class Table:
-    """A wish is an option's name, then any of its target, destination and detail: "attack bob"."""
+    """A wish is an option's name, then any of its target, destination, detail and amount.
+
+    For example "attack bob", "move 3,1" or "commit_dice x2".
+    """
 
     def __init__(self, document, basic=(), number=0, dice=()):
         self.encounter = load(document).encounter
@@ -92,7 +95,7 @@ class Table:
         return self
 
     def _words(self, option):
-        words = [option.name, *option.detail.split()]
+        words = [option.name, *option.detail.split(), f"x{option.amount}"]
         if option.target >= 0:
             words.append(self.names[option.target])
         if option.route:
@@ -111,10 +114,21 @@ class Table:
                 if not option.is_open or len(decision.follow_ups(option)) == 1:
                     self.forecasts[wishes.pop(0)] = decision.forecast(then)
                 return option
-        assert decision.kind != TARGET
         return decision.options()[0]
 
 
 def _grants(words, wish):
     name, *others = wish.split()
     return name == words[0] and set(others) <= set(words[1:])
+
+
+def set_up(system, red, blue, board=HALL, rulings=None, extras=None, **options):
+    """Each side maps names to creatures, or to creatures with their places."""
+    red, blue = (
+        {name: unit if isinstance(unit, tuple) else (unit, "hall") for name, unit in side.items()}
+        for side in (red, blue)
+    )
+    document = scenario(system, board, rulings, red=red, blue=blue)
+    for side, keys in (extras or {}).items():
+        document["sides"][side] |= keys
+    return Table(document, **options)

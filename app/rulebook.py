@@ -1,0 +1,53 @@
+"""`affray.list_rules`: what a system plays, and how it reads its book."""
+
+from __future__ import annotations
+
+import json
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+
+import pyarrow as pa
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from affray import rules
+from affray.results.display import Shown, text_table
+from affray.sim.errors import InputError
+from affray.sim.schema import suggest
+
+
+@dataclass(frozen=True)
+class Rulebook(Shown):
+    title: str
+    rules: pa.Table
+    rulings: pa.Table
+
+    def __rich__(self) -> RenderableType:
+        return Group(
+            Text(self.title, style="bold"), "", text_table(self.rules), "", text_table(self.rulings)
+        )
+
+
+def list_rules(system: str) -> Rulebook:
+    """Each rule with its section of the book, and each ruling with its switch and its default."""
+    if system not in rules.NAMES:
+        raise InputError(f"unknown system {system!r}; {suggest(system, rules.NAMES)}")
+    loaded = rules.load(system)
+    reference = tomllib.loads(
+        files(f"affray.rules.{system}").joinpath("reference.toml").read_text("utf-8")
+    )
+    defaults = {
+        name: json.dumps(field.default) for name, field in loaded.rulings.model_fields.items()
+    }
+    rulings = [
+        {
+            "switch": each.get("switch"),
+            "default": defaults.get(each.get("switch")),
+            "ruling": each["ruling"],
+        }
+        for each in reference["rulings"]
+    ]
+    return Rulebook(
+        loaded.title, pa.Table.from_pylist(reference["rules"]), pa.Table.from_pylist(rulings)
+    )
