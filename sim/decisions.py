@@ -91,7 +91,7 @@ class Decision:
                 found = listed[0] if listed else None
             else:
                 found = action.aim(self.battle, self.unit, target)
-            if found is not None:
+            if found is not None and (found.is_plain or not tags & PLAIN):
                 if self._found is None:
                     self._found = [found]
                 else:

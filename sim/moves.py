@@ -165,9 +165,19 @@ class Approach(TargetedAction[Unit]):
     def aim(self, battle: Battle, unit: Unit, target: Unit) -> Option | None:
         if not self.is_sought(unit, target):
             return None
-        route = battle.router.toward(battle, unit, target.cell, self.reach, self.gap)
+        reach = self.reach_for(battle, unit, target)
+        route = battle.router.toward(battle, unit, target.cell, reach, self.gap)
         route = affordable(battle, unit, route) if route else route
-        return Option(self, 0, target.index, route) if route else None
+        if not route:
+            return None
+        # With the way back barred, a route may lead on past the target and stop nearer to it.
+        distance = battle.board.distance(route[-1], target.cell)
+        if distance < self.gap and distance <= battle.board.distance(unit.cell, target.cell):
+            return None
+        return Option(self, 0, target.index, route)
+
+    def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
+        return self.reach
 
     def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
         battle.record_action(unit, option)

@@ -105,6 +105,7 @@ class Option:
         self.route = route
         self.detail = detail if detail else action.detail
         self.amount = amount  # of dice, hits or the like
+        self.is_plain = True  # unless it is a desperate use of a PLAIN action
         self.is_open = False  # it says what to do; whom or where is the next decision
 
     @property

@@ -121,7 +121,11 @@ class WeaponAttack(TargetedAction[Character]):
             for foe in battle.units
             if foe.index not in struck and self.aim(battle, unit, character_at(battle, foe.index))
         ]
-        return [Option(self.further, 0, foe.index) for foe in battle.in_fair_order(foes)]
+        ranked = [
+            (foe.status, battle.board.distance(unit.cell, foe.cell), place, foe.index)
+            for place, foe in enumerate(battle.in_fair_order(foes))
+        ]
+        return [Option(self.further, 0, index) for _, _, _, index in sorted(ranked)]
 
     def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
         if self.weapon.uses:

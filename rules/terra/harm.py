@@ -24,7 +24,9 @@ def harm(battle: Battle, source: Character, target: Character, amount: int, abil
         source.damage_dealt += amount
     outer = battle.cause
     actor = NOBODY if source is target else source.index
-    battle.cause = battle.record("damage", actor, HARMS[ability], target.index, amount=amount)
+    battle.cause = battle.record(
+        "damage", actor, HARMS[ability], target.index, total=amount, amount=amount
+    )
     is_critical = False
     if amount > 0 and target.status == DOWN:
         battle.set_status(target, DEAD, "harmed_further")

@@ -16,17 +16,20 @@ from affray.sim.traits import Trait
 from affray.sim.units import FLEEING, NOBODY, SURRENDERED, Unit
 
 _TESTED_ALONE: Final = "tested alone"
+_SAVES_OWED: Final = "morale saves owed"
 # By the roll of 2d6, from 2.
 _REACTIONS: Final = ("hostile", *["wary"] * 3, *["curious"] * 3, *["kind"] * 3, "helpful")
 
 
-def _test_morale(battle: Battle, character: Character) -> None:
-    resolve = character.abilities[RESOLVE]
+def _steadying_resolve(battle: Battle, character: Character) -> int:
     for unit in battle.units:
         ally = character_at(battle, unit.index)
         if ally.side == character.side and ally.creature.is_leader and ally.is_fighting():
-            resolve = ally.abilities[RESOLVE]
-            break
+            return ally.abilities[RESOLVE]
+    return character.abilities[RESOLVE]
+
+
+def _test_morale(battle: Battle, character: Character, resolve: int) -> None:
     if make(battle, save_roll(battle, character, resolve, MORALE), RESOLVE, "morale") == FAILURE:
         battle.set_status(character, FLEEING, "morale")
 
@@ -36,7 +39,23 @@ def _see_casualty(battle: Battle, owner: Character, change: Event[Unit]) -> None
     if casualty.side != owner.side or not owner.is_fighting():
         return
     if casualty_number(battle, casualty) == 1 or is_half_of_side_to_fall(battle, casualty):
-        _test_morale(battle, owner)
+        owner.set_count(_SAVES_OWED, owner.count(_SAVES_OWED) + 1)
+
+
+def settle_morale(battle: Battle) -> None:
+    """After a phase. A side saves as one, so it does not matter where its leader is listed."""
+    while True:
+        owing = [
+            character_at(battle, unit.index)
+            for unit in battle.units
+            if unit.count(_SAVES_OWED) > 0 and unit.is_fighting()
+        ]
+        if not owing:
+            return
+        resolves = [_steadying_resolve(battle, character) for character in owing]
+        for place, character in enumerate(owing):
+            character.set_count(_SAVES_OWED, character.count(_SAVES_OWED) - 1)
+            _test_morale(battle, character, resolves[place])
 
 
 def _falter_alone(battle: Battle, owner: Character, harm: Event[Unit]) -> None:
@@ -44,7 +63,7 @@ def _falter_alone(battle: Battle, owner: Character, harm: Event[Unit]) -> None:
         return
     if side_size(battle, owner.side) == 1:
         owner.set_count(_TESTED_ALONE, 1)
-        _test_morale(battle, owner)
+        _test_morale(battle, owner, owner.abilities[RESOLVE])
 
 
 HAS_MORALE: Final = Trait(
@@ -68,5 +87,5 @@ def roll_reaction(battle: Battle, side: int) -> None:
         if unit.side == side and reaction in ("kind", "helpful"):
             battle.set_status(unit, SURRENDERED, reaction)
         elif unit.side == side and reaction != "hostile":
-            battle.impose(unit, WARY if reaction == "wary" else CURIOUS, 1, 2)
+            battle.impose(unit, WARY if reaction == "wary" else CURIOUS, 1, 1)
     battle.cause = outer

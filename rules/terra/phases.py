@@ -8,7 +8,7 @@ from affray.rules.terra.attack import forecast_strike, resolve_attacks
 from affray.rules.terra.character import INSIGHT, Character
 from affray.rules.terra.conditions import LAST_SCENE
 from affray.rules.terra.hooks import ACTIONS, MOVEMENT
-from affray.rules.terra.morale import roll_reaction
+from affray.rules.terra.morale import roll_reaction, settle_morale
 from affray.rules.terra.rolls import FAILURE, save
 from affray.sim.agenda import FIRST_OF_RULES, Entry
 from affray.sim.battle import Battle
@@ -39,7 +39,9 @@ class Terra(Rules):
         super().__init__(board, router_by_moves(board))
         self.rolls_reactions = rolls_reactions
 
-    def open(self, battle: Battle) -> None:
+    def start_round(self, battle: Battle) -> None:
+        if battle.round > 1:
+            return
         characters = [cast(Character, unit) for unit in battle.units]
         parties = sorted({character.side for character in characters if character.creature.is_pc})
         for side in range(len(battle.fighting)) if self.rolls_reactions and parties else range(0):
@@ -80,6 +82,7 @@ class Terra(Rules):
                 _take_turn(battle, member)
         battle.cause = phase
         resolve_attacks(battle, members)
+        settle_morale(battle)
         battle.agenda.schedule(Entry(entry.round + 1, entry.tick, PHASE))
 
     def close(self, battle: Battle) -> None:

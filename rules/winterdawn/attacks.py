@@ -9,7 +9,13 @@ from affray.rules.winterdawn.hooks import ACTION, Test
 from affray.rules.winterdawn.melee import attack_test, fight, forecast_attack
 from affray.rules.winterdawn.pools import has_dice
 from affray.rules.winterdawn.positions import ranges_off
-from affray.rules.winterdawn.warrior import LONG_RANGE, Warrior, Weapon, warrior_at
+from affray.rules.winterdawn.warrior import (
+    LONG_RANGE,
+    METRES_BETWEEN_AREAS,
+    Warrior,
+    Weapon,
+    warrior_at,
+)
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS
 from affray.sim.moves import Approach, touch
@@ -17,6 +23,7 @@ from affray.sim.options import (
     ATTACK,
     CONTROL,
     PLAIN,
+    Action,
     Forecast,
     Option,
     TargetedAction,
@@ -29,6 +36,15 @@ def is_wielded(warrior: Warrior, weapon: Weapon) -> bool:
     if weapon is not warrior.creature.fists:
         return warrior.weapon is weapon
     return warrior.weapon.hands + (1 if warrior.creature.shield > 0 else 0) < 2
+
+
+def attack_option(action: Action[Warrior], test: Test) -> Option | None:
+    """An attack that has dice only by straining wounds is legal, but not plain."""
+    if not has_dice(test):
+        return None
+    option = Option(action, action.cost, test.target.index)
+    option.is_plain = test.committed > 0
+    return option
 
 
 class MeleeAttack(TargetedAction[Warrior]):
@@ -58,11 +74,7 @@ class MeleeAttack(TargetedAction[Warrior]):
             battle.board.reaches(unit.cell, target.cell, reach) and may_attack(battle, unit, target)
         ):
             return None
-        return (
-            Option(self, self.cost, target.index)
-            if has_dice(self.test(battle, unit, target))
-            else None
-        )
+        return attack_option(self, self.test(battle, unit, target))
 
     def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
         unit.can_follow_up = self.cost > 0
@@ -102,6 +114,12 @@ class WeaponApproach(Approach):
     def __init__(self, weapon: Weapon, is_plain: bool, reach: int, gap: int) -> None:
         super().__init__(weapon.name, is_plain, reach, gap)
         self.weapon = weapon
+
+    def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
+        """A shooter seeks sight of its target, and once it has that, its first increment."""
+        if not (self.weapon.is_far() and battle.board.sees(unit.cell, target.cell)):
+            return self.reach
+        return self.weapon.increment // (METRES_BETWEEN_AREAS if battle.board.kind == AREAS else 1)
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
         return super().is_ready(battle, unit) and is_wielded(cast(Warrior, unit), self.weapon)

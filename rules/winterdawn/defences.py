@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.winterdawn.commitment import attempt
-from affray.rules.winterdawn.conditions import MOUNTED, deny
+from affray.rules.winterdawn.conditions import MOUNTED
 from affray.rules.winterdawn.damage import add_plain_damage
 from affray.rules.winterdawn.holds import let_go
 from affray.rules.winterdawn.hooks import (
@@ -14,6 +14,7 @@ from affray.rules.winterdawn.hooks import (
     OUTFOUGHT,
     PRUDENT,
     SHIELD,
+    SPEED,
     Exchange,
     Test,
 )
@@ -23,7 +24,7 @@ from affray.rules.winterdawn.positions import arc_of_attack
 from affray.rules.winterdawn.warrior import Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
-from affray.sim.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Value
 from affray.sim.facing import FRONT
 from affray.sim.moves import touch
 from affray.sim.options import (
@@ -123,20 +124,40 @@ def _can_lock_shields(warrior: Warrior) -> bool:
     )
 
 
+def _locked_with(battle: Battle, warrior: Warrior) -> list[Warrior]:
+    return [mate for mate in _shield_mates(battle, warrior) if mate.has(IN_SHIELD_WALL)]
+
+
 def _behind_the_wall(battle: Battle, owner: Warrior, test: Test) -> None:
-    if test.is_attack and arc_of_attack(battle, test.actor, owner) == FRONT:
+    if (
+        test.is_attack
+        and arc_of_attack(battle, test.actor, owner) == FRONT
+        and _locked_with(battle, owner)
+    ):
         test.malus += 1
 
 
+def _shield_is_locked(battle: Battle, owner: Warrior, shield: Value) -> None:
+    if _locked_with(battle, owner):
+        shield.amount = 0
+
+
+def _keep_step(battle: Battle, owner: Warrior, speed: Value) -> None:
+    for mate in _locked_with(battle, owner):
+        speed.amount = min(speed.amount, mate.creature.speed)
+
+
 def _break_ranks(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
-    if not any(mate.has(IN_SHIELD_WALL) for mate in _shield_mates(battle, owner)):
+    if not _shield_mates(battle, owner):
         battle.lift(owner, IN_SHIELD_WALL)
 
 
+# Each joins on its own turn; it is a wall once two neighbours have.
 IN_SHIELD_WALL: Final[Trait] = Trait(
     "in_a_shield_wall",
     ANY_TEST.as_target(_behind_the_wall),
-    SHIELD.as_actor(deny),
+    SHIELD.as_actor(_shield_is_locked),
+    SPEED.as_actor(_keep_step),
     MOVED.as_anyone(_break_ranks),
     STATUS_CHANGED.as_anyone(_break_ranks),
 )
@@ -156,9 +177,7 @@ class FormShieldWall(Action[Warrior]):
 
     def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
         battle.record_action(unit, option)
-        for member in [unit, *_shield_mates(battle, unit)]:
-            if not member.has(IN_SHIELD_WALL):
-                battle.impose(member, IN_SHIELD_WALL)
+        battle.impose(unit, IN_SHIELD_WALL)
         return True
 
     def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:

@@ -50,6 +50,7 @@ _CANNOT_RUN: Final = 1000
 _HALF_METRES: Final = (2, 3, 4, 6, 8, 6)
 _MOS_NOT_TO_FALL: Final = (0, 1, 2, 3, _CANNOT_RUN, 3)
 _CHARGE_METRES_A_MOS: Final = 2
+_MOUNT_RAN: Final = "round in which its mount ran"
 
 
 def step_cost(board: Board, cell: int, onward: int) -> int:
@@ -60,7 +61,9 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
 
 
 def speed_of(battle: Battle, warrior: Warrior) -> int:
-    return SPEED.of(battle, warrior, warrior.creature.speed)
+    speed = SPEED.of(battle, warrior, warrior.creature.speed)
+    # Among areas, whoever can move at all covers one in a turn.
+    return max(speed, METRES_BETWEEN_AREAS) if speed > 0 and battle.board.kind == AREAS else speed
 
 
 def _footing(battle: Battle, cells: list[int]) -> int:
@@ -81,7 +84,7 @@ def _running_test(battle: Battle, warrior: Warrior, leaning: int) -> Test:
         return skill_test(battle, warrior, "running", ACTION, leaning)
     test = Test(warrior, warrior, Skill("running", mount.running, []), FREE, CHECK)
     test.sides = die_for(mount.strength)
-    test.committed = 1 + mount.running
+    test.committed = 0 if warrior.count(_MOUNT_RAN) == battle.round else 1 + mount.running
     return test
 
 
@@ -90,6 +93,7 @@ def _run(battle: Battle, test: Test, footing: int, usual: int) -> int:
     if test.source == ACTION:
         result = attempt(battle, test, usual)
     else:
+        test.actor.set_count(_MOUNT_RAN, battle.round)
         result = throw(battle, test)
         log(battle, test, result)
     if result < footing and test.actor.is_active():
@@ -325,7 +329,12 @@ class KickUp(StandUp):
         super().__init__("kick_up", PREPARE, 1)
 
     def is_ready(self, battle: Battle, unit: Warrior) -> bool:
-        return super().is_ready(battle, unit) and _acrobatics(battle, unit, 0).committed > 0
+        is_free = unit.has(PRONE) and not unit.has(PINNED)
+        return is_free and _acrobatics(battle, unit, 0).committed > 0
+
+    def chance(self, battle: Battle, unit: Warrior, option: Option) -> float:
+        short = _effort_to_stand(unit) - unit.movement
+        return result_odds(_acrobatics(battle, unit, 0)).at_least((short + METRE - 1) // METRE)
 
     def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
         battle.record_action(unit, option)

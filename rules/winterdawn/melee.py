@@ -9,7 +9,16 @@ from affray.rules.winterdawn.control import spend_hits
 from affray.rules.winterdawn.damage import add_plain_damage
 from affray.rules.winterdawn.hooks import DARING, OUTFOUGHT, REACTION, Exchange, Test
 from affray.rules.winterdawn.injuries import aggravate
-from affray.rules.winterdawn.pools import log, mos_of, net_odds, new_test, ready, roll_dice, throw
+from affray.rules.winterdawn.pools import (
+    add_dice,
+    log,
+    malus_note,
+    mos_of,
+    net_odds,
+    new_test,
+    ready,
+    throw,
+)
 from affray.rules.winterdawn.positions import (
     arc_of_attack,
     arc_of_sight,
@@ -30,7 +39,7 @@ from affray.sim.board import AREAS
 from affray.sim.decisions import offer_reaction
 from affray.sim.facing import FRONT
 from affray.sim.odds import Distribution
-from affray.sim.options import DEFEND, PLAIN, Forecast, Reaction, weigh_change
+from affray.sim.options import DEFEND, Forecast, Reaction, weigh_change
 
 GUARD: Final = "on_guard"
 
@@ -72,12 +81,13 @@ def _won_by(battle: Battle, winner: Test, attack: Test, hits: int) -> Exchange:
     return exchange
 
 
-def _with_overflow(battle: Battle, test: Test, net: int, rival_s_net: int) -> int:
-    """A result is at least 0, and a malus that the rival could not bear is dice for this roll."""
-    extra = roll_dice(battle, test.actor.index, test.purpose, max(0, -rival_s_net), test.sides)
-    if rival_s_net < 0:
-        test.faces = test.faces + battle.take_faces()
-    return max(0, net) + extra
+def throw_opposed(battle: Battle, one: Test, other: Test) -> tuple[int, int]:
+    """Both results. Each is at least 0, and a malus that one cannot bear is dice for the other."""
+    one_s = throw(battle, one)
+    other_s = throw(battle, other)
+    return max(0, one_s) + add_dice(battle, one, -other_s), max(0, other_s) + add_dice(
+        battle, other, -one_s
+    )
 
 
 def fight(battle: Battle, attack: Test) -> bool:
@@ -92,17 +102,17 @@ def fight(battle: Battle, attack: Test) -> bool:
         face(battle, attacker, defender.cell)
     if defender.is_acting:
         face(battle, defender, attacker.cell)
-    seq = battle.cause = battle.record("attack", attacker.index, attack.weapon.name, defender.index)
+    seq = battle.cause = battle.record(
+        "attack", attacker.index, attack.weapon.name, defender.index, malus_note(attack)
+    )
     attacker.attacks += 1
     defence = defence_test(battle, attack)
     if attacker.index not in defender.attackers:
         defender.attackers = [*defender.attackers, attacker.index]
     commit(battle, defence, TO_DEFEND)
-    attack_net = throw(battle, attack)
-    defence_net = throw(battle, defence)
-    attack_result = _with_overflow(battle, attack, attack_net, defence_net)
-    defence_result = _with_overflow(battle, defence, defence_net, attack_net)
-    log(battle, defence, defence_result)
+    attack_result, defence_result = throw_opposed(battle, attack, defence)
+    if defence.faces:
+        log(battle, defence, defence_result)
     winner = attack if attack_result > defence_result else defence
     exchange = _won_by(battle, winner, attack, abs(attack_result - defence_result))
     if winner is attack:
@@ -127,7 +137,7 @@ def fight(battle: Battle, attack: Test) -> bool:
 @final
 class Pivot(Reaction[Warrior, Exchange]):
     def __init__(self) -> None:
-        super().__init__("pivot", DEFEND | PLAIN, 0)
+        super().__init__("pivot", DEFEND, 0)
 
     def forecast_reaction(self, battle: Battle, unit: Warrior, event: Exchange) -> Forecast:
         forecast = Forecast()

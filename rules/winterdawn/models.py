@@ -151,6 +151,8 @@ class Creature(Model):
             )
         if self.off_hand is not None and self.shield:
             raise MistakeAt("off_hand", "that hand holds a shield; take one of the two out")
+        if (self.shield or self.off_hand) and self.weapons and self.weapons[0].hands == 2:
+            raise MistakeAt("weapons.0.hands", "its other hand is full; write 1, or free that hand")
         if self.shield_wall and not self.shield:
             raise MistakeAt("shield_wall", "this needs a 'shield'; add one")
         return self

@@ -9,6 +9,7 @@ from affray.rules.winterdawn.warrior import AGILITY, STRENGTH, Skill, Warrior, W
 from affray.sim.battle import Battle
 from affray.sim.dice import CHECK
 from affray.sim.odds import Distribution, certain
+from affray.sim.units import NOBODY
 
 FACES_A_MOS: Final = 4
 SMALLEST_DIE: Final = 4
@@ -86,21 +87,42 @@ def roll_dice(battle: Battle, roller: int, purpose: int, dice: int, sides: int) 
     return mos
 
 
+def add_dice(battle: Battle, test: Test, dice: int) -> int:
+    """Roll dice, if any, as part of a test, and return their MoS."""
+    added = 0
+    for _ in range(dice):
+        mos = roll_dice(battle, test.actor.index, test.purpose, 1, test.sides)
+        added += mos
+        test.every_die_scored = test.every_die_scored and mos > 0
+    test.mos += added
+    if battle.log is not None:
+        test.faces = test.faces + battle.take_faces()
+    return added
+
+
 def throw(battle: Battle, test: Test) -> int:
     """Roll a test, and return its MoS less its malus, which may be below 0."""
     test.every_die_scored = True
-    for _ in range(test.dice()):
-        mos = roll_dice(battle, test.actor.index, test.purpose, 1, test.sides)
-        test.mos += mos
-        test.every_die_scored = test.every_die_scored and mos > 0
-    test.faces = battle.take_faces()
-    return test.mos - test.malus
+    return add_dice(battle, test, test.dice()) - test.malus
+
+
+def malus_note(test: Test) -> str:
+    return f"{-test.malus:+d} MoS" if test.malus != 0 else ""
 
 
 def log(battle: Battle, test: Test, result: int, outcome: str = "") -> None:
-    battle.record(
-        "roll", test.actor.index, test.skill.name, outcome=outcome, total=result, faces=test.faces
-    )
+    if battle.log is not None:
+        name = test.skill.name
+        battle.record(
+            "roll",
+            test.actor.index,
+            name,
+            NOBODY,
+            malus_note(test),
+            outcome,
+            result,
+            faces=test.faces,
+        )
 
 
 def free_test(battle: Battle, roller: Warrior, skill: str) -> int:

@@ -17,11 +17,13 @@ def face(battle: Battle, warrior: Warrior, cell: int) -> None:
 
 
 def arc_of_attack(battle: Battle, attacker: Warrior, defender: Warrior) -> int:
-    """On its own turn a unit pivots to meet any attack."""
-    if defender.is_acting:
-        return FRONT
+    """On cells, a unit whose turn it is pivots to meet any attack."""
     if battle.board.kind != AREAS:
-        return arc(battle.board, defender.cell, defender.facing, attacker.cell)
+        return (
+            FRONT
+            if defender.is_acting
+            else arc(battle.board, defender.cell, defender.facing, attacker.cell)
+        )
     earlier = defender.attackers
     return min(REAR, earlier.index(attacker.index) if attacker.index in earlier else len(earlier))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from affray.rules.winterdawn.attacks import attack_option
 from affray.rules.winterdawn.commitment import DiceChoices, commit, settle
 from affray.rules.winterdawn.conditions import increments_passed
 from affray.rules.winterdawn.control import drop_weapon
@@ -13,8 +14,8 @@ from affray.rules.winterdawn.hooks import ACTION, PRUDENT, REACTION, Exchange, T
 from affray.rules.winterdawn.melee import as_its_target_sees_it
 from affray.rules.winterdawn.opportunity import after_provoking, foresee_opportunities, provoke
 from affray.rules.winterdawn.pools import (
-    has_dice,
     log,
+    malus_note,
     net_odds,
     new_test,
     ready,
@@ -80,7 +81,9 @@ TO_DODGE: Final = DiceChoices(_forecast_dodge)
 def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
     shooter = shot.actor
     target = shot.target
-    seq = battle.cause = battle.record("attack", shooter.index, weapon.name, target.index)
+    seq = battle.cause = battle.record(
+        "attack", shooter.index, weapon.name, target.index, malus_note(shot)
+    )
     shooter.attacks += 1
     dodge = dodge_test(battle, target, shot)
     if commit(battle, dodge, TO_DODGE):
@@ -128,12 +131,13 @@ class RangeAttack(TargetedAction[Warrior]):
             or not may_attack(battle, unit, target)
         ):
             return None
-        if not (
-            battle.board.sees(unit.cell, target.cell)
-            and has_dice(shot_test(battle, unit, target, self.missile))
-        ):
+        if not battle.board.sees(unit.cell, target.cell):
             return None
-        return Option(self, self.cost, target.index)
+        shot = shot_test(battle, unit, target, self.missile)
+        option = attack_option(self, shot)
+        if option is not None and net_odds(shot).high < 1:
+            option.is_plain = False
+        return option
 
     def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
         target = warrior_at(battle, option.target)

@@ -7,15 +7,13 @@ from typing import Final, final
 from affray.rules.winterdawn.commitment import FOR_A_TEST, attempt, commit, settle
 from affray.rules.winterdawn.conditions import TAUNTED, increments_passed
 from affray.rules.winterdawn.hooks import ACTION, FREE, Test
-from affray.rules.winterdawn.melee import spirit_share
+from affray.rules.winterdawn.melee import leads, spirit_share, throw_opposed
 from affray.rules.winterdawn.pools import (
-    free_test,
     log,
     new_test,
     ready,
     result_odds,
     skill_test,
-    throw,
 )
 from affray.rules.winterdawn.spirit import SPIRIT_A_MOS, change_spirit
 from affray.rules.winterdawn.warrior import Warrior, warrior_at
@@ -131,17 +129,20 @@ class Insult(TargetedAction[Warrior]):
         target = warrior_at(battle, option.target)
         test = self._test(battle, unit, target)
         commit(battle, test, FOR_A_TEST)
-        result = max(0, throw(battle, test))
+        resistance = skill_test(battle, target, self.resisted_by, FREE)
+        result, resisted = throw_opposed(battle, test, resistance)
         log(battle, test, result)
-        hits = result - free_test(battle, target, self.resisted_by)
+        log(battle, resistance, resisted)
+        hits = result - resisted
         settle(battle, test, hits > 0)
         if hits > 0:
             self.sting(battle, unit, target, hits)
         return hits > 0
 
     def hits(self, battle: Battle, unit: Warrior, target: Warrior) -> Distribution:
-        resistance = result_odds(skill_test(battle, target, self.resisted_by, FREE))
-        return result_odds(self._test(battle, unit, target)).plus(resistance.negated())
+        return leads(
+            self._test(battle, unit, target), skill_test(battle, target, self.resisted_by, FREE)
+        )
 
     def sting(self, battle: Battle, unit: Warrior, target: Warrior, hits: int) -> None:
         raise NotImplementedError

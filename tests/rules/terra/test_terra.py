@@ -282,3 +282,8 @@ def test_the_reaction_roll(dice, status, can):
     assert table["bob"].status == status
     assert {wish for wish in ("attack", "move") if table.was_offered("bob", wish)} == can
     assert table.round().was_offered("bob", "move") == (status == FIGHTING)
+
+
+def test_a_leader_who_flees_still_lends_its_resolve_to_that_save():
+    blue = {"bob": npc(grit=0, prowess=1), "dan": npc(leader=True, resolve=15), "cat": npc()}
+    assert morale_saves(attack(fight(blue=blue), 1, FAIL, 15)) == [("dan", 15), ("cat", 15)]

@@ -149,3 +149,11 @@ def test_a_hit_spoils_a_casting():
         bob=["attack_of_opportunity", "decline"],
     )
     assert table.events("lapse")[0].detail == "interrupted"
+
+
+def test_basic_closes_in_on_a_foe_that_it_cannot_hit_and_makes_no_attack_without_dice():
+    table = duel(warrior(BOW | {"increment": 2}), apart=14, basic=["ann"])
+    assert turn(table, "ann", dice=[*mos(2), 4]).where("ann") == "11,2"
+    table = duel(warrior(BOW), basic=["ann", "bob"])
+    table["ann"].bleeding = [1, 1, 1]
+    assert not turn(table, "ann").events("attack")

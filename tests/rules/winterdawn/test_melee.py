@@ -173,7 +173,7 @@ def test_a_shield_wall_hinders_frontal_attacks_takes_the_shield_s_place_and_need
     table = skirmish(
         {"ann": (warrior(), [2, 2])}, {"bob": (member, [4, 2]), "cat": (member, [5, 2])}
     )
-    strike(turn(table, "bob", "shield_wall"), 3, 1, mos(1, 1))
+    strike(turn(turn(table, "bob", "shield_wall"), "cat", "shield_wall"), 3, 1, mos(1, 1))
     assert (results(table), table["bob"].ticks) == ((2, 1), [1, 0, 0])
     assert turn(table, "cat", "move withdraw")["bob"].count("in_a_shield_wall") == 0
 
@@ -290,3 +290,20 @@ def test_the_choked_pass_out_against_a_rising_difficulty_and_come_round_with_ten
             while table.battle.agenda.entries:
                 table.battle.advance()
         assert table["bob"].status == status
+
+
+def test_basic_when_cornered_does_not_step_towards_its_foe():
+    table = skirmish(
+        {"ann": (warrior(SPEAR), [0, 0])},
+        {"bob": (warrior(), [2, 0])},
+        grid("........"),
+        basic=["ann"],
+    )
+    assert turn(table, "ann").where("ann") == "0,0"
+
+
+def test_an_overflow_die_that_scores_saves_a_roll_from_complete_failure():
+    table = duel()
+    table["bob"].facing = 1
+    turn(table, "ann", "attack bob", "decline", dice=[1, 1, 1, 4], bob=["commit_dice x0"])
+    assert (results(table), table["ann"].spirit) == ((1, 0), 24)

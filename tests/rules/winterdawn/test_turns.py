@@ -140,3 +140,10 @@ def test_among_areas_a_second_attacker_has_the_flank_and_a_third_the_rear():
     for name, total in (("ann", 4), ("cat", 3), ("dan", 2)):
         turn(table, name, "attack bob", dice=mos(total) + mos(4), bob=["commit_dice x3"])
         assert results(table) == (total, total)
+
+
+def test_among_areas_even_the_slow_cover_one_a_turn():
+    table = skirmish(
+        {"ann": (warrior(speed=4), "a")}, {"bob": (warrior(), "c")}, road(*"abc"), basic=["ann"]
+    )
+    assert turn(table, "ann").where("ann") == "b"
