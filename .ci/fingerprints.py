@@ -29,8 +29,9 @@ def forecasts(name: str) -> list[object]:
         seen.append((told.chance, told.harm, told.finish, told.risk, told.dealt, told.taken))
         return option
 
-    encounter = load(name, {"max_rounds": 5}).encounter
-    Batch(encounter, [FunctionAgent("looking", choose)] * len(encounter.slots), 1).play(0, 1, 0)
+    encounter = load(name).encounter
+    encounter.max_rounds = 5
+    Batch(encounter, [FunctionAgent("looking", choose)] * len(encounter.slots), 1).play(0, False)
     return seen
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from affray.rulebook import Rulebook, list_rules
     from affray.running import Run, run
     from affray.sim.errors import InputError, ScenarioWarning
+    from affray.templates import new
 
 __version__ = "0.1.0"
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "check",
     "list_bundled",
     "list_rules",
+    "new",
     "replay",
     "run",
 ]
@@ -37,6 +39,7 @@ _HOMES = {
     "replay": "replaying",
     "Rulebook": "rulebook",
     "list_rules": "rulebook",
+    "new": "templates",
     "Run": "running",
     "run": "running",
     "InputError": "sim.errors",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from affray.agents import BUILT_IN, DEFAULT
+from affray.scenarios.encounters import stages
 from affray.scenarios.loading import Scenario, ScenarioSource, load
 from affray.scenarios.problems import Problem, refuse
 from affray.sim.batch import Batch
@@ -27,15 +28,20 @@ class Cast:
     def resolved(self) -> dict[str, Any]:
         """A scenario that plays the same with no further arguments."""
         document = self.scenario.resolved()
-        for side, name in self.agent_names().items():
-            document["sides"][side]["agent"] = name
+        for fight in [document, *document["then"]]:
+            for name, side in fight["sides"].items():
+                side["agent"] = self.agents[name].name
         return document
 
-    def batch(self, seed: int) -> Batch:
-        encounter = self.scenario.encounter
-        return Batch(
-            encounter, [self.agents[encounter.sides[slot.side]] for slot in encounter.slots], seed
-        )
+    def day(self, seed: int) -> list[Batch]:
+        """A batch for each encounter."""
+        return [
+            Batch(each, [self.agents[each.sides[slot.side]] for slot in each.slots], seed, stage)
+            for stage, each in enumerate(self.scenario.encounters)
+        ]
+
+    def units_a_battle(self) -> int:
+        return sum(len(encounter.slots) for encounter in self.scenario.encounters)
 
     def warnings(self) -> list[str]:
         return [f"{self.scenario.source}: {warning}" for warning in self.scenario.warnings]
@@ -47,8 +53,19 @@ def cast(
     agents: Mapping[str, str] | None = None,
 ) -> Cast:
     scenario = load(source, overrides)
-    sides, chosen = scenario.file.sides, agents or {}
+    chosen = agents or {}
+    written = [
+        (name, side) for stage in stages(scenario.file) for name, side in stage.sides.items()
+    ]
+    sides = dict(written) | {name: side for name, side in written if side.agent}
     problems = [
+        Problem(
+            f"sides.{name}.agent", "a side has one agent all day; give this fight's another name"
+        )
+        for name, side in written
+        if side.agent not in (None, sides[name].agent)
+    ]
+    problems += [
         Problem(f"--agent {side}", f"there is no side {side!r}; {suggest(side, sides)}")
         for side in chosen
         if side not in sides

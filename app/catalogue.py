@@ -1,4 +1,4 @@
-"""`affray.list_bundled`: the scenarios, systems and agents that come with Affray."""
+"""`affray.list_bundled`: the scenarios, creatures, systems and agents that come with Affray."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from affray.agents import DESCRIPTIONS
 from affray.checking import describe
 from affray.results.display import Shown, text_table
 from affray.scenarios.files import BUNDLED, bundled_names
+from affray.scenarios.library import bestiary
 from affray.scenarios.loading import load
 
 _ARENA = "A mirror match, on which agents are measured."
@@ -20,14 +21,34 @@ _ARENA = "A mirror match, on which agents are measured."
 @dataclass(frozen=True)
 class Catalogue(Shown):
     scenarios: pa.Table
+    creatures: pa.Table
     systems: pa.Table
     agents: pa.Table
 
     def __rich__(self) -> RenderableType:
         scenarios = self.scenarios.drop_columns("system")
         return Group(
-            text_table(scenarios), "", text_table(self.systems), "", text_table(self.agents)
+            text_table(scenarios),
+            "",
+            text_table(self.creatures),
+            "",
+            text_table(self.systems),
+            "",
+            text_table(self.agents),
         )
+
+
+def _creatures(system: str) -> list[dict[str, str]]:
+    book = bestiary(system)
+    return [
+        {
+            "system": system,
+            "creature": name,
+            "description": creature["description"]
+            + (" In the reference party." if name in book["party"] else ""),
+        }
+        for name, creature in book["creatures"].items()
+    ]
 
 
 def list_bundled() -> Catalogue:
@@ -45,6 +66,7 @@ def list_bundled() -> Catalogue:
                 for scenario in scenarios
             ]
         ),
+        pa.Table.from_pylist([row for system in rules.NAMES for row in _creatures(system)]),
         pa.Table.from_pylist(
             [
                 {"system": system.name, "game": system.title, "author": system.author}

@@ -14,6 +14,8 @@ from affray.casting import cast
 from affray.results.display import MOST_UNITS_SHOWN, Shown, text_table
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.board import AREAS, HEX, Board
+from affray.sim.encounter import Encounter, Slot
+from affray.sim.units import NOBODY
 
 
 @dataclass(frozen=True)
@@ -45,23 +47,34 @@ def check(
     """Load a scenario as `run` would. Its mistakes raise one `InputError`."""
     players = cast(scenario, overrides, agents)
     loaded = players.scenario
-    encounter = loaded.encounter
-    board = encounter.rules.board
+    board = loaded.encounter.rules.board
     units = [
         {
+            **({"fight": encounter.name} if len(loaded.encounters) > 1 else {}),
             "side": encounter.sides[slot.side],
             "unit": slot.name,
             "creature": slot.creature,
             "agent": players.agents[encounter.sides[slot.side]].name,
-            "start": ("near " if slot.copy and not encounter.rules.router.shared else "")
-            + board.cells[slot.rings[0][0]].name,
+            "start": _start(slot, encounter),
         }
+        for encounter in loaded.encounters
         for slot in encounter.slots
     ]
     heading = (
         f"{loaded.source} is sound: {loaded.system.title}, {len(units)} units on {describe(board)}."
     )
     return Check(heading, pa.Table.from_pylist(units), players.warnings(), players.resolved())
+
+
+def _start(slot: Slot, encounter: Encounter) -> str:
+    if slot.summoner != NOBODY:
+        return "if summoned"
+    where = encounter.rules.board.cells[slot.rings[0][0]].name
+    if len(slot.rings[0]) > 1:
+        where = f"in a zone from {where}"
+    elif slot.copy and not encounter.rules.router.shared:
+        where = f"near {where}"
+    return f"{where}, in round {slot.arrives}" if slot.arrives else where
 
 
 def describe(board: Board) -> str:

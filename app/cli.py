@@ -31,6 +31,7 @@ app = typer.Typer(
 Scenario = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A scenario file, or a name from `affray list`.")
 ]
+System = Annotated[str, typer.Argument(metavar="SYSTEM", help="A system from `affray list`.")]
 Overrides = Annotated[
     list[str] | None,
     typer.Option(
@@ -137,13 +138,21 @@ def check(scenario: Scenario, overrides: Overrides = None, agents: Agents = None
 
 @app.command("list")
 def list_bundled() -> None:
-    """Show the bundled scenarios, the rule systems and the agents."""
+    """Show the bundled scenarios and creatures, the rule systems and the agents."""
     _show(affray.list_bundled())
+
+
+@app.command()
+def new(system: System) -> None:
+    """Print a commented scenario to start from."""
+    with _reporting_errors():
+        text = affray.new(system)
+    print(text, end="")
 
 
 @app.command("rules")
 def list_rules(
-    system: Annotated[str, typer.Argument(metavar="SYSTEM", help="A system from `affray list`.")],
+    system: System,
 ) -> None:
     """Show a system's rules with the book's sections, and its rulings with their switches."""
     with _reporting_errors():

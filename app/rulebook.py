@@ -13,8 +13,6 @@ from rich.text import Text
 
 from affray import rules
 from affray.results.display import Shown, text_table
-from affray.sim.errors import InputError
-from affray.sim.schema import suggest
 
 
 @dataclass(frozen=True)
@@ -31,8 +29,6 @@ class Rulebook(Shown):
 
 def list_rules(system: str) -> Rulebook:
     """Each rule with its section of the book, and each ruling with its switch and its default."""
-    if system not in rules.NAMES:
-        raise InputError(f"unknown system {system!r}; {suggest(system, rules.NAMES)}")
     loaded = rules.load(system)
     reference = tomllib.loads(
         files(f"affray.rules.{system}").joinpath("reference.toml").read_text("utf-8")

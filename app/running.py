@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from functools import cached_property
 from numbers import Integral
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from affray import __version__, shards
 from affray.casting import Cast, cast
 from affray.results.display import Shown, summary_view
 from affray.results.folder import RunFolder
-from affray.results.statistics import Tally
+from affray.results.statistics import Tally, summarise
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.batch import MOST_BATTLES, engine
 from affray.sim.errors import InputError, ScenarioWarning
@@ -101,21 +102,20 @@ def run(
     manifest = _manifest(players, seed, battles, log, logged)
     folder = RunFolder.create(out, players.scenario.name, overwrite)
     folder.write_manifest({"complete": False, **manifest})
-    tally: Tally | None = None
+    tallies: list[Tally] = []
     played_shards = _play(players, seed, battles, logged, jobs, executor)
     with _Bar(total=battles, unit=" battles", disable=not progress, leave=False) as bar:
         for played in played_shards:
             folder.write_shard(played.first, played.files)
-            tally = played.tally if tally is None else tally + played.tally
-            bar.update(played.tally.battles)
-    assert tally is not None
+            tallies = list(map(add, tallies, played.tallies)) if tallies else played.tallies
+            bar.update(played.tallies[0].battles)
     summary = {
         "scenario": players.scenario.name,
         "system": players.scenario.system.name,
         "seed": seed,
         "engine": engine(),
         "agents": players.agent_names(),
-        **tally.summarise(players.scenario.encounter),
+        **summarise(tallies, players.scenario.encounters),
         "warnings": players.warnings(),
     }
     folder.write_manifest({"complete": True, **manifest, "summary": summary})
@@ -165,7 +165,7 @@ def _play(
     work = shards.split(players, seed, battles, logged)
     if executor is not None:
         return shards.play_on(executor, work, jobs)
-    size = shards.shard_size(len(players.scenario.encounter.slots))
+    size = shards.shard_size(players.units_a_battle())
     jobs = min(jobs, -(-battles // size))
     if jobs == 1:
         return (shards.play(shard, players) for shard in work)

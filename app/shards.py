@@ -15,6 +15,7 @@ from affray.casting import Cast, cast
 from affray.results.folder import encode
 from affray.results.statistics import Tally
 from affray.results.tables import tables
+from affray.sim.batch import play_days
 
 MOST_BATTLES_A_SHARD = 1000
 MOST_UNITS_A_SHARD = 10_000
@@ -37,7 +38,7 @@ class Shard:
 class PlayedShard:
     first: int
     files: dict[str, bytes]  # Parquet, by dataset
-    tally: Tally
+    tallies: list[Tally]  # by encounter
 
 
 def shard_size(units: int) -> int:
@@ -47,16 +48,16 @@ def shard_size(units: int) -> int:
 
 def split(players: Cast, seed: int, battles: int, logged_below: int) -> Iterator[Shard]:
     scenario = json.dumps(players.resolved())
-    size = shard_size(len(players.scenario.encounter.slots))
+    size = shard_size(players.units_a_battle())
     for first in range(0, battles, size):
         yield Shard(scenario, seed, first, min(size, battles - first), logged_below)
 
 
 def play(shard: Shard, players: Cast) -> PlayedShard:
-    batch = players.batch(shard.seed)
-    batch.play(shard.first, shard.count, shard.logged_below)
-    files = {dataset: encode(table) for dataset, table in tables(batch).items()}
-    return PlayedShard(shard.first, files, Tally.of(batch))
+    day = players.day(shard.seed)
+    play_days(day, shard.first, shard.count, shard.logged_below)
+    files = {dataset: encode(table) for dataset, table in tables(day).items()}
+    return PlayedShard(shard.first, files, [Tally.of(batch) for batch in day])
 
 
 def play_in_worker(shard: Shard) -> PlayedShard:

@@ -90,19 +90,28 @@ def summary_view(summary: Mapping[str, Any]) -> RenderableType:
         ),
         text_columns=2,
     )
-    parts: list[RenderableType] = [
-        heading,
-        "",
-        outcomes,
-        "",
-        Text(_rounds(summary)),
-        "",
-        _units(summary["units"]),
-    ]
-    if len(summary["units"]) > MOST_UNITS_SHOWN:
-        parts.append(
-            Text(f"and {len(summary['units']) - MOST_UNITS_SHOWN} more units, listed by --json")
-        )
+    parts: list[RenderableType] = [heading, "", outcomes, "", Text(_rounds(summary))]
+    if "encounters" not in summary:
+        return Group(*parts, "", _units(summary["units"]))
+    fights = summary["encounters"]
+    stops = table(
+        ("Fight", "Reached", "Stops the party", "95% interval"),
+        (
+            (
+                fight["name"],
+                _percent(fight["reached"]["rate"]),
+                _percent(fight["stops_party"]["rate"]),
+                _interval(fight["stops_party"]),
+            )
+            for fight in fights
+        ),
+        text_columns=1,
+    )
+    parts += ["", stops]
+    for fight in fights:
+        if fight["battles"]:
+            party = [unit for unit in fight["units"] if unit["side"] == summary["party"]]
+            parts += ["", Text(f"{fight['name']}, of the times that it is reached:"), _units(party)]
     return Group(*parts)
 
 
@@ -116,24 +125,42 @@ def _rounds(summary: Mapping[str, Any]) -> str:
     text = (
         f"Rounds: {rounds['mean']:.2f}{margin} on average, from {rounds['min']} to {rounds['max']}."
     )
-    timed_out = summary["ends"]["round_limit"]
-    return f"{text} {timed_out:,} hit the round limit." if timed_out else text
+    others = [
+        f"{name.replace('_', ' ')} {count:,}"
+        for name, count in summary["ends"].items()
+        if count and name != "last_side_standing"
+    ]
+    return f"{text}\nEnds other than a last side standing: {', '.join(others)}." if others else text
 
 
-def _units(units: Sequence[Mapping[str, Any]]) -> Table:
-    return table(
-        ("Side", "Unit", "Falls", "95% interval", "Dies", "Flees", "Health left"),
+def _units(units: Sequence[Mapping[str, Any]]) -> RenderableType:
+    shown = units[:MOST_UNITS_SHOWN]
+    rates = [
+        "dies",
+        "flees",
+        *(["joins"] if any(unit["joins"]["rate"] < 1 for unit in shown) else []),
+    ]
+    drawn = table(
+        (
+            "Side",
+            "Unit",
+            "Falls",
+            "95% interval",
+            *(rate.capitalize() for rate in rates),
+            "Health left",
+        ),
         (
             (
                 unit["side"],
                 unit["unit"],
                 _percent(unit["falls"]["rate"]),
                 _interval(unit["falls"]),
-                _percent(unit["dies"]["rate"]),
-                _percent(unit["flees"]["rate"]),
+                *(_percent(unit[rate]["rate"]) for rate in rates),
                 f"{unit['health']:.0%}",
             )
-            for unit in units[:MOST_UNITS_SHOWN]
+            for unit in shown
         ),
         text_columns=2,
     )
+    more = len(units) - len(shown)
+    return Group(drawn, Text(f"and {more} more units, listed by --json")) if more else drawn

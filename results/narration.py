@@ -11,7 +11,11 @@ Row: TypeAlias = dict[str, Any]
 def narrate(events: Iterable[Row]) -> str:
     lines: list[str] = []
     depths: dict[int, int] = {}
+    encounter = 0
     for event in _with_steps_joined(events):
+        if event["encounter"] != encounter:
+            encounter = event["encounter"]
+            lines += ["", f"Fight {encounter + 1} of the day"]
         if event["kind"] in ("round", "end"):
             depth = 0
             lines.append("")
@@ -115,6 +119,11 @@ def _move(event: Row) -> str:
     return f"{event['actor']} {verb} from {event['from_cell']} to {event['to_cell']}"
 
 
+def _place(event: Row) -> str:
+    verb = "joins" if event["round"] else "starts for"
+    return f"{event['actor']} {verb} {event['actor_side']} at {event['to_cell']}"
+
+
 def _end(event: Row) -> str:
     verdict = "A draw" if event["name"] is None else f"Won by {event['name']}"
     return f"{verdict} in round {event['round']}: {_words(event['outcome'])}."
@@ -127,15 +136,14 @@ def _other(event: Row) -> str:
 
 
 _TELLERS: dict[str, Callable[[Row], str]] = {
-    "place": lambda event: (
-        f"{event['actor']} starts for {event['actor_side']} at {event['to_cell']}"
-    ),
+    "place": _place,
     "stat": _roll,
     "round": lambda event: f"Round {event['round']}",
     "turn": lambda event: f"{event['actor']}'s turn",
     "reaction": lambda event: (
         f"{event['actor']} reacts: {_words(event['name'])}{_on_target(event)}"
     ),
+    "ability": lambda event: f"{event['actor']} uses {event['name']}{_on_target(event)}",
     "lapse": lambda event: f"{event['actor']} loses its {_words(event['name'])}{_aside(event)}",
     "attack": _attack,
     "roll": _roll,

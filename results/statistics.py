@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 from typing import Any
@@ -11,10 +13,10 @@ from numpy.typing import NDArray
 
 from affray.results.tables import battle_columns, unit_columns
 from affray.sim.batch import Batch
-from affray.sim.battle import END_NAMES
 from affray.sim.encounter import Encounter
+from affray.sim.endings import END_NAMES
 from affray.sim.log import HEALTH_SCALE
-from affray.sim.units import DEAD, DOWN, FLED, FLEEING, STATUS_NAMES
+from affray.sim.units import ABSENT, DEAD, DOWN, FLED, FLEEING, STATUS_NAMES
 
 Z_95 = 1.959963984540054
 _UNIT_TOTALS = ("health", "damage_dealt", "damage_taken", "attacks", "hits")
@@ -72,22 +74,9 @@ class Tally:
             "battles": self.battles,
             "outcomes": {**dict(zip(encounter.sides, wins, strict=True)), "draw": draws},
             "ends": {name: int(count) for name, count in zip(END_NAMES, self.ends, strict=True)},
-            "rounds": self._rounds(),
+            "rounds": _describe_rounds(self.rounds),
             "units": [self._unit(encounter, index) for index in range(len(encounter.slots))],
         }
-
-    def _rounds(self) -> dict[str, float | None]:
-        lengths = {length: int(count) for length, count in enumerate(self.rounds) if count}
-        battles = self.battles
-        total = sum(length * count for length, count in lengths.items())
-        squares = sum(length**2 * count for length, count in lengths.items())
-        mean = total / battles
-        figures: dict[str, float | None] = {"mean": mean, "sd": None, "low": None, "high": None}
-        if battles > 1:
-            sd = sqrt((battles * squares - total**2) / (battles * (battles - 1)))
-            margin = Z_95 * sd / sqrt(battles)
-            figures |= {"sd": sd, "low": mean - margin, "high": mean + margin}
-        return figures | {"min": min(lengths), "max": max(lengths)}
 
     def _unit(self, encounter: Encounter, index: int) -> dict[str, Any]:
         slot, statuses = encounter.slots[index], self.statuses[index]
@@ -98,8 +87,57 @@ class Tally:
             "side": encounter.sides[slot.side],
             "unit": slot.name,
             "creature": slot.creature,
+            "joins": wilson(self.battles - int(statuses[ABSENT]), self.battles),
             "falls": wilson(int(statuses[DOWN] + statuses[DEAD]), self.battles),
             "dies": wilson(int(statuses[DEAD]), self.battles),
             "flees": wilson(int(statuses[FLEEING] + statuses[FLED]), self.battles),
             **means,
         }
+
+
+def _describe_rounds(*counts: NDArray[np.int64]) -> dict[str, float | None]:
+    lengths: Counter[int] = Counter()
+    for each in counts:
+        lengths += Counter(dict(enumerate(each.tolist())))
+    battles = lengths.total()
+    total = sum(length * count for length, count in lengths.items())
+    squares = sum(length**2 * count for length, count in lengths.items())
+    mean = total / battles
+    figures: dict[str, float | None] = {"mean": mean, "sd": None, "low": None, "high": None}
+    if battles > 1:
+        sd = sqrt((battles * squares - total**2) / (battles * (battles - 1)))
+        margin = Z_95 * sd / sqrt(battles)
+        figures |= {"sd": sd, "low": mean - margin, "high": mean + margin}
+    return figures | {"min": min(lengths), "max": max(lengths)}
+
+
+def summarise(tallies: Sequence[Tally], encounters: Sequence[Encounter]) -> dict[str, Any]:
+    """A day goes to the party if it wins every fight, and else as the fight that stopped it."""
+    if len(encounters) == 1:
+        return tallies[0].summarise(encounters[0])
+    days = tallies[0].battles
+    party = encounters[0].sides[encounters[0].party]
+    wins = Counter({party: 0})
+    fights = []
+    for tally, encounter in zip(tallies, encounters, strict=True):
+        won = dict(zip(["draw", *encounter.sides], tally.outcomes.tolist(), strict=True))
+        wins[party] = won.pop(party)
+        wins.update(won)
+        fights.append(
+            {
+                "name": encounter.name,
+                "reached": wilson(tally.battles, days),
+                "stops_party": wilson(tally.battles - wins[party], days),
+                **(tally.summarise(encounter) if tally.battles else {"battles": 0}),
+            }
+        )
+    wins["draw"] = wins.pop("draw")  # last, as in any run
+    ends = sum(tally.ends for tally in tallies)
+    return {
+        "battles": days,
+        "party": party,
+        "outcomes": {side: wilson(count, days) for side, count in wins.items()},
+        "ends": dict(zip(END_NAMES, np.asarray(ends).tolist(), strict=True)),
+        "rounds": _describe_rounds(*(tally.rounds for tally in tallies)),
+        "encounters": fights,
+    }

@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from affray.sim.batch import BATTLE_FIELDS, UNIT_FIELDS, Batch
-from affray.sim.battle import END_NAMES
+from affray.sim.endings import END_NAMES
 from affray.sim.log import EVENT_FIELDS, HEALTH_SCALE, NO_NUMBER
 from affray.sim.units import STATUS_NAMES
 
@@ -31,19 +31,29 @@ def _columns(records: bytes, fields: Sequence[str]) -> Columns:
     return dict(zip(fields, np.ascontiguousarray(rows.T, dtype=np.int32), strict=True))
 
 
-def tables(batch: Batch) -> dict[str, pa.Table]:
-    """By dataset. There are no events unless some battle of the batch was logged."""
-    found = {"battles": _battles(batch), "units": _units(batch)}
-    if len(batch.log.records) > 0:
-        found["events"] = _events(batch)
-    return found
+def tables(day: Sequence[Batch]) -> dict[str, pa.Table]:
+    """By dataset. There are no events unless some battle was logged."""
+    fought = [batch for batch in day if len(batch.battles) > 0]
+    parts = {
+        "battles": [_battles(batch) for batch in fought],
+        "units": [_units(batch) for batch in fought],
+        "events": [_events(batch) for batch in fought if len(batch.log.records) > 0],
+    }
+    return {dataset: _in_order(each) for dataset, each in parts.items() if each}
+
+
+def _in_order(encounters: list[pa.Table]) -> pa.Table:
+    if len(encounters) == 1:
+        return encounters[0]
+    table = pa.concat_tables(encounters)
+    return table.take(np.argsort(table["battle"].to_numpy(), kind="stable"))
 
 
 def _battles(batch: Batch) -> pa.Table:
     columns = battle_columns(batch)
     return pa.table(
         {
-            **_join_keys(columns["battle"]),
+            **_join_keys(columns["battle"], batch.stage),
             "winner": _named(columns["winner"], batch.encounter.sides),
             "end": _named(columns["end"], END_NAMES),
             "rounds": columns["rounds"],
@@ -56,7 +66,7 @@ def _units(batch: Batch) -> pa.Table:
     slots, slot = batch.encounter.slots, columns["slot"]
     return pa.table(
         {
-            **_join_keys(columns["battle"]),
+            **_join_keys(columns["battle"], batch.stage),
             "side": _named(slot, _sides_of_slots(batch)),
             "unit": _named(slot, [each.name for each in slots]),
             "creature": _named(slot, [each.creature for each in slots]),
@@ -77,7 +87,7 @@ def _events(batch: Batch) -> pa.Table:
     faces = np.frombuffer(batch.log.faces.getvalue(), dtype="<i4").astype(np.int32)
     return pa.table(
         {
-            **_join_keys(columns["battle"]),
+            **_join_keys(columns["battle"], batch.stage),
             "seq": columns["seq"],
             "round": columns["round"],
             "kind": _named(columns["kind"], words),
@@ -105,9 +115,9 @@ def _sides_of_slots(batch: Batch) -> list[str]:
     return [batch.encounter.sides[slot.side] for slot in batch.encounter.slots]
 
 
-def _join_keys(battle: Column) -> Columns:
+def _join_keys(battle: Column, encounter: int) -> Columns:
     zeros = np.zeros(len(battle), dtype=np.int32)
-    return {"variant": zeros, "battle": battle, "encounter": zeros}
+    return {"variant": zeros, "battle": battle, "encounter": zeros + np.int32(encounter)}
 
 
 def _named(codes: Column, names: Sequence[str]) -> pa.DictionaryArray:

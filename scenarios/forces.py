@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,23 +12,27 @@ import networkx as nx
 from affray.scenarios import models
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
+from affray.sim.abilities.models import CreatureBase
 from affray.sim.board import HEX, Board
 from affray.sim.dice import Key
 from affray.sim.encounter import Blueprint, Rules, Slot
 from affray.sim.graphs import Graph, Place, cell_numbers, walkable
 from affray.sim.schema import suggest
+from affray.sim.units import NOBODY
 
 DRAW = "draw"
 
 
 class Group(NamedTuple):
-    """The copies of one entry under a side's `units`."""
+    """The copies of one entry under a side's `units`. If pinned, the first has its very cell."""
 
     side: str
     name: str
     creature: str
     size: int
-    place: Place
+    places: list[Place]
+    is_pinned: bool
+    arrives: int
 
     @property
     def key(self) -> str:
@@ -37,10 +41,12 @@ class Group(NamedTuple):
 
 def find_groups(
     sides: Mapping[str, models.Side],
-    creatures: Mapping[str, object],
+    creatures: Collection[str],
     graph: Graph | None,
     problems: list[Problem],
+    crowded: str | None,
 ) -> list[Group]:
+    """The units of the `crowded` side all start round one place."""
     if len(sides) < 2:
         problems.append(Problem("sides", "a fight needs at least two sides; add another"))
     if DRAW in sides:
@@ -54,33 +60,59 @@ def find_groups(
                 Problem(f"sides.{side_name}.units", "a side needs at least one unit; add one")
             )
         for name, unit in side.units.items():
-            group = Group(side_name, name, unit.creature or name, unit.count, as_place(unit.at))
-            if group.creature not in creatures:
-                problems.append(
-                    Problem(
-                        f"{group.key}.creature" if unit.creature else group.key,
-                        f"there is no creature {group.creature!r}; "
-                        f"{suggest(group.creature, creatures)}",
+            key = f"sides.{side_name}.units.{name}"
+            creature = unit.creature or name
+            if creature not in creatures:
+                text = f"there is no creature {creature!r}; {suggest(creature, creatures)}"
+                problems.append(Problem(f"{key}.creature" if unit.creature else key, text))
+            places = [] if graph is None else _places(unit, graph, key, problems)
+            is_pinned = unit.at is not None and unit.arrives is None and side_name != crowded
+            if unit.count > 0:
+                groups.append(
+                    Group(
+                        side_name, name, creature, unit.count, places, is_pinned, unit.arrives or 0
                     )
                 )
-            if graph is not None:
-                check_place(graph, group.place, f"{group.key}.at", problems)
-            if group.size > 0:
-                groups.append(group)
     if sum(group.size for group in groups) > models.MOST_UNITS:
         problems.append(Problem("sides", f"too many units; the most is {models.MOST_UNITS:,}"))
     return groups
+
+
+def _places(unit: models.Start, graph: Graph, key: str, problems: list[Problem]) -> list[Place]:
+    if unit.at is not None:
+        return (
+            [as_place(unit.at)]
+            if check_place(graph, as_place(unit.at), f"{key}.at", problems)
+            else []
+        )
+    written = [as_place(place) for place in unit.zone or ()]
+    corners = [place for place in written if not isinstance(place, str) and place in graph]
+    if len(corners) < len(written):
+        return [place for place in written if check_place(graph, place, f"{key}.zone", problems)]
+    if len(corners) != 2:
+        problems.append(
+            Problem(f"{key}.zone", "write two opposite corners, such as [[0, 0], [3, 5]]")
+        )
+        return []
+    (left, right), (top, bottom) = (sorted(ends) for ends in zip(*corners, strict=True))
+    inside: list[Place] = [
+        (column, row) for row in range(top, bottom + 1) for column in range(left, right + 1)
+    ]
+    inside = [place for place in inside if not graph.nodes[place]["ground"].blocked]
+    if not inside:
+        problems.append(Problem(f"{key}.zone", "all of it is blocked; move it"))
+    return inside
 
 
 def check_room(groups: list[Group], graph: Graph, problems: list[Problem]) -> None:
     """On a board where each unit fills a cell."""
     taken: dict[Place, Group] = {}
     for group in groups:
-        if taken.setdefault(group.place, group) is not group:
-            text = f"{taken[group.place].key} already starts there; choose another cell"
+        if group.is_pinned and taken.setdefault(group.places[0], group) is not group:
+            text = f"{taken[group.places[0]].key} already starts there; choose another cell"
             problems.append(Problem(f"{group.key}.at", text))
     for region in _regions(groups, graph):
-        inside = [group for group in groups if group.place in region]
+        inside = [group for group in groups if group.places[0] in region]
         needed = sum(group.size for group in inside)
         if needed > len(region):
             text = (
@@ -92,7 +124,7 @@ def check_room(groups: list[Group], graph: Graph, problems: list[Problem]) -> No
 def find_cut_off(groups: list[Group], graph: Graph) -> list[Problem]:
     warnings = []
     for region in _regions(groups, graph):
-        inside = [group for group in groups if group.place in region]
+        inside = [group for group in groups if group.places[0] in region]
         if len({group.side for group in inside}) == 1:
             warnings += [
                 Problem(group.key, "no path leads from here to any foe") for group in inside
@@ -104,8 +136,8 @@ def _regions(groups: list[Group], graph: Graph) -> list[set[Place]]:
     floor = walkable(graph)
     regions: list[set[Place]] = []
     for group in groups:
-        if all(group.place not in region for region in regions):
-            regions.append(nx.node_connected_component(floor, group.place))
+        if all(group.places[0] not in region for region in regions):
+            regions.append(nx.node_connected_component(floor, group.places[0]))
     return regions
 
 
@@ -120,16 +152,25 @@ def build_slots(
     everyone = sum(group.size for group in groups)
     slots = []
     for group in groups:
-        needed = 1 if group.size == 1 or rules.router.shared else everyone
-        rings = _rings(rules.board, numbers[group.place], needed)
+        needed = 1 if (group.size == 1 and group.is_pinned) or rules.router.shared else everyone
+        rings = _rings(rules.board, [numbers[place] for place in group.places], needed)
         for copy in range(group.size):
             name = group.name if group.size == 1 else f"{group.name}#{copy + 1}"
             # The key leaves the count out, so that a unit keeps its dice when others join it.
             key = Key("unit", group.side, group.name, str(copy))
-            side = sides.index(group.side)
-            slots.append(
-                Slot(name, side, group.creature, blueprints[group.creature], key, copy, rings)
+            turn = copy if group.is_pinned else copy + 1
+            slot = Slot(
+                name,
+                sides.index(group.side),
+                group.creature,
+                blueprints[group.creature],
+                key,
+                turn,
+                rings,
             )
+            slot.entry = group.name
+            slot.arrives = group.arrives
+            slots.append(slot)
     # Names are unique in a battle, so that the datasets can be joined on them.
     uses = Counter(slot.name for slot in slots)
     for slot in slots:
@@ -138,17 +179,63 @@ def build_slots(
     return slots
 
 
-def _rings(board: Board, centre: int, needed: int) -> list[list[int]]:
-    """At least `needed` cells, grouped by the steps to them and then by straight distance."""
+def reserve_summons(
+    slots: list[Slot],
+    creatures: Mapping[str, CreatureBase],
+    blueprints: Mapping[str, Blueprint],
+    problems: list[Problem],
+) -> None:
+    """Add a slot for every unit that could be summoned, by those that could be summoned too."""
+    for index, summoner in enumerate(slots):
+        wanted: Counter[str] = Counter()
+        for ability in creatures[summoner.creature].abilities:
+            for effect in ability.effects:
+                if effect.summon is not None:
+                    wanted[effect.summon] += (effect.count or 1) * (ability.uses or 1)
+        for creature, count in wanted.items():
+            lineage = [index]
+            while slots[lineage[0]].summoner != NOBODY:
+                lineage.insert(0, slots[lineage[0]].summoner)
+            chain = [slots[ancestor].creature for ancestor in lineage]
+            key = f"creatures.{summoner.creature}.abilities"
+            if creature in chain:
+                problems.append(
+                    Problem(key, f"{' summons '.join([*chain, creature])}; break the cycle")
+                )
+                return
+            if len(slots) + count > models.MOST_UNITS:
+                problems.append(
+                    Problem(
+                        key, f"it could summon too many; the most units is {models.MOST_UNITS:,}"
+                    )
+                )
+                return
+            for copy in range(count):
+                dice = Key(
+                    "summoned", str(summoner.key.a), str(summoner.key.b), creature, str(copy)
+                )
+                name = f"{summoner.name}/{creature}#{copy + 1}"
+                slot = Slot(
+                    name, summoner.side, creature, blueprints[creature], dice, copy, summoner.rings
+                )
+                slot.summoner = index
+                slots.append(slot)
+    for name, uses in Counter(slot.name for slot in slots).items():
+        if uses > 1:
+            problems.append(Problem("sides", f"two units would be called {name!r}; rename one"))
+
+
+def _rings(board: Board, places: list[int], needed: int) -> list[list[int]]:
+    """At least `needed` cells: the places, then by the steps to them and by straight distance."""
 
     def straight(cell: int) -> int:
-        across = board.cells[cell].x - board.cells[centre].x
-        down = board.cells[cell].y - board.cells[centre].y
-        return across**2 + (3 if board.kind == HEX else 1) * down**2
+        across = board.cells[cell].x - board.cells[places[0]].x
+        down = board.cells[cell].y - board.cells[places[0]].y
+        return across**2 + (3 if board.kind == HEX else 1) * down**2 if len(places) == 1 else 0
 
-    rings = [[centre]]
-    seen = {centre}
-    front = [centre]
+    rings = [places]
+    seen = set(places)
+    front = places
     while front and len(seen) < needed:
         front = sorted({onward for cell in front for onward in board.cells[cell].neighbours} - seen)
         seen.update(front)

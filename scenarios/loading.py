@@ -12,13 +12,14 @@ from typing import Any, TypeAlias
 from pydantic import ValidationError, create_model
 
 from affray import rules as systems
-from affray.scenarios import files, forces
-from affray.scenarios.boards import build_graph
+from affray.scenarios import files
+from affray.scenarios.encounters import build_encounters
+from affray.scenarios.library import SHELVES, Library
 from affray.scenarios.models import ScenarioFile, Side
-from affray.scenarios.overrides import override
+from affray.scenarios.overrides import override, parts_of
 from affray.scenarios.problems import Problem, explain, refuse
-from affray.sim.encounter import Encounter, Rules
-from affray.sim.schema import GROUND_FEATURES, AnySystem, Model, suggest
+from affray.sim.encounter import Encounter
+from affray.sim.schema import AnySystem, Model, suggest
 
 # A path, a bundled name, or what a file would hold.
 ScenarioSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -30,8 +31,13 @@ class Scenario:
     name: str
     system: AnySystem
     file: ScenarioFile[Any, Any, Any]
-    encounter: Encounter
+    encounters: list[Encounter]
     warnings: list[Problem]
+
+    @property
+    def encounter(self) -> Encounter:
+        """The first, and in most scenarios the only one."""
+        return self.encounters[0]
 
     def resolved(self) -> dict[str, Any]:
         """The scenario with its overrides made and its defaults written out."""
@@ -40,25 +46,43 @@ class Scenario:
 
 def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None) -> Scenario:
     if isinstance(scenario, Mapping):
-        source = name = "scenario"
+        source = title = "scenario"
+        path = None
         document = deepcopy(dict(scenario))
     else:
         path = files.locate(scenario)
-        source, name = str(scenario), path.stem
+        source, title = str(scenario), path.stem
         document = files.read(path, source)
-    for key, value in (overrides or {}).items():
-        try:
-            override(document, key, deepcopy(value))
-        except ValueError as error:
-            raise refuse(source, [Problem(f"cannot set {key}", str(error))]) from None
+    changes = dict(overrides or {})
+    of_creatures = {key: changes.pop(key) for key in list(changes) if key.startswith("creatures.")}
+    _override(document, changes, source)
     system = _system_of(document, source)
+    library = Library(document, path, source)
+    own = list(document.get("creatures", {}))
+    creatures = library.shelves["creatures"]
+    for key, value in of_creatures.items():
+        # Written out first, so that a path can lead into what a creature extends or wields.
+        for name in parts_of(key)[1:2]:
+            creatures |= {name: library.creature(name)} if name in creatures else {}
+            own.append(name)
+        _override({"creatures": creatures}, {key: value}, source)
+    document = {key: value for key, value in document.items() if key not in ("include", *SHELVES)}
+    document["creatures"] = library.creatures_for(document, own)
     model = _file_model(system)
     try:
         file = model.model_validate(document)
     except ValidationError as error:
         raise refuse(source, explain(error, model)) from None
-    encounter, warnings = _build(file, system, source)
-    return Scenario(source, name, system, file, encounter, warnings)
+    encounters, warnings = build_encounters(file, system, source, list(creatures))
+    return Scenario(source, title, system, file, encounters, warnings)
+
+
+def _override(document: dict[str, Any], changes: Mapping[str, object], source: str) -> None:
+    for key, value in changes.items():
+        try:
+            override(document, key, deepcopy(value))
+        except ValueError as error:
+            raise refuse(source, [Problem(f"cannot set {key}", str(error))]) from None
 
 
 @cache
@@ -76,47 +100,3 @@ def _system_of(document: Mapping[str, Any], source: str) -> AnySystem:
     else:
         return systems.load(name)
     raise refuse(source, [Problem("system", text)])
-
-
-def _build(
-    file: ScenarioFile[Any, Any, Any], system: AnySystem, source: str
-) -> tuple[Encounter, list[Problem]]:
-    problems: list[Problem] = []
-    graph = build_graph(file.board, problems)
-    groups = forces.find_groups(file.sides, file.creatures, graph, problems)
-    if graph is None or problems:
-        raise refuse(source, problems)
-    rules = system.build_rules(graph, file.rulings)
-    if not rules.router.shared:
-        forces.check_room(groups, graph, problems)
-    if problems:
-        raise refuse(source, problems)
-    used = {group.creature: file.creatures[group.creature] for group in groups}
-    blueprints = {
-        name: system.build_creature(model, rules, file.rulings) for name, model in used.items()
-    }
-    sides = list(file.sides)
-    slots = forces.build_slots(groups, sides, blueprints, graph, rules)
-    names = [slot.name for slot in slots]
-    if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
-        raise refuse(source, [Problem("sides", f"two units would be called {twice!r}; rename one")])
-    warnings = forces.find_cut_off(groups, graph) + _find_idle(system, rules, used)
-    pools = [
-        {name: int(getattr(side, name)) for name in system.side.model_fields}
-        for side in file.sides.values()
-    ]
-    return Encounter(rules, sides, slots, file.max_rounds, pools), warnings
-
-
-def _find_idle(system: AnySystem, rules: Rules, creatures: Mapping[str, Any]) -> list[Problem]:
-    warnings = [
-        Problem("board", f"{feature} has no effect in {system.title}")
-        for feature in system.idle_ground
-        if any(GROUND_FEATURES[feature](cell.ground) for cell in rules.board.cells)
-    ]
-    if system.find_idle_stats is not None:
-        for name, creature in creatures.items():
-            found = system.find_idle_stats(creature)
-            warnings += [Problem(f"creatures.{name}.{key}", text) for key, text in found.items()]
-    return warnings

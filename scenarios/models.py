@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, Self, TypeVar
 
-from pydantic import Field, PlainValidator
+from pydantic import Field, PlainValidator, model_validator
 
 from affray.sim import board
-from affray.sim.schema import CreatureModel, Model, Name, RulingsModel, one_of
+from affray.sim.mechanics import RESTS
+from affray.sim.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, one_of
 
 MOST_UNITS = 2000
 MOST_CELLS_A_SIDE = 500
@@ -87,25 +88,87 @@ class Board(Model):
     exits: list[Place] | None = None
 
 
-class Unit(Model):
+Round = Annotated[int, Field(ge=1, le=10_000)]
+Places = Annotated[list[Place], Field(min_length=1)]
+
+
+class Start(Model):
+    at: Place | None = None
+    zone: Places | None = None
+
+    @model_validator(mode="after")
+    def _has_one_start(self) -> Self:
+        if (self.at is None) == (self.zone is None):
+            raise MistakeAt("at", "give either this or a 'zone'")
+        return self
+
+
+class Unit(Start):
     creature: str | None = None
     count: Annotated[int, Field(ge=0, le=MOST_UNITS)] = 1
-    at: Place
+    arrives: Round | None = None
+
+
+# Each kind of objective, with the other keys that it may have.
+OBJECTIVES = {
+    "hold": {"rounds", "by"},
+    "reach": {"unit", "count", "by"},
+    "kill": {"by"},
+    "protect": {"rounds"},
+    "survive": set(),
+}
+
+
+class Objective(Model):
+    hold: Places | None = None
+    reach: Places | None = None
+    kill: str | None = None
+    protect: str | None = None
+    survive: Round | None = None
+    unit: str | None = None
+    count: Annotated[int, Field(ge=1, le=MOST_UNITS)] | None = None
+    rounds: Round | None = None
+    by: Round | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        self.kind()
+        return self
+
+    def kind(self) -> str:
+        return self.one_kind("an objective", OBJECTIVES)
 
 
 class Side(Model):
     agent: str | None = None
+    surprised: bool = False
+    objectives: list[Objective] = []
     units: dict[Name, Unit]
 
 
 SideModel = TypeVar("SideModel", bound=Side)
 
 
+class LaterFight(Start, Generic[SideModel]):
+    """Its start, surprise and objectives are the party's, and its sides are the others."""
+
+    name: Name | None = None
+    rest: Annotated[str, one_of("rest", RESTS)] = "none"
+    board: Board | None = None
+    max_rounds: Round | None = None
+    surprised: bool = False
+    objectives: list[Objective] = []
+    sides: dict[Name, SideModel]
+
+
 class ScenarioFile(Model, Generic[CreatureModel, RulingsModel, SideModel]):
     system: str
     description: str = ""
-    max_rounds: Annotated[int, Field(ge=1, le=10_000)] = 50
+    name: Name | None = None
+    max_rounds: Round = 50
     rulings: RulingsModel = Field(default={}, validate_default=True)
     board: Board
     creatures: dict[Name, CreatureModel]
     sides: dict[Name, SideModel]
+    party: str | None = None
+    then: list[LaterFight[SideModel]] = Field(default=[], max_length=50)

@@ -21,9 +21,13 @@ def parse_value(text: str) -> object:
         return text.strip()
 
 
+def parts_of(path: str) -> list[str]:
+    return [quoted or bare for quoted, bare in _PART.findall(path)]
+
+
 def override(document: dict[str, Any], path: str, value: object) -> None:
     """Set one value in place, or raise a ValueError that says what is wrong with the path."""
-    parts = [quoted or bare for quoted, bare in _PART.findall(path)]
+    parts = parts_of(path)
     if not parts:
         raise ValueError("write a dotted path, such as sides.red.units.guard.count")
     node: Any = document

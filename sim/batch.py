@@ -32,16 +32,20 @@ MOST_BATTLES: Final = 2**31 - 1
 class Batch:
     """Battles of one encounter and seed. `agents` has one agent for each unit."""
 
-    def __init__(self, encounter: Encounter, agents: list[Agent], seed: int) -> None:
+    def __init__(
+        self, encounter: Encounter, agents: list[Agent], seed: int, stage: int = 0
+    ) -> None:
+        self.stage = stage  # its place in a day of encounters
         self.encounter = encounter
         self.agents = agents
         self.battles = BytesWriter()
         self.units = BytesWriter()
         self.log = Log()
-        self._dice_key = Key("dice", str(seed))
-        self._whims_key = Key("agents", str(seed))
+        later = [str(stage)] if stage > 0 else []
+        self._dice_key = Key("dice", str(seed), *later)
+        self._whims_key = Key("agents", str(seed), *later)
 
-    def begin(self, number: int, logged: bool) -> Battle:
+    def begin(self, number: int, logged: bool, earlier: Battle | None = None) -> Battle:
         """Battle `number`, ready to run."""
         owners = self.encounter.owners
         battle = Battle(
@@ -51,17 +55,16 @@ class Batch:
             Dice(self._whims_key, number, owners),
             self.log if logged else None,
         )
-        battle.begin()
+        battle.begin(earlier)
         return battle
 
-    def play(self, first: int, count: int, logged_below: int) -> None:
-        """Play `count` battles from number `first`, with events for those below `logged_below`."""
-        for number in range(first, first + count):
-            battle = self.begin(number, number < logged_below)
-            battle.run()
-            self._write(number, battle)
-            if battle.log is not None:
-                self.log.close_battle(number)
+    def play(self, number: int, logged: bool, earlier: Battle | None = None) -> Battle:
+        battle = self.begin(number, logged, earlier)
+        battle.run()
+        self._write(number, battle)
+        if logged:
+            self.log.close_battle(number)
+        return battle
 
     def _write(self, number: int, battle: Battle) -> None:
         _write(self.battles, number)
@@ -77,6 +80,16 @@ class Batch:
             _write(self.units, unit.damage_taken)
             _write(self.units, unit.attacks)
             _write(self.units, unit.hits)
+
+
+def play_days(day: list[Batch], first: int, count: int, logged_below: int) -> None:
+    """Play `count` days from number `first`, each for as long as the party wins."""
+    for number in range(first, first + count):
+        battle: Battle | None = None
+        for batch in day:
+            battle = batch.play(number, number < logged_below, battle)
+            if battle.winner != batch.encounter.party:
+                break
 
 
 def _write(records: BytesWriter, number: int) -> None:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Final, final
 from affray.sim.agenda import BEFORE_ALL, EXPIRY, OPENING, ROUND, Agenda, Entry
 from affray.sim.decisions import Agent, Decision
 from affray.sim.dice import Dice
+from affray.sim.endings import END_NAMES, ONGOING, ROUND_LIMIT, judge
 from affray.sim.events import MOVED, STATUS_CHANGED, signal
 from affray.sim.history import History, Replay
 from affray.sim.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, Log, Row
 from affray.sim.notation import Formula
 from affray.sim.options import Option
-from affray.sim.placement import forget_hidden_foes, muster, room_near
+from affray.sim.placement import call_reinforcements, forget_hidden_foes, muster, room_near
 from affray.sim.traits import Trait
 from affray.sim.units import FIGHTING, NOBODY, STATUS_NAMES, Unit
 
@@ -20,12 +21,6 @@ if TYPE_CHECKING:
     from affray.sim.encounter import Encounter
 
 NO_CAUSE: Final = -1
-
-ONGOING: Final = -1
-LAST_SIDE_STANDING: Final = 0
-NO_SIDE_LEFT: Final = 1
-ROUND_LIMIT: Final = 2
-END_NAMES: Final = ("last_side_standing", "no_side_left", "round_limit")
 
 
 @final
@@ -44,6 +39,7 @@ class Battle:
         self.units: list[Unit] = []
         self.watchers: list[int] = []  # the units with a trait that hears of others' doings
         self.fighting = [0] * len(encounter.sides)
+        self.awaited = [0] * len(encounter.sides)  # reinforcements, which keep their side in
         self.sides_left = len(encounter.sides)
         self.pools = encounter.pools
         self.agenda = Agenda([])
@@ -57,11 +53,15 @@ class Battle:
         self.history: History | None = None
         self.replay: Replay | None = None
 
-    def begin(self) -> None:
-        """Put the units on the board."""
-        muster(self)
+    def begin(self, earlier: Battle | None = None) -> None:
+        """Put the units on the board: the party as it left the `earlier` fight of its day."""
+        muster(self, earlier)
         for unit in self.units:
-            self.fighting[unit.side] += 1
+            if unit.status == FIGHTING:
+                self.fighting[unit.side] += 1
+            elif self.encounter.slots[unit.index].arrives > 0:
+                self.awaited[unit.side] += 1
+        self._count_sides()
         self.note_watchers()
         self.agenda.schedule(Entry(0, BEFORE_ALL, OPENING))
         self.agenda.schedule(Entry(1, BEFORE_ALL, ROUND))
@@ -90,31 +90,48 @@ class Battle:
             self.lift(self.units[entry.unit], entry.trait, entry.amount)
         else:
             self.rules.play(self, entry)
-        if self.is_decided():
-            for side in range(len(self.fighting)):
-                if self.fighting[side] > 0:
-                    self.winner = side
-            self._finish(NO_SIDE_LEFT if self.winner == NOBODY else LAST_SIDE_STANDING)
+        if (
+            self.end == ONGOING
+            and self.round > 0
+            and (self.is_decided() or self.encounter.objectives)
+        ):
+            judge(self, False)
+
+    def is_in(self, side: int) -> bool:
+        return self.fighting[side] + self.awaited[side] > 0
+
+    def _count_sides(self) -> None:
+        self.sides_left = 0
+        for side in range(len(self.fighting)):
+            self.sides_left += 1 if self.is_in(side) else 0
+
+    def is_surprised(self, unit: Unit) -> bool:
+        return self.round <= 1 and self.pools[unit.side].get("surprised", 0) > 0
 
     def is_decided(self) -> bool:
         return self.sides_left < 2
 
     def _start_round(self) -> None:
-        if self.round == self.encounter.max_rounds:
-            self._finish(ROUND_LIMIT)
+        if self.round > 0 and self.encounter.objectives:
+            judge(self, True)
+        if self.end == ONGOING and self.round == self.encounter.max_rounds:
+            self.finish(NOBODY, ROUND_LIMIT)
+        if self.end != ONGOING:
             return
         self.round += 1
         self.record("round", NOBODY)
         self.agenda.schedule(Entry(self.round + 1, BEFORE_ALL, ROUND))
+        call_reinforcements(self)
         self.rules.start_round(self)
 
-    def _finish(self, end: int) -> None:
+    def finish(self, winner: int, end: int) -> None:
+        self.winner = winner
         self.end = end
         self.cause = NO_CAUSE
         self.rules.close(self)
         self.cause = NO_CAUSE
-        winner = "" if self.winner == NOBODY else self.encounter.sides[self.winner]
-        self.record("end", NOBODY, winner, outcome=END_NAMES[end])
+        name = "" if self.winner == NOBODY else self.encounter.sides[self.winner]
+        self.record("end", NOBODY, name, outcome=END_NAMES[end])
 
     def clone(self) -> Battle:
         """A copy of the state, with no log. It can be run only if taken between agenda entries."""
@@ -122,6 +139,7 @@ class Battle:
         twin.units = [unit.clone() for unit in self.units]
         twin.watchers = self.watchers
         twin.fighting = self.fighting.copy()
+        twin.awaited = self.awaited.copy()
         twin.sides_left = self.sides_left
         twin.pools = self.pools
         twin.agenda = self.agenda.clone()
@@ -237,8 +255,7 @@ class Battle:
             return
         if unit.status == FIGHTING:
             self.fighting[unit.side] -= 1
-            if self.fighting[unit.side] == 0:
-                self.sides_left -= 1
+            self._count_sides()
         had_fallen = unit.has_fallen()
         unit.status = status
         outer = self.cause
@@ -253,20 +270,40 @@ class Battle:
         """Bring a unit that was down back into the fight, in the nearest free cell."""
         cell = room_near(self, unit, unit.cell)
         unit.status = FIGHTING
-        if self.fighting[unit.side] == 0:
-            self.sides_left += 1
         self.fighting[unit.side] += 1
+        self._count_sides()
         self.record(
             "status", unit.index, STATUS_NAMES[FIGHTING], detail=reason, from_cell=unit.cell
         )
         if cell != unit.cell:
             self.move(unit, cell, "step_aside")
 
-    def spend(self, side: int, pool: str) -> None:
-        """Take one point from a side's common pool."""
+    def bring_in(self, unit: Unit, near: int) -> None:
+        """An absent unit joins in the nearest free cell, if there is one."""
+        cell = room_near(self, unit, near)
+        if self.router.holder(self, unit, cell) is None:
+            unit.cell = cell
+            unit.status = FIGHTING
+            self.fighting[unit.side] += 1
+            self.record(
+                "place", unit.index, self.encounter.slots[unit.index].creature, to_cell=cell
+            )
+            self.rules.welcome(self, unit)
+        if self.encounter.slots[unit.index].arrives > 0:
+            self.awaited[unit.side] -= 1
+        self._count_sides()
+
+    def call_off_reinforcements(self, side: int) -> None:
+        self.awaited[side] = 0
+        self._count_sides()
+
+    def set_pool(self, side: int, pool: str, amount: int) -> None:
         pools = self.pools.copy()
-        pools[side] = {**pools[side], pool: pools[side][pool] - 1}
+        pools[side] = {**pools[side], pool: amount}
         self.pools = pools
+
+    def spend(self, side: int, pool: str) -> None:
+        self.set_pool(side, pool, self.pools[side][pool] - 1)
 
     def impose(self, unit: Unit, condition: Trait, stacks: int = 1, rounds: int = 0) -> None:
         """Add stacks of a condition: for good, or until this moment so many `rounds` later."""

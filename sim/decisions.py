@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.sim.events import Event
+from affray.sim.objectives import Objective
 from affray.sim.options import (
     DECLINE,
     PASS,
@@ -112,6 +113,10 @@ class Decision:
                 if listed is option:
                     return True
         return False
+
+    def objectives(self) -> list[Objective]:
+        """Its side's, each with its `progress` and its `distance` from a cell."""
+        return [each for each in self.battle.encounter.objectives if each.side == self.unit.side]
 
     def follow_ups(self, option: Option) -> list[Option]:
         """The options that an open one leads to."""

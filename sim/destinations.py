@@ -18,6 +18,7 @@ _REASONS: Final = (
     "high_ground",
     "shadow",
     "safety",
+    "objective",
 )
 
 
@@ -67,6 +68,11 @@ def _merits(battle: Battle, unit: Unit, cell: int, foe: int) -> list[int]:
     board = battle.board
     ground = board.ground(cell)
     harmful = ground.airless or ground.light == BLINDING or ground.terrain == DANGEROUS
+    goals = [
+        each.distance(battle, cell)
+        for each in battle.encounter.objectives
+        if each.side == unit.side
+    ]
     return [
         -board.distance(cell, foe),
         board.distance(cell, _nearest_foe_cell(battle, unit, cell)),
@@ -75,6 +81,7 @@ def _merits(battle: Battle, unit: Unit, cell: int, foe: int) -> list[int]:
         ground.height,
         -min(ground.light, FULL_LIGHT),
         0 if harmful else 1,
+        -min(goals) if goals else 0,
     ]
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, Any, final
 
 from affray.sim.agenda import Entry
 from affray.sim.board import Board
 from affray.sim.dice import SETUP, Key
+from affray.sim.mechanics import NO_REST, Mechanics
 from affray.sim.notation import Formula
-from affray.sim.options import Forecast
+from affray.sim.objectives import Objective
+from affray.sim.options import Action, Forecast
 from affray.sim.routes import Router
-from affray.sim.units import Unit
+from affray.sim.traits import TraitSet
+from affray.sim.units import NOBODY, Unit
 
 if TYPE_CHECKING:
     from affray.sim.battle import Battle
@@ -19,7 +22,8 @@ if TYPE_CHECKING:
 class Rules:
     """A system's turn structure on one board."""
 
-    def __init__(self, board: Board, router: Router) -> None:
+    def __init__(self, board: Board, router: Router, mechanics: Mechanics[Any]) -> None:
+        self.mechanics = mechanics
         self.board = board
         self.router = router
 
@@ -32,6 +36,9 @@ class Rules:
     def play(self, battle: Battle, entry: Entry) -> None:
         """Play one of the system's own agenda entries."""
         raise NotImplementedError
+
+    def welcome(self, battle: Battle, unit: Unit) -> None:
+        """A unit that was absent has joined. `open` has seen it, like any other."""
 
     def close(self, battle: Battle) -> None:
         """Whatever comes after the winner is known."""
@@ -55,6 +62,9 @@ class Blueprint:
 
     def __init__(self, stats: dict[str, Formula]) -> None:
         self.stats = stats
+        self.traits = TraitSet([])
+        self.counters: dict[str, int] = {}
+        self.menu: list[Action[Any]] = []
         self.is_rolled = any(formula.terms for formula in stats.values())
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
@@ -91,8 +101,12 @@ class Slot:
         self.creature = creature
         self.blueprint = blueprint
         self.key = key
-        self.copy = copy  # from 0
+        self.copy = copy  # its turn in being placed; at 0 it has the first cell to itself
         self.rings = rings
+        self.entry = ""  # its name in the file, which its copies share
+        self.arrives = 0  # the round, for a reinforcement
+        self.summoner = NOBODY
+        self.veteran = NOBODY  # its index in the day's previous fight
 
 
 @final
@@ -110,4 +124,10 @@ class Encounter:
         self.slots = slots
         self.max_rounds = max_rounds
         self.pools = pools  # what each side starts with in common
+        self.name = ""
+        self.objectives: list[Objective] = []
+        # In a day: the side that goes on, its rest before this fight, and its pools that last.
+        self.party = NOBODY
+        self.rest = NO_REST
+        self.lasting_pools: list[str] = []
         self.owners = [slot.key for slot in slots] + [Key("side", side) for side in sides]

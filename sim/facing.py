@@ -18,11 +18,18 @@ _ON_SQUARES: Final = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1
 _ON_HEXES: Final = [(3, 1), (0, 2), (-3, 1), (-3, -1), (0, -2), (3, -1)]
 
 
-def _alignment(board: Board, origin: int, facing: int, cell: int) -> float:
-    """The squared cosine between a facing and the way to a cell, negative if that lies behind."""
+def alignment(board: Board, origin: int, aim: int, cell: int) -> float:
+    """The squared cosine between the ways to two cells, negative past a right angle."""
+    start = board.cells[origin]
+    return _along(board, origin, board.cells[aim].x - start.x, board.cells[aim].y - start.y, cell)
+
+
+def _with_facing(board: Board, origin: int, facing: int, cell: int) -> float:
     way = (_ON_HEXES if board.kind == HEX else _ON_SQUARES)[facing]
-    ahead_x: i64 = way[0]
-    ahead_y: i64 = way[1]
+    return _along(board, origin, way[0], way[1], cell)
+
+
+def _along(board: Board, origin: int, ahead_x: i64, ahead_y: i64, cell: int) -> float:
     x: i64 = board.cells[cell].x - board.cells[origin].x
     y: i64 = board.cells[cell].y - board.cells[origin].y
     squash: i64 = 3 if board.kind == HEX else 1  # a row of hexes is root 3 half columns tall
@@ -33,8 +40,8 @@ def _alignment(board: Board, origin: int, facing: int, cell: int) -> float:
 
 def arc(board: Board, origin: int, facing: int, cell: int) -> int:
     """The front is up to 60 degrees either way, and the flanks up to 120."""
-    alignment = _alignment(board, origin, facing, cell)
-    return FRONT if alignment >= 0.25 else FLANK if alignment >= -0.25 else REAR
+    squared_cosine = _with_facing(board, origin, facing, cell)
+    return FRONT if squared_cosine >= 0.25 else FLANK if squared_cosine >= -0.25 else REAR
 
 
 def facing_towards(battle: Battle, unit: Unit, cell: int) -> int:
@@ -42,10 +49,10 @@ def facing_towards(battle: Battle, unit: Unit, cell: int) -> int:
     best = 0
     most = -2.0
     for facing in range(len(_ON_HEXES if battle.board.kind == HEX else _ON_SQUARES)):
-        alignment = _alignment(battle.board, unit.cell, facing, cell)
-        if alignment > most or (
-            alignment == most and battle.lot(unit.index, facing) < battle.lot(unit.index, best)
+        squared_cosine = _with_facing(battle.board, unit.cell, facing, cell)
+        if squared_cosine > most or (
+            squared_cosine == most and battle.lot(unit.index, facing) < battle.lot(unit.index, best)
         ):
             best = facing
-            most = alignment
+            most = squared_cosine
     return best

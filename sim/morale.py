@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from affray.sim.battle import Battle
-from affray.sim.units import Unit
+from affray.sim.units import ABSENT, Unit
 
 
 def side_size(battle: Battle, side: int) -> int:
-    return len([unit for unit in battle.units if unit.side == side])
+    return len([unit for unit in battle.units if unit.side == side and unit.status != ABSENT])
 
 
 def casualty_number(battle: Battle, unit: Unit) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.sim.events import Event
+from affray.sim.events import Event, Modifier
 from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
@@ -127,6 +127,18 @@ class Option:
         )
 
 
+@final
+class Foreseen(Event[Unit]):
+    """The forecast of an attack, to which abilities that it would set off add their part."""
+
+    def __init__(self, attacker: Unit, target: Unit, forecast: Forecast) -> None:
+        super().__init__(attacker, target)
+        self.forecast = forecast
+
+
+FORESEEN_ATTACK: Final[Modifier[Foreseen]] = Modifier("foreseen_attack")
+
+
 class Action(Generic[U]):
     """Something that a unit can do. Like a trait, it holds no state.
 
@@ -230,6 +242,12 @@ def best_forecast(battle: Battle, unit: Unit, options: list[Option]) -> Forecast
     best: Forecast | None = None
     for option in options:
         forecast = option.action.forecast(battle, unit, option)
+        if (
+            option.action.tags & ATTACK
+            and option.target != NOBODY
+            and option.action.name != "ability"
+        ):
+            FORESEEN_ATTACK.ask(battle, Foreseen(unit, battle.units[option.target], forecast))
         if best is None or forecast.worth() > best.worth():
             best = forecast
     return Forecast(0.0) if best is None else best

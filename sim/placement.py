@@ -2,42 +2,88 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
-from affray.sim.units import Unit
+from affray.sim.mechanics import LONG_REST, TIMES_USED, carry_supplies
+from affray.sim.units import ABSENT, DEAD, DOWN, NOBODY, Unit
 
 if TYPE_CHECKING:
     from affray.sim.battle import Battle
 
+_LOST_EARLIER: Final = "died in an earlier fight"
+_LEFT_BEHIND: Final = "too hurt to fight"
 
-def muster(battle: Battle) -> None:
-    """Make the units and place them. Copies take the nearest free cells, and equals go by lot."""
+
+def muster(battle: Battle, earlier: Battle | None) -> None:
+    """Make the units and place them. Those without a cell of their own go in an order by lot."""
     slots = battle.encounter.slots
-    copies: list[tuple[int, int, int]] = []
+    unplaced: list[tuple[int, int, int]] = []
     for index, slot in enumerate(slots):
         unit = slot.blueprint.spawn(battle, index, slot.side)
         battle.units.append(unit)
-        if slot.copy == 0 or battle.router.shared:
-            unit.cell = slot.rings[0][0]
-        else:
-            copies.append((slot.copy, battle.lot(index, -1), index))
-    if copies:
-        taken = {unit.cell for unit in battle.units}
-        for _, _, index in sorted(copies):
-            unit = battle.units[index]
-            unit.cell = _free_cell(battle, unit, slots[index].rings, taken)
-            taken.add(unit.cell)
+        unit.counters = slot.blueprint.counters
+        unit.cell = slot.rings[0][0]
+        is_present = slot.arrives == 0 and slot.summoner == NOBODY
+        if earlier is not None and slot.veteran != NOBODY:
+            is_present = _carry(battle, unit, earlier.units[slot.veteran])
+        if not is_present:
+            unit.status = ABSENT
+        elif len(slot.rings[0]) > 1 or (slot.copy > 0 and not battle.router.shared):
+            unplaced.append((slot.copy, battle.lot(index, -1), index))
+    if earlier is not None:
+        for pool, amount in earlier.pools[earlier.encounter.party].items():
+            if pool in battle.encounter.lasting_pools:
+                battle.set_pool(battle.encounter.party, pool, amount)
+    for _, _, index in unplaced:
+        battle.units[index].cell = -1
+    for _, _, index in sorted(unplaced):
+        battle.units[index].cell = _free_cell(battle, battle.units[index])
     if battle.log is not None:
         for unit in battle.units:
-            battle.record("place", unit.index, slots[unit.index].creature, to_cell=unit.cell)
+            if unit.is_active():
+                battle.record("place", unit.index, slots[unit.index].creature, to_cell=unit.cell)
 
 
-def _free_cell(battle: Battle, unit: Unit, rings: list[list[int]], taken: set[int]) -> int:
+def _carry(battle: Battle, unit: Unit, earlier: Unit) -> bool:
+    if earlier.status == DEAD or earlier.count(_LOST_EARLIER) > 0:
+        unit.set_count(_LOST_EARLIER, 1)
+        return False
+    if battle.encounter.rest != LONG_REST:
+        carry_supplies(
+            unit, earlier, [name for name in earlier.counters if name.endswith(TIMES_USED)]
+        )
+    if earlier.count(_LEFT_BEHIND) > 0:
+        earlier = earlier.clone()
+        earlier.status = DOWN
+    can_fight: bool = battle.rules.mechanics.carry(battle, unit, earlier, battle.encounter.rest)
+    unit.set_count(_LEFT_BEHIND, 0 if can_fight else 1)
+    return can_fight
+
+
+def _free_cell(battle: Battle, unit: Unit) -> int:
+    """From the first of its rings that has one, by lot."""
+    rings = battle.encounter.slots[unit.index].rings
+    taken = (
+        set()
+        if battle.router.shared
+        else {other.cell for other in battle.units if other.is_active()}
+    )
     for ring in rings:
         free = [(battle.lot(unit.index, cell), cell) for cell in ring if cell not in taken]
         if free:
             return min(free)[1]
-    raise ValueError(f"no room for {battle.encounter.slots[unit.index].name}")
+    return room_near(battle, unit, rings[0][0])
+
+
+def call_reinforcements(battle: Battle) -> None:
+    if max(battle.awaited) == 0:
+        return
+    due = [
+        index for index, slot in enumerate(battle.encounter.slots) if slot.arrives == battle.round
+    ]
+    for unit in battle.in_fair_order(due):
+        if battle.awaited[unit.side] > 0:
+            battle.bring_in(unit, _free_cell(battle, unit))
 
 
 def forget_hidden_foes(battle: Battle, side: int) -> None:

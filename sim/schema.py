@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Annotated, Any, Generic, TypeVar
@@ -18,6 +18,17 @@ from affray.sim.notation import Formula, parse
 
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+    def one_kind(self, what: str, kinds: Mapping[str, Collection[str]]) -> str:
+        """Which of several keys is given. `kinds` has the other keys that may go with each."""
+        given = [key for key, value in self if value is not None]
+        found = [key for key in given if key in kinds]
+        if len(found) != 1:
+            raise ValueError(f"{what} has exactly one of: {', '.join(kinds)}")
+        for key in given:
+            if key != found[0] and key not in kinds[found[0]]:
+                raise MistakeAt(key, f"this does not go with {found[0]!r}; take it out")
+        return found[0]
 
     def formulas(self, *stats: str) -> dict[str, Formula]:
         """Those of these stats that are given, each as a number or dice."""

@@ -14,9 +14,10 @@ FIGHTING: Final = 0
 FLEEING: Final = 1
 FLED: Final = 2
 SURRENDERED: Final = 3
-DOWN: Final = 4
-DEAD: Final = 5
-STATUS_NAMES: Final = ("fighting", "fleeing", "fled", "surrendered", "down", "dead")
+ABSENT: Final = 4  # yet to arrive or be summoned, or left behind after an earlier fight
+DOWN: Final = 5
+DEAD: Final = 6
+STATUS_NAMES: Final = ("fighting", "fleeing", "fled", "surrendered", "absent", "down", "dead")
 
 _NO_COUNTERS: Final[dict[str, int]] = {}
 

@@ -22,6 +22,7 @@ from affray.rules.heroes3d6.hooks import (
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, log, oppose, thresholds, totals
 from affray.sim import dice
 from affray.sim.battle import Battle
+from affray.sim.blows import ACCURACY, announce_hit
 from affray.sim.odds import Distribution, certain
 from affray.sim.options import (
     ATTACK,
@@ -69,6 +70,7 @@ def aim_roll(battle: Battle, attack: Attack) -> Roll:
     aim.gear = attack.weapon.effects
     ANY_ROLL.ask(battle, aim)
     AIM_ROLL.ask(battle, aim)
+    aim.bonus = ACCURACY.between(battle, attack.actor, attack.target, aim.bonus)
     return aim
 
 
@@ -109,6 +111,7 @@ def strike(battle: Battle, attacker: Combatant, target: Combatant, all_out: int)
             battle,
             damage_roll(battle, attacker, target, attack.weapon, all_out, thresholds(margin)),
         )
+    announce_hit(battle, attacker, target)
     return True
 
 

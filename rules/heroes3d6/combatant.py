@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
 from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
-from affray.sim.options import Action, Option
+from affray.sim.options import Option
 from affray.sim.traits import TraitSet
 from affray.sim.units import NOBODY, Unit
 
@@ -41,6 +41,7 @@ class Weapon:
         self.reach = 0
         self.is_shooting = False
         self.reload = 0
+        self.damage_type = ""
         self.effects: TraitSet | None = None
         self.unloaded = f"{name} reload"  # its counter on the unit: the AP still to spend
 
@@ -70,8 +71,6 @@ class Creature(Blueprint):
         self.skills = skills
         self.sheet = Sheet(self.fixed_stats())
         self.weapons: list[Weapon] = []
-        self.traits = TraitSet([])
-        self.menu: list[Action[Any]] = []
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet

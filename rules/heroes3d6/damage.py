@@ -18,6 +18,7 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.rolls import check, thresholds, totals
 from affray.sim.battle import Battle
+from affray.sim.blows import FORCE, announce_injury
 from affray.sim.dice import DAMAGE
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
@@ -44,6 +45,7 @@ def damage_roll(
     roll.edge_bonuses = penetration
     ANY_ROLL.ask(battle, roll)
     DAMAGE_ROLL.ask(battle, roll)
+    roll.bonus = FORCE.between(battle, attacker, target, roll.bonus)
     return roll
 
 
@@ -51,12 +53,20 @@ def make_damage_check(battle: Battle, roll: Roll) -> bool:
     outer = battle.cause
     margin = check(battle, roll)
     if margin >= 0:
-        hurt(battle, roll.actor, roll.target, roll.weapon.lethality + thresholds(margin))
+        hurt(
+            battle,
+            roll.actor,
+            roll.target,
+            roll.weapon.lethality + thresholds(margin),
+            roll.weapon.damage_type,
+        )
     battle.cause = outer
     return margin >= 0
 
 
-def hurt(battle: Battle, source: Combatant, target: Combatant, lethality: int) -> None:
+def hurt(
+    battle: Battle, source: Combatant, target: Combatant, lethality: int, damage_type: str = ""
+) -> None:
     """Take Endurance, then add Wounds. Those are felt only once `settle_wounds` has run."""
     damage = Damage(source, target, lethality)
     if not DAMAGE_LANDING.announce(battle, damage) or damage.lethality <= 0:
@@ -69,10 +79,14 @@ def hurt(battle: Battle, source: Combatant, target: Combatant, lethality: int) -
     if source is not target:
         source.damage_dealt += damage.lethality
     actor = NOBODY if source is target else source.index
-    battle.cause = battle.record("damage", actor, "", target.index, amount=damage.lethality)
+    battle.cause = battle.record(
+        "damage", actor, damage_type, target.index, total=lethality, amount=damage.lethality
+    )
     if damage.wounds > 0:
         battle.record("wound", target.index, amount=target.wounds)
     DAMAGE_SUFFERED.announce(battle, damage)
+    if target.wounds < MORTALLY_WOUNDED:
+        announce_injury(battle, source, target, damage.lethality, damage_type)
 
 
 def settle_wounds(battle: Battle, combatant: Combatant) -> None:

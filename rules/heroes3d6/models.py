@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from affray.rules.heroes3d6.combatant import RANKS, SKILL_RANKS
+from affray.sim.abilities.models import CreatureBase
 from affray.sim.schema import Model, Name, distinct_names, one_of, stat
 
 SKILLS = (
@@ -30,10 +31,11 @@ class Weapon(Model):
     burst: Level = 0
     penetration: Level = 0
     rending: Level = 0
+    damage_type: Name | None = None
     proficient: bool = True
 
 
-class Creature(Model):
+class Creature(CreatureBase):
     rank: Annotated[str, one_of("rank", RANKS)]
     might: Attribute = 0
     cunning: Attribute = 0

@@ -15,6 +15,7 @@ from affray.sim.battle import Battle
 from affray.sim.decisions import choose_action
 from affray.sim.dice import ORDER
 from affray.sim.encounter import Rules
+from affray.sim.events import TURN_STARTS, signal
 from affray.sim.options import CONTROL, DEFEND, END_TURN, MOVE, SUPPORT, Option
 from affray.sim.units import FLEEING, NOBODY, Unit
 
@@ -30,6 +31,9 @@ class Heroes3D6(Rules):
     def open(self, battle: Battle) -> None:
         for unit in battle.units:
             cast(Combatant, unit).leader = find_leader(battle, cast(Combatant, unit))
+
+    def welcome(self, battle: Battle, unit: Unit) -> None:
+        self.open(battle)
 
     def start_round(self, battle: Battle) -> None:
         for unit in battle.units:
@@ -62,7 +66,7 @@ def _refresh(combatant: Combatant) -> None:
 
 
 def _declare(battle: Battle, combatant: Combatant) -> list[Option]:
-    if not combatant.is_active():
+    if not combatant.is_active() or battle.is_surprised(combatant):
         return NO_PLAN
     points = action_points(battle, combatant)
     if combatant.status == FLEEING:
@@ -113,6 +117,9 @@ def _resolve(battle: Battle, initiative: int) -> None:
             or (actor.is_active() and actor.plan and actor.plan[0].action is FLEE)
         ):
             actor.plan = NO_PLAN
+    for actor in actors:
+        if actor.is_active():
+            signal(TURN_STARTS, battle, actor)
     # Everyone moves, then sets up, then attacks; what was declared after that is another wave.
     while _has_plans(actors):
         while _move_once_each(battle, actors, cause):
@@ -125,8 +132,13 @@ def _resolve(battle: Battle, initiative: int) -> None:
     for actor in actors:
         if actor.is_active() and not actor.has_braved_terrain:
             brave_terrain(battle, actor)
-    for unit in battle.units:
-        settle_wounds(battle, cast(Combatant, unit))
+    # One who falls may hurt others as it does.
+    while any(
+        cast(Combatant, unit).wounds != cast(Combatant, unit).settled_wounds
+        for unit in battle.units
+    ):
+        for unit in battle.in_fair_order([each.index for each in battle.units]):
+            settle_wounds(battle, cast(Combatant, unit))
     check_panic(battle)
 
 

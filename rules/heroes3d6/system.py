@@ -9,6 +9,7 @@ from affray.rules.heroes3d6.attack import REPEATED_ATTACKS, attacks_with
 from affray.rules.heroes3d6.combatant import RANKS, SKILL_RANKS, Creature, Weapon
 from affray.rules.heroes3d6.conditions import MINDLESS
 from affray.rules.heroes3d6.cover import LIGHTING, TAKE_COVER
+from affray.rules.heroes3d6.mechanics import HeroesMechanics
 from affray.rules.heroes3d6.movement import MOVES, step_cost
 from affray.rules.heroes3d6.panic import ELITE_NERVE, MUNDANE_NERVE
 from affray.rules.heroes3d6.reactions import REACTIONS
@@ -27,7 +28,9 @@ STATS = ("might", "cunning", "wit", "resolve", "heroism", "endurance", "toughnes
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
     board = flatten(graph)
-    return Heroes3D6(board, Router(board, partial(step_cost, board), shared=True))
+    return Heroes3D6(
+        board, Router(board, partial(step_cost, board), shared=True), HeroesMechanics(board)
+    )
 
 
 def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:
@@ -64,6 +67,7 @@ def _build_weapon(model: models.Weapon, rulings: models.Rulings) -> Weapon:
     weapon.power = model.power
     weapon.lethality = model.lethality
     weapon.reload = model.reload
+    weapon.damage_type = model.damage_type or ""
     if model.range is not None:
         weapon.is_shooting = True
         weapon.reach = model.range - 1 if rulings.strict_range else model.range

@@ -21,6 +21,7 @@ from affray.rules.rhod.hooks import (
 )
 from affray.sim import dice
 from affray.sim.battle import Battle
+from affray.sim.blows import ACCURACY, FORCE, announce_hit
 from affray.sim.board import HEAVY_COVER, SOFT_COVER
 from affray.sim.options import (
     ATTACK,
@@ -41,12 +42,14 @@ def _modify(battle: Battle, attack: Attack) -> None:
         if grade >= SOFT_COVER:
             attack.cover = HIGH_COVER if grade >= HEAVY_COVER else LOW_COVER
     ATTACK_ROLL.ask(battle, attack)
+    attack.bonus = ACCURACY.between(battle, attack.actor, attack.target, attack.bonus)
     if attack.weapon.is_ranged:
         attack.bonus -= PENALTY_A_COVER_LEVEL * attack.cover
 
 
-def _damage_bonus(attacker: Fighter, weapon: Weapon) -> int:
-    return attacker.sheet.modifiers[weapon.ability] if weapon.adds_modifier else 0
+def _damage_bonus(battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon) -> int:
+    modifier = attacker.sheet.modifiers[weapon.ability] if weapon.adds_modifier else 0
+    return FORCE.between(battle, attacker, target, modifier)
 
 
 def strike(
@@ -71,9 +74,10 @@ def strike(
         attacker.hits += 1
         if weapon.damage.highest > 0 or weapon.adds_modifier:
             rolled = battle.roll_formula(attacker.index, dice.DAMAGE, weapon.damage)
-            rolled += _damage_bonus(attacker, weapon)
+            rolled += _damage_bonus(battle, attacker, target, weapon)
             hurt(battle, attacker, target, rolled, weapon.damage_type, weapon.is_true_damage)
         HIT.announce(battle, attack)
+        announce_hit(battle, attacker, target)
     return hit
 
 
@@ -84,7 +88,7 @@ def forecast_strike(
     attack = Attack(attacker, target, weapon, defence)
     _modify(battle, attack)
     chance = chance_to_reach(attack, attack.defence, attack.fails_on)
-    rolls = weapon.damage.distribution().shifted(_damage_bonus(attacker, weapon))
+    rolls = weapon.damage.distribution().shifted(_damage_bonus(battle, attacker, target, weapon))
     return forecast_damage(target, rolls, weapon.damage_type, weapon.is_true_damage, chance)
 
 

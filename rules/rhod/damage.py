@@ -8,6 +8,7 @@ from affray.rules.rhod.conditions import EXHAUSTED
 from affray.rules.rhod.fighter import CONSTITUTION, HIT_DIE, Fighter
 from affray.rules.rhod.hooks import DAMAGE_LANDING, Damage
 from affray.sim.battle import Battle
+from affray.sim.blows import announce_injury
 from affray.sim.dice import SURVIVAL
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
@@ -66,6 +67,7 @@ def hurt(
             battle.set_status(target, DEAD, "killing_blow")
         else:
             _wound(battle, target)
+    announce_injury(battle, source, target, amount, damage_type)
     battle.cause = outer
 
 
@@ -80,13 +82,17 @@ def _wound(battle: Battle, target: Fighter) -> None:
         battle.set_status(target, DEAD, "wounds")
         return
     if target.hit_dice > 0:
-        target.hit_dice -= 1
-        gain = target.sheet.hit_die_gain(
-            battle.roll(target.index, SURVIVAL, HIT_DIE), target.vitality
-        )
-        target.vitality += gain
-        battle.record("heal", target.index, "hit_die", target.index, amount=gain)
+        spend_hit_die(battle, target)
     make_death_call_if_dying(battle, target)
+
+
+def spend_hit_die(battle: Battle, fighter: Fighter) -> None:
+    fighter.hit_dice -= 1
+    gain = fighter.sheet.hit_die_gain(
+        battle.roll(fighter.index, SURVIVAL, HIT_DIE), fighter.vitality
+    )
+    fighter.vitality += gain
+    battle.record("heal", fighter.index, "hit_die", fighter.index, amount=gain)
 
 
 def _is_dying(fighter: Fighter, wounds: int) -> bool:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
 from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
-from affray.sim.options import Action
 from affray.sim.traits import Trait, TraitSet
 from affray.sim.units import NOBODY, Unit
 
@@ -25,6 +24,11 @@ DEFENCES: Final = ("reflex", "fortitude", "will")
 REFLEX: Final = 0
 WILL: Final = 2
 BASE_DEFENCE: Final = 8
+
+DAMAGE_TYPES: Final = (
+    *("bludgeoning", "piercing", "slashing", "acid", "cold", "electric"),
+    *("fire", "force", "necrotic", "poison", "psychic", "radiant"),
+)
 
 HIT_DIE: Final = 6
 
@@ -111,15 +115,10 @@ class Creature(Blueprint):
         self.vulnerability: dict[str, int] = {}
         self.weapons: list[Weapon] = []
         self.first_held = NOBODY
-        self.traits = TraitSet([])
-        self.counters: dict[str, int] = {}
-        self.menu: list[Action[Any]] = []
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index), self.skills) if self.is_rolled else self.sheet
-        fighter = Fighter(index, side, self, sheet)
-        fighter.counters = self.counters
-        return fighter
+        return Fighter(index, side, self, sheet)
 
 
 @final

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from affray.rules.rhod.fighter import ABILITIES, DEFENCES
+from affray.rules.rhod.fighter import ABILITIES, DAMAGE_TYPES, DEFENCES
+from affray.sim.abilities.models import CreatureBase
 from affray.sim.schema import (
     MistakeAt,
     Model,
@@ -18,10 +19,6 @@ from affray.sim.schema import (
     suggest,
 )
 
-DAMAGE_TYPES = (
-    *("bludgeoning", "piercing", "slashing", "acid", "cold", "electric"),
-    *("fire", "force", "necrotic", "poison", "psychic", "radiant"),
-)
 WEAPON_SKILLS = (
     *("short_blunt", "long_blunt", "short_blade", "long_blade", "axe", "polearm", "flexible"),
     *("sling", "bow", "crossbow", "pistol", "rifle", "launcher", "throwing"),
@@ -148,7 +145,7 @@ class Armour(Model):
     size: Annotated[Count, _tag("size", SIZES)]
 
 
-class Creature(Model):
+class Creature(CreatureBase):
     strength: Score = 10
     dexterity: Score = 10
     constitution: Score = 10

@@ -7,15 +7,15 @@ from typing import Any
 
 from affray.rules.rhod import models, weapon_tags
 from affray.rules.rhod.aid import AID
-from affray.rules.rhod.ailments import BLEEDING, BURNING, POISONED
 from affray.rules.rhod.attack import WeaponAttack
-from affray.rules.rhod.conditions import BLINDED, DAZED, EXHAUSTED, NEEDS
+from affray.rules.rhod.conditions import NEEDS
 from affray.rules.rhod.distances import FEET_A_CELL, cells_in
 from affray.rules.rhod.engaged import ENGAGE
 from affray.rules.rhod.equipment import HarmingStep, Item, PlainStep, TendingStep
 from affray.rules.rhod.fighter import ABILITIES, DEFENCES, DEXTERITY, Creature, Weapon
 from affray.rules.rhod.grapple import ESCAPE, GRAPPLE
 from affray.rules.rhod.maneuvers import CHANGE_STANCE, MOVE_ACTION, Approach, Stand
+from affray.rules.rhod.mechanics import AILMENTS, RhodMechanics
 from affray.rules.rhod.morale import morale
 from affray.rules.rhod.shove import SHOVE
 from affray.rules.rhod.stances import STANCES
@@ -36,10 +36,7 @@ from affray.sim.units import NOBODY
 
 LONGEST_MELEE_RANGE = 20
 
-CONDITIONS = {
-    condition.name: condition
-    for condition in (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED, *NEEDS)
-}
+CONDITIONS = {condition.name: condition for condition in (*AILMENTS, *NEEDS)}
 
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
@@ -48,7 +45,7 @@ def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
     for index, cell in enumerate(board.cells):
         if cell.ground.light == BLINDING:
             router.shun(index)
-    return RollHighOrDie(board, router)
+    return RollHighOrDie(board, router, RhodMechanics(board))
 
 
 def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:

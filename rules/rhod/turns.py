@@ -17,9 +17,10 @@ from affray.sim.dice import ORDER
 from affray.sim.encounter import Rules
 from affray.sim.events import TURN_STARTS, signal
 from affray.sim.options import END_TURN, MOVE
-from affray.sim.units import FLEEING, Unit
+from affray.sim.units import ABSENT, FLEEING, Unit
 
 TURN: Final = FIRST_OF_RULES
+SURPRISE_PENALTY: Final = 10
 _TIE_BITS: Final = 20
 
 
@@ -28,6 +29,7 @@ class RollHighOrDie(Rules):
     def open(self, battle: Battle) -> None:
         for unit in battle.units:
             check = skill_check(battle, cast(Fighter, unit), "initiative", DEXTERITY)
+            check.bonus -= SURPRISE_PENALTY if battle.is_surprised(unit) else 0
             make(battle, check, purpose=ORDER)
             # The low bits of the tick break ties by an even chance.
             tie_break = battle.lot(unit.index, -2) & ((1 << _TIE_BITS) - 1)
@@ -35,10 +37,15 @@ class RollHighOrDie(Rules):
                 Entry(1, (-check.total << _TIE_BITS) + tie_break, TURN, unit.index)
             )
 
+    def start_round(self, battle: Battle) -> None:
+        for unit in battle.units:
+            unit.reaction_points = 1  # for abilities; the book's own reactions are free
+
     def play(self, battle: Battle, entry: Entry) -> None:
         fighter = fighter_at(battle, entry.unit)
-        if fighter.is_active():
+        if fighter.is_active() or fighter.status == ABSENT:
             battle.agenda.schedule(Entry(entry.round + 1, entry.tick, TURN, entry.unit))
+        if fighter.is_active():
             take_turn(battle, fighter)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:

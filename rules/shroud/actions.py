@@ -94,7 +94,7 @@ class Healing(TargetedAction[Character]):
     """An ability that restores HP or removes Afflictions: for one ally, or for all in its range."""
 
     def __init__(self, name: str, heals: Formula, calms: int, reach: int, is_for_all: bool) -> None:
-        super().__init__("ability", SUPPORT, 1)
+        super().__init__("remedy", SUPPORT, 1)
         self.detail = name
         self.heals = heals
         self.calms = calms

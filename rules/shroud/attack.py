@@ -10,6 +10,7 @@ from affray.rules.shroud.harm import forecast_damage, hurt
 from affray.rules.shroud.hooks import ATTACK_MISSED, ATTACK_ROLL, HIT, Attack
 from affray.sim import dice
 from affray.sim.battle import Battle
+from affray.sim.blows import ACCURACY, FORCE, announce_hit
 from affray.sim.decisions import TARGET, choose, offer_reaction
 from affray.sim.moves import caught_in
 from affray.sim.options import (
@@ -33,6 +34,7 @@ HIGHEST_AC: Final = 5
 def _prepare(battle: Battle, attacker: Character, target: Character, weapon: Weapon) -> Attack:
     attack = Attack(attacker, target, weapon)
     ATTACK_ROLL.ask(battle, attack)
+    attack.bonus = ACCURACY.between(battle, attacker, target, attack.bonus)
     attack.ac = min(HIGHEST_AC, max(LOWEST_AC, attack.ac))
     return attack
 
@@ -44,6 +46,8 @@ def strike(battle: Battle, attacker: Character, targets: list[Character], weapon
     outer = battle.cause
     hits_first = False
     for target in targets:
+        if not target.is_active():
+            continue
         attack = _prepare(battle, attacker, target, weapon)
         seq = battle.cause = battle.record("attack", attacker.index, weapon.name, target.index)
         attacker.attacks += 1
@@ -57,8 +61,10 @@ def strike(battle: Battle, attacker: Character, targets: list[Character], weapon
             attacker.hits += 1
             hits_first = hits_first or target is targets[0]
             rolled = battle.roll_formula(attacker.index, dice.DAMAGE, weapon.damage)
-            hurt(battle, attacker, target, rolled, attack.wounds)
+            rolled = FORCE.between(battle, attacker, target, rolled)
+            hurt(battle, attacker, target, rolled, attack.wounds, weapon.damage_type)
             HIT.announce(battle, attack)
+            announce_hit(battle, attacker, target)
         battle.cause = outer
     return hits_first
 
@@ -68,7 +74,8 @@ def forecast_strike(
 ) -> Forecast:
     attack = _prepare(battle, attacker, target, weapon)
     chance = min(6, max(0, 6 - attack.ac + attack.bonus)) / 6
-    return forecast_damage(target, weapon.damage.distribution(), attack.wounds, chance)
+    rolls = weapon.damage.distribution().shifted(FORCE.between(battle, attacker, target, 0))
+    return forecast_damage(target, rolls, attack.wounds, chance)
 
 
 def forecast_attack(

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
 from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
-from affray.sim.options import Action
 from affray.sim.traits import TraitSet
 from affray.sim.units import Unit
 
 CORE_SKILLS: Final = ("observation", "fortitude", "willpower")
+SKILLS: Final = (
+    *CORE_SKILLS,
+    *("acrobatics", "athletics", "deception", "deductive_reasoning", "diplomacy", "forbidden_lore"),
+    *("historical_knowledge", "intimidation", "natural_knowledge", "religious_lore"),
+    *("situational_awareness", "stealth", "thievery"),
+)
 AVERAGE_CORE_SKILL: Final = 3
 UNLISTED_SKILL: Final = 5
 
@@ -28,7 +33,7 @@ class Weapon:
         self.is_ranged = False
         self.targets = 1
         self.radius = -1  # of an area attack
-        self.kinds: list[str] = []  # what a monster may be weak to
+        self.damage_type = ""
         self.tags: TraitSet | None = None
         self.uses = ""  # the name of its counter on the unit, if it has limited uses
 
@@ -58,17 +63,13 @@ class Creature(Blueprint):
     def __init__(self, stats: dict[str, Formula], skills: dict[str, int]) -> None:
         super().__init__(stats)
         self.skills = skills
+        self.weaknesses: list[str] = []
         self.sheet = Sheet(self.fixed_stats())
         self.weapons: list[Weapon] = []
-        self.traits = TraitSet([])
-        self.counters: dict[str, int] = {}
-        self.menu: list[Action[Any]] = []
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
-        character = Character(index, side, self, sheet)
-        character.counters = self.counters
-        return character
+        return Character(index, side, self, sheet)
 
 
 @final
@@ -102,6 +103,9 @@ class Character(Unit):
 
     def resources(self) -> dict[str, int]:
         return {**super().resources(), "hp": self.hp, "afflictions": self.afflictions}
+
+    def wounds_from(self, damage_type: str) -> int:
+        return 1 if damage_type in self.creature.weaknesses else 0
 
     def is_insane(self) -> bool:
         return self.afflictions >= self.sheet.sa

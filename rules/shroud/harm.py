@@ -8,6 +8,7 @@ from affray.rules.shroud.character import Character
 from affray.rules.shroud.hooks import HURT
 from affray.sim.agenda import FIRST_OF_RULES, Entry
 from affray.sim.battle import Battle
+from affray.sim.blows import announce_injury
 from affray.sim.events import Event, signal
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
@@ -28,8 +29,12 @@ def _wounds_from(target: Character, damage: int) -> int:
     return (1 if _crosses_threshold(target, damage) else 0) + (1 if damage >= target.hp else 0)
 
 
-def hurt(battle: Battle, source: Character, target: Character, rolled: int, wounds: int) -> None:
+def hurt(
+    battle: Battle, source: Character, target: Character, rolled: int, wounds: int, damage_type: str
+) -> None:
     """Deal damage, and any `wounds` that come with it outright."""
+    if not target.is_active():
+        return
     damage = max(0, rolled)
     wounds += _wounds_from(target, damage)
     target.hp = max(0, target.hp - damage)
@@ -39,10 +44,11 @@ def hurt(battle: Battle, source: Character, target: Character, rolled: int, woun
         source.damage_dealt += damage
     outer = battle.cause
     battle.cause = battle.record(
-        "damage", source.index, "", target.index, total=rolled, amount=damage
+        "damage", source.index, damage_type, target.index, total=rolled, amount=damage
     )
     if damage > 0 or wounds > 0:
         wound(battle, target, wounds)
+    announce_injury(battle, source, target, damage, damage_type)
     battle.cause = outer
 
 

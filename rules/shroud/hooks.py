@@ -17,7 +17,7 @@ class Attack(Event[Character]):
         self.gear = weapon.tags
         self.bonus = weapon.bonus
         self.ac = target.sheet.ac
-        self.wounds = 0  # that a hit inflicts outright
+        self.wounds = target.wounds_from(weapon.damage_type)  # that a hit inflicts outright
         self.is_hit = False
 
 

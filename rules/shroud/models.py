@@ -6,15 +6,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from affray.rules.shroud.character import CORE_SKILLS
+from affray.rules.shroud.character import SKILLS
+from affray.sim.abilities.models import CreatureBase
 from affray.sim.schema import MistakeAt, Model, Name, Notation, distinct_names, one_of, stat
-
-SKILLS = (
-    *CORE_SKILLS,
-    *("acrobatics", "athletics", "deception", "deductive_reasoning", "diplomacy", "forbidden_lore"),
-    *("historical_knowledge", "intimidation", "natural_knowledge", "religious_lore"),
-    *("situational_awareness", "stealth", "thievery"),
-)
 
 Skill = Annotated[str, one_of("skill", SKILLS)]
 Count = Annotated[int, Field(ge=0, le=1000)]
@@ -30,7 +24,7 @@ class Weapon(Model):
     area: Cells | None = None
     untrained: bool = False
     uses: Count | None = None
-    kinds: list[Name] = []
+    damage_type: Name | None = None
     afflictions: Count = 0
     wounds: Count = 0
     resist: Skill | None = None
@@ -42,7 +36,7 @@ class Weapon(Model):
         return self
 
 
-class Ability(Model):
+class Remedy(Model):
     name: Name
     uses: Count
     heals: Notation = 0
@@ -54,12 +48,12 @@ class Ability(Model):
     def _does_something(self) -> Self:
         if not (self.heals or self.calms):
             raise ValueError(
-                "give the ability 'heals' or 'calms'; one that harms is a weapon with 'uses'"
+                "give the remedy 'heals' or 'calms'; one that harms is a weapon with 'uses'"
             )
         return self
 
 
-class Creature(Model):
+class Creature(CreatureBase):
     hp: Annotated[int | str, stat(1, 100_000)]
     ac: Annotated[int | str, stat(1, 5)]
     sw: Annotated[int | str, stat(1, 1000)]
@@ -69,7 +63,7 @@ class Creature(Model):
     weaknesses: list[Name] = []
     skills: dict[Skill, Annotated[int, Field(ge=1, le=5)]] = {}
     weapons: Annotated[list[Weapon], distinct_names()] = Field(min_length=1)
-    abilities: Annotated[list[Ability], distinct_names()] = []
+    remedies: Annotated[list[Remedy], distinct_names()] = []
 
 
 class Side(Model):

@@ -8,6 +8,7 @@ from affray.rules.shroud.attack import HEROIC_ATTACKS, WeaponAttack
 from affray.rules.shroud.character import Creature, Weapon
 from affray.rules.shroud.checks import HEROIC
 from affray.rules.shroud.harm import flees_near_death
+from affray.rules.shroud.mechanics import ShroudMechanics
 from affray.rules.shroud.opportunity import OPPORTUNIST
 from affray.rules.shroud.turns import Shroud
 from affray.sim.board import Board
@@ -22,7 +23,7 @@ from affray.sim.traits import those_that_apply
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
     board = flatten(graph)
-    return Shroud(board, router_by_moves(board))
+    return Shroud(board, router_by_moves(board), ShroudMechanics(board))
 
 
 def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:
@@ -33,9 +34,9 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
         (HEROIC_ATTACKS, rulings.heroic_attacks),
         (OPPORTUNIST, rulings.opportunity_attacks),
         (flees_near_death(rulings.flee_at), model.wt is not None and not model.fearless),
-        (traits.weak_to(model.weaknesses), bool(model.weaknesses)),
         (traits.SURROUNDINGS, board.has_cover or board.has_odd_light),
     )
+    creature.weaknesses = list(model.weaknesses)
     creature.menu = [END_TURN]
     for written in model.weapons:
         weapon = _build_weapon(written, board)
@@ -47,12 +48,10 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
         ]
         if written.uses is not None:
             creature.counters[weapon.uses] = written.uses
-    for ability in model.abilities:
-        reach = range_by_moves(board, ability.range)
-        healing = Healing(
-            ability.name, parse(ability.heals), ability.calms, reach, ability.everyone
-        )
-        creature.counters[healing.uses] = ability.uses
+    for remedy in model.remedies:
+        reach = range_by_moves(board, remedy.range)
+        healing = Healing(remedy.name, parse(remedy.heals), remedy.calms, reach, remedy.everyone)
+        creature.counters[healing.uses] = remedy.uses
         creature.menu.append(healing)
     creature.menu += [MOVE_ACTION, DISTRACT, ReachTheFallen(board), AID]
     return creature
@@ -64,7 +63,7 @@ def _build_weapon(model: models.Weapon, board: Board) -> Weapon:
     )
     weapon.is_ranged = model.range is not None
     weapon.targets = model.targets
-    weapon.kinds = list(model.kinds)
+    weapon.damage_type = model.damage_type or ""
     if model.area is not None:
         weapon.radius = range_by_moves(board, model.area)
     if model.uses is not None:

@@ -1,4 +1,4 @@
-"""Cover, weaknesses, and what a weapon's hit does beyond damage."""
+"""Cover, untrained weapons, and what a weapon's hit does beyond damage."""
 
 from __future__ import annotations
 
@@ -31,14 +31,6 @@ def _fumble(battle: Battle, owner: Character, attack: Attack) -> None:
 
 
 UNTRAINED: Final = Trait("untrained", ATTACK_ROLL.as_actor(_fumble))
-
-
-def weak_to(kinds: list[str]) -> Trait:
-    def lay_open(battle: Battle, owner: Character, attack: Attack) -> None:
-        if any(kind in kinds for kind in attack.weapon.kinds):
-            attack.wounds += 1
-
-    return Trait("weakness", ATTACK_ROLL.as_target(lay_open))
 
 
 def inflicts(skill: str, afflictions: int, wounds: int) -> Trait:

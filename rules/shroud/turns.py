@@ -16,7 +16,7 @@ from affray.sim.encounter import Rules
 from affray.sim.events import TURN_STARTS, signal
 from affray.sim.moves import A_MOVE, CELLS_A_MOVE, closing_in, range_by_moves, run_for_exit
 from affray.sim.options import END_TURN, PASS, Action, Forecast, Option
-from affray.sim.units import FLEEING, Unit
+from affray.sim.units import ABSENT, FLEEING, Unit
 
 GROUP_TURN: Final = LAST_BREATH + 1
 LARGEST_GROUP: Final = 4
@@ -62,8 +62,13 @@ class Shroud(Rules):
 def _form_groups(battle: Battle) -> list[int]:
     """Split each side as evenly as may be. A group goes by the index of its first member."""
     groups: list[int] = []
-    for side in range(len(battle.fighting)):
-        members = [unit.index for unit in battle.units if unit.side == side]
+    for force in range(2 * len(battle.fighting)):
+        # Those who come later form groups of their own.
+        members = [
+            unit.index
+            for unit in battle.units
+            if 2 * unit.side + (1 if unit.status == ABSENT else 0) == force
+        ]
         for left in range((len(members) + LARGEST_GROUP - 1) // LARGEST_GROUP, 0, -1):
             size = (len(members) + left - 1) // left
             groups.append(members[0])
@@ -105,6 +110,8 @@ def _take_group_turn(battle: Battle, group: int) -> None:
 def take_turn(battle: Battle, character: Character) -> None:
     battle.cause = NO_CAUSE
     turn = battle.cause = battle.record("turn", character.index)
+    if battle.is_surprised(character):
+        return
     character.action_points = 1
     character.movement = A_MOVE
     signal(TURN_STARTS, battle, character)

@@ -28,6 +28,14 @@ from affray.sim.units import DOWN, FLEEING
 GRIT_DICE: Final = parse("1d6")
 
 
+def roll_grit(battle: Battle, character: Character) -> None:
+    written = character.creature.stats["grit"]
+    character.grit = battle.roll_formula(
+        character.index, SETUP, written if written.terms else GRIT_DICE
+    )
+    battle.record("stat", character.index, "grit", total=character.grit)
+
+
 def _is_beside(battle: Battle, unit: Character, other: Character) -> bool:
     return battle.board.reaches(unit.cell, other.cell, touch(battle.board))
 
@@ -116,9 +124,7 @@ class Sayonara(Action[Character]):
 
     def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
         battle.record_action(unit, option)
-        written = unit.creature.stats["grit"]
-        unit.grit = battle.roll_formula(unit.index, SETUP, written if written.terms else GRIT_DICE)
-        battle.record("stat", unit.index, "grit", total=unit.grit)
+        roll_grit(battle, unit)
         battle.impose(unit, LAST_SCENE)
         return True
 

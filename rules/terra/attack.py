@@ -10,6 +10,7 @@ from affray.rules.terra.hooks import ANY_ROLL, ATTACK_ROLL, CRITICAL_HARM, Roll
 from affray.rules.terra.rolls import FAILURE, results, throw
 from affray.sim import dice
 from affray.sim.battle import Battle
+from affray.sim.blows import ACCURACY, FORCE, announce_hit
 from affray.sim.moves import caught_in, touch
 from affray.sim.odds import Distribution, certain
 from affray.sim.options import (
@@ -30,6 +31,7 @@ def attack_roll(battle: Battle, attacker: Character, target: Character, weapon: 
     roll.gear = weapon.qualities
     ANY_ROLL.ask(battle, roll)
     ATTACK_ROLL.ask(battle, roll)
+    roll.limit = max(0, ACCURACY.between(battle, attacker, target, roll.limit))
     return roll
 
 
@@ -68,11 +70,14 @@ def resolve_attacks(battle: Battle, attackers: list[Character]) -> list[Roll]:
     for roll, cause in zip(best, causes, strict=False):
         battle.cause = cause
         assert roll.weapon is not None
-        amount = _harm_of(roll.target, roll.weapon, roll.face)
+        amount = _harm_of(
+            roll.target, roll.weapon, FORCE.between(battle, roll.actor, roll.target, roll.face)
+        )
         if roll.target.status != DEAD and harm(
-            battle, roll.actor, roll.target, amount, roll.weapon.harms
+            battle, roll.actor, roll.target, amount, roll.weapon.harms, roll.weapon.damage_type
         ):
             CRITICAL_HARM.announce(battle, roll)
+        announce_hit(battle, roll.actor, roll.target)
     battle.cause = outer
     return best
 
@@ -101,19 +106,20 @@ def _keep_highest(best: list[Roll], causes: list[int], roll: Roll, cause: int) -
 
 
 def _harm_of(target: Character, weapon: Weapon, face: int) -> int:
-    return face if weapon.ignores_armour else max(0, face - target.sheet.armour)
+    return max(0, face if weapon.ignores_armour else face - target.sheet.armour)
 
 
 def forecast_dice(
-    battle: Battle, target: Character, weapon: Weapon, faces: Distribution
+    battle: Battle, attacker: Character, target: Character, weapon: Weapon, faces: Distribution
 ) -> Forecast:
     forecast = Forecast(faces.at_least(1))
+    force = FORCE.between(battle, attacker, target, 0)
     for face in range(1, faces.high + 1):
         add_harm(
             battle,
             forecast,
             target,
-            _harm_of(target, weapon, face),
+            _harm_of(target, weapon, face + force),
             weapon.harms,
             faces.exactly(face),
         )
@@ -124,7 +130,7 @@ def forecast_strike(
     battle: Battle, attacker: Character, target: Character, weapon: Weapon
 ) -> Forecast:
     return forecast_dice(
-        battle, target, weapon, results(attack_roll(battle, attacker, target, weapon))
+        battle, attacker, target, weapon, results(attack_roll(battle, attacker, target, weapon))
     )
 
 
@@ -154,7 +160,7 @@ class WeaponAttack(TargetedAction[Character]):
         """`harm` is that of the attack alone. What allies' dice make idle comes off `dealt`."""
         target = character_at(battle, option.target)
         own = results(attack_roll(battle, unit, target, self.weapon))
-        forecast = forecast_dice(battle, target, self.weapon, own)
+        forecast = forecast_dice(battle, unit, target, self.weapon, own)
         weigh_finish(battle, unit.side, target, forecast)
         declared = certain(FAILURE)
         for other in battle.units:
@@ -164,9 +170,13 @@ class WeaponAttack(TargetedAction[Character]):
                     results(attack_roll(battle, ally, target, ally.aimed_with))
                 )
         if declared.high > FAILURE:
-            together = forecast_dice(battle, target, self.weapon, declared.higher_of(own)).harm
+            together = forecast_dice(
+                battle, unit, target, self.weapon, declared.higher_of(own)
+            ).harm
             forecast.dealt += (
-                together - forecast_dice(battle, target, self.weapon, declared).harm - forecast.harm
+                together
+                - forecast_dice(battle, unit, target, self.weapon, declared).harm
+                - forecast.harm
             )
         for bystander in _caught(battle, unit, target, self.weapon)[1:]:
             if bystander.is_active():

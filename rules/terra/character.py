@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
 from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
-from affray.sim.options import Action
 from affray.sim.traits import TraitSet
 from affray.sim.units import NOBODY, Unit
 
@@ -30,6 +29,7 @@ class Weapon:
         self.is_ranged = False
         self.ability = PROWESS
         self.harms = PROWESS
+        self.damage_type = ""
         self.ignores_armour = False
         self.radius = -1  # of its blast
         self.qualities: TraitSet | None = None
@@ -55,8 +55,6 @@ class Creature(Blueprint):
         self.is_detachment = is_detachment
         self.sheet = Sheet(self.fixed_stats())
         self.weapons: list[Weapon] = []
-        self.traits = TraitSet([])
-        self.menu: list[Action[Any]] = []
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet

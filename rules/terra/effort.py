@@ -31,9 +31,9 @@ class Effort(Reaction[Character, Roll]):
         enhanced.is_enhanced = True
         forecast = Forecast(results(enhanced).at_least(1))
         if event.weapon is not None:
-            plain = forecast_dice(battle, event.target, event.weapon, results(event))
+            plain = forecast_dice(battle, unit, event.target, event.weapon, results(event))
             forecast.dealt = (
-                forecast_dice(battle, event.target, event.weapon, results(enhanced)).harm
+                forecast_dice(battle, unit, event.target, event.weapon, results(enhanced)).harm
                 - plain.harm
             )
         elif event.purpose == SURVIVAL:

@@ -7,13 +7,21 @@ from affray.rules.terra.conditions import FROZEN, OBSESSED, SCARRED
 from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, chance_to_save, make, save_roll
 from affray.sim.battle import Battle
+from affray.sim.blows import announce_injury
 from affray.sim.dice import SURVIVAL
 from affray.sim.events import signal
 from affray.sim.options import Forecast
 from affray.sim.units import DEAD, DOWN, FLEEING, NOBODY
 
 
-def harm(battle: Battle, source: Character, target: Character, amount: int, ability: int) -> bool:
+def harm(
+    battle: Battle,
+    source: Character,
+    target: Character,
+    amount: int,
+    ability: int,
+    damage_type: str = "",
+) -> bool:
     """Take Harm from Grit and then from an ability. Return whether a save against it failed."""
     excess = amount - target.grit
     target.grit = max(0, -excess)
@@ -25,7 +33,7 @@ def harm(battle: Battle, source: Character, target: Character, amount: int, abil
     outer = battle.cause
     actor = NOBODY if source is target else source.index
     battle.cause = battle.record(
-        "damage", actor, HARMS[ability], target.index, total=amount, amount=amount
+        "damage", actor, damage_type or HARMS[ability], target.index, total=amount, amount=amount
     )
     is_critical = False
     if amount > 0 and target.status == DOWN:
@@ -33,6 +41,7 @@ def harm(battle: Battle, source: Character, target: Character, amount: int, abil
     elif amount > 0:
         is_critical = excess > 0 and _suffer(battle, target, ability)
         signal(HARMED, battle, target)
+        announce_injury(battle, source, target, amount, damage_type or HARMS[ability])
     battle.cause = outer
     return is_critical
 

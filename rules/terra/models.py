@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from affray.rules.terra.character import ABILITIES
+from affray.sim.abilities.models import CreatureBase
 from affray.sim.notation import parse
 from affray.sim.schema import Model, Name, Notation, distinct_names, one_of, stat
 
@@ -46,11 +47,12 @@ class Weapon(Model):
     blast: Annotated[Cells | None, BeforeValidator(_blast_radius)] = None
     impaired: bool = False
     enhanced: bool = False
+    damage_type: Name | None = None
     ignores_armour: bool = False
     on_critical: OnCritical | None = None
 
 
-class Creature(Model):
+class Creature(CreatureBase):
     pc: bool = False
     grit: Annotated[int | str, stat(0, 1000)]
     prowess: Score = 10

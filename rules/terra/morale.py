@@ -84,6 +84,8 @@ def roll_reaction(battle: Battle, side: int) -> None:
         total=total,
     )
     for unit in battle.units:
+        if not unit.is_fighting():
+            continue
         if unit.side == side and reaction in ("kind", "helpful"):
             battle.set_status(unit, SURRENDERED, reaction)
         elif unit.side == side and reaction != "hostile":

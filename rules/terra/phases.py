@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.terra.attack import forecast_strike, resolve_attacks
+from affray.rules.terra.attack import WeaponAttack, forecast_strike, resolve_attacks
 from affray.rules.terra.character import INSIGHT, Character
 from affray.rules.terra.conditions import LAST_SCENE
 from affray.rules.terra.hooks import ACTIONS, MOVEMENT
+from affray.rules.terra.mechanics import TerraMechanics
 from affray.rules.terra.morale import roll_reaction, settle_morale
 from affray.rules.terra.rolls import FAILURE, save
 from affray.sim.agenda import FIRST_OF_RULES, Entry
@@ -25,7 +26,7 @@ from affray.sim.moves import (
     router_by_moves,
     run_for_exit,
 )
-from affray.sim.options import ATTACK, END_TURN
+from affray.sim.options import END_TURN
 from affray.sim.units import DEAD, FLEEING, NOBODY, Unit
 
 PHASE: Final = FIRST_OF_RULES
@@ -36,10 +37,12 @@ _LAST: Final = 2**59
 @final
 class Terra(Rules):
     def __init__(self, board: Board, rolls_reactions: bool) -> None:
-        super().__init__(board, router_by_moves(board))
+        super().__init__(board, router_by_moves(board), TerraMechanics(board))
         self.rolls_reactions = rolls_reactions
 
     def start_round(self, battle: Battle) -> None:
+        for unit in battle.units:
+            unit.reaction_points = 1  # for abilities; the book has no reactions
         if battle.round > 1:
             return
         characters = [cast(Character, unit) for unit in battle.units]
@@ -72,13 +75,14 @@ class Terra(Rules):
             if cast(Character, unit).phase == entry.tick
         ]
         if not any(member.is_active() for member in members):
+            battle.agenda.schedule(Entry(entry.round + 1, entry.tick, PHASE))
             return
         phase = battle.record(
             "phase", NOBODY, "phase", detail=battle.encounter.sides[members[0].side]
         )
         for member in members:
             battle.cause = phase
-            if member.is_active() and not battle.is_decided():
+            if member.is_active() and not (battle.is_decided() or battle.is_surprised(member)):
                 _take_turn(battle, member)
         battle.cause = phase
         resolve_attacks(battle, members)
@@ -111,7 +115,7 @@ def _take_turn(battle: Battle, character: Character) -> None:
         if option.action is END_TURN:
             break
         character.action_points -= option.cost
-        if option.action.tags & ATTACK:
+        if isinstance(option.action, WeaponAttack):
             option.action.suppose(battle, character, option)
             break
         battle.cause = cause

@@ -59,6 +59,7 @@ def _build_weapon(model: models.Weapon, board: Board) -> Weapon:
     weapon.is_ranged = model.range is not None
     weapon.ability = ABILITIES.index(model.ability)
     weapon.harms = HARMS.index(model.harm)
+    weapon.damage_type = model.damage_type or ""
     weapon.ignores_armour = model.ignores_armour
     if model.blast is not None:
         weapon.radius = range_by_moves(board, model.blast)

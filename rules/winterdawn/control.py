@@ -63,7 +63,7 @@ class Control(Response[Warrior, Exchange]):
         self.foresee(battle, winner, loser, option)
         weigh_change(battle, unit.side, unit, winner, 1.0, forecast)
         weigh_change(battle, unit.side, event.target, loser, 1.0, forecast)
-        rest = Exchange(winner, loser, event.weapon, event.hits - option.amount)
+        rest = Exchange(battle, winner, loser, event.weapon, event.hits - option.amount)
         rest.hits_a_die = event.hits_a_die
         rest.can_damage = is_in_range(battle, event.weapon, winner.cell, loser.cell)
         add_plain_damage(battle, forecast, rest, rest.hits, 1.0)

@@ -29,8 +29,10 @@ def _stopped(exchange: Exchange, choice: int) -> int:
         and weapon.skill.name == BRAWLING
         and damage_type != BLUDGEONING
     )
-    return weapon.damage_maluses[choice] + (
-        0 if finds_gap else exchange.target.protection(damage_type)
+    return (
+        weapon.damage_maluses[choice]
+        - exchange.force
+        + (0 if finds_gap else exchange.target.protection(damage_type))
     )
 
 

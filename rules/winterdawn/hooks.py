@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.winterdawn.warrior import Skill, Warrior, Weapon
+from affray.sim.battle import Battle
+from affray.sim.blows import FORCE
 from affray.sim.events import Event, Modifier, Stat, Trigger
 from affray.sim.log import NO_FACES
 from affray.sim.units import Unit
@@ -64,11 +66,14 @@ class Test(Event[Warrior]):
 class Exchange(Event[Warrior]):
     """Its actor has won, and has `hits` to spend on its target."""
 
-    def __init__(self, winner: Warrior, loser: Warrior, weapon: Weapon, hits: int) -> None:
+    def __init__(
+        self, battle: Battle, winner: Warrior, loser: Warrior, weapon: Weapon, hits: int
+    ) -> None:
         super().__init__(winner, loser)
         self.weapon = weapon
         self.hits = hits
         self.hits_a_die = 1
+        self.force = FORCE.between(battle, winner, loser, 0)  # MoS added to the damage roll
         self.can_damage = True
         self.can_disarm = True
 

@@ -18,6 +18,7 @@ from affray.rules.winterdawn.warrior import (
 )
 from affray.sim.agenda import FIRST_OF_RULES, Entry
 from affray.sim.battle import Battle
+from affray.sim.blows import announce_injury
 from affray.sim.decisions import DETAIL, choose
 from affray.sim.log import NO_NUMBER
 from affray.sim.odds import Distribution
@@ -132,6 +133,7 @@ def injure(battle: Battle, injury: Injury, rolled: int = NO_NUMBER, can_spare: b
         battle.set_status(target, DEAD, "injured_while_down")
     elif ticked > target.creature.minor:
         _suffer_major_injury(battle, injury, ticked > target.line_length())
+    announce_injury(battle, injury.actor, target, injury.boxes, name)
     battle.cause = outer
 
 

@@ -35,6 +35,7 @@ from affray.rules.winterdawn.spirit import (
 from affray.rules.winterdawn.warrior import Warrior, Weapon
 from affray.sim import dice
 from affray.sim.battle import Battle
+from affray.sim.blows import announce_hit
 from affray.sim.board import AREAS
 from affray.sim.decisions import offer_reaction
 from affray.sim.facing import FRONT
@@ -73,7 +74,7 @@ def defence_test(battle: Battle, attack: Test) -> Test:
 
 def _won_by(battle: Battle, winner: Test, attack: Test, hits: int) -> Exchange:
     assert winner.weapon is not None
-    exchange = Exchange(winner.actor, winner.target, winner.weapon, hits)
+    exchange = Exchange(battle, winner.actor, winner.target, winner.weapon, hits)
     both_attack = attack.is_charge or winner.actor.initiative == winner.target.initiative
     exchange.hits_a_die = 1 if winner is attack or both_attack else 2
     exchange.can_damage = is_in_range(battle, winner.weapon, winner.actor.cell, winner.target.cell)
@@ -128,6 +129,8 @@ def fight(battle: Battle, attack: Test) -> bool:
     if exchange.hits > 0:
         _offer_pivot(battle, exchange)
         spend_hits(battle, exchange)
+    if is_hit:
+        announce_hit(battle, attacker, defender)
     for test in (attack, defence):
         aggravate(battle, test.actor, test.strained)
     break_the_spent(battle)

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 
 from affray.rules.winterdawn.skills import MAGIC, MELEE, RANGE, SKILLS
 from affray.rules.winterdawn.warrior import ARMOURED_TYPES, ATTRIBUTES, DAMAGE_TYPES
+from affray.sim.abilities.models import CreatureBase
 from affray.sim.schema import MistakeAt, Model, Name, distinct_names, one_of, stat, suggest
 
 BANDS = ("close", "medium", "long", "far")
@@ -121,7 +122,7 @@ class Spell(Model):
     damage: Annotated[int, Field(ge=4, le=20)] = 8
 
 
-class Creature(Model):
+class Creature(CreatureBase):
     agility: Score = 6
     constitution: Score = 6
     strength: Score = 6
@@ -156,10 +157,6 @@ class Creature(Model):
         if self.shield_wall and not self.shield:
             raise MistakeAt("shield_wall", "this needs a 'shield'; add one")
         return self
-
-
-class Side(Model):
-    surprised: bool = False
 
 
 class Rulings(Model):

@@ -7,6 +7,7 @@ from typing import Final
 from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
 from affray.rules.winterdawn.warrior import AGILITY, STRENGTH, Skill, Warrior, Weapon
 from affray.sim.battle import Battle
+from affray.sim.blows import ACCURACY
 from affray.sim.dice import CHECK
 from affray.sim.odds import Distribution, certain
 from affray.sim.units import NOBODY
@@ -45,6 +46,10 @@ def new_test(
 def ready(battle: Battle, test: Test) -> Test:
     """Ask a test's modifiers, and commit what is left of its pool."""
     ANY_TEST.ask(battle, test)
+    if test.is_attack:
+        accuracy = ACCURACY.between(battle, test.actor, test.target, 0)
+        test.bonus += max(0, accuracy)
+        test.malus += max(0, -accuracy)
     test.committed = available(test, 0)
     return test
 

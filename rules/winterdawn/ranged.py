@@ -26,6 +26,7 @@ from affray.rules.winterdawn.positions import face
 from affray.rules.winterdawn.warrior import Warrior, Weapon, warrior_at
 from affray.sim import dice
 from affray.sim.battle import Battle
+from affray.sim.blows import announce_hit
 from affray.sim.decisions import DETAIL, choose
 from affray.sim.options import (
     ATTACK,
@@ -58,7 +59,7 @@ def _forecast_against(battle: Battle, shot: Test, dodge: Test) -> Forecast:
         return Forecast(0.0)
     hits = net_odds(shot).plus(result_odds(dodge).negated())
     forecast = Forecast(hits.at_least(1))
-    exchange = Exchange(shot.actor, shot.target, shot.weapon, 0)
+    exchange = Exchange(battle, shot.actor, shot.target, shot.weapon, 0)
     for count in range(1, hits.high + 1):
         add_plain_damage(battle, forecast, exchange, count, hits.exactly(count))
     return forecast
@@ -98,12 +99,14 @@ def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
     settle(battle, shot, is_hit)
     settle(battle, dodge, not is_hit)
     if is_hit and target.is_active():
-        exchange = Exchange(shooter, target, weapon, result - dodged)
+        exchange = Exchange(battle, shooter, target, weapon, result - dodged)
         deal_damage(
             battle,
             exchange,
             choose(battle, shooter, DETAIL, damage_options(exchange), exchange).amount,
         )
+    if is_hit:
+        announce_hit(battle, shooter, target)
     return is_hit
 
 

@@ -35,7 +35,13 @@ _LONE: dict[str, list[int]] = {
     **{name: [WISDOM] for name in ("perception", "detect_motive")},
     **{
         name: [CONSTITUTION]
-        for name in ("natural_healing", "resist_fatigue", "resist_pain", "resist_shock")
+        for name in (
+            "natural_healing",
+            "resist_fatigue",
+            "resist_pain",
+            "resist_poison",
+            "resist_shock",
+        )
     },
     "ego": [PERSONA, WISDOM],
     "insult_intimidation": [PERSONA],

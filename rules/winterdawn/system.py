@@ -13,6 +13,7 @@ from affray.rules.winterdawn.defences import DEFENCES
 from affray.rules.winterdawn.fireball import Fireball
 from affray.rules.winterdawn.footwork import FOOTWORK, step_cost
 from affray.rules.winterdawn.initiative import REASSESS
+from affray.rules.winterdawn.mechanics import WinterDawnMechanics
 from affray.rules.winterdawn.mounts import DISMOUNT, RIDER, UNTRAINED_MOUNT
 from affray.rules.winterdawn.opportunity import OPPORTUNIST
 from affray.rules.winterdawn.pools import die_for
@@ -39,7 +40,11 @@ ANY_DISTANCE = 10_000
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
     board = flatten(graph)
-    return WinterDawn(board, Router(board, partial(step_cost, board), shared=board.kind == AREAS))
+    return WinterDawn(
+        board,
+        Router(board, partial(step_cost, board), shared=board.kind == AREAS),
+        WinterDawnMechanics(board),
+    )
 
 
 def _size(name: str) -> int:
@@ -146,7 +151,6 @@ SYSTEM = System(
     author="Max Boivin",
     version=1,
     creature=models.Creature,
-    side=models.Side,
     rulings=models.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,

@@ -61,12 +61,14 @@ class WinterDawn(Rules):
     def open(self, battle: Battle) -> None:
         for unit in battle.units:
             warrior = cast(Warrior, unit)
-            if battle.board.kind != AREAS:
-                warrior.facing = facing_towards(
-                    battle, warrior, _foes_by_distance(battle, warrior)[0]
-                )
+            self.welcome(battle, warrior)
             warrior.refill_pools()
-            roll_initiative(battle, warrior, battle.pools[unit.side]["surprised"] > 0)
+            roll_initiative(battle, warrior, battle.is_surprised(warrior))
+
+    def welcome(self, battle: Battle, unit: Unit) -> None:
+        warrior = cast(Warrior, unit)
+        for cell in [] if battle.board.kind == AREAS else _foes_by_distance(battle, warrior)[:1]:
+            warrior.facing = facing_towards(battle, warrior, cell)
 
     def start_round(self, battle: Battle) -> None:
         for unit in battle.units:
@@ -165,6 +167,8 @@ def _choose_facing(battle: Battle, warrior: Warrior) -> None:
     """Towards any near foe. The plainest is to keep a nearest one in front."""
     board = battle.board
     foes = _foes_by_distance(battle, warrior)[:6]
+    if not foes:
+        return
     nearest = [
         cell
         for cell in foes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
@@ -10,8 +10,6 @@ from affray.sim.battle import Battle
 from affray.sim.board import STEP
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
-from affray.sim.options import Action
-from affray.sim.traits import TraitSet
 from affray.sim.units import NOBODY, Unit
 
 ATTRIBUTES: Final = ("agility", "constitution", "strength", "erudition", "persona", "wisdom")
@@ -109,15 +107,10 @@ class Creature(Blueprint):
         self.shield = 0
         self.forms_shield_walls = False
         self.mount: Mount | None = None
-        self.traits = TraitSet([])
-        self.counters: dict[str, int] = {}
-        self.menu: list[Action[Any]] = []
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
-        warrior = Warrior(index, side, self, sheet)
-        warrior.counters = self.counters
-        return warrior
+        return Warrior(index, side, self, sheet)
 
 
 @final

@@ -4,16 +4,27 @@ from collections import defaultdict
 from math import sqrt
 
 import pytest
-from any_system import BOARDS, bundled, fields, play, scenarios, state, story
+from any_system import (
+    BOARDS,
+    against_the_party,
+    bundled,
+    fields,
+    play,
+    scenarios,
+    shipped,
+    state,
+    story,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from affray import rules
 from affray.agents import BUILT_IN
+from affray.scenarios.files import bundled_names
 from affray.scenarios.loading import load
-from affray.sim.battle import ONGOING
 from affray.sim.decisions import ACTION, EFFECT, REACTION, FunctionAgent
 from affray.sim.dice import Dice, Key
+from affray.sim.endings import ONGOING
 from affray.sim.forks import exact_fork, fork
 from affray.sim.options import APPROACH, ATTACK, MOVE, OPPORTUNITY, PASS, PLAIN, PREPARE
 from affray.sim.placement import forget_hidden_foes
@@ -36,6 +47,12 @@ def watching(look, forks=False, agent=RANDOM):
 
 def drawn_encounter(data, system, kind):
     return load(data.draw(scenarios(system, kind))).encounter
+
+
+def shortened(document, rounds):
+    encounter = load(document).encounter
+    encounter.max_rounds = rounds
+    return encounter
 
 
 def assert_sound(battle):
@@ -79,11 +96,7 @@ def assert_legal(decision, option):
         assert battle.router.shared or all(u.cell != option.destination for u in seen)
 
 
-@every_system
-@every_board
-@settings(max_examples=20)
-@given(data=st.data())
-def test_battles_end_with_legal_options_and_no_negative_resource(system, kind, data):
+def assert_plays_soundly(encounter):
     def look(decision, chosen):
         battle = decision.battle
         assert_sound(battle)
@@ -98,12 +111,38 @@ def test_battles_end_with_legal_options_and_no_negative_resource(system, kind, d
         assert all(-1e-9 <= chance <= 1 + 1e-9 for chance in (forecast.chance, forecast.finish))
         assert forecast.harm <= 1 + 1e-9
 
-    encounter = drawn_encounter(data, system, kind)
     battle = play(encounter, watching(look))
     assert_sound(battle)
     assert battle.end != ONGOING
     assert battle.round <= encounter.max_rounds
     assert story(battle) == story(play(encounter, RANDOM)), "looking at options changed the battle"
+
+
+@every_system
+@every_board
+@settings(max_examples=20)
+@given(data=st.data())
+def test_battles_end_with_legal_options_and_no_negative_resource(system, kind, data):
+    assert_plays_soundly(drawn_encounter(data, system, kind))
+
+
+@every_system
+@every_board
+def test_every_creature_of_the_bestiary_conforms(system, kind):
+    for creature in shipped(system)["creatures"]:
+        encounter = load(against_the_party(system, creature, kind)).encounter
+        assert_plays_soundly(encounter)
+        assert_forks_soundly(encounter, 60)
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_every_bundled_encounter_conforms(name):
+    scenario = load(name)
+    assert scenario.warnings == []
+    for encounter in scenario.encounters:
+        encounter.max_rounds = 8
+        assert_plays_soundly(encounter)
+        assert_forks_soundly(encounter, 60)
 
 
 @every_system
@@ -124,12 +163,7 @@ def test_what_an_agent_finds_is_among_the_options(system, kind, data):
     play(drawn_encounter(data, system, kind), watching(look, agent=BUILT_IN["basic"]))
 
 
-@every_system
-@every_board
-@settings(max_examples=8)
-@given(data=st.data(), every=st.integers(7, 15))
-def test_forks_leave_the_parent_alone_and_the_same_dice_end_the_same_way(system, kind, data, every):
-    encounter = drawn_encounter(data, system, kind)
+def assert_forks_soundly(encounter, every):
     stand_ins = [RANDOM] * len(encounter.slots)
     asked, endings = [], []
 
@@ -148,6 +182,14 @@ def test_forks_leave_the_parent_alone_and_the_same_dice_end_the_same_way(system,
     battle = play(encounter, watching(look, forks=True))
     assert story(battle) == story(play(encounter, RANDOM))
     assert endings == [state(battle)] * len(endings)
+
+
+@every_system
+@every_board
+@settings(max_examples=8)
+@given(data=st.data(), every=st.integers(7, 15))
+def test_forks_leave_the_parent_alone_and_the_same_dice_end_the_same_way(system, kind, data, every):
+    assert_forks_soundly(drawn_encounter(data, system, kind), every)
 
 
 @every_system
@@ -177,7 +219,7 @@ def test_a_clone_has_every_field(system):
             assert fields(unit.clone()) == fields(unit)
 
     for document in bundled(system):
-        play(load(document | {"max_rounds": 4}).encounter, watching(look))
+        play(shortened(document, 4), watching(look))
 
 
 def as_forecasts_assume(decision):
@@ -253,9 +295,10 @@ def test_random_play_of_the_bundled_scenarios_reaches_every_action(system):
         offered.update(option.name for option in decision.options())
         taken.add(chosen.name)
 
+    encounters = [shortened(document, 8) for document in bundled(system)]
     for number in range(200):
-        for document in bundled(system):
-            play(load(document | {"max_rounds": 8}).encounter, watching(look), number=number)
+        for encounter in encounters:
+            play(encounter, watching(look), number=number)
         if offered == taken:
             break
     assert sorted(offered - taken) == []

@@ -5,6 +5,7 @@ from functools import cache
 from hypothesis import strategies as st
 
 from affray.scenarios.files import bundled_names
+from affray.scenarios.library import bestiary as shipped
 from affray.scenarios.loading import load
 from affray.sim.batch import Batch
 
@@ -28,7 +29,27 @@ def bundled(system):
 
 @cache
 def bestiary(system):
-    return [creature for document in bundled(system) for creature in document["creatures"].values()]
+    own = [creature for document in bundled(system) for creature in document["creatures"].values()]
+    return own + [{"extend": name} for name in shipped(system)["creatures"]]
+
+
+def against_the_party(system, creature, kind):
+    """Two of a bestiary's creature against its reference party."""
+    if kind == "areas":
+        board = {"kind": kind, "areas": {"here": {"links": ["there"]}, "there": {}}}
+        here, there = {"at": "here"}, {"at": "there"}
+    else:
+        board = {"kind": kind, "size": [5, 3]}
+        here, there = {"zone": [[0, 0], [1, 2]]}, {"at": [3, 1]}
+    return {
+        "system": system,
+        "max_rounds": 4,
+        "board": board,
+        "sides": {
+            "party": {"units": dict.fromkeys(shipped(system)["party"], here)},
+            "foes": {"units": {"foe": {"creature": creature, "count": 2, **there}}},
+        },
+    }
 
 
 @st.composite

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from affray.agents import BUILT_IN
 from affray.scenarios.loading import load
-from affray.sim.battle import ONGOING, Battle
+from affray.sim.battle import Battle
 from affray.sim.decisions import FunctionAgent
 from affray.sim.dice import Dice, Key, ScriptedDice
+from affray.sim.endings import ONGOING
 from affray.sim.log import Log
 
 HALL = {"kind": "areas", "areas": {"hall": {}}}

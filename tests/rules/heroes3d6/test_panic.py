@@ -2,7 +2,7 @@ import pytest
 from heroes_table import RED_FIRST, TOGETHER, brawl, duel, enemy, hero, hit, roll
 from tabletop import Table, road, scenario
 
-from affray.sim.battle import NO_SIDE_LEFT
+from affray.sim.endings import NO_SIDE_LEFT
 from affray.sim.units import FIGHTING, FLED, FLEEING
 
 

@@ -2,7 +2,7 @@ import pytest
 from heroes_table import BLUE_FIRST, BOW, RED_FIRST, TOGETHER, duel, hero, hit, miss, roll
 from tabletop import road
 
-from affray.sim.battle import NO_SIDE_LEFT
+from affray.sim.endings import NO_SIDE_LEFT
 from affray.sim.units import DEAD
 
 KILLER = hero({"lethality": 9})

@@ -123,7 +123,7 @@ def test_damage_past_the_threshold_in_one_group_s_turn_is_one_wound():
 
 def test_a_weakness_wounds_and_sustainable_wounds_kill():
     table = fight(
-        {"ann": someone({"kinds": ["silver"]})},
+        {"ann": someone({"damage_type": "silver"})},
         {"bob": monster(sw=2, fearless=True, weaknesses=["silver"])},
     )
     assert turn(table, "ann", "attack", dice=[6, 1])["bob"].wounds == 1
@@ -180,17 +180,17 @@ def test_aid_keeps_the_fallen_alive_but_down():
 
 
 def test_healing_raises_the_fallen_and_uses_run_out():
-    table = felled(someone(abilities=[{"name": "mend", "uses": 1, "heals": "1d6"}]))
-    table.round([4], cat=["ability bob"]).round().round().round()
+    table = felled(someone(remedies=[{"name": "mend", "uses": 1, "heals": "1d6"}]))
+    table.round([4], cat=["remedy bob"]).round().round().round()
     assert (table["bob"].status, table["bob"].hp) == (FIGHTING, 4)
-    assert not table.was_offered("cat", "ability")
+    assert not table.was_offered("cat", "remedy")
 
 
 def test_healing_for_everyone_rolls_for_each_up_to_the_maximum():
     hymn = {"name": "hymn", "uses": 1, "heals": "1d6", "everyone": True}
-    table = fight({"ann": someone(abilities=[hymn]), "cat": someone()})
+    table = fight({"ann": someone(remedies=[hymn]), "cat": someone()})
     table["ann"].hp, table["cat"].hp = 10, 19
-    turn(table, "ann", "ability hymn", dice=[2, 6])
+    turn(table, "ann", "remedy hymn", dice=[2, 6])
     assert (table["ann"].hp, table["cat"].hp) == (12, 20)
 
 
@@ -221,7 +221,7 @@ def test_a_heroic_point_lands_an_attack_only_with_the_switch():
 
 
 def maddened():
-    cat = someone(abilities=[{"name": "song", "uses": 1, "calms": 2}])
+    cat = someone(remedies=[{"name": "song", "uses": 1, "calms": 2}])
     table = fight({"ann": someone({"afflictions": 1})}, {"bob": someone(sa=1), "cat": cat})
     return turn(table, "ann", "attack bob", dice=[6, 1, 3])
 
@@ -238,4 +238,4 @@ def test_the_insane_flee_cower_or_strike_anyone_in_reach():
 def test_the_insane_fail_core_checks_until_calmed():
     table = turn(maddened(), "ann", "attack bob", dice=[6, 1])
     assert table["bob"].afflictions == 2
-    assert turn(turn(table, "cat", "ability bob"), "bob").was_offered("bob", "attack")
+    assert turn(turn(table, "cat", "remedy bob"), "bob").was_offered("bob", "attack")

@@ -1,0 +1,77 @@
+"""Abilities and rests in Heroes3D6."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
+from affray.rules.heroes3d6.damage import add_harm, hurt, settle_wounds
+from affray.rules.heroes3d6.hooks import ANY_ROLL, Roll
+from affray.rules.heroes3d6.rolls import chance_to_pass, check
+from affray.sim.battle import Battle
+from affray.sim.board import Board
+from affray.sim.dice import CHECK
+from affray.sim.mechanics import LONG_REST, SHORT_REST, Mechanics
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+
+_ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
+
+
+def _attribute_roll(battle: Battle, combatant: Combatant, attribute: str, difficulty: int) -> Roll:
+    sheet = combatant.sheet
+    score = [sheet.might, sheet.cunning, sheet.wit, sheet.resolve][_ATTRIBUTES.index(attribute)]
+    roll = Roll(attribute, combatant, combatant, score, CHECK)
+    roll.needed = difficulty
+    ANY_ROLL.ask(battle, roll)
+    return roll
+
+
+@final
+class HeroesMechanics(Mechanics[Combatant]):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board, 1, 1)
+        self.adjacent = 0
+        self.conditions = {KNOCKED_DOWN.name: KNOCKED_DOWN}
+        self.saves = _ATTRIBUTES
+
+    def hurt(
+        self, battle: Battle, source: Combatant, target: Combatant, amount: int, damage_type: str
+    ) -> None:
+        hurt(battle, source, target, amount, damage_type)
+
+    def forecast_hurt(
+        self, battle: Battle, target: Combatant, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        forecast = Forecast()
+        add_harm(forecast, target, amounts, 1.0)
+        return forecast
+
+    def heal(self, unit: Combatant, amount: int) -> int:
+        gain = (
+            min(amount, unit.sheet.endurance - unit.endurance)
+            if unit.wounds < MORTALLY_WOUNDED
+            else 0
+        )
+        unit.endurance += gain
+        return gain
+
+    def save(self, battle: Battle, unit: Combatant, name: str, difficulty: int) -> bool:
+        return check(battle, _attribute_roll(battle, unit, name, difficulty)) >= 0
+
+    def chance_to_save(self, battle: Battle, unit: Combatant, name: str, difficulty: int) -> float:
+        return chance_to_pass(_attribute_roll(battle, unit, name, difficulty))
+
+    def carry(self, battle: Battle, unit: Combatant, earlier: Combatant, rest: int) -> bool:
+        unit.sheet = earlier.sheet
+        unit.endurance = earlier.endurance
+        unit.wounds = earlier.wounds
+        if unit.wounds >= MORTALLY_WOUNDED:
+            unit.settled_wounds = unit.wounds
+            return False
+        self.heal(
+            unit, unit.sheet.endurance if rest == LONG_REST else 1 if rest == SHORT_REST else 0
+        )
+        settle_wounds(battle, unit)
+        return True

@@ -1,0 +1,78 @@
+"""Abilities and rests in Roll High or Die."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.rhod.ailments import BLEEDING, BURNING, POISONED
+from affray.rules.rhod.checks import chance_to_reach, make
+from affray.rules.rhod.conditions import BLINDED, DAZED, EXHAUSTED
+from affray.rules.rhod.damage import forecast_damage, hurt, spend_hit_die
+from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
+from affray.rules.rhod.fighter import BASE_DEFENCE, CONSTITUTION, DAMAGE_TYPES, DEFENCES, Fighter
+from affray.rules.rhod.hooks import CHECK_ROLL, Check
+from affray.sim.battle import Battle
+from affray.sim.board import Board
+from affray.sim.mechanics import LONG_REST, NO_REST, Mechanics, carry_supplies
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+
+AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
+
+
+def _save(battle: Battle, fighter: Fighter, defence: str) -> Check:
+    """The defence, with a d20 in place of its base."""
+    training = fighter.sheet.defences[DEFENCES.index(defence)] - BASE_DEFENCE
+    check = Check(fighter, fighter, defence, CONSTITUTION, training - fighter.count(EXHAUSTED.name))
+    CHECK_ROLL.ask(battle, check)
+    return check
+
+
+@final
+class RhodMechanics(Mechanics[Fighter]):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board, FEET_A_CELL, FEET_BETWEEN_AREAS)
+        self.conditions = {ailment.name: ailment for ailment in AILMENTS}
+        self.saves = list(DEFENCES)
+        self.damage_types = list(DAMAGE_TYPES)
+
+    def hurt(
+        self, battle: Battle, source: Fighter, target: Fighter, amount: int, damage_type: str
+    ) -> None:
+        hurt(battle, source, target, amount, damage_type, False)
+
+    def forecast_hurt(
+        self, battle: Battle, target: Fighter, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        return forecast_damage(target, amounts, damage_type, False)
+
+    def heal(self, unit: Fighter, amount: int) -> int:
+        gain = min(amount, unit.sheet.vitality - unit.vitality)
+        unit.vitality += gain
+        return gain
+
+    def save(self, battle: Battle, unit: Fighter, name: str, difficulty: int) -> bool:
+        return make(battle, _save(battle, unit, name), difficulty)
+
+    def chance_to_save(self, battle: Battle, unit: Fighter, name: str, difficulty: int) -> float:
+        return chance_to_reach(_save(battle, unit, name), difficulty)
+
+    def carry(self, battle: Battle, unit: Fighter, earlier: Fighter, rest: int) -> bool:
+        unit.sheet = earlier.sheet
+        unit.armoring = earlier.armoring
+        unit.vitality = earlier.vitality
+        unit.hit_dice = earlier.hit_dice
+        unit.wounds = earlier.wounds
+        carry_supplies(
+            unit,
+            earlier,
+            [name for name in unit.counters if name.endswith((" ammunition", " charges"))],
+        )
+        for weapon in unit.creature.weapons:
+            unit.set_count(weapon.loaded, min(weapon.capacity, unit.count(weapon.ammunition)))
+        unit.set_stacks(
+            EXHAUSTED, max(0, earlier.count(EXHAUSTED.name) - (1 if rest == LONG_REST else 0))
+        )
+        while rest != NO_REST and unit.hit_dice > 0 and unit.vitality < unit.sheet.vitality:
+            spend_hit_die(battle, unit)
+        return True

@@ -1,0 +1,63 @@
+"""Abilities and rests in Shroud."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.rules.shroud.actions import DISTRACTED
+from affray.rules.shroud.character import SKILLS, Character
+from affray.rules.shroud.checks import chance_to_pass, skill_check
+from affray.rules.shroud.harm import forecast_damage, hurt
+from affray.sim.battle import Battle
+from affray.sim.board import Board
+from affray.sim.dice import SURVIVAL
+from affray.sim.mechanics import LONG_REST, Mechanics, carry_supplies
+from affray.sim.moves import CELLS_A_MOVE
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+
+
+@final
+class ShroudMechanics(Mechanics[Character]):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board, 1, CELLS_A_MOVE)
+        self.conditions = {DISTRACTED.name: DISTRACTED}
+        self.saves = list(SKILLS)
+        self.saves_need_difficulty = False
+
+    def hurt(
+        self, battle: Battle, source: Character, target: Character, amount: int, damage_type: str
+    ) -> None:
+        hurt(battle, source, target, amount, target.wounds_from(damage_type), damage_type)
+
+    def forecast_hurt(
+        self, battle: Battle, target: Character, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        return forecast_damage(target, amounts, target.wounds_from(damage_type), 1.0)
+
+    def heal(self, unit: Character, amount: int) -> int:
+        gain = min(amount, unit.sheet.hp - unit.hp)
+        unit.hp += gain
+        return gain
+
+    def save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> bool:
+        return skill_check(battle, unit, name)
+
+    def chance_to_save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> float:
+        return chance_to_pass(unit, name)
+
+    def carry(self, battle: Battle, unit: Character, earlier: Character, rest: int) -> bool:
+        unit.sheet = earlier.sheet
+        unit.wounds = earlier.wounds
+        unit.hp = earlier.hp
+        unit.afflictions = earlier.afflictions
+        if rest != LONG_REST:
+            carry_supplies(unit, earlier, list(unit.creature.counters))
+            return unit.hp > 0
+        untreated = battle.roll_pool(unit.index, SURVIVAL, unit.wounds, 6, unit.wounds, True)
+        unit.hp = max(1, unit.sheet.hp - untreated)
+        unit.afflictions = max(0, unit.afflictions - 1)
+        battle.record(
+            "resource", unit.index, "hp", detail="rest", total=unit.hp, amount=unit.hp - earlier.hp
+        )
+        return True

@@ -1,0 +1,75 @@
+"""Abilities and rests in Terra."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.rules.terra.actions import roll_grit
+from affray.rules.terra.character import ABILITIES, INSIGHT, PROWESS, Character
+from affray.rules.terra.conditions import FROZEN, OUTMANOEUVRED
+from affray.rules.terra.harm import add_harm, harm
+from affray.rules.terra.rolls import FAILURE, chance_to_save, save
+from affray.sim.battle import Battle
+from affray.sim.board import Board
+from affray.sim.mechanics import LONG_REST, NO_REST, Mechanics
+from affray.sim.moves import CELLS_A_MOVE
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+
+
+def _harmed_ability(damage_type: str) -> int:
+    return INSIGHT if damage_type == "stress" else PROWESS
+
+
+@final
+class TerraMechanics(Mechanics[Character]):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board, 1, CELLS_A_MOVE)
+        self.conditions = {condition.name: condition for condition in (FROZEN, OUTMANOEUVRED)}
+        self.saves = list(ABILITIES)
+        self.saves_need_difficulty = False
+
+    def hurt(
+        self, battle: Battle, source: Character, target: Character, amount: int, damage_type: str
+    ) -> None:
+        harm(battle, source, target, amount, _harmed_ability(damage_type), damage_type)
+
+    def forecast_hurt(
+        self, battle: Battle, target: Character, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        forecast = Forecast()
+        for amount in range(amounts.low, amounts.high + 1):
+            add_harm(
+                battle,
+                forecast,
+                target,
+                amount,
+                _harmed_ability(damage_type),
+                amounts.exactly(amount),
+            )
+        return forecast
+
+    def heal(self, unit: Character, amount: int) -> int:
+        gain = max(0, min(amount, unit.sheet.grit - unit.grit))
+        unit.grit += gain
+        return gain
+
+    def save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> bool:
+        return save(battle, unit, ABILITIES.index(name), "") != FAILURE
+
+    def chance_to_save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> float:
+        return chance_to_save(battle, unit, unit.abilities[ABILITIES.index(name)])
+
+    def carry(self, battle: Battle, unit: Character, earlier: Character, rest: int) -> bool:
+        unit.sheet = earlier.sheet
+        unit.grit = earlier.grit
+        unit.abilities = earlier.abilities
+        if rest == NO_REST:
+            return not earlier.has_fallen()
+        roll_grit(battle, unit)
+        lost = [
+            full - left for full, left in zip(unit.sheet.abilities, unit.abilities, strict=True)
+        ]
+        if rest == LONG_REST and max(lost) > 0:
+            unit.lose(lost.index(max(lost)), -1)
+        return True

@@ -1,0 +1,73 @@
+"""Abilities and rests in WinterDawn."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.conditions import PRONE
+from affray.rules.winterdawn.hooks import FREE, Injury
+from affray.rules.winterdawn.injuries import INCAPACITATED, add_harm, injure
+from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
+from affray.rules.winterdawn.warrior import BLUDGEONING, DAMAGE_TYPES, METRES_BETWEEN_AREAS, Warrior
+from affray.sim.battle import Battle
+from affray.sim.board import Board
+from affray.sim.mechanics import LONG_REST, NO_REST, Mechanics
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+
+_SAVES: Final = [
+    "reflex",
+    "acrobatics",
+    "ego",
+    "resist_fatigue",
+    "resist_pain",
+    "resist_poison",
+    "resist_shock",
+]
+
+
+@final
+class WinterDawnMechanics(Mechanics[Warrior]):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board, 1, METRES_BETWEEN_AREAS)
+        self.conditions = {PRONE.name: PRONE}
+        self.saves = _SAVES
+        self.damage_types = list(DAMAGE_TYPES)
+
+    def hurt(
+        self, battle: Battle, source: Warrior, target: Warrior, amount: int, damage_type: str
+    ) -> None:
+        kind = DAMAGE_TYPES.index(damage_type) if damage_type else BLUDGEONING
+        injure(battle, Injury(source, target, amount, kind), amount, False)
+
+    def forecast_hurt(
+        self, battle: Battle, target: Warrior, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        forecast = Forecast()
+        add_harm(forecast, target, amounts, 1.0)
+        return forecast
+
+    def heal(self, unit: Warrior, amount: int) -> int:
+        """Box by box, from the fullest line."""
+        ticks = unit.ticks.copy()
+        gain = min(amount, sum(ticks))
+        for _ in range(gain):
+            ticks[ticks.index(max(ticks))] -= 1
+        unit.ticks = ticks
+        return gain
+
+    def save(self, battle: Battle, unit: Warrior, name: str, difficulty: int) -> bool:
+        return free_test(battle, unit, name) >= difficulty
+
+    def chance_to_save(self, battle: Battle, unit: Warrior, name: str, difficulty: int) -> float:
+        return result_odds(skill_test(battle, unit, name, FREE)).at_least(difficulty)
+
+    def carry(self, battle: Battle, unit: Warrior, earlier: Warrior, rest: int) -> bool:
+        unit.sheet = earlier.sheet
+        unit.ticks = earlier.ticks
+        unit.armour = earlier.armour
+        unit.spirit = min(unit.sheet.spirit, earlier.spirit * (2 if rest == LONG_REST else 1))
+        if rest == NO_REST:
+            unit.bleeding = earlier.bleeding
+        unit.set_stacks(INCAPACITATED, earlier.count(INCAPACITATED.name))
+        return not unit.has(INCAPACITATED)

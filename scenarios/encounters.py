@@ -1,0 +1,179 @@
+"""From a validated scenario to its encounters: one, or a day of them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from affray.scenarios import abilities, forces, models
+from affray.scenarios.boards import build_graph
+from affray.scenarios.objectives import build_objectives
+from affray.scenarios.problems import Problem, refuse
+from affray.sim.encounter import Blueprint, Encounter, Rules
+from affray.sim.mechanics import RESTS
+from affray.sim.schema import GROUND_FEATURES, AnySystem, suggest
+from affray.sim.units import NOBODY
+
+AnyFile = models.ScenarioFile[Any, Any, Any]
+
+
+class Stage(NamedTuple):
+    """One fight of a scenario. `prefix` begins the keys of its mistakes."""
+
+    name: str
+    prefix: str
+    board: models.Board
+    sides: Mapping[str, models.Side]
+    max_rounds: int
+
+
+def stages(file: AnyFile) -> list[Stage]:
+    found = [Stage(file.name or "fight 1", "", file.board, file.sides, file.max_rounds)]
+    for index, fight in enumerate(file.then):
+        party = file.sides[file.party or ""]
+        start = {"at": fight.at, "zone": fight.zone, "arrives": None}
+        units = {name: unit.model_copy(update=start) for name, unit in party.units.items()}
+        party = party.model_copy(
+            update={"units": units, "surprised": fight.surprised, "objectives": fight.objectives}
+        )
+        found.append(
+            Stage(
+                fight.name or f"fight {index + 2}",
+                f"then.{index}.",
+                fight.board or found[-1].board,
+                {file.party or "": party, **fight.sides},
+                fight.max_rounds or file.max_rounds,
+            )
+        )
+    return found
+
+
+def build_encounters(
+    file: AnyFile, system: AnySystem, source: str, known_creatures: list[str]
+) -> tuple[list[Encounter], list[Problem]]:
+    """The encounters, and warnings about them."""
+    _check_party(file, source)
+    encounters: list[Encounter] = []
+    warnings: list[Problem] = []
+    for stage in stages(file):
+        problems: list[Problem] = []
+        notes: list[Problem] = []
+        encounter = _build(stage, file, system, known_creatures, problems, notes)
+        if encounter is None or problems:
+            raise refuse(source, [_located(problem, stage, file) for problem in problems])
+        warnings += [_located(note, stage, file) for note in notes]
+        if file.party is not None:
+            encounter.party = encounter.sides.index(file.party)
+        if encounters:
+            _follow(encounter, encounters[-1], system, file.then[len(encounters) - 1].rest)
+        encounters.append(encounter)
+    return encounters, list(dict.fromkeys(warnings))
+
+
+def _check_party(file: AnyFile, source: str) -> None:
+    problems = [
+        Problem(
+            f"then.{index}.sides.{file.party}",
+            "the party comes by itself; give only its 'at' or 'zone'",
+        )
+        for index, fight in enumerate(file.then)
+        if file.party in fight.sides
+    ]
+    if file.party is None and file.then:
+        problems.append(Problem("party", "name the side that goes on to the later fights"))
+    elif file.party is not None and file.party not in file.sides:
+        problems.append(
+            Problem("party", f"there is no side {file.party!r}; {suggest(file.party, file.sides)}")
+        )
+    if problems:
+        raise refuse(source, problems)
+
+
+def _located(problem: Problem, stage: Stage, file: AnyFile) -> Problem:
+    """The problem with its key as the file has it."""
+    key = problem.key
+    if not stage.prefix or key.startswith("creatures"):
+        return problem
+    if key.startswith(f"sides.{file.party}."):
+        key = (
+            key.rpartition(".")[2] if ".units." in key else key.removeprefix(f"sides.{file.party}.")
+        )
+    return Problem(stage.prefix + key, problem.text)
+
+
+def _build(
+    stage: Stage,
+    file: AnyFile,
+    system: AnySystem,
+    known_creatures: list[str],
+    problems: list[Problem],
+    warnings: list[Problem],
+) -> Encounter | None:
+    graph = build_graph(stage.board, problems)
+    groups = forces.find_groups(
+        stage.sides, known_creatures, graph, problems, file.party if stage.prefix else None
+    )
+    if graph is None or problems:
+        return None
+    rules = system.build_rules(graph, file.rulings)
+    problems += abilities.find_mistakes(file.creatures, known_creatures, rules.mechanics)
+    if not rules.router.shared:
+        forces.check_room(groups, graph, problems)
+    if problems:
+        return None
+    blueprints = {
+        name: _blueprint(model, system, rules, file.rulings)
+        for name, model in file.creatures.items()
+    }
+    sides = list(stage.sides)
+    slots = forces.build_slots(groups, sides, blueprints, graph, rules)
+    forces.reserve_summons(slots, file.creatures, blueprints, problems)
+    shared = ["surprised", *system.side.model_fields]
+    pools = [{name: int(getattr(side, name)) for name in shared} for side in stage.sides.values()]
+    encounter = Encounter(rules, sides, slots, stage.max_rounds, pools)
+    encounter.name = stage.name
+    encounter.objectives = build_objectives(stage.sides, slots, graph, stage.max_rounds, problems)
+    warnings += forces.find_cut_off(groups, graph)
+    warnings += [
+        Problem(f"{group.key}.arrives", "the battle is over by then")
+        for group in groups
+        if group.arrives > stage.max_rounds
+    ]
+    warnings += _find_idle(
+        system, rules, {slot.creature: file.creatures[slot.creature] for slot in slots}
+    )
+    return encounter
+
+
+def _blueprint(model: Any, system: AnySystem, rules: Rules, rulings: Any) -> Blueprint:
+    blueprint = system.build_creature(model, rules, rulings)
+    abilities.add_abilities(blueprint, model.abilities, rules.mechanics)
+    return blueprint
+
+
+def _follow(encounter: Encounter, earlier: Encounter, system: AnySystem, rest: str) -> None:
+    encounter.rest = RESTS.index(rest)
+    encounter.lasting_pools = list(system.side.model_fields)
+    veterans, members = (
+        [
+            index
+            for index, slot in enumerate(each.slots)
+            if slot.side == each.party and slot.summoner == NOBODY
+        ]
+        for each in (earlier, encounter)
+    )
+    for member, veteran in zip(members, veterans, strict=True):
+        encounter.slots[member].veteran = veteran
+
+
+def _find_idle(system: AnySystem, rules: Rules, creatures: Mapping[str, Any]) -> list[Problem]:
+    warnings = [
+        Problem("board", f"{feature} has no effect in {system.title}")
+        for feature in system.idle_ground
+        if any(GROUND_FEATURES[feature](cell.ground) for cell in rules.board.cells)
+    ]
+    if system.find_idle_stats is not None:
+        for name, creature in creatures.items():
+            found = system.find_idle_stats(creature)
+            warnings += [Problem(f"creatures.{name}.{key}", text) for key, text in found.items()]
+    return warnings

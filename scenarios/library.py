@@ -1,0 +1,165 @@
+"""Creatures from elsewhere: `include`, `extend`, named gear, and each system's bestiary."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from copy import deepcopy
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from affray.scenarios import files
+from affray.scenarios.problems import Problem, refuse
+from affray.sim.schema import suggest
+
+BESTIARIES = Path(__file__).parent / "bestiaries"
+SHELVES = {"creatures": "creature", "weapons": "weapon", "armours": "armour"}
+_BESTIARY_KEYS = ("system", "include", "party", *SHELVES)
+_DEEPEST = 50
+
+Table: TypeAlias = dict[str, Any]
+
+
+@cache
+def bestiary(system: str) -> Table:
+    path = BESTIARIES / f"{system}.toml"
+    return files.read(path, path.name)
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Table:
+    """Tables merge key by key. Anything else, a list too, is replaced."""
+    result = dict(base)
+    for key, value in changes.items():
+        is_table = isinstance(value, dict) and isinstance(result.get(key), dict)
+        result[key] = merged(result[key], value) if is_table else value
+    return result
+
+
+class Library:
+    """All that a scenario can name: its own over what it includes, over the bestiary's."""
+
+    def __init__(self, document: Table, path: Path | None, source: str) -> None:
+        self.source = source
+        self.system = document["system"]
+        self.shelves: dict[str, Table] = {shelf: {} for shelf in SHELVES}
+        self._stock(bestiary(self.system), source)
+        self._take_in(document, path, source, [])
+
+    def _take_in(
+        self, document: Table, path: Path | None, source: str, including: list[Path]
+    ) -> None:
+        included = document.get("include", [])
+        if not isinstance(included, list) or not all(isinstance(name, str) for name in included):
+            raise refuse(
+                source, [Problem("include", 'write a list of files, such as ["beasts.toml"]')]
+            )
+        chain = including if path is None else [*including, path.resolve()]
+        for name in included:
+            file = (Path() if path is None else path.parent) / name
+            if "\0" in name or not file.is_file():
+                raise refuse(
+                    source, [Problem("include", f"there is no file {str(file)!r}; check the path")]
+                )
+            if file.resolve() in chain or len(chain) > _DEEPEST:
+                cycle = " includes ".join(each.name for each in [*chain, file])
+                raise refuse(source, [Problem("include", f"{cycle}; break the cycle")])
+            content = files.read(file, str(file))
+            self._check_bestiary(content, str(file))
+            self._take_in(content, file, str(file), chain)
+        self._stock(document, source)
+
+    def _check_bestiary(self, content: Table, source: str) -> None:
+        problems = [
+            Problem(key, f"unknown key in an included file; {suggest(key, _BESTIARY_KEYS)}")
+            for key in content
+            if key not in _BESTIARY_KEYS
+        ]
+        if content.get("system", self.system) != self.system:
+            problems.append(
+                Problem("system", f"the scenario is for {self.system!r}; include another file")
+            )
+        if problems:
+            raise refuse(source, problems)
+
+    def _stock(self, document: Table, source: str) -> None:
+        for shelf, known in self.shelves.items():
+            entries = document.get(shelf, {})
+            if not isinstance(entries, dict):
+                raise refuse(source, [Problem(shelf, f"write a table, such as [{shelf}.NAME]")])
+            for name, entry in deepcopy(entries).items():
+                if not isinstance(entry, dict):
+                    raise refuse(source, [Problem(f"{shelf}.{name}", "write a table")])
+                if entry.get("extend") == name and name in known:  # the one that it replaces
+                    entry = merged(
+                        known[name], {key: value for key, value in entry.items() if key != "extend"}
+                    )
+                known[name] = entry
+
+    def _look_up(self, shelf: str, name: object, key: str, chain: tuple[str, ...] = ()) -> Table:
+        known = self.shelves[shelf]
+        if not isinstance(name, str) or name not in known:
+            text = f"there is no {SHELVES[shelf]} {name!r}; {suggest(name, known)}"
+            raise refuse(self.source, [Problem(key, text)])
+        if name in chain or len(chain) > _DEEPEST:
+            raise refuse(
+                self.source, [Problem(key, f"{' extends '.join([*chain, name])}; break the cycle")]
+            )
+        return self._extended(shelf, known[name], f"{shelf}.{name}", (*chain, name))
+
+    def _extended(self, shelf: str, entry: Table, key: str, chain: tuple[str, ...]) -> Table:
+        own = {name: value for name, value in entry.items() if name != "extend"}
+        if shelf == "creatures" and "wears" in own:
+            own = merged(self._look_up("armours", own.pop("wears"), f"{key}.wears"), own)
+        if "extend" in entry:
+            own = merged(self._look_up(shelf, entry["extend"], f"{key}.extend", chain), own)
+        return deepcopy(own)
+
+    def creature(self, name: str) -> Table:
+        """With all that it extends, wears and wields written out."""
+        if not isinstance(self.shelves["creatures"][name], dict):
+            raise refuse(self.source, [Problem(f"creatures.{name}", "write a table")])
+        creature = self._look_up("creatures", name, "creatures")
+        if isinstance(creature.get("weapons"), list):
+            creature["weapons"] = [
+                self._weapon(weapon, f"creatures.{name}.weapons.{index}")
+                for index, weapon in enumerate(creature["weapons"])
+            ]
+        return creature
+
+    def _weapon(self, weapon: object, key: str) -> object:
+        weapon = {"extend": weapon} if isinstance(weapon, str) else weapon
+        if not (isinstance(weapon, dict) and "extend" in weapon):
+            return weapon
+        return {
+            "name": str(weapon["extend"]).replace("_", " "),
+            **self._extended("weapons", weapon, key, ()),
+        }
+
+    def creatures_for(self, document: Table, own: list[str]) -> Table:
+        """The scenario's own creatures, and those that its units and summonses name."""
+        wanted = [*own, *_named_creatures(document)]
+        found: Table = {}
+        for name in wanted:
+            if name in self.shelves["creatures"] and name not in found:
+                found[name] = self.creature(name)
+                wanted += _values_of("summon", found[name])
+        return found
+
+
+def _named_creatures(document: Table) -> list[str]:
+    return [
+        unit.get("creature", name)
+        for units in _values_of("units", [document.get("sides"), document.get("then")], dict)
+        for name, unit in units.items()
+        if isinstance(unit, dict) and isinstance(unit.get("creature", name), str)
+    ]
+
+
+def _values_of(key: str, node: object, kind: type = str) -> list[Any]:
+    """At any depth of what is not yet validated."""
+    if isinstance(node, list):
+        return [value for child in node for value in _values_of(key, child, kind)]
+    if not isinstance(node, dict):
+        return []
+    own = [node[key]] if isinstance(node.get(key), kind) else []
+    return own + _values_of(key, list(node.values()), kind)

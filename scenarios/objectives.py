@@ -1,0 +1,70 @@
+"""From a side's written objectives to the engine's."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from affray.scenarios import models
+from affray.scenarios.boards import as_place, check_place
+from affray.scenarios.problems import Problem
+from affray.sim.encounter import Slot
+from affray.sim.graphs import Graph, cell_numbers
+from affray.sim.objectives import Objective
+from affray.sim.schema import suggest
+from affray.sim.units import NOBODY
+
+
+def build_objectives(
+    sides: Mapping[str, models.Side],
+    slots: list[Slot],
+    graph: Graph,
+    max_rounds: int,
+    problems: list[Problem],
+) -> list[Objective]:
+    names = list(sides)
+    numbers = cell_numbers(graph)
+    objectives = []
+    for side, name in enumerate(names):
+        for index, model in enumerate(sides[name].objectives):
+            key = f"sides.{name}.objectives.{index}"
+            kind = model.kind()
+            places = [as_place(place) for place in model.hold or model.reach or ()]
+            cells = [
+                numbers[place]
+                for place in places
+                if check_place(graph, place, f"{key}.{kind}", problems)
+            ]
+            pool = [
+                at
+                for at, slot in enumerate(slots)
+                if (slot.side == side) != (kind == "kill") and slot.summoner == NOBODY
+            ]
+            wanted = model.kill or model.protect or model.unit
+            units = [at for at in pool if wanted in (None, *_names_of(slots[at], names))]
+            if not units:
+                known = dict.fromkeys(slots[at].entry for at in pool)
+                whose = "a foe" if kind == "kill" else "one of this side's units"
+                problems.append(
+                    Problem(
+                        f"{key}.{'unit' if model.unit else kind}",
+                        f"{wanted!r} is not {whose}; {suggest(wanted, known)}",
+                    )
+                )
+            objective = Objective(kind, side, cells, [] if kind in ("hold", "survive") else units)
+            objective.count = model.count or 1
+            objective.rounds = model.survive or model.rounds or (1 if kind == "hold" else 0)
+            objective.deadline = model.by or 0
+            if max(objective.rounds, objective.deadline) > max_rounds:
+                problems.append(
+                    Problem(key, f"the battle ends after round {max_rounds}; raise max_rounds")
+                )
+            if units and objective.count > len(units):
+                problems.append(
+                    Problem(f"{key}.count", f"there are only {len(units)} such units; lower it")
+                )
+            objectives.append(objective)
+    return objectives
+
+
+def _names_of(slot: Slot, sides: list[str]) -> tuple[str, ...]:
+    return slot.name, slot.entry, f"{sides[slot.side]}.{slot.entry}"

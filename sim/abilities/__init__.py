@@ -1,0 +1,1 @@
+"""Abilities as data: the same in every system, through its `Mechanics`."""

@@ -1,0 +1,177 @@
+"""An ability: whom it affects, their saves, its uses, and its forecast."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.sim.abilities.effects import Effect
+from affray.sim.abilities.expressions import Expression, Scene
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS
+from affray.sim.dice import CHECK
+from affray.sim.facing import alignment
+from affray.sim.mechanics import TIMES_USED
+from affray.sim.options import Forecast, weigh_finish
+from affray.sim.units import Unit
+
+RECHARGE_DIE: Final = 6
+_CONE_ALIGNMENT: Final = 0.75  # 30 degrees either way
+
+
+@final
+class Ability:
+    def __init__(self, name: str, trigger: str, targets: str) -> None:
+        self.name = name
+        self.trigger = trigger
+        self.targets = targets
+        self.answers = ""  # the trigger that a reaction follows
+        self.condition: Expression | None = None
+        # In cells or areas; -1 where it has none.
+        self.reach = -1
+        self.burst = -1
+        self.cone = -1
+        self.save = ""
+        self.difficulty = 0
+        self.cost = 0
+        self.uses = -1
+        self.recharge = 0
+        self.effects: list[Effect] = []
+        self.effects_if_saved: list[Effect] = []
+        # The names of its counters on the unit.
+        self.used = name + TIMES_USED
+        self.spent = f"{name} recharging"
+
+    def is_charged(self, owner: Unit) -> bool:
+        return owner.count(self.spent) == 0 and (
+            self.uses < 0 or owner.count(self.used) < self.uses
+        )
+
+    def applies(self, scene: Scene) -> bool:
+        return self.is_charged(scene.own) and (
+            self.condition is None or self.condition.holds(scene)
+        )
+
+    def spend(self, owner: Unit) -> None:
+        if self.uses >= 0:
+            owner.set_count(self.used, owner.count(self.used) + 1)
+        if self.recharge > 0:
+            owner.set_count(self.spent, 1)
+
+    def try_to_recharge(self, battle: Battle, owner: Unit) -> None:
+        if owner.count(self.spent) > 0:
+            face = battle.roll(owner.index, CHECK, RECHARGE_DIE)
+            outcome = "success" if face >= self.recharge else "failure"
+            battle.record(
+                "roll",
+                owner.index,
+                "recharge",
+                detail=self.name,
+                outcome=outcome,
+                total=face,
+                against=self.recharge,
+            )
+            owner.set_count(self.spent, 0 if face >= self.recharge else 1)
+
+    def covers(self, battle: Battle, owner: Unit, aimed: Unit, unit: Unit) -> bool:
+        """Whether it affects a unit. `aimed` is its target, or its trigger's other party."""
+        if not unit.is_active():
+            return False
+        if self.targets == "self":
+            return unit.index == owner.index
+        if self.targets in ("other", "foe", "ally"):
+            is_in_reach = self.reach < 0 or battle.board.reaches(owner.cell, unit.cell, self.reach)
+            return (
+                unit.index == aimed.index
+                and is_in_reach
+                and (self.targets == "ally" or unit.index != owner.index)
+            )
+        if unit.index == owner.index or self.targets == (
+            "foes" if unit.side == owner.side else "allies"
+        ):
+            return False
+        board = battle.board
+        if self.cone < 0:
+            return board.reaches(
+                aimed.cell if self.reach >= 0 else owner.cell, unit.cell, self.burst
+            )
+        if not board.reaches(owner.cell, unit.cell, self.cone):
+            return False
+        if board.kind == AREAS or owner.cell in (aimed.cell, unit.cell):
+            return unit.cell == aimed.cell
+        return alignment(board, owner.cell, aimed.cell, unit.cell) >= _CONE_ALIGNMENT
+
+    def affected(self, battle: Battle, owner: Unit, aimed: Unit) -> list[Unit]:
+        return battle.in_fair_order(
+            [unit.index for unit in battle.units if self.covers(battle, owner, aimed, unit)]
+        )
+
+    def use(self, battle: Battle, owner: Unit, aimed: Unit) -> bool:
+        """Play it under the current cause, and return whether `aimed` did not save."""
+        self.spend(owner)
+        cause = battle.cause
+        has_succeeded = True
+        for unit in self.affected(battle, owner, aimed):
+            battle.cause = cause
+            if not self.affect(battle, owner, unit) and unit.index == aimed.index:
+                has_succeeded = False
+        for effect in self.effects:
+            battle.cause = cause
+            if effect.is_own:
+                effect.apply(battle, owner, owner)
+        return has_succeeded
+
+    def affect(self, battle: Battle, owner: Unit, unit: Unit) -> bool:
+        cause = battle.cause
+        if not unit.is_active():
+            return False
+        has_saved = self.save != "" and battle.rules.mechanics.save(
+            battle, unit, self.save, self.difficulty
+        )
+        for effect in self.effects_if_saved if has_saved else self.effects:
+            battle.cause = cause
+            if unit.is_active() and not effect.is_own:
+                effect.apply(battle, owner, unit)
+        return not has_saved
+
+    def forecast_on(self, battle: Battle, owner: Unit, unit: Unit) -> Forecast:
+        """For one unit affected. `chance` is that it fails its save."""
+        saves = (
+            battle.rules.mechanics.chance_to_save(battle, unit, self.save, self.difficulty)
+            if self.save
+            else 0.0
+        )
+        forecast = Forecast(0.0)
+        forecast.add(_foresee(battle, owner, unit, self.effects, False), 1.0 - saves)
+        forecast.add(_foresee(battle, owner, unit, self.effects_if_saved, False), saves)
+        forecast.chance = 1.0 - saves
+        return forecast
+
+    def forecast(self, battle: Battle, owner: Unit, aimed: Unit) -> Forecast:
+        forecast = _foresee(battle, owner, owner, self.effects, True)
+        forecast.risk = forecast.harm
+        forecast.harm = forecast.finish = 0.0
+        for unit in self.affected(battle, owner, aimed):
+            part = self.forecast_on(battle, owner, unit)
+            forecast.dealt += part.dealt
+            forecast.taken += part.taken
+            if unit.index == aimed.index:
+                forecast.chance = part.chance
+            if unit.index == owner.index:
+                forecast.risk += part.harm
+            elif unit.side == owner.side:
+                forecast.taken += part.harm
+            elif unit.index != aimed.index:
+                forecast.dealt += part.harm
+            else:
+                forecast.harm = part.harm
+                forecast.finish = part.finish
+                weigh_finish(battle, owner.side, unit, forecast)
+        return forecast
+
+
+def _foresee(battle: Battle, owner: Unit, unit: Unit, effects: list[Effect], own: bool) -> Forecast:
+    forecast = Forecast()
+    for effect in effects:
+        if effect.is_own == own:
+            effect.foresee(battle, owner, unit, forecast)
+    return forecast

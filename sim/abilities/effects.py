@@ -1,0 +1,218 @@
+"""What an ability does to each unit that it affects."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.sim.battle import Battle
+from affray.sim.blows import ACCURACY, FORCE
+from affray.sim.dice import DAMAGE
+from affray.sim.events import TURN_STARTS, Event, Value
+from affray.sim.notation import Formula
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast, weigh_change
+from affray.sim.traits import Handler, Trait
+from affray.sim.units import ABSENT, FIGHTING, Unit
+
+MODIFIERS: Final = ("attack", "defence", "damage", "armour")
+
+
+class Effect:
+    def __init__(self) -> None:
+        self.is_own = False  # it falls on the ability's owner, once, whatever the targets
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        raise NotImplementedError
+
+    def suppose(self, battle: Battle, owner: Unit, ghost: Unit) -> None:
+        """Change a clone of the target as it would change the target."""
+
+    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+        """Add its worth to the owner's side. `harm` and `finish` are the target's loss."""
+        ghost = target.clone()
+        self.suppose(battle, owner, ghost)
+        weigh_change(battle, owner.side, target, ghost, 1.0, forecast)
+
+
+@final
+class Damage(Effect):
+    def __init__(self, formula: Formula, damage_type: str, divisor: int = 1) -> None:
+        super().__init__()
+        self.formula = formula
+        self.damage_type = damage_type
+        self.divisor = divisor  # 2 for one who saves against half of it
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        amount = max(0, battle.roll_formula(owner.index, DAMAGE, self.formula)) // self.divisor
+        battle.rules.mechanics.hurt(battle, owner, target, amount, self.damage_type)
+
+    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+        rolls = self.formula.distribution()
+        chances = [0.0] * (max(0, rolls.high) // self.divisor + 1)
+        for rolled in range(rolls.low, rolls.high + 1):
+            chances[max(0, rolled) // self.divisor] += rolls.exactly(rolled)
+        blow = battle.rules.mechanics.forecast_hurt(
+            battle, target, Distribution(0, chances), self.damage_type
+        )
+        forecast.harm = min(target.staying_power(), forecast.harm + blow.harm)
+        forecast.finish += (1.0 - forecast.finish) * blow.finish
+
+
+@final
+class Healing(Effect):
+    def __init__(self, name: str, formula: Formula) -> None:
+        super().__init__()
+        self.name = name
+        self.formula = formula
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        rolled = battle.roll_formula(owner.index, DAMAGE, self.formula)
+        gain = battle.rules.mechanics.heal(target, max(0, rolled))
+        battle.record("heal", owner.index, self.name, target.index, total=rolled, amount=gain)
+
+    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+        rolls = self.formula.distribution()
+        for rolled in range(rolls.low, rolls.high + 1):
+            ghost = target.clone()
+            battle.rules.mechanics.heal(ghost, max(0, rolled))
+            _gain(
+                forecast,
+                owner,
+                target,
+                rolls.exactly(rolled) * (ghost.staying_power() - target.staying_power()),
+            )
+
+
+def _gain(forecast: Forecast, owner: Unit, target: Unit, staying_power: float) -> None:
+    if target.side == owner.side:
+        forecast.taken -= staying_power
+    else:
+        forecast.dealt -= staying_power
+
+
+class Condition(Effect):
+    """The system's own, or a modifier. Unless it `accumulates`, a new one replaces the old."""
+
+    def __init__(self, trait: Trait, stacks: int, rounds: int, accumulates: bool) -> None:
+        super().__init__()
+        self.trait = trait
+        self.stacks = stacks
+        self.rounds = rounds
+        self.accumulates = accumulates
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        if not self.accumulates:
+            battle.lift(target, self.trait)
+        battle.impose(target, self.trait, self.stacks, self.rounds)
+
+    def suppose(self, battle: Battle, owner: Unit, ghost: Unit) -> None:
+        ghost.set_stacks(
+            self.trait, self.stacks + (ghost.count(self.trait.name) if self.accumulates else 0)
+        )
+
+
+@final
+class Lingering(Condition):
+    """Damage or healing at the start of each of the target's next turns: a stack for each."""
+
+    def __init__(self, name: str, each_turn: Effect, turns: int) -> None:
+        def tick(battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
+            if owner.is_active():
+                battle.cause = battle.record("effect", owner.index, name)
+                each_turn.apply(battle, owner, owner)
+                battle.lift(owner, owner.traits.by_name[name], 1)
+
+        super().__init__(Trait(name, TURN_STARTS.as_actor(tick)), turns, 0, False)
+        self.each_turn = each_turn
+
+    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+        if not target.has(self.trait):
+            once = Forecast()
+            self.each_turn.foresee(battle, owner, target, once)
+            _gain(forecast, owner, target, -once.harm)
+            forecast.dealt += once.dealt
+            forecast.taken += once.taken
+
+
+def modifier_handler(modifier: str, amount: int) -> Handler:
+    is_offence = modifier in ("attack", "damage")
+
+    def adjust(battle: Battle, owner: Unit, value: Value) -> None:
+        value.amount += amount if is_offence else -amount
+
+    stat = ACCURACY if modifier in ("attack", "defence") else FORCE
+    return stat.as_actor(adjust) if is_offence else stat.as_target(adjust)
+
+
+@final
+class Push(Effect):
+    """Straight away from the owner, until something is in the way. It provokes nothing."""
+
+    def __init__(self, cells: int) -> None:
+        super().__init__()
+        self.cells = cells
+
+    def _route(self, battle: Battle, owner: Unit, target: Unit) -> list[int]:
+        board = battle.board
+        route: list[int] = []
+        cell = target.cell
+        for _ in range(self.cells):
+            further = [
+                (
+                    board.off_line(owner.cell, target.cell, onward),
+                    battle.lot(target.index, onward),
+                    onward,
+                )
+                for onward in board.cells[cell].touching
+                if board.span(owner.cell, onward) > board.span(owner.cell, cell)
+            ]
+            onward = min(further)[2] if further else cell
+            if (
+                onward not in board.cells[cell].neighbours
+                or battle.router.holder(battle, target, onward) is not None
+            ):
+                break
+            cell = onward
+            route.append(cell)
+        return route
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        for cell in self._route(battle, owner, target):
+            battle.move(target, cell, "pushed")
+
+    def suppose(self, battle: Battle, owner: Unit, ghost: Unit) -> None:
+        ghost.cell = [ghost.cell, *self._route(battle, owner, ghost)][-1]
+
+
+@final
+class Summons(Effect):
+    """Calls units that the encounter holds in reserve for the owner."""
+
+    def __init__(self, creature: str, count: int) -> None:
+        super().__init__()
+        self.is_own = True
+        self.creature = creature
+        self.count = count
+
+    def _called(self, battle: Battle, owner: Unit) -> list[Unit]:
+        slots = battle.encounter.slots
+        return [
+            unit
+            for unit in battle.units
+            if unit.status == ABSENT
+            and slots[unit.index].summoner == owner.index
+            and slots[unit.index].creature == self.creature
+        ][: self.count]
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        for unit in self._called(battle, owner):
+            battle.bring_in(unit, owner.cell)
+
+    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+        for unit in self._called(battle, owner):
+            ghost = unit.clone()
+            ghost.cell = owner.cell
+            ghost.status = FIGHTING
+            arrival = Forecast()
+            weigh_change(battle, owner.side, unit, ghost, 1.0, arrival)
+            forecast.dealt += arrival.dealt

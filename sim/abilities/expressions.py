@@ -1,0 +1,166 @@
+"""The language of `when`. Python's parser reads it, and only the nodes below are ever evaluated."""
+
+from __future__ import annotations
+
+import ast
+from difflib import get_close_matches
+from typing import Final, final
+
+from affray.sim.battle import Battle
+from affray.sim.units import Unit
+
+LONGEST: Final = 500
+HURT_BY: Final = "hurt by "
+
+_OF_SCENE: Final = ["round", "distance", "damage"]
+_OF_UNIT: Final = ["health", "allies", "foes", "adjacent_allies", "adjacent_foes"]
+_QUESTIONS: Final = ["has", "hurt_by"]
+_UNITS: Final = ["self", "target"]
+_OPERATORS: Final = ["Add", "Sub", "Mult", "Div", "Lt", "LtE", "Gt", "GtE", "Eq", "NotEq"]
+
+
+@final
+class Scene:
+    def __init__(
+        self, battle: Battle, own: Unit, target: Unit, damage: int = 0, damage_type: str = ""
+    ) -> None:
+        self.battle = battle
+        self.own = own
+        self.target = target
+        self.damage = damage
+        self.damage_type = damage_type
+
+
+@final
+class Expression:
+    """Everything is a number, and all but 0 are true."""
+
+    def __init__(
+        self, kind: str, parts: list[Expression], word: str = "", number: float = 0.0
+    ) -> None:
+        self.kind = kind
+        self.parts = parts
+        self.word = word
+        self.number = number  # of a fact about a unit: 0 for self and 1 for the target
+
+    def holds(self, scene: Scene) -> bool:
+        return self.value(scene) != 0.0
+
+    def words(self, kind: str) -> list[str]:
+        """What it asks `has`, `hurt_by` or `damage_type` about."""
+        own = [self.word] if self.kind == kind else []
+        return own + [word for part in self.parts for word in part.words(kind)]
+
+    def value(self, scene: Scene) -> float:
+        kind = self.kind
+        if kind == "number":
+            return self.number
+        if kind == "And":
+            return float(all(part.holds(scene) for part in self.parts))
+        if kind == "Or":
+            return float(any(part.holds(scene) for part in self.parts))
+        if kind == "Not":
+            return float(not self.parts[0].holds(scene))
+        if self.parts:
+            return _operate(kind, self.parts[0].value(scene), self.parts[1].value(scene))
+        if kind == "damage_type":
+            return float(scene.damage_type == self.word)
+        if kind == "distance":
+            cells = scene.battle.board.distance(scene.own.cell, scene.target.cell)
+            return float(cells * scene.battle.rules.mechanics.scale)
+        if kind in _OF_SCENE:
+            return float(scene.battle.round if kind == "round" else scene.damage)
+        return _fact(scene.battle, scene.target if self.number else scene.own, kind, self.word)
+
+
+def _operate(operator: str, left: float, right: float) -> float:
+    if operator in ("Add", "Sub"):
+        return left + right if operator == "Add" else left - right
+    if operator in ("Mult", "Div"):
+        return left * right if operator == "Mult" else left / right if right != 0.0 else 0.0
+    if left == right:
+        return float(operator in ("LtE", "GtE", "Eq"))
+    return float(operator in (("Lt", "LtE", "NotEq") if left < right else ("Gt", "GtE", "NotEq")))
+
+
+def _fact(battle: Battle, unit: Unit, kind: str, word: str) -> float:
+    if kind == "health":
+        return unit.health()
+    if kind == "has":
+        return float(word in unit.traits.by_name)
+    if kind == "hurt_by":
+        return float(unit.count(HURT_BY + word) > 0)
+    others = 0
+    for other in battle.units:
+        if other.index == unit.index or not other.is_fighting() or other.is_hidden_from(unit.side):
+            continue
+        is_near = battle.board.distance(unit.cell, other.cell) <= battle.rules.mechanics.adjacent
+        if (other.side == unit.side) == kind.endswith("allies") and (
+            is_near or not kind.startswith("adjacent")
+        ):
+            others += 1
+    return float(others)
+
+
+def parse_condition(text: str) -> Expression:
+    """Read a condition, or raise a ValueError that says how to write it."""
+    if len(text) > LONGEST:
+        raise ValueError(f"make the condition at most {LONGEST} characters")
+    try:
+        return _convert(ast.parse(text.strip(), mode="eval").body)
+    except (SyntaxError, RecursionError, MemoryError, OverflowError):
+        raise ValueError(f"{text!r} is not a condition; write it like self.health <= 0.5") from None
+
+
+def _convert(node: ast.expr) -> Expression:
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
+        return Expression("number", [], number=float(node.value))
+    if isinstance(node, ast.BoolOp):
+        return Expression(type(node.op).__name__, [_convert(value) for value in node.values])
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return Expression("Not", [_convert(node.operand)])
+    if isinstance(node, ast.BinOp) and type(node.op).__name__ in _OPERATORS:
+        return Expression(type(node.op).__name__, [_convert(node.left), _convert(node.right)])
+    if isinstance(node, ast.Compare):
+        sides = [node.left, *node.comparators]
+        return Expression(
+            "And", [_compare(sides[at], op, sides[at + 1]) for at, op in enumerate(node.ops)]
+        )
+    if isinstance(node, ast.Name):
+        return Expression(_known(node.id, _OF_SCENE), [])
+    if isinstance(node, ast.Attribute):
+        return Expression(_known(node.attr, _OF_UNIT), [], number=_which_unit(node.value))
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and len(node.args) == 1:
+        question = _known(node.func.attr, _QUESTIONS)
+        return Expression(question, [], _word(node.args[0]), _which_unit(node.func.value))
+    raise ValueError(
+        f"a condition cannot hold {ast.unparse(node)!r}; use numbers, comparisons, and, or and not"
+    )
+
+
+def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> Expression:
+    name = type(operator).__name__
+    if isinstance(left, ast.Name) and left.id == "damage_type" and name in ("Eq", "NotEq"):
+        is_that = Expression("damage_type", [], _word(right))
+        return is_that if name == "Eq" else Expression("Not", [is_that])
+    if name not in _OPERATORS:
+        raise ValueError("compare with <, <=, >, >=, == or !=")
+    return Expression(name, [_convert(left), _convert(right)])
+
+
+def _known(name: str, known: list[str]) -> str:
+    if name in known:
+        return name
+    nearest = get_close_matches(name, known, n=1)
+    fix = f"did you mean {nearest[0]!r}?" if nearest else f"use one of: {', '.join(known)}"
+    raise ValueError(f"unknown name {name!r} in the condition; {fix}")
+
+
+def _which_unit(node: ast.expr) -> float:
+    return float(_UNITS.index(_known(ast.unparse(node), _UNITS)))
+
+
+def _word(node: ast.expr) -> str:
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return node.value
+    raise ValueError(f"put {ast.unparse(node)} in quotes")

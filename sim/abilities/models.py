@@ -1,0 +1,166 @@
+"""How a scenario file writes an ability."""
+
+from __future__ import annotations
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from affray.sim.abilities.effects import MODIFIERS
+from affray.sim.abilities.expressions import parse_condition
+from affray.sim.schema import MistakeAt, Model, Name, Notation, distinct_names, one_of
+
+TRIGGERS = ("hit", "hurt", "turn_start", "death", "aura", "action", "reaction")
+TARGETS = ("self", "other", "foe", "ally", "foes", "allies", "everyone")
+# Each kind of effect, with the other keys that it may have.
+EFFECTS = {
+    "damage": {"type", "rounds", "on"},
+    "heal": {"rounds", "on"},
+    "condition": {"stacks", "rounds", "on"},
+    "modifier": {"amount", "rounds", "on"},
+    "push": set(),
+    "summon": {"count"},
+}
+
+Distance = Annotated[int, Field(ge=0, le=100_000)]
+Count = Annotated[int, Field(ge=1, le=100)]
+
+
+def _check_condition(text: str) -> str:
+    parse_condition(text)
+    return text
+
+
+class Effect(Model):
+    damage: Notation | None = None
+    heal: Notation | None = None
+    condition: str | None = None
+    modifier: Annotated[str, one_of("modifier", MODIFIERS)] | None = None
+    push: Distance | None = None
+    summon: str | None = None
+    type: Name | None = None
+    stacks: Count | None = None
+    amount: Annotated[int, Field(ge=-30, le=30)] | None = None
+    count: Count | None = None
+    rounds: Count | None = None
+    on: Annotated[str, one_of("recipient", ("self", "targets"))] | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        self.one_kind("an effect", EFFECTS)
+        if self.modifier is not None and self.amount is None:
+            raise MistakeAt("amount", "this key is required; add it")
+        return self
+
+
+class Save(Model):
+    roll: str
+    difficulty: Annotated[int, Field(ge=0, le=100)] | None = None
+    halves: bool = False
+
+
+class Ability(Model):
+    name: Name
+    trigger: Annotated[str, one_of("trigger", TRIGGERS)]
+    after: Annotated[str, one_of("event", ("hit", "hurt"))] | None = None
+    when: Annotated[str, AfterValidator(_check_condition)] | None = None
+    targets: Annotated[str, one_of("kind of target", TARGETS)] | None = None
+    range: Distance | None = None
+    burst: Distance | None = None
+    cone: Distance | None = None
+    save: Save | None = None
+    cost: Annotated[int, Field(ge=0, le=100)] | None = None
+    uses: Count | None = None
+    recharge: Annotated[int, Field(ge=2, le=6)] | None = None
+    effects: list[Effect] = Field(min_length=1)
+
+    def has_area(self) -> bool:
+        return self.burst is not None or self.cone is not None
+
+    def whom(self) -> str:
+        if self.targets is not None:
+            return self.targets
+        if self.has_area():
+            return "foes"
+        if self.trigger == "action":
+            return "self" if self.range is None else "foe"
+        return "other" if self.trigger in ("hit", "reaction") else "self"
+
+    @model_validator(mode="after")
+    def _fits_its_trigger(self) -> Self:
+        trigger, whom = self.trigger, self.whom()
+        is_aimed = trigger in ("action", "hit", "hurt", "reaction")
+        summons = any(effect.summon for effect in self.effects)
+        checks = [
+            (
+                "after",
+                (trigger == "reaction") != (self.after is not None),
+                "a reaction, and nothing else, comes after 'hit' or 'hurt'",
+            ),
+            (
+                "cone",
+                self.burst is not None and self.cone is not None,
+                "give a burst or a cone, not both",
+            ),
+            (
+                "cone",
+                self.cone is not None and (not is_aimed or self.range is not None),
+                "a cone starts at its owner and needs someone to aim at; use a burst",
+            ),
+            (
+                "range",
+                self.range is not None and (not is_aimed or whom == "self"),
+                "there is nobody to aim at; take it out, or use a burst",
+            ),
+            (
+                "targets",
+                self.has_area() != (whom in ("foes", "allies", "everyone")),
+                "'foes', 'allies' and 'everyone' need a burst or a cone; the others take neither",
+            ),
+            (
+                "targets",
+                whom in ("foe", "ally") and trigger != "action",
+                "only an action picks its target; write 'other' or 'self'",
+            ),
+            (
+                "targets",
+                whom == "other" and trigger not in ("hit", "hurt", "reaction"),
+                "this trigger has no other party",
+            ),
+            (
+                "targets",
+                whom == "self" and trigger == "death" and not summons,
+                "the dead are past help; add a burst",
+            ),
+            (
+                "cost",
+                self.cost is not None and trigger not in ("action", "reaction"),
+                "only an action or a reaction has a cost; take it out",
+            ),
+            (
+                "cost",
+                self.cost == 0 and trigger == "action" and not (self.uses or self.recharge),
+                "a free action needs 'uses' or a 'recharge'",
+            ),
+            (
+                "uses",
+                summons and self.uses is None and trigger != "death",
+                "a summons needs a number of uses; add it",
+            ),
+            (
+                "trigger",
+                trigger == "aura" and bool(summons or self.uses or self.recharge),
+                "an aura is always on, and cannot summon; choose another trigger",
+            ),
+        ]
+        for key, is_wrong, fix in checks:
+            if is_wrong:
+                raise MistakeAt(key, fix)
+        return self
+
+
+class CreatureBase(Model):
+    """What every system's creatures have."""
+
+    description: str = ""
+    abilities: Annotated[list[Ability], distinct_names()] = []

@@ -1,0 +1,226 @@
+"""Setting abilities off: by events, as auras, and as actions and reactions."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.expressions import HURT_BY, Scene
+from affray.sim.battle import Battle
+from affray.sim.blows import ACCURACY, FORCE, INJURED, STRUCK, Blow
+from affray.sim.decisions import offer_reaction
+from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event, Value
+from affray.sim.options import (
+    ATTACK,
+    FORESEEN_ATTACK,
+    SUPPORT,
+    Action,
+    Forecast,
+    Foreseen,
+    Option,
+    Reaction,
+)
+from affray.sim.traits import Handler, Trait
+from affray.sim.units import NOBODY, Unit
+
+
+@final
+class AbilityAction(Action[Unit]):
+    def __init__(self, ability: Ability) -> None:
+        self.is_aimed = (
+            ability.targets in ("foe", "ally") or ability.cone >= 0 or ability.reach >= 0
+        )
+        self.is_friendly = ability.targets in ("self", "ally", "allies")
+        super().__init__(
+            "ability", SUPPORT if self.is_friendly else ATTACK, ability.cost, self.is_aimed
+        )
+        self.ability = ability
+        self.detail = ability.name
+
+    def is_ready(self, battle: Battle, unit: Unit) -> bool:
+        return self.ability.is_charged(unit)
+
+    def aim(self, battle: Battle, unit: Unit, target: Unit) -> Option | None:
+        ability = self.ability
+        if (
+            (target.side == unit.side) != self.is_friendly
+            or target.is_hidden_from(unit.side)
+            or not target.is_active()
+        ):
+            return None
+        if not battle.board.reaches(unit.cell, target.cell, max(ability.reach, ability.cone)):
+            return None
+        return (
+            Option(self, self.cost, target.index)
+            if ability.applies(Scene(battle, unit, target))
+            else None
+        )
+
+    def options(self, battle: Battle, unit: Unit) -> list[Option]:
+        if self.is_aimed:
+            aimed = [self.aim(battle, unit, target) for target in battle.units]
+            return [option for option in aimed if option is not None]
+        in_sight = [
+            each
+            for each in self.ability.affected(battle, unit, unit)
+            if not each.is_hidden_from(unit.side)
+        ]
+        return (
+            [Option(self, self.cost)]
+            if in_sight and self.ability.applies(Scene(battle, unit, unit))
+            else []
+        )
+
+    def _aimed(self, battle: Battle, unit: Unit, option: Option) -> Unit:
+        return unit if option.target in (NOBODY, unit.index) else battle.units[option.target]
+
+    def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
+        aimed = self._aimed(battle, unit, option)
+        # One that was declared ahead may have lost its target since.
+        if self.is_aimed and self.aim(battle, unit, aimed) is None:
+            battle.record("lapse", unit.index, self.name, option.target, "out_of_range")
+            return False
+        battle.cause = battle.record("ability", unit.index, self.ability.name, option.target)
+        return self.ability.use(battle, unit, aimed)
+
+    def suppose(self, battle: Battle, ghost: Unit, option: Option) -> None:
+        self.ability.spend(ghost)
+
+    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        return self.ability.forecast(battle, unit, self._aimed(battle, unit, option))
+
+
+@final
+class AbilityReaction(Reaction[Unit, Blow]):
+    def __init__(self, ability: Ability) -> None:
+        super().__init__("ability", 0, ability.cost)
+        self.ability = ability
+        self.detail = ability.name
+
+    def forecast_reaction(self, battle: Battle, unit: Unit, event: Blow) -> Forecast:
+        return self.ability.forecast(
+            battle, unit, event.target if event.actor is unit else event.actor
+        )
+
+
+@final
+class Repertoire:
+    """A creature's abilities, in the order written, as the handlers of one trait."""
+
+    def __init__(self, abilities: list[Ability]) -> None:
+        self.abilities = abilities
+        self.reactions = {
+            each.name: AbilityReaction(each) for each in abilities if each.trigger == "reaction"
+        }
+
+    def trait(self) -> Trait:
+        handlers = [
+            STRUCK.as_actor(self._on_hit),
+            INJURED.as_target(self._on_hurt),
+            TURN_STARTS.as_actor(self._on_turn),
+            STATUS_CHANGED.as_actor(self._on_status),
+            FORESEEN_ATTACK.as_actor(self._foresee_hitting),
+            FORESEEN_ATTACK.as_target(self._foresee_being_hit),
+        ]
+        if any(ability.trigger == "aura" and ability.effects for ability in self.abilities):
+            handlers.append(TURN_STARTS.as_anyone(self._on_anyone_s_turn))
+        return Trait("abilities", *handlers)
+
+    def _fire(self, trigger: str, scene: Scene, event: Event[Unit]) -> None:
+        battle = scene.battle
+        owner = scene.own
+        cause = battle.cause
+        for ability in self.abilities:
+            battle.cause = cause
+            if trigger not in (ability.trigger, ability.answers) or battle.chain_is_cut:
+                continue
+            if not ((owner.is_active() or trigger == "death") and ability.applies(scene)):
+                continue
+            if ability.targets == "other" and not ability.covers(
+                battle, owner, scene.target, scene.target
+            ):
+                continue
+            other = NOBODY if scene.target is owner else scene.target.index
+            if ability.trigger != "reaction" or offer_reaction(
+                battle, owner, self.reactions[ability.name], event
+            ):
+                battle.cause = battle.record("ability", owner.index, ability.name, other)
+                ability.use(battle, owner, scene.target)
+
+    def _on_hit(self, battle: Battle, owner: Unit, blow: Blow) -> None:
+        self._fire("hit", Scene(battle, owner, blow.target), blow)
+
+    def _on_hurt(self, battle: Battle, owner: Unit, blow: Blow) -> None:
+        owner.set_count(HURT_BY + blow.damage_type, 1)
+        self._fire("hurt", Scene(battle, owner, blow.actor, blow.amount, blow.damage_type), blow)
+
+    def _on_turn(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
+        for ability in self.abilities:
+            ability.try_to_recharge(battle, owner)
+        self._fire("turn_start", Scene(battle, owner, owner), turn)
+        for name in [name for name in owner.counters if name.startswith(HURT_BY)]:
+            owner.set_count(name, 0)
+
+    def _on_status(self, battle: Battle, owner: Unit, change: Event[Unit]) -> None:
+        if owner.has_fallen():
+            self._fire("death", Scene(battle, owner, owner), change)
+
+    def _on_anyone_s_turn(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
+        cause = battle.cause
+        for ability in self.abilities:
+            if (
+                ability.trigger == "aura"
+                and ability.effects
+                and _radiates(ability, Scene(battle, owner, turn.actor), turn.actor)
+            ):
+                battle.cause = cause
+                battle.cause = battle.record("ability", owner.index, ability.name, turn.actor.index)
+                ability.affect(battle, owner, turn.actor)
+
+    def _foresee_hitting(self, battle: Battle, owner: Unit, attack: Foreseen) -> None:
+        forecast = attack.forecast
+        for ability in self.abilities:
+            if ability.trigger == "hit" and ability.applies(Scene(battle, owner, attack.target)):
+                more = ability.forecast(battle, owner, attack.target)
+                more.chance = 0.0
+                forecast.add(more, max(0.0, forecast.chance - forecast.finish))
+        forecast.harm = min(forecast.harm, attack.target.staying_power())
+
+    def _foresee_being_hit(self, battle: Battle, owner: Unit, attack: Foreseen) -> None:
+        forecast = attack.forecast
+        for ability in self.abilities:
+            if ability.trigger not in ("hurt", "death") or not ability.covers(
+                battle, owner, attack.actor, attack.actor
+            ):
+                continue
+            if ability.applies(Scene(battle, owner, attack.actor)):
+                chance = (
+                    forecast.finish
+                    if ability.trigger == "death"
+                    else max(0.0, forecast.chance - forecast.finish)
+                )
+                forecast.risk += chance * ability.forecast_on(battle, owner, attack.actor).harm
+
+
+def _radiates(aura: Ability, scene: Scene, unit: Unit) -> bool:
+    return (
+        scene.own.is_fighting()
+        and aura.covers(scene.battle, scene.own, scene.own, unit)
+        and aura.applies(scene)
+    )
+
+
+def aura_handler(aura: Ability, modifier: str, amount: int) -> Handler:
+    """A modifier for those in the aura. In its condition, the target is their opponent."""
+    is_offence = modifier in ("attack", "damage")
+
+    def radiate(battle: Battle, owner: Unit, value: Value) -> None:
+        bearer = value.actor if is_offence else value.target
+        opponent = value.target if is_offence else value.actor
+        # A forecast's clone stands in for the owner.
+        if _radiates(
+            aura, Scene(battle, bearer if bearer.index == owner.index else owner, opponent), bearer
+        ):
+            value.amount += amount if is_offence else -amount
+
+    return (ACCURACY if modifier in ("attack", "defence") else FORCE).as_anyone(radiate)

@@ -1,0 +1,64 @@
+"""What abilities and days of encounters need of a system, in its own terms."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, Generic, TypeVar
+
+from affray.sim.board import AREAS, Board
+from affray.sim.odds import Distribution
+from affray.sim.options import Forecast
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+if TYPE_CHECKING:
+    from affray.sim.battle import Battle
+
+NO_REST: Final = 0
+SHORT_REST: Final = 1
+LONG_REST: Final = 2
+TIMES_USED: Final = " times used"  # ends the name of a counter that a long rest clears
+RESTS: Final = ("none", "short", "long")
+
+U = TypeVar("U", bound=Unit)
+
+
+class Mechanics(Generic[U]):
+    def __init__(self, board: Board, a_cell: int, an_area: int) -> None:
+        """`a_cell` and `an_area` are those distances in the system's unit of range."""
+        self.scale = an_area if board.kind == AREAS else a_cell
+        self.adjacent = 0 if board.kind == AREAS else 1
+        self.conditions: dict[str, Trait] = {}
+        self.saves: list[str] = []
+        self.saves_need_difficulty = True
+        self.damage_types: list[str] = []  # none listed: any word will do
+
+    def cells(self, distance: int) -> int:
+        return distance // self.scale
+
+    def hurt(self, battle: Battle, source: U, target: U, amount: int, damage_type: str) -> None:
+        """Damage that needs no attack roll. The dice just rolled are logged with it."""
+        raise NotImplementedError
+
+    def forecast_hurt(
+        self, battle: Battle, target: U, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        raise NotImplementedError
+
+    def heal(self, unit: U, amount: int) -> int:
+        """Restore up to so many points, silently, and return how many."""
+        raise NotImplementedError
+
+    def save(self, battle: Battle, unit: U, name: str, difficulty: int) -> bool:
+        raise NotImplementedError
+
+    def chance_to_save(self, battle: Battle, unit: U, name: str, difficulty: int) -> float:
+        raise NotImplementedError
+
+    def carry(self, battle: Battle, unit: U, earlier: U, rest: int) -> bool:
+        """Make a fresh unit its `earlier` self after a rest. Return whether it can fight."""
+        raise NotImplementedError
+
+
+def carry_supplies(unit: Unit, earlier: Unit, names: list[str]) -> None:
+    for name in names:
+        unit.set_count(name, earlier.count(name))
