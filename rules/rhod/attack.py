@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.rhod.checks import chance_to_reach, roll
-from affray.rules.rhod.damage import forecast_damage, hurt
+from affray.rules.rhod.damage import after_resistance, forecast_damage, hurt
 from affray.rules.rhod.distances import can_target
 from affray.rules.rhod.fighter import Fighter, Weapon, fighter_at
 from affray.rules.rhod.hooks import (
@@ -90,6 +90,21 @@ def forecast_strike(
     chance = chance_to_reach(attack, attack.defence, attack.fails_on)
     rolls = weapon.damage.distribution().shifted(_damage_bonus(battle, attacker, target, weapon))
     return forecast_damage(target, rolls, weapon.damage_type, weapon.is_true_damage, chance)
+
+
+def after_typical_hit(
+    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon
+) -> Fighter:
+    """A clone of the target that has survived the mean damage."""
+    rolled = round(weapon.damage.distribution().mean())
+    rolled += _damage_bonus(battle, attacker, target, weapon)
+    amount = after_resistance(target, rolled, weapon.damage_type, weapon.is_true_damage)
+    soaked = 0 if weapon.is_true_damage else min(amount, target.armoring)
+    ghost = target.clone()
+    ghost.armoring -= soaked
+    if amount - soaked <= target.vitality:
+        ghost.vitality -= amount - soaked
+    return ghost
 
 
 def forecast_attack(

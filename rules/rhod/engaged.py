@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.rhod.attack import forecast_attack, forecast_strike, strike
+from affray.rules.rhod.attack import after_typical_hit, forecast_attack, forecast_strike, strike
 from affray.rules.rhod.distances import can_target
 from affray.rules.rhod.fighter import REFLEX, Fighter, Weapon, fighter_at
 from affray.rules.rhod.hooks import (
@@ -69,13 +69,27 @@ def _provoke(battle: Battle, owner: Fighter, maneuver: Event[Unit]) -> None:
 
 
 def _foresee_provoking(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
-    for index in owner.engaged_by:
-        imposer = fighter_at(battle, index)
-        weapon = _weapon_for_opportunity(battle, imposer, owner)
-        if weapon is not None and not imposer.is_hidden():
-            blow = forecast_strike(battle, imposer, owner, weapon, REFLEX)
-            foresight.forecast.risk += foresight.forecast.chance * blow.harm
-            foresight.forecast.chance *= 1.0 - blow.finish
+    blows = _foresee_blows(battle, owner, owner.engaged_by)
+    foresight.forecast.risk += foresight.forecast.chance * blows.harm
+    foresight.forecast.chance *= 1.0 - blows.finish
+
+
+def _foresee_blows(battle: Battle, victim: Fighter, imposers: list[int]) -> Forecast:
+    """One after another: a later blow may kill one whom a typical earlier hit has worn down."""
+    if not imposers:
+        return Forecast(0.0)
+    if_missed = _foresee_blows(battle, victim, imposers[1:])
+    imposer = fighter_at(battle, imposers[0])
+    weapon = _weapon_for_opportunity(battle, imposer, victim)
+    if weapon is None or imposer.is_hidden():
+        return if_missed
+    blows = forecast_strike(battle, imposer, victim, weapon, REFLEX)
+    missed = 1.0 - blows.chance
+    if len(imposers) > 1:
+        worn = after_typical_hit(battle, imposer, victim, weapon)
+        blows.add(_foresee_blows(battle, worn, imposers[1:]), blows.chance - blows.finish)
+    blows.add(if_missed, missed)
+    return blows
 
 
 def _distracted(battle: Battle, owner: Fighter, attack: Attack) -> None:

@@ -38,6 +38,13 @@ def test_the_scenario_and_the_map():
     assert "7 x 2 squares" in affray.check(scenario | board, overrides=places).heading
 
 
+@pytest.mark.parametrize("page", ["creatures.md", "encounters.md"])
+def test_a_page_s_scenario_runs(page):
+    (scenario,) = map(tomllib.loads, examples(page, "toml"))
+    summary = affray.run(scenario, 5, seed=1, jobs=1).summary
+    assert (summary["battles"], summary["warnings"]) == (5, [])
+
+
 @pytest.mark.parametrize("system", rules.NAMES)
 def test_a_system_s_page_has_its_rulings_and_every_switch_and_field(system):
     page = " ".join((DOCS / "systems" / f"{system}.md").read_text("utf-8").split())

@@ -85,7 +85,7 @@ KITS = [
     Kit(
         "terra",
         _TERRA,
-        _TERRA | {"grit": 6, "prowess": 4},
+        _TERRA | {"grit": 5, "prowess": 5},
         _TERRA | {"grit": 0, "prowess": 2},
         5,
         [5],
