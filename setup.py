@@ -17,12 +17,16 @@ HOT_FOLDERS = ("sim", "rules", "agents")
 # validating without a word.
 INTERPRETED = (
     "__init__.py",
+    "built_in.py",
     "errors.py",
     "graphs.py",
     "models.py",
+    "naming.py",
+    "own.py",
     "schema.py",
     "skills.py",
     "system.py",
+    "tactics.py",
 )
 STAGE = Path("build", "mypyc")
 INLINE_ACROSS_FILES = "-flto=auto"

@@ -5,18 +5,22 @@ import sys
 import tempfile
 
 import affray
-from affray.agents import BUILT_IN
+from affray.agents.built_in import built_in
 from affray.scenarios.files import bundled_names
 from affray.scenarios.loading import load
 from affray.sim.batch import Batch, engine
 from affray.sim.decisions import Decision, FunctionAgent
 from affray.sim.options import Option
 
+BATTLES = {"basic": 12, "random": 12, "tactician": 2, "pack(skill=0.6)": 1}
+
 
 def logs(name: str, agent: str) -> list[object]:
     agents = dict.fromkeys(load(name).file.sides, agent)
     with tempfile.TemporaryDirectory() as folder:
-        run = affray.run(name, 12, seed=1, out=folder, agents=agents, log="events")
+        run = affray.run(
+            name, BATTLES.get(agent, 1), seed=1, out=folder, agents=agents, log="events"
+        )
         return [table.to_pylist() for table in (run.battles, run.units, run.events)]
 
 
@@ -24,7 +28,7 @@ def forecasts(name: str) -> list[object]:
     seen: list[object] = []
 
     def choose(decision: Decision) -> Option:
-        option = BUILT_IN["random"].choose(decision)
+        option = built_in("random").choose(decision)
         told = decision.forecast(option)
         seen.append((told.chance, told.harm, told.finish, told.risk, told.dealt, told.taken))
         return option
@@ -38,7 +42,8 @@ def forecasts(name: str) -> list[object]:
 if __name__ == "__main__":
     if engine() != sys.argv[1]:
         sys.exit(f"the engine is {engine()}, not {sys.argv[1]}")
+    print(logs("shroud-whispering-chapel", "search(rollouts=12)"))
     for scenario in bundled_names():
-        found = {agent: logs(scenario, agent) for agent in BUILT_IN}
+        found = {agent: logs(scenario, agent) for agent in BATTLES}
         for what, rows in (found | {"forecasts": forecasts(scenario)}).items():
             print(scenario, what, hashlib.sha256(repr(rows).encode()).hexdigest())

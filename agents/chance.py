@@ -17,4 +17,4 @@ class Random(Agent):
         options = decision.options()
         if len(options) == 1:
             return options[0]
-        return options[decision.battle.whims.roll(decision.unit.index, 0, len(options)) - 1]
+        return options[decision.roll(len(options)) - 1]

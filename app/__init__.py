@@ -4,33 +4,51 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from affray.agents.own import Agent
     from affray.catalogue import Catalogue, list_bundled
     from affray.checking import Check, check
     from affray.replaying import Replay, replay
     from affray.rulebook import Rulebook, list_rules
     from affray.running import Run, run
-    from affray.sim.errors import InputError, ScenarioWarning
+    from affray.sim.decisions import Decision
+    from affray.sim.errors import AgentError, InputError, ScenarioWarning
+    from affray.sim.options import Forecast, Option
     from affray.templates import new
+    from affray.tournaments import Tournament, tournament
 
 __version__ = "0.1.0"
 __all__ = [
+    "Agent",
+    "AgentError",
     "Catalogue",
     "Check",
+    "Decision",
+    "Forecast",
     "InputError",
+    "Option",
     "Replay",
     "Rulebook",
     "Run",
     "ScenarioWarning",
+    "Tournament",
     "check",
     "list_bundled",
     "list_rules",
     "new",
     "replay",
     "run",
+    "tournament",
 ]
 
 # Loaded on first use, so that `affray --help` need not wait for pyarrow.
 _HOMES = {
+    "Agent": "agents.own",
+    "Decision": "sim.decisions",
+    "Forecast": "sim.options",
+    "Option": "sim.options",
+    "Tournament": "tournaments",
+    "tournament": "tournaments",
+    "AgentError": "sim.errors",
     "Catalogue": "catalogue",
     "list_bundled": "catalogue",
     "Check": "checking",

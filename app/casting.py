@@ -1,44 +1,91 @@
-"""Choosing the agent that plays each side."""
+"""Choosing the agent that plays each unit."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import pickle
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
-from affray.agents import BUILT_IN, DEFAULT
-from affray.scenarios.encounters import stages
+import cloudpickle
+
+from affray.agents import own, tactics
+from affray.agents.built_in import DEFAULT, DESCRIPTIONS
+from affray.agents.naming import Troupe
 from affray.scenarios.loading import Scenario, ScenarioSource, load
 from affray.scenarios.problems import Problem, refuse
 from affray.sim.batch import Batch
-from affray.sim.decisions import Agent
+from affray.sim.encounter import Slot
+from affray.sim.errors import InputError
 from affray.sim.schema import suggest
+from affray.sim.units import NOBODY
+
+# A name, or a user's own class or instance of one.
+AgentSource: TypeAlias = object
+Document: TypeAlias = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Cast:
-    """A scenario with an agent for each side."""
+    """A scenario with an agent for each unit."""
 
     scenario: Scenario
-    agents: dict[str, Agent]
+    document: Document  # resolved, and naming every side's agent
+    objects: bytes  # users' own agents by name, pickled
 
-    def agent_names(self) -> dict[str, str]:
-        return {side: agent.name for side, agent in self.agents.items()}
+    def troupes(self) -> list[Troupe]:
+        """One for each encounter, with fresh copies of users' agents."""
+        objects = pickle.loads(self.objects)
+        return [
+            Troupe(each, self.scenario.file.tactics, objects) for each in self.scenario.encounters
+        ]
 
-    def resolved(self) -> dict[str, Any]:
-        """A scenario that plays the same with no further arguments."""
-        document = self.scenario.resolved()
-        for fight in [document, *document["then"]]:
-            for name, side in fight["sides"].items():
-                side["agent"] = self.agents[name].name
-        return document
-
-    def day(self, seed: int) -> list[Batch]:
+    def day(self, seed: int, troupes: list[Troupe]) -> list[Batch]:
         """A batch for each encounter."""
         return [
-            Batch(each, [self.agents[each.sides[slot.side]] for slot in each.slots], seed, stage)
-            for stage, each in enumerate(self.scenario.encounters)
+            Batch(troupe.encounter, [troupe.agent(name) for name in self.names(stage)], seed, stage)
+            for stage, troupe in enumerate(troupes)
         ]
+
+    def names(self, stage: int) -> list[str]:
+        """Of each unit's agent in an encounter. The summoned have their summoner's."""
+        encounter = self.scenario.encounters[stage]
+        sides = self.document["sides"] | _fights(self.document)[stage]["sides"]
+        names: list[str] = []
+        for slot in encounter.slots:
+            side = sides[encounter.sides[slot.side]]
+            names.append(
+                side["units"][slot.entry].get("agent", side["agent"])
+                if slot.summoner == NOBODY
+                else names[slot.summoner]
+            )
+        return names
+
+    def side_agents(self) -> dict[str, str]:
+        return {name: side["agent"] for name, side in _sides(self.document)}
+
+    def unit_agents(self) -> dict[str, dict[str, str]]:
+        """By side, for the units that have an agent of their own."""
+        found: dict[str, dict[str, str]] = {}
+        for name, side in _sides(self.document):
+            for entry, unit in side["units"].items():
+                if "agent" in unit:
+                    found.setdefault(name, {})[entry] = unit["agent"]
+        return found
+
+    def playing(self) -> list[str]:
+        stages = range(len(self.scenario.encounters))
+        return list(dict.fromkeys(name for stage in stages for name in self.names(stage)))
+
+    def records(self) -> dict[str, Document]:
+        """What `run.json` keeps of each agent."""
+        troupe = self.troupes()[0]
+        records: dict[str, Document] = {}
+        for name in self.playing():
+            records[name] = {"version": troupe.agent(name).version}
+            if name in troupe.objects:
+                records[name] |= {"passed": True, "settings": own.settings_of(troupe.objects[name])}
+        return records
 
     def units_a_battle(self) -> int:
         return sum(len(encounter.slots) for encounter in self.scenario.encounters)
@@ -47,38 +94,133 @@ class Cast:
         return [f"{self.scenario.source}: {warning}" for warning in self.scenario.warnings]
 
 
+def _fights(document: Document) -> list[Document]:
+    return [document, *document["then"]]
+
+
+def _sides(document: Document) -> Iterator[tuple[str, Document]]:
+    return (each for fight in _fights(document) for each in fight["sides"].items())
+
+
 def cast(
     source: ScenarioSource,
     overrides: Mapping[str, object] | None = None,
-    agents: Mapping[str, str] | None = None,
+    agents: Mapping[str, AgentSource] | None = None,
 ) -> Cast:
-    scenario = load(source, overrides)
-    chosen = agents or {}
-    written = [
-        (name, side) for stage in stages(scenario.file) for name, side in stage.sides.items()
+    """`agents` is keyed by `SIDE`, for all its units, or by `SIDE.UNIT`."""
+    return cast_loaded(load(source, overrides), agents or {})
+
+
+def cast_loaded(scenario: Scenario, agents: Mapping[str, AgentSource]) -> Cast:
+    document = scenario.resolved()
+    objects: dict[str, object] = {}
+    taken = [
+        *DESCRIPTIONS,
+        *scenario.file.tactics,
+        *(a for a in agents.values() if isinstance(a, str)),
     ]
-    sides = dict(written) | {name: side for name, side in written if side.agent}
-    problems = [
-        Problem(
-            f"sides.{name}.agent", "a side has one agent all day; give this fight's another name"
-        )
-        for name, side in written
-        if side.agent not in (None, sides[name].agent)
-    ]
-    problems += [
-        Problem(f"--agent {side}", f"there is no side {side!r}; {suggest(side, sides)}")
-        for side in chosen
-        if side not in sides
-    ]
-    names = {name: chosen.get(name, side.agent or DEFAULT) for name, side in sides.items()}
-    problems += [
-        Problem(
-            f"--agent {side}" if side in chosen else f"sides.{side}.agent",
-            f"unknown agent {name!r}; {suggest(name, BUILT_IN)}",
-        )
-        for side, name in names.items()
-        if name not in BUILT_IN
-    ]
+    chosen = {role: name_for(agent, objects, taken) for role, agent in agents.items()}
+    problems: list[Problem] = []
+    keys = _assign(document, chosen, problems)
+    players = Cast(scenario, document, _pack(objects))
+    problems += _find_mistakes(players, keys)
     if problems:
-        raise refuse(scenario.source, problems)
-    return Cast(scenario, {side: BUILT_IN[name] for side, name in names.items()})
+        raise refuse(scenario.source, list(dict.fromkeys(problems)))
+    return players
+
+
+def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -> str:
+    """An object is added to `objects`, under a name that nothing else has."""
+    if isinstance(agent, str):
+        return agent
+    if not own.is_agent(agent):
+        raise InputError(
+            f"agents: {agent!r:.100} has no `choose` method; give it one, or use a name"
+        )
+    for name, known in objects.items():
+        if known is agent:
+            return name
+    try:
+        agent = own.instantiate(agent, {}) if isinstance(agent, type) else agent
+    except ValueError as error:
+        raise InputError(f"agents: {error}") from None
+    name, copy = own.name_of(agent), 1
+    while name in objects or name in taken:
+        copy += 1
+        name = f"{own.name_of(agent)}#{copy}"
+    objects[name] = agent
+    return name
+
+
+def _pack(objects: dict[str, object]) -> bytes:
+    # Unlike pickle, cloudpickle can send a class that was defined in a notebook.
+    try:
+        packed: bytes = cloudpickle.dumps(objects)
+        pickle.loads(packed)
+    except Exception as error:
+        names = ", ".join(objects)
+        raise InputError(
+            f"agents: cannot copy {names} for the workers ({error}); "
+            "open files and the like in `choose`, when first needed"
+        ) from None
+    return packed
+
+
+def _assign(document: Document, chosen: dict[str, str], problems: list[Problem]) -> dict[str, str]:
+    """Write the agents into the document, and return the key at which each name was given."""
+    keys: dict[str, str] = {}
+    roles: list[str] = []
+    written = {name: side["agent"] for name, side in _sides(document) if "agent" in side}
+    for name, side in _sides(document):
+        if side.get("agent", written.get(name)) != written.get(name):
+            text = "a side has one agent all day; give this fight's another name"
+            problems.append(Problem(f"sides.{name}.agent", text))
+        side["agent"] = chosen.get(name, written.get(name, DEFAULT))
+        keys[side["agent"]] = f"--agent {name}" if name in chosen else f"sides.{name}.agent"
+        roles.append(name)
+        for entry, unit in side["units"].items():
+            role = f"{name}.{entry}"
+            roles.append(role)
+            if role in chosen:
+                unit["agent"] = chosen[role]
+                keys[chosen[role]] = f"--agent {role}"
+            elif name in chosen:
+                unit.pop("agent", None)
+            elif "agent" in unit:
+                keys[unit["agent"]] = f"sides.{name}.units.{entry}.agent"
+    problems += [
+        Problem(f"--agent {role}", f"there is no side or unit {role!r}; {suggest(role, roles)}")
+        for role in chosen
+        if role not in roles
+    ]
+    return keys
+
+
+def _find_mistakes(players: Cast, keys: dict[str, str]) -> list[Problem]:
+    scenario = players.scenario
+    problems = []
+    troupe = players.troupes()[0]
+    for name, key in (keys | {name: f"tactics.{name}" for name in scenario.file.tactics}).items():
+        try:
+            troupe.agent(name)
+        except ValueError as error:
+            problems.append(Problem(key, str(error)))
+    for name in scenario.file.tactics:
+        if name in DESCRIPTIONS:
+            problems.append(Problem(f"tactics.{name}", "a built-in agent has that name; rename it"))
+        problems += tactics.find_mistakes(name, scenario, _followers(players, name))
+    return problems
+
+
+def _followers(players: Cast, name: str) -> list[Slot]:
+    return [
+        slot
+        for stage, encounter in enumerate(players.scenario.encounters)
+        for slot, agent in zip(encounter.slots, players.names(stage), strict=True)
+        if agent == name
+    ]
+
+
+def recast(document: Document, objects: bytes) -> Cast:
+    """From what another `Cast` resolved."""
+    return Cast(load(document), document, objects)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray.casting import cast
+from affray.casting import AgentSource, cast
 from affray.results.display import MOST_UNITS_SHOWN, Shown, text_table
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.board import AREAS, HEX, Board
@@ -42,7 +42,7 @@ def check(
     scenario: ScenarioSource,
     *,
     overrides: Mapping[str, object] | None = None,
-    agents: Mapping[str, str] | None = None,
+    agents: Mapping[str, AgentSource] | None = None,
 ) -> Check:
     """Load a scenario as `run` would. Its mistakes raise one `InputError`."""
     players = cast(scenario, overrides, agents)
@@ -54,16 +54,16 @@ def check(
             "side": encounter.sides[slot.side],
             "unit": slot.name,
             "creature": slot.creature,
-            "agent": players.agents[encounter.sides[slot.side]].name,
+            "agent": agent,
             "start": _start(slot, encounter),
         }
-        for encounter in loaded.encounters
-        for slot in encounter.slots
+        for stage, encounter in enumerate(loaded.encounters)
+        for slot, agent in zip(encounter.slots, players.names(stage), strict=True)
     ]
     heading = (
         f"{loaded.source} is sound: {loaded.system.title}, {len(units)} units on {describe(board)}."
     )
-    return Check(heading, pa.Table.from_pylist(units), players.warnings(), players.resolved())
+    return Check(heading, pa.Table.from_pylist(units), players.warnings(), players.document)
 
 
 def _start(slot: Slot, encounter: Encounter) -> str:

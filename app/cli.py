@@ -1,5 +1,6 @@
 """The command line. Each command calls a public function, imported only when it runs."""
 
+import gc
 import json
 import os
 import shlex
@@ -41,8 +42,17 @@ Overrides = Annotated[
     ),
 ]
 Agents = Annotated[
-    list[str] | None, typer.Option("--agent", metavar="SIDE=AGENT", help="Choose who plays a side.")
+    list[str] | None,
+    typer.Option("--agent", metavar="SIDE=AGENT", help="Who plays a side, or a SIDE.UNIT."),
 ]
+Seed = Annotated[
+    int | None, typer.Option(help="The same seed gives the same battles. Drawn if not given.")
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", help="Processes to use. One for each core if not given."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")]
 
 
 def _show_version(asked: bool) -> None:
@@ -74,13 +84,8 @@ def run(
     battles: Annotated[
         int, typer.Option("--battles", "-n", help="How many battles to play.")
     ] = 10_000,
-    seed: Annotated[
-        int | None, typer.Option(help="The same seed gives the same battles. Drawn if not given.")
-    ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option("--jobs", "-j", help="Processes to use. One for each core if not given."),
-    ] = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
     out: Annotated[
         str | None,
         typer.Option(metavar="DIR", help="The run folder. A new one under runs/ if not given."),
@@ -96,10 +101,10 @@ def run(
             metavar="summary|events", help="Keep the events of the first 100 battles, or of all."
         ),
     ] = "summary",
-    as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play many battles, print the odds, and keep them as Parquet."""
-    with _reporting_errors():
+    with _reporting_errors("Interrupted. The run folder is marked as unfinished."):
         result = affray.run(
             scenario,
             battles,
@@ -122,6 +127,39 @@ def run(
         _show(result)
         print(f"\nParquet is in {result.folder}")
         print(f"Watch a battle: {shlex.join([_own_name(), 'replay', str(result.folder)])}")
+
+
+@app.command()
+def tournament(
+    scenarios: Annotated[
+        list[str], typer.Argument(metavar="SCENARIO...", help="Files, or names from `affray list`.")
+    ],
+    agents: Annotated[str, typer.Option(metavar="A,B", help="Two or more agents.")],
+    battles: Annotated[
+        int, typer.Option("--battles", "-n", help="For each pair of agents in each scenario.")
+    ] = 1000,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    overrides: Overrides = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play agents against each other in both seats, and rate them."""
+    from affray.agents.naming import split_names
+
+    with _reporting_errors():
+        result = affray.tournament(
+            scenarios,
+            split_names(agents),
+            battles,
+            seed=seed,
+            jobs=jobs,
+            overrides=_parse_overrides(overrides),
+            progress=True,
+        )
+    if as_json:
+        print(json.dumps(result.summary, indent=2))
+    else:
+        _show(result)
 
 
 @app.command()
@@ -164,10 +202,13 @@ def list_rules(
 def replay(
     run: Annotated[str, typer.Argument(metavar="RUN", help="A run folder.")],
     battle: Annotated[int, typer.Option(help="Which battle, counted from 0.")] = 0,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show each agent's options, and how it scored them.")
+    ] = False,
 ) -> None:
     """Tell one battle of a run, roll by roll."""
     with _reporting_errors():
-        result = affray.replay(run, battle)
+        result = affray.replay(run, battle, explain=explain)
     print(result)
 
 
@@ -215,7 +256,7 @@ def _tell(message: str) -> None:
 
 
 @contextmanager
-def _reporting_errors() -> Iterator[None]:
+def _reporting_errors(if_interrupted: str = "Interrupted.") -> Iterator[None]:
     from concurrent.futures import BrokenExecutor
 
     try:
@@ -226,17 +267,22 @@ def _reporting_errors() -> Iterator[None]:
     except affray.InputError as error:
         _tell(f"Error: {error}")
         raise typer.Exit(BAD_INPUT) from None
+    except affray.AgentError as error:
+        _tell(f"Error: {error}")
+        raise typer.Exit(FAILED) from None
     except (OSError, BrokenExecutor) as error:
         _tell(f"Error: the run could not go on: {error}")
         raise typer.Exit(FAILED) from None
     except KeyboardInterrupt:
-        _tell("Interrupted. The run folder is marked as unfinished.")
+        _tell(if_interrupted)
         raise typer.Exit(INTERRUPTED) from None
 
 
 def main() -> None:
     # No linear algebra is done, and a pool of threads for it slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Battles make very many short-lived objects, and almost no cycles.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

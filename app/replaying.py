@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,13 +13,15 @@ import pyarrow.parquet as pq
 from rich.console import RenderableType
 from rich.text import Text
 
-from affray.casting import cast
+from affray.arguments import whole_number
+from affray.casting import AgentSource, Cast, cast
 from affray.results.display import Shown
-from affray.results.folder import MANIFEST, RunFolder
+from affray.results.explanation import decisions_table, explain_decisions
+from affray.results.folder import MANIFEST, RunFolder, encode
 from affray.results.narration import narrate
-from affray.running import whole_number
-from affray.shards import Shard, play
-from affray.sim.errors import InputError
+from affray.results.tables import tables
+from affray.sim.batch import Batch, play_days
+from affray.sim.errors import AgentError, InputError
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Replay(Shown):
     battle: int
     events: pa.Table
     text: str
+    decisions: pa.Table | None = None  # if it was explained
 
     def __rich__(self) -> RenderableType:
         return Text(self.text)
@@ -34,37 +38,82 @@ class Replay(Shown):
         return self.text
 
 
-def replay(run: str | os.PathLike[str], battle: int = 0) -> Replay:
-    """A battle's stored events or, if it has none, those of playing it again.
+def replay(
+    run: str | os.PathLike[str],
+    battle: int = 0,
+    *,
+    explain: bool = False,
+    agents: Mapping[str, AgentSource] | None = None,
+) -> Replay:
+    """A battle's stored events or, if it has none or is to be explained, those of playing it again.
 
-    `run` is a run folder, or the `Run` that `affray.run` returned.
+    `run` is a run folder, or the `Run` that `affray.run` returned. To play again, any agents that
+    were passed to that as objects must be passed here too.
     """
     folder = RunFolder(Path(run))
     manifest = folder.read_manifest()
     try:
         battle = whole_number("--battle", battle, 0, manifest["battles"] - 1)
-        events = folder.read_battle("events", battle) or _play_again(folder, manifest, battle)
         heading = f"Battle {battle} of {manifest['source']}, seed {manifest['seed']}"
+        events = None if explain else folder.read_battle("events", battle)
+        if events is not None:
+            return Replay(battle, events, f"{heading}\n{narrate(events.to_pylist())}")
+        day, ending = _play_again(
+            folder, manifest, battle, _recast(folder, manifest, agents), explain
+        )
     except KeyError as error:
         raise InputError(f"{folder.path / MANIFEST}: {error} is missing; repeat the run") from None
-    return Replay(battle, events, f"{heading}\n{narrate(events.to_pylist())}")
+    events = _as_stored(tables(day)["events"])
+    decisions = decisions_table(day) if explain else None
+    asides = explain_decisions(decisions.to_pylist()) if decisions is not None else []
+    text = f"{heading}\n{narrate(events.to_pylist(), asides)}{ending}"
+    return Replay(battle, events, text, decisions)
 
 
-def _play_again(folder: RunFolder, manifest: dict[str, Any], battle: int) -> pa.Table:
+def _recast(
+    folder: RunFolder, manifest: dict[str, Any], agents: Mapping[str, AgentSource] | None
+) -> Cast:
+    passed = [name for name, record in manifest["agents"].items() if record.get("passed")]
+    if passed and not agents:
+        raise InputError(
+            f"{folder.path}: {', '.join(passed)} played as an object, which a run does not keep; "
+            "call affray.replay with the same `agents`"
+        )
+    return cast(manifest["scenario"], agents=agents)
+
+
+def _play_again(
+    folder: RunFolder, manifest: dict[str, Any], battle: int, players: Cast, explain: bool
+) -> tuple[list[Batch], str]:
+    """The day, and how it broke off if an agent failed."""
     stored = {dataset: folder.read_battle(dataset, battle) for dataset in ("battles", "units")}
-    if stored["battles"] is None:
+    has_failed = manifest.get("failed_battle") == battle
+    if stored["battles"] is None and not has_failed:
         raise InputError(
             f"{folder.path}: the run stopped before battle {battle}; choose an earlier one"
         )
-    shard = Shard("", manifest["seed"], battle, 1, battle + 1)
-    files = play(shard, cast(manifest["scenario"])).files
-    played = {
-        dataset: pq.ParquetFile(pa.BufferReader(file)).read() for dataset, file in files.items()
-    }
-    if any(rows is None or not rows.equals(played[dataset]) for dataset, rows in stored.items()):
+    day = players.day(manifest["seed"], players.troupes())
+    for batch in day:
+        batch.deliberations = [] if explain else None
+    try:
+        play_days(day, battle, 1, battle + 1)
+    except AgentError as error:
+        for batch in day:
+            batch.log.close_battle(battle)
+        return day, f"\n\nIt breaks off here: {error}"
+    if has_failed:
+        return day, "\n\nThis time no agent failed."
+    played = tables(day)
+    if any(
+        rows is None or not rows.equals(_as_stored(played[name])) for name, rows in stored.items()
+    ):
         raise InputError(
             f"{folder.path}: battle {battle} no longer plays as it was stored by Affray "
-            f"{manifest['affray']}; choose one below {manifest['logged_battles']}, "
-            "whose events were kept"
+            f"{manifest['affray']}; without --explain, choose one below "
+            f"{manifest['logged_battles']}, whose events were kept"
         )
-    return played["events"]
+    return day, ""
+
+
+def _as_stored(table: pa.Table) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(encode(table))).read()

@@ -3,34 +3,32 @@
 from __future__ import annotations
 
 import os
-import secrets
+import shlex
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from functools import cached_property
-from numbers import Integral
 from operator import add
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 from rich.console import RenderableType
-from tqdm import tqdm
 
 from affray import __version__, shards
-from affray.casting import Cast, cast
+from affray.arguments import check_counts, progress_bar
+from affray.casting import AgentSource, Cast, cast
 from affray.results.display import Shown, summary_view
 from affray.results.folder import RunFolder
 from affray.results.statistics import Tally, summarise
 from affray.scenarios.loading import ScenarioSource
-from affray.sim.batch import MOST_BATTLES, engine
-from affray.sim.errors import InputError, ScenarioWarning
+from affray.sim.batch import engine
+from affray.sim.errors import AgentError, InputError, ScenarioWarning
 from affray.sim.schema import suggest
 
 LOGS = ("summary", "events")
 SAMPLED_BATTLES = 100
-LARGEST_SEED = 2**63 - 1
-MOST_JOBS = 1024
 
 
 class Run(Shown):
@@ -77,7 +75,7 @@ def run(
     out: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
     overrides: Mapping[str, object] | None = None,
-    agents: Mapping[str, str] | None = None,
+    agents: Mapping[str, AgentSource] | None = None,
     log: str = "summary",
     executor: Executor | None = None,
     progress: bool = False,
@@ -85,14 +83,11 @@ def run(
     """Play `battles` battles of a scenario: a path, a bundled name or a mapping.
 
     Without a `seed`, one is drawn and reported. `overrides` maps dotted paths to values, and
-    `agents` maps sides to agents' names. Shards go to `executor`, or else to `jobs` processes
-    (one for each core by default). Bad input raises `InputError` before anything is written.
+    `agents` maps `SIDE` or `SIDE.UNIT` to an agent: a name, or an object of your own. Shards go to
+    `executor`, or else to `jobs` processes (one for each core by default). Bad input raises
+    `InputError` before anything is written.
     """
-    battles = whole_number("-n", battles, 1, MOST_BATTLES)
-    seed = (
-        secrets.randbelow(10**9) if seed is None else whole_number("--seed", seed, 0, LARGEST_SEED)
-    )
-    jobs = shards.usable_cores() if jobs is None else whole_number("--jobs", jobs, 1, MOST_JOBS)
+    battles, seed, jobs = check_counts(battles, seed, jobs)
     if log not in LOGS:
         raise InputError(f"--log: unknown level {log!r}; {suggest(log, LOGS)}")
     players = cast(scenario, overrides, agents)
@@ -103,40 +98,51 @@ def run(
     folder = RunFolder.create(out, players.scenario.name, overwrite)
     folder.write_manifest({"complete": False, **manifest})
     tallies: list[Tally] = []
-    played_shards = _play(players, seed, battles, logged, jobs, executor)
-    with _Bar(total=battles, unit=" battles", disable=not progress, leave=False) as bar:
-        for played in played_shards:
-            folder.write_shard(played.first, played.files)
-            tallies = list(map(add, tallies, played.tallies)) if tallies else played.tallies
-            bar.update(played.tallies[0].battles)
+    fired: Counter[tuple[str, int]] = Counter()
+    try:
+        with progress_bar(battles, progress) as bar:
+            for played in _play(players, seed, battles, logged, jobs, executor):
+                folder.write_shard(played.first, played.files)
+                tallies = list(map(add, tallies, played.tallies)) if tallies else played.tallies
+                fired.update(played.fired)
+                bar.update(played.tallies[0].battles)
+    except AgentError as error:
+        folder.write_manifest({"complete": False, **manifest, "failed_battle": error.battle})
+        advice = _how_to_replay(folder.path, error.battle, manifest)
+        raise AgentError(f"{error}\nTo replay it: {advice}", error.battle) from error
+    idle_lines = [
+        f"{players.scenario.source}: tactics.{name}.lines.{number}: this line never fired"
+        for (name, number), times in sorted(fired.items())
+        if times == 0
+    ]
+    for warning in idle_lines:
+        warnings.warn(warning, ScenarioWarning, stacklevel=2)
     summary = {
         "scenario": players.scenario.name,
         "system": players.scenario.system.name,
         "seed": seed,
         "engine": engine(),
-        "agents": players.agent_names(),
+        "agents": players.side_agents(),
+        "unit_agents": players.unit_agents(),
         **summarise(tallies, players.scenario.encounters),
-        "warnings": players.warnings(),
+        "lines_fired": _by_tactics(fired),
+        "warnings": players.warnings() + idle_lines,
     }
     folder.write_manifest({"complete": True, **manifest, "summary": summary})
     return Run(folder.path)
 
 
-class _Bar(tqdm):  # type: ignore[type-arg]
-    monitor_interval = 0  # a monitor thread would make it unsafe to fork the workers
+def _by_tactics(fired: Counter[tuple[str, int]]) -> dict[str, list[int]]:
+    counts: dict[str, list[int]] = {}
+    for (name, _), times in sorted(fired.items()):
+        counts.setdefault(name, []).append(times)
+    return counts
 
 
-def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
-    """An argument as an int, numpy's included."""
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not lowest <= int(value) <= highest
-    ):
-        raise InputError(
-            f"{name}: write a whole number from {lowest} to {highest:,}, not {value!r}"
-        )
-    return int(value)
+def _how_to_replay(folder: Path, battle: int, manifest: dict[str, Any]) -> str:
+    if any(record.get("passed") for record in manifest["agents"].values()):
+        return f"affray.replay({str(folder)!r}, {battle}, agents=...), with the same agents"
+    return shlex.join(["affray", "replay", str(folder), "--battle", str(battle)])
 
 
 def _manifest(players: Cast, seed: int, battles: int, log: str, logged: int) -> dict[str, Any]:
@@ -145,17 +151,14 @@ def _manifest(players: Cast, seed: int, battles: int, log: str, logged: int) -> 
         "affray": __version__,
         "engine": engine(),
         "rules": {"name": system.name, "version": system.version},
-        "agents": {
-            side: {"name": agent.name, "version": agent.version}
-            for side, agent in players.agents.items()
-        },
+        "agents": players.records(),
         "policies": {},
         "seed": seed,
         "battles": battles,
         "log": log,
         "logged_battles": logged,
         "source": players.scenario.name,
-        "scenario": players.resolved(),
+        "scenario": players.document,
     }
 
 
@@ -165,7 +168,7 @@ def _play(
     work = shards.split(players, seed, battles, logged)
     if executor is not None:
         return shards.play_on(executor, work, jobs)
-    size = shards.shard_size(players.units_a_battle())
+    size = shards.shard_size(players)
     jobs = min(jobs, -(-battles // size))
     if jobs == 1:
         return (shards.play(shard, players) for shard in work)

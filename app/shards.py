@@ -6,19 +6,26 @@ import json
 import os
 import signal
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import islice
 
-from affray.casting import Cast, cast
+from affray.agents.basic import Basic
+from affray.agents.scripted import Scripted
+from affray.casting import Cast, recast
 from affray.results.folder import encode
 from affray.results.statistics import Tally
 from affray.results.tables import tables
 from affray.sim.batch import play_days
+from affray.sim.errors import AgentError
 
 MOST_BATTLES_A_SHARD = 1000
 MOST_UNITS_A_SHARD = 10_000
+# Slower play gets smaller shards, so that a short run still uses every core.
+_SLOWER_WITH_THOUGHT = 4
+_SLOWER_WITH_SEARCH = 200
 
 _worker = threading.local()
 
@@ -28,43 +35,66 @@ class Shard:
     """Workers get the scenario as text, because compiled objects cannot be pickled."""
 
     scenario: str
+    objects: bytes
     seed: int
     first: int
     count: int
-    logged_below: int
+    logged_below: int = 0
+    keeps_rows: bool = True
+    match: int = 0  # in a tournament
 
 
 @dataclass(frozen=True)
 class PlayedShard:
     first: int
+    match: int
     files: dict[str, bytes]  # Parquet, by dataset
     tallies: list[Tally]  # by encounter
+    fired: Counter[tuple[str, int]]  # how often each line of each tactics chose
 
 
-def shard_size(units: int) -> int:
-    """It depends on the scenario alone, so that the files are the same for any number of jobs."""
-    return max(1, min(MOST_BATTLES_A_SHARD, MOST_UNITS_A_SHARD // units))
+def shard_size(players: Cast) -> int:
+    """It depends on the cast alone, so that the files are the same for any number of jobs."""
+    troupe = players.troupes()[0]
+    agents = [troupe.agent(name) for name in players.playing()]
+    size = min(MOST_BATTLES_A_SHARD, MOST_UNITS_A_SHARD // players.units_a_battle())
+    if any(agent.forks for agent in agents):
+        return max(1, size // _SLOWER_WITH_SEARCH)
+    are_quick = all(isinstance(agent, Basic) for agent in agents)
+    return max(1, size if are_quick else size // _SLOWER_WITH_THOUGHT)
 
 
 def split(players: Cast, seed: int, battles: int, logged_below: int) -> Iterator[Shard]:
-    scenario = json.dumps(players.resolved())
-    size = shard_size(players.units_a_battle())
+    scenario = json.dumps(players.document)
+    size = shard_size(players)
     for first in range(0, battles, size):
-        yield Shard(scenario, seed, first, min(size, battles - first), logged_below)
+        count = min(size, battles - first)
+        yield Shard(scenario, players.objects, seed, first, count, logged_below)
 
 
 def play(shard: Shard, players: Cast) -> PlayedShard:
-    day = players.day(shard.seed)
-    play_days(day, shard.first, shard.count, shard.logged_below)
-    files = {dataset: encode(table) for dataset, table in tables(day).items()}
-    return PlayedShard(shard.first, files, [Tally.of(batch) for batch in day])
+    troupes = players.troupes()
+    day = players.day(shard.seed, troupes)
+    try:
+        play_days(day, shard.first, shard.count, shard.logged_below)
+    except AgentError as error:
+        error.match = shard.match
+        raise
+    rows = tables(day) if shard.keeps_rows else {}
+    fired: Counter[tuple[str, int]] = Counter()
+    for troupe in troupes:
+        for name, agent in troupe.agents.items():
+            for number, line in enumerate(agent.lines if isinstance(agent, Scripted) else ()):
+                fired.update({(name, number): line.fired})
+    files = {dataset: encode(table) for dataset, table in rows.items()}
+    return PlayedShard(shard.first, shard.match, files, [Tally.of(batch) for batch in day], fired)
 
 
 def play_in_worker(shard: Shard) -> PlayedShard:
     # Each thread keeps its own encounter, whose router has scratch space.
-    if getattr(_worker, "scenario", None) != shard.scenario:
-        _worker.players = cast(json.loads(shard.scenario))
-        _worker.scenario = shard.scenario
+    if getattr(_worker, "cast_from", None) != (shard.scenario, shard.objects):
+        _worker.players = recast(json.loads(shard.scenario), shard.objects)
+        _worker.cast_from = (shard.scenario, shard.objects)
     return play(shard, _worker.players)
 
 

@@ -57,15 +57,15 @@ def text_table(rows: pa.Table) -> Table:
     return drawn
 
 
-def _percent(rate: float) -> str:
+def percent(rate: float) -> str:
     """Rounding never makes the possible look impossible or certain."""
     if 0 < rate < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
 
 
-def _interval(figure: Mapping[str, float]) -> str:
-    return f"{_percent(figure['low'])} to {_percent(figure['high'])}"
+def interval(figure: Mapping[str, float]) -> str:
+    return f"{percent(figure['low'])} to {percent(figure['high'])}"
 
 
 def summary_view(summary: Mapping[str, Any]) -> RenderableType:
@@ -81,9 +81,9 @@ def summary_view(summary: Mapping[str, Any]) -> RenderableType:
         (
             (
                 side,
-                summary["agents"].get(side, ""),
-                _percent(won["rate"]),
-                _interval(won),
+                _agents_of(summary, side),
+                percent(won["rate"]),
+                interval(won),
                 f"{won['count']:,}",
             )
             for side, won in summary["outcomes"].items()
@@ -99,9 +99,9 @@ def summary_view(summary: Mapping[str, Any]) -> RenderableType:
         (
             (
                 fight["name"],
-                _percent(fight["reached"]["rate"]),
-                _percent(fight["stops_party"]["rate"]),
-                _interval(fight["stops_party"]),
+                percent(fight["reached"]["rate"]),
+                percent(fight["stops_party"]["rate"]),
+                interval(fight["stops_party"]),
             )
             for fight in fights
         ),
@@ -113,6 +113,12 @@ def summary_view(summary: Mapping[str, Any]) -> RenderableType:
             party = [unit for unit in fight["units"] if unit["side"] == summary["party"]]
             parts += ["", Text(f"{fight['name']}, of the times that it is reached:"), _units(party)]
     return Group(*parts)
+
+
+def _agents_of(summary: Mapping[str, Any], side: str) -> str:
+    own = summary["unit_agents"].get(side, {})
+    lines = [summary["agents"].get(side, ""), *(f"{unit}: {name}" for unit, name in own.items())]
+    return "\n".join(lines)
 
 
 def _rounds(summary: Mapping[str, Any]) -> str:
@@ -153,9 +159,9 @@ def _units(units: Sequence[Mapping[str, Any]]) -> RenderableType:
             (
                 unit["side"],
                 unit["unit"],
-                _percent(unit["falls"]["rate"]),
-                _interval(unit["falls"]),
-                *(_percent(unit[rate]["rate"]) for rate in rates),
+                percent(unit["falls"]["rate"]),
+                interval(unit["falls"]),
+                *(percent(unit[rate]["rate"]) for rate in rates),
                 f"{unit['health']:.0%}",
             )
             for unit in shown

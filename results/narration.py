@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Row: TypeAlias = dict[str, Any]
 
 
-def narrate(events: Iterable[Row]) -> str:
+class Aside(NamedTuple):
+    """Lines to tell just before an event."""
+
+    encounter: int
+    seq: int
+    lines: list[str]
+
+
+def narrate(events: Iterable[Row], asides: Iterable[Aside] = ()) -> str:
+    untold = deque(asides)
     lines: list[str] = []
     depths: dict[int, int] = {}
     encounter = 0
@@ -16,6 +26,8 @@ def narrate(events: Iterable[Row]) -> str:
         if event["encounter"] != encounter:
             encounter = event["encounter"]
             lines += ["", f"Fight {encounter + 1} of the day"]
+        while untold and untold[0][:2] <= (encounter, event["seq"]):
+            lines += [f"    {line}" for line in untold.popleft().lines]
         if event["kind"] in ("round", "end"):
             depth = 0
             lines.append("")
@@ -23,7 +35,7 @@ def narrate(events: Iterable[Row]) -> str:
             depth = depths.get(event["cause"], 0) + 1
         depths[event["seq"]] = depth
         lines.append("  " * depth + _TELLERS.get(event["kind"], _other)(event))
-    return "\n".join(lines)
+    return "\n".join(lines + [f"    {line}" for aside in untold for line in aside.lines])
 
 
 def _with_steps_joined(events: Iterable[Row]) -> Iterator[Row]:
@@ -44,12 +56,12 @@ def _with_steps_joined(events: Iterable[Row]) -> Iterator[Row]:
         yield held
 
 
-def _words(name: str | None) -> str:
+def words(name: str | None) -> str:
     return (name or "").replace("_", " ")
 
 
 def _aside(event: Row) -> str:
-    return f" ({_words(event['detail'])})" if event["detail"] else ""
+    return f" ({words(event['detail'])})" if event["detail"] else ""
 
 
 def _on_target(event: Row) -> str:
@@ -64,7 +76,7 @@ def _result(event: Row) -> str:
     text = "" if event["total"] is None else f": {_dice(event)}{event['total']}"
     if event["against"] is not None:
         text += f" against {event['against']}"
-    return f"{text}, {_words(event['outcome'])}" if event["outcome"] else text
+    return f"{text}, {words(event['outcome'])}" if event["outcome"] else text
 
 
 def _health(event: Row) -> str:
@@ -78,12 +90,12 @@ def _attack(event: Row) -> str:
 
 def _roll(event: Row) -> str:
     if event["actor"] is None:
-        return f"{event['detail']} rolls {_words(event['name'])}{_result(event)}"
-    return f"{event['actor']} rolls {_words(event['name'])}{_aside(event)}{_result(event)}"
+        return f"{event['detail']} rolls {words(event['name'])}{_result(event)}"
+    return f"{event['actor']} rolls {words(event['name'])}{_aside(event)}{_result(event)}"
 
 
 def _damage(event: Row) -> str:
-    kind = " ".join(_words(word) for word in (event["detail"], event["name"], "damage") if word)
+    kind = " ".join(words(word) for word in (event["detail"], event["name"], "damage") if word)
     rolled = (
         f" (rolled {_dice(event)}{event['total']})"
         if event["dice"] or event["total"] not in (None, event["amount"])
@@ -93,12 +105,12 @@ def _damage(event: Row) -> str:
 
 
 def _heal(event: Row) -> str:
-    source = f"{_words(event['name'])} {_dice(event)}".strip()
+    source = f"{words(event['name'])} {_dice(event)}".strip()
     return f"{event['target']} regains {event['amount']} ({source}), {_health(event)}"
 
 
 def _condition(event: Row) -> str:
-    name, stacks = _words(event["name"]), event["amount"]
+    name, stacks = words(event["name"]), event["amount"]
     if stacks == 0:
         return f"{event['actor']} is no longer {name}"
     return f"{event['actor']} is {name}" + (f" ({stacks})" if stacks > 1 else "")
@@ -126,12 +138,12 @@ def _place(event: Row) -> str:
 
 def _end(event: Row) -> str:
     verdict = "A draw" if event["name"] is None else f"Won by {event['name']}"
-    return f"{verdict} in round {event['round']}: {_words(event['outcome'])}."
+    return f"{verdict} in round {event['round']}: {words(event['outcome'])}."
 
 
 def _other(event: Row) -> str:
     who = f"{event['actor']}: " if event["actor"] else ""
-    what = _words(event["name"] or event["kind"])
+    what = words(event["name"] or event["kind"])
     return f"{who}{what}{_aside(event)}{_on_target(event)}{_result(event)}"
 
 
@@ -140,18 +152,16 @@ _TELLERS: dict[str, Callable[[Row], str]] = {
     "stat": _roll,
     "round": lambda event: f"Round {event['round']}",
     "turn": lambda event: f"{event['actor']}'s turn",
-    "reaction": lambda event: (
-        f"{event['actor']} reacts: {_words(event['name'])}{_on_target(event)}"
-    ),
+    "reaction": lambda event: f"{event['actor']} reacts: {words(event['name'])}{_on_target(event)}",
     "ability": lambda event: f"{event['actor']} uses {event['name']}{_on_target(event)}",
-    "lapse": lambda event: f"{event['actor']} loses its {_words(event['name'])}{_aside(event)}",
+    "lapse": lambda event: f"{event['actor']} loses its {words(event['name'])}{_aside(event)}",
     "attack": _attack,
     "roll": _roll,
     "damage": _damage,
     "heal": _heal,
     "wound": lambda event: f"{event['actor']} is wounded ({event['amount']} in all)",
     "condition": _condition,
-    "stance": lambda event: f"{event['actor']} is now {_words(event['name'])}",
+    "stance": lambda event: f"{event['actor']} is now {words(event['name'])}",
     "status": _status,
     "move": _move,
     "resource": _resource,

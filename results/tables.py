@@ -37,7 +37,7 @@ def tables(day: Sequence[Batch]) -> dict[str, pa.Table]:
     parts = {
         "battles": [_battles(batch) for batch in fought],
         "units": [_units(batch) for batch in fought],
-        "events": [_events(batch) for batch in fought if len(batch.log.records) > 0],
+        "events": [_events(batch) for batch in day if len(batch.log.records) > 0],
     }
     return {dataset: _in_order(each) for dataset, each in parts.items() if each}
 

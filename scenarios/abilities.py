@@ -59,12 +59,12 @@ def _mistakes(
     if ability.when is not None:
         condition = parse_condition(ability.when)
         words += [
-            ("when", "condition", word, [*mechanics.conditions, *abilities])
+            ("when", "condition", word, [*mechanics.conditions, *mechanics.states, *abilities])
             for word in condition.words("has")
         ]
         asked = condition.words("hurt_by") + condition.words("damage_type") if types else []
         words += [("when", "damage type", word, types) for word in asked]
-    if ability.name in mechanics.conditions:
+    if ability.name in (*mechanics.conditions, *mechanics.states):
         yield "name", "the system has a condition of that name; choose another"
     for key, what, word, known in words:
         if word is not None and word not in known:

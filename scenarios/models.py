@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Annotated, Generic, Self, TypeVar
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import Field, JsonValue, PlainValidator, model_validator
 
 from affray.sim import board
+from affray.sim.abilities.models import Condition
 from affray.sim.mechanics import RESTS
 from affray.sim.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, one_of
 
@@ -104,6 +105,7 @@ class Start(Model):
 
 
 class Unit(Start):
+    agent: str | None = None
     creature: str | None = None
     count: Annotated[int, Field(ge=0, le=MOST_UNITS)] = 1
     arrives: Round | None = None
@@ -161,6 +163,28 @@ class LaterFight(Start, Generic[SideModel]):
     sides: dict[Name, SideModel]
 
 
+class Line(Model):
+    do: Name
+    target: Name | None = None
+    using: Name | None = None
+    at: Place | None = None
+    when: Condition | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_deed(self) -> Self:
+        if self.at is not None and self.do != "hold":
+            raise MistakeAt("at", "only 'hold' has a place; take it out")
+        if self.using is not None and self.do == "wait":
+            raise MistakeAt("using", "waiting uses nothing; take it out")
+        return self
+
+
+class Tactics(Model):
+    lines: list[Line] = Field(default=[], max_length=200)
+    fallback: str | None = None
+    settings: dict[str, JsonValue] = {}
+
+
 class ScenarioFile(Model, Generic[CreatureModel, RulingsModel, SideModel]):
     system: str
     description: str = ""
@@ -169,6 +193,7 @@ class ScenarioFile(Model, Generic[CreatureModel, RulingsModel, SideModel]):
     rulings: RulingsModel = Field(default={}, validate_default=True)
     board: Board
     creatures: dict[Name, CreatureModel]
+    tactics: dict[Name, Tactics] = {}
     sides: dict[Name, SideModel]
     party: str | None = None
     then: list[LaterFight[SideModel]] = Field(default=[], max_length=50)

@@ -40,7 +40,7 @@ def build_objectives(
                 if (slot.side == side) != (kind == "kill") and slot.summoner == NOBODY
             ]
             wanted = model.kill or model.protect or model.unit
-            units = [at for at in pool if wanted in (None, *_names_of(slots[at], names))]
+            units = [at for at in pool if wanted in (None, *names_of(slots[at], names))]
             if not units:
                 known = dict.fromkeys(slots[at].entry for at in pool)
                 whose = "a foe" if kind == "kill" else "one of this side's units"
@@ -66,5 +66,5 @@ def build_objectives(
     return objectives
 
 
-def _names_of(slot: Slot, sides: list[str]) -> tuple[str, ...]:
+def names_of(slot: Slot, sides: list[str]) -> tuple[str, ...]:
     return slot.name, slot.entry, f"{sides[slot.side]}.{slot.entry}"

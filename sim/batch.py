@@ -9,6 +9,7 @@ from mypy_extensions import i32
 
 from affray.sim.battle import Battle
 from affray.sim.decisions import Agent
+from affray.sim.deliberations import Deliberation
 from affray.sim.dice import Dice, Key
 from affray.sim.encounter import Encounter
 from affray.sim.log import HEALTH_SCALE, Log
@@ -41,6 +42,7 @@ class Batch:
         self.battles = BytesWriter()
         self.units = BytesWriter()
         self.log = Log()
+        self.deliberations: list[Deliberation] | None = None  # set to explain logged battles
         later = [str(stage)] if stage > 0 else []
         self._dice_key = Key("dice", str(seed), *later)
         self._whims_key = Key("agents", str(seed), *later)
@@ -55,6 +57,7 @@ class Batch:
             Dice(self._whims_key, number, owners),
             self.log if logged else None,
         )
+        battle.deliberations = self.deliberations
         battle.begin(earlier)
         return battle
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from affray.sim.agenda import BEFORE_ALL, EXPIRY, OPENING, ROUND, Agenda, Entry
 from affray.sim.decisions import Agent, Decision
+from affray.sim.deliberations import Deliberation
 from affray.sim.dice import Dice
 from affray.sim.endings import END_NAMES, ONGOING, ROUND_LIMIT, judge
 from affray.sim.events import MOVED, STATUS_CHANGED, signal
@@ -45,6 +46,8 @@ class Battle:
         self.agenda = Agenda([])
         self.round = 0
         self.tick = BEFORE_ALL
+        self.last_bloody_round = 0  # of those that are over
+        self.damage_by_then = 0
         self.end = ONGOING
         self.winner = NOBODY
         self.cause = NO_CAUSE  # the seq of the event that set off what happens now
@@ -52,6 +55,7 @@ class Battle:
         self.chain_is_cut = False
         self.history: History | None = None
         self.replay: Replay | None = None
+        self.deliberations: list[Deliberation] | None = None  # kept only to explain a battle
 
     def begin(self, earlier: Battle | None = None) -> None:
         """Put the units on the board: the party as it left the `earlier` fight of its day."""
@@ -108,6 +112,12 @@ class Battle:
     def is_surprised(self, unit: Unit) -> bool:
         return self.round <= 1 and self.pools[unit.side].get("surprised", 0) > 0
 
+    def threat(self, attacker: Unit, target: Unit) -> float:
+        """The staying power that one round of closing in and plain attacks should remove."""
+        if not target.is_active():
+            return 0.0
+        return self.rules.threats.between(self, attacker, target)
+
     def is_decided(self) -> bool:
         return self.sides_left < 2
 
@@ -118,6 +128,12 @@ class Battle:
             self.finish(NOBODY, ROUND_LIMIT)
         if self.end != ONGOING:
             return
+        damage = 0
+        for unit in self.units:
+            damage += unit.damage_taken
+        if damage > self.damage_by_then:
+            self.damage_by_then = damage
+            self.last_bloody_round = self.round
         self.round += 1
         self.record("round", NOBODY)
         self.agenda.schedule(Entry(self.round + 1, BEFORE_ALL, ROUND))
@@ -145,6 +161,8 @@ class Battle:
         twin.agenda = self.agenda.clone()
         twin.round = self.round
         twin.tick = self.tick
+        twin.last_bloody_round = self.last_bloody_round
+        twin.damage_by_then = self.damage_by_then
         twin.end = self.end
         twin.winner = self.winner
         return twin
@@ -159,10 +177,14 @@ class Battle:
             if not replay.options:
                 self._reach_fork(replay)
         else:
+            if self.deliberations is not None:
+                self.deliberations.append(Deliberation(decision))
             option = self.agents[unit].choose(decision)
             if not decision.has_offered(option):
                 name = self.agents[unit].name
                 raise ValueError(f"agent {name!r} chose {option!r}, which was not offered")
+            if self.deliberations is not None:
+                self.deliberations[-1].close(decision, option)
         if self.history is not None:
             self.history.note(unit, option, decision.is_secret)
         return option

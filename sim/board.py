@@ -36,6 +36,7 @@ BLINDING: Final = 3
 # Spans are in half cells, so that a diagonal step can count as one and a half.
 STEP: Final = 2
 UNREACHABLE: Final = 1_000_000
+_STARTS_TRIED: Final = 50
 
 
 @final
@@ -72,6 +73,8 @@ class Cell:
         self.x = x
         self.y = y
         self.ground = ground
+        self.ground_number = 0  # among the board's kinds of ground
+        self.is_by_cover = False
         self.is_exit = is_exit
         self.neighbours: list[int] = []  # one step away
         self.touching: list[int] = []  # the neighbours, and the blocked cells beside it
@@ -101,6 +104,13 @@ class Board:
         self.has_odd_light = any(cell.ground.light != FULL_LIGHT for cell in cells)
         self._sight = Sight(kind == HEX, columns, len(cells))
         self._all_in_sight = not self.has_heights
+        self._surroundings: dict[int, list[int]] = {}
+        self._pairs: dict[int, tuple[int, int]] = {}
+        numbers: dict[Ground, int] = {}
+        for cell in cells:
+            cell.ground_number = numbers.setdefault(cell.ground, len(numbers))
+            cell.is_by_cover = any(cells[other].ground.cover > NO_COVER for other in cell.touching)
+        self.grounds = len(numbers)
         for index, cell in enumerate(cells):
             self._sight.describe(index, cell.ground.opaque, cell.ground.height)
             if cell.ground.opaque or cell.ground.cover == FULL_COVER:
@@ -142,7 +152,9 @@ class Board:
     def sees(self, origin: int, cell: int) -> bool:
         if origin == cell or self._all_in_sight:
             return True
-        if self.ground(origin).cover == FULL_COVER or self.ground(cell).cover == FULL_COVER:
+        if self.has_cover and (
+            self.ground(origin).cover == FULL_COVER or self.ground(cell).cover == FULL_COVER
+        ):
             return False
         if self.kind == AREAS:
             return self._sees_across_areas(origin, cell)
@@ -171,11 +183,55 @@ class Board:
         if origin == cell or not self.has_cover:
             return NO_COVER
         cover = self.ground(cell).cover
-        if self.kind != AREAS:
+        if self.kind != AREAS and self.cells[cell].is_by_cover:
             for screen in self._sight.first_steps(cell, origin):
                 if screen != origin:
                     cover = max(cover, self.ground(screen).cover)
         return cover
+
+    def cells_around(self, centre: int, steps: int) -> list[int]:
+        """Those within so many steps."""
+        key = steps * len(self.cells) + centre
+        if key not in self._surroundings:
+            cells = {centre}
+            for _ in range(steps):
+                cells |= {onward for cell in cells for onward in self.cells[cell].neighbours}
+            self._surroundings[key] = sorted(cells)
+        return self._surroundings[key]
+
+    def steps_to(self, places: list[int]) -> list[int]:
+        """For each cell, the fewest steps to any of these, round walls."""
+        steps = [UNREACHABLE] * len(self.cells)
+        front = places.copy()
+        for cell in places:
+            steps[cell] = 0
+        for cell in front:
+            for onward in self.cells[cell].neighbours:
+                if steps[onward] == UNREACHABLE:
+                    steps[onward] = steps[cell] + 1
+                    front.append(onward)
+        return steps
+
+    def cells_apart(self, distance: int) -> tuple[int, int]:
+        """For an imagined fight: in sight, and as plain and near `distance` apart as may be."""
+        if distance not in self._pairs:
+            floor = [cell for cell in range(len(self.cells)) if not self.ground(cell).blocked]
+            ranked: list[tuple[int, int, int, int]] = []
+            for start in floor[:: 1 + len(floor) // _STARTS_TRIED]:
+                end = start
+                for step in range(distance):
+                    for onward in self.cells[end].neighbours:
+                        if self.distance(start, onward) == step + 1 and self.sees(start, onward):
+                            end = onward
+                oddity = self._oddity(start, end) + self._oddity(end, start)
+                ranked.append((distance - self.distance(start, end), oddity, start, end))
+            self._pairs[distance] = (min(ranked)[2], min(ranked)[3])
+        return self._pairs[distance]
+
+    def _oddity(self, origin: int, cell: int) -> int:
+        ground = self.ground(cell)
+        odd_light = abs(ground.light - FULL_LIGHT)
+        return self.cover_from(origin, cell) + odd_light + abs(ground.height) + ground.terrain
 
     def off_line(self, start: i64, end: i64, cell: i64) -> i64:
         """Grows with the distance of `cell` from the straight line between two others."""

@@ -10,6 +10,7 @@ from mypy_extensions import mypyc_attr
 from affray.sim.events import Event
 from affray.sim.objectives import Objective
 from affray.sim.options import (
+    ANYWHERE,
     DECLINE,
     PASS,
     PLAIN,
@@ -19,6 +20,7 @@ from affray.sim.options import (
     Reaction,
     Response,
     best_forecast,
+    full_forecast,
 )
 from affray.sim.units import NOBODY, Unit
 
@@ -33,6 +35,16 @@ DETAIL: Final = "detail"  # any other choice within a rule: dice, order, facing
 
 _NO_ACTIONS: Final[list[Action[Any]]] = []
 _NO_OPTIONS: Final[list[Option]] = []
+
+
+@final
+class Note:
+    """What an agent made of an option."""
+
+    def __init__(self, option: Option, score: float | None, remark: str) -> None:
+        self.option = option
+        self.score = score
+        self.remark = remark
 
 
 @final
@@ -52,8 +64,13 @@ class Decision:
         self.event: Event[Any] | None = None  # what a reaction would answer
         self.is_secret = False
         self.declared = _NO_OPTIONS  # the unit's earlier declarations this round
+        self.notes: list[Note] | None = None  # kept only for one who wants to know
         self._options: list[Option] | None = None
         self._found: list[Option] | None = None
+
+    @property
+    def round(self) -> int:
+        return self.battle.round
 
     def among(self, options: list[Option]) -> Decision:
         self._options = options
@@ -63,7 +80,7 @@ class Decision:
         if self._options is None:
             options: list[Option] = []
             for action in self.menu:
-                if not self._is_usable(action):
+                if not self.is_usable(action):
                     continue
                 if not action.asks_further:
                     options.extend(action.options(self.battle, self.unit))
@@ -85,7 +102,7 @@ class Decision:
         for action in self.menu:
             if action.tags & tags != tags or action.asks_further == (target is None):
                 continue
-            if not self._is_usable(action):
+            if not self.is_usable(action):
                 continue
             if target is None:
                 listed = action.options(self.battle, self.unit)
@@ -93,14 +110,65 @@ class Decision:
             else:
                 found = action.aim(self.battle, self.unit, target)
             if found is not None and (found.is_plain or not tags & PLAIN):
-                if self._found is None:
-                    self._found = [found]
-                else:
-                    self._found.append(found)
-                return found
+                return self.offer(found)
         return None
 
-    def _is_usable(self, action: Action[Any]) -> bool:
+    def aim(self, action: Action[Any], target: Unit) -> Option | None:
+        """For an action of the menu that `is_usable`."""
+        return self.offer(action.aim(self.battle, self.unit, target))
+
+    def options_of(self, action: Action[Any]) -> list[Option]:
+        """For an action of the menu that `is_usable`."""
+        options = action.options(self.battle, self.unit)
+        for option in options:
+            self.offer(option)
+        return options
+
+    def move_to(self, cell: int) -> Option | None:
+        """The plainest move towards any cell, or as near as there is room. Few are listed."""
+        router = self.battle.router
+        is_free = router.seems_free(self.battle, self.unit, cell)
+        route = router.toward(self.battle, self.unit, cell, 0 if is_free else 1)
+        for action in self.menu if route else _NO_ACTIONS:
+            if action.tags & ANYWHERE and self.is_usable(action):
+                return self.follow(action, route, self.unit.action_points)
+        return None
+
+    def follow(self, move: Action[Any], route: list[int], points: int) -> Option | None:
+        """As much of a route as a usable move covers for so many action points."""
+        unit = self.unit
+        cell = unit.cell
+        for onward in route:
+            holder = self.battle.router.holder(self.battle, unit, onward)
+            if onward not in self.battle.board.cells[cell].neighbours or not (
+                holder is None or holder.side == unit.side or holder.is_hidden()
+            ):
+                return None
+            cell = onward
+        if points < unit.action_points:
+            unit = unit.clone()
+            unit.action_points = points
+        return self.offer(move.along(self.battle, unit, route))
+
+    def offer(self, option: Option | None) -> Option | None:
+        """Admit an option that a usable action of the menu gave for this unit."""
+        if option is not None:
+            if self._found is None:
+                self._found = [option]
+            else:
+                self._found.append(option)
+        return option
+
+    def note(self, option: Option, score: float | None, remark: str = "") -> None:
+        """Say what an option is worth, for `replay --explain`."""
+        if self.notes is not None:
+            self.notes.append(Note(option, score, remark))
+
+    def roll(self, sides: int) -> int:
+        """One of the agent's own dice, which repeat with the seed."""
+        return self.battle.whims.roll(self.unit.index, 0, sides)
+
+    def is_usable(self, action: Action[Any]) -> bool:
         return action.cost <= self.unit.action_points and action.is_ready(self.battle, self.unit)
 
     def has_offered(self, option: Option) -> bool:
@@ -114,13 +182,39 @@ class Decision:
                     return True
         return False
 
+    def foes(self) -> list[Unit]:
+        """Those that are fighting, and not hidden."""
+        return [
+            unit
+            for unit in self.battle.units
+            if unit.side != self.unit.side and unit.is_fighting() and not unit.is_hidden()
+        ]
+
+    def allies(self) -> list[Unit]:
+        """The others of its side that are fighting."""
+        return [
+            unit
+            for unit in self.battle.units
+            if unit.side == self.unit.side and unit.index != self.unit.index and unit.is_fighting()
+        ]
+
+    def target_of(self, option: Option) -> Unit | None:
+        return None if option.target == NOBODY else self.battle.units[option.target]
+
+    def name_of(self, unit: Unit) -> str:
+        return self.battle.encounter.slots[unit.index].name
+
+    def distance_to(self, unit: Unit) -> int:
+        """In cells or areas; to one that is hidden, from where it was last seen."""
+        return self.battle.board.distance(self.unit.cell, unit.cell_known_to(self.unit.side))
+
     def objectives(self) -> list[Objective]:
         """Its side's, each with its `progress` and its `distance` from a cell."""
         return [each for each in self.battle.encounter.objectives if each.side == self.unit.side]
 
     def follow_ups(self, option: Option) -> list[Option]:
-        """The options that an open one leads to."""
-        return option.action.options(self.battle, self.unit) if option.is_open else [option]
+        """The options that an open one leads to. One may be chosen at once."""
+        return self.options_of(option.action) if option.is_open else [option]
 
     def forecast(self, option: Option) -> Forecast:
         """An open option has the forecast of its best follow-up."""
@@ -129,7 +223,9 @@ class Decision:
             return Forecast()
         if isinstance(action, Response):
             return action.forecast_response(self.battle, self.unit, self.event, option)
-        return best_forecast(self.battle, self.unit, self.follow_ups(option))
+        if option.is_open:
+            return best_forecast(self.battle, self.unit, action.options(self.battle, self.unit))
+        return full_forecast(self.battle, self.unit, option)
 
 
 class Agent:

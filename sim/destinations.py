@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from affray.sim.board import AREAS, BLINDING, DANGEROUS, FULL_LIGHT, UNREACHABLE
 from affray.sim.units import Unit
 
@@ -13,6 +16,7 @@ if TYPE_CHECKING:
 _REASONS: Final = (
     "advance",
     "withdraw",
+    "long_shot",
     "cover",
     "out_of_sight",
     "high_ground",
@@ -42,20 +46,27 @@ def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -
         ]
     if battle.board.kind == AREAS:
         return [Destination("", router.surveyed_route(battle, unit, cell)) for cell in cells]
-    foe = _nearest_foe_cell(battle, unit, unit.cell)
+    foes = [
+        other.cell_known_to(unit.side)
+        for other in battle.units
+        if other.side != unit.side and other.is_fighting()
+    ]
+    foe = _nearest(battle, unit, foes)
     best_cells = [unit.cell] * len(_REASONS)
-    best_merits = _merits(battle, unit, unit.cell, foe)
+    best_merits = _merits(battle, unit, unit.cell, foe, foes)
     for cell in cells:
-        for reason, merit in enumerate(_merits(battle, unit, cell, foe)):
+        merits = _merits(battle, unit, cell, foe, foes)
+        for reason in range(len(merits)):
+            if merits[reason] < best_merits[reason]:
+                continue
             held = best_cells[reason]
-            if merit > best_merits[reason] or (
-                merit == best_merits[reason]
-                and held != unit.cell
+            if merits[reason] > best_merits[reason] or (
+                held != unit.cell
                 and router.spent(cell) == router.spent(held)
                 and battle.lot(unit.index, cell) < battle.lot(unit.index, held)
             ):
                 best_cells[reason] = cell
-                best_merits[reason] = merit
+                best_merits[reason] = merits[reason]
     found: list[Destination] = []
     for reason, cell in enumerate(best_cells):
         if cell != unit.cell and cell not in best_cells[:reason]:
@@ -63,39 +74,41 @@ def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -
     return found
 
 
-def _merits(battle: Battle, unit: Unit, cell: int, foe: int) -> list[int]:
-    """How well a cell serves each reason. `foe` is the cell of the foe now nearest."""
+def _merits(battle: Battle, unit: Unit, cell: int, foe: int, foes: list[int]) -> vec[i64]:
+    """How well a cell serves each reason. `foe` is the one of `foes` that is now nearest."""
     board = battle.board
     ground = board.ground(cell)
     harmful = ground.airless or ground.light == BLINDING or ground.terrain == DANGEROUS
-    goals = [
-        each.distance(battle, cell)
-        for each in battle.encounter.objectives
-        if each.side == unit.side
-    ]
-    return [
-        -board.distance(cell, foe),
-        board.distance(cell, _nearest_foe_cell(battle, unit, cell)),
-        board.cover_from(foe, cell),
-        0 if board.sees(foe, cell) else 1,
-        ground.height,
-        -min(ground.light, FULL_LIGHT),
-        0 if harmful else 1,
-        -min(goals) if goals else 0,
-    ]
+    gap = UNREACHABLE
+    reach = unit.reach()
+    has_a_shot = False
+    for other in foes:
+        distance = board.distance(cell, other)
+        gap = min(gap, distance)
+        has_a_shot = has_a_shot or (distance <= reach and board.sees(cell, other))
+    to_goal = UNREACHABLE
+    for objective in battle.encounter.objectives:
+        if objective.side == unit.side:
+            to_goal = min(to_goal, objective.distance(battle, cell))
+    cover = board.cover_from(foe, cell)
+    return vec[i64](
+        [
+            -board.distance(cell, foe),
+            gap,
+            gap if has_a_shot else -1,
+            cover,
+            0 if board.sees(foe, cell) else 1,
+            ground.height,
+            -min(ground.light, FULL_LIGHT),
+            0 if harmful else 1,
+            -to_goal,
+        ]
+    )
 
 
-def _nearest_foe_cell(battle: Battle, unit: Unit, cell: int) -> int:
-    nearest = unit.cell
-    least = UNREACHABLE
-    for other in battle.units:
-        if other.side != unit.side and other.is_fighting():
-            known = other.cell_known_to(unit.side)
-            distance = battle.board.distance(cell, known)
-            if distance < least or (
-                distance == least
-                and battle.lot(unit.index, known) < battle.lot(unit.index, nearest)
-            ):
-                nearest = known
-                least = distance
-    return nearest
+def _nearest(battle: Battle, unit: Unit, cells: list[int]) -> int:
+    ranked = [
+        (battle.board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+        for cell in cells
+    ]
+    return min(ranked)[2] if ranked else unit.cell

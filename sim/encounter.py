@@ -12,6 +12,7 @@ from affray.sim.notation import Formula
 from affray.sim.objectives import Objective
 from affray.sim.options import Action, Forecast
 from affray.sim.routes import Router
+from affray.sim.threats import Threats
 from affray.sim.traits import TraitSet
 from affray.sim.units import NOBODY, Unit
 
@@ -26,6 +27,7 @@ class Rules:
         self.mechanics = mechanics
         self.board = board
         self.router = router
+        self.threats = Threats()
 
     def open(self, battle: Battle) -> None:
         """Whatever comes before the first round."""
@@ -49,8 +51,15 @@ class Rules:
         """Add to a forecast what `moves.walk` would provoke."""
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        """The staying power that one round of closing in and plain attacks should remove."""
+        """The staying power that one round of closing in and plain attacks should remove.
+
+        Ask `Battle.threat`, which remembers it.
+        """
         raise NotImplementedError
+
+    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        """A number for what else `threat` reads of the two, or `threats.ENTANGLED`."""
+        return 0
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
         """The staying power that a unit should lose in a round with nobody attacking it."""
@@ -126,6 +135,7 @@ class Encounter:
         self.pools = pools  # what each side starts with in common
         self.name = ""
         self.objectives: list[Objective] = []
+        self.dossier: object = None  # what agents have worked out about it
         # In a day: the side that goes on, its rest before this fight, and its pools that last.
         self.party = NOBODY
         self.rest = NO_REST

@@ -7,3 +7,15 @@ class InputError(ValueError):
 
 class ScenarioWarning(UserWarning):
     """Something in a scenario that is allowed, but will not do what its author may expect."""
+
+
+class AgentError(RuntimeError):
+    """A user's agent raised, or chose what was not offered. The message says how to replay it."""
+
+    def __init__(self, message: str, battle: int) -> None:
+        super().__init__(message, battle)
+        self.battle = battle
+        self.match = 0  # in a tournament
+
+    def __str__(self) -> str:
+        return str(self.args[0])

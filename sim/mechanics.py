@@ -28,6 +28,7 @@ class Mechanics(Generic[U]):
         self.scale = an_area if board.kind == AREAS else a_cell
         self.adjacent = 0 if board.kind == AREAS else 1
         self.conditions: dict[str, Trait] = {}
+        self.states: list[str] = []  # further conditions, which `has` may ask about
         self.saves: list[str] = []
         self.saves_need_difficulty = True
         self.damage_types: list[str] = []  # none listed: any word will do

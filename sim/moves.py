@@ -9,6 +9,7 @@ from affray.sim.board import AREAS, ROUGH, STEP, Board
 from affray.sim.destinations import destinations
 from affray.sim.events import Event, Stat, Trigger
 from affray.sim.options import (
+    ANYWHERE,
     APPROACH,
     MOVE,
     PLAIN,
@@ -16,7 +17,6 @@ from affray.sim.options import (
     Action,
     Forecast,
     Option,
-    TargetedAction,
     weigh_change,
 )
 from affray.sim.placement import room_near
@@ -138,20 +138,33 @@ def run_for_exit(battle: Battle, unit: Unit) -> None:
         battle.set_status(unit, FLED, "escaped")
 
 
-def forecast_walk(battle: Battle, unit: Unit, route: list[int]) -> Forecast:
-    forecast = Forecast()
-    battle.rules.foresee_walk(battle, unit, route, forecast)
-    ghost = unit.clone()
-    ghost.cell = route[-1]
-    weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
-    return forecast
+class Walk(Action[Unit]):
+    """Follows its option's route, on the turn's movement."""
+
+    def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
+        battle.record_action(unit, option)
+        return walk(battle, unit, option.route)
+
+    def forecast_way(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        forecast = Forecast()
+        battle.rules.foresee_walk(battle, unit, option.route, forecast)
+        return forecast
+
+    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        forecast = self.forecast_way(battle, unit, option)
+        ghost = unit.clone()
+        ghost.cell = option.route[-1]
+        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        return forecast
 
 
-class Approach(TargetedAction[Unit]):
+class Approach(Walk):
     """Before acting, move until a foe is from `gap` to `reach` away."""
 
     def __init__(self, detail: str, is_plain: bool, reach: int, gap: int = 0) -> None:
-        super().__init__("approach", MOVE | APPROACH | PLAIN if is_plain else MOVE | APPROACH, 0)
+        super().__init__(
+            "approach", MOVE | APPROACH | PLAIN if is_plain else MOVE | APPROACH, 0, True
+        )
         self.detail = detail
         self.reach = reach
         self.gap = gap
@@ -179,13 +192,6 @@ class Approach(TargetedAction[Unit]):
     def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
         return self.reach
 
-    def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        return walk(battle, unit, option.route)
-
-    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
-        return forecast_walk(battle, unit, option.route)
-
 
 @final
 class ReachTheFallen(Approach):
@@ -199,9 +205,9 @@ class ReachTheFallen(Approach):
 
 
 @final
-class Move(Action[Unit]):
+class Move(Walk):
     def __init__(self) -> None:
-        super().__init__("move", MOVE, 0, True)
+        super().__init__("move", MOVE | ANYWHERE, 0, True)
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
         return unit.movement > 0
@@ -210,12 +216,9 @@ class Move(Action[Unit]):
         found = destinations(battle, unit, unit.movement // SLOWNESS.of(battle, unit, 1))
         return [Option(self, 0, route=each.route, detail=each.reason) for each in found]
 
-    def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        return walk(battle, unit, option.route)
-
-    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
-        return forecast_walk(battle, unit, option.route)
+    def along(self, battle: Battle, unit: Unit, route: list[int]) -> Option | None:
+        walked = affordable(battle, unit, route)
+        return Option(self, 0, route=walked) if walked else None
 
 
 MOVE_ACTION: Final = Move()

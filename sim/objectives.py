@@ -29,18 +29,32 @@ class Objective:
         self.rounds = 0  # to hold, protect or survive
         self.deadline = 0
         self.held = f"rounds held {cells}"  # its counter in the side's pool
+        self._steps: list[int] = []
 
     def distance(self, battle: Battle, cell: int) -> int:
-        """From a cell to its place, or to the nearest of its units; 0 if it has neither."""
-        places = self.cells or [
-            battle.units[index].cell_known_to(self.side)
-            for index in self.units
-            if battle.units[index].is_active()
-        ]
+        """The steps from a cell to its place, or the range to the nearest of its units, or 0."""
+        if self.cells:
+            self._steps = self._steps or battle.board.steps_to(self.cells)
+            return self._steps[cell]
         nearest = UNREACHABLE
-        for place in places:
-            nearest = min(nearest, battle.board.distance(cell, place))
-        return nearest if places else 0
+        for index in self.units:
+            unit = battle.units[index]
+            if unit.is_active():
+                nearest = min(nearest, battle.board.distance(cell, unit.cell_known_to(self.side)))
+        return 0 if nearest == UNREACHABLE else nearest
+
+    def way(self, battle: Battle, unit: Unit) -> list[int]:
+        """A route to the nearest of its cells that is free, or to the side of its nearest unit."""
+        router = battle.router
+        places = [cell for cell in self.cells if router.seems_free(battle, unit, cell)]
+        reach = 0 if places else battle.rules.mechanics.adjacent
+        wards = [battle.units[index] for index in self.units]
+        places = places or self.cells or [ward.cell for ward in wards if ward.is_active()]
+        ranked = [
+            (battle.board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+            for cell in places
+        ]
+        return router.toward(battle, unit, min(ranked)[2], reach) if ranked else []
 
     def progress(self, battle: Battle) -> float:
         """From 0 at the start to 1 when it is won."""

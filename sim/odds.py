@@ -3,10 +3,30 @@
 from __future__ import annotations
 
 from math import comb
-from typing import final
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import mypyc_attr
 
 
 @final
+@mypyc_attr(acyclic=True)
+class Tails:
+    """For each value: the chance of it or more, and the mean of how far it is exceeded."""
+
+    def __init__(self, chances: list[float]) -> None:
+        self.chances = vec[float](chances)
+        self.excesses = vec[float]([0.0] * len(chances))
+        for index in range(len(chances) - 2, -1, -1):
+            self.chances[index] += self.chances[index + 1]
+            self.excesses[index] = self.excesses[index + 1] + self.chances[index + 1]
+
+
+_NO_TAILS: Final = Tails([])
+
+
+@final
+@mypyc_attr(acyclic=True)
 class Distribution:
     """`chances[i]` is the chance of the value `low + i`."""
 
@@ -14,6 +34,8 @@ class Distribution:
         self.low = low
         self.high = low + len(chances) - 1
         self.chances = chances
+        self._tails = _NO_TAILS  # worked out when first asked for
+        self._negated: Distribution | None = None
 
     def exactly(self, value: int) -> float:
         return self.chances[value - self.low] if self.low <= value <= self.high else 0.0
@@ -21,9 +43,37 @@ class Distribution:
     def at_least(self, value: int) -> float:
         if value <= self.low:
             return 1.0
+        return self._all_tails().chances[value - self.low] if value <= self.high else 0.0
+
+    def _all_tails(self) -> Tails:
+        if self._tails is _NO_TAILS:
+            self._tails = Tails(self.chances)
+        return self._tails
+
+    def mean_within(self, floor: int, ceiling: int) -> float:
+        """The mean of how far it exceeds `floor`, counting nothing above `ceiling`."""
+        if ceiling <= floor:
+            return 0.0
+        return self._mean_excess(floor) - self._mean_excess(ceiling)
+
+    def _mean_excess(self, floor: int) -> float:
+        if floor >= self.high:
+            return 0.0
+        excesses = self._all_tails().excesses
+        if floor >= self.low:
+            return excesses[floor - self.low]
+        return excesses[0] + float(self.low - floor)
+
+    def chance_to_lead(self, rival: Distribution, lead: int) -> float:
+        """The chance of exceeding an independent value by `lead` or more."""
         chance = 0.0
-        for index in range(value - self.low, len(self.chances)):
-            chance += self.chances[index]
+        beaten = 0.0
+        rival_s = rival.low
+        for value in range(self.low, self.high + 1):
+            while rival_s <= value - lead and rival_s <= rival.high:
+                beaten += rival.exactly(rival_s)
+                rival_s += 1
+            chance += self.exactly(value) * beaten
         return chance
 
     def mean(self) -> float:
@@ -33,10 +83,20 @@ class Distribution:
         return total
 
     def shifted(self, amount: int) -> Distribution:
-        return Distribution(self.low + amount, self.chances)
+        moved = Distribution(self.low + amount, self.chances)
+        moved._tails = self._all_tails()
+        return moved
+
+    def floored(self) -> Distribution:
+        """With values below 0 counted as 0."""
+        if self.low >= 0:
+            return self
+        return Distribution(0, [1.0 - self.at_least(1), *self.chances[1 - self.low :]])
 
     def negated(self) -> Distribution:
-        return Distribution(-self.high, self.chances[::-1])
+        if self._negated is None:
+            self._negated = Distribution(-self.high, self.chances[::-1])
+        return self._negated
 
     def plus(self, other: Distribution) -> Distribution:
         """The sum of two independent values."""

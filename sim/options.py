@@ -27,6 +27,9 @@ CONTROL: Final = 1 << 9  # hinder a foe without hurting it
 SUPPORT: Final = 1 << 10
 DEFEND: Final = 1 << 11
 PREPARE: Final = 1 << 12
+ANYWHERE: Final = 1 << 13  # a move that can take any route
+LEAVE: Final = 1 << 14  # give up the fight
+HEAL: Final = 1 << 15
 TAG_NAMES: Final = (
     "pass",
     "attack",
@@ -41,9 +44,13 @@ TAG_NAMES: Final = (
     "support",
     "defend",
     "prepare",
+    "anywhere",
+    "leave",
+    "heal",
 )
 
 NO_ROUTE: Final[list[int]] = []
+_ROUNDING: Final = 1e-9
 
 U = TypeVar("U", bound=Unit)
 E = TypeVar("E", bound=Event[Any])
@@ -66,7 +73,7 @@ class Forecast:
         self.taken = 0.0  # the change in harm that its side takes over the next round
 
     def worth(self) -> float:
-        return round(self.harm - self.risk + self.dealt - self.taken, 9)
+        return self.harm - self.risk + self.dealt - self.taken
 
     def add(self, other: Forecast, weight: float) -> None:
         self.chance += weight * other.chance
@@ -151,6 +158,12 @@ class Action(Generic[U]):
         self.cost = cost  # the least that any of its options costs
         self.asks_further = asks_further
         self.detail = ""  # tells it from others of its name: the weapon, say
+        self.is_repeatable = False  # a second use in a turn is as good as the first
+        self.is_scarce = False  # it has only so many uses
+
+    def details(self) -> list[str]:
+        """Those that its options may have, for a script to choose among."""
+        return [self.detail]
 
     def is_ready(self, battle: Battle, unit: U) -> bool:
         """Whether the unit could use it, cost and target aside."""
@@ -161,10 +174,25 @@ class Action(Generic[U]):
         return None
 
     def options(self, battle: Battle, unit: U) -> list[Option]:
-        return [Option(self, self.cost)]
+        """Unless overridden: one for each unit that `aim` allows, or else just the one."""
+        if not self.asks_further:
+            return [Option(self, self.cost)]
+        found: list[Option] = []
+        for other in battle.units:
+            option = self.aim(battle, unit, cast("U", other))
+            if option is not None:
+                found.append(option)
+        return found
 
     def has_options(self, battle: Battle, unit: U) -> bool:
+        for other in battle.units:
+            if self.aim(battle, unit, cast("U", other)) is not None:
+                return True
         return len(self.options(battle, unit)) > 0
+
+    def along(self, battle: Battle, unit: U, route: list[int]) -> Option | None:
+        """For a move that goes ANYWHERE: as much of a route as the unit can pay for."""
+        return None
 
     def perform(self, battle: Battle, unit: U, option: Option) -> bool:
         """Play it, already paid for, and return whether it succeeded."""
@@ -180,6 +208,10 @@ class Action(Generic[U]):
         weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
         return forecast
 
+    def forecast_way(self, battle: Battle, unit: U, option: Option) -> Forecast:
+        """For a move: what befalls the unit on the way, leaving out the worth of where it ends."""
+        return Forecast()
+
     def chance(self, battle: Battle, unit: U, option: Option) -> float:
         return 1.0
 
@@ -189,20 +221,6 @@ class TargetedAction(Action[U]):
 
     def __init__(self, name: str, tags: int, cost: int) -> None:
         super().__init__(name, tags, cost, True)
-
-    def options(self, battle: Battle, unit: U) -> list[Option]:
-        found: list[Option] = []
-        for other in battle.units:
-            option = self.aim(battle, unit, cast("U", other))
-            if option is not None:
-                found.append(option)
-        return found
-
-    def has_options(self, battle: Battle, unit: U) -> bool:
-        for other in battle.units:
-            if self.aim(battle, unit, cast("U", other)) is not None:
-                return True
-        return False
 
 
 class Response(Action[U], Generic[U, E]):
@@ -237,18 +255,23 @@ def weigh_bystander(side: int, bystander: Unit, blow: Forecast, forecast: Foreca
         forecast.dealt += blow.harm
 
 
+def full_forecast(battle: Battle, unit: Unit, option: Option) -> Forecast:
+    """With the abilities that an attack would set off."""
+    action = option.action
+    forecast = action.forecast(battle, unit, option)
+    if action.tags & ATTACK and option.target != NOBODY:
+        target = battle.units[option.target]
+        if FORESEEN_ATTACK.is_heard(battle, unit, target) and action.name != "ability":
+            FORESEEN_ATTACK.ask(battle, Foreseen(unit, target, forecast))
+    return forecast
+
+
 def best_forecast(battle: Battle, unit: Unit, options: list[Option]) -> Forecast:
     """The forecast of the option that is worth most, the first among equals."""
     best: Forecast | None = None
     for option in options:
-        forecast = option.action.forecast(battle, unit, option)
-        if (
-            option.action.tags & ATTACK
-            and option.target != NOBODY
-            and option.action.name != "ability"
-        ):
-            FORESEEN_ATTACK.ask(battle, Foreseen(unit, battle.units[option.target], forecast))
-        if best is None or forecast.worth() > best.worth():
+        forecast = full_forecast(battle, unit, option)
+        if best is None or forecast.worth() > best.worth() + _ROUNDING:
             best = forecast
     return Forecast(0.0) if best is None else best
 
@@ -287,17 +310,21 @@ def _harm_dealt(battle: Battle, side: int, unit: Unit) -> float:
     best = 0.0
     if unit.is_fighting():
         for foe in battle.units:
-            if foe.side != unit.side and foe.is_active() and not foe.is_hidden_from(side):
-                best = max(best, battle.rules.threat(battle, unit, foe))
+            if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side):
+                best = max(best, battle.threat(unit, foe))
     return best
 
 
 def _harm_taken(battle: Battle, side: int, unit: Unit) -> float:
-    """Over a round, if every foe that `side` knows of turned on it."""
+    """Over a round, from those that `side` knows of.
+
+    Its own side may all turn on a foe, but it expects its foes to spread their blows evenly.
+    """
     if not unit.is_active():
         return 0.0
-    total = battle.rules.attrition(battle, unit)
+    total = 0.0
     for foe in battle.units:
         if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side):
-            total += battle.rules.threat(battle, foe, unit)
-    return total
+            total += battle.threat(foe, unit)
+    targets = max(1, battle.fighting[side]) if unit.side == side else 1
+    return total / targets + battle.rules.attrition(battle, unit)

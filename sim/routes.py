@@ -38,6 +38,7 @@ class Waypoint:
     def __init__(self, cell: int) -> None:
         self.cell: i64 = cell
         self.onward: list[Waypoint] = []
+        self.cells = vec[i64]()  # of those onward
         self.costs = vec[i64]()
         self.shunned = False
         self.holder = _FREE
@@ -65,6 +66,7 @@ class Router:
             for onward in board.cells[point.cell].neighbours:
                 cost = step_cost(point.cell, onward)
                 point.onward.append(self._points[onward])
+                point.cells = append(point.cells, onward)
                 point.costs = append(point.costs, cost)
                 self._cheapest = min(self._cheapest, cost // board.span(point.cell, onward))
         self._stamp = 0
@@ -82,8 +84,8 @@ class Router:
 
     def cost(self, cell: int, onward: int) -> int:
         point = self._points[cell]
-        for index, other in enumerate(point.onward):
-            if other.cell == onward:
+        for index in range(len(point.cells)):
+            if point.cells[index] == onward:
                 return point.costs[index]
         raise ValueError(f"no step leads from cell {cell} to cell {onward}")
 

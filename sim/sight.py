@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 _SQUARE: Final = 100
 # Where in a square a line may start or end: the centre, or just inside a corner.
 _POINTS: Final = ((50, 50), (1, 1), (99, 1), (1, 99), (99, 99))
 _FINE: Final = 1000
-_MOST_REMEMBERED: Final = 500_000
+_MOST_REMEMBERED: Final = 500_009
 
 
 @final
@@ -21,7 +24,8 @@ class Sight:
         self._size = size
         self._opaque = [False] * size
         self._heights = [0] * size
-        self._known: dict[int, bool] = {}
+        # Each line that is known, times 2, plus 1 if it is clear.
+        self._known = vec[i64]([-1] * min(size * size, _MOST_REMEMBERED))
 
     def describe(self, cell: int, opaque: bool, height: int) -> None:
         self._opaque[cell] = opaque
@@ -30,15 +34,14 @@ class Sight:
     def is_clear(self, one: int, other: int) -> bool:
         start = min(one, other)
         end = max(one, other)
-        clear = self._known.get(start * self._size + end)
-        if clear is None:
-            if len(self._known) >= _MOST_REMEMBERED:
-                self._known.clear()
-            clear = (
+        line = i64(start) * i64(self._size) + i64(end)
+        place = line % len(self._known)
+        if self._known[place] >> 1 != line:
+            is_clear = (
                 self._hexes_clear(start, end) if self._hexes else self._squares_clear(start, end)
             )
-            self._known[start * self._size + end] = clear
-        return clear
+            self._known[place] = 2 * line + (1 if is_clear else 0)
+        return self._known[place] & 1 == 1
 
     def first_steps(self, start: int, end: int) -> list[int]:
         """The cells beside `start` that the line from its centre to `end`'s passes through."""

@@ -6,6 +6,7 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
+from affray.sim.threats import Form
 from affray.sim.traits import Trait, TraitSet
 
 NOBODY: Final = -1
@@ -46,6 +47,8 @@ class Unit:
         self.damage_taken = 0
         self.attacks = 0
         self.hits = 0
+        self.form: Form | None = None  # as last worked out by `Threats`, with these counters
+        self.counters_of_form = _NO_COUNTERS
 
     def health(self) -> float:
         """The share left of what the character sheet tracks, from 0 to 1."""
@@ -54,6 +57,24 @@ class Unit:
     def staying_power(self) -> float:
         """The share left of all that keeps it in the fight. Forecasts count harm in this."""
         return self.health()
+
+    def reach(self) -> int:
+        """In cells or areas, of the weapon that it would use."""
+        raise NotImplementedError
+
+    # With traits and counters, these three hold all of a unit that `Rules.threat` may read.
+
+    def numbers(self) -> object:
+        """Its character sheet, which like units share."""
+        raise NotImplementedError
+
+    def bearing(self) -> int:
+        """A number for its state as an attacker or a target, where that seldom changes."""
+        return 0
+
+    def vigour(self) -> int:
+        """A number, not below 0, for what else of its state matters as a target."""
+        return 0
 
     def resources(self) -> dict[str, int]:
         """Everything that it can run out of, by name."""
@@ -81,6 +102,8 @@ class Unit:
         twin.damage_taken = self.damage_taken
         twin.attacks = self.attacks
         twin.hits = self.hits
+        twin.form = self.form
+        twin.counters_of_form = self.counters_of_form
 
     def is_fighting(self) -> bool:
         return self.status == FIGHTING

@@ -19,11 +19,11 @@ from affray.rules.heroes3d6.hooks import (
     Attack,
     Roll,
 )
-from affray.rules.heroes3d6.rolls import CRITICAL_STEP, log, oppose, thresholds, totals
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, log, margins, oppose, thresholds
 from affray.sim import dice
 from affray.sim.battle import Battle
 from affray.sim.blows import ACCURACY, announce_hit
-from affray.sim.odds import Distribution, certain
+from affray.sim.odds import Distribution
 from affray.sim.options import (
     ATTACK,
     PLAIN,
@@ -115,20 +115,22 @@ def strike(battle: Battle, attacker: Combatant, target: Combatant, all_out: int)
     return True
 
 
-def forecast_margins(battle: Battle, attack: Attack, margins: Distribution) -> Forecast:
+def forecast_margins(battle: Battle, attack: Attack, odds: Distribution) -> Forecast:
     """What an attack does, given the odds of each margin of Aim over Defence."""
-    forecast = Forecast(margins.at_least(0))
-    for level in range(thresholds(margins.high) + 1):
-        chance = margins.at_least(level * CRITICAL_STEP) - margins.at_least(
-            (level + 1) * CRITICAL_STEP
-        )
+    forecast = Forecast(odds.at_least(0))
+    left = forecast.chance
+    level = 0
+    while left > 0.0:
+        better = odds.at_least((level + 1) * CRITICAL_STEP)
         each = lethalities(
             damage_roll(battle, attack.actor, attack.target, attack.weapon, attack.all_out, level)
         )
-        dealt = certain(0)
-        for _ in range(attack.damage_checks):
+        dealt = each
+        for _ in range(attack.damage_checks - 1):
             dealt = dealt.plus(each)
-        add_harm(forecast, attack.target, dealt, chance)
+        add_harm(forecast, attack.target, dealt, left - better)
+        left = better
+        level += 1
     return forecast
 
 
@@ -136,8 +138,8 @@ def forecast_strike(
     battle: Battle, attacker: Combatant, target: Combatant, all_out: int
 ) -> Forecast:
     attack = shape_attack(battle, attacker, target, all_out)
-    margins = totals(aim_roll(battle, attack)).plus(totals(defence_roll(battle, attack)).negated())
-    return forecast_margins(battle, attack, margins)
+    odds = margins(aim_roll(battle, attack), defence_roll(battle, attack))
+    return forecast_margins(battle, attack, odds)
 
 
 class WeaponAttack(TargetedAction[Combatant]):

@@ -35,6 +35,7 @@ NOBODY_YET: Final[list[int]] = []
 class Weapon:
     def __init__(self, name: str) -> None:
         self.name = name
+        self.number = 0  # among its creature's
         self.aim = 0
         self.power = 0
         self.lethality = 1
@@ -117,10 +118,22 @@ class Combatant(Unit):
         return max(0, self.endurance + MORTALLY_WOUNDED - self.wounds)
 
     def share_of(self, lethality: int) -> float:
-        return lethality / (self.sheet.endurance + MORTALLY_WOUNDED)
+        return float(lethality) / float(self.sheet.endurance + MORTALLY_WOUNDED)
 
     def health(self) -> float:
         return self.share_of(self.lethality_to_fall())
+
+    def reach(self) -> int:
+        return self.weapon.reach
+
+    def numbers(self) -> object:
+        return self.sheet
+
+    def bearing(self) -> int:
+        return self.weapon.number
+
+    def vigour(self) -> int:
+        return self.lethality_to_fall()
 
     def resources(self) -> dict[str, int]:
         return {**super().resources(), "endurance": self.endurance}

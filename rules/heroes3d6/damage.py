@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant, Weapon
 from affray.rules.heroes3d6.conditions import BADLY_WOUNDED, WOUNDED
 from affray.rules.heroes3d6.hooks import (
@@ -16,7 +18,7 @@ from affray.rules.heroes3d6.hooks import (
     Damage,
     Roll,
 )
-from affray.rules.heroes3d6.rolls import check, thresholds, totals
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, check, edge_of, thresholds, totals
 from affray.sim.battle import Battle
 from affray.sim.blows import FORCE, announce_injury
 from affray.sim.dice import DAMAGE
@@ -25,6 +27,9 @@ from affray.sim.options import Forecast
 from affray.sim.units import DEAD, DOWN, NOBODY
 
 DEAD_AT: Final = 4
+
+_RADIX: Final = 10_000  # wider than the span of any difficulty or Lethality
+_LETHALITIES: Final[dict[int, Distribution]] = {}
 
 
 def damage_roll(
@@ -109,22 +114,32 @@ def settle_wounds(battle: Battle, combatant: Combatant) -> None:
 
 def lethalities(roll: Roll) -> Distribution:
     """The Lethality that a Damage Check deals: 0 when it fails."""
+    key = int(
+        (i64(edge_of(roll)) * _RADIX + roll.needed - roll.bonus) * _RADIX + roll.weapon.lethality
+    )
+    known = _LETHALITIES.get(key)
+    if known is None:
+        known = _LETHALITIES[key] = _work_out_lethalities(roll)
+    return known
+
+
+def _work_out_lethalities(roll: Roll) -> Distribution:
     results = totals(roll)
-    most = roll.weapon.lethality + thresholds(max(0, results.high - roll.needed))
-    chances = [0.0] * (most + 1)
-    for total in range(results.low, results.high + 1):
-        margin = total - roll.needed
-        chances[roll.weapon.lethality + thresholds(margin) if margin >= 0 else 0] += (
-            results.exactly(total)
-        )
+    lethality = roll.weapon.lethality
+    chances = [0.0] * (lethality + thresholds(max(0, results.high - roll.needed)) + 1)
+    left = results.at_least(roll.needed)
+    chances[0] = 1.0 - left
+    for level in range(len(chances) - lethality):
+        better = results.at_least(roll.needed + (level + 1) * CRITICAL_STEP)
+        chances[lethality + level] += left - better
+        left = better
     return Distribution(0, chances)
 
 
 def add_harm(forecast: Forecast, target: Combatant, dealt: Distribution, chance: float) -> None:
     """Add to a forecast the Lethality that is dealt with the given chance."""
     left = target.lethality_to_fall()
-    for lethality in range(dealt.low, dealt.high + 1):
-        forecast.harm += chance * dealt.exactly(lethality) * target.share_of(min(lethality, left))
+    forecast.harm += chance * dealt.mean_within(0, left) * target.share_of(1)
     if left > 0:
         forecast.finish += chance * dealt.at_least(left)
 

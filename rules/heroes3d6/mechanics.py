@@ -34,6 +34,7 @@ class HeroesMechanics(Mechanics[Combatant]):
         super().__init__(board, 1, 1)
         self.adjacent = 0
         self.conditions = {KNOCKED_DOWN.name: KNOCKED_DOWN}
+        self.states = ["wounded", "badly_wounded", "in_cover"]
         self.saves = _ATTRIBUTES
 
     def hurt(

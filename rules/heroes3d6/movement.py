@@ -22,6 +22,7 @@ from affray.sim.board import STEP, Board
 from affray.sim.destinations import destinations
 from affray.sim.events import signal
 from affray.sim.options import (
+    ANYWHERE,
     APPROACH,
     MOVE,
     PLAIN,
@@ -30,7 +31,6 @@ from affray.sim.options import (
     Action,
     Forecast,
     Option,
-    TargetedAction,
     weigh_change,
 )
 from affray.sim.units import FLED
@@ -86,7 +86,7 @@ def travel(battle: Battle, combatant: Combatant, route: list[int], gait: int) ->
     return True
 
 
-def forecast_travel(battle: Battle, combatant: Combatant, route: list[int], gait: int) -> Forecast:
+def _forecast_way(battle: Battle, combatant: Combatant, route: list[int], gait: int) -> Forecast:
     forecast = Forecast()
     ghost = combatant.clone()
     rough = _stumbling_point(battle.board, combatant.cell, route) if gait == RUN else -1
@@ -101,7 +101,6 @@ def forecast_travel(battle: Battle, combatant: Combatant, route: list[int], gait
         if cell == rough:
             _foresee_stumbling(battle, combatant, ghost, forecast)
     forecast.risk = min(forecast.risk, combatant.staying_power())
-    weigh_change(battle, combatant.side, combatant, ghost, forecast.chance, forecast)
     return forecast
 
 
@@ -125,18 +124,38 @@ def _lapse(battle: Battle, combatant: Combatant, option: Option, reason: str) ->
     return False
 
 
+class Travel(Action[Combatant]):
+    """A Walk or a Run."""
+
+    def __init__(self, name: str, tags: int, gait: int) -> None:
+        super().__init__(name, tags, 1, True)
+        self.gait = gait
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return not unit.has(KNOCKED_DOWN)
+
+    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
+        _arrive(ghost, option.route[-1])
+
+    def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        return _forecast_way(battle, unit, option.route, self.gait)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        forecast = self.forecast_way(battle, unit, option)
+        ghost = unit.clone()
+        self.suppose(battle, ghost, option)
+        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        return forecast
+
+
 @final
-class Approach(TargetedAction[Combatant]):
+class Approach(Travel):
     """One move towards a foe, wherever that stands when it resolves. It stops once in range."""
 
     def __init__(self, gait: int) -> None:
         tags = MOVE | APPROACH | PLAIN if gait == WALK else MOVE | APPROACH
-        super().__init__("approach", tags, 1)
-        self.gait = gait
+        super().__init__("approach", tags, gait)
         self.detail = "walk" if gait == WALK else "run"
-
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return not unit.has(KNOCKED_DOWN)
 
     def _route(self, battle: Battle, unit: Combatant, target: Combatant) -> list[int]:
         return battle.router.toward(battle, unit, target.cell, range_against(battle, unit, target))[
@@ -163,23 +182,17 @@ class Approach(TargetedAction[Combatant]):
         battle.record_action(unit, option)
         return travel(battle, unit, route, self.gait)
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        _arrive(ghost, option.route[-1])
-
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        return forecast_travel(battle, unit, option.route, self.gait)
-
 
 @final
-class Move(Action[Combatant]):
+class Move(Travel):
     """One move to a set place."""
 
     def __init__(self, gait: int) -> None:
-        super().__init__("walk" if gait == WALK else "run", MOVE, 1, True)
-        self.gait = gait
+        super().__init__("walk" if gait == WALK else "run", MOVE | ANYWHERE, gait)
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return not unit.has(KNOCKED_DOWN)
+    def along(self, battle: Battle, unit: Combatant, route: list[int]) -> Option | None:
+        cost = cost_of(battle.board, unit.cell, route[: self.gait])
+        return Option(self, cost, route=route[: self.gait]) if cost <= unit.action_points else None
 
     def options(self, battle: Battle, unit: Combatant) -> list[Option]:
         options: list[Option] = []
@@ -200,12 +213,6 @@ class Move(Action[Combatant]):
             return _lapse(battle, unit, option, "dangerous_terrain")
         battle.record_action(unit, option)
         return travel(battle, unit, option.route, self.gait)
-
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        _arrive(ghost, option.route[-1])
-
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        return forecast_travel(battle, unit, option.route, self.gait)
 
 
 @final

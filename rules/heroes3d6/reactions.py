@@ -18,7 +18,7 @@ from affray.rules.heroes3d6.hooks import (
     Foresight,
     Roll,
 )
-from affray.rules.heroes3d6.rolls import chance_to_pass, throw, totals
+from affray.rules.heroes3d6.rolls import chance_to_pass, margins, throw, totals
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
 from affray.sim.events import Event
@@ -45,10 +45,10 @@ class AllOutDefence(Reaction[Combatant, Roll]):
 
     def forecast_reaction(self, battle: Battle, unit: Combatant, event: Roll) -> Forecast:
         assert event.attack is not None
-        margins = totals(aim_roll(battle, event.attack)).plus(totals(event).negated())
-        guarded = forecast_margins(battle, event.attack, margins.shifted(-1))
+        odds = margins(aim_roll(battle, event.attack), event)
+        guarded = forecast_margins(battle, event.attack, odds.shifted(-1))
         forecast = Forecast(1.0 - guarded.chance)
-        forecast.taken = guarded.harm - forecast_margins(battle, event.attack, margins).harm
+        forecast.taken = guarded.harm - forecast_margins(battle, event.attack, odds).harm
         return forecast
 
 

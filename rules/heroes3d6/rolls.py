@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from affray.rules.heroes3d6.combatant import MASTER, SKILL_BONUSES, UNTRAINED, Combatant
 from affray.rules.heroes3d6.hooks import ANY_ROLL, ROLL_FAILED, Roll
 from affray.sim.battle import Battle
@@ -13,6 +15,8 @@ from affray.sim.odds import Distribution, pool
 CRITICAL_STEP: Final = 3
 
 _BY_EDGE: Final[dict[int, Distribution]] = {}
+_BY_EDGES: Final[dict[int, Distribution]] = {}
+_MORE_THAN_ANY_EDGE: Final = 100_000
 
 
 def thresholds(margin: int) -> int:
@@ -33,7 +37,7 @@ def skill_roll(
 
 
 def throw(battle: Battle, roll: Roll) -> None:
-    edge = roll.edge_bonuses - roll.edge_penalties
+    edge = edge_of(roll)
     kept = battle.roll_pool(roll.actor.index, roll.purpose, 3 + abs(edge), 6, 3, edge > 0)
     roll.total = kept + roll.bonus
     roll.faces = battle.take_faces()
@@ -80,12 +84,28 @@ def _loser(initiator: Roll, opponent: Roll) -> Roll:
     return opponent if initiator.total >= opponent.total else initiator
 
 
-def totals(roll: Roll) -> Distribution:
-    edge = roll.edge_bonuses - roll.edge_penalties
+def edge_of(roll: Roll) -> int:
+    return roll.edge_bonuses - roll.edge_penalties
+
+
+def _kept(edge: int) -> Distribution:
     kept = _BY_EDGE.get(edge)
     if kept is None:
         kept = _BY_EDGE[edge] = pool(3 + abs(edge), 6, 3, edge > 0)
-    return kept.shifted(roll.bonus)
+    return kept
+
+
+def totals(roll: Roll) -> Distribution:
+    return _kept(edge_of(roll)).shifted(roll.bonus)
+
+
+def margins(initiator: Roll, opponent: Roll) -> Distribution:
+    """The odds of the initiator's total less the opponent's."""
+    key = int(i64(edge_of(initiator)) * _MORE_THAN_ANY_EDGE + edge_of(opponent))
+    kept = _BY_EDGES.get(key)
+    if kept is None:
+        kept = _BY_EDGES[key] = _kept(edge_of(initiator)).plus(_kept(edge_of(opponent)).negated())
+    return kept.shifted(initiator.bonus - opponent.bonus)
 
 
 def chance_to_pass(roll: Roll) -> float:

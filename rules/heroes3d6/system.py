@@ -51,8 +51,9 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
     )
     creature.weapons = [_build_weapon(weapon, rulings) for weapon in model.weapons]
     creature.menu = [END_TURN]
-    for weapon in creature.weapons:
-        creature.menu += attacks_with(weapon, weapon is creature.weapons[0])
+    for number, weapon in enumerate(creature.weapons):
+        weapon.number = number
+        creature.menu += attacks_with(weapon, number == 0)
         if weapon.reload:
             creature.menu.append(Reload(weapon))
         if len(creature.weapons) > 1:

@@ -52,6 +52,13 @@ def _damage_bonus(battle: Battle, attacker: Fighter, target: Fighter, weapon: We
     return FORCE.between(battle, attacker, target, modifier)
 
 
+def _use_ammunition(attacker: Fighter, weapon: Weapon) -> None:
+    if weapon.uses_ammunition:
+        attacker.set_count(weapon.ammunition, attacker.count(weapon.ammunition) - 1)
+        if weapon.capacity > 0:
+            attacker.set_count(weapon.loaded, attacker.count(weapon.loaded) - 1)
+
+
 def strike(
     battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int
 ) -> bool:
@@ -63,10 +70,7 @@ def strike(
     ):
         return False
     _modify(battle, attack)
-    if weapon.uses_ammunition:
-        attacker.set_count(weapon.ammunition, attacker.count(weapon.ammunition) - 1)
-        if weapon.capacity > 0:
-            attacker.set_count(weapon.loaded, attacker.count(weapon.loaded) - 1)
+    _use_ammunition(attacker, weapon)
     hit = roll(battle, attack, dice.ATTACK) >= attack.defence and attack.natural > attack.fails_on
     battle.settle(seq, "hit" if hit else "miss", attack.total, attack.defence, attack.faces)
     CHECK_MADE.announce(battle, attack)
@@ -113,6 +117,8 @@ def forecast_attack(
     """`forecast_strike`, and what the target's fall or its new conditions are worth."""
     forecast = forecast_strike(battle, attacker, target, weapon, defence)
     weigh_finish(battle, attacker.side, target, forecast)
+    if weapon.tags is None and not FORESEEN_HIT.is_heard(battle, attacker, target):
+        return forecast
     foresight = Foresight(attacker, target.clone(), forecast)
     foresight.weapon = weapon
     foresight.gear = weapon.tags
@@ -129,6 +135,7 @@ class WeaponAttack(TargetedAction[Fighter]):
         super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, weapon.cost)
         self.weapon = weapon
         self.detail = weapon.name
+        self.is_repeatable = weapon.capacity == 0
 
     def is_ready(self, battle: Battle, unit: Fighter) -> bool:
         return unit.can_wield(self.weapon)
@@ -141,6 +148,9 @@ class WeaponAttack(TargetedAction[Fighter]):
     def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
         target = fighter_at(battle, option.target)
         return strike(battle, unit, target, self.weapon, self.weapon.defence)
+
+    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
+        _use_ammunition(ghost, self.weapon)
 
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         target = fighter_at(battle, option.target)

@@ -90,4 +90,4 @@ def chance_to_reach(check: Check, needed: int, fails_on: int = 0) -> float:
 
 def chance_to_lead(check: Check, rival: Check, lead: int) -> float:
     """The chance that one check beats another by `lead` or more."""
-    return totals(check).plus(totals(rival).negated()).at_least(lead)
+    return totals(check).chance_to_lead(totals(rival), lead)

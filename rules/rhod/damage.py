@@ -122,7 +122,14 @@ def forecast_damage(
     forecast = Forecast(chance)
     sheet = target.sheet
     before = target.staying_power()
-    for rolled in range(rolls.low, rolls.high + 1):
+    first = rolls.low
+    if not (is_true or target.creature.resistance or target.creature.vulnerability):
+        # Up to what it can take without a Wound, each point is worth the same.
+        safe = target.armoring + target.vitality
+        points = rolls.mean_within(0, safe) - rolls.at_least(safe + 1) * float(safe)
+        forecast.harm = chance * points * sheet.worth_of_a_point()
+        first = max(first, safe + 1)
+    for rolled in range(first, rolls.high + 1):
         amount = after_resistance(target, rolled, damage_type, is_true)
         soaked = 0 if is_true else min(amount, target.armoring)
         armoring = target.armoring - soaked

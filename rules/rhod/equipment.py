@@ -12,6 +12,7 @@ from affray.sim.dice import CHECK
 from affray.sim.notation import Formula
 from affray.sim.options import (
     ATTACK,
+    HEAL,
     PREPARE,
     SUPPORT,
     Action,
@@ -83,11 +84,12 @@ class TendingStep(TargetedAction[Fighter]):
     """Heals or cures the user or an adjacent ally."""
 
     def __init__(self, item: Item, verb: str, heals: Formula, cures: list[Trait]) -> None:
-        super().__init__("interact", SUPPORT, 1)
+        super().__init__("interact", SUPPORT | HEAL if heals.highest > 0 else SUPPORT, 1)
         self.item = item
         self.step = len(item.steps)
         self.heals = heals
         self.cures = cures
+        self.is_scarce = item.has_charges
         self.detail = f"{verb} {item.name}"
 
     def is_ready(self, battle: Battle, unit: Fighter) -> bool:
@@ -158,6 +160,9 @@ class HarmingStep(TargetedAction[Fighter]):
         return strike(
             battle, unit, fighter_at(battle, option.target), self.weapon, self.weapon.defence
         )
+
+    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
+        ghost.set_count(self.item.progress, len(self.item.steps))
 
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         target = fighter_at(battle, option.target)

@@ -9,6 +9,7 @@ from mypy_extensions import mypyc_attr
 from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
+from affray.sim.odds import pool
 from affray.sim.traits import Trait, TraitSet
 from affray.sim.units import NOBODY, Unit
 
@@ -32,6 +33,7 @@ DAMAGE_TYPES: Final = (
 
 HIT_DIE: Final = 6
 
+_HIT_DIE_ODDS: Final = pool(1, HIT_DIE, 1)
 _NOBODY_YET: Final[list[int]] = []
 
 
@@ -69,6 +71,7 @@ class Sheet:
     def __init__(self, stats: dict[str, int], skills: dict[str, int]) -> None:
         modifiers = [stats[ability] // 2 - 5 for ability in ABILITIES]
         self.modifiers = modifiers
+        self._hardiness = modifiers[CONSTITUTION]
         self.constitution = stats["constitution"]
         self.action_points = stats["dexterity"] // 2
         self.armoring = stats["armoring"]
@@ -83,25 +86,33 @@ class Sheet:
             + max(modifiers[STRENGTH], modifiers[CONSTITUTION]),
             BASE_DEFENCE + skills.get("will", 0) + max(modifiers[WISDOM], modifiers[CHARISMA]),
         ]
+        self._hit_die_worth = 0.0
+        self._per_point = 0.0  # worked out when first asked for
 
     def hit_die_gain(self, face: int, vitality: int) -> int:
         return min(self.vitality - vitality, max(0, face + self.modifiers[CONSTITUTION]))
 
     def mean_hit_die_gain(self, vitality: int) -> float:
-        total = 0
-        for face in range(1, HIT_DIE + 1):
-            total += self.hit_die_gain(face, vitality)
-        return total / HIT_DIE
+        room = self.vitality - vitality
+        return _HIT_DIE_ODDS.mean_within(-self._hardiness, room - self._hardiness)
 
     def staying_power(self, armoring: int, vitality: float, hit_dice: int, wounds: int) -> float:
         """Armoring, Vitality, what the Hit Dice restore and the margin of a killing blow."""
-        return self._reserves(armoring, vitality, hit_dice, wounds) / self._reserves(
-            self.armoring, float(self.vitality), self.hit_dice, 0
-        )
+        worth = self.worth_of_a_point()
+        return min(1.0, self._reserves(armoring, vitality, hit_dice, wounds) * worth)
+
+    def worth_of_a_point(self) -> float:
+        if self._per_point == 0.0:
+            self._hit_die_worth = self.mean_hit_die_gain(0)
+            full = self._reserves(self.armoring, float(self.vitality), self.hit_dice, 0)
+            self._per_point = 1.0 / full
+        return self._per_point
 
     def _reserves(self, armoring: int, vitality: float, hit_dice: int, wounds: int) -> float:
-        margin = max(1, (self.vitality + 1) // 2) * (1.0 - wounds / self.constitution)
-        return armoring + vitality + hit_dice * self.mean_hit_die_gain(0) + margin
+        margin = float(max(1, (self.vitality + 1) >> 1))
+        if wounds > 0:
+            margin *= 1.0 - float(wounds) / float(self.constitution)
+        return float(armoring) + vitality + float(hit_dice) * self._hit_die_worth + margin
 
 
 @final
@@ -164,6 +175,19 @@ class Fighter(Unit):
         return self.sheet.staying_power(
             self.armoring, float(self.vitality), self.hit_dice, self.wounds
         )
+
+    def reach(self) -> int:
+        reach = 0
+        for weapon in self.creature.weapons:
+            if self.has_at_hand(weapon):
+                reach = max(reach, weapon.reach)
+        return reach
+
+    def numbers(self) -> object:
+        return self.sheet
+
+    def bearing(self) -> int:
+        return self.stride * (len(self.creature.weapons) + 1) + self.held + 1
 
     def resources(self) -> dict[str, int]:
         own = {"armoring": self.armoring, "vitality": self.vitality, "hit_dice": self.hit_dice}

@@ -8,17 +8,17 @@ from affray.rules.rhod.distances import FEET_A_CELL, cells_in
 from affray.rules.rhod.fighter import Fighter, Weapon
 from affray.rules.rhod.stances import CROUCHED, HIGH_READY, PRONE, STANCES, set_stance, take_stance
 from affray.rules.rhod.travel import (
-    forecast_travel,
+    Travel,
     foresee_maneuvers,
     pace_of,
     plan,
     start_maneuver,
-    travel,
 )
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS
 from affray.sim.destinations import destinations
 from affray.sim.options import (
+    ANYWHERE,
     APPROACH,
     MOVE,
     PLAIN,
@@ -28,18 +28,19 @@ from affray.sim.options import (
     Action,
     Forecast,
     Option,
-    TargetedAction,
     weigh_change,
 )
 from affray.sim.traits import Trait
 
 
 @final
-class Approach(TargetedAction[Fighter]):
+class Approach(Travel):
     """Maneuvers until a foe is within a weapon's range. A hidden foe is sought where last seen."""
 
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
-        super().__init__("approach", MOVE | APPROACH | PLAIN if is_first else MOVE | APPROACH, 1)
+        super().__init__(
+            "approach", MOVE | APPROACH | PLAIN if is_first else MOVE | APPROACH, 1, True
+        )
         self.weapon = weapon
         self.detail = weapon.name
 
@@ -53,20 +54,13 @@ class Approach(TargetedAction[Fighter]):
         route = battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
         return plan(battle, unit, self, route, target.index) if route else None
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
-        battle.record_action(unit, option)
-        return travel(battle, unit, option)
-
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
-        return forecast_travel(battle, unit, option)
-
 
 @final
-class Move(Action[Fighter]):
+class Move(Travel):
     """To the cells that matter within one Maneuver, and within all that the unit can pay for."""
 
     def __init__(self) -> None:
-        super().__init__("move", MOVE, 1, True)
+        super().__init__("move", MOVE | ANYWHERE, 1, True)
 
     def is_ready(self, battle: Battle, unit: Fighter) -> bool:
         return pace_of(battle, unit) > 0
@@ -96,16 +90,11 @@ class Move(Action[Fighter]):
                     ends.append(end)
         return options
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
-        battle.record_action(unit, option)
-        return travel(battle, unit, option)
-
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
-        return forecast_travel(battle, unit, option)
+    def along(self, battle: Battle, unit: Fighter, route: list[int]) -> Option | None:
+        return plan(battle, unit, self, route)
 
 
-def _stance_named(name: str) -> Trait:
-    return next(stance for stance in STANCES if stance.name == name)
+_STANCES_BY_NAME: Final = {stance.name: stance for stance in STANCES}
 
 
 class ChangeStance(Action[Fighter]):
@@ -113,6 +102,9 @@ class ChangeStance(Action[Fighter]):
         self, name: str = "change_stance", tags: int = PREPARE, asks_further: bool = True
     ) -> None:
         super().__init__(name, tags, 1, asks_further)
+
+    def details(self) -> list[str]:
+        return list(_STANCES_BY_NAME)
 
     def is_ready(self, battle: Battle, unit: Fighter) -> bool:
         return unit.stance is not PRONE and pace_of(battle, unit) > 0
@@ -126,16 +118,19 @@ class ChangeStance(Action[Fighter]):
         battle.record_action(unit, option)
         if not start_maneuver(battle, unit):
             return False
-        take_stance(battle, unit, _stance_named(option.detail))
+        take_stance(battle, unit, _STANCES_BY_NAME[option.detail])
         return True
 
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         forecast = Forecast()
         ghost = unit.clone()
         foresee_maneuvers(battle, ghost, 1, forecast)
-        set_stance(ghost, _stance_named(option.detail))
+        self.suppose(battle, ghost, option)
         weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
         return forecast
+
+    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
+        set_stance(ghost, _STANCES_BY_NAME[option.detail])
 
 
 @final

@@ -11,6 +11,7 @@ from affray.rules.rhod.damage import forecast_damage, hurt, spend_hit_die
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
 from affray.rules.rhod.fighter import BASE_DEFENCE, CONSTITUTION, DAMAGE_TYPES, DEFENCES, Fighter
 from affray.rules.rhod.hooks import CHECK_ROLL, Check
+from affray.rules.rhod.stances import STANCES
 from affray.sim.battle import Battle
 from affray.sim.board import Board
 from affray.sim.mechanics import LONG_REST, NO_REST, Mechanics, carry_supplies
@@ -33,6 +34,7 @@ class RhodMechanics(Mechanics[Fighter]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, FEET_A_CELL, FEET_BETWEEN_AREAS)
         self.conditions = {ailment.name: ailment for ailment in AILMENTS}
+        self.states = ["aided", "engaged", "grappled", "hidden", *[each.name for each in STANCES]]
         self.saves = list(DEFENCES)
         self.damage_types = list(DAMAGE_TYPES)
 

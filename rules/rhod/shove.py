@@ -109,12 +109,37 @@ PUSH: Final = Push()
 CRUSH: Final = Crush()
 
 
-def _effects(battle: Battle, shover: Fighter, target: Fighter) -> list[Option]:
+def _pushes_that_matter(
+    battle: Battle, shover: Fighter, target: Fighter, cells: list[int]
+) -> list[int]:
+    """For a forecast: the one most nearly straight back, and those on to other ground."""
+    board = battle.board
+    ranked = [
+        (
+            -board.distance(shover.cell, cell),
+            board.off_line(shover.cell, target.cell, cell),
+            battle.lot(shover.index, cell),
+            cell,
+        )
+        for cell in cells
+    ]
+    back = min(ranked)[3] if ranked else target.cell
+    return [
+        cell
+        for cell in cells
+        if cell == back or board.ground(cell) is not board.ground(target.cell)
+    ]
+
+
+def _effects(
+    battle: Battle, shover: Fighter, target: Fighter, is_brief: bool = False
+) -> list[Option]:
     board = battle.board
     effects = [] if target.stance is PRONE else [Option(KNOCK_PRONE, 0, target.index)]
     if board.kind == AREAS or target.has(FALLING):
         return effects
     beside_wall = False
+    free: list[int] = []
     for cell in board.cells[target.cell].touching:
         if board.span(target.cell, cell) >> 1 > 1:  # a diagonal, where those are 10 ft
             continue
@@ -125,7 +150,9 @@ def _effects(battle: Battle, shover: Fighter, target: Fighter) -> list[Option]:
             and cell in board.cells[target.cell].neighbours
             and battle.router.seems_free(battle, shover, cell)
         ):
-            effects.append(Option(PUSH, 0, target.index, [cell]))
+            free.append(cell)
+    cells = _pushes_that_matter(battle, shover, target, free) if is_brief else free
+    effects += [Option(PUSH, 0, target.index, [cell]) for cell in cells]
     if beside_wall:
         effects.append(Option(CRUSH, 0, target.index))
     return effects
@@ -137,13 +164,10 @@ class Shove(TargetedAction[Fighter]):
         super().__init__("shove", CONTROL, 2)
 
     def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
-        if (
-            target.side != unit.side
-            and can_touch(battle, unit, target)
-            and _effects(battle, unit, target)
-        ):
-            return Option(self, self.cost, target.index)
-        return None
+        if target.side == unit.side or not can_touch(battle, unit, target):
+            return None
+        can_do_something = target.stance is not PRONE or len(_effects(battle, unit, target)) > 0
+        return Option(self, self.cost, target.index) if can_do_something else None
 
     def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
         battle.record_action(unit, option)
@@ -157,7 +181,7 @@ class Shove(TargetedAction[Fighter]):
 
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         target = fighter_at(battle, option.target)
-        best = best_forecast(battle, unit, _effects(battle, unit, target))
+        best = best_forecast(battle, unit, _effects(battle, unit, target, True))
         return best.after(Forecast(chance_to_outwrestle(battle, unit, target, 0)))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from affray.rules.rhod.aid import AIDED
 from affray.rules.rhod.attack import forecast_strike
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS, can_see
 from affray.rules.rhod.fighter import Fighter, Weapon
@@ -14,25 +15,29 @@ from affray.sim.units import NOBODY
 
 
 def threat(battle: Battle, attacker: Fighter, target: Fighter) -> float:
-    """With its best weapon, after closing in by the straight line."""
+    """With its best weapon, after closing in by the straight line, as if the target were unhurt."""
     if target.is_hidden() or not can_see(battle, attacker):
         return 0.0
+    target = target.clone()
+    target.armoring = target.sheet.armoring
+    target.vitality = target.sheet.vitality
+    target.hit_dice = target.sheet.hit_dice
+    target.wounds = 0
     points = ACTION_POINTS.of(battle, attacker, attacker.sheet.action_points)
+    unaided = attacker.clone()
+    unaided.aided_by = NOBODY
     best = 0.0
     for weapon in attacker.creature.weapons:
         attacks = _attacks(
             attacker, weapon, points - _maneuvers_to_close(battle, attacker, target, weapon)
         )
         if attacks > 0:
-            harm = forecast_strike(battle, attacker, target, weapon, weapon.defence).harm
-            if attacks > 1:
-                later = attacker.clone()
-                later.aided_by = NOBODY  # aid is for one roll
-                harm += (attacks - 1) * forecast_strike(
-                    battle, later, target, weapon, weapon.defence
-                ).harm
+            blow = forecast_strike(battle, unaided, target, weapon, weapon.defence)
+            # Aid is for one roll, and the helper is taken to be as good as the attacker.
+            second_chance = 1.0 - blow.chance if attacker.has(AIDED) else 0.0
+            harm = (attacks + second_chance) * blow.harm
             best = max(best, harm)
-    return min(best, target.staying_power())
+    return min(best, 1.0)
 
 
 def _maneuvers_to_close(battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon) -> int:

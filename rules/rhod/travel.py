@@ -130,22 +130,45 @@ def _start_maneuvers(battle: Battle, fighter: Fighter, count: int) -> bool:
 
 def foresee_maneuvers(battle: Battle, ghost: Fighter, count: int, forecast: Forecast) -> None:
     for _ in range(_starting_here(battle, count)):
-        FORESEEN_MANEUVER.ask(battle, Foresight(ghost, ghost, forecast))
+        if FORESEEN_MANEUVER.is_heard(battle, ghost, ghost):
+            FORESEEN_MANEUVER.ask(battle, Foresight(ghost, ghost, forecast))
 
 
-def forecast_travel(battle: Battle, fighter: Fighter, option: Option) -> Forecast:
+def foresee_way(battle: Battle, ghost: Fighter, option: Option) -> Forecast:
+    """Take a clone along a planned route."""
     forecast = Forecast()
-    ghost = fighter.clone()
-    needs = _maneuvers_before_each_step(battle, fighter, option.route)
+    needs = _maneuvers_before_each_step(battle, ghost, option.route)
     left = option.cost
     for step, cell in enumerate(option.route):
         left -= needs[step]
         foresee_maneuvers(battle, ghost, needs[step], forecast)
         ghost.cell = cell
         ghost.stride = 0
-        FORESEEN_MOVE.ask(battle, Foresight(ghost, ghost, forecast))
+        if FORESEEN_MOVE.is_heard(battle, ghost, ghost):
+            FORESEEN_MOVE.ask(battle, Foresight(ghost, ghost, forecast))
     foresee_maneuvers(battle, ghost, left, forecast)
     ghost.stride += left
-    forecast.risk = min(forecast.risk, fighter.staying_power())
-    weigh_change(battle, fighter.side, fighter, ghost, forecast.chance, forecast)
+    forecast.risk = min(forecast.risk, ghost.staying_power())
     return forecast
+
+
+class Travel(Action[Fighter]):
+    """Maneuvers along its option's route."""
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        battle.record_action(unit, option)
+        return travel(battle, unit, option)
+
+    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
+        foresee_way(battle, ghost, option)
+
+    def forecast_way(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        if not FORESEEN_MANEUVER.is_heard(battle, unit, unit):
+            return Forecast()
+        return foresee_way(battle, unit.clone(), option)
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        ghost = unit.clone()
+        forecast = foresee_way(battle, ghost, option)
+        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        return forecast

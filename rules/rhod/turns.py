@@ -51,6 +51,10 @@ class RollHighOrDie(Rules):
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(Fighter, attacker), cast(Fighter, target))
 
+    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        fighter = cast(Fighter, attacker)
+        return 1 if fighter.engaged_by and target.index in fighter.engaged_by else 0
+
     def attrition(self, battle: Battle, unit: Unit) -> float:
         return ATTRITION.of(battle, unit, 0) / ATTRITION_SCALE
 

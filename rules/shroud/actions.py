@@ -14,6 +14,7 @@ from affray.sim.moves import CELLS_A_MOVE, range_by_moves, touch
 from affray.sim.notation import Formula
 from affray.sim.options import (
     CONTROL,
+    HEAL,
     SUPPORT,
     Forecast,
     Option,
@@ -61,7 +62,7 @@ class Distract(TargetedAction[Character]):
 
     def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
         battle.record_action(unit, option)
-        if not skill_check(battle, unit, _best_ploy(unit)):
+        if not skill_check(battle, unit, _best_ploy(unit), 0.0):
             return False
         battle.impose(battle.units[option.target], DISTRACTED, 1, 1)
         return True
@@ -94,13 +95,14 @@ class Healing(TargetedAction[Character]):
     """An ability that restores HP or removes Afflictions: for one ally, or for all in its range."""
 
     def __init__(self, name: str, heals: Formula, calms: int, reach: int, is_for_all: bool) -> None:
-        super().__init__("remedy", SUPPORT, 1)
+        super().__init__("remedy", SUPPORT | HEAL if heals.highest > 0 else SUPPORT, 1)
         self.detail = name
         self.heals = heals
         self.calms = calms
         self.reach = reach
         self.is_for_all = is_for_all
         self.uses = f"{name} uses"
+        self.is_scarce = True
 
     def is_ready(self, battle: Battle, unit: Character) -> bool:
         return unit.count(self.uses) > 0

@@ -75,7 +75,9 @@ def forecast_strike(
     attack = _prepare(battle, attacker, target, weapon)
     chance = min(6, max(0, 6 - attack.ac + attack.bonus)) / 6
     rolls = weapon.damage.distribution().shifted(FORCE.between(battle, attacker, target, 0))
-    return forecast_damage(target, rolls, attack.wounds, chance)
+    forecast = forecast_damage(target, rolls, attack.wounds, chance)
+    forecast.dealt = (chance - forecast.finish) * attack.side_effects
+    return forecast
 
 
 def forecast_attack(
@@ -106,6 +108,7 @@ class WeaponAttack(TargetedAction[Character]):
         super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, 1)
         self.weapon = weapon
         self.detail = weapon.name
+        self.is_scarce = weapon.uses != ""
         self.further = FurtherAttack(weapon)
 
     def is_ready(self, battle: Battle, unit: Character) -> bool:
@@ -172,6 +175,7 @@ class WeaponAttack(TargetedAction[Character]):
 class HeroicHit(Reaction[Character, Attack]):
     def __init__(self) -> None:
         super().__init__("heroic_point", ATTACK, 0)
+        self.is_scarce = True
 
     def forecast_reaction(self, battle: Battle, unit: Character, event: Attack) -> Forecast:
         return forecast_damage(event.target, event.weapon.damage.distribution(), event.wounds, 1.0)

@@ -101,6 +101,24 @@ class Character(Unit):
     def staying_power(self) -> float:
         return 0.0 if self.has_fallen() else self.sheet.staying_power(self.hp, self.wounds)
 
+    def reach(self) -> int:
+        reach = 0
+        for weapon in self.creature.weapons:
+            if self.can_use(weapon):
+                reach = max(reach, weapon.reach)
+        return reach
+
+    def numbers(self) -> object:
+        return self.sheet
+
+    def bearing(self) -> int:
+        return int(self.is_insane())
+
+    def vigour(self) -> int:
+        sheet = self.sheet
+        towards_a_wound = min(self.damage_this_turn, sheet.wt + 1)
+        return (self.wounds * (sheet.wt + 2) + towards_a_wound) * (sheet.hp + 1) + self.hp
+
     def resources(self) -> dict[str, int]:
         return {**super().resources(), "hp": self.hp, "afflictions": self.afflictions}
 

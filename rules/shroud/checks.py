@@ -19,12 +19,12 @@ def _is_doomed(character: Character, skill: str) -> bool:
     return character.is_insane() and skill in CORE_SKILLS
 
 
-def skill_check(battle: Battle, character: Character, skill: str) -> bool:
+def skill_check(battle: Battle, character: Character, skill: str, stake: float) -> bool:
     if _is_doomed(character, skill):
         battle.record("roll", character.index, skill, detail="insane", outcome="failure")
         return False
     face = battle.roll(character.index, CHECK, 6)
-    check = Check(character)
+    check = Check(character, stake)
     check.is_passed = face > character.skill(skill)
     outcome = "success" if check.is_passed else "failure"
     battle.record(
@@ -48,9 +48,12 @@ def chance_to_pass(character: Character, skill: str) -> float:
 class HeroicCheck(Reaction[Character, Check]):
     def __init__(self) -> None:
         super().__init__("heroic_point", 0, 0)
+        self.is_scarce = True
 
     def forecast_reaction(self, battle: Battle, unit: Character, event: Check) -> Forecast:
-        return Forecast()
+        forecast = Forecast()
+        forecast.taken = -event.stake
+        return forecast
 
 
 HEROIC_CHECK: Final = HeroicCheck()

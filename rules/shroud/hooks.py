@@ -18,13 +18,15 @@ class Attack(Event[Character]):
         self.bonus = weapon.bonus
         self.ac = target.sheet.ac
         self.wounds = target.wounds_from(weapon.damage_type)  # that a hit inflicts outright
+        self.side_effects = 0.0  # of a hit, for forecasts, as staying power
         self.is_hit = False
 
 
 @final
 class Check(Event[Character]):
-    def __init__(self, character: Character) -> None:
+    def __init__(self, character: Character, stake: float) -> None:
         super().__init__(character, character)
+        self.stake = stake  # roughly, the staying power that failure costs
         self.is_passed = False
 
 

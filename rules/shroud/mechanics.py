@@ -41,7 +41,7 @@ class ShroudMechanics(Mechanics[Character]):
         return gain
 
     def save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> bool:
-        return skill_check(battle, unit, name)
+        return skill_check(battle, unit, name, 1 / unit.sheet.sw)  # about a Wound
 
     def chance_to_save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> float:
         return chance_to_pass(unit, name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.shroud.character import Character
-from affray.rules.shroud.checks import skill_check
+from affray.rules.shroud.checks import chance_to_pass, skill_check
 from affray.rules.shroud.harm import afflict, wound
 from affray.rules.shroud.hooks import ATTACK_ROLL, HIT, Attack
 from affray.sim.battle import Battle
@@ -33,12 +33,26 @@ def _fumble(battle: Battle, owner: Character, attack: Attack) -> None:
 UNTRAINED: Final = Trait("untrained", ATTACK_ROLL.as_actor(_fumble))
 
 
+def _stake(target: Character, afflictions: int, wounds: int) -> float:
+    """How much of the way to insanity or death they take it, as staying power."""
+    sheet = target.sheet
+    way = afflictions / max(1, sheet.sa - target.afflictions)
+    return target.staying_power() * min(1.0, way + wounds / max(1, sheet.sw - target.wounds))
+
+
 def inflicts(skill: str, afflictions: int, wounds: int) -> Trait:
     def take_hold(battle: Battle, owner: Character, attack: Attack) -> None:
-        if attack.target.is_active() and not skill_check(battle, attack.target, skill):
+        target = attack.target
+        if not target.is_active():
+            return
+        if not skill_check(battle, target, skill, _stake(target, afflictions, wounds)):
             if afflictions > 0:
-                afflict(battle, attack.target, afflictions)
+                afflict(battle, target, afflictions)
             if wounds > 0:
-                wound(battle, attack.target, wounds)
+                wound(battle, target, wounds)
 
-    return Trait("inflicts", HIT.as_actor(take_hold))
+    def foresee(battle: Battle, owner: Character, attack: Attack) -> None:
+        fails = 1.0 - chance_to_pass(attack.target, skill)
+        attack.side_effects = fails * _stake(attack.target, afflictions, wounds)
+
+    return Trait("inflicts", HIT.as_actor(take_hold), ATTACK_ROLL.as_actor(foresee))

@@ -14,6 +14,7 @@ from affray.sim.notation import parse
 from affray.sim.options import (
     CONTROL,
     DEFEND,
+    LEAVE,
     PREPARE,
     SUPPORT,
     Action,
@@ -89,7 +90,7 @@ class Stabilise(TargetedAction[Character]):
 @final
 class Retreat(Action[Character]):
     def __init__(self) -> None:
-        super().__init__("retreat", DEFEND, 1)
+        super().__init__("retreat", DEFEND | LEAVE, 1)
 
     def is_ready(self, battle: Battle, unit: Character) -> bool:
         if unit.has(OBSESSED) or unit.has(FROZEN):

@@ -94,6 +94,24 @@ class Character(Unit):
     def staying_power(self) -> float:
         return 0.0 if self.has_fallen() else self.share_of(self.grit + self.abilities[PROWESS])
 
+    def reach(self) -> int:
+        reach = 0
+        for weapon in self.creature.weapons:
+            reach = max(reach, weapon.reach)
+        return reach
+
+    def numbers(self) -> object:
+        return self.sheet
+
+    def bearing(self) -> int:
+        bearing = 0
+        for ability in range(len(ABILITIES)):
+            bearing = bearing * (self.sheet.abilities[ability] + 1) + self.abilities[ability]
+        return bearing
+
+    def vigour(self) -> int:
+        return self.grit
+
     def resources(self) -> dict[str, int]:
         abilities = {name: self.abilities[ability] for ability, name in enumerate(ABILITIES)}
         return {**super().resources(), "grit": self.grit, **abilities}

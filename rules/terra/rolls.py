@@ -8,10 +8,13 @@ from affray.rules.terra.character import ABILITIES, Character
 from affray.rules.terra.hooks import ABOUT_TO_ROLL, ANY_ROLL, Roll
 from affray.sim.battle import Battle
 from affray.sim.dice import CHECK
+from affray.sim.notation import MOST_SIDES
 from affray.sim.odds import Distribution, certain
 
 FAILURE: Final = 0
 _D20: Final = [20]
+_MORE_THAN_ANY_DIE: Final = MOST_SIDES + 1
+_ODDS: Final[dict[int, Distribution]] = {}
 
 
 def _result(roll: Roll, face: int) -> int:
@@ -42,6 +45,18 @@ def throw(battle: Battle, roll: Roll) -> int:
 
 def results(roll: Roll) -> Distribution:
     """The odds of what `throw` returns."""
+    key = min(roll.limit, _MORE_THAN_ANY_DIE - 1) * 3 + 1
+    key += int(roll.is_enhanced) - int(roll.is_impaired)
+    for sides in roll.dice:
+        key = key * _MORE_THAN_ANY_DIE + sides
+    key = key * _MORE_THAN_ANY_DIE + len(roll.dice)
+    odds = _ODDS.get(key)
+    if odds is None:
+        odds = _ODDS[key] = _work_out_results(roll)
+    return odds
+
+
+def _work_out_results(roll: Roll) -> Distribution:
     once = certain(FAILURE)
     for sides in roll.dice:
         successes = min(sides, roll.limit)
@@ -99,6 +114,4 @@ def contest(battle: Battle, challenger: Character, rival: Character, ability: in
 
 def chance_to_win(battle: Battle, challenger: Character, rival: Character, ability: int) -> float:
     own = results(save_roll(battle, challenger, challenger.abilities[ability]))
-    return own.plus(results(save_roll(battle, rival, rival.abilities[ability])).negated()).at_least(
-        1
-    )
+    return own.chance_to_lead(results(save_roll(battle, rival, rival.abilities[ability])), 1)

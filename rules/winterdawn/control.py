@@ -61,13 +61,19 @@ class Control(Response[Warrior, Exchange]):
         winner = unit.clone()
         loser = event.target.clone()
         self.foresee(battle, winner, loser, option)
-        weigh_change(battle, unit.side, unit, winner, 1.0, forecast)
-        weigh_change(battle, unit.side, event.target, loser, 1.0, forecast)
+        for before, after in ((unit, winner), (event.target, loser)):
+            if not _is_unchanged(before, after):
+                weigh_change(battle, unit.side, before, after, 1.0, forecast)
         rest = Exchange(battle, winner, loser, event.weapon, event.hits - option.amount)
         rest.hits_a_die = event.hits_a_die
         rest.can_damage = is_in_range(battle, event.weapon, winner.cell, loser.cell)
         add_plain_damage(battle, forecast, rest, rest.hits, 1.0)
         return forecast
+
+
+def _is_unchanged(before: Warrior, after: Warrior) -> bool:
+    is_in_place = after.cell == before.cell and after.grappling == before.grappling
+    return is_in_place and after.counters is before.counters
 
 
 def _free_steps(battle: Battle, warrior: Warrior) -> list[int]:

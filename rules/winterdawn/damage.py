@@ -11,6 +11,7 @@ from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, DAMAGE_TYPES,
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
 from affray.sim.dice import DAMAGE
+from affray.sim.odds import Distribution
 from affray.sim.options import ATTACK, DEFEND, PLAIN, Forecast, Option, Reaction, Response
 
 
@@ -41,10 +42,8 @@ def add_damage(
 ) -> None:
     dice = max(0, hits) // exchange.hits_a_die
     if dice > 0 and chance > 0.0:
-        boxes = mos_of(dice, damage_die(exchange.actor, exchange.weapon)).shifted(
-            -_stopped(exchange, choice)
-        )
-        add_harm(forecast, exchange.target, boxes, chance)
+        mos = mos_of(dice, damage_die(exchange.actor, exchange.weapon))
+        add_harm(forecast, exchange.target, mos, chance, _stopped(exchange, choice))
 
 
 def add_plain_damage(
@@ -53,6 +52,25 @@ def add_plain_damage(
     """All the hits on damage of the weapon's first type, against a raised shield."""
     if exchange.can_damage:
         add_damage(forecast, exchange, hits - _shield_of(battle, exchange.target), 0, chance)
+
+
+def add_likely_damage(
+    battle: Battle, forecast: Forecast, exchange: Exchange, hits: Distribution, parried: int = 0
+) -> None:
+    """`add_plain_damage` for every number of hits, less those that are `parried`."""
+    if not exchange.can_damage:
+        return
+    lost = parried + _shield_of(battle, exchange.target)
+    sides = damage_die(exchange.actor, exchange.weapon)
+    stopped = _stopped(exchange, 0)
+    each = exchange.hits_a_die
+    dice = 1
+    left = hits.at_least(lost + each)
+    while left > 0.0:
+        more = hits.at_least(lost + each * (dice + 1))
+        add_harm(forecast, exchange.target, mos_of(dice, sides), left - more, stopped)
+        left = more
+        dice += 1
 
 
 @final

@@ -84,6 +84,7 @@ def _wear_down(warrior: Warrior, points: int) -> int:
             armour[position] = max(0, armour[position] - 2)
         worn += 1
     warrior.armour = armour
+    warrior.armour_lost += worn
     return worn
 
 
@@ -187,9 +188,14 @@ def aggravate(battle: Battle, warrior: Warrior, wounds: int) -> None:
         incapacitate(battle, warrior)
 
 
-def add_harm(forecast: Forecast, target: Warrior, boxes: Distribution, chance: float) -> None:
-    """Add to a forecast the boxes, some counts of them below 0, that come with the given chance."""
-    ticked = min(target.ticks)
-    for count in range(max(1, boxes.low), boxes.high + 1):
-        forecast.harm += chance * boxes.exactly(count) * _loss(target, ticked, count)
-    forecast.finish += chance * boxes.at_least(target.line_length() - ticked + 1)
+def add_harm(
+    forecast: Forecast, target: Warrior, mos: Distribution, chance: float, stopped: int = 0
+) -> None:
+    """Add to a forecast a box for each MoS that is not `stopped`, with the given chance."""
+    room = target.line_length() - target.fewest_ticks()
+    overflows = mos.at_least(stopped + room + 1)
+    boxes = mos.mean_within(stopped, stopped + room) - overflows * float(room)
+    forecast.harm += chance * boxes * target.share_of(1)
+    if overflows > 0.0:
+        forecast.harm += chance * overflows * target.health()
+        forecast.finish += chance * overflows

@@ -31,6 +31,15 @@ class WinterDawnMechanics(Mechanics[Warrior]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, 1, METRES_BETWEEN_AREAS)
         self.conditions = {PRONE.name: PRONE}
+        self.states = [
+            "choked",
+            "grappled",
+            "grappling",
+            "mounted",
+            "on_guard",
+            "pinned",
+            "taunted",
+        ]
         self.saves = _SAVES
         self.damage_types = list(DAMAGE_TYPES)
 
@@ -66,6 +75,7 @@ class WinterDawnMechanics(Mechanics[Warrior]):
         unit.sheet = earlier.sheet
         unit.ticks = earlier.ticks
         unit.armour = earlier.armour
+        unit.armour_lost = earlier.armour_lost
         unit.spirit = min(unit.sheet.spirit, earlier.spirit * (2 if rest == LONG_REST else 1))
         if rest == NO_REST:
             unit.bleeding = earlier.bleeding

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.winterdawn.commitment import DiceChoices, commit
 from affray.rules.winterdawn.control import spend_hits
-from affray.rules.winterdawn.damage import add_plain_damage
+from affray.rules.winterdawn.damage import add_likely_damage
 from affray.rules.winterdawn.hooks import DARING, OUTFOUGHT, REACTION, Exchange, Test
 from affray.rules.winterdawn.injuries import aggravate
 from affray.rules.winterdawn.pools import (
@@ -16,6 +16,7 @@ from affray.rules.winterdawn.pools import (
     mos_of,
     net_odds,
     new_test,
+    number_for,
     ready,
     throw,
 )
@@ -43,6 +44,8 @@ from affray.sim.odds import Distribution
 from affray.sim.options import DEFEND, Forecast, Reaction, weigh_change
 
 GUARD: Final = "on_guard"
+
+_LEADS: Final[dict[int, Distribution]] = {}
 
 
 def attack_test(
@@ -164,6 +167,14 @@ def _offer_pivot(battle: Battle, exchange: Exchange) -> None:
 
 def leads(attack: Test, defence: Test) -> Distribution:
     """The odds of the attacker's result less the defender's, overflowing maluses included."""
+    key = number_for(attack, defence)
+    odds = _LEADS.get(key)
+    if odds is None:
+        odds = _LEADS[key] = _work_out_leads(attack, defence)
+    return odds
+
+
+def _work_out_leads(attack: Test, defence: Test) -> Distribution:
     attacks = net_odds(attack)
     defences = net_odds(defence)
     most = max(0, attacks.high) + mos_of(max(0, -defences.low), attack.sides).high
@@ -191,11 +202,9 @@ def forecast_exchange(battle: Battle, attack: Test, defence: Test) -> Forecast:
     odds = leads(attack, defence)
     won = _won_by(battle, attack, attack, 0)
     guard = attack.target.count(GUARD)
-    for hits in range(1, odds.high - guard + 1):
-        chance = odds.exactly(hits + guard)
-        forecast.chance += chance
-        forecast.dealt += chance * spirit_share(attack.target, hits)
-        add_plain_damage(battle, forecast, won, hits, chance)
+    forecast.chance = odds.at_least(guard + 1)
+    forecast.dealt = _likely_spirit_share(attack.target, odds, guard)
+    add_likely_damage(battle, forecast, won, odds, guard)
     riposte = forecast_riposte(battle, attack, defence, odds)
     forecast.risk = riposte.harm
     forecast.taken = riposte.dealt
@@ -206,10 +215,17 @@ def forecast_riposte(battle: Battle, attack: Test, defence: Test, odds: Distribu
     """For the defender: what it does to the attacker when it wins."""
     riposte = Forecast(1.0 - odds.at_least(0))
     won = _won_by(battle, defence, attack, 0)
-    for hits in range(1, 1 - odds.low):
-        riposte.dealt += odds.exactly(-hits) * spirit_share(attack.actor, hits)
-        add_plain_damage(battle, riposte, won, hits, odds.exactly(-hits))
+    hits = odds.negated()
+    riposte.dealt = _likely_spirit_share(attack.actor, hits, 0)
+    add_likely_damage(battle, riposte, won, hits)
     return riposte
+
+
+def _likely_spirit_share(warrior: Warrior, hits: Distribution, parried: int) -> float:
+    last = max(1, warrior.spirit) - 1
+    breaks = hits.at_least(parried + last + 1)
+    lost = hits.mean_within(parried, parried + last) - breaks * float(last)
+    return lost / float(warrior.sheet.spirit) + breaks * warrior.health()
 
 
 def spirit_share(warrior: Warrior, lost: int) -> float:

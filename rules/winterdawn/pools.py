@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
 from affray.rules.winterdawn.warrior import AGILITY, STRENGTH, Skill, Warrior, Weapon
 from affray.sim.battle import Battle
@@ -15,6 +17,8 @@ from affray.sim.units import NOBODY
 FACES_A_MOS: Final = 4
 SMALLEST_DIE: Final = 4
 
+_DIE_SIZES: Final = 21
+_RADIX: Final = 2000  # wider than the span of any count of dice or malus
 _ODDS: Final[dict[int, Distribution]] = {}
 
 
@@ -157,4 +161,10 @@ def net_odds(test: Test) -> Distribution:
 
 
 def result_odds(test: Test) -> Distribution:
-    return net_odds(test).higher_of(certain(0))
+    return net_odds(test).floored()
+
+
+def number_for(one: Test, other: Test) -> int:
+    """A key under which to remember the odds between two tests."""
+    key = (i64(one.dice()) * _DIE_SIZES + one.sides) * _RADIX + one.malus
+    return int(((key * _RADIX + other.dice()) * _DIE_SIZES + other.sides) * _RADIX + other.malus)

@@ -8,7 +8,7 @@ from affray.rules.winterdawn.attacks import attack_option
 from affray.rules.winterdawn.commitment import DiceChoices, commit, settle
 from affray.rules.winterdawn.conditions import increments_passed
 from affray.rules.winterdawn.control import drop_weapon
-from affray.rules.winterdawn.damage import add_plain_damage, damage_options, deal_damage
+from affray.rules.winterdawn.damage import add_likely_damage, damage_options, deal_damage
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import ACTION, PRUDENT, REACTION, Exchange, Test
 from affray.rules.winterdawn.melee import as_its_target_sees_it
@@ -18,6 +18,7 @@ from affray.rules.winterdawn.pools import (
     malus_note,
     net_odds,
     new_test,
+    number_for,
     ready,
     result_odds,
     throw,
@@ -28,6 +29,7 @@ from affray.sim import dice
 from affray.sim.battle import Battle
 from affray.sim.blows import announce_hit
 from affray.sim.decisions import DETAIL, choose
+from affray.sim.odds import Distribution
 from affray.sim.options import (
     ATTACK,
     PLAIN,
@@ -37,6 +39,8 @@ from affray.sim.options import (
     weigh_change,
     weigh_finish,
 )
+
+_HITS: Final[dict[int, Distribution]] = {}
 
 
 def shot_test(battle: Battle, shooter: Warrior, target: Warrior, weapon: Weapon) -> Test:
@@ -54,14 +58,21 @@ def dodge_test(battle: Battle, dodger: Warrior, attack: Test | None) -> Test:
     return ready(battle, test)
 
 
+def _hits(shot: Test, dodge: Test) -> Distribution:
+    key = number_for(shot, dodge)
+    hits = _HITS.get(key)
+    if hits is None:
+        hits = _HITS[key] = net_odds(shot).plus(result_odds(dodge).negated())
+    return hits
+
+
 def _forecast_against(battle: Battle, shot: Test, dodge: Test) -> Forecast:
     if shot.dice() == 0 or shot.weapon is None:
         return Forecast(0.0)
-    hits = net_odds(shot).plus(result_odds(dodge).negated())
+    hits = _hits(shot, dodge)
     forecast = Forecast(hits.at_least(1))
     exchange = Exchange(battle, shot.actor, shot.target, shot.weapon, 0)
-    for count in range(1, hits.high + 1):
-        add_plain_damage(battle, forecast, exchange, count, hits.exactly(count))
+    add_likely_damage(battle, forecast, exchange, hits)
     return forecast
 
 

@@ -16,12 +16,21 @@ from affray.rules.winterdawn.initiative import REASSESS
 from affray.rules.winterdawn.mechanics import WinterDawnMechanics
 from affray.rules.winterdawn.mounts import DISMOUNT, RIDER, UNTRAINED_MOUNT
 from affray.rules.winterdawn.opportunity import OPPORTUNIST
+from affray.rules.winterdawn.outflanking import Outflank
 from affray.rules.winterdawn.pools import die_for
 from affray.rules.winterdawn.ranged import RangeAttack
 from affray.rules.winterdawn.spirit import BREAKS, MOURNS
 from affray.rules.winterdawn.turns import HOLD, WinterDawn
 from affray.rules.winterdawn.virtues import IS_DARING, IS_PRUDENT, CallOnVirtue
-from affray.rules.winterdawn.warrior import ATTRIBUTES, DAMAGE_TYPES, Creature, Mount, Skill, Weapon
+from affray.rules.winterdawn.warrior import (
+    ATTRIBUTES,
+    DAMAGE_TYPES,
+    METRES_BETWEEN_AREAS,
+    Creature,
+    Mount,
+    Skill,
+    Weapon,
+)
 from affray.rules.winterdawn.weapon_handling import Draw, Fetch, PickUp, Reload
 from affray.rules.winterdawn.words import WORDS
 from affray.sim.board import AREAS, Board
@@ -110,6 +119,8 @@ def _build_weapon(model: models.Weapon, skill: Skill) -> Weapon:
 
 
 def _ways_to_strike(weapon: Weapon, board: Board, is_plain: bool) -> list[Action[Any]]:
+    metres = 2 * weapon.increment or weapon.farthest
+    weapon.reach = metres // METRES_BETWEEN_AREAS if board.kind == AREAS else metres
     if weapon.is_far():
         return [
             RangeAttack(weapon, weapon, is_plain),
@@ -120,6 +131,7 @@ def _ways_to_strike(weapon: Weapon, board: Board, is_plain: bool) -> list[Action
         MeleeAttack(weapon, is_plain),
         MeleeAttack(weapon, is_plain=False, is_feint=True),
         WeaponApproach(weapon, is_plain, reach, gap),
+        *([] if board.kind == AREAS else [Outflank(weapon)]),
     ]
 
 
@@ -130,6 +142,7 @@ def _arm(
     is_first = not creature.weapons
     weapon = _build_weapon(model, creature.skills[model.skill])
     creature.weapons.append(weapon)
+    weapon.number = len(creature.weapons)
     actions = [*_ways_to_strike(weapon, board, is_first), Draw(weapon)]
     if weapon.reload:
         actions.append(Reload(weapon))

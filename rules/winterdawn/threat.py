@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from affray.rules.winterdawn.conditions import metres_between
+from affray.rules.winterdawn.defences import IN_SHIELD_WALL
 from affray.rules.winterdawn.footwork import speed_of
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import ACTION
 from affray.rules.winterdawn.melee import attack_test, forecast_attack
-from affray.rules.winterdawn.positions import face, ranges_off
+from affray.rules.winterdawn.positions import arc_of_sight, face, ranges_off
 from affray.rules.winterdawn.ranged import forecast_shot, shot_test
-from affray.rules.winterdawn.warrior import Warrior
+from affray.rules.winterdawn.warrior import LONG_RANGE, Warrior
 from affray.sim.battle import Battle
-from affray.sim.board import AREAS
+from affray.sim.facing import FRONT
+from affray.sim.threats import ENTANGLED
 
 
 def threat(battle: Battle, attacker: Warrior, target: Warrior) -> float:
-    """With the weapon in its hand and both pools full, Spirit lost included."""
+    """With the weapon in its hand and both pools full, Spirit lost included.
+
+    Injuries count only for the dice that they cost, and Spirit only once it caps a pool.
+    """
     if not (target.is_active() and may_attack(battle, attacker, target)):
         return 0.0
     striker = attacker.clone()
@@ -23,6 +28,9 @@ def threat(battle: Battle, attacker: Warrior, target: Warrior) -> float:
     for ghost in (striker, victim):
         ghost.refill_pools()
         ghost.is_acting = False
+        ghost.ticks = ghost.creature.unhurt
+        if ghost.spirit > ghost.creature.largest_pool:
+            ghost.spirit = ghost.sheet.spirit
     weapon = striker.weapon
     if weapon.is_far():
         harm = forecast_shot(battle, shot_test(battle, striker, victim, weapon)).harm
@@ -36,21 +44,17 @@ def threat(battle: Battle, attacker: Warrior, target: Warrior) -> float:
         moves = max(
             1, (metres_between(battle, striker, victim) - weapon.farthest + speed - 1) // speed
         )
-        striker.cell = _place_in_range(battle, striker, victim)
+        striker.cell, victim.cell = battle.board.cells_apart(weapon.reach)
         face(battle, victim, striker.cell)
     blow = forecast_attack(battle, attack_test(battle, striker, victim, weapon, ACTION))
     return (blow.harm + blow.dealt) / (moves * moves)
 
 
-def _place_in_range(battle: Battle, striker: Warrior, victim: Warrior) -> int:
-    """A cell at the weapon's range, found by walking out from the victim."""
-    board = battle.board
-    cell = victim.cell
-    for _ in range(0 if board.kind == AREAS else striker.weapon.farthest):
-        further = [
-            (board.distance(onward, striker.cell), onward)
-            for onward in board.cells[cell].neighbours
-            if board.distance(victim.cell, onward) > board.distance(victim.cell, cell)
-        ]
-        cell = min(further)[1] if further else cell
-    return cell
+def relation(battle: Battle, attacker: Warrior, target: Warrior) -> int:
+    if attacker.has(IN_SHIELD_WALL) or target.has(IN_SHIELD_WALL):
+        return ENTANGLED
+    is_near = battle.board.distance(attacker.cell, target.cell) <= LONG_RANGE
+    arc = arc_of_sight(battle, target, attacker.cell) if is_near else FRONT
+    is_allowed = may_attack(battle, attacker, target)
+    holds = attacker.grappling == target.index
+    return 8 * arc + 4 * int(is_allowed) + 2 * int(holds) + int(attacker.taunter == target.index)

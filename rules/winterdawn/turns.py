@@ -14,7 +14,7 @@ from affray.rules.winterdawn.mounts import foresee_balking
 from affray.rules.winterdawn.opportunity import foresee_opportunities
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.spirit import break_the_spent, surge
-from affray.rules.winterdawn.threat import threat
+from affray.rules.winterdawn.threat import relation, threat
 from affray.rules.winterdawn.virtues import reckon_virtue
 from affray.rules.winterdawn.warrior import METRE, NO_LIMIT, Warrior, warrior_at
 from affray.sim.agenda import Entry
@@ -104,6 +104,9 @@ class WinterDawn(Rules):
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(Warrior, attacker), cast(Warrior, target))
+
+    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        return relation(battle, cast(Warrior, attacker), cast(Warrior, target))
 
 
 def _schedule(battle: Battle, warrior: Warrior, count: int, kind: int) -> None:

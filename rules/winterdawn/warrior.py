@@ -51,6 +51,8 @@ class Weapon:
     def __init__(self, name: str, skill: Skill) -> None:
         self.name = name
         self.skill = skill
+        self.number = 0  # among its creature's, after the fists
+        self.reach = 1  # in cells or areas; of a far range weapon, two increments
         self.nearest = 1  # its range of attack, in metres
         self.farthest = 1
         self.increment = 0  # of a far range weapon
@@ -91,6 +93,7 @@ class Creature(Blueprint):
     def __init__(self, stats: dict[str, Formula], skills: dict[str, Skill]) -> None:
         super().__init__(stats)
         self.skills = skills
+        self.largest_pool = 1 + max([skill.rank for skill in skills.values()])
         self.sheet = Sheet(self.fixed_stats())
         self.fists = Weapon("fists", skills[BRAWLING])
         self.fists.damage_attribute = STRENGTH
@@ -125,6 +128,7 @@ class Warrior(Unit):
         self.facing = 0
         self.weapon = creature.weapons[0] if creature.weapons else creature.fists
         self.armour = creature.armour
+        self.armour_lost = 0  # points sacrificed
         self.ticks = creature.unhurt
         self.bleeding = NONE_YET  # each wound's level, the mildest first
         self.stun_limit = NO_LIMIT
@@ -150,6 +154,7 @@ class Warrior(Unit):
         twin.facing = self.facing
         twin.weapon = self.weapon
         twin.armour = self.armour
+        twin.armour_lost = self.armour_lost
         twin.ticks = self.ticks
         twin.bleeding = self.bleeding
         twin.stun_limit = self.stun_limit
@@ -177,14 +182,39 @@ class Warrior(Unit):
         return self.creature.minor + self.creature.major
 
     def share_of(self, boxes: int) -> float:
-        return boxes / (len(self.ticks) * self.line_length())
+        return float(boxes) / float(len(self.ticks) * self.line_length())
 
     def health(self) -> float:
         return (
             0.0
             if self.has_fallen()
-            else self.share_of(len(self.ticks) * self.line_length() - sum(self.ticks))
+            else self.share_of(len(self.ticks) * self.line_length() - self.boxes_ticked())
         )
+
+    def reach(self) -> int:
+        return self.weapon.reach
+
+    def numbers(self) -> object:
+        return self.sheet
+
+    def bearing(self) -> int:
+        pool = self.creature.largest_pool
+        bearing = len(self.bleeding) * (pool + 1) + min(self.stun_limit, pool)
+        bearing = bearing * (pool + 2) + min(self.spirit, pool + 1)
+        bearing = bearing * NO_LIMIT + self.armour_lost
+        return bearing * (len(self.creature.weapons) + 1) + self.weapon.number
+
+    def boxes_ticked(self) -> int:
+        boxes = 0
+        for ticked in self.ticks:
+            boxes += ticked
+        return boxes
+
+    def fewest_ticks(self) -> int:
+        fewest = self.ticks[0]
+        for ticked in self.ticks:
+            fewest = min(fewest, ticked)
+        return fewest
 
     def resources(self) -> dict[str, int]:
         own = {

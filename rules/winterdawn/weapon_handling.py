@@ -7,8 +7,9 @@ from typing import final
 from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.warrior import Warrior, Weapon
 from affray.sim.battle import Battle
-from affray.sim.moves import affordable, forecast_walk, touch, walk
+from affray.sim.moves import Walk, affordable, touch
 from affray.sim.options import MOVE, PREPARE, RECOVER, Action, Forecast, Option
+from affray.sim.units import Unit
 
 
 class Fumbling(Action[Warrior]):
@@ -56,7 +57,7 @@ class PickUp(Fumbling):
 
 
 @final
-class Fetch(Action[Warrior]):
+class Fetch(Walk):
     """Walk to where a weapon lies."""
 
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
@@ -64,22 +65,15 @@ class Fetch(Action[Warrior]):
         self.weapon = weapon
         self.detail = weapon.name
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: Unit) -> bool:
         return unit.movement > 0 and unit.count(self.weapon.dropped) > 0
 
-    def options(self, battle: Battle, unit: Warrior) -> list[Option]:
+    def options(self, battle: Battle, unit: Unit) -> list[Option]:
         cell = unit.count(self.weapon.dropped) - 1
         route = affordable(
             battle, unit, battle.router.toward(battle, unit, cell, touch(battle.board))
         )
         return [Option(self, 0, route=route)] if route else []
-
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
-        battle.record_action(unit, option)
-        return walk(battle, unit, option.route)
-
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        return forecast_walk(battle, unit, option.route)
 
 
 @final

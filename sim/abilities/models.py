@@ -31,6 +31,9 @@ def _check_condition(text: str) -> str:
     return text
 
 
+Condition = Annotated[str, AfterValidator(_check_condition)]
+
+
 class Effect(Model):
     damage: Notation | None = None
     heal: Notation | None = None
@@ -63,7 +66,7 @@ class Ability(Model):
     name: Name
     trigger: Annotated[str, one_of("trigger", TRIGGERS)]
     after: Annotated[str, one_of("event", ("hit", "hurt"))] | None = None
-    when: Annotated[str, AfterValidator(_check_condition)] | None = None
+    when: Condition | None = None
     targets: Annotated[str, one_of("kind of target", TARGETS)] | None = None
     range: Distance | None = None
     burst: Distance | None = None

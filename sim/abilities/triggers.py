@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import final
 
 from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.effects import Healing
 from affray.sim.abilities.expressions import HURT_BY, Scene
 from affray.sim.battle import Battle
 from affray.sim.blows import ACCURACY, FORCE, INJURED, STRUCK, Blow
@@ -13,6 +14,7 @@ from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event, Value
 from affray.sim.options import (
     ATTACK,
     FORESEEN_ATTACK,
+    HEAL,
     SUPPORT,
     Action,
     Forecast,
@@ -36,6 +38,9 @@ class AbilityAction(Action[Unit]):
         )
         self.ability = ability
         self.detail = ability.name
+        self.is_scarce = ability.uses >= 0
+        if any(isinstance(effect, Healing) for effect in ability.effects):
+            self.tags |= HEAL
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
         return self.ability.is_charged(unit)

@@ -5,7 +5,7 @@ from any_system import play
 from rhod_table import BOW, FLOOR, SWORD, RhodTable, duel, fighter, melee
 from tabletop import road, scenario
 
-from affray.agents import BUILT_IN
+from affray.agents.built_in import built_in
 from affray.scenarios.loading import load
 from affray.sim.decisions import ACTION, FunctionAgent
 
@@ -67,7 +67,7 @@ def test_random_picks_evenly():
     shares = []
 
     def choose(decision):
-        option = BUILT_IN["random"].choose(decision)
+        option = built_in("random").choose(decision)
         if decision.kind == ACTION:
             shares.append((decision.options().index(option) + 0.5) / len(decision.options()))
         return option

@@ -22,7 +22,7 @@ def test_run_prints_json_alone_on_standard_output():
     result = call("run rhod-arena -n 6 --seed 9 --json --agent blue=random --set max_rounds=1")
     summary = json.loads(result.stdout)
     assert (summary["battles"], summary["seed"], summary["engine"]) == (6, 9, engine())
-    assert summary["agents"] == {"red": "basic", "blue": "random"}
+    assert summary["agents"] == {"red": "tactician", "blue": "random"}
     assert summary["rounds"]["mean"] == 1
     assert list(summary["outcomes"]) == ["red", "blue", "draw"]
     assert list(summary["outcomes"]["draw"]) == ["count", "rate", "low", "high"]
@@ -55,6 +55,17 @@ def test_check_and_list():
         ("run rhod-arena --agent red=basik", "did you mean 'basic'"),
         ("check rhod-arena --set \x1b[2J=1", r"\x1b[2J"),
         ("rules tera", "did you mean 'terra'"),
+        ("run rhod-arena --agent red.archr=basic", "did you mean 'red.archer'"),
+        ("run rhod-arena --agent red=brute(skil=1)", "did you mean 'skill'"),
+        ("run rhod-arena --agent red=brute(skill=2)", "a number from 0 to 1"),
+        ("run rhod-arena --agent red=search(rollouts=0.5)", "a whole number"),
+        ("run rhod-arena --agent red=brute(0.5)", "tactician(skill=0.5)"),
+        ("run rhod-arena --agent red=nowhere:Bot", "No module named 'nowhere'"),
+        ("run rhod-arena --agent red=pathlib:Path", "not a class with a `choose` method"),
+        ("tournament rhod-arena --agents basic", "two or more"),
+        ("tournament rhod-arena --agents basic,basic", "different"),
+        ("tournament rhod-arena --agents basic,randum", "did you mean 'random'"),
+        ("tournament rhod-arena --agents basic,random -n 3", "even number"),
         ("replay nowhere", "no run.json"),
     ],
 )

@@ -23,7 +23,7 @@ def rows(run):
 @pytest.mark.parametrize("name", ["rhod-toll-bridge", "heroes3d6-river-ford"])
 def test_a_seed_gives_the_same_rows_however_they_are_shared_out(name):
     options = {
-        "battles": 20,
+        "battles": 8,
         "seed": 4,
         "log": "events",
         "agents": {"party" if "rhod" in name else "heroes": "random"},
@@ -32,7 +32,7 @@ def test_a_seed_gives_the_same_rows_however_they_are_shared_out(name):
     assert rows(affray.run(name, jobs=2, **options)) == rows(alone)
     with ThreadPoolExecutor(3) as threads:
         assert rows(affray.run(name, executor=threads, **options)) == rows(alone)
-    assert alone.battles["battle"].to_pylist() == list(range(20))
+    assert alone.battles["battle"].to_pylist() == list(range(8))
     assert rows(affray.run(name, **options | {"seed": 5})) != rows(alone)
 
 

@@ -19,7 +19,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from affray import rules
-from affray.agents import BUILT_IN
+from affray.agents.built_in import built_in
 from affray.scenarios.files import bundled_names
 from affray.scenarios.loading import load
 from affray.sim.decisions import ACTION, EFFECT, REACTION, FunctionAgent
@@ -28,8 +28,9 @@ from affray.sim.endings import ONGOING
 from affray.sim.forks import exact_fork, fork
 from affray.sim.options import APPROACH, ATTACK, MOVE, OPPORTUNITY, PASS, PLAIN, PREPARE
 from affray.sim.placement import forget_hidden_foes
+from affray.sim.threats import work_out
 
-RANDOM = BUILT_IN["random"]
+RANDOM = built_in("random")
 every_system = pytest.mark.parametrize("system", rules.NAMES)
 every_board = pytest.mark.parametrize("kind", BOARDS)
 
@@ -160,7 +161,7 @@ def test_what_an_agent_finds_is_among_the_options(system, kind, data):
                 assert found is None or repr(found) in offered
         assert repr(chosen) in offered
 
-    play(drawn_encounter(data, system, kind), watching(look, agent=BUILT_IN["basic"]))
+    play(drawn_encounter(data, system, kind), watching(look, agent=built_in("basic")))
 
 
 def assert_forks_soundly(encounter, every):
@@ -199,7 +200,7 @@ def test_forks_leave_the_parent_alone_and_the_same_dice_end_the_same_way(system,
 def test_the_order_of_sides_in_the_file_changes_nothing(system, kind, data):
     def by_name(document):
         encounter = load(document).encounter
-        battle = play(encounter, BUILT_IN["basic"])
+        battle = play(encounter, built_in("basic"))
         units = zip(encounter.slots, battle.units, strict=True)
         return {
             slot.name: (unit.status, unit.cell, unit.damage_taken, unit.attacks)
@@ -210,6 +211,26 @@ def test_the_order_of_sides_in_the_file_changes_nothing(system, kind, data):
     assert by_name(document) == by_name(
         document | {"sides": dict(reversed(document["sides"].items()))}
     )
+
+
+def assert_threats_are_remembered_rightly(encounter):
+    def look(decision, chosen):
+        battle = decision.battle
+        for foe in battle.units:
+            for pair in ((decision.unit, foe), (foe, decision.unit)):
+                if foe.side != decision.unit.side and pair[1].is_active():
+                    assert battle.threat(*pair) == work_out(battle, *pair)
+
+    for number in range(2):
+        play(encounter, watching(look), number=number)
+
+
+@every_system
+@every_board
+@settings(max_examples=12)
+@given(data=st.data())
+def test_a_remembered_threat_is_the_one_that_would_be_worked_out(system, kind, data):
+    assert_threats_are_remembered_rightly(drawn_encounter(data, system, kind))
 
 
 @every_system

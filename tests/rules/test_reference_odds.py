@@ -31,6 +31,8 @@ def test_the_fight_matches_within_four_standard_errors(reference):
 
 @pytest.mark.parametrize("system", rules.NAMES)
 def test_a_mirror_match_is_even(system):
-    outcomes = affray.run(f"{system}-arena", BATTLES // 5, seed=2, jobs=1).summary["outcomes"]
+    agents = dict.fromkeys(("red", "blue"), "basic")
+    run = affray.run(f"{system}-arena", BATTLES // 5, seed=2, jobs=1, agents=agents)
+    outcomes = run.summary["outcomes"]
     red, blue = outcomes["red"]["count"], outcomes["blue"]["count"]
     assert abs(red - blue) < 4 * sqrt(red + blue)

@@ -7,7 +7,7 @@ from rhod_table import fighter
 from tabletop import Table, grid, scenario
 
 from affray import InputError
-from affray.agents import BUILT_IN
+from affray.agents.built_in import built_in
 from affray.scenarios.files import BUNDLED, bundled_names
 from affray.scenarios.loading import load
 from affray.scenarios.overrides import parse_value
@@ -141,5 +141,5 @@ def test_what_will_have_no_effect_is_warned_of():
         "creatures.ann.conditions.hungry",
         "creatures.ann.weapons.0",
     ]
-    end = play(loaded.encounter, BUILT_IN["basic"]).log.rows[-1]
+    end = play(loaded.encounter, built_in("basic")).log.rows[-1]
     assert (end.kind, end.round, end.name, end.outcome) == ("end", 50, "", "round_limit")

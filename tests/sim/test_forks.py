@@ -4,14 +4,14 @@ import rhod_table
 from any_system import play, state
 from tabletop import HALL, scenario
 
-from affray.agents import BUILT_IN
+from affray.agents.built_in import built_in
 from affray.scenarios.loading import load
 from affray.sim.batch import Batch
 from affray.sim.decisions import FunctionAgent
 from affray.sim.forks import fork
 from affray.sim.options import END_TURN, Option
 
-BASIC, RANDOM = BUILT_IN["basic"], BUILT_IN["random"]
+BASIC, RANDOM = built_in("basic"), built_in("random")
 HEROES = load(
     scenario(
         "heroes3d6",

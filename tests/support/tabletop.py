@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import contextmanager
 
-from affray.agents import BUILT_IN
+from affray.agents.built_in import built_in
 from affray.scenarios.loading import load
 from affray.sim.battle import Battle
 from affray.sim.decisions import FunctionAgent
@@ -54,7 +54,7 @@ class Table:
         self.offered = []  # (unit, its options as wishes) for each decision
         self.forecasts = {}  # of each wish granted
         scripted = FunctionAgent("scripted", self._choose)
-        agents = [BUILT_IN["basic"] if name in basic else scripted for name in self.names]
+        agents = [built_in("basic") if name in basic else scripted for name in self.names]
         self.dice = ScriptedDice([], self.encounter.owners, number)
         whims = Dice(Key("whims"), number, self.encounter.owners)
         self.battle = Battle(self.encounter, agents, self.dice, whims, Log())

@@ -1,0 +1,95 @@
+"""From an agent's name, such as `brute(skill=0.5)`, to the agent."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from affray.agents import own
+from affray.agents.built_in import DEFAULT, DESCRIPTIONS, built_in
+from affray.agents.scripted import Scripted
+from affray.agents.tactics import build_lines
+from affray.scenarios.models import Tactics
+from affray.sim.decisions import Agent
+from affray.sim.encounter import Encounter
+from affray.sim.schema import suggest
+
+_CALL = re.compile(r"\s*([^()]*?)\s*(\(.*\))?\s*", re.DOTALL)
+_LONGEST = 2000
+
+
+def split_names(text: str) -> list[str]:
+    """At the commas outside brackets."""
+    names, depth = [""], 0
+    for letter in text:
+        depth += (letter in "([{") - (letter in ")]}")
+        if letter == "," and depth == 0:
+            names.append("")
+        else:
+            names[-1] += letter
+    return [name.strip() for name in names]
+
+
+def _parse(name: str) -> tuple[str, dict[str, Any]]:
+    found = _CALL.fullmatch(name) if len(name) <= _LONGEST and name.isprintable() else None
+    try:
+        call = ast.parse(f"agent{found[2] or '()'}", mode="eval").body if found else None
+        if (
+            found
+            and isinstance(call, ast.Call)
+            and isinstance(call.func, ast.Name)
+            and not call.args
+        ):
+            return found[1], {str(each.arg): ast.literal_eval(each.value) for each in call.keywords}
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        pass
+    raise ValueError(f"cannot read {name!r:.100}; give settings like this: tactician(skill=0.5)")
+
+
+class Troupe:
+    """The agents of one encounter, each made once. `objects` are users' own, by name."""
+
+    def __init__(
+        self, encounter: Encounter, tactics: Mapping[str, Tactics], objects: Mapping[str, object]
+    ) -> None:
+        self.encounter = encounter
+        self.tactics = tactics
+        self.objects = objects
+        self.agents: dict[str, Agent] = {}
+
+    def agent(self, name: str) -> Agent:
+        """A ValueError says what is wrong with the name."""
+        return self._remembered(name, ())
+
+    def _remembered(self, name: str, chain: tuple[str, ...]) -> Agent:
+        if name in chain:
+            raise ValueError(f"{' falls back on '.join([*chain, name])}; break the cycle")
+        if name not in self.agents:
+            self.agents[name] = self._make(name, {}, chain)
+        return self.agents[name]
+
+    def _make(self, name: str, changes: Mapping[str, object], chain: tuple[str, ...]) -> Agent:
+        if name in self.objects:
+            return own.adapt(name, self.objects[name])
+        if name in self.tactics:
+            tactics = self.tactics[name]
+            fallback = tactics.fallback or DEFAULT
+            if fallback in self.tactics and tactics.settings:
+                raise ValueError(f"tactics have no settings; put them in {fallback!r} itself")
+            agent = (
+                self._remembered(fallback, (*chain, name))
+                if fallback in self.tactics
+                else self._make(fallback, tactics.settings, chain)
+            )
+            return Scripted(name, build_lines(tactics, self.encounter), agent)
+        kind, settings = _parse(name)
+        settings |= changes
+        if kind in DESCRIPTIONS:
+            return built_in(kind, settings, name)
+        if kind in self.tactics:
+            raise ValueError(f"tactics take no settings here; use --set tactics.{kind}.settings")
+        if ":" in kind:
+            return own.adapt(name, own.import_agent(kind, settings))
+        raise ValueError(f"unknown agent {kind!r}; {suggest(kind, [*DESCRIPTIONS, *self.tactics])}")

@@ -1,0 +1,188 @@
+"""Scripted tactics: a priority list whose first applicable line wins."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from affray.agents.tactician.dossier import dossier_on
+from affray.agents.ways import way_out
+from affray.sim.abilities.expressions import Expression, Scene
+from affray.sim.decisions import ACTION, Agent, Decision
+from affray.sim.options import ANYWHERE, APPROACH, ATTACK, PASS, PREPARE, RECOVER, Action, Option
+from affray.sim.units import NOBODY, Unit
+
+HERE: Final = -1
+NOWHERE: Final = -2  # the line's place is not on this board
+_FAR_ENOUGH: Final = 30  # steps
+
+
+@final
+class Line:
+    def __init__(self, deed: str, order: str) -> None:
+        self.deed = deed
+        self.order = order  # in which targets are tried
+        self.named: list[int] | None = None  # the only units that it may be aimed at
+        self.is_for_allies = False
+        self.means = ""  # a weapon, item or ability
+        self.place = HERE
+        self.condition: Expression | None = None
+        self.fired = 0
+
+
+@final
+class Scripted(Agent):
+    """The lines choose actions. All else, and whatever no line covers, goes to the fallback."""
+
+    def __init__(self, name: str, lines: list[Line], fallback: Agent) -> None:
+        super().__init__(name, fallback.version, fallback.forks)
+        self.lines = lines
+        self.fallback = fallback
+
+    def choose(self, decision: Decision) -> Option:
+        if decision.kind == ACTION:
+            for number, line in enumerate(self.lines):
+                option = _obey(decision, line)
+                if option is not None:
+                    line.fired += 1
+                    if decision.notes is not None:
+                        decision.note(option, None, f"line {number} of {self.name}")
+                    return option
+        return self.fallback.choose(decision)
+
+
+def _obey(decision: Decision, line: Line) -> Option | None:
+    battle = decision.battle
+    unit = decision.unit
+    candidates = _targets(decision, line)
+    targets = [
+        target
+        for target in candidates
+        if line.condition is None or line.condition.holds(Scene(battle, unit, target))
+    ]
+    # With nobody in sight, a line that names nobody is judged by the unit alone.
+    applies = len(targets) > 0 or (
+        not candidates
+        and line.named is None
+        and (line.condition is None or line.condition.holds(Scene(battle, unit, unit)))
+    )
+    if not applies or line.place == NOWHERE:
+        return None
+    if line.deed == "attack":
+        return _strike(decision, targets, line.means)
+    if line.deed in ("engage", "approach"):
+        for target in targets:
+            blow = _strike(decision, [target], line.means) if line.deed == "engage" else None
+            option = blow or _approach(decision, target, line.means)
+            if option is not None:
+                return option
+        return None
+    if line.deed == "wait":
+        return decision.find(PASS)
+    if line.deed in ("hold", "withdraw"):
+        # These last the whole turn, or the lines below would undo them.
+        move = _withdraw(decision) if line.deed == "withdraw" else _go_to(decision, line.place)
+        return move or _strike(decision, targets, line.means) or decision.find(PASS)
+    return _use(decision, line, targets)
+
+
+def _targets(decision: Decision, line: Line) -> list[Unit]:
+    battle = decision.battle
+    unit = decision.unit
+    if line.order == "self":
+        return [unit]
+    ranked: list[tuple[float, int, int, int]] = []
+    for other in battle.units:
+        if line.named is None:
+            is_wanted = (other.side == unit.side) == line.is_for_allies and other.is_fighting()
+        else:
+            is_wanted = other.index in line.named and other.is_active()
+        if not is_wanted or other.is_hidden_from(unit.side):
+            continue
+        distance = battle.board.distance(unit.cell, other.cell)
+        rank = 0.0
+        if line.order == "weakest":
+            rank = other.health()
+        elif line.order == "strongest":
+            rank = -round(dossier_on(battle.encounter).profiles[other.index].offence, 9)
+        elif line.order == "farthest":
+            rank = -float(distance)
+        ranked.append((rank, distance, battle.whims.lot(other.index, 0, 0), other.index))
+    return [battle.units[index] for _, _, _, index in sorted(ranked)]
+
+
+def _is_by(action: Action[Any], means: str) -> bool:
+    return not means or action.detail == means
+
+
+def _best(decision: Decision, options: list[Option]) -> Option | None:
+    best: Option | None = None
+    most = 0.0
+    for option in options:
+        forecast = decision.forecast(option)
+        worth = round(forecast.worth() / max(1, option.cost), 9)
+        if forecast.chance > 0.0 and (best is None or worth > most):
+            best = option
+            most = worth
+    return best
+
+
+def _strike(decision: Decision, targets: list[Unit], means: str) -> Option | None:
+    """The best attack on the first target that is in reach, once its weapon is fit for use."""
+    for target in targets:
+        aimed = [
+            decision.aim(action, target)
+            for action in decision.menu
+            if action.tags & ATTACK and _is_by(action, means) and decision.is_usable(action)
+        ]
+        option = _best(decision, [each for each in aimed if each is not None and not each.route])
+        if option is not None:
+            return option
+    for action in decision.menu if targets else []:
+        readies = action.tags & RECOVER or (means and action.tags & PREPARE)
+        if readies and not action.asks_further and _is_by(action, means):
+            options = decision.options_of(action) if decision.is_usable(action) else []
+            if options:
+                return options[0]
+    return None
+
+
+def _approach(decision: Decision, target: Unit, means: str) -> Option | None:
+    """To where its weapon reaches a foe, or to an ally's side."""
+    if target.side == decision.unit.side:
+        return _go_to(decision, target.cell)
+    closings = [action for action in decision.menu if action.tags & APPROACH]
+    for action in [action for action in closings if _is_by(action, means)] or closings:
+        if decision.is_usable(action):
+            return decision.aim(action, target)
+    return None
+
+
+def _go_to(decision: Decision, place: int) -> Option | None:
+    return None if place == HERE else decision.move_to(place)
+
+
+def _withdraw(decision: Decision) -> Option | None:
+    route = way_out(decision.battle, decision.unit, decision.foes(), _FAR_ENOUGH)
+    for action in decision.menu if route else []:
+        if action.tags & ANYWHERE and decision.is_usable(action):
+            option = decision.follow(action, route, decision.unit.action_points)
+            if option is not None:
+                option.detail = "withdraw"
+            return option
+    return None
+
+
+def _use(decision: Decision, line: Line, targets: list[Unit]) -> Option | None:
+    """One of the system's actions, or an ability, by its name."""
+    options = [
+        option
+        for action in decision.menu
+        if line.deed in (action.name, action.detail) and decision.is_usable(action)
+        for option in decision.options_of(action)
+        if not line.means or option.detail == line.means
+    ]
+    for index in [*[target.index for target in targets], NOBODY]:
+        option = _best(decision, [option for option in options if option.target == index])
+        if option is not None:
+            return option
+    return None

@@ -1,0 +1,1 @@
+"""The `tactician`: a heuristic over options' forecasts."""

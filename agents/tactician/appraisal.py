@@ -1,0 +1,114 @@
+"""What harm to each unit is worth, as the battle stands.
+
+A side's strength is its offence times its toughness (Lanchester's square law). Everything is
+valued by the share of a side's strength that it gains or costs, so a rat and a dragon are priced
+in one currency, and the dangerous and the nearly beaten come dearest.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import mypyc_attr
+
+from affray.agents.tactician.dossier import Dossier
+from affray.agents.tactician.weights import Weights
+from affray.sim.battle import Battle
+from affray.sim.options import HEAL, Forecast, Option
+from affray.sim.units import NOBODY, Unit
+
+_LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
+_TINY: Final = 1e-6
+_OUT_OF_THE_FIGHT: Final = 0.02
+_WORTH_HEALING: Final = 0.5  # of health lost
+_LOT: Final = float(2**30)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Appraisal:
+    """For one unit. `misjudgement` is how far off, as a share, its prices may be."""
+
+    def __init__(
+        self, battle: Battle, unit: Unit, dossier: Dossier, weights: Weights, misjudgement: float
+    ) -> None:
+        self.battle = battle
+        self.unit = unit
+        self.dossier = dossier
+        self.weights = weights
+        self.profile = dossier.profiles[unit.index]
+        self.misjudgement = misjudgement
+        self.own_offence = self.own_toughness = self.foe_offence = self.foe_toughness = _TINY
+        self._prices = vec[float]([0.0] * len(battle.units))
+        foes = 0
+        for other in battle.units:
+            if not other.is_fighting():
+                continue
+            profile = dossier.profiles[other.index]
+            toughness = profile.toughness * other.staying_power()
+            if other.side == unit.side:
+                self.own_offence += profile.offence
+                self.own_toughness += toughness
+            else:
+                self.foe_offence += profile.offence
+                self.foe_toughness += toughness
+                foes += 1
+        self.foe_price = (1.0 + weights.focus) / float(max(1, foes))
+        self.own_price = self.price(unit)
+        self.a_round = self.profile.potency * self.foe_price  # of its plain attacks
+
+    def price(self, unit: Unit) -> float:
+        """Of all of a unit's full staying power."""
+        if self._prices[unit.index] == 0.0:
+            self._prices[unit.index] = self._work_out_price(unit)
+        return self._prices[unit.index]
+
+    def _work_out_price(self, unit: Unit) -> float:
+        stake = self.dossier.stakes[unit.index]
+        if not unit.is_fighting():
+            return self.foe_price * (stake - 1.0 + _OUT_OF_THE_FIGHT)
+        profile = self.dossier.profiles[unit.index]
+        danger = profile.offence / max(_LEAST_POWER, unit.staying_power())
+        if unit.side == self.unit.side:
+            price = profile.toughness / self.own_toughness + danger / self.own_offence
+            is_ally = unit.index != self.unit.index
+            return price * stake * (1.0 + self.weights.loyalty if is_ally else 1.0)
+        price = profile.toughness / self.foe_toughness
+        price += self.weights.focus * danger / self.foe_offence
+        # By a lot that allies share, so that they agree on one of two equal foes.
+        whims = self.battle.whims
+        price *= 1.0 + _TINY * float(whims.lot(unit.index, 0, 0)) / _LOT
+        if self.misjudgement > 0.0:
+            lot = whims.lot(unit.index, self.battle.round, whims.lot(self.unit.index, 0, 1))
+            price *= 1.0 + self.misjudgement * (2.0 * float(lot) / _LOT - 1.0)
+        return price * stake
+
+    def value(self, option: Option, forecast: Forecast, is_certain: bool = False) -> float:
+        """Unless it `is_certain`, what the forecast says of the next round is discounted."""
+        weights = self.weights
+        foe_price = self.foe_price
+        own_price = self.own_price
+        value = -weights.guard * own_price * forecast.risk
+        if option.target != NOBODY:
+            target = self.battle.units[option.target]
+            if target.side != self.unit.side:
+                foe_price = self.price(target)
+                value += weights.finish * foe_price * forecast.finish * target.staying_power()
+            elif target.is_fighting():
+                own_price = self.price(target)
+        later = foe_price * forecast.dealt - weights.guard * own_price * forecast.taken
+        value += foe_price * forecast.harm + (later if is_certain else weights.set_ups * later)
+        if not option.action.is_scarce:
+            return value
+        if option.action.tags & HEAL:  # most of it would be wasted on a scratch
+            value *= min(1.0, (1.0 - self._lowest_health(option)) / _WORTH_HEALING)
+        return value - weights.thrift * self.a_round
+
+    def _lowest_health(self, option: Option) -> float:
+        patient = self.unit if option.target == NOBODY else self.battle.units[option.target]
+        lowest = patient.health()
+        for ally in self.battle.units:
+            if ally.side == patient.side and ally.is_fighting():
+                lowest = min(lowest, ally.health())
+        return lowest

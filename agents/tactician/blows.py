@@ -1,0 +1,65 @@
+"""What a unit's action points are worth in attacks."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import mypyc_attr
+
+from affray.agents.tactician.appraisal import Appraisal
+from affray.sim.options import Option, full_forecast
+from affray.sim.units import Unit
+
+_MOST_PLANNED: Final = 4  # attacks that differ from one to the next
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Opening:
+    """An attack, and the worth of the turn that begins with it."""
+
+    def __init__(self, option: Option, worth: float) -> None:
+        self.option = option
+        self.worth = worth
+
+
+def volley(
+    view: Appraisal, striker: Unit, foe: Unit, openings: list[Opening] | None, depth: int = 1
+) -> vec[float]:
+    """For each number of the striker's points, the most that attacks on one foe are worth.
+
+    It is empty if no attack can be made.
+    """
+    battle = view.battle
+    points = striker.action_points
+    worths = vec[float]()
+    for action in view.profile.attacks:
+        if action.cost > points or not action.is_ready(battle, striker):
+            continue
+        option = action.aim(battle, striker, foe)
+        if option is None:
+            continue
+        forecast = full_forecast(battle, striker, option)
+        if forecast.chance == 0.0 and forecast.harm == 0.0:
+            continue
+        worth = view.value(option, forecast, True)
+        cost = option.cost
+        if len(worths) == 0:
+            worths = vec[float]([0.0] * (points + 1))
+        rest = worths
+        is_more_to_come = points - cost >= view.profile.cheapest_attack and cost > 0
+        if is_more_to_come and not action.is_repeatable and depth < _MOST_PLANNED:
+            later = striker.clone()
+            later.action_points -= cost
+            action.suppose(battle, later, option)
+            rest = volley(view, later, foe, None, depth + 1)
+        elif not action.is_repeatable:
+            rest = vec[float]()
+        if len(rest) == 0:
+            rest = vec[float]([0.0] * (points + 1))
+        for spent in range(cost, points + 1):
+            worths[spent] = max(worths[spent], worth + rest[spent - cost])
+        if openings is not None:
+            openings.append(Opening(option, worth + rest[points - cost]))
+    return worths

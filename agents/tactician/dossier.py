@@ -1,0 +1,221 @@
+"""What the tactician works out once for an encounter, from drills between its creatures."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from librt.vecs import vec
+
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS
+from affray.sim.dice import Dice, Key
+from affray.sim.encounter import Blueprint, Encounter
+from affray.sim.options import (
+    ANYWHERE,
+    APPROACH,
+    ATTACK,
+    CONTROL,
+    MOVE,
+    PASS,
+    PLAIN,
+    RECOVER,
+    STAND,
+    Action,
+    best_forecast,
+    full_forecast,
+)
+from affray.sim.threats import work_out
+from affray.sim.units import ABSENT, FIGHTING, Unit
+
+UNTRIED: Final = -1.0
+_LEAST_THREAT: Final = 0.01
+_USELESS_BELOW: Final = 0.1  # of a round of plain attacks
+_PLENTY: Final = 10  # of action points
+_FARTHEST_DRILL: Final = 6
+_AT_STAKE: Final = 3.0  # how much more a unit counts when an objective names it
+
+
+@final
+class SetUp:
+    """An action that is neither an aimed attack nor a plain move.
+
+    `promise` is the most that it was worth in a drill, in rounds of plain attacks.
+    """
+
+    def __init__(self, action: Action[Any]) -> None:
+        self.action = action
+        self.promise = UNTRIED
+
+
+@final
+class Profile:
+    """A creature on one side. Its offence and toughness are comparable across all creatures."""
+
+    def __init__(self, menu: list[Action[Any]]) -> None:
+        self.potency = _LEAST_THREAT  # the share of an average foe that it removes in a round
+        self.toughness = 1.0  # the rounds that an average foe needs to bring it down
+        self.offence = 0.0  # the toughness that it removes in a round
+        self.attacks: list[Action[Any]] = []
+        self.last_resorts: list[Action[Any]] = []  # attacks that were all but useless in drills
+        self.approaches: list[Action[Any]] = []
+        self.moves: list[Action[Any]] = []
+        self.set_ups: list[SetUp] = []
+        for action in menu:
+            if action.tags & ATTACK and action.asks_further:
+                self.attacks.append(action)
+            elif action.tags & APPROACH:
+                self.approaches.append(action)
+            elif action.tags & ANYWHERE:
+                self.moves.append(action)
+            elif not action.tags & PASS:
+                self.set_ups.append(SetUp(action))
+        self.cheapest_attack = min([action.cost for action in self.attacks] or [0])
+        self.are_attacks_repeatable = all(action.is_repeatable for action in self.attacks)
+
+
+@final
+class MiddlingDice(Dice):
+    def roll(self, owner: int, purpose: int, sides: int) -> int:
+        return (sides + 1) // 2
+
+
+@final
+class Dossier:
+    def __init__(self, encounter: Encounter) -> None:
+        dice = MiddlingDice(Key("drill"), 0, [Key("drill") for _ in encounter.owners])
+        battle = Battle(encounter, [], dice, dice, None)
+        battle.begin()
+        battle.watchers = []
+        kinds: dict[tuple[int, Blueprint], list[Unit]] = {}
+        for unit in battle.units:
+            unit.status = ABSENT
+            kinds.setdefault((unit.side, encounter.slots[unit.index].blueprint), []).append(unit)
+        groups = list(kinds.values())
+        profiles = [Profile(encounter.slots[group[0].index].blueprint.menu) for group in groups]
+        _rate(battle, groups, profiles)
+        self.profiles = [profiles[0]] * len(battle.units)  # by unit
+        for group, profile in zip(groups, profiles, strict=True):
+            for unit in group:
+                self.profiles[unit.index] = profile
+            foes = [others[0] for others in groups if others[0].side != group[0].side]
+            _sift_attacks(battle, profile, group[0], foes)
+            for foe in foes:
+                _drill(battle, profile, group[0], foe)
+            # The best first, so that the rest are sooner ruled out.
+            profile.set_ups.sort(key=_by_promise)
+        self.stakes = vec[float]([1.0] * len(battle.units))  # by unit
+        for objective in encounter.objectives:
+            share = objective.count / len(objective.units) if objective.kind == "reach" else 1.0
+            for index in objective.units:
+                self.stakes[index] = max(self.stakes[index], _AT_STAKE * share)
+
+
+def _by_promise(set_up: SetUp) -> float:
+    return -round(set_up.promise, 9)
+
+
+def dossier_on(encounter: Encounter) -> Dossier:
+    dossier = encounter.dossier
+    if not isinstance(dossier, Dossier):
+        dossier = encounter.dossier = Dossier(encounter)
+    return dossier
+
+
+def _square_up(battle: Battle, one: Unit, other: Unit, distance: int) -> tuple[Unit, Unit]:
+    """Clones of two units, fighting at about this distance."""
+    one, other = one.clone(), other.clone()
+    one.status = other.status = FIGHTING
+    one.cell, other.cell = battle.board.cells_apart(min(distance, _FARTHEST_DRILL))
+    return one, other
+
+
+def _potency(battle: Battle, attacker: Unit, target: Unit) -> float:
+    attacker, target = _square_up(battle, attacker, target, attacker.reach())
+    return max(_LEAST_THREAT, work_out(battle, attacker, target))
+
+
+def _rate(battle: Battle, groups: list[list[Unit]], profiles: list[Profile]) -> None:
+    kinds = range(len(groups))
+    foes = [
+        [other for other in kinds if groups[other][0].side != group[0].side] for group in groups
+    ]
+    numbers = [sum([len(groups[other]) for other in foes[kind]]) for kind in kinds]
+    for kind in kinds:
+        frailty = 0.0
+        for other in foes[kind]:
+            frailty += len(groups[other]) * _potency(battle, groups[other][0], groups[kind][0])
+        profiles[kind].toughness = numbers[kind] / frailty
+    for kind in kinds:
+        profile = profiles[kind]
+        profile.potency = 0.0
+        for other in foes[kind]:
+            part = _potency(battle, groups[kind][0], groups[other][0])
+            part *= len(groups[other]) / numbers[kind]
+            profile.potency += part
+            profile.offence += part * profiles[other].toughness
+
+
+def _distances(battle: Battle, unit: Unit) -> tuple[int, int]:
+    return 0 if battle.board.kind == AREAS else 1, unit.reach()
+
+
+def _sift_attacks(battle: Battle, profile: Profile, unit: Unit, foes: list[Unit]) -> None:
+    tried: list[Action[Any]] = []
+    useful: list[Action[Any]] = []
+    absent = battle.units
+    for foe in foes:
+        least = _USELESS_BELOW * _potency(battle, unit, foe)
+        for distance in _distances(battle, unit):
+            actor, target = _set_scene(battle, absent, unit, foe, distance)
+            for action in profile.attacks:
+                option = (
+                    action.aim(battle, actor, target) if action.is_ready(battle, actor) else None
+                )
+                if option is not None and not action.tags & PLAIN:
+                    tried.append(action)
+                    if full_forecast(battle, actor, option).worth() > least:
+                        useful.append(action)
+        battle.units = absent
+    profile.last_resorts = [
+        each for each in profile.attacks if each in tried and each not in useful
+    ]
+    profile.attacks = [each for each in profile.attacks if each not in profile.last_resorts]
+
+
+def _set_scene(
+    battle: Battle, absent: list[Unit], unit: Unit, foe: Unit, distance: int
+) -> tuple[Unit, Unit]:
+    actor, target = _square_up(battle, unit, foe, distance)
+    actor.action_points = _PLENTY
+    battle.units = absent.copy()
+    battle.units[actor.index] = actor
+    battle.units[target.index] = target
+    battle.fighting = [1] * len(battle.fighting)
+    return actor, target
+
+
+def _drill(battle: Battle, profile: Profile, unit: Unit, foe: Unit) -> None:
+    """Forecast each set-up for one unit and its twin against one foe, close up and at its reach.
+
+    One that does nothing there, such as healing, stays untried.
+    """
+    absent = battle.units
+    potency = _potency(battle, unit, foe)
+    for distance in _distances(battle, unit):
+        twin = _set_scene(battle, absent, unit, foe, distance)[0].clone()
+        twin.index = len(absent)
+        battle.units.append(twin)
+        actor = battle.units[unit.index]
+        for set_up in profile.set_ups:
+            action = set_up.action
+            # Heights make a push worth far more than a drill can show.
+            is_fickle = action.tags & CONTROL and battle.board.has_heights
+            if action.tags & (MOVE | RECOVER | STAND) or is_fickle:
+                continue
+            options = action.options(battle, actor) if action.is_ready(battle, actor) else []
+            forecast = best_forecast(battle, actor, options)
+            if options and (forecast.chance < 1.0 or forecast.worth() != 0.0):
+                gain = forecast.harm + max(0.0, forecast.dealt) + max(0.0, -forecast.taken)
+                promise = gain if forecast.worth() > 0.0 else 0.0
+                set_up.promise = max(set_up.promise, promise / potency)
+    battle.units = absent

@@ -1,0 +1,165 @@
+"""What standing in a place is worth until the unit's next turn."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
+
+from affray.agents.tactician.appraisal import Appraisal
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS, UNREACHABLE
+from affray.sim.objectives import Objective
+from affray.sim.units import Unit
+
+MOST_HEEDED: Final = 8  # of the nearest foes, and of the nearest allies
+_CELLS_A_STRIDE: Final = 6.0
+_PANIC: Final = 4.0  # how much more cautious one who wants to withdraw is
+_LAST_STEP: Final = 1.0  # arriving is worth so many steps more
+_SLIGHT: Final = 1e-9
+
+
+def nearest(battle: Battle, unit: Unit, others: list[Unit]) -> list[Unit]:
+    if len(others) <= MOST_HEEDED:
+        return others
+    ranked = [
+        (
+            battle.board.distance(unit.cell, other.cell_known_to(unit.side)),
+            battle.whims.lot(other.index, 0, 0),
+            other.index,
+        )
+        for other in others
+    ]
+    return [battle.units[index] for _, _, index in sorted(ranked)[:MOST_HEEDED]]
+
+
+def stride(battle: Battle) -> float:
+    """About how far a unit goes in a turn."""
+    return 1.0 if battle.board.kind == AREAS else _CELLS_A_STRIDE
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Danger:
+    """A foe, and the most that it can gain by attacking someone else."""
+
+    def __init__(self, foe: Unit, price: float) -> None:
+        self.foe = foe
+        self.power = foe.staying_power()
+        self.price = price
+        self.elsewhere = 0.0
+        self.allies_tried = 0
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Ground:
+    def __init__(self, view: Appraisal, foes: list[Unit]) -> None:
+        battle = view.battle
+        unit = view.unit
+        weights = view.weights
+        self.view = view
+        self.allies = nearest(
+            battle,
+            unit,
+            [
+                ally
+                for ally in battle.units
+                if ally.side == unit.side and ally.index != unit.index and ally.is_fighting()
+            ],
+        )
+        self.dangers = [
+            Danger(foe, view.price(foe))
+            for foe in foes
+            if foe.is_fighting() and not foe.is_hidden()
+        ]
+        # Someone must give way in a stand-off, and long before the round limit.
+        quiet = float(battle.round - 1 - battle.last_bloody_round)
+        lateness = float(battle.round) / float(battle.encounter.max_rounds)
+        nerve = min(1.0, max(quiet / (1.0 + weights.patience), 3.0 * lateness - 0.5))
+        self.caution = weights.caution * (1.0 - nerve)
+        self.eagerness = (weights.eagerness + nerve) * view.a_round / stride(battle)
+        self.is_withdrawing = unit.health() < weights.withdraw_below and nerve < 1.0
+        if self.is_withdrawing:
+            self.caution *= _PANIC
+            self.eagerness = 0.0
+        self.goals = _goals(battle, unit)
+        self.exposure = self._exposure(unit)
+        self.here = self._worth(unit, self.exposure)
+
+    def gain(self, ghost: Unit, headway: int) -> float:
+        """Over staying, for a clone that has come so many steps nearer to a fight."""
+        return self._worth(ghost, self._exposure(ghost)) - self.here + self.eagerness * headway
+
+    def _exposure(self, unit: Unit) -> float:
+        """A foe strikes whoever is best worth it, so not all its threat is this unit's doing."""
+        view = self.view
+        exposure = 0.0
+        power = unit.staying_power()
+        for danger in self.dangers:
+            own = view.own_price * min(power, view.battle.threat(danger.foe, unit))
+            shared = self._gained_elsewhere(danger, own)
+            exposure += own - shared + view.weights.spread * shared
+        most = view.own_price * power + _SLIGHT
+        return exposure * most / (exposure + most)
+
+    def _gained_elsewhere(self, danger: Danger, most: float) -> float:
+        while danger.elsewhere < most and danger.allies_tried < len(self.allies):
+            ally = self.allies[danger.allies_tried]
+            danger.allies_tried += 1
+            threat = min(ally.staying_power(), self.view.battle.threat(danger.foe, ally))
+            if threat > 0.0:
+                danger.elsewhere = max(danger.elsewhere, self.view.price(ally) * threat)
+        return min(most, danger.elsewhere)
+
+    def _worth(self, unit: Unit, exposure: float) -> float:
+        view = self.view
+        battle = view.battle
+        weights = view.weights
+        prospect = 0.0
+        for danger in self.dangers:
+            prospect = max(
+                prospect, danger.price * min(danger.power, battle.threat(unit, danger.foe))
+            )
+        worth = weights.foresight * prospect - self.caution * exposure
+        worth -= weights.guard * view.own_price * battle.rules.attrition(battle, unit)
+        if weights.cohesion > 0.0 and self.allies:
+            gap = UNREACHABLE
+            for ally in self.allies:
+                gap = min(gap, battle.board.distance(unit.cell, ally.cell))
+            worth -= weights.cohesion * view.a_round * gap / stride(battle)
+        for goal in self.goals:
+            steps = goal.distance(battle, unit.cell)
+            if 0 < steps < UNREACHABLE:
+                way = (steps + _LAST_STEP) / stride(battle)
+                worth -= weights.objective * view.a_round * self._urgency(goal) * way
+        return worth
+
+    def _urgency(self, goal: Objective) -> float:
+        """It rises as the rounds to spare run out, and is slight for another side's place."""
+        view = self.view
+        battle = view.battle
+        if goal.side != view.unit.side:
+            return 0.25 + 2.0 * goal.progress(battle) if goal.kind == "hold" else 0.1
+        if not goal.cells:
+            return 0.25
+        deadline = goal.deadline if goal.deadline > 0 else battle.encounter.max_rounds
+        needed = goal.distance(battle, view.unit.cell) / stride(battle) + goal.rounds
+        return 0.75 + 3.0 / max(1.0, deadline - battle.round + 1 - needed)
+
+
+def _goals(battle: Battle, unit: Unit) -> list[Objective]:
+    """The objectives that draw a unit somewhere."""
+    goals: list[Objective] = []
+    for objective in battle.encounter.objectives:
+        if objective.side != unit.side:
+            is_drawn = objective.kind == "hold"
+        elif objective.kind == "protect":
+            is_drawn = unit.index not in objective.units
+        else:
+            is_drawn = objective.kind == "hold" or (
+                objective.kind == "reach" and unit.index in objective.units
+            )
+        if is_drawn:
+            goals.append(objective)
+    return goals

@@ -1,0 +1,119 @@
+"""From a scenario's `[tactics]` to the lines of a scripted agent, and the mistakes in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from affray.agents.scripted import NOWHERE, Line
+from affray.scenarios import models
+from affray.scenarios.loading import Scenario
+from affray.scenarios.objectives import names_of
+from affray.scenarios.problems import Problem
+from affray.sim.abilities.expressions import parse_condition
+from affray.sim.encounter import Encounter, Slot
+from affray.sim.options import ATTACK, PASS, Action
+from affray.sim.schema import suggest
+
+DEEDS = ("attack", "engage", "approach", "hold", "withdraw", "wait")
+# Each way to pick a target: the order, and whether among allies.
+PICKS = {
+    **{order: (order, False) for order in ("nearest", "farthest", "weakest", "strongest")},
+    **{f"{order}_ally": (order, True) for order in ("nearest", "weakest", "strongest")},
+    "self": ("self", True),
+}
+_OF_BLOWS = ("damage", "damage_type", "hurt_by")
+
+
+def build_lines(tactics: models.Tactics, encounter: Encounter) -> list[Line]:
+    lines = []
+    for written in tactics.lines:
+        order, is_for_allies = PICKS.get(written.target or "", ("nearest", False))
+        line = Line(written.do, order)
+        line.is_for_allies = is_for_allies
+        if written.target is not None and written.target not in PICKS:
+            line.named = [
+                index
+                for index, slot in enumerate(encounter.slots)
+                if written.target in _aliases(slot, encounter)
+            ]
+        line.means = written.using or ""
+        if written.at is not None:
+            line.place = _cell(written.at, encounter)
+        if written.when is not None:
+            line.condition = parse_condition(written.when)
+        lines.append(line)
+    return lines
+
+
+def _aliases(slot: Slot, encounter: Encounter) -> tuple[str, ...]:
+    return (*names_of(slot, encounter.sides), slot.creature)
+
+
+def _cell(place: str | list[int], encounter: Encounter) -> int:
+    name = place if isinstance(place, str) else f"{place[0]},{place[1]}"
+    for number, cell in enumerate(encounter.rules.board.cells):
+        if cell.name == name and not cell.ground.blocked:
+            return number
+    return NOWHERE
+
+
+def find_mistakes(name: str, scenario: Scenario, followers: list[Slot]) -> list[Problem]:
+    """Tactics that nobody follows are checked against every unit."""
+    slots = followers or [slot for each in scenario.encounters for slot in each.slots]
+    actions = [action for slot in slots for action in slot.blueprint.menu]
+    return [
+        Problem(f"tactics.{name}.lines.{index}.{key}", text)
+        for index, line in enumerate(scenario.file.tactics[name].lines)
+        for key, text in _mistakes(line, scenario, actions)
+    ]
+
+
+def _mistakes(
+    line: models.Line, scenario: Scenario, actions: list[Action[Any]]
+) -> Iterator[tuple[str, str]]:
+    names = [action.name for action in actions if not action.tags & PASS]
+    abilities = [action.detail for action in actions if action.name == "ability"]
+    deeds = dict.fromkeys([*DEEDS, *names, *abilities])
+    if line.do not in deeds:
+        yield "do", f"its units cannot {line.do!r}; {suggest(line.do, deeds)}"
+    elif line.using is not None:
+        fitting = [
+            action
+            for action in actions
+            if (action.tags & ATTACK if line.do in DEEDS else action.name == line.do)
+        ]
+        means = dict.fromkeys(each for action in fitting for each in action.details() if each)
+        if line.using not in means:
+            yield (
+                "using",
+                f"its units have no {line.using!r} for that; {suggest(line.using, means)}",
+            )
+    units = [_aliases(slot, each) for each in scenario.encounters for slot in each.slots]
+    targets = dict.fromkeys([*PICKS, *(alias for aliases in units for alias in aliases if alias)])
+    if line.target is not None and line.target not in targets:
+        yield "target", f"there is no unit {line.target!r}; {suggest(line.target, targets)}"
+    elif line.do in ("attack", "engage") and PICKS.get(line.target or "", ("", False))[1]:
+        yield "target", "only a foe can be attacked; choose one"
+    if line.at is not None and all(_cell(line.at, each) == NOWHERE for each in scenario.encounters):
+        board = scenario.encounter.rules.board
+        areas = [cell.name for cell in board.cells] if scenario.file.board.areas else []
+        fix = suggest(line.at, areas) if areas else "write an open cell as [column, row]"
+        yield "at", f"nobody can stand at {line.at!r}; {fix}"
+    if line.when is not None:
+        yield from (("when", text) for text in _mistakes_in_condition(line.when, scenario))
+
+
+def _mistakes_in_condition(text: str, scenario: Scenario) -> Iterator[str]:
+    condition = parse_condition(text)
+    mechanics = scenario.encounter.rules.mechanics
+    abilities = [
+        each.name for creature in scenario.file.creatures.values() for each in creature.abilities
+    ]
+    known = [*mechanics.conditions, *mechanics.states, *abilities]
+    for word in condition.words("has"):
+        if word not in known:
+            yield f"unknown condition {word!r}; {suggest(word, known)}"
+    for kind in _OF_BLOWS:
+        if condition.words(kind):
+            yield f"only an ability can ask for {kind!r}; take it out"

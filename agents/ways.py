@@ -1,0 +1,51 @@
+"""Routes that agents work out for themselves."""
+
+from __future__ import annotations
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from affray.sim.battle import Battle
+from affray.sim.board import UNREACHABLE
+from affray.sim.units import Unit
+
+
+def distance_to_nearest(battle: Battle, unit: Unit, foes: list[Unit]) -> int:
+    least = UNREACHABLE
+    for foe in foes:
+        if foe.is_fighting():
+            least = min(least, battle.board.distance(unit.cell, foe.cell_known_to(unit.side)))
+    return least
+
+
+def way_out(battle: Battle, unit: Unit, foes: list[Unit], most_steps: int) -> list[int]:
+    """Step after step, each to the free cell where the foes press least."""
+    cells = vec[i64]([foe.cell_known_to(unit.side) for foe in foes if foe.is_fighting()])
+    route: list[int] = []
+    cell = unit.cell
+    least = _pressure(battle, cell, cells)
+    while len(route) < most_steps:
+        best = cell
+        for onward in battle.board.cells[cell].neighbours:
+            pressure = _pressure(battle, onward, cells)
+            is_better = pressure < least or (
+                pressure == least
+                and best != cell
+                and battle.whims.lot(unit.index, 0, onward) < battle.whims.lot(unit.index, 0, best)
+            )
+            if is_better and battle.router.seems_free(battle, unit, onward):
+                best = onward
+                least = pressure
+        if best == cell:
+            break
+        cell = best
+        route.append(cell)
+    return route
+
+
+def _pressure(battle: Battle, cell: int, foes: vec[i64]) -> i64:
+    # In whole numbers, so that the order of the foes cannot matter.
+    pressure: i64 = 0
+    for foe in foes:
+        pressure += 1_000_000 // (1 + battle.board.span(cell, foe))
+    return pressure

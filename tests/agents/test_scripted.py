@@ -1,0 +1,128 @@
+import json
+
+import pytest
+from any_system import shipped
+from tabletop import grid, road, scenario
+from watching import battles, deeds, standing_still
+
+import affray
+
+SLING = {"name": "sling", "damage": 1, "range": 12, "bonus": 9}
+MACE = {"name": "mace", "damage": 6, "bonus": 9}
+
+
+def hunter(*weapons, **stats):
+    return {"hp": 10, "ac": 3, "sw": 3, "weapons": list(weapons or [MACE]), **stats}
+
+
+def with_lines(*lines, **tactics):
+    """Ann follows the lines against three who stand still."""
+    blue = {
+        "near": (hunter(hp=90), [3, 1]),
+        "leader": (hunter(MACE | {"damage": 9}, hp=90), [6, 1]),
+        "far": (hunter(hp=90), [11, 1]),
+    }
+    red = {"ann": (hunter(SLING, MACE), [2, 1])}
+    document = scenario("shroud", grid(*["." * 12] * 3), red=red, blue=blue) | {"max_rounds": 2}
+    document["sides"]["red"]["agent"] = "orders"
+    document["tactics"] = {"orders": {"lines": list(lines), "fallback": "basic", **tactics}}
+    return standing_still(document, "blue")
+
+
+def blows(document):
+    return [
+        (each["target"], each["name"]) for each in deeds(next(battles(document)), "ann", "attack")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ({"do": "attack"}, ("near", "mace")),
+        ({"do": "attack", "using": "sling"}, ("near", "sling")),
+        ({"do": "attack", "target": "leader"}, ("leader", "sling")),
+        ({"do": "attack", "target": "strongest"}, ("leader", "sling")),
+        ({"do": "attack", "target": "farthest"}, ("far", "sling")),
+        ({"do": "attack", "when": "distance > 5"}, ("far", "sling")),
+        ({"do": "engage", "target": "leader", "using": "mace"}, ("leader", "mace")),
+        ({"do": "attack", "target": "leader", "using": "mace"}, ("near", "sling")),
+    ],
+)
+def test_a_line_picks_its_target_and_weapon_or_else_the_fallback_plays(line, first):
+    assert blows(with_lines(line))[0] == first
+
+
+def test_the_first_applicable_line_wins():
+    finish = {"do": "attack", "target": "weakest", "using": "sling", "when": "target.health < 1"}
+    assert (
+        blows(with_lines(finish, {"do": "attack", "target": "far"}, {"do": "attack"}))
+        == [("far", "sling")] * 2
+    )
+
+
+def test_a_system_s_own_action_goes_by_its_name():
+    events = next(battles(with_lines({"do": "distract", "target": "leader"})))
+    assert deeds(events, "ann", "action")[0] | {"name": "distract", "target": "leader"} in events
+
+
+@pytest.mark.parametrize("system", ["shroud", "terra", "rhod", "heroes3d6", "winterdawn"])
+@pytest.mark.parametrize("kind", ["grid", "areas"])
+def test_holding_a_place_and_withdrawing_work_in_every_system(system, kind):
+    creature = {"extend": shipped(system)["party"][0]}
+    board = grid(*["." * 9] * 3) if kind == "grid" else road("0,1", "3,1", "4,1", "door", "8,1")
+    start, door, foe = ([3, 1], [5, 0], [8, 1]) if kind == "grid" else ("3,1", "door", "8,1")
+    document = scenario(
+        system, board, red={"ann": (creature, start)}, blue={"bob": (creature, foe)}
+    )
+    lines = [{"do": "withdraw", "when": "round > 3"}, {"do": "hold", "at": door}]
+    document |= {"max_rounds": 8, "tactics": {"sentry": {"lines": lines}}}
+    events = next(battles(standing_still(document, "blue"), red="sentry"))
+    assert deeds(events, "ann", "move", 3)[-1]["to"] in ("5,0", "door")
+    assert deeds(events, "ann", "move")[-1]["to"].startswith("0,")
+
+
+def test_a_line_that_never_fired_is_reported_after_the_run():
+    document = with_lines({"do": "withdraw", "when": "self.health < 0.5"}, {"do": "attack"})
+    with pytest.warns(
+        affray.ScenarioWarning, match=r"orders\.lines\.0: this line never fired"
+    ) as told:
+        run = affray.run(document, 300, seed=1, jobs=2)
+    assert len(told) == 1
+    assert run.summary["lines_fired"]["orders"] == [0, 600]
+    assert "never fired" in run.summary["warnings"][0]
+
+
+def test_an_agent_for_one_unit_is_logged_and_yields_to_a_side_s_on_the_command_line():
+    document = with_lines({"do": "attack"})
+    document["sides"]["blue"]["units"]["far"]["agent"] = "coward"
+    run = affray.run(document, 1, seed=1, agents={"blue.near": "brute(skill=0.5)"})
+    assert run.units["agent"].to_pylist() == ["orders", "brute(skill=0.5)", "statue", "coward"]
+    assert "far: coward" in str(run)
+    stored = json.loads((run.folder / "run.json").read_text())["scenario"]
+    assert affray.run(stored, 1, seed=1).events.equals(run.events)
+    assert (
+        affray.check(document, agents={"blue": "basic"}).units["agent"].to_pylist()[1:]
+        == ["basic"] * 3
+    )
+
+
+@pytest.mark.parametrize(
+    ("document", "message"),
+    [
+        (with_lines({"do": "atack"}), "tactics.orders.lines.0.do: .* did you mean 'attack'"),
+        (with_lines({"do": "attack", "target": "leeder"}), "target: .* did you mean 'leader'"),
+        (with_lines({"do": "attack", "target": "self"}), "only a foe"),
+        (with_lines({"do": "attack", "using": "slang"}), "using: .* did you mean 'sling'"),
+        (with_lines({"do": "attack", "at": [0, 0]}), "only 'hold' has a place"),
+        (with_lines({"do": "hold", "at": [40, 0]}), "at: nobody can stand"),
+        (with_lines({"do": "wait", "when": "self.helth < 1"}), "when: .* did you mean 'health'"),
+        (with_lines({"do": "wait", "when": "self.has('distractd')"}), "did you mean 'distracted'"),
+        (with_lines({"do": "wait", "when": "damage > 1"}), "only an ability"),
+        (with_lines(fallback="basik"), "tactics.orders: .* did you mean 'basic'"),
+        (with_lines(fallback="orders"), "break the cycle"),
+        (with_lines(fallback="brute", settings={"skil": 1}), "did you mean 'skill'"),
+    ],
+)
+def test_a_mistake_is_reported_at_load(document, message):
+    with pytest.raises(affray.InputError, match=message):
+        affray.check(document)

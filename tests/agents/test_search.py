@@ -1,0 +1,109 @@
+import heroes_table
+import pytest
+import rhod_table
+from tabletop import HALL, scenario
+from watching import battles, deeds
+
+from affray.agents.built_in import built_in
+from affray.scenarios.loading import load
+from affray.sim.batch import Batch
+from affray.sim.decisions import ACTION, FunctionAgent
+from affray.sim.dice import Dice, Key
+
+BASIC = built_in("basic")
+HEROES = scenario(
+    "heroes3d6",
+    HALL,
+    red={"ann": (heroes_table.hero(), "hall")},
+    blue={"bob": (heroes_table.hero(), "hall")},
+)
+HIDING = scenario(
+    "rhod",
+    rhod_table.FLOOR,
+    red={"ann": (rhod_table.fighter(), [0, 0])},
+    blue={"bob": (rhod_table.fighter(dexterity=18), [3, 2])},
+)
+
+
+class Seen(Exception):
+    pass
+
+
+def bob_s_thoughts(
+    document, ann=BASIC, prepare=lambda battle: None, just_before=lambda battle: None
+):
+    """All that search notes about Bob's first action, and what it chooses."""
+    search = built_in("search", {"rollouts": 24})
+
+    def look(decision):
+        if decision.kind != ACTION:
+            return BASIC.choose(decision)
+        just_before(decision.battle)
+        decision.notes = []
+        chosen = search.choose(decision)
+        raise Seen(repr(chosen), [(repr(n.option), n.score, n.remark) for n in decision.notes])
+
+    agents = [ann, FunctionAgent("bob", look, forks=True)]
+    battle = Batch(load(document).encounter, agents, 1).begin(0, False)
+    prepare(battle)
+    with pytest.raises(Seen) as seen:
+        battle.run()
+    assert any(score for _, score, _ in seen.value.args[1]), "it rolled nothing out"
+    return seen.value.args
+
+
+def test_it_cannot_see_future_dice():
+    def other_dice(battle):
+        battle.dice = Dice(Key("another future"), 0, battle.encounter.owners)
+
+    def other_whims(battle):
+        battle.whims = Dice(Key("another mind"), 0, battle.encounter.owners)
+
+    assert bob_s_thoughts(HEROES, prepare=other_dice) == bob_s_thoughts(HEROES)
+    assert bob_s_thoughts(HEROES, prepare=other_whims) != bob_s_thoughts(HEROES)
+
+
+def test_it_cannot_see_secret_declarations():
+    idle = FunctionAgent("idle", lambda decision: decision.options()[0])
+    assert bob_s_thoughts(HEROES, idle) == bob_s_thoughts(HEROES)
+
+
+def test_it_cannot_see_a_hidden_foe():
+    idle = FunctionAgent("idle", lambda decision: decision.options()[0])
+
+    def hide_ann_at(cell):
+        def prepare(battle):
+            battle.units[0].last_seen, battle.units[0].cell = 0, cell
+
+        return prepare
+
+    assert bob_s_thoughts(HIDING, idle, hide_ann_at(1)) == bob_s_thoughts(
+        HIDING, idle, hide_ann_at(50)
+    )
+
+
+def test_with_no_rollouts_it_is_the_tactician_and_with_some_it_repeats():
+    assert list(battles(HEROES, 3, red="search(rollouts=0)")) == list(battles(HEROES, 3))
+    assert list(battles(HEROES, red="search(rollouts=16)")) == list(
+        battles(HEROES, red="search(rollouts=16)")
+    )
+
+
+def test_it_overrules_the_tactician_where_the_future_shows_better():
+    """Forecasts cannot see that killing the egg hatches a monster."""
+    axe = {"name": "axe", "damage": 5, "bonus": 9}
+    hatch = {"name": "hatch", "trigger": "death", "effects": [{"summon": "monster"}]}
+    body = {"ac": 3, "sw": 9, "weapons": [axe | {"damage": 1}]}
+    blue = {
+        "egg": (body | {"hp": 1, "abilities": [hatch]}, "hall"),
+        "bob": (body | {"hp": 10}, "hall"),
+    }
+    document = scenario(
+        "shroud", HALL, red={"ann": (body | {"hp": 30, "weapons": [axe]}, "hall")}, blue=blue
+    )
+    document["creatures"]["monster"] = body | {"hp": 10, "weapons": [axe | {"damage": 8}]}
+
+    def first_target(agent):
+        return deeds(next(battles(document, red=agent, blue="basic")), "ann", "attack")[0]["target"]
+
+    assert (first_target("tactician"), first_target("search")) == ("egg", "bob")
