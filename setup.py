@@ -29,7 +29,8 @@ INTERPRETED = (
     "tactics.py",
 )
 STAGE = Path("build", "mypyc")
-INLINE_ACROSS_FILES = "-flto=auto"
+# Each is used if the compiler takes it: inline across files, and call Python directly.
+FASTER = ("-flto=auto", "-fno-plt")
 
 
 def say(message: str) -> None:
@@ -99,9 +100,8 @@ def extensions() -> list[Extension]:
         flags = [flag for flag in engine.extra_compile_args if flag != "-Werror"]
         # Fused multiplies would make forecasts differ from the interpreter's.
         flags.append("-ffp-contract=off")
-        if can_build(INLINE_ACROSS_FILES):
-            flags.append(INLINE_ACROSS_FILES)
-            engine.extra_link_args = flags
+        flags += [flag for flag in FASTER if can_build(flag)]
+        engine.extra_link_args = flags
         for extension in built:
             extension.extra_compile_args = flags if extension is engine else ["-O0", "-g0"]
     return built

@@ -23,7 +23,7 @@ DESCRIPTIONS: dict[str, str] = {
     "random": "picks evenly among the options of every decision",
 }
 
-_SEARCH = {"rollouts": 64, "candidates": 3, "horizon": 1}
+_SEARCH = {"rollouts": 48, "candidates": 4, "horizon": 1}
 _HEAVIEST = 100.0
 _LIMITS = {
     **dict.fromkeys(("skill", "spread", "withdraw_below", "leave_below"), (0.0, 1.0)),

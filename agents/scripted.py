@@ -106,7 +106,7 @@ def _targets(decision: Decision, line: Line) -> list[Unit]:
             rank = -round(dossier_on(battle.encounter).profiles[other.index].offence, 9)
         elif line.order == "farthest":
             rank = -float(distance)
-        ranked.append((rank, distance, battle.whims.lot(other.index, 0, 0), other.index))
+        ranked.append((rank, distance, battle.whims.rank(other.index), other.index))
     return [battle.units[index] for _, _, _, index in sorted(ranked)]
 
 

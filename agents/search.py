@@ -5,50 +5,56 @@ from __future__ import annotations
 from math import sqrt
 from typing import Final, final
 
+from affray.agents.rollouts import prospects, roll_out
 from affray.agents.tactician.agent import Tactician
-from affray.agents.tactician.dossier import dossier_on
 from affray.agents.tactician.weights import Weights
-from affray.sim.battle import Battle
 from affray.sim.decisions import ACTION, Agent, Decision, Note
-from affray.sim.endings import ONGOING
-from affray.sim.forks import fork
-from affray.sim.options import Option
-from affray.sim.units import NOBODY
+from affray.sim.options import ANYWHERE, Option
 
 _FUTURES: Final = 1_000_000_000
-_FIRST_LOOK: Final = 4  # futures, before any candidate is dropped
+_FEWEST_RESULTS: Final = 4  # from which a standard error is believed
+_HOPELESS: Final = -1.0  # standard errors
+_SETTLED: Final = 0.03  # prospects this near to 0 or 1 are not worth a search
+_FAR_BEHIND: Final = 0.6  # of the best score
+_SMALL_SCORE: Final = 0.05
 _ROUNDING: Final = 1e-9
 
 
 @final
-class Candidate:
-    """An option, and by how much it beat the tactician's choice in each future."""
+class Rival:
+    """An option, and by how much it beat the tactician's choice on the same dice."""
 
     def __init__(self, option: Option) -> None:
         self.option = option
-        self.rollouts = 0
+        self.results = 0
         self.total = 0.0
         self.squares = 0.0
 
-    def add(self, lead: float) -> None:
-        self.rollouts += 1
-        self.total += lead
-        self.squares += lead * lead
+    def add(self, results: list[float], par: list[float]) -> None:
+        for result, usual in zip(results, par, strict=True):
+            self.results += 1
+            self.total += result - usual
+            self.squares += (result - usual) * (result - usual)
 
     def lead(self) -> float:
-        return self.total / self.rollouts
+        return self.total / max(1, self.results)
 
     def standard_error(self) -> float:
+        if self.results < _FEWEST_RESULTS:
+            return 1.0
         spread = max(0.0, self.squares - self.total * self.lead())
-        return sqrt(spread / (self.rollouts * max(1, self.rollouts - 1))) + _ROUNDING
+        return sqrt(spread / (self.results * (self.results - 1))) + _ROUNDING
+
+    def has_hope(self) -> bool:
+        makes_no_difference = self.results >= _FEWEST_RESULTS and self.squares == 0.0
+        return not makes_no_difference and self.lead() > _HOPELESS * self.standard_error()
 
 
 @final
 class Search(Agent):
-    """Rolls out the tactician's best few options on the same dice, at most `rollouts` times in all.
+    """Races the tactician's best `candidates` for an action, in at most `rollouts` rollouts.
 
-    It overrules the tactician only on a lead of one standard error. A rollout stops `horizon`
-    rounds on, and is then judged by the strength that each side has left.
+    It overrules the tactician only on a lead of one standard error.
     """
 
     def __init__(
@@ -60,114 +66,77 @@ class Search(Agent):
         self.rollouts = rollouts
         self.candidates = candidates
         self.horizon = horizon
-        self.margin = 1.0
-        self.drop = 0.5
-        self.gap = 100.0
-        self.kinds = 0
 
     def choose(self, decision: Decision) -> Option:
+        if decision.kind != ACTION or self.rollouts == 0 or _is_settled(decision):
+            return self.tactician.choose(decision)
         wanted = decision.notes
-        notes: list[Note] = []
-        decision.notes = notes
-        usual = self.scout.choose(decision)
+        ideas: list[Note] = []
+        decision.notes = None
+        usual = self.tactician.choose(decision)
+        decision.notes = ideas
+        self.scout.choose(decision)
         decision.notes = wanted
-        if decision.kind != ACTION and self.kinds == 0:
-            return usual
-        rivals = [
-            Candidate(option) for option in _rivals(notes, usual, self.candidates - 1, self.gap)
-        ]
-        best = self._best_of(decision, usual, rivals) if rivals else None
+        rivals = [Rival(option) for option in self._shortlist(decision, ideas, usual)]
+        finalists = self._race(decision, usual, rivals)
         decision.note(usual, 0.0, "the tactician's choice")
         for rival in rivals if wanted is not None else []:
-            if rival.rollouts > 0:
-                remark = f"standard error {rival.standard_error():.3f}, {rival.rollouts} rollouts"
-                decision.note(rival.option, rival.lead(), remark)
-        return usual if best is None else best.option
+            remark = f"standard error {rival.standard_error():.3f} from {rival.results} results"
+            decision.note(rival.option, rival.lead(), remark)
+        is_overruled = finalists and finalists[0].lead() > finalists[0].standard_error()
+        return finalists[0].option if is_overruled else usual
 
-    def _best_of(
-        self, decision: Decision, usual: Option, rivals: list[Candidate]
-    ) -> Candidate | None:
-        """The one that clearly beats the usual choice. Those that fall behind are dropped early."""
+    def _shortlist(self, decision: Decision, ideas: list[Note], usual: Option) -> list[Option]:
+        """The best scored of the options that differ in what they do."""
+        ranked = sorted([(-round(note.score or 0.0, 9), place) for place, note in enumerate(ideas)])
+        top = -ranked[0][0]
+        chosen = [usual]
+        for score, place in ranked:
+            option = ideas[place].option
+            has_room = len(chosen) < self.candidates
+            if decision.is_secret:
+                # No forecast sees that a move can make foes' declared attacks miss.
+                is_dodge = option.action.tags & ANYWHERE != 0
+                is_wanted = has_room or (is_dodge and len(chosen) < 2 * self.candidates)
+            else:
+                is_wanted = has_room and top + score <= _FAR_BEHIND * max(top, _SMALL_SCORE)
+            if is_wanted and not any(_are_alike(option, other) for other in chosen):
+                chosen.append(option)
+        return chosen[1:]
+
+    def _race(self, decision: Decision, usual: Option, rivals: list[Rival]) -> list[Rival]:
+        """Successive halving: each heat has an even share of the budget. The best comes first."""
         agents: list[Agent] = [self.tactician] * len(decision.battle.units)
         left = self.rollouts
-        while rivals and left > len(rivals):
-            future = decision.roll(_FUTURES)
-            par = self._roll_out(decision, usual, agents, future)
-            for rival in rivals:
-                rival.add(self._roll_out(decision, rival.option, agents, future) - par)
-            left -= 1 + len(rivals)
-            if rivals[0].rollouts >= _FIRST_LOOK:
-                rivals = [
-                    rival
-                    for rival in rivals
-                    if rival.lead() > -self.drop * rival.standard_error() and rival.squares > 0.0
-                ]
-        best: Candidate | None = None
-        most = 0.0
-        for rival in rivals:
-            if (
-                rival.rollouts >= _FIRST_LOOK
-                and rival.lead() - self.margin * rival.standard_error() > most
-            ):
-                best = rival
-                most = rival.lead() - self.margin * rival.standard_error()
-        return best
-
-    def _roll_out(
-        self, decision: Decision, option: Option, agents: list[Agent], future: int
-    ) -> float:
-        parent = decision.battle
-        battle = fork(decision, option, agents, future)
-        # Strength says nothing of who will achieve an objective.
-        last = parent.round + self.horizon
-        if parent.encounter.objectives:
-            battle.run()
-        while battle.end == ONGOING:
-            due = battle.agenda.entries[-1]
-            if due.round > last or (due.round == last and due.tick >= parent.tick):
-                break
-            battle.advance()
-        return _prospects(battle, decision.unit.side)
+        heats = len(rivals).bit_length()
+        while rivals and heats > 0:
+            for _ in range(max(1, left // heats // (1 + len(rivals)))):
+                if not rivals or left <= len(rivals):
+                    break
+                future = decision.roll(_FUTURES)
+                par = roll_out(decision, usual, agents, future, self.horizon)
+                for rival in rivals:
+                    rival.add(roll_out(decision, rival.option, agents, future, self.horizon), par)
+                left -= 1 + len(rivals)
+                rivals = [rival for rival in rivals if rival.has_hope()]
+            heats -= 1
+            rivals = sorted(rivals, key=_shortfall)[: max(1, (1 << heats) - 1)]
+        return rivals
 
 
-def _rivals(notes: list[Note], usual: Option, count: int, gap: float) -> list[Option]:
-    """The best scored of the other options that differ in what they do."""
-    ranked = [(-round(note.score or 0.0, 9), place) for place, note in enumerate(notes)]
-    chosen = [usual]
-    top = max([note.score or 0.0 for note in notes] or [0.0])
-    for score, place in sorted(ranked):
-        option = notes[place].option
-        if top + score > gap * max(top, 0.05):
-            break
-        if len(chosen) <= count and not any(_are_alike(option, other) for other in chosen):
-            chosen.append(option)
-    return chosen[1:]
+def _shortfall(rival: Rival) -> float:
+    return -round(rival.lead(), 9)
+
+
+def _is_settled(decision: Decision) -> bool:
+    battle = decision.battle
+    share = prospects(battle, decision.unit.side)
+    return not battle.encounter.objectives and min(share, 1.0 - share) < _SETTLED
 
 
 def _are_alike(one: Option, other: Option) -> bool:
     if one.route and other.route:
-        return one.route[-1] == other.route[-1] and one.cost == other.cost
+        is_same_way = one.route[-1] == other.route[-1] and one.cost == other.cost
+        return is_same_way and (one.action.tags ^ other.action.tags) & ANYWHERE == 0
     is_same_deed = one.action is other.action and one.detail == other.detail
     return is_same_deed and one.target == other.target and one.amount == other.amount
-
-
-def _prospects(battle: Battle, side: int) -> float:
-    """From 0 for a loss to 1 for a win: the side's share of all the strength that is left."""
-    if battle.end != ONGOING:
-        return 0.5 if battle.winner == NOBODY else 1.0 if battle.winner == side else 0.0
-    profiles = dossier_on(battle.encounter).profiles
-    own_offence = own_toughness = foe_offence = foe_toughness = _ROUNDING
-    for unit in battle.units:
-        profile = profiles[unit.index]
-        is_awaited = battle.encounter.slots[unit.index].arrives > battle.round
-        if not (unit.is_fighting() or is_awaited):
-            continue
-        power = 1.0 if is_awaited else unit.staying_power()
-        if unit.side == side:
-            own_offence += profile.offence * (1.0 + power)
-            own_toughness += profile.toughness * power
-        else:
-            foe_offence += profile.offence * (1.0 + power)
-            foe_toughness += profile.toughness * power
-    own = own_offence * own_toughness
-    return own / (own + foe_offence * foe_toughness)

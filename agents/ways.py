@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from affray.sim.battle import Battle
-from affray.sim.board import UNREACHABLE
+from affray.sim.board import AREAS, UNREACHABLE
 from affray.sim.units import Unit
+
+_CELLS_A_STRIDE: Final = 6.0
+
+
+def stride(battle: Battle) -> float:
+    """About how far a unit goes in a turn."""
+    return 1.0 if battle.board.kind == AREAS else _CELLS_A_STRIDE
 
 
 def distance_to_nearest(battle: Battle, unit: Unit, foes: list[Unit]) -> int:

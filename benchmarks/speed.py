@@ -21,6 +21,8 @@ AFFRAY = str(Path(sys.executable).with_name("affray"))
 FIGHT = str(HERE / "skirmish.toml")
 
 TARGET_RATIO = 3
+TARGET_TACTICIAN_RATIO = 1
+TARGET_SEARCH_SECONDS = 2
 TARGET_MEGABYTES = 300
 TARGET_HELP_SECONDS = 0.3
 
@@ -46,9 +48,16 @@ def measure(*command: str) -> Usage:
     return Usage(output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
 
 
-def run_affray(battles: int) -> Usage:
+def run_script(battles: int) -> float:
+    """Its battles a second."""
+    script = measure(sys.executable, str(HERE / "baseline.py"), str(battles))
+    return float(json.loads(script.output)["battles_per_s"])
+
+
+def run_affray(battles: int, red: str = "basic", blue: str = "basic") -> Usage:
     with tempfile.TemporaryDirectory() as folder:
         options = ["-n", str(battles), "--seed", "1", "--jobs", "1", "--json"]
+        options += ["--agent", f"red={red}", "--agent", f"blue={blue}"]
         return measure(AFFRAY, "run", FIGHT, *options, "--out", folder)
 
 
@@ -62,25 +71,39 @@ def main() -> int:
     parser.add_argument("--battles", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    ratios, peaks = [], []
+    ratios, thoughtful_ratios, peaks = [], [], []
     # The two take turns, so that a busy moment on the machine slows both.
     for _ in range(arguments.repeats):
-        script = measure(sys.executable, str(HERE / "baseline.py"), str(arguments.battles // 5))
-        script_rate = json.loads(script.output)["battles_per_s"]
+        before = run_script(arguments.battles // 5)
+        thoughtful = run_affray(arguments.battles // 2, "tactician", "tactician")
+        script_rate = run_script(arguments.battles // 5)
+        thoughtful_rate = arguments.battles // 2 / thoughtful.cpu_seconds
+        thoughtful_ratios.append(thoughtful_rate / statistics.harmonic_mean([before, script_rate]))
         ours = run_affray(arguments.battles)
         summary = json.loads(ours.output)
         # Affray's time includes its start and its Parquet; the script times only its loop.
         rate = arguments.battles / ours.cpu_seconds
         ratios.append(rate / script_rate)
-        peaks.append(ours.megabytes)
+        peaks += [ours.megabytes, thoughtful.megabytes]
         print(
             f"script {script_rate:,.0f} battles/s, {summary['engine']} Affray {rate:,.0f}: "
-            f"{ratios[-1]:.2f} times, {ours.megabytes:.0f} MB, checksum {checksum(summary)}"
+            f"{ratios[-1]:.2f} times, {ours.megabytes:.0f} MB, checksum {checksum(summary)}; "
+            f"tactician {thoughtful_rate:,.0f}: {thoughtful_ratios[-1]:.2f} times"
         )
     ratio = statistics.median(ratios)
+    thoughtful_ratio = statistics.median(thoughtful_ratios)
+    searching = run_affray(40, "search", "tactician").cpu_seconds / 40
     wait = statistics.median(measure(AFFRAY, "--help").seconds for _ in range(9))
     verdicts = [
         (ratio >= TARGET_RATIO, f"{ratio:.2f} times the script (at least {TARGET_RATIO})"),
+        (
+            thoughtful_ratio >= TARGET_TACTICIAN_RATIO,
+            f"{thoughtful_ratio:.2f} times with tactician (at least {TARGET_TACTICIAN_RATIO})",
+        ),
+        (
+            searching < TARGET_SEARCH_SECONDS,
+            f"{searching:.2f} s a battle with search (under {TARGET_SEARCH_SECONDS})",
+        ),
         (max(peaks) < TARGET_MEGABYTES, f"{max(peaks):.0f} MB at peak (under {TARGET_MEGABYTES})"),
         (wait < TARGET_HELP_SECONDS, f"{wait:.2f} s for --help (under {TARGET_HELP_SECONDS})"),
     ]

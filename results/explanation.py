@@ -95,5 +95,6 @@ def _weighed(row: Row) -> str:
     figures = [
         f"{name} {row[name]:.0%}" for name in _FIGURES if abs(row[name] - usual[name]) >= 0.005
     ]
-    notes = ", ".join([*filter(None, [row["remark"]]), *figures])
+    cost = f"cost {row['cost']}" if row["cost"] > 1 else None
+    notes = ", ".join([*filter(None, [row["remark"], cost]), *figures])
     return f"{score}{_label(row)}{f': {notes}' if notes else ''}"

@@ -49,6 +49,25 @@ class Note:
 
 @final
 @mypyc_attr(acyclic=True)
+class Declaration:
+    """An attack that is declared but not yet made, by a clone of the unit as it will then be."""
+
+    def __init__(self, attacker: Unit, option: Option) -> None:
+        self.attacker = attacker
+        self.option = option
+        self._harm = -1.0
+
+    def harm(self, battle: Battle) -> float:
+        if self._harm < 0.0:
+            self._harm = full_forecast(battle, self.attacker, self.option).harm
+        return self._harm
+
+
+_NO_DECLARATIONS: Final[list[Declaration]] = []
+
+
+@final
+@mypyc_attr(acyclic=True)
 class Decision:
     """A choice for one unit. Outside a menu of actions, the first option is the plainest.
 
@@ -64,6 +83,7 @@ class Decision:
         self.event: Event[Any] | None = None  # what a reaction would answer
         self.is_secret = False
         self.declared = _NO_OPTIONS  # the unit's earlier declarations this round
+        self.coming = _NO_DECLARATIONS  # its side's attacks that are declared so far
         self.notes: list[Note] | None = None  # kept only for one who wants to know
         self._options: list[Option] | None = None
         self._found: list[Option] | None = None
@@ -256,23 +276,30 @@ class FunctionAgent(Agent):
 
 
 def choose_action(
-    battle: Battle, unit: Unit, menu: list[Action[Any]], declared: list[Option] | None = None
+    battle: Battle,
+    unit: Unit,
+    menu: list[Action[Any]],
+    declared: list[Option] | None = None,
+    coming: list[Declaration] = _NO_DECLARATIONS,
 ) -> Option:
     """Ask what to do, then whom or where. With `declared`, the choice is a secret declaration."""
     decision = Decision(battle, unit, ACTION)
     decision.menu = menu
-    option = _decide_with(battle, decision, declared)
+    option = _decide_with(decision, declared, coming)
     if option.is_open:
         further = Decision(battle, unit, TARGET).among(option.action.options(battle, unit))
-        option = _decide_with(battle, further, declared)
+        option = _decide_with(further, declared, coming)
     return option
 
 
-def _decide_with(battle: Battle, decision: Decision, declared: list[Option] | None) -> Option:
+def _decide_with(
+    decision: Decision, declared: list[Option] | None, coming: list[Declaration]
+) -> Option:
     if declared is not None:
         decision.is_secret = True
         decision.declared = declared
-    return battle.decide(decision)
+        decision.coming = coming
+    return decision.battle.decide(decision)
 
 
 def choose(

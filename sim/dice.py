@@ -113,6 +113,10 @@ class Dice:
         drawn = mix(mix(self.d ^ self.owners[owner].a) + i64(occasion))
         return int(mix(mix(drawn ^ self.c) + i64(candidate)) >> 2)
 
+    def rank(self, owner: int) -> int:
+        """A lot among owners, which holds for the whole battle."""
+        return int(mix(self.d ^ self.owners[owner].a) >> 2)
+
     def clone(self) -> Dice:
         twin = Dice(self.seed, self.battle, self.owners)
         twin.streams = [None if stream is None else stream.clone() for stream in self.streams]

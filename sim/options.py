@@ -50,6 +50,7 @@ TAG_NAMES: Final = (
 )
 
 NO_ROUTE: Final[list[int]] = []
+_LONG_SHOT: Final = 0.02  # a lesser chance of a fall is not worth the time to weigh
 _ROUNDING: Final = 1e-9
 
 U = TypeVar("U", bound=Unit)
@@ -301,7 +302,7 @@ def weigh_condition(
 
 def weigh_finish(battle: Battle, side: int, target: Unit, forecast: Forecast) -> None:
     """Add to a forecast the harm that its target will not deal if it falls."""
-    if forecast.finish > 0.0:
+    if forecast.finish > _LONG_SHOT:
         forecast.taken -= forecast.finish * _harm_dealt(battle, side, target)
 
 

@@ -7,13 +7,13 @@ then by lot. A route lists the cells stepped into, and leaves out the start.
 from __future__ import annotations
 
 from collections.abc import Callable
-from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from affray.sim.board import STEP, UNREACHABLE, Board
+from affray.sim.heap import Heap
 from affray.sim.units import Unit
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Waypoint:
         self.costs = vec[i64]()
         self.shunned = False
         self.holder = _FREE
-        self.spent = 0
+        self.spent: i64 = 0
         # A note holds only if its stamp is the current one, so nothing needs clearing.
         self.held_stamp = 0
         self.spent_stamp = 0
@@ -69,6 +69,7 @@ class Router:
                 point.cells = append(point.cells, onward)
                 point.costs = append(point.costs, cost)
                 self._cheapest = min(self._cheapest, cost // board.span(point.cell, onward))
+        self._heap = Heap()
         self._stamp = 0
         self._held_stamp = 0
         self._spent_stamp = 0
@@ -181,9 +182,9 @@ class Router:
         self._reach = reach
         self._slack = STEP * reach + (self.board.diagonal & 1 if reach > 0 else 0)
 
-    def _estimate(self, cell: i64) -> int:
+    def _estimate(self, cell: i64) -> i64:
         """A cost that no way from here to the goal undercuts."""
-        if self._goal in (_ANY_EXIT, _NOWHERE):
+        if self._goal == _ANY_EXIT or self._goal == _NOWHERE:
             return 0
         gap = self.board.span(self._target, cell) - self._slack
         return self._cheapest * gap if gap > 0 else 0
@@ -233,10 +234,12 @@ class Router:
         stamp = self._spent_stamp = self._next_stamp()
         self._points[start].spent = 0
         self._points[start].spent_stamp = stamp
-        best = UNREACHABLE
-        heap = [self._estimate(start) << _CELL_BITS | start]
-        while heap:
-            entry: int = heappop(heap)
+        best: i64 = UNREACHABLE
+        heap = self._heap
+        heap.clear()
+        heap.push(self._estimate(start) << _CELL_BITS | start)
+        while heap.size > 0:
+            entry = heap.pop()
             if entry >> _CELL_BITS > best:
                 break
             point = self._points[entry & ((1 << _CELL_BITS) - 1)]
@@ -253,9 +256,7 @@ class Router:
                 if self._holder(onward.cell) != _FOE:
                     onward.spent = spent
                     onward.spent_stamp = stamp
-                    heappush(
-                        heap, (spent + self._estimate(onward.cell)) << _CELL_BITS | onward.cell
-                    )
+                    heap.push((spent + self._estimate(onward.cell)) << _CELL_BITS | onward.cell)
         return best
 
     def _trace(self, battle: Battle, unit: Unit, total: int, searched: bool) -> list[int]:
@@ -282,7 +283,7 @@ class Router:
         self, battle: Battle, unit: Unit, point: Waypoint, total: int, searched: bool, stamp: int
     ) -> Waypoint | None:
         best: Waypoint | None = None
-        best_spent = 0
+        best_spent: i64 = 0
         best_off_line: i64 = 0
         for index, onward in enumerate(point.onward):
             spent = point.spent + point.costs[index]

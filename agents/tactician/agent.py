@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.agents.tactician.appraisal import Appraisal
-from affray.agents.tactician.dossier import dossier_on
+from affray.agents.tactician.attacking import await_a_foe, weigh_attacks, weigh_last_resorts
+from affray.agents.tactician.moving import weigh_approaches, weigh_moves
+from affray.agents.tactician.setting_up import weigh_set_ups
 from affray.agents.tactician.turn import Turn
 from affray.agents.tactician.weights import Weights
 from affray.sim.decisions import ACTION, REACTION, Agent, Decision
-from affray.sim.options import LEAVE, Option
+from affray.sim.options import LEAVE, PASS, Option
 
 _BLUNDER_DIE: Final = 1_000_000
 _MOST_BLUNDERS: Final = 0.75  # the share of its choices, with no skill at all
@@ -35,14 +37,28 @@ class Tactician(Agent):
             option = options[decision.roll(len(options)) - 1]
             decision.note(option, None, "a blunder")
             return option
-        battle = decision.battle
-        dossier = dossier_on(battle.encounter)
-        view = Appraisal(battle, decision.unit, dossier, self.weights, self.misjudgement)
-        return (
-            Turn(decision, view, self.is_thorough).choose()
-            if decision.kind == ACTION
-            else _pick(decision, view)
-        )
+        view = Appraisal(decision, self.weights, self.misjudgement)
+        if decision.kind == ACTION:
+            return _act(Turn(decision, view, self.is_thorough))
+        return _pick(decision, view)
+
+
+def _act(turn: Turn) -> Option:
+    weigh_attacks(turn)
+    weigh_approaches(turn)
+    weigh_moves(turn)
+    has_attacks = turn.worth_of(turn.unit.action_points) > 0.0
+    if not has_attacks:
+        weigh_last_resorts(turn)
+    weigh_set_ups(turn, has_attacks or turn.is_in_reach())
+    if turn.best is None and turn.decision.is_secret:
+        turn.best = await_a_foe(turn)
+    if turn.best is not None and turn.decision.notes is None:
+        return turn.best
+    end = turn.decision.find(PASS)
+    assert end is not None
+    turn.decision.note(end, 0.0)
+    return turn.best or end
 
 
 def _pick(decision: Decision, view: Appraisal) -> Option:

@@ -12,9 +12,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
-from affray.agents.tactician.dossier import Dossier
+from affray.agents.tactician.dossier import dossier_on
 from affray.agents.tactician.weights import Weights
-from affray.sim.battle import Battle
+from affray.sim.decisions import Decision
 from affray.sim.options import HEAL, Forecast, Option
 from affray.sim.units import NOBODY, Unit
 
@@ -30,9 +30,12 @@ _LOT: Final = float(2**30)
 class Appraisal:
     """For one unit. `misjudgement` is how far off, as a share, its prices may be."""
 
-    def __init__(
-        self, battle: Battle, unit: Unit, dossier: Dossier, weights: Weights, misjudgement: float
-    ) -> None:
+    def __init__(self, decision: Decision, weights: Weights, misjudgement: float) -> None:
+        battle = decision.battle
+        unit = decision.unit
+        dossier = dossier_on(battle.encounter)
+        self.decision = decision
+        self.coming = decision.coming
         self.battle = battle
         self.unit = unit
         self.dossier = dossier
@@ -64,6 +67,10 @@ class Appraisal:
             self._prices[unit.index] = self._work_out_price(unit)
         return self._prices[unit.index]
 
+    def appeal(self, foe: Unit) -> float:
+        """What a round of attacks on it would be worth, for an average attacker."""
+        return self.price(foe) / self.dossier.profiles[foe.index].toughness
+
     def _work_out_price(self, unit: Unit) -> float:
         stake = self.dossier.stakes[unit.index]
         if not unit.is_fighting():
@@ -78,11 +85,20 @@ class Appraisal:
         price += self.weights.focus * danger / self.foe_offence
         # By a lot that allies share, so that they agree on one of two equal foes.
         whims = self.battle.whims
-        price *= 1.0 + _TINY * float(whims.lot(unit.index, 0, 0)) / _LOT
+        price *= 1.0 + _TINY * float(whims.rank(unit.index)) / _LOT
         if self.misjudgement > 0.0:
             lot = whims.lot(unit.index, self.battle.round, whims.lot(self.unit.index, 0, 1))
             price *= 1.0 + self.misjudgement * (2.0 * float(lot) / _LOT - 1.0)
-        return price * stake
+        return price * stake * self._chance_to_be_needed(unit) if self.coming else price * stake
+
+    def _chance_to_be_needed(self, foe: Unit) -> float:
+        """Roughly, that the attacks already declared on a foe will leave it standing."""
+        harm = 0.0
+        for declaration in self.coming:
+            if declaration.option.target == foe.index:
+                harm += declaration.harm(self.battle)
+        share = harm / max(_TINY, foe.staying_power())
+        return 1.0 / (1.0 + self.weights.economy * share * share * share)
 
     def value(self, option: Option, forecast: Forecast, is_certain: bool = False) -> float:
         """Unless it `is_certain`, what the forecast says of the next round is discounted."""

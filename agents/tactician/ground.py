@@ -7,13 +7,13 @@ from typing import Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.agents.tactician.appraisal import Appraisal
+from affray.agents.tactician.goals import goals_of
+from affray.agents.ways import stride
 from affray.sim.battle import Battle
-from affray.sim.board import AREAS, UNREACHABLE
-from affray.sim.objectives import Objective
+from affray.sim.board import UNREACHABLE
 from affray.sim.units import Unit
 
 MOST_HEEDED: Final = 8  # of the nearest foes, and of the nearest allies
-_CELLS_A_STRIDE: Final = 6.0
 _PANIC: Final = 4.0  # how much more cautious one who wants to withdraw is
 _LAST_STEP: Final = 1.0  # arriving is worth so many steps more
 _SLIGHT: Final = 1e-9
@@ -25,17 +25,12 @@ def nearest(battle: Battle, unit: Unit, others: list[Unit]) -> list[Unit]:
     ranked = [
         (
             battle.board.distance(unit.cell, other.cell_known_to(unit.side)),
-            battle.whims.lot(other.index, 0, 0),
+            battle.whims.rank(other.index),
             other.index,
         )
         for other in others
     ]
     return [battle.units[index] for _, _, index in sorted(ranked)[:MOST_HEEDED]]
-
-
-def stride(battle: Battle) -> float:
-    """About how far a unit goes in a turn."""
-    return 1.0 if battle.board.kind == AREAS else _CELLS_A_STRIDE
 
 
 @final
@@ -59,15 +54,7 @@ class Ground:
         unit = view.unit
         weights = view.weights
         self.view = view
-        self.allies = nearest(
-            battle,
-            unit,
-            [
-                ally
-                for ally in battle.units
-                if ally.side == unit.side and ally.index != unit.index and ally.is_fighting()
-            ],
-        )
+        self.allies = nearest(battle, unit, view.decision.allies())
         self.dangers = [
             Danger(foe, view.price(foe))
             for foe in foes
@@ -83,7 +70,7 @@ class Ground:
         if self.is_withdrawing:
             self.caution *= _PANIC
             self.eagerness = 0.0
-        self.goals = _goals(battle, unit)
+        self.goals = goals_of(battle, unit)
         self.exposure = self._exposure(unit)
         self.here = self._worth(unit, self.exposure)
 
@@ -129,37 +116,8 @@ class Ground:
                 gap = min(gap, battle.board.distance(unit.cell, ally.cell))
             worth -= weights.cohesion * view.a_round * gap / stride(battle)
         for goal in self.goals:
-            steps = goal.distance(battle, unit.cell)
+            steps = goal.objective.distance(battle, unit.cell)
             if 0 < steps < UNREACHABLE:
                 way = (steps + _LAST_STEP) / stride(battle)
-                worth -= weights.objective * view.a_round * self._urgency(goal) * way
+                worth -= weights.objective * view.a_round * goal.urgency * way
         return worth
-
-    def _urgency(self, goal: Objective) -> float:
-        """It rises as the rounds to spare run out, and is slight for another side's place."""
-        view = self.view
-        battle = view.battle
-        if goal.side != view.unit.side:
-            return 0.25 + 2.0 * goal.progress(battle) if goal.kind == "hold" else 0.1
-        if not goal.cells:
-            return 0.25
-        deadline = goal.deadline if goal.deadline > 0 else battle.encounter.max_rounds
-        needed = goal.distance(battle, view.unit.cell) / stride(battle) + goal.rounds
-        return 0.75 + 3.0 / max(1.0, deadline - battle.round + 1 - needed)
-
-
-def _goals(battle: Battle, unit: Unit) -> list[Objective]:
-    """The objectives that draw a unit somewhere."""
-    goals: list[Objective] = []
-    for objective in battle.encounter.objectives:
-        if objective.side != unit.side:
-            is_drawn = objective.kind == "hold"
-        elif objective.kind == "protect":
-            is_drawn = unit.index not in objective.units
-        else:
-            is_drawn = objective.kind == "hold" or (
-                objective.kind == "reach" and unit.index in objective.units
-            )
-        if is_drawn:
-            goals.append(objective)
-    return goals

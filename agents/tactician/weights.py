@@ -10,6 +10,7 @@ class Weights:
     def __init__(self, weights: dict[str, float]) -> None:
         self.focus = weights["focus"]
         self.finish = weights["finish"]
+        self.economy = weights["economy"]
         self.set_ups = weights["set_ups"]
         self.guard = weights["guard"]
         self.caution = weights["caution"]

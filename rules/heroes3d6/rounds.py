@@ -12,15 +12,16 @@ from affray.rules.heroes3d6.terrain import brave_terrain, peril
 from affray.rules.heroes3d6.threat import action_points, threat
 from affray.sim.agenda import FIRST_OF_RULES, Entry
 from affray.sim.battle import Battle
-from affray.sim.decisions import choose_action
+from affray.sim.decisions import Declaration, choose_action
 from affray.sim.dice import ORDER
 from affray.sim.encounter import Rules
 from affray.sim.events import TURN_STARTS, signal
-from affray.sim.options import CONTROL, DEFEND, END_TURN, MOVE, SUPPORT, Option
+from affray.sim.options import ATTACK, CONTROL, DEFEND, END_TURN, MOVE, SUPPORT, Option
 from affray.sim.units import FLEEING, NOBODY, Unit
 
 DECLARATION: Final = FIRST_OF_RULES
-RESOLUTION: Final = FIRST_OF_RULES + 1
+INITIATIVE: Final = FIRST_OF_RULES + 1
+RESOLUTION: Final = FIRST_OF_RULES + 2
 
 INITIATIVE_DIE: Final = 6
 _SETS_UP: Final = CONTROL | SUPPORT | DEFEND
@@ -39,16 +40,22 @@ class Heroes3D6(Rules):
         for unit in battle.units:
             _refresh(cast(Combatant, unit))
         battle.agenda.schedule(Entry(battle.round, 0, DECLARATION))
+        battle.agenda.schedule(Entry(battle.round, 0, INITIATIVE))
 
     def play(self, battle: Battle, entry: Entry) -> None:
         if entry.kind == RESOLUTION:
             _resolve(battle, entry.amount)
             return
+        if entry.kind == INITIATIVE:
+            _roll_initiative(battle)
+            return
         # No plan is on its unit until all are made.
-        plans = [_declare(battle, cast(Combatant, unit)) for unit in battle.units]
+        coming: list[list[Declaration]] = [[] for _ in battle.fighting]
+        plans = [
+            _declare(battle, cast(Combatant, unit), coming[unit.side]) for unit in battle.units
+        ]
         for index, plan in enumerate(plans):
             combatant_at(battle, index).plan = plan
-        _roll_initiative(battle)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(Combatant, attacker), cast(Combatant, target))
@@ -65,7 +72,7 @@ def _refresh(combatant: Combatant) -> None:
     combatant.has_braved_terrain = False
 
 
-def _declare(battle: Battle, combatant: Combatant) -> list[Option]:
+def _declare(battle: Battle, combatant: Combatant, coming: list[Declaration]) -> list[Option]:
     if not combatant.is_active() or battle.is_surprised(combatant):
         return NO_PLAN
     points = action_points(battle, combatant)
@@ -76,10 +83,12 @@ def _declare(battle: Battle, combatant: Combatant) -> list[Option]:
     ghost.action_points = points
     plan: list[Option] = []
     while ghost.action_points > 0:
-        option = choose_action(battle, ghost, ghost.creature.menu, plan)
+        option = choose_action(battle, ghost, ghost.creature.menu, plan, coming)
         if option.action is END_TURN:
             break
         plan.append(option)
+        if option.action.tags & ATTACK and option.target != NOBODY:
+            coming.append(Declaration(ghost.clone(), option))
         ghost.action_points -= option.cost
         option.action.suppose(battle, ghost, option)
     return plan

@@ -127,7 +127,7 @@ def forecast_damage(
         # Up to what it can take without a Wound, each point is worth the same.
         safe = target.armoring + target.vitality
         points = rolls.mean_within(0, safe) - rolls.at_least(safe + 1) * float(safe)
-        forecast.harm = chance * points * sheet.worth_of_a_point()
+        forecast.harm = chance * points * sheet.worth_of_a_point
         first = max(first, safe + 1)
     for rolled in range(first, rolls.high + 1):
         amount = after_resistance(target, rolled, damage_type, is_true)

@@ -63,6 +63,10 @@ class Weapon:
         self.jammed = f"{name} jammed"
 
 
+def _mean_gain(modifier: int, room: int) -> float:
+    return _HIT_DIE_ODDS.mean_within(-modifier, room - modifier)
+
+
 @final
 @mypyc_attr(acyclic=True)
 class Sheet:
@@ -86,33 +90,25 @@ class Sheet:
             + max(modifiers[STRENGTH], modifiers[CONSTITUTION]),
             BASE_DEFENCE + skills.get("will", 0) + max(modifiers[WISDOM], modifiers[CHARISMA]),
         ]
-        self._hit_die_worth = 0.0
-        self._per_point = 0.0  # worked out when first asked for
+        self._margin = float(max(1, (self.vitality + 1) >> 1))
+        self._hit_die_worth = _mean_gain(self._hardiness, self.vitality)
+        self.worth_of_a_point = 1.0 / (
+            self.armoring + self.vitality + self.hit_dice * self._hit_die_worth + self._margin
+        )
 
     def hit_die_gain(self, face: int, vitality: int) -> int:
         return min(self.vitality - vitality, max(0, face + self.modifiers[CONSTITUTION]))
 
     def mean_hit_die_gain(self, vitality: int) -> float:
-        room = self.vitality - vitality
-        return _HIT_DIE_ODDS.mean_within(-self._hardiness, room - self._hardiness)
+        return _mean_gain(self._hardiness, self.vitality - vitality)
 
     def staying_power(self, armoring: int, vitality: float, hit_dice: int, wounds: int) -> float:
         """Armoring, Vitality, what the Hit Dice restore and the margin of a killing blow."""
-        worth = self.worth_of_a_point()
-        return min(1.0, self._reserves(armoring, vitality, hit_dice, wounds) * worth)
-
-    def worth_of_a_point(self) -> float:
-        if self._per_point == 0.0:
-            self._hit_die_worth = self.mean_hit_die_gain(0)
-            full = self._reserves(self.armoring, float(self.vitality), self.hit_dice, 0)
-            self._per_point = 1.0 / full
-        return self._per_point
-
-    def _reserves(self, armoring: int, vitality: float, hit_dice: int, wounds: int) -> float:
-        margin = float(max(1, (self.vitality + 1) >> 1))
+        margin = self._margin
         if wounds > 0:
             margin *= 1.0 - float(wounds) / float(self.constitution)
-        return float(armoring) + vitality + float(hit_dice) * self._hit_die_worth + margin
+        points = float(armoring) + vitality + float(hit_dice) * self._hit_die_worth + margin
+        return min(1.0, points * self.worth_of_a_point)
 
 
 @final

@@ -160,7 +160,8 @@ class Travel(Action[Fighter]):
         return travel(battle, unit, option)
 
     def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        foresee_way(battle, ghost, option)
+        if ghost.engaged_by or ghost.stride > 0 or not option.route:
+            foresee_way(battle, ghost, option)
 
     def forecast_way(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         if not FORESEEN_MANEUVER.is_heard(battle, unit, unit):

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import affray
 from affray import rules
+from affray.agents.built_in import defaults
 from affray.cli import app
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -29,6 +30,15 @@ def test_the_commands_and_the_query_on_their_output():
 def test_the_python(capsys):
     exec(examples("commands.md", "python")[0], {"__name__": "__main__"})
     assert "Battle 7" in capsys.readouterr().out
+
+
+def test_the_agents_page(capsys):
+    exec(examples("agents.md", "python")[0], {"__name__": "__main__"})
+    assert "Bully" in capsys.readouterr().out
+    assert affray.check(tomllib.loads(examples("agents.md", "toml")[0])).units.num_rows == 6
+    page = (DOCS / "agents.md").read_text("utf-8")
+    settings = defaults("search").items()
+    assert [key for key, value in settings if f"| `{key}` | {value:g} |" not in page] == []
 
 
 def test_the_scenario_and_the_map():

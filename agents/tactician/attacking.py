@@ -1,4 +1,4 @@
-"""What a unit's action points are worth in attacks."""
+"""Weighing attacks."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
 from affray.agents.tactician.appraisal import Appraisal
-from affray.sim.options import Option, full_forecast
+from affray.agents.tactician.turn import Turn
+from affray.sim.options import ATTACK, PREPARE, Option, full_forecast
 from affray.sim.units import Unit
 
 _MOST_PLANNED: Final = 4  # attacks that differ from one to the next
@@ -63,3 +64,46 @@ def volley(
         if openings is not None:
             openings.append(Opening(option, worth + rest[points - cost]))
     return worths
+
+
+def weigh_attacks(turn: Turn) -> None:
+    unit = turn.unit
+    points = unit.action_points
+    if points < turn.view.profile.cheapest_attack:
+        return
+    foes = turn.foes
+    if points > 1 and not turn.view.profile.are_attacks_repeatable:
+        foes = turn.likeliest([foe for foe in foes if turn.can_attack(unit, foe)])
+    openings: list[Opening] = []
+    for foe in foes:
+        worths = volley(turn.view, unit, foe, openings)
+        if len(worths) > 0 and worths[points] > turn.standing[points]:
+            turn.standing = worths
+            turn.quarry = foe
+    for opening in openings:
+        turn.decision.offer(opening.option)
+        turn.consider(opening.option, opening.worth)
+
+
+def weigh_last_resorts(turn: Turn) -> None:
+    for action in turn.view.profile.last_resorts:
+        for foe in turn.likeliest(turn.foes) if turn.decision.is_usable(action) else []:
+            option = turn.decision.aim(action, foe)
+            if option is not None:
+                forecast = turn.decision.forecast(option)
+                turn.consider(option, turn.view.value(option, forecast, True))
+
+
+def await_a_foe(turn: Turn) -> Option | None:
+    """With nothing better to declare: an attack on whoever is likeliest to come."""
+    ranked = [
+        (-round(turn.battle.threat(foe, turn.unit) * turn.view.price(foe), 12), place)
+        for place, foe in enumerate(turn.foes)
+        if foe.is_fighting() and not foe.is_hidden()
+    ]
+    for _, place in sorted(ranked):
+        option = turn.decision.find(ATTACK | PREPARE, turn.foes[place])
+        if option is not None:
+            turn.decision.note(option, 0.0, "in case the foe comes")
+            return option
+    return None

@@ -1,0 +1,188 @@
+"""Weighing moves, each with the attacks that could follow it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import vec
+
+from affray.agents.tactician.attacking import volley
+from affray.agents.tactician.turn import Turn
+from affray.agents.ways import distance_to_nearest, way_out
+from affray.sim.board import AREAS
+from affray.sim.options import (
+    ANYWHERE,
+    NO_ROUTE,
+    Option,
+)
+from affray.sim.units import Unit
+
+_WORTH_A_WALK: Final = 1.1  # times the attacks that it could make without one
+_LONGEST_POLE: Final = 3  # in cells; whoever reaches further is a shooter
+_STEPS_BACK: Final = 9
+_NOBODY: Final[list[Unit]] = []
+
+
+def weigh_approaches(turn: Turn) -> None:
+    unit = turn.unit
+    profile = turn.view.profile
+    for declared in turn.decision.declared:
+        if declared.action.tags & ANYWHERE and declared.detail != "advance":
+            return  # it has chosen its ground for this round
+    foes: list[Unit] | None = None
+    for action in profile.approaches:
+        leaves_an_attack = unit.action_points - action.cost >= profile.cheapest_attack
+        if not (turn.decision.is_usable(action) and (leaves_an_attack or not turn.is_in_reach())):
+            continue
+        if foes is None:
+            foes = turn.likeliest(_worth_pursuing(turn, action.cost > 0))
+        for foe in foes:
+            option = turn.decision.aim(action, foe)
+            is_settled = option is not None and _weigh_approach(turn, option, foe)
+            if is_settled and not turn.is_thorough:
+                break
+
+
+def _worth_pursuing(turn: Turn, costs_points: bool) -> list[Unit]:
+    if turn.quarry is None or not costs_points:
+        return turn.foes
+    least = turn.standing[turn.unit.action_points] * (0.0 if turn.is_thorough else _WORTH_A_WALK)
+    view = turn.view
+    appeal = 0.0 if turn.is_thorough else view.appeal(turn.quarry)
+    return [
+        foe
+        for foe in turn.foes
+        if foe is not turn.quarry
+        and view.appeal(foe) > appeal
+        and turn.prospect(turn.unit, foe) > least
+    ]
+
+
+def _weigh_approach(turn: Turn, option: Option, foe: Unit) -> bool:
+    """With as many more of the same as it takes. Return whether it will now move."""
+    view = turn.view
+    ghost = turn.unit.clone()
+    worth = 0.0
+    headway = 0
+    leg: Option | None = option
+    while leg is not None:
+        worth += _go(turn, ghost, leg)
+        headway += len(leg.route)
+        can_go_on = 0 < leg.action.cost <= ghost.action_points - view.profile.cheapest_attack
+        leg = leg.action.aim(turn.battle, ghost, foe) if can_go_on else None
+    attacks = volley(view, ghost, foe, None)
+    if len(attacks) > 0:
+        worth += turn.ground().gain(ghost, headway if turn.quarry is None else 0)
+        turn.consider_with(option, worth, attacks)
+    elif turn.quarry is None:
+        turn.consider(option, worth + turn.ground().gain(ghost, headway))
+        _weigh_stopping_short(turn, option.route)
+    return turn.best is not None and turn.best.route is not NO_ROUTE
+
+
+def _go(turn: Turn, ghost: Unit, option: Option) -> float:
+    """Take a clone along a move, and return the worth of what befalls it on the way."""
+    action = option.action
+    way = action.forecast_way(turn.battle, ghost, option)
+    action.suppose(turn.battle, ghost, option)
+    ghost.action_points -= option.cost
+    if option.route:
+        ghost.cell = option.route[-1]
+    return turn.view.value(option, way, True) - (1.0 - way.chance) * turn.view.a_round
+
+
+def _weigh_stopping_short(turn: Turn, route: list[int]) -> None:
+    ghost = turn.unit.clone()
+    best = len(route)
+    most = 0.0
+    for steps in range(1, len(route) + 1):
+        ghost.cell = route[steps - 1]
+        gain = turn.ground().gain(ghost, steps)
+        if gain > most and turn.battle.router.seems_free(turn.battle, ghost, ghost.cell):
+            best, most = steps, gain
+    if best < len(route):
+        _weigh_route(turn, route[:best], turn.unit.action_points, "hold_back", 1)
+
+
+def weigh_moves(turn: Turn) -> None:
+    """Few turns call for more than an approach, and a look round the board is slow."""
+    battle = turn.battle
+    board = battle.board
+    unit = turn.unit
+    view = turn.view
+    moves = view.profile.moves
+    if not (moves and turn.decision.is_usable(moves[0])):
+        return
+    spare = _spare_points(turn)
+    is_shooter = unit.reach() > (0 if board.kind == AREAS else _LONGEST_POLE)
+    is_hurt = unit.health() < view.weights.withdraw_below
+    is_in_peril = battle.rules.attrition(battle, unit) > 0.0
+    looks_round = is_in_peril or (turn.is_thorough and turn.decision.is_secret)
+    has_choice = looks_round or is_shooter or is_hurt or len(battle.encounter.objectives) > 0
+    can_attack = turn.worth_of(unit.action_points) > 0.0
+    if (can_attack or spare < moves[0].cost) and not has_choice:
+        return
+    ground = turn.ground()
+    for goal in ground.goals:
+        _weigh_route(turn, goal.way, unit.action_points, "objective", 0)
+    if ground.exposure > 0.0 and ground.caution > 0.0:
+        route = way_out(
+            battle,
+            unit,
+            turn.foes,
+            _STEPS_BACK if is_hurt or unit.movement > 0 else 2 * max(1, spare),
+        )
+        _weigh_route(turn, route, max(spare, moves[0].cost), "withdraw", 0)
+        if is_hurt and unit.action_points > max(spare, moves[0].cost):
+            _weigh_route(turn, route, unit.action_points, "withdraw", 0)
+    has_features = board.has_cover or board.has_heights or board.has_odd_light
+    if looks_round or (is_shooter and (has_features or ground.exposure > 0.0)):
+        for move in moves:
+            for option in turn.decision.options_of(move):
+                _weigh_move(turn, option, 0)
+    if turn.best is None and turn.quarry is None and ground.exposure == 0.0:
+        for foe in turn.likeliest(turn.foes):
+            cell = foe.cell_known_to(unit.side)
+            route = battle.router.toward(battle, unit, cell, battle.rules.mechanics.adjacent)
+            if not is_shooter or unit.action_points >= view.profile.cheapest_attack > 0:
+                _weigh_route(turn, route, unit.action_points, "advance", 1)
+
+
+def _spare_points(turn: Turn) -> int:
+    """Those that it can spend without losing an attack."""
+    points = turn.unit.action_points
+    needed = points
+    while needed > 0 and turn.worth_of(needed - 1) >= turn.worth_of(points):
+        needed -= 1
+    return points - needed
+
+
+def _weigh_route(turn: Turn, route: list[int], points: int, reason: str, headway: int) -> None:
+    """`headway` is what each of its steps gains towards a fight."""
+    for move in turn.view.profile.moves:
+        if route and turn.decision.is_usable(move):
+            option = turn.decision.follow(move, route, points)
+            if option is not None:
+                option.detail = reason
+                _weigh_move(turn, option, headway * max(1, len(option.route)))
+
+
+def _weigh_move(turn: Turn, option: Option, headway: int) -> None:
+    battle = turn.battle
+    ghost = turn.unit.clone()
+    worth = _go(turn, ghost, option)
+    if headway == 0:
+        reach = turn.unit.reach()
+        before = max(reach, distance_to_nearest(battle, turn.unit, turn.foes))
+        headway = min(0, before - max(reach, distance_to_nearest(battle, ghost, turn.foes)))
+    worth += turn.ground().gain(ghost, headway)
+    target: Unit | None = None
+    most = 0.0
+    for foe in turn.foes if ghost.action_points >= turn.view.profile.cheapest_attack else _NOBODY:
+        if turn.can_attack(ghost, foe) and turn.prospect(ghost, foe) > most:
+            target, most = foe, turn.prospect(ghost, foe)
+    attacks = vec[float]() if target is None else volley(turn.view, ghost, target, None)
+    if len(attacks) > 0:
+        turn.consider_with(option, worth, attacks)
+    else:
+        turn.consider(option, worth)

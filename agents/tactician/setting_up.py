@@ -1,0 +1,101 @@
+"""Weighing every action that is neither an aimed attack nor a plain move."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from affray.agents.tactician.attacking import volley
+from affray.agents.tactician.dossier import UNTRIED, SetUp
+from affray.agents.tactician.turn import WORTH_DOING, Turn
+from affray.sim.options import (
+    ATTACK,
+    CONTROL,
+    DEFEND,
+    LEAVE,
+    MOVE,
+    RECOVER,
+    Action,
+    Option,
+)
+from affray.sim.units import NOBODY
+
+_BETTER_THAN_A_DRILL: Final = 1.25  # how much more a set-up may be worth in a real fight
+_BACK_IN_THE_FIGHT: Final = 0.1  # rounds of attacks; forecasts see only the next round
+
+
+def weigh_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
+    """The most promising come first, and once one of those pays, the others are passed over."""
+    has_paid = False
+    for set_up in turn.view.profile.set_ups:
+        action = set_up.action
+        is_worth_a_look = action.cost <= turn.unit.action_points and (
+            set_up.promise == UNTRIED
+            or turn.is_thorough
+            or (not has_paid and _is_promising(turn, set_up, is_in_a_fight))
+        )
+        if is_worth_a_look and turn.decision.is_usable(action):
+            score = turn.score
+            _weigh_set_up(turn, action)
+            has_paid = has_paid or turn.score > score
+
+
+def _is_promising(turn: Turn, set_up: SetUp, is_in_a_fight: bool) -> bool:
+    """In a plain fight, whether a drill says that it could beat the best choice so far."""
+    unit = turn.unit
+    if not is_in_a_fight:
+        return set_up.promise > 0.0 or turn.best is None
+    most = _BETTER_THAN_A_DRILL * set_up.promise * turn.view.a_round
+    return most + turn.worth_of(unit.action_points - set_up.action.cost) > turn.score
+
+
+def _weigh_set_up(turn: Turn, action: Action[Any]) -> None:
+    view = turn.view
+    unit = turn.unit
+    if action.tags & LEAVE:
+        if unit.health() < view.weights.leave_below:
+            turn.consider(turn.decision.options_of(action)[0], turn.score + view.own_price)
+        return
+    for option in _ways_to_use(turn, action):
+        forecast = turn.decision.forecast(option)
+        worth = view.value(option, forecast, action.tags & ATTACK != 0)
+        if action.tags & RECOVER:
+            worth += _BACK_IN_THE_FIGHT * view.a_round
+        if option.target == NOBODY and not action.tags & (MOVE | ATTACK):
+            worth += forecast.chance * _change_in_attacks(turn, option)
+        if worth > WORTH_DOING:
+            left = unit.action_points - option.cost
+            stays = action.tags & DEFEND and option.cost > 0
+            worth += turn.standing[left] if stays else turn.worth_of(left)
+        turn.consider(option, worth)
+
+
+def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:
+    """What hinders a foe is tried on just two: the best to attack, and the most dangerous."""
+    options = turn.decision.options_of(action)
+    if len(options) < 2 or not action.tags & CONTROL or options[0].target == NOBODY:
+        return options
+    dearest = fiercest = options[0]
+    most = worst = 0.0
+    for option in options:
+        foe = turn.battle.units[option.target]
+        price = turn.view.price(foe)
+        threat = turn.view.dossier.profiles[foe.index].offence * (1.0 + WORTH_DOING * price)
+        if price > most:
+            dearest, most = option, price
+        if threat > worst:
+            fiercest, worst = option, threat
+    return [dearest] if dearest is fiercest else [dearest, fiercest]
+
+
+def _change_in_attacks(turn: Turn, option: Option) -> float:
+    """What a change to the unit itself does for the rest of this turn."""
+    ghost = turn.unit.clone()
+    ghost.action_points -= option.cost
+    if ghost.action_points < turn.view.profile.cheapest_attack:
+        return 0.0
+    option.action.suppose(turn.battle, ghost, option)
+    most = 0.0
+    for foe in turn.likeliest(turn.foes) if turn.quarry is None else [turn.quarry]:
+        attacks = volley(turn.view, ghost, foe, None)
+        most = max(most, attacks[ghost.action_points] if len(attacks) > 0 else 0.0)
+    return most - turn.standing[ghost.action_points]
