@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from math import sqrt
 from typing import Final
 
 from affray.agents.tactician.dossier import dossier_on
+from affray.agents.tactician.ground import MOST_HEEDED
 from affray.sim.battle import Battle
 from affray.sim.decisions import Agent, Decision
 from affray.sim.dice import Dice, Key
 from affray.sim.endings import ONGOING
 from affray.sim.forks import fork
 from affray.sim.options import Option
-from affray.sim.units import NOBODY
+from affray.sim.units import NOBODY, Unit
 
 # Where everyone declares ahead, that is most of a rollout's work, so its dice are thrown often.
-THROWS: Final = 24
+THROWS: Final = 16
 _THROWN_AGAIN: Final = Key("thrown again")
+_OUT_OF_REACH: Final = 0.05  # what is left of a unit's readiness
 _TRACE: Final = 1e-9
 
 
@@ -50,23 +53,34 @@ def _play_on(decision: Decision, battle: Battle, horizon: int) -> float:
 
 
 def prospects(battle: Battle, side: int) -> float:
-    """From 0 for a loss to 1 for a win: the side's share of all the strength that is left."""
+    """Roughly, the side's chance to win from here."""
     if battle.end != ONGOING:
         return 0.5 if battle.winner == NOBODY else 1.0 if battle.winner == side else 0.0
-    profiles = dossier_on(battle.encounter).profiles
-    own_offence = own_toughness = foe_offence = foe_toughness = _TRACE
+    slots = battle.encounter.slots
+    own: list[Unit] = []
+    foes: list[Unit] = []
     for unit in battle.units:
-        is_awaited = battle.encounter.slots[unit.index].arrives > battle.round
-        if not (unit.is_fighting() or is_awaited):
-            continue
+        if unit.is_fighting() or slots[unit.index].arrives > battle.round:
+            (own if unit.side == side else foes).append(unit)
+    ours = _might(battle, own, foes)
+    return ours / (ours + _might(battle, foes, own))
+
+
+def _might(battle: Battle, units: list[Unit], foes: list[Unit]) -> float:
+    """A side's odds of winning go by this. The powers are a logistic fit to tacticians' battles.
+
+    With flatter odds, the side that is behind would seem to gain by putting off its defeat.
+    """
+    profiles = dossier_on(battle.encounter).profiles
+    offence = toughness = readiness = _TRACE
+    heeded = foes[:MOST_HEEDED]
+    for unit in units:
         profile = profiles[unit.index]
-        power = 1.0 if is_awaited else unit.staying_power()
-        offence = profile.offence * (1.0 + power)  # the hurt fight worse, and less long
-        if unit.side == side:
-            own_offence += offence
-            own_toughness += profile.toughness * power
-        else:
-            foe_offence += offence
-            foe_toughness += profile.toughness * power
-    own = own_offence * own_toughness
-    return own / (own + foe_offence * foe_toughness)
+        power = unit.staying_power()
+        offence += profile.offence * (1.0 + power)
+        toughness += profile.toughness * power
+        readiness += _OUT_OF_REACH * profile.offence
+        for foe in heeded if unit.is_fighting() else []:
+            readiness += battle.threat(unit, foe) * profiles[foe.index].toughness / len(heeded)
+    strength = offence * toughness
+    return strength * strength * sqrt(readiness)

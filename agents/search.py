@@ -14,7 +14,7 @@ from affray.sim.options import ANYWHERE, Option
 _FUTURES: Final = 1_000_000_000
 _FEWEST_RESULTS: Final = 4  # from which a standard error is believed
 _HOPELESS: Final = -1.0  # standard errors
-_SETTLED: Final = 0.03  # prospects this near to 0 or 1 are not worth a search
+_SETTLED: Final = 0.02  # prospects this near to 0 or 1 are not worth a search
 _FAR_BEHIND: Final = 0.6  # of the best score
 _SMALL_SCORE: Final = 0.05
 _ROUNDING: Final = 1e-9
