@@ -59,10 +59,10 @@ def _obey(decision: Decision, line: Line) -> Option | None:
         for target in candidates
         if line.condition is None or line.condition.holds(Scene(battle, unit, target))
     ]
-    # With nobody in sight, a line that names nobody is judged by the unit alone.
+    # With nobody in sight, a line that needs nobody is judged by the unit alone.
     applies = len(targets) > 0 or (
         not candidates
-        and line.named is None
+        and (line.named is None or line.deed in ("hold", "withdraw"))
         and (line.condition is None or line.condition.holds(Scene(battle, unit, unit)))
     )
     if not applies or line.place == NOWHERE:

@@ -71,6 +71,22 @@ def _mistakes(
             yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
 
 
+def find_idle(
+    name: str, creature: models.CreatureBase, blueprint: Blueprint, mechanics: Mechanics[Any]
+) -> Iterator[Problem]:
+    """Abilities that can never be used, or reach less far than their author will think."""
+    for index, ability in enumerate(creature.abilities):
+        key = f"creatures.{name}.abilities.{index}"
+        points = mechanics.most_points(blueprint, ability.trigger == "reaction")
+        if (ability.cost or 0) > points:
+            yield Problem(f"{key}.cost", f"the creature has only {points} to spend")
+        for field in ("range", "burst", "cone"):
+            if mechanics.is_on_cells and 0 < (getattr(ability, field) or 0) < mechanics.scale:
+                yield Problem(
+                    f"{key}.{field}", f"this is less than a cell, which is {mechanics.scale}"
+                )
+
+
 def add_abilities(
     blueprint: Blueprint, written: list[models.Ability], mechanics: Mechanics[Any]
 ) -> None:
@@ -117,13 +133,13 @@ def _build(model: models.Ability, mechanics: Mechanics[Any]) -> Ability:
         effect = _build_effect(written, model.name, name, mechanics)
         effect.is_own = effect.is_own or written.on == "self"
         ability.effects.append(effect)
-        if (
-            model.save is not None
-            and model.save.halves
-            and isinstance(effect, effects.Damage)
-            and not effect.is_own
-        ):
-            ability.effects_if_saved.append(effects.Damage(effect.formula, effect.damage_type, 2))
+        is_halved = model.save is not None and model.save.halves
+        if is_halved and written.damage is not None and not effect.is_own:
+            half = effects.Damage(parse(written.damage), written.type or "", 2)
+            rounds = written.rounds
+            ability.effects_if_saved.append(
+                effects.Lingering(f"{name} halved", half, rounds) if rounds else half
+            )
     if model.save is not None:
         ability.save, ability.difficulty = model.save.roll, model.save.difficulty or 0
     return ability

@@ -132,13 +132,19 @@ def _build(
     pools = [{name: int(getattr(side, name)) for name in shared} for side in stage.sides.values()]
     encounter = Encounter(rules, sides, slots, stage.max_rounds, pools)
     encounter.name = stage.name
-    encounter.objectives = build_objectives(stage.sides, slots, graph, stage.max_rounds, problems)
+    encounter.objectives = build_objectives(
+        stage.sides, slots, graph, stage.max_rounds, rules.router.shared, problems
+    )
     warnings += forces.find_cut_off(groups, graph)
     warnings += [
         Problem(f"{group.key}.arrives", "the battle is over by then")
         for group in groups
         if group.arrives > stage.max_rounds
     ]
+    for name in dict.fromkeys(slot.creature for slot in slots):
+        warnings += abilities.find_idle(
+            name, file.creatures[name], blueprints[name], rules.mechanics
+        )
     warnings += _find_idle(
         system, rules, {slot.creature: file.creatures[slot.creature] for slot in slots}
     )

@@ -19,6 +19,7 @@ def build_objectives(
     slots: list[Slot],
     graph: Graph,
     max_rounds: int,
+    are_cells_shared: bool,
     problems: list[Problem],
 ) -> list[Objective]:
     names = list(sides)
@@ -61,6 +62,15 @@ def build_objectives(
             if units and objective.count > len(units):
                 problems.append(
                     Problem(f"{key}.count", f"there are only {len(units)} such units; lower it")
+                )
+            if kind == "reach" and not are_cells_shared and objective.count > len(set(cells)) > 0:
+                text = (
+                    f"only {len(set(cells))} can stand there at once; list every cell, not corners"
+                )
+                problems.append(Problem(f"{key}.count", text))
+            if 0 < objective.deadline < objective.rounds:
+                problems.append(
+                    Problem(f"{key}.by", "that is too soon for so many rounds; raise it")
                 )
             objectives.append(objective)
     return objectives

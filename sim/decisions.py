@@ -144,8 +144,18 @@ class Decision:
             self.offer(option)
         return options
 
+    def cell_at(self, place: str | list[int]) -> int:
+        """The number of an area, by its name, or of the cell at `[column, row]`."""
+        name = place if isinstance(place, str) else ",".join([str(part) for part in place])
+        for number, cell in enumerate(self.battle.board.cells):
+            if cell.name == name:
+                return number
+        raise ValueError(f"there is no place {place!r} on this board")
+
     def move_to(self, cell: int) -> Option | None:
         """The plainest move towards any cell, or as near as there is room. Few are listed."""
+        if not 0 <= cell < len(self.battle.board.cells):
+            raise ValueError(f"there is no cell {cell}; find a place's with `cell_at`")
         router = self.battle.router
         is_free = router.seems_free(self.battle, self.unit, cell)
         route = router.toward(self.battle, self.unit, cell, 0 if is_free else 1)

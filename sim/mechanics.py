@@ -12,6 +12,7 @@ from affray.sim.units import Unit
 
 if TYPE_CHECKING:
     from affray.sim.battle import Battle
+    from affray.sim.encounter import Blueprint
 
 NO_REST: Final = 0
 SHORT_REST: Final = 1
@@ -26,6 +27,7 @@ class Mechanics(Generic[U]):
     def __init__(self, board: Board, a_cell: int, an_area: int) -> None:
         """`a_cell` and `an_area` are those distances in the system's unit of range."""
         self.scale = an_area if board.kind == AREAS else a_cell
+        self.is_on_cells = board.kind != AREAS
         self.adjacent = 0 if board.kind == AREAS else 1
         self.conditions: dict[str, Trait] = {}
         self.states: list[str] = []  # further conditions, which `has` may ask about
@@ -35,6 +37,10 @@ class Mechanics(Generic[U]):
 
     def cells(self, distance: int) -> int:
         return distance // self.scale
+
+    def most_points(self, creature: Blueprint, to_react: bool) -> int:
+        """That a creature can have to spend on one action or reaction."""
+        return 1
 
     def hurt(self, battle: Battle, source: U, target: U, amount: int, damage_type: str) -> None:
         """Damage that needs no attack roll. The dice just rolled are logged with it."""

@@ -15,6 +15,7 @@ from affray.sim.options import (
     APPROACH,
     ATTACK,
     CONTROL,
+    LEAVE,
     MOVE,
     PASS,
     PLAIN,
@@ -99,8 +100,10 @@ class Dossier:
                 self.profiles[unit.index] = profile
             foes = [others[0] for others in groups if others[0].side != group[0].side]
             _sift_attacks(battle, profile, group[0], foes)
+            allies = [others[0] for others in groups if others[0].side == group[0].side]
+            partner = max(allies, key=lambda ally: profiles[_group_of(groups, ally)].potency)
             for foe in foes:
-                _drill(battle, profile, group[0], foe)
+                _drill(battle, profile, group[0], partner, foe)
             # The best first, so that the rest are sooner ruled out.
             profile.set_ups.sort(key=_by_promise)
         self.stakes = vec[float]([1.0] * len(battle.units))  # by unit
@@ -108,6 +111,10 @@ class Dossier:
             share = objective.count / len(objective.units) if objective.kind == "reach" else 1.0
             for index in objective.units:
                 self.stakes[index] = max(self.stakes[index], _AT_STAKE * share)
+
+
+def _group_of(groups: list[list[Unit]], first: Unit) -> int:
+    return [group[0] for group in groups].index(first)
 
 
 def _by_promise(set_up: SetUp) -> float:
@@ -194,15 +201,16 @@ def _set_scene(
     return actor, target
 
 
-def _drill(battle: Battle, profile: Profile, unit: Unit, foe: Unit) -> None:
-    """Forecast each set-up for one unit and its twin against one foe, close up and at its reach.
+def _drill(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Unit) -> None:
+    """Forecast each set-up for a unit and its fiercest ally against a foe, close and at its reach.
 
     One that does nothing there, such as healing, stays untried.
     """
     absent = battle.units
     potency = _potency(battle, unit, foe)
     for distance in _distances(battle, unit):
-        twin = _set_scene(battle, absent, unit, foe, distance)[0].clone()
+        _set_scene(battle, absent, unit, foe, distance)
+        twin = _square_up(battle, partner, foe, distance)[0]
         twin.index = len(absent)
         battle.units.append(twin)
         actor = battle.units[unit.index]
@@ -210,7 +218,7 @@ def _drill(battle: Battle, profile: Profile, unit: Unit, foe: Unit) -> None:
             action = set_up.action
             # Heights make a push worth far more than a drill can show.
             is_fickle = action.tags & CONTROL and battle.board.has_heights
-            if action.tags & (MOVE | RECOVER | STAND) or is_fickle:
+            if action.tags & (MOVE | RECOVER | STAND | LEAVE) or is_fickle:
                 continue
             options = action.options(battle, actor) if action.is_ready(battle, actor) else []
             forecast = best_forecast(battle, actor, options)

@@ -88,7 +88,10 @@ def _go(turn: Turn, ghost: Unit, option: Option) -> float:
     ghost.action_points -= option.cost
     if option.route:
         ghost.cell = option.route[-1]
-    return turn.view.value(option, way, True) - (1.0 - way.chance) * turn.view.a_round
+    view = turn.view
+    # A sure blow on the way out is no better than the one that it flees from.
+    dread = max(0.0, view.weights.caution - view.weights.guard) * view.own_price * way.risk
+    return view.value(option, way, True) - dread - (1.0 - way.chance) * view.a_round
 
 
 def _weigh_stopping_short(turn: Turn, route: list[int]) -> None:

@@ -24,14 +24,14 @@ _BACK_IN_THE_FIGHT: Final = 0.1  # rounds of attacks; forecasts see only the nex
 
 
 def weigh_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
-    """The most promising come first, and once one of those pays, the others are passed over."""
+    """The most promising come first. Once one pays, the others get no benefit of the doubt."""
     has_paid = False
     for set_up in turn.view.profile.set_ups:
         action = set_up.action
         is_worth_a_look = action.cost <= turn.unit.action_points and (
             set_up.promise == UNTRIED
             or turn.is_thorough
-            or (not has_paid and _is_promising(turn, set_up, is_in_a_fight))
+            or _is_promising(turn, set_up, is_in_a_fight, has_paid)
         )
         if is_worth_a_look and turn.decision.is_usable(action):
             score = turn.score
@@ -39,12 +39,13 @@ def weigh_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
             has_paid = has_paid or turn.score > score
 
 
-def _is_promising(turn: Turn, set_up: SetUp, is_in_a_fight: bool) -> bool:
+def _is_promising(turn: Turn, set_up: SetUp, is_in_a_fight: bool, has_paid: bool) -> bool:
     """In a plain fight, whether a drill says that it could beat the best choice so far."""
     unit = turn.unit
-    if not is_in_a_fight:
+    if not (is_in_a_fight or has_paid):
         return set_up.promise > 0.0 or turn.best is None
-    most = _BETTER_THAN_A_DRILL * set_up.promise * turn.view.a_round
+    hope = turn.view.weights.set_ups if has_paid else _BETTER_THAN_A_DRILL
+    most = hope * set_up.promise * turn.view.a_round
     return most + turn.worth_of(unit.action_points - set_up.action.cost) > turn.score
 
 

@@ -12,6 +12,7 @@ from affray.rules.heroes3d6.rolls import chance_to_pass, check
 from affray.sim.battle import Battle
 from affray.sim.board import Board
 from affray.sim.dice import CHECK
+from affray.sim.encounter import Blueprint
 from affray.sim.mechanics import LONG_REST, SHORT_REST, Mechanics
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
@@ -36,6 +37,9 @@ class HeroesMechanics(Mechanics[Combatant]):
         self.conditions = {KNOCKED_DOWN.name: KNOCKED_DOWN}
         self.states = ["wounded", "badly_wounded", "in_cover"]
         self.saves = _ATTRIBUTES
+
+    def most_points(self, creature: Blueprint, to_react: bool) -> int:
+        return 2 if to_react else 3
 
     def hurt(
         self, battle: Battle, source: Combatant, target: Combatant, amount: int, damage_type: str

@@ -14,6 +14,7 @@ from affray.rules.rhod.hooks import CHECK_ROLL, Check
 from affray.rules.rhod.stances import STANCES
 from affray.sim.battle import Battle
 from affray.sim.board import Board
+from affray.sim.encounter import Blueprint
 from affray.sim.mechanics import LONG_REST, NO_REST, Mechanics, carry_supplies
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
@@ -37,6 +38,9 @@ class RhodMechanics(Mechanics[Fighter]):
         self.states = ["aided", "engaged", "grappled", "hidden", *[each.name for each in STANCES]]
         self.saves = list(DEFENCES)
         self.damage_types = list(DAMAGE_TYPES)
+
+    def most_points(self, creature: Blueprint, to_react: bool) -> int:
+        return 1 if to_react else creature.stats["dexterity"].highest // 2
 
     def hurt(
         self, battle: Battle, source: Fighter, target: Fighter, amount: int, damage_type: str

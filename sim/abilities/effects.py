@@ -15,6 +15,9 @@ from affray.sim.traits import Handler, Trait
 from affray.sim.units import ABSENT, FIGHTING, Unit
 
 MODIFIERS: Final = ("attack", "defence", "damage", "armour")
+# A summoned unit is worth more than the next round, which is all that other forecasts count.
+_ROUNDS_IT_FIGHTS: Final = 4.0
+_BLOWS_IT_DRAWS: Final = 0.3
 
 
 class Effect:
@@ -119,11 +122,18 @@ class Lingering(Condition):
         def tick(battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
             if owner.is_active():
                 battle.cause = battle.record("effect", owner.index, name)
+                taken = owner.damage_taken
                 each_turn.apply(battle, owner, owner)
+                source = battle.units[owner.count(f"{name} source")]
+                source.damage_dealt += 0 if source is owner else owner.damage_taken - taken
                 battle.lift(owner, owner.traits.by_name[name], 1)
 
         super().__init__(Trait(name, TURN_STARTS.as_actor(tick)), turns, 0, False)
         self.each_turn = each_turn
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        target.set_count(f"{self.trait.name} source", owner.index)
+        super().apply(battle, owner, target)
 
     def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         if not target.has(self.trait):
@@ -215,4 +225,5 @@ class Summons(Effect):
             ghost.status = FIGHTING
             arrival = Forecast()
             weigh_change(battle, owner.side, unit, ghost, 1.0, arrival)
-            forecast.dealt += arrival.dealt
+            forecast.dealt += _ROUNDS_IT_FIGHTS * arrival.dealt
+            forecast.taken -= _BLOWS_IT_DRAWS

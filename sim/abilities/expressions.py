@@ -51,6 +51,14 @@ class Expression:
         own = [self.word] if self.kind == kind else []
         return own + [word for part in self.parts for word in part.words(kind)]
 
+    def mentions(self, things: list[str]) -> bool:
+        is_of_target = self.kind in _OF_UNIT + _QUESTIONS and self.number == 1.0
+        return (
+            self.kind in things
+            or (is_of_target and "target" in things)
+            or any(part.mentions(things) for part in self.parts)
+        )
+
     def value(self, scene: Scene) -> float:
         kind = self.kind
         if kind == "number":

@@ -89,11 +89,16 @@ class Ability(Model):
             return "self" if self.range is None else "foe"
         return "other" if self.trigger in ("hit", "reaction") else "self"
 
+    def _asks_about(self, *things: str) -> bool:
+        return self.when is not None and parse_condition(self.when).mentions(list(things))
+
     @model_validator(mode="after")
     def _fits_its_trigger(self) -> Self:
         trigger, whom = self.trigger, self.whom()
         is_aimed = trigger in ("action", "hit", "hurt", "reaction")
         summons = any(effect.summon for effect in self.effects)
+        is_picked = whom in ("foe", "ally") or self.range is not None or self.cone is not None
+        has_target = trigger not in ("turn_start", "death", "action") or is_picked
         checks = [
             (
                 "after",
@@ -154,6 +159,28 @@ class Ability(Model):
                 "trigger",
                 trigger == "aura" and bool(summons or self.uses or self.recharge),
                 "an aura is always on, and cannot summon; choose another trigger",
+            ),
+            (
+                "save",
+                trigger == "aura"
+                and self.save is not None
+                and any(e.modifier for e in self.effects),
+                "an aura's modifier is always on, so nobody saves; take this out",
+            ),
+            (
+                "effects",
+                trigger == "aura" and any(effect.on == "self" for effect in self.effects),
+                "an aura cannot turn an effect on its owner; write a second ability",
+            ),
+            (
+                "when",
+                "hurt" not in (trigger, self.after) and self._asks_about("damage", "damage_type"),
+                "only a 'hurt' trigger knows the damage; take that out",
+            ),
+            (
+                "when",
+                not has_target and self._asks_about("distance", "target"),
+                "this ability has no one target; ask about self, such as self.adjacent_foes",
             ),
         ]
         for key, is_wrong, fix in checks:

@@ -141,9 +141,7 @@ class Repertoire:
                 continue
             if not ((owner.is_active() or trigger == "death") and ability.applies(scene)):
                 continue
-            if ability.targets == "other" and not ability.covers(
-                battle, owner, scene.target, scene.target
-            ):
+            if ability.targets == "other" and not _is_of_use(ability, battle, owner, scene.target):
                 continue
             other = NOBODY if scene.target is owner else scene.target.index
             if ability.trigger != "reaction" or offer_reaction(
@@ -205,6 +203,13 @@ class Repertoire:
                     else max(0.0, forecast.chance - forecast.finish)
                 )
                 forecast.risk += chance * ability.forecast_on(battle, owner, attack.actor).harm
+
+
+def _is_of_use(ability: Ability, battle: Battle, owner: Unit, other: Unit) -> bool:
+    """Its effects on the owner come even with a blow that fells the other."""
+    if other.has_fallen():
+        return any(effect.is_own for effect in ability.effects)
+    return ability.covers(battle, owner, other, other)
 
 
 def _radiates(aura: Ability, scene: Scene, unit: Unit) -> bool:

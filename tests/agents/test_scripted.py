@@ -126,3 +126,9 @@ def test_an_agent_for_one_unit_is_logged_and_yields_to_a_side_s_on_the_command_l
 def test_a_mistake_is_reported_at_load(document, message):
     with pytest.raises(affray.InputError, match=message):
         affray.check(document)
+
+
+def test_a_place_is_still_held_once_the_named_target_has_fallen():
+    document = with_lines({"do": "hold", "target": "near"}) | {"max_rounds": 4}
+    document["creatures"]["near"]["hp"] = 1
+    assert [target for target, _ in blows(document)] == ["near"]

@@ -20,7 +20,7 @@ HEROES = scenario(
 HIDING = scenario(
     "rhod",
     rhod_table.FLOOR,
-    red={"ann": (rhod_table.fighter(), [0, 0])},
+    red={"ann": (rhod_table.fighter(), [0, 0]), "amy": (rhod_table.fighter(), [4, 2])},
     blue={"bob": (rhod_table.fighter(dexterity=18), [3, 2])},
 )
 
@@ -43,8 +43,9 @@ def bob_s_thoughts(
         chosen = search.choose(decision)
         raise Seen(repr(chosen), [(repr(n.option), n.score, n.remark) for n in decision.notes])
 
-    agents = [ann, FunctionAgent("bob", look, forks=True)]
-    battle = Batch(load(document).encounter, agents, 1).begin(0, False)
+    encounter = load(document).encounter
+    agents = [ann] * (len(encounter.slots) - 1) + [FunctionAgent("bob", look, forks=True)]
+    battle = Batch(encounter, agents, 1).begin(0, False)
     prepare(battle)
     with pytest.raises(Seen) as seen:
         battle.run()

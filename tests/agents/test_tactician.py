@@ -67,8 +67,9 @@ def test_it_shoots_from_cover():
     board = road("open", "wood", "far", wood={"cover": "heavy"})
     board["areas"]["open"]["links"].append("far")
     archer = heroes_table.hero({"range": 4})
+    sniper = heroes_table.hero({"range": 4, "power": 3})
     document = scenario(
-        "heroes3d6", board, red={"ann": (archer, "wood")}, blue={"bob": (archer, "far")}
+        "heroes3d6", board, red={"ann": (archer, "wood")}, blue={"bob": (sniper, "far")}
     )
     actions = deeds(first_battle(standing_still(document, "blue")), "ann", "action", 1)
     assert "take_cover" in [event["name"] for event in actions]
@@ -86,20 +87,16 @@ def test_it_goes_round_a_flank():
 
 def test_it_backs_off_with_a_spare_point_unless_that_provokes():
     def backs_off(traits):
-        red = {"ann": (fighter(SWORD | {"ap": 4}, tmk=60), [10, 3])}
-        bob = fighter(
-            SWORD | {"damage": "2d6"},
-            tmk=900,
-            traits=traits,
-            dexterity=12,
-            strength=20,
-            skills={"initiative": 8},
-        )
+        swordsman = fighter(SWORD | {"ap": 4}, tmk=60)
+        red = {"ann": (swordsman, [10, 3]), "amy": (swordsman, [12, 3])}
+        weapon = SWORD | {"damage": "2d6", "ap": 6}
+        skills = {"initiative": 8, "long_blade": 8, "athletics": 8}
+        bob = fighter(weapon, tmk=900, traits=traits, dexterity=12, strength=30, skills=skills)
         document = scenario("rhod", FIELD, red=red, blue={"bob": (bob, [11, 3])})
-        seen = list(battles(document, 6, blue="basic"))
-        return sum(len(deeds(events, "ann", "move", 2)) for events in seen)
+        seen = battles(document, 6, blue="basic")
+        return sum(bool(deeds(events, "ann", "move", 1)) for events in seen)
 
-    assert backs_off([]) > 2 * backs_off(["engage"])
+    assert backs_off([]) > 2 * backs_off(["engage"]) + 2
 
 
 def test_it_sets_up_for_an_ally():

@@ -56,7 +56,8 @@ def test_surprise_in_roll_high_or_die_costs_initiative():
 def test_reinforcements_keep_their_side_in_and_are_logged_like_any_unit(kit):
     document = duel(kit)
     document["sides"]["blue"]["units"]["late"] = {"creature": "ann", "at": "hall", "arrives": 4}
-    run = affray.run(document, 10, seed=1, overrides={"max_rounds": 6})
+    agents = {"red": "basic", "blue": "basic"}
+    run = affray.run(document, 10, seed=1, agents=agents, overrides={"max_rounds": 6})
     late = [row for row in run.events.to_pylist() if row["actor"] == "late"]
     assert [row["round"] for row in late if row["kind"] == "place"] == [4] * 10
     assert min(row["round"] for row in late if row["kind"] == "attack") == 4

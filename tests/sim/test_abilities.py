@@ -2,7 +2,8 @@
 
 import pytest
 from kits import KITS
-from tabletop import grid
+from tabletop import HALL, grid, scenario
+from watching import battles, deeds
 
 import affray
 from affray.scenarios.library import bestiary
@@ -222,3 +223,67 @@ def test_a_mistake_in_an_ability_is_explained(change, message):
     ability = {"name": "sting", "trigger": "hit", "effects": [{"damage": 1}], **change}
     with pytest.raises(affray.InputError, match=f"creatures.ann.abilities.*{message}"):
         RHOD.table({"ann": having(RHOD.sturdy, ability)}, {"bob": RHOD.sturdy})
+
+
+def shroud_fight(ability, foe=None):
+    axe = {"name": "axe", "damage": 5, "bonus": 9}
+    body = {"hp": 40, "ac": 3, "sw": 3, "weapons": [axe], "skills": {"fortitude": 1}}
+    red, blue = (
+        {"ann": (body | {"abilities": [{"name": "knack", **ability}]}, "hall")},
+        {"bob": (body | (foe or {}), "hall")},
+    )
+    return scenario("shroud", HALL, red=red, blue=blue)
+
+
+def test_a_felling_blow_still_brings_its_effects_on_the_owner():
+    drain = {"trigger": "hit", "effects": [{"heal": 3, "on": "self"}]}
+    events = next(battles(shroud_fight(drain, {"hp": 1})))
+    assert len(deeds(events, "ann", "heal")) == 1
+
+
+def test_lingering_damage_is_halved_by_a_save_and_credited_to_its_source():
+    save = {"roll": "fortitude", "halves": True}
+    venom = {"trigger": "hit", "uses": 1, "save": save, "effects": [{"damage": 8, "rounds": 2}]}
+    run = affray.run(shroud_fight(venom), 30, seed=1, agents={"red": "basic", "blue": "basic"})
+    ticks = {
+        e["amount"]
+        for e in run.events.to_pylist()
+        if e["kind"] == "damage" and e["target"] == "bob"
+    }
+    assert ticks == {4, 5, 8}
+    ann, bob = run.summary["units"]
+    assert ann["damage_dealt"] == bob["damage_taken"]
+
+
+def test_the_tactician_summons_a_strong_ally():
+    call = {"trigger": "action", "uses": 1, "effects": [{"summon": "bob"}]}
+    assert deeds(next(battles(shroud_fight(call))), "ann", "ability", 1)
+
+
+@pytest.mark.parametrize(
+    ("ability", "message"),
+    [
+        ({"trigger": "hit", "when": "damage > 0"}, "only a 'hurt' trigger"),
+        ({"trigger": "action", "burst": 2, "when": "distance > 0"}, "no one target"),
+        ({"trigger": "turn_start", "when": "target.health < 1"}, "no one target"),
+        ({"trigger": "aura", "burst": 1, "effects": [{"heal": 1, "on": "self"}]}, "second ability"),
+        (
+            {
+                "trigger": "aura",
+                "save": {"roll": "fortitude"},
+                "effects": [{"modifier": "attack", "amount": 1}],
+            },
+            "nobody saves",
+        ),
+    ],
+)
+def test_what_would_be_ignored_is_refused(ability, message):
+    with pytest.raises(affray.InputError, match=message):
+        affray.check(shroud_fight({"effects": [{"damage": 1}], **ability}))
+
+
+def test_an_ability_that_costs_too_much_is_warned_of():
+    (warning,) = affray.check(
+        shroud_fight({"trigger": "action", "cost": 2, "effects": [{"heal": 1}]})
+    ).warnings
+    assert "has only 1 to spend" in warning

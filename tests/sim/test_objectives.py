@@ -102,3 +102,15 @@ def test_an_agent_sees_its_objective_and_how_far_it_is():
 def test_a_mistake_in_an_objective_is_explained(objective, message):
     with pytest.raises(affray.InputError, match=f"sides.red.objectives.0.*{message}"):
         mission(HEROES, objective)
+
+
+@pytest.mark.parametrize(
+    ("objective", "message"),
+    [
+        ({"hold": [[0, 0]], "rounds": 5, "by": 3}, "too soon"),
+        ({"reach": [[0, 0]], "count": 2}, "only 1 can stand"),
+    ],
+)
+def test_an_impossible_objective_is_refused(objective, message):
+    with pytest.raises(affray.InputError, match=message):
+        affray.check("shroud-arena", overrides={"sides.red.objectives": [objective]})
