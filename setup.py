@@ -23,6 +23,7 @@ INTERPRETED = (
     "models.py",
     "naming.py",
     "own.py",
+    "perks",  # few fights have any, and there are many
     "schema.py",
     "skills.py",
     "system.py",

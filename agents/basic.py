@@ -15,6 +15,7 @@ from affray.sim.units import NOBODY, Unit
 class Basic(Agent):
     def __init__(self) -> None:
         super().__init__("basic", 1)
+        self.is_plain = True
 
     def choose(self, decision: Decision) -> Option:
         if decision.kind != ACTION:

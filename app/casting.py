@@ -121,6 +121,7 @@ def cast_loaded(scenario: Scenario, agents: Mapping[str, AgentSource]) -> Cast:
     ]
     chosen = {role: name_for(agent, objects, taken) for role, agent in agents.items()}
     problems: list[Problem] = []
+    _give_default_agents(scenario, document, chosen)
     keys = _assign(document, chosen, problems)
     players = Cast(scenario, document, _pack(objects))
     problems += _find_mistakes(players, keys)
@@ -164,6 +165,24 @@ def _pack(objects: dict[str, object]) -> bytes:
             "open files and the like in `choose`, when first needed"
         ) from None
     return packed
+
+
+def _give_default_agents(scenario: Scenario, document: Document, chosen: dict[str, str]) -> None:
+    """Where a system's book says how a kind of creature fights, and nobody has said otherwise."""
+    by_the_book = scenario.system.default_agent
+    spoken_for = {*chosen, *(name for name, side in _sides(document) if "agent" in side)}
+    for name, side in _sides(document):
+        if by_the_book is None or name in spoken_for:
+            continue
+        units = {entry: unit for entry, unit in side["units"].items() if unit["count"]}
+        models = {
+            entry: scenario.file.creatures[unit.get("creature", entry)]
+            for entry, unit in units.items()
+        }
+        for entry, unit in units.items():
+            agent = by_the_book(models[entry], list(models.values()))
+            if agent is not None:
+                unit.setdefault("agent", agent)
 
 
 def _assign(document: Document, chosen: dict[str, str], problems: list[Problem]) -> dict[str, str]:

@@ -26,6 +26,7 @@ class Check(Shown):
     units: pa.Table
     warnings: list[str]
     scenario: dict[str, Any]
+    builds: pa.Table  # of its creatures, in a system that prices them
 
     def __rich__(self) -> RenderableType:
         more = max(0, self.units.num_rows - MOST_UNITS_SHOWN)
@@ -34,6 +35,7 @@ class Check(Shown):
             "",
             text_table(self.units.slice(0, MOST_UNITS_SHOWN)),
             *([Text(f"and {more} more units")] if more else []),
+            *([Group("", text_table(self.builds))] if self.builds.num_rows else []),
             *(Text(f"Warning: {warning}", style="yellow") for warning in self.warnings),
         )
 
@@ -63,7 +65,15 @@ def check(
     heading = (
         f"{loaded.source} is sound: {loaded.system.title}, {len(units)} units on {describe(board)}."
     )
-    return Check(heading, pa.Table.from_pylist(units), players.warnings(), players.document)
+    appraise = loaded.system.describe_build
+    builds = pa.Table.from_pylist(
+        [
+            {"creature": name, **appraise(model)}
+            for name, model in loaded.file.creatures.items()
+            if appraise
+        ]
+    )
+    return Check(heading, pa.Table.from_pylist(units), players.warnings(), players.document, builds)
 
 
 def _start(slot: Slot, encounter: Encounter) -> str:

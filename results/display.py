@@ -50,7 +50,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_column
 def text_table(rows: pa.Table) -> Table:
     """An Arrow table of words, of which only the last column wraps."""
     headings = [name.capitalize() for name in rows.column_names]
-    cells = ([cell or "" for cell in row.values()] for row in rows.to_pylist())
+    cells = (["" if cell is None else cell for cell in row.values()] for row in rows.to_pylist())
     drawn = table(headings, cells, len(headings))
     for column in drawn.columns[:-1]:
         column.no_wrap = True

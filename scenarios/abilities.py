@@ -22,7 +22,16 @@ def find_mistakes(
 ) -> list[Problem]:
     """The words in abilities that the system does not know."""
     abilities = [ability.name for creature in creatures.values() for ability in creature.abilities]
-    return [
+    strays = [
+        Problem(
+            f"creatures.{name}",
+            f"there is no creature {other!r} to come with it; {suggest(other, known)}",
+        )
+        for name, creature in creatures.items()
+        for other in creature.companions()
+        if other not in known
+    ]
+    return strays + [
         Problem(f"creatures.{name}.abilities.{index}.{key}", text)
         for name, creature in creatures.items()
         for index, ability in enumerate(creature.abilities)

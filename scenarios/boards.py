@@ -72,6 +72,9 @@ def _ground(model: models.Ground, board: models.Board) -> Ground:
         light=models.LIGHTS[model.light or board.light],
         height=model.height,
         airless=model.airless,
+        water=model.water,
+        capacity=model.capacity or 0,
+        environment=model.environment or "",
     )
 
 

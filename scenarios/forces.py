@@ -187,7 +187,7 @@ def reserve_summons(
 ) -> None:
     """Add a slot for every unit that could be summoned, by those that could be summoned too."""
     for index, summoner in enumerate(slots):
-        wanted: Counter[str] = Counter()
+        wanted = Counter(creatures[summoner.creature].companions())
         for ability in creatures[summoner.creature].abilities:
             for effect in ability.effects:
                 if effect.summon is not None:

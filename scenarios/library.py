@@ -143,6 +143,13 @@ class Library:
             if name in self.shelves["creatures"] and name not in found:
                 found[name] = self.creature(name)
                 wanted += _values_of("summon", found[name])
+                # What a perk is taken for may be a creature.
+                wanted += [
+                    perk.partition(":")[2].strip()
+                    for perks in _values_of("perks", found[name], list)
+                    for perk in perks
+                    if isinstance(perk, str)
+                ]
         return found
 
 

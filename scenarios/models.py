@@ -62,6 +62,9 @@ class Ground(Model):
     height: Annotated[int, Field(ge=-1000, le=1000)] = 0
     opaque: bool = False
     airless: bool = False
+    water: bool = False
+    capacity: Annotated[int, Field(ge=1, le=MOST_UNITS)] | None = None
+    environment: Name | None = None
 
 
 class Symbol(Ground):

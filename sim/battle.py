@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from affray.sim.agenda import BEFORE_ALL, EXPIRY, OPENING, ROUND, Agenda, Entry
 from affray.sim.decisions import Agent, Decision
 from affray.sim.deliberations import Deliberation
@@ -39,6 +41,7 @@ class Battle:
         self.log = log
         self.units: list[Unit] = []
         self.watchers: list[int] = []  # the units with a trait that hears of others' doings
+        self.watched: i64 = 0  # all that they watch
         self.fighting = [0] * len(encounter.sides)
         self.awaited = [0] * len(encounter.sides)  # reinforcements, which keep their side in
         self.sides_left = len(encounter.sides)
@@ -154,6 +157,7 @@ class Battle:
         twin = Battle(self.encounter, self.agents, self.dice.clone(), self.whims.clone(), None)
         twin.units = [unit.clone() for unit in self.units]
         twin.watchers = self.watchers
+        twin.watched = self.watched
         twin.fighting = self.fighting.copy()
         twin.awaited = self.awaited.copy()
         twin.sides_left = self.sides_left
@@ -188,6 +192,10 @@ class Battle:
         if self.history is not None:
             self.history.note(unit, option, decision.is_secret)
         return option
+
+    def needs_every_choice(self) -> bool:
+        """Whether choices are being kept, replayed or explained."""
+        return not (self.history is None and self.replay is None and self.deliberations is None)
 
     def _reach_fork(self, replay: Replay) -> None:
         self.replay = None
@@ -352,7 +360,10 @@ class Battle:
             self.record("condition", unit.index, condition.name, outcome=outcome, amount=stacks)
 
     def note_watchers(self) -> None:
-        self.watchers = [unit.index for unit in self.units if unit.traits.watches]
+        self.watchers = [unit.index for unit in self.units if unit.traits.watches != 0]
+        self.watched = 0
+        for unit in self.units:
+            self.watched |= unit.traits.watches
 
     # The log
 

@@ -53,6 +53,9 @@ class Ground:
         light: int = FULL_LIGHT,
         height: int = 0,
         airless: bool = False,
+        water: bool = False,
+        capacity: int = 0,
+        environment: str = "",
     ) -> None:
         self.blocked = blocked
         self.opaque = opaque
@@ -62,6 +65,9 @@ class Ground:
         self.light = light
         self.height = height
         self.airless = airless
+        self.water = water
+        self.capacity = capacity  # of people; 0 leaves it to the system
+        self.environment = environment
 
 
 @final

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.sim.events import Event
+from affray.sim.events import REACTIONS, Event
 from affray.sim.objectives import Objective
 from affray.sim.options import (
     ANYWHERE,
     DECLINE,
+    OPPORTUNITY,
     PASS,
     PLAIN,
     Action,
@@ -265,6 +266,7 @@ class Agent:
         self.name = name
         self.version = version
         self.forks = forks  # snapshots are taken only for an agent that may fork
+        self.is_plain = False  # it declines every optional reaction, so it need not be asked
 
     def choose(self, decision: Decision) -> Option:
         raise NotImplementedError
@@ -290,9 +292,9 @@ def choose_action(
     unit: Unit,
     menu: list[Action[Any]],
     declared: list[Option] | None = None,
-    coming: list[Declaration] = _NO_DECLARATIONS,
+    coming: list[Declaration] | None = None,
 ) -> Option:
-    """Ask what to do, then whom or where. With `declared`, the choice is a secret declaration."""
+    """Ask what to do, then whom or where. With `declared` it is ahead, with `coming` in secret."""
     decision = Decision(battle, unit, ACTION)
     decision.menu = menu
     option = _decide_with(decision, declared, coming)
@@ -303,11 +305,12 @@ def choose_action(
 
 
 def _decide_with(
-    decision: Decision, declared: list[Option] | None, coming: list[Declaration]
+    decision: Decision, declared: list[Option] | None, coming: list[Declaration] | None
 ) -> Option:
     if declared is not None:
-        decision.is_secret = True
         decision.declared = declared
+    if coming is not None:
+        decision.is_secret = True
         decision.coming = coming
     return decision.battle.decide(decision)
 
@@ -331,7 +334,10 @@ def offer_reaction(
     target: int = NOBODY,
 ) -> bool:
     """Offer a reaction that the unit can pay for. If taken, it is paid and causes what follows."""
-    if reaction.cost > unit.reaction_points:
+    if reaction.cost > REACTIONS.of(battle, unit, unit.reaction_points):
+        return False
+    is_optional = reaction.tags & (PLAIN | OPPORTUNITY) == 0
+    if is_optional and battle.agents[unit.index].is_plain and not battle.needs_every_choice():
         return False
     options = [Option(DECLINE, 0), Option(reaction, reaction.cost, target)]
     if reaction.tags & PLAIN:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final
 
 from mypy_extensions import i64
 
-from affray.sim.traits import AS_ACTOR, AS_ANYONE, AS_TARGET, ROLES, Handler, TraitSet
+from affray.sim.traits import AS_ACTOR, AS_ANYONE, AS_TARGET, ROLES, Handler, TraitSet, watch_bit
 from affray.sim.units import Unit
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Hook(Generic[E]):
     def __init__(self, name: str) -> None:
         self.name = name
         self.slot: i64 = next(_slots)
-        self.watched = False
+        self.bit: i64 = watch_bit(self.slot)
 
     def as_actor(self, call: Callable[[Battle, U, E], None]) -> Handler:
         return Handler(self.slot + AS_ACTOR, call)
@@ -51,7 +51,6 @@ class Hook(Generic[E]):
         return Handler(self.slot + AS_TARGET, call)
 
     def as_anyone(self, call: Callable[[Battle, U, E], None]) -> Handler:
-        self.watched = True
         return Handler(self.slot + AS_ANYONE, call)
 
     def is_heard(self, battle: Battle, actor: Unit, target: Unit) -> bool:
@@ -59,7 +58,7 @@ class Hook(Generic[E]):
         return (
             actor.traits.hears(self.slot + AS_ACTOR)
             or target.traits.hears(self.slot + AS_TARGET)
-            or (self.watched and len(battle.watchers) > 0)
+            or battle.watched & self.bit != 0
         )
 
     def _call_handlers(self, battle: Battle, event: Event[Unit]) -> None:
@@ -71,7 +70,7 @@ class Hook(Generic[E]):
             _call(actor.traits.handlers(self.slot + AS_ACTOR), battle, actor, event)
         if target.traits.hears(self.slot + AS_TARGET):
             _call(target.traits.handlers(self.slot + AS_TARGET), battle, target, event)
-        if self.watched and len(battle.watchers) > 0:
+        if battle.watched & self.bit != 0:
             self._call_watchers(battle, event)
 
     def _call_watchers(self, battle: Battle, event: Event[Unit]) -> None:
@@ -155,6 +154,7 @@ def signal(trigger: Trigger[Event[Unit]], battle: Battle, unit: Unit) -> bool:
 
 
 TURN_STARTS: Final[Trigger[Event[Unit]]] = Trigger("turn_starts")
+REACTIONS: Final = Stat("reactions")  # the reaction points that it may spend
 MOVED: Final[Trigger[Event[Unit]]] = Trigger("moved")
 # The unit has stopped fighting, or a fleeing one has left or fallen.
 STATUS_CHANGED: Final[Trigger[Event[Unit]]] = Trigger("status_changed")

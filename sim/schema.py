@@ -108,6 +108,9 @@ GROUND_FEATURES: dict[str, Callable[[Ground], bool]] = {
     "darkness": lambda ground: ground.light == DARK,
     "blinding light": lambda ground: ground.light == BLINDING,
     "lack of air": lambda ground: ground.airless,
+    "water": lambda ground: ground.water,
+    "a capacity": lambda ground: ground.capacity > 0,
+    "an environment": lambda ground: ground.environment != "",
     "high ground": lambda ground: ground.height > 0,
     "high ground of just one level": lambda ground: ground.height == 1,
 }
@@ -132,6 +135,10 @@ class System(Generic[CreatureModel, RulingsModel]):
     idle_ground: tuple[str, ...]  # keys of GROUND_FEATURES
     side: type[Model] = Model  # further keys of a side: whole numbers that its units share
     find_idle_stats: Callable[[CreatureModel], Mapping[str, str]] | None = None
+    # The facts of a creature's build, for `affray check`.
+    describe_build: Callable[[CreatureModel], Mapping[str, object]] | None = None
+    # Who plays a creature that is given no agent, in the company of its side.
+    default_agent: Callable[[CreatureModel, list[CreatureModel]], str | None] | None = None
 
 
 AnySystem = System[Any, Any]

@@ -29,7 +29,6 @@ _DISTANCES: Final = 1 << 10
 _VIGOURS: Final = 1 << 20
 _GROUNDS: Final = 1 << 8
 _COVERS: Final = FULL_COVER + 1
-_NOBODY_WATCHING: Final[list[int]] = []
 
 
 @final
@@ -103,10 +102,10 @@ class Threats:
 
 def work_out(battle: Battle, attacker: Unit, target: Unit) -> float:
     """Auras are left out: who will stand where over the next round is not known."""
-    watchers = battle.watchers
-    battle.watchers = _NOBODY_WATCHING
+    watched = battle.watched
+    battle.watched = 0
     threat = battle.rules.threat(battle, attacker, target)
-    battle.watchers = watchers
+    battle.watched = watched
     return threat
 
 

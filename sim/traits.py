@@ -15,6 +15,11 @@ AS_ANYONE: Final = 2
 ROLES: Final = 3
 
 
+def watch_bit(slot: int) -> int:
+    """Hooks may share one, which costs only a wasted look."""
+    return 1 << (slot // ROLES % 60)
+
+
 @final
 class Handler:
     """`call(battle, owner, event)`, filed under the slot of a hook and a role."""
@@ -43,7 +48,7 @@ class TraitSet:
 
     def __init__(self, traits: list[Trait], family: dict[str, TraitSet] | None = None) -> None:
         self.by_name = {trait.name: trait for trait in sorted(traits, key=_name_of)}
-        self.watches = False
+        self.watches: i64 = 0  # the `watch_bit` of each hook that it hears as anyone
         self._table: list[list[Handler]] = []
         self._family: dict[str, TraitSet] = {} if family is None else family
         self._family["\0".join(self.by_name)] = self
@@ -53,7 +58,8 @@ class TraitSet:
                 while len(self._table) <= handler.slot:
                     self._table.append([])
                 self._table[handler.slot].append(handler)
-                self.watches = self.watches or handler.slot % ROLES == AS_ANYONE
+                if handler.slot % ROLES == AS_ANYONE:
+                    self.watches |= watch_bit(handler.slot)
         self._counts = vec[i64]([len(handlers) for handlers in self._table])
 
     def hears(self, slot: i64) -> bool:

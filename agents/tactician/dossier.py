@@ -86,7 +86,7 @@ class Dossier:
         dice = MiddlingDice(Key("drill"), 0, [Key("drill") for _ in encounter.owners])
         battle = Battle(encounter, [], dice, dice, None)
         battle.begin()
-        battle.watchers = []
+        battle.watched = 0
         kinds: dict[tuple[int, Blueprint], list[Unit]] = {}
         for unit in battle.units:
             unit.status = ABSENT

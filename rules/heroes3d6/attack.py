@@ -1,182 +1,101 @@
-"""Attacks (§5.3.4), and their forecasts."""
+"""The attack actions (§5.3.4, §5.4.13)."""
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
-from affray.rules.heroes3d6.combatant import Combatant, Weapon, combatant_at
-from affray.rules.heroes3d6.damage import add_harm, damage_roll, lethalities, make_damage_check
-from affray.rules.heroes3d6.hooks import (
-    AIM,
-    AIM_ROLL,
-    ANY_ROLL,
-    ATTACK_DECLARED,
-    ATTACK_SHAPE,
-    DEFENCE,
-    DEFENCE_ROLL,
-    DEFENDING,
-    RANGE,
-    Attack,
-    Roll,
+from affray.rules.heroes3d6.combatant import RUN, Combatant, Creature, combatant_at
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
+from affray.rules.heroes3d6.hooks import ATTACK_COST, Journey
+from affray.rules.heroes3d6.strikes import (
+    can_strike,
+    forecast_attack,
+    forecast_strike,
+    range_of,
+    strike,
+    use_weapon,
 )
-from affray.rules.heroes3d6.rolls import CRITICAL_STEP, log, margins, oppose, thresholds
-from affray.sim import dice
+from affray.rules.heroes3d6.travel import (
+    arrive,
+    cost_of,
+    forecast_journey,
+    shape_journey,
+    travel,
+    within_a_move,
+)
+from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, announce_hit
-from affray.sim.odds import Distribution
 from affray.sim.options import (
     ATTACK,
     PLAIN,
     PREPARE,
+    Action,
     Forecast,
     Option,
     TargetedAction,
-    weigh_finish,
+    weigh_change,
 )
-from affray.sim.traits import Trait
 
 # How far beyond its range a foe may be for a unit to declare an attack in the hope that it comes.
 _WORTH_AWAITING: Final = 4
 
 
-def _tire(battle: Battle, owner: Combatant, aim: Roll) -> None:
-    if aim.attack is not None:
-        aim.edge_penalties += aim.attack.earlier
-
-
-# Everyone has this but monsters (§5.11.5).
-REPEATED_ATTACKS: Final = Trait("repeated_attacks", AIM_ROLL.as_actor(_tire))
-
-
-def range_against(battle: Battle, attacker: Combatant, target: Combatant) -> int:
-    return RANGE.between(battle, attacker, target, attacker.weapon.reach)
-
-
-def is_in_range(battle: Battle, attacker: Combatant, target: Combatant) -> bool:
-    return battle.board.reaches(attacker.cell, target.cell, range_against(battle, attacker, target))
-
-
-def shape_attack(battle: Battle, attacker: Combatant, target: Combatant, all_out: int) -> Attack:
-    attack = Attack(attacker, target, attacker.weapon, all_out)
-    ATTACK_SHAPE.ask(battle, attack)
-    return attack
-
-
-def aim_roll(battle: Battle, attack: Attack) -> Roll:
-    bonus = attack.actor.sheet.wit + attack.weapon.aim + attack.all_out
-    aim = Roll(AIM, attack.actor, attack.target, bonus, dice.ATTACK)
-    aim.attack = attack
-    aim.weapon = attack.weapon
-    aim.gear = attack.weapon.effects
-    ANY_ROLL.ask(battle, aim)
-    AIM_ROLL.ask(battle, aim)
-    aim.bonus = ACCURACY.between(battle, attack.actor, attack.target, aim.bonus)
-    return aim
-
-
-def defence_roll(battle: Battle, attack: Attack) -> Roll:
-    defence = Roll(DEFENCE, attack.target, attack.actor, attack.target.sheet.defence, dice.DEFENCE)
-    defence.attack = attack
-    ANY_ROLL.ask(battle, defence)
-    DEFENCE_ROLL.ask(battle, defence)
-    return defence
-
-
-def _use_weapon(attacker: Combatant) -> None:
-    attacker.attacks_made += 1
-    if attacker.weapon.reload > 0:
-        attacker.set_count(attacker.weapon.unloaded, attacker.weapon.reload)
-
-
-def strike(battle: Battle, attacker: Combatant, target: Combatant, all_out: int) -> bool:
-    attack = shape_attack(battle, attacker, target, all_out)
-    seq = battle.cause = battle.record(
-        "attack", attacker.index, attack.weapon.name, target.index, "all_out" if all_out else ""
-    )
-    attacker.attacks += 1
-    _use_weapon(attacker)
-    if not ATTACK_DECLARED.announce(battle, attack):
-        return False
-    aim = aim_roll(battle, attack)
-    defence = defence_roll(battle, attack)
-    DEFENDING.announce(battle, defence)
-    margin = oppose(battle, aim, defence)
-    battle.settle(seq, "hit" if margin >= 0 else "miss", aim.total, defence.total, aim.faces)
-    log(battle, defence)
-    if margin < 0:
-        return False
-    attacker.hits += 1
-    for _ in range(attack.damage_checks):
-        make_damage_check(
-            battle,
-            damage_roll(battle, attacker, target, attack.weapon, all_out, thresholds(margin)),
-        )
-    announce_hit(battle, attacker, target)
-    return True
-
-
-def forecast_margins(battle: Battle, attack: Attack, odds: Distribution) -> Forecast:
-    """What an attack does, given the odds of each margin of Aim over Defence."""
-    forecast = Forecast(odds.at_least(0))
-    left = forecast.chance
-    level = 0
-    while left > 0.0:
-        better = odds.at_least((level + 1) * CRITICAL_STEP)
-        each = lethalities(
-            damage_roll(battle, attack.actor, attack.target, attack.weapon, attack.all_out, level)
-        )
-        dealt = each
-        for _ in range(attack.damage_checks - 1):
-            dealt = dealt.plus(each)
-        add_harm(forecast, attack.target, dealt, left - better)
-        left = better
-        level += 1
-    return forecast
-
-
-def forecast_strike(
-    battle: Battle, attacker: Combatant, target: Combatant, all_out: int
-) -> Forecast:
-    attack = shape_attack(battle, attacker, target, all_out)
-    odds = margins(aim_roll(battle, attack), defence_roll(battle, attack))
-    return forecast_margins(battle, attack, odds)
+def can_use(unit: Combatant, weapon: Weapon) -> bool:
+    return unit.holds(weapon) and (weapon.reload == 0 or unit.count(weapon.unloaded) == 0)
 
 
 class WeaponAttack(TargetedAction[Combatant]):
     """Declared on a foe in range, and lost if the foe is out of range when it resolves."""
 
-    def __init__(self, name: str, tags: int, weapon: Weapon, all_out: int) -> None:
-        super().__init__(name, tags, 1 + all_out)
-        self.weapon = weapon
-        self.all_out = all_out
-        self.detail = weapon.name
+    def __init__(self, name: str, tags: int, stroke: Stroke, cost: int, perk: str = "") -> None:
+        super().__init__(name, tags, cost + (1 if stroke.weapon.is_cumbersome else 0))
+        self.stroke = stroke
+        self.perk = perk  # which it needs
+        self.held = stroke.weapon  # what must be in hand
+        self.detail = stroke.weapon.name
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return unit.weapon is self.weapon and (
-            self.weapon.reload == 0 or unit.count(self.weapon.unloaded) == 0
+        can_wield = (
+            can_use(unit, self.held) if self.held is self.stroke.weapon else unit.holds(self.held)
+        )
+        return can_wield and (not self.perk or unit.knows(self.perk))
+
+    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        """A lunge or a long shot is only for what a plain attack cannot reach."""
+        stroke = self.stroke
+        if not can_strike(battle, unit, target, stroke):
+            return False
+        if stroke.is_thrown or not (stroke.is_lunge or stroke.is_long_shot):
+            return True
+        return not can_strike(
+            battle, unit, target, unit.creature.plain_strokes[stroke.weapon.number]
         )
 
     def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
-        if target.side != unit.side and target.is_active() and is_in_range(battle, unit, target):
-            return Option(self, self.cost, target.index)
-        return None
+        if target.side == unit.side or not self.is_aimed_well(battle, unit, target):
+            return None
+        cost = ATTACK_COST.of(battle, unit, self.cost)
+        return Option(self, cost, target.index) if cost <= unit.action_points else None
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         target = combatant_at(battle, option.target)
-        if target.is_active() and is_in_range(battle, unit, target):
-            return strike(battle, unit, target, self.all_out)
+        if can_strike(battle, unit, target, self.stroke):
+            return strike(battle, unit, target, self.stroke)
         battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
         return False
 
     def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        _use_weapon(ghost)
+        use_weapon(ghost, self.stroke, combatant_at(battle, option.target))
 
     def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
         target = combatant_at(battle, option.target)
-        if not is_in_range(battle, unit, target):
+        if not can_strike(battle, unit, target, self.stroke):
             return Forecast(0.0)
-        forecast = forecast_strike(battle, unit, target, self.all_out)
-        weigh_finish(battle, unit.side, target, forecast)
+        forecast = forecast_attack(battle, unit, target, self.stroke)
+        if self.stroke.is_thrown:
+            ghost = unit.clone()
+            self.suppose(battle, ghost, option)
+            weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
         return forecast
 
 
@@ -184,26 +103,132 @@ class WeaponAttack(TargetedAction[Combatant]):
 class AwaitedAttack(WeaponAttack):
     """Declared on a foe that is not yet in range. Forecasts assume that nobody else moves."""
 
-    def __init__(self, weapon: Weapon) -> None:
-        super().__init__("await", ATTACK | PREPARE, weapon, 0)
+    def __init__(self, stroke: Stroke) -> None:
+        super().__init__("await", ATTACK | PREPARE, stroke, 1)
+
+    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        if not target.is_fighting() or target.is_hidden():
+            return False
+        distance = battle.board.distance(unit.cell, target.cell)
+        is_near = distance <= self.stroke.weapon.reach + _WORTH_AWAITING
+        return is_near and not can_strike(battle, unit, target, self.stroke)
+
+
+@final
+class PairedAttack(WeaponAttack):
+    """One attack, with its own rolls for the weapon in each hand."""
+
+    def __init__(self, stroke: Stroke, second: Stroke, perk: str = "") -> None:
+        super().__init__("two_weapon_attack", ATTACK, stroke, 2, perk)
+        self.second = second
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return super().is_ready(battle, unit) and can_use(unit, self.second.weapon)
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        made = unit.attacks_made
+        has_hit = super().perform(battle, unit, option)
+        target = combatant_at(battle, option.target)
+        if unit.attacks_made > made and can_strike(battle, unit, target, self.second):
+            unit.attacks_made = made
+            strike(battle, unit, target, self.second)
+        return has_hit
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        forecast = super().forecast(battle, unit, option)
+        target = combatant_at(battle, option.target)
+        if can_strike(battle, unit, target, self.second):
+            second = forecast_strike(battle, unit, target, self.second)
+            left = 1.0 - forecast.harm / max(target.health(), 1e-9)
+            forecast.harm += left * second.harm
+            forecast.finish += (1.0 - forecast.finish) * second.finish
+        return forecast
+
+
+@final
+class Charge(WeaponAttack):
+    """A Run and a close-combat attack. A perk makes it a leap, which ignores terrain."""
+
+    def __init__(self, name: str, stroke: Stroke, perk: str = "") -> None:
+        super().__init__(name, ATTACK, stroke, 2, perk)
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return super().is_ready(battle, unit) and not unit.has(KNOCKED_DOWN)
+
+    def _run_up(self, battle: Battle, unit: Combatant, target: Combatant) -> Journey | None:
+        if target.is_hidden() or not target.is_active():
+            return None
+        whole = battle.router.toward(
+            battle, unit, target.cell, range_of(battle, unit, target, self.stroke)
+        )
+        route = within_a_move(battle, unit, RUN, whole)
+        if not route or len(route) < len(whole):
+            return None
+        journey = shape_journey(battle, unit, RUN, route)
+        if self.perk:
+            journey.at_home_in = [unit.cell, *route]
+        is_costly = journey.extra_cost > 0 if self.perk else cost_of(battle, unit, RUN, route) > 1
+        return None if is_costly else journey
+
+    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        return self._run_up(battle, unit, target) is not None
 
     def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
-        if (
-            target.side == unit.side
-            or not target.is_fighting()
-            or is_in_range(battle, unit, target)
-        ):
-            return None
-        is_near = (
-            battle.board.distance(unit.cell, target.cell) <= self.weapon.reach + _WORTH_AWAITING
+        option = super().aim(battle, unit, target)
+        journey = None if option is None else self._run_up(battle, unit, target)
+        if option is not None and journey is not None:
+            option.route = journey.route
+        return option
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        journey = self._run_up(battle, unit, combatant_at(battle, option.target))
+        battle.record_action(unit, option)
+        return (journey is None or travel(battle, journey)) and super().perform(
+            battle, unit, option
         )
-        return Option(self, self.cost, target.index) if is_near else None
+
+    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
+        arrive(ghost, option.route[-1], RUN)
+        super().suppose(battle, ghost, option)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        journey = self._run_up(battle, unit, combatant_at(battle, option.target))
+        ghost = unit.clone()
+        arrive(ghost, option.route[-1], RUN)
+        blow = super().forecast(battle, ghost, option)
+        return blow if journey is None else blow.after(forecast_journey(battle, journey))
 
 
-def attacks_with(weapon: Weapon, is_first: bool) -> list[WeaponAttack]:
-    return [
-        WeaponAttack("attack", ATTACK | PLAIN if is_first else ATTACK, weapon, 0),
-        WeaponAttack("all_out_attack", ATTACK, weapon, 1),
-        WeaponAttack("all_out_attack", ATTACK, weapon, 2),
-        AwaitedAttack(weapon),
+def attacks_with(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
+    plain = creature.plain_strokes[weapon.number]
+    is_first = weapon is creature.weapons[0]
+    actions: list[Action[Any]] = [
+        WeaponAttack("attack", ATTACK | PLAIN if is_first else ATTACK, plain, 1)
     ]
+    if weapon is creature.fists and not is_first:
+        return actions
+    for all_out in (1, 2):
+        stroke = Stroke(weapon, [], "all_out")
+        stroke.all_out = all_out
+        actions.append(WeaponAttack("all_out_attack", ATTACK, stroke, 1 + all_out))
+    actions.append(AwaitedAttack(plain))
+    if weapon.is_shooting:
+        stroke = Stroke(weapon, [], "long_shot")
+        stroke.is_long_shot = True
+        actions.append(WeaponAttack("long_shot", ATTACK, stroke, 1))
+    elif weapon.reach == 0 and not weapon.is_small:
+        stroke = Stroke(weapon, [], "lunge")
+        stroke.is_lunge = True
+        actions.append(WeaponAttack("lunge", ATTACK, stroke, 2))
+    if weapon.hands > 0 and not weapon.is_shooting:
+        actions.append(WeaponAttack("throw", ATTACK, throw_of(weapon), 1))
+    if is_first and creature.off_hand is not None:
+        actions.append(PairedAttack(plain, creature.plain_strokes[creature.off_hand.number]))
+    return actions
+
+
+def throw_of(weapon: Weapon) -> Stroke:
+    stroke = Stroke(weapon, [], "thrown")
+    stroke.is_thrown = stroke.is_long_shot = True
+    stroke.is_close = False
+    return stroke

@@ -1,4 +1,4 @@
-"""Creatures, their weapons, and their state in a battle."""
+"""Creatures, and their state in a battle."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
+from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
 from affray.sim.options import Option
-from affray.sim.traits import TraitSet
+from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
 MUNDANE: Final = 0
@@ -27,27 +28,40 @@ SKILL_BONUSES: Final = (0, 0, 1, 2, 2)
 MORTALLY_WOUNDED: Final = 3
 BASE_ENDURANCE: Final = 2
 
+SIZES: Final = ("small", "medium", "large", "huge", "titanic")
+SMALL: Final = 0
+MEDIUM: Final = 1
+LARGE: Final = 2
+HUGE: Final = 3
+TITANIC: Final = 4
+
+ARMOUR_CLASSES: Final = ("none", "light", "medium", "heavy")
+UNARMOURED: Final = 0
+LIGHT_ARMOUR: Final = 1
+HEAVY_ARMOUR: Final = 3
+
+STILL: Final = 0
+WALK: Final = 1
+RUN: Final = 2
+
+REGIONS_TO_FELL: Final = 3
 NO_PLAN: Final[list[Option]] = []
 NOBODY_YET: Final[list[int]] = []
+_NO_MARKS: Final[dict[str, int]] = {}
 
 
 @final
-class Weapon:
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.number = 0  # among its creature's
-        self.aim = 0
-        self.power = 0
-        self.lethality = 1
-        self.reach = 0
-        self.is_shooting = False
-        self.reload = 0
-        self.damage_type = ""
-        self.effects: TraitSet | None = None
-        self.unloaded = f"{name} reload"  # its counter on the unit: the AP still to spend
+@mypyc_attr(acyclic=True)
+class Timer:
+    """A condition's end. A round of it has passed once every side has had a resolution."""
+
+    def __init__(self, condition: Trait, rounds: int, waiting_for: list[int] | None) -> None:
+        self.condition = condition
+        self.rounds = rounds
+        self.waiting_for = waiting_for  # None until the resolution that began it is over
 
 
-UNARMED: Final = Weapon("unarmed")
+NO_TIMERS: Final[list[Timer]] = []
 
 
 @final
@@ -61,17 +75,33 @@ class Sheet:
         self.heroism = stats["heroism"]
         self.toughness = stats["toughness"]
         self.defence = self.cunning + stats["defence_bonus"]
-        self.endurance = stats.get("endurance", max(0, BASE_ENDURANCE + self.resolve))
+        usual = max(stats["least_endurance"], BASE_ENDURANCE + self.resolve)
+        self.endurance = stats.get("endurance", usual) + stats["extra_endurance"]
 
 
 @final
 class Creature(Blueprint):
-    def __init__(self, stats: dict[str, Formula], rank: int, skills: dict[str, int]) -> None:
+    def __init__(
+        self, stats: dict[str, Formula], rank: int, skills: dict[str, int], fists: Weapon
+    ) -> None:
         super().__init__(stats)
         self.rank = rank
         self.skills = skills
         self.sheet = Sheet(self.fixed_stats())
+        self.size = MEDIUM
+        self.armour_class = UNARMOURED
+        self.species: list[str] = []
+        self.regions: list[str] = []
+        self.vital_regions: list[int] = []
+        self.can_evade = True
+        self.hide_difficulties: list[int] = []  # by grade of cover
+        self.usual_capacity = 0  # of an area that gives none; 0 is no limit
+        self.fists = fists
         self.weapons: list[Weapon] = []
+        self.off_hand: Weapon | None = None
+        self.swaps_two_at_once = False
+        self.plain_strokes: list[Stroke] = []  # by the weapon's number
+        self.choices: dict[str, list[str]] = {}  # what each perk was taken for
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
@@ -86,15 +116,24 @@ class Combatant(Unit):
         self.creature = creature
         self.sheet = sheet
         self.endurance = sheet.endurance
+        self.heroism = sheet.heroism
         self.wounds = 0
         self.settled_wounds = 0  # those that it had when this resolution began
+        self.region_wounds = [0] * len(creature.regions) if creature.regions else NOBODY_YET
+        self.is_risen = False  # by Heroism, from a Mortal Wound
         self.weapon = creature.weapons[0]  # in hand
         self.leader = NOBODY
         self.is_shaken = False  # it has cause to check for Panic
+        self.struck_by = NOBODY  # whoever hurt it last
+        self.marks = _NO_MARKS  # for a condition that concerns one unit, that unit
+        self.timers = NO_TIMERS
         # For the round:
         self.initiative = 0
         self.plan = NO_PLAN
+        self.budget = 0  # the AP that it declared with
         self.attacks_made = 0
+        self.gait = STILL  # the fastest so far
+        self.reactions_to_keep = 0  # into the next round
         self.exploited = NOBODY_YET
         self.has_braved_terrain = False
 
@@ -102,26 +141,53 @@ class Combatant(Unit):
         twin = Combatant(self.index, self.side, self.creature, self.sheet)
         self.copy_into(twin)
         twin.endurance = self.endurance
+        twin.heroism = self.heroism
         twin.wounds = self.wounds
         twin.settled_wounds = self.settled_wounds
+        twin.region_wounds = self.region_wounds
+        twin.is_risen = self.is_risen
         twin.weapon = self.weapon
         twin.leader = self.leader
         twin.is_shaken = self.is_shaken
+        twin.struck_by = self.struck_by
+        twin.marks = self.marks
+        twin.timers = self.timers
         twin.initiative = self.initiative
         twin.plan = self.plan
+        twin.budget = self.budget
         twin.attacks_made = self.attacks_made
+        twin.gait = self.gait
+        twin.reactions_to_keep = self.reactions_to_keep
         twin.exploited = self.exploited
         twin.has_braved_terrain = self.has_braved_terrain
         return twin
 
     def lethality_to_fall(self) -> int:
+        if self.is_risen:
+            return 1 if self.wounds == MORTALLY_WOUNDED else 0
+        if self.region_wounds and self.wounds < MORTALLY_WOUNDED:
+            return self.endurance + self._to_fell(self.region_wounds)
         return max(0, self.endurance + MORTALLY_WOUNDED - self.wounds)
 
+    def _to_fell(self, wounds: list[int]) -> int:
+        """The fewest further Wounds that kill a creature with body regions."""
+        ways = [MORTALLY_WOUNDED + 1 - wounds[region] for region in self.creature.vital_regions]
+        if len(wounds) >= REGIONS_TO_FELL:
+            lacking = sorted([max(0, MORTALLY_WOUNDED - each) for each in wounds])
+            ways.append(sum(lacking[:REGIONS_TO_FELL]))
+        return max(0, min(ways))
+
+    def is_felled_by_regions(self) -> bool:
+        return self._to_fell(self.region_wounds) == 0
+
     def share_of(self, lethality: int) -> float:
-        return float(lethality) / float(self.sheet.endurance + MORTALLY_WOUNDED)
+        wounds = MORTALLY_WOUNDED
+        if self.region_wounds:
+            wounds = self._to_fell([0] * len(self.region_wounds))
+        return float(lethality) / float(self.sheet.endurance + wounds)
 
     def health(self) -> float:
-        return self.share_of(self.lethality_to_fall())
+        return 0.0 if self.has_fallen() else self.share_of(self.lethality_to_fall())
 
     def reach(self) -> int:
         return self.weapon.reach
@@ -130,17 +196,53 @@ class Combatant(Unit):
         return self.sheet
 
     def bearing(self) -> int:
-        return self.weapon.number
+        return (self.weapon.number * (RUN + 1) + self.gait) * 8 + self.settled_wounds
 
     def vigour(self) -> int:
         return self.lethality_to_fall()
 
     def resources(self) -> dict[str, int]:
-        return {**super().resources(), "endurance": self.endurance}
+        return {**super().resources(), "endurance": self.endurance, "heroism": self.heroism}
 
     def skill_rank(self, skill: str) -> int:
         return self.creature.skills.get(skill, UNTRAINED)
 
+    def attribute(self, name: str) -> int:
+        sheet = self.sheet
+        if name == "might" or name == "cunning":
+            return sheet.might if name == "might" else sheet.cunning
+        return sheet.wit if name == "wit" else sheet.resolve
+
+    def stroke(self) -> Stroke:
+        """A plain attack with the weapon in hand."""
+        return self.creature.plain_strokes[self.weapon.number]
+
+    def close_stroke(self) -> Stroke:
+        """A shooting weapon loses its bonuses in close combat (§5.3.4), so fists serve."""
+        return self.creature.plain_strokes[0 if self.weapon.is_shooting else self.weapon.number]
+
+    def holds(self, weapon: Weapon) -> bool:
+        if weapon is self.weapon or weapon is self.creature.fists:
+            return True
+        is_paired = weapon is self.creature.off_hand and self.weapon.hands < 2
+        return is_paired and self.count(weapon.dropped) == 0
+
+    def knows(self, perk: str) -> bool:
+        return perk in self.traits.by_name
+
+    def mark(self, condition: Trait, other: Unit) -> None:
+        self.marks = {**self.marks, condition.name: other.index}
+
+    def has_marked(self, condition: Trait, other: Unit) -> bool:
+        return self.marks.get(condition.name, NOBODY) == other.index
+
+    def is_not_dwarfed_by(self, other: Combatant) -> bool:
+        return other.creature.size <= self.creature.size + 1
+
 
 def combatant_at(battle: Battle, index: int) -> Combatant:
     return cast(Combatant, battle.units[index])
+
+
+def combatants(battle: Battle) -> list[Combatant]:
+    return cast("list[Combatant]", battle.units)

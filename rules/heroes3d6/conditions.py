@@ -1,44 +1,144 @@
-"""Conditions (§5.3.6, §5.12.1), and the creature types that are traits (§5.12.3)."""
+"""Conditions (§5.12.1), and rage (§5.10.2)."""
 
 from __future__ import annotations
 
 from typing import Final
 
 from affray.rules.heroes3d6.combatant import Combatant
+from affray.rules.heroes3d6.damage import hurt
+from affray.rules.heroes3d6.durations import afflict, end, for_one_roll, use_a_stack
 from affray.rules.heroes3d6.hooks import (
     ACTION_POINTS,
+    AIM,
     AIM_ROLL,
     ANY_ROLL,
+    ATTRITION,
+    DAMAGE_CHECK,
     DAMAGE_ROLL,
+    DAMAGE_SUFFERED,
+    DEFENCE,
     DEFENCE_ROLL,
-    FELT_WOUNDS,
+    JOURNEY_SHAPE,
+    LETHALITY,
+    NERVE,
+    RESULT,
+    ROLLED,
+    RUN_RANGE,
+    SETTING_OFF,
+    WALK_RANGE,
+    Damage,
+    Journey,
     Roll,
 )
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP
+from affray.rules.heroes3d6.wounds import edge_penalty, lose_a_point
 from affray.sim.battle import Battle
-from affray.sim.events import Value
-from affray.sim.traits import Trait
+from affray.sim.dice import CHECK
+from affray.sim.events import REACTIONS, TURN_STARTS, Event, Value
+from affray.sim.traits import Handler, Trait
+from affray.sim.units import Unit
 
 
-def edge_penalty(battle: Battle, owner: Combatant, roll: Roll) -> None:
-    roll.edge_penalties += 1
+def deny(battle: Battle, owner: Combatant, value: Value) -> None:
+    value.amount = -1000  # so that no bonus undoes it
 
 
-def _lose_a_point(battle: Battle, owner: Combatant, points: Value) -> None:
-    points.amount -= 1
+def add_one(battle: Battle, owner: Combatant, value: Value) -> None:
+    value.amount += 1
 
 
-WOUNDED: Final = Trait("wounded", ACTION_POINTS.as_actor(_lose_a_point))
-BADLY_WOUNDED: Final = Trait("badly_wounded", ANY_ROLL.as_actor(edge_penalty))
+def edge_bonus(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    roll.edge_bonuses += 1
+
+
+def _wasting(name: str, damage_type: str) -> Trait:
+    def waste(battle: Battle, owner: Combatant, turn: Event[Unit]) -> None:
+        battle.cause = battle.record("effect", owner.index, name)
+        hurt(battle, owner, owner, 1, damage_type)
+
+    return Trait(name, TURN_STARTS.as_actor(waste), ATTRITION.as_actor(add_one))
+
+
+BLEEDING: Final = _wasting("bleeding", "")
+BURNING: Final = _wasting("burning", "fire")
+
+
+def _grope(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    roll.edge_penalties += 2 if roll.name in (AIM, DEFENCE) else 0
+
+
+def _stray(battle: Battle, owner: Combatant, journey: Journey) -> None:
+    route: list[int] = []
+    cell = owner.cell
+    for _ in journey.route:
+        ways = battle.board.cells[cell].neighbours
+        cell = ways[battle.roll(owner.index, CHECK, len(ways)) - 1]
+        route.append(cell)
+    journey.route = route
+
+
+BLIND: Final = Trait("blind", ANY_ROLL.as_actor(_grope), SETTING_OFF.as_actor(_stray))
+
+
+def _sap_luck(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if roll.margin >= CRITICAL_STEP:
+        roll.margin = max(roll.margin - CRITICAL_STEP, 1)
+
+
+CURSED: Final = Trait("cursed", RESULT.as_actor(_sap_luck))
+
+
+def zero(battle: Battle, owner: Combatant, value: Value) -> None:
+    value.amount = 0
+
+
+DAZED: Final = Trait("dazed", REACTIONS.as_actor(zero))
+
+
+def _tremble(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if (roll.is_skill or roll.name == AIM) and not is_fearless(battle, owner):
+        roll.edge_penalties += owner.count("fear")
+
+
+def is_fearless(battle: Battle, unit: Combatant) -> bool:
+    return NERVE.of(battle, unit, 0) > 0
+
+
+# Its stacks are its levels of Edge-.
+FEAR: Final = Trait("fear", ANY_ROLL.as_actor(_tremble))
+TERROR: Final = Trait("terror")
+
+
+def _harden(battle: Battle, owner: Combatant, lethality: Value) -> None:
+    lethality.amount = min(1, lethality.amount)
+
+
+def _wear_off(battle: Battle, owner: Combatant, damage: Damage) -> None:
+    use_a_stack(battle, owner, "hardened")
+
+
+HARDENED: Final = Trait(
+    "hardened", LETHALITY.as_target(_harden), DAMAGE_SUFFERED.as_target(_wear_off)
+)
+
+
+def held_fast() -> list[Handler]:
+    return [
+        WALK_RANGE.as_actor(deny),
+        RUN_RANGE.as_actor(deny),
+        DEFENCE_ROLL.as_actor(edge_penalty),
+    ]
+
+
+IMMOBILISED: Final = Trait("immobilised", *held_fast())
 
 
 def _clumsy_in_close_combat(battle: Battle, owner: Combatant, aim: Roll) -> None:
-    if not aim.weapon.is_shooting:
-        aim.edge_penalties += 1
+    aim.edge_penalties += 1 if aim.is_close else 0
 
 
 def _vulnerable_in_close_combat(battle: Battle, owner: Combatant, damage: Roll) -> None:
-    if not damage.weapon.is_shooting:
-        damage.edge_bonuses += 1
+    damage.edge_bonuses += 1 if damage.is_close else 0
 
 
 KNOCKED_DOWN: Final = Trait(
@@ -49,8 +149,42 @@ KNOCKED_DOWN: Final = Trait(
 )
 
 
-def _feel_nothing(battle: Battle, owner: Combatant, wounds: Value) -> None:
-    wounds.amount = 0
+def _hobble(battle: Battle, owner: Combatant, journey: Journey) -> None:
+    journey.extra_cost += 1
 
 
-MINDLESS: Final = Trait("mindless", FELT_WOUNDS.as_actor(_feel_nothing))
+SLOWED: Final = Trait("slowed", JOURNEY_SHAPE.as_actor(_hobble))
+STAGGERED: Final = for_one_roll("staggered", "", -1)
+# It ends once the unit has declared with the point that it lost.
+STUNNED: Final = Trait("stunned", ACTION_POINTS.as_actor(lose_a_point))
+
+
+def _close_up(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if roll.name == DAMAGE_CHECK and roll.actor is not owner:
+        end(battle, owner, VULNERABLE)
+
+
+VULNERABLE: Final[Trait] = Trait(
+    "vulnerable", DAMAGE_ROLL.as_target(edge_bonus), ROLLED.as_target(_close_up)
+)
+ENRAGED: Final = Trait(
+    "enraged",
+    DEFENCE_ROLL.as_actor(edge_penalty),
+    DAMAGE_ROLL.as_actor(edge_bonus),
+    NERVE.as_actor(add_one),
+)
+
+
+def stagger(battle: Battle, unit: Combatant, rolls: int) -> None:
+    if rolls > 0 and unit.is_active():
+        battle.impose(unit, STAGGERED, rolls)
+
+
+def knock_down(battle: Battle, unit: Combatant) -> None:
+    afflict(battle, unit, KNOCKED_DOWN)
+
+
+CONDITIONS: Final = [
+    *(BLEEDING, BLIND, BURNING, CURSED, DAZED, FEAR, HARDENED, IMMOBILISED, KNOCKED_DOWN),
+    *(SLOWED, STAGGERED, STUNNED, TERROR, VULNERABLE),
+]

@@ -4,14 +4,29 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.combatant import Combatant
-from affray.rules.heroes3d6.hooks import AIM_ROLL, DEFENCE_ROLL, RANGE, Roll
+from affray.rules.heroes3d6.combatant import Combatant, combatants
+from affray.rules.heroes3d6.damage import damage_roll
+from affray.rules.heroes3d6.deeds import Deed
+from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, DEFENCE_ROLL, RANGE, Attack, Roll
+from affray.rules.heroes3d6.rolls import chance_to_pass, check
+from affray.rules.heroes3d6.strikes import range_of
 from affray.sim.battle import Battle
-from affray.sim.board import DARK, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
+from affray.sim.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
 from affray.sim.events import MOVED, Event, Value
-from affray.sim.options import DEFEND, Action, Option
+from affray.sim.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_change
 from affray.sim.traits import Trait
 from affray.sim.units import Unit
+
+_STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
+
+
+def _broken(cell: int) -> str:
+    return f"cover broken {cell}"
+
+
+def cover_in(battle: Battle, cell: int) -> int:
+    cover = battle.board.ground(cell).cover
+    return NO_COVER if cover == NO_COVER or _broken(cell) in battle.pools[0] else cover
 
 
 def _shelter(battle: Battle, owner: Combatant, defence: Roll) -> None:
@@ -33,29 +48,70 @@ IN_COVER: Final[Trait] = Trait(
 )
 
 
-@final
-class TakeCover(Action[Combatant]):
-    def __init__(self) -> None:
-        super().__init__("take_cover", DEFEND, 1)
+TAKE_COVER: Final = Deed(
+    "take_cover",
+    DEFEND,
+    1,
+    lambda battle, unit: cover_in(battle, unit.cell) != NO_COVER and not unit.has(IN_COVER),
+    lambda battle, unit: unit.set_stacks(IN_COVER, 1),
+)
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return battle.board.ground(unit.cell).cover != NO_COVER and not unit.has(IN_COVER)
+
+@final
+class BreakCover(TargetedAction[Combatant]):
+    """A Damage Check against the cover that a foe has taken. Success leaves its area with none."""
+
+    def __init__(self) -> None:
+        super().__init__("break_cover", CONTROL, 1)
+
+    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+        if target.side == unit.side or not (target.is_fighting() and target.has(IN_COVER)):
+            return None
+        reach = range_of(battle, unit, target, unit.stroke())
+        is_breakable = cover_in(battle, target.cell) < FULL_COVER and not target.is_hidden()
+        is_in_reach = battle.board.reaches(unit.cell, target.cell, reach)
+        return Option(self, self.cost, target.index) if is_breakable and is_in_reach else None
+
+    def _roll(self, battle: Battle, unit: Combatant, cell: int) -> Roll:
+        roll = damage_roll(battle, Attack(unit, unit, unit.stroke()), 0)
+        roll.name = self.name
+        roll.needed = _STURDINESS[cover_in(battle, cell)]
+        return roll
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        target = combatants(battle)[option.target]
+        if self.aim(battle, unit, target) is None:
+            battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
+            return False
         battle.record_action(unit, option)
-        battle.impose(unit, IN_COVER)
+        if check(battle, self._roll(battle, unit, target.cell)) < 0:
+            return False
+        battle.set_pool(0, _broken(target.cell), 1)
+        for other in combatants(battle):
+            if other.cell == target.cell:
+                battle.lift(other, IN_COVER)
         return True
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.set_stacks(IN_COVER, 1)
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        target = combatants(battle)[option.target]
+        forecast = Forecast(chance_to_pass(self._roll(battle, unit, target.cell)))
+        ghost = target.clone()
+        ghost.set_stacks(IN_COVER, 0)
+        weigh_change(battle, unit.side, target, ghost, forecast.chance, forecast)
+        return forecast
 
 
-TAKE_COVER: Final = TakeCover()
+BREAK_COVER: Final = BreakCover()
 
 
-def _gloom(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _gloom(battle: Battle, owner: Combatant, roll: Roll) -> None:
     light = battle.board.ground(owner.cell).light
-    aim.edge_penalties += 2 if light == DARK else 1 if light == LOW_LIGHT else 0
+    roll.edge_penalties += 2 if light == DARK else 1 if light == LOW_LIGHT else 0
+
+
+def _hard_to_notice(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if roll.name == "awareness":
+        _gloom(battle, owner, roll)
 
 
 def _unseen(battle: Battle, owner: Combatant, reach: Value) -> None:
@@ -64,4 +120,9 @@ def _unseen(battle: Battle, owner: Combatant, reach: Value) -> None:
 
 
 # The light that counts is the target's.
-LIGHTING: Final = Trait("lighting", AIM_ROLL.as_target(_gloom), RANGE.as_target(_unseen))
+LIGHTING: Final = Trait(
+    "lighting",
+    AIM_ROLL.as_target(_gloom),
+    ANY_ROLL.as_target(_hard_to_notice),
+    RANGE.as_target(_unseen),
+)

@@ -1,4 +1,4 @@
-"""Damage Checks, Endurance and Wounds (§5.3.5, §5.3.6)."""
+"""Damage Checks and Endurance (§5.3.5)."""
 
 from __future__ import annotations
 
@@ -6,51 +6,63 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant, Weapon
-from affray.rules.heroes3d6.conditions import BADLY_WOUNDED, WOUNDED
+from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant
+from affray.rules.heroes3d6.durations import add_edge
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
     DAMAGE_CHECK,
     DAMAGE_LANDING,
     DAMAGE_ROLL,
     DAMAGE_SUFFERED,
-    FELT_WOUNDS,
+    LETHALITY,
+    Attack,
     Damage,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, check, edge_of, thresholds, totals
+from affray.rules.heroes3d6.wounds import add_wounds
 from affray.sim.battle import Battle
 from affray.sim.blows import FORCE, announce_injury
 from affray.sim.dice import DAMAGE
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
-from affray.sim.units import DEAD, DOWN, NOBODY
+from affray.sim.units import NOBODY
 
-DEAD_AT: Final = 4
+PENETRATION_FLOOR: Final = 11
 
 _RADIX: Final = 10_000  # wider than the span of any difficulty or Lethality
 _LETHALITIES: Final[dict[int, Distribution]] = {}
 
 
-def damage_roll(
-    battle: Battle,
-    attacker: Combatant,
-    target: Combatant,
-    weapon: Weapon,
-    all_out: int,
-    penetration: int,
-) -> Roll:
-    roll = Roll(
-        DAMAGE_CHECK, attacker, target, attacker.sheet.might + weapon.power + all_out, DAMAGE
-    )
+def damage_roll(battle: Battle, attack: Attack, penetrating_hits: int) -> Roll:
+    attacker = attack.actor
+    target = attack.target
+    power = attacker.sheet.might + attack.weapon.power + attack.stroke.all_out
+    roll = Roll(DAMAGE_CHECK, attacker, target, power, DAMAGE)
+    roll.attack = attack
+    roll.gear = attack.gear
+    roll.is_close = attack.is_close
+    roll.lethality = attack.weapon.lethality
+    roll.penetration = attack.penetration
+    roll.penetrating_hits = roll.edge_bonuses = penetrating_hits
     roll.needed = target.sheet.toughness
-    roll.weapon = weapon
-    roll.gear = weapon.effects
-    roll.penetration = penetration
-    roll.edge_bonuses = penetration
+    if attack.damage_edge != 0:
+        add_edge(roll, attack.damage_edge)
     ANY_ROLL.ask(battle, roll)
     DAMAGE_ROLL.ask(battle, roll)
     roll.bonus = FORCE.between(battle, attacker, target, roll.bonus)
+    if roll.needed > PENETRATION_FLOOR:
+        roll.needed = max(PENETRATION_FLOOR, roll.needed - roll.penetration)
+    return roll
+
+
+def bare_damage_roll(battle: Battle, source: Combatant, target: Combatant, power: int) -> Roll:
+    """With no weapon behind it: a fall, or a collision."""
+    roll = Roll(DAMAGE_CHECK, source, target, power, DAMAGE)
+    roll.lethality = 1
+    roll.needed = target.sheet.toughness
+    roll.is_own_action = False
+    roll.is_rerolled = True  # it is nobody's to try again
     return roll
 
 
@@ -58,13 +70,15 @@ def make_damage_check(battle: Battle, roll: Roll) -> bool:
     outer = battle.cause
     margin = check(battle, roll)
     if margin >= 0:
-        hurt(
-            battle,
-            roll.actor,
-            roll.target,
-            roll.weapon.lethality + thresholds(margin),
-            roll.weapon.damage_type,
-        )
+        damage = Damage(roll.actor, roll.target, roll.lethality + thresholds(margin))
+        damage.criticals = thresholds(margin)
+        attack = damage.attack = roll.attack
+        if attack is not None:
+            damage.gear = attack.gear
+            attack.is_critical = attack.is_critical or damage.criticals > 0
+        dealt = _land(battle, damage, "" if attack is None else attack.weapon.damage_type)
+        if attack is not None:
+            attack.damage += dealt
     battle.cause = outer
     return margin >= 0
 
@@ -72,66 +86,69 @@ def make_damage_check(battle: Battle, roll: Roll) -> bool:
 def hurt(
     battle: Battle, source: Combatant, target: Combatant, lethality: int, damage_type: str = ""
 ) -> None:
+    outer = battle.cause
+    _land(battle, Damage(source, target, lethality), damage_type)
+    battle.cause = outer
+
+
+def _land(battle: Battle, damage: Damage, damage_type: str) -> int:
     """Take Endurance, then add Wounds. Those are felt only once `settle_wounds` has run."""
-    damage = Damage(source, target, lethality)
+    source = damage.actor
+    target = damage.target
+    rolled = damage.lethality
     if not DAMAGE_LANDING.announce(battle, damage) or damage.lethality <= 0:
-        return
-    absorbed = min(damage.lethality, target.endurance)
-    damage.wounds = damage.lethality - absorbed
-    target.endurance -= absorbed
-    target.wounds = min(DEAD_AT, target.wounds + damage.wounds)
-    target.damage_taken += damage.lethality
+        return 0
+    lethality = damage.lethality = LETHALITY.between(battle, source, target, damage.lethality)
+    damage.absorbed = 0 if target.is_risen else min(lethality, target.endurance)
+    damage.wounds = lethality - damage.absorbed
+    target.endurance -= damage.absorbed
+    if damage.wounds > 0:
+        add_wounds(battle, source, target, damage.wounds)
+    target.damage_taken += lethality
     if source is not target:
-        source.damage_dealt += damage.lethality
+        source.damage_dealt += lethality
+        target.struck_by = source.index
     actor = NOBODY if source is target else source.index
     battle.cause = battle.record(
-        "damage", actor, damage_type, target.index, total=lethality, amount=damage.lethality
+        "damage", actor, damage_type, target.index, total=rolled, amount=lethality
     )
     if damage.wounds > 0:
         battle.record("wound", target.index, amount=target.wounds)
     DAMAGE_SUFFERED.announce(battle, damage)
     if target.wounds < MORTALLY_WOUNDED:
-        announce_injury(battle, source, target, damage.lethality, damage_type)
+        announce_injury(battle, source, target, lethality, damage_type)
+    return lethality
 
 
-def settle_wounds(battle: Battle, combatant: Combatant) -> None:
-    """Let the Wounds of a resolution take effect, now that it has ended."""
-    if combatant.wounds == combatant.settled_wounds:
-        return
-    combatant.settled_wounds = combatant.wounds
-    if combatant.wounds >= MORTALLY_WOUNDED:
-        is_dead = combatant.wounds >= DEAD_AT
-        battle.set_status(
-            combatant, DEAD if is_dead else DOWN, "wounds" if is_dead else "mortally_wounded"
-        )
-        return
-    felt = FELT_WOUNDS.of(battle, combatant, combatant.wounds)
-    if felt >= 1 and not combatant.has(WOUNDED):
-        battle.impose(combatant, WOUNDED)
-    if felt >= 2 and not combatant.has(BADLY_WOUNDED):
-        battle.impose(combatant, BADLY_WOUNDED)
-
-
-def lethalities(roll: Roll) -> Distribution:
+def lethalities(battle: Battle, roll: Roll) -> Distribution:
     """The Lethality that a Damage Check deals: 0 when it fails."""
-    key = int(
-        (i64(edge_of(roll)) * _RADIX + roll.needed - roll.bonus) * _RADIX + roll.weapon.lethality
-    )
+    key = int((i64(edge_of(roll)) * _RADIX + roll.needed - roll.bonus) * _RADIX + roll.lethality)
     known = _LETHALITIES.get(key)
     if known is None:
         known = _LETHALITIES[key] = _work_out_lethalities(roll)
-    return known
+    return softened(battle, roll.actor, roll.target, known)
+
+
+def softened(
+    battle: Battle, source: Combatant, target: Combatant, dealt: Distribution
+) -> Distribution:
+    if not LETHALITY.is_heard(battle, source, target):
+        return dealt
+    chances = [0.0] * (max(0, dealt.high) + 1)
+    for lethality in range(dealt.low, dealt.high + 1):
+        felt = LETHALITY.between(battle, source, target, lethality) if lethality > 0 else 0
+        chances[felt] += dealt.exactly(lethality)
+    return Distribution(0, chances)
 
 
 def _work_out_lethalities(roll: Roll) -> Distribution:
     results = totals(roll)
-    lethality = roll.weapon.lethality
-    chances = [0.0] * (lethality + thresholds(max(0, results.high - roll.needed)) + 1)
+    chances = [0.0] * (roll.lethality + thresholds(max(0, results.high - roll.needed)) + 1)
     left = results.at_least(roll.needed)
     chances[0] = 1.0 - left
-    for level in range(len(chances) - lethality):
+    for level in range(len(chances) - roll.lethality):
         better = results.at_least(roll.needed + (level + 1) * CRITICAL_STEP)
-        chances[lethality + level] += left - better
+        chances[roll.lethality + level] += left - better
         left = better
     return Distribution(0, chances)
 
@@ -144,7 +161,16 @@ def add_harm(forecast: Forecast, target: Combatant, dealt: Distribution, chance:
         forecast.finish += chance * dealt.at_least(left)
 
 
-def forecast_damage_check(roll: Roll) -> Forecast:
+def forecast_damage_check(battle: Battle, roll: Roll) -> Forecast:
     forecast = Forecast(totals(roll).at_least(roll.needed))
-    add_harm(forecast, roll.target, lethalities(roll), 1.0)
+    add_harm(forecast, roll.target, lethalities(battle, roll), 1.0)
     return forecast
+
+
+def restore_endurance(
+    battle: Battle, source: Combatant, unit: Combatant, points: int, name: str
+) -> None:
+    gain = min(points, unit.sheet.endurance - unit.endurance)
+    if gain > 0 and unit.wounds < MORTALLY_WOUNDED:
+        unit.endurance += gain
+        battle.record("heal", source.index, name, unit.index, amount=gain)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.combatant import UNARMED, Combatant, Weapon
+from affray.rules.heroes3d6.combatant import NOBODY_YET, Combatant
+from affray.rules.heroes3d6.weapons import Stroke
 from affray.sim.events import Event, Modifier, Stat, Trigger
 from affray.sim.log import NO_FACES
 from affray.sim.options import Forecast
@@ -18,15 +19,35 @@ PANIC: Final = "panic"
 
 @final
 class Attack(Event[Combatant]):
-    def __init__(
-        self, attacker: Combatant, target: Combatant, weapon: Weapon, all_out: int
-    ) -> None:
+    """Against one target. Cleave and Blast make one for each, with the same Aim roll."""
+
+    def __init__(self, attacker: Combatant, target: Combatant, stroke: Stroke) -> None:
         super().__init__(attacker, target)
-        self.weapon = weapon
-        self.gear = weapon.effects
-        self.all_out = all_out  # the extra AP spent on it
-        self.damage_checks = 1
+        self.stroke = stroke
+        self.weapon = stroke.weapon
+        self.gear = stroke.gear
+        self.is_close = stroke.is_close
         self.earlier = attacker.attacks_made  # attacks that came before it this round
+        self.damage_checks = 1
+        self.most_checks = 1000
+        self.cleave = 0
+        self.blast = -1
+        self.penetration = 0  # off Toughness
+        self.free_doublings = 0  # of its range
+        self.is_sneak = False
+        self.is_at_ease = False  # it has no penalty for shooting at range 0
+        self.is_balanced = stroke.weapon.throw > 0
+        # What reactions add:
+        self.defence_bonus = 0
+        self.defence_edge = 0
+        self.damage_edge = 0
+        # What comes of it:
+        self.margin = -1
+        self.damage = 0
+        self.is_critical = False
+        # For a forecast:
+        self.chance_of_damage = 0.0
+        self.chance_of_penetrating = 0.0
 
 
 @final
@@ -44,11 +65,20 @@ class Roll(Event[Combatant]):
         self.edge_penalties = 0
         self.needed = 0
         self.total = 0
+        self.margin = 0  # once it is rolled
         self.faces = NO_FACES
         self.attack: Attack | None = None
-        self.weapon = UNARMED
-        self.penetration = 0  # of a Damage Check: the Critical Success thresholds of its hit
+        self.is_close = False  # it is part of close combat
+        self.is_skill = False
+        self.is_own_action = True  # and not an answer to another's
+        self.is_fixed = False  # no dice: its total is its bonus
         self.is_rerolled = False
+        self.deed = ""  # what a skill is rolled for
+        self.stake = 0.0  # what success is worth as staying power, where that is not plain
+        # Of a Damage Check:
+        self.lethality = 0
+        self.penetration = 0  # off Toughness
+        self.penetrating_hits = 0  # the Critical Success thresholds of its hit
 
 
 @final
@@ -58,33 +88,102 @@ class Damage(Event[Combatant]):
     def __init__(self, source: Combatant, target: Combatant, lethality: int) -> None:
         super().__init__(source, target)
         self.lethality = lethality
-        self.wounds = 0  # once suffered, how much of it got past Endurance
+        self.criticals = 0
+        self.attack: Attack | None = None
+        # Once suffered:
+        self.absorbed = 0
+        self.wounds = 0
+
+
+@final
+class Bout(Event[Combatant]):
+    """An action that is one Opposed Roll. Each rolls the best of its skills or attributes."""
+
+    def __init__(
+        self, name: str, actor: Combatant, target: Combatant, skill: str, resisted_by: list[str]
+    ) -> None:
+        super().__init__(actor, target)
+        self.name = name
+        self.skills = [skill]
+        self.resisted_by = resisted_by
+        self.reach = 0
+        self.bonus = 0
+        self.edge = 0
+        self.resistance_edge = 0
+        self.more_targets = 0
+        self.margin = -1
+
+
+@final
+class Journey(Event[Combatant]):
+    """One move."""
+
+    def __init__(self, mover: Combatant, gait: int, route: list[int]) -> None:
+        super().__init__(mover, mover)
+        self.gait = gait
+        self.route = route
+        self.extra_cost = 0
+        self.provokes = False
+        self.at_home_in = NOBODY_YET  # the areas whose terrain it ignores
 
 
 @final
 class Foresight(Event[Combatant]):
-    """Asked by forecasts alone, about a clone of the unit."""
+    """Asked by forecasts alone."""
 
-    def __init__(self, ghost: Combatant, forecast: Forecast) -> None:
-        super().__init__(ghost, ghost)
+    def __init__(self, actor: Combatant, target: Combatant, forecast: Forecast) -> None:
+        super().__init__(actor, target)
         self.forecast = forecast
+        self.attack: Attack | None = None
 
 
 ACTION_POINTS: Final = Stat("action_points")
+REACTION_POINTS: Final = Stat("reaction_points")
+ATTACK_COST: Final = Stat("attack_cost")
 RANGE: Final = Stat("range")
+WALK_RANGE: Final = Stat("walk_range")
+RUN_RANGE: Final = Stat("run_range")
+LETHALITY: Final = Stat("lethality")  # of damage, from its source to its target
 FELT_WOUNDS: Final = Stat("felt_wounds")
+ATTRITION: Final = Stat("attrition")  # Lethality that comes every round
+NERVE: Final = Stat("nerve")  # above 0, it is immune to Fear and Terror
+STANCES: Final = Stat("stances")  # attacks that an AP of Defensive Stance covers
+ANTICIPATION: Final = Stat("anticipation")  # RP for an AP of Anticipate
+NEEDS_COVER: Final = Stat("needs_cover")  # to Hide
 
 ANY_ROLL: Final[Modifier[Roll]] = Modifier("any_roll")
 AIM_ROLL: Final[Modifier[Roll]] = Modifier("aim_roll")
 DEFENCE_ROLL: Final[Modifier[Roll]] = Modifier("defence_roll")
 DAMAGE_ROLL: Final[Modifier[Roll]] = Modifier("damage_roll")
 ATTACK_SHAPE: Final[Modifier[Attack]] = Modifier("attack_shape")
+BOUT_SHAPE: Final[Modifier[Bout]] = Modifier("bout_shape")
+JOURNEY_SHAPE: Final[Modifier[Journey]] = Modifier("journey_shape")
+# Its actor and target are clones, to be changed as a win would change them.
+FORESEEN_BOUT: Final[Modifier[Bout]] = Modifier("foreseen_bout")
 FORESEEN_EXPOSURE: Final[Modifier[Foresight]] = Modifier("foreseen_exposure")
+FORESEEN_STRIKE: Final[Modifier[Foresight]] = Modifier("foreseen_strike")
 
+ROUND_ENDS: Final[Trigger[Event[Unit]]] = Trigger("round_ends")
+# In the open, before anyone declares.
+ROUND_STARTS: Final[Trigger[Event[Unit]]] = Trigger("round_starts")
 ATTACK_DECLARED: Final[Trigger[Attack]] = Trigger("attack_declared")
 DEFENDING: Final[Trigger[Roll]] = Trigger("defending")
+HIT: Final[Trigger[Attack]] = Trigger("hit")
+ATTACK_ENDED: Final[Trigger[Attack]] = Trigger("attack_ended")
+ABOUT_TO_ROLL: Final[Trigger[Roll]] = Trigger("about_to_roll")
 ROLL_FAILED: Final[Trigger[Roll]] = Trigger("roll_failed")
+# Its margin is known, and may yet be changed.
+RESULT: Final[Trigger[Roll]] = Trigger("result")
+ROLLED: Final[Trigger[Roll]] = Trigger("rolled")
 DAMAGE_LANDING: Final[Trigger[Damage]] = Trigger("damage_landing")
 DAMAGE_SUFFERED: Final[Trigger[Damage]] = Trigger("damage_suffered")
+# Cancelled, the unit stays up.
+MORTAL_WOUND: Final[Trigger[Event[Unit]]] = Trigger("mortal_wound")
+# Cancelled, the bout has none of its usual effects.
+BOUT_WON: Final[Trigger[Bout]] = Trigger("bout_won")
+BOUT_ENDED: Final[Trigger[Bout]] = Trigger("bout_ended")
+SETTING_OFF: Final[Trigger[Journey]] = Trigger("setting_off")
+# Cancelled, the unit stays down.
+RISING: Final[Trigger[Event[Unit]]] = Trigger("rising")
 # The unit has dropped its guard, and is open to Exploit Weakness.
 EXPOSED: Final[Trigger[Event[Unit]]] = Trigger("exposed")

@@ -5,15 +5,17 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant
-from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
-from affray.rules.heroes3d6.damage import add_harm, hurt, settle_wounds
-from affray.rules.heroes3d6.hooks import ANY_ROLL, Roll
-from affray.rules.heroes3d6.rolls import chance_to_pass, check
+from affray.rules.heroes3d6.conditions import CONDITIONS, ENRAGED
+from affray.rules.heroes3d6.damage import add_harm, hurt, softened
+from affray.rules.heroes3d6.hooks import Roll
+from affray.rules.heroes3d6.leadership import SUPPLIES
+from affray.rules.heroes3d6.poisons import LINGERING
+from affray.rules.heroes3d6.rolls import chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.wounds import feel_wounds
 from affray.sim.battle import Battle
 from affray.sim.board import Board
-from affray.sim.dice import CHECK
 from affray.sim.encounter import Blueprint
-from affray.sim.mechanics import LONG_REST, SHORT_REST, Mechanics
+from affray.sim.mechanics import LONG_REST, NO_REST, SHORT_REST, Mechanics, carry_supplies
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
 
@@ -21,11 +23,9 @@ _ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
 
 
 def _attribute_roll(battle: Battle, combatant: Combatant, attribute: str, difficulty: int) -> Roll:
-    sheet = combatant.sheet
-    score = [sheet.might, sheet.cunning, sheet.wit, sheet.resolve][_ATTRIBUTES.index(attribute)]
-    roll = Roll(attribute, combatant, combatant, score, CHECK)
-    roll.needed = difficulty
-    ANY_ROLL.ask(battle, roll)
+    roll = skill_roll(battle, combatant, attribute, difficulty, "resist")
+    roll.is_own_action = False
+    roll.stake = combatant.share_of(1)
     return roll
 
 
@@ -34,8 +34,8 @@ class HeroesMechanics(Mechanics[Combatant]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, 1, 1)
         self.adjacent = 0
-        self.conditions = {KNOCKED_DOWN.name: KNOCKED_DOWN}
-        self.states = ["wounded", "badly_wounded", "in_cover"]
+        self.conditions = {each.name: each for each in [*CONDITIONS, ENRAGED]} | LINGERING
+        self.states = ["wounded", "badly_wounded", "in_cover", "hidden", "grappled", "mounted"]
         self.saves = _ATTRIBUTES
 
     def most_points(self, creature: Blueprint, to_react: bool) -> int:
@@ -50,7 +50,7 @@ class HeroesMechanics(Mechanics[Combatant]):
         self, battle: Battle, target: Combatant, amounts: Distribution, damage_type: str
     ) -> Forecast:
         forecast = Forecast()
-        add_harm(forecast, target, amounts, 1.0)
+        add_harm(forecast, target, softened(battle, target, target, amounts), 1.0)
         return forecast
 
     def heal(self, unit: Combatant, amount: int) -> int:
@@ -71,12 +71,17 @@ class HeroesMechanics(Mechanics[Combatant]):
     def carry(self, battle: Battle, unit: Combatant, earlier: Combatant, rest: int) -> bool:
         unit.sheet = earlier.sheet
         unit.endurance = earlier.endurance
-        unit.wounds = earlier.wounds
+        unit.wounds = unit.settled_wounds = earlier.wounds
+        unit.region_wounds = earlier.region_wounds
+        is_spent = earlier.heroism == 0 < unit.sheet.heroism
+        unit.heroism = 1 if is_spent and rest != NO_REST else earlier.heroism
+        carry_supplies(unit, earlier, [SUPPLIES])
+        for poison in LINGERING.values():
+            unit.set_stacks(poison, earlier.count(poison.name))
         if unit.wounds >= MORTALLY_WOUNDED:
-            unit.settled_wounds = unit.wounds
             return False
         self.heal(
             unit, unit.sheet.endurance if rest == LONG_REST else 1 if rest == SHORT_REST else 0
         )
-        settle_wounds(battle, unit)
+        feel_wounds(battle, unit)
         return True

@@ -1,24 +1,30 @@
-"""Walk and Run (§5.3.3), standing up, and flight."""
+"""The movement actions (§5.3.3, §5.5), standing up, and flight."""
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
-from affray.rules.heroes3d6.attack import range_against
-from affray.rules.heroes3d6.combatant import NO_PLAN, Combatant, combatant_at
-from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
+from affray.rules.heroes3d6.combatant import RUN, WALK, Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.conditions import ENRAGED, KNOCKED_DOWN
 from affray.rules.heroes3d6.cover import IN_COVER
-from affray.rules.heroes3d6.hooks import EXPOSED, FORESEEN_EXPOSURE, Foresight
-from affray.rules.heroes3d6.rolls import chance_to_pass, check
-from affray.rules.heroes3d6.terrain import (
-    brave_terrain,
-    footing_roll,
-    is_dangerous,
-    is_rough,
-    peril,
+from affray.rules.heroes3d6.durations import afflict
+from affray.rules.heroes3d6.hooks import EXPOSED, RISING, Roll
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.sizes import has_room
+from affray.rules.heroes3d6.strikes import range_of
+from affray.rules.heroes3d6.travel import (
+    arrive,
+    cost_of,
+    extra_cost_of_moving,
+    fall_over,
+    forecast_journey,
+    pace,
+    shape_journey,
+    travel,
+    within_a_move,
 )
 from affray.sim.battle import Battle
-from affray.sim.board import STEP, Board
+from affray.sim.board import NO_COVER, OPEN, STEP
 from affray.sim.destinations import destinations
 from affray.sim.events import signal
 from affray.sim.options import (
@@ -35,110 +41,49 @@ from affray.sim.options import (
 )
 from affray.sim.units import FLED
 
-WALK: Final = 1
-RUN: Final = 2
+_JUMP: Final = 11
 
 
-def step_cost(board: Board, cell: int, onward: int) -> int:
-    return STEP * cost_of(board, cell, [onward])
-
-
-def cost_of(board: Board, start: int, route: list[int]) -> int:
-    """The AP for one move, with the extra one for dangerous terrain anywhere along it."""
-    for cell in route:
-        if is_dangerous(board, cell):
-            return 2
-    return 2 if is_dangerous(board, start) else 1
-
-
-def _stumbling_point(board: Board, start: int, route: list[int]) -> int:
-    """The first rough area that a Run touches, or -1."""
-    if is_rough(board, start):
-        return start
-    for cell in route:
-        if is_rough(board, cell):
-            return cell
-    return -1
-
-
-def _stumbles(battle: Battle, runner: Combatant) -> bool:
-    outer = battle.cause
-    falls = check(battle, footing_roll(battle, runner, runner.cell)) < 0
-    if falls:
-        battle.impose(runner, KNOCKED_DOWN)
-        runner.plan = NO_PLAN
-    battle.cause = outer
-    return falls
-
-
-def travel(battle: Battle, combatant: Combatant, route: list[int], gait: int) -> bool:
-    """Walk or Run a route, and return whether the unit got there on its feet."""
-    rough = _stumbling_point(battle.board, combatant.cell, route) if gait == RUN else -1
-    if combatant.cell == rough and _stumbles(battle, combatant):
-        return False
-    for cell in route:
-        if gait == RUN:
-            signal(EXPOSED, battle, combatant)
-        battle.move(combatant, cell, "run" if gait == RUN else "walk")
-        brave_terrain(battle, combatant)
-        if cell == rough and _stumbles(battle, combatant):
-            return False
-    return True
-
-
-def _forecast_way(battle: Battle, combatant: Combatant, route: list[int], gait: int) -> Forecast:
-    forecast = Forecast()
-    ghost = combatant.clone()
-    rough = _stumbling_point(battle.board, combatant.cell, route) if gait == RUN else -1
-    if ghost.cell == rough:
-        _foresee_stumbling(battle, combatant, ghost, forecast)
-    for cell in route:
-        step = Forecast()
-        if gait == RUN:
-            FORESEEN_EXPOSURE.ask(battle, Foresight(ghost, step))
-        _arrive(ghost, cell)
-        forecast.risk += forecast.chance * (step.risk + peril(battle, ghost))
-        if cell == rough:
-            _foresee_stumbling(battle, combatant, ghost, forecast)
-    forecast.risk = min(forecast.risk, combatant.staying_power())
-    return forecast
-
-
-def _foresee_stumbling(
-    battle: Battle, combatant: Combatant, ghost: Combatant, forecast: Forecast
-) -> None:
-    forecast.chance = chance_to_pass(footing_roll(battle, ghost, ghost.cell))
-    fallen = ghost.clone()
-    fallen.set_stacks(KNOCKED_DOWN, 1)
-    weigh_change(battle, combatant.side, combatant, fallen, 1.0 - forecast.chance, forecast)
-
-
-def _arrive(ghost: Combatant, cell: int) -> None:
-    ghost.cell = cell
-    if ghost.has(IN_COVER):
-        ghost.set_stacks(IN_COVER, 0)
-
-
-def _lapse(battle: Battle, combatant: Combatant, option: Option, reason: str) -> bool:
+def lapse(battle: Battle, combatant: Combatant, option: Option, reason: str) -> bool:
     battle.record("lapse", combatant.index, option.action.name, option.target, reason)
     return False
 
 
 class Travel(Action[Combatant]):
-    """A Walk or a Run."""
+    """A Walk or a Run. With a `perk`, it is paid for with an RP instead."""
 
-    def __init__(self, name: str, tags: int, gait: int) -> None:
-        super().__init__(name, tags, 1, True)
+    def __init__(self, name: str, tags: int, gait: int, perk: str = "") -> None:
+        super().__init__(name, tags, 0 if perk else 1, True)
         self.gait = gait
+        self.perk = perk
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return not unit.has(KNOCKED_DOWN)
+        if self.perk and not (unit.knows(self.perk) and unit.reaction_points > 0):
+            return False
+        return not (unit.counters and unit.has(KNOCKED_DOWN))
+
+    def along(self, battle: Battle, unit: Combatant, route: list[int]) -> Option | None:
+        route = within_a_move(battle, unit, self.gait, route)
+        cost = self.price(battle, unit, route)
+        return Option(self, cost, route=route) if route and cost <= unit.action_points else None
+
+    def price(self, battle: Battle, unit: Combatant, route: list[int]) -> int:
+        return cost_of(battle, unit, self.gait, route) - (1 if self.perk else 0)
+
+    def set_off(self, battle: Battle, unit: Combatant, option: Option, route: list[int]) -> bool:
+        route = within_a_move(battle, unit, self.gait, route)
+        if not route or self.price(battle, unit, route) > option.cost:
+            return lapse(battle, unit, option, "dangerous_terrain" if route else "no_way")
+        unit.reaction_points -= 1 if self.perk else 0
+        battle.record_action(unit, option)
+        return travel(battle, shape_journey(battle, unit, self.gait, route))
 
     def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        _arrive(ghost, option.route[-1])
+        ghost.reaction_points -= 1 if self.perk else 0
+        arrive(ghost, option.route[-1], self.gait)
 
     def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        return _forecast_way(battle, unit, option.route, self.gait)
+        return forecast_journey(battle, shape_journey(battle, unit, self.gait, option.route))
 
     def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
         forecast = self.forecast_way(battle, unit, option)
@@ -148,71 +93,119 @@ class Travel(Action[Combatant]):
         return forecast
 
 
+def _is_nearest(battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    distance = battle.board.distance(unit.cell, target.cell)
+    for foe in combatants(battle):
+        is_seen = foe.side != unit.side and foe.is_fighting() and not foe.is_hidden()
+        if is_seen and battle.board.distance(unit.cell, foe.cell) < distance:
+            return False
+    return True
+
+
 @final
 class Approach(Travel):
     """One move towards a foe, wherever that stands when it resolves. It stops once in range."""
 
-    def __init__(self, gait: int) -> None:
-        tags = MOVE | APPROACH | PLAIN if gait == WALK else MOVE | APPROACH
-        super().__init__("approach", tags, gait)
-        self.detail = "walk" if gait == WALK else "run"
+    def __init__(self, gait: int, perk: str = "") -> None:
+        super().__init__("approach", MOVE | APPROACH | (PLAIN if gait == WALK else 0), gait, perk)
+        self.detail = perk or ("walk" if gait == WALK else "run")
 
     def _route(self, battle: Battle, unit: Combatant, target: Combatant) -> list[int]:
-        return battle.router.toward(battle, unit, target.cell, range_against(battle, unit, target))[
-            : self.gait
-        ]
+        reach = 0 if target.is_hidden() else range_of(battle, unit, target, unit.stroke())
+        return battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
 
     def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
         if target.side == unit.side or not target.is_active():
             return None
+        if unit.counters and unit.has(ENRAGED) and not _is_nearest(battle, unit, target):
+            return None
         route = self._route(battle, unit, target)
-        cost = cost_of(battle.board, unit.cell, route)
-        return (
-            Option(self, cost, target.index, route)
-            if route and cost <= unit.action_points
-            else None
-        )
+        option = self.along(battle, unit, route) if route else None
+        if option is not None:
+            option.target = target.index
+        return option
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         route = self._route(battle, unit, combatant_at(battle, option.target))
-        if not route:
-            return _lapse(battle, unit, option, "no_need")
-        if cost_of(battle.board, unit.cell, route) > option.cost:
-            return _lapse(battle, unit, option, "dangerous_terrain")
-        battle.record_action(unit, option)
-        return travel(battle, unit, route, self.gait)
+        return (
+            self.set_off(battle, unit, option, route)
+            if route
+            else lapse(battle, unit, option, "no_need")
+        )
 
 
-@final
 class Move(Travel):
     """One move to a set place."""
 
-    def __init__(self, gait: int) -> None:
-        super().__init__("walk" if gait == WALK else "run", MOVE | ANYWHERE, gait)
-
-    def along(self, battle: Battle, unit: Combatant, route: list[int]) -> Option | None:
-        cost = cost_of(battle.board, unit.cell, route[: self.gait])
-        return Option(self, cost, route=route[: self.gait]) if cost <= unit.action_points else None
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return super().is_ready(battle, unit) and not unit.has(ENRAGED)
 
     def options(self, battle: Battle, unit: Combatant) -> list[Option]:
         options: list[Option] = []
-        for destination in destinations(
-            battle, unit, STEP * self.gait * min(2, unit.action_points), self.gait
-        ):
-            cost = cost_of(battle.board, unit.cell, destination.route)
-            if cost <= unit.action_points:
-                options.append(
-                    Option(self, cost, route=destination.route, detail=destination.reason)
-                )
+        areas = pace(battle, unit, self.gait)
+        for destination in destinations(battle, unit, 2 * STEP * areas, areas) if areas else []:
+            option = self.along(battle, unit, destination.route)
+            if option is not None and len(option.route) == len(destination.route):
+                option.detail = destination.reason
+                options.append(option)
         return options
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         if option.route[0] not in battle.board.cells[unit.cell].neighbours:
-            return _lapse(battle, unit, option, "out_of_place")
-        if cost_of(battle.board, unit.cell, option.route) > option.cost:
-            return _lapse(battle, unit, option, "dangerous_terrain")
+            return lapse(battle, unit, option, "out_of_place")
+        return self.set_off(battle, unit, option, option.route)
+
+
+@final
+class Crawl(Move):
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return unit.has(KNOCKED_DOWN) and not unit.has(ENRAGED)
+
+
+@final
+class Jump(Move):
+    """Into or out of bad ground, whose terrain it ignores."""
+
+    def _roll(self, battle: Battle, unit: Combatant) -> Roll:
+        return skill_roll(battle, unit, "athletics", _JUMP, "jump")
+
+    def options(self, battle: Battle, unit: Combatant) -> list[Option]:
+        board = battle.board
+        here = board.ground(unit.cell)
+        cost = 1 + extra_cost_of_moving(battle, unit)
+        return [
+            Option(self, cost, route=[cell])
+            for cell in board.cells[unit.cell].neighbours
+            if max(here.terrain, board.ground(cell).terrain) > OPEN
+            and board.ground(cell).height <= here.height
+            and not (here.water or board.ground(cell).water)
+            and cost <= unit.action_points
+            and pace(battle, unit, WALK) > 0
+            and has_room(battle, unit, cell)
+        ]
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        cell = option.route[0]
+        if cell not in battle.board.cells[unit.cell].neighbours or pace(battle, unit, WALK) == 0:
+            return lapse(battle, unit, option, "out_of_place")
         battle.record_action(unit, option)
-        return travel(battle, unit, option.route, self.gait)
+        margin = check(battle, self._roll(battle, unit))
+        if margin <= -CRITICAL_STEP:
+            fall_over(battle, unit)
+        elif margin >= 0:
+            unit.gait = max(unit.gait, WALK)
+            unit.has_braved_terrain = True
+            battle.move(unit, cell, "jump")
+        return margin >= 0
+
+    def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        return Forecast(chance_to_pass(self._roll(battle, unit)))
+
+
+def _rise(battle: Battle, unit: Combatant) -> bool:
+    if signal(RISING, battle, unit):
+        battle.lift(unit, KNOCKED_DOWN)
+    return not unit.has(KNOCKED_DOWN)
 
 
 @final
@@ -221,45 +214,67 @@ class StandUp(Action[Combatant]):
         super().__init__("stand", MOVE | STAND | RECOVER, 1)
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return unit.has(KNOCKED_DOWN)
+        return len(unit.counters) > 0 and unit.has(KNOCKED_DOWN)
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         battle.record_action(unit, option)
-        battle.lift(unit, KNOCKED_DOWN)
-        return True
+        return _rise(battle, unit)
 
     def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
         ghost.set_stacks(KNOCKED_DOWN, 0)
 
 
-STAND_UP: Final = StandUp()
-
-
 @final
-class Flee(Action[Combatant]):
-    """The whole round of a unit that panicked: up, and Running for the nearest way out."""
+class Bolt(Action[Combatant]):
+    """A round of Running: in Panic for a way out, and in Terror for cover to cower in."""
 
-    def __init__(self) -> None:
-        super().__init__("flee", MOVE, 1)
+    def __init__(self, name: str) -> None:
+        super().__init__(name, MOVE, 1)
+
+    def _route(self, battle: Battle, unit: Combatant) -> list[int]:
+        if self is FLEE:
+            return battle.router.to_exit(battle, unit)
+        board = battle.board
+        shelters = [
+            (board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+            for cell in range(len(board.cells))
+            if board.ground(cell).cover != NO_COVER and not board.ground(cell).blocked
+        ]
+        return battle.router.toward(battle, unit, min(shelters)[2], 0) if shelters else []
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         battle.record_action(unit, option)
         points = option.cost
         if unit.has(KNOCKED_DOWN):
-            battle.lift(unit, KNOCKED_DOWN)
             points -= 1
-        while True:
-            route = battle.router.to_exit(battle, unit)[:RUN]
-            points -= cost_of(battle.board, unit.cell, route)
+            if not _rise(battle, unit):
+                return False
+        gait = RUN if pace(battle, unit, RUN) > 0 else WALK
+        while pace(battle, unit, gait) > 0:
+            route = within_a_move(battle, unit, gait, self._route(battle, unit))
+            points -= cost_of(battle, unit, gait, route)
             if points < 0:
                 return False
-            if battle.board.cells[unit.cell].is_exit:
+            if self is FLEE and battle.board.cells[unit.cell].is_exit:
                 signal(EXPOSED, battle, unit)
                 battle.set_status(unit, FLED, "escaped")
                 return True
-            if not (route and travel(battle, unit, route, RUN)):
+            if self is COWER and battle.board.ground(unit.cell).cover != NO_COVER:
+                afflict(battle, unit, IN_COVER)
+                return True
+            if not (route and travel(battle, shape_journey(battle, unit, gait, route))):
                 return False
+        return False
 
 
-FLEE: Final = Flee()
-MOVES: Final = (Approach(WALK), Approach(RUN), Move(WALK), Move(RUN), STAND_UP)
+FLEE: Final = Bolt("flee")
+COWER: Final = Bolt("cower")
+MOVES: Final[list[Action[Any]]] = [
+    Approach(WALK),
+    Approach(RUN),
+    Move("walk", MOVE | ANYWHERE, WALK),
+    Move("run", MOVE | ANYWHERE, RUN),
+    StandUp(),
+    Crawl("crawl", MOVE, WALK),
+    Jump("jump", MOVE, WALK),
+]

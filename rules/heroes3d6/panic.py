@@ -66,6 +66,7 @@ ELITE_NERVE: Final = Trait(
 
 def _panic_roll(battle: Battle, combatant: Combatant) -> Roll:
     roll = Roll(PANIC, combatant, combatant, combatant.sheet.resolve, MORALE)
+    roll.is_own_action = False
     roll.needed = BASE_DIFFICULTY + DIFFICULTY_A_WOUND * combatant.wounds
     if combatant.leader != NOBODY:
         leader = combatant_at(battle, combatant.leader)

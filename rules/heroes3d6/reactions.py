@@ -2,57 +2,67 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
-from affray.rules.heroes3d6.attack import aim_roll, forecast_margins
-from affray.rules.heroes3d6.combatant import UNARMED, Combatant, combatant_at
+from affray.rules.heroes3d6.combatant import Combatant, combatant_at
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
 from affray.rules.heroes3d6.damage import damage_roll, forecast_damage_check, make_damage_check
+from affray.rules.heroes3d6.deeds import Knack, with_condition
 from affray.rules.heroes3d6.hooks import (
     AIM,
     DAMAGE_CHECK,
+    DEFENCE,
     DEFENDING,
     EXPOSED,
     FORESEEN_EXPOSURE,
     PANIC,
+    RISING,
     ROLL_FAILED,
+    Attack,
     Foresight,
     Roll,
 )
-from affray.rules.heroes3d6.rolls import chance_to_pass, margins, throw, totals
+from affray.rules.heroes3d6.rolls import (
+    chance_to_pass,
+    conclude,
+    log,
+    margins,
+    oppose,
+    skill_roll,
+    throw,
+    totals,
+)
+from affray.rules.heroes3d6.strikes import aim_roll, forecast_margins
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
-from affray.sim.events import Event
+from affray.sim.events import REACTIONS, Event
 from affray.sim.odds import certain
 from affray.sim.options import (
     ATTACK,
+    CONTROL,
     DEFEND,
     OPPORTUNITY,
     Forecast,
-    Reaction,
     weigh_change,
     weigh_finish,
 )
 from affray.sim.traits import Trait
 from affray.sim.units import FLEEING, Unit
 
+DIVERTED: Final = Trait("diverted")  # it cannot Exploit Weakness
 
-@final
-class AllOutDefence(Reaction[Combatant, Roll]):
+
+def _foresee_all_out_defence(battle: Battle, unit: Combatant, defence: Roll) -> Forecast:
     """It succeeds if the attack misses."""
-
-    def __init__(self) -> None:
-        super().__init__("all_out_defence", DEFEND, 1)
-
-    def forecast_reaction(self, battle: Battle, unit: Combatant, event: Roll) -> Forecast:
-        assert event.attack is not None
-        odds = margins(aim_roll(battle, event.attack), event)
-        guarded = forecast_margins(battle, event.attack, odds.shifted(-1))
-        forecast = Forecast(1.0 - guarded.chance)
-        forecast.taken = guarded.harm - forecast_margins(battle, event.attack, odds).harm
-        return forecast
+    assert defence.attack is not None
+    odds = margins(aim_roll(battle, defence.attack), defence)
+    guarded = forecast_margins(battle, defence.attack, odds.shifted(-1))
+    forecast = Forecast(1.0 - guarded.chance)
+    forecast.taken = guarded.harm - forecast_margins(battle, defence.attack, odds).harm
+    return forecast
 
 
-ALL_OUT_DEFENCE: Final = AllOutDefence()
+ALL_OUT_DEFENCE: Final = Knack("all_out_defence", _foresee_all_out_defence, 1, DEFEND)
 
 
 def _defend_all_out(battle: Battle, owner: Combatant, defence: Roll) -> None:
@@ -60,99 +70,129 @@ def _defend_all_out(battle: Battle, owner: Combatant, defence: Roll) -> None:
         defence.bonus += 1
 
 
-@final
-class DesperateEffort(Reaction[Combatant, Roll]):
-    def __init__(self) -> None:
-        super().__init__("desperate_effort", 0, 1)
-
-    def forecast_reaction(self, battle: Battle, unit: Combatant, event: Roll) -> Forecast:
-        if event.name == DAMAGE_CHECK:
-            return forecast_damage_check(event)
-        if event.attack is not None and event.name == AIM:
-            return forecast_margins(battle, event.attack, totals(event).shifted(-event.needed))
-        forecast = Forecast(chance_to_pass(event))
-        if event.attack is not None:
-            aim = event.needed - 1
-            forecast.taken = (
-                forecast_margins(battle, event.attack, totals(event).negated().shifted(aim)).harm
-                - forecast_margins(battle, event.attack, certain(aim - event.total)).harm
-            )
-        elif event.name == PANIC:
-            routed = unit.clone()
-            routed.status = FLEEING
-            weigh_change(battle, unit.side, routed, unit, forecast.chance, forecast)
-        return forecast
+def foresee_reroll(battle: Battle, unit: Combatant, roll: Roll) -> Forecast:
+    if roll.name == DAMAGE_CHECK:
+        return forecast_damage_check(battle, roll)
+    if roll.attack is not None and roll.name == AIM:
+        return forecast_margins(battle, roll.attack, totals(roll).shifted(-roll.needed))
+    forecast = Forecast(chance_to_pass(roll))
+    if roll.attack is not None and roll.name == DEFENCE:
+        aim = roll.needed - 1
+        forecast.taken = (
+            forecast_margins(battle, roll.attack, totals(roll).negated().shifted(aim)).harm
+            - forecast_margins(battle, roll.attack, certain(aim - roll.total)).harm
+        )
+    elif roll.name == PANIC:
+        routed = unit.clone()
+        routed.status = FLEEING
+        weigh_change(battle, unit.side, routed, unit, forecast.chance, forecast)
+    else:
+        forecast.dealt = forecast.chance * roll.stake
+    return forecast
 
 
-DESPERATE_EFFORT: Final = DesperateEffort()
+DESPERATE_EFFORT: Final = Knack("desperate_effort", foresee_reroll)
+
+
+def reroll(battle: Battle, roll: Roll) -> None:
+    battle.record(
+        "roll",
+        roll.actor.index,
+        roll.name,
+        outcome="discarded",
+        total=roll.total,
+        against=roll.needed,
+        faces=roll.faces,
+    )
+    roll.is_rerolled = True
+    throw(battle, roll)
 
 
 def _try_again(battle: Battle, owner: Combatant, roll: Roll) -> None:
-    if roll.edge_bonuses > 0 or roll.is_rerolled:
-        return
-    if offer_reaction(battle, owner, DESPERATE_EFFORT, roll):
-        battle.record(
-            "roll",
-            owner.index,
-            roll.name,
-            outcome="discarded",
-            total=roll.total,
-            against=roll.needed,
-            faces=roll.faces,
-        )
-        roll.is_rerolled = True
-        throw(battle, roll)
+    may_try = roll.edge_bonuses == 0 and not roll.is_rerolled
+    if may_try and offer_reaction(battle, owner, DESPERATE_EFFORT, roll):
+        reroll(battle, roll)
 
 
-def _opening_roll(battle: Battle, exploiter: Combatant, victim: Combatant) -> Roll:
-    # A shooting weapon loses its bonuses in close combat (§5.3.4).
-    weapon = UNARMED if exploiter.weapon.is_shooting else exploiter.weapon
-    return damage_roll(battle, exploiter, victim, weapon, 0, 0)
+def opening_roll(battle: Battle, exploiter: Combatant, victim: Combatant) -> Roll:
+    """One close-combat Damage Check, with no Aim roll."""
+    return damage_roll(battle, Attack(exploiter, victim, exploiter.close_stroke()), 0)
 
 
-@final
-class ExploitWeakness(Reaction[Combatant, Event[Combatant]]):
-    def __init__(self) -> None:
-        super().__init__("exploit_weakness", ATTACK | OPPORTUNITY, 1)
-
-    def forecast_reaction(
-        self, battle: Battle, unit: Combatant, event: Event[Combatant]
-    ) -> Forecast:
-        forecast = forecast_damage_check(_opening_roll(battle, unit, event.actor))
-        weigh_finish(battle, unit.side, event.actor, forecast)
-        return forecast
+def foresee_opening(battle: Battle, unit: Combatant, exposure: Event[Combatant]) -> Forecast:
+    forecast = forecast_damage_check(battle, opening_roll(battle, unit, exposure.actor))
+    weigh_finish(battle, unit.side, exposure.actor, forecast)
+    return forecast
 
 
-EXPLOIT_WEAKNESS: Final = ExploitWeakness()
+EXPLOIT_WEAKNESS: Final = Knack("exploit_weakness", foresee_opening, 1, ATTACK | OPPORTUNITY)
 
 
-def _can_exploit(owner: Combatant, victim: Unit) -> bool:
+def can_exploit(battle: Battle, owner: Combatant, victim: Unit) -> bool:
     return (
-        owner.cell == victim.cell
-        and owner.side != victim.side
+        owner.side != victim.side
         and owner.is_fighting()
-        and owner.reaction_points >= EXPLOIT_WEAKNESS.cost
+        and REACTIONS.of(battle, owner, owner.reaction_points) >= EXPLOIT_WEAKNESS.cost
         and victim.index not in owner.exploited
+        and not (owner.has(DIVERTED) or victim.is_hidden())
     )
 
 
-def _exploit(battle: Battle, owner: Combatant, exposure: Event[Unit]) -> None:
-    victim = combatant_at(battle, exposure.actor.index)
-    if _can_exploit(owner, victim) and offer_reaction(
-        battle, owner, EXPLOIT_WEAKNESS, exposure, victim.index
+def offer_to_exploit(battle: Battle, owner: Combatant, victim: Combatant) -> None:
+    outer = battle.cause
+    if can_exploit(battle, owner, victim) and EXPLOIT_WEAKNESS.offer(
+        battle, owner, Event(victim, victim), victim.index
     ):
         owner.exploited = [*owner.exploited, victim.index]
-        make_damage_check(battle, _opening_roll(battle, owner, victim))
+        make_damage_check(battle, opening_roll(battle, owner, victim))
+    battle.cause = outer
+
+
+def risk_of_exposure(battle: Battle, foe: Combatant, victim: Combatant) -> float:
+    if foe.is_hidden() or not can_exploit(battle, foe, victim):
+        return 0.0
+    return forecast_damage_check(battle, opening_roll(battle, foe, victim)).harm
+
+
+def _exploit(battle: Battle, owner: Combatant, exposure: Event[Unit]) -> None:
+    if owner.cell == exposure.actor.cell:
+        offer_to_exploit(battle, owner, combatant_at(battle, exposure.actor.index))
 
 
 def _foresee_exploiting(battle: Battle, owner: Combatant, foresight: Foresight) -> None:
-    if _can_exploit(owner, foresight.actor):
-        foresight.forecast.risk += forecast_damage_check(
-            _opening_roll(battle, owner, foresight.actor)
-        ).harm
+    if owner.cell == foresight.actor.cell:
+        foresight.forecast.risk += risk_of_exposure(battle, owner, foresight.actor)
 
 
-REACTIONS: Final = (
+def _pinning_rolls(battle: Battle, holder: Combatant, riser: Combatant) -> tuple[Roll, Roll]:
+    resistance = skill_roll(battle, riser, "athletics", 0, "keep_em_down", holder)
+    resistance.is_own_action = False
+    return skill_roll(battle, holder, "athletics", 0, "keep_em_down", riser), resistance
+
+
+def _foresee_keeping_down(battle: Battle, unit: Combatant, rising: Event[Combatant]) -> Forecast:
+    hold, resistance = _pinning_rolls(battle, unit, rising.actor)
+    risen = rising.actor.clone()
+    risen.set_stacks(KNOCKED_DOWN, 0)
+    kept_down = with_condition(battle, unit.side, risen, KNOCKED_DOWN)
+    return kept_down.after(Forecast(margins(hold, resistance).at_least(0)))
+
+
+KEEP_EM_DOWN: Final = Knack("keep_em_down", _foresee_keeping_down, 1, CONTROL)
+
+
+def _keep_down(battle: Battle, owner: Combatant, rising: Event[Unit]) -> None:
+    riser = combatant_at(battle, rising.actor.index)
+    is_over_it = owner.side != riser.side and owner.cell == riser.cell and not riser.is_hidden()
+    if is_over_it and KEEP_EM_DOWN.offer(battle, owner, rising, riser.index):
+        hold, resistance = _pinning_rolls(battle, owner, riser)
+        rising.cancelled = oppose(battle, hold, resistance) >= 0
+        log(battle, hold)
+        log(battle, resistance)
+        conclude(battle, hold, resistance)
+
+
+COMMON_REACTIONS: Final = [
     Trait("all_out_defence", DEFENDING.as_actor(_defend_all_out)),
     Trait("desperate_effort", ROLL_FAILED.as_actor(_try_again)),
     Trait(
@@ -160,4 +200,5 @@ REACTIONS: Final = (
         EXPOSED.as_anyone(_exploit),
         FORESEEN_EXPOSURE.as_anyone(_foresee_exploiting),
     ),
-)
+    Trait("keep_em_down", RISING.as_anyone(_keep_down)),
+]

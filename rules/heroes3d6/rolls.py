@@ -6,13 +6,30 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from affray.rules.heroes3d6.combatant import MASTER, SKILL_BONUSES, UNTRAINED, Combatant
-from affray.rules.heroes3d6.hooks import ANY_ROLL, ROLL_FAILED, Roll
+from affray.rules.heroes3d6.combatant import (
+    HEAVY_ARMOUR,
+    LIGHT_ARMOUR,
+    MASTER,
+    SKILL_BONUSES,
+    UNTRAINED,
+    Combatant,
+)
+from affray.rules.heroes3d6.hooks import ABOUT_TO_ROLL, ANY_ROLL, RESULT, ROLL_FAILED, ROLLED, Roll
 from affray.sim.battle import Battle
 from affray.sim.dice import CHECK
+from affray.sim.events import Trigger
 from affray.sim.odds import Distribution, pool
 
 CRITICAL_STEP: Final = 3
+# With the attribute of each.
+SKILLS: Final = {
+    **dict.fromkeys(("athletics", "intimidate"), "might"),
+    **dict.fromkeys(("coordination", "sleight_of_hand", "stealth", "survival"), "cunning"),
+    **dict.fromkeys(("deceive", "disguise", "pilot"), "cunning"),
+    **dict.fromkeys(("awareness", "mechanical", "animals", "arcana", "history"), "wit"),
+    **dict.fromkeys(("plants", "religion"), "wit"),
+    **dict.fromkeys(("healing", "insight", "leadership", "perform", "persuade"), "resolve"),
+}
 
 _BY_EDGE: Final[dict[int, Distribution]] = {}
 _BY_EDGES: Final[dict[int, Distribution]] = {}
@@ -25,22 +42,46 @@ def thresholds(margin: int) -> int:
 
 
 def skill_roll(
-    battle: Battle, roller: Combatant, skill: str, attribute: int, difficulty: int
+    battle: Battle,
+    roller: Combatant,
+    skill: str,
+    difficulty: int,
+    deed: str = "",
+    opponent: Combatant | None = None,
 ) -> Roll:
-    rank = roller.skill_rank(skill)
-    roll = Roll(skill, roller, roller, attribute + SKILL_BONUSES[rank], CHECK)
+    """Of a skill, or of a bare attribute."""
+    attribute = SKILLS.get(skill)
+    roll = Roll(skill, roller, opponent or roller, roller.attribute(attribute or skill), CHECK)
+    if attribute is not None:
+        rank = roller.skill_rank(skill)
+        roll.is_skill = True
+        roll.bonus += SKILL_BONUSES[rank]
+        roll.edge_penalties += 1 if rank == UNTRAINED else 0
+        roll.edge_bonuses += 1 if rank == MASTER else 0
+    armour = roller.creature.armour_class
+    is_clambering = armour == HEAVY_ARMOUR and deed in ("climb", "jump", "swim")
+    roll.edge_penalties += (
+        1 if is_clambering or (armour > LIGHT_ARMOUR and skill == "stealth") else 0
+    )
     roll.needed = difficulty
-    roll.edge_penalties += 1 if rank == UNTRAINED else 0
-    roll.edge_bonuses += 1 if rank == MASTER else 0
+    roll.deed = deed
     ANY_ROLL.ask(battle, roll)
     return roll
 
 
 def throw(battle: Battle, roll: Roll) -> None:
     edge = edge_of(roll)
-    kept = battle.roll_pool(roll.actor.index, roll.purpose, 3 + abs(edge), 6, 3, edge > 0)
-    roll.total = kept + roll.bonus
+    roll.total = roll.bonus
+    if not roll.is_fixed:
+        roll.total += battle.roll_pool(
+            roll.actor.index, roll.purpose, 3 + abs(edge), 6, 3, edge > 0
+        )
     roll.faces = battle.take_faces()
+
+
+def _announce(trigger: Trigger[Roll], battle: Battle, roll: Roll) -> None:
+    if trigger.is_heard(battle, roll.actor, roll.target):
+        trigger.announce(battle, roll)
 
 
 def log(battle: Battle, roll: Roll) -> int:
@@ -57,30 +98,68 @@ def log(battle: Battle, roll: Roll) -> int:
 
 def check(battle: Battle, roll: Roll) -> int:
     """Make a Difficulty Check, and return its margin: negative for a failure."""
+    _announce(ABOUT_TO_ROLL, battle, roll)
     throw(battle, roll)
     if roll.total < roll.needed:
+        roll.margin = roll.total - roll.needed
         ROLL_FAILED.announce(battle, roll)
+    roll.margin = roll.total - roll.needed
+    _announce(RESULT, battle, roll)
+    roll.total = roll.needed + roll.margin
     battle.cause = log(battle, roll)
-    return roll.total - roll.needed
+    _announce(ROLLED, battle, roll)
+    return roll.margin
 
 
-def oppose(battle: Battle, initiator: Roll, opponent: Roll) -> int:
-    """Make an Opposed Roll, and return the initiator's margin. It wins a tie."""
-    throw(battle, initiator)
+def oppose(battle: Battle, initiator: Roll, opponent: Roll, is_thrown: bool = False) -> int:
+    """Make an Opposed Roll, and return the initiator's margin. It wins a tie.
+
+    If the initiator's roll `is_thrown` already, it stands. `conclude` the two once they are logged.
+    """
+    if not is_thrown:
+        _announce(ABOUT_TO_ROLL, battle, initiator)
+    _announce(ABOUT_TO_ROLL, battle, opponent)
+    if not is_thrown:
+        throw(battle, initiator)
     throw(battle, opponent)
+    initiator.is_rerolled = initiator.is_rerolled or is_thrown
     loser = _loser(initiator, opponent)
     ROLL_FAILED.announce(battle, loser)
     # A re-roll can turn the tables, and then the other has failed.
     if _loser(initiator, opponent) is not loser:
         ROLL_FAILED.announce(battle, _loser(initiator, opponent))
+    for roll in (opponent, initiator):
         _loser(initiator, opponent)
-    return initiator.total - opponent.total
+        margin = roll.margin
+        _announce(RESULT, battle, roll)
+        roll.total += roll.margin - margin
+    _loser(initiator, opponent)
+    return initiator.margin
+
+
+def conclude(battle: Battle, initiator: Roll, opponent: Roll) -> None:
+    _announce(ROLLED, battle, initiator)
+    _announce(ROLLED, battle, opponent)
+
+
+def resist(battle: Battle, victim: Combatant, attribute: str, source: Combatant, power: int) -> int:
+    """Resist(X), §5.10.3. Return the margin of the effect's Power: negative if it is resisted."""
+    force = Roll("power", source, victim, power, CHECK)
+    resistance = skill_roll(battle, victim, attribute, 0, "resist", source)
+    resistance.is_own_action = False
+    margin = oppose(battle, force, resistance)
+    log(battle, force)
+    log(battle, resistance)
+    conclude(battle, force, resistance)
+    return margin
 
 
 def _loser(initiator: Roll, opponent: Roll) -> Roll:
     """Tell each roll what it needs against the other's total, and return the one that lacks it."""
     initiator.needed = opponent.total
     opponent.needed = initiator.total + 1
+    initiator.margin = initiator.total - opponent.total
+    opponent.margin = -initiator.margin
     return opponent if initiator.total >= opponent.total else initiator
 
 
@@ -101,6 +180,8 @@ def totals(roll: Roll) -> Distribution:
 
 def margins(initiator: Roll, opponent: Roll) -> Distribution:
     """The odds of the initiator's total less the opponent's."""
+    if opponent.is_fixed:
+        return totals(initiator).shifted(-opponent.bonus)
     key = int(i64(edge_of(initiator)) * _MORE_THAN_ANY_EDGE + edge_of(opponent))
     kept = _BY_EDGES.get(key)
     if kept is None:

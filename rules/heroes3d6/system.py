@@ -3,27 +3,63 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
-from affray.rules.heroes3d6 import models, weapon_effects
-from affray.rules.heroes3d6.attack import REPEATED_ATTACKS, attacks_with
-from affray.rules.heroes3d6.combatant import RANKS, SKILL_RANKS, Creature, Weapon
-from affray.rules.heroes3d6.conditions import MINDLESS
-from affray.rules.heroes3d6.cover import LIGHTING, TAKE_COVER
+from affray.rules.heroes3d6 import (
+    builds,
+    leadership,
+    models,
+    ploys,
+    readiness,
+    sizes,
+    weapon_effects,
+    wrestling,
+)
+from affray.rules.heroes3d6.attack import attacks_with
+from affray.rules.heroes3d6.combatant import (
+    ARMOUR_CLASSES,
+    HUGE,
+    LARGE,
+    RANKS,
+    SIZES,
+    SKILL_RANKS,
+    SMALL,
+    TITANIC,
+    Creature,
+)
+from affray.rules.heroes3d6.cover import BREAK_COVER, LIGHTING, TAKE_COVER
+from affray.rules.heroes3d6.heroism import EARNS_GLORY, HEROISM, borrowing
 from affray.rules.heroes3d6.mechanics import HeroesMechanics
-from affray.rules.heroes3d6.movement import MOVES, step_cost
+from affray.rules.heroes3d6.movement import MOVES
 from affray.rules.heroes3d6.panic import ELITE_NERVE, MUNDANE_NERVE
-from affray.rules.heroes3d6.reactions import REACTIONS
+from affray.rules.heroes3d6.perks import PERKS
+from affray.rules.heroes3d6.poisons import poisoned
+from affray.rules.heroes3d6.reactions import COMMON_REACTIONS
 from affray.rules.heroes3d6.rounds import Heroes3D6
-from affray.rules.heroes3d6.weapon_handling import ChangeWeapon, Reload
+from affray.rules.heroes3d6.stealth import (
+    HIDE,
+    SEARCH,
+    SMALL_WEAPON,
+    TABLE_DIFFICULTIES,
+    TEXT_DIFFICULTIES,
+)
+from affray.rules.heroes3d6.strikes import REPEATED_ATTACKS
+from affray.rules.heroes3d6.travel import MOUNTED, step_cost
+from affray.rules.heroes3d6.weapon_handling import ways_to_handle
+from affray.rules.heroes3d6.weapons import UNARMED, Stroke, Weapon
+from affray.sim.board import Board
 from affray.sim.encounter import Rules
 from affray.sim.graphs import Graph, flatten
-from affray.sim.notation import parse
-from affray.sim.options import END_TURN
+from affray.sim.notation import Formula, parse
+from affray.sim.options import END_TURN, Action
 from affray.sim.routes import Router
 from affray.sim.schema import System
-from affray.sim.traits import those_that_apply
+from affray.sim.traits import Trait, TraitSet
 
 STATS = ("might", "cunning", "wit", "resolve", "heroism", "endurance", "toughness", "defence_bonus")
+USUALLY_BORROWED = ["evasive", "executioner"]
+_TOUGHEST_OF_CLASS = (8, 10, 12)
+_AGENTS = {"mundane": "brute", "elite": "pack", "leader": "skirmisher", "monster": "predator"}
 
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
@@ -34,52 +70,162 @@ def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
 
 
 def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:
-    stats = model.formulas(*STATS)
-    stats.setdefault("heroism", parse(1 if model.rank == "heroic" else 0))
+    size = SIZES.index(model.size)
+    perks = [name for name, _ in map(models.split_perk, model.perks)]
     skills = {skill: SKILL_RANKS.index(rank) for skill, rank in model.skills.items()}
     if model.rank == "leader":
         skills.setdefault("leadership", SKILL_RANKS.index("proficient"))
-    creature = Creature(stats, RANKS.index(model.rank), skills)
-    can_panic = not (model.mindless or model.fearless)
-    creature.traits = those_that_apply(
-        *((reaction, True) for reaction in REACTIONS),
-        (REPEATED_ATTACKS, model.rank != "monster"),
-        (MUNDANE_NERVE, can_panic and model.rank == "mundane"),
-        (ELITE_NERVE, can_panic and model.rank in ("elite", "leader", "heroic")),
-        (MINDLESS, model.mindless),
-        (LIGHTING, rules.board.has_odd_light),
+    ranks = builds.weapon_ranks(model)
+    weapons = [
+        _build_weapon(each, ranks[builds.weapon_class(each)], size, perks, rulings)
+        for each in model.weapons
+    ]
+    fists = next((weapon for weapon in weapons if weapon.is_unarmed()), None) or _build_weapon(
+        models.Weapon(name=UNARMED), ranks.get(UNARMED, 1), size, perks, rulings
     )
-    creature.weapons = [_build_weapon(weapon, rulings) for weapon in model.weapons]
-    creature.menu = [END_TURN]
-    for number, weapon in enumerate(creature.weapons):
+    creature = Creature(_stats(model, size, perks), RANKS.index(model.rank), skills, fists)
+    creature.size = size
+    toughness = creature.stats["toughness"].lowest
+    by_toughness = sum(toughness > limit for limit in _TOUGHEST_OF_CLASS)
+    creature.armour_class = (
+        ARMOUR_CLASSES.index(model.armour_class) if model.armour_class else by_toughness
+    )
+    creature.species = list(model.species)
+    creature.regions = [region.name for region in model.regions]
+    creature.vital_regions = [index for index, region in enumerate(model.regions) if region.vital]
+    creature.can_evade = model.evades
+    creature.usual_capacity = rulings.capacity
+    creature.hide_difficulties = (
+        TABLE_DIFFICULTIES if rulings.hide_difficulties == "table" else TEXT_DIFFICULTIES
+    )
+    creature.counters = {
+        name: count
+        for name, count in (
+            (leadership.SUPPLIES, model.supplies),
+            (MOUNTED.name, int(model.mounted)),
+        )
+        if count
+    }
+    creature.weapons = weapons
+    creature.off_hand = next((weapon for weapon in weapons if weapon.name == model.off_hand), None)
+    creature.swaps_two_at_once = model.two_weapon_fighting
+    for number, weapon in enumerate(dict.fromkeys([fists, *weapons])):
         weapon.number = number
-        creature.menu += attacks_with(weapon, number == 0)
-        if weapon.reload:
-            creature.menu.append(Reload(weapon))
-        if len(creature.weapons) > 1:
-            creature.menu.append(ChangeWeapon(weapon))
-    creature.menu += [*MOVES, TAKE_COVER]
+        creature.plain_strokes.append(Stroke(weapon, []))
+    is_hero = model.rank == "heroic" or creature.stats["heroism"].highest > 0
+    borrows = (USUALLY_BORROWED if model.borrows is None else model.borrows) if is_hero else []
+    for name, choice in map(models.split_perk, [*model.perks, *borrows]):
+        creature.choices.setdefault(name, []).append(choice)
+    lent = [PERKS[name].trait for name in creature.choices if name not in perks]
+    creature.traits = TraitSet(
+        [
+            *_traits(model, creature, rules.board),
+            *(PERKS[name].trait for name in perks),
+            *([HEROISM, EARNS_GLORY] if is_hero else []),
+            *([borrowing(lent)] if lent else []),
+        ]
+    )
+    creature.menu = _menu(model, creature, rules.board)
     return creature
 
 
-def _build_weapon(model: models.Weapon, rulings: models.Rulings) -> Weapon:
+def _stats(model: models.Creature, size: int, perks: list[str]) -> dict[str, Formula]:
+    stats = model.formulas(*STATS)
+    stats.setdefault("heroism", parse(1 if model.rank == "heroic" else 0))
+    stats["least_endurance"] = parse(sizes.LEAST_ENDURANCE[size])
+    stats["extra_endurance"] = parse(int("hardy" in perks))
+    return stats
+
+
+def _traits(model: models.Creature, creature: Creature, board: Board) -> list[Trait]:
+    can_panic = not (model.mindless or model.fearless)
+    wanted = [
+        *((reaction, True) for reaction in COMMON_REACTIONS),
+        (REPEATED_ATTACKS, model.rank != "monster"),
+        (MUNDANE_NERVE, can_panic and model.rank == "mundane"),
+        (ELITE_NERVE, can_panic and model.rank in ("elite", "leader", "heroic")),
+        (sizes.MINDLESS, model.mindless),
+        (sizes.FEARLESS, model.rank == "monster"),
+        (sizes.SMALL_CREATURE, creature.size == SMALL),
+        (sizes.BIG_CREATURE, creature.size >= LARGE),
+        (sizes.TITANIC_CREATURE, creature.size == TITANIC),
+        (sizes.LADEN, model.laden),
+        (MOUNTED, model.mounted),
+        (leadership.INSPIRES, "leadership" in creature.skills and not model.mindless),
+        (LIGHTING, board.has_odd_light),
+    ]
+    return [trait for trait, applies in wanted if applies]
+
+
+def _menu(model: models.Creature, creature: Creature, board: Board) -> list[Action[Any]]:
+    menu: list[Action[Any]] = [END_TURN]
+    for weapon in dict.fromkeys([*creature.weapons, creature.fists]):
+        menu += attacks_with(creature, weapon)
+    menu += MOVES
+    for weapon in creature.weapons:
+        menu += ways_to_handle(creature, weapon)
+    menu += [wrestling.SHOVE, wrestling.GRAPPLE, wrestling.ESCAPE]
+    for name in creature.choices:
+        grant = PERKS[name].actions
+        menu += grant(creature) if grant else []
+    if model.mindless:
+        return menu
+    menu += [
+        *(TAKE_COVER, BREAK_COVER, HIDE, SEARCH, wrestling.TRIP, wrestling.DISARM),
+        *(ploys.DIRTY_TRICK, ploys.DIVERSION, ploys.FEINT, ploys.INTIMIDATE, ploys.TAUNT),
+        *(readiness.ANTICIPATE, readiness.DEFENSIVE_STANCE, readiness.CONCENTRATE),
+        *readiness.WAITING,
+        *readiness.REMEDIES,
+        *(leadership.COMMANDS if "leadership" in creature.skills else []),
+        *([leadership.TRIAGE] if model.supplies else []),
+    ]
+    return menu
+
+
+def _build_weapon(
+    model: models.Weapon, rank: int, size: int, perks: list[str], rulings: models.Rulings
+) -> Weapon:
     weapon = Weapon(model.name)
-    weapon.aim = model.aim
+    weapon.kind = builds.weapon_class(model)
+    weapon.is_shooting = model.range is not None
+    weapon.aim = model.aim + max(0, rank - 1)
     weapon.power = model.power
-    weapon.lethality = model.lethality
+    weapon.lethality = model.lethality or (2 if size >= HUGE and not weapon.is_shooting else 1)
     weapon.reload = model.reload
     weapon.damage_type = model.damage_type or ""
-    if model.range is not None:
-        weapon.is_shooting = True
+    weapon.is_small = model.small
+    weapon.throw = model.throw
+    weapon.is_cumbersome = model.cumbersome and (weapon.is_shooting or "brute_force" not in perks)
+    usual_hands = 0 if weapon.is_unarmed() else 2 if weapon.is_shooting and not model.small else 1
+    weapon.hands = usual_hands if model.hands is None else model.hands
+    if model.range is None:
+        weapon.reach = max(model.reach, sizes.TITANIC_REACH if size == TITANIC else 0)
+    else:
         weapon.reach = model.range - 1 if rulings.strict_range else model.range
-    weapon.effects = those_that_apply(
+    effects = [
+        (weapon_effects.blast(model.blast or 0), model.blast is not None),
         (weapon_effects.burst(model.burst), model.burst > 0),
+        (weapon_effects.cleave(model.cleave), model.cleave > 0),
         (weapon_effects.penetration(model.penetration), model.penetration > 0),
         (weapon_effects.rending(model.rending), model.rending > 0),
         (weapon_effects.SHOOTING, weapon.is_shooting),
-        (weapon_effects.UNFAMILIAR, not model.proficient),
-    )
+        (weapon_effects.UNFAMILIAR, rank == 0),
+        (SMALL_WEAPON, model.small),
+    ]
+    weapon.effects = [effect for effect, applies in effects if applies]
+    if model.poison is not None:
+        weapon.effects.append(poisoned(model.poison.kind, model.poison.concentration))
     return weapon
+
+
+def default_agent(model: models.Creature, side: list[models.Creature]) -> str | None:
+    """The tactics of its kind (§5.11). A leader's presence overrides the mundane's."""
+    is_led = any(other.rank in ("leader", "heroic") for other in side)
+    return (
+        "pack"
+        if model.rank == "mundane" and is_led and not model.mindless
+        else _AGENTS.get(model.rank)
+    )
 
 
 SYSTEM = System(
@@ -91,5 +237,8 @@ SYSTEM = System(
     rulings=models.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
-    idle_ground=("high ground", "blinding light", "lack of air"),
+    idle_ground=("blinding light", "lack of air"),
+    find_idle_stats=builds.find_doubts,
+    describe_build=builds.describe_build,
+    default_agent=default_agent,
 )

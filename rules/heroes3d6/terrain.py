@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import Combatant
-from affray.rules.heroes3d6.damage import hurt
-from affray.rules.heroes3d6.hooks import Roll
+from affray.rules.heroes3d6.combatant import STILL, Combatant
+from affray.rules.heroes3d6.damage import add_harm, hurt, softened
+from affray.rules.heroes3d6.hooks import JOURNEY_SHAPE, Journey, Roll
 from affray.rules.heroes3d6.rolls import check, skill_roll, thresholds, totals
 from affray.sim.battle import Battle
 from affray.sim.board import DANGEROUS, OPEN, Board
+from affray.sim.odds import certain
+from affray.sim.options import Forecast
 
 # By grade of terrain: the book's range for rough ground, and the middle of that for dangerous.
 _DIFFICULTIES: Final = (0, 10, 12, 13, 14, 14)
@@ -26,12 +28,23 @@ def is_dangerous(board: Board, cell: int) -> bool:
 def footing_roll(battle: Battle, combatant: Combatant, cell: int) -> Roll:
     ground = battle.board.ground(cell)
     difficulty = ground.difficulty or _DIFFICULTIES[ground.terrain]
-    return skill_roll(battle, combatant, "coordination", combatant.sheet.cunning, difficulty)
+    roll = skill_roll(battle, combatant, "coordination", difficulty, "footing")
+    roll.stake = combatant.share_of(1)
+    return roll
+
+
+def ignores_terrain(battle: Battle, combatant: Combatant, cell: int) -> bool:
+    if not JOURNEY_SHAPE.is_heard(battle, combatant, combatant):
+        return False
+    journey = Journey(combatant, STILL, [cell])
+    JOURNEY_SHAPE.ask(battle, journey)
+    return cell in journey.at_home_in
 
 
 def brave_terrain(battle: Battle, combatant: Combatant) -> None:
     """The check of one that enters or stays in an area, if that is dangerous."""
-    if not is_dangerous(battle.board, combatant.cell):
+    cell = combatant.cell
+    if not is_dangerous(battle.board, cell) or ignores_terrain(battle, combatant, cell):
         return
     combatant.has_braved_terrain = True
     outer = battle.cause
@@ -42,14 +55,20 @@ def brave_terrain(battle: Battle, combatant: Combatant) -> None:
     battle.cause = outer
 
 
+def forecast_terrain(battle: Battle, combatant: Combatant) -> Forecast:
+    """What `brave_terrain` should do to it."""
+    forecast = Forecast()
+    cell = combatant.cell
+    if is_dangerous(battle.board, cell) and not ignores_terrain(battle, combatant, cell):
+        roll = footing_roll(battle, combatant, cell)
+        results = totals(roll)
+        for total in range(results.low, roll.needed):
+            dealt = certain(1 + thresholds(roll.needed - total))
+            felt = softened(battle, combatant, combatant, dealt)
+            add_harm(forecast, combatant, felt, results.exactly(total))
+    return forecast
+
+
 def peril(battle: Battle, combatant: Combatant) -> float:
-    """The staying power that `brave_terrain` should take."""
-    if not is_dangerous(battle.board, combatant.cell):
-        return 0.0
-    roll = footing_roll(battle, combatant, combatant.cell)
-    results = totals(roll)
-    loss = 0.0
-    for total in range(results.low, roll.needed):
-        lethality = min(1 + thresholds(roll.needed - total), combatant.lethality_to_fall())
-        loss += results.exactly(total) * combatant.share_of(lethality)
-    return loss
+    is_at_risk = is_dangerous(battle.board, combatant.cell)
+    return forecast_terrain(battle, combatant).harm if is_at_risk else 0.0

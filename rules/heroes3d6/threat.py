@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.attack import forecast_strike, is_in_range, range_against
-from affray.rules.heroes3d6.combatant import Combatant
-from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
-from affray.rules.heroes3d6.hooks import ACTION_POINTS
+from affray.rules.heroes3d6.combatant import TITANIC, Combatant, combatants
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, TERROR, is_fearless
+from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING, SPENT_BY_DEFENDING
+from affray.rules.heroes3d6.hooks import ACTION_POINTS, ATTACK_COST, WALK_RANGE
+from affray.rules.heroes3d6.strikes import forecast_strike, range_of
+from affray.rules.heroes3d6.travel import extra_cost_of_moving
 from affray.sim.battle import Battle
+from affray.sim.threats import ENTANGLED
 
 BASE_ACTION_POINTS: Final = 3
 
@@ -17,22 +20,64 @@ def action_points(battle: Battle, combatant: Combatant) -> int:
     return max(1, ACTION_POINTS.of(battle, combatant, BASE_ACTION_POINTS))
 
 
+def is_terrified(battle: Battle, combatant: Combatant) -> bool:
+    return combatant.has(TERROR) and not is_fearless(battle, combatant)
+
+
 def threat(battle: Battle, attacker: Combatant, target: Combatant) -> float:
     """With the weapon in its hand, after standing up and Walking into range."""
+    if target.is_hidden() or is_terrified(battle, attacker):
+        return 0.0
     ghost = attacker.clone()
-    points = action_points(battle, attacker) - attacker.count(attacker.weapon.unloaded)
+    stroke = ghost.stroke()
+    weapon = stroke.weapon
+    points = action_points(battle, attacker) - attacker.count(weapon.unloaded)
     if ghost.has(KNOCKED_DOWN):
         ghost.set_stacks(KNOCKED_DOWN, 0)
         points -= 1
-    if not is_in_range(battle, ghost, target):
-        reach = range_against(battle, ghost, target)
-        points -= max(1, battle.board.distance(ghost.cell, target.cell) - reach)
+    reach = range_of(battle, ghost, target, stroke)
+    if not battle.board.reaches(ghost.cell, target.cell, reach):
+        pace = WALK_RANGE.of(battle, ghost, 1)
+        if pace <= 0:
+            return 0.0
+        steps = max(1, battle.board.distance(ghost.cell, target.cell) - reach)
+        points -= (steps + pace - 1) // pace * (1 + extra_cost_of_moving(battle, ghost))
         if reach == 0:
             ghost.cell = target.cell
+    cost = ATTACK_COST.of(battle, ghost, 2 if weapon.is_cumbersome else 1)
     harm = 0.0
+    victim = target.clone()
     ghost.attacks_made = 0
-    while points > 0:
-        harm += forecast_strike(battle, ghost, target, 0).harm
+    while points >= cost:
+        harm += forecast_strike(battle, ghost, victim, stroke).harm
         ghost.attacks_made += 1
-        points -= 1 + ghost.weapon.reload
+        points -= cost + weapon.reload
+        _wear_off(ghost, victim)
     return min(harm, target.staying_power())
+
+
+def _wear_off(attacker: Combatant, target: Combatant) -> None:
+    """Take from two clones what lasts only for a roll or two."""
+    for ghost, spent in ((attacker, SPENT_BY_ATTACKING), (target, SPENT_BY_DEFENDING)):
+        for name in [name for name in ghost.counters if name in spent]:
+            ghost.set_stacks(ghost.traits.by_name[name], ghost.count(name) - 1)
+
+
+def relation(battle: Battle, attacker: Combatant, target: Combatant) -> int:
+    has_footprint = TITANIC in (attacker.creature.size, target.creature.size)
+    if attacker.marks or target.marks or has_footprint:
+        return ENTANGLED
+    return 1 if target.endurance > 0 else 0
+
+
+def best_threat(battle: Battle, unit: Combatant) -> float:
+    best = 0.0
+    for foe in combatants(battle):
+        if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden():
+            best = max(best, battle.threat(unit, foe))
+    return best
+
+
+def worth_of_a_reaction(battle: Battle, unit: Combatant) -> float:
+    """About that of re-rolling one of a round's attacks."""
+    return best_threat(battle, unit) / 4

@@ -2,15 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final
 
 from affray.rules.heroes3d6.combatant import Combatant
-from affray.rules.heroes3d6.conditions import edge_penalty
-from affray.rules.heroes3d6.hooks import AIM_ROLL, ATTACK_SHAPE, DAMAGE_ROLL, Attack, Roll
+from affray.rules.heroes3d6.durations import afflict
+from affray.rules.heroes3d6.hooks import (
+    AIM_ROLL,
+    ATTACK_ENDED,
+    ATTACK_SHAPE,
+    DAMAGE_ROLL,
+    FORESEEN_STRIKE,
+    Attack,
+    Foresight,
+    Roll,
+)
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP
+from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.battle import Battle
-from affray.sim.traits import Trait
+from affray.sim.options import weigh_change
+from affray.sim.traits import Handler, Trait
 
-PENETRATION_FLOOR: Final = 11
+# When an attack brings a condition with it.
+ON_HIT: Final = 0
+ON_PENETRATING_HIT: Final = 1
+ON_DAMAGE: Final = 2
 
 
 def burst(extra_checks: int) -> Trait:
@@ -20,24 +36,37 @@ def burst(extra_checks: int) -> Trait:
     return Trait("burst", ATTACK_SHAPE.as_actor(hail))
 
 
+def cleave(extra_targets: int) -> Trait:
+    def sweep(battle: Battle, owner: Combatant, attack: Attack) -> None:
+        attack.cleave += extra_targets
+
+    return Trait("cleave", ATTACK_SHAPE.as_actor(sweep))
+
+
+def blast(radius: int) -> Trait:
+    def explode(battle: Battle, owner: Combatant, attack: Attack) -> None:
+        attack.blast = radius
+
+    return Trait("blast", ATTACK_SHAPE.as_actor(explode))
+
+
 def penetration(amount: int) -> Trait:
     def pierce(battle: Battle, owner: Combatant, damage: Roll) -> None:
-        if damage.needed > PENETRATION_FLOOR:
-            damage.needed = max(PENETRATION_FLOOR, damage.needed - amount)
+        damage.penetration += amount
 
     return Trait("penetration", DAMAGE_ROLL.as_actor(pierce))
 
 
 def rending(power: int) -> Trait:
     def rend(battle: Battle, owner: Combatant, damage: Roll) -> None:
-        if damage.penetration > 0:
+        if damage.penetrating_hits > 0:
             damage.bonus += power
 
     return Trait("rending", DAMAGE_ROLL.as_actor(rend))
 
 
 def _too_close(battle: Battle, owner: Combatant, aim: Roll) -> None:
-    if aim.target.cell == owner.cell:
+    if aim.target.cell == owner.cell and not (aim.attack is not None and aim.attack.is_at_ease):
         aim.edge_penalties += 1
 
 
@@ -45,3 +74,33 @@ SHOOTING: Final = Trait("shooting", AIM_ROLL.as_actor(_too_close))
 UNFAMILIAR: Final = Trait(
     "unfamiliar", AIM_ROLL.as_actor(edge_penalty), DAMAGE_ROLL.as_actor(edge_penalty)
 )
+
+
+def inflicting(
+    conditions: list[Trait],
+    occasion: int,
+    rounds: int = 0,
+    applies: Callable[[Attack], bool] | None = None,
+) -> list[Handler]:
+    """For a weapon, a style of attack or a creature: the effect, and its part in a forecast."""
+
+    def inflict(battle: Battle, owner: Combatant, attack: Attack) -> None:
+        margin = CRITICAL_STEP if occasion == ON_PENETRATING_HIT else 0
+        has_come = attack.damage > 0 if occasion == ON_DAMAGE else attack.margin >= margin
+        if has_come and (applies is None or applies(attack)):
+            for condition in conditions:
+                afflict(battle, attack.target, condition, rounds)
+
+    def foresee(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+        attack = strike.attack
+        forecast = strike.forecast
+        if attack is None or not (applies is None or applies(attack)):
+            return
+        chance = [forecast.chance, attack.chance_of_penetrating, attack.chance_of_damage][occasion]
+        ghost = strike.target.clone()
+        for condition in conditions:
+            ghost.set_stacks(condition, max(1, ghost.count(condition.name)))
+        chance = max(0.0, chance - forecast.finish)
+        weigh_change(battle, owner.side, strike.target, ghost, chance, forecast)
+
+    return [ATTACK_ENDED.as_actor(inflict), FORESEEN_STRIKE.as_actor(foresee)]

@@ -1,48 +1,99 @@
-"""Reloading, and changing weapons (§5.4.3)."""
+"""Reloading, and changing, dropping and picking up weapons (§5.4.3, §5.4.7)."""
 
 from __future__ import annotations
 
-from typing import final
+from typing import Any, final
 
-from affray.rules.heroes3d6.combatant import Combatant, Weapon
+from affray.rules.heroes3d6.combatant import WALK, Combatant, Creature
+from affray.rules.heroes3d6.deeds import Deed
+from affray.rules.heroes3d6.movement import Move
+from affray.rules.heroes3d6.strikes import drop
+from affray.rules.heroes3d6.weapons import Weapon
 from affray.sim.battle import Battle
-from affray.sim.options import PREPARE, RECOVER, Action, Option
+from affray.sim.options import MOVE, PREPARE, RECOVER, Action, Option
 
 
-class SureAction(Action[Combatant]):
-    """An action that needs no roll, and does just what `suppose` says."""
-
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        battle.record_action(unit, option)
-        self.suppose(battle, unit, option)
-        return True
+def is_carried(unit: Combatant, weapon: Weapon) -> bool:
+    return unit.count(weapon.dropped) == 0
 
 
-@final
-class Reload(SureAction):
+def wield(unit: Combatant, weapon: Weapon) -> None:
+    unit.set_count(weapon.dropped, 0)
+    unit.weapon = weapon
+
+
+def load(unit: Combatant, weapon: Weapon) -> None:
     """One AP of a weapon's reload, which may run over several rounds."""
-
-    def __init__(self, weapon: Weapon) -> None:
-        super().__init__("reload", RECOVER, 1)
-        self.weapon = weapon
-        self.detail = weapon.name
-
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return unit.weapon is self.weapon and unit.count(self.weapon.unloaded) > 0
-
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.set_count(self.weapon.unloaded, ghost.count(self.weapon.unloaded) - 1)
+    unit.set_count(weapon.unloaded, unit.count(weapon.unloaded) - 1)
 
 
 @final
-class ChangeWeapon(SureAction):
-    def __init__(self, weapon: Weapon) -> None:
-        super().__init__("change_weapon", PREPARE, 1)
+class Fetch(Move):
+    """A Walk towards where a weapon lies."""
+
+    def __init__(self, weapon: Weapon, tags: int) -> None:
+        super().__init__("fetch", MOVE | tags, WALK)
+        self.asks_further = False
         self.weapon = weapon
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return unit.weapon is not self.weapon
+        is_needed = unit.weapon is unit.creature.fists and unit.count(self.weapon.dropped) > 0
+        is_on_the_board = unit.count(self.weapon.dropped) <= len(battle.board.cells)
+        return is_needed and is_on_the_board and super().is_ready(battle, unit)
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.weapon = self.weapon
+    def options(self, battle: Battle, unit: Combatant) -> list[Option]:
+        route = battle.router.toward(battle, unit, unit.count(self.weapon.dropped) - 1, 0)
+        option = self.along(battle, unit, route) if route else None
+        return [] if option is None else [option]
+
+
+def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
+    recovers = RECOVER if weapon is creature.weapons[0] else PREPARE
+    deeds: list[Deed] = []
+    if weapon.reload > 0:
+        deeds.append(
+            Deed(
+                "reload",
+                RECOVER,
+                1,
+                lambda battle, unit: unit.holds(weapon) and unit.count(weapon.unloaded) > 0,
+                lambda battle, unit: load(unit, weapon),
+            )
+        )
+    if len(creature.weapons) > 1:
+        is_a_pair = weapon is creature.weapons[0] and creature.off_hand is not None
+        deeds.append(
+            Deed(
+                "change_weapon",
+                PREPARE,
+                2 if is_a_pair and not creature.swaps_two_at_once else 1,
+                lambda battle, unit: unit.weapon is not weapon and is_carried(unit, weapon),
+                lambda battle, unit: wield(unit, weapon),
+            )
+        )
+    if weapon.hands > 0:
+        pick_up = Deed(
+            "pick_up",
+            recovers,
+            1,
+            lambda battle, unit: (
+                len(unit.counters) > 0 and unit.count(weapon.dropped) == unit.cell + 1
+            ),
+            lambda battle, unit: wield(unit, weapon),
+        )
+        pick_up.exposes = True
+        discard = Deed(
+            "discard",
+            PREPARE,
+            0,
+            lambda battle, unit: unit.weapon is weapon,
+            lambda battle, unit: drop(unit, weapon, unit.cell),
+        )
+        deeds += [pick_up, discard]
+    actions: list[Action[Any]] = [Fetch(weapon, recovers)] if weapon.hands > 0 else []
+    for deed in deeds:
+        deed.detail = weapon.name
+        deed.needs_composure = False
+        actions.append(deed)
+    return actions

@@ -182,6 +182,9 @@ SYSTEM = System(
     build_creature=build_creature,
     find_idle_stats=find_idle_stats,
     idle_ground=(
+        "water",
+        "a capacity",
+        "an environment",
         "minor terrain",
         "the danger of terrain",
         "a terrain's difficulty",

@@ -84,6 +84,9 @@ SYSTEM = System(
     build_rules=build_rules,
     build_creature=build_creature,
     idle_ground=(
+        "water",
+        "a capacity",
+        "an environment",
         "minor terrain",
         "the danger of terrain",
         "a terrain's difficulty",

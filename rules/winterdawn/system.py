@@ -168,6 +168,9 @@ SYSTEM = System(
     build_rules=build_rules,
     build_creature=build_creature,
     idle_ground=(
+        "water",
+        "a capacity",
+        "an environment",
         "the danger of terrain",
         "a terrain's difficulty",
         "low light",

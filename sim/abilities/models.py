@@ -194,3 +194,7 @@ class CreatureBase(Model):
 
     description: str = ""
     abilities: Annotated[list[Ability], distinct_names()] = []
+
+    def companions(self) -> list[str]:
+        """The creatures that come with it."""
+        return []

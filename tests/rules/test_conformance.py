@@ -22,6 +22,7 @@ from affray import rules
 from affray.agents.built_in import built_in
 from affray.scenarios.files import bundled_names
 from affray.scenarios.loading import load
+from affray.sim.batch import engine
 from affray.sim.decisions import ACTION, EFFECT, REACTION, FunctionAgent
 from affray.sim.dice import Dice, Key
 from affray.sim.endings import ONGOING
@@ -31,8 +32,15 @@ from affray.sim.placement import forget_hidden_foes
 from affray.sim.threats import work_out
 
 RANDOM = built_in("random")
+IS_COMPILED = engine() == "compiled"
+slow = pytest.mark.skipif(not IS_COMPILED, reason="it takes minutes unless compiled")
 every_system = pytest.mark.parametrize("system", rules.NAMES)
 every_board = pytest.mark.parametrize("kind", BOARDS)
+
+
+def examples(count):
+    """The compiled engine has time for more."""
+    return count if IS_COMPILED else max(2, count // 5)
 
 
 def watching(look, forks=False, agent=RANDOM):
@@ -121,12 +129,13 @@ def assert_plays_soundly(encounter):
 
 @every_system
 @every_board
-@settings(max_examples=20)
+@settings(max_examples=examples(20))
 @given(data=st.data())
 def test_battles_end_with_legal_options_and_no_negative_resource(system, kind, data):
     assert_plays_soundly(drawn_encounter(data, system, kind))
 
 
+@slow
 @every_system
 @every_board
 def test_every_creature_of_the_bestiary_conforms(system, kind):
@@ -148,7 +157,7 @@ def test_every_bundled_encounter_conforms(name):
 
 @every_system
 @every_board
-@settings(max_examples=10)
+@settings(max_examples=examples(10))
 @given(data=st.data())
 def test_what_an_agent_finds_is_among_the_options(system, kind, data):
     def look(decision, chosen):
@@ -187,7 +196,7 @@ def assert_forks_soundly(encounter, every):
 
 @every_system
 @every_board
-@settings(max_examples=8)
+@settings(max_examples=examples(8))
 @given(data=st.data(), every=st.integers(7, 15))
 def test_forks_leave_the_parent_alone_and_the_same_dice_end_the_same_way(system, kind, data, every):
     assert_forks_soundly(drawn_encounter(data, system, kind), every)
@@ -195,7 +204,7 @@ def test_forks_leave_the_parent_alone_and_the_same_dice_end_the_same_way(system,
 
 @every_system
 @every_board
-@settings(max_examples=10)
+@settings(max_examples=examples(10))
 @given(data=st.data())
 def test_the_order_of_sides_in_the_file_changes_nothing(system, kind, data):
     def by_name(document):
@@ -227,7 +236,7 @@ def assert_threats_are_remembered_rightly(encounter):
 
 @every_system
 @every_board
-@settings(max_examples=12)
+@settings(max_examples=examples(12))
 @given(data=st.data())
 def test_a_remembered_threat_is_the_one_that_would_be_worked_out(system, kind, data):
     assert_threats_are_remembered_rightly(drawn_encounter(data, system, kind))
@@ -307,6 +316,7 @@ def test_forecasts_match_observed_frequencies(system, kind):
         assert abs(sum(misses)) <= allowed, (what, len(misses), sum(misses) / len(misses))
 
 
+@slow
 @every_system
 def test_random_play_of_the_bundled_scenarios_reaches_every_action(system):
     offered, taken = set(), set()

@@ -1,6 +1,6 @@
 """Plain creatures for Heroes3D6, and dice that give the totals a test wants."""
 
-from tabletop import HALL, Table, scenario, set_up
+from tabletop import HALL, Table, road, scenario, set_up
 
 RED_FIRST = [6, 1]
 BLUE_FIRST = [1, 6]
@@ -45,3 +45,70 @@ def duel(ann=None, bob=None, board=HALL, at=("hall", "hall"), rulings=None, **op
 def brawl(red, blue):
     """Everyone in one area."""
     return set_up("heroes3d6", red, blue)
+
+
+SKILLED = dict.fromkeys(
+    [
+        *("athletics", "coordination", "sleight_of_hand", "stealth", "deceive", "awareness"),
+        *("intimidate", "perform", "healing", "pilot"),
+    ],
+    "proficient",
+)
+FISTS = {"name": "unarmed"}
+LINE = road("hall", "yard", "gate", "field", "wood")
+
+
+def adept(*perks, weapon=None, skills=None, **fields):
+    """A hero with 9 Endurance and no Edge or bonus in any usual skill."""
+    skills = SKILLED | (skills or {})
+    return hero(weapon, **{"perks": list(perks), "endurance": 9, "skills": skills, **fields})
+
+
+def versus(ann, bob=None, board=LINE, at=("hall", "hall"), **options):
+    return duel(ann, bob or adept(), board, at, **options)
+
+
+def blow(damage=8, aim=0, defence=0, check=0, margin=0):
+    """A hit on the dice, with so much Edge on each of its three rolls."""
+    return roll(10 + margin, aim) + roll(10, defence) + roll(damage, check)
+
+
+def bout(margin=0, edge=0, resistance=0):
+    return roll(10 + margin, edge) + roll(10, resistance)
+
+
+def acts(table, dice, *wishes, **others):
+    """A round in which Ann's side goes first."""
+    return table.round(RED_FIRST + dice, ann=wishes, **others)
+
+
+def is_attacked(table, dice, *wishes, bob=("attack ann",), **others):
+    """A round in which Bob's side goes first."""
+    return table.round(BLUE_FIRST + dice, ann=wishes, bob=bob, **others)
+
+
+def last_attack(table):
+    """Its Aim and Defence."""
+    row = table.events("attack")[-1]
+    return row.total, row.against
+
+
+def last_roll(table, name="damage_check"):
+    """Its total, and what it needed."""
+    row = table.events("roll", name)[-1]
+    return row.total, row.against
+
+
+def has(table, name, condition):
+    return table[name].count(condition)
+
+
+def give(table, name, *conditions):
+    for condition in conditions:
+        table.battle.impose(table[name], table.battle.rules.mechanics.conditions[condition])
+    return table
+
+
+def cost(table, name, action):
+    """The AP of the first action of that name on a unit's menu."""
+    return next(each.cost for each in table[name].creature.menu if each.name == action)

@@ -99,7 +99,7 @@ def test_all_out_defence_adds_one_and_takes_the_round_s_reaction_point():
         (11, "miss"),
         (10, "hit"),
     ]
-    assert [name for name, _ in table.offered].count("bob") == 2  # its declaration and one reaction
+    assert len(table.events("reaction")) == 1 - table["bob"].reaction_points == 1
     assert table.forecasts["all_out_defence"].chance == pytest.approx(0.5 + 4332 / 46656 / 2)
     assert table.round(RED_FIRST + miss(), ann=["attack bob"]).was_offered("bob", "all_out_defence")
 

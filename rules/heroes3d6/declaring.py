@@ -1,0 +1,84 @@
+"""Declaring actions (§5.1.4), and changing them (§5.6.2)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.attack import WeaponAttack
+from affray.rules.heroes3d6.combatant import NO_PLAN, Combatant, combatant_at
+from affray.rules.heroes3d6.deeds import Knack, gain
+from affray.rules.heroes3d6.movement import COWER, FLEE
+from affray.rules.heroes3d6.strikes import can_strike
+from affray.rules.heroes3d6.threat import best_threat, is_terrified
+from affray.sim.battle import Battle
+from affray.sim.decisions import Declaration, choose_action
+from affray.sim.events import Event
+from affray.sim.options import APPROACH, ATTACK, END_TURN, Forecast, Option
+from affray.sim.units import FLEEING, NOBODY
+
+
+def declare(
+    battle: Battle, combatant: Combatant, points: int, coming: list[Declaration] | None
+) -> list[Option]:
+    """In secret, if its side's attacks are `coming`."""
+    if not combatant.is_active() or battle.is_surprised(combatant):
+        return NO_PLAN
+    if combatant.status == FLEEING:
+        return [Option(FLEE, points)]
+    if combatant.counters and is_terrified(battle, combatant):
+        return [Option(COWER, points)]
+    # A clone tries out each declaration, so that the unit itself gives nothing away.
+    ghost = combatant.clone()
+    ghost.action_points = points
+    plan: list[Option] = []
+    while ghost.action_points > 0:
+        option = choose_action(battle, ghost, ghost.creature.menu, plan, coming)
+        if option.action is END_TURN:
+            break
+        plan.append(option)
+        if coming is not None and option.action.tags & ATTACK and option.target != NOBODY:
+            coming.append(Declaration(ghost.clone(), option))
+        ghost.action_points -= option.cost
+        option.action.suppose(battle, ghost, option)
+    return plan
+
+
+def _points_wasted(battle: Battle, unit: Combatant) -> int:
+    """Those of its plan that would lapse, as things now stand."""
+    ghost = unit.clone()
+    ghost.action_points = unit.budget
+    wasted = 0
+    for option in unit.plan:
+        action = option.action
+        target = ghost if option.target == NOBODY else combatant_at(battle, option.target)
+        leg = action.aim(battle, ghost, target) if action.tags & APPROACH else option
+        is_in_vain = (
+            leg is None
+            or not (target.is_fighting() and action.is_ready(battle, ghost))
+            or (
+                isinstance(action, WeaponAttack)
+                and not can_strike(battle, ghost, target, action.stroke)
+            )
+        )
+        if is_in_vain:
+            wasted += option.cost
+        elif leg is not None:
+            action.suppose(battle, ghost, leg)
+    return wasted
+
+
+def _foresee_changing(battle: Battle, unit: Combatant, turn: Event[Combatant]) -> Forecast:
+    """The points that it saves go to its best attacks, of which the last are the weakest."""
+    share = _points_wasted(battle, unit) / max(1, unit.budget)
+    return gain(share * best_threat(battle, unit) * (1.0 + share) / 2)
+
+
+CHANGE_ACTIONS: Final = Knack("change_actions", _foresee_changing)
+
+
+def reconsider(battle: Battle, unit: Combatant) -> None:
+    outer = battle.cause
+    can_choose = not (battle.is_surprised(unit) or (unit.counters and is_terrified(battle, unit)))
+    if can_choose and CHANGE_ACTIONS.offer(battle, unit, Event(unit, unit)):
+        unit.plan = declare(battle, unit, unit.budget, None)
+    battle.cause = outer

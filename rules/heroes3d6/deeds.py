@@ -1,0 +1,120 @@
+"""Actions and reactions that are made from a few functions, as most of the book's are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, final
+
+from affray.rules.heroes3d6.combatant import Combatant
+from affray.rules.heroes3d6.conditions import ENRAGED
+from affray.rules.heroes3d6.hooks import EXPOSED, FORESEEN_EXPOSURE, Foresight
+from affray.sim.battle import Battle
+from affray.sim.decisions import offer_reaction
+from affray.sim.events import Event, signal
+from affray.sim.options import Action, Forecast, Option, Reaction, weigh_change
+from affray.sim.traits import Trait
+from affray.sim.units import NOBODY
+
+
+def is_composed(unit: Combatant) -> bool:
+    """The enraged only close in and go for the kill."""
+    return not (unit.counters and unit.has(ENRAGED))
+
+
+@final
+class Deed(Action[Combatant]):
+    """An action with no target. `change` must do for a clone too."""
+
+    def __init__(
+        self,
+        name: str,
+        tags: int,
+        cost: int,
+        can: Callable[[Battle, Combatant], bool],
+        change: Callable[[Battle, Combatant], None],
+    ) -> None:
+        super().__init__(name, tags, cost)
+        self.can = can
+        self.change = change
+        self.exposes = False
+        self.needs_composure = True
+        self.comes_first = False  # before even the moves of its resolution
+        # What it does beyond the unit itself, and the chance that this succeeds.
+        self.attempt: Callable[[Battle, Combatant], bool] | None = None
+        self.odds: Callable[[Battle, Combatant], float] | None = None
+        self.further_worth: Callable[[Battle, Combatant], float] | None = None
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return (is_composed(unit) or not self.needs_composure) and self.can(battle, unit)
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        battle.record_action(unit, option)
+        if self.exposes:
+            signal(EXPOSED, battle, unit)
+        watches = unit.traits.watches
+        self.change(battle, unit)
+        if unit.traits.watches != watches:
+            battle.note_watchers()
+        return self.attempt is None or self.attempt(battle, unit)
+
+    def chance(self, battle: Battle, unit: Combatant, option: Option) -> float:
+        return 1.0 if self.odds is None else self.odds(battle, unit)
+
+    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
+        self.change(battle, ghost)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        forecast = super().forecast(battle, unit, option)
+        if self.exposes:
+            FORESEEN_EXPOSURE.ask(battle, Foresight(unit, unit, forecast))
+        if self.further_worth is not None:
+            forecast.dealt += self.further_worth(battle, unit)
+        return forecast
+
+
+@final
+class Knack(Reaction[Combatant, Any]):
+    """A reaction whose forecast is `foresee(battle, unit, event)`."""
+
+    def __init__(
+        self,
+        name: str,
+        foresee: Callable[[Battle, Combatant, Any], Forecast],
+        cost: int = 1,
+        tags: int = 0,
+    ) -> None:
+        super().__init__(name, tags, cost)
+        self.foresee = foresee
+
+    def forecast_reaction(self, battle: Battle, unit: Combatant, event: Any) -> Forecast:
+        return self.foresee(battle, unit, event)
+
+    def offer(
+        self, battle: Battle, unit: Combatant, event: Event[Any], target: int = NOBODY
+    ) -> bool:
+        return unit.is_fighting() and offer_reaction(battle, unit, self, event, target)
+
+
+def gain(dealt: float = 0.0, spared: float = 0.0) -> Forecast:
+    forecast = Forecast()
+    forecast.dealt = dealt
+    forecast.taken = -spared
+    return forecast
+
+
+def with_condition(
+    battle: Battle,
+    side: int,
+    unit: Combatant,
+    condition: Trait,
+    stacks: int = 1,
+    marked: Combatant | None = None,
+) -> Forecast:
+    """What it is worth to a side that a unit gains a condition."""
+    ghost = unit.clone()
+    ghost.add_stacks(condition, stacks)
+    if marked is not None:
+        ghost.mark(condition, marked)
+    forecast = Forecast()
+    weigh_change(battle, side, unit, ghost, 1.0, forecast)
+    return forecast

@@ -1,0 +1,139 @@
+"""Spending Heroism (§2.3.1, §5.3.6)."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.heroes3d6.combatant import LEADER, Combatant, combatant_at
+from affray.rules.heroes3d6.conditions import zero
+from affray.rules.heroes3d6.deeds import Knack, gain, with_condition
+from affray.rules.heroes3d6.durations import afflict
+from affray.rules.heroes3d6.hooks import (
+    FELT_WOUNDS,
+    MORTAL_WOUND,
+    RESULT,
+    ROUND_ENDS,
+    ROUND_STARTS,
+    Roll,
+)
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP
+from affray.rules.heroes3d6.stakes import worth_of_margin
+from affray.rules.heroes3d6.threat import best_threat
+from affray.sim.battle import Battle
+from affray.sim.decisions import DETAIL, choose
+from affray.sim.events import STATUS_CHANGED, Event
+from affray.sim.options import DECLINE, Action, Forecast, Option
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+_ROUNDS_RISEN: Final = 2
+GLORY: Final = Trait("moment_of_glory")  # a point that lasts a round
+RISEN: Final = Trait("risen", FELT_WOUNDS.as_actor(zero))
+
+
+def has_heroism(unit: Combatant) -> bool:
+    return unit.heroism > 0 or (len(unit.counters) > 0 and unit.has(GLORY))
+
+
+def spend_heroism(battle: Battle, unit: Combatant) -> None:
+    if unit.has(GLORY):
+        battle.lift(unit, GLORY)
+        return
+    unit.heroism -= 1
+    battle.record("resource", unit.index, "heroism", total=unit.heroism, amount=-1)
+
+
+def price_of_heroism(battle: Battle, unit: Combatant) -> float:
+    """What a point is worth kept: about a third of a round's attacks, and the last one more."""
+    return 0.0 if unit.has(GLORY) else best_threat(battle, unit) / (2 if unit.heroism == 1 else 3)
+
+
+def _raised(margin: int) -> int:
+    if margin <= -CRITICAL_STEP:
+        return min(-1, margin + CRITICAL_STEP)
+    return 0 if margin < 0 else margin + CRITICAL_STEP
+
+
+def _foresee_raising(battle: Battle, unit: Combatant, roll: Roll) -> Forecast:
+    forecast = worth_of_margin(battle, roll, _raised(roll.margin))
+    forecast.add(worth_of_margin(battle, roll, roll.margin), -1.0)
+    forecast.chance = 1.0
+    forecast.dealt -= price_of_heroism(battle, unit)
+    return forecast
+
+
+RAISE_RESULT: Final = Knack("raise_result", _foresee_raising, 0)
+
+
+def _raise_result(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    target = roll.target.index if roll.attack is not None else -1
+    if (
+        roll.is_own_action
+        and has_heroism(owner)
+        and RAISE_RESULT.offer(battle, owner, roll, target)
+    ):
+        spend_heroism(battle, owner)
+        roll.margin = _raised(roll.margin)
+
+
+def _foresee_rising(battle: Battle, unit: Combatant, wound: Event[Unit]) -> Forecast:
+    ghost = unit.clone()
+    ghost.is_risen = True
+    return gain(best_threat(battle, ghost))
+
+
+RISE: Final = Knack("rise", _foresee_rising, 0)
+
+
+def _rise(battle: Battle, owner: Combatant, wound: Event[Unit]) -> None:
+    if has_heroism(owner) and RISE.offer(battle, owner, wound):
+        spend_heroism(battle, owner)
+        owner.is_risen = wound.cancelled = True
+        afflict(battle, owner, RISEN, _ROUNDS_RISEN)
+
+
+def _glory(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+    foe = combatant_at(battle, change.actor.index)
+    is_feat = foe.has_fallen() and foe.side != owner.side and foe.creature.rank >= LEADER
+    if is_feat and foe.struck_by == owner.index:
+        afflict(battle, owner, GLORY, 1)
+
+
+HEROISM: Final = Trait("heroism", RESULT.as_actor(_raise_result), MORTAL_WOUND.as_actor(_rise))
+EARNS_GLORY: Final = Trait("earns_glory", STATUS_CHANGED.as_anyone(_glory))
+
+
+@final
+class Borrow(Action[Combatant]):
+    def __init__(self, perk: Trait) -> None:
+        super().__init__("borrow_perk", 0, 0)
+        self.perk = perk
+        self.detail = perk.name
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        forecast = with_condition(battle, unit.side, unit, self.perk)
+        forecast.dealt -= price_of_heroism(battle, unit)
+        return forecast
+
+
+def borrowing(perks: list[Trait]) -> Trait:
+    """As a round starts, a point of Heroism buys one of these for that round."""
+    ways = [Borrow(perk) for perk in perks]
+
+    def borrow(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+        is_asked = not battle.agents[owner.index].is_plain or battle.needs_every_choice()
+        if not (is_asked and has_heroism(owner) and owner.is_fighting()):
+            return
+        options = [Option(DECLINE, 0), *[Option(way, 0) for way in ways]]
+        option = choose(battle, owner, DETAIL, options)
+        if isinstance(option.action, Borrow):
+            battle.record_action(owner, option)
+            spend_heroism(battle, owner)
+            battle.impose(owner, option.action.perk)
+
+    def give_back(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+        for perk in perks if owner.counters else []:
+            battle.lift(owner, perk)
+
+    # Named to come first, so that a borrowed perk can still act as the round starts.
+    return Trait("a borrower", ROUND_STARTS.as_actor(borrow), ROUND_ENDS.as_actor(give_back))

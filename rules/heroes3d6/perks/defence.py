@@ -1,0 +1,162 @@
+"""Defence perks (§6.3)."""
+
+from __future__ import annotations
+
+from affray.rules.heroes3d6.combatant import LIGHT_ARMOUR, Combatant, combatants
+from affray.rules.heroes3d6.conditions import HARDENED, add_one
+from affray.rules.heroes3d6.damage import restore_endurance
+from affray.rules.heroes3d6.deeds import Knack, gain
+from affray.rules.heroes3d6.durations import afflict, end, until_the_round_ends
+from affray.rules.heroes3d6.hooks import (
+    ATTACK_DECLARED,
+    DAMAGE_CHECK,
+    DAMAGE_ROLL,
+    DAMAGE_SUFFERED,
+    DEFENCE_ROLL,
+    HIT,
+    ROLLED,
+    ROUND_STARTS,
+    STANCES,
+    Attack,
+    Damage,
+    Roll,
+)
+from affray.rules.heroes3d6.perks.perk import Chapter, twisting
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
+from affray.rules.heroes3d6.strikes import forecast_strike
+from affray.sim.battle import Battle
+from affray.sim.decisions import DETAIL, choose
+from affray.sim.events import Event
+from affray.sim.options import SUPPORT, Action, Forecast, Option
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+CHAPTER = Chapter("6.3")
+
+_SECOND_WIND = Knack(
+    "bastion_of_confidence", lambda battle, unit, roll: gain(0.0, unit.share_of(1))
+)
+
+
+def _take_heart(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    is_shrugged_off = roll.name == DAMAGE_CHECK and roll.margin <= -CRITICAL_STEP
+    if (
+        is_shrugged_off
+        and owner.endurance < owner.sheet.endurance
+        and _SECOND_WIND.offer(battle, owner, roll)
+    ):
+        restore_endurance(battle, owner, owner, 1, _SECOND_WIND.name)
+
+
+CHAPTER.active("bastion_of_confidence", 4, ROLLED.as_target(_take_heart))
+
+
+def _evade(battle: Battle, owner: Combatant, defence: Roll) -> None:
+    defence.bonus += owner.creature.armour_class <= LIGHT_ARMOUR
+
+
+CHAPTER.passive("evasive", 3, DEFENCE_ROLL.as_actor(_evade))
+
+_GRIN = Knack("grin_and_bear_it", lambda battle, unit, damage: gain(0.0, unit.share_of(1) * 1.5))
+
+
+def _grin(battle: Battle, owner: Combatant, damage: Damage) -> None:
+    is_drained = damage.absorbed > 0 and owner.endurance == 0 and owner.lethality_to_fall() > 0
+    if is_drained and _GRIN.offer(battle, owner, damage):
+        restore_endurance(battle, owner, owner, 1, _GRIN.name)
+        battle.impose(owner, HARDENED)
+
+
+CHAPTER.active("grin_and_bear_it", 3, DAMAGE_SUFFERED.as_target(_grin))
+CHAPTER.passive("hardy", 5)  # a point of Endurance, on the sheet
+
+
+def _harden(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if roll.name == DAMAGE_CHECK and roll.margin <= -CRITICAL_STEP:
+        battle.impose(owner, HARDENED, thresholds(-roll.margin))
+
+
+def _roll_on(battle: Battle, owner: Combatant, damage: Roll) -> None:
+    damage.bonus += owner.count(HARDENED.name) if damage.is_close else 0
+
+
+CHAPTER.passive("indomitable", 3, ROLLED.as_target(_harden))
+CHAPTER.upgrade("juggernaut", 3, "indomitable", DAMAGE_ROLL.as_actor(_roll_on))
+
+_GUARDING = Trait("guarding", until_the_round_ends("guarding"))
+_GUARD: Action[Unit] = Action("guard", SUPPORT, 0)
+
+
+def _foresee_stepping_in(battle: Battle, unit: Combatant, attack: Attack) -> Forecast:
+    spared = forecast_strike(battle, attack.actor, attack.target, attack.stroke)
+    borne = forecast_strike(battle, attack.actor, unit, attack.stroke)
+    return gain(0.0, spared.harm + spared.finish - borne.harm - borne.finish)
+
+
+_INTERDICT = [Knack("interdiction", _foresee_stepping_in, cost) for cost in (0, 1)]
+
+
+def _step_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    ally = attack.target
+    if ally is owner or ally.side != owner.side or ally.cell != owner.cell or owner.is_hidden():
+        return
+    is_free = owner.has_marked(_GUARDING, ally)
+    if _INTERDICT[not is_free].offer(battle, owner, attack):
+        attack.target = owner
+        attack.defence_bonus += owner.knows("all_out_interdiction")
+        if is_free:
+            end(battle, owner, _GUARDING)
+
+
+def _choose_a_ward(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+    """The plainest is the frailest of those beside it."""
+    allies = [
+        ally
+        for ally in combatants(battle)
+        if ally.side == owner.side and ally is not owner and ally.is_fighting()
+    ]
+    allies.sort(
+        key=lambda ally: (ally.cell != owner.cell, ally.lethality_to_fall(), ally.sheet.toughness)
+    )
+    if allies:
+        ward = choose(
+            battle, owner, DETAIL, [Option(_GUARD, 0, ally.index) for ally in allies]
+        ).target
+        afflict(battle, owner, _GUARDING)
+        owner.mark(_GUARDING, battle.units[ward])
+
+
+CHAPTER.active("interdiction", 3, ATTACK_DECLARED.as_anyone(_step_in))
+CHAPTER.upgrade("bodyguard", 2, "interdiction", ROUND_STARTS.as_actor(_choose_a_ward))
+CHAPTER.upgrade("all_out_interdiction", 2, "interdiction")
+
+
+def _brace(attack: Attack) -> None:
+    attack.defence_edge += 1
+
+
+def _blunt(attack: Attack) -> None:
+    attack.damage_edge -= 1
+
+
+_REACT = twisting("reactive_defence", _brace)
+_GRIT = twisting("true_grit", _blunt)
+
+
+def _react(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    _REACT(battle, owner, attack)
+
+
+def _sense(battle: Battle, owner: Combatant, defence: Roll) -> None:
+    defence.edge_penalties -= defence.attack is not None and defence.attack.is_sneak
+
+
+def _grit(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if owner.endurance > 0:
+        _GRIT(battle, owner, attack)
+
+
+CHAPTER.active("reactive_defence", 4, ATTACK_DECLARED.as_target(_react))
+CHAPTER.passive("set_to_defend", 3, STANCES.as_actor(add_one))
+CHAPTER.passive("sixth_sense", 2, DEFENCE_ROLL.as_actor(_sense))
+CHAPTER.active("true_grit", 5, HIT.as_target(_grit))

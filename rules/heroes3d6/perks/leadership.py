@@ -1,0 +1,217 @@
+"""Leadership perks (§6.5)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from affray.rules.heroes3d6.combatant import Combatant, Creature, combatant_at, combatants
+from affray.rules.heroes3d6.conditions import add_one, zero
+from affray.rules.heroes3d6.damage import restore_endurance
+from affray.rules.heroes3d6.deeds import Deed, with_condition
+from affray.rules.heroes3d6.durations import afflict, end, until_the_round_ends
+from affray.rules.heroes3d6.hooks import (
+    AIM,
+    AIM_ROLL,
+    ATTACK_DECLARED,
+    ATTACK_ENDED,
+    DAMAGE_ROLL,
+    ROLLED,
+    RUN_RANGE,
+    WALK_RANGE,
+    Attack,
+    Roll,
+)
+from affray.rules.heroes3d6.leadership import COMMANDS, INSPIRATION_COST, LEADERSHIP, can_be_led
+from affray.rules.heroes3d6.perks.perk import Chapter, free_action, has_defeated
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
+from affray.sim.battle import Battle
+from affray.sim.decisions import DETAIL, choose
+from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.options import ATTACK, SUPPORT, Action, Option
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+CHAPTER = Chapter("6.5")
+
+_EARSHOT = 5
+
+
+def _followers(battle: Battle, leader: Combatant, within: int) -> list[Combatant]:
+    return [
+        ally
+        for ally in combatants(battle)
+        if can_be_led(battle, leader, ally)
+        and battle.board.distance(leader.cell, ally.cell) <= within
+    ]
+
+
+def _rally(
+    name: str, spur: Trait, difficulty: Callable[[Combatant], int]
+) -> Callable[[Creature], list[Action[Any]]]:
+    """An action that gives every ally in earshot a condition for the round."""
+
+    def chance(battle: Battle, unit: Combatant) -> float:
+        needed = difficulty(unit)
+        return chance_to_pass(skill_roll(battle, unit, LEADERSHIP, needed, name)) if needed else 1.0
+
+    def call(battle: Battle, unit: Combatant) -> bool:
+        needed = difficulty(unit)
+        if needed and check(battle, skill_roll(battle, unit, LEADERSHIP, needed, name)) < 0:
+            return False
+        for ally in _followers(battle, unit, _EARSHOT):
+            afflict(battle, ally, spur)
+            ally.set_count(spur.name, 1 + unit.knows("now_for_ruin"))
+        return True
+
+    def worth(battle: Battle, unit: Combatant) -> float:
+        allies = _followers(battle, unit, _EARSHOT)
+        stacks = 1 + unit.knows("now_for_ruin")
+        return sum(
+            round(with_condition(battle, unit.side, ally, spur, stacks).worth(), 9)
+            for ally in allies
+        )
+
+    called = f"called {name}"
+    has_called = Trait(called, until_the_round_ends(called))
+    deed = Deed(
+        name,
+        SUPPORT,
+        1,
+        lambda battle, unit: (
+            unit.knows(name)
+            and not unit.has(has_called)
+            and len(_followers(battle, unit, _EARSHOT)) > 0
+        ),
+        lambda battle, unit: unit.set_stacks(has_called, 1),
+    )
+    deed.attempt = call
+    deed.odds = chance
+    deed.further_worth = lambda battle, unit: chance(battle, unit) * worth(battle, unit)
+    deed.comes_first = True
+    return lambda creature: [deed]
+
+
+_HURRYING = Trait(
+    "hurrying",
+    WALK_RANGE.as_actor(add_one),
+    RUN_RANGE.as_actor(add_one),
+    until_the_round_ends("hurrying"),
+)
+CHAPTER.active("at_the_double", 3).needs("leadership: adept").grants(
+    _rally("at_the_double", _HURRYING, lambda unit: 0)
+)
+
+
+def _use_example(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if roll.deed == "inspire":
+        end(battle, owner, _EXEMPLARY)
+
+
+_EXEMPLARY: Trait = Trait(
+    "exemplary",
+    INSPIRATION_COST.as_actor(zero),
+    ROLLED.as_actor(_use_example),
+    until_the_round_ends("exemplary"),
+)
+
+
+def _set_an_example(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if roll.margin >= CRITICAL_STEP and roll.deed != "inspire":
+        afflict(battle, owner, _EXEMPLARY)
+
+
+CHAPTER.passive("by_example", 3, ROLLED.as_actor(_set_an_example)).needs("leadership: expert")
+
+_DECIDE = free_action("decisive_leadership", list(COMMANDS))
+_DEEDS = free_action("deeds_not_words", list(COMMANDS), 0)
+
+
+def _decide(battle: Battle, owner: Combatant, turn: Event[Unit]) -> None:
+    """As any other unit's resolution begins."""
+    if turn.actor is not owner:
+        _DECIDE(battle, owner, None)
+
+
+def _lead_by_deeds(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+    if has_defeated(battle, owner, change, "deeds_not_words"):
+        _DEEDS(battle, owner, None)
+
+
+CHAPTER.active("decisive_leadership", 3, TURN_STARTS.as_anyone(_decide)).needs("leadership: adept")
+CHAPTER.active("deeds_not_words", 3, STATUS_CHANGED.as_anyone(_lead_by_deeds)).needs(
+    "leadership: proficient"
+)
+
+_HEARTEN: Action[Unit] = Action("hearten", SUPPORT, 0)
+
+
+def _has_led(roll: Roll) -> bool:
+    return roll.name == LEADERSHIP and roll.margin >= 0
+
+
+def _hearten(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    """The plainest is the one nearest to falling."""
+    tired = [ally for ally in _followers(battle, owner, 2) if ally.endurance < ally.sheet.endurance]
+    if _has_led(roll) and tired:
+        options = [Option(_HEARTEN, 0, ally.index) for ally in sorted(tired, key=Combatant.health)]
+        ally = combatant_at(battle, choose(battle, owner, DETAIL, options).target)
+        restore_endurance(battle, owner, ally, 1, "inspiring_oratory")
+
+
+CHAPTER.passive("inspiring_oratory", 4, ROLLED.as_actor(_hearten)).needs("leadership: expert")
+
+
+def _with_resolve(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    roll.bonus += max(0, owner.sheet.resolve)
+
+
+def _charge_is_led(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    end(battle, owner, _LEADING)
+
+
+_LEADING: Trait = Trait(
+    "leading_the_charge",
+    AIM_ROLL.as_actor(_with_resolve),
+    DAMAGE_ROLL.as_actor(_with_resolve),
+    ATTACK_ENDED.as_actor(_charge_is_led),
+)
+
+
+def _lead(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if _has_led(roll):
+        afflict(battle, owner, _LEADING)
+
+
+CHAPTER.passive("lead_the_charge", 3, ROLLED.as_actor(_lead)).needs("leadership: proficient")
+
+
+def _join_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    """Whether an ally has attacked the same foe this round, or has yet to."""
+    allies = [ally for ally in combatants(battle) if ally.side == owner.side and ally is not owner]
+    index = attack.target.index
+    is_shared = any(
+        ally.has_marked(_WRATHFUL, attack.target)
+        or any(each.target == index and each.action.tags & ATTACK for each in ally.plan)
+        for ally in allies
+    )
+    owner.mark(_WRATHFUL, attack.target)
+    owner.set_count("alone in its wrath", int(not is_shared))
+
+
+def _wrath(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    needed = 1 if roll.name == AIM else 2
+    roll.bonus += owner.count("wrathful") >= needed and owner.count("alone in its wrath") == 0
+
+
+_WRATHFUL: Trait = Trait(
+    "wrathful",
+    ATTACK_DECLARED.as_actor(_join_in),
+    AIM_ROLL.as_actor(_wrath),
+    DAMAGE_ROLL.as_actor(_wrath),
+    until_the_round_ends("wrathful"),
+)
+CHAPTER.active("now_for_wrath", 4).needs("leadership: expert").grants(
+    _rally("now_for_wrath", _WRATHFUL, lambda unit: 12 if unit.knows("now_for_ruin") else 10)
+)
+CHAPTER.upgrade("now_for_ruin", 3, "now_for_wrath")

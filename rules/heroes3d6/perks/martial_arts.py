@@ -1,0 +1,207 @@
+"""Martial arts perks (§6.6)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from affray.rules.heroes3d6.attack import Charge, PairedAttack
+from affray.rules.heroes3d6.bouts import Contest
+from affray.rules.heroes3d6.combatant import (
+    UNARMOURED,
+    Combatant,
+    Creature,
+    combatant_at,
+    combatants,
+)
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, VULNERABLE, knock_down
+from affray.rules.heroes3d6.damage import bare_damage_roll, hurt, make_damage_check
+from affray.rules.heroes3d6.deeds import Knack
+from affray.rules.heroes3d6.hooks import (
+    ATTACK_ENDED,
+    ATTACK_SHAPE,
+    BOUT_ENDED,
+    BOUT_SHAPE,
+    BOUT_WON,
+    DEFENCE_ROLL,
+    Attack,
+    Bout,
+    Roll,
+)
+from affray.rules.heroes3d6.perks.offence import is_in_proportion, one_check_only
+from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons
+from affray.rules.heroes3d6.rolls import conclude, log, oppose
+from affray.rules.heroes3d6.strikes import aim_roll, defence_roll
+from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, ON_HIT, inflicting
+from affray.rules.heroes3d6.weapons import Stroke, Weapon
+from affray.rules.heroes3d6.wrestling import DISARM, GRAPPLE, SHOVE, TRIP, displace, pushes
+from affray.sim.battle import Battle
+from affray.sim.board import OPEN, SOFT_COVER
+from affray.sim.decisions import EFFECT, TARGET, choose
+from affray.sim.options import ATTACK, DECLINE, Action, Option
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+CHAPTER = Chapter("6.6")
+
+
+def _is_part_of_self(creature: Creature, weapon: Weapon) -> bool:
+    return weapon.is_unarmed() or (
+        not weapon.is_shooting and weapon.kind in creature.choices.get("extension_of_self", [])
+    )
+
+
+CHAPTER.passive("extension_of_self", 2).needs("unarmed").taken_for("weapon class")
+
+
+def send_flying(
+    battle: Battle, striker: Combatant, victim: Combatant, areas: int, least_cover: int
+) -> None:
+    """Where the striker chooses. An obstacle stops it, with a Damage Check of Might."""
+    knock_down(battle, victim)
+    origin = victim.cell
+    for flown in range(areas):
+        ways = [way for way in pushes(battle, victim) if way.route[-1] != origin]
+        way = choose(
+            battle, striker, EFFECT, [*ways, *([Option(DECLINE, 0)] if flown or not ways else [])]
+        )
+        if not way.route:
+            return
+        displace(battle, victim, way.route[-1])
+        ground = battle.board.ground(victim.cell)
+        if ground.terrain != OPEN or ground.cover >= least_cover:
+            make_damage_check(
+                battle, bare_damage_roll(battle, striker, victim, striker.sheet.might)
+            )
+            return
+
+
+def _pull_the_blow(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if not (owner.knows("fist_of_steel") and attack.weapon.is_unarmed()):
+        attack.damage_checks = 0
+
+
+def _toss(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if attack.margin >= 0 and is_in_proportion(attack):
+        send_flying(battle, owner, attack.target, 2, SOFT_COVER)
+
+
+CHAPTER.active("iron_hand", 3).grants(
+    for_weapons(
+        "iron_hand",
+        2,
+        lambda creature, weapon: not weapon.is_shooting,
+        ATTACK_SHAPE.as_actor(_pull_the_blow),
+        ATTACK_ENDED.as_actor(_toss),
+        *inflicting([KNOCKED_DOWN], ON_HIT, 0, is_in_proportion),
+    )
+)
+CHAPTER.upgrade("fist_of_steel", 3, "iron_hand")
+
+
+def _kicks(creature: Creature) -> Iterator[Action[Any]]:
+    style = Trait("meteor_kick style", *inflicting([KNOCKED_DOWN], ON_DAMAGE, 0, is_in_proportion))
+    for weapon in dict.fromkeys([*creature.weapons, creature.fists]):
+        if _is_part_of_self(creature, weapon):
+            yield Charge("meteor_kick", Stroke(weapon, [style], "meteor_kick"), "meteor_kick")
+
+
+CHAPTER.active("meteor_kick", 3).needs("unarmed").grants(_kicks)
+
+_HURL_AT: Action[Unit] = Action("hurl_at", ATTACK, 0)
+
+
+def _slam(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    if bout.name == SHOVE.name and owner.grappling == bout.target.index:
+        owner.set_count("slamming", 1)
+        hurt(battle, owner, bout.target, 1)
+
+
+def _hurl(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    victim = bout.target
+    is_hurled = owner.count("slamming") > 0 and victim.cell != owner.cell
+    owner.set_count("slamming", 0)
+    others = [
+        foe
+        for foe in combatants(battle)
+        if foe.side != owner.side
+        and foe is not victim
+        and foe.is_fighting()
+        and not foe.is_hidden()
+        and battle.board.reaches(owner.cell, foe.cell, 1)
+    ]
+    if not (is_hurled and others and owner.knows("projectile")):
+        return
+    other = combatant_at(
+        battle,
+        choose(battle, owner, TARGET, [Option(_HURL_AT, 0, foe.index) for foe in others]).target,
+    )
+    throw = Attack(owner, other, owner.creature.plain_strokes[0])
+    throw.is_close = False
+    throw.earlier = 0
+    aim, defence = aim_roll(battle, throw), defence_roll(battle, throw)
+    is_hit = oppose(battle, aim, defence) >= 0
+    log(battle, aim)
+    log(battle, defence)
+    conclude(battle, aim, defence)
+    for each in (victim, other) if is_hit else ():
+        knock_down(battle, each)
+
+
+CHAPTER.passive("take_down", 3, BOUT_WON.as_actor(_slam), BOUT_ENDED.as_actor(_hurl))
+CHAPTER.upgrade("projectile", 4, "take_down")
+CHAPTER.active("shatter_strike", 2).needs("unarmed").grants(
+    for_weapons(
+        "shatter_strike",
+        2,
+        _is_part_of_self,
+        ATTACK_SHAPE.as_actor(one_check_only),
+        *inflicting([VULNERABLE], ON_DAMAGE),
+    )
+)
+
+
+def _snake(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    bout.bonus += bout.name in (TRIP.name, DISARM.name) and owner.weapon.is_unarmed()
+
+
+def _flurries(creature: Creature) -> list[Action[Any]]:
+    punch = creature.plain_strokes[creature.fists.number]
+    return [PairedAttack(punch, punch, "striking_serpent")]
+
+
+CHAPTER.passive("snake_fist", 3, BOUT_SHAPE.as_actor(_snake)).needs("unarmed")
+CHAPTER.upgrade("striking_serpent", 3, "snake_fist").grants(_flurries)
+
+
+def _improvise(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    attack.is_balanced = True
+
+
+def _foresee_all(battle: Battle, owner: Combatant, defence: Roll) -> None:
+    defence.edge_bonuses += owner.weapon.is_unarmed() and owner.creature.armour_class == UNARMOURED
+
+
+CHAPTER.passive("spontaneous_brawler", 2, ATTACK_SHAPE.as_actor(_improvise))
+CHAPTER.passive("third_eye", 4, DEFENCE_ROLL.as_actor(_foresee_all)).needs("unarmed")
+
+_TURNED: dict[str, Contest] = {contest.name: contest for contest in (GRAPPLE, SHOVE)}
+_TURN_THE_TABLES = Knack(
+    "turn_the_tables",
+    lambda battle, unit, bout: _TURNED[bout.name].if_won(
+        battle, _TURNED[bout.name].shape(battle, unit, bout.actor)
+    ),
+)
+
+
+def _turn_the_tables(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    contest = _TURNED.get(bout.name)
+    if contest is None or bout.margin >= 0 or not contest.can_reach(battle, owner, bout.actor):
+        return
+    if _TURN_THE_TABLES.offer(battle, owner, bout):
+        turned = contest.shape(battle, owner, bout.actor)
+        turned.margin = 0
+        contest.take_effect(battle, turned)
+
+
+CHAPTER.active("turn_the_tables", 4, BOUT_ENDED.as_target(_turn_the_tables))

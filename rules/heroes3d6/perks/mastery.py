@@ -1,0 +1,375 @@
+"""Mastery perks (§6.7)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from affray.rules.heroes3d6.combatant import RUN, Combatant, combatants
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, SLOWED, STUNNED
+from affray.rules.heroes3d6.damage import make_damage_check, restore_endurance
+from affray.rules.heroes3d6.deeds import Knack, gain, with_condition
+from affray.rules.heroes3d6.durations import afflict, end, until_the_round_ends
+from affray.rules.heroes3d6.hooks import (
+    AIM,
+    AIM_ROLL,
+    ANY_ROLL,
+    ATTACK_DECLARED,
+    ATTACK_ENDED,
+    ATTACK_SHAPE,
+    BOUT_ENDED,
+    BOUT_SHAPE,
+    BOUT_WON,
+    DAMAGE_ROLL,
+    DAMAGE_SUFFERED,
+    EXPOSED,
+    FORESEEN_BOUT,
+    FORESEEN_STRIKE,
+    JOURNEY_SHAPE,
+    REACTION_POINTS,
+    ROUND_ENDS,
+    Attack,
+    Bout,
+    Damage,
+    Foresight,
+    Journey,
+    Roll,
+)
+from affray.rules.heroes3d6.perks.martial_arts import send_flying
+from affray.rules.heroes3d6.perks.perk import (
+    Chapter,
+    for_weapons,
+    free_action,
+    has_defeated,
+    twisting,
+)
+from affray.rules.heroes3d6.ploys import TAUNT
+from affray.rules.heroes3d6.reactions import opening_roll, risk_of_exposure
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
+from affray.rules.heroes3d6.strikes import can_strike, forecast_attack, strike
+from affray.rules.heroes3d6.weapon_handling import is_carried
+from affray.rules.heroes3d6.weapons import Stroke
+from affray.rules.heroes3d6.wounds import edge_penalty
+from affray.rules.heroes3d6.wrestling import DISARM, SHOVE, TRIP
+from affray.sim.battle import Battle
+from affray.sim.board import MEDIUM_COVER
+from affray.sim.events import STATUS_CHANGED, Event, Value, signal
+from affray.sim.options import Forecast
+from affray.sim.traits import Handler, Trait
+from affray.sim.units import Unit
+
+CHAPTER = Chapter("6.7")
+
+
+def _is_parried_well(attack: Attack) -> bool:
+    return attack.margin <= -CRITICAL_STEP
+
+
+def _foresee_best_offence(battle: Battle, unit: Combatant, attack: Attack) -> Forecast:
+    """It takes a second RP, or an ally's, to use the opening."""
+    ghost = unit.clone()
+    ghost.reaction_points -= 1
+    near = [
+        ghost if ally is unit else ally
+        for ally in combatants(battle)
+        if ally.cell == attack.actor.cell
+    ]
+    return gain(max([0.0, *(risk_of_exposure(battle, ally, attack.actor) for ally in near)]))
+
+
+_BEST_OFFENCE = Knack("best_offence", _foresee_best_offence)
+
+
+def _open_it_up(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if _is_parried_well(attack) and _BEST_OFFENCE.offer(battle, owner, attack):
+        signal(EXPOSED, battle, attack.actor)
+
+
+CHAPTER.active("best_offence", 3, ATTACK_ENDED.as_target(_open_it_up))
+
+
+def _has_momentum(bout: Bout) -> bool:
+    return bout.name == SHOVE.name and bout.actor.gait == RUN
+
+
+def _barge(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    bout.edge += _has_momentum(bout)
+
+
+def _stampede(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    bout.more_targets += max(0, 1 + owner.sheet.might) if _has_momentum(bout) else 0
+
+
+_TRAMPLED = Trait("has_trampled", until_the_round_ends("has_trampled"))
+
+
+def _trample(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    if _has_momentum(bout) and bout.margin >= 0 and not owner.has(_TRAMPLED):
+        owner.set_stacks(_TRAMPLED, 1)
+        make_damage_check(battle, opening_roll(battle, owner, bout.target))
+
+
+_PAIN_TRAIN = Knack(
+    "pain_train",
+    lambda battle, unit, bout: with_condition(battle, unit.side, bout.target, KNOCKED_DOWN),
+    0,
+)
+
+
+def _run_it_down(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    if _has_momentum(bout) and _PAIN_TRAIN.offer(battle, owner, bout):
+        bout.cancelled = True
+        send_flying(battle, owner, bout.target, 1, MEDIUM_COVER)
+
+
+CHAPTER.passive("bull_headed", 2, BOUT_SHAPE.as_actor(_barge))
+CHAPTER.upgrade("stampede", 2, "bull_headed", BOUT_SHAPE.as_actor(_stampede))
+CHAPTER.upgrade("trample", 3, "bull_headed", BOUT_ENDED.as_actor(_trample))
+CHAPTER.upgrade("pain_train", 3, "bull_headed", BOUT_WON.as_actor(_run_it_down))
+
+_IMPROVISE = free_action("combat_improvisation", [TRIP, DISARM])
+_IMPROVISING = "improvising"
+
+
+def _improvise(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if attack.is_close and attack.margin < 0:
+        owner.set_count(_IMPROVISING, 1)
+        _IMPROVISE(battle, owner, attack.actor)
+        owner.set_count(_IMPROVISING, 0)
+
+
+def _flourish(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    bout.bonus += owner.count(_IMPROVISING)
+
+
+CHAPTER.active("combat_improvisation", 5, ATTACK_ENDED.as_target(_improvise))
+CHAPTER.upgrade("flourish", 2, "combat_improvisation", BOUT_SHAPE.as_actor(_flourish))
+
+
+def _riposte(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if owner.has_marked(_COUNTERING, roll.target) and (
+        roll.name == AIM or owner.knows("vicious_riposte")
+    ):
+        roll.bonus += owner.count(_COUNTERING.name)
+
+
+_COUNTERING: Trait = Trait(
+    "countering", AIM_ROLL.as_actor(_riposte), DAMAGE_ROLL.as_actor(_riposte)
+)
+_COUNTER = Knack(
+    "counter_attack",
+    lambda battle, unit, attack: with_condition(
+        battle, unit.side, unit, _COUNTERING, thresholds(-attack.margin), attack.actor
+    ),
+)
+
+
+def _counter(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if _is_parried_well(attack) and _COUNTER.offer(battle, owner, attack):
+        afflict(battle, owner, _COUNTERING, 1)
+        owner.set_count(_COUNTERING.name, thresholds(-attack.margin))
+        owner.mark(_COUNTERING, attack.actor)
+
+
+CHAPTER.active("counter_attack", 4, ATTACK_ENDED.as_target(_counter))
+CHAPTER.upgrade("vicious_riposte", 3, "counter_attack")
+
+
+def _is_duelling(unit: Combatant) -> bool:
+    """One weapon in one hand, and nothing in the other: `defence_bonus` is taken for a shield."""
+    has_a_free_hand = unit.creature.off_hand is None and unit.sheet.defence <= unit.sheet.cunning
+    return unit.knows("duelist") and unit.weapon.hands == 1 and has_a_free_hand
+
+
+def _duel(battle: Battle, owner: Combatant, points: Value) -> None:
+    points.amount += _is_duelling(owner)
+
+
+def _buckle(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    owner.reaction_points += _is_duelling(owner) and _is_parried_well(attack)
+
+
+def _as_often_as_it_likes(name: str, twist: Callable[[Attack], None]) -> Handler:
+    offer = twisting(name, twist)
+
+    def spend(battle: Battle, owner: Combatant, attack: Attack) -> None:
+        while _is_duelling(owner) and offer(battle, owner, attack):
+            pass
+
+    return ATTACK_DECLARED.as_actor(spend)
+
+
+def _pierce(attack: Attack) -> None:
+    attack.penetration += 1
+
+
+def _flash(attack: Attack) -> None:
+    attack.cleave += 1
+
+
+CHAPTER.passive("duelist", 3, REACTION_POINTS.as_actor(_duel))
+CHAPTER.upgrade("buckle_your_swash", 3, "duelist", ATTACK_ENDED.as_target(_buckle))
+CHAPTER.upgrade(
+    "swash_their_buckle", 2, "duelist", _as_often_as_it_likes("swash_their_buckle", _pierce)
+)
+CHAPTER.upgrade("flashing_blade", 3, "duelist", _as_often_as_it_likes("flashing_blade", _flash))
+
+
+def _see_far(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    attack.free_doublings += 1
+
+
+def _aim_true(battle: Battle, owner: Combatant, aim: Roll) -> None:
+    aim.bonus += not aim.is_close
+
+
+CHAPTER.passive("eagle_eye", 3, ATTACK_SHAPE.as_actor(_see_far))
+CHAPTER.upgrade("eagle_aye_aye", 3, "eagle_eye", AIM_ROLL.as_actor(_aim_true))
+
+_ROUNDS_WITHOUT_IT = 2
+
+
+def _foresee_snatching(battle: Battle, unit: Combatant, bout: Bout) -> Forecast:
+    lost = DISARM.if_won(battle, bout)
+    return gain(_ROUNDS_WITHOUT_IT * lost.dealt, -_ROUNDS_WITHOUT_IT * lost.taken)
+
+
+_MINE = Knack("mine", _foresee_snatching)
+
+
+def _snatch(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    weapon = bout.target.weapon
+    if bout.name == DISARM.name and _MINE.offer(battle, owner, bout):
+        bout.cancelled = True
+        DISARM.take_effect(battle, bout)
+        bout.target.set_count(weapon.dropped, len(battle.board.cells) + 1)  # in no area
+
+
+CHAPTER.active("mine", 4, BOUT_WON.as_actor(_snatch))
+
+
+def _at_ease(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    attack.is_at_ease = True
+    attack.earlier = 0
+
+
+_FROM_THE_HIP = Trait("plan_b style", ATTACK_SHAPE.as_actor(_at_ease))
+
+
+def _plans_b(battle: Battle, unit: Combatant, target: Combatant) -> list[Stroke]:
+    strokes = []
+    for weapon in unit.creature.weapons:
+        if (
+            weapon.is_small
+            and weapon is not unit.weapon
+            and is_carried(unit, weapon)
+            and unit.count(weapon.unloaded) == 0
+        ):
+            stroke = Stroke(weapon, [_FROM_THE_HIP], "plan_b")
+            stroke.is_close = False
+            stroke.is_thrown = not weapon.is_shooting
+            strokes.append(stroke)
+    return [stroke for stroke in strokes if can_strike(battle, unit, target, stroke)][:1]
+
+
+_PLAN_B = Knack(
+    "plan_b",
+    lambda battle, unit, attack: forecast_attack(
+        battle, unit, attack.target, _plans_b(battle, unit, attack.target)[0]
+    ),
+)
+
+
+def _fall_back_on(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    has_missed = attack.margin < 0 and attack.stroke.name != "plan_b" and _is_duelling(owner)
+    for stroke in _plans_b(battle, owner, attack.target) if has_missed else []:
+        if _PLAN_B.offer(battle, owner, attack, attack.target.index):
+            strike(battle, owner, attack.target, stroke)
+
+
+CHAPTER.active("plan_b", 3, ATTACK_ENDED.as_actor(_fall_back_on)).needs("duelist")
+
+
+def _save_face(battle: Battle, owner: Combatant, damage: Damage) -> None:
+    if owner.has_marked(_HUMILIATED, damage.target):
+        end(battle, owner, _HUMILIATED)
+
+
+_HUMILIATED: Trait = Trait(
+    "humiliated", ANY_ROLL.as_actor(edge_penalty), DAMAGE_SUFFERED.as_actor(_save_face)
+)
+
+
+def _stun(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    if bout.name != TAUNT.name:
+        return
+    afflict(battle, bout.target, STUNNED)
+    if owner.knows("humiliation"):
+        bout.cancelled = True
+        afflict(battle, bout.target, _HUMILIATED)
+        bout.target.mark(_HUMILIATED, owner)
+
+
+def _foresee_stunning(battle: Battle, owner: Combatant, ghosts: Bout) -> None:
+    if ghosts.name == TAUNT.name:
+        ghosts.target.set_stacks(STUNNED, 1)
+        if owner.knows("humiliation"):
+            ghosts.target.set_stacks(_HUMILIATED, 1)
+
+
+CHAPTER.passive(
+    "stunning_epithet", 3, BOUT_WON.as_actor(_stun), FORESEEN_BOUT.as_actor(_foresee_stunning)
+)
+CHAPTER.upgrade("humiliation", 5, "stunning_epithet")
+
+_SUPPRESSED_AREA = "suppressed area"
+_SUPPRESSED_UNTIL = "suppressed until"
+
+
+def _pin_down(battle: Battle, owner: Combatant, journey: Journey) -> None:
+    area = owner.count(_SUPPRESSED_AREA) - 1
+    journey.extra_cost += area in (journey.actor.cell, *journey.route)
+
+
+def _cease_fire(battle: Battle, owner: Combatant, end_of_round: Event[Unit]) -> None:
+    if battle.round > owner.count(_SUPPRESSED_UNTIL):
+        end(battle, owner, _SUPPRESSING)
+
+
+_SUPPRESSING: Trait = Trait(
+    "suppressing", JOURNEY_SHAPE.as_anyone(_pin_down), ROUND_ENDS.as_actor(_cease_fire)
+)
+
+
+def _suppress(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    afflict(battle, owner, _SUPPRESSING)
+    owner.set_count(_SUPPRESSED_AREA, attack.target.cell + 1)
+    owner.set_count(_SUPPRESSED_UNTIL, battle.round + 1)
+
+
+def _foresee_suppressing(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+    for unit in combatants(battle):
+        if (
+            unit.cell == strike.target.cell
+            and unit.is_fighting()
+            and not unit.is_hidden_from(owner.side)
+        ):
+            strike.forecast.taken += with_condition(battle, owner.side, unit, SLOWED).taken
+
+
+CHAPTER.active("suppressing_fire", 4).grants(
+    for_weapons(
+        "suppressing_fire",
+        2,
+        lambda creature, weapon: weapon.is_shooting and weapon.reload == 0,
+        ATTACK_ENDED.as_actor(_suppress),
+        FORESEEN_STRIKE.as_actor(_foresee_suppressing),
+    )
+)
+
+
+def _press_on(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+    if has_defeated(battle, owner, change, "unrelenting"):
+        restore_endurance(battle, owner, owner, 1, "unrelenting")
+
+
+CHAPTER.passive("unrelenting", 4, STATUS_CHANGED.as_anyone(_press_on))

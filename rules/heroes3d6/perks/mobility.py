@@ -1,0 +1,92 @@
+"""Mobility perks (§6.9)."""
+
+from __future__ import annotations
+
+from affray.rules.heroes3d6.combatant import LIGHT_ARMOUR, RUN, Combatant
+from affray.rules.heroes3d6.deeds import Knack, gain
+from affray.rules.heroes3d6.hooks import (
+    ANY_ROLL,
+    ATTACK_ENDED,
+    DEFENCE_ROLL,
+    JOURNEY_SHAPE,
+    RUN_RANGE,
+    SETTING_OFF,
+    Attack,
+    Journey,
+    Roll,
+)
+from affray.rules.heroes3d6.movement import Approach, Move
+from affray.rules.heroes3d6.perks.perk import Chapter, free_action
+from affray.rules.heroes3d6.travel import forecast_journey, shape_journey
+from affray.sim.battle import Battle
+from affray.sim.events import Value
+from affray.sim.options import ATTACK, MOVE, Forecast
+
+CHAPTER = Chapter("6.9")
+
+
+def _tumble(journey: Journey) -> None:
+    journey.provokes = False
+    if journey.actor.knows("elegance"):
+        journey.at_home_in = [journey.actor.cell, *journey.route]
+
+
+def _foresee_tumbling(battle: Battle, unit: Combatant, journey: Journey) -> Forecast:
+    plain = forecast_journey(battle, journey)
+    nimble = shape_journey(battle, unit, journey.gait, journey.route)
+    _tumble(nimble)
+    return gain(0.0, forecast_journey(battle, nimble).worth() - plain.worth())
+
+
+_TUMBLE = Knack("acrobatic_movement", _foresee_tumbling)
+
+
+def _set_off_nimbly(battle: Battle, owner: Combatant, journey: Journey) -> None:
+    if journey.gait == RUN and journey.provokes and _TUMBLE.offer(battle, owner, journey):
+        _tumble(journey)
+
+
+def _leap(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    roll.needed -= 2 if roll.deed == "jump" else 0
+
+
+CHAPTER.active(
+    "acrobatic_movement", 3, SETTING_OFF.as_actor(_set_off_nimbly), ANY_ROLL.as_actor(_leap)
+)
+CHAPTER.upgrade("elegance", 2, "acrobatic_movement")
+
+
+def _unprovoked(battle: Battle, owner: Combatant, journey: Journey) -> None:
+    journey.provokes = journey.provokes and owner.count("darting") == 0
+
+
+_DART = free_action("hit_and_run", [Move("run", MOVE, RUN)])
+
+
+def _dart_away(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    """Only after its last declared attack, since leaving would waste the others."""
+    if attack.margin >= 0 and not any(each.action.tags & ATTACK for each in owner.plan):
+        owner.set_count("darting", 1)
+        _DART(battle, owner, None)
+        owner.set_count("darting", 0)
+
+
+def _weave(battle: Battle, owner: Combatant, defence: Roll) -> None:
+    defence.edge_bonuses += owner.gait == RUN
+
+
+def _sprint(battle: Battle, owner: Combatant, areas: Value) -> None:
+    areas.amount += owner.creature.armour_class <= LIGHT_ARMOUR
+
+
+CHAPTER.active(
+    "hit_and_run", 3, ATTACK_ENDED.as_actor(_dart_away), JOURNEY_SHAPE.as_actor(_unprovoked)
+)
+CHAPTER.passive("moving_target", 3, DEFENCE_ROLL.as_actor(_weave))
+CHAPTER.passive("nimble", 3, RUN_RANGE.as_actor(_sprint))
+CHAPTER.passive("quick_off_the_mark", 3).grants(
+    lambda creature: [
+        Approach(RUN, "quick_off_the_mark"),
+        Move("quick_off_the_mark", MOVE, RUN, "quick_off_the_mark"),
+    ]
+)

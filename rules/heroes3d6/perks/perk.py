@@ -1,0 +1,171 @@
+"""What a perk is, and what several of them do alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from affray.rules.heroes3d6.attack import WeaponAttack
+from affray.rules.heroes3d6.combatant import Combatant, Creature, combatant_at
+from affray.rules.heroes3d6.deeds import Knack
+from affray.rules.heroes3d6.hooks import Attack
+from affray.rules.heroes3d6.stakes import foresee_twist
+from affray.rules.heroes3d6.weapons import Stroke, Weapon
+from affray.sim.battle import Battle
+from affray.sim.decisions import TARGET, choose
+from affray.sim.events import Event
+from affray.sim.options import ATTACK, Action, Forecast, Option, best_forecast
+from affray.sim.traits import Handler, Trait
+from affray.sim.units import Unit
+
+Actions: TypeAlias = Callable[[Creature], Iterable[Action[Any]]]
+
+
+@dataclass
+class Perk:
+    """`requires` names perks, `SKILL: rank` or `unarmed`. An upgrade's slot is its parent's."""
+
+    name: str
+    section: str
+    cost: int
+    slot: str
+    trait: Trait
+    requires: list[str] = field(default_factory=list)
+    actions: Actions | None = None
+    choice: str = ""  # what it must be taken for, if anything
+    is_idle: bool = False  # it cannot touch a fight
+
+    def needs(self, *requirements: str) -> Perk:
+        self.requires += requirements
+        return self
+
+    def grants(self, actions: Actions) -> Perk:
+        self.actions = actions
+        return self
+
+    def taken_for(self, choice: str) -> Perk:
+        self.choice = choice
+        return self
+
+
+class Chapter:
+    def __init__(self, section: str) -> None:
+        self.section = section
+        self.perks: list[Perk] = []
+
+    def _add(self, name: str, cost: int, slot: str, handlers: tuple[Handler, ...]) -> Perk:
+        self.perks.append(Perk(name, self.section, cost, slot, Trait(name, *handlers)))
+        return self.perks[-1]
+
+    def active(self, name: str, cost: int, *handlers: Handler) -> Perk:
+        return self._add(name, cost, "active", handlers)
+
+    def passive(self, name: str, cost: int, *handlers: Handler) -> Perk:
+        return self._add(name, cost, "passive", handlers)
+
+    def upgrade(self, name: str, cost: int, parent: str, *handlers: Handler) -> Perk:
+        """One with no handlers is heeded by its parent's."""
+        return self._add(name, cost, "upgrade", handlers).needs(parent)
+
+
+def for_weapons(
+    perk: str, cost: int, fits: Callable[[Creature, Weapon], bool], *style: Handler
+) -> Actions:
+    """A special attack, named for its perk, with each weapon that it fits."""
+    trait = Trait(f"{perk} style", *style)
+
+    def actions(creature: Creature) -> list[Action[Any]]:
+        weapons = dict.fromkeys([*creature.weapons, creature.fists])
+        return [
+            WeaponAttack(perk, ATTACK, Stroke(weapon, [trait], perk), cost, perk)
+            for weapon in weapons
+            if fits(creature, weapon)
+        ]
+
+    return actions
+
+
+def twisting(
+    name: str, twist: Callable[[Attack], None]
+) -> Callable[[Battle, Combatant, Attack], bool]:
+    """A reaction that changes an attack under way. The function offers it: was it taken?"""
+    knack = Knack(name, lambda battle, unit, attack: foresee_twist(battle, unit, attack, twist))
+
+    def offer(battle: Battle, owner: Combatant, attack: Attack) -> bool:
+        is_taken = knack.offer(battle, owner, attack)
+        if is_taken:
+            twist(attack)
+        return is_taken
+
+    return offer
+
+
+def has_defeated(battle: Battle, owner: Combatant, change: Event[Unit], perk: str) -> bool:
+    """Whether a foe that the owner was the last to hurt has stopped fighting. Once only."""
+    foe = combatant_at(battle, change.actor.index)
+    is_its_doing = foe.side != owner.side and foe.struck_by == owner.index
+    is_new = is_its_doing and owner.is_fighting() and owner.count(f"{perk} over {foe.index}") == 0
+    if is_new:
+        owner.set_count(f"{perk} over {foe.index}", 1)
+    return is_new
+
+
+def _ways(
+    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None
+) -> list[Option]:
+    ghost = unit.clone()
+    ghost.action_points = 1
+    ghost.reaction_points = 0
+    ways = [
+        option
+        for action in actions
+        if action.cost <= 1 and action.is_ready(battle, ghost)
+        for option in action.options(battle, ghost)
+        if target is None or option.target == target.index
+    ]
+    for option in ways:
+        option.cost = 0
+    return ways
+
+
+def best_for_free(
+    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None = None
+) -> Forecast | None:
+    """Of the actions that would cost 1 AP; None if there is none to take."""
+    ways = _ways(battle, unit, actions, target)
+    return best_forecast(battle, unit, ways) if ways else None
+
+
+def take_for_free(
+    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None = None
+) -> None:
+    ways = _ways(battle, unit, actions, target)
+    if ways:
+        option = choose(battle, unit, TARGET, ways)
+        if option.route:  # a move goes only as far as it has paid for
+            option = Option(option.action, 1, option.target, option.route, option.detail)
+        option.action.perform(battle, unit, option)
+
+
+def free_action(
+    name: str, actions: list[Action[Any]], cost: int = 1
+) -> Callable[[Battle, Combatant, Unit | None], None]:
+    """A reaction that is one of these actions. The function offers it, against a target or any."""
+
+    def foresee(battle: Battle, unit: Combatant, chance: Event[Combatant]) -> Forecast:
+        target = None if chance.target is unit else chance.target
+        return best_for_free(battle, unit, actions, target) or Forecast(0.0)
+
+    knack = Knack(name, foresee, cost)
+
+    def offer(battle: Battle, owner: Combatant, target: Unit | None) -> None:
+        can = (
+            owner.is_fighting()
+            and owner.reaction_points >= cost
+            and _ways(battle, owner, actions, target)
+        )
+        if can and knack.offer(battle, owner, Event(owner, target or owner)):
+            take_for_free(battle, owner, actions, target)
+
+    return offer

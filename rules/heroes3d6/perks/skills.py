@@ -1,0 +1,54 @@
+"""Skill perks (§6.10)."""
+
+from __future__ import annotations
+
+from affray.rules.heroes3d6.bouts import Contest
+from affray.rules.heroes3d6.combatant import Combatant, combatants
+from affray.rules.heroes3d6.deeds import Knack
+from affray.rules.heroes3d6.durations import afflict
+from affray.rules.heroes3d6.hooks import ANY_ROLL, BOUT_SHAPE, BOUT_WON, ROLL_FAILED, Bout, Roll
+from affray.rules.heroes3d6.perks.perk import Chapter
+from affray.rules.heroes3d6.ploys import FEINT, FEINTING
+from affray.rules.heroes3d6.reactions import foresee_reroll, reroll
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, SKILLS
+from affray.rules.heroes3d6.wrestling import TRIP
+from affray.sim.battle import Battle
+from affray.sim.traits import Handler
+
+CHAPTER = Chapter("6.10")
+
+_SAVE = Knack("last_minute_save", foresee_reroll)
+
+
+def _save(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    is_botched = roll.is_skill and roll.margin <= -CRITICAL_STEP and roll.total < roll.needed
+    if is_botched and _SAVE.offer(battle, owner, roll):
+        reroll(battle, roll)
+
+
+def _may_use(skill: str, contest: Contest) -> Handler:
+    def offer(battle: Battle, owner: Combatant, bout: Bout) -> None:
+        if bout.name == contest.name:
+            bout.skills = [*bout.skills, skill]
+
+    return BOUT_SHAPE.as_actor(offer)
+
+
+def _upstage(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    for ally in combatants(battle) if bout.name == FEINT.name else []:
+        if ally.side == owner.side and ally.is_fighting():
+            afflict(battle, ally, FEINTING)
+            ally.mark(FEINTING, bout.target)
+
+
+def _practised(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    is_chosen = roll.is_skill and roll.name in owner.creature.choices["long_practised"]
+    if is_chosen and owner.skill_rank(roll.name) > 0 and owner.attribute(SKILLS[roll.name]) == 0:
+        roll.bonus += 2
+
+
+CHAPTER.passive("last_minute_save", 4, ROLL_FAILED.as_actor(_save))
+CHAPTER.passive("tricky_trip", 2, _may_use("sleight_of_hand", TRIP))
+CHAPTER.passive("dramatic_arts", 2, _may_use("perform", FEINT)).needs("perform: proficient")
+CHAPTER.upgrade("virtuoso", 4, "dramatic_arts", BOUT_WON.as_actor(_upstage))
+CHAPTER.passive("long_practised", 5, ANY_ROLL.as_actor(_practised)).taken_for("skill")

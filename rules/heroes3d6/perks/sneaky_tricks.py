@@ -1,0 +1,410 @@
+"""Sneaky tricks (§6.11)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from affray.rules.heroes3d6.attack import WeaponAttack
+from affray.rules.heroes3d6.combatant import STILL, Combatant, Creature, combatants
+from affray.rules.heroes3d6.conditions import (
+    DAZED,
+    IMMOBILISED,
+    KNOCKED_DOWN,
+    SLOWED,
+    add_one,
+    knock_down,
+    zero,
+)
+from affray.rules.heroes3d6.damage import hurt
+from affray.rules.heroes3d6.deeds import Deed, Knack, with_condition
+from affray.rules.heroes3d6.durations import (
+    SPENT_BY_ATTACKING,
+    add_edge,
+    afflict,
+    end,
+    until_the_round_ends,
+)
+from affray.rules.heroes3d6.heroism import has_heroism, price_of_heroism, spend_heroism
+from affray.rules.heroes3d6.hooks import (
+    AIM_ROLL,
+    ANTICIPATION,
+    ANY_ROLL,
+    ATTACK_DECLARED,
+    ATTACK_ENDED,
+    ATTACK_SHAPE,
+    BOUT_SHAPE,
+    BOUT_WON,
+    DAMAGE_ROLL,
+    DEFENCE_ROLL,
+    FORESEEN_BOUT,
+    FORESEEN_STRIKE,
+    NEEDS_COVER,
+    ROUND_STARTS,
+    Attack,
+    Bout,
+    Foresight,
+    Roll,
+)
+from affray.rules.heroes3d6.perks.offence import is_in_proportion, is_ranged
+from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons, free_action
+from affray.rules.heroes3d6.ploys import DIRTY_TRICK, FEINT, FEINTING
+from affray.rules.heroes3d6.poisons import POISON_TAKES, foresee_poison, poison
+from affray.rules.heroes3d6.rolls import resist
+from affray.rules.heroes3d6.rounds import SEIZES_INITIATIVE
+from affray.rules.heroes3d6.stealth import sneak
+from affray.rules.heroes3d6.threat import best_threat
+from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
+from affray.rules.heroes3d6.weapon_handling import is_carried, load, wield
+from affray.rules.heroes3d6.weapons import Stroke, Weapon
+from affray.rules.heroes3d6.wrestling import DISARM, GRAPPLED
+from affray.sim.battle import Battle
+from affray.sim.events import REACTIONS, STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
+from affray.sim.traits import Handler, Trait
+from affray.sim.units import DOWN, Unit
+
+CHAPTER = Chapter("6.11")
+
+_SPARE_USED = "spare times used"
+
+
+def _spares(creature: Creature) -> Iterator[Action[Any]]:
+    for weapon in [each for each in creature.weapons if each.is_small and not each.is_shooting][:1]:
+        yield _spare(weapon)
+
+
+def _spare(weapon: Weapon) -> Deed:
+    def produce(battle: Battle, unit: Combatant) -> None:
+        unit.set_count(_SPARE_USED, 1)
+        unit.set_count(weapon.dropped, 0)
+        if unit.weapon is unit.creature.fists:
+            wield(unit, weapon)
+
+    def can(battle: Battle, unit: Combatant) -> bool:
+        return (
+            unit.knows("always_carry_a_spare")
+            and unit.count(_SPARE_USED) == 0
+            and not is_carried(unit, weapon)
+        )
+
+    return Deed("always_carry_a_spare", PREPARE, 0, can, produce)
+
+
+CHAPTER.active("always_carry_a_spare", 2).needs("perform: proficient").grants(_spares)
+
+
+def _kneecap(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if attack.is_critical and owner.knows("knee_capped"):
+        knock_down(battle, attack.target)
+
+
+CHAPTER.passive("arrow_to_the_knee", 2).grants(
+    for_weapons(
+        "arrow_to_the_knee",
+        2,
+        is_ranged,
+        *inflicting([SLOWED], ON_DAMAGE, 2),
+        ATTACK_ENDED.as_actor(_kneecap),
+    )
+)
+CHAPTER.upgrade("knee_capped", 2, "arrow_to_the_knee")
+
+
+def _blind_side(battle: Battle, owner: Combatant, aim: Roll) -> None:
+    is_feinted = owner.has(FEINTING) and owner.has_marked(FEINTING, aim.target)
+    aim.edge_bonuses += is_feinted and not aim.is_close and aim.target.cell == owner.cell
+
+
+def _find_a_chink(battle: Battle, owner: Combatant, damage: Roll) -> None:
+    if damage.is_close and (damage.target.has(KNOCKED_DOWN) or damage.target.has(GRAPPLED)):
+        damage.penetration += 2
+
+
+def _is_sneak(roll: Roll) -> bool:
+    return roll.attack is not None and roll.attack.is_sneak
+
+
+def _take_careful_aim(battle: Battle, owner: Combatant, damage: Roll) -> None:
+    target = damage.target
+    if _is_sneak(damage) and (
+        target.gait == STILL or any(map(target.has, (SLOWED, IMMOBILISED, GRAPPLED)))
+    ):
+        damage.penetration += 2
+
+
+def _sneaks_if(applies: Callable[[Combatant, Combatant], bool]) -> Handler:
+    def shape(battle: Battle, owner: Combatant, attack: Attack) -> None:
+        attack.is_sneak = attack.is_sneak or applies(owner, attack.target)
+
+    return ATTACK_SHAPE.as_actor(shape)
+
+
+CHAPTER.passive("blind_side", 3, AIM_ROLL.as_actor(_blind_side))
+CHAPTER.passive("chink_in_the_armour", 2, DAMAGE_ROLL.as_actor(_find_a_chink))
+CHAPTER.passive("choose_your_targets", 3, DAMAGE_ROLL.as_actor(_take_careful_aim))
+CHAPTER.upgrade(
+    "low_blow", 3, "choose_your_targets", _sneaks_if(lambda unit, target: target.settled_wounds > 0)
+)
+
+
+def _with_an_rp(
+    name: str, can: Callable[[Combatant], bool], change: Callable[[Combatant], None]
+) -> Deed:
+    """Declared like an action, and paid for with an RP."""
+
+    def pay(battle: Battle, unit: Combatant) -> None:
+        unit.reaction_points -= 1
+        change(unit)
+
+    deed = Deed(
+        name,
+        PREPARE,
+        0,
+        lambda battle, unit: (
+            unit.knows(name) and REACTIONS.of(battle, unit, unit.reaction_points) > 0 and can(unit)
+        ),
+        pay,
+    )
+    deed.needs_composure = False
+    return deed
+
+
+_HASTY_RELOAD = _with_an_rp(
+    "desperate_mechanisms",
+    lambda unit: unit.count(unit.weapon.unloaded) > 0,
+    lambda unit: load(unit, unit.weapon),
+)
+CHAPTER.active("desperate_mechanisms", 3).grants(lambda creature: [_HASTY_RELOAD])
+
+
+def _scheme(battle: Battle, owner: Combatant, damage: Roll) -> None:
+    damage.bonus += max(0, 1 + owner.sheet.cunning) if _is_sneak(damage) else 0
+
+
+def _looked(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if owner.has_marked(_MISDIRECTING, attack.target):
+        end(battle, owner, _MISDIRECTING)
+
+
+_MISDIRECTING: Trait = Trait(
+    "misdirecting",
+    _sneaks_if(lambda unit, target: unit.has_marked(_MISDIRECTING, target)),
+    ATTACK_ENDED.as_actor(_looked),
+)
+SPENT_BY_ATTACKING.add(_MISDIRECTING.name)
+
+
+def _misdirect(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    if bout.name == FEINT.name:
+        bout.cancelled = True
+        afflict(battle, owner, _MISDIRECTING)
+        owner.mark(_MISDIRECTING, bout.target)
+
+
+def _foresee_misdirecting(battle: Battle, owner: Combatant, ghosts: Bout) -> None:
+    if ghosts.name == FEINT.name:
+        owner.set_stacks(FEINTING, 0)
+        owner.set_stacks(_MISDIRECTING, 1)
+        owner.mark(_MISDIRECTING, ghosts.target)
+
+
+CHAPTER.passive("cunning_plan", 5, DAMAGE_ROLL.as_actor(_scheme))
+CHAPTER.upgrade(
+    "kick_em_while_theyre_down",
+    4,
+    "cunning_plan",
+    _sneaks_if(lambda unit, target: target.has(KNOCKED_DOWN)),
+)
+CHAPTER.upgrade(
+    "made_you_look",
+    4,
+    "cunning_plan",
+    BOUT_WON.as_actor(_misdirect),
+    FORESEEN_BOUT.as_actor(_foresee_misdirecting),
+)
+
+
+def _swift(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    roll.edge_bonuses += owner.knows("swift_as_death")
+
+
+_SEIZING = Trait(
+    "seizing_the_initiative",
+    SEIZES_INITIATIVE.as_actor(add_one),
+    ANY_ROLL.as_actor(_swift),
+    until_the_round_ends("seizing_the_initiative"),
+)
+_WORTH_OF_GOING_FIRST = 0.2  # of a round's attacks, for each of the side
+
+
+def _foresee_seizing(battle: Battle, unit: Combatant, start: Event[Unit]) -> Forecast:
+    forecast = with_condition(battle, unit.side, unit, _SEIZING)
+    for ally in combatants(battle):
+        if ally.side == unit.side and ally.is_fighting():
+            forecast.dealt += _WORTH_OF_GOING_FIRST * best_threat(battle, ally)
+    forecast.dealt -= price_of_heroism(battle, unit)
+    return forecast
+
+
+_SEIZE = Knack("lightning_fast", _foresee_seizing)
+
+
+def _seize(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+    if has_heroism(owner) and _SEIZE.offer(battle, owner, start):
+        spend_heroism(battle, owner)
+        afflict(battle, owner, _SEIZING)
+
+
+CHAPTER.active("lightning_fast", 4, ROUND_STARTS.as_actor(_seize))
+CHAPTER.upgrade("swift_as_death", 4, "lightning_fast")
+
+_TRICK = free_action("quick_and_dirty", [DIRTY_TRICK])
+
+
+def _play_dirty(battle: Battle, owner: Combatant, turn: Event[Unit]) -> None:
+    """As its own resolution begins, or a foe's."""
+    if turn.actor is owner or turn.actor.side != owner.side:
+        _TRICK(battle, owner, None if turn.actor is owner else turn.actor)
+
+
+CHAPTER.passive("quick_and_dirty", 3, TURN_STARTS.as_anyone(_play_dirty))
+CHAPTER.active("now_you_see_me_now_you_dont", 5, NEEDS_COVER.as_actor(zero)).needs(
+    "stealth: expert"
+)
+CHAPTER.passive("one_step_ahead", 4, ANTICIPATION.as_actor(add_one))
+
+
+def _stalk(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    add_edge(roll, 1 if owner.has_marked(_HUNTING, roll.target) else -1)
+
+
+def _hunt_is_over(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+    if owner.has_marked(_HUNTING, change.actor):
+        end(battle, owner, _HUNTING)
+
+
+_HUNTING: Trait = Trait(
+    "hunting",
+    AIM_ROLL.as_actor(_stalk),
+    DEFENCE_ROLL.as_actor(_stalk),
+    STATUS_CHANGED.as_anyone(_hunt_is_over),
+)
+_HUNT = Knack(
+    "on_the_hunt",
+    lambda battle, unit, prey: with_condition(battle, unit.side, unit, _HUNTING, 1, prey.target),
+    0,
+)
+
+
+def _pick_prey(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if (
+        not owner.has(_HUNTING)
+        and attack.target.is_fighting()
+        and _HUNT.offer(battle, owner, attack, attack.target.index)
+    ):
+        afflict(battle, owner, _HUNTING)
+        owner.mark(_HUNTING, attack.target)
+
+
+CHAPTER.active("on_the_hunt", 4, ATTACK_DECLARED.as_actor(_pick_prey))
+
+
+def _knock_out(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    is_stunning = attack.is_sneak and attack.damage > 0 and is_in_proportion(attack)
+    if is_stunning and resist(battle, attack.target, "resolve", owner, owner.sheet.might) >= 0:
+        battle.set_status(attack.target, DOWN, "unconscious")
+
+
+def _whips(creature: Creature) -> Iterator[Action[Any]]:
+    style = Trait(
+        "pistol_whip style",
+        *inflicting([KNOCKED_DOWN], ON_DAMAGE, 0, is_in_proportion),
+        *inflicting([DAZED], ON_DAMAGE, 1, is_in_proportion),
+        ATTACK_ENDED.as_actor(_knock_out),
+    )
+    for pistol in creature.weapons:
+        if pistol.is_shooting and pistol.hands == 1:
+            whip = WeaponAttack(
+                "pistol_whip",
+                ATTACK,
+                Stroke(Weapon(pistol.name), [style], "pistol_whip"),
+                1,
+                "pistol_whip",
+            )
+            whip.held = pistol
+            yield whip
+
+
+CHAPTER.active("pistol_whip", 3).grants(_whips)
+
+
+def _potency(unit: Combatant) -> int:
+    return 10 + (max(0, 1 + unit.sheet.cunning) if unit.knows("skilled_poisoner") else 0)
+
+
+def _taint(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    if attack.damage > 0 and not attack.weapon.is_unarmed():
+        poison(battle, owner, attack.target, owner.creature.choices["poisoner"][0], _potency(owner))
+
+
+def _foresee_tainting(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+    foresee_poison(battle, strike, owner.creature.choices["poisoner"][0], _potency(owner))
+
+
+_ENVENOMED = Trait(
+    "envenomed", ATTACK_ENDED.as_actor(_taint), FORESEEN_STRIKE.as_actor(_foresee_tainting)
+)
+_APPLY_POISON = Deed(
+    "apply_poison",
+    SUPPORT,
+    1,
+    lambda battle, unit: (
+        unit.knows("poisoner") and not (unit.has(_ENVENOMED) or unit.weapon.is_unarmed())
+    ),
+    lambda battle, unit: unit.set_stacks(_ENVENOMED, 1),
+)
+# It lasts the whole fight, adding about a third to each round's harm.
+_APPLY_POISON.further_worth = lambda battle, unit: best_threat(battle, unit)
+
+
+def _sap(battle: Battle, owner: Combatant, poisoning: Event[Combatant]) -> None:
+    if poisoning.target.endurance > 0:
+        hurt(battle, owner, poisoning.target, 1, "poison")
+
+
+CHAPTER.passive("poisoner", 3).taken_for("poison").grants(lambda creature: [_APPLY_POISON])
+CHAPTER.upgrade("skilled_poisoner", 2, "poisoner")
+CHAPTER.upgrade("master_poisoner", 3, "skilled_poisoner", POISON_TAKES.as_actor(_sap))
+
+
+_SURPRISING: Trait = Trait(
+    "surprising", ATTACK_SHAPE.as_actor(sneak), until_the_round_ends("surprising")
+)
+
+
+def _quick_draw(weapon: Weapon) -> Deed:
+    def draw(unit: Combatant) -> None:
+        if unit.knows("deceptive_draw") and weapon.is_small and weapon.kind != unit.weapon.kind:
+            unit.set_stacks(_SURPRISING, 1)
+        wield(unit, weapon)
+
+    deed = _with_an_rp(
+        "quick_draw", lambda unit: unit.weapon is not weapon and is_carried(unit, weapon), draw
+    )
+    deed.detail = weapon.name
+    return deed
+
+
+CHAPTER.passive("quick_draw", 2).grants(lambda creature: map(_quick_draw, creature.weapons))
+CHAPTER.upgrade("deceptive_draw", 4, "quick_draw")
+
+
+def _shoot_it_away(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    if bout.name == DISARM.name and owner.weapon.is_shooting:
+        bout.reach = max(bout.reach, owner.weapon.reach)
+        bout.bonus += owner.knows("underhanded")
+
+
+CHAPTER.passive("too_hot_to_handle", 2, BOUT_SHAPE.as_actor(_shoot_it_away))
+CHAPTER.upgrade("underhanded", 2, "too_hot_to_handle")

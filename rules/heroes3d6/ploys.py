@@ -1,0 +1,161 @@
+"""Dirty Trick, Diversion, Feint, Intimidate and Taunt (§5.4)."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.heroes3d6.bouts import Contest
+from affray.rules.heroes3d6.combatant import Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.conditions import FEAR, STAGGERED, is_fearless, stagger
+from affray.rules.heroes3d6.durations import afflict, end, until_the_round_ends
+from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, ROUND_STARTS, Bout, Roll
+from affray.rules.heroes3d6.reactions import DIVERTED, risk_of_exposure
+from affray.rules.heroes3d6.rolls import conclude, log, oppose, skill_roll, thresholds, totals
+from affray.rules.heroes3d6.sizes import MINDLESS
+from affray.rules.heroes3d6.stealth import reveal
+from affray.sim.battle import Battle
+from affray.sim.events import Event
+from affray.sim.options import Forecast, Option
+from affray.sim.traits import Trait
+from affray.sim.units import Unit
+
+
+class Staggering(Contest):
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        stagger(battle, bout.target, 1 + thresholds(bout.margin))
+
+    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+        target.add_stacks(STAGGERED, 1)
+
+
+@final
+class DirtyTrick(Staggering):
+    def adjust(self, battle: Battle, bout: Bout) -> None:
+        bout.edge += 1 if bout.actor.weapon.is_small else 0
+
+
+@final
+class Taunt(Staggering):
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        return not target.has(MINDLESS)
+
+    def blunder(self, battle: Battle, bout: Bout) -> None:
+        stagger(battle, bout.actor, 1)
+
+
+def _wrong_footed(battle: Battle, owner: Combatant, aim: Roll) -> None:
+    aim.edge_bonuses += 1 if aim.is_close and owner.has_marked(FEINTING, aim.target) else 0
+
+
+FEINTING: Final[Trait] = Trait(
+    "feinting", AIM_ROLL.as_actor(_wrong_footed), until_the_round_ends("feinting")
+)
+
+
+@final
+class Feint(Contest):
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        return target.creature.can_evade and not unit.has_marked(FEINTING, target)
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        afflict(battle, bout.actor, FEINTING)
+        bout.actor.mark(FEINTING, bout.target)
+
+    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+        actor.set_stacks(FEINTING, 1)
+        actor.mark(FEINTING, target)
+
+    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
+        ghost.mark(FEINTING, combatant_at(battle, option.target))  # so that it feints only once
+
+
+def _shake_it_off(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+    bully = combatant_at(battle, owner.marks[INTIMIDATED.name])
+    menace = skill_roll(battle, bully, "intimidate", 0, "intimidate", owner)
+    nerve = skill_roll(battle, owner, "resolve", 0, "intimidate", bully)
+    menace.is_own_action = nerve.is_own_action = False
+    menace.is_rerolled = True
+    is_over = not bully.is_fighting() or oppose(battle, menace, nerve) < 0
+    if bully.is_fighting():
+        log(battle, menace)
+        log(battle, nerve)
+        conclude(battle, menace, nerve)
+    if is_over:
+        end(battle, owner, INTIMIDATED)
+        end(battle, owner, FEAR)
+
+
+INTIMIDATED: Final[Trait] = Trait("intimidated", ROUND_STARTS.as_actor(_shake_it_off))
+
+
+@final
+class Intimidate(Contest):
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        return not (target.has(FEAR) or is_fearless(battle, target))
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        battle.impose(bout.target, FEAR, 1 + thresholds(bout.margin))
+        afflict(battle, bout.target, INTIMIDATED)
+        bout.target.mark(INTIMIDATED, bout.actor)
+
+    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+        target.set_stacks(FEAR, 1)
+
+    def blunder(self, battle: Battle, bout: Bout) -> None:
+        afflict(battle, bout.actor, FEAR, 1)
+
+
+def _slip_away(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    roll.edge_bonuses += 1 if roll.name == "stealth" else 0
+
+
+DIVERTING: Final = Trait("diverting", ANY_ROLL.as_actor(_slip_away))
+
+
+@final
+class Diversion(Contest):
+    """Against the most watchful foe within range. It diverts them all."""
+
+    def _audience(self, battle: Battle, unit: Combatant) -> list[Combatant]:
+        return [
+            foe
+            for foe in combatants(battle)
+            if foe.side != unit.side
+            and foe.is_fighting()
+            and not foe.is_hidden()
+            and battle.board.reaches(unit.cell, foe.cell, self.reach)
+        ]
+
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        ranked = [
+            (
+                -round(totals(skill_roll(battle, foe, "awareness", 0)).mean(), 6),
+                battle.lot(foe.index, 0),
+                foe.index,
+            )
+            for foe in self._audience(battle, unit)
+        ]
+        return len(ranked) > 0 and min(ranked)[2] == target.index and not unit.has(DIVERTING)
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        afflict(battle, bout.actor, DIVERTING, 1)
+        for foe in self._audience(battle, bout.actor):
+            afflict(battle, foe, DIVERTED, 1)
+
+    def if_won(self, battle: Battle, bout: Bout) -> Forecast:
+        forecast = Forecast()
+        forecast.taken = -risk_of_exposure(battle, bout.target, bout.actor) / _ONE_IN
+        return forecast
+
+    def blunder(self, battle: Battle, bout: Bout) -> None:
+        reveal(battle, bout.actor)
+
+
+_ONE_IN: Final = 4  # about so few rounds give a foe a weakness to exploit
+
+DIRTY_TRICK: Final = DirtyTrick("dirty_trick", "sleight_of_hand", ["resolve"], 1)
+FEINT: Final = Feint("feint", "deceive", ["awareness"], 1)
+TAUNT: Final = Taunt("taunt", "perform", ["resolve"], 3)
+INTIMIDATE: Final = Intimidate("intimidate", "intimidate", ["resolve"], 3)
+DIVERSION: Final = Diversion("diversion", "deceive", ["awareness"], 1)
+TAUNT.blunders_expose = INTIMIDATE.blunders_expose = DIVERSION.blunders_expose = False

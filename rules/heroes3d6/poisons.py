@@ -1,0 +1,100 @@
+"""The four poisons (§5.12.1)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.combatant import Combatant
+from affray.rules.heroes3d6.conditions import STUNNED, add_one, deny, stagger
+from affray.rules.heroes3d6.damage import hurt
+from affray.rules.heroes3d6.durations import afflict
+from affray.rules.heroes3d6.hooks import (
+    ACTION_POINTS,
+    ANY_ROLL,
+    ATTACK_COST,
+    ATTACK_ENDED,
+    FORESEEN_STRIKE,
+    RUN_RANGE,
+    Attack,
+    Foresight,
+    Roll,
+)
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.wounds import lose_a_point
+from affray.sim.battle import Battle
+from affray.sim.events import Event, Trigger
+from affray.sim.options import Forecast, weigh_condition
+from affray.sim.traits import Trait
+
+BASE_DIFFICULTY: Final = 9
+DEATH_DEALER: Final = "death_dealer"
+
+# Its actor's poison has taken hold of its target.
+POISON_TAKES: Final[Trigger[Event[Combatant]]] = Trigger("poison_takes")
+
+
+def _jitter(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    roll.edge_penalties += owner.count("jitter_juice")
+
+
+LEAD_LIMB: Final = Trait("lead_limb", RUN_RANGE.as_actor(deny), ATTACK_COST.as_actor(add_one))
+JITTER_JUICE: Final = Trait("jitter_juice", ANY_ROLL.as_actor(_jitter))
+MANGLE_MIND: Final = Trait("mangle_mind", ACTION_POINTS.as_actor(lose_a_point))
+LINGERING: Final = {poison.name: poison for poison in (LEAD_LIMB, JITTER_JUICE, MANGLE_MIND)}
+POISONS: Final = [*LINGERING, DEATH_DEALER]
+
+
+def _resistance(battle: Battle, victim: Combatant, difficulty: int) -> Roll:
+    roll = skill_roll(battle, victim, "resolve", difficulty, "resist")
+    roll.is_own_action = False
+    roll.stake = victim.share_of(1)
+    return roll
+
+
+def poison(
+    battle: Battle, source: Combatant, victim: Combatant, kind: str, difficulty: int
+) -> None:
+    outer = battle.cause
+    battle.cause = battle.record("effect", source.index, kind, victim.index)
+    margin = check(battle, _resistance(battle, victim, difficulty))
+    is_critical = margin <= -CRITICAL_STEP
+    if 0 <= margin < CRITICAL_STEP:
+        afflict(battle, victim, STUNNED)
+    elif margin < 0:
+        if kind == DEATH_DEALER:
+            hurt(battle, source, victim, 2 if is_critical else 1, "poison")
+        else:
+            afflict(battle, victim, LINGERING[kind])
+        if is_critical and kind == JITTER_JUICE.name:
+            battle.impose(victim, JITTER_JUICE)
+        elif is_critical and kind != DEATH_DEALER:
+            stagger(battle, victim, 1)
+        POISON_TAKES.announce(battle, Event(source, victim))
+    battle.cause = outer
+
+
+def foresee_poison(battle: Battle, strike: Foresight, kind: str, difficulty: int) -> None:
+    assert strike.attack is not None
+    victim = strike.target
+    fails = 1.0 - chance_to_pass(_resistance(battle, victim, difficulty))
+    effect = Forecast(max(0.0, strike.attack.chance_of_damage - strike.forecast.finish) * fails)
+    if kind == DEATH_DEALER:
+        effect.dealt = effect.chance * victim.share_of(1)
+    elif not victim.has(LINGERING[kind]):
+        weigh_condition(battle, strike.actor.side, victim, LINGERING[kind], effect)
+    strike.forecast.dealt += effect.dealt
+    strike.forecast.taken += effect.taken
+
+
+def poisoned(kind: str, concentration: int) -> Trait:
+    """For a weapon."""
+    difficulty = BASE_DIFFICULTY + concentration
+
+    def taint(battle: Battle, owner: Combatant, attack: Attack) -> None:
+        if attack.damage > 0:
+            poison(battle, owner, attack.target, kind, difficulty)
+
+    def foresee(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+        foresee_poison(battle, strike, kind, difficulty)
+
+    return Trait("poisoned", ATTACK_ENDED.as_actor(taint), FORESEEN_STRIKE.as_actor(foresee))

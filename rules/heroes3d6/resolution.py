@@ -1,0 +1,121 @@
+"""A resolution: the declared actions of the sides that rolled one initiative (§5.1.6)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.combatant import NO_PLAN, Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.declaring import reconsider
+from affray.rules.heroes3d6.deeds import Deed
+from affray.rules.heroes3d6.durations import pass_time
+from affray.rules.heroes3d6.heroism import RISEN
+from affray.rules.heroes3d6.movement import FLEE
+from affray.rules.heroes3d6.panic import check_panic
+from affray.rules.heroes3d6.readiness import WAITING
+from affray.rules.heroes3d6.terrain import brave_terrain
+from affray.rules.heroes3d6.wounds import settle_wounds
+from affray.sim.battle import Battle
+from affray.sim.events import TURN_STARTS, signal
+from affray.sim.options import ATTACK, CONTROL, DEFEND, MOVE, SUPPORT
+from affray.sim.units import DOWN, NOBODY
+
+_SETS_UP: Final = CONTROL | SUPPORT | DEFEND
+
+
+def lie_in_wait(battle: Battle) -> None:
+    """Prepared actions are ready at once, which shows what their units have declared."""
+    for unit in combatants(battle):
+        # A fork's guess at a secret must not change what has already happened.
+        is_guessed = battle.replay is not None and unit.index in battle.replay.anew
+        for position in range(len(unit.plan) - 1, -1, -1):
+            action = unit.plan[position].action
+            if action.tags & (ATTACK | MOVE) == 0 and action in WAITING and not is_guessed:
+                battle.reveal(unit)
+                unit.budget -= unit.plan[position].cost
+                _carry_out(battle, unit, position, battle.cause)
+
+
+def resolve(battle: Battle, initiative: int) -> None:
+    cause = battle.cause = battle.record("phase", NOBODY, "resolution", total=initiative)
+    indices: list[int] = []
+    is_first = True
+    for unit in combatants(battle):
+        is_first = is_first and unit.initiative <= initiative
+        if unit.initiative == initiative:
+            indices.append(unit.index)
+    actors = [combatant_at(battle, unit.index) for unit in battle.in_fair_order(indices)]
+    for actor in actors:
+        battle.reveal(actor)
+        is_fleeing = actor.is_active() and len(actor.plan) > 0 and actor.plan[0].action is FLEE
+        if not (actor.is_fighting() or is_fleeing):
+            actor.plan = NO_PLAN
+    for actor in actors:
+        if not is_first:  # before anything has happened, there is no reason to
+            reconsider(battle, actor)
+        if actor.is_active():
+            signal(TURN_STARTS, battle, actor)
+    for actor in actors:
+        for position in range(len(actor.plan) - 1, -1, -1):
+            action = actor.plan[position].action
+            if isinstance(action, Deed) and action.comes_first:
+                _carry_out(battle, actor, position, cause)
+    # Everyone moves, then sets up, then attacks; what was declared after that is another wave.
+    while any(len(actor.plan) > 0 for actor in actors):
+        while _move_once_each(battle, actors, cause):
+            pass
+        for actor in actors:
+            _act_until_next_move(battle, actor, cause, True)
+        for actor in actors:
+            _act_until_next_move(battle, actor, cause, False)
+    battle.cause = cause
+    for actor in actors:
+        if actor.is_active() and not actor.has_braved_terrain:
+            brave_terrain(battle, actor)
+    _settle_all_wounds(battle)
+    check_panic(battle)
+    if any(len(unit.timers) > 0 for unit in combatants(battle)):
+        pass_time(battle, [actor.side for actor in actors])
+        for unit in combatants(battle):
+            if unit.is_risen and not unit.has(RISEN):
+                unit.is_risen = False
+                battle.set_status(unit, DOWN, "mortally_wounded")
+
+
+def _settle_all_wounds(battle: Battle) -> None:
+    # One who falls may hurt others as it does.
+    while True:
+        hurt = [unit.index for unit in combatants(battle) if unit.wounds != unit.settled_wounds]
+        if not hurt:
+            return
+        for unit in battle.in_fair_order(hurt):
+            settle_wounds(battle, combatant_at(battle, unit.index))
+
+
+def _move_once_each(battle: Battle, actors: list[Combatant], cause: int) -> bool:
+    """One move at a time, so that units closing on each other meet between their starts."""
+    moved = False
+    for actor in actors:
+        if actor.plan and actor.plan[0].action.tags & MOVE:
+            _carry_out(battle, actor, 0, cause)
+            moved = True
+    return moved
+
+
+def _act_until_next_move(battle: Battle, actor: Combatant, cause: int, set_ups_only: bool) -> None:
+    position = 0
+    while position < len(actor.plan) and not actor.plan[position].action.tags & MOVE:
+        if set_ups_only and not actor.plan[position].action.tags & _SETS_UP:
+            position += 1
+        else:
+            _carry_out(battle, actor, position, cause)
+
+
+def _carry_out(battle: Battle, actor: Combatant, position: int, cause: int) -> None:
+    plan = actor.plan.copy()
+    option = plan.pop(position)
+    actor.plan = plan
+    battle.cause = cause
+    if option.action.is_ready(battle, actor):
+        option.action.perform(battle, actor, option)
+    else:
+        battle.record("lapse", actor.index, option.action.name, option.target, "unable")

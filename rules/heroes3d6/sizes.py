@@ -1,0 +1,100 @@
+"""Creature types (§5.12.3), load (§7.1), and room in an area (§5.3.2)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.combatant import (
+    HUGE,
+    LARGE,
+    TITANIC,
+    Combatant,
+    combatants,
+)
+from affray.rules.heroes3d6.conditions import add_one, zero
+from affray.rules.heroes3d6.hooks import (
+    ATTACK_SHAPE,
+    DAMAGE_ROLL,
+    DEFENCE_ROLL,
+    FELT_WOUNDS,
+    LETHALITY,
+    NERVE,
+    RANGE,
+    Attack,
+    Roll,
+)
+from affray.rules.heroes3d6.wounds import edge_penalty
+from affray.sim.battle import Battle
+from affray.sim.events import Value
+from affray.sim.traits import Trait
+
+FOOTPRINT: Final = 4  # areas, of a titanic creature
+TITANIC_REACH: Final = 2
+LEAST_ENDURANCE: Final = (0, 0, 4, 6, 8)  # by size
+_POWER: Final = (0, 0, 1, 2, 3)
+_CLEAVE: Final = (0, 0, 1, 1, 2)
+
+
+def _hard_to_hit(battle: Battle, owner: Combatant, defence: Roll) -> None:
+    defence.bonus += 1
+
+
+def _sweep(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    attack.cleave += _CLEAVE[owner.creature.size] if attack.is_close else 0
+
+
+def _weigh_in(battle: Battle, owner: Combatant, damage: Roll) -> None:
+    if damage.is_close or owner.creature.size >= HUGE:
+        damage.bonus += _POWER[owner.creature.size]
+
+
+def _inured(battle: Battle, owner: Combatant, lethality: Value) -> None:
+    source = lethality.actor
+    if source is not owner and isinstance(source, Combatant) and source.creature.size <= LARGE:
+        lethality.amount = max(1, lethality.amount - 1)
+
+
+def footprint(battle: Battle, unit: Combatant) -> list[int]:
+    """Its own area, and for a titanic creature the first that are linked to it."""
+    more = FOOTPRINT - 1 if unit.creature.size == TITANIC else 0
+    return [unit.cell, *battle.board.cells[unit.cell].neighbours[:more]]
+
+
+def _sprawl(battle: Battle, owner: Combatant, reach: Value) -> None:
+    """It is as near as the nearest of its areas."""
+    origin = reach.actor.cell
+    nearest = min([battle.board.distance(origin, cell) for cell in footprint(battle, owner)])
+    reach.amount += battle.board.distance(origin, owner.cell) - nearest
+
+
+SMALL_CREATURE: Final = Trait("small", DEFENCE_ROLL.as_actor(_hard_to_hit))
+BIG_CREATURE: Final = Trait("big", ATTACK_SHAPE.as_actor(_sweep), DAMAGE_ROLL.as_actor(_weigh_in))
+TITANIC_CREATURE: Final = Trait("titanic", LETHALITY.as_target(_inured), RANGE.as_target(_sprawl))
+MINDLESS: Final = Trait("mindless", FELT_WOUNDS.as_actor(zero), NERVE.as_actor(add_one))
+FEARLESS: Final = Trait("fearless", NERVE.as_actor(add_one))
+
+
+LADEN: Final = Trait("laden", DEFENCE_ROLL.as_actor(edge_penalty))
+
+
+def _bulk(unit: Combatant, room: int) -> int:
+    return room if unit.creature.size >= HUGE else 2 if unit.creature.size == LARGE else 1
+
+
+def has_room(battle: Battle, unit: Combatant, cell: int) -> bool:
+    """Smaller creatures can go between the legs of one that fills an area."""
+    room = battle.board.ground(cell).capacity or unit.creature.usual_capacity
+    if room == 0:
+        return True
+    taken = 0
+    for other in combatants(battle):
+        is_there = (
+            other.index != unit.index and other.is_active() and cell in footprint(battle, other)
+        )
+        if is_there and (other.creature.size < HUGE or unit.creature.size >= other.creature.size):
+            taken += (
+                _bulk(other, room)
+                if unit.creature.size < HUGE or other.creature.size >= HUGE
+                else 0
+            )
+    return taken == 0 or taken + _bulk(unit, room) <= room

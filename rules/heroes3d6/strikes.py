@@ -1,0 +1,286 @@
+"""Making an attack (§5.3.4), and its forecast."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.heroes3d6.combatant import Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.damage import add_harm, damage_roll, lethalities, make_damage_check
+from affray.rules.heroes3d6.hooks import (
+    AIM,
+    AIM_ROLL,
+    ANY_ROLL,
+    ATTACK_DECLARED,
+    ATTACK_ENDED,
+    ATTACK_SHAPE,
+    DEFENCE,
+    DEFENCE_ROLL,
+    DEFENDING,
+    FORESEEN_STRIKE,
+    HIT,
+    RANGE,
+    Attack,
+    Foresight,
+    Roll,
+)
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, conclude, log, margins, oppose, thresholds
+from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, Stroke, Weapon
+from affray.sim import dice
+from affray.sim.battle import Battle
+from affray.sim.blows import ACCURACY, announce_hit
+from affray.sim.decisions import TARGET, choose
+from affray.sim.odds import Distribution, certain
+from affray.sim.options import (
+    ATTACK,
+    Action,
+    Forecast,
+    Option,
+    weigh_bystander,
+    weigh_finish,
+)
+from affray.sim.traits import Trait
+
+UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
+_MOST_DOUBLINGS: Final = 8  # times the range
+
+
+def _tire(battle: Battle, owner: Combatant, aim: Roll) -> None:
+    if aim.attack is not None:
+        aim.edge_penalties += aim.attack.earlier
+
+
+# Everyone has this but monsters (§5.11.5).
+REPEATED_ATTACKS: Final = Trait("repeated_attacks", AIM_ROLL.as_actor(_tire))
+
+
+def _usual_range(stroke: Stroke) -> int:
+    return stroke.weapon.throw or IMPROVISED_THROW if stroke.is_thrown else stroke.weapon.reach
+
+
+def range_of(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> int:
+    reach = _usual_range(stroke)
+    if stroke.is_lunge or stroke.is_long_shot:
+        reach = reach + 1 if stroke.is_lunge else reach * _MOST_DOUBLINGS
+    return RANGE.between(battle, attacker, target, reach)
+
+
+def can_strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> bool:
+    return (
+        target.is_active()
+        and not target.is_hidden_from(attacker.side)
+        and battle.board.reaches(
+            attacker.cell, target.cell, range_of(battle, attacker, target, stroke)
+        )
+    )
+
+
+def shape_attack(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> Attack:
+    attack = Attack(attacker, target, stroke)
+    ATTACK_SHAPE.ask(battle, attack)
+    return attack
+
+
+def aim_roll(battle: Battle, attack: Attack) -> Roll:
+    stroke = attack.stroke
+    bonus = attack.actor.sheet.wit + attack.weapon.aim + stroke.all_out
+    aim = Roll(AIM, attack.actor, attack.target, bonus, dice.ATTACK)
+    aim.attack = attack
+    aim.gear = attack.gear
+    aim.is_close = attack.is_close
+    if stroke.is_thrown and not attack.is_balanced:
+        aim.edge_penalties += 1
+    if stroke.is_long_shot:
+        reach = max(1, _usual_range(stroke)) << attack.free_doublings
+        while reach < battle.board.distance(attack.actor.cell, attack.target.cell):
+            reach *= 2
+            aim.edge_penalties += 1
+    ANY_ROLL.ask(battle, aim)
+    AIM_ROLL.ask(battle, aim)
+    aim.bonus = ACCURACY.between(battle, attack.actor, attack.target, aim.bonus)
+    return aim
+
+
+def defence_roll(battle: Battle, attack: Attack) -> Roll:
+    target = attack.target
+    defence = Roll(DEFENCE, target, attack.actor, target.sheet.defence, dice.DEFENCE)
+    defence.attack = attack
+    defence.is_close = attack.is_close
+    defence.is_own_action = False
+    if not target.creature.can_evade:
+        defence.is_fixed = defence.is_rerolled = True
+        defence.bonus = UNMISSABLE
+        return defence
+    defence.bonus += attack.defence_bonus
+    defence.edge_bonuses += attack.defence_edge
+    defence.edge_penalties += 2 if attack.is_sneak else 0
+    ANY_ROLL.ask(battle, defence)
+    DEFENCE_ROLL.ask(battle, defence)
+    return defence
+
+
+def use_weapon(attacker: Combatant, stroke: Stroke, target: Combatant) -> None:
+    weapon = stroke.weapon
+    attacker.attacks_made += 1
+    if stroke.is_thrown:
+        drop(attacker, weapon, target.cell)
+    elif weapon.reload > 0:
+        attacker.set_count(weapon.unloaded, weapon.reload)
+
+
+def drop(unit: Combatant, weapon: Weapon, cell: int) -> None:
+    unit.set_count(weapon.dropped, cell + 1)
+    if unit.weapon is weapon:
+        unit.weapon = unit.creature.fists
+
+
+def strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> bool:
+    """Return whether it hit its first target."""
+    attack = shape_attack(battle, attacker, target, stroke)
+    outer = battle.cause
+    use_weapon(attacker, stroke, target)
+    aim = _resolve(battle, attack, None)
+    if aim is not None and (attack.cleave > 0 or attack.blast >= 0) and attack.most_checks > 1:
+        for other in _further_targets(battle, attack):
+            battle.cause = outer
+            more = shape_attack(battle, attacker, other, stroke)
+            more.earlier = attack.earlier
+            more.is_sneak = more.is_sneak or attack.is_sneak
+            _resolve(battle, more, aim)
+    battle.cause = outer
+    return attack.margin >= 0
+
+
+def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None:
+    """Against one target, with the dice of an Aim roll already `thrown`, if any."""
+    attacker = attack.actor
+    stroke = attack.stroke
+    if thrown is None and not ATTACK_DECLARED.announce(battle, attack):
+        return None
+    target = attack.target  # someone may have stepped in
+    seq = battle.cause = battle.record(
+        "attack", attacker.index, attack.weapon.name, target.index, stroke.name
+    )
+    attacker.attacks += 1
+    aim = aim_roll(battle, attack)
+    defence = defence_roll(battle, attack)
+    if not defence.is_fixed:
+        DEFENDING.announce(battle, defence)
+    if thrown is not None:
+        aim.total = thrown.total
+        aim.faces = thrown.faces
+    attack.margin = oppose(battle, aim, defence, thrown is not None)
+    battle.settle(seq, "hit" if attack.margin >= 0 else "miss", aim.total, defence.total, aim.faces)
+    log(battle, defence)
+    conclude(battle, aim, defence)
+    if attack.margin >= 0:
+        attacker.hits += 1
+        HIT.announce(battle, attack)
+        for _ in range(min(attack.damage_checks, attack.most_checks)):
+            make_damage_check(battle, damage_roll(battle, attack, thresholds(attack.margin)))
+        announce_hit(battle, attacker, target)
+    ATTACK_ENDED.announce(battle, attack)
+    return aim
+
+
+def _within_sweep(battle: Battle, attack: Attack) -> list[Combatant]:
+    attacker = attack.actor
+    centre = attack.target.cell
+    others = [
+        unit.index
+        for unit in combatants(battle)
+        if unit.index not in (attack.target.index, attacker.index)
+        and unit.is_active()
+        and (
+            battle.board.reaches(centre, unit.cell, attack.blast)
+            if attack.blast >= 0
+            else unit.side != attacker.side and can_strike(battle, attacker, unit, attack.stroke)
+        )
+    ]
+    return [combatant_at(battle, unit.index) for unit in battle.in_fair_order(others)]
+
+
+@final
+class CleaveInto(Action[Combatant]):
+    def __init__(self) -> None:
+        super().__init__("cleave", ATTACK, 0)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        return forecast_strike(battle, unit, combatant_at(battle, option.target), unit.stroke())
+
+
+CLEAVE_INTO: Final = CleaveInto()
+
+
+def _further_targets(battle: Battle, attack: Attack) -> list[Combatant]:
+    others = _within_sweep(battle, attack)
+    if attack.blast >= 0 or len(others) <= attack.cleave:
+        return others
+    chosen: list[Combatant] = []
+    while len(chosen) < attack.cleave:
+        options = [Option(CLEAVE_INTO, 0, unit.index) for unit in others if unit not in chosen]
+        chosen.append(combatant_at(battle, choose(battle, attack.actor, TARGET, options).target))
+    return chosen
+
+
+def forecast_margins(battle: Battle, attack: Attack, odds: Distribution) -> Forecast:
+    """What an attack does, given the odds of each margin of Aim over Defence."""
+    forecast = Forecast(odds.at_least(0))
+    attack.chance_of_penetrating = odds.at_least(CRITICAL_STEP)
+    attack.chance_of_damage = 0.0
+    checks = min(attack.damage_checks, attack.most_checks)
+    left = forecast.chance
+    level = 0
+    while left > 0.0 and checks > 0:
+        better = odds.at_least((level + 1) * CRITICAL_STEP)
+        each = lethalities(battle, damage_roll(battle, attack, level))
+        dealt = each
+        for _ in range(checks - 1):
+            dealt = dealt.plus(each)
+        add_harm(forecast, attack.target, dealt, left - better)
+        attack.chance_of_damage += (left - better) * dealt.at_least(1)
+        left = better
+        level += 1
+    return forecast
+
+
+def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
+    """From wherever the attack has got to."""
+    if attack.margin >= 0:
+        return forecast_margins(battle, attack, certain(attack.margin))
+    odds = margins(aim_roll(battle, attack), defence_roll(battle, attack))
+    return forecast_margins(battle, attack, odds)
+
+
+def forecast_strike(
+    battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke
+) -> Forecast:
+    """The damage to its first target alone."""
+    return forecast_shaped(battle, shape_attack(battle, attacker, target, stroke))
+
+
+def forecast_attack(
+    battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke
+) -> Forecast:
+    """With further targets, and all that the attack brings with it."""
+    attack = shape_attack(battle, attacker, target, stroke)
+    forecast = forecast_shaped(battle, attack)
+    weigh_finish(battle, attacker.side, target, forecast)
+    if attack.gear is not None or FORESEEN_STRIKE.is_heard(battle, attacker, target):
+        foresight = Foresight(attacker, target, forecast)
+        foresight.attack = attack
+        foresight.gear = attack.gear
+        FORESEEN_STRIKE.ask(battle, foresight)
+    add_further_targets(battle, attack, forecast)
+    return forecast
+
+
+def add_further_targets(battle: Battle, attack: Attack, forecast: Forecast) -> None:
+    if (attack.cleave == 0 and attack.blast < 0) or attack.most_checks <= 1:
+        return
+    attacker = attack.actor
+    others = [
+        unit for unit in _within_sweep(battle, attack) if not unit.is_hidden_from(attacker.side)
+    ]
+    for other in others if attack.blast >= 0 else others[: attack.cleave]:
+        blow = forecast_strike(battle, attacker, other, attack.stroke)
+        weigh_bystander(attacker.side, other, blow, forecast)

@@ -1,0 +1,208 @@
+"""Taking one move: its cost, the ground on the way, and what it provokes (§5.3.3, §5.5, §5.7)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.combatant import NO_PLAN, RUN, WALK, Combatant
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, add_one, knock_down
+from affray.rules.heroes3d6.cover import IN_COVER
+from affray.rules.heroes3d6.hooks import (
+    EXPOSED,
+    FORESEEN_EXPOSURE,
+    JOURNEY_SHAPE,
+    RUN_RANGE,
+    SETTING_OFF,
+    WALK_RANGE,
+    Foresight,
+    Journey,
+    Roll,
+)
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.sizes import has_room
+from affray.rules.heroes3d6.terrain import (
+    brave_terrain,
+    footing_roll,
+    is_dangerous,
+    is_rough,
+    peril,
+)
+from affray.sim.battle import Battle
+from affray.sim.board import OPEN, STEP, Board
+from affray.sim.events import signal
+from affray.sim.options import Forecast, weigh_change
+from affray.sim.traits import Trait
+
+MOUNTED: Final = Trait("mounted", RUN_RANGE.as_actor(add_one))
+
+_CLIMB: Final = 11
+_SWIM: Final = 7
+_RIDE: Final = (0, 8, 10, 11, 12, 13)  # by grade of terrain
+
+
+def step_cost(board: Board, cell: int, onward: int) -> int:
+    return STEP * (2 if is_dangerous(board, cell) or is_dangerous(board, onward) else 1)
+
+
+def pace(battle: Battle, unit: Combatant, gait: int) -> int:
+    """The areas in one move."""
+    return max(0, (RUN_RANGE if gait == RUN else WALK_RANGE).of(battle, unit, gait))
+
+
+def shape_journey(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> Journey:
+    journey = Journey(unit, gait, route)
+    journey.provokes = gait == RUN or unit.has(KNOCKED_DOWN)
+    JOURNEY_SHAPE.ask(battle, journey)
+    return journey
+
+
+def extra_cost_of_moving(battle: Battle, unit: Combatant) -> int:
+    return shape_journey(battle, unit, WALK, []).extra_cost
+
+
+def cost_of(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> int:
+    """The AP for one move, with the extra one for dangerous terrain anywhere along it."""
+    board = battle.board
+    is_perilous = is_dangerous(board, unit.cell)
+    for cell in route:
+        is_perilous = is_perilous or is_dangerous(board, cell)
+    if not JOURNEY_SHAPE.is_heard(battle, unit, unit):
+        return 2 if is_perilous else 1
+    journey = shape_journey(battle, unit, gait, route)
+    perils = [cell for cell in [unit.cell, *route] if is_dangerous(board, cell)]
+    is_perilous = any(cell not in journey.at_home_in for cell in perils)
+    return (2 if is_perilous else 1) + journey.extra_cost
+
+
+def within_a_move(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> list[int]:
+    """A climb or a swim is a move of its own, and nobody stops in an area that is full."""
+    steps = min(len(route), pace(battle, unit, gait))
+    cell = unit.cell
+    for step in range(steps):
+        if _feat(battle.board, cell, route[step]):
+            steps = max(1, step)
+            break
+        cell = route[step]
+    while steps > 0 and not has_room(battle, unit, route[steps - 1]):
+        steps -= 1
+    return route if steps == len(route) else route[:steps]
+
+
+def _feat(board: Board, cell: int, onward: int) -> str:
+    ground = board.ground(onward)
+    return "swim" if ground.water else "climb" if ground.height > board.ground(cell).height else ""
+
+
+def _feat_roll(battle: Battle, unit: Combatant, onward: int) -> Roll | None:
+    feat = _feat(battle.board, unit.cell, onward)
+    if not feat:
+        return None
+    difficulty = battle.board.ground(onward).difficulty or (_SWIM if feat == "swim" else _CLIMB)
+    return skill_roll(battle, unit, "athletics", difficulty, feat)
+
+
+def _stumbling_point(battle: Battle, journey: Journey) -> int:
+    """The first area that calls for a check: rough for a Run, and for a rider any but open."""
+    mover = journey.actor
+    is_riding = len(mover.counters) > 0 and mover.has(MOUNTED)
+    if journey.gait != RUN and not is_riding:
+        return -1
+    for cell in [mover.cell, *journey.route]:
+        is_uneven = (
+            battle.board.ground(cell).terrain != OPEN if is_riding else is_rough(battle.board, cell)
+        )
+        if is_uneven and cell not in journey.at_home_in:
+            return cell
+    return -1
+
+
+def _balance_roll(battle: Battle, mover: Combatant) -> Roll:
+    if not mover.has(MOUNTED):
+        return footing_roll(battle, mover, mover.cell)
+    return skill_roll(
+        battle, mover, "pilot", _RIDE[battle.board.ground(mover.cell).terrain], "ride"
+    )
+
+
+def fall_over(battle: Battle, mover: Combatant) -> None:
+    battle.lift(mover, MOUNTED)
+    knock_down(battle, mover)
+    mover.plan = NO_PLAN
+
+
+def _stumbles(battle: Battle, mover: Combatant) -> bool:
+    outer = battle.cause
+    falls = check(battle, _balance_roll(battle, mover)) < 0
+    if falls:
+        fall_over(battle, mover)
+    battle.cause = outer
+    return falls
+
+
+def travel(battle: Battle, journey: Journey) -> bool:
+    """Return whether the unit got to the end of its route, and did not fall."""
+    mover = journey.actor
+    SETTING_OFF.announce(battle, journey)
+    mover.gait = max(mover.gait, journey.gait)
+    uneven = _stumbling_point(battle, journey)
+    if mover.cell == uneven and _stumbles(battle, mover):
+        return False
+    manner = "crawl" if mover.has(KNOCKED_DOWN) else "run" if journey.gait == RUN else "walk"
+    outer = battle.cause
+    for cell in journey.route:
+        feat = _feat_roll(battle, mover, cell)
+        if feat is not None and check(battle, feat) < 0:
+            if feat.margin <= -CRITICAL_STEP and feat.deed == "climb":
+                fall_over(battle, mover)
+            return False
+        battle.cause = outer
+        if journey.provokes:
+            signal(EXPOSED, battle, mover)
+        battle.move(mover, cell, manner if feat is None else feat.deed)
+        if cell in journey.at_home_in:
+            mover.has_braved_terrain = True
+        else:
+            brave_terrain(battle, mover)
+        if cell == uneven and _stumbles(battle, mover):
+            return False
+    return True
+
+
+def forecast_journey(battle: Battle, journey: Journey) -> Forecast:
+    mover = journey.actor
+    forecast = Forecast()
+    ghost = mover.clone()
+    uneven = _stumbling_point(battle, journey)
+    if ghost.cell == uneven:
+        _foresee_stumbling(battle, mover, ghost, forecast)
+    for cell in journey.route:
+        feat = _feat_roll(battle, ghost, cell)
+        if feat is not None:
+            forecast.chance *= chance_to_pass(feat)
+        step = Forecast()
+        if journey.provokes:
+            FORESEEN_EXPOSURE.ask(battle, Foresight(ghost, ghost, step))
+        arrive(ghost, cell, journey.gait)
+        danger = 0.0 if cell in journey.at_home_in else peril(battle, ghost)
+        forecast.risk += forecast.chance * (step.risk + danger)
+        if cell == uneven:
+            _foresee_stumbling(battle, mover, ghost, forecast)
+    forecast.risk = min(forecast.risk, mover.staying_power())
+    return forecast
+
+
+def _foresee_stumbling(
+    battle: Battle, mover: Combatant, ghost: Combatant, forecast: Forecast
+) -> None:
+    keeps_up = chance_to_pass(_balance_roll(battle, ghost))
+    fallen = ghost.clone()
+    fallen.set_stacks(KNOCKED_DOWN, 1)
+    weigh_change(battle, mover.side, mover, fallen, forecast.chance * (1.0 - keeps_up), forecast)
+    forecast.chance *= keeps_up
+
+
+def arrive(ghost: Combatant, cell: int, gait: int) -> None:
+    ghost.cell = cell
+    ghost.gait = max(ghost.gait, gait)
+    if ghost.counters and ghost.has(IN_COVER):
+        ghost.set_stacks(IN_COVER, 0)

@@ -1,0 +1,52 @@
+"""Weapons, and the ways to strike with them."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.sim.traits import Trait, TraitSet
+
+UNARMED: Final = "unarmed"
+IMPROVISED_THROW: Final = 2
+
+
+@final
+class Weapon:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.number = 0  # among its creature's, after the fists
+        self.kind = name  # its class, for proficiencies
+        self.aim = 0
+        self.power = 0
+        self.lethality = 1
+        self.reach = 0
+        self.throw = 0  # its range, if it is made for throwing
+        self.is_shooting = False
+        self.is_small = False
+        self.is_cumbersome = False
+        self.hands = 1
+        self.reload = 0
+        self.damage_type = ""
+        self.effects: list[Trait] = []
+        # The names of its counters on the unit.
+        self.unloaded = f"{name} reload"  # the AP still to spend
+        self.dropped = f"{name} dropped"  # one more than the area where it lies
+
+    def is_unarmed(self) -> bool:
+        return self.kind == UNARMED
+
+
+@final
+class Stroke:
+    """One way to attack with a weapon. The traits of its `style` count as the weapon's own."""
+
+    def __init__(self, weapon: Weapon, style: list[Trait], name: str = "") -> None:
+        self.weapon = weapon
+        self.name = name
+        traits = [*weapon.effects, *style]
+        self.gear = TraitSet(traits) if traits else None
+        self.all_out = 0  # the extra AP spent on it
+        self.is_close = not weapon.is_shooting
+        self.is_thrown = False
+        self.is_lunge = False
+        self.is_long_shot = False

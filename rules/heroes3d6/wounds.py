@@ -1,0 +1,100 @@
+"""Wound Levels (§5.3.6), and the body regions of huge creatures (§5.12.3)."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant, combatant_at
+from affray.rules.heroes3d6.hooks import ACTION_POINTS, ANY_ROLL, FELT_WOUNDS, MORTAL_WOUND, Roll
+from affray.sim.battle import Battle
+from affray.sim.decisions import DETAIL, choose
+from affray.sim.events import Value, signal
+from affray.sim.options import Action, Forecast, Option
+from affray.sim.traits import Trait
+from affray.sim.units import DEAD, DOWN
+
+DEAD_AT: Final = 4
+
+
+def edge_penalty(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    roll.edge_penalties += 1
+
+
+def lose_a_point(battle: Battle, owner: Combatant, points: Value) -> None:
+    points.amount -= 1
+
+
+WOUNDED: Final = Trait("wounded", ACTION_POINTS.as_actor(lose_a_point))
+BADLY_WOUNDED: Final = Trait("badly_wounded", ANY_ROLL.as_actor(edge_penalty))
+
+
+def _wound_region(unit: Combatant, region: int, wounds: int) -> None:
+    """Until it dies, it suffers as its worst region does, and at most as the Badly Wounded."""
+    regions = unit.region_wounds.copy()
+    regions[region] = min(DEAD_AT, regions[region] + wounds)
+    unit.region_wounds = regions
+    unit.wounds = (
+        DEAD_AT if unit.is_felled_by_regions() else min(MORTALLY_WOUNDED - 1, max(regions))
+    )
+
+
+@final
+class WoundRegion(Action[Combatant]):
+    """An option's `amount` is the Wounds."""
+
+    def __init__(self) -> None:
+        super().__init__("wound_region", 0, 0)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        target = combatant_at(battle, option.target)
+        ghost = target.clone()
+        _wound_region(ghost, target.creature.regions.index(option.detail), option.amount)
+        forecast = Forecast()
+        forecast.harm = target.health() - ghost.health()
+        forecast.finish = 1.0 if ghost.wounds == DEAD_AT else 0.0
+        return forecast
+
+
+WOUND_REGION: Final = WoundRegion()
+
+
+def add_wounds(battle: Battle, source: Combatant, target: Combatant, wounds: int) -> None:
+    if not target.region_wounds or target.wounds >= MORTALLY_WOUNDED:
+        target.wounds = min(DEAD_AT, target.wounds + wounds)
+        return
+    creature = target.creature
+    whole = [
+        region
+        for region, taken in enumerate(target.region_wounds)
+        if taken < MORTALLY_WOUNDED or region in creature.vital_regions
+    ]
+    # An attacker picks the region, and the plainest is the first listed.
+    options = [
+        Option(WOUND_REGION, 0, target.index, detail=creature.regions[region], amount=wounds)
+        for region in (whole[:1] if source is target else whole)
+    ]
+    name = choose(battle, source, DETAIL, options).detail
+    battle.record("effect", source.index, "region_wounded", target.index, name, amount=wounds)
+    _wound_region(target, creature.regions.index(name), wounds)
+
+
+def settle_wounds(battle: Battle, combatant: Combatant) -> None:
+    """Let the Wounds of a resolution take effect, now that it has ended."""
+    if combatant.wounds == combatant.settled_wounds:
+        return
+    combatant.settled_wounds = combatant.wounds
+    if combatant.wounds >= DEAD_AT:
+        battle.set_status(combatant, DEAD, "wounds")
+    elif combatant.wounds == MORTALLY_WOUNDED and signal(MORTAL_WOUND, battle, combatant):
+        battle.set_status(combatant, DOWN, "mortally_wounded")
+    else:
+        feel_wounds(battle, combatant)
+
+
+def feel_wounds(battle: Battle, combatant: Combatant) -> None:
+    felt = FELT_WOUNDS.of(battle, combatant, combatant.settled_wounds)
+    for level, condition in enumerate([WOUNDED, BADLY_WOUNDED]):
+        if felt <= level:
+            battle.lift(combatant, condition)
+        elif not combatant.has(condition):
+            battle.impose(combatant, condition)

@@ -1,0 +1,73 @@
+from heroes_table import (
+    LINE,
+    acts,
+    adept,
+    blow,
+    give,
+    has,
+    is_attacked,
+    last_attack,
+    last_roll,
+    roll,
+)
+from tabletop import set_up
+
+
+def company(*perks, **fields):
+    ann = adept(*perks, skills={"leadership": "proficient"}, **fields)
+    red = {"ann": ann, "amy": adept(), "ava": adept()}
+    return set_up("heroes3d6", red, {"bob": adept(), "ben": adept(endurance=0)}, LINE)
+
+
+def test_at_the_double():
+    table = company("at_the_double")
+    table["bob"].cell = table["ben"].cell = 3
+    assert acts(table, [], "at_the_double", amy=["approach walk bob"]).where("amy") == "gate"
+    assert acts(table, [], ava=["approach walk bob"]).where("ava") == "yard"
+
+
+def test_by_example():
+    table = company("by_example")
+    acts(table, blow(11) + roll(10) + blow(), "attack bob", "inspire amy", amy=["attack bob"])
+    assert (last_attack(table), table["ann"].reaction_points) == ((11, 10), 1)
+
+
+def test_decisive_leadership():
+    table = give(company("decisive_leadership"), "amy", "fear")
+    is_attacked(table, roll(10), "decisive_leadership", "snap_out_of_it amy", bob=[])
+    assert (has(table, "amy", "fear"), table["ann"].reaction_points) == (0, 0)
+
+
+def test_deeds_not_words():
+    table = company("deeds_not_words")
+    acts(table, blow(18) + roll(13), "attack ben", "deeds_not_words", "alert amy")
+    assert (table["amy"].reaction_points, table["ann"].reaction_points) == (2, 1)
+
+
+def test_inspiring_oratory():
+    table = company("inspiring_oratory")
+    table["ava"].endurance = 3
+    assert acts(table, roll(12), "alert amy")["ava"].endurance == 3
+    assert acts(table, roll(13), "alert amy")["ava"].endurance == 4
+
+
+def test_lead_the_charge():
+    table = company("lead_the_charge", resolve=2)
+    acts(table, roll(11) + blow(), "alert amy", "attack bob")
+    assert (last_attack(table), last_roll(table)) == ((12, 10), (10, 8))
+    assert last_attack(acts(table, blow(), "attack bob")) == (10, 10)
+
+
+def test_now_for_wrath():
+    table = company("now_for_wrath")
+    acts(table, roll(10) + blow() * 2, "now_for_wrath", amy=["attack bob"], ava=["attack bob"])
+    assert [row.total for row in table.events("attack")] == [11, 11]
+    assert last_roll(table) == (8, 8)
+    acts(table, roll(10) + blow(), "now_for_wrath", amy=["attack bob"])
+    assert last_attack(table) == (10, 10)
+
+
+def test_now_for_ruin():
+    table = company("now_for_wrath", "now_for_ruin")
+    acts(table, roll(12) + blow() * 2, "now_for_wrath", amy=["attack bob"], ava=["attack bob"])
+    assert (last_roll(table, "leadership"), last_roll(table)) == ((12, 12), (9, 8))

@@ -1,0 +1,40 @@
+from heroes_table import LINE, acts, adept, blow, last_attack, last_roll, roll, versus
+from tabletop import Table, road, scenario
+
+import affray
+
+
+def test_call_in_a_favour():
+    document = scenario(
+        "heroes3d6",
+        LINE,
+        red={"ann": (adept("call_in_a_favour"), "hall")},
+        blue={"bob": (adept(), "hall")},
+    )
+    assert acts(Table(document), blow(), "attack")["bob"].endurance == 8
+    assert "cannot touch a fight" in affray.check(document).warnings[0]
+
+
+def test_favoured_enemy():
+    hunter = adept("favoured_enemy: orc")
+    assert acts(versus(hunter, adept(species=["orc"])), blow(aim=1), "attack")["bob"].endurance == 8
+    assert acts(versus(hunter, adept(species=["elf"])), blow(), "attack")["bob"].endurance == 8
+
+
+def test_favoured_environment():
+    marsh = {"terrain": "dangerous", "cover": "soft", "environment": "marsh"}
+    table = versus(
+        adept("favoured_environment: marsh"),
+        board=road("hall", "yard", "gate", yard=marsh),
+        at=("hall", "gate"),
+    )
+    acts(table, roll(14, 1), "approach walk", "take_cover", "hide")
+    assert (table.where("ann"), table["ann"].is_hidden()) == ("yard", True)
+
+
+def test_pack_animal():
+    ann = adept("pack_animal: wolf", skills={"survival": "proficient"})
+    table = versus(ann)
+    (wolf,) = (name for name in table.names if "wolf" in name)
+    acts(table, blow(margin=-2), **{wolf: ["attack bob"]})
+    assert (last_attack(table), last_roll(table)) == ((8 + 1 + 2, 10), (9, 8))
