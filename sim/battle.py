@@ -77,11 +77,19 @@ class Battle:
         forks = False
         for agent in self.agents:
             forks = forks or agent.forks
+        if not (forks or self.needs_every_choice()):
+            self._drop_what_would_be_declined()
         while self.end == ONGOING:
             if forks and (self.history is None or not self.history.secretive):
                 self.history = History(self.clone())
             self.advance()
         self.history = None
+
+    def _drop_what_would_be_declined(self) -> None:
+        for unit in self.units:
+            if self.agents[unit.index].is_plain:
+                unit.traits = unit.traits.essential()
+        self.note_watchers()
 
     def advance(self) -> None:
         """Play the next entry of the agenda."""

@@ -120,7 +120,8 @@ class Decision:
                     target is None or option.target == target.index
                 ):
                     return option
-        for action in self.menu:
+        blueprint = self.battle.encounter.slots[self.unit.index].blueprint
+        for action in blueprint.tagged(tags) if self.menu is blueprint.menu else self.menu:
             if action.tags & tags != tags or action.asks_further == (target is None):
                 continue
             if not self.is_usable(action):

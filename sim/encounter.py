@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, final
 
 from affray.sim.agenda import Entry
+from affray.sim.blow_memory import BlowMemory
 from affray.sim.board import Board
 from affray.sim.dice import SETUP, Key
 from affray.sim.mechanics import NO_REST, Mechanics
@@ -28,6 +29,7 @@ class Rules:
         self.board = board
         self.router = router
         self.threats = Threats()
+        self.blows = BlowMemory(self.threats)
 
     def open(self, battle: Battle) -> None:
         """Whatever comes before the first round."""
@@ -74,7 +76,15 @@ class Blueprint:
         self.traits = TraitSet([])
         self.counters: dict[str, int] = {}
         self.menu: list[Action[Any]] = []
+        self._tagged: dict[int, list[Action[Any]]] = {}
         self.is_rolled = any(formula.terms for formula in stats.values())
+
+    def tagged(self, tags: int) -> list[Action[Any]]:
+        """The actions of its menu that have all these tags."""
+        actions = self._tagged.get(tags)
+        if actions is None:
+            actions = self._tagged[tags] = [each for each in self.menu if each.tags & tags == tags]
+        return actions
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         raise NotImplementedError

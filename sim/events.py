@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final
 
 from mypy_extensions import i64
 
-from affray.sim.traits import AS_ACTOR, AS_ANYONE, AS_TARGET, ROLES, Handler, TraitSet, watch_bit
+from affray.sim.traits import AS_ACTOR, AS_ANYONE, AS_TARGET, ROLES, Handler, TraitSet
 from affray.sim.units import Unit
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ DEEPEST_CHAIN: Final = 32
 U = TypeVar("U", bound=Unit)
 
 _slots: Final = count(0, ROLES)
+_bits: Final = count()
+_BITS: Final = 60
 
 
 class Event(Generic[U]):
@@ -42,7 +44,7 @@ class Hook(Generic[E]):
     def __init__(self, name: str) -> None:
         self.name = name
         self.slot: i64 = next(_slots)
-        self.bit: i64 = watch_bit(self.slot)
+        self.bit: i64 = 0  # until some trait watches it
 
     def as_actor(self, call: Callable[[Battle, U, E], None]) -> Handler:
         return Handler(self.slot + AS_ACTOR, call)
@@ -51,7 +53,9 @@ class Hook(Generic[E]):
         return Handler(self.slot + AS_TARGET, call)
 
     def as_anyone(self, call: Callable[[Battle, U, E], None]) -> Handler:
-        return Handler(self.slot + AS_ANYONE, call)
+        if self.bit == 0:
+            self.bit = 1 << next(_bits) % _BITS  # sharing one would cost only a wasted look
+        return Handler(self.slot + AS_ANYONE, call, self.bit)
 
     def is_heard(self, battle: Battle, actor: Unit, target: Unit) -> bool:
         """Whether any unit may have a handler, so that the event is worth building."""

@@ -51,19 +51,24 @@ class Threats:
         self._threats = vec[float]()
 
     def between(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        situation = _situation(battle, attacker, target)
-        if situation == ENTANGLED or self._serials >= _SERIALS - 2:
+        situation = self.situation(battle, attacker, target)
+        if situation == ENTANGLED:
             return work_out(battle, attacker, target)
-        one = self._form_of(attacker).serial
-        other = self._form_of(target).serial
-        forms = one * _SERIALS + other
-        place = (one * 40_503 + other * 2_731 + situation % 65_521) & (_PLACES - 1)
+        forms = self.forms(attacker, target)
+        place = scatter(forms, situation) & (_PLACES - 1)
         if self._keys[2 * place] != forms or self._keys[2 * place + 1] != situation:
             threat = work_out(battle, attacker, target)
             self._keys[2 * place] = forms
             self._keys[2 * place + 1] = situation
             self._threats[place] = threat
         return self._threats[place]
+
+    def situation(self, battle: Battle, attacker: Unit, target: Unit) -> i64:
+        """With their `forms`, a key for all that passes between two units; or ENTANGLED."""
+        return _situation(battle, attacker, target) if self._serials < _SERIALS - 2 else ENTANGLED
+
+    def forms(self, attacker: Unit, target: Unit) -> i64:
+        return self._form_of(attacker).serial * _SERIALS + self._form_of(target).serial
 
     def _form_of(self, unit: Unit) -> Form:
         form = unit.form
@@ -98,6 +103,10 @@ class Threats:
         unit.form = form
         unit.counters_of_form = unit.counters
         return form
+
+
+def scatter(forms: i64, situation: i64) -> i64:
+    return (forms >> 31) * 40_503 + (forms & (_SERIALS - 1)) * 2_731 + situation % 65_521
 
 
 def work_out(battle: Battle, attacker: Unit, target: Unit) -> float:

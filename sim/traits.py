@@ -15,18 +15,14 @@ AS_ANYONE: Final = 2
 ROLES: Final = 3
 
 
-def watch_bit(slot: int) -> int:
-    """Hooks may share one, which costs only a wasted look."""
-    return 1 << (slot // ROLES % 60)
-
-
 @final
 class Handler:
     """`call(battle, owner, event)`, filed under the slot of a hook and a role."""
 
-    def __init__(self, slot: int, call: Callable[[Any, Any, Any], None]) -> None:
+    def __init__(self, slot: int, call: Callable[[Any, Any, Any], None], watches: int = 0) -> None:
         self.slot = slot
         self.call = call
+        self.watches: i64 = watches  # the hook's bit, if it hears it as anyone
 
 
 @final
@@ -36,6 +32,12 @@ class Trait:
     def __init__(self, name: str, *handlers: Handler) -> None:
         self.name = name
         self.handlers = handlers
+        self.is_optional = False
+
+    def optional(self) -> Trait:
+        """Mark it as only offering what a plain agent declines, so that such a one can lack it."""
+        self.is_optional = True
+        return self
 
 
 @final
@@ -48,18 +50,18 @@ class TraitSet:
 
     def __init__(self, traits: list[Trait], family: dict[str, TraitSet] | None = None) -> None:
         self.by_name = {trait.name: trait for trait in sorted(traits, key=_name_of)}
-        self.watches: i64 = 0  # the `watch_bit` of each hook that it hears as anyone
+        self.watches: i64 = 0  # the bit of each hook that it hears as anyone
         self._table: list[list[Handler]] = []
         self._family: dict[str, TraitSet] = {} if family is None else family
         self._family["\0".join(self.by_name)] = self
         self._toggled: dict[str, TraitSet] = {}
+        self._essential: TraitSet | None = None
         for trait in self.by_name.values():
             for handler in trait.handlers:
                 while len(self._table) <= handler.slot:
                     self._table.append([])
                 self._table[handler.slot].append(handler)
-                if handler.slot % ROLES == AS_ANYONE:
-                    self.watches |= watch_bit(handler.slot)
+                self.watches |= handler.watches
         self._counts = vec[i64]([len(handlers) for handlers in self._table])
 
     def hears(self, slot: i64) -> bool:
@@ -77,6 +79,15 @@ class TraitSet:
 
     def minus(self, trait: Trait) -> TraitSet:
         return self._toggle(trait) if self.has(trait) else self
+
+    def essential(self) -> TraitSet:
+        """Without the optional traits."""
+        if self._essential is None:
+            essential = self
+            for trait in self.by_name.values():
+                essential = essential.minus(trait) if trait.is_optional else essential
+            self._essential = essential
+        return self._essential
 
     def _toggle(self, trait: Trait) -> TraitSet:
         known = self._toggled.get(trait.name)

@@ -21,6 +21,7 @@ from affray.sim.options import (
     PLAIN,
     RECOVER,
     STAND,
+    SUPPORT,
     Action,
     best_forecast,
     full_forecast,
@@ -222,7 +223,9 @@ def _drill(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Uni
                 continue
             options = action.options(battle, actor) if action.is_ready(battle, actor) else []
             forecast = best_forecast(battle, actor, options)
-            if options and (forecast.chance < 1.0 or forecast.worth() != 0.0):
+            awaits_a_need = action.asks_further or action.is_scarce or action.name == "ability"
+            has_shown = forecast.chance < 1.0 or forecast.worth() != 0.0
+            if options and (has_shown or (action.tags == SUPPORT and not awaits_a_need)):
                 gain = forecast.harm + max(0.0, forecast.dealt) + max(0.0, -forecast.taken)
                 promise = gain if forecast.worth() > 0.0 else 0.0
                 set_up.promise = max(set_up.promise, promise / potency)

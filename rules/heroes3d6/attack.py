@@ -121,6 +121,7 @@ class PairedAttack(WeaponAttack):
     def __init__(self, stroke: Stroke, second: Stroke, perk: str = "") -> None:
         super().__init__("two_weapon_attack", ATTACK, stroke, 2, perk)
         self.second = second
+        self.cost += 1 if second.weapon.is_cumbersome and not stroke.weapon.is_cumbersome else 0
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
         return super().is_ready(battle, unit) and can_use(unit, self.second.weapon)

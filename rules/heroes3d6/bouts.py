@@ -9,6 +9,7 @@ from affray.rules.heroes3d6.deeds import is_composed
 from affray.rules.heroes3d6.durations import add_edge
 from affray.rules.heroes3d6.hooks import (
     AIM,
+    AIM_ROLL,
     ANY_ROLL,
     BOUT_ENDED,
     BOUT_SHAPE,
@@ -39,7 +40,10 @@ def _roll_of(battle: Battle, roller: Combatant, opponent: Combatant, skill: str,
         return skill_roll(battle, roller, skill, 0, deed, opponent)
     roll = Roll(AIM, roller, opponent, roller.sheet.wit + roller.weapon.aim, CHECK)
     roll.deed = deed
+    roll.gear = roller.stroke().gear
+    roll.is_close = not roller.weapon.is_shooting
     ANY_ROLL.ask(battle, roll)
+    AIM_ROLL.ask(battle, roll)
     return roll
 
 
@@ -109,8 +113,15 @@ class Contest(TargetedAction[Combatant]):
     def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
         """Change clones of the two as a plain success would."""
 
+    def _exposes(self, battle: Battle, bout: Bout) -> bool:
+        reach = max(1, bout.target.close_stroke().weapon.reach)
+        return (
+            self.blunders_expose
+            and battle.board.distance(bout.actor.cell, bout.target.cell) <= reach
+        )
+
     def blunder(self, battle: Battle, bout: Bout) -> None:
-        if self.blunders_expose:
+        if self._exposes(battle, bout):
             offer_to_exploit(battle, bout.target, bout.actor)
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
@@ -187,7 +198,7 @@ class Contest(TargetedAction[Combatant]):
         attempt, resistance = rolls_of(battle, bout)
         odds = margins(attempt, resistance)
         forecast = self.if_won(battle, bout).after(Forecast(odds.at_least(0)))
-        if self.blunders_expose:
+        if self._exposes(battle, bout):
             blunders = 1.0 - odds.at_least(1 - CRITICAL_STEP)
             forecast.risk += blunders * risk_of_exposure(battle, bout.target, bout.actor)
         return forecast

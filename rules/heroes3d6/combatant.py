@@ -132,6 +132,7 @@ class Combatant(Unit):
         self.plan = NO_PLAN
         self.budget = 0  # the AP that it declared with
         self.attacks_made = 0
+        self.quarry = NOBODY  # whom it attacked last
         self.gait = STILL  # the fastest so far
         self.reactions_to_keep = 0  # into the next round
         self.exploited = NOBODY_YET
@@ -156,6 +157,7 @@ class Combatant(Unit):
         twin.plan = self.plan
         twin.budget = self.budget
         twin.attacks_made = self.attacks_made
+        twin.quarry = self.quarry
         twin.gait = self.gait
         twin.reactions_to_keep = self.reactions_to_keep
         twin.exploited = self.exploited

@@ -97,14 +97,13 @@ DAZED: Final = Trait("dazed", REACTIONS.as_actor(zero))
 
 def _tremble(battle: Battle, owner: Combatant, roll: Roll) -> None:
     if (roll.is_skill or roll.name == AIM) and not is_fearless(battle, owner):
-        roll.edge_penalties += owner.count("fear")
+        roll.edge_penalties += max(1, owner.count("intimidated"))
 
 
 def is_fearless(battle: Battle, unit: Combatant) -> bool:
     return NERVE.of(battle, unit, 0) > 0
 
 
-# Its stacks are its levels of Edge-.
 FEAR: Final = Trait("fear", ANY_ROLL.as_actor(_tremble))
 TERROR: Final = Trait("terror")
 
@@ -122,15 +121,19 @@ HARDENED: Final = Trait(
 )
 
 
-def held_fast() -> list[Handler]:
+def _pinned(battle: Battle, owner: Combatant, defence: Roll) -> None:
+    defence.edge_penalties += 0 if owner.knows("immobilised") else 1  # the two do not stack
+
+
+def held_fast(is_grapple: bool) -> list[Handler]:
     return [
         WALK_RANGE.as_actor(deny),
         RUN_RANGE.as_actor(deny),
-        DEFENCE_ROLL.as_actor(edge_penalty),
+        DEFENCE_ROLL.as_actor(_pinned if is_grapple else edge_penalty),
     ]
 
 
-IMMOBILISED: Final = Trait("immobilised", *held_fast())
+IMMOBILISED: Final = Trait("immobilised", *held_fast(False))
 
 
 def _clumsy_in_close_combat(battle: Battle, owner: Combatant, aim: Roll) -> None:

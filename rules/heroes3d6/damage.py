@@ -63,6 +63,8 @@ def bare_damage_roll(battle: Battle, source: Combatant, target: Combatant, power
     roll.needed = target.sheet.toughness
     roll.is_own_action = False
     roll.is_rerolled = True  # it is nobody's to try again
+    ANY_ROLL.ask(battle, roll)
+    DAMAGE_ROLL.ask(battle, roll)
     return roll
 
 

@@ -99,7 +99,9 @@ def _glory(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
         afflict(battle, owner, GLORY, 1)
 
 
-HEROISM: Final = Trait("heroism", RESULT.as_actor(_raise_result), MORTAL_WOUND.as_actor(_rise))
+HEROISM: Final = Trait(
+    "heroism", RESULT.as_actor(_raise_result), MORTAL_WOUND.as_actor(_rise)
+).optional()
 EARNS_GLORY: Final = Trait("earns_glory", STATUS_CHANGED.as_anyone(_glory))
 
 
@@ -121,8 +123,7 @@ def borrowing(perks: list[Trait]) -> Trait:
     ways = [Borrow(perk) for perk in perks]
 
     def borrow(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
-        is_asked = not battle.agents[owner.index].is_plain or battle.needs_every_choice()
-        if not (is_asked and has_heroism(owner) and owner.is_fighting()):
+        if not (has_heroism(owner) and owner.is_fighting()):
             return
         options = [Option(DECLINE, 0), *[Option(way, 0) for way in ways]]
         option = choose(battle, owner, DETAIL, options)
@@ -136,4 +137,6 @@ def borrowing(perks: list[Trait]) -> Trait:
             battle.lift(owner, perk)
 
     # Named to come first, so that a borrowed perk can still act as the round starts.
-    return Trait("a borrower", ROUND_STARTS.as_actor(borrow), ROUND_ENDS.as_actor(give_back))
+    return Trait(
+        "a borrower", ROUND_STARTS.as_actor(borrow), ROUND_ENDS.as_actor(give_back)
+    ).optional()

@@ -42,6 +42,7 @@ class Attack(Event[Combatant]):
         self.defence_edge = 0
         self.damage_edge = 0
         # What comes of it:
+        self.aim_bonus = 0  # before anyone helped
         self.margin = -1
         self.damage = 0
         self.is_critical = False
@@ -167,9 +168,13 @@ ROUND_ENDS: Final[Trigger[Event[Unit]]] = Trigger("round_ends")
 # In the open, before anyone declares.
 ROUND_STARTS: Final[Trigger[Event[Unit]]] = Trigger("round_starts")
 ATTACK_DECLARED: Final[Trigger[Attack]] = Trigger("attack_declared")
+# Once for each target. A handler may change which.
+TARGETED: Final[Trigger[Attack]] = Trigger("targeted")
 DEFENDING: Final[Trigger[Roll]] = Trigger("defending")
 HIT: Final[Trigger[Attack]] = Trigger("hit")
 ATTACK_ENDED: Final[Trigger[Attack]] = Trigger("attack_ended")
+# After every target of a sweep, with the attack on the first.
+STRIKE_ENDED: Final[Trigger[Attack]] = Trigger("strike_ended")
 ABOUT_TO_ROLL: Final[Trigger[Roll]] = Trigger("about_to_roll")
 ROLL_FAILED: Final[Trigger[Roll]] = Trigger("roll_failed")
 # Its margin is known, and may yet be changed.

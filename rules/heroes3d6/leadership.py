@@ -10,6 +10,7 @@ from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.deeds import Knack, gain, is_composed
 from affray.rules.heroes3d6.durations import end
 from affray.rules.heroes3d6.hooks import ABOUT_TO_ROLL, FELT_WOUNDS, Roll
+from affray.rules.heroes3d6.ploys import INTIMIDATED
 from affray.rules.heroes3d6.readiness import gain_reactions
 from affray.rules.heroes3d6.rolls import (
     CRITICAL_STEP,
@@ -55,6 +56,7 @@ class Help(TargetedAction[Combatant]):
         super().__init__(name, tags, cost)
         self.skill = skill
         self.repeats_if_critical = False
+        self.rolls_again = False  # for the repeat
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
         return is_composed(unit)
@@ -89,11 +91,17 @@ class Help(TargetedAction[Combatant]):
         if margin >= 0:
             self.take_effect(battle, unit, ally, margin)
         if margin >= CRITICAL_STEP and self.repeats_if_critical:
-            others = [each for each in self.options(battle, unit) if each.target != ally.index]
+            others = [
+                each
+                for each in self.options(battle, unit)
+                if each.target != ally.index or self.rolls_again
+            ]
             for each in others:
                 each.cost = 0
             again = choose(battle, unit, TARGET, [*others, Option(DECLINE, 0)])
-            if again.action is self:
+            if again.action is self and self.rolls_again:
+                self.perform(battle, unit, again)
+            elif again.action is self:
                 self.take_effect(battle, unit, combatant_at(battle, again.target), 0)
         return margin >= 0
 
@@ -128,6 +136,8 @@ class SnapOutOfIt(Help):
     def take_effect(self, battle: Battle, unit: Combatant, ally: Combatant, margin: int) -> None:
         for condition in self._worst(ally):
             end(battle, ally, condition)
+            if condition is FEAR:
+                end(battle, ally, INTIMIDATED)
 
     def if_passed(self, battle: Battle, ally: Combatant) -> Forecast:
         return _without(battle, ally, self._worst(ally)[0])
@@ -193,7 +203,7 @@ COMMANDS: Final[list[Help]] = [
     Enthuse("enthuse", SUPPORT | HEAL, 2),
     Alert("alert", SUPPORT, 1),
 ]
-COMMANDS[0].repeats_if_critical = COMMANDS[2].repeats_if_critical = True
+COMMANDS[0].repeats_if_critical = COMMANDS[0].rolls_again = COMMANDS[2].repeats_if_critical = True
 TRIAGE: Final = Triage("triage", SUPPORT, 1, "healing")
 TRIAGE.is_scarce = True
 
@@ -220,4 +230,4 @@ def _inspire(battle: Battle, owner: Combatant, roll: Roll) -> None:
         roll.bonus += 1 + thresholds(margin) if margin >= 0 else 0
 
 
-INSPIRES: Final = Trait("inspires", ABOUT_TO_ROLL.as_anyone(_inspire))
+INSPIRES: Final = Trait("inspires", ABOUT_TO_ROLL.as_anyone(_inspire)).optional()

@@ -26,7 +26,7 @@ from affray.rules.heroes3d6.travel import (
 from affray.sim.battle import Battle
 from affray.sim.board import NO_COVER, OPEN, STEP
 from affray.sim.destinations import destinations
-from affray.sim.events import signal
+from affray.sim.events import REACTIONS, signal
 from affray.sim.options import (
     ANYWHERE,
     APPROACH,
@@ -58,7 +58,9 @@ class Travel(Action[Combatant]):
         self.perk = perk
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        if self.perk and not (unit.knows(self.perk) and unit.reaction_points > 0):
+        if self.perk and not (
+            unit.knows(self.perk) and REACTIONS.of(battle, unit, unit.reaction_points) > 0
+        ):
             return False
         return not (unit.counters and unit.has(KNOCKED_DOWN))
 
@@ -72,11 +74,13 @@ class Travel(Action[Combatant]):
 
     def set_off(self, battle: Battle, unit: Combatant, option: Option, route: list[int]) -> bool:
         route = within_a_move(battle, unit, self.gait, route)
-        if not route or self.price(battle, unit, route) > option.cost:
+        journey = shape_journey(battle, unit, self.gait, route)
+        # What has hindered it since it declared costs nothing until it next does (§5.1.2).
+        if not route or self.price(battle, unit, route) - journey.extra_cost > option.cost:
             return lapse(battle, unit, option, "dangerous_terrain" if route else "no_way")
         unit.reaction_points -= 1 if self.perk else 0
         battle.record_action(unit, option)
-        return travel(battle, shape_journey(battle, unit, self.gait, route))
+        return travel(battle, journey)
 
     def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
         ghost.reaction_points -= 1 if self.perk else 0

@@ -85,6 +85,7 @@ def _shake_it_off(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
         end(battle, owner, FEAR)
 
 
+# Its stacks are the levels of Edge- of its Fear.
 INTIMIDATED: Final[Trait] = Trait("intimidated", ROUND_STARTS.as_actor(_shake_it_off))
 
 
@@ -94,8 +95,8 @@ class Intimidate(Contest):
         return not (target.has(FEAR) or is_fearless(battle, target))
 
     def take_effect(self, battle: Battle, bout: Bout) -> None:
-        battle.impose(bout.target, FEAR, 1 + thresholds(bout.margin))
-        afflict(battle, bout.target, INTIMIDATED)
+        afflict(battle, bout.target, FEAR)
+        battle.impose(bout.target, INTIMIDATED, 1 + thresholds(bout.margin))
         bout.target.mark(INTIMIDATED, bout.actor)
 
     def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:

@@ -12,17 +12,16 @@ from affray.rules.heroes3d6.hooks import (
     ACTION_POINTS,
     ANY_ROLL,
     ATTACK_COST,
-    ATTACK_ENDED,
+    DAMAGE_SUFFERED,
     FORESEEN_STRIKE,
     RUN_RANGE,
-    Attack,
+    Damage,
     Foresight,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
-from affray.rules.heroes3d6.wounds import lose_a_point
 from affray.sim.battle import Battle
-from affray.sim.events import Event, Trigger
+from affray.sim.events import Event, Trigger, Value
 from affray.sim.options import Forecast, weigh_condition
 from affray.sim.traits import Trait
 
@@ -33,13 +32,17 @@ DEATH_DEALER: Final = "death_dealer"
 POISON_TAKES: Final[Trigger[Event[Combatant]]] = Trigger("poison_takes")
 
 
+def _dull(battle: Battle, owner: Combatant, points: Value) -> None:
+    points.amount -= 0 if owner.has(STUNNED) else 1  # it is Stunned for good, which does not stack
+
+
 def _jitter(battle: Battle, owner: Combatant, roll: Roll) -> None:
     roll.edge_penalties += owner.count("jitter_juice")
 
 
 LEAD_LIMB: Final = Trait("lead_limb", RUN_RANGE.as_actor(deny), ATTACK_COST.as_actor(add_one))
 JITTER_JUICE: Final = Trait("jitter_juice", ANY_ROLL.as_actor(_jitter))
-MANGLE_MIND: Final = Trait("mangle_mind", ACTION_POINTS.as_actor(lose_a_point))
+MANGLE_MIND: Final = Trait("mangle_mind", ACTION_POINTS.as_actor(_dull))
 LINGERING: Final = {poison.name: poison for poison in (LEAD_LIMB, JITTER_JUICE, MANGLE_MIND)}
 POISONS: Final = [*LINGERING, DEATH_DEALER]
 
@@ -90,11 +93,10 @@ def poisoned(kind: str, concentration: int) -> Trait:
     """For a weapon."""
     difficulty = BASE_DIFFICULTY + concentration
 
-    def taint(battle: Battle, owner: Combatant, attack: Attack) -> None:
-        if attack.damage > 0:
-            poison(battle, owner, attack.target, kind, difficulty)
+    def taint(battle: Battle, owner: Combatant, damage: Damage) -> None:
+        poison(battle, owner, damage.target, kind, difficulty)
 
     def foresee(battle: Battle, owner: Combatant, strike: Foresight) -> None:
         foresee_poison(battle, strike, kind, difficulty)
 
-    return Trait("poisoned", ATTACK_ENDED.as_actor(taint), FORESEEN_STRIKE.as_actor(foresee))
+    return Trait("poisoned", DAMAGE_SUFFERED.as_actor(taint), FORESEEN_STRIKE.as_actor(foresee))

@@ -66,7 +66,8 @@ ALL_OUT_DEFENCE: Final = Knack("all_out_defence", _foresee_all_out_defence, 1, D
 
 
 def _defend_all_out(battle: Battle, owner: Combatant, defence: Roll) -> None:
-    if offer_reaction(battle, owner, ALL_OUT_DEFENCE, defence):
+    has_it_free = defence.attack is not None and defence.attack.defence_bonus > 0
+    if not has_it_free and offer_reaction(battle, owner, ALL_OUT_DEFENCE, defence):
         defence.bonus += 1
 
 
@@ -193,12 +194,12 @@ def _keep_down(battle: Battle, owner: Combatant, rising: Event[Unit]) -> None:
 
 
 COMMON_REACTIONS: Final = [
-    Trait("all_out_defence", DEFENDING.as_actor(_defend_all_out)),
-    Trait("desperate_effort", ROLL_FAILED.as_actor(_try_again)),
+    Trait("all_out_defence", DEFENDING.as_actor(_defend_all_out)).optional(),
+    Trait("desperate_effort", ROLL_FAILED.as_actor(_try_again)).optional(),
     Trait(
         "exploit_weakness",
         EXPOSED.as_anyone(_exploit),
         FORESEEN_EXPOSURE.as_anyone(_foresee_exploiting),
     ),
-    Trait("keep_em_down", RISING.as_anyone(_keep_down)),
+    Trait("keep_em_down", RISING.as_anyone(_keep_down)).optional(),
 ]

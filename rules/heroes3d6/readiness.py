@@ -13,6 +13,7 @@ from affray.rules.heroes3d6.hooks import (
     ABOUT_TO_ROLL,
     ANTICIPATION,
     ANY_ROLL,
+    ATTACK_COST,
     DEFENCE,
     ROLLED,
     STANCES,
@@ -127,18 +128,26 @@ def _spring(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
 PREPARED: Final[Trait] = Trait(
     "prepared", MOVED.as_anyone(_spring), until_the_round_ends("prepared")
 )
-PREPARE_ATTACK: Final = Deed(
-    "prepare_attack",
-    DEFEND | PREPARE,
-    1,
-    lambda battle, unit: can_use(unit, unit.weapon) and not unit.has(PREPARED),
-    lambda battle, unit: unit.set_stacks(PREPARED, 1),
-)
-PREPARE_ATTACK.further_worth = lambda battle, unit: (
-    _CHANCE_THAT_ONE_COMES * best_threat(battle, unit)
-)
+
+
+def _preparing(cost: int) -> Deed:
+    def can(battle: Battle, unit: Combatant) -> bool:
+        price = ATTACK_COST.of(battle, unit, 2 if unit.weapon.is_cumbersome else 1)
+        return price == cost and can_use(unit, unit.weapon) and not unit.has(PREPARED)
+
+    deed = Deed(
+        "prepare_attack",
+        DEFEND | PREPARE,
+        cost,
+        can,
+        lambda battle, unit: unit.set_stacks(PREPARED, 1),
+    )
+    deed.further_worth = lambda battle, unit: _CHANCE_THAT_ONE_COMES * best_threat(battle, unit)
+    return deed
+
+
 # These wait for their moment from the start of the round, whoever has the initiative.
-WAITING: Final[list[Action[Any]]] = [ASSIST, PREPARE_ATTACK]
+WAITING: Final[list[Action[Any]]] = [ASSIST, _preparing(1), _preparing(2)]
 
 
 def _put_in_effort(battle: Battle, owner: Combatant, roll: Roll) -> None:

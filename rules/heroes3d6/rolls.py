@@ -102,7 +102,7 @@ def check(battle: Battle, roll: Roll) -> int:
     throw(battle, roll)
     if roll.total < roll.needed:
         roll.margin = roll.total - roll.needed
-        ROLL_FAILED.announce(battle, roll)
+        _announce(ROLL_FAILED, battle, roll)
     roll.margin = roll.total - roll.needed
     _announce(RESULT, battle, roll)
     roll.total = roll.needed + roll.margin
@@ -124,21 +124,28 @@ def oppose(battle: Battle, initiator: Roll, opponent: Roll, is_thrown: bool = Fa
     throw(battle, opponent)
     initiator.is_rerolled = initiator.is_rerolled or is_thrown
     loser = _loser(initiator, opponent)
-    ROLL_FAILED.announce(battle, loser)
+    _announce(ROLL_FAILED, battle, loser)
     # A re-roll can turn the tables, and then the other has failed.
     if _loser(initiator, opponent) is not loser:
-        ROLL_FAILED.announce(battle, _loser(initiator, opponent))
-    for roll in (opponent, initiator):
-        _loser(initiator, opponent)
-        margin = roll.margin
-        _announce(RESULT, battle, roll)
-        roll.total += roll.margin - margin
+        _announce(ROLL_FAILED, battle, _loser(initiator, opponent))
+    _settle_result(battle, opponent, initiator, opponent)
+    if not is_thrown:
+        _settle_result(battle, initiator, initiator, opponent)
     _loser(initiator, opponent)
     return initiator.margin
 
 
-def conclude(battle: Battle, initiator: Roll, opponent: Roll) -> None:
-    _announce(ROLLED, battle, initiator)
+def _settle_result(battle: Battle, roll: Roll, initiator: Roll, opponent: Roll) -> None:
+    if RESULT.is_heard(battle, roll.actor, roll.target):
+        _loser(initiator, opponent)
+        margin = roll.margin
+        RESULT.announce(battle, roll)
+        roll.total += roll.margin - margin
+
+
+def conclude(battle: Battle, initiator: Roll, opponent: Roll, is_thrown: bool = False) -> None:
+    if not is_thrown:
+        _announce(ROLLED, battle, initiator)
     _announce(ROLLED, battle, opponent)
 
 

@@ -73,6 +73,7 @@ def _refresh(battle: Battle, combatant: Combatant) -> None:
     combatant.reactions_to_keep = 0
     combatant.initiative = 0
     combatant.attacks_made = 0
+    combatant.quarry = NOBODY
     combatant.gait = STILL
     combatant.exploited = NOBODY_YET
     combatant.has_braved_terrain = False

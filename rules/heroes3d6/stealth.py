@@ -29,6 +29,7 @@ from affray.rules.heroes3d6.rolls import (
     margins,
     oppose,
     skill_roll,
+    totals,
 )
 from affray.rules.heroes3d6.sizes import has_room
 from affray.rules.heroes3d6.travel import pace
@@ -168,17 +169,22 @@ class Search(Action[Combatant]):
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         battle.record_action(unit, option)
-        helpers = 0
+        searchers = [unit]
         for ally in combatants(battle):
             same = [each for each in ally.plan if each.action is self]
             if same and ally is not unit and ally.side == unit.side and ally.cell == unit.cell:
                 ally.plan = [each for each in ally.plan if each is not same[0]]
-                helpers += 1
+                searchers.append(ally)
         has_found = False
         for hider in combatants(battle):
             if hider.is_active() and hider.is_hidden_from(unit.side) and hider.cell == unit.cell:
                 awareness, stealth = self._rolls(battle, unit, hider)
-                awareness.edge_bonuses += helpers
+                for searcher in searchers[1:]:
+                    other, _ = self._rolls(battle, searcher, hider)
+                    awareness = (
+                        other if totals(other).mean() > totals(awareness).mean() else awareness
+                    )
+                awareness.edge_bonuses += len(searchers) - 1
                 is_found = oppose(battle, awareness, stealth) >= 0
                 log(battle, awareness)
                 log(battle, stealth)

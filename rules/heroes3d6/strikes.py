@@ -13,12 +13,16 @@ from affray.rules.heroes3d6.hooks import (
     ATTACK_DECLARED,
     ATTACK_ENDED,
     ATTACK_SHAPE,
+    DAMAGE_ROLL,
     DEFENCE,
     DEFENCE_ROLL,
     DEFENDING,
     FORESEEN_STRIKE,
     HIT,
+    LETHALITY,
     RANGE,
+    STRIKE_ENDED,
+    TARGETED,
     Attack,
     Foresight,
     Roll,
@@ -27,7 +31,7 @@ from affray.rules.heroes3d6.rolls import CRITICAL_STEP, conclude, log, margins, 
 from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, Stroke, Weapon
 from affray.sim import dice
 from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, announce_hit
+from affray.sim.blows import ACCURACY, FORCE, announce_hit
 from affray.sim.decisions import TARGET, choose
 from affray.sim.odds import Distribution, certain
 from affray.sim.options import (
@@ -41,6 +45,7 @@ from affray.sim.options import (
 from affray.sim.traits import Trait
 
 UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
+_MOST_ATTACKS: Final = 1024  # in a round
 _MOST_DOUBLINGS: Final = 8  # times the range
 
 
@@ -121,6 +126,7 @@ def defence_roll(battle: Battle, attack: Attack) -> Roll:
 def use_weapon(attacker: Combatant, stroke: Stroke, target: Combatant) -> None:
     weapon = stroke.weapon
     attacker.attacks_made += 1
+    attacker.quarry = target.index
     if stroke.is_thrown:
         drop(attacker, weapon, target.cell)
     elif weapon.reload > 0:
@@ -137,6 +143,7 @@ def strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Strok
     """Return whether it hit its first target."""
     attack = shape_attack(battle, attacker, target, stroke)
     outer = battle.cause
+    was_hidden = attacker.is_hidden()
     use_weapon(attacker, stroke, target)
     aim = _resolve(battle, attack, None)
     if aim is not None and (attack.cleave > 0 or attack.blast >= 0) and attack.most_checks > 1:
@@ -144,9 +151,12 @@ def strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Strok
             battle.cause = outer
             more = shape_attack(battle, attacker, other, stroke)
             more.earlier = attack.earlier
-            more.is_sneak = more.is_sneak or attack.is_sneak
+            more.is_sneak = more.is_sneak or was_hidden
+            more.penetration = attack.penetration
             _resolve(battle, more, aim)
     battle.cause = outer
+    if STRIKE_ENDED.is_heard(battle, attacker, attack.target):
+        STRIKE_ENDED.announce(battle, attack)
     return attack.margin >= 0
 
 
@@ -156,22 +166,25 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
     stroke = attack.stroke
     if thrown is None and not ATTACK_DECLARED.announce(battle, attack):
         return None
+    if TARGETED.is_heard(battle, attacker, attack.target):
+        TARGETED.announce(battle, attack)
     target = attack.target  # someone may have stepped in
     seq = battle.cause = battle.record(
         "attack", attacker.index, attack.weapon.name, target.index, stroke.name
     )
     attacker.attacks += 1
     aim = aim_roll(battle, attack)
+    attack.aim_bonus = aim.bonus
     defence = defence_roll(battle, attack)
-    if not defence.is_fixed:
+    if not defence.is_fixed and DEFENDING.is_heard(battle, target, attacker):
         DEFENDING.announce(battle, defence)
-    if thrown is not None:
-        aim.total = thrown.total
+    if thrown is not None and thrown.attack is not None:
+        aim.total = thrown.total + attack.aim_bonus - thrown.attack.aim_bonus
         aim.faces = thrown.faces
     attack.margin = oppose(battle, aim, defence, thrown is not None)
     battle.settle(seq, "hit" if attack.margin >= 0 else "miss", aim.total, defence.total, aim.faces)
     log(battle, defence)
-    conclude(battle, aim, defence)
+    conclude(battle, aim, defence, thrown is not None)
     if attack.margin >= 0:
         attacker.hits += 1
         HIT.announce(battle, attack)
@@ -193,7 +206,9 @@ def _within_sweep(battle: Battle, attack: Attack) -> list[Combatant]:
         and (
             battle.board.reaches(centre, unit.cell, attack.blast)
             if attack.blast >= 0
-            else unit.side != attacker.side and can_strike(battle, attacker, unit, attack.stroke)
+            else unit.side != attacker.side
+            and (attack.is_close or unit.cell == centre)
+            and can_strike(battle, attacker, unit, attack.stroke)
         )
     ]
     return [combatant_at(battle, unit.index) for unit in battle.in_fair_order(others)]
@@ -251,11 +266,37 @@ def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
     return forecast_margins(battle, attack, odds)
 
 
+def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
+    """Of one that has only been shaped, and so can be remembered."""
+    auras = ATTACK_SHAPE.bit | ANY_ROLL.bit | AIM_ROLL.bit | DEFENCE_ROLL.bit | DAMAGE_ROLL.bit
+    if battle.watched & (auras | ACCURACY.bit | FORCE.bit | LETHALITY.bit) != 0:
+        return forecast_shaped(battle, attack)
+    memory = battle.rules.blows
+    manner = attack.stroke.serial * _MOST_ATTACKS + min(attack.earlier, _MOST_ATTACKS - 1)
+    first = memory.find(battle, attack.actor, attack.target, manner)
+    figures = memory.figures
+    if memory.is_known:
+        forecast = Forecast(figures[first])
+        forecast.harm = figures[first + 1]
+        forecast.finish = figures[first + 2]
+        attack.chance_of_damage = figures[first + 3]
+        attack.chance_of_penetrating = figures[first + 4]
+        return forecast
+    forecast = forecast_shaped(battle, attack)
+    if first >= 0:
+        figures[first] = forecast.chance
+        figures[first + 1] = forecast.harm
+        figures[first + 2] = forecast.finish
+        figures[first + 3] = attack.chance_of_damage
+        figures[first + 4] = attack.chance_of_penetrating
+    return forecast
+
+
 def forecast_strike(
     battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke
 ) -> Forecast:
     """The damage to its first target alone."""
-    return forecast_shaped(battle, shape_attack(battle, attacker, target, stroke))
+    return _forecast_fresh(battle, shape_attack(battle, attacker, target, stroke))
 
 
 def forecast_attack(
@@ -263,7 +304,7 @@ def forecast_attack(
 ) -> Forecast:
     """With further targets, and all that the attack brings with it."""
     attack = shape_attack(battle, attacker, target, stroke)
-    forecast = forecast_shaped(battle, attack)
+    forecast = _forecast_fresh(battle, attack)
     weigh_finish(battle, attacker.side, target, forecast)
     if attack.gear is not None or FORESEEN_STRIKE.is_heard(battle, attacker, target):
         foresight = Foresight(attacker, target, forecast)

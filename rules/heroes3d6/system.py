@@ -81,7 +81,7 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
         for each in model.weapons
     ]
     fists = next((weapon for weapon in weapons if weapon.is_unarmed()), None) or _build_weapon(
-        models.Weapon(name=UNARMED), ranks.get(UNARMED, 1), size, perks, rulings
+        models.Weapon(name=UNARMED), ranks.get(UNARMED, 0), size, perks, rulings
     )
     creature = Creature(_stats(model, size, perks), RANKS.index(model.rank), skills, fists)
     creature.size = size

@@ -65,9 +65,17 @@ def _wear_off(attacker: Combatant, target: Combatant) -> None:
 
 def relation(battle: Battle, attacker: Combatant, target: Combatant) -> int:
     has_footprint = TITANIC in (attacker.creature.size, target.creature.size)
-    if attacker.marks or target.marks or has_footprint:
+    if len(attacker.marks) > 1 or len(target.marks) > 1 or has_footprint:
         return ENTANGLED
-    return 1 if target.endurance > 0 else 0
+    return (
+        (1 if target.endurance > 0 else 0)
+        + 2 * _mark(attacker, target)
+        + 4 * _mark(target, attacker)
+    )
+
+
+def _mark(unit: Combatant, other: Combatant) -> int:
+    return 1 if unit.marks and other.index in unit.marks.values() else 0
 
 
 def best_threat(battle: Battle, unit: Combatant) -> float:

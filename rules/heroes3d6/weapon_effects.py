@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Final
 
 from affray.rules.heroes3d6.combatant import Combatant
+from affray.rules.heroes3d6.conditions import STAGGERED, stagger
 from affray.rules.heroes3d6.durations import afflict
 from affray.rules.heroes3d6.hooks import (
     AIM_ROLL,
@@ -89,7 +90,10 @@ def inflicting(
         has_come = attack.damage > 0 if occasion == ON_DAMAGE else attack.margin >= margin
         if has_come and (applies is None or applies(attack)):
             for condition in conditions:
-                afflict(battle, attack.target, condition, rounds)
+                if condition is STAGGERED:
+                    stagger(battle, attack.target, 1)
+                else:
+                    afflict(battle, attack.target, condition, rounds)
 
     def foresee(battle: Battle, owner: Combatant, strike: Foresight) -> None:
         attack = strike.attack

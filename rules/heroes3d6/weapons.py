@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import Final, final
 
 from affray.sim.traits import Trait, TraitSet
 
 UNARMED: Final = "unarmed"
 IMPROVISED_THROW: Final = 2
+
+_serials: Final = count()
 
 
 @final
@@ -43,6 +46,7 @@ class Stroke:
     def __init__(self, weapon: Weapon, style: list[Trait], name: str = "") -> None:
         self.weapon = weapon
         self.name = name
+        self.serial = next(_serials)
         traits = [*weapon.effects, *style]
         self.gear = TraitSet(traits) if traits else None
         self.all_out = 0  # the extra AP spent on it

@@ -171,7 +171,7 @@ GRAPPLING: Final[Trait] = Trait(
     STATUS_CHANGED.as_anyone(_lose_grip),
 )
 # Immobilised, with a stack for each grappler.
-GRAPPLED: Final[Trait] = Trait("grappled", *held_fast())
+GRAPPLED: Final[Trait] = Trait("grappled", *held_fast(True))
 
 
 @final
@@ -226,6 +226,6 @@ DISARM: Final = Disarm("disarm", AIM, [AIM, "coordination"], 1)
 SHOVE: Final = Shove("shove", "athletics", _EITHER, 1)
 GRAPPLE: Final = Grapple("grapple", "athletics", _EITHER, 1)
 ESCAPE: Final = Escape("escape", "athletics", ["athletics"], 0)
-SHOVE.is_joint = True
+SHOVE.is_joint = GRAPPLE.is_joint = True
 ESCAPE.blunders_expose = False
 ESCAPE.tags = DEFEND

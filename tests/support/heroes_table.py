@@ -61,7 +61,8 @@ LINE = road("hall", "yard", "gate", "field", "wood")
 def adept(*perks, weapon=None, skills=None, **fields):
     """A hero with 9 Endurance and no Edge or bonus in any usual skill."""
     skills = SKILLED | (skills or {})
-    return hero(weapon, **{"perks": list(perks), "endurance": 9, "skills": skills, **fields})
+    usual = {"endurance": 9, "skills": skills, "weapon_skills": {"unarmed": "proficient"}}
+    return hero(weapon, **{"perks": list(perks), **usual, **fields})
 
 
 def versus(ann, bob=None, board=LINE, at=("hall", "hall"), **options):

@@ -8,7 +8,6 @@ from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.deeds import Knack, gain
 from affray.rules.heroes3d6.durations import afflict, end, until_the_round_ends
 from affray.rules.heroes3d6.hooks import (
-    ATTACK_DECLARED,
     DAMAGE_CHECK,
     DAMAGE_ROLL,
     DAMAGE_SUFFERED,
@@ -17,13 +16,14 @@ from affray.rules.heroes3d6.hooks import (
     ROLLED,
     ROUND_STARTS,
     STANCES,
+    TARGETED,
     Attack,
     Damage,
     Roll,
 )
 from affray.rules.heroes3d6.perks.perk import Chapter, twisting
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
-from affray.rules.heroes3d6.strikes import forecast_strike
+from affray.rules.heroes3d6.strikes import forecast_strike, shape_attack
 from affray.sim.battle import Battle
 from affray.sim.decisions import DETAIL, choose
 from affray.sim.events import Event
@@ -103,6 +103,8 @@ def _step_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
     is_free = owner.has_marked(_GUARDING, ally)
     if _INTERDICT[not is_free].offer(battle, owner, attack):
         attack.target = owner
+        attack.is_sneak = shape_attack(battle, attack.actor, owner, attack.stroke).is_sneak
+        attack.defence_edge = 0
         attack.defence_bonus += owner.knows("all_out_interdiction")
         if is_free:
             end(battle, owner, _GUARDING)
@@ -126,7 +128,7 @@ def _choose_a_ward(battle: Battle, owner: Combatant, start: Event[Unit]) -> None
         owner.mark(_GUARDING, battle.units[ward])
 
 
-CHAPTER.active("interdiction", 3, ATTACK_DECLARED.as_anyone(_step_in))
+CHAPTER.active("interdiction", 3, TARGETED.as_anyone(_step_in))
 CHAPTER.upgrade("bodyguard", 2, "interdiction", ROUND_STARTS.as_actor(_choose_a_ward))
 CHAPTER.upgrade("all_out_interdiction", 2, "interdiction")
 
@@ -156,7 +158,7 @@ def _grit(battle: Battle, owner: Combatant, attack: Attack) -> None:
         _GRIT(battle, owner, attack)
 
 
-CHAPTER.active("reactive_defence", 4, ATTACK_DECLARED.as_target(_react))
+CHAPTER.active("reactive_defence", 4, TARGETED.as_target(_react))
 CHAPTER.passive("set_to_defend", 3, STANCES.as_actor(add_one))
 CHAPTER.passive("sixth_sense", 2, DEFENCE_ROLL.as_actor(_sense))
 CHAPTER.active("true_grit", 5, HIT.as_target(_grit))

@@ -191,11 +191,10 @@ def _join_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
     allies = [ally for ally in combatants(battle) if ally.side == owner.side and ally is not owner]
     index = attack.target.index
     is_shared = any(
-        ally.has_marked(_WRATHFUL, attack.target)
+        ally.quarry == index
         or any(each.target == index and each.action.tags & ATTACK for each in ally.plan)
         for ally in allies
     )
-    owner.mark(_WRATHFUL, attack.target)
     owner.set_count("alone in its wrath", int(not is_shared))
 
 

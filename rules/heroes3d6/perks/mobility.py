@@ -6,11 +6,11 @@ from affray.rules.heroes3d6.combatant import LIGHT_ARMOUR, RUN, Combatant
 from affray.rules.heroes3d6.deeds import Knack, gain
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
-    ATTACK_ENDED,
     DEFENCE_ROLL,
     JOURNEY_SHAPE,
     RUN_RANGE,
     SETTING_OFF,
+    STRIKE_ENDED,
     Attack,
     Journey,
     Roll,
@@ -80,7 +80,7 @@ def _sprint(battle: Battle, owner: Combatant, areas: Value) -> None:
 
 
 CHAPTER.active(
-    "hit_and_run", 3, ATTACK_ENDED.as_actor(_dart_away), JOURNEY_SHAPE.as_actor(_unprovoked)
+    "hit_and_run", 3, STRIKE_ENDED.as_actor(_dart_away), JOURNEY_SHAPE.as_actor(_unprovoked)
 )
 CHAPTER.passive("moving_target", 3, DEFENCE_ROLL.as_actor(_weave))
 CHAPTER.passive("nimble", 3, RUN_RANGE.as_actor(_sprint))

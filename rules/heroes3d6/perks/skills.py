@@ -21,7 +21,7 @@ _SAVE = Knack("last_minute_save", foresee_reroll)
 
 
 def _save(battle: Battle, owner: Combatant, roll: Roll) -> None:
-    is_botched = roll.is_skill and roll.margin <= -CRITICAL_STEP and roll.total < roll.needed
+    is_botched = roll.is_skill and roll.margin <= -CRITICAL_STEP and not roll.is_rerolled
     if is_botched and _SAVE.offer(battle, owner, roll):
         reroll(battle, roll)
 

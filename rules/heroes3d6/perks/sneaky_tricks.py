@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from affray.rules.heroes3d6.attack import WeaponAttack
+from affray.rules.heroes3d6.attack import WeaponAttack, can_use
 from affray.rules.heroes3d6.combatant import STILL, Combatant, Creature, combatants
 from affray.rules.heroes3d6.conditions import (
     DAZED,
@@ -33,9 +33,11 @@ from affray.rules.heroes3d6.hooks import (
     ATTACK_DECLARED,
     ATTACK_ENDED,
     ATTACK_SHAPE,
+    BOUT_ENDED,
     BOUT_SHAPE,
     BOUT_WON,
     DAMAGE_ROLL,
+    DAMAGE_SUFFERED,
     DEFENCE_ROLL,
     FORESEEN_BOUT,
     FORESEEN_STRIKE,
@@ -43,6 +45,7 @@ from affray.rules.heroes3d6.hooks import (
     ROUND_STARTS,
     Attack,
     Bout,
+    Damage,
     Foresight,
     Roll,
 )
@@ -343,9 +346,9 @@ def _potency(unit: Combatant) -> int:
     return 10 + (max(0, 1 + unit.sheet.cunning) if unit.knows("skilled_poisoner") else 0)
 
 
-def _taint(battle: Battle, owner: Combatant, attack: Attack) -> None:
-    if attack.damage > 0 and not attack.weapon.is_unarmed():
-        poison(battle, owner, attack.target, owner.creature.choices["poisoner"][0], _potency(owner))
+def _taint(battle: Battle, owner: Combatant, damage: Damage) -> None:
+    if damage.attack is not None and not damage.attack.weapon.is_unarmed():
+        poison(battle, owner, damage.target, owner.creature.choices["poisoner"][0], _potency(owner))
 
 
 def _foresee_tainting(battle: Battle, owner: Combatant, strike: Foresight) -> None:
@@ -353,7 +356,7 @@ def _foresee_tainting(battle: Battle, owner: Combatant, strike: Foresight) -> No
 
 
 _ENVENOMED = Trait(
-    "envenomed", ATTACK_ENDED.as_actor(_taint), FORESEEN_STRIKE.as_actor(_foresee_tainting)
+    "envenomed", DAMAGE_SUFFERED.as_actor(_taint), FORESEEN_STRIKE.as_actor(_foresee_tainting)
 )
 _APPLY_POISON = Deed(
     "apply_poison",
@@ -401,10 +404,20 @@ CHAPTER.upgrade("deceptive_draw", 4, "quick_draw")
 
 
 def _shoot_it_away(battle: Battle, owner: Combatant, bout: Bout) -> None:
-    if bout.name == DISARM.name and owner.weapon.is_shooting:
+    if bout.name == DISARM.name and owner.weapon.is_shooting and can_use(owner, owner.weapon):
         bout.reach = max(bout.reach, owner.weapon.reach)
         bout.bonus += owner.knows("underhanded")
 
 
-CHAPTER.passive("too_hot_to_handle", 2, BOUT_SHAPE.as_actor(_shoot_it_away))
+def _spend_the_shot(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    if bout.name == DISARM.name and owner.weapon.is_shooting:
+        owner.set_count(owner.weapon.unloaded, owner.weapon.reload)
+
+
+CHAPTER.passive(
+    "too_hot_to_handle",
+    2,
+    BOUT_SHAPE.as_actor(_shoot_it_away),
+    BOUT_ENDED.as_actor(_spend_the_shot),
+)
 CHAPTER.upgrade("underhanded", 2, "too_hot_to_handle")

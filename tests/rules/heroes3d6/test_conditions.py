@@ -125,3 +125,18 @@ def test_death_dealer_does_damage(total, left):
 
 def test_a_laden_creature_defends_worse():
     assert is_attacked(versus(adept(laden=True)), blow(defence=-1))["ann"].endurance == 8
+
+
+def test_conditions_that_do_not_stack():
+    table = give(versus(adept()), "ann", "fear", "fear", "stunned", "mangle_mind")
+    assert acts(table, blow(aim=-1), "attack")["ann"].budget == 2
+
+
+def test_one_who_is_slowed_after_declaring_still_moves():
+    table = acts(versus(adept("hamstring")), blow(), "hamstring", bob=["walk yard"])
+    assert table.where("bob") == "yard"
+
+
+def test_fists_need_their_own_proficiency():
+    table = acts(versus(adept(weapon_skills={})), blow(aim=-1, check=-1), "attack unarmed")
+    assert table["bob"].endurance == 8

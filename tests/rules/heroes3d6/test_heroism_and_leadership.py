@@ -64,7 +64,7 @@ def test_felling_a_leader_is_a_moment_of_glory():
 
 def test_snap_out_of_it_and_again_after_a_critical_success():
     table = give(give(company(), "amy", "fear"), "ava", "knocked_down")
-    acts(table, roll(13), "snap_out_of_it amy")
+    acts(table, roll(13) + roll(10), "snap_out_of_it amy")
     assert (has(table, "amy", "fear"), has(table, "ava", "knocked_down")) == (0, 0)
 
 

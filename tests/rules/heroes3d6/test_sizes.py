@@ -8,6 +8,8 @@ from heroes_table import (
     bout,
     cost,
     enemy,
+    give,
+    has,
     last_attack,
     roll,
     versus,
@@ -87,3 +89,12 @@ def test_a_blast_has_one_aim_roll_and_spares_no_friend():
 def test_reach_is_free_and_a_cumbersome_weapon_is_not():
     table = versus(adept(weapon={"reach": 2, "cumbersome": True}), at=("hall", "gate"))
     assert (acts(table, blow(), "attack")["bob"].endurance, cost(table, "ann", "attack")) == (8, 2)
+
+
+def test_a_sweep_is_one_roll_and_each_target_may_react_and_has_its_own_weaknesses():
+    ann = adept("cunning_plan", "kick_em_while_theyre_down", weapon={"cleave": 1})
+    table = set_up("heroes3d6", {"ann": ann}, {"bob": adept(), "ben": adept("reactive_defence")})
+    give(give(table, "ann", *["staggered"] * 2), "bob", "knocked_down")
+    dice = roll(3, -1) + roll(18, -3) + roll(18, 1)
+    acts(table, dice, "attack bob", ben=["reactive_defence"])
+    assert has(table, "ann", "staggered") == 1

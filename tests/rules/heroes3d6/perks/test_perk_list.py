@@ -92,7 +92,7 @@ def test_check_prices_a_build():
     ],
 )
 def test_check_warns_of_a_build_that_breaks_the_rules(perks, warning):
-    (text,) = checked(adept(*perks)).warnings
+    (text,) = checked(adept(*perks, weapon_skills={})).warnings
     assert warning in text
 
 
