@@ -20,18 +20,6 @@ _CALL = re.compile(r"\s*([^()]*?)\s*(\(.*\))?\s*", re.DOTALL)
 _LONGEST = 2000
 
 
-def split_names(text: str) -> list[str]:
-    """At the commas outside brackets."""
-    names, depth = [""], 0
-    for letter in text:
-        depth += (letter in "([{") - (letter in ")]}")
-        if letter == "," and depth == 0:
-            names.append("")
-        else:
-            names[-1] += letter
-    return [name.strip() for name in names]
-
-
 def _parse(name: str) -> tuple[str, dict[str, Any]]:
     found = _CALL.fullmatch(name) if len(name) <= _LONGEST and name.isprintable() else None
     try:

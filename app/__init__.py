@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from affray.sim.decisions import Decision
     from affray.sim.errors import AgentError, InputError, ScenarioWarning
     from affray.sim.options import Forecast, Option
+    from affray.studies.balancing import Balance, balance
+    from affray.studies.comparing import Comparison, compare
+    from affray.studies.stress.stressing import stress
+    from affray.studies.stress.verdict import Stress
+    from affray.studies.sweeping import Sweep, sweep
     from affray.templates import new
     from affray.tournaments import Tournament, tournament
 
@@ -20,8 +25,10 @@ __version__ = "0.1.0"
 __all__ = [
     "Agent",
     "AgentError",
+    "Balance",
     "Catalogue",
     "Check",
+    "Comparison",
     "Decision",
     "Forecast",
     "InputError",
@@ -30,13 +37,19 @@ __all__ = [
     "Rulebook",
     "Run",
     "ScenarioWarning",
+    "Stress",
+    "Sweep",
     "Tournament",
+    "balance",
     "check",
+    "compare",
     "list_bundled",
     "list_rules",
     "new",
     "replay",
     "run",
+    "stress",
+    "sweep",
     "tournament",
 ]
 
@@ -62,6 +75,14 @@ _HOMES = {
     "run": "running",
     "InputError": "sim.errors",
     "ScenarioWarning": "sim.errors",
+    "Balance": "studies.balancing",
+    "balance": "studies.balancing",
+    "Comparison": "studies.comparing",
+    "compare": "studies.comparing",
+    "Sweep": "studies.sweeping",
+    "sweep": "studies.sweeping",
+    "Stress": "studies.stress.verdict",
+    "stress": "studies.stress.stressing",
 }
 
 if not TYPE_CHECKING:

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import secrets
-from numbers import Integral
-from typing import Any
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from affray.results.intervals import Estimate, battles_for, margin_of
 from affray.shards import usable_cores
 from affray.sim.batch import MOST_BATTLES
 from affray.sim.errors import InputError
+from affray.sim.schema import suggest
 
 LARGEST_SEED = 2**63 - 1
 MOST_JOBS = 1024
+LOGS = ("summary", "events")
+FINEST_PRECISION = 0.005
 
 
 def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
@@ -38,9 +43,53 @@ def check_counts(battles: int, seed: int | None, jobs: int | None) -> tuple[int,
     )
 
 
+def check_log(log: str, sampled: int) -> int:
+    """How many battles keep their events."""
+    if log not in LOGS:
+        raise InputError(f"--log: unknown level {log!r}; {suggest(log, LOGS)}")
+    return sampled if log == "summary" else MOST_BATTLES
+
+
+class Extent(NamedTuple):
+    """How far to play: `most` battles, or until win rates are within `precision` points."""
+
+    most: int
+    precision: float | None
+
+    def needed(self, played: int, wins: Collection[Estimate]) -> int:
+        """The battles that it looks like taking in all, which is `played` once that is enough."""
+        if self.precision is None:
+            return self.most
+        margin = self.precision / 100
+        if all(margin_of(rate) <= margin for rate in wins):
+            return played
+        enough = max(battles_for(margin, rate["rate"]) for rate in wins)
+        return min(self.most, max(played + 1, enough))
+
+    def shortfall(self, wins: Collection[Estimate]) -> list[str]:
+        widest = 100 * max(map(margin_of, wins))
+        if self.precision is None or widest <= self.precision:
+            return []
+        return [f"--precision: -n stopped it at {widest:.2f} points; raise -n, or leave it out"]
+
+
+def check_extent(battles: int | None, precision: float | None, usual: int) -> Extent:
+    if precision is not None:
+        is_number = isinstance(precision, Real) and not isinstance(precision, bool)
+        if not (is_number and FINEST_PRECISION <= precision <= 50):
+            raise InputError(
+                f"--precision: write percentage points from {FINEST_PRECISION} to 50, "
+                f"such as 0.5, not {precision!r}"
+            )
+        precision = float(precision)
+        usual = battles_for(precision / 100)
+    most = usual if battles is None else whole_number("-n", battles, 1, MOST_BATTLES)
+    return Extent(most, precision)
+
+
 class _Bar(tqdm):  # type: ignore[type-arg]
     monitor_interval = 0  # a monitor thread would make it unsafe to fork the workers
 
 
-def progress_bar(battles: int, is_shown: bool) -> tqdm[Any]:
+def progress_bar(battles: int | None, is_shown: bool) -> tqdm[Any]:
     return _Bar(total=battles, unit=" battles", disable=not is_shown, leave=False)

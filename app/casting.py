@@ -12,6 +12,7 @@ import cloudpickle
 from affray.agents import own, tactics
 from affray.agents.built_in import DEFAULT, DESCRIPTIONS
 from affray.agents.naming import Troupe
+from affray.results import expectations
 from affray.scenarios.loading import Scenario, ScenarioSource, load
 from affray.scenarios.problems import Problem, refuse
 from affray.sim.batch import Batch
@@ -125,6 +126,7 @@ def cast_loaded(scenario: Scenario, agents: Mapping[str, AgentSource]) -> Cast:
     keys = _assign(document, chosen, problems)
     players = Cast(scenario, document, _pack(objects))
     problems += _find_mistakes(players, keys)
+    problems += expectations.find_mistakes(scenario.file.expectations, scenario.sides)
     if problems:
         raise refuse(scenario.source, list(dict.fromkeys(problems)))
     return players

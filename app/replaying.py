@@ -42,28 +42,33 @@ def replay(
     run: str | os.PathLike[str],
     battle: int = 0,
     *,
+    variant: int = 0,
     explain: bool = False,
     agents: Mapping[str, AgentSource] | None = None,
 ) -> Replay:
     """A battle's stored events or, if it has none or is to be explained, those of playing it again.
 
-    `run` is a run folder, or the `Run` that `affray.run` returned. To play again, any agents that
-    were passed to that as objects must be passed here too.
+    `run` is a run folder, or what `affray.run` or a study returned. To play again, any agents
+    that were passed to that as objects must be passed here too.
     """
     folder = RunFolder(Path(run))
     manifest = folder.read_manifest()
     try:
+        variants = manifest.get("variants", [{}])
+        variant = whole_number("--variant", variant, 0, len(variants) - 1)
+        manifest |= variants[variant]
         battle = whole_number("--battle", battle, 0, manifest["battles"] - 1)
         heading = f"Battle {battle} of {manifest['source']}, seed {manifest['seed']}"
-        events = None if explain else folder.read_battle("events", battle)
+        if "label" in manifest:
+            heading += f", variant {variant}: {manifest['label']}"
+        events = None if explain else folder.read_battle("events", variant, battle)
         if events is not None:
             return Replay(battle, events, f"{heading}\n{narrate(events.to_pylist())}")
-        day, ending = _play_again(
-            folder, manifest, battle, _recast(folder, manifest, agents), explain
-        )
+        players = _recast(folder, manifest, agents)
+        day, ending = _play_again(folder, manifest, variant, battle, players, explain)
     except KeyError as error:
         raise InputError(f"{folder.path / MANIFEST}: {error} is missing; repeat the run") from None
-    events = _as_stored(tables(day)["events"])
+    events = _as_stored(tables(day, variant)["events"])
     decisions = decisions_table(day) if explain else None
     asides = explain_decisions(decisions.to_pylist()) if decisions is not None else []
     text = f"{heading}\n{narrate(events.to_pylist(), asides)}{ending}"
@@ -83,10 +88,15 @@ def _recast(
 
 
 def _play_again(
-    folder: RunFolder, manifest: dict[str, Any], battle: int, players: Cast, explain: bool
+    folder: RunFolder,
+    manifest: dict[str, Any],
+    variant: int,
+    battle: int,
+    players: Cast,
+    explain: bool,
 ) -> tuple[list[Batch], str]:
     """The day, and how it broke off if an agent failed."""
-    stored = {dataset: folder.read_battle(dataset, battle) for dataset in ("battles", "units")}
+    stored = {name: folder.read_battle(name, variant, battle) for name in ("battles", "units")}
     has_failed = manifest.get("failed_battle") == battle
     if stored["battles"] is None and not has_failed:
         raise InputError(
@@ -103,7 +113,7 @@ def _play_again(
         return day, f"\n\nIt breaks off here: {error}"
     if has_failed:
         return day, "\n\nThis time no agent failed."
-    played = tables(day)
+    played = tables(day, variant)
     if any(
         rows is None or not rows.equals(_as_stored(played[name])) for name, rows in stored.items()
     ):

@@ -7,14 +7,16 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from affray.agents.basic import Basic
 from affray.agents.scripted import Scripted
 from affray.casting import Cast, recast
+from affray.results.figures import Figures, measure
 from affray.results.folder import encode
 from affray.results.statistics import Tally
 from affray.results.tables import tables
@@ -26,6 +28,7 @@ MOST_UNITS_A_SHARD = 10_000
 # Slower play gets smaller shards, so that a short run still uses every core.
 _SLOWER_WITH_THOUGHT = 4
 _SLOWER_WITH_SEARCH = 200
+_CASTS_KEPT = 8
 
 _worker = threading.local()
 
@@ -41,15 +44,16 @@ class Shard:
     count: int
     logged_below: int = 0
     keeps_rows: bool = True
-    match: int = 0  # in a tournament
+    variant: int = 0  # in a study, or the match in a tournament
 
 
 @dataclass(frozen=True)
 class PlayedShard:
     first: int
-    match: int
+    variant: int
     files: dict[str, bytes]  # Parquet, by dataset
     tallies: list[Tally]  # by encounter
+    figures: Figures
     fired: Counter[tuple[str, int]]  # how often each line of each tactics chose
 
 
@@ -78,27 +82,32 @@ def play(shard: Shard, players: Cast) -> PlayedShard:
     try:
         play_days(day, shard.first, shard.count, shard.logged_below)
     except AgentError as error:
-        error.match = shard.match
+        error.variant = shard.variant
         raise
-    rows = tables(day) if shard.keeps_rows else {}
+    rows = tables(day, shard.variant) if shard.keeps_rows else {}
     fired: Counter[tuple[str, int]] = Counter()
     for troupe in troupes:
         for name, agent in troupe.agents.items():
             for number, line in enumerate(agent.lines if isinstance(agent, Scripted) else ()):
                 fired.update({(name, number): line.fired})
     files = {dataset: encode(table) for dataset, table in rows.items()}
-    return PlayedShard(shard.first, shard.match, files, [Tally.of(batch) for batch in day], fired)
+    tallies = [Tally.of(batch) for batch in day]
+    figures = measure(day, shard.first, shard.count)
+    return PlayedShard(shard.first, shard.variant, files, tallies, figures, fired)
 
 
 def play_in_worker(shard: Shard) -> PlayedShard:
-    # Each thread keeps its own encounter, whose router has scratch space.
-    if getattr(_worker, "cast_from", None) != (shard.scenario, shard.objects):
-        _worker.players = recast(json.loads(shard.scenario), shard.objects)
-        _worker.cast_from = (shard.scenario, shard.objects)
-    return play(shard, _worker.players)
+    # Each thread keeps its own encounters, whose routers have scratch space.
+    if not hasattr(_worker, "cast"):
+        _worker.cast = lru_cache(_CASTS_KEPT)(_read_cast)
+    return play(shard, _worker.cast(shard.scenario, shard.objects))
 
 
-def play_on(executor: Executor, shards: Iterable[Shard], jobs: int) -> Iterator[PlayedShard]:
+def _read_cast(scenario: str, objects: bytes) -> Cast:
+    return recast(json.loads(scenario), objects)
+
+
+def _play_on(executor: Executor, shards: Iterable[Shard], jobs: int) -> Iterator[PlayedShard]:
     """As they finish. Only a few are handed out at a time, so memory does not grow with the run."""
     waiting = iter(shards)
     running: set[Future[PlayedShard]] = set()
@@ -116,9 +125,43 @@ def play_on(executor: Executor, shards: Iterable[Shard], jobs: int) -> Iterator[
             future.cancel()
 
 
-def play_in_processes(shards: Iterable[Shard], jobs: int) -> Iterator[PlayedShard]:
-    with ProcessPoolExecutor(jobs, initializer=_leave_interrupts_to_parent) as pool:
-        yield from play_on(pool, shards, jobs)
+class Crew:
+    """Plays shards: on the caller's executor, on processes of its own, or with one job here."""
+
+    def __init__(self, jobs: int, executor: Executor | None) -> None:
+        self.jobs = jobs
+        self.executor = executor
+        self._own: Executor | None = None
+        self._cast = lru_cache(_CASTS_KEPT)(_read_cast)
+
+    def __enter__(self) -> Crew:
+        if self.executor is None and self.jobs > 1:
+            self._own = ProcessPoolExecutor(self.jobs, initializer=_leave_interrupts_to_parent)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._own is not None:
+            self._own.shutdown(cancel_futures=True)
+
+    def play(self, shards: Iterable[Shard]) -> Generator[PlayedShard, None, None]:
+        executor = self.executor or self._own
+        if executor is not None:
+            yield from _play_on(executor, shards, self.jobs)
+            return
+        for shard in shards:
+            yield play(shard, self._cast(shard.scenario, shard.objects))
+
+
+def in_order(played: Iterable[PlayedShard]) -> Iterator[PlayedShard]:
+    """The shards of one run, by their first battle."""
+    early: dict[int, PlayedShard] = {}
+    due = 0
+    for shard in played:
+        early[shard.first] = shard
+        while due in early:
+            shard = early.pop(due)
+            due += shard.tallies[0].battles
+            yield shard
 
 
 def _leave_interrupts_to_parent() -> None:

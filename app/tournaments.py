@@ -20,9 +20,10 @@ from affray import shards
 from affray.agents.built_in import DESCRIPTIONS
 from affray.arguments import check_counts, progress_bar
 from affray.casting import AgentSource, Cast, cast_loaded, name_for
-from affray.results.display import Shown, interval, percent, table
+from affray.results.display import Shown, table
+from affray.results.intervals import wilson
 from affray.results.ratings import bradley_terry
-from affray.results.statistics import wilson
+from affray.results.wording import interval, percent
 from affray.scenarios.loading import Scenario, ScenarioSource, load
 from affray.sim.batch import engine
 from affray.sim.errors import AgentError, InputError
@@ -105,7 +106,7 @@ def tournament(
     wins: Counter[tuple[int, int, int]] = Counter()  # by scenario, winner and loser
     with progress_bar(len(seatings) * battles // 2, progress) as bar:
         for played in _play(seatings, seed, battles // 2, jobs, executor):
-            number, host, guest, players = seatings[played.match]
+            number, host, guest, players = seatings[played.variant]
             won, lost = _won_and_lost(players.scenario, played)
             wins.update({(number, host, guest): won, (number, guest, host): lost})
             bar.update(played.tallies[0].battles)
@@ -134,32 +135,23 @@ def _names(agents: Sequence[AgentSource]) -> list[str]:
     return names
 
 
-def _first_seat(scenario: Scenario) -> str:
-    return scenario.file.party or scenario.encounter.sides[0]
-
-
 def _seat(scenario: Scenario, host: AgentSource, guest: AgentSource) -> Cast:
-    sides = (side for encounter in scenario.encounters for side in encounter.sides)
-    return cast_loaded(scenario, dict.fromkeys(sides, guest) | {_first_seat(scenario): host})
+    return cast_loaded(scenario, dict.fromkeys(scenario.sides, guest) | {scenario.party: host})
 
 
 def _play(
     seatings: list[Seating], seed: int, battles: int, jobs: int, executor: Executor | None
 ) -> Iterator[shards.PlayedShard]:
     work = (
-        replace(shard, keeps_rows=False, match=match)
+        replace(shard, keeps_rows=False, variant=match)
         for match, seating in enumerate(seatings)
         for shard in shards.split(seating.players, seed, battles, 0)
     )
     try:
-        if executor is not None:
-            yield from shards.play_on(executor, work, jobs)
-        elif jobs == 1:
-            yield from (shards.play(shard, seatings[shard.match].players) for shard in work)
-        else:
-            yield from shards.play_in_processes(work, jobs)
+        with shards.Crew(jobs, executor) as crew:
+            yield from crew.play(work)
     except AgentError as error:
-        players = seatings[error.match].players
+        players = seatings[error.variant].players
         roles = [
             word for role in players.side_agents().items() for word in ("--agent", "=".join(role))
         ]
@@ -174,7 +166,7 @@ def _won_and_lost(scenario: Scenario, played: shards.PlayedShard) -> tuple[int, 
     """By the first seat. It wins a day by winning the last fight, and loses one by losing any."""
     won = lost = 0
     for encounter, tally in zip(scenario.encounters, played.tallies, strict=True):
-        won = int(tally.outcomes[1 + encounter.sides.index(_first_seat(scenario))])
+        won = int(tally.outcomes[1 + encounter.sides.index(scenario.party)])
         lost += int(tally.outcomes[1:].sum()) - won
     return won, lost
 

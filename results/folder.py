@@ -19,6 +19,7 @@ from affray.sim.errors import InputError
 
 FORMAT_VERSION = 1
 DATASETS = ("battles", "units", "events")
+VARIANTS = "variants"  # a fourth dataset, in a study
 MANIFEST = "run.json"
 DEFAULT_PARENT = "runs"
 
@@ -53,13 +54,16 @@ class RunFolder:
         text = json.dumps({"format": FORMAT_VERSION, **manifest}, indent=2, ensure_ascii=False)
         self._write_whole(self.path / MANIFEST, f"{text}\n".encode())
 
-    def write_shard(self, first_battle: int, files: Mapping[str, bytes]) -> None:
+    def write_shard(self, variant: int, first_battle: int, files: Mapping[str, bytes]) -> None:
         # Battles go last: a shard that has them has everything.
         for dataset in reversed(DATASETS):
             if dataset in files:
-                self._write_whole(
-                    self.path / dataset / f"part-{first_battle:010d}.parquet", files[dataset]
-                )
+                name = f"part-{variant:05d}-{first_battle:010d}.parquet"
+                self._write_whole(self.path / dataset / name, files[dataset])
+
+    def write_variants(self, variants: pa.Table) -> None:
+        (self.path / VARIANTS).mkdir(exist_ok=True)
+        self._write_whole(self.path / VARIANTS / f"part-{0:05d}-{0:010d}.parquet", encode(variants))
 
     def _write_whole(self, path: Path, content: bytes) -> None:
         # Outside the datasets, where no reader looks.
@@ -84,20 +88,24 @@ class RunFolder:
             raise InputError(f"{path}: format {version} is from a newer Affray; upgrade to open it")
         return manifest
 
-    def read(self, dataset: str) -> pa.Table:
-        return pa.concat_tables(self._read_shard(shard) for shard in self._shards(dataset))
+    def read(self, dataset: str, variant: int | None = None) -> pa.Table:
+        shards = self._shards(dataset, variant)
+        if not shards:
+            raise InputError(f"{self.path / dataset}: its files are gone; repeat the run")
+        return pa.concat_tables(self._read_shard(shard) for shard in shards)
 
-    def read_battle(self, dataset: str, battle: int) -> pa.Table | None:
+    def read_battle(self, dataset: str, variant: int, battle: int) -> pa.Table | None:
         """The rows of one battle, or None if the dataset has none."""
-        shards = [shard for shard in self._shards(dataset) if int(shard.stem[5:]) <= battle]
+        shards = [each for each in self._shards(dataset, variant) if int(each.stem[-10:]) <= battle]
         if not shards:
             return None
         table = self._read_shard(shards[-1])
         rows = table.filter(pa.array(table["battle"].to_numpy() == battle))
         return rows if rows.num_rows else None
 
-    def _shards(self, dataset: str) -> list[Path]:
-        return sorted((self.path / dataset).glob(f"part-{'[0-9]' * 10}.parquet"))
+    def _shards(self, dataset: str, variant: int | None = None) -> list[Path]:
+        which = "[0-9]" * 5 if variant is None else f"{variant:05d}"
+        return sorted((self.path / dataset).glob(f"part-{which}-{'[0-9]' * 10}.parquet"))
 
     def _read_shard(self, shard: Path) -> pa.Table:
         try:
@@ -132,7 +140,7 @@ def _claim(path: Path, overwrite: bool) -> Path:
         raise InputError(
             f"{path}: this folder holds an earlier run; choose another --out, or add --overwrite"
         )
-    for dataset in DATASETS:
+    for dataset in (*DATASETS, *[VARIANTS] * (VARIANTS in RunFolder(path).read_manifest())):
         if (path / dataset).exists():
             shutil.rmtree(path / dataset)
     return path

@@ -7,7 +7,7 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.results.statistics import Z_95
+from affray.results.intervals import Z_95
 
 POINTS_A_LOGIT = 400 / log(10)  # as in Elo: 400 points are odds of ten to one
 _PRIOR_WINS = 0.5  # each way for every pair, so that one who never loses has a finite rating

@@ -5,32 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from operator import add
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from affray.results.figures import OF_A_BATTLE, OF_A_SIDE, Figure, Figures, moments
+from affray.results.intervals import Z_95, Estimate, mean_of, wilson
 from affray.results.tables import battle_columns, unit_columns
 from affray.sim.batch import Batch
 from affray.sim.encounter import Encounter
 from affray.sim.endings import END_NAMES
 from affray.sim.log import HEALTH_SCALE
-from affray.sim.units import ABSENT, DEAD, DOWN, FLED, FLEEING, STATUS_NAMES
+from affray.sim.units import ABSENT, DEAD, FLED, FLEEING, STATUS_NAMES
 
-Z_95 = 1.959963984540054
 _UNIT_TOTALS = ("health", "damage_dealt", "damage_taken", "attacks", "hits")
-
-
-def wilson(count: int, trials: int) -> dict[str, float]:
-    """A count as a rate, with its 95% Wilson interval."""
-    rate = count / trials
-    weight = Z_95**2 / trials
-    centre = (rate + weight / 2) / (1 + weight)
-    margin = Z_95 * sqrt(rate * (1 - rate) / trials + weight / (4 * trials)) / (1 + weight)
-    low = 0.0 if count == 0 else centre - margin
-    high = 1.0 if count == trials else centre + margin
-    return {"count": count, "rate": rate, "low": low, "high": high}
+_PERCENTILES = {"p5": 5, "p25": 25, "median": 50, "p75": 75, "p95": 95}
 
 
 @dataclass(frozen=True)
@@ -41,6 +32,7 @@ class Tally:
     ends: NDArray[np.int64]
     rounds: NDArray[np.int64]  # battles of each length
     statuses: NDArray[np.int64]  # by unit and status
+    falls: NDArray[np.int64]  # by unit
     unit_totals: NDArray[np.int64]  # by figure and unit
 
     @classmethod
@@ -56,6 +48,7 @@ class Tally:
             np.bincount(battles["end"], minlength=len(END_NAMES)),
             np.bincount(battles["rounds"], minlength=encounter.max_rounds + 1),
             by_status.reshape(slots, statuses),
+            (units["fell"] >= 0).reshape(-1, slots).sum(0, dtype=np.int64),
             np.array(
                 [units[name].reshape(-1, slots).sum(0, dtype=np.int64) for name in _UNIT_TOTALS]
             ),
@@ -74,7 +67,7 @@ class Tally:
             "battles": self.battles,
             "outcomes": {**dict(zip(encounter.sides, wins, strict=True)), "draw": draws},
             "ends": {name: int(count) for name, count in zip(END_NAMES, self.ends, strict=True)},
-            "rounds": _describe_rounds(self.rounds),
+            "rounds": _describe_rounds(_lengths(self.rounds)),
             "units": [self._unit(encounter, index) for index in range(len(encounter.slots))],
         }
 
@@ -88,56 +81,93 @@ class Tally:
             "unit": slot.name,
             "creature": slot.creature,
             "joins": wilson(self.battles - int(statuses[ABSENT]), self.battles),
-            "falls": wilson(int(statuses[DOWN] + statuses[DEAD]), self.battles),
+            "falls": wilson(int(self.falls[index]), self.battles),
             "dies": wilson(int(statuses[DEAD]), self.battles),
             "flees": wilson(int(statuses[FLEEING] + statuses[FLED]), self.battles),
             **means,
         }
 
 
-def _describe_rounds(*counts: NDArray[np.int64]) -> dict[str, float | None]:
-    lengths: Counter[int] = Counter()
-    for each in counts:
-        lengths += Counter(dict(enumerate(each.tolist())))
+def _lengths(counts: NDArray[np.int64]) -> Counter[int]:
+    return +Counter(dict(enumerate(counts.tolist())))
+
+
+def _describe_rounds(lengths: Counter[int]) -> dict[str, Any]:
     battles = lengths.total()
     total = sum(length * count for length, count in lengths.items())
     squares = sum(length**2 * count for length, count in lengths.items())
-    mean = total / battles
-    figures: dict[str, float | None] = {"mean": mean, "sd": None, "low": None, "high": None}
-    if battles > 1:
-        sd = sqrt((battles * squares - total**2) / (battles * (battles - 1)))
-        margin = Z_95 * sd / sqrt(battles)
-        figures |= {"sd": sd, "low": mean - margin, "high": mean + margin}
-    return figures | {"min": min(lengths), "max": max(lengths)}
+    ordered = sorted(lengths)
+    so_far = np.cumsum([lengths[length] for length in ordered]) * 100
+    spread = {
+        name: ordered[np.searchsorted(so_far, share * battles)]
+        for name, share in _PERCENTILES.items()
+    }
+    return mean_of(battles, total, squares) | {"min": ordered[0], **spread, "max": ordered[-1]}
 
 
-def summarise(tallies: Sequence[Tally], encounters: Sequence[Encounter]) -> dict[str, Any]:
-    """A day goes to the party if it wins every fight, and else as the fight that stopped it."""
-    if len(encounters) == 1:
-        return tallies[0].summarise(encounters[0])
+class Totals:
+    """All that a summary needs of any number of battles, in a fixed amount of memory."""
+
+    def __init__(self, encounters: Sequence[Encounter]) -> None:
+        self.encounters = encounters
+        self.tallies: list[Tally] = []  # by encounter
+        self.moments: dict[Figure, tuple[int, ...]] = {}
+        self.lengths: Counter[int] = Counter()
+
+    def add(self, tallies: list[Tally], figures: Figures) -> None:
+        self.tallies = list(map(add, self.tallies, tallies)) if self.tallies else tallies
+        for figure, values in figures.items():
+            so_far = self.moments.get(figure, (0, 0, 0))
+            self.moments[figure] = tuple(map(add, so_far, moments(values)))
+        self.lengths += _lengths(np.bincount(figures[Figure("rounds")]))
+
+    @property
+    def battles(self) -> int:
+        return self.tallies[0].battles if self.tallies else 0
+
+    def estimate(self, figure: Figure, z: float = Z_95) -> Estimate:
+        trials, total, squares = self.moments[figure]
+        return figure.estimate(trials, total, squares, z)
+
+    def wins(self) -> dict[str, Estimate]:
+        return {each.side: self.estimate(each) for each in self.moments if each.name == "wins"}
+
+    def summarise(self) -> dict[str, Any]:
+        is_day = len(self.encounters) > 1
+        return {
+            "battles": self.battles,
+            "outcomes": {**self.wins(), "draw": self.estimate(Figure("draw"))},
+            **{name: self.estimate(Figure(name)) for name in OF_A_BATTLE if name != "draw"},
+            "rounds": _describe_rounds(self.lengths),
+            "sides": {
+                side: {name: self.estimate(Figure(name, side)) for name in OF_A_SIDE}
+                for side in self.wins()
+            },
+            **(
+                _summarise_day(self.tallies, self.encounters)
+                if is_day
+                else self.tallies[0].summarise(self.encounters[0])
+            ),
+        }
+
+
+def _summarise_day(tallies: Sequence[Tally], encounters: Sequence[Encounter]) -> dict[str, Any]:
     days = tallies[0].battles
     party = encounters[0].sides[encounters[0].party]
-    wins = Counter({party: 0})
     fights = []
     for tally, encounter in zip(tallies, encounters, strict=True):
-        won = dict(zip(["draw", *encounter.sides], tally.outcomes.tolist(), strict=True))
-        wins[party] = won.pop(party)
-        wins.update(won)
+        won = int(tally.outcomes[1 + encounter.party])
         fights.append(
             {
                 "name": encounter.name,
                 "reached": wilson(tally.battles, days),
-                "stops_party": wilson(tally.battles - wins[party], days),
+                "stops_party": wilson(tally.battles - won, days),
                 **(tally.summarise(encounter) if tally.battles else {"battles": 0}),
             }
         )
-    wins["draw"] = wins.pop("draw")  # last, as in any run
     ends = sum(tally.ends for tally in tallies)
     return {
-        "battles": days,
         "party": party,
-        "outcomes": {side: wilson(count, days) for side, count in wins.items()},
         "ends": dict(zip(END_NAMES, np.asarray(ends).tolist(), strict=True)),
-        "rounds": _describe_rounds(*(tally.rounds for tally in tallies)),
         "encounters": fights,
     }

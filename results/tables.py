@@ -31,13 +31,13 @@ def _columns(records: bytes, fields: Sequence[str]) -> Columns:
     return dict(zip(fields, np.ascontiguousarray(rows.T, dtype=np.int32), strict=True))
 
 
-def tables(day: Sequence[Batch]) -> dict[str, pa.Table]:
+def tables(day: Sequence[Batch], variant: int = 0) -> dict[str, pa.Table]:
     """By dataset. There are no events unless some battle was logged."""
     fought = [batch for batch in day if len(batch.battles) > 0]
     parts = {
-        "battles": [_battles(batch) for batch in fought],
-        "units": [_units(batch) for batch in fought],
-        "events": [_events(batch) for batch in day if len(batch.log.records) > 0],
+        "battles": [_battles(batch, variant) for batch in fought],
+        "units": [_units(batch, variant) for batch in fought],
+        "events": [_events(batch, variant) for batch in day if len(batch.log.records) > 0],
     }
     return {dataset: _in_order(each) for dataset, each in parts.items() if each}
 
@@ -49,24 +49,25 @@ def _in_order(encounters: list[pa.Table]) -> pa.Table:
     return table.take(np.argsort(table["battle"].to_numpy(), kind="stable"))
 
 
-def _battles(batch: Batch) -> pa.Table:
+def _battles(batch: Batch, variant: int) -> pa.Table:
     columns = battle_columns(batch)
     return pa.table(
         {
-            **_join_keys(columns["battle"], batch.stage),
+            **_join_keys(variant, columns["battle"], batch.stage),
             "winner": _named(columns["winner"], batch.encounter.sides),
             "end": _named(columns["end"], END_NAMES),
             "rounds": columns["rounds"],
+            "first": _named(columns["first"], batch.encounter.sides),
         }
     )
 
 
-def _units(batch: Batch) -> pa.Table:
+def _units(batch: Batch, variant: int) -> pa.Table:
     columns = unit_columns(batch)
     slots, slot = batch.encounter.slots, columns["slot"]
     return pa.table(
         {
-            **_join_keys(columns["battle"], batch.stage),
+            **_join_keys(variant, columns["battle"], batch.stage),
             "side": _named(slot, _sides_of_slots(batch)),
             "unit": _named(slot, [each.name for each in slots]),
             "creature": _named(slot, [each.creature for each in slots]),
@@ -74,11 +75,12 @@ def _units(batch: Batch) -> pa.Table:
             "status": _named(columns["status"], STATUS_NAMES),
             "health": columns["health"] / HEALTH_SCALE,
             **{name: columns[name] for name in ("damage_dealt", "damage_taken", "attacks", "hits")},
+            "fell": pa.array(columns["fell"], mask=columns["fell"] < 0),
         }
     )
 
 
-def _events(batch: Batch) -> pa.Table:
+def _events(batch: Batch, variant: int) -> pa.Table:
     columns = _columns(batch.log.records.getvalue(), EVENT_FIELDS)
     words = list(batch.log.words)
     units = [slot.name for slot in batch.encounter.slots]
@@ -87,7 +89,7 @@ def _events(batch: Batch) -> pa.Table:
     faces = np.frombuffer(batch.log.faces.getvalue(), dtype="<i4").astype(np.int32)
     return pa.table(
         {
-            **_join_keys(columns["battle"], batch.stage),
+            **_join_keys(variant, columns["battle"], batch.stage),
             "seq": columns["seq"],
             "round": columns["round"],
             "kind": _named(columns["kind"], words),
@@ -115,9 +117,13 @@ def _sides_of_slots(batch: Batch) -> list[str]:
     return [batch.encounter.sides[slot.side] for slot in batch.encounter.slots]
 
 
-def _join_keys(battle: Column, encounter: int) -> Columns:
+def _join_keys(variant: int, battle: Column, encounter: int) -> Columns:
     zeros = np.zeros(len(battle), dtype=np.int32)
-    return {"variant": zeros, "battle": battle, "encounter": zeros + np.int32(encounter)}
+    return {
+        "variant": zeros + np.int32(variant),
+        "battle": battle,
+        "encounter": zeros + np.int32(encounter),
+    }
 
 
 def _named(codes: Column, names: Sequence[str]) -> pa.DictionaryArray:

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError, create_model
 
@@ -39,24 +40,46 @@ class Scenario:
         """The first, and in most scenarios the only one."""
         return self.encounters[0]
 
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(side for each in self.encounters for side in each.sides))
+
+    @property
+    def party(self) -> str:
+        """The side that questions are about, unless they name another."""
+        return self.file.party or self.encounter.sides[0]
+
     def resolved(self) -> dict[str, Any]:
         """The scenario with its overrides made and its defaults written out."""
         return self.file.model_dump(mode="json", exclude_none=True)
 
 
-def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None) -> Scenario:
+class Written(NamedTuple):
+    """A scenario as it was read, before anything is checked."""
+
+    document: dict[str, Any]
+    path: Path | None
+    source: str
+    title: str
+
+
+def read(scenario: ScenarioSource) -> Written:
     if isinstance(scenario, Mapping):
-        source = title = "scenario"
-        path = None
-        document = deepcopy(dict(scenario))
-    else:
-        path = files.locate(scenario)
-        source, title = str(scenario), path.stem
-        document = files.read(path, source)
+        return Written(dict(scenario), None, "scenario", "scenario")
+    path = files.locate(scenario)
+    return Written(files.read(path, str(scenario)), path, str(scenario), path.stem)
+
+
+def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None) -> Scenario:
+    return build(read(scenario), overrides)
+
+
+def build(written: Written, overrides: Mapping[str, object] | None = None) -> Scenario:
+    document, path, source, title = written._replace(document=deepcopy(written.document))
     changes = dict(overrides or {})
     of_creatures = {key: changes.pop(key) for key in list(changes) if key.startswith("creatures.")}
-    _override(document, changes, source)
-    system = _system_of(document, source)
+    apply(document, changes, source)
+    system = system_of(document, source)
     library = Library(document, path, source)
     own = list(document.get("creatures", {}))
     creatures = library.shelves["creatures"]
@@ -65,7 +88,7 @@ def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None
         for name in parts_of(key)[1:2]:
             creatures |= {name: library.creature(name)} if name in creatures else {}
             own.append(name)
-        _override({"creatures": creatures}, {key: value}, source)
+        apply({"creatures": creatures}, {key: value}, source)
     document = {key: value for key, value in document.items() if key not in ("include", *SHELVES)}
     document["creatures"] = library.creatures_for(document, own)
     model = _file_model(system)
@@ -77,7 +100,7 @@ def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None
     return Scenario(source, title, system, file, encounters, warnings)
 
 
-def _override(document: dict[str, Any], changes: Mapping[str, object], source: str) -> None:
+def apply(document: dict[str, Any], changes: Mapping[str, object], source: str) -> None:
     for key, value in changes.items():
         try:
             override(document, key, deepcopy(value))
@@ -91,7 +114,7 @@ def _file_model(system: AnySystem) -> type[ScenarioFile[Any, Any, Any]]:
     return ScenarioFile[system.creature, system.rulings, side]  # type: ignore[name-defined,valid-type]
 
 
-def _system_of(document: Mapping[str, Any], source: str) -> AnySystem:
+def system_of(document: Mapping[str, Any], source: str) -> AnySystem:
     name = document.get("system")
     if name is None:
         text = f"this key is required; add it, with one of: {', '.join(systems.NAMES)}"

@@ -188,6 +188,23 @@ class Tactics(Model):
     settings: dict[str, JsonValue] = {}
 
 
+Bound = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Expectation(Model):
+    figure: str
+    at_least: Bound | None = None
+    at_most: Bound | None = None
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.at_least is None and self.at_most is None:
+            raise ValueError("give 'at_least', 'at_most' or both")
+        if self.at_most is not None and (self.at_least or 0) > self.at_most:
+            raise MistakeAt("at_most", "this is below 'at_least'; swap them")
+        return self
+
+
 class ScenarioFile(Model, Generic[CreatureModel, RulingsModel, SideModel]):
     system: str
     description: str = ""
@@ -200,3 +217,4 @@ class ScenarioFile(Model, Generic[CreatureModel, RulingsModel, SideModel]):
     sides: dict[Name, SideModel]
     party: str | None = None
     then: list[LaterFight[SideModel]] = Field(default=[], max_length=50)
+    expectations: list[Expectation] = []

@@ -18,7 +18,24 @@ def parse_value(text: str) -> object:
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
-        return text.strip()
+        text = text.strip()
+    # A shell takes the quotes out of ["hardy", "tough"].
+    if re.fullmatch(r"\[[^\[\]]*\]", text):
+        return [parse_value(part) for part in split_list(text[1:-1])]
+    return text
+
+
+def split_list(text: str) -> list[str]:
+    """At the commas outside brackets and double quotes."""
+    parts, depth, is_quoted = [""], 0, False
+    for letter in text:
+        is_quoted ^= letter == '"'
+        depth += 0 if is_quoted else (letter in "([{") - (letter in ")]}")
+        if letter == "," and depth == 0 and not is_quoted:
+            parts.append("")
+        else:
+            parts[-1] += letter
+    return [part.strip() for part in parts]
 
 
 def parts_of(path: str) -> list[str]:

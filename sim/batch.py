@@ -13,9 +13,10 @@ from affray.sim.deliberations import Deliberation
 from affray.sim.dice import Dice, Key
 from affray.sim.encounter import Encounter
 from affray.sim.log import HEALTH_SCALE, Log
+from affray.sim.units import NOBODY
 
 # Little-endian 32-bit whole numbers, in this order.
-BATTLE_FIELDS: Final = ("battle", "winner", "end", "rounds")
+BATTLE_FIELDS: Final = ("battle", "winner", "end", "rounds", "first")
 UNIT_FIELDS: Final = (
     "battle",
     "slot",
@@ -25,6 +26,7 @@ UNIT_FIELDS: Final = (
     "damage_taken",
     "attacks",
     "hits",
+    "fell",
 )
 MOST_BATTLES: Final = 2**31 - 1
 
@@ -74,6 +76,7 @@ class Batch:
         _write(self.battles, battle.winner)
         _write(self.battles, battle.end)
         _write(self.battles, battle.round)
+        _write(self.battles, max(battle.first_side, NOBODY))
         for unit in battle.units:
             _write(self.units, number)
             _write(self.units, unit.index)
@@ -83,6 +86,7 @@ class Batch:
             _write(self.units, unit.damage_taken)
             _write(self.units, unit.attacks)
             _write(self.units, unit.hits)
+            _write(self.units, unit.fell_in)
 
 
 def play_days(day: list[Batch], first: int, count: int, logged_below: int) -> None:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from affray.sim.encounter import Encounter
 
 NO_CAUSE: Final = -1
+_NOT_YET: Final = -2
 
 
 @final
@@ -53,6 +54,7 @@ class Battle:
         self.damage_by_then = 0
         self.end = ONGOING
         self.winner = NOBODY
+        self.first_side = _NOT_YET
         self.cause = NO_CAUSE  # the seq of the event that set off what happens now
         self.depth = 0
         self.chain_is_cut = False
@@ -120,6 +122,11 @@ class Battle:
         for side in range(len(self.fighting)):
             self.sides_left += 1 if self.is_in(side) else 0
 
+    def note_acting(self, side: int) -> None:
+        """A side has its chance to act, or NOBODY if several do at once. The first is kept."""
+        if self.first_side == _NOT_YET:
+            self.first_side = side
+
     def is_surprised(self, unit: Unit) -> bool:
         return self.round <= 1 and self.pools[unit.side].get("surprised", 0) > 0
 
@@ -177,6 +184,7 @@ class Battle:
         twin.damage_by_then = self.damage_by_then
         twin.end = self.end
         twin.winner = self.winner
+        twin.first_side = self.first_side
         return twin
 
     # Choices
@@ -296,6 +304,8 @@ class Battle:
             self._count_sides()
         had_fallen = unit.has_fallen()
         unit.status = status
+        if unit.fell_in < 0 and unit.has_fallen():
+            unit.fell_in = self.round
         outer = self.cause
         self.cause = self.record(
             "status", unit.index, STATUS_NAMES[status], detail=reason, from_cell=unit.cell

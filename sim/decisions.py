@@ -51,17 +51,17 @@ class Note:
 @final
 @mypyc_attr(acyclic=True)
 class Declaration:
-    """An attack that is declared but not yet made, by a clone of the unit as it will then be."""
+    """An attack or hindrance that is declared but not yet made, by the unit as it will then be."""
 
     def __init__(self, attacker: Unit, option: Option) -> None:
         self.attacker = attacker
         self.option = option
-        self._harm = -1.0
+        self._forecast: Forecast | None = None
 
-    def harm(self, battle: Battle) -> float:
-        if self._harm < 0.0:
-            self._harm = full_forecast(battle, self.attacker, self.option).harm
-        return self._harm
+    def forecast(self, battle: Battle) -> Forecast:
+        if self._forecast is None:
+            self._forecast = full_forecast(battle, self.attacker, self.option)
+        return self._forecast
 
 
 _NO_DECLARATIONS: Final[list[Declaration]] = []
@@ -84,7 +84,7 @@ class Decision:
         self.event: Event[Any] | None = None  # what a reaction would answer
         self.is_secret = False
         self.declared = _NO_OPTIONS  # the unit's earlier declarations this round
-        self.coming = _NO_DECLARATIONS  # its side's attacks that are declared so far
+        self.coming = _NO_DECLARATIONS  # what its side has declared on foes so far
         self.notes: list[Note] | None = None  # kept only for one who wants to know
         self._options: list[Option] | None = None
         self._found: list[Option] | None = None

@@ -15,7 +15,7 @@ class AgentError(RuntimeError):
     def __init__(self, message: str, battle: int) -> None:
         super().__init__(message, battle)
         self.battle = battle
-        self.match = 0  # in a tournament
+        self.variant = 0  # in a study, or the match in a tournament
 
     def __str__(self) -> str:
         return str(self.args[0])

@@ -47,6 +47,7 @@ class Unit:
         self.damage_taken = 0
         self.attacks = 0
         self.hits = 0
+        self.fell_in = -1  # the round in which it first fell
         self.form: Form | None = None  # as last worked out by `Threats`, with these counters
         self.counters_of_form = _NO_COUNTERS
 
@@ -102,6 +103,7 @@ class Unit:
         twin.damage_taken = self.damage_taken
         twin.attacks = self.attacks
         twin.hits = self.hits
+        twin.fell_in = self.fell_in
         twin.form = self.form
         twin.counters_of_form = self.counters_of_form
 

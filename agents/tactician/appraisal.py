@@ -15,7 +15,7 @@ from mypy_extensions import mypyc_attr
 from affray.agents.tactician.dossier import dossier_on
 from affray.agents.tactician.weights import Weights
 from affray.sim.decisions import Decision
-from affray.sim.options import HEAL, Forecast, Option
+from affray.sim.options import ATTACK, HEAL, Forecast, Option
 from affray.sim.units import NOBODY, Unit
 
 _LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
@@ -95,10 +95,19 @@ class Appraisal:
         """Roughly, that the attacks already declared on a foe will leave it standing."""
         harm = 0.0
         for declaration in self.coming:
-            if declaration.option.target == foe.index:
-                harm += declaration.harm(self.battle)
+            if declaration.option.target == foe.index and declaration.option.action.tags & ATTACK:
+                harm += declaration.forecast(self.battle).harm
         share = harm / max(_TINY, foe.staying_power())
         return 1.0 / (1.0 + self.weights.economy * share * share * share)
+
+    def chance_to_be_first(self, hindrance: Option) -> float:
+        """That no ally's declared try at the same will have worked already."""
+        chance = 1.0
+        for declaration in self.coming:
+            other = declaration.option
+            if other.action is hindrance.action and other.target == hindrance.target:
+                chance *= 1.0 - declaration.forecast(self.battle).chance
+        return chance
 
     def value(self, option: Option, forecast: Forecast, is_certain: bool = False) -> float:
         """Unless it `is_certain`, what the forecast says of the next round is discounted."""

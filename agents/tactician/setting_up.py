@@ -25,14 +25,20 @@ _BACK_IN_THE_FIGHT: Final = 0.1  # rounds of attacks; forecasts see only the nex
 
 def weigh_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
     """The most promising come first. Once one pays, the others get no benefit of the doubt."""
-    has_paid = False
+    declared = [option.action for option in turn.decision.declared]
+    # What lost to an attack at the start of this turn will seldom win later in it.
+    has_paid = len(declared) > 0 and declared[-1].tags & (ATTACK | CONTROL) != 0
+    stands_its_ground = turn.decision.is_secret and turn.quarry is not None
     for set_up in turn.view.profile.set_ups:
         action = set_up.action
-        is_worth_a_look = action.cost <= turn.unit.action_points and (
-            set_up.promise == UNTRIED
-            or turn.is_thorough
-            or _is_promising(turn, set_up, is_in_a_fight, has_paid)
-        )
+        if action.cost > turn.unit.action_points or (action.tags & CONTROL and action in declared):
+            continue
+        if set_up.promise == UNTRIED:
+            is_worth_a_look = turn.is_thorough or not (stands_its_ground and action.tags == MOVE)
+        else:
+            is_worth_a_look = turn.is_thorough or _is_promising(
+                turn, set_up, is_in_a_fight, has_paid
+            )
         if is_worth_a_look and turn.decision.is_usable(action):
             score = turn.score
             _weigh_set_up(turn, action)
@@ -59,6 +65,8 @@ def _weigh_set_up(turn: Turn, action: Action[Any]) -> None:
     for option in _ways_to_use(turn, action):
         forecast = turn.decision.forecast(option)
         worth = view.value(option, forecast, action.tags & ATTACK != 0)
+        if action.tags & CONTROL and view.coming:
+            worth *= view.chance_to_be_first(option)
         if action.tags & RECOVER:
             worth += _BACK_IN_THE_FIGHT * view.a_round
         if option.target == NOBODY and not action.tags & (MOVE | ATTACK):

@@ -127,7 +127,9 @@ class Contest(TargetedAction[Combatant]):
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         target = combatant_at(battle, option.target)
         if not self.can_reach(battle, unit, target):
-            battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
+            is_needed = target.is_fighting() and self.applies(battle, unit, target)
+            reason = "out_of_range" if is_needed else "no_need"
+            battle.record("lapse", unit.index, self.name, target.index, reason)
             return False
         battle.record_action(unit, option)
         helpers = self._enlist(battle, unit, target) if self.is_joint else _NOBODY_ELSE

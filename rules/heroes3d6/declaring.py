@@ -13,7 +13,7 @@ from affray.rules.heroes3d6.threat import best_threat, is_terrified
 from affray.sim.battle import Battle
 from affray.sim.decisions import Declaration, choose_action
 from affray.sim.events import Event
-from affray.sim.options import APPROACH, ATTACK, END_TURN, Forecast, Option
+from affray.sim.options import APPROACH, ATTACK, CONTROL, END_TURN, Forecast, Option
 from affray.sim.units import FLEEING, NOBODY
 
 
@@ -36,7 +36,8 @@ def declare(
         if option.action is END_TURN:
             break
         plan.append(option)
-        if coming is not None and option.action.tags & ATTACK and option.target != NOBODY:
+        is_on_a_foe = option.action.tags & (ATTACK | CONTROL) != 0 and option.target != NOBODY
+        if coming is not None and is_on_a_foe:
             coming.append(Declaration(ghost.clone(), option))
         ghost.action_points -= option.cost
         option.action.suppose(battle, ghost, option)

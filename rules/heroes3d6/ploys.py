@@ -128,15 +128,13 @@ class Diversion(Contest):
         ]
 
     def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
-        ranked = [
-            (
-                -round(totals(skill_roll(battle, foe, "awareness", 0)).mean(), 6),
-                battle.lot(foe.index, 0),
-                foe.index,
-            )
+        watchfulness = {
+            foe.index: round(totals(skill_roll(battle, foe, "awareness", 0)).mean(), 6)
             for foe in self._audience(battle, unit)
-        ]
-        return len(ranked) > 0 and min(ranked)[2] == target.index and not unit.has(DIVERTING)
+        }
+        if target.index not in watchfulness or unit.has(DIVERTING):
+            return False
+        return watchfulness[target.index] == max(watchfulness.values())
 
     def take_effect(self, battle: Battle, bout: Bout) -> None:
         afflict(battle, bout.actor, DIVERTING, 1)

@@ -96,11 +96,18 @@ def _ally_s_gain(battle: Battle, unit: Combatant) -> float:
     return max(0.0, best - worth_of_a_reaction(battle, unit)) / 2
 
 
+def _can_assist(battle: Battle, unit: Combatant) -> bool:
+    for ally in battle.units:
+        if ally.side == unit.side and ally.index != unit.index and ally.is_fighting():
+            return not unit.has(ASSISTING)
+    return False
+
+
 ASSIST: Final = Deed(
     "assist",
     SUPPORT,
     1,
-    lambda battle, unit: battle.fighting[unit.side] > 1 and not unit.has(ASSISTING),
+    _can_assist,
     lambda battle, unit: unit.set_stacks(ASSISTING, 1),
 )
 ASSIST.further_worth = _ally_s_gain

@@ -49,6 +49,10 @@ def resolve(battle: Battle, initiative: int) -> None:
         is_fleeing = actor.is_active() and len(actor.plan) > 0 and actor.plan[0].action is FLEE
         if not (actor.is_fighting() or is_fleeing):
             actor.plan = NO_PLAN
+    if battle.round == 1:
+        sides = [actor.side for actor in actors if actor.is_fighting() and actor.budget > 0]
+        if sides:
+            battle.note_acting(sides[0] if min(sides) == max(sides) else NOBODY)
     for actor in actors:
         if not is_first:  # before anything has happened, there is no reason to
             reconsider(battle, actor)

@@ -61,6 +61,7 @@ class RollHighOrDie(Rules):
 
 def take_turn(battle: Battle, fighter: Fighter) -> None:
     turn = battle.cause = battle.record("turn", fighter.index)
+    battle.note_acting(fighter.side)
     make_death_call_if_dying(battle, fighter)
     if fighter.is_active():
         signal(TURN_STARTS, battle, fighter)

@@ -112,6 +112,7 @@ def take_turn(battle: Battle, character: Character) -> None:
     turn = battle.cause = battle.record("turn", character.index)
     if battle.is_surprised(character):
         return
+    battle.note_acting(character.side)
     character.action_points = 1
     character.movement = A_MOVE
     signal(TURN_STARTS, battle, character)

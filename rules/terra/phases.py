@@ -107,6 +107,7 @@ class Terra(Rules):
 def _take_turn(battle: Battle, character: Character) -> None:
     """A move and an action. Declaring an attack ends the turn, so that it stays in range."""
     cause = battle.cause
+    battle.note_acting(character.side)
     signal(TURN_STARTS, battle, character)
     character.action_points = ACTIONS.of(battle, character, 1)
     character.movement = MOVEMENT.of(battle, character, A_MOVE)

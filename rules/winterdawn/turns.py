@@ -117,6 +117,7 @@ def _schedule(battle: Battle, warrior: Warrior, count: int, kind: int) -> None:
 
 def take_turn(battle: Battle, warrior: Warrior, is_fresh: bool = True) -> None:
     turn = battle.cause = battle.record("turn", warrior.index)
+    battle.note_acting(warrior.side)
     count = warrior.initiative
     if is_fresh:
         signal(TURN_STARTS, battle, warrior)

@@ -13,6 +13,7 @@ import affray
 from affray import rules
 from affray.agents.built_in import defaults
 from affray.cli import app
+from affray.results.figures import OF_A_BATTLE, OF_A_SIDE
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -25,6 +26,14 @@ def test_the_commands_and_the_query_on_their_output():
     for line in "".join(examples("commands.md", "sh")).splitlines():
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
     assert len(duckdb.connect().sql(examples("run-folder.md", "sql")[0]).fetchall()) == 8
+
+
+def test_the_studies_page():
+    for line in examples("studies.md", "sh")[0].splitlines():
+        assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
+    page = (DOCS / "studies.md").read_text("utf-8")
+    names = [*OF_A_BATTLE, *(f"SIDE.{name}" for name in OF_A_SIDE if name != "wins")]
+    assert [name for name in names if f"`{name}`" not in page] == []
 
 
 def test_the_python(capsys):
@@ -48,7 +57,7 @@ def test_the_scenario_and_the_map():
     assert "7 x 2 squares" in affray.check(scenario | board, overrides=places).heading
 
 
-@pytest.mark.parametrize("page", ["creatures.md", "encounters.md"])
+@pytest.mark.parametrize("page", ["creatures.md", "encounters.md", "studies.md"])
 def test_a_page_s_scenario_runs(page):
     (scenario,) = map(tomllib.loads, examples(page, "toml"))
     summary = affray.run(scenario, 5, seed=1, jobs=1).summary

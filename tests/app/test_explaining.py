@@ -8,9 +8,8 @@ from affray.cli import app
 
 @pytest.mark.parametrize("system", rules.NAMES)
 def test_explaining_changes_nothing_and_the_best_score_is_chosen(system):
-    run = affray.run(
-        f"{system}-arena", 1, seed=1, agents={"blue": "basic"}, overrides={"max_rounds": 2}
-    )
+    agents = {"red": "tactician", "blue": "basic"}
+    run = affray.run(f"{system}-arena", 1, seed=1, agents=agents, overrides={"max_rounds": 2})
     explained = affray.replay(run, explain=True)
     assert explained.events.equals(run.events)
     told = [line for line in explained.text.splitlines() if not line.startswith("    ?")]

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 import affray
-from affray.results.statistics import wilson
+from affray.results.intervals import wilson
 
 DUEL = Path(__file__).parents[1] / "fights" / "rhod-duel.toml"
 

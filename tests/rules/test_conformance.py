@@ -15,6 +15,7 @@ from any_system import (
     state,
     story,
 )
+from engines import IS_COMPILED, slow
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -22,7 +23,6 @@ from affray import rules
 from affray.agents.built_in import built_in
 from affray.scenarios.files import bundled_names
 from affray.scenarios.loading import load
-from affray.sim.batch import engine
 from affray.sim.decisions import ACTION, EFFECT, REACTION, FunctionAgent
 from affray.sim.dice import Dice, Key
 from affray.sim.endings import ONGOING
@@ -32,8 +32,6 @@ from affray.sim.placement import forget_hidden_foes
 from affray.sim.threats import work_out
 
 RANDOM = built_in("random")
-IS_COMPILED = engine() == "compiled"
-slow = pytest.mark.skipif(not IS_COMPILED, reason="it takes minutes unless compiled")
 every_system = pytest.mark.parametrize("system", rules.NAMES)
 every_board = pytest.mark.parametrize("kind", BOARDS)
 

@@ -1,0 +1,64 @@
+"""The command line. Each command calls a public function, imported only when it runs."""
+
+import gc
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import affray
+from affray.cli import commands, studies
+
+app = typer.Typer(
+    help="Odds for tabletop encounters, from thousands of simulated battles.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # importing Rich would double the time that --help takes
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for _command in (
+    commands.run,
+    commands.replay,
+    *(studies.sweep, studies.balance, studies.compare, studies.stress),
+    *(commands.tournament, commands.check, commands.new),
+):
+    app.command()(_command)
+app.command("list")(commands.list_bundled)
+app.command("rules")(commands.list_rules)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from affray.sim.batch import engine
+
+        print(f"affray {affray.__version__}, {engine()} engine")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_show_version,
+            is_eager=True,
+            help="Show the version, and whether the engine is compiled.",
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # No linear algebra is done, and a pool of threads for it slows the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Battles make very many short-lived objects, and almost no cycles.
+    gc.set_threshold(50_000)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    app(prog_name="affray")

@@ -1,0 +1,68 @@
+"""The flags that mean the same in every command, and reading their values."""
+
+from typing import Annotated
+
+import typer
+
+import affray
+
+Scenario = Annotated[
+    str, typer.Argument(metavar="SCENARIO", help="A scenario file, or a name from `affray list`.")
+]
+System = Annotated[str, typer.Argument(metavar="SYSTEM", help="A system from `affray list`.")]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="PATH=VALUE",
+        help="Change the scenario, e.g. sides.red.units.guard.count=3.",
+    ),
+]
+Agents = Annotated[
+    list[str] | None,
+    typer.Option("--agent", metavar="SIDE=AGENT", help="Who plays a side, or a SIDE.UNIT."),
+]
+Seed = Annotated[
+    int | None, typer.Option(help="The same seed gives the same battles. Drawn if not given.")
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", help="Processes to use. One for each core if not given."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")]
+Precision = Annotated[
+    float | None,
+    typer.Option(
+        metavar="POINTS",
+        help="Play until each side's interval is within so many percentage points.",
+    ),
+]
+Out = Annotated[
+    str | None,
+    typer.Option(metavar="DIR", help="The run folder. A new one under runs/ if not given."),
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier run in --out.")]
+Log = Annotated[
+    str,
+    typer.Option(metavar="summary|events", help="Keep the events of the first battles, or of all."),
+]
+
+
+def pairs(flag: str, form: str, written: list[str] | None) -> dict[str, str]:
+    found = {}
+    for text in written or ():
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise affray.InputError(f"{flag}: write {form}, not {text!r}")
+        found[name.strip()] = value
+    return found
+
+
+def read_agents(written: list[str] | None) -> dict[str, str]:
+    return pairs("--agent", "SIDE=AGENT", written)
+
+
+def read_overrides(written: list[str] | None, flag: str = "--set") -> dict[str, object]:
+    from affray.scenarios.overrides import parse_value
+
+    return {path: parse_value(text) for path, text in pairs(flag, "PATH=VALUE", written).items()}

@@ -1,0 +1,205 @@
+"""The commands that play many variants of a scenario."""
+
+from typing import Annotated
+
+import typer
+
+import affray
+from affray.cli.options import (
+    Agents,
+    AsJson,
+    Jobs,
+    Log,
+    Out,
+    Overrides,
+    Overwrite,
+    Precision,
+    Scenario,
+    Seed,
+    pairs,
+    read_agents,
+    read_overrides,
+)
+from affray.cli.output import UNFINISHED, reporting_errors, show_stored
+
+Vary = Annotated[
+    list[str],
+    typer.Option(metavar="PATH=VALUES", help="A path, and its values: 1..8, 0..1:0.25 or 1d6,1d8."),
+]
+Figure = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="What to judge by: SIDE, SIDE.wipe, rounds and so on."),
+]
+
+
+def sweep(
+    scenario: Scenario,
+    vary: Vary,
+    battles: Annotated[
+        int | None,
+        typer.Option("--battles", "-n", help="For each variant: 1,000, or what --precision takes."),
+    ] = None,
+    precision: Precision = None,
+    figure: Figure = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    overrides: Overrides = None,
+    agents: Agents = None,
+    log: Log = "summary",
+    as_json: AsJson = False,
+) -> None:
+    """Give the odds for every combination of some values."""
+    with reporting_errors(UNFINISHED):
+        result = affray.sweep(
+            scenario,
+            _read_vary(vary),
+            battles,
+            precision=precision,
+            figure=figure,
+            seed=seed,
+            jobs=jobs,
+            out=out,
+            overwrite=overwrite,
+            overrides=read_overrides(overrides),
+            agents=read_agents(agents),
+            log=log,
+            progress=True,
+        )
+    show_stored(result, as_json, "--variant 0")
+
+
+def balance(
+    scenario: Scenario,
+    vary: Vary,
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="FIGURE=VALUE", help="E.g. red=0.7. An even chance if not given."),
+    ] = None,
+    battles: Annotated[
+        int, typer.Option("--battles", "-n", help="For the answer; other values get fewer.")
+    ] = 500,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    overrides: Overrides = None,
+    agents: Agents = None,
+    log: Log = "summary",
+    as_json: AsJson = False,
+) -> None:
+    """Find the value that brings a win rate, or another figure, nearest a target."""
+    with reporting_errors(UNFINISHED):
+        result = affray.balance(
+            scenario,
+            _read_vary(vary),
+            None if target is None else _read_target(target),
+            battles,
+            seed=seed,
+            jobs=jobs,
+            out=out,
+            overwrite=overwrite,
+            overrides=read_overrides(overrides),
+            agents=read_agents(agents),
+            log=log,
+            progress=True,
+        )
+    show_stored(result, as_json, f"--variant {result.summary['variant']}")
+
+
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="A file, or a name from `affray list`.")],
+    b: Annotated[str | None, typer.Argument(metavar="[B]", help="Another. A if not given.")] = None,
+    overrides_a: Annotated[
+        list[str] | None, typer.Option("--set-a", metavar="PATH=VALUE", help="Change A alone.")
+    ] = None,
+    overrides_b: Annotated[
+        list[str] | None, typer.Option("--set-b", metavar="PATH=VALUE", help="Change B alone.")
+    ] = None,
+    battles: Annotated[
+        int | None,
+        typer.Option("--battles", "-n", help="For each: 5,000, or what --precision takes."),
+    ] = None,
+    precision: Precision = None,
+    figure: Figure = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    overrides: Overrides = None,
+    agents: Agents = None,
+    log: Log = "summary",
+    as_json: AsJson = False,
+) -> None:
+    """Play two scenarios, or two versions of one, and say whether they really differ."""
+    with reporting_errors(UNFINISHED):
+        result = affray.compare(
+            a,
+            b,
+            battles,
+            overrides_a=read_overrides(overrides_a, "--set-a"),
+            overrides_b=read_overrides(overrides_b, "--set-b"),
+            precision=precision,
+            figure=figure,
+            seed=seed,
+            jobs=jobs,
+            out=out,
+            overwrite=overwrite,
+            overrides=read_overrides(overrides),
+            agents=read_agents(agents),
+            log=log,
+            progress=True,
+        )
+    show_stored(result, as_json, "--variant 1")
+
+
+def stress(
+    scenario: Annotated[
+        str,
+        typer.Argument(
+            metavar="SCENARIO", help="A scenario, a bestiary file, or a system's name for its own."
+        ),
+    ],
+    creature: Annotated[str, typer.Option(metavar="NAME", help="The monster.")],
+    battles: Annotated[
+        int | None,
+        typer.Option("--battles", "-n", help="For each trial. By default, fewer for large fights."),
+    ] = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    overrides: Overrides = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take a monster through a gauntlet, and say how it breaks."""
+    with reporting_errors(UNFINISHED):
+        result = affray.stress(
+            scenario,
+            creature,
+            battles,
+            seed=seed,
+            jobs=jobs,
+            out=out,
+            overwrite=overwrite,
+            overrides=read_overrides(overrides),
+            progress=True,
+        )
+    show_stored(result, as_json, "--variant V --battle K")
+
+
+def _read_vary(written: list[str]) -> dict[str, str]:
+    vary = pairs("--vary", "PATH=VALUES", written)
+    if len(vary) < len(written):
+        raise affray.InputError("--vary: a path is given twice; list its values once, as in 1..3,8")
+    return vary
+
+
+def _read_target(written: str) -> dict[str, float]:
+    ((figure, text),) = pairs("--target", "FIGURE=VALUE, such as red=0.7", [written]).items()
+    try:
+        number = float(text.strip().removesuffix("%"))
+    except ValueError:
+        raise affray.InputError(f"--target: write a number such as 0.7, not {text!r}") from None
+    return {figure: number / 100 if "%" in text else number}

@@ -1,0 +1,91 @@
+"""What is kept of the battles of one cast: in `run.json`, and as its summary."""
+
+from __future__ import annotations
+
+import shlex
+import warnings
+from collections import Counter
+from collections.abc import Container, Iterable
+from pathlib import Path
+from typing import Any
+
+from affray import __version__
+from affray.casting import Cast
+from affray.results.expectations import judge
+from affray.results.statistics import Totals
+from affray.shards import PlayedShard
+from affray.sim.batch import engine
+from affray.sim.errors import AgentError, ScenarioWarning
+
+
+class Record:
+    def __init__(self, players: Cast, seed: int, logged: int) -> None:
+        self.players = players
+        self.seed = seed
+        self.logged = logged  # battles numbered below this keep their events
+        self.totals = Totals(players.scenario.encounters)
+        self.fired: Counter[tuple[str, int]] = Counter()
+
+    def add(self, played: PlayedShard) -> None:
+        self.totals.add(played.tallies, played.figures)
+        self.fired.update(played.fired)
+
+    def manifest(self, battles: int) -> dict[str, Any]:
+        """All that it takes to play one of them again."""
+        scenario = self.players.scenario
+        return {
+            "rules": {"name": scenario.system.name, "version": scenario.system.version},
+            "agents": self.players.records(),
+            "policies": {},
+            "seed": self.seed,
+            "battles": battles,
+            "logged_battles": min(self.logged, battles),
+            "source": scenario.name,
+            "scenario": self.players.document,
+        }
+
+    def idle_lines(self, fired_elsewhere: Container[tuple[str, int]] = ()) -> list[str]:
+        return [
+            f"{self.players.scenario.source}: tactics.{name}.lines.{number}: this line never fired"
+            for (name, number), times in sorted(self.fired.items())
+            if times == 0 and (name, number) not in fired_elsewhere
+        ]
+
+    def summary(self) -> dict[str, Any]:
+        players, scenario = self.players, self.players.scenario
+        fired: dict[str, list[int]] = {}
+        for (name, _), times in sorted(self.fired.items()):
+            fired.setdefault(name, []).append(times)
+        return {
+            "scenario": scenario.name,
+            "system": scenario.system.name,
+            "seed": self.seed,
+            "engine": engine(),
+            "agents": players.side_agents(),
+            "unit_agents": players.unit_agents(),
+            **self.totals.summarise(),
+            "expectations": [judge(each, self.totals) for each in scenario.file.expectations],
+            "lines_fired": fired,
+            "warnings": players.warnings() + self.idle_lines(),
+        }
+
+    def with_advice(self, error: AgentError, folder: Path, variant: int = 0) -> AgentError:
+        if any(record.get("passed") for record in self.players.records().values()):
+            which = f", variant={variant}" * (variant > 0)
+            advice = (
+                f"affray.replay({str(folder)!r}, {error.battle}{which}, agents=...), "
+                "with the same agents"
+            )
+        else:
+            flags = ["--variant", str(variant)] * (variant > 0) + ["--battle", str(error.battle)]
+            advice = shlex.join(["affray", "replay", str(folder), *flags])
+        return AgentError(f"{error}\nTo replay it: {advice}", error.battle)
+
+
+def stamp(kind: str, is_complete: bool) -> dict[str, Any]:
+    return {"kind": kind, "complete": is_complete, "affray": __version__, "engine": engine()}
+
+
+def warn(texts: Iterable[str]) -> None:
+    for text in dict.fromkeys(texts):
+        warnings.warn(text, ScenarioWarning, stacklevel=3)

@@ -1,0 +1,59 @@
+"""A finished run or study, opened from its folder."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from affray.results.display import Shown
+from affray.results.folder import VARIANTS, RunFolder
+from affray.sim.errors import InputError
+
+
+class Stored(Shown):
+    """The tables are read when first asked for."""
+
+    _kind = "run"
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self._store = RunFolder(self.folder.absolute())
+        manifest = self._store.read_manifest()
+        if not manifest.get("complete"):
+            raise InputError(
+                f"{folder}: this run was not finished, so it has no summary; repeat it"
+            )
+        if manifest.get("kind") != self._kind:
+            raise InputError(
+                f"{folder}: `affray {manifest.get('kind')}` wrote this, "
+                f"so it is not a {type(self).__name__}"
+            )
+        self.summary: dict[str, Any] = {**manifest["summary"], "folder": str(self.folder)}
+
+    @cached_property
+    def battles(self) -> pa.Table:
+        return self._store.read("battles")
+
+    @cached_property
+    def units(self) -> pa.Table:
+        return self._store.read("units")
+
+    @cached_property
+    def events(self) -> pa.Table:
+        return self._store.read("events")
+
+    def __fspath__(self) -> str:
+        return str(self._store.path)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.folder)!r})"
+
+
+class Study(Stored):
+    @cached_property
+    def variants(self) -> pa.Table:
+        return self._store.read(VARIANTS)

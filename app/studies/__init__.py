@@ -1,0 +1,1 @@
+"""Questions that take many variants of a scenario to answer."""

@@ -1,0 +1,128 @@
+"""What a study is asked: which paths take which values, and which figure matters."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from itertools import islice
+from typing import TypeAlias
+
+from affray.casting import AgentSource, Cast, cast
+from affray.results.figures import Figure, find_figure
+from affray.scenarios.loading import Scenario, ScenarioSource
+from affray.scenarios.overrides import parse_value, parts_of, split_list
+from affray.sim.errors import InputError
+from affray.studies.lab import as_text
+
+MOST_VALUES = 10_000
+_NUMBER = r"\s*([+-]?\d{1,15}(?:\.\d{1,15})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
+
+# For each path: any iterable of values, or text as `--vary` takes it.
+Vary: TypeAlias = Mapping[str, Iterable[object]]
+
+
+def values_of(path: str, given: Iterable[object]) -> list[object]:
+    try:
+        if isinstance(given, str):
+            given = (value for part in split_list(given) for value in _expand(part))
+        values = [plain(value) for value in islice(given, MOST_VALUES + 1)]
+    except (TypeError, ValueError) as error:
+        raise InputError(f"--vary {path}: {error}") from None
+    values = list({json.dumps(value): value for value in values}.values())
+    if not 1 <= len(values) <= MOST_VALUES:
+        raise InputError(f"--vary {path}: give from 1 to {MOST_VALUES:,} values")
+    return values
+
+
+def _expand(text: str) -> Iterable[object]:
+    found = _RANGE.fullmatch(text)
+    if found is None:
+        if not text or re.fullmatch(r"[^\"'\[{(]*\.\..*", text):
+            raise ValueError(f"cannot read {text!r}; write 1..8, 0..1:0.25 or 1d6,1d8")
+        return [parse_value(text)]
+    start, end, step = Decimal(found[1]), Decimal(found[2]), abs(Decimal(found[3] or 1))
+    is_whole = "." not in "".join(found.groups(""))
+    if step == 0 or not (is_whole or found[3]):
+        raise ValueError(f"give {text!r} a step above 0, as in 0..1:0.25")
+    steps = range(int(abs(end - start) // step) + 1)
+    way = 1 if end >= start else -1
+    return ((int if is_whole else float)(start + way * step * index) for index in steps)
+
+
+def plain(value: object) -> object:
+    """As a file would hold it: numpy's numbers as Python's, and tuples as lists."""
+
+    def simplify(unknown: object) -> object:
+        if not hasattr(unknown, "tolist"):
+            raise TypeError(f"a scenario cannot hold {unknown!r:.100}")
+        return unknown.tolist()
+
+    return json.loads(json.dumps(value, default=simplify))
+
+
+def plain_changes(changes: Mapping[str, object] | None) -> dict[str, object]:
+    try:
+        return {path: plain(value) for path, value in (changes or {}).items()}
+    except (TypeError, ValueError) as error:
+        raise InputError(f"--set: {error}") from None
+
+
+def short_names(paths: Iterable[str]) -> dict[str, str]:
+    """The end of each path, long enough to tell it from the others."""
+    parts = {path: parts_of(path) for path in paths}
+    for length in range(2, max(map(len, parts.values()), default=0)):
+        names = {path: ".".join(each[-length:]) for path, each in parts.items()}
+        if len(set(names.values())) == len(names) and not any(
+            name[:1].isdigit() for name in names.values()
+        ):
+            return names
+    return {path: path for path in parts}
+
+
+def label_of(changes: Mapping[str, object]) -> str:
+    names = short_names(changes)
+    return ", ".join(f"{names[path]} = {as_text(value)}" for path, value in changes.items())
+
+
+def cast_variant(
+    scenario: ScenarioSource,
+    overrides: Mapping[str, object] | None,
+    changes: Mapping[str, object],
+    agents: Mapping[str, AgentSource] | None,
+) -> Cast:
+    shared = {path: value for path, value in (overrides or {}).items() if path not in changes}
+    try:
+        return cast(scenario, shared | dict(changes), agents)
+    except InputError as error:
+        cast(scenario, overrides, agents)  # a mistake that is there anyway is not the variant's
+        raise InputError(f"with {label_of(changes)}: {error}") from None
+
+
+def figure_for(flag: str, text: str | None, scenarios: Iterable[Scenario]) -> Figure:
+    """One that all the scenarios have. By default, that the first one's party wins."""
+    first, *others = scenarios
+    sides = [side for side in first.sides if all(side in other.sides for other in others)]
+    if text is None and not sides:
+        raise InputError(f"{flag}: no side is in every variant; name them alike, or ask for rounds")
+    try:
+        return find_figure(text or (first.party if first.party in sides else sides[0]), sides)
+    except ValueError as error:
+        raise InputError(f"{flag}: {error}") from None
+
+
+def find_twins(casts: Mapping[str, Cast]) -> list[str]:
+    """A warning if variants, by label, differ in nothing that reaches the battle."""
+    seen: dict[str, str] = {}
+    for label, players in casts.items():
+        used = {slot.creature for each in players.scenario.encounters for slot in each.slots}
+        creatures = {name: players.document["creatures"][name] for name in used}
+        text = json.dumps(players.document | {"creatures": creatures}, sort_keys=True)
+        if seen.setdefault(text, label) != label:
+            return [
+                f"{seen[text]} and {label} give the same fight; "
+                "see that a unit uses what is changed, and that no --agent overrules it"
+            ]
+    return []

@@ -1,0 +1,1 @@
+"""`affray.stress`: a monster taken through a gauntlet."""

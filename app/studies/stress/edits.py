@@ -1,0 +1,119 @@
+"""The monster with one stat raised, or one weapon, trait or ability taken away."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from typing import Any, NamedTuple, TypeAlias
+
+from affray.casting import Document
+from affray.sim.notation import parse
+from affray.studies.lab import as_text
+from affray.studies.stress.gauntlet import Edit
+
+Path: TypeAlias = tuple[str | int, ...]
+_STEP = 0.2  # of a stat: one point of a large one would be lost in the noise
+_BONUS = re.compile(r"(.*?)\s*([+-]\s*\d+)?")
+_DIE = re.compile(r"(?i)(?<=d)\d+")
+
+
+class Part(NamedTuple):
+    """Its worth is the change that the edit makes, divided by `points`."""
+
+    kind: str  # stat, weapon, trait or ability
+    name: str
+    edit: Edit
+    points: int = -1
+
+
+def _matches(node: Any, pattern: list[str], path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    if not pattern:
+        yield path, node
+        return
+    children = (
+        enumerate(node)
+        if isinstance(node, list)
+        else node.items()
+        if isinstance(node, dict)
+        else ()
+    )
+    for key, child in children:
+        if pattern[0] in ("*", key):
+            yield from _matches(child, pattern[1:], (*path, key))
+
+
+def _with(creature: Document, path: Path, value: object) -> Document:
+    """None takes it out."""
+    edited = node = deepcopy(creature)
+    for key in path[:-1]:
+        node = node[key]  # type: ignore[index]
+    if value is None:
+        del node[path[-1]]  # type: ignore[arg-type]
+    else:
+        node[path[-1]] = value  # type: ignore[index]
+    return edited
+
+
+def _name_of(creature: Document, path: Path) -> str:
+    words, node = [], creature
+    for key in path:
+        node = node.get(key, {}) if isinstance(key, str) else node[key]  # type: ignore[index]
+        label = node.get("name", key) if isinstance(node, dict) else node
+        words.append(as_text(label) if isinstance(key, int) else key)
+    is_named = len(path) > 1 and isinstance(path[1], int) and words[1] != str(path[1])
+    return " ".join(words[is_named:])
+
+
+def _raised(value: int | str, least: int) -> Iterator[tuple[int | str, int]]:
+    """Ways to change it, with their points. Not every system takes a bonus, or a higher number."""
+    try:
+        formula = parse(value)
+        step = max(least, round(_STEP * (formula.lowest + formula.highest) / 2))
+    except ValueError:
+        step = least
+    for points in (step, -step, 1, -1):
+        if isinstance(value, int):
+            yield value + points, points
+        elif found := _BONUS.fullmatch(value):
+            bonus = int((found[2] or "0").replace(" ", "")) + points
+            yield (f"{found[1]}{bonus:+}" if bonus else found[1]), points
+            yield _DIE.sub(lambda die, points=points: str(int(die[0]) + points), value), points  # type: ignore[misc]
+
+
+def parts_of(
+    creature: Document, lore: Document, unwritten: dict[str, int], is_legal: Callable[[Edit], bool]
+) -> list[Part]:
+    """`unwritten` has the stats that take a default."""
+    parts = []
+    for pattern, least in lore["stats"].items():
+        for path, value in _matches(unwritten | creature, pattern.split(".")):
+            name = _name_of(creature, path)
+            ways = (
+                Part(
+                    "stat", name, Edit(f"{name} {value} to {to}", _with(creature, path, to)), points
+                )
+                for to, points in _raised(value, least)
+                if to != value
+            )
+            parts += (
+                [part] if (part := next((way for way in ways if is_legal(way.edit)), None)) else []
+            )
+    removals = [("ability", "abilities"), *[("weapon", "weapons")] * (len(creature["weapons"]) > 1)]
+    for kind, pattern in [*removals, *(("trait", pattern) for pattern in lore["traits"])]:
+        for path, value in _matches(creature, pattern.split(".")):
+            items = (
+                [(*path, index) for index in range(len(value))]
+                if isinstance(value, list)
+                else [path]
+            )
+            for item in items if value else ():
+                name = _name_of(creature, item)
+                edited = _with(creature, item, False if value is True else None)
+                if kind == "weapon" and edited.get("off_hand") not in [
+                    w["name"] for w in edited["weapons"][1:]
+                ]:
+                    edited.pop("off_hand", None)
+                edit = Edit(f"without the {kind} {name}", edited)
+                parts += [Part(kind, name, edit)] * is_legal(edit)
+    return parts

@@ -1,0 +1,193 @@
+"""Finding the monster and the party that it is to face, in whatever the user named."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from affray import rules
+from affray.agents.tactics import PICKS
+from affray.casting import Document, cast_loaded
+from affray.scenarios import loading
+from affray.scenarios.library import Library, bestiary
+from affray.scenarios.loading import Scenario, ScenarioSource, Written
+from affray.scenarios.problems import Problem, refuse
+from affray.sim.errors import InputError
+from affray.sim.schema import AnySystem, suggest
+
+LARGEST_PARTY = 20
+_LEFT_OUT = ("board", "sides", "party", "then", "expectations", "tactics", "name", "max_rounds")
+
+
+class Member(NamedTuple):
+    name: str
+    creature: str
+    shoots: bool = False
+    start: Document | None = None  # on the file's own board
+
+
+@dataclass(frozen=True)
+class Roster:
+    title: str
+    system: AnySystem
+    monster: str
+    members: list[Member]
+    party_name: str  # in a sentence
+    pools: Document  # what the party's side shares
+    document: Document  # the system, rulings and creatures, written out
+    stats: dict[str, int]  # the monster's, at their lowest, given or not
+    monster_side: Document  # its agent and pools, and where it starts on the file's own board
+    home: Document | None  # that board, if both start on it
+    warnings: list[str]
+
+
+def muster(scenario: ScenarioSource, monster: str, overrides: Mapping[str, object]) -> Roster:
+    is_system = (
+        isinstance(scenario, str) and scenario in rules.NAMES and not os.path.isfile(scenario)
+    )
+    name = str(scenario)
+    written = Written({"system": name}, None, name, name) if is_system else loading.read(scenario)
+    of_creatures = {key: value for key, value in overrides.items() if key.startswith("creatures.")}
+    document = deepcopy(written.document)
+    loading.apply(
+        document, {k: v for k, v in overrides.items() if k not in of_creatures}, written.source
+    )
+    written = written._replace(document=document)
+    system = loading.system_of(document, written.source)
+    known = Library(document, written.path, written.source).shelves["creatures"]
+    if not isinstance(monster, str) or monster not in known:
+        raise InputError(
+            f"--creature: {written.source} has no {monster!r}; {suggest(monster, known)}"
+        )
+    sides = document.get("sides", {})
+    if isinstance(sides, dict) and len(sides) > 1:
+        cast_loaded(loading.build(written, of_creatures), {})  # for its mistakes
+    try:
+        party, members = _find_party(document, monster)
+        monster_side = _find_monster(sides, monster, party, system)
+    except (AttributeError, KeyError, TypeError):
+        problem = Problem(
+            "sides", "write each side's units as `affray new` does, or leave them out"
+        )
+        raise refuse(written.source, [problem]) from None
+    if not 1 <= len(members) <= LARGEST_PARTY:
+        raise InputError(f"{written.source}: the party must have from 1 to {LARGEST_PARTY} members")
+    loaded = _load_all(written, [monster, *(each.creature for each in members)], of_creatures)
+    resolved = loaded.resolved()
+    members = _describe(members, loaded, monster, resolved["creatures"])
+    tactics, warnings = _portable_tactics(document, monster_side, written.source)
+    is_at_home = "start" in monster_side and "board" in document and members[0].start is not None
+    return Roster(
+        written.title,
+        system,
+        monster,
+        members,
+        "the party" if party or "party" in document else "the reference party",
+        _pools(sides[party], system) if party else {},
+        {key: resolved[key] for key in ("system", "rulings", "creatures")} | {"tactics": tactics},
+        {name: each.lowest for name, each in loaded.encounter.slots[0].blueprint.stats.items()},
+        monster_side,
+        document["board"] if is_at_home and len(sides) > 1 else None,
+        warnings + [f"{written.source}: {each}" for each in loaded.warnings if each.key != "board"],
+    )
+
+
+def _creature_of(entry: str, unit: Document) -> str:
+    return str(unit.get("creature", entry))
+
+
+def _start_of(unit: Document) -> Document:
+    """As a zone, which any number can start in."""
+    at = unit.get("at")
+    return {"zone": unit.get("zone") or ([at] if isinstance(at, str) else [at, at])}
+
+
+def _pools(side: Document, system: AnySystem) -> Document:
+    return {key: side[key] for key in system.side.model_fields if key in side}
+
+
+def _find_party(document: Document, monster: str) -> tuple[str | None, list[Member]]:
+    """The side named as the party, or the first without the monster, or a list of creatures."""
+    sides, named = document.get("sides", {}), document.get("party")
+    others = [
+        name
+        for name, side in sides.items()
+        if all(_creature_of(*each) != monster for each in side["units"].items())
+    ]
+    party = named if isinstance(named, str) else others[0] if others and named is None else None
+    if party is None:
+        listed = bestiary(document["system"])["party"] if named is None else named
+        return None, [Member(str(creature), str(creature)) for creature in listed]
+    return party, [
+        Member(entry, _creature_of(entry, unit), start=_start_of(unit))
+        for entry, unit in sides[party]["units"].items()
+        for _ in range(min(unit.get("count", 1), LARGEST_PARTY + 1))
+    ]
+
+
+def _find_monster(sides: Document, monster: str, party: str | None, system: AnySystem) -> Document:
+    for name, side in sides.items():
+        for entry, unit in side["units"].items():
+            if name != party and _creature_of(entry, unit) == monster:
+                agent = unit.get("agent", side.get("agent"))
+                found = {"start": _start_of(unit), **_pools(side, system)}
+                return found | ({"agent": agent} if agent else {})
+    return {}
+
+
+def _load_all(written: Written, creatures: list[str], overrides: Mapping[str, object]) -> Scenario:
+    """Each alone on a side, in the order first given."""
+    creatures = list(dict.fromkeys(creatures))
+    units = {name: {"at": [0, row]} for row, name in enumerate(creatures)}
+    board = {"kind": "grid", "size": [12, 2 * LARGEST_PARTY]}
+    sides = {
+        "all": {"units": units},
+        "other": {"units": {" foe": {"creature": creatures[0], "at": [11, 0]}}},
+    }
+    kept = {key: value for key, value in written.document.items() if key not in _LEFT_OUT}
+    return loading.build(
+        written._replace(document=kept | {"board": board, "sides": sides}), overrides
+    )
+
+
+def _describe(
+    members: list[Member], loaded: Scenario, monster: str, creatures: Document
+) -> list[Member]:
+    """With who can shoot. One of the monster's own kind becomes a copy, so as to stay as it is."""
+    players = cast_loaded(loaded, {})
+    battle = players.day(0, players.troupes())[0].begin(0, False)
+    reach = {
+        slot.creature: unit.reach()
+        for slot, unit in zip(loaded.encounter.slots, battle.units, strict=True)
+    }
+    longest_melee = 3
+    described = []
+    for member in members:
+        member = member._replace(shoots=reach[member.creature] > longest_melee)
+        if member.creature == monster:
+            creatures[f"party's {monster}"] = deepcopy(creatures[monster])
+            member = member._replace(creature=f"party's {monster}")
+        described.append(
+            member._replace(name=f"party's {monster}") if member.name == monster else member
+        )
+    return described
+
+
+def _portable_tactics(
+    document: Document, monster_side: Document, source: str
+) -> tuple[Document, list[str]]:
+    """The monster keeps its own, unless they are tied to the file's places or units."""
+    all_tactics: dict[str, Any] = document.get("tactics", {})
+    kept: Document = {}
+    name = monster_side.get("agent")
+    while name in all_tactics and name not in kept:
+        kept[name] = all_tactics[name]
+        name = kept[name].get("fallback")
+    lines = [line for tactics in kept.values() for line in tactics.get("lines", [])]
+    if all("at" not in line and line.get("target", "self") in PICKS for line in lines):
+        return kept, []
+    name = monster_side.pop("agent")
+    return {}, [f"{source}: tactics.{name} names places or units, so the gauntlet does not use it"]

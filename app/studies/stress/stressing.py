@@ -1,0 +1,92 @@
+"""`affray.stress`: the stages of the gauntlet, in order."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from typing import Any
+
+from affray.arguments import check_counts
+from affray.records import warn
+from affray.results.wording import listed
+from affray.scenarios.loading import ScenarioSource
+from affray.studies.lab import SAMPLED_BATTLES, Lab, Premises, open_lab
+from affray.studies.questions import plain_changes
+from affray.studies.stress import exploits, matching, swings, worth
+from affray.studies.stress.findings import Finding
+from affray.studies.stress.gauntlet import Gauntlet, Trial
+from affray.studies.stress.roster import muster
+from affray.studies.stress.verdict import Stress
+
+
+def stress(
+    scenario: ScenarioSource,
+    creature: str,
+    battles: int | None = None,
+    *,
+    seed: int | None = None,
+    jobs: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    overrides: Mapping[str, object] | None = None,
+    executor: Executor | None = None,
+    progress: bool = False,
+) -> Stress:
+    """Take a creature through a gauntlet against a scenario's party, or the reference party.
+
+    `scenario` may also be a bestiary file, or a system's name. `battles` is the size of a trial;
+    by default it suits the system and the fight. The other arguments are those of `run`.
+    """
+    checked, seed, jobs = check_counts(1 if battles is None else battles, seed, jobs)
+    roster = muster(scenario, creature, plain_changes(overrides))
+    gauntlet = Gauntlet(roster, None if battles is None else checked)
+    gauntlet.cast(Trial(1, len(roster.members)))  # for its mistakes
+    warn(roster.warnings)
+    premises = Premises(seed, jobs, out, overwrite, executor, progress, SAMPLED_BATTLES)
+    question = {"creature": creature, "battles": gauntlet.asked_battles}
+    with open_lab("stress", roster.title, question, premises) as lab:
+        lab.summary = _run_the_gauntlet(gauntlet, lab)
+    return Stress(lab.folder.path)
+
+
+def _run_the_gauntlet(gauntlet: Gauntlet, lab: Lab) -> dict[str, Any]:
+    gauntlet.lab = lab
+    roster = gauntlet.roster
+    even, match = lab.pursue(matching.find_even_fight(gauntlet), "1/6 an even fight")
+    conditions, of_conditions = lab.pursue(
+        matching.vary_conditions(gauntlet, even), "2/6 conditions"
+    )
+    swing, of_swings = lab.pursue(swings.measure_swings(gauntlet, even), "3/6 luck")
+    ploys, of_ploys = lab.pursue(exploits.find_exploits(gauntlet, even), "4/6 exploits")
+    parts = worth.find_parts(gauntlet, even)
+    worths, of_parts = lab.pursue(worth.weigh_parts(gauntlet, even, parts), "5/6 its parts")
+    unused = lab.pursue(worth.find_unused(gauntlet, even, parts), "5/6 its parts")
+    rulings, of_rulings = lab.pursue(worth.switch_rulings(gauntlet, even), "6/6 rulings")
+    findings = [
+        matching.describe_match(gauntlet, even, match),
+        *(*of_ploys, *of_swings, *unused, *of_conditions, *of_parts, *of_rulings),
+    ]
+    return {
+        "creature": roster.monster,
+        "system": roster.system.name,
+        "party": [member.name for member in gauntlet.members(len(roster.members))],
+        "verdict": _verdict(roster.monster, findings),
+        "is_sound": not any(finding.is_alarm for finding in findings),
+        "findings": [finding._asdict() for finding in findings],
+        "match": match,
+        "even_fight": even.terms() | {"variant": gauntlet.variant(even).number},
+        "conditions": conditions,
+        "worth": worths,
+        "swings": swing,
+        "exploits": ploys,
+        "rulings": rulings,
+        "warnings": roster.warnings,
+    }
+
+
+def _verdict(monster: str, findings: list[Finding]) -> str:
+    flaws = list(dict.fromkeys(finding.kind for finding in findings if finding.is_alarm))
+    if flaws:
+        return f"{monster} needs a look: {listed(flaws)}."
+    return f"{monster} looks sound: no exploit, useless ability or wild swing was found."

@@ -1,0 +1,148 @@
+"""A finished stress test, and how it reads."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from affray.results.display import table
+from affray.results.summary import heading
+from affray.results.wording import change, listed, plural, with_interval
+from affray.stored import Study
+from affray.studies.stress.matching import count_in_words
+from affray.studies.stress.swings import WORDS
+
+
+class Stress(Study):
+    """A finished stress test, opened from its folder."""
+
+    _kind = "stress"
+
+    def __rich__(self) -> RenderableType:
+        summary = self.summary
+        even = summary["even_fight"]
+        fight = f"{even['count']} of it against a party of {even['party_size']}"
+        sections = {
+            f"How the even fight ({fight}) moves": _conditions(summary),
+            "What its parts are worth, in points of its chance to win the even fight": _worth(
+                summary
+            ),
+            "How swingy the even fight is": _swings(summary["swings"]),
+            f"The party's tactics, against {summary['exploits']['count']} of it": _ploys(summary),
+            "Rulings, in points of the party's chance": _rulings(summary),
+        }
+        return Group(
+            heading(
+                f"{summary['creature']} against {listed(summary['party'])}",
+                summary,
+                plural(summary["battles"], "battle"),
+            ),
+            "",
+            Text(summary["verdict"], style="bold"),
+            "",
+            _findings(summary),
+            "",
+            Text("Those were confirmed on fresh dice. All that was tried, with 95% intervals:"),
+            *(
+                part
+                for title, drawn in sections.items()
+                for part in ("", Text(title, style="bold"), drawn)
+            ),
+        )
+
+
+def _findings(summary: Mapping[str, Any]) -> RenderableType:
+    drawn = Table.grid(padding=(0, 1))
+    drawn.add_column(no_wrap=True)
+    drawn.add_column(overflow="fold")
+    for each in summary["findings"]:
+        text = Text(each["text"])
+        text.append(f" [--variant {each['variant']} --battle {each['battle']}]", style="dim")
+        drawn.add_row(Text("!", style="bold red") if each["is_alarm"] else Text("-"), text)
+    return drawn
+
+
+def _conditions(summary: Mapping[str, Any]) -> Table:
+    return table(
+        ("", "it takes", "party wins", "change"),
+        (
+            (
+                row["condition"],
+                count_in_words(row["count"]),
+                with_interval(row["party_wins"]),
+                change(row["change"]),
+            )
+            for row in summary["conditions"]
+        ),
+        text_columns=1,
+    )
+
+
+def _moved(row: Mapping[str, Any], key: str) -> str:
+    return (
+        change(row[key])
+        if row["changes_battles"]
+        else f"none in {plural(row[key]['pairs'], 'battle')}"
+    )
+
+
+def _worth(summary: Mapping[str, Any]) -> Table:
+    rows = sorted(
+        summary["worth"],
+        key=lambda row: (row["kind"] != "stat", not row["changes_battles"], -row["worth"]["mean"]),
+    )
+    return table(
+        ("", "tried", "worth"),
+        (
+            (
+                f"a point of {row['name']}"
+                if row["kind"] == "stat"
+                else f"{row['kind']} {row['name']}",
+                row["edit"].removeprefix(row["name"]).strip() if row["kind"] == "stat" else "",
+                _moved(row, "worth"),
+            )
+            for row in rows
+        ),
+        text_columns=2,
+    )
+
+
+def _swings(swings: Mapping[str, Any]) -> Table:
+    rounds = swings["rounds"]
+    rows = [
+        (words, (change if name == "initiative" else with_interval)(swings[name]))
+        for name, words in WORDS.items()
+    ]
+    rows.append(
+        (
+            f"rounds ({rounds['p5']} to {rounds['p95']}, nine times in ten)",
+            with_interval(rounds, False),
+        )
+    )
+    return table(("", "found"), rows, text_columns=1)
+
+
+def _ploys(summary: Mapping[str, Any]) -> Table:
+    return table(
+        ("", "party wins", "change", "health left"),
+        (
+            (
+                row["ploy"],
+                with_interval(row["party_wins"]),
+                change(row["change"]),
+                with_interval(row["health"]),
+            )
+            for row in summary["exploits"]["ploys"]
+        ),
+        text_columns=1,
+    )
+
+
+def _rulings(summary: Mapping[str, Any]) -> Table:
+    return table(
+        ("", "change"), ((row["ruling"], _moved(row, "change")) for row in summary["rulings"]), 1
+    )

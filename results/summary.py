@@ -1,0 +1,145 @@
+"""A run's summary, as the terminal shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from affray.results.display import MOST_UNITS_SHOWN, table
+from affray.results.figures import find_figure
+from affray.results.wording import amount, chance, interval, percent, plural, with_interval
+
+
+def heading(title: str, summary: Mapping[str, Any], extent: str) -> Text:
+    text = Text(title, style="bold")
+    text.append(f": {extent}, seed {summary['seed']}, {summary['engine']} engine", style="not bold")
+    return text
+
+
+def summary_view(summary: Mapping[str, Any]) -> RenderableType:
+    outcomes = table(
+        ("Winner", "Agent", "Chance", "95% interval", "Battles"),
+        (
+            (
+                side,
+                _agents_of(summary, side),
+                percent(won["rate"]),
+                interval(won),
+                f"{won['count']:,}",
+            )
+            for side, won in summary["outcomes"].items()
+        ),
+        text_columns=2,
+    )
+    return Group(
+        heading(summary["scenario"], summary, plural(summary["battles"], "battle")),
+        "",
+        outcomes,
+        "",
+        Text(_course(summary)),
+        "",
+        _sides(summary["sides"]),
+        "",
+        _day(summary) if "encounters" in summary else _units(summary["units"]),
+        *(["", _expectations(summary)] if summary["expectations"] else []),
+    )
+
+
+def _agents_of(summary: Mapping[str, Any], side: str) -> str:
+    own = summary["unit_agents"].get(side, {})
+    lines = [summary["agents"].get(side, ""), *(f"{unit}: {name}" for unit, name in own.items())]
+    return "\n".join(lines)
+
+
+def _course(summary: Mapping[str, Any]) -> str:
+    rounds = summary["rounds"]
+    lines = [
+        f"Rounds: {with_interval(rounds, False)} on average; {rounds['p5']} to {rounds['p95']} "
+        f"nine times in ten, and {rounds['min']} to {rounds['max']} in all.",
+        f"Anyone falls: {with_interval(summary['anyone_falls'])}.",
+    ]
+    if summary["first_wins"]["rate"] is not None:
+        lines.append(f"The side that acts first wins: {with_interval(summary['first_wins'])}.")
+    others = [
+        f"{name.replace('_', ' ')} {count:,}"
+        for name, count in summary["ends"].items()
+        if count and name != "last_side_standing"
+    ]
+    if others:
+        lines.append(f"Ends other than a last side standing: {', '.join(others)}.")
+    return "\n".join(lines)
+
+
+def _sides(sides: Mapping[str, Any]) -> RenderableType:
+    columns = {
+        "falls": "Anyone falls",
+        "wipe": "Wiped out",
+        "rout": "Routed",
+        "health": "Health left",
+    }
+    return table(
+        ("Side", *columns.values()),
+        (
+            (side, *(with_interval(found[name]) for name in columns))
+            for side, found in sides.items()
+        ),
+        text_columns=1,
+    )
+
+
+def _day(summary: Mapping[str, Any]) -> RenderableType:
+    fights = summary["encounters"]
+    stops = table(
+        ("Fight", "Reached", "Stops the party"),
+        (
+            (fight["name"], with_interval(fight["reached"]), with_interval(fight["stops_party"]))
+            for fight in fights
+        ),
+        text_columns=1,
+    )
+    parts: list[RenderableType] = [stops]
+    for fight in fights:
+        if fight["battles"]:
+            party = [unit for unit in fight["units"] if unit["side"] == summary["party"]]
+            parts += ["", Text(f"{fight['name']}, of the times that it is reached:"), _units(party)]
+    return Group(*parts)
+
+
+def _units(units: Sequence[Mapping[str, Any]]) -> RenderableType:
+    shown = units[:MOST_UNITS_SHOWN]
+    rates = ["dies", "flees", *["joins"] * any(unit["joins"]["rate"] < 1 for unit in shown)]
+    drawn = table(
+        ("Side", "Unit", "Falls", "95% interval", *map(str.capitalize, rates), "Health left"),
+        (
+            (
+                unit["side"],
+                unit["unit"],
+                percent(unit["falls"]["rate"]),
+                interval(unit["falls"]),
+                *(chance(unit[rate]) for rate in rates),
+                f"{unit['health']:.0%}",
+            )
+            for unit in shown
+        ),
+        text_columns=2,
+    )
+    more = len(units) - len(shown)
+    return Group(drawn, Text(f"and {more} more units, listed by --json")) if more else drawn
+
+
+def _expectations(summary: Mapping[str, Any]) -> RenderableType:
+    rows = []
+    for each in summary["expectations"]:
+        figure = find_figure(each["figure"], list(summary["sides"]))
+        wanted = " and ".join(
+            f"{key.replace('_', ' ')} {amount(figure, each[key])}"
+            for key in ("at_least", "at_most")
+            if each[key] is not None
+        )
+        found = {**each, "rate" if figure.is_rate else "mean": each["value"]}
+        verdict = "MISSED" if each["verdict"] == "missed" else each["verdict"]
+        rows.append((figure.words, wanted, verdict, with_interval(found, figure.is_share)))
+    return table(("Expected", "", "Verdict", "Found"), rows, text_columns=3)

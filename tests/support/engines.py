@@ -1,0 +1,6 @@
+import pytest
+
+from affray.sim.batch import engine
+
+IS_COMPILED = engine() == "compiled"
+slow = pytest.mark.skipif(not IS_COMPILED, reason="it takes minutes unless compiled")
