@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from affray.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from affray.agents.own import Agent
     from affray.catalogue import Catalogue, list_bundled
@@ -21,7 +23,6 @@ if TYPE_CHECKING:
     from affray.templates import new
     from affray.tournaments import Tournament, tournament
 
-__version__ = "0.1.0"
 __all__ = [
     "Agent",
     "AgentError",

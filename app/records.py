@@ -9,13 +9,13 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
-from affray import __version__
 from affray.casting import Cast
 from affray.results.expectations import judge
 from affray.results.statistics import Totals
 from affray.shards import PlayedShard
 from affray.sim.batch import engine
 from affray.sim.errors import AgentError, ScenarioWarning
+from affray.version import __version__
 
 
 class Record:

@@ -39,7 +39,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_column
     for index, heading in enumerate(headings):
         is_text = index < text_columns
         drawn.add_column(
-            heading, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text
+            Text(heading),
+            justify="left" if is_text else "right",
+            overflow="fold",
+            no_wrap=not is_text,
         )
     for row in rows:
         drawn.add_row(*(Text(str(cell)) for cell in row))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import TypeAlias
@@ -73,13 +73,15 @@ def plain_changes(changes: Mapping[str, object] | None) -> dict[str, object]:
 def short_names(paths: Iterable[str]) -> dict[str, str]:
     """The end of each path, long enough to tell it from the others."""
     parts = {path: parts_of(path) for path in paths}
-    for length in range(2, max(map(len, parts.values()), default=0)):
-        names = {path: ".".join(each[-length:]) for path, each in parts.items()}
-        if len(set(names.values())) == len(names) and not any(
-            name[:1].isdigit() for name in names.values()
-        ):
-            return names
-    return {path: path for path in parts}
+
+    def shortest(own: Sequence[str]) -> str:
+        for length in range(2, len(own)):
+            end = own[-length:]
+            if not end[0].isdigit() and [each[-length:] for each in parts.values()].count(end) == 1:
+                return ".".join(end)
+        return ".".join(own)
+
+    return {path: shortest(own) for path, own in parts.items()}
 
 
 def label_of(changes: Mapping[str, object]) -> str:

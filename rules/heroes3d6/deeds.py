@@ -10,7 +10,7 @@ from affray.rules.heroes3d6.conditions import ENRAGED
 from affray.rules.heroes3d6.hooks import EXPOSED, FORESEEN_EXPOSURE, Foresight
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
-from affray.sim.events import Event, signal
+from affray.sim.events import REACTIONS, Event, signal
 from affray.sim.options import Action, Forecast, Option, Reaction, weigh_change
 from affray.sim.traits import Trait
 from affray.sim.units import NOBODY
@@ -19,6 +19,11 @@ from affray.sim.units import NOBODY
 def is_composed(unit: Combatant) -> bool:
     """The enraged only close in and go for the kill."""
     return not (unit.counters and unit.has(ENRAGED))
+
+
+def can_pay_an_rp(battle: Battle, unit: Combatant) -> bool:
+    """For a declared action, which may use one that is set aside."""
+    return unit.reaction_points > 0 and REACTIONS.of(battle, unit, 1 + len(unit.plan)) > 0
 
 
 @final

@@ -7,6 +7,7 @@ from typing import Any, Final, final
 from affray.rules.heroes3d6.combatant import RUN, WALK, Combatant, combatant_at, combatants
 from affray.rules.heroes3d6.conditions import ENRAGED, KNOCKED_DOWN
 from affray.rules.heroes3d6.cover import IN_COVER
+from affray.rules.heroes3d6.deeds import can_pay_an_rp
 from affray.rules.heroes3d6.durations import afflict
 from affray.rules.heroes3d6.hooks import EXPOSED, RISING, Roll
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
@@ -26,7 +27,7 @@ from affray.rules.heroes3d6.travel import (
 from affray.sim.battle import Battle
 from affray.sim.board import NO_COVER, OPEN, STEP
 from affray.sim.destinations import destinations
-from affray.sim.events import REACTIONS, signal
+from affray.sim.events import signal
 from affray.sim.options import (
     ANYWHERE,
     APPROACH,
@@ -58,9 +59,7 @@ class Travel(Action[Combatant]):
         self.perk = perk
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        if self.perk and not (
-            unit.knows(self.perk) and REACTIONS.of(battle, unit, unit.reaction_points) > 0
-        ):
+        if self.perk and not (unit.knows(self.perk) and can_pay_an_rp(battle, unit)):
             return False
         return not (unit.counters and unit.has(KNOCKED_DOWN))
 

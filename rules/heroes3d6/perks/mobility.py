@@ -16,7 +16,7 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.movement import Approach, Move
-from affray.rules.heroes3d6.perks.perk import Chapter, free_action
+from affray.rules.heroes3d6.perks.perk import Chapter, free_action, keeping_rp_for
 from affray.rules.heroes3d6.travel import forecast_journey, shape_journey
 from affray.sim.battle import Battle
 from affray.sim.events import Value
@@ -84,7 +84,7 @@ CHAPTER.active(
 )
 CHAPTER.passive("moving_target", 3, DEFENCE_ROLL.as_actor(_weave))
 CHAPTER.passive("nimble", 3, RUN_RANGE.as_actor(_sprint))
-CHAPTER.passive("quick_off_the_mark", 3).grants(
+CHAPTER.passive("quick_off_the_mark", 3, keeping_rp_for("quick_off_the_mark")).grants(
     lambda creature: [
         Approach(RUN, "quick_off_the_mark"),
         Move("quick_off_the_mark", MOVE, RUN, "quick_off_the_mark"),

@@ -14,7 +14,7 @@ from affray.rules.heroes3d6.stakes import foresee_twist
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.sim.battle import Battle
 from affray.sim.decisions import TARGET, choose
-from affray.sim.events import Event
+from affray.sim.events import REACTIONS, Event, Value
 from affray.sim.options import ATTACK, Action, Forecast, Option, best_forecast
 from affray.sim.traits import Handler, Trait
 from affray.sim.units import Unit
@@ -169,3 +169,15 @@ def free_action(
             take_for_free(battle, owner, actions, target)
 
     return offer
+
+
+def keeping_rp_for(name: str) -> Handler:
+    """No reaction may spend the RP that this action has been declared with."""
+
+    def set_aside(battle: Battle, owner: Combatant, points: Value) -> None:
+        declared = sum(
+            each.action.name == name or each.action.detail == name for each in owner.plan
+        )
+        points.amount = max(0, points.amount - declared)
+
+    return REACTIONS.as_actor(set_aside)

@@ -17,7 +17,7 @@ from affray.rules.heroes3d6.conditions import (
     zero,
 )
 from affray.rules.heroes3d6.damage import hurt
-from affray.rules.heroes3d6.deeds import Deed, Knack, with_condition
+from affray.rules.heroes3d6.deeds import Deed, Knack, can_pay_an_rp, with_condition
 from affray.rules.heroes3d6.durations import (
     SPENT_BY_ATTACKING,
     add_edge,
@@ -50,7 +50,7 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.perks.offence import is_in_proportion, is_ranged
-from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons, free_action
+from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons, free_action, keeping_rp_for
 from affray.rules.heroes3d6.ploys import DIRTY_TRICK, FEINT, FEINTING
 from affray.rules.heroes3d6.poisons import POISON_TAKES, foresee_poison, poison
 from affray.rules.heroes3d6.rolls import resist
@@ -62,7 +62,7 @@ from affray.rules.heroes3d6.weapon_handling import is_carried, load, wield
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.rules.heroes3d6.wrestling import DISARM, GRAPPLED
 from affray.sim.battle import Battle
-from affray.sim.events import REACTIONS, STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.traits import Handler, Trait
 from affray.sim.units import DOWN, Unit
@@ -164,9 +164,7 @@ def _with_an_rp(
         name,
         PREPARE,
         0,
-        lambda battle, unit: (
-            unit.knows(name) and REACTIONS.of(battle, unit, unit.reaction_points) > 0 and can(unit)
-        ),
+        lambda battle, unit: unit.knows(name) and can_pay_an_rp(battle, unit) and can(unit),
         pay,
     )
     deed.needs_composure = False
@@ -178,7 +176,9 @@ _HASTY_RELOAD = _with_an_rp(
     lambda unit: unit.count(unit.weapon.unloaded) > 0,
     lambda unit: load(unit, unit.weapon),
 )
-CHAPTER.active("desperate_mechanisms", 3).grants(lambda creature: [_HASTY_RELOAD])
+CHAPTER.active("desperate_mechanisms", 3, keeping_rp_for("desperate_mechanisms")).grants(
+    lambda creature: [_HASTY_RELOAD]
+)
 
 
 def _scheme(battle: Battle, owner: Combatant, damage: Roll) -> None:
@@ -399,7 +399,9 @@ def _quick_draw(weapon: Weapon) -> Deed:
     return deed
 
 
-CHAPTER.passive("quick_draw", 2).grants(lambda creature: map(_quick_draw, creature.weapons))
+CHAPTER.passive("quick_draw", 2, keeping_rp_for("quick_draw")).grants(
+    lambda creature: map(_quick_draw, creature.weapons)
+)
 CHAPTER.upgrade("deceptive_draw", 4, "quick_draw")
 
 

@@ -171,6 +171,15 @@ def test_quick_draw():
     assert (table["bob"].endurance, table["ann"].reaction_points) == (6, 0)
 
 
+def test_the_rp_for_a_quick_draw_is_set_aside():
+    def is_offered_a_reroll(*wishes):
+        table = versus(adept("quick_draw", weapons=[BOW, DAGGER]))
+        return is_attacked(table, blow(), *wishes).was_offered("ann", "desperate_effort")
+
+    assert is_offered_a_reroll()
+    assert not is_offered_a_reroll("quick_draw dagger")
+
+
 def test_deceptive_draw():
     table = versus(adept("quick_draw", "deceptive_draw", weapons=[BOW, DAGGER]))
     acts(table, blow(defence=-2, check=1), "quick_draw dagger", "attack dagger")

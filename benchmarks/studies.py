@@ -1,0 +1,108 @@
+"""Whether intervals keep their promise, and how long the studies take.
+
+usage: studies.py [--only coverage|search|balance|stress]
+Run it with the Python of a compiled install. It exits with 1 if a target is missed.
+"""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from speed import AFFRAY, measure
+
+import affray
+from affray.results.intervals import wilson
+
+DUEL = str(Path(__file__).parents[1] / "tests" / "fights" / "shroud-duel.toml")
+RED_WINS = 0.5853  # its reference odds, with `basic` on both sides
+SEEDS = 400
+BALANCE_SECONDS, STRESS_SECONDS = 15, 120
+BALANCED = {}
+# The weakest of a bestiary come in crowds, and its strongest fight longest.
+STRESSED = {
+    "heroes3d6": ("goblin", "troll"),
+    "rhod": ("goblin", "troll"),
+    "winterdawn": ("goblin", "troll"),
+    "shroud": ("cultist", "troll"),
+    "terra": ("scavenger", "troll"),
+}
+Verdicts = Iterator[tuple[bool, str]]
+
+
+def summary_of(study: Callable[..., Any], *arguments: Any, **keywords: Any) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        return dict(study(*arguments, out=folder, **keywords).summary)
+
+
+def covers(seed: int, extent: dict[str, float]) -> bool:
+    red = summary_of(affray.run, DUEL, seed=seed, jobs=1, **extent)["outcomes"]["red"]
+    return bool(red["low"] <= RED_WINS <= red["high"])
+
+
+def coverage() -> Verdicts:
+    extents: list[dict[str, float]] = [{"battles": 500}, {"precision": 4}]
+    with ProcessPoolExecutor() as pool:
+        for extent in extents:
+            found = wilson(sum(pool.map(covers, range(SEEDS), [extent] * SEEDS)), SEEDS)
+            yield (
+                found["low"] <= 0.95 <= found["high"],
+                f"{extent}: {found['rate']:.1%} of {SEEDS} intervals cover the reference odds",
+            )
+
+
+def search() -> Verdicts:
+    vary = {"creatures.ghoul.hp": "6..44:2"}
+    agreed, shares = 0, []
+    for seed in range(20):
+        swept = summary_of(affray.sweep, DUEL, vary, 500, seed=seed)
+        best = min(swept["variants"], key=lambda each: abs(each["outcomes"]["red"]["rate"] - 0.7))
+        found = summary_of(affray.balance, DUEL, vary, {"red": 0.7}, 500, seed=seed)
+        agreed += [found["value"]] == list(best["set"].values())
+        shares.append(found["battles"] / swept["battles"])
+    yield agreed >= 19, f"balance agrees with a sweep of 20 values for {agreed} of 20 seeds"
+    yield max(shares) <= 1 / 3, f"it plays at most {max(shares):.0%} of the sweep's battles"
+
+
+def seconds(*command: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return measure(AFFRAY, *command, "--seed", "1", "--jobs", "2", "--out", folder).seconds
+
+
+def balance() -> Verdicts:
+    for name, vary in BALANCED.items():
+        taken = seconds("balance", name, "--vary", vary)
+        yield (
+            taken < BALANCE_SECONDS,
+            f"balance {name} {vary}: {taken:.1f} s (under {BALANCE_SECONDS})",
+        )
+
+
+def stress() -> Verdicts:
+    for system, creatures in STRESSED.items():
+        for creature in creatures:
+            taken = seconds("stress", system, "--creature", creature)
+            yield (
+                taken < STRESS_SECONDS,
+                f"stress {system} {creature}: {taken:.0f} s (under {STRESS_SECONDS})",
+            )
+
+
+def main() -> int:
+    parts = {part.__name__: part for part in (coverage, search, balance, stress)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    has_missed = False
+    for name in [only] if only else parts:
+        for is_met, text in parts[name]():
+            print(f"{'met   ' if is_met else 'MISSED'} {text}", flush=True)
+            has_missed = has_missed or not is_met
+    return int(has_missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
