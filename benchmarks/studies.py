@@ -21,7 +21,14 @@ DUEL = str(Path(__file__).parents[1] / "tests" / "fights" / "shroud-duel.toml")
 RED_WINS = 0.5853  # its reference odds, with `basic` on both sides
 SEEDS = 400
 BALANCE_SECONDS, STRESS_SECONDS = 15, 120
-BALANCED = {}
+BALANCED = {
+    "heroes3d6-river-ford": "sides.raiders.units.raider.count=1..20",
+    "heroes3d6-gatehouse": "sides.garrison.units.goblin.count=1..20",
+    "rhod-toll-bridge": "sides.bandits.units.bandit.count=1..20",
+    "winterdawn-wolf-night": "sides.wild.units.west_wolf.count=1..20",
+    "shroud-undercroft": "sides.cult.units.cultist.count=1..20",
+    "terra-salt-road": "sides.band.units.raider.count=1..20",
+}
 # The weakest of a bestiary come in crowds, and its strongest fight longest.
 STRESSED = {
     "heroes3d6": ("goblin", "troll"),

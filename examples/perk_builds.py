@@ -51,6 +51,7 @@ def ordered(side, *lines):
 ARMOURED = {"build": {"toughness": 13, "might": 2}}
 SHOOTERS = armed(PISTOL, DAGGER)
 SWORDSMEN = {"foe": {"weapons": [SWORD]}}
+PAIRED = {"weapons": [SWORD, PISTOL], "off_hand": "pistol"}
 FAR = {"distance": 7}
 OPENING = "round <= 2"
 
@@ -59,15 +60,16 @@ CHANGES = [
     (
         SHOOTERS,
         "aimed_shot boom_headshot eagle_eye suppressing_fire arrow_to_the_knee "
-        "blind_side pistol_whip too_hot_to_handle",
+        "blind_side pistol_whip too_hot_to_handle the_old_one_two",
     ),
-    (armed(PISTOL | {"reload": 1}, DAGGER), "desperate_mechanisms the_old_one_two"),
+    (armed(PISTOL | {"reload": 1}, DAGGER), "desperate_mechanisms"),
     (
         {"build": {"weapons": [{"name": "unarmed"}], "toughness": 8}},
         "iron_hand meteor_kick take_down shatter_strike snake_fist third_eye turn_the_tables",
     ),
     (armed(MAUL), "brute_force"),
     (armed(SWORD, PISTOL), "quick_draw"),
+    (armed(SWORD, DAGGER), "deceptive_draw"),
     (armed(DAGGER), "always_carry_a_spare"),
     (ordered("without", "disarm"), "always_carry_a_spare"),
     (ordered("without", {"do": "grapple", "when": OPENING}), "turn_the_tables"),
@@ -84,6 +86,7 @@ CHANGES = [
     ({"foe": {"weapons": [PISTOL]}}, "nimble at_the_double favoured_environment"),
     ({"ground": {"terrain": "rough"}}, "favoured_environment elegance"),
     (ordered("with", {"do": "run", "when": "round == 2 and distance == 0"}), "acrobatic_movement"),
+    ({"build": PAIRED, "foe": {"weapons": [SWORD, DAGGER], "off_hand": "dagger"}}, "a_new_one_too"),
     ({"allies": 4}, "now_for_wrath virtuoso"),
     (skilled(coordination="untrained", sleight_of_hand="master"), "tricky_trip"),
     (skilled(deceive="untrained", perform="master"), "dramatic_arts"),
@@ -110,6 +113,8 @@ CHANGES = [
 
 # Actions that the tactician may never find worth their cost, and the order to take them anyway.
 DECLINED = {
+    "a_new_one_too": "the_old_one_two",
+    "iron_hand": "iron_hand",
     "hamstring": "hamstring",
     "shatter_strike": "shatter_strike",
     "at_the_double": "at_the_double",

@@ -92,6 +92,7 @@ def rank(names, battles, seed, pool):
             continue
         wins = under_orders(name, battles, seed, pool)
         print(f"The tactician never uses {name}. Ordering it to gains {in_points(wins)} points.")
+        faults += [f"{name} changes no battle"] * (wins["changed"] == 0)
         faults += [f"{name} pays, but is not used"] * (clear_side(wins, len(idle)) > 0)
     return faults
 

@@ -13,6 +13,7 @@ from affray.rules.heroes3d6.hooks import EXPOSED, RISING, Roll
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
 from affray.rules.heroes3d6.sizes import has_room
 from affray.rules.heroes3d6.strikes import range_of
+from affray.rules.heroes3d6.threat import worth_of_a_reaction
 from affray.rules.heroes3d6.travel import (
     arrive,
     cost_of,
@@ -86,7 +87,10 @@ class Travel(Action[Combatant]):
         arrive(ghost, option.route[-1], self.gait)
 
     def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        return forecast_journey(battle, shape_journey(battle, unit, self.gait, option.route))
+        forecast = forecast_journey(battle, shape_journey(battle, unit, self.gait, option.route))
+        if self.perk:
+            forecast.dealt -= worth_of_a_reaction(battle, unit) / max(1, unit.reaction_points)
+        return forecast
 
     def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
         forecast = self.forecast_way(battle, unit, option)

@@ -24,25 +24,29 @@ from affray.rules.heroes3d6.hooks import (
     BOUT_SHAPE,
     BOUT_WON,
     DEFENCE_ROLL,
+    FORESEEN_STRIKE,
     Attack,
     Bout,
+    Foresight,
     Roll,
 )
 from affray.rules.heroes3d6.perks.offence import is_in_proportion, one_check_only
 from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons
 from affray.rules.heroes3d6.rolls import conclude, log, oppose
 from affray.rules.heroes3d6.strikes import aim_roll, defence_roll
-from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, ON_HIT, inflicting
+from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.rules.heroes3d6.wrestling import DISARM, GRAPPLE, SHOVE, TRIP, displace, pushes
 from affray.sim.battle import Battle
 from affray.sim.board import OPEN, SOFT_COVER
 from affray.sim.decisions import EFFECT, TARGET, choose
-from affray.sim.options import ATTACK, DECLINE, Action, Option
+from affray.sim.options import ATTACK, DECLINE, Action, Option, weigh_change
 from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 CHAPTER = Chapter("6.6")
+
+_SHARE_LOST = 0.5  # of a round's attacks, by each of those who stood beside one that is tossed
 
 
 def _is_part_of_self(creature: Creature, weapon: Weapon) -> bool:
@@ -86,6 +90,21 @@ def _toss(battle: Battle, owner: Combatant, attack: Attack) -> None:
         send_flying(battle, owner, attack.target, 2, SOFT_COVER)
 
 
+def _foresee_tossing(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+    """It lands out of reach, so the blows that were to follow are lost."""
+    if not owner.is_not_dwarfed_by(strike.target):
+        return
+    forecast, ghost = strike.forecast, strike.target.clone()
+    chance = max(0.0, forecast.chance - forecast.finish)
+    ghost.set_stacks(KNOCKED_DOWN, 1)
+    for way in pushes(battle, strike.target)[:1]:
+        ghost.cell = way.route[-1]
+        for ally in battle.units:
+            if ally.side == owner.side and ally.is_fighting() and ally.cell == strike.target.cell:
+                forecast.dealt -= chance * _SHARE_LOST * battle.threat(ally, strike.target)
+    weigh_change(battle, owner.side, strike.target, ghost, chance, forecast)
+
+
 CHAPTER.active("iron_hand", 3).grants(
     for_weapons(
         "iron_hand",
@@ -93,7 +112,7 @@ CHAPTER.active("iron_hand", 3).grants(
         lambda creature, weapon: not weapon.is_shooting,
         ATTACK_SHAPE.as_actor(_pull_the_blow),
         ATTACK_ENDED.as_actor(_toss),
-        *inflicting([KNOCKED_DOWN], ON_HIT, 0, is_in_proportion),
+        FORESEEN_STRIKE.as_actor(_foresee_tossing),
     )
 )
 CHAPTER.upgrade("fist_of_steel", 3, "iron_hand")

@@ -20,7 +20,7 @@ from affray.rules.heroes3d6.perks.perk import Chapter, free_action, keeping_rp_f
 from affray.rules.heroes3d6.travel import forecast_journey, shape_journey
 from affray.sim.battle import Battle
 from affray.sim.events import Value
-from affray.sim.options import ATTACK, MOVE, Forecast
+from affray.sim.options import ANYWHERE, ATTACK, MOVE, Forecast
 
 CHAPTER = Chapter("6.9")
 
@@ -87,6 +87,6 @@ CHAPTER.passive("nimble", 3, RUN_RANGE.as_actor(_sprint))
 CHAPTER.passive("quick_off_the_mark", 3, keeping_rp_for("quick_off_the_mark")).grants(
     lambda creature: [
         Approach(RUN, "quick_off_the_mark"),
-        Move("quick_off_the_mark", MOVE, RUN, "quick_off_the_mark"),
+        Move("quick_off_the_mark", MOVE | ANYWHERE, RUN, "quick_off_the_mark"),
     ]
 )

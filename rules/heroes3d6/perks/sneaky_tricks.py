@@ -56,7 +56,7 @@ from affray.rules.heroes3d6.poisons import POISON_TAKES, foresee_poison, poison
 from affray.rules.heroes3d6.rolls import resist
 from affray.rules.heroes3d6.rounds import SEIZES_INITIATIVE
 from affray.rules.heroes3d6.stealth import sneak
-from affray.rules.heroes3d6.threat import best_threat
+from affray.rules.heroes3d6.threat import best_threat, worth_of_a_reaction
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
 from affray.rules.heroes3d6.weapon_handling import is_carried, load, wield
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
@@ -168,6 +168,9 @@ def _with_an_rp(
         pay,
     )
     deed.needs_composure = False
+    deed.further_worth = lambda battle, unit: (
+        -worth_of_a_reaction(battle, unit) / max(1, unit.reaction_points)
+    )
     return deed
 
 
