@@ -40,7 +40,7 @@ from affray.rules.heroes3d6.wrestling import DISARM, GRAPPLE, SHOVE, TRIP, displ
 from affray.sim.battle import Battle
 from affray.sim.board import OPEN, SOFT_COVER
 from affray.sim.decisions import EFFECT, TARGET, choose
-from affray.sim.options import ATTACK, DECLINE, Action, Option, weigh_change
+from affray.sim.options import ATTACK, DECLINE, Action, Option
 from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
@@ -94,15 +94,20 @@ def _foresee_tossing(battle: Battle, owner: Combatant, strike: Foresight) -> Non
     """It lands out of reach, so the blows that were to follow are lost."""
     if not owner.is_not_dwarfed_by(strike.target):
         return
-    forecast, ghost = strike.forecast, strike.target.clone()
+    forecast, target = strike.forecast, strike.target
     chance = max(0.0, forecast.chance - forecast.finish)
+    ghost = target.clone()
     ghost.set_stacks(KNOCKED_DOWN, 1)
-    for way in pushes(battle, strike.target)[:1]:
+    for way in pushes(battle, target)[:1]:
         ghost.cell = way.route[-1]
-        for ally in battle.units:
-            if ally.side == owner.side and ally.is_fighting() and ally.cell == strike.target.cell:
-                forecast.dealt -= chance * _SHARE_LOST * battle.threat(ally, strike.target)
-    weigh_change(battle, owner.side, strike.target, ghost, chance, forecast)
+    forecast.taken -= chance * (battle.threat(target, owner) - battle.threat(ghost, owner))
+    beside = [
+        ally
+        for ally in battle.units
+        if ally.side == owner.side and ally.index != owner.index and ally.cell == target.cell
+    ]
+    for ally in filter(Unit.is_fighting, [owner, *beside]):
+        forecast.dealt -= chance * _SHARE_LOST * battle.threat(ally, target)
 
 
 CHAPTER.active("iron_hand", 3).grants(
