@@ -115,6 +115,7 @@ CHANGES = [
 DECLINED = {
     "a_new_one_too": "the_old_one_two",
     "iron_hand": "iron_hand",
+    "fist_of_steel": "iron_hand",
     "hamstring": "hamstring",
     "shatter_strike": "shatter_strike",
     "at_the_double": "at_the_double",
