@@ -19,6 +19,7 @@ INTERPRETED = (
     "__init__.py",
     "built_in.py",
     "errors.py",
+    "files.py",
     "graphs.py",
     "models.py",
     "naming.py",

@@ -9,6 +9,7 @@ from typing import Any
 
 from affray.agents import own
 from affray.agents.built_in import DEFAULT, DESCRIPTIONS, built_in
+from affray.agents.learned.files import PolicyFile
 from affray.agents.scripted import Scripted
 from affray.agents.tactics import build_lines
 from affray.scenarios.models import Tactics
@@ -37,7 +38,7 @@ def _parse(name: str) -> tuple[str, dict[str, Any]]:
 
 
 class Troupe:
-    """The agents of one encounter, each made once. `objects` are users' own, by name."""
+    """The agents of one encounter, each made once. `objects` are users' own and policies."""
 
     def __init__(
         self, encounter: Encounter, tactics: Mapping[str, Tactics], objects: Mapping[str, object]
@@ -59,8 +60,13 @@ class Troupe:
         return self.agents[name]
 
     def _make(self, name: str, changes: Mapping[str, object], chain: tuple[str, ...]) -> Agent:
-        if name in self.objects:
-            return own.adapt(name, self.objects[name])
+        found = self.objects.get(name)
+        if isinstance(found, PolicyFile):
+            if changes:
+                raise ValueError("a trained policy has no settings")
+            return found.agent(name)
+        if found is not None:
+            return own.adapt(name, found)
         if name in self.tactics:
             tactics = self.tactics[name]
             fallback = tactics.fallback or DEFAULT

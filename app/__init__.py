@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from affray.agents.own import Agent
     from affray.catalogue import Catalogue, list_bundled
     from affray.checking import Check, check
+    from affray.environments.all_sides import env
+    from affray.environments.one_side import gym_env
+    from affray.features import FEATURES
     from affray.replaying import Replay, replay
     from affray.rulebook import Rulebook, list_rules
     from affray.running import Run, run
@@ -22,8 +25,11 @@ if TYPE_CHECKING:
     from affray.studies.sweeping import Sweep, sweep
     from affray.templates import new
     from affray.tournaments import Tournament, tournament
+    from affray.training.outcome import Training
+    from affray.training.trainer import train
 
 __all__ = [
+    "FEATURES",
     "Agent",
     "AgentError",
     "Balance",
@@ -41,9 +47,12 @@ __all__ = [
     "Stress",
     "Sweep",
     "Tournament",
+    "Training",
     "balance",
     "check",
     "compare",
+    "env",
+    "gym_env",
     "list_bundled",
     "list_rules",
     "new",
@@ -52,6 +61,7 @@ __all__ = [
     "stress",
     "sweep",
     "tournament",
+    "train",
 ]
 
 # Loaded on first use, so that `affray --help` need not wait for pyarrow.
@@ -84,6 +94,11 @@ _HOMES = {
     "sweep": "studies.sweeping",
     "Stress": "studies.stress.verdict",
     "stress": "studies.stress.stressing",
+    "FEATURES": "features",
+    "env": "environments.all_sides",
+    "gym_env": "environments.one_side",
+    "Training": "training.outcome",
+    "train": "training.trainer",
 }
 
 if not TYPE_CHECKING:

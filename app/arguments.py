@@ -43,11 +43,11 @@ def check_counts(battles: int, seed: int | None, jobs: int | None) -> tuple[int,
     )
 
 
-def check_log(log: str, sampled: int) -> int:
+def check_log(log: str, sampled: int, levels: Collection[str] = LOGS) -> int:
     """How many battles keep their events."""
-    if log not in LOGS:
-        raise InputError(f"--log: unknown level {log!r}; {suggest(log, LOGS)}")
-    return sampled if log == "summary" else MOST_BATTLES
+    if log not in levels:
+        raise InputError(f"--log: unknown level {log!r}; {suggest(log, levels)}")
+    return MOST_BATTLES if log == "events" else sampled
 
 
 class Extent(NamedTuple):

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import cloudpickle
 
 from affray.agents import own, tactics
 from affray.agents.built_in import DEFAULT, DESCRIPTIONS
+from affray.agents.learned.files import PolicyFile, is_policy_name
 from affray.agents.naming import Troupe
 from affray.results import expectations
 from affray.scenarios.loading import Scenario, ScenarioSource, load
@@ -21,7 +24,7 @@ from affray.sim.errors import InputError
 from affray.sim.schema import suggest
 from affray.sim.units import NOBODY
 
-# A name, or a user's own class or instance of one.
+# A name, a policy's path, or a user's own class or instance of one.
 AgentSource: TypeAlias = object
 Document: TypeAlias = dict[str, Any]
 
@@ -32,7 +35,7 @@ class Cast:
 
     scenario: Scenario
     document: Document  # resolved, and naming every side's agent
-    objects: bytes  # users' own agents by name, pickled
+    objects: bytes  # users' own agents and policies by name, pickled
 
     def troupes(self) -> list[Troupe]:
         """One for each encounter, with fresh copies of users' agents."""
@@ -84,9 +87,13 @@ class Cast:
         records: dict[str, Document] = {}
         for name in self.playing():
             records[name] = {"version": troupe.agent(name).version}
-            if name in troupe.objects:
+            if own.is_agent(troupe.objects.get(name)):
                 records[name] |= {"passed": True, "settings": own.settings_of(troupe.objects[name])}
         return records
+
+    def policies(self) -> dict[str, PolicyFile]:
+        objects = pickle.loads(self.objects)
+        return {name: each for name, each in objects.items() if isinstance(each, PolicyFile)}
 
     def units_a_battle(self) -> int:
         return sum(len(encounter.slots) for encounter in self.scenario.encounters)
@@ -112,9 +119,14 @@ def cast(
     return cast_loaded(load(source, overrides), agents or {})
 
 
-def cast_loaded(scenario: Scenario, agents: Mapping[str, AgentSource]) -> Cast:
+def cast_loaded(
+    scenario: Scenario,
+    agents: Mapping[str, AgentSource],
+    policies: Mapping[str, PolicyFile] | None = None,
+) -> Cast:
+    """`policies` stand in for the files of those names."""
     document = scenario.resolved()
-    objects: dict[str, object] = {}
+    objects: dict[str, object] = dict(policies or {})
     taken = [
         *DESCRIPTIONS,
         *scenario.file.tactics,
@@ -124,6 +136,7 @@ def cast_loaded(scenario: Scenario, agents: Mapping[str, AgentSource]) -> Cast:
     problems: list[Problem] = []
     _give_default_agents(scenario, document, chosen)
     keys = _assign(document, chosen, problems)
+    _read_policies(scenario, keys, objects)
     players = Cast(scenario, document, _pack(objects))
     problems += _find_mistakes(players, keys)
     problems += expectations.find_mistakes(scenario.file.expectations, scenario.sides)
@@ -132,10 +145,18 @@ def cast_loaded(scenario: Scenario, agents: Mapping[str, AgentSource]) -> Cast:
     return players
 
 
+def find_side(scenario: Scenario, side: str | None, flag: str) -> str:
+    """By default, the one that questions are about."""
+    if side is not None and side not in scenario.sides:
+        text = f"there is no side {side!r}; {suggest(str(side), scenario.sides)}"
+        raise refuse(scenario.source, [Problem(flag, text)])
+    return side or scenario.party
+
+
 def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -> str:
     """An object is added to `objects`, under a name that nothing else has."""
-    if isinstance(agent, str):
-        return agent
+    if isinstance(agent, str | os.PathLike):
+        return str(os.fspath(agent))
     if not own.is_agent(agent):
         raise InputError(
             f"agents: {agent!r:.100} has no `choose` method; give it one, or use a name"
@@ -153,6 +174,21 @@ def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -
         name = f"{own.name_of(agent)}#{copy}"
     objects[name] = agent
     return name
+
+
+def _read_policies(scenario: Scenario, keys: dict[str, str], objects: dict[str, object]) -> None:
+    """One that a file names is looked for beside that file first."""
+    tactics = scenario.file.tactics
+    fallbacks = {each.fallback: f"tactics.{name}.fallback" for name, each in tactics.items()}
+    for name, key in (fallbacks | keys).items():
+        if name is None or not is_policy_name(name) or name in objects or name in tactics:
+            continue
+        beside = Path(scenario.source).parent / name
+        is_beside = not key.startswith("--") and os.path.isfile(beside)
+        try:
+            objects[name] = PolicyFile.read(beside if is_beside else Path(name))
+        except ValueError as error:
+            raise refuse(scenario.source, [Problem(key, f"{name}: {error}")]) from None
 
 
 def _pack(objects: dict[str, object]) -> bytes:

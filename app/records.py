@@ -11,6 +11,7 @@ from typing import Any
 
 from affray.casting import Cast
 from affray.results.expectations import judge
+from affray.results.folder import RunFolder
 from affray.results.statistics import Totals
 from affray.shards import PlayedShard
 from affray.sim.batch import engine
@@ -36,13 +37,17 @@ class Record:
         return {
             "rules": {"name": scenario.system.name, "version": scenario.system.version},
             "agents": self.players.records(),
-            "policies": {},
+            "policies": {name: each.digest for name, each in self.players.policies().items()},
             "seed": self.seed,
             "battles": battles,
             "logged_battles": min(self.logged, battles),
             "source": scenario.name,
             "scenario": self.players.document,
         }
+
+    def keep_policies(self, folder: RunFolder) -> None:
+        for policy in self.players.policies().values():
+            folder.write_policy(policy.digest, policy.content)
 
     def idle_lines(self, fired_elsewhere: Container[tuple[str, int]] = ()) -> list[str]:
         return [

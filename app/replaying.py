@@ -13,13 +13,15 @@ import pyarrow.parquet as pq
 from rich.console import RenderableType
 from rich.text import Text
 
+from affray.agents.learned.files import PolicyFile
 from affray.arguments import whole_number
-from affray.casting import AgentSource, Cast, cast
+from affray.casting import AgentSource, Cast, cast_loaded
 from affray.results.display import Shown
 from affray.results.explanation import decisions_table, explain_decisions
 from affray.results.folder import MANIFEST, RunFolder, encode
 from affray.results.narration import narrate
 from affray.results.tables import tables
+from affray.scenarios.loading import load
 from affray.sim.batch import Batch, play_days
 from affray.sim.errors import AgentError, InputError
 
@@ -84,7 +86,13 @@ def _recast(
             f"{folder.path}: {', '.join(passed)} played as an object, which a run does not keep; "
             "call affray.replay with the same `agents`"
         )
-    return cast(manifest["scenario"], agents=agents)
+    policies = {}
+    for name, digest in manifest["policies"].items():
+        try:
+            policies[name] = PolicyFile.read(folder.policy_path(digest))
+        except ValueError as error:
+            raise InputError(f"{folder.policy_path(digest)}: the copy of {name}: {error}") from None
+    return cast_loaded(load(manifest["scenario"]), agents or {}, policies)
 
 
 def _play_again(

@@ -6,25 +6,34 @@ import os
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import closing
+from functools import cached_property
 
+import pyarrow as pa
 from rich.console import RenderableType
 
 from affray import shards
-from affray.arguments import Extent, check_counts, check_extent, check_log, progress_bar
+from affray.arguments import LOGS, Extent, check_counts, check_extent, check_log, progress_bar
 from affray.casting import AgentSource, cast
+from affray.features import FEATURES
 from affray.records import Record, stamp, warn
-from affray.results.folder import RunFolder
+from affray.results.folder import DECISIONS, RunFolder
 from affray.results.summary import summary_view
 from affray.scenarios.loading import ScenarioSource
-from affray.sim.errors import AgentError
-from affray.stored import Stored
+from affray.sim.errors import AgentError, InputError
+from affray.stored import Played
 
 USUAL_BATTLES = 10_000
 SAMPLED_BATTLES = 100
 
 
-class Run(Stored):
+class Run(Played):
     """A finished run, opened from its folder."""
+
+    @cached_property
+    def decisions(self) -> pa.Table:
+        if self._store.read_manifest()["log"] != DECISIONS:
+            raise InputError(f"{self.folder}: this run kept no decisions; add --log decisions")
+        return self._store.read(DECISIONS)
 
     def __rich__(self) -> RenderableType:
         return summary_view(self.summary)
@@ -55,15 +64,17 @@ def run(
     """
     extent = check_extent(battles, precision, USUAL_BATTLES)
     _, seed, jobs = check_counts(extent.most, seed, jobs)
-    logged = check_log(log, SAMPLED_BATTLES)
+    logged = check_log(log, SAMPLED_BATTLES, (*LOGS, DECISIONS))
     record = Record(cast(scenario, overrides, agents), seed, logged)
     warn(record.players.warnings())
     folder = RunFolder.create(out, record.players.scenario.name, overwrite)
-    asked = {"log": log, "precision": extent.precision}
+    asked: dict[str, object] = {"log": log, "precision": extent.precision}
+    asked |= {"features": FEATURES._asdict()} if log == DECISIONS else {}
     unfinished = stamp("run", False) | asked | record.manifest(extent.most)
     folder.write_manifest(unfinished)
+    record.keep_policies(folder)
     try:
-        _play(record, extent, folder, jobs, executor, progress)
+        _play(record, extent, folder, log == DECISIONS, jobs, executor, progress)
     except AgentError as error:
         folder.write_manifest(unfinished | {"failed_battle": error.battle})
         raise record.with_advice(error, folder.path) from error
@@ -80,13 +91,14 @@ def _play(
     record: Record,
     extent: Extent,
     folder: RunFolder,
+    keeps_decisions: bool,
     jobs: int,
     executor: Executor | None,
     progress: bool,
 ) -> None:
     if executor is None:
-        jobs = min(jobs, -(-extent.most // shards.shard_size(record.players)))
-    work = shards.split(record.players, record.seed, extent.most, record.logged)
+        jobs = min(jobs, -(-extent.most // shards.shard_size(record.players, keeps_decisions)))
+    work = shards.split(record.players, record.seed, extent.most, record.logged, keeps_decisions)
     with (
         progress_bar(extent.most, progress) as bar,
         shards.Crew(jobs, executor) as crew,

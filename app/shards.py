@@ -7,17 +7,19 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from typing import TypeVar
 
 from affray.agents.basic import Basic
 from affray.agents.scripted import Scripted
 from affray.casting import Cast, recast
+from affray.decision_log import decisions_table, transcribe
 from affray.results.figures import Figures, measure
-from affray.results.folder import encode
+from affray.results.folder import DECISIONS, encode
 from affray.results.statistics import Tally
 from affray.results.tables import tables
 from affray.sim.batch import play_days
@@ -28,9 +30,12 @@ MOST_UNITS_A_SHARD = 10_000
 # Slower play gets smaller shards, so that a short run still uses every core.
 _SLOWER_WITH_THOUGHT = 4
 _SLOWER_WITH_SEARCH = 200
+_LARGER_WITH_DECISIONS = 50
 _CASTS_KEPT = 8
 
 _worker = threading.local()
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Shard:
     logged_below: int = 0
     keeps_rows: bool = True
     variant: int = 0  # in a study, or the match in a tournament
+    keeps_decisions: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,34 +63,49 @@ class PlayedShard:
     fired: Counter[tuple[str, int]]  # how often each line of each tactics chose
 
 
-def shard_size(players: Cast) -> int:
+def shard_size(players: Cast, keeps_decisions: bool = False) -> int:
     """It depends on the cast alone, so that the files are the same for any number of jobs."""
     troupe = players.troupes()[0]
     agents = [troupe.agent(name) for name in players.playing()]
     size = min(MOST_BATTLES_A_SHARD, MOST_UNITS_A_SHARD // players.units_a_battle())
     if any(agent.forks for agent in agents):
         return max(1, size // _SLOWER_WITH_SEARCH)
+    if keeps_decisions:
+        return max(1, size // _LARGER_WITH_DECISIONS)
     are_quick = all(isinstance(agent, Basic) for agent in agents)
     return max(1, size if are_quick else size // _SLOWER_WITH_THOUGHT)
 
 
-def split(players: Cast, seed: int, battles: int, logged_below: int) -> Iterator[Shard]:
+def split(
+    players: Cast, seed: int, battles: int, logged_below: int, keeps_decisions: bool = False
+) -> Iterator[Shard]:
     scenario = json.dumps(players.document)
-    size = shard_size(players)
+    size = shard_size(players, keeps_decisions)
     for first in range(0, battles, size):
         count = min(size, battles - first)
-        yield Shard(scenario, players.objects, seed, first, count, logged_below)
+        yield Shard(
+            scenario,
+            players.objects,
+            seed,
+            first,
+            count,
+            logged_below,
+            keeps_decisions=keeps_decisions,
+        )
 
 
 def play(shard: Shard, players: Cast) -> PlayedShard:
     troupes = players.troupes()
     day = players.day(shard.seed, troupes)
+    transcripts = [transcribe(batch) for batch in day] if shard.keeps_decisions else []
     try:
         play_days(day, shard.first, shard.count, shard.logged_below)
     except AgentError as error:
         error.variant = shard.variant
         raise
     rows = tables(day, shard.variant) if shard.keeps_rows else {}
+    if transcripts:
+        rows[DECISIONS] = decisions_table(day, transcripts, shard.variant)
     fired: Counter[tuple[str, int]] = Counter()
     for troupe in troupes:
         for name, agent in troupe.agents.items():
@@ -97,10 +118,15 @@ def play(shard: Shard, players: Cast) -> PlayedShard:
 
 
 def play_in_worker(shard: Shard) -> PlayedShard:
+    return play(shard, worker_cast(shard.scenario, shard.objects))
+
+
+def worker_cast(scenario: str, objects: bytes) -> Cast:
     # Each thread keeps its own encounters, whose routers have scratch space.
     if not hasattr(_worker, "cast"):
         _worker.cast = lru_cache(_CASTS_KEPT)(_read_cast)
-    return play(shard, _worker.cast(shard.scenario, shard.objects))
+    players: Cast = _worker.cast(scenario, objects)
+    return players
 
 
 def _read_cast(scenario: str, objects: bytes) -> Cast:
@@ -150,6 +176,14 @@ class Crew:
             return
         for shard in shards:
             yield play(shard, self._cast(shard.scenario, shard.objects))
+
+    def start(self, task: Callable[[A], B], jobs: Iterable[A]) -> Callable[[], list[B]]:
+        """Any other work. What it returns waits for the results, in order."""
+        executor = self.executor or self._own
+        if executor is None:
+            return lambda: [task(job) for job in jobs]
+        futures = [executor.submit(task, job) for job in jobs]
+        return lambda: [future.result() for future in futures]
 
 
 def in_order(played: Iterable[PlayedShard]) -> Iterator[PlayedShard]:

@@ -34,6 +34,14 @@ class Stored(Shown):
             )
         self.summary: dict[str, Any] = {**manifest["summary"], "folder": str(self.folder)}
 
+    def __fspath__(self) -> str:
+        return str(self._store.path)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.folder)!r})"
+
+
+class Played(Stored):
     @cached_property
     def battles(self) -> pa.Table:
         return self._store.read("battles")
@@ -46,14 +54,8 @@ class Stored(Shown):
     def events(self) -> pa.Table:
         return self._store.read("events")
 
-    def __fspath__(self) -> str:
-        return str(self._store.path)
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({str(self.folder)!r})"
-
-
-class Study(Stored):
+class Study(Played):
     @cached_property
     def variants(self) -> pa.Table:
         return self._store.read(VARIANTS)

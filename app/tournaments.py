@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,7 +23,7 @@ from affray.results.display import Shown, table
 from affray.results.intervals import wilson
 from affray.results.ratings import bradley_terry
 from affray.results.wording import interval, percent
-from affray.scenarios.loading import Scenario, ScenarioSource, load
+from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.batch import engine
 from affray.sim.errors import AgentError, InputError
 
@@ -76,7 +75,7 @@ class Seating(NamedTuple):
 
 
 def tournament(
-    scenarios: ScenarioSource | Sequence[ScenarioSource],
+    scenarios: Scenarios,
     agents: Sequence[AgentSource],
     battles: int = 1000,
     *,
@@ -88,12 +87,8 @@ def tournament(
 ) -> Tournament:
     """Every pair of agents plays `battles` battles of each scenario, half of them in each seat."""
     battles, seed, jobs = check_counts(battles, seed, jobs)
-    is_one = isinstance(scenarios, str | os.PathLike | Mapping)
-    sources: Sequence[Any] = [scenarios] if is_one else scenarios  # type: ignore[assignment]
-    loaded = [load(source, overrides) for source in sources]
+    loaded = load_all(scenarios, overrides)
     names = _names(agents)
-    if not loaded:
-        raise InputError("name at least one scenario")
     if battles % 2:
         raise InputError(f"-n: both seats get half, so write an even number, not {battles}")
     pairs = list(combinations(range(len(names)), 2))

@@ -106,13 +106,14 @@ CHANGES = [
     (ordered("with", {"do": "taunt", "when": "round == 1"}), "stunning_epithet"),
     (ordered("with", {"do": "defensive_stance", "when": "round == 1"}), "set_to_defend"),
     (ordered("with", {"do": "anticipate", "when": "round == 1"}), "one_step_ahead"),
-    (ordered("with", {"do": "hide", "when": "round == 1"}), "now_you_see_me_now_you_dont"),
     (ordered("with", {"do": "throw", "when": "round == 1"}), "spontaneous_brawler"),
 ]
 
 
 # Actions that the tactician may never find worth their cost, and the order to take them anyway.
 DECLINED = {
+    "now_you_see_me_now_you_dont": "hide",
+    "guard_breaker": "guard_breaker",
     "a_new_one_too": "the_old_one_two",
     "iron_hand": "iron_hand",
     "fist_of_steel": "iron_hand",

@@ -20,6 +20,8 @@ from affray.sim.errors import InputError
 FORMAT_VERSION = 1
 DATASETS = ("battles", "units", "events")
 VARIANTS = "variants"  # a fourth dataset, in a study
+DECISIONS = "decisions"  # another, with `--log decisions`
+POLICIES = "policies"  # copies of those that played, named for their hashes
 MANIFEST = "run.json"
 DEFAULT_PARENT = "runs"
 
@@ -52,20 +54,28 @@ class RunFolder:
 
     def write_manifest(self, manifest: Mapping[str, Any]) -> None:
         text = json.dumps({"format": FORMAT_VERSION, **manifest}, indent=2, ensure_ascii=False)
-        self._write_whole(self.path / MANIFEST, f"{text}\n".encode())
+        self.write_whole(self.path / MANIFEST, f"{text}\n".encode())
 
     def write_shard(self, variant: int, first_battle: int, files: Mapping[str, bytes]) -> None:
         # Battles go last: a shard that has them has everything.
-        for dataset in reversed(DATASETS):
+        for dataset in reversed((*DATASETS, DECISIONS)):
             if dataset in files:
+                (self.path / dataset).mkdir(exist_ok=True)
                 name = f"part-{variant:05d}-{first_battle:010d}.parquet"
-                self._write_whole(self.path / dataset / name, files[dataset])
+                self.write_whole(self.path / dataset / name, files[dataset])
 
     def write_variants(self, variants: pa.Table) -> None:
         (self.path / VARIANTS).mkdir(exist_ok=True)
-        self._write_whole(self.path / VARIANTS / f"part-{0:05d}-{0:010d}.parquet", encode(variants))
+        self.write_whole(self.path / VARIANTS / f"part-{0:05d}-{0:010d}.parquet", encode(variants))
 
-    def _write_whole(self, path: Path, content: bytes) -> None:
+    def write_policy(self, digest: str, content: bytes) -> None:
+        (self.path / POLICIES).mkdir(exist_ok=True)
+        self.write_whole(self.policy_path(digest), content)
+
+    def policy_path(self, digest: str) -> Path:
+        return self.path / POLICIES / f"{Path(digest).name}.npz"
+
+    def write_whole(self, path: Path, content: bytes) -> None:
         # Outside the datasets, where no reader looks.
         partial = self.path / ".partial"
         partial.write_bytes(content)
@@ -140,9 +150,15 @@ def _claim(path: Path, overwrite: bool) -> Path:
         raise InputError(
             f"{path}: this folder holds an earlier run; choose another --out, or add --overwrite"
         )
-    for dataset in (*DATASETS, *[VARIANTS] * (VARIANTS in RunFolder(path).read_manifest())):
+    earlier = RunFolder(path)
+    manifest = earlier.read_manifest()
+    optional = {VARIANTS: VARIANTS in manifest, DECISIONS: manifest.get("log") == DECISIONS}
+    for dataset in (*DATASETS, *(name for name, is_ours in optional.items() if is_ours)):
         if (path / dataset).exists():
             shutil.rmtree(path / dataset)
+    for record in manifest.get(VARIANTS, [manifest]):
+        for digest in record.get(POLICIES, {}).values():
+            earlier.policy_path(digest).unlink(missing_ok=True)
     return path
 
 

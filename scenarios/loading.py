@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
@@ -20,10 +20,12 @@ from affray.scenarios.models import ScenarioFile, Side
 from affray.scenarios.overrides import override, parts_of
 from affray.scenarios.problems import Problem, explain, refuse
 from affray.sim.encounter import Encounter
+from affray.sim.errors import InputError
 from affray.sim.schema import AnySystem, Model, suggest
 
 # A path, a bundled name, or what a file would hold.
 ScenarioSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+Scenarios: TypeAlias = ScenarioSource | Sequence[ScenarioSource]
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,14 @@ def read(scenario: ScenarioSource) -> Written:
 
 def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None) -> Scenario:
     return build(read(scenario), overrides)
+
+
+def load_all(scenarios: Scenarios, overrides: Mapping[str, object] | None = None) -> list[Scenario]:
+    is_one = isinstance(scenarios, str | os.PathLike | Mapping)
+    sources: Sequence[Any] = [scenarios] if is_one else scenarios  # type: ignore[assignment]
+    if not (isinstance(sources, Sequence) and sources):
+        raise InputError("name at least one scenario")
+    return [load(source, overrides) for source in sources]
 
 
 def build(written: Written, overrides: Mapping[str, object] | None = None) -> Scenario:

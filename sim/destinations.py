@@ -52,21 +52,7 @@ def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -
         if other.side != unit.side and other.is_fighting()
     ]
     foe = _nearest(battle, unit, foes)
-    best_cells = [unit.cell] * len(_REASONS)
-    best_merits = _merits(battle, unit, unit.cell, foe, foes)
-    for cell in cells:
-        merits = _merits(battle, unit, cell, foe, foes)
-        for reason in range(len(merits)):
-            if merits[reason] < best_merits[reason]:
-                continue
-            held = best_cells[reason]
-            if merits[reason] > best_merits[reason] or (
-                held != unit.cell
-                and router.spent(cell) == router.spent(held)
-                and battle.lot(unit.index, cell) < battle.lot(unit.index, held)
-            ):
-                best_cells[reason] = cell
-                best_merits[reason] = merits[reason]
+    best_cells = _best_cells(battle, unit, cells, foe, foes)
     found: list[Destination] = []
     for reason, cell in enumerate(best_cells):
         if cell != unit.cell and cell not in best_cells[:reason]:
@@ -74,36 +60,68 @@ def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -
     return found
 
 
-def _merits(battle: Battle, unit: Unit, cell: int, foe: int, foes: list[int]) -> vec[i64]:
-    """How well a cell serves each reason. `foe` is the one of `foes` that is now nearest."""
-    board = battle.board
-    ground = board.ground(cell)
-    harmful = ground.airless or ground.light == BLINDING or ground.terrain == DANGEROUS
-    gap = UNREACHABLE
-    reach = unit.reach()
-    has_a_shot = False
-    for other in foes:
-        distance = board.distance(cell, other)
-        gap = min(gap, distance)
-        has_a_shot = has_a_shot or (distance <= reach and board.sees(cell, other))
-    to_goal = UNREACHABLE
-    for objective in battle.encounter.objectives:
-        if objective.side == unit.side:
-            to_goal = min(to_goal, objective.distance(battle, cell))
-    cover = board.cover_from(foe, cell)
-    return vec[i64](
-        [
-            -board.distance(cell, foe),
-            gap,
-            gap if has_a_shot else -1,
-            cover,
-            0 if board.sees(foe, cell) else 1,
-            ground.height,
-            -min(ground.light, FULL_LIGHT),
-            0 if harmful else 1,
-            -to_goal,
-        ]
-    )
+def _best_cells(
+    battle: Battle, unit: Unit, cells: list[int], foe: int, foes: list[int]
+) -> list[int]:
+    """By reason. The unit's own cell stands for none."""
+    router = battle.router
+    scout = _Scout(battle, unit, foe, foes)
+    scout.judge(unit.cell)
+    best_cells = [unit.cell] * len(_REASONS)
+    best_merits = scout.merits[:]
+    best_costs = vec[i64]([-1] * len(_REASONS))
+    merits = scout.merits
+    for cell in cells:
+        scout.judge(cell)
+        spent: i64 = router.spent(cell)
+        for reason in range(len(merits)):
+            merit = merits[reason]
+            if merit > best_merits[reason] or (
+                merit == best_merits[reason]
+                and spent == best_costs[reason]
+                and battle.lot(unit.index, cell) < battle.lot(unit.index, best_cells[reason])
+            ):
+                best_cells[reason] = cell
+                best_merits[reason] = merit
+                best_costs[reason] = spent
+    return best_cells
+
+
+@final
+class _Scout:
+    """Judges how well cells serve each reason. `foe` is the one of `foes` that is now nearest."""
+
+    def __init__(self, battle: Battle, unit: Unit, foe: int, foes: list[int]) -> None:
+        self.battle = battle
+        self.foe = foe
+        self.foes = vec[i64](foes)
+        self.reach: i64 = unit.reach()
+        self.goals = [each for each in battle.encounter.objectives if each.side == unit.side]
+        self.merits = vec[i64]([0] * len(_REASONS))
+
+    def judge(self, cell: int) -> None:
+        board = self.battle.board
+        ground = board.ground(cell)
+        harmful = ground.airless or ground.light == BLINDING or ground.terrain == DANGEROUS
+        gap: i64 = UNREACHABLE
+        has_a_shot = False
+        for other in self.foes:
+            distance: i64 = board.distance(cell, other)
+            gap = distance if distance < gap else gap
+            has_a_shot = has_a_shot or (distance <= self.reach and board.sees(cell, other))
+        to_goal = UNREACHABLE
+        for objective in self.goals:
+            to_goal = min(to_goal, objective.distance(self.battle, cell))
+        merits = self.merits
+        merits[0] = -i64(board.distance(cell, self.foe))
+        merits[1] = gap
+        merits[2] = gap if has_a_shot else -1
+        merits[3] = board.cover_from(self.foe, cell)
+        merits[4] = 0 if board.sees(self.foe, cell) else 1
+        merits[5] = ground.height
+        merits[6] = -i64(min(ground.light, FULL_LIGHT))
+        merits[7] = 0 if harmful else 1
+        merits[8] = -i64(to_goal)
 
 
 def _nearest(battle: Battle, unit: Unit, cells: list[int]) -> int:

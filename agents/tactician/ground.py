@@ -71,14 +71,14 @@ class Ground:
             self.caution *= _PANIC
             self.eagerness = 0.0
         self.goals = goals_of(battle, unit)
-        self.exposure = self._exposure(unit)
+        self.exposure = self.exposure_of(unit)
         self.here = self._worth(unit, self.exposure)
 
     def gain(self, ghost: Unit, headway: int) -> float:
         """Over staying, for a clone that has come so many steps nearer to a fight."""
-        return self._worth(ghost, self._exposure(ghost)) - self.here + self.eagerness * headway
+        return self._worth(ghost, self.exposure_of(ghost)) - self.here + self.eagerness * headway
 
-    def _exposure(self, unit: Unit) -> float:
+    def exposure_of(self, unit: Unit) -> float:
         """A foe strikes whoever is best worth it, so not all its threat is this unit's doing."""
         view = self.view
         exposure = 0.0
@@ -99,16 +99,19 @@ class Ground:
                 danger.elsewhere = max(danger.elsewhere, self.view.price(ally) * threat)
         return min(most, danger.elsewhere)
 
+    def prospect_of(self, unit: Unit) -> float:
+        """What its next round of attacks would be worth, from where it stands."""
+        prospect = 0.0
+        for danger in self.dangers:
+            threat = self.view.battle.threat(unit, danger.foe)
+            prospect = max(prospect, danger.price * min(danger.power, threat))
+        return prospect
+
     def _worth(self, unit: Unit, exposure: float) -> float:
         view = self.view
         battle = view.battle
         weights = view.weights
-        prospect = 0.0
-        for danger in self.dangers:
-            prospect = max(
-                prospect, danger.price * min(danger.power, battle.threat(unit, danger.foe))
-            )
-        worth = weights.foresight * prospect - self.caution * exposure
+        worth = weights.foresight * self.prospect_of(unit) - self.caution * exposure
         worth -= weights.guard * view.own_price * battle.rules.attrition(battle, unit)
         if weights.cohesion > 0.0 and self.allies:
             gap = UNREACHABLE

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import affray
-from affray.cli import commands, studies
+from affray.cli import commands, studies, training
 
 app = typer.Typer(
     help="Odds for tabletop encounters, from thousands of simulated battles.",
@@ -23,7 +23,7 @@ for _command in (
     commands.run,
     commands.replay,
     *(studies.sweep, studies.balance, studies.compare, studies.stress),
-    *(commands.tournament, commands.check, commands.new),
+    *(commands.tournament, training.train, commands.check, commands.new),
 ):
     app.command()(_command)
 app.command("list")(commands.list_bundled)
@@ -54,7 +54,7 @@ def _options(
 
 
 def main() -> None:
-    # No linear algebra is done, and a pool of threads for it slows the start.
+    # The cores are for battles, and a pool of threads for linear algebra slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Battles make very many short-lived objects, and almost no cycles.
     gc.set_threshold(50_000)

@@ -10,12 +10,12 @@ from affray.cli.options import (
     Agents,
     AsJson,
     Jobs,
-    Log,
     Out,
     Overrides,
     Overwrite,
     Precision,
     Scenario,
+    Scenarios,
     Seed,
     System,
     read_agents,
@@ -44,7 +44,13 @@ def run(
     overwrite: Overwrite = False,
     overrides: Overrides = None,
     agents: Agents = None,
-    log: Log = "summary",
+    log: Annotated[
+        str,
+        typer.Option(
+            metavar="summary|events|decisions",
+            help="Keep the events of the first battles, or of all; or add every decision.",
+        ),
+    ] = "summary",
     as_json: AsJson = False,
 ) -> None:
     """Play many battles, print the odds, and keep them as Parquet."""
@@ -70,9 +76,7 @@ def run(
 
 
 def tournament(
-    scenarios: Annotated[
-        list[str], typer.Argument(metavar="SCENARIO...", help="Files, or names from `affray list`.")
-    ],
+    scenarios: Scenarios,
     agents: Annotated[str, typer.Option(metavar="A,B", help="Two or more agents.")],
     battles: Annotated[
         int, typer.Option("--battles", "-n", help="For each pair of agents in each scenario.")

@@ -9,6 +9,9 @@ import affray
 Scenario = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A scenario file, or a name from `affray list`.")
 ]
+Scenarios = Annotated[
+    list[str], typer.Argument(metavar="SCENARIO...", help="Files, or names from `affray list`.")
+]
 System = Annotated[str, typer.Argument(metavar="SYSTEM", help="A system from `affray list`.")]
 Overrides = Annotated[
     list[str] | None,

@@ -175,6 +175,7 @@ class Lab:
             len(self.variants), label, changes, players, seed, max(logged, self.logged)
         )
         self.variants.append(variant)
+        variant.keep_policies(self.folder)
         return variant
 
     def pursue(self, inquiry: Inquiry[T], stage: str = "") -> T:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from itertools import islice
 from typing import TypeAlias
@@ -74,7 +74,7 @@ def short_names(paths: Iterable[str]) -> dict[str, str]:
     """The end of each path, long enough to tell it from the others."""
     parts = {path: parts_of(path) for path in paths}
 
-    def shortest(own: Sequence[str]) -> str:
+    def shortest(own: list[str]) -> str:
         for length in range(2, len(own)):
             end = own[-length:]
             if not end[0].isdigit() and [each[-length:] for each in parts.values()].count(end) == 1:

@@ -25,6 +25,9 @@ from affray.sim.options import weigh_change
 from affray.sim.traits import Handler, Trait
 
 # When an attack brings a condition with it.
+# Of a condition that lasts one round: most blows are already declared, and on other foes.
+_USED_IN_TIME: Final = 0.5
+
 ON_HIT: Final = 0
 ON_PENETRATING_HIT: Final = 1
 ON_DAMAGE: Final = 2
@@ -104,7 +107,7 @@ def inflicting(
         ghost = strike.target.clone()
         for condition in conditions:
             ghost.set_stacks(condition, max(1, ghost.count(condition.name)))
-        chance = max(0.0, chance - forecast.finish)
+        chance = max(0.0, chance - forecast.finish) * (_USED_IN_TIME if rounds == 1 else 1.0)
         weigh_change(battle, owner.side, strike.target, ghost, chance, forecast)
 
     return [ATTACK_ENDED.as_actor(inflict), FORESEEN_STRIKE.as_actor(foresee)]

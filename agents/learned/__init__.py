@@ -1,0 +1,1 @@
+"""Battles as rows of numbers, and the policies that score them."""

@@ -1,0 +1,159 @@
+"""A row for each option: what it is, its forecast, its target, and where it leaves the unit."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from affray.agents.learned.columns import Columns, flag
+from affray.agents.learned.outlook import Outlook
+from affray.agents.tactician.attacking import volley
+from affray.sim.board import FULL_COVER
+from affray.sim.dice import Key
+from affray.sim.options import ATTACK, MOVE, TAG_NAMES, Forecast, Option
+from affray.sim.units import NOBODY, Unit
+
+_NAME_GROUPS: Final = 24
+_DETAIL_GROUPS: Final = 12
+
+OPTION: Final = Columns()
+_TAGS: Final = OPTION.add(*[f"is_{tag}" for tag in TAG_NAMES])
+IS_OPEN: Final = OPTION.add("is_open")
+IS_MORE: Final = OPTION.add("is_more")
+_IS_SCARCE: Final = OPTION.add("is_scarce")
+_COST: Final = OPTION.add("cost", "is_free", "amount")
+_FORECAST: Final = OPTION.add("chance", "harm", "finish", "risk", "dealt", "taken")
+_WORTH: Final = OPTION.add("harm_worth", "finish_worth", "risk_worth", "dealt_worth", "taken_worth")
+_ATTACKS: Final = OPTION.add("attacks_after", "turn_gain")
+_TARGET: Final = OPTION.add("on_self", "on_ally", "on_foe")
+_OF_TARGET: Final = OPTION.add(
+    *[
+        f"target_{name}"
+        for name in ("staying_power", "price", "distance", "is_due", "threat", "doom")
+    ]
+)
+_STEPS: Final = OPTION.add("steps")
+_GAP: Final = OPTION.add("foe_gap", "foe_gap_change", "ally_gap_change", "objective_gap_change")
+_ADJACENT: Final = OPTION.add("adjacent_foes")
+_SHELTER: Final = OPTION.add("cover", "is_out_of_sight", "height_change")
+_STANDING: Final = OPTION.add("exposure_change", "prospect_change")
+_NAME: Final = OPTION.add(*[f"name_{group}" for group in range(_NAME_GROUPS)])
+_DETAIL: Final = OPTION.add(*[f"detail_{group}" for group in range(_DETAIL_GROUPS)])
+
+_hashes: Final[dict[str, int]] = {}
+
+
+def _hash(word: str) -> int:
+    found = _hashes.get(word, -1)
+    if found < 0:
+        found = _hashes[word] = int(Key(word).a)
+    return found
+
+
+def option_row(outlook: Outlook, option: Option, forecast: Forecast) -> vec[float]:
+    unit = outlook.unit
+    action = option.action
+    row = OPTION.blank()
+    tags: i64 = action.tags
+    place: i64 = _TAGS
+    while tags > 0:
+        row[place] = flag(tags & 1 != 0)
+        tags >>= 1
+        place += 1
+    row[_IS_SCARCE] = flag(action.is_scarce)
+    row[_COST] = 0.25 * option.cost
+    row[_COST + 1] = flag(option.cost == 0)
+    row[_COST + 2] = 0.25 * option.amount
+    row[_NAME + _hash(action.name) % _NAME_GROUPS] = 1.0
+    if option.detail:
+        row[_DETAIL + _hash(option.detail) % _DETAIL_GROUPS] = 1.0
+    _price(outlook, row, option, forecast)
+    if option.route and action.tags & MOVE:
+        _describe_move(outlook, row, option)
+    elif action.tags & ATTACK or option.cost > 0:
+        row[_ATTACKS] = outlook.attacks_with(unit.action_points - option.cost)
+    row[_ATTACKS + 1] = row[_WORTH] + row[_ATTACKS] - outlook.attacks_with(unit.action_points)
+    return row
+
+
+def _price(outlook: Outlook, row: vec[float], option: Option, forecast: Forecast) -> None:
+    view = outlook.view
+    foe_price = view.foe_price
+    own_price = view.own_price
+    row[_FORECAST] = forecast.chance
+    row[_FORECAST + 1] = forecast.harm
+    row[_FORECAST + 2] = forecast.finish
+    row[_FORECAST + 3] = forecast.risk
+    row[_FORECAST + 4] = forecast.dealt
+    row[_FORECAST + 5] = forecast.taken
+    if option.target != NOBODY:
+        target = outlook.battle.units[option.target]
+        _describe_target(outlook, row, target)
+        if target.side != outlook.unit.side:
+            foe_price = view.price(target)
+            row[_WORTH + 1] = outlook.scale * foe_price * forecast.finish * target.staying_power()
+        elif target.is_fighting():
+            own_price = view.price(target)
+    row[_WORTH] = outlook.scale * foe_price * forecast.harm
+    row[_WORTH + 2] = outlook.scale * view.own_price * forecast.risk
+    row[_WORTH + 3] = outlook.scale * foe_price * forecast.dealt
+    row[_WORTH + 4] = outlook.scale * own_price * forecast.taken
+
+
+def _describe_target(outlook: Outlook, row: vec[float], target: Unit) -> None:
+    battle = outlook.battle
+    unit = outlook.unit
+    is_foe = target.side != unit.side
+    row[_TARGET + (2 if is_foe else 0 if target.index == unit.index else 1)] = 1.0
+    row[_OF_TARGET] = target.staying_power()
+    row[_OF_TARGET + 1] = outlook.view.price(target)
+    if target.index != unit.index and target.cell >= 0:
+        row[_OF_TARGET + 2] = outlook.pace * outlook.distance(unit.cell, target)
+    row[_OF_TARGET + 3] = flag(outlook.due[target.index])
+    if is_foe and target.is_fighting() and not target.is_hidden():
+        row[_OF_TARGET + 4] = battle.threat(target, unit)
+    for declaration in outlook.decision.coming:
+        if declaration.option.target == target.index:
+            row[_OF_TARGET + 5] += declaration.forecast(battle).harm
+
+
+def _describe_move(outlook: Outlook, row: vec[float], option: Option) -> None:
+    board = outlook.battle.board
+    unit = outlook.unit
+    ground = outlook.ground
+    foes = outlook.turn.foes
+    cell = option.route[-1]
+    ghost = unit.clone()
+    option.action.suppose(outlook.battle, ghost, option)
+    ghost.action_points = max(0, ghost.action_points - option.cost)
+    ghost.cell = cell
+    row[_STEPS] = outlook.pace * len(option.route)
+    row[_GAP] = outlook.gap(cell, foes)
+    row[_GAP + 1] = row[_GAP] - outlook.gap(unit.cell, foes)
+    row[_GAP + 2] = outlook.gap(cell, ground.allies) - outlook.gap(unit.cell, ground.allies)
+    row[_GAP + 3] = outlook.to_objective(cell) - outlook.to_objective(unit.cell)
+    row[_ADJACENT] = outlook.adjacent(cell, foes)
+    foe = outlook.nearest(cell, foes)
+    if foe is not None:
+        origin = foe.cell_known_to(unit.side)
+        row[_SHELTER] = float(board.cover_from(origin, cell)) / FULL_COVER
+        row[_SHELTER + 1] = flag(not board.sees(origin, cell))
+    row[_SHELTER + 2] = 0.25 * (board.ground(cell).height - board.ground(unit.cell).height)
+    row[_STANDING] = outlook.scale * (ground.exposure_of(ghost) - ground.exposure)
+    row[_STANDING + 1] = outlook.scale * (ground.prospect_of(ghost) - outlook.prospect)
+    row[_ATTACKS] = outlook.scale * _best_attacks(outlook, ghost)
+
+
+def _best_attacks(outlook: Outlook, ghost: Unit) -> float:
+    turn = outlook.turn
+    if ghost.action_points < max(1, outlook.view.profile.cheapest_attack):
+        return 0.0
+    target: Unit | None = None
+    most = 0.0
+    for foe in turn.foes:
+        if turn.can_attack(ghost, foe) and turn.prospect(ghost, foe) > most:
+            target, most = foe, turn.prospect(ghost, foe)
+    attacks = vec[float]() if target is None else volley(outlook.view, ghost, target, None)
+    return attacks[len(attacks) - 1] if len(attacks) > 0 else 0.0

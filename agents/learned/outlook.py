@@ -1,0 +1,87 @@
+"""What a unit's player can work out about the fight, from which its features are read."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.agents.tactician.appraisal import Appraisal
+from affray.agents.tactician.attacking import weigh_attacks
+from affray.agents.tactician.turn import Turn
+from affray.agents.tactician.weights import Weights
+from affray.agents.ways import stride
+from affray.sim.agenda import FIRST_OF_RULES
+from affray.sim.board import UNREACHABLE
+from affray.sim.decisions import ACTION, Decision
+from affray.sim.units import Unit
+
+# Not the tactician's own, so that tuning it cannot change what a policy sees.
+_PRICES: Final = Weights(
+    {"focus": 1.4, "finish": 0.3, "economy": 1.5, "guard": 0.65, "spread": 0.25}
+)
+_STRIDES_A_UNIT: Final = 2.0
+
+
+@final
+class Outlook:
+    """Worth is counted in rounds of the unit's own plain attacks."""
+
+    def __init__(self, decision: Decision) -> None:
+        battle = decision.battle
+        # Weighing attacks leaves notes and offers, which are not this decision's business.
+        private = Decision(battle, decision.unit, decision.kind)
+        private.coming = decision.coming
+        self.decision = decision
+        self.battle = battle
+        self.unit = decision.unit
+        self.view = Appraisal(private, _PRICES, 0.0)
+        self.turn = Turn(private, self.view, False)
+        if decision.kind == ACTION:
+            weigh_attacks(self.turn)
+        self.ground = self.turn.ground()
+        self.prospect = self.ground.prospect_of(self.unit)
+        self.scale = 1.0 / self.view.a_round
+        self.pace = 1.0 / (_STRIDES_A_UNIT * stride(battle))
+        self.due = [False] * len(battle.units)  # by unit: its turn in this round is still to come
+        for entry in battle.agenda.entries:
+            if entry.round == battle.round and entry.kind >= FIRST_OF_RULES and entry.unit >= 0:
+                self.due[entry.unit] = True
+
+    def distance(self, cell: int, other: Unit) -> int:
+        return self.battle.board.distance(cell, other.cell_known_to(self.unit.side))
+
+    def nearest(self, cell: int, units: list[Unit]) -> Unit | None:
+        """Of those that are fighting."""
+        found: Unit | None = None
+        least = UNREACHABLE
+        for other in units:
+            if other.is_fighting() and self.distance(cell, other) < least:
+                found = other
+                least = self.distance(cell, other)
+        return found
+
+    def gap(self, cell: int, units: list[Unit]) -> float:
+        other = self.nearest(cell, units)
+        return 0.0 if other is None else self.pace * float(self.distance(cell, other))
+
+    def adjacent(self, cell: int, units: list[Unit]) -> float:
+        """In fours."""
+        count = 0.0
+        for other in units:
+            if (
+                other.is_fighting()
+                and self.distance(cell, other) <= self.battle.rules.mechanics.adjacent
+            ):
+                count += 0.25
+        return count
+
+    def to_objective(self, cell: int) -> float:
+        """The nearest that draws this unit, if any does."""
+        least = UNREACHABLE
+        for goal in self.ground.goals:
+            least = min(least, goal.objective.distance(self.battle, cell))
+        return 0.0 if least == UNREACHABLE else self.pace * float(least)
+
+    def attacks_with(self, points: int) -> float:
+        """What so many action points are worth, from where it stands."""
+        standing = self.turn.standing
+        return self.scale * standing[points] if 0 <= points < len(standing) else 0.0

@@ -1,0 +1,74 @@
+"""Keeping what any agent saw and chose, step by step as an environment would ask it."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.strings import BytesWriter
+
+from affray.agents.learned.choices import Choice, candidate_for, choice_for, place_of
+from affray.agents.learned.columns import write_row
+from affray.sim.decisions import Agent, Decision
+from affray.sim.options import Option
+
+
+@final
+class Transcript:
+    """Each list has an entry for each step, or for each of their options."""
+
+    def __init__(self) -> None:
+        self.battles: list[int] = []
+        self.rounds: list[int] = []
+        self.deciders: list[int] = []
+        self.kinds: list[str] = []
+        self.counts: list[int] = []
+        self.chosen: list[int] = []
+        self.names: list[str] = []
+        self.details: list[str] = []
+        self.targets: list[int] = []
+        self.situations = BytesWriter()
+        self.units = BytesWriter()
+        self.options = BytesWriter()
+
+    def note(self, choice: Choice, chosen: int) -> None:
+        if len(choice.candidates) < 2:
+            return
+        outlook = choice.outlook
+        self.battles.append(outlook.battle.dice.battle)
+        self.rounds.append(outlook.battle.round)
+        self.deciders.append(outlook.unit.index)
+        self.kinds.append(choice.kind)
+        self.counts.append(len(choice.candidates))
+        self.chosen.append(chosen)
+        write_row(self.situations, choice.situation)
+        self.units.write(choice.unit_rows())
+        for candidate in choice.candidates:
+            write_row(self.options, candidate.row(outlook))
+            self.names.append(candidate.option.name)
+            self.details.append(candidate.option.detail)
+            self.targets.append(candidate.meant().target)
+
+
+@final
+class Recorder(Agent):
+    def __init__(self, agent: Agent, transcript: Transcript) -> None:
+        super().__init__(agent.name, agent.version, agent.forks)
+        self.agent = agent
+        self.transcript = transcript
+
+    def choose(self, decision: Decision) -> Option:
+        option = self.agent.choose(decision)
+        choice = choice_for(decision)
+        for place, candidate in enumerate(choice.candidates):
+            if candidate.follow_ups and candidate.option.action is option.action:
+                self.transcript.note(choice, place)
+                if option.is_open:
+                    return option
+                choice = choice.narrowed(candidate.follow_ups)
+                break
+        chosen = place_of(option, choice.candidates)
+        if chosen < 0:
+            chosen = len(choice.candidates)
+            choice.candidates.append(candidate_for(decision, option))
+        self.transcript.note(choice, chosen)
+        return option

@@ -1,0 +1,116 @@
+"""The row that describes a decision, the fight as a whole, and the unit that decides."""
+
+from __future__ import annotations
+
+from math import log
+from typing import Final
+
+from librt.vecs import vec
+
+from affray.agents.learned.columns import Columns, flag
+from affray.agents.learned.outlook import Outlook
+from affray.agents.tactician.ground import MOST_HEEDED
+from affray.sim.board import AREAS
+from affray.sim.decisions import ACTION, DETAIL, EFFECT, REACTION, TARGET
+from affray.sim.units import Unit
+
+SITUATION: Final = Columns()
+_KINDS: Final = [ACTION, TARGET, REACTION, EFFECT, DETAIL]
+_KIND: Final = SITUATION.add(*[f"is_{kind}" for kind in _KINDS])
+_IS_SECRET: Final = SITUATION.add("is_secret")
+_DECLARED: Final = SITUATION.add("declared")
+_IS_AREAS: Final = SITUATION.add("is_areas")
+_TIME: Final = SITUATION.add("time")
+_FRESHNESS: Final = SITUATION.add("freshness")
+_QUIET: Final = SITUATION.add("quiet")
+_LEAD: Final = SITUATION.add("offence_lead", "toughness_lead")
+_OF_A_SIDE: Final = ("fighting", "health", "due", "pressure", "progress")
+_OWN: Final = SITUATION.add(*[f"own_{name}" for name in _OF_A_SIDE])
+_FOES: Final = SITUATION.add(*[f"foe_{name}" for name in _OF_A_SIDE])
+_STAYING_POWER: Final = SITUATION.add("staying_power")
+_PRICE: Final = SITUATION.add("price")
+_POTENCY: Final = SITUATION.add("potency")
+_POINTS: Final = SITUATION.add("action_points", "reaction_points", "movement")
+_REACH: Final = SITUATION.add("reach")
+_IS_HIDDEN: Final = SITUATION.add("is_hidden")
+_CONDITIONS: Final = SITUATION.add("counters")
+_GAP: Final = SITUATION.add("foe_gap", "ally_gap")
+_ADJACENT: Final = SITUATION.add("adjacent_foes", "adjacent_allies")
+_OBJECTIVE: Final = SITUATION.add("objective_gap")
+_ATTACKS: Final = SITUATION.add("attacks")
+_EXPOSURE: Final = SITUATION.add("exposure")
+_PROSPECT: Final = SITUATION.add("prospect")
+
+
+def situation_row(outlook: Outlook) -> vec[float]:
+    battle = outlook.battle
+    view = outlook.view
+    row = SITUATION.blank()
+    set_kind(row, outlook.decision.kind)
+    row[_IS_SECRET] = flag(outlook.decision.is_secret)
+    row[_DECLARED] = 0.25 * len(outlook.decision.declared)
+    row[_IS_AREAS] = flag(battle.board.kind == AREAS)
+    row[_TIME] = float(battle.round) / float(battle.encounter.max_rounds)
+    row[_FRESHNESS] = 1.0 / float(max(1, battle.round))
+    row[_QUIET] = 0.25 * max(0, battle.round - 1 - battle.last_bloody_round)
+    row[_LEAD] = log(view.own_offence / view.foe_offence)
+    row[_LEAD + 1] = log(view.own_toughness / view.foe_toughness)
+    side = outlook.unit.side
+    own = [unit for unit in battle.units if unit.side == side]
+    foes = [unit for unit in battle.units if unit.side != side]
+    _describe_side(outlook, row, _OWN, own, foes)
+    _describe_side(outlook, row, _FOES, foes, own)
+    for objective in battle.encounter.objectives:
+        place = (_OWN if objective.side == side else _FOES) + 4
+        row[place] = max(row[place], objective.progress(battle))
+    _describe_unit(outlook, row)
+    return row
+
+
+def set_kind(row: vec[float], kind: str) -> None:
+    for place in range(len(_KINDS)):
+        row[_KIND + place] = flag(kind == _KINDS[place])
+
+
+def _describe_side(
+    outlook: Outlook, row: vec[float], first: int, units: list[Unit], others: list[Unit]
+) -> None:
+    side = outlook.unit.side
+    seen = [each for each in others if each.is_fighting() and not each.is_hidden_from(side)]
+    seen = seen[:MOST_HEEDED]
+    share = 1.0 / float(len(units))
+    for unit in units:
+        if not unit.is_fighting():
+            continue
+        row[first] += share
+        row[first + 1] += share * unit.staying_power()
+        row[first + 2] += share * flag(outlook.due[unit.index])
+        if not unit.is_hidden_from(side):
+            most = 0.0
+            for other in seen:
+                most = max(most, outlook.battle.threat(unit, other))
+            row[first + 3] += share * most
+
+
+def _describe_unit(outlook: Outlook, row: vec[float]) -> None:
+    unit = outlook.unit
+    view = outlook.view
+    foes = outlook.turn.foes
+    allies = outlook.ground.allies
+    row[_STAYING_POWER] = unit.staying_power()
+    row[_PRICE] = view.own_price
+    row[_POTENCY] = view.profile.potency
+    row[_POINTS] = 0.25 * unit.action_points
+    row[_POINTS + 1] = 0.25 * unit.reaction_points
+    row[_POINTS + 2] = 0.5 * outlook.pace * unit.movement
+    row[_REACH] = outlook.pace * unit.reach()
+    row[_IS_HIDDEN] = flag(unit.is_hidden())
+    row[_CONDITIONS] = 0.25 * len(unit.counters)
+    row[_GAP] = outlook.gap(unit.cell, foes)
+    row[_GAP + 1] = outlook.gap(unit.cell, allies)
+    row[_ADJACENT] = outlook.adjacent(unit.cell, foes)
+    row[_ADJACENT + 1] = outlook.adjacent(unit.cell, allies)
+    row[_OBJECTIVE] = outlook.to_objective(unit.cell)
+    row[_ATTACKS] = outlook.attacks_with(unit.action_points)
+    row[_EXPOSURE] = outlook.scale * outlook.ground.exposure
+    row[_PROSPECT] = outlook.scale * outlook.prospect

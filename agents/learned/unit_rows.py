@@ -1,0 +1,82 @@
+"""A row for each unit, as the deciding unit's side knows it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import vec
+
+from affray.agents.learned.columns import Columns, flag
+from affray.agents.learned.outlook import Outlook
+from affray.sim.board import FULL_COVER
+from affray.sim.units import ABSENT, DOWN, FLEEING, NOBODY, Unit
+
+UNIT: Final = Columns()
+_ROLE: Final = UNIT.add("is_self", "is_ally", "is_foe")
+_STATUS: Final = UNIT.add("is_fighting", "is_fleeing", "is_down", "is_awaited")
+_IS_HIDDEN: Final = UNIT.add("is_hidden")
+_IS_DUE: Final = UNIT.add("is_due")
+_IS_AT_STAKE: Final = UNIT.add("is_at_stake")
+_HEALTH: Final = UNIT.add("health", "staying_power")
+_PROFILE: Final = UNIT.add("potency", "toughness", "price")
+_PLACE: Final = UNIT.add("x", "y", "height", "distance", "is_in_sight", "cover")
+_POINTS: Final = UNIT.add("reach", "reaction_points", "counters", "is_grappling")
+_THREAT: Final = UNIT.add("threat_to_self", "threat_from_self")
+
+
+def cell_of(outlook: Outlook, unit: Unit) -> int:
+    """Where it is known to be, or -1 if it is not on the board."""
+    if unit.index == outlook.unit.index:
+        unit = outlook.unit
+    is_there = unit.is_active() or unit.status == DOWN
+    return unit.cell_known_to(outlook.unit.side) if is_there else -1
+
+
+def unit_row(outlook: Outlook, unit: Unit) -> vec[float]:
+    battle = outlook.battle
+    me = outlook.unit
+    if unit.index == me.index:
+        unit = me  # as it will be, once it has done what it declared
+    row = UNIT.blank()
+    row[_ROLE + (2 if unit.side != me.side else 0 if unit is me else 1)] = 1.0
+    row[_STATUS] = flag(unit.is_fighting())
+    row[_STATUS + 1] = flag(unit.status == FLEEING)
+    row[_STATUS + 2] = flag(unit.status == DOWN)
+    row[_STATUS + 3] = flag(
+        unit.status == ABSENT and battle.encounter.slots[unit.index].arrives > battle.round
+    )
+    cell = cell_of(outlook, unit)
+    if cell < 0:
+        return row
+    dossier = outlook.view.dossier
+    row[_IS_HIDDEN] = flag(unit.is_hidden())
+    row[_IS_DUE] = flag(outlook.due[unit.index])
+    row[_IS_AT_STAKE] = flag(dossier.stakes[unit.index] > 1.0)
+    row[_HEALTH] = unit.health()
+    row[_HEALTH + 1] = unit.staying_power()
+    row[_PROFILE] = dossier.profiles[unit.index].potency
+    row[_PROFILE + 1] = 0.1 * dossier.profiles[unit.index].toughness
+    row[_PROFILE + 2] = outlook.view.price(unit)
+    _locate(outlook, row, cell)
+    if unit.is_hidden_from(me.side):
+        return row
+    row[_POINTS] = outlook.pace * unit.reach()
+    row[_POINTS + 1] = 0.25 * unit.reaction_points
+    row[_POINTS + 2] = 0.25 * len(unit.counters)
+    row[_POINTS + 3] = flag(unit.grappling != NOBODY)
+    if unit.side != me.side and unit.is_fighting() and me.is_fighting():
+        row[_THREAT] = battle.threat(unit, me)
+        row[_THREAT + 1] = battle.threat(me, unit)
+    return row
+
+
+def _locate(outlook: Outlook, row: vec[float], cell: int) -> None:
+    board = outlook.battle.board
+    here = outlook.unit.cell
+    corner = board.cells[-1]
+    row[_PLACE] = float(board.cells[cell].x) / float(max(1, corner.x))
+    row[_PLACE + 1] = float(board.cells[cell].y) / float(max(1, corner.y))
+    row[_PLACE + 2] = 0.25 * board.ground(cell).height
+    row[_PLACE + 3] = outlook.pace * board.distance(here, cell)
+    row[_PLACE + 4] = flag(board.sees(here, cell))
+    row[_PLACE + 5] = float(board.cover_from(here, cell)) / FULL_COVER

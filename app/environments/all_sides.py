@@ -1,0 +1,176 @@
+"""`affray.env`: a scenario as a PettingZoo environment, whose agents take turns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.utils import EzPickle
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from affray.casting import AgentSource, cast_loaded
+from affray.environments.observations import Observation
+from affray.environments.stage import RENDER_MODES, Stage, one_of
+from affray.scenarios.loading import Scenarios, load_all
+from affray.sim.battle import Battle
+from affray.sim.encounter import Encounter, Slot
+from affray.sim.errors import InputError
+from affray.sim.units import Unit
+
+
+class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
+    """Every agent stays until the episode ends, since a fallen unit shares its side's reward."""
+
+    metadata = {"name": "affray_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(
+        self,
+        scenario: Scenarios,
+        players: str,
+        agents: Mapping[str, AgentSource],
+        overrides: Mapping[str, object] | None,
+        settings: dict[str, Any],
+    ) -> None:
+        EzPickle.__init__(self, scenario, players, agents, overrides, settings)
+        super().__init__()
+        one_of("players", players, ("sides", "units"))
+
+        def is_outside(_: int, fight: Encounter, slot: Slot) -> bool:
+            side = fight.sides[slot.side]
+            return side not in agents and f"{side}.{slot.entry}" not in agents
+
+        self._is_by_unit = players == "units"
+        casts = [cast_loaded(each, agents) for each in load_all(scenario, overrides)]
+        self._stage = Stage(casts, is_outside, **settings)
+        # For each scenario, its agents with their sides.
+        self._rosters = [
+            {
+                self._player(fight, slot): fight.sides[slot.side]
+                for fight in each.scenario.encounters
+                for slot in fight.slots
+                if is_outside(0, fight, slot)
+            }
+            for each in casts
+        ]
+        if not all(self._rosters):
+            raise InputError(
+                "agents: every unit has one, which leaves the environment none to play"
+            )
+        self.possible_agents = list(dict.fromkeys(name for each in self._rosters for name in each))
+        layout = self._stage.layout
+        self.observation_spaces = {name: layout.space() for name in self.possible_agents}
+        self.action_spaces = {name: spaces.Discrete(layout.rows) for name in self.possible_agents}
+        self.render_mode = settings["render_mode"]
+        self._standings: dict[str, float] = {}
+
+    def _player(self, fight: Encounter, slot: Slot) -> str:
+        return slot.name if self._is_by_unit else fight.sides[slot.side]
+
+    def _belongs_to(self, agent: str) -> Callable[[Battle, Unit], bool]:
+        return lambda battle, unit: (
+            self._player(battle.encounter, battle.encounter.slots[unit.index]) == agent
+        )
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        stage = self._stage
+        info = stage.begin(seed, options)
+        self._sides = self._rosters[stage.scenario]
+        self.agents = list(self._sides)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {name: dict(info) for name in self.agents}
+        self._skip_agent_selection: str | None = None
+        if stage.episode.choice is None:
+            self.agent_selection = self.agents[0]
+            stage.episode.ask_a_formality(self._belongs_to(self.agent_selection))
+        else:
+            self._select()
+        self._standings = {side: stage.standing(side) for side in self._sides.values()}
+
+    def _select(self) -> None:
+        choice = self._stage.episode.choice
+        assert choice is not None
+        fight = choice.outlook.battle.encounter
+        self.agent_selection = self._player(fight, fight.slots[choice.outlook.unit.index])
+
+    def observe(self, agent: str) -> Observation:
+        episode = self._stage.episode
+        is_asked = agent == self.agent_selection and episode.choice is not None
+        choice = episode.choice if is_asked else episode.seen_by(self._belongs_to(agent))
+        return self._stage.layout.observe(choice)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return np.arange(self._stage.layout.rows) < self._stage.episode.legal()
+
+    def step(self, action: Any) -> None:
+        stage = self._stage
+        episode = stage.episode
+        agent = self.agent_selection
+        if episode.choice is None and self.agents:
+            self._was_dead_step(action)
+            return
+        self.infos[agent] = {"illegal_action": stage.take(action)}
+        self._cumulative_rewards[agent] = 0.0
+        if stage.shaping or episode.choice is None:
+            before, self._standings = (
+                self._standings,
+                {side: stage.standing(side) for side in self._standings},
+            )
+            self.rewards = {
+                name: self._standings[side] - before[side] for name, side in self._sides.items()
+            }
+            self._accumulate_rewards()
+        if episode.choice is not None:
+            self._select()
+            return
+        self.terminations = dict.fromkeys(self.agents, not episode.is_timed_out)
+        self.truncations = dict.fromkeys(self.agents, episode.is_timed_out)
+        for name in self.agents:
+            self.infos[name] = self.infos[name] | {"winner": episode.winner() or ""}
+
+    def render(self) -> str | None:
+        if self.render_mode is None:
+            return None
+        return self._stage.render(self._sides[self.agent_selection])
+
+    def close(self) -> None:
+        self._stage.close()
+
+
+def env(
+    scenario: Scenarios,
+    *,
+    players: str = "sides",
+    agents: Mapping[str, AgentSource] | None = None,
+    overrides: Mapping[str, object] | None = None,
+    moves: str = "key",
+    board: bool = False,
+    strict: bool = False,
+    shaping: float = 0.0,
+    render_mode: str | None = None,
+) -> AllSides:
+    """A PettingZoo AEC environment, whose `players` are the scenario's "sides" or its "units".
+
+    `agents` plays some of them for you, as in `run`. A list of scenarios is sampled on each reset.
+    `moves="all"` offers every reachable cell, `board` adds the board to observations, `strict`
+    refuses an illegal action, and `shaping` weighs a reward for changes in health.
+    """
+    settings = {
+        "moves": moves,
+        "board": board,
+        "strict": strict,
+        "shaping": shaping,
+        "render_mode": render_mode,
+    }
+    return AllSides(scenario, players, dict(agents or {}), overrides, settings)

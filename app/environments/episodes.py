@@ -1,0 +1,119 @@
+"""A battle, or a day of them, that stops at each decision of those who play from outside."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import cast
+
+from greenlet import getcurrent, greenlet
+
+from affray.agents.learned.choices import Choice, candidate_for, choice_for
+from affray.agents.learned.outlook import Outlook
+from affray.agents.learned.situation import situation_row
+from affray.sim.batch import Batch
+from affray.sim.battle import Battle
+from affray.sim.decisions import DETAIL, Decision, FunctionAgent
+from affray.sim.endings import ROUND_LIMIT
+from affray.sim.options import END_TURN, Option
+from affray.sim.units import ABSENT, NOBODY, Unit
+
+
+def _ask_outside(decision: Decision) -> Option:
+    return cast("Option", cast("greenlet", getcurrent().parent).switch(decision))
+
+
+OUTSIDER = FunctionAgent("environment", _ask_outside)
+
+
+def _play(day: list[Batch], number: int, fought: list[Battle]) -> None:
+    # It must not refer to its episode: the collector cannot see into a suspended greenlet.
+    for batch in day:
+        fought.append(batch.begin(number, False, fought[-1] if fought else None))
+        fought[-1].run()
+        if fought[-1].winner != batch.encounter.party:
+            return
+
+
+class Episode:
+    """`choice` is what it waits for, or None once it is over. It is offered `rows` at a time."""
+
+    def __init__(self, day: list[Batch], number: int, rows: int, every_cell: bool) -> None:
+        self.number = number
+        self.rows = rows
+        self.every_cell = every_cell
+        self.fought: list[Battle] = []
+        self._play = greenlet(_play)
+        self.choice = self._next(self._play.switch(day, number, self.fought))
+
+    @property
+    def battle(self) -> Battle:
+        return self.fought[-1]
+
+    @property
+    def is_timed_out(self) -> bool:
+        return self.battle.end == ROUND_LIMIT
+
+    def _next(self, decision: Decision | None) -> Choice | None:
+        return None if decision is None else choice_for(decision, self.every_cell)
+
+    def legal(self) -> int:
+        """The actions below this are."""
+        return 0 if self.choice is None else min(self.rows, len(self.choice.candidates))
+
+    def take(self, action: int) -> None:
+        choice = self.choice
+        assert choice is not None
+        if action == choice.shown(self.rows):
+            self.choice = choice.narrowed(choice.candidates[action:], choice.kind)
+            return
+        candidate = choice.candidates[action]
+        if len(candidate.follow_ups) > 1:
+            self.choice = choice.narrowed(candidate.follow_ups)
+            return
+        self.choice = None
+        if not self._play.dead:
+            self._play.parent = getcurrent()
+            self.choice = self._next(self._play.switch(candidate.meant()))
+
+    def ask_a_formality(self, is_own: Callable[[Battle, Unit], bool]) -> None:
+        """An episode must have a step. To skip those that end before one would bias the odds."""
+        view = self.seen_by(is_own) or _view(self.battle, self.battle.units[0])
+        decision = view.outlook.decision
+        self.choice = view.narrowed([candidate_for(decision, Option(END_TURN, 0))], DETAIL)
+
+    def seen_by(self, is_own: Callable[[Battle, Unit], bool]) -> Choice | None:
+        """With no options: through one of a player's units, in the latest fight that it was in."""
+        for battle in reversed(self.fought):
+            own = [unit for unit in battle.units if is_own(battle, unit)]
+            if own:
+                return _view(battle, min(own, key=lambda unit: unit.status))
+        return None
+
+    def winner(self) -> str | None:
+        battle = self.battle
+        return None if battle.winner == NOBODY else battle.encounter.sides[battle.winner]
+
+    def advantage(self, side: str) -> float:
+        """Its units' mean health less its foes', where those out of the fight have none."""
+        battle = self.battle
+        totals, counts = [0.0, 0.0], [0, 0]
+        for unit in battle.units:
+            if unit.status != ABSENT:
+                is_foe = battle.encounter.sides[unit.side] != side
+                totals[is_foe] += unit.health() if unit.is_fighting() else 0.0
+                counts[is_foe] += 1
+        return totals[0] / max(1, counts[0]) - totals[1] / max(1, counts[1])
+
+    def close(self) -> None:
+        self.choice = None
+        if not self._play.dead:
+            self._play.parent = getcurrent()
+            self._play.throw()
+
+
+def _view(battle: Battle, unit: Unit) -> Choice:
+    if unit.cell < 0:  # it has yet to arrive
+        unit = unit.clone()
+        unit.cell = 0
+    outlook = Outlook(Decision(battle, unit, ""))
+    return Choice(outlook, situation_row(outlook), [])

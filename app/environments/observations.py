@@ -1,0 +1,112 @@
+"""The observation space of some encounters, and observations in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from affray.agents.learned.choices import Choice
+from affray.agents.learned.columns import LIMIT
+from affray.features import FEATURES
+from affray.sim.board import AREAS, BLINDING, DANGEROUS, FULL_COVER, Board
+from affray.sim.encounter import Encounter
+
+Observation: TypeAlias = dict[str, NDArray[Any]]
+_FEWEST_ROWS = 16
+_SPARE_ROWS = 4  # a few actions list an option for each way to take them
+_FLOAT, _INT = np.dtype("<f4"), np.dtype("<i4")
+
+
+def _rows_for(encounter: Encounter, every_cell: bool) -> int:
+    board = encounter.rules.board
+    longest_menu = max(len(slot.blueprint.menu) for slot in encounter.slots)
+    places = len(board.cells) if every_cell or board.kind == AREAS else 0
+    return max(_FEWEST_ROWS, longest_menu + _SPARE_ROWS, len(encounter.slots), places)
+
+
+class Layout:
+    def __init__(self, encounters: Sequence[Encounter], every_cell: bool, has_board: bool) -> None:
+        boards = [each.rules.board for each in encounters]
+        self.units = max(len(each.slots) for each in encounters)
+        self.rows = max(_rows_for(each, every_cell) for each in encounters)
+        self.cells = max(len(board.cells) for board in boards)
+        self.links = max(1, *(len(cell.neighbours) for board in boards for cell in board.cells))
+        self._boards = {board: self._tabulate(board) for board in boards} if has_board else {}
+        self._fields: list[tuple[str, tuple[int, ...], np.dtype[Any], int]] = []
+        self._size = 0
+        for name, shape, kind in (
+            ("situation", (len(FEATURES.situation),), _FLOAT),
+            ("units", (self.units, len(FEATURES.units)), _FLOAT),
+            ("options", (self.rows, len(FEATURES.options)), _FLOAT),
+            ("targets", (self.rows,), _INT),
+            ("action_mask", (self.rows,), np.dtype(np.int8)),
+        ):
+            self._fields.append((name, shape, kind, self._size))
+            self._size += int(np.prod(shape)) * kind.itemsize
+
+    def space(self) -> spaces.Dict:
+        boxes: dict[str, spaces.Space[Any]] = {
+            name: spaces.Box(-LIMIT, LIMIT, shape, np.float32)
+            for name, shape, kind, _ in self._fields
+            if kind == _FLOAT
+        }
+        boxes["targets"] = spaces.Box(-1, self.units - 1, (self.rows,), np.int32)
+        boxes["action_mask"] = spaces.Box(0, 1, (self.rows,), np.int8)
+        if self._boards:
+            boxes["cells"] = spaces.Box(
+                -LIMIT, LIMIT, (self.cells, len(FEATURES.cells)), np.float32
+            )
+            pointers = {
+                "links": (self.cells, self.links),
+                "unit_cells": (self.units,),
+                "destinations": (self.rows,),
+            }
+            for name, size in pointers.items():
+                boxes[name] = spaces.Box(-1, self.cells - 1, size, np.int32)
+        return spaces.Dict(boxes)
+
+    def observe(self, choice: Choice | None) -> Observation:
+        """One who has been in no fight yet sees nothing."""
+        content = bytearray(self._size if choice is None else choice.pack(self.units, self.rows))
+        seen: Observation = {
+            name: np.ndarray(shape, kind, content, start)
+            for name, shape, kind, start in self._fields
+        }
+        if choice is None:
+            seen["targets"][:] = -1
+        return seen | self._board(choice) if self._boards else seen
+
+    def _board(self, choice: Choice | None) -> Observation:
+        board = next(iter(self._boards)) if choice is None else choice.outlook.battle.board
+        seen = {name: table.copy() for name, table in self._boards[board].items()}
+        cells, ends = [], []
+        if choice is not None:
+            cells = choice.unit_cells()
+            routes = [each.meant().route for each in choice.candidates[: choice.shown(self.rows)]]
+            ends = [route[-1] if route else -1 for route in routes]
+        return seen | {
+            "unit_cells": _padded(cells, self.units),
+            "destinations": _padded(ends, self.rows),
+        }
+
+    def _tabulate(self, board: Board) -> Observation:
+        cells = np.zeros((self.cells, len(FEATURES.cells)), np.float32)
+        links = np.full((self.cells, self.links), -1, np.int32)
+        corner = board.cells[-1]
+        for number, cell in enumerate(board.cells):
+            ground = cell.ground
+            cells[number] = (
+                *(True, ground.blocked, ground.opaque, cell.is_exit, ground.water, ground.airless),
+                *(ground.terrain / DANGEROUS, ground.cover / FULL_COVER, ground.light / BLINDING),
+                *(ground.height / 4, cell.x / max(1, corner.x), cell.y / max(1, corner.y)),
+            )
+            links[number, : len(cell.neighbours)] = cell.neighbours
+        return {"cells": cells.clip(-LIMIT, LIMIT), "links": links}
+
+
+def _padded(numbers: list[int], size: int) -> NDArray[np.int32]:
+    return np.array(numbers + [-1] * (size - len(numbers)), np.int32)

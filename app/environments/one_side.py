@@ -1,0 +1,120 @@
+"""`affray.gym_env`: one side of a scenario, as a Gymnasium environment."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.utils import EzPickle
+from numpy.typing import NDArray
+
+from affray.casting import AgentSource, cast_loaded, find_side
+from affray.environments.observations import Observation
+from affray.environments.stage import RENDER_MODES, Stage
+from affray.scenarios.loading import Scenarios, load_all
+from affray.sim.battle import Battle
+from affray.sim.units import Unit
+
+
+class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
+
+    def __init__(
+        self,
+        scenario: Scenarios,
+        side: str | None = None,
+        opponent: AgentSource | None = None,
+        *,
+        overrides: Mapping[str, object] | None = None,
+        moves: str = "key",
+        board: bool = False,
+        strict: bool = False,
+        shaping: float = 0.0,
+        render_mode: str | None = None,
+    ) -> None:
+        settings: dict[str, Any] = {
+            "moves": moves,
+            "board": board,
+            "strict": strict,
+            "shaping": shaping,
+            "render_mode": render_mode,
+        }
+        EzPickle.__init__(self, scenario, side, opponent, overrides=overrides, **settings)
+        loaded = load_all(scenario, overrides)
+        sides = [find_side(each, side, "side") for each in loaded]
+        casts = [
+            cast_loaded(
+                each,
+                {name: opponent for name in each.sides if opponent is not None and name != own},
+            )
+            for each, own in zip(loaded, sides, strict=True)
+        ]
+        self._sides = sides
+        self._stage = Stage(
+            casts, lambda number, fight, slot: fight.sides[slot.side] == sides[number], **settings
+        )
+        self._standing = 0.0
+        self.render_mode = render_mode
+        self.observation_space = self._stage.layout.space()
+        self.action_space = gymnasium.spaces.Discrete(self._stage.layout.rows)
+
+    @property
+    def side(self) -> str:
+        return self._sides[self._stage.scenario]
+
+    def _is_own(self, battle: Battle, unit: Unit) -> bool:
+        return battle.encounter.sides[unit.side] == self.side
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        stage = self._stage
+        info = stage.begin(seed, options)
+        super().reset(seed=None if seed is None else int(seed))
+        if stage.episode.choice is None:
+            stage.episode.ask_a_formality(self._is_own)
+        self._standing = stage.standing(self.side)
+        return stage.layout.observe(stage.episode.choice), info
+
+    def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        stage = self._stage
+        info: dict[str, Any] = {"illegal_action": stage.take(action)}
+        episode = stage.episode
+        if episode.choice is not None and not stage.shaping:
+            return stage.layout.observe(episode.choice), 0.0, False, False, info
+        before, self._standing = self._standing, stage.standing(self.side)
+        reward = self._standing - before
+        if episode.choice is not None:
+            return stage.layout.observe(episode.choice), reward, False, False, info
+        info |= {"winner": episode.winner() or "", "is_success": episode.winner() == self.side}
+        seen = stage.layout.observe(episode.seen_by(self._is_own))
+        return seen, reward, not episode.is_timed_out, episode.is_timed_out, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return np.arange(self._stage.layout.rows) < self._stage.episode.legal()
+
+    def render(self) -> Any:
+        return None if self.render_mode is None else self._stage.render(self.side)
+
+    def close(self) -> None:
+        self._stage.close()
+
+
+def gym_env(
+    scenario: Scenarios,
+    side: str | None = None,
+    opponent: AgentSource | None = None,
+    **settings: Any,
+) -> OneSide:
+    """A Gymnasium environment in which you play `side` against `opponent`.
+
+    By default those are the party, or else the first side, and the scenario's own agents.
+    A list of scenarios is sampled on each reset. The `settings` are those of `affray.env`.
+    """
+    arguments = {"scenario": scenario, "side": side, "opponent": opponent, **settings}
+    environment = OneSide(**arguments)
+    environment.spec = replace(gymnasium.spec("Affray-v0"), kwargs=arguments)
+    return environment

@@ -1,0 +1,1 @@
+"""`affray.train`: learning a policy that scores option rows."""

@@ -1,0 +1,142 @@
+"""The state of a training, and the folder beside the policy that keeps it."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from affray.agents.learned.files import LAYERS, Parameters, PolicyFile, pack, unpack
+from affray.records import stamp
+from affray.results.folder import RunFolder, encode
+from affray.results.wording import listed
+from affray.sim.errors import InputError
+from affray.training.learner import Learner
+
+KIND = "train"
+CURVE = "curve"
+_CHECKPOINT = "checkpoint.npz"
+_PART = "part-00000-0000000000.parquet"
+_CURVE_SCHEMA = pa.schema(
+    [
+        ("iteration", pa.int32()),
+        ("phase", pa.string()),
+        ("seconds", pa.float64()),
+        *((name, pa.int64()) for name in ("battles", "decisions", "won", "lost", "drawn")),
+        *(
+            (name, pa.float64())
+            for name in ("rate", "low", "high", "likelihood", "entropy", "value_error")
+        ),
+    ]
+)
+
+
+@dataclass
+class Progress:
+    seed: int
+    learner: Learner
+    playing: Parameters  # in the next iteration, which starts before the last is learned from
+    selves: list[Parameters] = field(default_factory=list)
+    curve: list[dict[str, Any]] = field(default_factory=list)
+
+    @classmethod
+    def start(cls, seed: int) -> Progress:
+        learner = Learner(seed)
+        return cls(seed, learner, learner.actor.net)
+
+    def total(self, key: str) -> Any:
+        return self.curve[-1][key] if self.curve else 0
+
+
+def folder_for(policy: Path) -> Path:
+    return policy.with_suffix(".training")
+
+
+class Checkpoints:
+    def __init__(self, policy: Path, question: dict[str, Any]) -> None:
+        self.policy = policy
+        self.question = json.loads(json.dumps(question))
+        self.folder = RunFolder(folder_for(policy))
+
+    def claim(self, seed: int, overwrite: bool) -> Progress:
+        path = self.folder.path
+        is_used = os.path.isdir(path) and any(path.iterdir())
+        if is_used and self.folder.read_manifest().get("kind") != KIND:
+            raise InputError(f"{path}: this folder holds other files; choose another --out")
+        if os.path.isdir(self.policy):
+            raise InputError(f"{self.policy}: this is a folder; choose another --out")
+        if (is_used or os.path.lexists(self.policy)) and not overwrite:
+            raise InputError(
+                f"{path if is_used else self.policy} is already there; "
+                "add --resume or --overwrite, or choose another --out"
+            )
+        try:
+            (path / CURVE).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"{path}: cannot write there: {error.strerror}; choose another --out"
+            ) from None
+        return Progress.start(seed)
+
+    def save(self, progress: Progress, summary: dict[str, Any] | None = None) -> None:
+        learner = progress.learner
+        nets = {"average": learner.average, "playing": progress.playing}
+        nets |= {f"self{number}": net for number, net in enumerate(progress.selves)}
+        for name, adam in (("actor", learner.actor), ("critic", learner.critic)):
+            nets |= {name: adam.net, f"{name}_means": adam.means, f"{name}_squares": adam.squares}
+        state = {
+            "question": self.question,
+            "seed": progress.seed,
+            "steps": [learner.actor.steps, learner.critic.steps, learner.improvements],
+            "selves": len(progress.selves),
+        }
+        curve = encode(pa.Table.from_pylist(progress.curve, _CURVE_SCHEMA))
+        arrays = {f"{name}.{layer}": net[layer] for name, net in nets.items() for layer in LAYERS}
+        arrays |= {"state": json.dumps(state), CURVE: np.frombuffer(curve, np.uint8)}  # type: ignore[dict-item]
+        manifest = {"seed": progress.seed, "question": self.question, "summary": summary}
+        self.folder.write_manifest(stamp(KIND, summary is not None) | manifest)
+        self.folder.write_whole(self.folder.path / _CHECKPOINT, pack(arrays))
+        self.folder.write_whole(self.folder.path / CURVE / _PART, curve)
+        if progress.curve:
+            about = {
+                "scenarios": self.question["sources"],
+                "seed": progress.seed,
+                "battles": progress.total("battles"),
+            }
+            self.folder.write_whole(self.policy, PolicyFile.of(learner.average, about).content)
+
+    def load(self) -> Progress:
+        path = self.folder.path / _CHECKPOINT
+        self.folder.read_manifest()  # for its format
+        try:
+            arrays = unpack(path.read_bytes())
+            state = json.loads(str(arrays["state"]))
+
+            def net(name: str) -> Parameters:
+                return {layer: arrays[f"{name}.{layer}"] for layer in LAYERS}
+
+            learner = Learner(state["seed"])
+            learner.average = net("average")
+            learner.actor.steps, learner.critic.steps, learner.improvements = state["steps"]
+            for name, adam in (("actor", learner.actor), ("critic", learner.critic)):
+                adam.net, adam.means, adam.squares = (
+                    net(name + part) for part in ("", "_means", "_squares")
+                )
+            selves = [net(f"self{number}") for number in range(state["selves"])]
+            curve = pq.ParquetFile(pa.BufferReader(arrays[CURVE].tobytes())).read().to_pylist()
+        except (OSError, ValueError, KeyError):
+            raise InputError(
+                f"{path}: this file is gone or damaged; start again with --overwrite"
+            ) from None
+        changed = [key for key in self.question if self.question[key] != state["question"][key]]
+        if changed:
+            raise InputError(
+                f"--resume: this training had other {listed(changed)}; repeat its command, or choose another --out"
+            )
+        return Progress(state["seed"], learner, net("playing"), selves, curve)

@@ -1,0 +1,102 @@
+"""A network of one hidden layer over rows that come in groups, with its gradients and Adam."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from affray.agents.learned.files import Parameters
+
+Floats: TypeAlias = NDArray[np.float32]
+Indices: TypeAlias = NDArray[np.intp]
+
+_MOMENTUM, _MEMORY = 0.9, 0.999
+_LONGEST_GRADIENT = 1.0
+
+
+class Groups(NamedTuple):
+    """Each group has a row of `context`, and so many `rows`, which follow one another."""
+
+    context: Floats
+    rows: Floats
+    counts: Indices
+
+    @property
+    def starts(self) -> Indices:
+        return np.cumsum(self.counts) - self.counts
+
+    def take(self, groups: Indices) -> Groups:
+        counts = self.counts[groups]
+        shifts = np.repeat(self.starts[groups] - (np.cumsum(counts) - counts), counts)
+        return Groups(self.context[groups], self.rows[shifts + np.arange(len(shifts))], counts)
+
+    def spread(self, values: Floats) -> Floats:
+        """A value for each group, as one for each row."""
+        return np.repeat(values, self.counts, axis=0)
+
+    def total(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.starts, axis=0)
+
+    def log_softmax(self, scores: Floats) -> Floats:
+        scores = scores - self.spread(np.maximum.reduceat(scores, self.starts))
+        return scores - self.spread(np.log(self.total(np.exp(scores))))
+
+
+def fresh(columns: int, context: int, width: int, lots: np.random.Generator) -> Parameters:
+    """It starts by scoring every row alike."""
+    arrays = {
+        "rows": lots.normal(0, 0.3, (columns, width)),
+        "context": lots.normal(0, 0.1, (context, width)),
+        "bias": np.zeros(width),
+        "output": np.zeros(width),
+        "direct": np.zeros(columns),
+    }
+    return {name: array.astype(np.float32) for name, array in arrays.items()}
+
+
+def forward(net: Parameters, groups: Groups) -> tuple[Floats, Floats]:
+    """The scores, and the hidden layer."""
+    hidden = groups.rows @ net["rows"]
+    hidden += groups.spread(groups.context @ net["context"] + net["bias"])
+    np.maximum(hidden, 0, out=hidden)
+    return hidden @ net["output"] + groups.rows @ net["direct"], hidden
+
+
+def gradients(net: Parameters, groups: Groups, hidden: Floats, slopes: Floats) -> Parameters:
+    """Of a loss, given its slope at each score."""
+    inner = np.outer(slopes, net["output"])
+    inner *= hidden > 0
+    by_group = groups.total(inner)
+    return {
+        "rows": groups.rows.T @ inner,
+        "context": groups.context.T @ by_group,
+        "bias": by_group.sum(axis=0),
+        "output": slopes @ hidden,
+        "direct": slopes @ groups.rows,
+    }
+
+
+class Adam:
+    """It replaces arrays and never changes one, so a copy of `net` may be handed out."""
+
+    def __init__(self, net: Parameters) -> None:
+        self.net = net
+        self.means = {name: np.zeros_like(array) for name, array in net.items()}
+        self.squares = dict(self.means)
+        self.steps = 0
+
+    def step(self, slopes: Parameters, rate: float) -> None:
+        self.steps += 1
+        length = float(np.sqrt(sum(float((each**2).sum()) for each in slopes.values())))
+        shrink = _LONGEST_GRADIENT / max(_LONGEST_GRADIENT, length)
+        rate *= (1 - _MEMORY**self.steps) ** 0.5 / (1 - _MOMENTUM**self.steps)
+        net = {}
+        for name, slope in slopes.items():
+            slope = shrink * slope
+            self.means[name] = _MOMENTUM * self.means[name] + (1 - _MOMENTUM) * slope
+            self.squares[name] = _MEMORY * self.squares[name] + (1 - _MEMORY) * slope**2
+            change = rate * self.means[name] / (np.sqrt(self.squares[name]) + 1e-6)
+            net[name] = (self.net[name] - change).astype(np.float32)
+        self.net = net

@@ -1,0 +1,116 @@
+"""Playing battles in a worker, and bringing back what the learner saw in them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from affray.agents.learned.files import Parameters, scorer_of
+from affray.agents.learned.option_rows import OPTION
+from affray.agents.learned.policy import Policy
+from affray.agents.learned.pupils import Apprentice, Diary, Explorer
+from affray.agents.learned.situation import SITUATION
+from affray.shards import worker_cast
+from affray.sim.batch import Batch
+from affray.sim.battle import Battle
+from affray.sim.decisions import Agent
+from affray.sim.endings import ROUND_LIMIT
+from affray.sim.units import NOBODY
+from affray.training.network import Floats, Groups, Indices
+
+IMITATE, IMPROVE, TEST = "imitate", "improve", "test"
+_STALLING = -0.5  # or a policy that is behind would learn to run out the clock
+_MOST_BATTLES = 2000  # for a side that is seldom asked anything
+
+
+@dataclass(frozen=True)
+class Drill:
+    """It plays `extent` battles in a test, and else until there are so many decisions."""
+
+    scenario: str
+    objects: bytes
+    side: str
+    phase: str
+    seed: int
+    extent: int
+    net: Parameters
+    rival: Parameters | None = None  # an earlier self, in place of the cast's opponent
+    first: int = 0
+
+
+class Experience(NamedTuple):
+    """By decision; but `lengths` and `rewards` by fight."""
+
+    groups: Groups
+    chosen: Indices
+    chances: Floats
+    lengths: Indices
+    rewards: Floats
+    results: Counter[str]
+
+    @classmethod
+    def joined(cls, parts: Sequence[Experience]) -> Experience:
+        groups = Groups(*map(np.concatenate, zip(*(each.groups for each in parts), strict=True)))
+        arrays = (np.concatenate([each[field] for each in parts]) for field in range(1, 5))  # type: ignore[misc]
+        return cls(groups, *arrays, sum((each.results for each in parts), Counter()))  # type: ignore[arg-type, call-arg]
+
+
+def _seat(drill: Drill, day: list[Batch], diary: Diary) -> None:
+    scorer = scorer_of(drill.net)
+    rival = None if drill.rival is None else Explorer(scorer_of(drill.rival), Diary())
+
+    def pupil(teacher: Agent) -> Agent:
+        if drill.phase == IMITATE:
+            return Apprentice(teacher, diary)
+        return Explorer(scorer, diary) if drill.phase == IMPROVE else Policy("policy", scorer)
+
+    for batch in day:
+        fight = batch.encounter
+        batch.agents = [
+            pupil(agent) if fight.sides[slot.side] == drill.side else rival or agent
+            for slot, agent in zip(fight.slots, batch.agents, strict=True)
+        ]
+
+
+def _reward(battle: Battle, side: str) -> float:
+    if battle.winner == NOBODY:
+        return _STALLING if battle.end == ROUND_LIMIT else 0.0
+    return 1.0 if battle.encounter.sides[battle.winner] == side else -1.0
+
+
+def practise(drill: Drill) -> Experience:
+    players = worker_cast(drill.scenario, drill.objects)
+    day = players.day(drill.seed, players.troupes())
+    diary = Diary()
+    _seat(drill, day, diary)
+    ends, rewards = [0], []
+    results: Counter[str] = Counter()
+    for number in range(drill.extent if drill.phase == TEST else _MOST_BATTLES):
+        battle: Battle | None = None
+        for batch in day:
+            battle = batch.begin(drill.first + number, False, battle)
+            battle.run()
+            ends.append(diary.decisions)
+            rewards.append(_reward(battle, drill.side))
+            if battle.winner != batch.encounter.party:
+                break
+        results[{1.0: "won", -1.0: "lost"}.get(rewards[-1], "drawn")] += 1
+        if drill.phase != TEST and diary.decisions >= drill.extent:
+            break
+    groups = Groups(
+        np.frombuffer(diary.situations.getvalue(), "<f4").reshape(-1, len(SITUATION.names)),
+        np.frombuffer(diary.rows.getvalue(), "<f4").reshape(-1, len(OPTION.names)),
+        np.frombuffer(diary.counts.getvalue(), "<i4").astype(np.intp),
+    )
+    return Experience(
+        groups,
+        np.frombuffer(diary.chosen.getvalue(), "<i4").astype(np.intp),
+        np.frombuffer(diary.chances.getvalue(), "<f4"),
+        np.diff(ends),
+        np.array(rewards, np.float32),
+        results,
+    )

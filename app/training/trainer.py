@@ -1,0 +1,194 @@
+"""`affray.train`: the loop of playing and learning, and the test at its end."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
+from math import inf
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from affray.agents.learned.files import SUFFIX, is_policy_name
+from affray.arguments import check_counts, progress_bar, whole_number
+from affray.casting import AgentSource
+from affray.records import warn
+from affray.results.intervals import wilson
+from affray.results.wording import percent
+from affray.scenarios.loading import Scenarios, load_all
+from affray.shards import Crew
+from affray.sim.batch import engine
+from affray.sim.errors import InputError
+from affray.training.checkpoints import Checkpoints, Progress
+from affray.training.outcome import Training
+from affray.training.practice import IMITATE, Experience, practise
+from affray.training.schedule import SELF, Schedule, seats_for
+
+USUAL_MINUTES = 10
+_SECONDS_A_CHECKPOINT = 15
+_SELF_EVERY, _MOST_SELVES = 10, 20
+_TESTED = 0.03  # of the battles that it trained on, and so of the time
+_FEWEST_TESTS, _MOST_TESTS = 10, 2000  # for each seat
+
+
+def train(
+    scenarios: Scenarios,
+    out: str | os.PathLike[str],
+    *,
+    side: str | None = None,
+    minutes: float | None = None,
+    iterations: int | None = None,
+    imitate: AgentSource | None = "tactician",
+    opponents: Sequence[AgentSource] = ("tactician",),
+    batch: int = 16_000,
+    resume: bool = False,
+    seed: int | None = None,
+    jobs: int | None = None,
+    overwrite: bool = False,
+    overrides: Mapping[str, object] | None = None,
+    executor: Executor | None = None,
+    progress: bool = False,
+) -> Training:
+    """Learn to play `side`, or every side, and write the policy to `out`, an `.npz` file.
+
+    It starts by imitating an agent, unless that is None, and then improves against `opponents`,
+    among which "self" stands for its earlier selves. It stops after `minutes` (10), or once it has
+    done `iterations` in all, each of `batch` decisions. The other arguments are those of `run`.
+    """
+    began = time.monotonic()
+    given_seed = seed
+    _, seed, jobs = check_counts(1, seed, jobs)
+    seconds = _check_minutes(minutes, iterations)
+    most = inf if iterations is None else whole_number("--iterations", iterations, 1, 10**6)
+    batch = whole_number("--batch", batch, 8, 10**6)
+    if not is_policy_name(Path(out).suffix):
+        raise InputError(f"--out: a policy's name ends in {SUFFIX}, such as bot{SUFFIX}")
+    if isinstance(opponents, str) or not opponents:
+        raise InputError("--opponents: list one or more agents, such as tactician,self")
+    if resume and overwrite:
+        raise InputError("--resume goes on, and --overwrite starts again; give one or the other")
+    loaded = load_all(scenarios, overrides)
+    seats = seats_for(loaded, side, imitate, opponents)
+    warn(text for seat in seats for text in seat.players.warnings())
+    question = {
+        "sources": [each.name for each in loaded],
+        "scenarios": [each.resolved() for each in loaded],
+        "sides": list(dict.fromkeys(seat.side for seat in seats)),
+        "teacher": imitate and seats[0].players.side_agents()[seats[0].side],
+        "opponents": list(
+            dict.fromkeys(SELF if each.is_against_itself else each.opponent for each in seats)
+        ),
+        "batch": batch,
+    }
+    checkpoints = Checkpoints(Path(out), question)
+    state = checkpoints.load() if resume else checkpoints.claim(seed, overwrite)
+    if given_seed is not None and seed != state.seed:
+        raise InputError(f"--seed: this training has seed {state.seed}; give that, or none")
+    schedule = Schedule(seats, state.seed, batch, imitate is not None)
+    checkpoints.save(state)
+    with Crew(jobs, executor) as crew:
+        earlier = state.total("battles")
+        _practise(
+            state, schedule, crew, checkpoints, most, began + (1 - _TESTED) * seconds, progress
+        )
+        tests = _test(state, schedule, crew, state.total("battles") - earlier)
+    totals = {key: state.total(key) for key in ("battles", "decisions", "seconds")}
+    facts = {key: question[key] for key in ("sources", "sides", "teacher", "opponents")}
+    summary = {
+        "policy": str(out),
+        "seed": state.seed,
+        "engine": engine(),
+        "iterations": len(state.curve),
+    }
+    checkpoints.save(state, summary | facts | totals | {"tests": tests})
+    return Training(checkpoints.folder.path)
+
+
+def _check_minutes(minutes: object, iterations: int | None) -> float:
+    if minutes is None:
+        return 60.0 * USUAL_MINUTES if iterations is None else inf
+    if isinstance(minutes, bool) or not isinstance(minutes, Real) or not 0 < float(minutes) < inf:
+        raise InputError(f"--minutes: write a number above 0, such as 10, not {minutes!r}")
+    return 60 * float(minutes)
+
+
+def _practise(
+    state: Progress,
+    schedule: Schedule,
+    crew: Crew,
+    checkpoints: Checkpoints,
+    most: float,
+    deadline: float,
+    is_shown: bool,
+) -> None:
+    """The workers play the next iteration while this process learns from the last."""
+    if len(state.curve) >= most:
+        return
+    clock = saved = time.monotonic()
+    pace = 0.0  # seconds an iteration
+    coming: Callable[[], list[Experience]] | None
+    coming = crew.start(practise, schedule.drills(len(state.curve), state.playing, state.selves))
+    with progress_bar(None, is_shown) as bar:
+        while coming is not None:
+            seen = Experience.joined(coming())
+            iteration = len(state.curve)
+            if iteration % _SELF_EVERY == 0 and state.learner.improvements:
+                state.selves = [*state.selves, state.learner.average][-_MOST_SELVES:]
+            state.playing = state.learner.actor.net
+            goes_on = iteration + 1 < most and time.monotonic() + 1.5 * pace < deadline
+            coming = None
+            if goes_on:
+                coming = crew.start(
+                    practise, schedule.drills(iteration + 1, state.playing, state.selves)
+                )
+            figures = _learn(state, schedule.phase(iteration), seen)
+            pace, clock = time.monotonic() - clock, time.monotonic()
+            state.curve.append(figures | {"seconds": state.total("seconds") + pace})
+            if clock - saved > _SECONDS_A_CHECKPOINT:
+                checkpoints.save(state)
+                saved = clock
+            left = "" if deadline == inf else f", {max(0, deadline - clock):.0f} s left"
+            wins = "?" if figures["rate"] is None else percent(figures["rate"])
+            doing = "imitating" if figures["phase"] == IMITATE else f"winning {wins}"
+            bar.set_description(f"iteration {iteration + 1}, {doing}{left}", refresh=False)
+            bar.update(seen.results.total())
+    checkpoints.save(state)
+
+
+def _record(results: Counter[str]) -> dict[str, Any]:
+    share = wilson(results["won"], results["won"] + results["lost"])
+    counts = {key: results[key] for key in ("won", "lost", "drawn")}
+    return counts | {key: share[key] for key in ("rate", "low", "high")}
+
+
+def _learn(state: Progress, phase: str, seen: Experience) -> dict[str, Any]:
+    iteration = len(state.curve)
+    lesson = state.learner.imitate if phase == IMITATE else state.learner.improve
+    lots = np.random.default_rng([state.seed, iteration, 1])
+    return {
+        "iteration": iteration,
+        "phase": phase,
+        "battles": state.total("battles") + seen.results.total(),
+        "decisions": state.total("decisions") + len(seen.chosen),
+        **_record(seen.results),
+        **(lesson(seen, lots) if len(seen.chosen) else {}),
+    }
+
+
+def _test(state: Progress, schedule: Schedule, crew: Crew, trained: int) -> list[dict[str, Any]]:
+    battles = min(_MOST_TESTS, max(_FEWEST_TESTS, int(_TESTED * trained / len(schedule.seats))))
+    seats, drills = zip(*schedule.tests(state.learner.average, battles), strict=True)
+    results: dict[tuple[str, str], Counter[str]] = {}
+    for seat, seen in zip(seats, crew.start(practise, drills)(), strict=True):
+        results.setdefault((seat.players.scenario.name, seat.opponent), Counter()).update(
+            seen.results
+        )
+    return [
+        {"scenario": scenario, "against": opponent, **_record(counts)}
+        for (scenario, opponent), counts in results.items()
+    ]
