@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from affray.sim.board import AREAS, BLINDING, DANGEROUS, FULL_LIGHT, UNREACHABLE
+from affray.sim.board import AREAS, BLINDING, DANGEROUS, FULL_LIGHT, UNREACHABLE, Board
 from affray.sim.units import Unit
 
 if TYPE_CHECKING:
@@ -33,13 +33,63 @@ class Destination:
         self.route = route
 
 
+@final
+class _Survey:
+    """What was found holds for any budget from the cost of its dearest cell to its own."""
+
+    def __init__(
+        self, dearest: int, budget: int, most_steps: int, found: list[Destination]
+    ) -> None:
+        self.dearest = dearest
+        self.budget = budget
+        self.most_steps = most_steps
+        self.found = found
+
+
+@final
+class Surveys:
+    """The latest, kept until anyone moves: a turn asks for the same ones again and again."""
+
+    def __init__(self) -> None:
+        self._dice: object = None
+        self._scene = vec[i64]()
+        self._surveys: list[_Survey] = []
+
+    def as_things_stand(self, battle: Battle, unit: Unit) -> list[_Survey]:
+        scene = vec[i64]([battle.round, unit.index, unit.cell, unit.reach()])
+        for other in battle.units:
+            scene = append(scene, other.cell_known_to(unit.side))
+            scene = append(scene, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0))
+        is_the_same = battle.dice is self._dice and len(scene) == len(self._scene)
+        for place in range(len(scene) if is_the_same else 0):
+            is_the_same = is_the_same and scene[place] == self._scene[place]
+        if not is_the_same:
+            self._dice = battle.dice
+            self._scene = scene
+            self._surveys = []
+        return self._surveys
+
+
 def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -> list[Destination]:
     """For each reason to move, the cheapest cell within `budget` that serves it best.
 
     Among areas, every area within the budget is one. `most_steps`, if given, limits the route too.
     """
+    surveys = battle.rules.surveys.as_things_stand(battle, unit)
+    for survey in surveys:
+        if survey.dearest <= budget <= survey.budget and survey.most_steps == most_steps:
+            return survey.found
+    cells = battle.router.survey(battle, unit, budget)
+    dearest = battle.router.spent(cells[-1]) if cells else 0
+    found = _choose_among(battle, unit, cells, most_steps)
+    surveys.append(_Survey(dearest, budget, most_steps, found))
+    return found
+
+
+def _choose_among(
+    battle: Battle, unit: Unit, cells: list[int], most_steps: int
+) -> list[Destination]:
     router = battle.router
-    cells = router.survey(battle, unit, budget)
     if most_steps > 0:
         cells = [
             cell for cell in cells if len(router.surveyed_route(battle, unit, cell)) <= most_steps
@@ -69,12 +119,13 @@ def _best_cells(
     scout.judge(unit.cell)
     best_cells = [unit.cell] * len(_REASONS)
     best_merits = scout.merits[:]
+    reasons = scout.reasons
     best_costs = vec[i64]([-1] * len(_REASONS))
     merits = scout.merits
     for cell in cells:
         scout.judge(cell)
         spent: i64 = router.spent(cell)
-        for reason in range(len(merits)):
+        for reason in reasons:
             merit = merits[reason]
             if merit > best_merits[reason] or (
                 merit == best_merits[reason]
@@ -98,21 +149,21 @@ class _Scout:
         self.reach: i64 = unit.reach()
         self.goals = [each for each in battle.encounter.objectives if each.side == unit.side]
         self.merits = vec[i64]([0] * len(_REASONS))
+        self.reasons = vec[i64](_reasons_on(battle.board, len(self.goals) > 0))
 
-    def judge(self, cell: int) -> None:
+    def judge(self, cell: i64) -> None:
         board = self.battle.board
-        ground = board.ground(cell)
-        harmful = ground.airless or ground.light == BLINDING or ground.terrain == DANGEROUS
+        merits = self.merits
         gap: i64 = UNREACHABLE
         has_a_shot = False
         for other in self.foes:
-            distance: i64 = board.distance(cell, other)
+            distance: i64 = (
+                board.distance(cell, other) if board.has_heights else board.span(cell, other) >> 1
+            )
             gap = distance if distance < gap else gap
             has_a_shot = has_a_shot or (distance <= self.reach and board.sees(cell, other))
-        to_goal = UNREACHABLE
-        for objective in self.goals:
-            to_goal = min(to_goal, objective.distance(self.battle, cell))
-        merits = self.merits
+        ground = board.ground(cell)
+        harmful = ground.airless or ground.light == BLINDING or ground.terrain == DANGEROUS
         merits[0] = -i64(board.distance(cell, self.foe))
         merits[1] = gap
         merits[2] = gap if has_a_shot else -1
@@ -121,7 +172,28 @@ class _Scout:
         merits[5] = ground.height
         merits[6] = -i64(min(ground.light, FULL_LIGHT))
         merits[7] = 0 if harmful else 1
-        merits[8] = -i64(to_goal)
+        if self.goals:
+            to_goal = UNREACHABLE
+            for objective in self.goals:
+                to_goal = min(to_goal, objective.distance(self.battle, cell))
+            merits[8] = -i64(to_goal)
+
+
+def _reasons_on(board: Board, has_goals: bool) -> list[int]:
+    """Those in which its cells can differ."""
+    is_varied = board.grounds > 1 or board.has_cover
+    can_differ = [
+        True,
+        True,
+        True,
+        board.has_cover,
+        is_varied,
+        board.has_heights,
+        board.has_odd_light,
+        is_varied,
+        has_goals,
+    ]
+    return [reason for reason in range(len(_REASONS)) if can_differ[reason]]
 
 
 def _nearest(battle: Battle, unit: Unit, cells: list[int]) -> int:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, final
 from affray.sim.agenda import Entry
 from affray.sim.blow_memory import BlowMemory
 from affray.sim.board import Board
+from affray.sim.destinations import Surveys
 from affray.sim.dice import SETUP, Key
 from affray.sim.mechanics import NO_REST, Mechanics
 from affray.sim.notation import Formula
@@ -28,6 +29,7 @@ class Rules:
         self.mechanics = mechanics
         self.board = board
         self.router = router
+        self.surveys = Surveys()
         self.threats = Threats()
         self.blows = BlowMemory(self.threats)
 

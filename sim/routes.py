@@ -235,6 +235,7 @@ class Router:
         self._points[start].spent = 0
         self._points[start].spent_stamp = stamp
         best: i64 = UNREACHABLE
+        most: i64 = budget
         heap = self._heap
         heap.clear()
         heap.push(self._estimate(start) << _CELL_BITS | start)
@@ -249,9 +250,10 @@ class Router:
             if self._is_goal(point.cell):
                 best = point.spent
                 continue
+            costs = point.costs
             for index, onward in enumerate(point.onward):
-                spent = point.spent + point.costs[index]
-                if spent > budget or (onward.spent_stamp == stamp and onward.spent <= spent):
+                spent = point.spent + costs[index]
+                if spent > most or (onward.spent_stamp == stamp and onward.spent <= spent):
                     continue
                 if self._holder(onward.cell) != _FOE:
                     onward.spent = spent

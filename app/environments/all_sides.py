@@ -74,7 +74,7 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
             self._player(battle.encounter, battle.encounter.slots[unit.index]) == agent
         )
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Discrete[Any]:

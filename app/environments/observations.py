@@ -48,7 +48,7 @@ class Layout:
             self._fields.append((name, shape, kind, self._size))
             self._size += int(np.prod(shape)) * kind.itemsize
 
-    def space(self) -> spaces.Dict:
+    def space(self) -> spaces.Space[Any]:
         boxes: dict[str, spaces.Space[Any]] = {
             name: spaces.Box(-LIMIT, LIMIT, shape, np.float32)
             for name, shape, kind, _ in self._fields

@@ -137,6 +137,7 @@ class Checkpoints:
         changed = [key for key in self.question if self.question[key] != state["question"][key]]
         if changed:
             raise InputError(
-                f"--resume: this training had other {listed(changed)}; repeat its command, or choose another --out"
+                f"--resume: this training differs in its {listed(changed)}; "
+                "repeat its command, or choose another --out"
             )
         return Progress(state["seed"], learner, net("playing"), selves, curve)

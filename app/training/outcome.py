@@ -32,7 +32,8 @@ class Training(Stored):
         summary = self.summary
         heading = (
             f"{summary['policy']}: trained on {plural(summary['battles'], 'battle')} in "
-            f"{summary['seconds'] / 60:.1f} minutes, seed {summary['seed']}, {summary['engine']} engine"
+            f"{summary['seconds'] / 60:.1f} minutes, "
+            f"seed {summary['seed']}, {summary['engine']} engine"
         )
         tests = table(
             ("Scenario", "Against", "Wins", "Won", "Lost", "Drawn"),

@@ -55,7 +55,7 @@ class Experience(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence[Experience]) -> Experience:
         groups = Groups(*map(np.concatenate, zip(*(each.groups for each in parts), strict=True)))
-        arrays = (np.concatenate([each[field] for each in parts]) for field in range(1, 5))  # type: ignore[misc]
+        arrays = (np.concatenate([each[field] for each in parts]) for field in range(1, 5))
         return cls(groups, *arrays, sum((each.results for each in parts), Counter()))  # type: ignore[arg-type, call-arg]
 
 
