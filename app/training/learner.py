@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,23 +12,18 @@ from affray.agents.learned.situation import SITUATION
 from affray.training.network import Adam, Floats, Groups, Indices, forward, fresh, gradients
 from affray.training.practice import Experience
 
-
-def _t(name, value):
-    return type(value)(os.environ.get(name, value))
-
-
-_WIDTH = _t("WIDTH", 64)
-_EPOCHS = _t("EPOCHS", 3)
-_STEPS_AN_EPOCH = _t("STEPS", 16)
+_WIDTH = 64
+_EPOCHS = 3
+_STEPS_AN_EPOCH = 16
 _IMITATION_STEPS = 64
 _IMITATION_RATE, _CRITIC_RATE = 0.01, 0.002
-_RATE = _t("RATE", 0.002)
-_HALVING = _t("HALVING", 60.0)  # iterations, after which the rate is half
+_RATE = 0.0015
+_HALVING = 100  # iterations, after which the rate is half
 _CLIP = 0.2
-_CURIOSITY = _t("ENT", 0.01)  # the weight of entropy
-_TRACE = _t("TRACE", 0.85)  # the lambda of generalised advantage estimation
-_CRITIC_TRACE = _t("CTRACE", 0.95)
-_AVERAGING = _t("AVG", 0.1)  # the newest weights' part in those that are saved
+_CURIOSITY = 0.01  # the weight of entropy
+_TRACE = 0.65  # the lambda of generalised advantage estimation
+_CRITIC_TRACE = 0.95
+_AVERAGING = 0.1  # the newest weights' part in those that are saved
 
 
 class Learner:

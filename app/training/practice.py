@@ -55,8 +55,14 @@ class Experience(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence[Experience]) -> Experience:
         groups = Groups(*map(np.concatenate, zip(*(each.groups for each in parts), strict=True)))
-        arrays = (np.concatenate([each[field] for each in parts]) for field in range(1, 5))
-        return cls(groups, *arrays, sum((each.results for each in parts), Counter()))  # type: ignore[arg-type, call-arg]
+        return cls(
+            groups,
+            np.concatenate([each.chosen for each in parts]),
+            np.concatenate([each.chances for each in parts]),
+            np.concatenate([each.lengths for each in parts]),
+            np.concatenate([each.rewards for each in parts]),
+            sum((each.results for each in parts), Counter[str]()),
+        )
 
 
 def _seat(drill: Drill, day: list[Batch], diary: Diary) -> None:

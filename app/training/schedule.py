@@ -16,7 +16,7 @@ from affray.training.practice import IMITATE, IMPROVE, TEST, Drill
 
 SELF = "self"
 _YARDSTICK = "tactician"  # for imitating and testing, in place of an earlier self
-_IMITATIONS = 8  # iterations
+_IMITATIONS = 6  # iterations
 _DRILLS = 8  # an iteration, whatever the number of jobs
 _FEWER_FROM_SEARCH = 16
 _TESTS_A_DRILL = 50

@@ -92,7 +92,7 @@ def test_resuming_and_jobs_change_nothing():
     training = train("parts.npz", 13, resume=True, seed=None, **keywords)
     assert Path("whole.npz").read_bytes() == Path("parts.npz").read_bytes() != halfway
     phases = duckdb.connect().sql("select phase from 'parts.training/curve/*.parquet'").fetchall()
-    assert phases == [("imitate",)] * 8 + [("improve",)] * 5
+    assert phases == [("imitate",)] * 6 + [("improve",)] * 7
     assert "basic" in str(training)
     with np.load("parts.npz", allow_pickle=False) as arrays:
         assert json.loads(str(arrays["about"]))["battles"] == training.summary["battles"]
@@ -101,7 +101,7 @@ def test_resuming_and_jobs_change_nothing():
 def test_the_command_stops_by_the_clock():
     result = call("train", "--out bot.npz --minutes 0.001 --batch 16 --imitate search --json -j 1")
     summary = json.loads(result.stdout)
-    assert summary["iterations"] < 8
+    assert summary["iterations"] < 6
     assert sum(summary["tests"][0][key] for key in ("won", "lost", "drawn")) == 20
 
 
