@@ -15,9 +15,11 @@ from affray.rules.heroes3d6.hooks import (
     BOUT_ENDED,
     DAMAGE_ROLL,
     EXPOSED,
+    FORESEEN_EXPOSURE,
     NEEDS_COVER,
     Attack,
     Bout,
+    Foresight,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import (
@@ -134,6 +136,16 @@ class Hide(Action[Combatant]):
 
     def chance(self, battle: Battle, unit: Combatant, option: Option) -> float:
         return chance_to_pass(_hiding_roll(battle, unit))
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        forecast = super().forecast(battle, unit, option)
+        if not unit.has(IN_COVER):
+            roll = _hiding_roll(battle, unit)
+            botch = 1.0 - totals(roll).at_least(roll.needed - CRITICAL_STEP + 1)
+            exposure = Forecast()
+            FORESEEN_EXPOSURE.ask(battle, Foresight(unit, unit, exposure))
+            forecast.risk += botch * exposure.risk
+        return forecast
 
     def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
         ghost.last_seen = ghost.cell

@@ -4,6 +4,7 @@ import re
 import shlex
 import tomllib
 from pathlib import Path
+from zlib import crc32
 
 import duckdb
 import pytest
@@ -34,6 +35,20 @@ def test_the_studies_page():
     page = (DOCS / "studies.md").read_text("utf-8")
     names = [*OF_A_BATTLE, *(f"SIDE.{name}" for name in OF_A_SIDE if name != "wins")]
     assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_the_training_page():
+    for line in examples("training.md", "sh")[0].splitlines():
+        assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
+    exec(examples("training.md", "python")[0], {})
+
+
+def test_the_features_are_listed_and_keep_their_places():
+    sections = (DOCS / "features.md").read_text("utf-8").split("\n## ")[1:]
+    for names, section in zip(affray.FEATURES[1:], sections, strict=True):
+        assert [name for name in names if f"`{name}`" not in section and name[-1].isalpha()] == []
+    # Trained policies depend on the order.
+    assert (affray.FEATURES.version, crc32(repr(affray.FEATURES[1:]).encode())) == (1, 3858044201)
 
 
 def test_the_python(capsys):
