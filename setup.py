@@ -31,8 +31,8 @@ INTERPRETED = (
     "tactics.py",
 )
 STAGE = Path("build", "mypyc")
-# Each is used if the compiler takes it: inline across files, and call Python directly.
-FASTER = ("-flto=auto", "-fno-plt")
+# Each is used if the compiler takes it: inline across files, call Python directly, inline more.
+FASTER = ("-flto=auto", "-fno-plt", "--param=max-inline-insns-auto=80")
 
 
 def say(message: str) -> None:
