@@ -9,7 +9,7 @@ from typing import Any
 
 from affray.agents import own
 from affray.agents.built_in import DEFAULT, DESCRIPTIONS, built_in
-from affray.agents.learned.files import PolicyFile
+from affray.agents.learned.files import PolicyFile, is_policy_name
 from affray.agents.scripted import Scripted
 from affray.agents.tactics import build_lines
 from affray.scenarios.models import Tactics
@@ -82,6 +82,8 @@ class Troupe:
         settings |= changes
         if kind in DESCRIPTIONS:
             return built_in(kind, settings, name)
+        if is_policy_name(kind):
+            raise ValueError("a trained policy has no settings")
         if kind in self.tactics:
             raise ValueError(f"tactics take no settings here; use --set tactics.{kind}.settings")
         if ":" in kind:

@@ -123,8 +123,9 @@ def cast_loaded(
     scenario: Scenario,
     agents: Mapping[str, AgentSource],
     policies: Mapping[str, PolicyFile] | None = None,
+    flags: Mapping[str, str] | None = None,
 ) -> Cast:
-    """`policies` stand in for the files of those names."""
+    """`policies` stand in for the files of those names. `flags` says what chose a side's agent."""
     document = scenario.resolved()
     objects: dict[str, object] = dict(policies or {})
     taken = [
@@ -136,6 +137,7 @@ def cast_loaded(
     problems: list[Problem] = []
     _give_default_agents(scenario, document, chosen)
     keys = _assign(document, chosen, problems)
+    keys |= {chosen[side]: flag for side, flag in (flags or {}).items() if side in chosen}
     _read_policies(scenario, keys, objects)
     players = Cast(scenario, document, _pack(objects))
     problems += _find_mistakes(players, keys)
@@ -184,7 +186,7 @@ def _read_policies(scenario: Scenario, keys: dict[str, str], objects: dict[str, 
         if name is None or not is_policy_name(name) or name in objects or name in tactics:
             continue
         beside = Path(scenario.source).parent / name
-        is_beside = not key.startswith("--") and os.path.isfile(beside)
+        is_beside = key.startswith(("sides.", "tactics.")) and os.path.isfile(beside)
         try:
             objects[name] = PolicyFile.read(beside if is_beside else Path(name))
         except ValueError as error:

@@ -55,6 +55,8 @@ def replay(
     """
     folder = RunFolder(Path(run))
     manifest = folder.read_manifest()
+    if manifest.get("kind") == "train":
+        raise InputError(f"{folder.path}: a training keeps no battles; replay a run of its policy")
     try:
         variants = manifest.get("variants", [{}])
         variant = whole_number("--variant", variant, 0, len(variants) - 1)

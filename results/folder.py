@@ -164,6 +164,7 @@ def _claim(path: Path, overwrite: bool) -> Path:
 
 def _holds_a_run(path: Path) -> bool:
     try:
-        return "affray" in RunFolder(path).read_manifest()
+        manifest = RunFolder(path).read_manifest()
     except InputError:
         return False
+    return "affray" in manifest and manifest.get("kind") != "train"

@@ -282,10 +282,12 @@ class FunctionAgent(Agent):
     ) -> None:
         super().__init__(name, 0, forks)
         self.function = function
+        self.is_always_asked = False
 
     def choose(self, decision: Decision) -> Option:
         options = decision.options()
-        return options[0] if len(options) == 1 else self.function(decision)
+        is_forced = len(options) == 1 and not self.is_always_asked
+        return options[0] if is_forced else self.function(decision)
 
 
 def choose_action(

@@ -60,7 +60,8 @@ def candidate_for(decision: Decision, option: Option) -> Candidate:
 
 def candidates_of(decision: Decision, every_cell: bool) -> list[Candidate]:
     found: list[Candidate] = []
-    for option in decision.options():
+    options = decision.options()
+    for option in options + _unlisted_moves(decision) if every_cell else options:
         if not option.is_open:
             found.append(candidate_for(decision, option))
             continue
@@ -70,6 +71,17 @@ def candidates_of(decision: Decision, every_cell: bool) -> list[Candidate]:
         if ways:
             follow_ups = [candidate_for(decision, way) for way in ways]
             found.append(Candidate(option, follow_ups[0].forecast, follow_ups))
+    return found
+
+
+def _unlisted_moves(decision: Decision) -> list[Option]:
+    """Those with no destination that matters, which may still have others."""
+    listed = [option.action for option in decision.options()]
+    found: list[Option] = []
+    for action in decision.menu:
+        if action.tags & ANYWHERE and action not in listed and decision.is_usable(action):
+            found.append(Option(action, action.cost))
+            found[-1].is_open = True
     return found
 
 

@@ -55,16 +55,19 @@ class Recorder(Agent):
         super().__init__(agent.name, agent.version, agent.forks)
         self.agent = agent
         self.transcript = transcript
+        self._second_step: Choice | None = None
 
     def choose(self, decision: Decision) -> Option:
         option = self.agent.choose(decision)
-        choice = choice_for(decision)
+        choice = self._second_step or choice_for(decision)
+        self._second_step = None
         for place, candidate in enumerate(choice.candidates):
             if candidate.follow_ups and candidate.option.action is option.action:
                 self.transcript.note(choice, place)
-                if option.is_open:
-                    return option
                 choice = choice.narrowed(candidate.follow_ups)
+                if option.is_open:
+                    self._second_step = choice
+                    return option
                 break
         chosen = place_of(option, choice.candidates)
         if chosen < 0:

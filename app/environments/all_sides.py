@@ -14,11 +14,26 @@ from pettingzoo import AECEnv
 from affray.casting import AgentSource, cast_loaded
 from affray.environments.observations import Observation
 from affray.environments.stage import RENDER_MODES, Stage, one_of
-from affray.scenarios.loading import Scenarios, load_all
+from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.battle import Battle
 from affray.sim.encounter import Encounter, Slot
 from affray.sim.errors import InputError
 from affray.sim.units import Unit
+
+
+def _roles_in(
+    scenario: Scenario, others: list[Scenario], agents: Mapping[str, AgentSource]
+) -> dict[str, AgentSource]:
+    """Without those that are for a side of another scenario."""
+
+    def has(each: Scenario, role: str) -> bool:
+        return any(f"{role}.".startswith(f"{side}.") for side in each.sides)
+
+    return {
+        role: agent
+        for role, agent in agents.items()
+        if has(scenario, role) or not any(has(each, role) for each in others)
+    }
 
 
 class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
@@ -43,7 +58,8 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
             return side not in agents and f"{side}.{slot.entry}" not in agents
 
         self._is_by_unit = players == "units"
-        casts = [cast_loaded(each, agents) for each in load_all(scenario, overrides)]
+        loaded = load_all(scenario, overrides)
+        casts = [cast_loaded(each, _roles_in(each, loaded, agents)) for each in loaded]
         self._stage = Stage(casts, is_outside, **settings)
         # For each scenario, its agents with their sides.
         self._rosters = [
@@ -106,9 +122,9 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         episode = self._stage.episode
-        is_asked = agent == self.agent_selection and episode.choice is not None
-        choice = episode.choice if is_asked else episode.seen_by(self._belongs_to(agent))
-        return self._stage.layout.observe(choice)
+        if agent == self.agent_selection and episode.choice is not None:
+            return self._stage.observe()
+        return self._stage.layout.observe(episode.seen_by(self._belongs_to(agent)))
 
     def action_masks(self) -> NDArray[np.bool_]:
         return np.arange(self._stage.layout.rows) < self._stage.episode.legal()
@@ -173,4 +189,6 @@ def env(
         "shaping": shaping,
         "render_mode": render_mode,
     }
+    if not isinstance(agents, Mapping | None):
+        raise InputError("agents: map sides to agents, such as {'blue': 'basic'}")
     return AllSides(scenario, players, dict(agents or {}), overrides, settings)

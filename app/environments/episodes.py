@@ -22,7 +22,10 @@ def _ask_outside(decision: Decision) -> Option:
     return cast("Option", cast("greenlet", getcurrent().parent).switch(decision))
 
 
-OUTSIDER = FunctionAgent("environment", _ask_outside)
+def outsider(every_cell: bool) -> FunctionAgent:
+    agent = FunctionAgent("environment", _ask_outside)
+    agent.is_always_asked = every_cell  # it may have moves that the engine does not list
+    return agent
 
 
 def _play(day: list[Batch], number: int, fought: list[Battle]) -> None:
@@ -42,6 +45,7 @@ class Episode:
         self.rows = rows
         self.every_cell = every_cell
         self.fought: list[Battle] = []
+        self.is_blind = False  # its one step is for a player who was in no fight
         self._play = greenlet(_play)
         self.choice = self._next(self._play.switch(day, number, self.fought))
 
@@ -54,7 +58,15 @@ class Episode:
         return self.battle.end == ROUND_LIMIT
 
     def _next(self, decision: Decision | None) -> Choice | None:
-        return None if decision is None else choice_for(decision, self.every_cell)
+        while decision is not None:
+            choice = choice_for(decision, self.every_cell)
+            if len(choice.candidates) > 1:
+                return choice
+            only = choice.candidates[0]
+            if len(only.follow_ups) > 1:
+                return choice.narrowed(only.follow_ups)
+            decision = self._play.switch(only.meant())
+        return None
 
     def legal(self) -> int:
         """The actions below this are."""
@@ -77,7 +89,9 @@ class Episode:
 
     def ask_a_formality(self, is_own: Callable[[Battle, Unit], bool]) -> None:
         """An episode must have a step. To skip those that end before one would bias the odds."""
-        view = self.seen_by(is_own) or _view(self.battle, self.battle.units[0])
+        view = self.seen_by(is_own)
+        self.is_blind = view is None
+        view = view or _view(self.battle, self.battle.units[0])
         decision = view.outlook.decision
         self.choice = view.narrowed([candidate_for(decision, Option(END_TURN, 0))], DETAIL)
 
@@ -93,16 +107,8 @@ class Episode:
         battle = self.battle
         return None if battle.winner == NOBODY else battle.encounter.sides[battle.winner]
 
-    def advantage(self, side: str) -> float:
-        """Its units' mean health less its foes', where those out of the fight have none."""
-        battle = self.battle
-        totals, counts = [0.0, 0.0], [0, 0]
-        for unit in battle.units:
-            if unit.status != ABSENT:
-                is_foe = battle.encounter.sides[unit.side] != side
-                totals[is_foe] += unit.health() if unit.is_fighting() else 0.0
-                counts[is_foe] += 1
-        return totals[0] / max(1, counts[0]) - totals[1] / max(1, counts[1])
+    def latest_fight(self, side: str) -> Battle | None:
+        return next((each for each in reversed(self.fought) if side in each.encounter.sides), None)
 
     def close(self) -> None:
         self.choice = None
@@ -117,3 +123,14 @@ def _view(battle: Battle, unit: Unit) -> Choice:
         unit.cell = 0
     outlook = Outlook(Decision(battle, unit, ""))
     return Choice(outlook, situation_row(outlook), [])
+
+
+def advantage(battle: Battle, side: str) -> float:
+    """Its units' mean health less its foes', where those out of the fight have none."""
+    totals, counts = [0.0, 0.0], [0, 0]
+    for unit in battle.units:
+        if unit.status != ABSENT:
+            is_foe = battle.encounter.sides[unit.side] != side
+            totals[is_foe] += unit.health() if unit.is_fighting() else 0.0
+            counts[is_foe] += 1
+    return totals[0] / max(1, counts[0]) - totals[1] / max(1, counts[1])

@@ -14,9 +14,15 @@ from numpy.typing import NDArray
 from affray.casting import AgentSource, cast_loaded, find_side
 from affray.environments.observations import Observation
 from affray.environments.stage import RENDER_MODES, Stage
-from affray.scenarios.loading import Scenarios, load_all
+from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.battle import Battle
 from affray.sim.units import Unit
+
+
+def _opposing(
+    scenario: Scenario, side: str, opponent: AgentSource | None
+) -> dict[str, AgentSource]:
+    return {} if opponent is None else {name: opponent for name in scenario.sides if name != side}
 
 
 class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
@@ -47,8 +53,7 @@ class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
         sides = [find_side(each, side, "side") for each in loaded]
         casts = [
             cast_loaded(
-                each,
-                {name: opponent for name in each.sides if opponent is not None and name != own},
+                each, _opposing(each, own, opponent), flags=dict.fromkeys(each.sides, "opponent")
             )
             for each, own in zip(loaded, sides, strict=True)
         ]
@@ -77,7 +82,7 @@ class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
         if stage.episode.choice is None:
             stage.episode.ask_a_formality(self._is_own)
         self._standing = stage.standing(self.side)
-        return stage.layout.observe(stage.episode.choice), info
+        return stage.observe(), info
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         stage = self._stage

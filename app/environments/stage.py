@@ -11,13 +11,15 @@ import numpy as np
 
 from affray.arguments import check_counts, whole_number
 from affray.casting import Cast
-from affray.environments.episodes import OUTSIDER, Episode
-from affray.environments.observations import Layout
+from affray.environments.episodes import Episode, advantage, outsider
+from affray.environments.observations import Layout, Observation
 from affray.environments.rendering import render
 from affray.records import warn
 from affray.sim.batch import MOST_BATTLES, Batch
 from affray.sim.encounter import Encounter, Slot
+from affray.sim.endings import ROUND_LIMIT
 from affray.sim.errors import InputError
+from affray.sim.units import NOBODY
 
 RENDER_MODES = ["ansi"]
 MOVES = ("key", "all")
@@ -88,7 +90,9 @@ class Stage:
             day = self._days[self.scenario] = players.day(self._seed, players.troupes())
             for batch in day:
                 batch.agents = [
-                    OUTSIDER if self.is_outside(self.scenario, batch.encounter, slot) else agent
+                    outsider(self.every_cell)
+                    if self.is_outside(self.scenario, batch.encounter, slot)
+                    else agent
                     for slot, agent in zip(batch.encounter.slots, batch.agents, strict=True)
                 ]
         return self._days[self.scenario]
@@ -111,11 +115,22 @@ class Stage:
 
     def standing(self, side: str) -> float:
         """Its rewards so far add up to the change in this."""
-        episode = self.episode
-        if episode.choice is None and not episode.is_timed_out:
-            winner = episode.winner()
-            return 0.0 if winner is None else 1.0 if winner == side else -1.0
-        return self.shaping * episode.advantage(side) if self.shaping else 0.0
+        battle = self.episode.latest_fight(side)
+        if battle is None:
+            return 0.0
+        if self.episode.choice is not None or battle.end == ROUND_LIMIT:
+            return self.shaping * advantage(battle, side) if self.shaping else 0.0
+        if battle.winner == NOBODY:
+            return 0.0
+        return 1.0 if battle.encounter.sides[battle.winner] == side else -1.0
+
+    def observe(self) -> Observation:
+        """For the one who is being asked."""
+        if not self.episode.is_blind:
+            return self.layout.observe(self.episode.choice)
+        seen = self.layout.observe(None)
+        seen["action_mask"][0] = 1
+        return seen
 
     def render(self, side: str) -> str:
         return render(self.episode, side)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import dataclass, field
+import time
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +16,14 @@ import pyarrow.parquet as pq
 
 from affray.agents.learned.files import LAYERS, Parameters, PolicyFile, pack, unpack
 from affray.records import stamp
-from affray.results.folder import RunFolder, encode
+from affray.results.folder import MANIFEST, RunFolder, encode
 from affray.results.wording import listed
 from affray.sim.errors import InputError
 from affray.training.learner import Learner
 
 KIND = "train"
 CURVE = "curve"
+_SECONDS_BETWEEN = 15
 _CHECKPOINT = "checkpoint.npz"
 _PART = "part-00000-0000000000.parquet"
 _CURVE_SCHEMA = pa.schema(
@@ -50,6 +53,9 @@ class Progress:
         learner = Learner(seed)
         return cls(seed, learner, learner.actor.net)
 
+    def copy(self) -> Progress:
+        return replace(self, learner=deepcopy(self.learner), curve=self.curve.copy())
+
     def total(self, key: str) -> Any:
         return self.curve[-1][key] if self.curve else 0
 
@@ -59,15 +65,25 @@ def folder_for(policy: Path) -> Path:
 
 
 class Checkpoints:
+    """`latest` is the state after the last whole iteration, saved or not."""
+
     def __init__(self, policy: Path, question: dict[str, Any]) -> None:
         self.policy = policy
+        self.latest: Progress | None = None
+        self._saved_at = time.monotonic()
         self.question = json.loads(json.dumps(question))
         self.folder = RunFolder(folder_for(policy))
+
+    def _is_ours(self) -> bool:
+        return (
+            os.path.isfile(self.folder.path / MANIFEST)
+            and self.folder.read_manifest().get("kind") == KIND
+        )
 
     def claim(self, seed: int, overwrite: bool) -> Progress:
         path = self.folder.path
         is_used = os.path.isdir(path) and any(path.iterdir())
-        if is_used and self.folder.read_manifest().get("kind") != KIND:
+        if is_used and not self._is_ours():
             raise InputError(f"{path}: this folder holds other files; choose another --out")
         if os.path.isdir(self.policy):
             raise InputError(f"{self.policy}: this is a folder; choose another --out")
@@ -77,14 +93,24 @@ class Checkpoints:
                 "add --resume or --overwrite, or choose another --out"
             )
         try:
-            (path / CURVE).mkdir(parents=True, exist_ok=True)
+            path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(
                 f"{path}: cannot write there: {error.strerror}; choose another --out"
             ) from None
         return Progress.start(seed)
 
+    def note(self, progress: Progress) -> None:
+        self.latest = progress.copy()
+        if time.monotonic() - self._saved_at > _SECONDS_BETWEEN:
+            self.save(progress)
+            self._saved_at = time.monotonic()
+
     def save(self, progress: Progress, summary: dict[str, Any] | None = None) -> None:
+        """An earlier training is replaced only once there is something to replace it with."""
+        if not progress.curve:
+            return
+        (self.folder.path / CURVE).mkdir(exist_ok=True)
         learner = progress.learner
         nets = {"average": learner.average, "playing": progress.playing}
         nets |= {f"self{number}": net for number, net in enumerate(progress.selves)}
@@ -103,17 +129,17 @@ class Checkpoints:
         self.folder.write_manifest(stamp(KIND, summary is not None) | manifest)
         self.folder.write_whole(self.folder.path / _CHECKPOINT, pack(arrays))
         self.folder.write_whole(self.folder.path / CURVE / _PART, curve)
-        if progress.curve:
-            about = {
-                "scenarios": self.question["sources"],
-                "seed": progress.seed,
-                "battles": progress.total("battles"),
-            }
-            self.folder.write_whole(self.policy, PolicyFile.of(learner.average, about).content)
+        about = {
+            "scenarios": self.question["sources"],
+            "seed": progress.seed,
+            "battles": progress.total("battles"),
+        }
+        self.folder.write_whole(self.policy, PolicyFile.of(learner.average, about).content)
 
     def load(self) -> Progress:
         path = self.folder.path / _CHECKPOINT
-        self.folder.read_manifest()  # for its format
+        if not self._is_ours():
+            raise InputError(f"--resume: there is no training in {self.folder.path}; leave it out")
         try:
             arrays = unpack(path.read_bytes())
             state = json.loads(str(arrays["state"]))

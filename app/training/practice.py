@@ -93,18 +93,22 @@ def practise(drill: Drill) -> Experience:
     day = players.day(drill.seed, players.troupes())
     diary = Diary()
     _seat(drill, day, diary)
-    ends, rewards = [0], []
+    ends = [0]
+    rewards: list[float] = []
     results: Counter[str] = Counter()
     for number in range(drill.extent if drill.phase == TEST else _MOST_BATTLES):
         battle: Battle | None = None
+        earlier = len(rewards)
         for batch in day:
             battle = batch.begin(drill.first + number, False, battle)
             battle.run()
-            ends.append(diary.decisions)
-            rewards.append(_reward(battle, drill.side))
+            if drill.side in batch.encounter.sides:
+                ends.append(diary.decisions)
+                rewards.append(_reward(battle, drill.side))
             if battle.winner != batch.encounter.party:
                 break
-        results[{1.0: "won", -1.0: "lost"}.get(rewards[-1], "drawn")] += 1
+        if len(rewards) > earlier:  # a day may end before a side's fight
+            results[{1.0: "won", -1.0: "lost"}.get(rewards[-1], "drawn")] += 1
         if drill.phase != TEST and diary.decisions >= drill.extent:
             break
     groups = Groups(

@@ -42,7 +42,9 @@ def seats_for(
         for opponent in opponents:
             for own in scenario.sides if side is None else [find_side(scenario, side, "--side")]:
                 others = dict.fromkeys(scenario.sides, _YARDSTICK if opponent == SELF else opponent)
-                players = cast_loaded(scenario, others | {own: teacher or "basic"})
+                agents = others | {own: "basic" if teacher is None else teacher}
+                flags = dict.fromkeys(scenario.sides, "--opponents") | {own: "--imitate"}
+                players = cast_loaded(scenario, agents, flags=flags)
                 name = next(agent for each, agent in players.side_agents().items() if each != own)
                 seats.append(Seat(players, own, name, opponent == SELF))
     return seats

@@ -30,7 +30,6 @@ from affray.training.practice import IMITATE, Experience, practise
 from affray.training.schedule import SELF, Schedule, seats_for
 
 USUAL_MINUTES = 10
-_SECONDS_A_CHECKPOINT = 15
 _SELF_EVERY, _MOST_SELVES = 10, 20
 _TESTED = 0.03  # of the battles that it trained on, and so of the time
 _FEWEST_TESTS, _MOST_TESTS = 10, 2000  # for each seat
@@ -83,6 +82,9 @@ def train(
         "opponents": list(
             dict.fromkeys(SELF if each.is_against_itself else each.opponent for each in seats)
         ),
+        "policies": {
+            name: each.digest for seat in seats for name, each in seat.players.policies().items()
+        },
         "batch": batch,
     }
     checkpoints = Checkpoints(Path(out), question)
@@ -90,12 +92,14 @@ def train(
     if given_seed is not None and seed != state.seed:
         raise InputError(f"--seed: this training has seed {state.seed}; give that, or none")
     schedule = Schedule(seats, state.seed, batch, imitate is not None)
-    checkpoints.save(state)
     with Crew(jobs, executor) as crew:
         earlier = state.total("battles")
-        _practise(
-            state, schedule, crew, checkpoints, most, began + (1 - _TESTED) * seconds, progress
-        )
+        deadline = began + (1 - _TESTED) * seconds
+        try:
+            _practise(state, schedule, crew, checkpoints, most, deadline, progress)
+        finally:
+            if checkpoints.latest is not None:
+                checkpoints.save(checkpoints.latest)
         tests = _test(state, schedule, crew, state.total("battles") - earlier)
     totals = {key: state.total(key) for key in ("battles", "decisions", "seconds")}
     facts = {key: question[key] for key in ("sources", "sides", "teacher", "opponents")}
@@ -129,7 +133,7 @@ def _practise(
     """The workers play the next iteration while this process learns from the last."""
     if len(state.curve) >= most:
         return
-    clock = saved = time.monotonic()
+    clock = time.monotonic()
     pace = 0.0  # seconds an iteration
     coming: Callable[[], list[Experience]] | None
     coming = crew.start(practise, schedule.drills(len(state.curve), state.playing, state.selves))
@@ -149,15 +153,12 @@ def _practise(
             figures = _learn(state, schedule.phase(iteration), seen)
             pace, clock = time.monotonic() - clock, time.monotonic()
             state.curve.append(figures | {"seconds": state.total("seconds") + pace})
-            if clock - saved > _SECONDS_A_CHECKPOINT:
-                checkpoints.save(state)
-                saved = clock
+            checkpoints.note(state)
             left = "" if deadline == inf else f", {max(0, deadline - clock):.0f} s left"
             wins = "?" if figures["rate"] is None else percent(figures["rate"])
             doing = "imitating" if figures["phase"] == IMITATE else f"winning {wins}"
             bar.set_description(f"iteration {iteration + 1}, {doing}{left}", refresh=False)
             bar.update(seen.results.total())
-    checkpoints.save(state)
 
 
 def _record(results: Counter[str]) -> dict[str, Any]:

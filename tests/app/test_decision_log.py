@@ -26,10 +26,12 @@ def test_logging_decisions_changes_no_battle(scenario):
 
 
 def test_its_rows_are_what_an_environment_shows():
+    agents = {"red": "random", "blue": "random"}
+    overrides = {"max_rounds": 2}
     run = affray.run(
-        DUEL, 3, seed=2, jobs=1, log="decisions", agents={"red": "random", "blue": "random"}
+        "terra-arena", 2, seed=2, jobs=1, log="decisions", agents=agents, overrides=overrides
     )
-    environment = affray.env(DUEL)
+    environment = affray.env("terra-arena", overrides=overrides)
     for row in run.decisions.to_pylist():
         if row["step"] == 0:
             environment.reset(seed=2, options={"battle": row["battle"]})

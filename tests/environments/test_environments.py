@@ -121,6 +121,15 @@ def test_a_side_that_never_chooses_still_has_an_episode():
     assert [step[1:3] for step in steps] == [(-1, True)]
 
 
+def test_a_side_whose_fight_never_comes_sees_and_gets_nothing():
+    environment = affray.gym_env(
+        "terra-ash-waste", "tyrant", "basic", shaping=0.5, overrides={"creatures.wolf.grit": 99}
+    )
+    seen, _ = environment.reset(seed=1)
+    assert (seen["units"].any(), seen["action_mask"].sum()) == (False, 1)
+    assert environment.step(0)[1:3] == (0, True)
+
+
 def test_an_illegal_action():
     lenient, strict = affray.gym_env(DUEL), affray.gym_env(DUEL, strict=True)
     last = lenient.action_space.n - 1

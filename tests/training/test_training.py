@@ -12,6 +12,7 @@ from engines import slow
 import affray
 from affray.agents.learned.files import PolicyFile, scorer_of
 from affray.scenarios.files import bundled_names
+from affray.training.learner import Learner
 from affray.training.network import Groups, forward, fresh, gradients
 
 OPTIONS, SITUATION = len(affray.FEATURES.options), len(affray.FEATURES.situation)
@@ -110,10 +111,10 @@ def test_the_command_stops_by_the_clock():
     [
         ("--out bot.txt", ".npz"),
         ("--out bot.npz", "--overwrite"),
-        ("--out new.npz --resume", "run.json"),
+        ("--out new.npz --resume", "no training"),
         ("--out new.npz --side rde", "'red'"),
         ("--out new.npz --minutes 0", "--minutes"),
-        ("--out new.npz --opponents nobody", "nobody"),
+        ("--out new.npz --opponents nobody", "--opponents: unknown"),
     ],
 )
 def test_mistakes_lose_nothing(bot, flags, complaint):
@@ -127,6 +128,42 @@ def test_it_resumes_only_the_same_training():
     train("bot.npz", 1)
     with pytest.raises(affray.InputError, match="opponents"):
         train("bot.npz", 2, resume=True, opponents=["random"])
+
+
+class Failing:
+    def choose(self, decision):
+        raise ValueError
+
+
+def test_a_failed_start_leaves_the_earlier_training():
+    train("bot.npz", 1)
+    before = {path: path.read_bytes() for path in Path().rglob("*.*") if path.is_file()}
+    with pytest.raises(affray.AgentError):
+        train("bot.npz", 1, overwrite=True, imitate=Failing())
+    with pytest.raises(affray.InputError, match="other files"):
+        affray.run(DUEL, 1, out="bot.training", overwrite=True)
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_an_interrupt_keeps_every_whole_iteration(monkeypatch):
+    train("whole.npz", 4)
+    improve = Learner.improve
+
+    def interrupted(learner, *arguments):
+        figures = improve(learner, *arguments)
+        if learner.improvements == 3:
+            raise KeyboardInterrupt
+        return figures
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Learner, "improve", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            train("cut.npz", 4)
+    assert duckdb.connect().sql(
+        "select count(*) from 'cut.training/curve/*.parquet'"
+    ).fetchall() == [(2,)]
+    train("cut.npz", 4, resume=True)
+    assert Path("cut.npz").read_bytes() == Path("whole.npz").read_bytes()
 
 
 def test_a_run_keeps_the_policy_that_played(bot):
