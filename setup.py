@@ -75,7 +75,7 @@ def extensions() -> list[Extension]:
         return []
     from mypyc.build import mypycify
 
-    say("Affray: compiling the engine. This is done once, and takes a minute or two.")
+    say("Affray: compiling the engine. This is done once, and takes a few minutes.")
     # mypyc takes module names from paths, so the folders are copied to where they install.
     package = STAGE / "affray"
     shutil.rmtree(STAGE, ignore_errors=True)
