@@ -17,6 +17,7 @@ HOT_FOLDERS = ("sim", "rules", "agents")
 # validating without a word.
 INTERPRETED = (
     "__init__.py",
+    "builds.py",
     "built_in.py",
     "errors.py",
     "files.py",
