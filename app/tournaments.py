@@ -20,7 +20,7 @@ from affray.agents.built_in import DESCRIPTIONS
 from affray.arguments import check_counts, progress_bar
 from affray.casting import AgentSource, Cast, cast_loaded, name_for
 from affray.results.display import Shown, table
-from affray.results.intervals import wilson
+from affray.results.intervals import share_of_decided
 from affray.results.ratings import bradley_terry
 from affray.results.wording import interval, percent
 from affray.scenarios.loading import Scenario, Scenarios, load_all
@@ -167,6 +167,4 @@ def _won_and_lost(scenario: Scenario, played: shards.PlayedShard) -> tuple[int, 
 
 
 def _record(won: int, lost: int, battles: int) -> dict[str, Any]:
-    share = wilson(won, won + lost) if won + lost else {}
-    counts = {"won": won, "lost": lost, "drawn": battles - won - lost}
-    return counts | {key: share.get(key) for key in ("rate", "low", "high")}
+    return share_of_decided(won, lost, battles - won - lost)

@@ -30,6 +30,13 @@ def wilson(count: int, trials: int, z: float = Z_95) -> Estimate:
     return {"count": count, "rate": rate, "low": low, "high": high}
 
 
+def share_of_decided(won: int, lost: int, drawn: int) -> Estimate:
+    """The three counts, and the rate of wins with draws left out."""
+    share = wilson(won, won + lost)
+    counts = {"won": won, "lost": lost, "drawn": drawn}
+    return counts | {key: share[key] for key in ("rate", "low", "high")}
+
+
 def mean_of(trials: int, total: int, squares: int, scale: int = 1, z: float = Z_95) -> Estimate:
     """The mean of whole numbers that count in parts of `scale`."""
     mean = total / trials / scale if trials else None

@@ -18,7 +18,7 @@ from affray.agents.learned.files import SUFFIX, is_policy_name
 from affray.arguments import check_counts, progress_bar, whole_number
 from affray.casting import AgentSource
 from affray.records import warn
-from affray.results.intervals import wilson
+from affray.results.intervals import share_of_decided
 from affray.results.wording import percent
 from affray.scenarios.loading import Scenarios, load_all
 from affray.shards import Crew
@@ -162,9 +162,7 @@ def _practise(
 
 
 def _record(results: Counter[str]) -> dict[str, Any]:
-    share = wilson(results["won"], results["won"] + results["lost"])
-    counts = {key: results[key] for key in ("won", "lost", "drawn")}
-    return counts | {key: share[key] for key in ("rate", "low", "high")}
+    return share_of_decided(results["won"], results["lost"], results["drawn"])
 
 
 def _learn(state: Progress, phase: str, seen: Experience) -> dict[str, Any]:
