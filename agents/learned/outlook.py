@@ -16,7 +16,25 @@ from affray.sim.units import Unit
 
 # Not the tactician's own, so that tuning it cannot change what a policy sees.
 _PRICES: Final = Weights(
-    {"focus": 1.4, "finish": 0.3, "economy": 1.5, "guard": 0.65, "spread": 0.25}
+    {
+        "focus": 1.4,
+        "finish": 0.3,
+        "economy": 1.5,
+        "set_ups": 0.0,
+        "guard": 0.65,
+        "caution": 0.0,
+        "spread": 0.25,
+        "foresight": 0.0,
+        "eagerness": 0.0,
+        "patience": 0.0,
+        "reserve": 0.0,
+        "thrift": 0.0,
+        "objective": 0.0,
+        "loyalty": 0.0,
+        "cohesion": 0.0,
+        "withdraw_below": 0.0,
+        "leave_below": 0.0,
+    }
 )
 _STRIDES_A_UNIT: Final = 2.0
 
