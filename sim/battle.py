@@ -34,7 +34,7 @@ class Battle:
     ) -> None:
         self.encounter = encounter
         self.rules = encounter.rules
-        self.board = encounter.rules.board
+        self.board = encounter.rules.board  # replaced whenever a door is opened
         self.router = encounter.rules.router
         self.agents = agents  # one for each unit
         self.dice = dice
@@ -176,6 +176,7 @@ class Battle:
     def clone(self) -> Battle:
         """A copy of the state, with no log. It can be run only if taken between agenda entries."""
         twin = Battle(self.encounter, self.agents, self.dice.clone(), self.whims.clone(), None)
+        twin.board = self.board
         twin.units = [unit.clone() for unit in self.units]
         twin.watchers = self.watchers
         twin.watched = self.watched
