@@ -23,7 +23,7 @@ from affray.rules.heroes3d6.travel import (
     travel,
     within_a_move,
 )
-from affray.rules.heroes3d6.weapons import Stroke, Weapon
+from affray.rules.heroes3d6.weapons import Stroke, Weapon, any_range, throw_of
 from affray.sim.battle import Battle
 from affray.sim.options import (
     ATTACK,
@@ -83,6 +83,9 @@ class WeaponAttack(TargetedAction[Combatant]):
         self.perk = perk  # which it needs
         self.held = stroke.weapon  # what must be in hand
         self.detail = stroke.weapon.name
+        if stroke.is_thrown and name != "throw":
+            self.detail = f"thrown {self.detail}"
+        self.is_for_afar = False  # only for what a plain attack cannot reach
 
     def inflicts(self, damage_type: str) -> bool:
         return self.stroke.weapon.damage_type == damage_type
@@ -94,11 +97,10 @@ class WeaponAttack(TargetedAction[Combatant]):
         return can_wield and (not self.perk or unit.knows(self.perk))
 
     def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
-        """A lunge or a long shot is only for what a plain attack cannot reach."""
         stroke = self.stroke
         if not can_strike(battle, unit, target, stroke):
             return False
-        if stroke.is_thrown or not (stroke.is_lunge or stroke.is_long_shot):
+        if not self.is_for_afar:
             return True
         return not can_strike(
             battle, unit, target, unit.creature.plain_strokes[stroke.weapon.number]
@@ -242,27 +244,30 @@ def attacks_with(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
     if weapon is creature.fists and not is_first:
         return actions
     for all_out in (1, 2):
-        stroke = Stroke(weapon, [], "all_out")
-        stroke.all_out = all_out
-        actions.append(WeaponAttack("all_out_attack", ATTACK, stroke, 1 + all_out))
+        thrown = [throw_of(weapon, [], "all_out")] if is_for_throwing(weapon) else []
+        for stroke in [any_range(weapon, [], "all_out"), *thrown]:
+            stroke.all_out = all_out
+            actions.append(WeaponAttack("all_out_attack", ATTACK, stroke, 1 + all_out))
     actions.append(AwaitedAttack(plain))
     if weapon.is_shooting:
-        stroke = Stroke(weapon, [], "long_shot")
-        stroke.is_long_shot = True
-        actions.append(WeaponAttack("long_shot", ATTACK, stroke, 1))
+        actions.append(_from_afar(any_range(weapon, [], "long_shot"), 1))
     elif weapon.reach == 0 and not weapon.is_small:
         stroke = Stroke(weapon, [], "lunge")
         stroke.is_lunge = True
-        actions.append(WeaponAttack("lunge", ATTACK, stroke, 2))
+        actions.append(_from_afar(stroke, 2))
     if weapon.hands > 0 and not weapon.is_shooting:
-        actions.append(WeaponAttack("throw", ATTACK, throw_of(weapon), 1))
+        actions.append(WeaponAttack("throw", ATTACK, throw_of(weapon, [], "thrown"), 1))
     if is_first and creature.off_hand is not None:
-        actions.append(PairedAttack(plain, creature.plain_strokes[creature.off_hand.number]))
+        far = creature.far_strokes
+        actions.append(PairedAttack(far[weapon.number], far[creature.off_hand.number]))
     return actions
 
 
-def throw_of(weapon: Weapon) -> Stroke:
-    stroke = Stroke(weapon, [], "thrown")
-    stroke.is_thrown = stroke.is_long_shot = True
-    stroke.is_close = False
-    return stroke
+def is_for_throwing(weapon: Weapon) -> bool:
+    return weapon.throw > 0 and weapon.hands > 0
+
+
+def _from_afar(stroke: Stroke, cost: int) -> WeaponAttack:
+    attack = WeaponAttack(stroke.name, ATTACK, stroke, cost)
+    attack.is_for_afar = True
+    return attack

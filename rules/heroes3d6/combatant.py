@@ -54,7 +54,10 @@ _NO_MARKS: Final[dict[str, int]] = {}
 class Timer:
     """A condition's end. A round of it has passed once every side has had a resolution."""
 
-    def __init__(self, condition: Trait, rounds: int, waiting_for: list[int] | None) -> None:
+    def __init__(
+        self, condition: Trait, rounds: int, waiting_for: list[int] | None, is_a_stack: bool = False
+    ) -> None:
+        self.is_a_stack = is_a_stack  # it ends one stack, and not all
         self.condition = condition
         self.rounds = rounds
         self.waiting_for = waiting_for  # None until the resolution that began it is over
@@ -117,6 +120,8 @@ class Creature(Blueprint):
         self.off_hand: Weapon | None = None
         self.swaps_two_at_once = False
         self.plain_strokes: list[Stroke] = []  # by the weapon's number
+        self.far_strokes: list[Stroke] = []  # the same, at any range
+        self.declares_first = False  # it has a call that its allies plan by
         self.choices: dict[str, list[str]] = {}  # what each perk was taken for
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
@@ -234,6 +239,10 @@ class Combatant(Unit):
     def stroke(self) -> Stroke:
         """A plain attack with the weapon in hand."""
         return self.creature.plain_strokes[self.weapon.number]
+
+    def far_stroke(self) -> Stroke:
+        """The same, which a shooting weapon may make at a doubled range."""
+        return self.creature.far_strokes[self.weapon.number]
 
     def close_stroke(self) -> Stroke:
         """A shooting weapon loses its bonuses in close combat (§5.3.4), so fists serve."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.heroes3d6.attack import WeaponAttack
-from affray.rules.heroes3d6.combatant import NO_PLAN, Combatant, combatant_at
-from affray.rules.heroes3d6.deeds import Knack, gain
+from affray.rules.heroes3d6.combatant import NO_PLAN, Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.deeds import Deed, Knack, gain
 from affray.rules.heroes3d6.movement import COWER, FLEE
 from affray.rules.heroes3d6.strikes import can_strike
-from affray.rules.heroes3d6.threat import best_threat, is_terrified
+from affray.rules.heroes3d6.threat import action_points, best_threat, is_terrified
 from affray.sim.battle import Battle
 from affray.sim.decisions import Declaration, choose_action
 from affray.sim.events import Event
@@ -17,8 +17,55 @@ from affray.sim.options import APPROACH, ATTACK, CONTROL, END_TURN, Forecast, Op
 from affray.sim.units import FLEEING, NOBODY
 
 
-def declare(
-    battle: Battle, combatant: Combatant, points: int, coming: list[Declaration] | None
+def declare_together(battle: Battle) -> list[list[Option]]:
+    """Everyone's secret plan. Those who may call on their allies make theirs first."""
+    coming: list[list[Declaration]] = [[] for _ in battle.fighting]
+    plans = [NO_PLAN] * len(battle.units)
+    calls: list[tuple[Combatant, Deed]] = []
+    for unit in combatants(battle):
+        if unit.creature.declares_first:
+            plan = _declare(battle, unit, action_points(battle, unit), coming[unit.side], calls)
+            plans[unit.index] = plan
+            calls += _calls_in(unit, plan)
+    for unit in combatants(battle):
+        if not unit.creature.declares_first:
+            points = action_points(battle, unit)
+            plans[unit.index] = _declare(battle, unit, points, coming[unit.side], calls)
+    return plans
+
+
+def _calls_in(unit: Combatant, plan: list[Option]) -> list[tuple[Combatant, Deed]]:
+    calls: list[tuple[Combatant, Deed]] = []
+    for option in plan:
+        action = option.action
+        if isinstance(action, Deed) and action.herald is not None:
+            calls.append((unit, action))
+    return calls
+
+
+def _calls_to_come(battle: Battle, unit: Combatant) -> list[tuple[Combatant, Deed]]:
+    allies = [ally for ally in combatants(battle) if ally.side == unit.side and ally.is_fighting()]
+    return [call for ally in allies for call in _calls_in(ally, ally.plan)]
+
+
+def _as_it_will_start(
+    battle: Battle, unit: Combatant, points: int, calls: list[tuple[Combatant, Deed]]
+) -> Combatant:
+    """A clone tries out each declaration, so that the unit itself gives nothing away."""
+    ghost = unit.clone()
+    ghost.action_points = points
+    for caller, deed in calls:
+        if deed.herald is not None:
+            deed.herald(battle, caller, ghost)
+    return ghost
+
+
+def _declare(
+    battle: Battle,
+    combatant: Combatant,
+    points: int,
+    coming: list[Declaration] | None,
+    calls: list[tuple[Combatant, Deed]],
 ) -> list[Option]:
     """In secret, if its side's attacks are `coming`."""
     if not combatant.is_active() or battle.is_surprised(combatant):
@@ -27,9 +74,7 @@ def declare(
         return [Option(FLEE, points)]
     if combatant.counters and is_terrified(battle, combatant):
         return [Option(COWER, points)]
-    # A clone tries out each declaration, so that the unit itself gives nothing away.
-    ghost = combatant.clone()
-    ghost.action_points = points
+    ghost = _as_it_will_start(battle, combatant, points, calls)
     plan: list[Option] = []
     while ghost.action_points > 0:
         option = choose_action(battle, ghost, ghost.creature.menu, plan, coming)
@@ -46,8 +91,7 @@ def declare(
 
 def _points_wasted(battle: Battle, unit: Combatant) -> int:
     """Those of its plan that would lapse, as things now stand."""
-    ghost = unit.clone()
-    ghost.action_points = unit.budget
+    ghost = _as_it_will_start(battle, unit, unit.budget, _calls_to_come(battle, unit))
     wasted = 0
     for option in unit.plan:
         action = option.action
@@ -81,5 +125,5 @@ def reconsider(battle: Battle, unit: Combatant) -> None:
     outer = battle.cause
     can_choose = not (battle.is_surprised(unit) or (unit.counters and is_terrified(battle, unit)))
     if can_choose and CHANGE_ACTIONS.offer(battle, unit, Event(unit, unit)):
-        unit.plan = declare(battle, unit, unit.budget, None)
+        unit.plan = _declare(battle, unit, unit.budget, None, _calls_to_come(battle, unit))
     battle.cause = outer

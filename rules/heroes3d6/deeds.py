@@ -44,6 +44,8 @@ class Deed(Action[Combatant]):
         self.exposes = False
         self.needs_composure = True
         self.comes_first = False  # before even the moves of its resolution
+        # Once it is declared: the change, by its caller, to a clone of an ally that has yet to.
+        self.herald: Callable[[Battle, Combatant, Combatant], None] | None = None
         # What it does beyond the unit itself, and the chance that this succeeds.
         self.attempt: Callable[[Battle, Combatant], bool] | None = None
         self.odds: Callable[[Battle, Combatant], float] | None = None

@@ -22,6 +22,7 @@ from affray.sim.units import Unit
 # The names of the conditions of which an attack uses up a stack, so that forecasts can follow.
 SPENT_BY_ATTACKING: Final[set[str]] = set()
 SPENT_BY_DEFENDING: Final[set[str]] = {"vulnerable", "hardened"}
+SPENT_AT_ONCE: Final[set[str]] = set()  # those of them that go with all their stacks
 
 
 def afflict(battle: Battle, unit: Combatant, condition: Trait, rounds: int = 0) -> None:
@@ -36,6 +37,14 @@ def afflict(battle: Battle, unit: Combatant, condition: Trait, rounds: int = 0) 
     unit.timers = [timer for timer in unit.timers if timer.condition is not condition]
     if rounds > 0 and not had_it_for_good:
         unit.timers = [*unit.timers, Timer(condition, rounds, None)]
+
+
+def pile_on(battle: Battle, unit: Combatant, condition: Trait, rounds: int = 0) -> None:
+    """One more stack of a condition, which runs out by itself if it has so many rounds."""
+    if unit.is_active():
+        battle.impose(unit, condition)
+        if rounds > 0:
+            unit.timers = [*unit.timers, Timer(condition, rounds, None, True)]
 
 
 def end(battle: Battle, unit: Combatant, condition: Trait) -> None:
@@ -63,7 +72,10 @@ def pass_time(battle: Battle, sides: list[int]) -> None:
                 ]
             rounds = timer.rounds if waiting else timer.rounds - 1
             if rounds > 0:
-                unit.timers = [*unit.timers, Timer(timer.condition, rounds, waiting or everyone)]
+                rest = Timer(timer.condition, rounds, waiting or everyone, timer.is_a_stack)
+                unit.timers = [*unit.timers, rest]
+            elif timer.is_a_stack:
+                use_a_stack(battle, unit, timer.condition.name)
             else:
                 end(battle, unit, timer.condition)
 
@@ -79,6 +91,17 @@ def for_one_roll(name: str, roll_name: str, edge: int, bonus: int = 0) -> Trait:
     return Trait(name, ANY_ROLL.as_actor(change), used_up_by(name, roll_name))
 
 
+def adding_up(name: str, roll_name: str, edge: int) -> Trait:
+    """All its stacks change the owner's next roll of that name together."""
+
+    def change(battle: Battle, owner: Combatant, roll: Roll) -> None:
+        if roll.name == roll_name:
+            add_edge(roll, edge * owner.count(name))
+
+    SPENT_AT_ONCE.add(name)
+    return Trait(name, ANY_ROLL.as_actor(change), used_up_by(name, roll_name))
+
+
 def used_up_by(name: str, roll_name: str) -> Handler:
     if roll_name in ("", AIM, DAMAGE_CHECK):
         SPENT_BY_ATTACKING.add(name)
@@ -87,7 +110,8 @@ def used_up_by(name: str, roll_name: str) -> Handler:
 
     def use_up(battle: Battle, owner: Combatant, roll: Roll) -> None:
         if roll_name in ("", roll.name):
-            use_a_stack(battle, owner, name)
+            for _ in range(owner.count(name) if name in SPENT_AT_ONCE else 1):
+                use_a_stack(battle, owner, name)
 
     return ROLLED.as_actor(use_up)
 

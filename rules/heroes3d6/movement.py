@@ -20,6 +20,7 @@ from affray.rules.heroes3d6.travel import (
     cost_of,
     extra_cost_of_moving,
     forecast_journey,
+    leaves_its_mount,
     pace,
     shape_journey,
     travel,
@@ -84,6 +85,8 @@ class Travel(Action[Combatant]):
 
     def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
         ghost.reaction_points -= 1 if self.perk else 0
+        if leaves_its_mount(battle, ghost, option.route):
+            ghost.set_stacks(MOUNTED, 0)
         arrive(ghost, option.route[-1], self.gait)
 
     def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:

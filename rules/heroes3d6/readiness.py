@@ -20,7 +20,13 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.stakes import foresee_boost
-from affray.rules.heroes3d6.strikes import can_strike, forecast_attack, strike
+from affray.rules.heroes3d6.strikes import (
+    can_strike,
+    forecast_attack,
+    range_penalty,
+    shape_attack,
+    strike,
+)
 from affray.rules.heroes3d6.threat import best_threat, worth_of_a_reaction
 from affray.sim.battle import Battle
 from affray.sim.events import MOVED, Event
@@ -114,10 +120,17 @@ ASSIST.further_worth = _ally_s_gain
 
 
 def _foresee_springing(battle: Battle, unit: Combatant, move: Event[Combatant]) -> Forecast:
-    return forecast_attack(battle, unit, move.actor, unit.stroke())
+    return forecast_attack(battle, unit, move.actor, unit.far_stroke())
 
 
 SPRING: Final = Knack("prepared_attack", _foresee_springing, 1, ATTACK | PLAIN)
+
+
+def _is_in_easy_range(battle: Battle, unit: Combatant, foe: Combatant) -> bool:
+    stroke = unit.far_stroke()
+    return can_strike(battle, unit, foe, stroke) and not (
+        stroke.is_long_shot and range_penalty(battle, shape_attack(battle, unit, foe, stroke)) > 0
+    )
 
 
 def _spring(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
@@ -125,11 +138,11 @@ def _spring(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
     is_due = (
         foe.side != owner.side
         and can_use(owner, owner.weapon)
-        and can_strike(battle, owner, foe, owner.stroke())
+        and _is_in_easy_range(battle, owner, foe)
     )
     if is_due and SPRING.offer(battle, owner, move, foe.index):
         end(battle, owner, PREPARED)
-        strike(battle, owner, foe, owner.stroke())
+        strike(battle, owner, foe, owner.far_stroke())
 
 
 PREPARED: Final[Trait] = Trait(

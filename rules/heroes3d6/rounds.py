@@ -6,7 +6,7 @@ from typing import Final, cast, final
 
 from affray.rules.heroes3d6.combatant import NOBODY_YET, STILL, Combatant, combatant_at, combatants
 from affray.rules.heroes3d6.conditions import STUNNED
-from affray.rules.heroes3d6.declaring import declare
+from affray.rules.heroes3d6.declaring import declare_together
 from affray.rules.heroes3d6.durations import end
 from affray.rules.heroes3d6.hooks import ATTRITION, REACTION_POINTS, ROUND_ENDS, ROUND_STARTS
 from affray.rules.heroes3d6.panic import find_leader
@@ -15,7 +15,6 @@ from affray.rules.heroes3d6.terrain import peril
 from affray.rules.heroes3d6.threat import action_points, relation, threat
 from affray.sim.agenda import FIRST_OF_RULES, Entry
 from affray.sim.battle import Battle
-from affray.sim.decisions import Declaration
 from affray.sim.dice import ORDER
 from affray.sim.encounter import Rules
 from affray.sim.events import Stat, signal
@@ -90,13 +89,8 @@ def _declare_all(battle: Battle) -> None:
     ]
     for unit in battle.in_fair_order(stirring):
         signal(ROUND_STARTS, battle, unit)
-    coming: list[list[Declaration]] = [[] for _ in battle.fighting]
     # No plan is on its unit until all are made.
-    plans = [
-        declare(battle, unit, action_points(battle, unit), coming[unit.side])
-        for unit in combatants(battle)
-    ]
-    for index, plan in enumerate(plans):
+    for index, plan in enumerate(declare_together(battle)):
         combatant = combatant_at(battle, index)
         combatant.plan = plan
         combatant.budget = action_points(battle, combatant)

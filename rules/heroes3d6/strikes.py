@@ -46,7 +46,7 @@ from affray.sim.traits import Trait
 
 UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
 _MOST_ATTACKS: Final = 1024  # in a round
-_MOST_DOUBLINGS: Final = 8  # times the range
+_MOST_DOUBLINGS: Final = 4  # of a range
 
 
 def _tire(battle: Battle, owner: Combatant, aim: Roll) -> None:
@@ -58,15 +58,29 @@ def _tire(battle: Battle, owner: Combatant, aim: Roll) -> None:
 REPEATED_ATTACKS: Final = Trait("repeated_attacks", AIM_ROLL.as_actor(_tire))
 
 
-def _usual_range(stroke: Stroke) -> int:
-    return stroke.weapon.throw or IMPROVISED_THROW if stroke.is_thrown else stroke.weapon.reach
+def _doubled_range(stroke: Stroke, times: int) -> int:
+    weapon = stroke.weapon
+    is_thrown = stroke.is_thrown
+    usual = (weapon.throw or IMPROVISED_THROW) if is_thrown else weapon.reach + weapon.falls_short
+    return (usual << times) - weapon.falls_short
 
 
 def range_of(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> int:
-    reach = _usual_range(stroke)
+    reach = stroke.weapon.reach
     if stroke.is_lunge or stroke.is_long_shot:
-        reach = reach + 1 if stroke.is_lunge else reach * _MOST_DOUBLINGS
+        reach = reach + 1 if stroke.is_lunge else _doubled_range(stroke, _MOST_DOUBLINGS)
     return RANGE.between(battle, attacker, target, reach)
+
+
+def range_penalty(battle: Battle, attack: Attack) -> int:
+    """The Edge- of a long shot: one for each doubling of its range that is not free."""
+    distance = battle.board.distance(attack.actor.cell, attack.target.cell)
+    times = 0
+    while times < _MOST_DOUBLINGS and distance > RANGE.between(
+        battle, attack.actor, attack.target, _doubled_range(attack.stroke, times)
+    ):
+        times += 1
+    return max(0, times - attack.free_doublings)
 
 
 def can_strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> bool:
@@ -79,8 +93,14 @@ def can_strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: S
     )
 
 
+def is_unaware(battle: Battle, unit: Combatant) -> bool:
+    """The surprised are open to Sneak Attacks (§5.10.4) in the round that they lose."""
+    return battle.round == 1 and battle.is_surprised(unit)
+
+
 def shape_attack(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> Attack:
     attack = Attack(attacker, target, stroke)
+    attack.is_sneak = is_unaware(battle, target)
     ATTACK_SHAPE.ask(battle, attack)
     return attack
 
@@ -95,10 +115,7 @@ def aim_roll(battle: Battle, attack: Attack) -> Roll:
     if stroke.is_thrown and not attack.is_balanced:
         aim.edge_penalties += 1
     if stroke.is_long_shot:
-        reach = max(1, _usual_range(stroke)) << attack.free_doublings
-        while reach < battle.board.distance(attack.actor.cell, attack.target.cell):
-            reach *= 2
-            aim.edge_penalties += 1
+        aim.edge_penalties += range_penalty(battle, attack)
     ANY_ROLL.ask(battle, aim)
     AIM_ROLL.ask(battle, aim)
     aim.bonus = ACCURACY.between(battle, attack.actor, attack.target, aim.bonus)

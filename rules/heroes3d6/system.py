@@ -29,6 +29,7 @@ from affray.rules.heroes3d6.combatant import (
 )
 from affray.rules.heroes3d6.conditions import MOUNTED
 from affray.rules.heroes3d6.cover import BREAK_COVER, LIGHTING, TAKE_COVER
+from affray.rules.heroes3d6.deeds import Deed
 from affray.rules.heroes3d6.heroism import EARNS_GLORY, HEROISM, borrowing
 from affray.rules.heroes3d6.mechanics import HeroesMechanics
 from affray.rules.heroes3d6.movement import MOVES
@@ -47,7 +48,7 @@ from affray.rules.heroes3d6.stealth import (
 from affray.rules.heroes3d6.strikes import REPEATED_ATTACKS
 from affray.rules.heroes3d6.travel import step_cost
 from affray.rules.heroes3d6.weapon_handling import ways_to_handle
-from affray.rules.heroes3d6.weapons import UNARMED, Stroke, Weapon
+from affray.rules.heroes3d6.weapons import UNARMED, Stroke, Weapon, any_range
 from affray.sim.board import Board
 from affray.sim.encounter import Rules
 from affray.sim.graphs import Graph, flatten
@@ -113,6 +114,7 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
     for number, weapon in enumerate(dict.fromkeys([fists, *weapons])):
         weapon.number = number
         creature.plain_strokes.append(Stroke(weapon, []))
+        creature.far_strokes.append(any_range(weapon, []))
     is_hero = model.rank == "heroic" or creature.stats["heroism"].highest > 0
     borrows = (USUALLY_BORROWED if model.borrows is None else model.borrows) if is_hero else []
     for name, choice in map(models.split_perk, [*model.perks, *borrows]):
@@ -127,6 +129,7 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
         ]
     )
     creature.menu = _menu(model, creature, rules.board)
+    creature.declares_first = any(isinstance(each, Deed) and each.herald for each in creature.menu)
     return creature
 
 
@@ -196,13 +199,14 @@ def _build_weapon(
     weapon.damage_type = model.damage_type or ""
     weapon.is_small = model.small
     weapon.throw = model.throw
+    weapon.falls_short = int(rulings.strict_range)
     weapon.is_cumbersome = model.cumbersome and (weapon.is_shooting or "brute_force" not in perks)
     usual_hands = 0 if weapon.is_unarmed() else 2 if weapon.is_shooting and not model.small else 1
     weapon.hands = usual_hands if model.hands is None else model.hands
     if model.range is None:
         weapon.reach = max(model.reach, sizes.TITANIC_REACH if size == TITANIC else 0)
     else:
-        weapon.reach = model.range - 1 if rulings.strict_range else model.range
+        weapon.reach = model.range - weapon.falls_short
     effects = [
         (weapon_effects.blast(model.blast or 0), model.blast is not None),
         (weapon_effects.burst(model.burst), model.burst > 0),

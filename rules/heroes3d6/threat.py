@@ -6,9 +6,9 @@ from typing import Final
 
 from affray.rules.heroes3d6.combatant import TITANIC, Combatant, combatants
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, TERROR, is_fearless
-from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING, SPENT_BY_DEFENDING
+from affray.rules.heroes3d6.durations import SPENT_AT_ONCE, SPENT_BY_ATTACKING, SPENT_BY_DEFENDING
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, ATTACK_COST, WALK_RANGE
-from affray.rules.heroes3d6.strikes import forecast_strike, range_of
+from affray.rules.heroes3d6.strikes import forecast_strike, is_unaware, range_of
 from affray.rules.heroes3d6.travel import extra_cost_of_moving
 from affray.sim.battle import Battle
 from affray.sim.threats import ENTANGLED
@@ -60,7 +60,8 @@ def _wear_off(attacker: Combatant, target: Combatant) -> None:
     """Take from two clones what lasts only for a roll or two."""
     for ghost, spent in ((attacker, SPENT_BY_ATTACKING), (target, SPENT_BY_DEFENDING)):
         for name in [name for name in ghost.counters if name in spent]:
-            ghost.set_stacks(ghost.traits.by_name[name], ghost.count(name) - 1)
+            left = 0 if name in SPENT_AT_ONCE else ghost.count(name) - 1
+            ghost.set_stacks(ghost.traits.by_name[name], left)
 
 
 def relation(battle: Battle, attacker: Combatant, target: Combatant) -> int:
@@ -71,6 +72,7 @@ def relation(battle: Battle, attacker: Combatant, target: Combatant) -> int:
         (1 if target.endurance > 0 else 0)
         + 2 * _mark(attacker, target)
         + 4 * _mark(target, attacker)
+        + (8 if is_unaware(battle, target) else 0)
     )
 
 

@@ -101,6 +101,18 @@ def _feat(board: Board, cell: int, onward: int) -> str:
     return "swim" if ground.water else "climb" if ground.height > board.ground(cell).height else ""
 
 
+def leaves_its_mount(battle: Battle, unit: Combatant, route: list[int]) -> bool:
+    """A mount does not climb, so its rider goes on without it."""
+    if not (unit.counters and unit.has(MOUNTED)):
+        return False
+    cell = unit.cell
+    for onward in route:
+        if _feat(battle.board, cell, onward) == "climb":
+            return True
+        cell = onward
+    return False
+
+
 def _feat_roll(battle: Battle, unit: Combatant, onward: int) -> Roll | None:
     feat = _feat(battle.board, unit.cell, onward)
     if not feat:
@@ -109,9 +121,8 @@ def _feat_roll(battle: Battle, unit: Combatant, onward: int) -> Roll | None:
     return skill_roll(battle, unit, "athletics", difficulty, feat)
 
 
-def _stumbling_point(battle: Battle, journey: Journey) -> int:
+def _stumbling_point(battle: Battle, mover: Combatant, journey: Journey) -> int:
     """The first area that calls for a check: rough for a Run, and for a rider any but open."""
-    mover = journey.actor
     is_riding = len(mover.counters) > 0 and mover.has(MOUNTED)
     if journey.gait != RUN and not is_riding:
         return -1
@@ -172,7 +183,9 @@ def travel(battle: Battle, journey: Journey) -> bool:
     mover = journey.actor
     SETTING_OFF.announce(battle, journey)
     mover.gait = max(mover.gait, journey.gait)
-    uneven = _stumbling_point(battle, journey)
+    if leaves_its_mount(battle, mover, journey.route):
+        battle.lift(mover, MOUNTED)
+    uneven = _stumbling_point(battle, mover, journey)
     if mover.cell == uneven and _stumbles(battle, mover):
         return False
     manner = "crawl" if mover.has(KNOCKED_DOWN) else "run" if journey.gait == RUN else "walk"
@@ -204,7 +217,9 @@ def forecast_journey(battle: Battle, journey: Journey) -> Forecast:
     ghost = mover.clone()
     step = Forecast()
     exposure = Foresight(ghost, ghost, step)
-    uneven = _stumbling_point(battle, journey)
+    if leaves_its_mount(battle, ghost, journey.route):
+        ghost.set_stacks(MOUNTED, 0)
+    uneven = _stumbling_point(battle, ghost, journey)
     if ghost.cell == uneven:
         _foresee_stumbling(battle, mover, ghost, forecast)
     for cell in journey.route:

@@ -24,6 +24,7 @@ class Weapon:
         self.lethality = 1
         self.reach = 0
         self.throw = 0  # its range, if it is made for throwing
+        self.falls_short = 0  # of its range, doubled or not, when shot or thrown
         self.is_shooting = False
         self.is_small = False
         self.is_cumbersome = False
@@ -53,4 +54,18 @@ class Stroke:
         self.is_close = not weapon.is_shooting
         self.is_thrown = False
         self.is_lunge = False
-        self.is_long_shot = False
+        self.is_long_shot = False  # it may double its range
+
+
+def any_range(weapon: Weapon, style: list[Trait], name: str = "") -> Stroke:
+    """One that, if it is a shot, doubles its range as often as it must."""
+    stroke = Stroke(weapon, style, name)
+    stroke.is_long_shot = weapon.is_shooting
+    return stroke
+
+
+def throw_of(weapon: Weapon, style: list[Trait], name: str) -> Stroke:
+    stroke = Stroke(weapon, style, name)
+    stroke.is_thrown = stroke.is_long_shot = True
+    stroke.is_close = False
+    return stroke

@@ -47,22 +47,30 @@ def _followers(battle: Battle, leader: Combatant, within: int) -> list[Combatant
 
 
 def _rally(
-    name: str, spur: Trait, difficulty: Callable[[Combatant], int]
+    name: str, spur: Trait, difficulty: Callable[[Combatant], int] | None = None
 ) -> Callable[[Creature], list[Action[Any]]]:
-    """An action that gives every ally in earshot a condition for the round."""
+    """An action that gives every ally in earshot a condition for the round.
+
+    With no `difficulty` it cannot fail, so they count on it as they declare.
+    """
 
     def chance(battle: Battle, unit: Combatant) -> float:
-        needed = difficulty(unit)
+        needed = difficulty(unit) if difficulty else 0
         return chance_to_pass(skill_roll(battle, unit, LEADERSHIP, needed, name)) if needed else 1.0
 
     def call(battle: Battle, unit: Combatant) -> bool:
-        needed = difficulty(unit)
+        needed = difficulty(unit) if difficulty else 0
         if needed and check(battle, skill_roll(battle, unit, LEADERSHIP, needed, name)) < 0:
             return False
         for ally in _followers(battle, unit, _EARSHOT):
+            stacks = max(ally.count(spur.name), 1 + unit.knows("now_for_ruin"))
             afflict(battle, ally, spur)
-            ally.set_count(spur.name, 1 + unit.knows("now_for_ruin"))
+            ally.set_count(spur.name, stacks)
         return True
+
+    def herald(battle: Battle, unit: Combatant, ghost: Combatant) -> None:
+        if any(ally.index == ghost.index for ally in _followers(battle, unit, _EARSHOT)):
+            ghost.set_stacks(spur, 1)
 
     def worth(battle: Battle, unit: Combatant) -> float:
         allies = _followers(battle, unit, _EARSHOT)
@@ -89,6 +97,7 @@ def _rally(
     deed.odds = chance
     deed.further_worth = lambda battle, unit: chance(battle, unit) * worth(battle, unit)
     deed.comes_first = True
+    deed.herald = None if difficulty else herald
     return lambda creature: [deed]
 
 
@@ -99,7 +108,7 @@ _HURRYING = Trait(
     until_the_round_ends("hurrying"),
 )
 CHAPTER.active("at_the_double", 3).needs("leadership: adept").grants(
-    _rally("at_the_double", _HURRYING, lambda unit: 0)
+    _rally("at_the_double", _HURRYING)
 )
 
 

@@ -33,7 +33,7 @@ from affray.rules.heroes3d6.hooks import (
 from affray.rules.heroes3d6.perks.offence import is_in_proportion, one_check_only
 from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons
 from affray.rules.heroes3d6.rolls import conclude, log, oppose
-from affray.rules.heroes3d6.strikes import aim_roll, defence_roll
+from affray.rules.heroes3d6.strikes import aim_roll, defence_roll, is_unaware
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.rules.heroes3d6.wrestling import (
@@ -169,6 +169,7 @@ def _hurl(battle: Battle, owner: Combatant, bout: Bout) -> None:
     throw = Attack(owner, other, owner.creature.plain_strokes[0])
     throw.is_close = False
     throw.earlier = 0
+    throw.is_sneak = is_unaware(battle, other)
     aim, defence = aim_roll(battle, throw), defence_roll(battle, throw)
     is_hit = oppose(battle, aim, defence) >= 0
     log(battle, aim)

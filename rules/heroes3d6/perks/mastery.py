@@ -267,6 +267,7 @@ def _plans_b(battle: Battle, unit: Combatant, target: Combatant) -> list[Stroke]
             stroke = Stroke(weapon, [_FROM_THE_HIP], "plan_b")
             stroke.is_close = False
             stroke.is_thrown = not weapon.is_shooting
+            stroke.is_long_shot = True
             strokes.append(stroke)
     return [stroke for stroke in strokes if can_strike(battle, unit, target, stroke)][:1]
 

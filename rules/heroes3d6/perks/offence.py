@@ -26,7 +26,7 @@ from affray.rules.heroes3d6.damage import (
     restore_endurance,
 )
 from affray.rules.heroes3d6.deeds import Knack, gain, with_condition
-from affray.rules.heroes3d6.durations import afflict, for_one_roll, until_the_round_ends
+from affray.rules.heroes3d6.durations import adding_up, afflict, pile_on, until_the_round_ends
 from affray.rules.heroes3d6.hooks import (
     AIM_ROLL,
     ATTACK_ENDED,
@@ -84,7 +84,7 @@ def one_check_only(battle: Battle, owner: Combatant, attack: Attack) -> None:
     attack.most_checks = 1
 
 
-_RUSH = for_one_roll("rushing", DAMAGE_CHECK, 1)
+_RUSH = adding_up("rushing", DAMAGE_CHECK, 1)
 
 
 def _victim_of_reprisal(battle: Battle, unit: Combatant, assailant: Combatant) -> list[Combatant]:
@@ -105,7 +105,7 @@ _ADRENALINE = Knack("adrenaline_rush", _foresee_rush)
 
 def _rush(battle: Battle, owner: Combatant, damage: Damage) -> None:
     if _ADRENALINE.offer(battle, owner, damage):
-        afflict(battle, owner, _RUSH)
+        pile_on(battle, owner, _RUSH)
         for victim in _victim_of_reprisal(battle, owner, damage.actor):
             make_damage_check(battle, opening_roll(battle, owner, victim))
 
@@ -120,6 +120,7 @@ CHAPTER.active("aimed_shot", 5).grants(
         AIM_ROLL.as_actor(edge_bonus),
         DAMAGE_ROLL.as_actor(edge_bonus),
         ATTACK_SHAPE.as_actor(one_check_only),
+        throws=True,
     )
 )
 
@@ -188,7 +189,11 @@ CHAPTER.passive(
 CHAPTER.passive("brute_force", 4)  # its close-combat weapons are built without Cumbersome
 CHAPTER.active("butchers_blow", 3).grants(
     for_weapons(
-        "butchers_blow", 2, _any, *inflicting([STUNNED, STAGGERED], ON_DAMAGE, 0, is_in_proportion)
+        "butchers_blow",
+        2,
+        _any,
+        *inflicting([STUNNED, STAGGERED], ON_DAMAGE, 0, is_in_proportion),
+        throws=True,
     )
 )
 
@@ -206,16 +211,15 @@ def _execute(battle: Battle, owner: Combatant, damage: Roll) -> None:
 CHAPTER.passive("executioner", 3, DAMAGE_ROLL.as_actor(_execute))
 CHAPTER.upgrade("merciless", 4, "executioner")
 
-_OFF_BALANCE = for_one_roll("off_balance", DEFENCE, -1)
+_OFF_BALANCE = adding_up("off_balance", DEFENCE, -1)
 
 
 def _overreach(battle: Battle, owner: Combatant, attack: Attack) -> None:
-    afflict(battle, owner, _OFF_BALANCE, 1)
+    pile_on(battle, owner, _OFF_BALANCE, 1)
 
 
 def _foresee_overreaching(battle: Battle, owner: Combatant, strike: Foresight) -> None:
-    if not owner.has(_OFF_BALANCE):
-        strike.forecast.taken += with_condition(battle, owner.side, owner, _OFF_BALANCE).taken
+    strike.forecast.taken += with_condition(battle, owner.side, owner, _OFF_BALANCE).taken
 
 
 def _hail(battle: Battle, owner: Combatant, attack: Attack) -> None:
@@ -231,6 +235,7 @@ CHAPTER.active("furious_assault", 4).grants(
         ATTACK_SHAPE.as_actor(_hail),
         AIM_ROLL.as_actor(edge_penalty),
         *_RISKY,
+        throws=True,
     )
 )
 
@@ -270,10 +275,10 @@ CHAPTER.upgrade("rend_and_tear", 4, "gouge", ATTACK_ENDED.as_actor(_tear))
 
 _GUARD_BROKEN = Trait("guard_broken", DEFENCE_ROLL.as_actor(edge_penalty))
 CHAPTER.active("guard_breaker", 3).grants(
-    for_weapons("guard_breaker", 2, _any, *inflicting([_GUARD_BROKEN], ON_HIT, 1))
+    for_weapons("guard_breaker", 2, _any, *inflicting([_GUARD_BROKEN], ON_HIT, 1), throws=True)
 )
 CHAPTER.active("hamstring", 3).grants(
-    for_weapons("hamstring", 2, _any, *inflicting([SLOWED], ON_DAMAGE, 1))
+    for_weapons("hamstring", 2, _any, *inflicting([SLOWED], ON_DAMAGE, 1), throws=True)
 )
 CHAPTER.active("power_attack", 3).grants(
     for_weapons(

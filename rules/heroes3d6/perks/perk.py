@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from affray.rules.heroes3d6.attack import WeaponAttack
+from affray.rules.heroes3d6.attack import WeaponAttack, is_for_throwing
 from affray.rules.heroes3d6.combatant import Combatant, Creature, combatant_at
 from affray.rules.heroes3d6.deeds import Knack
 from affray.rules.heroes3d6.hooks import Attack
 from affray.rules.heroes3d6.stakes import foresee_twist
-from affray.rules.heroes3d6.weapons import Stroke, Weapon
+from affray.rules.heroes3d6.weapons import Weapon, any_range, throw_of
 from affray.sim.battle import Battle
 from affray.sim.decisions import TARGET, choose
 from affray.sim.events import REACTIONS, Event, Value
@@ -70,18 +70,24 @@ class Chapter:
 
 
 def for_weapons(
-    perk: str, cost: int, fits: Callable[[Creature, Weapon], bool], *style: Handler
+    perk: str,
+    cost: int,
+    fits: Callable[[Creature, Weapon], bool],
+    *style: Handler,
+    throws: bool = False,
 ) -> Actions:
-    """A special attack, named for its perk, with each weapon that it fits."""
+    """A special attack, named for its perk, with each weapon that it fits.
+
+    If it `throws`, it is also a way to throw each weapon that is made for that.
+    """
     trait = Trait(f"{perk} style", *style)
 
     def actions(creature: Creature) -> list[Action[Any]]:
         weapons = dict.fromkeys([*creature.weapons, creature.fists])
-        return [
-            WeaponAttack(perk, ATTACK, Stroke(weapon, [trait], perk), cost, perk)
-            for weapon in weapons
-            if fits(creature, weapon)
-        ]
+        strokes = [any_range(each, [trait], perk) for each in weapons if fits(creature, each)]
+        if throws:
+            strokes += [throw_of(each, [trait], perk) for each in filter(is_for_throwing, weapons)]
+        return [WeaponAttack(perk, ATTACK, stroke, cost, perk) for stroke in strokes]
 
     return actions
 

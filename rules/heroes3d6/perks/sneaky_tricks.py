@@ -56,6 +56,7 @@ from affray.rules.heroes3d6.poisons import POISON_TAKES, foresee_poison, poison
 from affray.rules.heroes3d6.rolls import resist
 from affray.rules.heroes3d6.rounds import SEIZES_INITIATIVE
 from affray.rules.heroes3d6.stealth import sneak
+from affray.rules.heroes3d6.strikes import range_of, range_penalty, shape_attack
 from affray.rules.heroes3d6.threat import best_threat, worth_of_a_reaction
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
 from affray.rules.heroes3d6.weapon_handling import is_carried, load, wield
@@ -109,6 +110,7 @@ CHAPTER.passive("arrow_to_the_knee", 2).grants(
         is_ranged,
         *inflicting([SLOWED], ON_DAMAGE, 2),
         ATTACK_ENDED.as_actor(_kneecap),
+        throws=True,
     )
 )
 CHAPTER.upgrade("knee_capped", 2, "arrow_to_the_knee")
@@ -411,7 +413,9 @@ CHAPTER.upgrade("deceptive_draw", 4, "quick_draw")
 def _shoot_it_away(battle: Battle, owner: Combatant, bout: Bout) -> None:
     if bout.name == DISARM.name and owner.weapon.is_shooting and can_use(owner, owner.weapon):
         bout.is_shot = True
-        bout.reach = max(bout.reach, owner.weapon.reach)
+        shot = shape_attack(battle, owner, bout.target, owner.far_stroke())
+        bout.reach = max(bout.reach, range_of(battle, owner, bout.target, shot.stroke))
+        bout.edge -= range_penalty(battle, shot)
         bout.bonus += owner.knows("underhanded")
 
 

@@ -1,7 +1,7 @@
 import icepool
 import pytest
 from heroes_table import BOW, RED_FIRST, duel, enemy, hero, hit, miss, roll
-from tabletop import road
+from tabletop import road, set_up
 
 from affray.sim.units import DEAD, DOWN
 
@@ -159,3 +159,23 @@ def test_the_forecast_agrees_with_icepool():
     forecast = table.forecasts["attack bob"]
     assert forecast.harm == pytest.approx(float(dealt.clip(0, 5).mean()) / 5)
     assert forecast.finish == pytest.approx(float(dealt.probability(">=", 5)))
+
+
+def test_a_surprised_side_suffers_sneak_attacks_in_the_first_round_only():
+    ambush = {"blue": {"surprised": True}}
+    table = set_up("heroes3d6", {"ann": hero({"small": True})}, {"bob": TOUGH}, extras=ambush)
+    attack(table, roll(10) + roll(10, -2) + roll(3, 1))
+    d6 = icepool.d6
+    sneaks = (3 @ d6 >= d6.lowest(5, 3)).probability(True)
+    assert table.forecasts["attack bob"].chance == pytest.approx(float(sneaks))
+    attack(table, hit(8))
+    plain = (3 @ d6 >= 3 @ d6).probability(True)
+    assert table.forecasts["attack bob"].chance == pytest.approx(float(plain))
+
+
+def test_a_rider_who_climbs_leaves_the_mount_behind():
+    rider = hero(mounted=True, skills={"athletics": "proficient"})
+    table = duel(rider, board=road("hall", "yard", "roof", roof={"height": 2}))
+    assert attack(table, [], "walk yard")["ann"].count("mounted") == 1
+    assert attack(table, roll(11), "walk roof")["ann"].count("mounted") == 0
+    assert table.where("ann") == "roof"

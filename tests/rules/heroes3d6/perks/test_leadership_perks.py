@@ -1,3 +1,4 @@
+import pytest
 from heroes_table import (
     LINE,
     acts,
@@ -10,7 +11,7 @@ from heroes_table import (
     last_roll,
     roll,
 )
-from tabletop import set_up
+from tabletop import road, set_up
 
 
 def company(*perks, **fields):
@@ -80,3 +81,27 @@ def test_lead_the_charge_lasts_through_a_cleave():
     table = set_up("heroes3d6", {"ann": ann, "amy": adept()}, {"bob": adept(), "ben": adept()})
     acts(table, roll(11) + blow() + roll(10) + roll(8), "alert amy", "attack bob")
     assert (last_attack(table), last_roll(table)) == ((12, 10), (10, 8))
+
+
+def marching(order, caller="hall"):
+    leader = adept("at_the_double", skills={"leadership": "adept"})
+    units = {"ann": (leader, caller), "amy": adept(), "ava": (adept(), caller)}
+    red = {name: units[name] for name in order}
+    board = road("hall", *"bcdefg")
+    return set_up("heroes3d6", red, {"bob": (adept(), "e")}, board)
+
+
+@pytest.mark.parametrize("order", [("ann", "amy"), ("amy", "ann")])
+def test_allies_declare_with_the_movement_of_at_the_double(order):
+    amy = ["approach walk bob", "approach walk bob", "attack bob"]
+    table = acts(marching(order), blow(), "at_the_double", amy=amy)
+    assert (table.where("amy"), table["bob"].endurance) == ("e", 8)
+    assert not table.was_offered("bob", "walk g")
+
+
+def test_nobody_counts_on_a_call_that_is_undeclared_or_out_of_earshot():
+    assert acts(marching(("ann", "amy")), [], "at_the_double").was_offered("amy", "walk c")
+    assert not acts(marching(("ann", "amy")), []).was_offered("amy", "walk c")
+    table = acts(marching(("ann", "amy", "ava"), "g"), [], "at_the_double")
+    assert table.was_offered("ava", "walk e")
+    assert not table.was_offered("amy", "walk c")

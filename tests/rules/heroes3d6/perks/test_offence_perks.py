@@ -172,3 +172,32 @@ def test_a_new_one_too():
     weapons = [{"name": "sabre", "power": 3}, GUN]
     ann = adept("the_old_one_two", "a_new_one_too", weapons=weapons, off_hand="gun")
     assert acts(versus(ann), blow() + roll(8), "the_old_one_two sabre")["bob"].endurance == 6
+
+
+def test_the_penalties_of_risky_attacks_all_fall_on_the_next_defence():
+    table = versus(adept("reckless_attack", "furious_assault"))
+    dice = blow(aim=1) + blow() + blow(aim=-3) + roll(8) + blow(defence=-3) + blow(aim=-1)
+    acts(table, dice, *["reckless_attack"] * 2, "furious_assault", bob=["attack"] * 2)
+    assert (table["ann"].endurance, has(table, "ann", "off_balance")) == (7, 0)
+
+
+def test_each_risky_attack_s_penalty_runs_out_by_itself():
+    table = acts(versus(adept("reckless_attack")), blow(aim=1) + blow(), *["reckless_attack"] * 2)
+    assert has(table, "ann", "off_balance") == 2
+    acts(table, blow(aim=1) + blow(defence=-1), "reckless_attack", bob=["attack"])
+    assert table["ann"].endurance == 8
+
+
+def test_a_second_risky_attack_is_foreseen_to_cost_something():
+    table = acts(versus(adept("reckless_attack")), blow(aim=1), "reckless_attack")
+    acts(table, blow(aim=1), "reckless_attack")
+    assert table.forecasts["reckless_attack"].taken > 0
+
+
+def test_adrenaline_rushes_add_up():
+    table = versus(adept("adrenaline_rush", "duelist"))
+    dice = blow() + blow(aim=-1) + blow(check=2) + blow(aim=-1)
+    is_attacked(
+        table, dice, "attack", "attack", "end_turn", *["adrenaline_rush"] * 2, bob=["attack"] * 2
+    )
+    assert table["bob"].endurance == 7
