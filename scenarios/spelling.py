@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
+from affray.sim.dice_spelling import plain_signs
+from affray.sim.notation import parse, plain_dice
 from affray.sim.words import plain_word
 
 # They are gone by the time that a model sees the document.
 BORROWING = ("extend", "wears")
 _NUMBER = re.compile(r"([+-]?\d{1,15})(?:[.,](\d{1,2}|\d{4,15}))?", re.ASCII)  # 1,000 is ambiguous
 _EXPONENT = re.compile(r"[+-]?\d(?:[.,]\d{1,15})?e[+-]0\d", re.ASCII)
-_DICE = re.compile(r"[\d+-]*d\d[\ddkhl+-]*")
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1"), True)
 _TRUTHS |= dict.fromkeys(("false", "no", "n", "0"), False)
 
@@ -78,8 +79,7 @@ def _tidy_entries(entries: dict[Any, Any], annotation: Any) -> dict[Any, Any]:
 
 
 def _tidy_text(text: str, kinds: list[Any], key: str) -> Any:
-    bare = " ".join(unicodedata.normalize("NFKC", text).lower().split())
-    bare = re.sub(r" ?([+-]) ?", r"\1", re.sub(r"[\u2010-\u2015\u2212]", "-", bare))
+    bare = plain_signs(text)
     number = _NUMBER.fullmatch(bare)
     if _EXPONENT.fullmatch(bare) and (int in kinds or float in kinds):
         return tidy(float(bare.replace(",", ".")), int)
@@ -89,6 +89,8 @@ def _tidy_text(text: str, kinds: list[Any], key: str) -> Any:
         return int(found) if found.is_integer() else found
     if bare in _TRUTHS and (bool in kinds or key == "blast"):
         return _TRUTHS[bare]
-    if (int in kinds or key == "damage") and _DICE.fullmatch(bare):
-        return bare
+    if (int in kinds or key == "damage") and "d" in bare:
+        with suppress(ValueError):  # validation will say what is wrong
+            parse(text)
+            return plain_dice(text)
     return text if key in ("map", "description") else text.strip()

@@ -5,16 +5,23 @@ from __future__ import annotations
 import re
 from typing import Final, final
 
+from affray.sim.dice_spelling import compact, dice_spanning, without_brackets
 from affray.sim.odds import Distribution, certain, pool
 
 MOST_DICE: Final = 200
 MOST_SIDES: Final = 1000
 LARGEST_NUMBER: Final = 1_000_000
+HIGHEST_TOTAL: Final = 5000  # of dice whose odds are needed
+_LONGEST_TEXT: Final = 10_000
 
-_DASH: Final = re.compile("[\u2010-\u2015\u2212]")
-_SPACE: Final = re.compile(r"\s+")
 _TERM: Final = re.compile(
-    r"\s*([+-])?\s*(?:(\d{0,9})d(\d{1,9})(?:k([hl])(\d{1,9}))?|(\d{1,9}))\s*", re.ASCII
+    r"([+-])?(?:(\d{0,9})d(\d{1,9})(?:(k[hl]?|d[hl])(\d{0,9}))?|(\d{1,9}))", re.ASCII
+)
+_RANGE: Final = re.compile(r"(\d{1,9})(?:-|to)(\d{1,9})", re.ASCII)
+_AVERAGE: Final = r"(?P<average>\d{1,9}(?:[.,]\d{1,2})?)"
+_AVERAGES: Final = (
+    re.compile(rf"(?<![^(+-]){_AVERAGE}\(+(?P<dice>[^()d]*d[^()]*)\)+", re.ASCII),
+    re.compile(rf"^(?P<dice>[^()d]*d[^()]*)\((?:avg\.?|average)?{_AVERAGE}\)$", re.ASCII),
 )
 
 
@@ -57,7 +64,41 @@ class Formula:
 
 def parse(notation: str | int) -> Formula:
     """Read dice notation, or raise a ValueError that says how to write it."""
-    text = _SPACE.sub(" ", _DASH.sub("-", str(notation).lower()))
+    return _read(plain_dice(notation), notation)
+
+
+def plain_dice(notation: str | int) -> str:
+    """Without spaces, brackets and printed averages: `6 (2D6 + -1)` is `2d6-1`."""
+    if len(str(notation)) > _LONGEST_TEXT:
+        raise ValueError(f"{notation!r:.40} is too long for dice")
+    text = compact(str(notation))
+    for pattern in _AVERAGES:
+        text = pattern.sub(lambda found: _without_average(found, notation), text)
+    text = without_brackets(text)
+    ends = _RANGE.fullmatch(text)
+    if ends is not None and int(ends[1]) < int(ends[2]):
+        dice = dice_spanning(int(ends[1]), int(ends[2]))
+        raise ValueError(f"{notation!r} is a range; write the dice that give it, such as {dice}")
+    return text
+
+
+def _without_average(found: re.Match[str], notation: str | int) -> str:
+    """Stat blocks round an average down, and print at least 1."""
+    printed = float(found["average"].replace(",", "."))
+    formula = _read(without_brackets(found["dice"]), notation)
+    mean = (formula.lowest + formula.highest) / 2
+    if any(term.keep < term.count for term in formula.terms):
+        check_odds_are_quick(notation, formula)
+        mean = round(formula.distribution().mean(), 6)
+    if abs(printed - mean) > 0.05 and printed != max(1, int(mean)) and printed != int(mean):
+        raise ValueError(
+            f"{notation!r} is ambiguous: the average of {found['dice']} is {mean:g}, so "
+            f"{found['average']} may be a multiplier or a slip; write only the dice to roll"
+        )
+    return "(" * found[0].count("(") + str(found["dice"]) + ")" * found[0].count(")")
+
+
+def _read(text: str, notation: str | int) -> Formula:
     terms: list[Term] = []
     constant = 0
     position = 0
@@ -72,11 +113,21 @@ def parse(notation: str | int) -> Formula:
         if found[6] is not None:
             constant += sign * int(found[6])
             continue
-        count = int(found[2] or 1)
-        keep = count if found[5] is None else int(found[5])
-        terms.append(Term(sign, count, int(found[3]), keep, found[4] != "l"))
+        count = keep = int(found[2] or 1)
+        if found[4] is not None:  # to drop the lowest is to keep the highest
+            keep = int(found[5] or 1) if found[4][0] == "k" else count - int(found[5] or 1)
+        terms.append(Term(sign, count, int(found[3]), keep, found[4] not in ("kl", "dh")))
     _check_limits(notation, terms, constant)
     return Formula(terms, constant)
+
+
+def check_odds_are_quick(notation: str | int, formula: Formula) -> None:
+    """Agents weigh every total that damage or healing may come to, many times a turn."""
+    if sum(term.keep * term.sides for term in formula.terms) > HIGHEST_TOTAL:
+        raise ValueError(
+            f"{notation!r} has too many totals to weigh; the dice that count may come to "
+            f"{HIGHEST_TOTAL:,} at most, so roll fewer and add a number"
+        )
 
 
 def _check_limits(notation: str | int, terms: list[Term], constant: int) -> None:

@@ -23,6 +23,7 @@ class Tails:
 
 
 _NO_TAILS: Final = Tails([])
+_SMALL_POOL: Final = 400  # sides in all
 
 
 @final
@@ -121,26 +122,41 @@ def certain(value: int) -> Distribution:
 
 def pool(count: int, sides: int, keep: int, highest: bool = True) -> Distribution:
     """The sum of the highest or lowest `keep` of `count` dice."""
-    if keep == count:
+    if keep == count and count * sides <= _SMALL_POOL:
         total = certain(0)
         for _ in range(count):
             total = total.plus(Distribution(1, [1.0 / sides] * sides))
         return total
-    # Hand out the faces from the best down: ways[dice handed a face][sum of those kept].
-    ways: list[dict[int, int]] = [{} for _ in range(count + 1)]
-    ways[0][0] = 1
-    for rank in range(sides):
-        face = sides - rank if highest else rank + 1
-        after: list[dict[int, int]] = [{} for _ in range(count + 1)]
-        for used in range(count + 1):
-            for showing in range(count - used + 1):
-                gain = face * min(showing, max(0, keep - used))
-                orders = comb(count - used, showing)
-                sums = after[used + showing]
-                for kept, number in ways[used].items():
-                    sums[kept + gain] = sums.get(kept + gain, 0) + number * orders
-        ways = after
     outcomes: int = sides**count
-    return Distribution(
-        keep, [ways[count].get(kept, 0) / outcomes for kept in range(keep, keep * sides + 1)]
-    )
+    chances = [ways / outcomes for ways in _ways_to_keep_highest(count, sides, keep)]
+    return Distribution(keep, chances if highest else chances[::-1])
+
+
+def _ways_to_keep_highest(count: int, sides: int, keep: int) -> list[int]:
+    """For each sum from `keep` up, in about keep * keep * sides steps.
+
+    If the lowest kept die shows `face` and `above` dice beat it, the sum is keep * face and that
+    many dice of `sides - face` sides. As a polynomial, such a die is x(1 - x^(sides - face)) over
+    (1 - x), and dividing by (1 - x) is a running total, which all the faces share. The terms
+    cancel, so they must be whole numbers.
+    """
+    dropped = count - keep
+    ways = [0] * (keep * (sides - 1) + 1)
+    # By face less 1: the ways for the other dice to show no more, and at most `dropped` less.
+    rest: list[int] = [(lower + 1) ** dropped for lower in range(sides)]
+    too_low: list[int] = [lower ** (dropped + 1) for lower in range(sides)]
+    for above in range(keep - 1, -1, -1):
+        places = comb(count, above)
+        orders = comb(count - above - 1, dropped)
+        signed = [comb(above, each) * (-1 if each % 2 else 1) for each in range(above + 1)]
+        for lower in range(sides):
+            rest[lower] = (lower + 1) * rest[lower] - orders * too_low[lower]
+            weight = places * rest[lower]
+            for each in range(above + 1):
+                index = keep * lower + above + each * (sides - lower - 1)
+                if index < len(ways):
+                    ways[index] += weight * signed[each]
+        if above > 0:
+            for index in range(1, len(ways)):
+                ways[index] += ways[index - 1]
+    return ways

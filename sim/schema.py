@@ -20,7 +20,7 @@ from pydantic import (
 from affray.sim.board import BLINDING, DANGEROUS, DARK, LOW_LIGHT, MINOR, Ground
 from affray.sim.encounter import Blueprint, Rules
 from affray.sim.graphs import Graph
-from affray.sim.notation import Formula, parse
+from affray.sim.notation import LARGEST_NUMBER, Formula, check_odds_are_quick, parse
 from affray.sim.words import plain_word
 
 
@@ -85,7 +85,7 @@ def one_of(what: str, known: Iterable[str]) -> OneOf:
     return OneOf(what, tuple(known))
 
 
-def stat(lowest: int, highest: int) -> PlainValidator:
+def stat(lowest: int, highest: int, needs_odds: bool = False) -> PlainValidator:
     """A whole number, or dice that are rolled for each unit in each battle."""
 
     def check(value: object) -> int | str:
@@ -94,6 +94,8 @@ def stat(lowest: int, highest: int) -> PlainValidator:
         formula = parse(value)
         if formula.lowest < lowest or formula.highest > highest:
             raise ValueError(f"{value!r} must stay between {lowest} and {highest}")
+        if needs_odds:
+            check_odds_are_quick(value, formula)
         return value
 
     return PlainValidator(check, json_schema_input_type=int | str)
@@ -121,7 +123,7 @@ def check_name(name: str) -> str:
 Name = Annotated[str, AfterValidator(check_name)]
 # A word of the user's own that is matched with another: a damage type, say.
 Word = Annotated[Name, AfterValidator(plain_word)]
-Notation = Annotated[int | str, stat(-1_000_000, 1_000_000)]
+Notation = Annotated[int | str, stat(-LARGEST_NUMBER, LARGEST_NUMBER, needs_odds=True)]
 
 GROUND_FEATURES: dict[str, Callable[[Ground], bool]] = {
     "minor terrain": lambda ground: ground.terrain == MINOR,

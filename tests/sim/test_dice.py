@@ -1,4 +1,6 @@
+import re
 from collections import Counter
+from math import comb
 
 import icepool
 import numpy as np
@@ -7,6 +9,7 @@ from rhod_table import duel
 
 from affray.sim.dice import ATTACK, DAMAGE, Dice, Key, ScriptedDice, Stream
 from affray.sim.notation import parse
+from affray.sim.odds import pool
 
 OWNERS = [Key("ann"), Key("bob")]
 EXACT = {
@@ -16,6 +19,7 @@ EXACT = {
     "4d6kh3": icepool.d6.pool(4).highest(3).sum(),
     "2d20kl1": icepool.d20.pool(2).lowest(1).sum(),
     " 3 - 2d4 ": 3 - 2 @ icepool.d4,
+    "7d8kh4 - 5d4kl2": icepool.d8.pool(7).highest(4).sum() - icepool.d4.pool(5).lowest(2).sum(),
     "7": icepool.Die([7]),
 }
 
@@ -46,11 +50,34 @@ def test_rolls_agree_with_icepool(notation):
 
 
 @pytest.mark.parametrize(
-    "notation", ["", "d", "2d", "d0", "0d6", "2d6 1", "2d6+", "3d6kh4", "999d6", "d6*2", "²d6"]
+    "notation",
+    [
+        *("", "d", "2d", "d0", "0d6", "2d6 1", "2d6+", "3d6kh4", "999d6", "d6*2", "²d6", "d6²"),
+        *("1 0d6", "(2d6", "2d6)", "()", "(2d6)2", "(d6)(d4)", "2d6 fire", "4d6dl4", "2(3)"),
+    ],
 )
 def test_bad_notation_is_refused_by_name(notation):
-    with pytest.raises(ValueError, match=f"^{notation!r}".replace("+", r"\+").replace("*", r"\*")):
+    with pytest.raises(ValueError, match=f"^{re.escape(repr(notation))}"):
         parse(notation)
+
+
+@pytest.mark.parametrize(
+    ("count", "sides", "keep"), [(30, 20, 30), (9, 10, 8), (40, 6, 1), (12, 1, 5), (20, 12, 7)]
+)
+def test_large_pools_agree_with_icepool(count, sides, keep):
+    dice = icepool.d(sides).pool(count)
+    for is_highest, kept in ((True, dice.highest(keep)), (False, dice.lowest(keep))):
+        odds, exact = pool(count, sides, keep, is_highest), kept.sum()
+        assert (odds.low, odds.chances) == (keep, [float(p) for p in exact.probabilities()])
+
+
+def test_the_largest_pools_have_their_odds():
+    assert parse("200d25").distribution().mean() == pytest.approx(200 * 13)
+    halves = [parse(f"200d50{which}100").distribution().mean() for which in ("kh", "kl")]
+    assert sum(halves) == pytest.approx(200 * 25.5)
+    assert parse("200d1000kh5").distribution().exactly(5000) == pytest.approx(
+        1 - sum(comb(200, n) * 0.001**n * 0.999 ** (200 - n) for n in range(5))
+    )
 
 
 def test_the_generator_is_xoshiro128_star_star():
