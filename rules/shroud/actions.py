@@ -1,12 +1,18 @@
-"""Distracting a foe, aiding the fallen, and abilities that heal."""
+"""Distracting a foe, aiding or striking the fallen, and abilities that heal."""
 
 from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.shroud.character import Character, character_at
+from affray.rules.shroud.character import Character, Weapon, character_at
 from affray.rules.shroud.checks import chance_to_pass, skill_check
-from affray.rules.shroud.harm import DYING, afflict, dies_within_a_round
+from affray.rules.shroud.harm import (
+    DYING,
+    afflict,
+    dies_within_a_round,
+    share_of_its_life,
+    wound_the_unconscious,
+)
 from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
 from affray.sim.battle import Battle
 from affray.sim.dice import CHECK
@@ -196,5 +202,58 @@ class Healing(TargetedAction[Character]):
         return forecast
 
 
+@final
+class FinishOff(TargetedAction[Character]):
+    """A blow at an unconscious foe, which needs no roll and gives it a Wound."""
+
+    def __init__(self) -> None:
+        super().__init__("finish_off", CONTROL, 1)
+
+    def _weapon(self, battle: Battle, unit: Character, target: Character) -> Weapon | None:
+        """One that reaches it, and catches nobody else; a limited one only if it must be."""
+        found: Weapon | None = None
+        for weapon in unit.creature.weapons:
+            is_fit = unit.can_use(weapon) and not (weapon.is_ranged and weapon.radius >= 0)
+            is_better = found is None or (found.uses != "" and weapon.uses == "")
+            if is_fit and is_better and battle.board.reaches(unit.cell, target.cell, weapon.reach):
+                found = weapon
+        return found
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side == unit.side or target.status != DOWN:
+            return None
+        weapon = self._weapon(battle, unit, target)
+        return None if weapon is None else Option(self, self.cost, target.index)
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        target = character_at(battle, option.target)
+        weapon = self._weapon(battle, unit, target)
+        if weapon is not None and weapon.uses:
+            unit.set_count(weapon.uses, unit.count(weapon.uses) - 1)
+        battle.record_action(unit, option)
+        wound_the_unconscious(battle, target)
+        return True
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        """It changes the fight only if the foe could be healed back into it."""
+        forecast = Forecast()
+        target = character_at(battle, option.target)
+        if _has_a_healer(battle, target.side):
+            risen = target.clone()
+            risen.status = FIGHTING
+            forecast.taken = -share_of_its_life(target) * battle.threat(risen, unit)
+        return forecast
+
+
+def _has_a_healer(battle: Battle, side: int) -> bool:
+    for unit in battle.units:
+        ally = character_at(battle, unit.index)
+        for action in ally.creature.menu if ally.side == side and ally.is_fighting() else []:
+            if isinstance(action, Healing) and action.tags & HEAL and action.is_ready(battle, ally):
+                return True
+    return False
+
+
+FINISH_OFF: Final = FinishOff()
 DISTRACT: Final = Distract()
 AID: Final = Aid()

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.shroud.character import Character, Weapon, character_at
 from affray.rules.shroud.checks import HEROIC_POINTS, has_heroic_point
-from affray.rules.shroud.harm import forecast_damage, hurt
+from affray.rules.shroud.harm import forecast_damage, hurt, share_of_its_life, wound_the_unconscious
 from affray.rules.shroud.hooks import ATTACK_MISSED, ATTACK_ROLL, HIT, Attack
 from affray.sim import dice
 from affray.sim.battle import Battle
@@ -26,6 +26,7 @@ from affray.sim.options import (
     weigh_finish,
 )
 from affray.sim.traits import Trait
+from affray.sim.units import DOWN
 
 LOWEST_AC: Final = 1
 HIGHEST_AC: Final = 5
@@ -46,6 +47,8 @@ def strike(battle: Battle, attacker: Character, targets: list[Character], weapon
     outer = battle.cause
     hits_first = False
     for target in targets:
+        if target.status == DOWN:
+            wound_the_unconscious(battle, target)
         if not target.is_active():
             continue
         attack = _prepare(battle, attacker, target, weapon)
@@ -123,14 +126,14 @@ class WeaponAttack(TargetedAction[Character]):
         return None
 
     def _caught(self, battle: Battle, unit: Character, target: Character) -> list[Character]:
-        """All whom it rolls against. Only one shot or thrown hits allies, or round corners."""
+        """The unconscious too. Only one shot or thrown hits allies, or round corners."""
         if self.weapon.radius < 0:
             return [target]
         is_thrown = self.weapon.is_ranged
         return [
             character_at(battle, each.index)
             for each in caught_in(battle, unit, target, self.weapon.radius, not is_thrown)
-            if each.is_active() and (is_thrown or battle.board.sees(unit.cell, each.cell))
+            if is_thrown or battle.board.sees(unit.cell, each.cell)
         ]
 
     def _other_foes(self, battle: Battle, unit: Character, struck: list[int]) -> list[Option]:
@@ -171,11 +174,13 @@ class WeaponAttack(TargetedAction[Character]):
         others = self._caught(battle, unit, target)[1:]
         if self.weapon.targets > 1:
             further = self._other_foes(battle, unit, [target.index])[: self.weapon.targets - 1]
-            others = [character_at(battle, each.target) for each in further]
+            others += [character_at(battle, each.target) for each in further]
         for other in others:
-            weigh_bystander(
-                unit.side, other, forecast_strike(battle, unit, other, self.weapon), forecast
-            )
+            if other.is_active():
+                blow = forecast_strike(battle, unit, other, self.weapon)
+                weigh_bystander(unit.side, other, blow, forecast)
+            elif other.side == unit.side:
+                forecast.taken += share_of_its_life(other)
         return forecast
 
 

@@ -82,6 +82,7 @@ class Character(Unit):
         self.hp = sheet.hp
         self.most_hp = sheet.hp  # less, after a long rest with Wounds
         self.wounds = 0
+        self.falls = 0  # the times that it has been knocked out in this fight
         self.afflictions = 0
         self.group = 0
         self.damage_this_turn = 0
@@ -93,6 +94,7 @@ class Character(Unit):
         twin.hp = self.hp
         twin.most_hp = self.most_hp
         twin.wounds = self.wounds
+        twin.falls = self.falls
         twin.afflictions = self.afflictions
         twin.group = self.group
         twin.damage_this_turn = self.damage_this_turn

@@ -33,6 +33,8 @@ def hurt(
     battle: Battle, source: Character, target: Character, rolled: int, wounds: int, damage_type: str
 ) -> None:
     """Deal damage, and any `wounds` that come with it outright."""
+    if target.status == DOWN and rolled > 0:
+        wound_the_unconscious(battle, target)
     if not target.is_active():
         return
     damage = max(0, rolled)
@@ -62,24 +64,37 @@ def wound(battle: Battle, target: Character, wounds: int) -> None:
     elif target.hp == 0:
         battle.set_status(target, DOWN, "unconscious")
         battle.impose(target, DYING)
-        # Its Wounds tell this fall from a later one.
+        target.falls += 1
         due = Entry(
-            battle.round + ROUNDS_TO_AID, battle.tick + 1, LAST_BREATH, target.index, target.wounds
+            battle.round + ROUNDS_TO_AID, battle.tick + 1, LAST_BREATH, target.index, target.falls
         )
         battle.agenda.schedule(due)
     else:
         signal(HURT, battle, target)
 
 
-def die_unless_aided(battle: Battle, character: Character, wounds: int) -> None:
-    if character.has(DYING) and character.wounds == wounds:
+def wound_the_unconscious(battle: Battle, target: Character) -> None:
+    """One Wound, whatever the blow. The time left to aid it stays as it was."""
+    target.wounds += 1
+    battle.record("wound", target.index, amount=target.wounds)
+    if target.wounds >= target.sheet.sw:
+        battle.set_status(target, DEAD, "wounds")
+
+
+def share_of_its_life(target: Character) -> float:
+    """What a Wound takes from one who is unconscious: all, if it is the last."""
+    return 1.0 / max(1, target.sheet.sw - target.wounds)
+
+
+def die_unless_aided(battle: Battle, character: Character, fall: int) -> None:
+    if character.has(DYING) and character.falls == fall:
         battle.set_status(character, DEAD, "unaided")
 
 
 def dies_within_a_round(battle: Battle, character: Character) -> bool:
     for due in battle.agenda.entries:
         is_its_own = due.kind == LAST_BREATH and due.unit == character.index
-        if is_its_own and due.amount == character.wounds:
+        if is_its_own and due.amount == character.falls:
             return due.round <= battle.round + (1 if due.tick < battle.tick else 0)
     return False
 

@@ -7,7 +7,7 @@ from typing import final
 from affray.rules.shroud.actions import DISTRACTED
 from affray.rules.shroud.character import SKILLS, Character
 from affray.rules.shroud.checks import chance_to_pass, skill_check
-from affray.rules.shroud.harm import forecast_damage, hurt
+from affray.rules.shroud.harm import forecast_damage, hurt, share_of_its_life
 from affray.sim.battle import Battle
 from affray.sim.board import Board
 from affray.sim.dice import SURVIVAL
@@ -15,6 +15,7 @@ from affray.sim.mechanics import LONG_REST, Mechanics, carry_supplies
 from affray.sim.moves import CELLS_A_MOVE
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
+from affray.sim.units import DOWN
 
 
 @final
@@ -33,16 +34,22 @@ class ShroudMechanics(Mechanics[Character]):
     def forecast_hurt(
         self, battle: Battle, target: Character, amounts: Distribution, damage_type: str
     ) -> Forecast:
+        if target.status == DOWN:
+            forecast = Forecast()
+            forecast.harm = amounts.at_least(1) * share_of_its_life(target)
+            return forecast
         return forecast_damage(target, amounts, target.wounds_from(damage_type), 1.0)
 
     def heal(self, unit: Character, amount: int) -> int:
         return unit.heal(amount)
 
     def save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> bool:
+        if unit.status == DOWN:
+            return False
         return skill_check(battle, unit, name, 1 / unit.sheet.sw)  # about a Wound
 
     def chance_to_save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> float:
-        return chance_to_pass(unit, name)
+        return 0.0 if unit.status == DOWN else chance_to_pass(unit, name)
 
     def carry(self, battle: Battle, unit: Character, earlier: Character, rest: int) -> bool:
         unit.sheet = earlier.sheet

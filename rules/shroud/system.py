@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from affray.rules.shroud import models, traits
-from affray.rules.shroud.actions import AID, DISTRACT, Healing
+from affray.rules.shroud.actions import AID, DISTRACT, FINISH_OFF, Healing
 from affray.rules.shroud.attack import HEROIC_ATTACKS, WeaponAttack
 from affray.rules.shroud.character import Creature, Weapon
 from affray.rules.shroud.checks import HEROIC
@@ -53,7 +53,7 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
         healing = Healing(remedy.name, parse(remedy.heals), remedy.calms, reach, remedy.everyone)
         creature.counters[healing.uses] = remedy.uses
         creature.menu.append(healing)
-    creature.menu += [MOVE_ACTION, DISTRACT, ReachTheFallen(board), AID]
+    creature.menu += [MOVE_ACTION, DISTRACT, ReachTheFallen(board), AID, FINISH_OFF]
     return creature
 
 

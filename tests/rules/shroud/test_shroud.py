@@ -280,3 +280,9 @@ def test_distracting_is_worth_nothing_to_attacks_that_come_after_it_has_worn_off
         return table.round([*RED_FIRST, 1], ann=[*wishes, "distract bob"]).forecasts["distract bob"]
 
     assert worth().dealt > 0 == pytest.approx(worth("go_next cat").dealt)
+
+
+def test_a_move_may_be_split_round_the_action():
+    table = fight({"ann": (someone(), [8, 0])}, {"bob": (someone(), [11, 0])}, board=grid("." * 16))
+    turn(table, "ann", "approach bob", "attack bob", "move withdraw", dice=[1])
+    assert table.where("ann") == "6,0"
