@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from pydantic import ValidationError
 from rich.console import Group, RenderableType
 from rich.text import Text
 
@@ -20,13 +18,13 @@ from affray.results.wording import plural
 from affray.scenarios import files, syntaxes
 from affray.scenarios.importers import cairn, spreadsheets
 from affray.scenarios.importers.maps import MAP_SUFFIXES, read_map
-from affray.scenarios.importers.notes import Found
+from affray.scenarios.importers.notes import Bestiary
+from affray.scenarios.importers.screening import leave_out_mistakes
 from affray.scenarios.importers.sheets import SHEET_SUFFIXES
-from affray.scenarios.library import Library
-from affray.scenarios.problems import Mistakes, Problem, explain, refuse
+from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.starters import check_board, starter
 from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem, check_name
+from affray.sim.schema import AnySystem
 
 _TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".text", "")
 _NOTES = pa.schema([("where", pa.string()), ("note", pa.string())])
@@ -63,6 +61,8 @@ def import_file(
         raise InputError(f"--out: end its name in one of: {', '.join(syntaxes.SUFFIXES)}")
     if out is not None and os.path.exists(out) and os.path.exists(path) and path.samefile(out):
         raise InputError(f"--out: that is {source} itself; choose another")
+    if encoding is not None and path.suffix.lower() in (*MAP_SUFFIXES, ".xlsx", ".xlsm"):
+        raise InputError(f"--encoding: a {path.suffix} file says how it is encoded; leave this out")
     if path.suffix.lower() in MAP_SUFFIXES:
         board, notes = read_map(path, source)
         graph = check_board(board, source)
@@ -70,9 +70,11 @@ def import_file(
         columns = graph.graph["columns"]
         what = f"a board of {columns} x {len(graph) // columns}"
     else:
-        loaded, (creatures, notes) = _read_creatures(path, source, loaded, encoding)
+        loaded, bestiary = _read_creatures(path, source, loaded, encoding)
+        creatures, notes = bestiary.found
         document = {"system": loaded.name, "creatures": creatures}
         what = f"{plural(len(creatures), 'creature')} for {loaded.title}"
+        what += f", and {len(bestiary.mistakes)} left out for mistakes" * bool(bestiary.mistakes)
     text = (syntaxes.TOML if out is None else syntaxes.syntax_of(Path(out))).write(document)
     written = None if out is None else files.write(out, text.encode(), overwrite)
     heading = f"{source}: {what}{'' if out is None else f', written to {out}'}."
@@ -82,18 +84,18 @@ def import_file(
 
 def _read_creatures(
     path: Path, source: str, system: AnySystem | None, encoding: str | None
-) -> tuple[AnySystem, Found]:
+) -> tuple[AnySystem, Bestiary]:
     suffix = path.suffix.lower()
     if suffix in _TEXT_SUFFIXES and (system is None or system.name == "terra"):
         system = rules.load("terra")
         text = files.decode(files.read_bytes(path, source), source, encoding)
-        found, places, problems = cairn.creatures_in(text)
+        bestiary = cairn.creatures_in(text)
         hint = "a stat line reads: 4 HP, 8 STR, bite (d6)"
-        if suffix == ".txt" and not found.content:
+        if suffix == ".txt" and not bestiary.found.content:
             with suppress(InputError):  # a spreadsheet may be saved as text too
-                found, places, problems = spreadsheets.read_bestiary(path, source, system, encoding)
+                bestiary = spreadsheets.read_bestiary(path, source, system, encoding)
     elif suffix in (*SHEET_SUFFIXES, ".txt") and system is not None:
-        found, places, problems = spreadsheets.read_bestiary(path, source, system, encoding)
+        bestiary = spreadsheets.read_bestiary(path, source, system, encoding)
         hint = "add a row for each under the headings"
     elif suffix in SHEET_SUFFIXES:
         raise InputError(f"--system: say whose creatures these are: {', '.join(rules.all_names())}")
@@ -102,38 +104,10 @@ def _read_creatures(
     else:
         known = ", ".join([*SHEET_SUFFIXES, ".md", ".txt", *MAP_SUFFIXES])
         raise InputError(f"{source}: cannot import this kind of file; save it as one of: {known}")
-    problems += _find_mistakes(found.content, places, system)
-    if problems:
-        raise refuse(source, problems)
-    if not found.content:
+    left_out = leave_out_mistakes(bestiary, system)
+    if bestiary.problems or (left_out and not bestiary.found.content):
+        raise refuse(source, bestiary.problems + left_out)
+    if not bestiary.found.content:
         raise InputError(f"{source}: no creature was found; {hint}")
-    return system, found
-
-
-def _find_mistakes(
-    creatures: Mapping[str, Any], places: Mapping[str, str], system: AnySystem
-) -> list[Problem]:
-    library = Library({"system": system.name, "creatures": creatures}, None, "")
-    problems = []
-    for name, place in places.items():
-        try:
-            check_name(name)
-            system.creature.model_validate(library.creature(name))
-            continue
-        except Mistakes as error:
-            found = [
-                Problem(key.removeprefix(f"creatures.{name}."), text)
-                for key, text in error.problems
-            ]
-        except ValidationError as error:
-            found = explain(error, system.creature)
-        except ValueError as error:
-            found = [Problem("name", str(error))]
-        problems += [Problem(f"{place}, {name}", f"{_heading(key)}{text}") for key, text in found]
-    return problems
-
-
-def _heading(key: str) -> str:
-    """As a sheet has it, counting from 1."""
-    parts = [str(int(part) + 1) if part.isdecimal() else part for part in key.split(".") if part]
-    return f"{' '.join(parts).replace('weapons ', 'weapon ')}: " if parts else ""
+    bestiary.found.notes[:0] = [Problem(key, f"left out: {text}") for key, text in left_out]
+    return system, bestiary

@@ -8,51 +8,77 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from affray.scenarios.importers.cairn_attacks import has_dice
+from affray.scenarios.importers.cairn_attacks import has_dice, lists_weapons
 from affray.scenarios.importers.cairn_lines import LABELS, StatLine, read_line, stats_in
 from affray.scenarios.importers.notes import Bestiary, Found
+from affray.scenarios.importers.printed_dice import with_plain_dice
+from affray.scenarios.importers.totals import Row, find_totals
 from affray.scenarios.problems import Problem
+from affray.sim.words import plain_spaces
 
 _LONGEST_LINE = 2000
 _LONGEST_TITLE = 6  # in words
+_GEAR_TITLE = re.compile(r"(?i)(?:gear|equipment|inventory|items|weapons|attacks|actions):?")
 
 
 class Line(NamedTuple):
     number: int
     text: str  # without markup
-    is_heading: bool
+    depth: int  # of a heading, and otherwise 0
     is_bullet: bool
 
 
 class Entry(NamedTuple):
-    number: int  # of its line
-    read: StatLine
+    line: Line
     heading: Line | None
     title: str  # a short line above it
     remarks: list[str]
+    gear: list[str]  # the other lines with its weapons
 
 
 def creatures_in(text: str) -> Bestiary:
-    bestiary = Bestiary(Found({}, []), {}, [])
+    bestiary = Bestiary(Found({}, []), {}, [], {})
     creatures, notes = bestiary.found
     entries = _entries(text, notes)
     under = Counter(entry.heading for entry in entries)
-    for number, read, heading, title, remarks in entries:
+    found: list[tuple[Entry, StatLine, Row]] = []
+    for entry in entries:
+        line, heading, title, _, gear = entry
+        read = read_line(line.text, gear)
+        assert read is not None
         # A heading over several creatures is their section's.
         is_section = title and under[heading] > 1
         name = read.name or (title if heading is None or is_section else heading.text)
-        stem = _key(name) or f"creature_on_line_{number}"
-        key = stem if stem not in creatures else f"{stem}_{number}"
-        creatures[key], bestiary.places[key] = read.creature, f"line {number}"
-        bestiary.problems.extend(Problem(f"line {number}", text) for text in read.mistakes)
+        found.append((entry, read, _as_numbers(line, name, read)))
+    rows: list[Row] = []
+    numbers = {entry.line.number for entry in entries}
+    for entry, _, row in found:
+        starts_a_table = entry.line.number - 1 not in numbers
+        rows += [Row("", "", {}, False), row] if starts_a_table else [row]
+    totals = find_totals(rows, notes)
+    for entry, read, (place, name, _, _) in found:
+        if place in totals:
+            continue
+        stem = _key(name) or f"creature_on_line_{entry.line.number}"
+        key = stem if stem not in creatures else f"{stem}_{entry.line.number}"
+        creatures[key], bestiary.places[key] = read.creature, place
+        if read.mistakes:
+            bestiary.mistakes[place] = read.mistakes
         told = [f"another is called {stem}"] * (key != stem) + read.notes
-        if remarks:
+        if remarks := entry.remarks:
             creatures[key]["description"] = " ".join(remarks)
-            named = [found[1] for each in remarks if (found := re.match(r"([\w' -]{1,30}):", each))]
+            named = [label[1] for each in remarks if (label := re.match(r"([\w' -]{1,30}):", each))]
             what = f", with {', '.join(named)}," if named else ""
             told.append(f"its text{what} is kept as its description, and not played")
         notes += [Problem(key, note) for note in told]
     return bestiary
+
+
+def _as_numbers(line: Line, name: str, read: StatLine) -> Row:
+    stats = stats_in(line.text)[1]
+    numbers: dict[object, float] = {key: int(each) for key, each in stats.items() if each.isdigit()}
+    has_more = len(numbers) < len(stats) or "weapons" in read.creature
+    return Row(f"line {line.number}", name, numbers, has_more)
 
 
 def _key(name: str) -> str:
@@ -61,19 +87,30 @@ def _key(name: str) -> str:
 
 def _entries(text: str, notes: list[Problem]) -> list[Entry]:
     entries: list[Entry] = []
-    heading, title = None, ""
+    heading: Line | None = None
+    title = ""
     remarks: list[str] | None = None  # of the creature whose text this is
+    gear: list[str] = []  # likewise, or of the first to come under this heading
+    titled = 0  # where the gear below the title starts, which is that creature's
     for line in _joined(list(_lines(text))):
         read = read_line(line.text)
         is_remark = remarks is not None and (line.is_bullet or line.text.endswith("."))
+        is_first = not entries or entries[-1].heading != heading
+        is_inside = not line.depth or (heading is not None and line.depth > heading.depth)
         if read is not None and not (read.is_doubtful and is_remark):
-            remarks = []
-            entries.append(Entry(line.number, read, heading, title, remarks))
+            own = len(gear) if read.name or not (is_first or title) else 0 if is_first else titled
+            earlier, gear, remarks = gear, gear[own:], []
+            del earlier[own:]
+            entries.append(Entry(line, heading, title, remarks, gear))
             title = ""
-        elif line.is_heading:
-            heading, title, remarks = line, "", None
+        elif is_inside and _GEAR_TITLE.fullmatch(line.text):
+            continue
+        elif line.depth:
+            heading, title, remarks, gear = line, "", None, []
+        elif lists_weapons(line.text):
+            gear.append(line.text.rstrip("."))
         elif _is_a_title(line):
-            title, remarks = line.text.rstrip(":"), None
+            title, remarks, titled = line.text.rstrip(":"), None, len(gear)
         elif len(stats_in(line.text)[1]) > (1 if remarks is None else 2):
             notes.append(Problem(f"line {line.number}", "this has stats, but is no stat line"))
         elif remarks is not None:
@@ -91,7 +128,7 @@ def _lines(text: str) -> Iterator[Line]:
     columns: list[str] = []
     for number, raw in enumerate(text.split("\n"), 1):
         raw = re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFKC", raw[:_LONGEST_LINE]))
-        raw = " ".join(raw.split()).lstrip("> ")
+        raw = " ".join(plain_spaces(raw).split()).lstrip("> ")
         bullet = re.match(r"(?:[-*+\u2022]|\d{1,3}[.)]) ", raw)
         plain = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", raw[bullet.end() if bullet else 0 :])
         plain = re.sub(r"<[^<>]*>|\{[^{}]*\}|[*`\\#]|(?<![^\W_])_|_(?![^\W_])", "", plain)
@@ -106,11 +143,12 @@ def _lines(text: str) -> Iterator[Line]:
                 f"{cell} {label}".strip() for cell, label in pairs if cell.strip("-: ")
             )
         if re.search(r"\w", plain):
-            yield Line(number, plain, raw.startswith("#"), bullet is not None)
+            depth = len(raw) - len(raw.lstrip("#"))
+            yield Line(number, with_plain_dice(plain), depth, bullet is not None)
 
 
 def _joined(lines: list[Line]) -> Iterator[Line]:
-    """A stat block may go on over the next lines: with more stats, and then with its attacks."""
+    """A stat block may go on over the next lines: with more stats."""
     held: Line | None = None
     for line in lines:
         if held is not None and _goes_on(held, line):
@@ -126,9 +164,9 @@ def _joined(lines: list[Line]) -> Iterator[Line]:
 def _goes_on(held: Line, line: Line) -> bool:
     _, known, so_far = stats_in(held.text)
     before, stats, _ = stats_in(line.text)
-    if not known or line.is_heading or len(held.text) > _LONGEST_LINE:
+    if not known or line.depth or len(held.text) > _LONGEST_LINE:
         return False
-    if stats and not before.strip():
-        return not known.keys() & stats.keys() and not has_dice(so_far)
-    is_an_attack = re.fullmatch(r"(?:[\w' :,-]{0,40}\((?=[^()]*d\d)[^()]*\))++\.?", line.text)
-    return not stats and is_an_attack is not None and read_line(held.text) is not None
+    is_more = bool(stats) and not before.strip() and not known.keys() & stats.keys()
+    # An attack is what tells "4 HP" from a remark.
+    is_an_attack = len(known) < 3 and not stats and lists_weapons(line.text)
+    return (is_more or (is_an_attack and read_line(held.text) is not None)) and not has_dice(so_far)

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from affray.scenarios.importers.printed_dice import RANGE, range_as_dice
+
 LONGEST_NAME = 6  # in words
 _DICE = re.compile(
     r"(?<!\w)\d{0,2}d\d{1,3}(?: ?[+&] ?\d{0,2}d\d{1,3})*( ?[+-] ?\d{1,3})?(?!\w)", re.I | re.A
@@ -21,6 +23,31 @@ _RANGES = {  # in cells
     12: r"\b(?:(?:long|short|cross|great|war)?bows?|rifle|musket|arrows?)\b",
     6: r"\b(?:slings?|pistols?|\w*gun|darts?|javelins?|thrown?|throwing|ranged)\b",
 }
+_LABEL = re.compile(r"(?i)\b(?:attacks?|weapons?|damage|gear|equipment|inventory|items) ?:")
+_RANGED_DAMAGE = re.compile(rf"(?<=\(){RANGE}(?=[,;)]| d(?:amage|mg)\b)")
+# Dice of something else than damage, as of a potion or a purse.
+_NO_DAMAGE = re.compile(
+    r"(?i)\b(?:heal|restor|regain|recover)\w*[^()]*d\d|d\d+ (?:uses?|doses?|charges?|rounds?|turns?"
+    r"|hours?|days?|[gsc]p|gold|coins?)\b|^(?:gold|coins?|gold pieces|rations)\W*\d*d\d"
+)
+_SENTENCE = re.compile(r"(?i)\b(?:it|they|he|she|is|are|can|if|when|critical|target|victim)\b")
+
+
+def has_attack(text: str) -> bool:
+    return has_dice(text) or _RANGED_DAMAGE.search(text) is not None
+
+
+def lists_weapons(text: str) -> bool:
+    """Whether a line is gear with a weapon among it, and not a sentence with dice in it."""
+    pieces = list(_attacks(text))
+    names = [piece.partition("(")[0] for piece in pieces]
+    is_list = all(len(name.split()) <= LONGEST_NAME for name in names)
+    return is_list and not any(map(_SENTENCE.search, names)) and any(map(_is_weapon, pieces))
+
+
+def _is_weapon(piece: str) -> bool:
+    is_whole = piece.endswith(")") or re.fullmatch(r"[^()\d]+[\dd+ ]+(?:damage)?", piece, re.I)
+    return bool(is_whole) and has_attack(piece) and not _NO_DAMAGE.search(piece)
 
 
 def has_dice(text: str) -> bool:
@@ -50,7 +77,7 @@ def _pieces(text: str) -> list[list[str]]:
 
 def _attacks(text: str) -> Iterator[str]:
     """In "dagger or pistol (d6)", both have the die."""
-    for pieces in _pieces(re.sub(r"(?i)\b(?:attacks?|weapons?|damage) ?:", "", text)):
+    for pieces in _pieces(_LABEL.sub("", text)):
         for piece in pieces:
             is_bare = "(" not in piece and not has_dice(piece) and "(" in pieces[-1]
             yield f"{piece} ({pieces[-1].partition('(')[2]}" if is_bare else piece
@@ -59,8 +86,8 @@ def _attacks(text: str) -> Iterator[str]:
 def weapons_in(text: str, notes: list[str]) -> list[dict[str, Any]]:
     """What is left out or guessed is added to `notes`."""
     weapons: list[dict[str, Any]] = []
-    for piece in _attacks(text):
-        dice = _DICE.search(piece)
+    for piece in _attacks(_RANGED_DAMAGE.sub(lambda ends: range_as_dice(ends[0], notes), text)):
+        dice = None if _NO_DAMAGE.search(piece) else _DICE.search(piece)
         name, _, aside = piece.partition("(")
         is_bracketed = dice is not None and dice.start() > len(name)
         # One with a condition, such as "blast on a charge", is not played.
@@ -76,6 +103,8 @@ def weapons_in(text: str, notes: list[str]) -> list[dict[str, Any]]:
         elif dice is None or len(name.split()) > LONGEST_NAME or re.search(r"\d/", name):
             notes.append(f"not played: {piece}")
         else:
+            if re.search(r"(?<![\w+])\d+ ?\(\d*d\d", piece, re.IGNORECASE):
+                notes.append(f"the number before the dice is not their average, in: {piece}")
             name = _unused(name.lower() or "attack", [weapon["name"] for weapon in weapons])
             weapons.append({"name": name, "damage": _damage(dice, name, notes)} | qualities)
             reach = next((n for n, words in _RANGES.items() if re.search(words, piece, re.I)), None)

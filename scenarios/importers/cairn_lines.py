@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from affray.scenarios.importers.cairn_attacks import LONGEST_NAME, has_dice, weapons_in
+from affray.scenarios.importers.printed_dice import RANGE, range_as_dice
 
 LABELS = {
     **dict.fromkeys(("hp", "hit protection", "hit points", "grit"), "grit"),
@@ -16,17 +18,24 @@ LABELS = {
 }
 _ORDER = ("grit", "armour", "prowess", "insight", "resolve")
 _USUAL_GRIT = 3
+_NO_AVERAGE = "the number is not the average of the dice, so write just one of the two"
 _LABEL = "|".join(sorted((each for each in LABELS if each != "a"), key=len, reverse=True))
-_VALUE = r"(?:(?:\d{1,3} ?\+ ?)?\d{0,3}d\d{1,3}(?: ?[+-] ?\d{1,3}(?![\dd]))?|\d{1,4})"
+_TERM = r"(?:\d{0,3}d\d{1,4}(?:k[hl]\d{1,3})?)"
+_VALUE = (
+    rf"(?:(?:\d{{1,3}} ?\+ ?)?{_TERM}(?: ?[+-] ?(?:{_TERM}|\d{{1,3}}(?![\dd]))){{0,9}}"
+    rf"|{RANGE}|\d{{1,4}})"
+)
 _STAT = re.compile(
     rf"(?<![\w+])(?:(?:(?<!\()\+)?({_VALUE}) ?({_LABEL}|(?-i:A))(?![a-z])"
     rf"|({_LABEL}|(?-i:A)(?=\d)) ?[:=]? ?\+?({_VALUE})(?!\w))",
     re.IGNORECASE | re.ASCII,
 )
-# A range, a fraction, a negative, or a letter for a digit, beside a stat's label.
-_ODD = r"(?:\d+[-./]\d+|\d+[ol]\d*)"
+# A fraction, a negative, a letter for a digit, or dice with another's average, beside a label.
+_ODD = r"(?:\d+(?:[./]| or )\d+\b|\d+[ol]\d*\b|\d+ ?\(\d*d\d[\d +-]*\)|\d*d\d+ ?\(\d+\))"
 _UNCLEAR = re.compile(
-    rf"(?<![\w+])(?:(?:{_ODD}|-\d+) ?(?:{_LABEL})\b|(?:{_LABEL}) ?:? ?{_ODD}\b)", re.IGNORECASE
+    rf"(?<![\w+])(?:(?:{_ODD}|(?<!\d )-\d+) ?(?:{_LABEL})\b"
+    rf"|(?:{_LABEL}) ?:? ?(?:{_ODD}|-\d+\b(?! ?[a-z])))",
+    re.IGNORECASE,
 )
 _CAPTION = re.compile(r"\bstat(?:s|istics| ?block| ?line)\W*$", re.IGNORECASE)
 _DETACHMENT = re.compile(r"\(?\bdetachment\b\)?", re.IGNORECASE)
@@ -59,8 +68,8 @@ def stats_in(text: str) -> tuple[str, dict[str, str], str]:
     return before, stats, rest + text[end:] if stats else ""
 
 
-def read_line(text: str) -> StatLine | None:
-    """None if it is prose."""
+def read_line(text: str, gear: Sequence[str] = ()) -> StatLine | None:
+    """None if it is prose. `gear` is the other lines that list its weapons."""
     before, stats, rest = stats_in(text)
     name = _CAPTION.sub("", _DETACHMENT.sub("", before)).strip(" :,;(-|.")
     is_bare = not re.search(r"\w", rest)
@@ -71,7 +80,10 @@ def read_line(text: str) -> StatLine | None:
     if not is_convincing or len(name.split()) > LONGEST_NAME:
         return None
     notes = [] if "grit" in stats else [f"it has no HP, so its Grit is {_USUAL_GRIT}"]
-    numbers = {key: int(value) if value.isdigit() else value for key, value in stats.items()}
+    numbers = {
+        key: int(value) if value.isdigit() else range_as_dice(value, notes)
+        for key, value in stats.items()
+    }
     creature: dict[str, Any] = {"grit": _USUAL_GRIT} | {
         key: numbers[key] for key in _ORDER if key in stats
     }
@@ -84,9 +96,9 @@ def read_line(text: str) -> StatLine | None:
         )
     rest = rest.lstrip(" ,.")
     attacks, *prose = _PROSE.split(rest, maxsplit=1)
-    if _DETACHMENT.search(before + attacks):
+    if _DETACHMENT.search(" ".join([before, attacks, *gear])):
         creature["detachment"] = True
-    weapons = weapons_in(_DETACHMENT.sub("", attacks), notes)
+    weapons = weapons_in(_DETACHMENT.sub("", ", ".join([attacks, *gear])), notes)
     if prose and re.search(r"\w", rest[len(attacks) :]):
         notes.append(f"not played: {rest[len(attacks) :].strip(' .')}")
     if weapons:
@@ -98,11 +110,19 @@ def read_line(text: str) -> StatLine | None:
 
 
 def _mistakes(text: str, name: str, stats: dict[str, str], attacks: str) -> list[str]:
-    bare = re.sub(r"\((?=[^()]*d\d)[^()]*\)", "", _PROSE.split(text)[0])
+    bare = re.sub(r"(?<=[^\d ]) ?\((?=[^()]*d\d)[^()]*\)", "", _PROSE.split(text)[0])
     mistakes = [
-        f"{found[0]!r} is unclear; write a whole number from 0, or dice"
+        f"{found[0]!r} is unclear; "
+        + (_NO_AVERAGE if "(" in found[0] else "write a whole number from 0, or dice")
         for found in _UNCLEAR.finditer(bare)
     ]
+    mistakes += [
+        f"{value!r} is unclear; write a range from its lowest to its highest"
+        for value in stats.values()
+        if re.fullmatch(RANGE, value) and range_as_dice(value, []) == value
+    ]
+    if not mistakes and "grit" not in stats and re.search(r"(?i)\bhp\b", bare):
+        mistakes.append("its HP is unclear; write a whole number from 0, or dice")
     for piece in re.sub(r"\([^()]*\)", "", attacks).split(","):
         found = _STAT.fullmatch(piece.strip())
         if found and LABELS[(found[2] or found[3]).lower()] in stats:

@@ -19,7 +19,8 @@ class Found(NamedTuple):
 class Bestiary(NamedTuple):
     found: Found
     places: dict[str, str]  # the line or row of each creature
-    problems: list[Problem]
+    problems: list[Problem]  # of the whole file
+    mistakes: dict[str, list[str]]  # by line or row, each of which is left out
 
 
 class Foreign(BaseModel):

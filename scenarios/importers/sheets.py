@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from affray.scenarios import files
 from affray.sim.errors import InputError
+from affray.sim.words import plain_spaces
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 MOST_ROWS, MOST_COLUMNS = 20_000, 1000
@@ -46,7 +47,7 @@ def readings_of_csv(path: Path, source: str, encoding: str | None) -> Iterator[S
 
 
 def _unguarded(cell: str) -> str:
-    cell = cell.strip()
+    cell = plain_spaces(cell).strip()
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -99,7 +100,8 @@ def _text(cell: Any, as_written: object) -> str:
     if cell.value is None:
         return UNCALCULATED if as_written is not None and cell.data_type == "n" else ""
     is_whole = isinstance(cell.value, float) and cell.value.is_integer()
-    return unicodedata.normalize("NFC", str(int(cell.value) if is_whole else cell.value).strip())
+    text = str(int(cell.value) if is_whole else cell.value)
+    return unicodedata.normalize("NFC", plain_spaces(text).strip())
 
 
 def write_sheet(rows: Sequence[Sequence[object]], suffix: str) -> bytes:

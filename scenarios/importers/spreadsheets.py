@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from affray.scenarios.importers import sheets
-from affray.scenarios.importers.cairn_attacks import has_dice, weapons_in
+from affray.scenarios.importers.cairn_attacks import has_attack, weapons_in
 from affray.scenarios.importers.columns import (
     NAME,
     Column,
@@ -19,10 +19,13 @@ from affray.scenarios.importers.columns import (
     is_like_cairn,
 )
 from affray.scenarios.importers.notes import Bestiary, Found
+from affray.scenarios.importers.printed_dice import range_as_dice, with_plain_dice
 from affray.scenarios.importers.sheets import Sheet
+from affray.scenarios.importers.totals import Row, find_totals
 from affray.scenarios.overrides import parse_value, split_list
 from affray.scenarios.problems import Problem
 from affray.scenarios.spelling import is_model, kinds_of, tidy
+from affray.sim.dice_spelling import plain_signs
 from affray.sim.errors import InputError
 from affray.sim.schema import AnySystem
 from affray.sim.words import plain_word
@@ -30,16 +33,18 @@ from affray.sim.words import plain_word
 _BLANKS = ("", "-", "\u2013", "\u2014")
 _ROWS_ABOVE_HEADINGS = 30
 _LONGEST_ATTACKS = 2000
+_NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,]\d{1,20})?(?:e[+-]\d\d)?", re.ASCII)
 
 
 class Reading:
-    """`places` says where each creature was found, and `problems` what could not be read."""
+    """Its attributes are those of a `Bestiary`."""
 
     def __init__(self, system: AnySystem) -> None:
         self.system = system
         self.found = Found({}, [])
         self.places: dict[str, str] = {}
         self.problems: list[Problem] = []
+        self.mistakes: dict[str, list[str]] = {}
 
     def headings_of(self, sheet: Sheet) -> tuple[int, list[Column | None]]:
         """Their place among its rows, and their meanings: none if it has no headings."""
@@ -55,9 +60,16 @@ class Reading:
         place, columns = self.headings_of(sheet)
         (number, headings), *rows = sheet.rows[place:]
         self._check_headings(f"{where}row {number}", headings, columns)
-        for number, cells in rows:
-            if cells != headings:  # as on each printed page
-                self._read_row(f"{where}row {number}", cells, headings, columns)
+        # The headings may come again, as on each printed page.
+        placed = {f"{where}row {number}": cells for number, cells in rows if cells != headings}
+        summed = [_as_numbers(place, cells, columns) for place, cells in placed.items()]
+        totals = find_totals(summed, self.found.notes)
+        for at, cells in placed.items():
+            if at not in totals:
+                self._read_row(at, cells, headings, columns)
+
+    def _mistake(self, where: str, text: str) -> None:
+        self.mistakes.setdefault(where, []).append(text)
 
     def _check_headings(
         self, where: str, headings: list[str], columns: list[Column | None]
@@ -87,7 +99,7 @@ class Reading:
         last = max(place for place, heading in enumerate(headings) if heading)
         if any(cells[last + 1 :]):
             text = "it has more cells than there are headings; put quotes round text with commas"
-            self.problems.append(Problem(where, text))
+            self._mistake(where, text)
             return
         creature: dict[Any, Any] = {}
         for cell, heading, column in zip(cells, headings, columns, strict=False):
@@ -98,11 +110,9 @@ class Reading:
                 remarks.append("n/a is read as an empty cell")
             elif cell == sheets.UNCALCULATED:
                 text = "its formula has no value yet; open the file in a spreadsheet, and save it"
-                self.problems.append(Problem(f"{where}, {heading}", text))
+                self._mistake(where, f"{heading}: {text}")
             elif not _put(creature, column.path, self._meaning(cell, column, remarks)):
-                self.problems.append(
-                    Problem(f"{where}, {heading}", "another column gives this too")
-                )
+                self._mistake(where, f"{heading}: another column gives this too")
             self.found.notes.extend(Problem(f"{where}, {heading}", text) for text in remarks)
         name = " ".join(creature.pop(NAME, "").split())
         if not (name and creature):
@@ -110,23 +120,41 @@ class Reading:
                 "has only a name, and is left out" if name else "has no creature, and is left out"
             )
             if creature:
-                self.problems.append(Problem(where, "it has no name; give it one"))
+                self._mistake(where, "it has no name; give it one")
             else:
                 self.found.notes.append(Problem(where, f"it {lack}"))
         elif name in self.places:
-            self.problems.append(
-                Problem(where, f"{name!r} is also in {self.places[name]}; rename one")
-            )
+            self._mistake(where, f"{name!r} is also in {self.places[name]}; rename one")
         else:
             self.places[name] = where
             self.found.content[name] = tidy(_with_lists(creature), self.system.creature)
 
     def _meaning(self, cell: str, column: Column, remarks: list[str]) -> Any:
+        if column.path[-1] == "damage" or {int, str} <= {*kinds_of(column.kind)}:
+            cell = range_as_dice(cell, remarks)
         is_attacks = column.path[0] == "weapons" and len(column.path) < 3
-        if not (is_attacks and is_like_cairn(self.system) and has_dice(cell)) or cell[0] in "[{":
+        if not (is_attacks and is_like_cairn(self.system)) or cell[0] in "[{":
             return _value(cell, column)
-        weapons = weapons_in(cell[:_LONGEST_ATTACKS], remarks)
+        attacks = with_plain_dice(cell[:_LONGEST_ATTACKS])
+        if not has_attack(attacks):
+            return _value(cell, column)
+        weapons = weapons_in(attacks, remarks)
         return weapons if column.path == ("weapons",) or len(weapons) != 1 else weapons[0]
+
+
+def _as_numbers(place: str, cells: list[str], columns: list[Column | None]) -> Row:
+    name, has_more = "", False
+    numbers: dict[object, float] = {}
+    for cell, column in zip(cells, columns, strict=False):
+        if column is None or cell.lower() in (*_BLANKS, "n/a") or column.path == ("description",):
+            continue
+        if column.path == (NAME,):
+            name = cell
+        elif _NUMBER.fullmatch(number := plain_signs(cell)):
+            numbers[column.path] = float(number.replace(",", "."))
+        else:
+            has_more = has_more or not cell.startswith("#")  # as a mean of no numbers is #DIV/0!
+    return Row(place, name, numbers, has_more or cells[-1].endswith(sheets.UNCLOSED))
 
 
 def _value(cell: str, column: Column) -> Any:
@@ -198,7 +226,7 @@ def read_bestiary(path: Path, source: str, system: AnySystem, encoding: str | No
             reading.found.notes.append(
                 Problem(f"sheet {sheet.name!r}", "it has no headings of ours")
             )
-    return Bestiary(reading.found, reading.places, reading.problems)
+    return Bestiary(reading.found, reading.places, reading.problems, reading.mistakes)
 
 
 def rows_of(creatures: Mapping[str, Mapping[str, Any]], system: AnySystem) -> list[list[object]]:

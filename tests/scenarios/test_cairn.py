@@ -1,4 +1,5 @@
 import re
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -100,7 +101,9 @@ def test_a_line_of_many_brackets_is_read():
 
 def test_every_unclear_line_is_refused_at_once():
     lines = [
-        "4-6 HP, 8 STR, 9 DEX",
+        "6-4 HP, 8 STR, 9 DEX",
+        "? HP, 8 STR, 9 DEX, 9 WIL",
+        "HP 9 (2d6), STR 8, DEX 9",
         "4.5 HP, 8 STR, 9 DEX",
         "4 HP, 1/2 Armor, 8 STR",
         "4 HP, -1 Armor, 8 STR",
@@ -109,9 +112,79 @@ def test_every_unclear_line_is_refused_at_once():
         "Guard 2 HP 4 STR 8 DEX 9",
         "4 HP, 800 STR, 9 DEX",
     ]
+    text, numbers = "\n".join(f"# Imp\n{line}" for line in lines), list(map(str, range(2, 22, 2)))
     with pytest.raises(InputError) as caught:
-        imported("\n".join(f"# Imp\n{line}" for line in lines))
-    assert re.findall(r"line (\d+)", str(caught.value)) == [str(n) for n in range(2, 18, 2)]
+        imported(text)
+    assert re.findall(r"line (\d+)", str(caught.value)) == numbers
+    found = imported(f"{text}\n# Ox\n9 HP, horns (d8)")
+    assert list(found.document["creatures"]) == ["ox"]
+    assert re.findall(r"line (\d+)", str(found.notes["where"].to_pylist())) == numbers
+    assert "10 left out" in found.heading
+
+
+def test_a_range_is_dice_that_span_it():
+    text = """
+## Mud Crab
+3 HP, 2 Armor, 8 STR, 6 DEX, 4 WIL, pincers (d6)
+
+## Marsh Bandit
+2-6 HP, 10 STR, 12 DEX, 9 WIL, club (d6)
+
+## Fen Ox
+HP 2 to 12, Armor 0\u20131, STR 3 - 18, horns (1-8)
+"""
+    crab, bandit, ox = creatures(text).values()
+    assert (crab["grit"], bandit["grit"]) == (3, "1d5+1")
+    weapons = [{"name": "horns", "damage": "d8"}]
+    assert ox == {"grit": "2d6", "armour": "1d2-1", "prowess": "3d6", "weapons": weapons}
+    assert "the range 2-6 is read as 1d5+1" in notes(text)
+
+
+@pytest.mark.parametrize(
+    "grit",
+    ["7 (2d6) HP", "HP 7 (2d6)", "7 HP (2d6)", "2d6 (7) HP", "2 D 6 HP", "(2d6) HP", "HP: (2d6)"],
+)
+@pytest.mark.parametrize("bite", ["bite (1 d 8)", "bite 4 (1d8)", "bite (4 (1D8))"])
+def test_dice_as_stat_blocks_print_them(grit, bite):
+    assert creatures(f"# Rat\n{grit}, STR d4 + -1 + 2, {bite}")["rat"] == {
+        "grit": "2d6",
+        "prowess": "d4-1+2",
+        "weapons": [{"name": "bite", "damage": "d8"}],
+    }
+
+
+@pytest.mark.parametrize(
+    "layout", ["{stats}\n\n{gear}", "{gear}\n{stats}", "{stats}\n### Gear\n{gear}"]
+)
+@pytest.mark.parametrize("bullet", ["- ", ""])
+def test_gear_may_be_in_any_order(layout, bullet):
+    for gear in permutations(["Lantern", "Dagger (d6)", "Sling (d4)", "Salve (d4 uses)"]):
+        listed = "\n".join(bullet + each for each in gear)
+        text = layout.format(stats="4 HP, 9 STR, 13 DEX, 10 WIL", gear=listed)
+        guide, rat = creatures(f"## Marsh Guide\n{text}\n## Rat\n2 HP, 4 STR").values()
+        assert {each["name"]: each["damage"] for each in guide["weapons"]} == {
+            "dagger": "d6",
+            "sling": "d4",
+        }
+        assert "weapons" not in rat
+
+
+def test_gear_below_a_title_is_that_creature_s():
+    found = creatures("# Beasts\nRat\n- bite (d4)\n2 HP, 4 STR\nBandit\n- club (d6)\n4 HP, 9 STR")
+    assert {name: [each["name"] for each in found[name]["weapons"]] for name in found} == {
+        "rat": ["bite"],
+        "bandit": ["club"],
+    }
+
+
+def test_a_sentence_with_dice_is_no_weapon():
+    text = "# Imp\n4 HP, 8 STR\n- Shy.\n- Critical Damage: poison (d6)\n- It can spit (d4)"
+    assert "weapons" not in creatures(text)["imp"]
+
+
+def test_a_table_s_total_is_no_creature():
+    table = "| Name | HP | STR |\n|-|-|-|\n| Rat | 2 | 4 |\n| Bat | 3 | 5 |\n| **Total** | 5 | 9 |"
+    assert list(creatures(f"Ox: 9 HP, 14 STR\n\n{table}")) == ["ox", "rat", "bat"]
 
 
 @pytest.mark.skipif(not SAMPLE.exists(), reason="the samples are not beside this checkout")

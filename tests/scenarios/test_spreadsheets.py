@@ -85,6 +85,71 @@ def test_all_mistakes_come_at_once_with_their_rows():
     assert all(word in text for word in ("'prowess'?", "no name", "rename", "never closes"))
 
 
+def test_a_bad_row_does_not_lose_the_others():
+    found = imported(
+        "name,grit,extend\nwolf,many\ncub,2,wolf\nrunt,1,cub\nrat,3\n,4\nrat,5\nox,9,,horns\n"
+    )
+    assert found.document["creatures"] == {"rat": {"grit": 3}}
+    assert [each[4] for each in found.notes["where"].to_pylist()] == list("234678")
+    assert "6 left out" in found.heading
+
+
+def test_ranges_and_printed_dice():
+    found = imported("name,HP,STR,weapon,damage\nrat,2\u20136,7 (2d6),bite,1-8\n")
+    weapons = [{"name": "bite", "damage": "1d8"}]
+    assert found.document["creatures"]["rat"] == {
+        "grit": "1d5+1",
+        "prowess": "2d6",
+        "weapons": weapons,
+    }
+    assert "the range 2-6 is read as 1d5+1" in found.notes["note"][0].as_py()
+    found = imported("name,hp,ac,sw,weapon,damage\nrat,2 to 8,1,1,bite,2-12\n", system="shroud")
+    rat = found.document["creatures"]["rat"]
+    assert (rat["hp"], rat["weapons"][0]["damage"]) == ("2d4", "2d6")
+
+
+CRAB, STALKER, OX = "Mud Crab,3,8,2", "Reed Stalker,6,11,0", "Fen Ox,9,14,1"
+
+
+def marsh(*rows):
+    found = imported("\n".join(["name,grit,prowess,armour", *rows]))
+    return list(found.document["creatures"]), found.notes["note"].to_pylist()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [CRAB, STALKER, OX, "Total,18,33,3"],
+        [CRAB, STALKER, OX, "TOTAL (3 beasts):,18,,"],
+        [CRAB, STALKER, OX, ",18,33,3"],
+        [CRAB, STALKER, OX, "Gesamt,18,33,3"],
+        [CRAB, STALKER, OX, "Sum,18,33,1"],
+        [CRAB, STALKER, OX, "Sum,18,33,3", "Average,6,11,1", "Max,9,14,2", "Count,3,3,3"],
+        [CRAB, STALKER, "Avg.,4.5,10,1", OX],
+        ["Total,18,33,3", CRAB, STALKER, OX],
+        [CRAB, STALKER, "Subtotal,9,19,2", OX, "Subtotal,9,14,1", "Grand total,18,33,3"],
+    ],
+)
+def test_a_row_that_adds_up_others_is_left_out(rows):
+    names, notes = marsh(*rows)
+    assert names == ["Mud Crab", "Reed Stalker", "Fen Ox"]
+    assert ["only adds up" in each for each in notes] == [True] * (len(rows) - 3)
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["Total,7,12,1", "Total,6,11,1", "Average Joe,4,10,0", "Count Orlok,3,3,3", "Ogre,18,16,3"],
+)
+def test_a_creature_that_is_no_sum_stays(row):
+    assert marsh(CRAB, STALKER, OX, row)[0][3] == row.partition(",")[0]
+
+
+def test_an_encoding_is_for_text():
+    affray.new("terra", "beasts.xlsx")
+    with pytest.raises(InputError, match="--encoding"):
+        affray.import_file("beasts.xlsx", system="terra", encoding="cp1251")
+
+
 def test_what_is_left_out_is_told():
     told = imported("name,grit,habitat,armour\nrat,2,drains,n/a\nUndead\n").notes["note"]
     assert all(word in str(told.to_pylist()) for word in ("'habitat'", "n/a", "only a name"))
@@ -107,7 +172,7 @@ def test_a_formula_without_a_value_is_refused():
     for row in (["name", "grit", "armour"], ["rat", 2, "=B2-1"]):
         book.active.append(row)
     book.save("beasts.xlsx")
-    with pytest.raises(InputError, match="row 2, armour: its formula has no value"):
+    with pytest.raises(InputError, match="row 2, rat: armour: its formula has no value"):
         affray.import_file("beasts.xlsx", system="terra")
 
 

@@ -1,0 +1,65 @@
+"""Leaving out the imported creatures that have mistakes, so that the others can be written."""
+
+from __future__ import annotations
+
+from pydantic import ValidationError
+
+from affray.scenarios.importers.notes import Bestiary
+from affray.scenarios.library import Library
+from affray.scenarios.problems import Mistakes, Problem, explain
+from affray.sim.schema import AnySystem, check_name
+from affray.sim.words import plain_word
+
+
+def leave_out_mistakes(bestiary: Bestiary, system: AnySystem) -> list[Problem]:
+    """Take them out of the bestiary, with their notes, and return what is wrong with each."""
+    (creatures, notes), places, _, mistakes = bestiary
+    library = Library({"system": system.name, "creatures": creatures}, None, "")
+    for name, place in places.items():
+        if found := _mistakes_of(name, library, system):
+            mistakes.setdefault(place, []).extend(found)
+    heirs: dict[str, list[str]] = {}
+    for name, creature in creatures.items():
+        heirs.setdefault(plain_word(str(creature.get("extend"))), []).append(name)
+    unsound = [name for name, place in places.items() if place in mistakes]
+    for name in unsound:
+        del creatures[name]
+        # Or they would extend a bundled creature of that name.
+        for heir in heirs.get(plain_word(name), []):
+            if places[heir] not in mistakes:
+                mistakes[places[heir]] = [f"it extends {name!r}, which is left out"]
+                unsound.append(heir)
+    names = {places[name]: name for name in unsound}
+    gone = set(unsound)
+    notes[:] = [note for note in notes if note.key not in gone]
+    return [
+        Problem(f"{place}, {names[place]}" if place in names else place, text)
+        for place in sorted(mistakes, key=_in_order)
+        for text in mistakes[place]
+    ]
+
+
+def _in_order(place: str) -> tuple[str, int]:
+    sheet, _, number = place.rpartition(" ")
+    return sheet, int(number)
+
+
+def _mistakes_of(name: str, library: Library, system: AnySystem) -> list[str]:
+    try:
+        check_name(name)
+        system.creature.model_validate(library.creature(name))
+        return []
+    except Mistakes as error:
+        prefix = f"creatures.{name}."
+        found = [Problem(key.removeprefix(prefix), text) for key, text in error.problems]
+    except ValidationError as error:
+        found = explain(error, system.creature)
+    except ValueError as error:
+        found = [Problem("name", str(error))]
+    return [f"{_heading(key)}{text}" for key, text in found]
+
+
+def _heading(key: str) -> str:
+    """As a sheet has it, counting from 1."""
+    parts = [str(int(part) + 1) if part.isdecimal() else part for part in key.split(".") if part]
+    return f"{' '.join(parts).replace('weapons ', 'weapon ')}: " if parts else ""
