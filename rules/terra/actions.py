@@ -10,7 +10,7 @@ from affray.rules.terra.rolls import FAILURE, chance_to_save, chance_to_win, con
 from affray.sim.battle import Battle
 from affray.sim.dice import SETUP
 from affray.sim.moves import touch
-from affray.sim.notation import parse
+from affray.sim.notation import Formula, parse
 from affray.sim.options import (
     CONTROL,
     DEFEND,
@@ -29,11 +29,18 @@ from affray.sim.units import DOWN, FLEEING
 GRIT_DICE: Final = parse("1d6")
 
 
-def roll_grit(battle: Battle, character: Character) -> None:
+def _grit_dice(character: Character) -> Formula:
     written = character.creature.stats["grit"]
-    character.grit = battle.roll_formula(
-        character.index, SETUP, written if written.terms else GRIT_DICE
-    )
+    return written if written.terms else GRIT_DICE
+
+
+def gains_by_new_grit(character: Character) -> bool:
+    """Whether its Grit is below the roll's average, which is rounded so that a tie is exact."""
+    return character.grit < round(_grit_dice(character).distribution().mean(), 6)
+
+
+def roll_grit(battle: Battle, character: Character) -> None:
+    character.grit = battle.roll_formula(character.index, SETUP, _grit_dice(character))
     battle.record("stat", character.index, "grit", total=character.grit)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from affray.rules.terra.actions import roll_grit
+from affray.rules.terra.actions import gains_by_new_grit, roll_grit
 from affray.rules.terra.character import ABILITIES, INSIGHT, PROWESS, Character
 from affray.rules.terra.conditions import FROZEN, OUTMANOEUVRED
 from affray.rules.terra.harm import add_harm, harm
@@ -64,7 +64,8 @@ class TerraMechanics(Mechanics[Character]):
         unit.abilities = earlier.abilities
         if rest == NO_REST:
             return not earlier.has_fallen()
-        roll_grit(battle, unit)
+        if gains_by_new_grit(unit):
+            roll_grit(battle, unit)
         lost = [
             full - left for full, left in zip(unit.sheet.abilities, unit.abilities, strict=True)
         ]

@@ -67,11 +67,11 @@ def test_reinforcements_keep_their_side_in_and_are_logged_like_any_unit(kit):
     ]
 
 
-def next_fight(kit, rest, dice=(), ann=None, **state):
+def next_fight(kit, rest, dice=(), ann=None, first_dice=(), **state):
     """Ann as she starts a second fight, having ended the first in this state."""
     document = duel(kit, ann) | {"party": "red"}
     document["then"] = [{"rest": rest, "at": "hall", "sides": {"blue": document["sides"]["blue"]}}]
-    first = Table(document).battle
+    first = Table(document, dice=first_dice).battle
     for name, value in state.items():
         setattr(first.units[0], name, value)
     encounter = load(document).encounters[1]
@@ -115,6 +115,17 @@ def test_terra_rolls_new_grit_and_regains_an_ability_point_overnight():
     ann = next_fight(TERRA, "short", [4], **state)
     assert (ann.grit, ann.abilities[0]) == (4, 6)
     assert next_fight(TERRA, "long", [4], **state).abilities[0] == 7
+
+
+@pytest.mark.parametrize("rest", ["short", "long"])
+@pytest.mark.parametrize(
+    ("written", "left", "dice", "grit"),
+    [(6, 6, [], 6), (6, 4, [], 4), (6, 3, [2], 2), ("2d6", 7, [], 7), ("2d6", 6, [5, 4], 9)],
+)
+def test_terra_re_rolls_only_grit_that_is_below_the_average(rest, written, left, dice, grit):
+    ann = TERRA.sturdy | {"grit": written}
+    at_first = [6, 6] if written == "2d6" else []
+    assert next_fight(TERRA, rest, at_first + dice, ann, at_first, grit=left).grit == grit
 
 
 def test_winterdawn_doubles_spirit_overnight_and_keeps_injuries():
