@@ -162,3 +162,4 @@ class Creature(CreatureBase):
 class Rulings(Model):
     spirit_breaks: bool = True
     ally_falls: bool = True
+    virtues: bool = True

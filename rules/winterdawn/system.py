@@ -93,12 +93,15 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
         Spell(creature.skills[spell.skill], die_for(spell.damage)) for spell in model.spells
     ]
     courage = models.COURAGE.index(model.courage)
+    virtues = [
+        CallOnVirtue(IS_DARING, DARING_DICE[courage]),
+        CallOnVirtue(IS_PRUDENT, DARING_DICE[-1 - courage]),
+    ]
     creature.menu += [
         *_ways_to_strike(creature.fists, board, not model.weapons),
         *(Fireball(spell) for spell in creature.spells),
         *(MOVE_ACTION, *FOOTWORK, *DEFENCES, *WORDS, *CARE, ReachTheFallen(board)),
-        CallOnVirtue(IS_DARING, DARING_DICE[courage]),
-        CallOnVirtue(IS_PRUDENT, DARING_DICE[-1 - courage]),
+        *(virtues if rulings.virtues else []),
         *(FINISH_OFF, DISMOUNT, REASSESS, HOLD),
     ]
     return creature

@@ -8,7 +8,7 @@ from affray.rules.winterdawn.commitment import price_of
 from affray.rules.winterdawn.hooks import ANY_TEST, DARING, PRUDENT, Test
 from affray.rules.winterdawn.pools import mos_of, roll_dice
 from affray.rules.winterdawn.spirit import change_spirit
-from affray.rules.winterdawn.warrior import Warrior
+from affray.rules.winterdawn.warrior import Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.dice import MORALE
 from affray.sim.options import PREPARE, Action, Forecast, Option, weigh_change
@@ -33,6 +33,18 @@ IS_DARING: Final = _conviction("daring", DARING)
 IS_PRUDENT: Final = _conviction("prudent", PRUDENT)
 
 
+def _is_overwhelmed(battle: Battle, warrior: Warrior) -> bool:
+    """By foes twice as many as its side, or by one that is larger than itself."""
+    own = battle.fighting[warrior.side]
+    if sum(battle.fighting) - own >= 2 * own:
+        return True
+    for unit in battle.units:
+        is_larger = warrior_at(battle, unit.index).creature.size > warrior.creature.size
+        if is_larger and unit.side != warrior.side and unit.is_fighting():
+            return True
+    return False
+
+
 @final
 class CallOnVirtue(Action[Warrior]):
     """Once a fight, and free. An option's `amount` is the dice bought."""
@@ -44,12 +56,10 @@ class CallOnVirtue(Action[Warrior]):
         self.detail = conviction.name
 
     def is_ready(self, battle: Battle, unit: Warrior) -> bool:
-        # Attacking a weaker force is not daring.
-        is_outmatched = sum(battle.fighting) >= 2 * battle.fighting[unit.side]
         return (
             unit.count(_DIE_CALLED) == 0
             and unit.spirit > 0
-            and (is_outmatched or self.conviction is IS_PRUDENT)
+            and (self.conviction is IS_PRUDENT or _is_overwhelmed(battle, unit))
         )
 
     def options(self, battle: Battle, unit: Warrior) -> list[Option]:

@@ -164,8 +164,16 @@ def test_basic_closes_in_on_a_foe_that_it_cannot_hit_and_makes_no_attack_without
 @pytest.mark.parametrize(("virtue", "dice", "result"), [("daring", 5, 5), ("prudent", 3, 3)])
 def test_courage_bears_on_shots_and_castings(virtue, dice, result):
     call = f"call_on_virtue {virtue} x0"
-    assert_hits(turn(duel(warrior(BOW), apart=5), "ann", call, dice=[8]), result, dice=dice)
-    table = turn(duel(WIZARD, apart=9), "ann", call, "cast", dice=[8, *mos(5, dice), *[1] * result])
+    assert_hits(
+        turn(duel(warrior(BOW, size="mini"), apart=5), "ann", call, dice=[8]), result, dice=dice
+    )
+    table = turn(
+        duel(WIZARD | {"size": "mini"}, apart=9),
+        "ann",
+        call,
+        "cast",
+        dice=[8, *mos(5, dice), *[1] * result],
+    )
     assert table.events("roll", "evocation")[0].total == result
 
 

@@ -5,7 +5,6 @@ import pytest
 from tabletop import grid
 from winterdawn_table import (
     KNIFE,
-    SWORD,
     duel,
     mos,
     new_round,
@@ -173,15 +172,43 @@ def test_example_the_virtue_s_die_is_regained_or_lost_at_the_end(status, spirit)
     assert table["ann"].spirit == spirit
 
 
-def test_daring_adds_dice_to_attacks_but_not_against_a_weaker_force():
+def test_daring_adds_dice_to_attacks():
     table = turn(
-        duel(), "ann", "call_on_virtue daring x0", "attack bob", dice=[8, *mos(2, 5), *mos(2)]
+        duel(bob=warrior(size="large")),
+        "ann",
+        "call_on_virtue daring x0",
+        "attack bob",
+        dice=[8, *mos(2, 5), *mos(2)],
     )
     assert len(table.events("attack")[0].faces) == 5
-    table = skirmish(
-        {"ann": (warrior(SWORD), [2, 2]), "cat": (warrior(), [1, 1])}, {"bob": (warrior(), [9, 2])}
-    )
-    assert not turn(table, "ann").was_offered("ann", "call_on_virtue daring")
+
+
+@pytest.mark.parametrize(
+    ("own", "foes", "fled", "is_daring"),
+    [
+        (["medium"], ["medium"], 0, False),
+        (["medium"], ["medium"] * 2, 0, True),
+        (["medium"], ["medium"] * 2, 1, False),
+        (["medium"] * 2, ["medium"] * 3, 0, False),
+        (["medium"] * 2, ["mini"] * 4, 0, True),
+        (["medium", "huge", "medium"], ["large"], 0, True),
+        (["medium", "huge"], ["large", "medium"], 1, False),
+        (["large"], ["large"], 0, False),
+    ],
+)
+def test_daring_needs_an_overwhelming_force(own, foes, fled, is_daring):
+    red = {f"r{at}": (warrior(size=size), [0, at]) for at, size in enumerate(own)}
+    blue = {f"b{at}": (warrior(size=size), [9, at]) for at, size in enumerate(foes)}
+    table = skirmish(red, blue)
+    if fled:
+        table.battle.set_status(table["b0"], FLEEING, "no_spirit")
+    assert turn(table, "r0").was_offered("r0", "call_on_virtue daring") == is_daring
+    assert table.was_offered("r0", "call_on_virtue prudent")
+
+
+def test_the_switch_turns_virtues_off():
+    table = duel(bob=warrior(size="large"), rulings={"virtues": False})
+    assert not turn(table, "ann").was_offered("ann", "call_on_virtue")
 
 
 @pytest.mark.parametrize(("spirit", "stun_limit", "most"), [(15, 9, 2), (14, 9, 1), (24, 5, 1)])
