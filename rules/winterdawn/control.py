@@ -14,7 +14,7 @@ from affray.rules.winterdawn.damage import (
 from affray.rules.winterdawn.holds import CHOKED, CHOKED_SINCE, GRAPPLED, PINNED, let_go, take_hold
 from affray.rules.winterdawn.hooks import CONTROL_COST, Exchange, Injury
 from affray.rules.winterdawn.injuries import injure
-from affray.rules.winterdawn.positions import is_in_range
+from affray.rules.winterdawn.positions import LEDGE, is_a_face, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
 from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, Warrior
 from affray.sim.battle import Battle
@@ -36,7 +36,6 @@ from affray.sim.units import NOBODY
 
 # While it takes its step, the one whom it beat gets no attack of opportunity.
 SLIPPING_PAST: Final = "slipping past"
-_LEDGE: Final = 2
 
 
 class Control(Response[Warrior, Exchange]):
@@ -127,9 +126,7 @@ class StepIn(Control):
         if winner.grappling != NOBODY or winner.has(GRAPPLED):
             return []
         cells = [
-            cell
-            for cell in _free_steps(battle, winner)
-            if abs(_drop(battle, winner, cell)) < _LEDGE
+            cell for cell in _free_steps(battle, winner) if abs(_drop(battle, winner, cell)) < LEDGE
         ]
         return [Option(self, 0, exchange.target.index, [cell], amount=price) for cell in cells]
 
@@ -158,20 +155,20 @@ class Push(Control):
                 0,
                 loser.index,
                 [cell],
-                amount=price + (1 if _drop(battle, loser, cell) >= _LEDGE else 0),
+                amount=price + (1 if _drop(battle, loser, cell) >= LEDGE else 0),
             )
             for cell in _free_steps(battle, loser)
-            if _drop(battle, loser, cell) > -_LEDGE
+            if _drop(battle, loser, cell) > -LEDGE
         ]
 
     def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
         drop = _drop(battle, loser, option.route[0])
         _shift(battle, loser, option.route[0], "pushed")
-        if drop >= _LEDGE and loser.cell == option.route[0]:
+        if drop >= LEDGE and loser.cell == option.route[0]:
             fall(battle, winner, loser, drop - 1)
 
     def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
-        if _drop(battle, loser, option.route[0]) >= _LEDGE:
+        if _drop(battle, loser, option.route[0]) >= LEDGE:
             loser.set_stacks(PRONE, 1)
         loser.cell = option.route[0]
 
@@ -276,13 +273,15 @@ class Drag(Control):
         loser = exchange.target
         cells = (
             _free_steps(battle, loser)
-            if _holds(exchange) and not exchange.actor.has(GRAPPLED)
+            if _holds(exchange)
+            and not exchange.actor.has(GRAPPLED)
+            and not is_a_face(battle.board, exchange.actor.cell, loser.cell)
             else []
         )
         return [
             Option(self, 0, loser.index, [cell], amount=price)
             for cell in cells
-            if abs(_drop(battle, loser, cell)) < _LEDGE
+            if abs(_drop(battle, loser, cell)) < LEDGE
         ]
 
     def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:

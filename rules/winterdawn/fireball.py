@@ -10,6 +10,7 @@ from affray.rules.winterdawn.hooks import ACTION, DARING, Injury, Test
 from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.opportunity import foresee_opportunities, provoke
 from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, roll_dice
+from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.ranged import dodge_test
 from affray.rules.winterdawn.warrior import BURNING, Spell, Warrior, warrior_at
 from affray.sim import dice
@@ -47,6 +48,7 @@ def _way_out(battle: Battle, warrior: Warrior, centre: int, metres: int) -> list
             for cell in board.cells[here].neighbours
             if board.distance(centre, cell) > board.distance(centre, here)
             and battle.router.holder(battle, warrior, cell) is None
+            and not is_a_face(board, here, cell)
         ]
         if not further:
             break

@@ -25,7 +25,7 @@ from affray.rules.winterdawn.pools import (
     throw,
     whole_pool,
 )
-from affray.rules.winterdawn.positions import ranges_off
+from affray.rules.winterdawn.positions import is_a_face, ranges_off
 from affray.rules.winterdawn.warrior import METRE, METRES_BETWEEN_AREAS, Skill, Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS, Board
@@ -47,6 +47,7 @@ from affray.sim.options import (
 )
 
 _CANNOT_RUN: Final = 1000
+_BEYOND_ANY_MOUNT: Final = 100_000  # in half metres
 # By grade of terrain; dangerous counts as severe.
 _HALF_METRES: Final = (2, 3, 4, 6, 8, 6)
 _MOS_NOT_TO_FALL: Final = (0, 1, 2, 3, _CANNOT_RUN, 3)
@@ -59,6 +60,11 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
         return METRES_BETWEEN_AREAS * METRE
     climb = abs(board.ground(cell).height - board.ground(onward).height)
     return max(_HALF_METRES[board.ground(onward).terrain], climb * METRE)
+
+
+def riding_cost(board: Board, cell: int, onward: int) -> int:
+    """No mount can pay for a face. So a route goes round it, or with no way round, up to it."""
+    return _BEYOND_ANY_MOUNT if is_a_face(board, cell, onward) else step_cost(board, cell, onward)
 
 
 def speed_of(battle: Battle, warrior: Warrior) -> int:

@@ -1,4 +1,4 @@
-"""Staying in the saddle, and mounts that are not trained for combat."""
+"""Staying in the saddle, leaving it, and mounts that are not trained for combat."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from affray.rules.winterdawn.conditions import MOUNTED
 from affray.rules.winterdawn.control import fall
 from affray.rules.winterdawn.hooks import FREE, MAJOR_INJURY, Injury
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
-from affray.rules.winterdawn.positions import ranges_off
+from affray.rules.winterdawn.positions import is_a_face, ranges_off
 from affray.rules.winterdawn.warrior import Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.moves import OFF_THE_BOARD, STEPPING, Step
@@ -16,6 +16,7 @@ from affray.sim.options import PREPARE, Action, Forecast, Option
 from affray.sim.traits import Trait
 
 _MAJOR_INJURIES: Final = "major injuries"
+_WORTH_OF_GOING_ON: Final = 0.1  # as staying power: more than idling below
 
 
 def _keep_seat(battle: Battle, owner: Warrior, injury: Injury) -> None:
@@ -66,6 +67,40 @@ def foresee_balking(battle: Battle, rider: Warrior, route: list[int], forecast: 
         origin = cell
 
 
+def _steps_to_a_face(battle: Battle, rider: Warrior, route: list[int]) -> int:
+    cell = rider.cell
+    for steps, onward in enumerate(route):
+        if is_a_face(battle.board, cell, onward):
+            return steps
+        cell = onward
+    return len(route)
+
+
+def _must_climb(battle: Battle, rider: Warrior) -> bool:
+    """Whether it has ridden as far as it can, towards an objective or towards every foe."""
+    router = battle.router
+    for objective in battle.encounter.objectives:
+        if objective.side == rider.side and _is_stopped(
+            battle, rider, objective.way(battle, rider)
+        ):
+            return True
+    is_stopped = False
+    for foe in battle.units:
+        if foe.side != rider.side and foe.is_fighting():
+            if router.can_strike(rider.cell, foe.cell, rider.reach()):
+                return False
+            route = router.toward(battle, rider, foe.cell, rider.reach())
+            if route and _steps_to_a_face(battle, rider, route) == len(route):
+                return False
+            is_stopped = is_stopped or _is_stopped(battle, rider, route)
+    return is_stopped
+
+
+def _is_stopped(battle: Battle, rider: Warrior, route: list[int]) -> bool:
+    steps = _steps_to_a_face(battle, rider, route)
+    return steps < len(route) and not battle.router.shortened(battle, rider, route, steps)
+
+
 @final
 class Dismount(Action[Warrior]):
     def __init__(self) -> None:
@@ -82,6 +117,14 @@ class Dismount(Action[Warrior]):
 
     def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
         ghost.set_stacks(MOUNTED, 0)
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        """Threats know nothing of the way, so would have it keep a mount that is of no use."""
+        if not (battle.board.has_heights and _must_climb(battle, unit)):
+            return super().forecast(battle, unit, option)
+        forecast = Forecast()
+        forecast.dealt = _WORTH_OF_GOING_ON
+        return forecast
 
 
 DISMOUNT: Final = Dismount()

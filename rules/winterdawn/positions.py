@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from affray.rules.winterdawn.warrior import Warrior, Weapon
 from affray.sim.battle import Battle
-from affray.sim.board import AREAS
+from affray.sim.board import AREAS, Board
 from affray.sim.facing import FRONT, REAR, arc, facing_towards, record_facing
+
+LEDGE: Final = 2  # levels: one is a step or a ramp, and more must be climbed
 
 
 def face(battle: Battle, warrior: Warrior, cell: int) -> None:
@@ -52,3 +56,8 @@ def ranges_off(battle: Battle, weapon: Weapon, origin: int, cell: int) -> int:
 
 def is_in_range(battle: Battle, weapon: Weapon, origin: int, cell: int) -> bool:
     return ranges_off(battle, weapon, origin, cell) == 0 and battle.board.sees(origin, cell)
+
+
+def is_a_face(board: Board, cell: int, onward: int) -> bool:
+    """Whether the step needs climbing, up or down."""
+    return abs(board.ground(cell).height - board.ground(onward).height) >= LEDGE

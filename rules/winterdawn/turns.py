@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Final, cast, final
 
-from affray.rules.winterdawn.conditions import PRONE, ROLLING
-from affray.rules.winterdawn.footwork import STAND_UP, speed_of
+from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING
+from affray.rules.winterdawn.footwork import STAND_UP, riding_cost, speed_of
 from affray.rules.winterdawn.holds import UNCONSCIOUS
 from affray.rules.winterdawn.hooks import TURN_ENDS
 from affray.rules.winterdawn.initiative import roll_initiative
@@ -22,12 +23,14 @@ from affray.sim.agenda import Entry
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS
 from affray.sim.decisions import DETAIL, choose, choose_action, takes_the_plainest
+from affray.sim.destinations import Surveys
 from affray.sim.encounter import Rules
 from affray.sim.events import TURN_STARTS, signal
 from affray.sim.facing import FRONT, arc, facing_towards
 from affray.sim.moves import run_for_exit
 from affray.sim.nearest import Nearest
 from affray.sim.options import DEFEND, END_TURN, PREPARE, Action, Forecast, Option
+from affray.sim.routes import Router
 from affray.sim.units import DOWN, FLEEING, Unit
 
 TURN: Final = BLEEDING_OUT + 1
@@ -61,6 +64,20 @@ FACE: Final = Face()
 
 @final
 class WinterDawn(Rules):
+    _riding_router: Router | None = None
+
+    def route_for(self, battle: Battle, is_riding: bool) -> None:
+        """Have the battle find and price routes as for a rider, or as for one on foot."""
+        router = self.router
+        if is_riding and self.board.has_heights:
+            if self._riding_router is None:
+                costs = partial(riding_cost, self.board)
+                self._riding_router = Router(self.board, costs, router.shared)
+            router = self._riding_router
+        elif self.board.has_heights:
+            self.surveys = Surveys()  # those made from the saddle no longer hold
+        battle.router = router
+
     def open(self, battle: Battle) -> None:
         for unit in battle.units:
             warrior = cast(Warrior, unit)
@@ -130,6 +147,7 @@ def take_turn(battle: Battle, warrior: Warrior, is_fresh: bool = True) -> None:
     warrior.can_hold = is_fresh and count > 0
     warrior.is_acting = warrior.can_draw = True
     is_held = False
+    _route_for(battle, warrior)
     while warrior.is_fighting() and not (is_held or battle.is_decided()):
         option = choose_action(battle, warrior, warrior.creature.menu)
         if option.action is END_TURN:
@@ -143,12 +161,14 @@ def take_turn(battle: Battle, warrior: Warrior, is_fresh: bool = True) -> None:
         else:
             option.action.perform(battle, warrior, option)
             break_the_spent(battle)
+            _route_for(battle, warrior)
     battle.cause = turn
     if warrior.status == FLEEING and not battle.is_decided():
         if STAND_UP.is_ready(battle, warrior):
             STAND_UP.perform(battle, warrior, Option(STAND_UP, 0))
             battle.cause = turn
         run_for_exit(battle, warrior)
+    battle.router = battle.rules.router
     warrior.is_acting = warrior.can_follow_up = False
     warrior.action_points = 0
     if warrior.is_fighting() and battle.board.kind != AREAS and not battle.is_decided():
@@ -156,6 +176,11 @@ def take_turn(battle: Battle, warrior: Warrior, is_fresh: bool = True) -> None:
     if not is_held:
         warrior.movement = 0
         signal(TURN_ENDS, battle, warrior)
+
+
+def _route_for(battle: Battle, warrior: Warrior) -> None:
+    if warrior.creature.mount is not None:
+        cast(WinterDawn, battle.rules).route_for(battle, warrior.has(MOUNTED))
 
 
 def _foes_by_distance(battle: Battle, warrior: Warrior) -> list[int]:
