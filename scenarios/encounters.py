@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from affray.scenarios import abilities, forces, models
+from affray.scenarios import abilities, ability_checks, forces, models
 from affray.scenarios.boards import build_graph
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.lookalikes import find_lookalikes
 from affray.scenarios.objectives import build_objectives
 from affray.scenarios.problems import Problem, refuse
-from affray.sim.encounter import Blueprint, Encounter, Rules
-from affray.sim.mechanics import RESTS
+from affray.sim.encounter import Encounter, Rules
+from affray.sim.resources import RESTS, Stock
 from affray.sim.schema import GROUND_FEATURES, AnySystem, suggest
 from affray.sim.units import NOBODY
 
@@ -67,7 +67,7 @@ def build_encounters(
         if file.party is not None:
             encounter.party = encounter.sides.index(file.party)
         if encounters:
-            _follow(encounter, encounters[-1], system, file.then[len(encounters) - 1].rest)
+            _follow(encounter, encounters[-1], file.then[len(encounters) - 1].rest)
         encounters.append(encounter)
     return encounters, list(dict.fromkeys(warnings))
 
@@ -119,7 +119,7 @@ def _build(
         return None
     rules = system.build_rules(graph, file.rulings)
     are_placed = not problems
-    problems += abilities.find_mistakes(file.creatures, known_creatures, rules.mechanics)
+    problems += ability_checks.find_mistakes(file.creatures, known_creatures, rules.mechanics)
     house_rules = {
         name: find_house_rules(model.house_rules, f"creatures.{name}.house_rules", problems)
         for name, model in file.creatures.items()
@@ -129,18 +129,19 @@ def _build(
     if problems:
         return None
     blueprints = {
-        name: _blueprint(model, system, rules, file.rulings)
+        name: system.build_creature(model, rules, file.rulings)
         for name, model in file.creatures.items()
     }
+    abilities.add_abilities(blueprints, file.creatures, rules.mechanics)
     for name, traits in house_rules.items():
         add_house_rules(blueprints[name], traits, rules)
     sides = list(stage.sides)
     slots = forces.build_slots(groups, sides, blueprints, graph, rules)
     forces.reserve_summons(slots, file.creatures, blueprints, problems)
-    shared = ["surprised", *system.side.model_fields]
-    pools = [{name: int(getattr(side, name)) for name in shared} for side in stage.sides.values()]
+    pools = [_pool(side, system) for side in stage.sides.values()]
     encounter = Encounter(rules, sides, slots, stage.max_rounds, pools)
     encounter.name = stage.name
+    encounter.surprised = [side.surprised for side in stage.sides.values()]
     encounter.objectives = build_objectives(
         stage.sides, slots, graph, stage.max_rounds, rules.router.shared, problems
     )
@@ -152,21 +153,21 @@ def _build(
     ]
     present = {slot.creature: file.creatures[slot.creature] for slot in slots}
     for name, model in present.items():
-        warnings += abilities.find_idle(name, model, blueprints[name], rules.mechanics)
+        warnings += ability_checks.find_idle(name, model, blueprints[name], rules.mechanics)
     warnings += _find_idle(system, rules, present)
     warnings += find_lookalikes(present, (cell.ground.environment for cell in rules.board.cells))
     return encounter
 
 
-def _blueprint(model: Any, system: AnySystem, rules: Rules, rulings: Any) -> Blueprint:
-    blueprint = system.build_creature(model, rules, rulings)
-    abilities.add_abilities(blueprint, model.abilities, rules.mechanics)
-    return blueprint
+def _pool(side: models.Side, system: AnySystem) -> Stock:
+    pool = system.pool.full
+    for resource in pool.declared:
+        pool = pool.with_amount(resource, getattr(side, resource.name))
+    return pool
 
 
-def _follow(encounter: Encounter, earlier: Encounter, system: AnySystem, rest: str) -> None:
+def _follow(encounter: Encounter, earlier: Encounter, rest: str) -> None:
     encounter.rest = RESTS.index(rest)
-    encounter.lasting_pools = list(system.side.model_fields)
     veterans, members = (
         [
             index

@@ -39,7 +39,7 @@ def find_house_rules(names: list[str], key: str, problems: list[Problem]) -> lis
 
 def add_house_rules(blueprint: Blueprint, traits: list[Trait], rules: Rules) -> None:
     for trait in traits:
-        key = f"house rule {plugins.name_of(type(trait))}"  # apart from a namesake in the book
+        key = f"house rule {plugins.name_of(type(trait))}"  # so that no rule takes it for a perk
         blueprint.traits = blueprint.traits.plus(adapt(trait, key, is_named=True))
         if any(hook in MODIFIERS for hook in overridden(type(trait), Trait)):
             rules.threats.remember_nothing()

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, JsonValue, PlainValidator, model_val
 
 from affray.sim import board
 from affray.sim.abilities.models import Condition
-from affray.sim.mechanics import RESTS
+from affray.sim.resources import RESTS
 from affray.sim.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
 
 MOST_UNITS = 2000

@@ -6,12 +6,10 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.sim.traits import Trait
-
 # The battle plays these kinds of entry itself. A rule system numbers its own from FIRST_OF_RULES.
 OPENING: Final = 0
 ROUND: Final = 1
-EXPIRY: Final = 2
+EXPIRY: Final = 2  # of the effect whose serial is its amount
 FIRST_OF_RULES: Final = 3
 
 BEFORE_ALL: Final = -(2**60)
@@ -22,21 +20,12 @@ BEFORE_ALL: Final = -(2**60)
 class Entry:
     """Due in `round`, at `tick`: lower ticks first, and equal ones in the order of scheduling."""
 
-    def __init__(
-        self,
-        round: int,
-        tick: int,
-        kind: int,
-        unit: int = -1,
-        amount: int = 0,
-        trait: Trait | None = None,
-    ) -> None:
+    def __init__(self, round: int, tick: int, kind: int, unit: int = -1, amount: int = 0) -> None:
         self.round = round
         self.tick = tick
         self.kind = kind
         self.unit = unit
         self.amount = amount
-        self.trait = trait
 
 
 @final
@@ -58,12 +47,6 @@ class Agenda:
             else:
                 high = middle
         self.entries.insert(low, entry)
-
-    def cancel(self, unit: int, trait: Trait) -> None:
-        """Drop a condition's expiries, which would otherwise cut short its next stacks."""
-        self.entries = [
-            entry for entry in self.entries if entry.trait is not trait or entry.unit != unit
-        ]
 
     def pop(self) -> Entry:
         return self.entries.pop()

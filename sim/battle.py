@@ -10,6 +10,17 @@ from affray.sim.agenda import BEFORE_ALL, EXPIRY, OPENING, ROUND, Agenda, Entry
 from affray.sim.decisions import Agent, Decision
 from affray.sim.deliberations import Deliberation
 from affray.sim.dice import Dice
+from affray.sim.effects import (
+    NO_SERIAL,
+    ActiveEffect,
+    EffectDef,
+    Effects,
+    Expiry,
+    with_change,
+    with_effect,
+    with_fewer_stacks,
+    without,
+)
 from affray.sim.endings import END_NAMES, ONGOING, ROUND_LIMIT, judge
 from affray.sim.events import MOVED, STATUS_CHANGED, signal
 from affray.sim.history import History, Replay
@@ -17,7 +28,7 @@ from affray.sim.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, Log, Row
 from affray.sim.notation import Formula
 from affray.sim.options import Option
 from affray.sim.placement import call_reinforcements, forget_hidden_foes, muster, room_near
-from affray.sim.traits import Trait
+from affray.sim.resources import Cost, Stock
 from affray.sim.units import FIGHTING, NOBODY, STATUS_NAMES, Unit
 
 if TYPE_CHECKING:
@@ -25,6 +36,7 @@ if TYPE_CHECKING:
 
 NO_CAUSE: Final = -1
 _NOT_YET: Final = -2
+_NONE_YET: Final[list[int]] = []
 
 
 @final
@@ -47,6 +59,10 @@ class Battle:
         self.awaited = [0] * len(encounter.sides)  # reinforcements, which keep their side in
         self.sides_left = len(encounter.sides)
         self.pools = encounter.pools
+        self.rounds_held = _NONE_YET  # by each of the encounter's objectives
+        self.broken_cover = _NONE_YET  # cells
+        self.effects_laid = 0
+        self.behind_damage = NOBODY  # the source of a lasting effect that is about to do damage
         self.agenda = Agenda([])
         self.round = 0
         self.tick = BEFORE_ALL
@@ -103,8 +119,7 @@ class Battle:
         elif entry.kind == OPENING:
             self.rules.open(self)
         elif entry.kind == EXPIRY:
-            assert entry.trait is not None
-            self.lift(self.units[entry.unit], entry.trait, entry.amount)
+            self.wear_off(self.units[entry.unit], entry.amount)
         else:
             self.rules.play(self, entry)
         if (
@@ -128,7 +143,7 @@ class Battle:
             self.first_side = side
 
     def is_surprised(self, unit: Unit) -> bool:
-        return self.round <= 1 and self.pools[unit.side].get("surprised", 0) > 0
+        return self.round <= 1 and self.encounter.surprised[unit.side]
 
     def threat(self, attacker: Unit, target: Unit) -> float:
         """The staying power that one round of closing in and plain attacks should remove."""
@@ -184,6 +199,9 @@ class Battle:
         twin.awaited = self.awaited.copy()
         twin.sides_left = self.sides_left
         twin.pools = self.pools
+        twin.rounds_held = self.rounds_held
+        twin.broken_cover = self.broken_cover
+        twin.effects_laid = self.effects_laid
         twin.agenda = self.agenda.clone()
         twin.round = self.round
         twin.tick = self.tick
@@ -356,37 +374,93 @@ class Battle:
         self.awaited[side] = 0
         self._count_sides()
 
-    def set_pool(self, side: int, pool: str, amount: int) -> None:
+    def set_pool(self, side: int, pool: Stock) -> None:
         pools = self.pools.copy()
-        pools[side] = {**pools[side], pool: amount}
+        pools[side] = pool
         self.pools = pools
 
-    def spend(self, side: int, pool: str) -> None:
-        self.set_pool(side, pool, self.pools[side][pool] - 1)
+    def spend(self, side: int, cost: Cost) -> None:
+        self.set_pool(side, cost.taken_from(self.pools[side]))
 
-    def impose(self, unit: Unit, condition: Trait, stacks: int = 1, rounds: int = 0) -> None:
-        """Add stacks of a condition: for good, or until this moment so many `rounds` later."""
-        self._restack(unit, condition, unit.count(condition.name) + stacks, "gained")
-        if rounds > 0:
-            expiry = Entry(self.round + rounds, self.tick, EXPIRY, unit.index, stacks, condition)
-            self.agenda.schedule(expiry)
+    def count_damage(self, source: Unit, target: Unit, amount: int) -> int:
+        """Add to both units' totals, and return whom the log should name as the dealer."""
+        dealer = self.behind_damage if source is target else source.index
+        self.behind_damage = NOBODY
+        target.damage_taken += amount
+        if dealer == NOBODY or dealer == target.index:
+            return NOBODY
+        self.units[dealer].damage_dealt += amount
+        return dealer
 
-    def lift(self, unit: Unit, condition: Trait, stacks: int = 0) -> None:
-        """Remove so many stacks of a condition, or all."""
-        held = unit.count(condition.name)
-        if held > 0:
-            left = max(0, held - stacks) if stacks > 0 else 0
-            self._restack(unit, condition, left, "lost")
-            if left == 0:
-                self.agenda.cancel(unit.index, condition)
+    # Effects
 
-    def _restack(self, unit: Unit, condition: Trait, stacks: int, outcome: str) -> None:
+    def impose(
+        self,
+        unit: Unit,
+        definition: EffectDef,
+        stacks: int = 1,
+        rounds: int = 0,
+        source: int = NOBODY,
+    ) -> None:
+        """Lay an effect: for good, or until this moment so many `rounds` later."""
+        expiry = Expiry(self.round + rounds) if rounds > 0 else None
+        effect = ActiveEffect(definition, source, stacks, expiry)
+        self.lay(unit, effect)
+        if expiry is not None:
+            self.agenda.schedule(Entry(expiry.round, self.tick, EXPIRY, unit.index, effect.serial))
+
+    def lay(self, unit: Unit, effect: ActiveEffect, is_logged: bool = True) -> None:
+        """Give a new effect its serial, and put it on a unit."""
+        self.effects_laid += 1
+        effect.serial = self.effects_laid
+        effects = with_effect(unit.effects, effect)
+        self._change_effects(unit, effects, effect.definition, is_logged)
+
+    def lift(self, unit: Unit, definition: EffectDef, stacks: int = 0) -> None:
+        """Remove so many stacks of an effect, or all, whoever laid them."""
+        if unit.effect(definition) is not None:
+            left = (
+                with_fewer_stacks(unit.effects, definition, stacks)
+                if stacks > 0
+                else without(unit.effects, definition)
+            )
+            self._change_effects(unit, left, definition, False)
+
+    def wear_off(self, unit: Unit, serial: int, stacks: int = 0) -> None:
+        """Remove so many stacks of one laying of an effect, or all, unless it has ended."""
+        for effect in unit.effects:
+            if effect.serial == serial:
+                left = effect.stacks - stacks if stacks > 0 else 0
+                effects = with_change(unit.effects, effect, left, effect.expiry)
+                self._change_effects(unit, effects, effect.definition, False)
+                return
+
+    def _change_effects(
+        self, unit: Unit, effects: Effects, changed: EffectDef, is_gain: bool
+    ) -> None:
+        earlier = unit.effects
+        had = unit.stacks(changed)
         watched = unit.traits.watches
-        unit.set_stacks(condition, stacks)
+        unit.set_effects(effects, changed)
         if unit.traits.watches != watched:
             self.note_watchers()
-        if unit.is_active() or outcome == "gained":
-            self.record("condition", unit.index, condition.name, outcome=outcome, amount=stacks)
+        if self.log is not None and (is_gain or (unit.is_active() and unit.stacks(changed) < had)):
+            # Readers of the log know an effect by its name alone, so namesakes are added up.
+            stacks = unit.stacks_called(changed.name)
+            outcome = "gained" if is_gain else "lost"
+            self.record("condition", unit.index, changed.name, outcome=outcome, amount=stacks)
+        for effect in earlier:
+            if effect.definition is changed and effect.serial != NO_SERIAL:
+                self._end_children_if_over(unit, effect.serial)
+
+    def _end_children_if_over(self, holder: Unit, parent: int) -> None:
+        for effect in holder.effects:
+            if effect.serial == parent:
+                return
+        for unit in self.units:
+            for effect in unit.effects:
+                if effect.parent == parent:
+                    self.wear_off(unit, effect.serial)
 
     def note_watchers(self) -> None:
         self.watchers = [unit.index for unit in self.units if unit.traits.watches != 0]

@@ -13,16 +13,19 @@ from affray.sim.blow_memory import BlowMemory
 from affray.sim.board import Board
 from affray.sim.destinations import Surveys
 from affray.sim.dice import SETUP, Key
-from affray.sim.mechanics import NO_REST, Mechanics
+from affray.sim.effects import NO_EFFECTS, ActiveEffect, EffectDef, with_effect
+from affray.sim.mechanics import Mechanics
 from affray.sim.notation import Formula
 from affray.sim.objectives import Objective
 from affray.sim.options import Action, Forecast
+from affray.sim.resources import NO_REST, Resources, Stock
 from affray.sim.routes import Router
 from affray.sim.threats import Threats
 from affray.sim.traits import TraitSet
 from affray.sim.units import NOBODY, Unit
 
 if TYPE_CHECKING:
+    from affray.sim.abilities.auras import Aura
     from affray.sim.abilities.banes import Bane
     from affray.sim.battle import Battle
 
@@ -88,15 +91,22 @@ class Rules:
 class Blueprint:
     """A creature, from which units are made. Any of its `stats` may be dice."""
 
-    def __init__(self, stats: dict[str, Formula]) -> None:
+    def __init__(self, stats: dict[str, Formula], common: Resources | None = None) -> None:
+        """`common` holds the resources that every unit of its system has."""
         self.stats = stats
         self.traits = TraitSet([])
-        self.counters: dict[str, int] = {}
+        self.effects = NO_EFFECTS  # that its units start with
+        self.resources = Resources() if common is None else common.extended()
         self.menu: list[Action[Any]] = []
         self.banes: list[Bane] = []
+        self.auras: list[Aura] = []
         self._asked = vec[i64]()  # few sets of tags are, so a search beats a dictionary
         self._tagged: list[list[Action[Any]]] = []
         self.is_rolled = any(formula.terms for formula in stats.values())
+
+    def start_with(self, condition: EffectDef, stacks: int = 1) -> None:
+        self.effects = with_effect(self.effects, ActiveEffect(condition, NOBODY, stacks))
+        self.traits = self.traits.plus(condition)
 
     def tagged(self, tags: i64) -> list[Action[Any]]:
         """The actions of its menu that have all these tags."""
@@ -157,18 +167,18 @@ class Encounter:
         sides: list[str],
         slots: list[Slot],
         max_rounds: int,
-        pools: list[dict[str, int]],
+        pools: list[Stock],
     ) -> None:
         self.rules = rules
         self.sides = sides
         self.slots = slots
         self.max_rounds = max_rounds
         self.pools = pools  # what each side starts with in common
+        self.surprised = [False] * len(sides)
         self.name = ""
         self.objectives: list[Objective] = []
         self.dossier: object = None  # what agents have worked out about it
-        # In a day: the side that goes on, its rest before this fight, and its pools that last.
+        # In a day: the side that goes on, and its rest before this fight.
         self.party = NOBODY
         self.rest = NO_REST
-        self.lasting_pools: list[str] = []
         self.owners = [slot.key for slot in slots] + [Key("side", side) for side in sides]

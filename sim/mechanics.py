@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from affray.sim.board import AREAS, Board
+from affray.sim.effects import EffectDef
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
-from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 if TYPE_CHECKING:
     from affray.sim.battle import Battle
     from affray.sim.encounter import Blueprint
-
-NO_REST: Final = 0
-SHORT_REST: Final = 1
-LONG_REST: Final = 2
-TIMES_USED: Final = " times used"  # ends the name of a counter that a long rest clears
-RESTS: Final = ("none", "short", "long")
 
 U = TypeVar("U", bound=Unit)
 
@@ -29,7 +23,7 @@ class Mechanics(Generic[U]):
         self.scale = an_area if board.kind == AREAS else a_cell
         self.is_on_cells = board.kind != AREAS
         self.adjacent = 0 if board.kind == AREAS else 1
-        self.conditions: dict[str, Trait] = {}
+        self.conditions: dict[str, EffectDef] = {}
         self.states: list[str] = []  # further conditions, which `has` may ask about
         self.saves: list[str] = []
         self.saves_need_difficulty = True
@@ -62,10 +56,8 @@ class Mechanics(Generic[U]):
         raise NotImplementedError
 
     def carry(self, battle: Battle, unit: U, earlier: U, rest: int) -> bool:
-        """Make a fresh unit its `earlier` self after a rest. Return whether it can fight."""
+        """Make a fresh unit its `earlier` self after a rest. Return whether it can fight.
+
+        Its resources have been carried already.
+        """
         raise NotImplementedError
-
-
-def carry_supplies(unit: Unit, earlier: Unit, names: list[str]) -> None:
-    for name in names:
-        unit.set_count(name, earlier.count(name))

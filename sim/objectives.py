@@ -28,7 +28,6 @@ class Objective:
         self.count = 1  # of units that must reach the place
         self.rounds = 0  # to hold, protect or survive
         self.deadline = 0
-        self.held = f"rounds held {cells}"  # its counter in the side's pool
         self._steps: list[int] = []
 
     def distance(self, battle: Battle, cell: int) -> int:
@@ -60,7 +59,7 @@ class Objective:
         """From 0 at the start to 1 when it is won."""
         units = [battle.units[index] for index in self.units]
         if self.kind == "hold":
-            return battle.pools[self.side].get(self.held, 0) / self.rounds
+            return self._rounds_held(battle) / self.rounds
         if self.kind == "reach":
             return min(1.0, len([unit for unit in units if self._is_there(unit)]) / self.count)
         if self.kind == "kill":
@@ -70,6 +69,10 @@ class Objective:
             return 1.0 - left / len(units)
         return max(0, battle.round - 1) / self.rounds if self.rounds > 0 else 0.0
 
+    def _rounds_held(self, battle: Battle) -> int:
+        held = battle.rounds_held
+        return held[battle.encounter.objectives.index(self)] if held else 0
+
     def _is_there(self, unit: Unit) -> bool:
         return unit.is_fighting() and unit.cell in self.cells
 
@@ -77,11 +80,10 @@ class Objective:
         if self.kind == "hold":
             sides = {unit.side for unit in battle.units if self._is_there(unit)}
             is_held = len(sides) == 1 and self.side in sides
-            battle.set_pool(
-                self.side,
-                self.held,
-                battle.pools[self.side].get(self.held, 0) + 1 if is_held else 0,
-            )
+            objectives = battle.encounter.objectives
+            held = battle.rounds_held.copy() or [0] * len(objectives)
+            held[objectives.index(self)] = self._rounds_held(battle) + 1 if is_held else 0
+            battle.rounds_held = held
 
     def verdict(self, battle: Battle, is_round_over: bool) -> int:
         units = [battle.units[index] for index in self.units]

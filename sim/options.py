@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast, final
 
 from mypy_extensions import mypyc_attr
 
+from affray.sim.effects import EffectDef
 from affray.sim.events import Event, Modifier
-from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
 if TYPE_CHECKING:
@@ -298,7 +298,7 @@ def weigh_change(
 
 
 def weigh_condition(
-    battle: Battle, side: int, unit: Unit, condition: Trait, forecast: Forecast
+    battle: Battle, side: int, unit: Unit, condition: EffectDef, forecast: Forecast
 ) -> None:
     """Add to a forecast what it is worth that success gives a unit a stack of a condition."""
     ghost = unit.clone()

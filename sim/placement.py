@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from affray.sim.mechanics import LONG_REST, TIMES_USED, carry_supplies
+from affray.sim.effects import EffectDef
 from affray.sim.units import ABSENT, DEAD, DOWN, NOBODY, Unit
 
 if TYPE_CHECKING:
     from affray.sim.battle import Battle
 
-_LOST_EARLIER: Final = "died in an earlier fight"
-_LEFT_BEHIND: Final = "too hurt to fight"
+_LOST_EARLIER: Final = EffectDef("died in an earlier fight")
+_LEFT_BEHIND: Final = EffectDef("too hurt to fight")
 
 
 def muster(battle: Battle, earlier: Battle | None) -> None:
@@ -21,7 +21,8 @@ def muster(battle: Battle, earlier: Battle | None) -> None:
     for index, slot in enumerate(slots):
         unit = slot.blueprint.spawn(battle, index, slot.side)
         battle.units.append(unit)
-        unit.counters = slot.blueprint.counters
+        unit.effects = slot.blueprint.effects
+        unit.stock = slot.blueprint.resources.full
         unit.cell = slot.rings[0][0]
         is_present = slot.arrives == 0 and slot.summoner == NOBODY
         if earlier is not None and slot.veteran != NOBODY:
@@ -31,9 +32,8 @@ def muster(battle: Battle, earlier: Battle | None) -> None:
         elif len(slot.rings[0]) > 1 or (slot.copy > 0 and not battle.router.shared):
             unplaced.append((slot.copy, battle.lot(index, -1), index))
     if earlier is not None:
-        for pool, amount in earlier.pools[earlier.encounter.party].items():
-            if pool in battle.encounter.lasting_pools:
-                battle.set_pool(battle.encounter.party, pool, amount)
+        party, left = battle.encounter.party, earlier.pools[earlier.encounter.party]
+        battle.set_pool(party, battle.pools[party].after_rest(left, battle.encounter.rest))
     for _, _, index in unplaced:
         battle.units[index].cell = -1
     for _, _, index in sorted(unplaced):
@@ -43,23 +43,20 @@ def muster(battle: Battle, earlier: Battle | None) -> None:
             if unit.is_active():
                 battle.record("place", unit.index, slots[unit.index].creature, to_cell=unit.cell)
         for side, name in enumerate(battle.encounter.sides):
-            if battle.pools[side].get("surprised", 0) > 0:
+            if battle.encounter.surprised[side]:
                 battle.record("effect", NOBODY, "surprise", detail=name)
 
 
 def _carry(battle: Battle, unit: Unit, earlier: Unit) -> bool:
-    if earlier.status == DEAD or earlier.count(_LOST_EARLIER) > 0:
-        unit.set_count(_LOST_EARLIER, 1)
+    if earlier.status == DEAD or earlier.has(_LOST_EARLIER):
+        unit.set_stacks(_LOST_EARLIER, 1)
         return False
-    if battle.encounter.rest != LONG_REST:
-        carry_supplies(
-            unit, earlier, [name for name in earlier.counters if name.endswith(TIMES_USED)]
-        )
-    if earlier.count(_LEFT_BEHIND) > 0:
+    unit.stock = unit.stock.after_rest(earlier.stock, battle.encounter.rest)
+    if earlier.has(_LEFT_BEHIND):
         earlier = earlier.clone()
         earlier.status = DOWN
     can_fight: bool = battle.rules.mechanics.carry(battle, unit, earlier, battle.encounter.rest)
-    unit.set_count(_LEFT_BEHIND, 0 if can_fight else 1)
+    unit.set_stacks(_LEFT_BEHIND, 0 if can_fight else 1)
     return can_fight
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
@@ -21,6 +21,7 @@ from affray.sim.board import BLINDING, DANGEROUS, DARK, LOW_LIGHT, MINOR, Ground
 from affray.sim.encounter import Blueprint, Rules
 from affray.sim.graphs import Graph
 from affray.sim.notation import LARGEST_NUMBER, Formula, check_odds_are_quick, parse
+from affray.sim.resources import Resources
 from affray.sim.words import plain_word
 
 
@@ -166,6 +167,7 @@ class System(Generic[CreatureModel, RulingsModel]):
     # What was written but will not matter, so that nobody takes it for part of the odds.
     idle_ground: tuple[str, ...]  # keys of GROUND_FEATURES
     side: type[Model] = Model  # further keys of a side: whole numbers that its units share
+    pool: Resources = field(default_factory=Resources)  # a resource for each, named by its key
     find_idle_stats: Callable[[CreatureModel], Mapping[str, str]] | None = None
     # The facts of a creature's build, for `affray check`.
     describe_build: Callable[[CreatureModel], Mapping[str, object]] | None = None

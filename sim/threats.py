@@ -79,18 +79,13 @@ class Threats:
     def _form_of(self, unit: Unit) -> Form:
         form = unit.form
         bearing = 2 * unit.bearing() + (1 if unit.is_hidden() else 0)
-        if (
-            form is not None
-            and form.bearing == bearing
-            and form.traits is unit.traits
-            and unit.counters_of_form is unit.counters
-        ):
+        if form is not None and form.bearing == bearing and form.traits is unit.traits:
             return form
         return self._new_form_of(unit, bearing)
 
     def _new_form_of(self, unit: Unit, bearing: int) -> Form:
         form = unit.form
-        if form is not None and form.bearing == bearing and unit.counters_of_form is unit.counters:
+        if form is not None and form.bearing == bearing:
             kin = form.with_other_traits.get(unit.traits)
             if kin is None:
                 kin = form.with_other_traits[unit.traits] = self._look_up(unit, bearing)
@@ -99,8 +94,10 @@ class Threats:
         return self._look_up(unit, bearing)
 
     def _look_up(self, unit: Unit, bearing: int) -> Form:
-        counters = frozenset(unit.counters.items()) if unit.counters else None
-        key: object = (unit.numbers(), unit.traits, bearing, counters)
+        stacks: object = None
+        if unit.effects:
+            stacks = frozenset([(each.id, unit.stacks(each)) for each in unit.definitions()])
+        key: object = (unit.numbers(), unit.traits, bearing, stacks, unit.stock.threat_key())
         form = self._forms.get(key)
         if form is None:
             if self._serials == 0:
@@ -111,7 +108,6 @@ class Threats:
             self._serials += 1
             form = self._forms[key] = Form(self._serials, unit.traits, bearing)
         unit.form = form
-        unit.counters_of_form = unit.counters
         return form
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any, Final, final
 
 from librt.vecs import vec
@@ -13,6 +14,8 @@ AS_ACTOR: Final = 0
 AS_TARGET: Final = 1
 AS_ANYONE: Final = 2
 ROLES: Final = 3
+
+_ids: Final = count(-1, -1)
 
 
 @final
@@ -26,12 +29,15 @@ class Handler:
         self.hears_afar: i64 = 0  # the same, unless it only guards
 
 
-@final
 class Trait:
-    """A named set of handlers. It holds no state: its stacks are counted on the unit."""
+    """A set of handlers, which holds no state. Two traits of one name are still two traits.
+
+    The rules' own have ids below 0. An encounter numbers those of its abilities from 0.
+    """
 
     def __init__(self, name: str, *handlers: Handler) -> None:
         self.name = name
+        self.id: int = next(_ids)
         self.handlers = handlers
         self.is_optional = False
 
@@ -45,20 +51,24 @@ class Trait:
 class TraitSet:
     """Traits with their handlers filed by slot. It never changes, so units can share it.
 
-    Handlers run in the order of their traits' names. Sets that grow from one another are kept,
-    so gaining a condition costs a look-up.
+    The rules' handlers run in the order of their traits' names, and then those of abilities, by
+    id. Sets that grow from one another are kept, so gaining a condition costs a look-up.
     """
 
-    def __init__(self, traits: list[Trait], family: dict[str, TraitSet] | None = None) -> None:
-        self.by_name = {trait.name: trait for trait in sorted(traits, key=_name_of)}
+    def __init__(
+        self, traits: list[Trait], family: dict[frozenset[Trait], TraitSet] | None = None
+    ) -> None:
+        self._members = set(traits)
+        self.in_order = sorted(self._members, key=_place_of)
+        self.names = {trait.name for trait in traits if trait.id < 0}  # of the rules' own
         self.watches: i64 = 0  # the bit of each hook that it hears as anyone
         self.hears_afar: i64 = 0
         self._table: list[list[Handler]] = []
-        self._family: dict[str, TraitSet] = {} if family is None else family
-        self._family["\0".join(self.by_name)] = self
-        self._toggled: dict[str, TraitSet] = {}
+        self._family: dict[frozenset[Trait], TraitSet] = {} if family is None else family
+        self._family[frozenset(traits)] = self
+        self._toggled: dict[Trait, TraitSet] = {}
         self._essential: TraitSet | None = None
-        for trait in self.by_name.values():
+        for trait in self.in_order:
             for handler in trait.handlers:
                 while len(self._table) <= handler.slot:
                     self._table.append([])
@@ -75,7 +85,7 @@ class TraitSet:
         return self._table[slot]
 
     def has(self, trait: Trait) -> bool:
-        return trait.name in self.by_name
+        return trait in self._members
 
     def plus(self, trait: Trait) -> TraitSet:
         return self if self.has(trait) else self._toggle(trait)
@@ -87,26 +97,26 @@ class TraitSet:
         """Without the optional traits."""
         if self._essential is None:
             essential = self
-            for trait in self.by_name.values():
+            for trait in self.in_order:
                 essential = essential.minus(trait) if trait.is_optional else essential
             self._essential = essential
         return self._essential
 
     def _toggle(self, trait: Trait) -> TraitSet:
-        known = self._toggled.get(trait.name)
+        known = self._toggled.get(trait)
         if known is None:
-            traits = [other for other in self.by_name.values() if other.name != trait.name]
+            traits = [other for other in self.in_order if other is not trait]
             if not self.has(trait):
                 traits.append(trait)
-            known = self._family.get("\0".join(sorted([other.name for other in traits])))
+            known = self._family.get(frozenset(traits))
             if known is None:
                 known = TraitSet(traits, self._family)
-            self._toggled[trait.name] = known
+            self._toggled[trait] = known
         return known
 
 
-def _name_of(trait: Trait) -> str:
-    return trait.name
+def _place_of(trait: Trait) -> tuple[int, str, int]:
+    return (0, trait.name, -trait.id) if trait.id < 0 else (1, "", trait.id)
 
 
 def those_that_apply(*candidates: tuple[Trait, bool]) -> TraitSet:

@@ -6,6 +6,9 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
+from affray.sim import effects as lasting
+from affray.sim.effects import NO_EFFECTS, ActiveEffect, EffectDef, Effects
+from affray.sim.resources import NO_STOCK, Cost, Resource, Stock
 from affray.sim.threats import Form
 from affray.sim.traits import Trait, TraitSet
 
@@ -20,7 +23,7 @@ DOWN: Final = 5
 DEAD: Final = 6
 STATUS_NAMES: Final = ("fighting", "fleeing", "fled", "surrendered", "absent", "down", "dead")
 
-_NO_COUNTERS: Final[dict[str, int]] = {}
+UNHURT: Final[tuple[str, ...]] = ()
 
 
 @mypyc_attr(acyclic=True)
@@ -35,7 +38,9 @@ class Unit:
         self.index = index
         self.side = side
         self.traits = traits
-        self.counters = _NO_COUNTERS
+        self.effects = NO_EFFECTS
+        self.stock = NO_STOCK
+        self.hurt_by = UNHURT  # the types of damage since its last turn began, where abilities ask
         self.status = FIGHTING
         self.cell = -1
         self.last_seen = -1  # while it is hidden, the cell where its foes lost sight of it
@@ -48,8 +53,7 @@ class Unit:
         self.attacks = 0
         self.hits = 0
         self.fell_in = -1  # the round in which it first fell
-        self.form: Form | None = None  # as last worked out by `Threats`, with these counters
-        self.counters_of_form = _NO_COUNTERS
+        self.form: Form | None = None  # as last worked out by `Threats`
 
     def health(self) -> float:
         """The share left of what the character sheet tracks, from 0 to 1."""
@@ -67,7 +71,7 @@ class Unit:
         """Beyond this, a foe provokes nothing from it."""
         return self.reach()
 
-    # With traits and counters, these three hold all of a unit that `Rules.threat` may read.
+    # With traits, effects and stock, these three hold all of a unit that `Rules.threat` may read.
 
     def numbers(self) -> object:
         """Its character sheet, which like units share."""
@@ -83,11 +87,15 @@ class Unit:
 
     def resources(self) -> dict[str, int]:
         """Everything that it can run out of, by name."""
+        stock = self.stock
+        names = [effect.definition.name for effect in self.effects]
+        names += [each.name for each in stock.declared if each.is_public]
+        counts = {name: self.count(name) for name in [*names, *stock.own_counts]}
         return {
+            **{name: count for name, count in counts.items() if count != 0},
             "action_points": self.action_points,
             "reaction_points": self.reaction_points,
             "movement": self.movement,
-            **self.counters,
         }
 
     def clone(self) -> Unit:
@@ -95,7 +103,9 @@ class Unit:
 
     def copy_into(self, twin: Unit) -> None:
         twin.traits = self.traits
-        twin.counters = self.counters
+        twin.effects = self.effects
+        twin.stock = self.stock
+        twin.hurt_by = self.hurt_by
         twin.status = self.status
         twin.cell = self.cell
         twin.last_seen = self.last_seen
@@ -109,7 +119,6 @@ class Unit:
         twin.hits = self.hits
         twin.fell_in = self.fell_in
         twin.form = self.form
-        twin.counters_of_form = self.counters_of_form
 
     def is_fighting(self) -> bool:
         return self.status == FIGHTING
@@ -130,24 +139,97 @@ class Unit:
     def cell_known_to(self, side: int) -> int:
         return self.last_seen if self.is_hidden_from(side) else self.cell
 
-    def count(self, name: str) -> int:
-        return self.counters.get(name, 0)
-
-    def set_count(self, name: str, amount: int) -> None:
-        counters = self.counters.copy()
-        if amount == 0:
-            counters.pop(name, 0)
-        else:
-            counters[name] = amount
-        self.counters = counters
-
     def has(self, trait: Trait) -> bool:
         return self.traits.has(trait)
 
-    def set_stacks(self, condition: Trait, stacks: int) -> None:
-        """Change a condition silently, as a forecast does to a clone. Rules use `Battle.impose`."""
-        self.set_count(condition.name, stacks)
-        self.traits = self.traits.plus(condition) if stacks > 0 else self.traits.minus(condition)
+    def is_like(self, other: Unit) -> bool:
+        """Whether a clone still has the effects and the stock of the unit that it was made from."""
+        return self.effects is other.effects and self.stock is other.stock
 
-    def add_stacks(self, condition: Trait, stacks: int) -> None:
-        self.set_stacks(condition, self.count(condition.name) + stacks)
+    # Effects. These change a unit silently, as a forecast does a clone; rules ask the `Battle`.
+
+    def stacks(self, definition: EffectDef) -> int:
+        return lasting.stacks_of(self.effects, definition)
+
+    def effect(self, definition: EffectDef) -> ActiveEffect | None:
+        """The earliest laid."""
+        for effect in self.effects:
+            if effect.definition is definition:
+                return effect
+        return None
+
+    def set_effects(self, effects: Effects, changed: EffectDef) -> None:
+        self.effects = effects
+        self.form = None
+        is_held = self.effect(changed) is not None
+        self.traits = self.traits.plus(changed) if is_held else self.traits.minus(changed)
+
+    def add_effect(self, effect: ActiveEffect) -> None:
+        self.set_effects(lasting.with_effect(self.effects, effect), effect.definition)
+
+    def set_stacks(self, definition: EffectDef, stacks: int) -> None:
+        """For good, in place of any that it has."""
+        self.set_effects(lasting.without(self.effects, definition), definition)
+        self.add_stacks(definition, max(0, stacks))
+
+    def add_stacks(self, definition: EffectDef, stacks: int) -> None:
+        if stacks > 0:
+            self.add_effect(ActiveEffect(definition, NOBODY, stacks))
+        elif stacks < 0:
+            fewer = lasting.with_fewer_stacks(self.effects, definition, -stacks)
+            self.set_effects(fewer, definition)
+
+    # Resources
+
+    def amount(self, resource: Resource) -> int:
+        return self.stock.amount(resource)
+
+    def set_amount(self, resource: Resource, amount: int) -> None:
+        self._restock(self.stock.with_amount(resource, amount))
+
+    def add_amount(self, resource: Resource, amount: int) -> None:
+        self.set_amount(resource, self.amount(resource) + amount)
+
+    def can_pay(self, cost: Cost) -> bool:
+        return cost.is_met_by(self.stock)
+
+    def pay(self, cost: Cost) -> None:
+        self._restock(cost.taken_from(self.stock))
+
+    def _restock(self, stock: Stock) -> None:
+        if stock is not self.stock:
+            self.stock = stock
+            self.form = None
+
+    # By name, for users' rules and agents. The engine's own rules never ask by name.
+
+    def count(self, name: str) -> int:
+        """A number that users' rules have set, or else the resources and stacks of that name."""
+        if name in self.stock.own_counts:
+            return self.stock.own_counts[name]
+        return self.stock.count(name) + self.stacks_called(name)
+
+    def set_count(self, name: str, amount: int) -> None:
+        for effect in self.effects:
+            if effect.definition.is_homebrew and effect.definition.name == name:
+                self.add_stacks(effect.definition, amount - self.stacks(effect.definition))
+                return
+        self._restock(self.stock.with_count(name, amount))
+
+    def stacks_called(self, name: str) -> int:
+        stacks = 0
+        for definition in self.definitions():
+            stacks += self.stacks(definition) if definition.name == name else 0
+        return stacks
+
+    def definitions(self) -> list[EffectDef]:
+        """Of its effects, each once."""
+        definitions: list[EffectDef] = []
+        for effect in self.effects:
+            if effect.definition not in definitions:
+                definitions.append(effect.definition)
+        return definitions
+
+    def counters(self) -> int:
+        """How many conditions and the like it has."""
+        return len(self.definitions()) + self.stock.size() + len(self.hurt_by)

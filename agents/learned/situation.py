@@ -105,7 +105,7 @@ def _describe_unit(outlook: Outlook, row: vec[float]) -> None:
     row[_POINTS + 2] = 0.5 * outlook.pace * unit.movement
     row[_REACH] = outlook.pace * unit.reach()
     row[_IS_HIDDEN] = flag(unit.is_hidden())
-    row[_CONDITIONS] = 0.25 * len(unit.counters)
+    row[_CONDITIONS] = 0.25 * unit.counters()
     row[_GAP] = outlook.gap(unit.cell, foes)
     row[_GAP + 1] = outlook.gap(unit.cell, allies)
     row[_ADJACENT] = outlook.adjacent(unit.cell, foes)

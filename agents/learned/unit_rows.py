@@ -62,7 +62,7 @@ def unit_row(outlook: Outlook, unit: Unit) -> vec[float]:
         return row
     row[_POINTS] = outlook.pace * unit.reach()
     row[_POINTS + 1] = 0.25 * unit.reaction_points
-    row[_POINTS + 2] = 0.25 * len(unit.counters)
+    row[_POINTS + 2] = 0.25 * unit.counters()
     row[_POINTS + 3] = flag(unit.grappling != NOBODY)
     if unit.side != me.side and unit.is_fighting() and me.is_fighting():
         row[_THREAT] = battle.threat(unit, me)

@@ -54,7 +54,15 @@ def story(battle: Battle) -> list[dict[str, Any]]:
 def state(battle: Battle) -> object:
     """All that can be compared between battles: each unit's numbers, and how it ended."""
     units = [
-        {name: value for name, value in fields(unit).items() if isinstance(value, int | str | dict)}
+        (
+            {
+                name: each
+                for name, each in fields(unit).items()
+                if isinstance(each, int | str | dict)
+            },
+            [(each.definition, each.source, each.stacks, each.subject) for each in unit.effects],
+            (unit.stock.amounts, unit.stock.own_counts, unit.hurt_by),
+        )
         for unit in battle.units
     ]
     return battle.round, battle.end, battle.winner, units

@@ -42,7 +42,7 @@ _AN_AP: Final = 0.25  # of a round's attacks, as the last is the weakest
 
 
 def can_use(unit: Combatant, weapon: Weapon) -> bool:
-    return unit.holds(weapon) and (weapon.reload == 0 or unit.count(weapon.unloaded) == 0)
+    return unit.holds(weapon) and (weapon.reload == 0 or unit.amount(weapon.unloaded) == 0)
 
 
 def _foes_left(battle: Battle, unit: Combatant) -> int:
@@ -68,7 +68,7 @@ def _price_of_throwing(battle: Battle, unit: Combatant, weapon: Weapon) -> float
     armed = _threat_at_grips(battle, unit, weapon)
     price = _ROUNDS_WITHOUT_IT * (armed - _threat_at_grips(battle, unit, unit.creature.fists))
     for spare in unit.creature.weapons:
-        if spare is not weapon and unit.count(spare.dropped) == 0:
+        if spare is not weapon and unit.amount(spare.dropped) == 0:
             instead = _threat_at_grips(battle, unit, spare)
             price = min(price, _ROUNDS_WITHOUT_IT * (armed - instead) + _AN_AP * instead)
     return max(0.0, price)

@@ -195,9 +195,9 @@ class Contest(TargetedAction[Combatant]):
         target = bout.target.clone()
         self.foresee(battle, actor, target)
         FORESEEN_BOUT.ask(battle, Bout(self.name, actor, target, self.skill, self.resisted_by))
-        if actor.counters is not bout.actor.counters or actor.cell != bout.actor.cell:
+        if not actor.is_like(bout.actor) or actor.cell != bout.actor.cell:
             weigh_change(battle, actor.side, bout.actor, actor, 1.0, forecast)
-        if target.counters is not bout.target.counters or target.cell != bout.target.cell:
+        if not target.is_like(bout.target) or target.cell != bout.target.cell:
             weigh_change(battle, actor.side, bout.target, target, 1.0, forecast)
         return forecast
 

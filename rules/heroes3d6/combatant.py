@@ -8,10 +8,11 @@ from mypy_extensions import mypyc_attr
 
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.sim.battle import Battle
+from affray.sim.effects import ActiveEffect, EffectDef
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
 from affray.sim.options import Option
-from affray.sim.traits import Trait
+from affray.sim.resources import NEVER, Resource, Resources
 from affray.sim.units import NOBODY, Unit
 
 MUNDANE: Final = 0
@@ -46,24 +47,8 @@ RUN: Final = 2
 REGIONS_TO_FELL: Final = 3
 NO_PLAN: Final[list[Option]] = []
 NOBODY_YET: Final[list[int]] = []
-_NO_MARKS: Final[dict[str, int]] = {}
 
-
-@final
-@mypyc_attr(acyclic=True)
-class Timer:
-    """A condition's end. A round of it has passed once every side has had a resolution."""
-
-    def __init__(
-        self, condition: Trait, rounds: int, waiting_for: list[int] | None, is_a_stack: bool = False
-    ) -> None:
-        self.is_a_stack = is_a_stack  # it ends one stack, and not all
-        self.condition = condition
-        self.rounds = rounds
-        self.waiting_for = waiting_for  # None until the resolution that began it is over
-
-
-NO_TIMERS: Final[list[Timer]] = []
+RESOURCES: Final = Resources()  # that every unit has; each rule declares its own
 
 
 @final
@@ -103,7 +88,7 @@ class Creature(Blueprint):
     def __init__(
         self, stats: dict[str, Formula], rank: int, skills: dict[str, int], fists: Weapon
     ) -> None:
-        super().__init__(stats)
+        super().__init__(stats, RESOURCES)
         self.rank = rank
         self.skills = skills
         self.sheet = Sheet(self.fixed_stats())
@@ -116,6 +101,7 @@ class Creature(Blueprint):
         self.hide_difficulties: list[int] = []  # by grade of cover
         self.usual_capacity = 0  # of an area that gives none; 0 is no limit
         self.fists = fists
+        self.supplies = Resource("medical supplies", refresh=NEVER, bears_on_threat=False)
         self.weapons: list[Weapon] = []
         self.off_hand: Weapon | None = None
         self.swaps_two_at_once = False
@@ -146,8 +132,6 @@ class Combatant(Unit):
         self.leader = NOBODY
         self.is_shaken = False  # it has cause to check for Panic
         self.struck_by = NOBODY  # whoever hurt it last
-        self.marks = _NO_MARKS  # for a condition that concerns one unit, that unit
-        self.timers = NO_TIMERS
         # For the round:
         self.initiative = 0
         self.plan = NO_PLAN
@@ -172,8 +156,6 @@ class Combatant(Unit):
         twin.leader = self.leader
         twin.is_shaken = self.is_shaken
         twin.struck_by = self.struck_by
-        twin.marks = self.marks
-        twin.timers = self.timers
         twin.initiative = self.initiative
         twin.plan = self.plan
         twin.budget = self.budget
@@ -252,16 +234,20 @@ class Combatant(Unit):
         if weapon is self.weapon or weapon is self.creature.fists:
             return True
         is_paired = weapon is self.creature.off_hand and self.weapon.hands < 2
-        return is_paired and self.count(weapon.dropped) == 0
+        return is_paired and self.amount(weapon.dropped) == 0
 
     def knows(self, perk: str) -> bool:
-        return perk in self.traits.by_name
+        return perk in self.traits.names
 
-    def mark(self, condition: Trait, other: Unit) -> None:
-        self.marks = {**self.marks, condition.name: other.index}
+    def mark(self, condition: EffectDef, other: Unit, stacks: int = 1) -> None:
+        """Give a clone a condition that concerns another unit."""
+        effect = ActiveEffect(condition, self.index, stacks)
+        effect.subject = other.index
+        self.add_effect(effect)
 
-    def has_marked(self, condition: Trait, other: Unit) -> bool:
-        return self.marks.get(condition.name, NOBODY) == other.index
+    def has_marked(self, condition: EffectDef, other: Unit) -> bool:
+        effect = self.effect(condition)
+        return effect is not None and effect.subject == other.index
 
     def is_not_dwarfed_by(self, other: Combatant) -> bool:
         return other.creature.size <= self.creature.size + 1

@@ -6,7 +6,7 @@ from typing import Final
 
 from affray.rules.heroes3d6.combatant import Combatant
 from affray.rules.heroes3d6.damage import hurt
-from affray.rules.heroes3d6.durations import afflict, end, for_one_roll, use_a_stack
+from affray.rules.heroes3d6.durations import SPENT_BY_DEFENDING, afflict, for_one_roll
 from affray.rules.heroes3d6.hooks import (
     ACTION_POINTS,
     AIM,
@@ -34,8 +34,9 @@ from affray.rules.heroes3d6.rolls import CRITICAL_STEP
 from affray.rules.heroes3d6.wounds import edge_penalty, lose_a_point
 from affray.sim.battle import Battle
 from affray.sim.dice import CHECK
+from affray.sim.effects import ADD, REPLACE, EffectDef
 from affray.sim.events import REACTIONS, TURN_STARTS, Event, Value
-from affray.sim.traits import Handler, Trait
+from affray.sim.traits import Handler
 from affray.sim.units import Unit
 
 
@@ -51,12 +52,12 @@ def edge_bonus(battle: Battle, owner: Combatant, roll: Roll) -> None:
     roll.edge_bonuses += 1
 
 
-def _wasting(name: str, damage_type: str) -> Trait:
+def _wasting(name: str, damage_type: str) -> EffectDef:
     def waste(battle: Battle, owner: Combatant, turn: Event[Unit]) -> None:
         battle.cause = battle.record("effect", owner.index, name)
         hurt(battle, owner, owner, 1, damage_type)
 
-    return Trait(name, TURN_STARTS.as_actor(waste), ATTRITION.as_actor(add_one))
+    return EffectDef(name, TURN_STARTS.as_actor(waste), ATTRITION.as_actor(add_one))
 
 
 BLEEDING: Final = _wasting("bleeding", "")
@@ -77,7 +78,7 @@ def _stray(battle: Battle, owner: Combatant, journey: Journey) -> None:
     journey.route = route
 
 
-BLIND: Final = Trait("blind", ANY_ROLL.as_actor(_grope), SETTING_OFF.as_actor(_stray))
+BLIND: Final = EffectDef("blind", ANY_ROLL.as_actor(_grope), SETTING_OFF.as_actor(_stray))
 
 
 def _sap_luck(battle: Battle, owner: Combatant, roll: Roll) -> None:
@@ -85,27 +86,29 @@ def _sap_luck(battle: Battle, owner: Combatant, roll: Roll) -> None:
         roll.margin = max(roll.margin - CRITICAL_STEP, 1)
 
 
-CURSED: Final = Trait("cursed", RESULT.as_actor(_sap_luck))
+CURSED: Final = EffectDef("cursed", RESULT.as_actor(_sap_luck))
 
 
 def zero(battle: Battle, owner: Combatant, value: Value) -> None:
     value.amount = 0
 
 
-DAZED: Final = Trait("dazed", REACTIONS.as_actor(zero))
+DAZED: Final = EffectDef("dazed", REACTIONS.as_actor(zero))
 
 
 def _tremble(battle: Battle, owner: Combatant, roll: Roll) -> None:
     if (roll.is_skill or roll.name == AIM) and not is_fearless(battle, owner):
-        roll.edge_penalties += max(1, owner.count("intimidated"))
+        roll.edge_penalties += max(1, owner.stacks(INTIMIDATED))
 
 
 def is_fearless(battle: Battle, unit: Combatant) -> bool:
     return NERVE.of(battle, unit, 0) > 0
 
 
-FEAR: Final = Trait("fear", ANY_ROLL.as_actor(_tremble))
-TERROR: Final = Trait("terror")
+FEAR: Final = EffectDef("fear", ANY_ROLL.as_actor(_tremble))
+# Its stacks are the levels of Edge- of the Fear that ends with it. `ploys` gives it its handler.
+INTIMIDATED: Final = EffectDef("intimidated", stacking=REPLACE)
+TERROR: Final = EffectDef("terror")
 
 
 def _harden(battle: Battle, owner: Combatant, lethality: Value) -> None:
@@ -113,16 +116,16 @@ def _harden(battle: Battle, owner: Combatant, lethality: Value) -> None:
 
 
 def _wear_off(battle: Battle, owner: Combatant, damage: Damage) -> None:
-    use_a_stack(battle, owner, "hardened")
+    battle.lift(owner, HARDENED, 1)
 
 
-HARDENED: Final = Trait(
-    "hardened", LETHALITY.as_target(_harden), DAMAGE_SUFFERED.as_target(_wear_off)
+HARDENED: Final[EffectDef] = EffectDef(
+    "hardened", LETHALITY.as_target(_harden), DAMAGE_SUFFERED.as_target(_wear_off), stacking=ADD
 )
 
 
 def _pinned(battle: Battle, owner: Combatant, defence: Roll) -> None:
-    defence.edge_penalties += 0 if owner.knows("immobilised") else 1  # the two do not stack
+    defence.edge_penalties += 0 if owner.has(IMMOBILISED) else 1  # the two do not stack
 
 
 def held_fast(is_grapple: bool) -> list[Handler]:
@@ -133,7 +136,7 @@ def held_fast(is_grapple: bool) -> list[Handler]:
     ]
 
 
-IMMOBILISED: Final = Trait("immobilised", *held_fast(False))
+IMMOBILISED: Final[EffectDef] = EffectDef("immobilised", *held_fast(False))
 
 
 def _clumsy_in_close_combat(battle: Battle, owner: Combatant, aim: Roll) -> None:
@@ -144,7 +147,7 @@ def _vulnerable_in_close_combat(battle: Battle, owner: Combatant, damage: Roll) 
     damage.edge_bonuses += 1 if damage.is_close else 0
 
 
-KNOCKED_DOWN: Final = Trait(
+KNOCKED_DOWN: Final = EffectDef(
     "knocked_down",
     DEFENCE_ROLL.as_actor(edge_penalty),
     AIM_ROLL.as_actor(_clumsy_in_close_combat),
@@ -156,21 +159,22 @@ def _hobble(battle: Battle, owner: Combatant, journey: Journey) -> None:
     journey.extra_cost += 1
 
 
-SLOWED: Final = Trait("slowed", JOURNEY_SHAPE.as_actor(_hobble))
+SLOWED: Final = EffectDef("slowed", JOURNEY_SHAPE.as_actor(_hobble))
 STAGGERED: Final = for_one_roll("staggered", "", -1)
 # It ends once the unit has declared with the point that it lost.
-STUNNED: Final = Trait("stunned", ACTION_POINTS.as_actor(lose_a_point))
+STUNNED: Final = EffectDef("stunned", ACTION_POINTS.as_actor(lose_a_point))
 
 
 def _close_up(battle: Battle, owner: Combatant, roll: Roll) -> None:
     if roll.name == DAMAGE_CHECK and roll.actor is not owner:
-        end(battle, owner, VULNERABLE)
+        battle.lift(owner, VULNERABLE)
 
 
-VULNERABLE: Final[Trait] = Trait(
+VULNERABLE: Final[EffectDef] = EffectDef(
     "vulnerable", DAMAGE_ROLL.as_target(edge_bonus), ROLLED.as_target(_close_up)
 )
-ENRAGED: Final = Trait(
+SPENT_BY_DEFENDING.update((HARDENED, VULNERABLE))
+ENRAGED: Final = EffectDef(
     "enraged",
     DEFENCE_ROLL.as_actor(edge_penalty),
     DAMAGE_ROLL.as_actor(edge_bonus),
@@ -183,7 +187,7 @@ def stagger(battle: Battle, unit: Combatant, rolls: int) -> None:
         battle.impose(unit, STAGGERED, rolls)
 
 
-MOUNTED: Final = Trait("mounted", RUN_RANGE.as_actor(add_one))
+MOUNTED: Final = EffectDef("mounted", RUN_RANGE.as_actor(add_one))
 
 
 def knock_down(battle: Battle, unit: Combatant) -> None:

@@ -12,6 +12,7 @@ from affray.rules.heroes3d6.rolls import chance_to_pass, check
 from affray.rules.heroes3d6.strikes import range_of
 from affray.sim.battle import Battle
 from affray.sim.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
+from affray.sim.effects import EffectDef
 from affray.sim.events import MOVED, Event, Value
 from affray.sim.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_change
 from affray.sim.traits import Trait
@@ -20,13 +21,9 @@ from affray.sim.units import Unit
 _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
 
 
-def _broken(cell: int) -> str:
-    return f"cover broken {cell}"
-
-
 def cover_in(battle: Battle, cell: int) -> int:
     cover = battle.board.ground(cell).cover
-    return NO_COVER if cover == NO_COVER or _broken(cell) in battle.pools[0] else cover
+    return NO_COVER if cover == NO_COVER or cell in battle.broken_cover else cover
 
 
 def _shelter(battle: Battle, owner: Combatant, defence: Roll) -> None:
@@ -43,7 +40,7 @@ def _leave_cover(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
     battle.lift(owner, IN_COVER)
 
 
-IN_COVER: Final[Trait] = Trait(
+IN_COVER: Final[EffectDef] = EffectDef(
     "in_cover", DEFENCE_ROLL.as_actor(_shelter), MOVED.as_actor(_leave_cover)
 )
 
@@ -86,7 +83,7 @@ class BreakCover(TargetedAction[Combatant]):
         battle.record_action(unit, option)
         if check(battle, self._roll(battle, unit, target.cell)) < 0:
             return False
-        battle.set_pool(0, _broken(target.cell), 1)
+        battle.broken_cover = [*battle.broken_cover, target.cell]
         for other in combatants(battle):
             if other.cell == target.cell:
                 battle.lift(other, IN_COVER)

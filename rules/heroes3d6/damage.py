@@ -26,7 +26,6 @@ from affray.sim.blows import FORCE, announce_injury
 from affray.sim.dice import DAMAGE
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
-from affray.sim.units import NOBODY
 
 PENETRATION_FLOOR: Final = 11
 
@@ -106,11 +105,9 @@ def _land(battle: Battle, damage: Damage, damage_type: str) -> int:
     target.endurance -= damage.absorbed
     if damage.wounds > 0:
         add_wounds(battle, source, target, damage.wounds)
-    target.damage_taken += lethality
     if source is not target:
-        source.damage_dealt += lethality
         target.struck_by = source.index
-    actor = NOBODY if source is target else source.index
+    actor = battle.count_damage(source, target, lethality)
     battle.cause = battle.record(
         "damage", actor, damage_type, target.index, total=rolled, amount=lethality
     )

@@ -72,7 +72,7 @@ def _declare(
         return NO_PLAN
     if combatant.status == FLEEING:
         return [Option(FLEE, points)]
-    if combatant.counters and is_terrified(battle, combatant):
+    if combatant.effects and is_terrified(battle, combatant):
         return [Option(COWER, points)]
     ghost = _as_it_will_start(battle, combatant, points, calls)
     plan: list[Option] = []
@@ -123,7 +123,7 @@ CHANGE_ACTIONS: Final = Knack("change_actions", _foresee_changing)
 
 def reconsider(battle: Battle, unit: Combatant) -> None:
     outer = battle.cause
-    can_choose = not (battle.is_surprised(unit) or (unit.counters and is_terrified(battle, unit)))
+    can_choose = not (battle.is_surprised(unit) or (unit.effects and is_terrified(battle, unit)))
     if can_choose and CHANGE_ACTIONS.offer(battle, unit, Event(unit, unit)):
         unit.plan = _declare(battle, unit, unit.budget, None, _calls_to_come(battle, unit))
     battle.cause = outer

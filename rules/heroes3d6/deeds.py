@@ -10,15 +10,15 @@ from affray.rules.heroes3d6.conditions import ENRAGED
 from affray.rules.heroes3d6.hooks import EXPOSED, FORESEEN_EXPOSURE, Foresight
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
+from affray.sim.effects import EffectDef
 from affray.sim.events import REACTIONS, Event, signal
 from affray.sim.options import Action, Forecast, Option, Reaction, weigh_change
-from affray.sim.traits import Trait
 from affray.sim.units import NOBODY
 
 
 def is_composed(unit: Combatant) -> bool:
     """The enraged only close in and go for the kill."""
-    return not (unit.counters and unit.has(ENRAGED))
+    return not (unit.effects and unit.has(ENRAGED))
 
 
 def can_pay_an_rp(battle: Battle, unit: Combatant) -> bool:
@@ -113,15 +113,16 @@ def with_condition(
     battle: Battle,
     side: int,
     unit: Combatant,
-    condition: Trait,
+    condition: EffectDef,
     stacks: int = 1,
     marked: Combatant | None = None,
 ) -> Forecast:
     """What it is worth to a side that a unit gains a condition."""
     ghost = unit.clone()
-    ghost.add_stacks(condition, stacks)
-    if marked is not None:
-        ghost.mark(condition, marked)
+    if marked is None:
+        ghost.add_stacks(condition, stacks)
+    else:
+        ghost.mark(condition, marked, stacks)
     forecast = Forecast()
     weigh_change(battle, side, unit, ghost, 1.0, forecast)
     return forecast

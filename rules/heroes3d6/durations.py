@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
-from affray.rules.heroes3d6.combatant import NO_TIMERS, Combatant, Timer, combatants
+from mypy_extensions import mypyc_attr
+
+from affray.rules.heroes3d6.combatant import Combatant
 from affray.rules.heroes3d6.hooks import (
     AIM,
     ANY_ROLL,
@@ -15,55 +17,65 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.sim.battle import Battle
+from affray.sim.effects import ADD, STRONGEST, ActiveEffect, EffectDef, Expiry, with_change
 from affray.sim.events import Event
-from affray.sim.traits import Handler, Trait
-from affray.sim.units import Unit
+from affray.sim.traits import Handler
+from affray.sim.units import NOBODY, Unit
 
-# The names of the conditions of which an attack uses up a stack, so that forecasts can follow.
-SPENT_BY_ATTACKING: Final[set[str]] = set()
-SPENT_BY_DEFENDING: Final[set[str]] = {"vulnerable", "hardened"}
-SPENT_AT_ONCE: Final[set[str]] = set()  # those of them that go with all their stacks
-
-
-def afflict(battle: Battle, unit: Combatant, condition: Trait, rounds: int = 0) -> None:
-    """A condition that does not stack: for so many rounds, or until something ends it."""
-    if not unit.is_active():
-        return
-    had_it_for_good = unit.has(condition) and all(
-        timer.condition is not condition for timer in unit.timers
-    )
-    if not unit.has(condition):
-        battle.impose(unit, condition)
-    unit.timers = [timer for timer in unit.timers if timer.condition is not condition]
-    if rounds > 0 and not had_it_for_good:
-        unit.timers = [*unit.timers, Timer(condition, rounds, None)]
+# The conditions of which an attack uses up a stack, so that forecasts can follow.
+SPENT_BY_ATTACKING: Final[set[EffectDef]] = set()
+SPENT_BY_DEFENDING: Final[set[EffectDef]] = set()
+SPENT_AT_ONCE: Final[set[EffectDef]] = set()  # those of them that go with all their stacks
 
 
-def pile_on(battle: Battle, unit: Combatant, condition: Trait, rounds: int = 0) -> None:
+@final
+@mypyc_attr(acyclic=True)
+class Timer(Expiry):
+    """A round of it has passed once every side has had a resolution."""
+
+    def __init__(self, rounds: int, waiting_for: list[int] | None) -> None:
+        super().__init__(0)
+        self.rounds = rounds
+        self.waiting_for = waiting_for  # None until the resolution that began it is over
+
+
+def afflict(
+    battle: Battle,
+    unit: Combatant,
+    condition: EffectDef,
+    rounds: int = 0,
+    source: int = NOBODY,
+    stacks: int = 1,
+    subject: int = NOBODY,
+) -> None:
+    """A condition that does not add up: for so many rounds, or until something ends it."""
+    if unit.is_active():
+        is_news = unit.stacks(condition) < stacks
+        effect = ActiveEffect(condition, source, stacks, Timer(rounds, None) if rounds else None)
+        effect.subject = subject
+        battle.lay(unit, effect, is_news)
+
+
+def pile_on(battle: Battle, unit: Combatant, condition: EffectDef, rounds: int = 0) -> None:
     """One more stack of a condition, which runs out by itself if it has so many rounds."""
     if unit.is_active():
-        battle.impose(unit, condition)
-        if rounds > 0:
-            unit.timers = [*unit.timers, Timer(condition, rounds, None, True)]
+        battle.lay(
+            unit, ActiveEffect(condition, NOBODY, 1, Timer(rounds, None) if rounds else None)
+        )
 
 
-def end(battle: Battle, unit: Combatant, condition: Trait) -> None:
-    """With its timer, and its mark."""
-    battle.lift(unit, condition)
-    if unit.timers:
-        unit.timers = [timer for timer in unit.timers if timer.condition is not condition]
-    if condition.name in unit.marks:
-        unit.marks = {name: mark for name, mark in unit.marks.items() if name != condition.name}
+def mark(battle: Battle, unit: Combatant, condition: EffectDef, subject: Unit) -> None:
+    """A condition that concerns one other unit."""
+    afflict(battle, unit, condition, subject=subject.index)
 
 
 def pass_time(battle: Battle, sides: list[int]) -> None:
     """These sides have had their resolution."""
-    for unit in combatants(battle):
-        if not unit.timers:
-            continue
-        timers = unit.timers
-        unit.timers = NO_TIMERS
-        for timer in timers:
+    for unit in battle.units:
+        for effect in unit.effects:
+            timer = effect.expiry
+            if not isinstance(timer, Timer):
+                continue
             everyone = [side for side in range(len(battle.fighting)) if battle.fighting[side] > 0]
             waiting = everyone
             if timer.waiting_for is not None:
@@ -72,56 +84,39 @@ def pass_time(battle: Battle, sides: list[int]) -> None:
                 ]
             rounds = timer.rounds if waiting else timer.rounds - 1
             if rounds > 0:
-                rest = Timer(timer.condition, rounds, waiting or everyone, timer.is_a_stack)
-                unit.timers = [*unit.timers, rest]
-            elif timer.is_a_stack:
-                use_a_stack(battle, unit, timer.condition.name)
+                later = Timer(rounds, waiting or everyone)
+                effects = with_change(unit.effects, effect, effect.stacks, later)
+                unit.set_effects(effects, effect.definition)
             else:
-                end(battle, unit, timer.condition)
+                battle.wear_off(unit, effect.serial)
 
 
-def for_one_roll(name: str, roll_name: str, edge: int, bonus: int = 0) -> Trait:
+def for_one_roll(name: str, roll_name: str, edge: int, bonus: int = 0) -> EffectDef:
     """Each stack changes the owner's next roll of that name, or with none, its next of any."""
+    condition = EffectDef(name, stacking=ADD)
 
     def change(battle: Battle, owner: Combatant, roll: Roll) -> None:
         if roll_name in ("", roll.name):
-            add_edge(roll, edge)
+            add_edge(roll, edge * (owner.stacks(condition) if condition in SPENT_AT_ONCE else 1))
             roll.bonus += bonus
-
-    return Trait(name, ANY_ROLL.as_actor(change), used_up_by(name, roll_name))
-
-
-def adding_up(name: str, roll_name: str, edge: int) -> Trait:
-    """All its stacks change the owner's next roll of that name together."""
-
-    def change(battle: Battle, owner: Combatant, roll: Roll) -> None:
-        if roll.name == roll_name:
-            add_edge(roll, edge * owner.count(name))
-
-    SPENT_AT_ONCE.add(name)
-    return Trait(name, ANY_ROLL.as_actor(change), used_up_by(name, roll_name))
-
-
-def used_up_by(name: str, roll_name: str) -> Handler:
-    if roll_name in ("", AIM, DAMAGE_CHECK):
-        SPENT_BY_ATTACKING.add(name)
-    if roll_name in ("", DEFENCE):
-        SPENT_BY_DEFENDING.add(name)
 
     def use_up(battle: Battle, owner: Combatant, roll: Roll) -> None:
         if roll_name in ("", roll.name):
-            for _ in range(owner.count(name) if name in SPENT_AT_ONCE else 1):
-                use_a_stack(battle, owner, name)
+            battle.lift(owner, condition, 0 if condition in SPENT_AT_ONCE else 1)
 
-    return ROLLED.as_actor(use_up)
+    if roll_name in ("", AIM, DAMAGE_CHECK):
+        SPENT_BY_ATTACKING.add(condition)
+    if roll_name in ("", DEFENCE):
+        SPENT_BY_DEFENDING.add(condition)
+    condition.add_handlers(ANY_ROLL.as_actor(change), ROLLED.as_actor(use_up))
+    return condition
 
 
-def use_a_stack(battle: Battle, owner: Combatant, name: str) -> None:
-    condition = owner.traits.by_name.get(name)
-    if condition is not None and owner.count(name) > 1:
-        battle.lift(owner, condition, 1)
-    elif condition is not None:
-        end(battle, owner, condition)
+def adding_up(name: str, roll_name: str, edge: int) -> EffectDef:
+    """All its stacks change the owner's next roll of that name together."""
+    condition = for_one_roll(name, roll_name, edge)
+    SPENT_AT_ONCE.add(condition)
+    return condition
 
 
 def add_edge(roll: Roll, edge: int) -> None:
@@ -129,9 +124,12 @@ def add_edge(roll: Roll, edge: int) -> None:
     roll.edge_penalties += max(0, -edge)
 
 
-def until_the_round_ends(name: str) -> Handler:
-    def expire(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
-        if owner.knows(name):
-            end(battle, owner, owner.traits.by_name[name])
+def for_the_round(name: str, *handlers: Handler, stacking: int = STRONGEST) -> EffectDef:
+    """A condition that ends with the round."""
+    condition = EffectDef(name, *handlers, stacking=stacking)
 
-    return ROUND_ENDS.as_actor(expire)
+    def expire(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+        battle.lift(owner, condition)
+
+    condition.add_handlers(ROUND_ENDS.as_actor(expire))
+    return condition

@@ -21,18 +21,19 @@ from affray.rules.heroes3d6.stakes import worth_of_margin
 from affray.rules.heroes3d6.threat import best_threat
 from affray.sim.battle import Battle
 from affray.sim.decisions import DETAIL, choose
+from affray.sim.effects import EffectDef
 from affray.sim.events import STATUS_CHANGED, Event
 from affray.sim.options import DECLINE, Action, Forecast, Option
 from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 _ROUNDS_RISEN: Final = 2
-GLORY: Final = Trait("moment_of_glory")  # a point that lasts a round
-RISEN: Final = Trait("risen", FELT_WOUNDS.as_actor(zero))
+GLORY: Final = EffectDef("moment_of_glory")  # a point that lasts a round
+RISEN: Final = EffectDef("risen", FELT_WOUNDS.as_actor(zero))
 
 
 def has_heroism(unit: Combatant) -> bool:
-    return unit.heroism > 0 or (len(unit.counters) > 0 and unit.has(GLORY))
+    return unit.heroism > 0 or (len(unit.effects) > 0 and unit.has(GLORY))
 
 
 def spend_heroism(battle: Battle, unit: Combatant) -> None:
@@ -107,7 +108,7 @@ EARNS_GLORY: Final = Trait("earns_glory", STATUS_CHANGED.as_anyone(_glory))
 
 @final
 class Borrow(Action[Combatant]):
-    def __init__(self, perk: Trait) -> None:
+    def __init__(self, perk: EffectDef) -> None:
         super().__init__("borrow_perk", 0, 0)
         self.perk = perk
         self.detail = perk.name
@@ -118,7 +119,7 @@ class Borrow(Action[Combatant]):
         return forecast
 
 
-def borrowing(perks: list[Trait]) -> Trait:
+def borrowing(perks: list[EffectDef]) -> Trait:
     """As a round starts, a point of Heroism buys one of these for that round."""
     ways = [Borrow(perk) for perk in perks]
 
@@ -133,7 +134,7 @@ def borrowing(perks: list[Trait]) -> Trait:
             battle.impose(owner, option.action.perk)
 
     def give_back(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
-        for perk in perks if owner.counters else []:
+        for perk in perks if owner.effects else []:
             battle.lift(owner, perk)
 
     # Named to come first, so that a borrowed perk can still act as the round starts.

@@ -5,12 +5,10 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant, combatant_at
-from affray.rules.heroes3d6.conditions import FEAR, IMMOBILISED, KNOCKED_DOWN, TERROR
+from affray.rules.heroes3d6.conditions import FEAR, IMMOBILISED, INTIMIDATED, KNOCKED_DOWN, TERROR
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.deeds import Knack, gain, is_composed
-from affray.rules.heroes3d6.durations import end
 from affray.rules.heroes3d6.hooks import ABOUT_TO_ROLL, FELT_WOUNDS, Roll
-from affray.rules.heroes3d6.ploys import INTIMIDATED
 from affray.rules.heroes3d6.readiness import gain_reactions
 from affray.rules.heroes3d6.rolls import (
     CRITICAL_STEP,
@@ -25,6 +23,7 @@ from affray.rules.heroes3d6.threat import worth_of_a_reaction
 from affray.rules.heroes3d6.wounds import BADLY_WOUNDED, WOUNDED, feel_wounds
 from affray.sim.battle import Battle
 from affray.sim.decisions import TARGET, choose
+from affray.sim.effects import EffectDef
 from affray.sim.events import Stat, Value
 from affray.sim.options import (
     DECLINE,
@@ -38,7 +37,6 @@ from affray.sim.options import (
 from affray.sim.traits import Trait
 
 LEADERSHIP: Final = "leadership"
-SUPPLIES: Final = "medical supplies"
 INSPIRING: Final = 10
 INSPIRATION_COST: Final = Stat("inspiration_cost")
 _SHAKEN_OFF: Final = [KNOCKED_DOWN, TERROR, IMMOBILISED, FEAR]
@@ -111,7 +109,7 @@ class Help(TargetedAction[Combatant]):
         return self.if_passed(battle, ally).after(passes)
 
 
-def _without(battle: Battle, ally: Combatant, condition: Trait) -> Forecast:
+def _without(battle: Battle, ally: Combatant, condition: EffectDef) -> Forecast:
     forecast = Forecast()
     ghost = ally.clone()
     ghost.set_stacks(condition, 0)
@@ -123,21 +121,21 @@ def _without(battle: Battle, ally: Combatant, condition: Trait) -> Forecast:
 class SnapOutOfIt(Help):
     """A condition's Power is taken to be its stacks beyond the first."""
 
-    def _worst(self, ally: Combatant) -> list[Trait]:
+    def _worst(self, ally: Combatant) -> list[EffectDef]:
         return [condition for condition in _SHAKEN_OFF if ally.has(condition)][:1]
 
     def difficulty(self, battle: Battle, unit: Combatant, ally: Combatant) -> int:
         for condition in (
-            self._worst(ally) if ally.counters and can_be_led(battle, unit, ally) else []
+            self._worst(ally) if ally.effects and can_be_led(battle, unit, ally) else []
         ):
-            return 9 + ally.count(condition.name)
+            return 9 + ally.stacks(condition)
         return 0
 
     def take_effect(self, battle: Battle, unit: Combatant, ally: Combatant, margin: int) -> None:
         for condition in self._worst(ally):
-            end(battle, ally, condition)
+            battle.lift(ally, condition)
             if condition is FEAR:
-                end(battle, ally, INTIMIDATED)
+                battle.lift(ally, INTIMIDATED)
 
     def if_passed(self, battle: Battle, ally: Combatant) -> Forecast:
         return _without(battle, ally, self._worst(ally)[0])
@@ -172,13 +170,13 @@ def _patch_up(battle: Battle, owner: Combatant, wounds: Value) -> None:
     wounds.amount -= 1
 
 
-TRIAGED: Final = Trait("triaged", FELT_WOUNDS.as_actor(_patch_up))
+TRIAGED: Final = EffectDef("triaged", FELT_WOUNDS.as_actor(_patch_up))
 
 
 @final
 class Triage(Help):
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return unit.count(SUPPLIES) > 0 and is_composed(unit)
+        return unit.amount(unit.creature.supplies) > 0 and is_composed(unit)
 
     def difficulty(self, battle: Battle, unit: Combatant, ally: Combatant) -> int:
         is_patient = ally.index != unit.index and ally.is_fighting() and ally.cell == unit.cell
@@ -188,10 +186,10 @@ class Triage(Help):
         return 10 + ally.settled_wounds if is_patient and can_help else 0
 
     def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.set_count(SUPPLIES, ghost.count(SUPPLIES) - 1)
+        ghost.add_amount(ghost.creature.supplies, -1)
 
     def take_effect(self, battle: Battle, unit: Combatant, ally: Combatant, margin: int) -> None:
-        battle.impose(ally, TRIAGED)
+        battle.impose(ally, TRIAGED, source=unit.index)
         feel_wounds(battle, ally)
 
     def if_passed(self, battle: Battle, ally: Combatant) -> Forecast:

@@ -8,16 +8,16 @@ from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant
 from affray.rules.heroes3d6.conditions import CONDITIONS, ENRAGED
 from affray.rules.heroes3d6.damage import add_harm, hurt, softened
 from affray.rules.heroes3d6.hooks import Roll
-from affray.rules.heroes3d6.leadership import SUPPLIES
 from affray.rules.heroes3d6.poisons import LINGERING
 from affray.rules.heroes3d6.rolls import chance_to_pass, check, skill_roll
 from affray.rules.heroes3d6.wounds import feel_wounds
 from affray.sim.battle import Battle
 from affray.sim.board import Board
 from affray.sim.encounter import Blueprint
-from affray.sim.mechanics import LONG_REST, NO_REST, SHORT_REST, Mechanics, carry_supplies
+from affray.sim.mechanics import Mechanics
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
+from affray.sim.resources import LONG_REST, NO_REST, SHORT_REST
 
 _ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
 
@@ -75,9 +75,8 @@ class HeroesMechanics(Mechanics[Combatant]):
         unit.region_wounds = earlier.region_wounds
         is_spent = earlier.heroism == 0 < unit.sheet.heroism
         unit.heroism = 1 if is_spent and rest != NO_REST else earlier.heroism
-        carry_supplies(unit, earlier, [SUPPLIES])
         for poison in LINGERING.values():
-            unit.set_stacks(poison, earlier.count(poison.name))
+            unit.set_stacks(poison, earlier.stacks(poison))
         if unit.wounds >= MORTALLY_WOUNDED:
             return False
         self.heal(

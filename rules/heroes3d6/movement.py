@@ -63,7 +63,7 @@ class Travel(Action[Combatant]):
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
         if self.perk and not (unit.knows(self.perk) and can_pay_an_rp(battle, unit)):
             return False
-        return not (unit.counters and unit.has(KNOCKED_DOWN))
+        return not (unit.effects and unit.has(KNOCKED_DOWN))
 
     def along(self, battle: Battle, unit: Combatant, route: list[int]) -> Option | None:
         route = within_a_move(battle, unit, self.gait, route)
@@ -127,7 +127,7 @@ class Approach(Travel):
     def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
         if target.side == unit.side or not target.is_active():
             return None
-        if unit.counters and unit.has(ENRAGED) and not _is_nearest(battle, unit, target):
+        if unit.effects and unit.has(ENRAGED) and not _is_nearest(battle, unit, target):
             return None
         route = self._route(battle, unit, target)
         option = self.along(battle, unit, route) if route else None
@@ -238,7 +238,7 @@ class StandUp(Action[Combatant]):
         super().__init__("stand", MOVE | STAND | RECOVER, 1)
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return len(unit.counters) > 0 and unit.has(KNOCKED_DOWN)
+        return len(unit.effects) > 0 and unit.has(KNOCKED_DOWN)
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         battle.record_action(unit, option)

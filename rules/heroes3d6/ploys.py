@@ -6,17 +6,17 @@ from typing import Final, final
 
 from affray.rules.heroes3d6.bouts import Contest
 from affray.rules.heroes3d6.combatant import Combatant, combatant_at, combatants
-from affray.rules.heroes3d6.conditions import FEAR, STAGGERED, is_fearless, stagger
-from affray.rules.heroes3d6.durations import afflict, end, until_the_round_ends
+from affray.rules.heroes3d6.conditions import FEAR, INTIMIDATED, STAGGERED, is_fearless, stagger
+from affray.rules.heroes3d6.durations import afflict, for_the_round, mark
 from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, ROUND_STARTS, Bout, Roll
 from affray.rules.heroes3d6.reactions import DIVERTED, risk_of_exposure
 from affray.rules.heroes3d6.rolls import conclude, log, oppose, skill_roll, thresholds, totals
 from affray.rules.heroes3d6.sizes import MINDLESS
 from affray.rules.heroes3d6.stealth import reveal
 from affray.sim.battle import Battle
+from affray.sim.effects import REPLACE, ActiveEffect, EffectDef
 from affray.sim.events import Event
 from affray.sim.options import Forecast, Option
-from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 
@@ -47,30 +47,33 @@ def _wrong_footed(battle: Battle, owner: Combatant, aim: Roll) -> None:
     aim.edge_bonuses += 1 if aim.is_close and owner.has_marked(FEINTING, aim.target) else 0
 
 
-FEINTING: Final[Trait] = Trait(
-    "feinting", AIM_ROLL.as_actor(_wrong_footed), until_the_round_ends("feinting")
+FEINTING: Final[EffectDef] = for_the_round(
+    "feinting", AIM_ROLL.as_actor(_wrong_footed), stacking=REPLACE
 )
+# Only a clone has it, so that a unit declares one feint at a target and no more.
+_ABOUT_TO_FEINT: Final = EffectDef("about_to_feint", stacking=REPLACE)
 
 
 @final
 class Feint(Contest):
     def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
-        return target.creature.can_evade and not unit.has_marked(FEINTING, target)
+        is_done = unit.has_marked(FEINTING, target) or unit.has_marked(_ABOUT_TO_FEINT, target)
+        return target.creature.can_evade and not is_done
 
     def take_effect(self, battle: Battle, bout: Bout) -> None:
-        afflict(battle, bout.actor, FEINTING)
-        bout.actor.mark(FEINTING, bout.target)
+        mark(battle, bout.actor, FEINTING, bout.target)
 
     def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
-        actor.set_stacks(FEINTING, 1)
         actor.mark(FEINTING, target)
 
     def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.mark(FEINTING, combatant_at(battle, option.target))  # so that it feints only once
+        ghost.mark(_ABOUT_TO_FEINT, battle.units[option.target])
 
 
 def _shake_it_off(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
-    bully = combatant_at(battle, owner.marks[INTIMIDATED.name])
+    intimidation = owner.effect(INTIMIDATED)
+    assert intimidation is not None
+    bully = combatant_at(battle, intimidation.source)
     menace = skill_roll(battle, bully, "intimidate", 0, "intimidate", owner)
     nerve = skill_roll(battle, owner, "resolve", 0, "intimidate", bully)
     menace.is_own_action = nerve.is_own_action = False
@@ -84,13 +87,11 @@ def _shake_it_off(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
         log(battle, nerve)
         conclude(battle, menace, nerve)
     if is_over:
-        end(battle, owner, INTIMIDATED)
-        end(battle, owner, FEAR)
+        battle.lift(owner, INTIMIDATED)
     battle.cause = outer
 
 
-# Its stacks are the levels of Edge- of its Fear.
-INTIMIDATED: Final[Trait] = Trait("intimidated", ROUND_STARTS.as_actor(_shake_it_off))
+INTIMIDATED.add_handlers(ROUND_STARTS.as_actor(_shake_it_off))
 
 
 @final
@@ -99,9 +100,10 @@ class Intimidate(Contest):
         return not (target.has(FEAR) or is_fearless(battle, target))
 
     def take_effect(self, battle: Battle, bout: Bout) -> None:
-        afflict(battle, bout.target, FEAR)
-        battle.impose(bout.target, INTIMIDATED, 1 + thresholds(bout.margin))
-        bout.target.mark(INTIMIDATED, bout.actor)
+        bully, levels = bout.actor.index, 1 + thresholds(bout.margin)
+        intimidation = ActiveEffect(INTIMIDATED, bully, levels)
+        battle.lay(bout.target, intimidation)
+        battle.lay(bout.target, ActiveEffect(FEAR, bully, 1, None, intimidation.serial))
 
     def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
         target.set_stacks(FEAR, 1)
@@ -114,7 +116,7 @@ def _slip_away(battle: Battle, owner: Combatant, roll: Roll) -> None:
     roll.edge_bonuses += 1 if roll.name == "stealth" else 0
 
 
-DIVERTING: Final = Trait("diverting", ANY_ROLL.as_actor(_slip_away))
+DIVERTING: Final = EffectDef("diverting", ANY_ROLL.as_actor(_slip_away))
 
 
 @final

@@ -21,6 +21,7 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
 from affray.sim.battle import Battle
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import Event, Trigger, Value
 from affray.sim.options import Forecast, weigh_condition
 from affray.sim.traits import Trait
@@ -37,12 +38,12 @@ def _dull(battle: Battle, owner: Combatant, points: Value) -> None:
 
 
 def _jitter(battle: Battle, owner: Combatant, roll: Roll) -> None:
-    roll.edge_penalties += owner.count("jitter_juice")
+    roll.edge_penalties += owner.stacks(JITTER_JUICE)
 
 
-LEAD_LIMB: Final = Trait("lead_limb", RUN_RANGE.as_actor(deny), ATTACK_COST.as_actor(add_one))
-JITTER_JUICE: Final = Trait("jitter_juice", ANY_ROLL.as_actor(_jitter))
-MANGLE_MIND: Final = Trait("mangle_mind", ACTION_POINTS.as_actor(_dull))
+LEAD_LIMB: Final = EffectDef("lead_limb", RUN_RANGE.as_actor(deny), ATTACK_COST.as_actor(add_one))
+JITTER_JUICE: Final[EffectDef] = EffectDef("jitter_juice", ANY_ROLL.as_actor(_jitter), stacking=ADD)
+MANGLE_MIND: Final = EffectDef("mangle_mind", ACTION_POINTS.as_actor(_dull))
 LINGERING: Final = {poison.name: poison for poison in (LEAD_LIMB, JITTER_JUICE, MANGLE_MIND)}
 POISONS: Final = [*LINGERING, DEATH_DEALER]
 

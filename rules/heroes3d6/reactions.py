@@ -41,6 +41,7 @@ from affray.rules.heroes3d6.stealth import reveal
 from affray.rules.heroes3d6.strikes import aim_roll, forecast_margins
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
+from affray.sim.effects import EffectDef
 from affray.sim.events import REACTIONS, Event
 from affray.sim.odds import certain
 from affray.sim.options import (
@@ -55,7 +56,7 @@ from affray.sim.options import (
 from affray.sim.traits import Trait
 from affray.sim.units import FLEEING, Unit
 
-DIVERTED: Final = Trait("diverted")  # it cannot Exploit Weakness
+DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
 
 
 def _foresee_all_out_defence(battle: Battle, unit: Combatant, defence: Roll) -> Forecast:

@@ -8,7 +8,7 @@ from affray.rules.heroes3d6.attack import can_use
 from affray.rules.heroes3d6.combatant import Combatant, combatant_at, combatants
 from affray.rules.heroes3d6.conditions import BLEEDING, BURNING
 from affray.rules.heroes3d6.deeds import Deed, Knack
-from affray.rules.heroes3d6.durations import end, for_one_roll, until_the_round_ends
+from affray.rules.heroes3d6.durations import for_one_roll, for_the_round
 from affray.rules.heroes3d6.hooks import (
     ABOUT_TO_ROLL,
     ANTICIPATION,
@@ -29,9 +29,9 @@ from affray.rules.heroes3d6.strikes import (
 )
 from affray.rules.heroes3d6.threat import best_threat, worth_of_a_reaction
 from affray.sim.battle import Battle
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import MOVED, Event
 from affray.sim.options import ATTACK, DEFEND, PLAIN, PREPARE, SUPPORT, Action, Forecast
-from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 _ROUNDS_OF_BLEEDING_SAVED: Final = 2  # beyond the next, which forecasts see
@@ -80,12 +80,10 @@ def _lend_a_hand(battle: Battle, owner: Combatant, roll: Roll) -> None:
     is_beside = ally is not owner and ally.side == owner.side and ally.cell == owner.cell
     if is_beside and not roll.is_fixed and LEND_A_HAND.offer(battle, owner, roll, ally.index):
         roll.edge_bonuses += 1
-        end(battle, owner, ASSISTING)
+        battle.lift(owner, ASSISTING)
 
 
-ASSISTING: Final[Trait] = Trait(
-    "assisting", ABOUT_TO_ROLL.as_anyone(_lend_a_hand), until_the_round_ends("assisting")
-)
+ASSISTING: Final[EffectDef] = for_the_round("assisting", ABOUT_TO_ROLL.as_anyone(_lend_a_hand))
 
 
 def _ally_s_gain(battle: Battle, unit: Combatant) -> float:
@@ -141,13 +139,11 @@ def _spring(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
         and _is_in_easy_range(battle, owner, foe)
     )
     if is_due and SPRING.offer(battle, owner, move, foe.index):
-        end(battle, owner, PREPARED)
+        battle.lift(owner, PREPARED)
         strike(battle, owner, foe, owner.far_stroke())
 
 
-PREPARED: Final[Trait] = Trait(
-    "prepared", MOVED.as_anyone(_spring), until_the_round_ends("prepared")
-)
+PREPARED: Final[EffectDef] = for_the_round("prepared", MOVED.as_anyone(_spring))
 
 
 def _preparing(cost: int) -> Deed:
@@ -171,19 +167,16 @@ WAITING: Final[list[Action[Any]]] = [ASSIST, _preparing(1), _preparing(2)]
 
 
 def _put_in_effort(battle: Battle, owner: Combatant, roll: Roll) -> None:
-    roll.bonus += owner.count("concentrating") if roll.is_skill else 0
+    roll.bonus += owner.stacks(CONCENTRATING) if roll.is_skill else 0
 
 
 def _relax(battle: Battle, owner: Combatant, roll: Roll) -> None:
     if roll.is_skill:
-        end(battle, owner, CONCENTRATING)
+        battle.lift(owner, CONCENTRATING)
 
 
-CONCENTRATING: Final[Trait] = Trait(
-    "concentrating",
-    ANY_ROLL.as_actor(_put_in_effort),
-    ROLLED.as_actor(_relax),
-    until_the_round_ends("concentrating"),
+CONCENTRATING: Final[EffectDef] = for_the_round(
+    "concentrating", ANY_ROLL.as_actor(_put_in_effort), ROLLED.as_actor(_relax), stacking=ADD
 )
 CONCENTRATE: Final = Deed(
     "concentrate",
@@ -194,7 +187,7 @@ CONCENTRATE: Final = Deed(
 )
 
 
-def _remedy(name: str, ailment: Trait) -> Deed:
+def _remedy(name: str, ailment: EffectDef) -> Deed:
     remedy = Deed(
         name,
         DEFEND,

@@ -82,7 +82,7 @@ def resolve(battle: Battle, initiative: int) -> None:
             brave_terrain(battle, actor)
     settle_all_wounds(battle)
     check_panic(battle)
-    if any(len(unit.timers) > 0 for unit in combatants(battle)):
+    if battle.effects_laid > 0:
         pass_time(battle, [actor.side for actor in actors])
         for unit in combatants(battle):
             if unit.is_risen and not unit.has(RISEN):

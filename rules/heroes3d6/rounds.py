@@ -7,7 +7,6 @@ from typing import Final, cast, final
 from affray.rules.heroes3d6.combatant import NOBODY_YET, STILL, Combatant, combatant_at, combatants
 from affray.rules.heroes3d6.conditions import STUNNED
 from affray.rules.heroes3d6.declaring import declare_together
-from affray.rules.heroes3d6.durations import end
 from affray.rules.heroes3d6.hooks import ATTRITION, REACTION_POINTS, ROUND_ENDS, ROUND_STARTS
 from affray.rules.heroes3d6.panic import find_leader
 from affray.rules.heroes3d6.resolution import lie_in_wait, resolve, settle_all_wounds
@@ -94,8 +93,8 @@ def _declare_all(battle: Battle) -> None:
         combatant = combatant_at(battle, index)
         combatant.plan = plan
         combatant.budget = action_points(battle, combatant)
-        if combatant.counters and combatant.has(STUNNED):
-            end(battle, combatant, STUNNED)
+        if combatant.effects and combatant.has(STUNNED):
+            battle.lift(combatant, STUNNED)
 
 
 def _roll_initiative(battle: Battle) -> None:

@@ -38,6 +38,7 @@ from affray.rules.heroes3d6.travel import pace
 from affray.sim.battle import Battle
 from affray.sim.board import HEAVY_COVER, MEDIUM_COVER, NO_COVER
 from affray.sim.decisions import EFFECT, choose
+from affray.sim.effects import EffectDef
 from affray.sim.events import MOVED, Event, signal
 from affray.sim.options import DECLINE, DEFEND, PREPARE, Action, Forecast, Option, weigh_change
 from affray.sim.traits import Trait
@@ -78,14 +79,14 @@ def _creep(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
         reveal(battle, owner)
 
 
-HIDDEN: Final[Trait] = Trait(
+HIDDEN: Final[EffectDef] = EffectDef(
     "hidden",
     ATTACK_SHAPE.as_actor(sneak),
     ATTACK_ENDED.as_actor(_strike_and_be_seen),
     BOUT_ENDED.as_actor(_act_and_be_seen),
     MOVED.as_actor(_creep),
 )
-SPENT_BY_ATTACKING.add(HIDDEN.name)
+SPENT_BY_ATTACKING.add(HIDDEN)
 
 
 def _find_the_gap(battle: Battle, owner: Combatant, damage: Roll) -> None:

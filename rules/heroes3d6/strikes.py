@@ -147,11 +147,11 @@ def use_weapon(attacker: Combatant, stroke: Stroke, target: Combatant) -> None:
     if stroke.is_thrown:
         drop(attacker, weapon, target.cell)
     elif weapon.reload > 0:
-        attacker.set_count(weapon.unloaded, weapon.reload)
+        attacker.set_amount(weapon.unloaded, weapon.reload)
 
 
 def drop(unit: Combatant, weapon: Weapon, cell: int) -> None:
-    unit.set_count(weapon.dropped, cell + 1)
+    unit.set_amount(weapon.dropped, cell + 1)
     if unit.weapon is weapon:
         unit.weapon = unit.creature.fists
 

@@ -100,19 +100,15 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
     creature.hide_difficulties = (
         TABLE_DIFFICULTIES if rulings.hide_difficulties == "table" else TEXT_DIFFICULTIES
     )
-    creature.counters = {
-        name: count
-        for name, count in (
-            (leadership.SUPPLIES, model.supplies),
-            (MOUNTED.name, int(model.mounted)),
-        )
-        if count
-    }
+    creature.supplies.maximum = model.supplies
+    creature.resources.declare(creature.supplies)
     creature.weapons = weapons
     creature.off_hand = next((weapon for weapon in weapons if weapon.name == model.off_hand), None)
     creature.swaps_two_at_once = model.two_weapon_fighting
     for number, weapon in enumerate(dict.fromkeys([fists, *weapons])):
         weapon.number = number
+        creature.resources.declare(weapon.unloaded)
+        creature.resources.declare(weapon.dropped)
         creature.plain_strokes.append(Stroke(weapon, []))
         creature.far_strokes.append(any_range(weapon, []))
     is_hero = model.rank == "heroic" or creature.stats["heroism"].highest > 0
@@ -128,6 +124,8 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
             *([borrowing(lent)] if lent else []),
         ]
     )
+    if model.mounted:
+        creature.start_with(MOUNTED)
     creature.menu = _menu(model, creature, rules.board)
     creature.declares_first = any(isinstance(each, Deed) and each.herald for each in creature.menu)
     return creature
@@ -154,7 +152,6 @@ def _traits(model: models.Creature, creature: Creature, board: Board) -> list[Tr
         (sizes.BIG_CREATURE, creature.size >= LARGE),
         (sizes.TITANIC_CREATURE, creature.size == TITANIC),
         (sizes.LADEN, model.laden),
-        (MOUNTED, model.mounted),
         (leadership.INSPIRES, "leadership" in creature.skills and not model.mindless),
         (LIGHTING, board.has_odd_light),
     ]

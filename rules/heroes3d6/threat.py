@@ -12,6 +12,7 @@ from affray.rules.heroes3d6.strikes import forecast_strike, is_unaware, range_of
 from affray.rules.heroes3d6.travel import extra_cost_of_moving
 from affray.sim.battle import Battle
 from affray.sim.threats import ENTANGLED
+from affray.sim.units import NOBODY
 
 BASE_ACTION_POINTS: Final = 3
 
@@ -31,7 +32,7 @@ def threat(battle: Battle, attacker: Combatant, target: Combatant) -> float:
     ghost = attacker.clone()
     stroke = ghost.stroke()
     weapon = stroke.weapon
-    points = action_points(battle, attacker) - attacker.count(weapon.unloaded)
+    points = action_points(battle, attacker) - attacker.amount(weapon.unloaded)
     if ghost.has(KNOCKED_DOWN):
         ghost.set_stacks(KNOCKED_DOWN, 0)
         points -= 1
@@ -59,14 +60,15 @@ def threat(battle: Battle, attacker: Combatant, target: Combatant) -> float:
 def _wear_off(attacker: Combatant, target: Combatant) -> None:
     """Take from two clones what lasts only for a roll or two."""
     for ghost, spent in ((attacker, SPENT_BY_ATTACKING), (target, SPENT_BY_DEFENDING)):
-        for name in [name for name in ghost.counters if name in spent]:
-            left = 0 if name in SPENT_AT_ONCE else ghost.count(name) - 1
-            ghost.set_stacks(ghost.traits.by_name[name], left)
+        for condition in ghost.definitions():
+            if condition in spent:
+                stacks = ghost.stacks(condition) if condition in SPENT_AT_ONCE else 1
+                ghost.add_stacks(condition, -stacks)
 
 
 def relation(battle: Battle, attacker: Combatant, target: Combatant) -> int:
     has_footprint = TITANIC in (attacker.creature.size, target.creature.size)
-    if len(attacker.marks) > 1 or len(target.marks) > 1 or has_footprint:
+    if _marks(attacker) > 1 or _marks(target) > 1 or has_footprint:
         return ENTANGLED
     return (
         (1 if target.endurance > 0 else 0)
@@ -76,8 +78,15 @@ def relation(battle: Battle, attacker: Combatant, target: Combatant) -> int:
     )
 
 
+def _marks(unit: Combatant) -> int:
+    marks = 0
+    for effect in unit.effects:
+        marks += 0 if effect.subject == NOBODY else 1
+    return marks
+
+
 def _mark(unit: Combatant, other: Combatant) -> int:
-    return 1 if unit.marks and other.index in unit.marks.values() else 0
+    return 1 if any(effect.subject == other.index for effect in unit.effects) else 0
 
 
 def best_threat(battle: Battle, unit: Combatant) -> float:

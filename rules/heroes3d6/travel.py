@@ -103,7 +103,7 @@ def _feat(board: Board, cell: int, onward: int) -> str:
 
 def leaves_its_mount(battle: Battle, unit: Combatant, route: list[int]) -> bool:
     """A mount does not climb, so its rider goes on without it."""
-    if not (unit.counters and unit.has(MOUNTED)):
+    if not unit.has(MOUNTED):
         return False
     cell = unit.cell
     for onward in route:
@@ -123,7 +123,7 @@ def _feat_roll(battle: Battle, unit: Combatant, onward: int) -> Roll | None:
 
 def _stumbling_point(battle: Battle, mover: Combatant, journey: Journey) -> int:
     """The first area that calls for a check: rough for a Run, and for a rider any but open."""
-    is_riding = len(mover.counters) > 0 and mover.has(MOUNTED)
+    is_riding = mover.has(MOUNTED)
     if journey.gait != RUN and not is_riding:
         return -1
     for cell in [mover.cell, *journey.route]:
@@ -256,5 +256,5 @@ def _foresee_stumbling(
 def arrive(ghost: Combatant, cell: int, gait: int) -> None:
     ghost.cell = cell
     ghost.gait = max(ghost.gait, gait)
-    if ghost.counters and ghost.has(IN_COVER):
+    if ghost.effects and ghost.has(IN_COVER):
         ghost.set_stacks(IN_COVER, 0)

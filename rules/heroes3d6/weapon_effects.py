@@ -21,6 +21,7 @@ from affray.rules.heroes3d6.hooks import (
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.battle import Battle
+from affray.sim.effects import EffectDef
 from affray.sim.options import weigh_change
 from affray.sim.traits import Handler, Trait
 
@@ -81,7 +82,7 @@ UNFAMILIAR: Final = Trait(
 
 
 def inflicting(
-    conditions: list[Trait],
+    conditions: list[EffectDef],
     occasion: int,
     rounds: int = 0,
     applies: Callable[[Attack], bool] | None = None,
@@ -96,7 +97,7 @@ def inflicting(
                 if condition is STAGGERED:
                     stagger(battle, attack.target, 1)
                 else:
-                    afflict(battle, attack.target, condition, rounds)
+                    afflict(battle, attack.target, condition, rounds, owner.index)
 
     def foresee(battle: Battle, owner: Combatant, strike: Foresight) -> None:
         attack = strike.attack
@@ -106,7 +107,7 @@ def inflicting(
         chance = [forecast.chance, attack.chance_of_penetrating, attack.chance_of_damage][occasion]
         ghost = strike.target.clone()
         for condition in conditions:
-            ghost.set_stacks(condition, max(1, ghost.count(condition.name)))
+            ghost.add_stacks(condition, 0 if ghost.has(condition) else 1)
         chance = max(0.0, chance - forecast.finish) * (_USED_IN_TIME if rounds == 1 else 1.0)
         weigh_change(battle, owner.side, strike.target, ghost, chance, forecast)
 

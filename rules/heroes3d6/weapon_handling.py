@@ -15,26 +15,26 @@ from affray.sim.options import MOVE, PREPARE, RECOVER, Action, Option
 
 
 def is_carried(unit: Combatant, weapon: Weapon) -> bool:
-    return unit.count(weapon.dropped) == 0
+    return unit.amount(weapon.dropped) == 0
 
 
 def wield(unit: Combatant, weapon: Weapon) -> None:
-    unit.set_count(weapon.dropped, 0)
+    unit.set_amount(weapon.dropped, 0)
     unit.weapon = weapon
 
 
 def load(unit: Combatant, weapon: Weapon) -> None:
     """One AP of a weapon's reload, which may run over several rounds."""
-    unit.set_count(weapon.unloaded, unit.count(weapon.unloaded) - 1)
+    unit.add_amount(weapon.unloaded, -1)
 
 
 def _worth_of_loading(battle: Battle, unit: Combatant, weapon: Weapon) -> float:
     """An AP that does not finish the reload shows no gain, yet the shot depends on it."""
-    left = unit.count(weapon.unloaded)
+    left = unit.amount(weapon.unloaded)
     if left < 2 or weapon is not unit.weapon:
         return 0.0
     loaded = unit.clone()
-    loaded.set_count(weapon.unloaded, 0)
+    loaded.set_amount(weapon.unloaded, 0)
     shot = best_threat(battle, loaded)
     return shot if unit.action_points > left else shot / left
 
@@ -50,12 +50,12 @@ class Fetch(Move):
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        is_needed = unit.weapon is unit.creature.fists and unit.count(self.weapon.dropped) > 0
-        is_on_the_board = unit.count(self.weapon.dropped) <= len(battle.board.cells)
+        is_needed = unit.weapon is unit.creature.fists and unit.amount(self.weapon.dropped) > 0
+        is_on_the_board = unit.amount(self.weapon.dropped) <= len(battle.board.cells)
         return is_needed and is_on_the_board and super().is_ready(battle, unit)
 
     def options(self, battle: Battle, unit: Combatant) -> list[Option]:
-        route = battle.router.toward(battle, unit, unit.count(self.weapon.dropped) - 1, 0)
+        route = battle.router.toward(battle, unit, unit.amount(self.weapon.dropped) - 1, 0)
         option = self.along(battle, unit, route) if route else None
         return [] if option is None else [option]
 
@@ -68,7 +68,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             "reload",
             RECOVER,
             1,
-            lambda battle, unit: unit.holds(weapon) and unit.count(weapon.unloaded) > 0,
+            lambda battle, unit: unit.holds(weapon) and unit.amount(weapon.unloaded) > 0,
             lambda battle, unit: load(unit, weapon),
         )
         reload.further_worth = lambda battle, unit: _worth_of_loading(battle, unit, weapon)
@@ -89,9 +89,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             "pick_up",
             recovers,
             1,
-            lambda battle, unit: (
-                len(unit.counters) > 0 and unit.count(weapon.dropped) == unit.cell + 1
-            ),
+            lambda battle, unit: unit.amount(weapon.dropped) == unit.cell + 1,
             lambda battle, unit: wield(unit, weapon),
         )
         pick_up.exposes = True

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import count
 from typing import Final, final
 
+from affray.sim.resources import Resource
 from affray.sim.traits import Trait, TraitSet
 
 UNARMED: Final = "unarmed"
@@ -32,9 +33,8 @@ class Weapon:
         self.reload = 0
         self.damage_type = ""
         self.effects: list[Trait] = []
-        # The names of its counters on the unit.
-        self.unloaded = f"{name} reload"  # the AP still to spend
-        self.dropped = f"{name} dropped"  # one more than the area where it lies
+        self.unloaded = Resource(f"{name} reload")  # the AP still to spend
+        self.dropped = Resource(f"{name} dropped")  # one more than the area where it lies
 
     def is_unarmed(self) -> bool:
         return self.kind == UNARMED

@@ -8,9 +8,9 @@ from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant, combat
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, ANY_ROLL, FELT_WOUNDS, MORTAL_WOUND, Roll
 from affray.sim.battle import Battle
 from affray.sim.decisions import DETAIL, choose
+from affray.sim.effects import EffectDef
 from affray.sim.events import Value, signal
 from affray.sim.options import Action, Forecast, Option
-from affray.sim.traits import Trait
 from affray.sim.units import DEAD, DOWN
 
 DEAD_AT: Final = 4
@@ -24,8 +24,8 @@ def lose_a_point(battle: Battle, owner: Combatant, points: Value) -> None:
     points.amount -= 1
 
 
-WOUNDED: Final = Trait("wounded", ACTION_POINTS.as_actor(lose_a_point))
-BADLY_WOUNDED: Final = Trait("badly_wounded", ANY_ROLL.as_actor(edge_penalty))
+WOUNDED: Final = EffectDef("wounded", ACTION_POINTS.as_actor(lose_a_point))
+BADLY_WOUNDED: Final = EffectDef("badly_wounded", ANY_ROLL.as_actor(edge_penalty))
 
 
 def _wound_region(unit: Combatant, region: int, wounds: int) -> None:

@@ -17,6 +17,7 @@ from affray.rules.heroes3d6.travel import arrive, pace
 from affray.rules.heroes3d6.wounds import lose_a_point
 from affray.sim.battle import Battle
 from affray.sim.decisions import EFFECT, choose
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.grips import grapplers_of
 from affray.sim.options import (
@@ -29,7 +30,6 @@ from affray.sim.options import (
     best_forecast,
     weigh_change,
 )
-from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
 _EITHER: Final = ["athletics", "coordination"]
@@ -179,7 +179,7 @@ def _hold_on_or_not(battle: Battle, owner: Combatant, start: Event[Unit]) -> Non
         let_go(battle, owner)
 
 
-GRAPPLING: Final[Trait] = Trait(
+GRAPPLING: Final[EffectDef] = EffectDef(
     "grappling",
     ACTION_POINTS.as_actor(lose_a_point),
     ROUND_STARTS.as_actor(_hold_on_or_not),
@@ -187,7 +187,7 @@ GRAPPLING: Final[Trait] = Trait(
     STATUS_CHANGED.as_anyone(_lose_grip),
 )
 # Immobilised, with a stack for each grappler.
-GRAPPLED: Final[Trait] = Trait("grappled", *held_fast(True))
+GRAPPLED: Final[EffectDef] = EffectDef("grappled", *held_fast(True), stacking=ADD)
 
 
 @final
@@ -200,14 +200,14 @@ class Grapple(Contest):
         return unit.grappling == NOBODY and unit.is_not_dwarfed_by(target) and can_get_there
 
     def adjust(self, battle: Battle, bout: Bout) -> None:
-        bout.edge += bout.target.count(GRAPPLED.name)
+        bout.edge += bout.target.stacks(GRAPPLED)
 
     def take_effect(self, battle: Battle, bout: Bout) -> None:
         if bout.actor.cell != bout.target.cell:
             battle.move(bout.actor, bout.target.cell, "walk")
         bout.actor.grappling = bout.target.index
         battle.impose(bout.actor, GRAPPLING)
-        battle.impose(bout.target, GRAPPLED)
+        battle.impose(bout.target, GRAPPLED, source=bout.actor.index)
         stagger(battle, bout.target, thresholds(bout.margin))
 
     def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
@@ -227,7 +227,7 @@ class Escape(Contest):
         return target.grappling == unit.index
 
     def adjust(self, battle: Battle, bout: Bout) -> None:
-        bout.resistance_edge += max(0, bout.actor.count(GRAPPLED.name) - 1)
+        bout.resistance_edge += max(0, bout.actor.stacks(GRAPPLED) - 1)
 
     def take_effect(self, battle: Battle, bout: Bout) -> None:
         for grappler in grapplers_of(battle, bout.actor):

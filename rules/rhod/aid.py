@@ -8,9 +8,9 @@ from affray.rules.rhod.distances import FEET_A_CELL, can_touch, is_within
 from affray.rules.rhod.fighter import Fighter, fighter_at
 from affray.rules.rhod.hooks import ATTACK_ROLL, CHECK_MADE, CHECK_ROLL, Attack, Check
 from affray.sim.battle import Battle
+from affray.sim.effects import EffectDef
 from affray.sim.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.options import SUPPORT, Forecast, Option, TargetedAction, weigh_change
-from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
 
@@ -45,7 +45,7 @@ def _lose_touch(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
         _end(battle, owner)
 
 
-AIDED: Final[Trait] = Trait(
+AIDED: Final[EffectDef] = EffectDef(
     "aided",
     CHECK_ROLL.as_actor(_help_check),
     ATTACK_ROLL.as_actor(_help_attack),
@@ -69,7 +69,7 @@ class Aid(TargetedAction[Fighter]):
         battle.record_action(unit, option)
         ally = fighter_at(battle, option.target)
         ally.aided_by = unit.index
-        battle.impose(ally, AIDED)
+        battle.impose(ally, AIDED, source=unit.index)
         return True
 
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:

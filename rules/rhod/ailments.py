@@ -9,9 +9,9 @@ from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import ATTRITION, ATTRITION_SCALE
 from affray.sim.battle import Battle
 from affray.sim.dice import SURVIVAL
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import TURN_STARTS, Event, Value
 from affray.sim.odds import pool
-from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 
@@ -35,14 +35,17 @@ def expected_loss(fighter: Fighter, dice: int, sides: int, kind: str, is_true: b
     return round(harm * ATTRITION_SCALE)
 
 
-def _ailment(name: str, sides: int, damage_type: str, is_true: bool) -> Trait:
+def _ailment(name: str, sides: int, damage_type: str, is_true: bool) -> EffectDef:
+    ailment = EffectDef(name, stacking=ADD)
+
     def tick(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
-        suffer(battle, owner, name, owner.count(name), sides, damage_type, is_true)
+        suffer(battle, owner, name, owner.stacks(ailment), sides, damage_type, is_true)
 
     def foresee(battle: Battle, owner: Fighter, loss: Value) -> None:
-        loss.amount += expected_loss(owner, owner.count(name), sides, damage_type, is_true)
+        loss.amount += expected_loss(owner, owner.stacks(ailment), sides, damage_type, is_true)
 
-    return Trait(name, TURN_STARTS.as_actor(tick), ATTRITION.as_actor(foresee))
+    ailment.add_handlers(TURN_STARTS.as_actor(tick), ATTRITION.as_actor(foresee))
+    return ailment
 
 
 BLEEDING: Final = _ailment("bleeding", 1, "", True)

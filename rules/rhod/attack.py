@@ -58,13 +58,6 @@ def _damage_bonus(battle: Battle, attacker: Fighter, target: Fighter, weapon: We
     return FORCE.between(battle, attacker, target, modifier)
 
 
-def _use_ammunition(attacker: Fighter, weapon: Weapon) -> None:
-    if weapon.uses_ammunition:
-        attacker.set_count(weapon.ammunition, attacker.count(weapon.ammunition) - 1)
-        if weapon.capacity > 0:
-            attacker.set_count(weapon.loaded, attacker.count(weapon.loaded) - 1)
-
-
 def strike(
     battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int
 ) -> bool:
@@ -72,7 +65,7 @@ def strike(
     seq = battle.cause = battle.record("attack", attacker.index, weapon.name, target.index)
     attacker.attacks += 1
     _modify(battle, attack)
-    _use_ammunition(attacker, weapon)
+    attacker.pay(weapon.shot)
     hit = roll(battle, attack, dice.ATTACK) >= attack.defence and attack.natural > attack.fails_on
     battle.settle(seq, "hit" if hit else "miss", attack.total, attack.defence, attack.faces)
     CHECK_MADE.announce(battle, attack)
@@ -139,7 +132,7 @@ def forecast_attack(
     foresight.weapon = weapon
     foresight.gear = weapon.tags
     FORESEEN_HIT.ask(battle, foresight)
-    if foresight.target.counters is not target.counters:
+    if not foresight.target.is_like(target):
         chance = forecast.chance - forecast.finish
         weigh_change(battle, attacker.side, target, foresight.target, chance, forecast)
     return forecast
@@ -169,7 +162,7 @@ class WeaponAttack(TargetedAction[Fighter]):
         return strike(battle, unit, target, self.weapon, self.weapon.defence)
 
     def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        _use_ammunition(ghost, self.weapon)
+        ghost.pay(self.weapon.shot)
 
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         target = fighter_at(battle, option.target)

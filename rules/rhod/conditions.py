@@ -7,37 +7,42 @@ from typing import Final
 from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTACK_ROLL, SIGHT, Attack
 from affray.sim.battle import Battle
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import Value
-from affray.sim.traits import Trait
 
 
 def _exhausted_defences(battle: Battle, owner: Fighter, attack: Attack) -> None:
-    attack.defence -= owner.count("exhausted")
+    attack.defence -= owner.stacks(EXHAUSTED)
 
 
 def _exhausted_points(battle: Battle, owner: Fighter, points: Value) -> None:
-    points.amount -= 2 * owner.count("exhausted")
+    points.amount -= 2 * owner.stacks(EXHAUSTED)
 
 
-EXHAUSTED: Final = Trait(
+EXHAUSTED: Final[EffectDef] = EffectDef(
     "exhausted",
     ATTACK_ROLL.as_target(_exhausted_defences),
     ACTION_POINTS.as_actor(_exhausted_points),
+    stacking=ADD,
 )
 
 
 def _dazed_points(battle: Battle, owner: Fighter, points: Value) -> None:
-    points.amount -= owner.count("dazed")
+    points.amount -= owner.stacks(DAZED)
 
 
-DAZED: Final = Trait("dazed", ACTION_POINTS.as_actor(_dazed_points))
+DAZED: Final[EffectDef] = EffectDef("dazed", ACTION_POINTS.as_actor(_dazed_points), stacking=ADD)
 
 
 def deny(battle: Battle, owner: Fighter, value: Value) -> None:
     value.amount = 0
 
 
-BLINDED: Final = Trait("blinded", SIGHT.as_actor(deny))
+BLINDED: Final = EffectDef("blinded", SIGHT.as_actor(deny))
 
 # The game counts these stacks, but neither its book nor its glossary gives them an effect.
-NEEDS: Final = (Trait("hungry"), Trait("starving"), Trait("dehydrated"))
+NEEDS: Final = (
+    EffectDef("hungry", stacking=ADD),
+    EffectDef("starving", stacking=ADD),
+    EffectDef("dehydrated", stacking=ADD),
+)

@@ -11,7 +11,7 @@ from affray.sim.blows import announce_injury
 from affray.sim.dice import SURVIVAL
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
-from affray.sim.units import DEAD, NOBODY
+from affray.sim.units import DEAD
 
 TRUE: Final = "true"
 DEATH_CALL_DC: Final = 10
@@ -37,9 +37,7 @@ def hurt(
     if not target.is_active():
         return
     amount = after_resistance(target, rolled, damage_type, is_true)
-    target.damage_taken += amount
-    if source is not target:
-        source.damage_dealt += amount
+    dealer = battle.count_damage(source, target, amount)
     soaked = 0 if is_true else min(amount, target.armoring)
     target.armoring -= soaked
     excess = amount - soaked - target.vitality
@@ -51,7 +49,7 @@ def hurt(
     outer = battle.cause
     battle.cause = battle.record(
         "damage",
-        NOBODY if source is target else source.index,
+        dealer,
         damage_type,
         target.index,
         TRUE if is_true else "",

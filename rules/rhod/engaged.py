@@ -19,6 +19,7 @@ from affray.rules.rhod.hooks import (
 )
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
+from affray.sim.effects import EffectDef
 from affray.sim.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.options import ATTACK, OPPORTUNITY, Forecast, Reaction
 from affray.sim.traits import Trait
@@ -127,7 +128,7 @@ def release_those_out_of_reach(battle: Battle, imposer: Fighter) -> None:
             _slip_free(battle, fighter_at(battle, unit.index), Event(imposer, imposer))
 
 
-ENGAGED: Final[Trait] = Trait(
+ENGAGED: Final[EffectDef] = EffectDef(
     "engaged",
     ATTACK_ROLL.as_actor(_distracted),
     MANEUVER_STARTS.as_actor(_provoke),
@@ -151,7 +152,7 @@ def _engage(battle: Battle, owner: Fighter, attack: Attack) -> None:
     if _engages(battle, owner, victim, attack.weapon):
         victim.engaged_by = [*victim.engaged_by, owner.index]
         if not victim.has(ENGAGED):
-            battle.impose(victim, ENGAGED)
+            battle.impose(victim, ENGAGED, source=owner.index)
 
 
 def _foresee_engaging(battle: Battle, owner: Fighter, foresight: Foresight) -> None:

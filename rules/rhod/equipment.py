@@ -9,6 +9,7 @@ from affray.rules.rhod.distances import can_target, can_touch
 from affray.rules.rhod.fighter import Fighter, Weapon, fighter_at
 from affray.sim.battle import Battle
 from affray.sim.dice import CHECK
+from affray.sim.effects import EffectDef
 from affray.sim.notation import Formula
 from affray.sim.options import (
     ATTACK,
@@ -22,32 +23,31 @@ from affray.sim.options import (
     best_forecast,
     weigh_change,
 )
-from affray.sim.traits import Trait
+from affray.sim.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
 
 
 @final
 class Item:
     """Its progress is kept from turn to turn, and its last step uses up a charge."""
 
-    def __init__(self, name: str, has_charges: bool) -> None:
+    def __init__(self, name: str, resources: Resources, charges: int | None) -> None:
         self.name = name
-        self.has_charges = has_charges
         self.steps: list[Action[Fighter]] = []
-        # The names of its counters on the unit.
-        self.progress = f"{name} progress"
-        self.charges = f"{name} charges"
+        self.progress = resources.declare(Resource(f"{name} progress"))
+        self.has_charges = charges is not None
+        self.use = FREE_OF_COST
+        if charges is not None:
+            self.use = one_of_each(resources.declare(Resource(f"{name} charges", charges, NEVER)))
 
     def is_at(self, unit: Fighter, step: int) -> bool:
-        return unit.count(self.progress) == step and (
-            not self.has_charges or unit.count(self.charges) > 0
-        )
+        return unit.amount(self.progress) == step and unit.can_pay(self.use)
 
     def advance(self, battle: Battle, unit: Fighter, option: Option) -> None:
         battle.record_action(unit, option)
-        progress = (unit.count(self.progress) + 1) % len(self.steps)
-        unit.set_count(self.progress, progress)
-        if progress == 0 and self.has_charges:
-            unit.set_count(self.charges, unit.count(self.charges) - 1)
+        progress = (unit.amount(self.progress) + 1) % len(self.steps)
+        unit.set_amount(self.progress, progress)
+        if progress == 0:
+            unit.pay(self.use)
 
 
 @final
@@ -83,7 +83,7 @@ class PlainStep(Action[Fighter]):
 class TendingStep(TargetedAction[Fighter]):
     """Heals or cures the user or an adjacent ally."""
 
-    def __init__(self, item: Item, verb: str, heals: Formula, cures: list[Trait]) -> None:
+    def __init__(self, item: Item, verb: str, heals: Formula, cures: list[EffectDef]) -> None:
         super().__init__("interact", SUPPORT | HEAL if heals.highest > 0 else SUPPORT, 1)
         self.item = item
         self.step = len(item.steps)
@@ -162,7 +162,7 @@ class HarmingStep(TargetedAction[Fighter]):
         )
 
     def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.set_count(self.item.progress, len(self.item.steps))
+        ghost.set_amount(self.item.progress, len(self.item.steps))
 
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
         target = fighter_at(battle, option.target)

@@ -10,6 +10,7 @@ from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
 from affray.sim.odds import pool
+from affray.sim.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
 from affray.sim.traits import Trait, TraitSet
 from affray.sim.units import NOBODY, Unit
 
@@ -37,6 +38,8 @@ _MOST_WEAPONS: Final = 1 << 24  # more than a file has room for
 _HIT_DIE_ODDS: Final = pool(1, HIT_DIE, 1)
 _NOBODY_YET: Final[list[int]] = []
 
+RESOURCES: Final = Resources()  # that every unit has; each rule declares its own
+
 
 @final
 class Weapon:
@@ -58,10 +61,18 @@ class Weapon:
         self.capacity = 0
         self.unjam_dc = 0
         self.tags: TraitSet | None = None
-        # The names of its counters on the unit.
-        self.ammunition = f"{name} ammunition"
-        self.loaded = f"{name} loaded"
-        self.jammed = f"{name} jammed"
+        self.ammunition = Resource(f"{name} ammunition", refresh=NEVER)
+        self.loaded = Resource(f"{name} loaded")
+        self.jammed = Resource(f"{name} jammed")
+        self.shot = FREE_OF_COST
+
+    def load(self, resources: Resources, ammunition: int) -> None:
+        """Declare its ammunition among its owner's resources."""
+        self.ammunition.maximum = ammunition
+        self.loaded.maximum = min(self.capacity, ammunition)
+        for resource in (self.ammunition, self.loaded, self.jammed):
+            resources.declare(resource)
+        self.shot = one_of_each(self.ammunition, *([self.loaded] if self.capacity > 0 else []))
 
 
 def _mean_gain(modifier: int, room: int) -> float:
@@ -115,7 +126,7 @@ class Sheet:
 @final
 class Creature(Blueprint):
     def __init__(self, stats: dict[str, Formula], skills: dict[str, int], stance: Trait) -> None:
-        super().__init__(stats)
+        super().__init__(stats, RESOURCES)
         self.skills = skills
         self.stance = stance
         self.sheet = Sheet(self.fixed_stats(), skills)
@@ -200,9 +211,9 @@ class Fighter(Unit):
 
     def shots(self, weapon: Weapon) -> int:
         """How often a weapon that uses ammunition can fire before it needs an action."""
-        if self.count(weapon.jammed) > 0:
+        if self.amount(weapon.jammed) > 0:
             return 0
-        return self.count(weapon.loaded if weapon.capacity > 0 else weapon.ammunition)
+        return self.amount(weapon.loaded if weapon.capacity > 0 else weapon.ammunition)
 
     def can_wield(self, weapon: Weapon) -> bool:
         return self.has_at_hand(weapon) and (not weapon.uses_ammunition or self.shots(weapon) > 0)

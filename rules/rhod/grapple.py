@@ -10,10 +10,10 @@ from affray.rules.rhod.distances import can_touch
 from affray.rules.rhod.fighter import STRENGTH, Fighter, fighter_at
 from affray.rules.rhod.hooks import PACE, Check
 from affray.sim.battle import Battle
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.grips import slipping_grapplers
 from affray.sim.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_condition
-from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
 
@@ -45,11 +45,12 @@ def _lose_grip(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
 
 
 # One stack for each grappler.
-GRAPPLED: Final[Trait] = Trait(
+GRAPPLED: Final[EffectDef] = EffectDef(
     "grappled",
     PACE.as_actor(deny),
     MOVED.as_anyone(_lose_grip),
     STATUS_CHANGED.as_anyone(_lose_grip),
+    stacking=ADD,
 )
 
 
@@ -73,7 +74,7 @@ class Grapple(TargetedAction[Fighter]):
         if not wrestle(battle, unit, target, 0):
             return False
         unit.grappling = target.index
-        battle.impose(target, GRAPPLED)
+        battle.impose(target, GRAPPLED, source=unit.index)
         return True
 
     def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:

@@ -15,16 +15,17 @@ from affray.rules.rhod.stances import STANCES
 from affray.sim.battle import Battle
 from affray.sim.board import Board
 from affray.sim.encounter import Blueprint
-from affray.sim.mechanics import LONG_REST, NO_REST, Mechanics, carry_supplies
+from affray.sim.mechanics import Mechanics
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
+from affray.sim.resources import LONG_REST, NO_REST
 
 AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
 
 
 def _save(battle: Battle, fighter: Fighter, defence: str) -> Check:
     """The defence, with a d20 in place of its base."""
-    training = fighter.bonus(defence, BY_DEFENCE) - fighter.count(EXHAUSTED.name)
+    training = fighter.bonus(defence, BY_DEFENCE) - fighter.stacks(EXHAUSTED)
     check = Check(fighter, fighter, defence, BY_DEFENCE, training)
     CHECK_ROLL.ask(battle, check)
     return check
@@ -69,15 +70,10 @@ class RhodMechanics(Mechanics[Fighter]):
         unit.vitality = earlier.vitality
         unit.hit_dice = earlier.hit_dice
         unit.wounds = earlier.wounds
-        carry_supplies(
-            unit,
-            earlier,
-            [name for name in unit.counters if name.endswith((" ammunition", " charges"))],
-        )
         for weapon in unit.creature.weapons:
-            unit.set_count(weapon.loaded, min(weapon.capacity, unit.count(weapon.ammunition)))
+            unit.set_amount(weapon.loaded, min(weapon.capacity, unit.amount(weapon.ammunition)))
         unit.set_stacks(
-            EXHAUSTED, max(0, earlier.count(EXHAUSTED.name) - (1 if rest == LONG_REST else 0))
+            EXHAUSTED, max(0, earlier.stacks(EXHAUSTED) - (1 if rest == LONG_REST else 0))
         )
         while rest != NO_REST and unit.hit_dice > 0 and unit.vitality < unit.sheet.vitality:
             spend_hit_die(battle, unit)

@@ -7,11 +7,12 @@ from typing import Final, final
 from affray.rules.rhod.checks import chance_to_lead, chance_to_reach, make, skill_check, totals
 from affray.rules.rhod.distances import can_see, cells_in
 from affray.rules.rhod.fighter import DEXTERITY, WISDOM, Fighter, fighter_at
+from affray.rules.rhod.grapple import GRAPPLED
 from affray.rules.rhod.hooks import CHECK_MADE, Check
 from affray.sim.battle import Battle
 from affray.sim.blows import INJURED, Blow
+from affray.sim.effects import EffectDef
 from affray.sim.options import DEFEND, PREPARE, Action, Forecast, Option, weigh_change
-from affray.sim.traits import Trait
 
 HIDE_DC: Final = 14
 DETECT_FEET: Final = 30
@@ -33,7 +34,7 @@ def _give_away_by_harm(battle: Battle, owner: Fighter, blow: Blow) -> None:
         reveal(battle, owner)
 
 
-HIDDEN: Final[Trait] = Trait(
+HIDDEN: Final[EffectDef] = EffectDef(
     "hidden", CHECK_MADE.as_actor(_give_away), INJURED.as_actor(_give_away_by_harm)
 )
 
@@ -56,7 +57,7 @@ class Hide(Action[Fighter]):
         super().__init__("hide", DEFEND, 2)
 
     def is_ready(self, battle: Battle, unit: Fighter) -> bool:
-        return not unit.is_hidden() and unit.count("grappled") == 0 and unit.grappling < 0
+        return not unit.is_hidden() and not unit.has(GRAPPLED) and unit.grappling < 0
 
     def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
         battle.record_action(unit, option)

@@ -6,10 +6,11 @@ from typing import Final
 
 from affray.rules.rhod.ailments import expected_loss, suffer
 from affray.rules.rhod.conditions import deny
-from affray.rules.rhod.fighter import CONSTITUTION, Fighter
+from affray.rules.rhod.fighter import CONSTITUTION, RESOURCES, Fighter
 from affray.rules.rhod.hooks import ATTACK_ROLL, ATTRITION, CHECK_ROLL, PACE, SIGHT, Attack, Check
 from affray.sim.battle import Battle
 from affray.sim.board import BLINDING, DARK, LOW_LIGHT
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import MOVED, TURN_STARTS, Event, Value
 from affray.sim.traits import Trait
 from affray.sim.units import Unit
@@ -19,8 +20,8 @@ LEVELS_FALLEN_A_ROUND: Final = 3
 
 _EASIER_IN_GLOOM: Final = ("stealth", "thievery", "intimidation")
 _HARDER_IN_GLOOM: Final = ("manipulation", "perception", "investigation")
-_BREATHLESS: Final = "rounds without air"
-_ROUNDS_FALLING: Final = "rounds falling"
+_BREATHLESS: Final = RESOURCES.counter("rounds without air")
+_ROUNDS_FALLING: Final = RESOURCES.counter("rounds falling")
 
 
 def _gloom(battle: Battle, owner: Fighter, check: Check) -> None:
@@ -48,7 +49,7 @@ LIGHTING: Final = Trait(
 
 
 def _level(battle: Battle, fighter: Fighter) -> int:
-    return battle.board.ground(fighter.cell).height + fighter.count("falling")
+    return battle.board.ground(fighter.cell).height + fighter.stacks(FALLING)
 
 
 def _from_above(battle: Battle, owner: Fighter, attack: Attack) -> None:
@@ -66,19 +67,19 @@ def _rounds_suffocating(fighter: Fighter, rounds_without_air: int) -> int:
 
 def _hold_breath(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
     if battle.board.ground(owner.cell).airless:
-        owner.set_count(_BREATHLESS, owner.count(_BREATHLESS) + 1)
-        dice = _rounds_suffocating(owner, owner.count(_BREATHLESS))
+        owner.add_amount(_BREATHLESS, 1)
+        dice = _rounds_suffocating(owner, owner.amount(_BREATHLESS))
         if dice > 0:
             suffer(battle, owner, "suffocating", dice, 10, "necrotic", True)
 
 
 def _catch_breath(battle: Battle, owner: Fighter, move: Event[Unit]) -> None:
     if not battle.board.ground(owner.cell).airless:
-        owner.set_count(_BREATHLESS, 0)
+        owner.set_amount(_BREATHLESS, 0)
 
 
 def _foresee_suffocating(battle: Battle, owner: Fighter, loss: Value) -> None:
-    dice = _rounds_suffocating(owner, owner.count(_BREATHLESS) + 1)
+    dice = _rounds_suffocating(owner, owner.amount(_BREATHLESS) + 1)
     if dice > 0 and battle.board.ground(owner.cell).airless:
         loss.amount += expected_loss(owner, dice, 10, "necrotic", True)
 
@@ -92,28 +93,29 @@ BREATH: Final = Trait(
 
 
 def _next_plunge(fighter: Fighter) -> int:
-    return LEVELS_FALLEN_A_ROUND * (fighter.count(_ROUNDS_FALLING) + 1)
+    return LEVELS_FALLEN_A_ROUND * (fighter.amount(_ROUNDS_FALLING) + 1)
 
 
 def _fall(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
     plunge = _next_plunge(owner)
-    stopped = plunge - owner.count("falling")
-    owner.set_count(_ROUNDS_FALLING, owner.count(_ROUNDS_FALLING) + 1 if stopped < 0 else 0)
+    stopped = plunge - owner.stacks(FALLING)
+    owner.set_amount(_ROUNDS_FALLING, owner.amount(_ROUNDS_FALLING) + 1 if stopped < 0 else 0)
     battle.lift(owner, FALLING, plunge)
     if stopped > 0:
         suffer(battle, owner, "crushed", stopped, CRUSH_DIE, "force", True)
 
 
 def _foresee_landing(battle: Battle, owner: Fighter, loss: Value) -> None:
-    stopped = _next_plunge(owner) - owner.count("falling")
+    stopped = _next_plunge(owner) - owner.stacks(FALLING)
     if stopped > 0:
         loss.amount += expected_loss(owner, stopped, CRUSH_DIE, "force", True)
 
 
 # Its stacks are the levels, of 5 ft each, still to fall.
-FALLING: Final = Trait(
+FALLING: Final[EffectDef] = EffectDef(
     "falling",
     TURN_STARTS.as_actor(_fall),
     PACE.as_actor(deny),
     ATTRITION.as_actor(_foresee_landing),
+    stacking=ADD,
 )

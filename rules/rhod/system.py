@@ -56,14 +56,10 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
     creature = Creature(stats, dict(model.skills), stance)
     creature.resistance = dict(model.resistance)
     creature.vulnerability = dict(model.vulnerability)
-    creature.counters = {name: stacks for name, stacks in model.conditions.items() if stacks}
-    creature.traits = TraitSet(
-        [
-            stance,
-            *(CONDITIONS[name] for name in creature.counters),
-            *_traits(model, rules.board, rulings),
-        ]
-    )
+    creature.traits = TraitSet([stance, *_traits(model, rules.board, rulings)])
+    for name, stacks in model.conditions.items():
+        if stacks:
+            creature.start_with(CONDITIONS[name], stacks)
     menu: list[Action[Any]] = [END_TURN]
     for weapon in model.weapons:
         menu += _arm(creature, weapon, rules.board)
@@ -115,8 +111,7 @@ def _arm(creature: Creature, model: models.Weapon, board: Board) -> list[Action[
     weapon.unjam_dc = model.unjam_dc
     if ammunition is not None:
         weapon.damage_type = ammunition.damage_type or ""
-        creature.counters[weapon.ammunition] = ammunition.count
-        creature.counters[weapon.loaded] = min(weapon.capacity, ammunition.count)
+        weapon.load(creature.resources, ammunition.count)
     _describe_harm(
         weapon, model, board, [weapon_tags.jams(weapon, model.jams_on)] if model.jams_on else []
     )
@@ -133,9 +128,7 @@ def _arm(creature: Creature, model: models.Weapon, board: Board) -> list[Action[
 
 
 def _equip(creature: Creature, model: models.Equipment, board: Board) -> list[Action[Any]]:
-    item = Item(model.name, model.charges is not None)
-    if model.charges is not None:
-        creature.counters[item.charges] = model.charges
+    item = Item(model.name, creature.resources, model.charges)
     for step in model.steps:
         if step.harms():
             weapon = Weapon(model.name, "throwing", DEXTERITY, 1, parse(step.damage or 0))

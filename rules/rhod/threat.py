@@ -30,7 +30,7 @@ def threat(battle: Battle, attacker: Fighter, target: Fighter) -> float:
     best = 0.0
     for weapon in attacker.creature.weapons:
         left = points - _maneuvers_to_close(battle, attacker, target, weapon)
-        if weapon.uses_ammunition and attacker.count(weapon.jammed) > 0:
+        if weapon.uses_ammunition and attacker.amount(weapon.jammed) > 0:
             attacks = _attacks_once_unjammed(battle, unaided, weapon, left)
         else:
             attacks = float(_attacks(attacker, weapon, left))
@@ -88,9 +88,9 @@ def _attacks(attacker: Fighter, weapon: Weapon, points: int) -> int:
         points -= SWAP_COST
     if not weapon.uses_ammunition:
         return points // weapon.cost
-    loaded = attacker.count(weapon.loaded)
+    loaded = attacker.amount(weapon.loaded)
     attacks = 0
-    while attacks < attacker.count(weapon.ammunition):
+    while attacks < attacker.amount(weapon.ammunition):
         if weapon.capacity > 0 and loaded == 0:
             points -= RELOAD_COST
             loaded = weapon.capacity

@@ -28,10 +28,10 @@ class Reload(Action[Fighter]):
         self.detail = weapon.name
 
     def _full_load(self, unit: Fighter) -> int:
-        return min(self.weapon.capacity, unit.count(self.weapon.ammunition))
+        return min(self.weapon.capacity, unit.amount(self.weapon.ammunition))
 
     def is_ready(self, battle: Battle, unit: Fighter) -> bool:
-        loaded = unit.count(self.weapon.loaded)
+        loaded = unit.amount(self.weapon.loaded)
         return (
             (loaded == 0) == self.when_empty
             and loaded < self._full_load(unit)
@@ -44,7 +44,7 @@ class Reload(Action[Fighter]):
         return True
 
     def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.set_count(self.weapon.loaded, self._full_load(ghost))
+        ghost.set_amount(self.weapon.loaded, self._full_load(ghost))
 
 
 def _manipulation(battle: Battle, fighter: Fighter) -> Check:
@@ -63,7 +63,7 @@ class Unjam(Action[Fighter]):
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: Fighter) -> bool:
-        return unit.count(self.weapon.jammed) > 0 and unit.has_at_hand(self.weapon)
+        return unit.amount(self.weapon.jammed) > 0 and unit.has_at_hand(self.weapon)
 
     def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
         battle.record_action(unit, option)
@@ -76,7 +76,7 @@ class Unjam(Action[Fighter]):
         return chance_to_unjam(battle, unit, self.weapon)
 
     def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.set_count(self.weapon.jammed, 0)
+        ghost.set_amount(self.weapon.jammed, 0)
 
 
 @final

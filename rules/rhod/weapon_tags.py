@@ -13,13 +13,14 @@ from affray.rules.rhod.hooks import (
     Foresight,
 )
 from affray.sim.battle import Battle
+from affray.sim.effects import EffectDef
 from affray.sim.traits import Trait
 
 
-def inflicts(condition: Trait, stacks: int, rounds: int) -> Trait:
+def inflicts(condition: EffectDef, stacks: int, rounds: int) -> Trait:
     def impose(battle: Battle, owner: Fighter, attack: Attack) -> None:
         if attack.target.is_active():
-            battle.impose(attack.target, condition, stacks, rounds)
+            battle.impose(attack.target, condition, stacks, rounds, owner.index)
 
     def foresee(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
         foresight.target.add_stacks(condition, stacks)
@@ -33,7 +34,7 @@ def jams(weapon: Weapon, highest_natural: int) -> Trait:
 
     def jam(battle: Battle, owner: Fighter, check: Check) -> None:
         if check.natural <= highest_natural:
-            owner.set_count(weapon.jammed, 1)
+            owner.set_amount(weapon.jammed, 1)
             battle.record("effect", owner.index, "jammed", detail=weapon.name)
 
     return Trait("jams", ATTACK_ROLL.as_actor(misfire), CHECK_MADE.as_actor(jam))

@@ -16,6 +16,7 @@ from affray.rules.shroud.harm import (
 from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
 from affray.sim.battle import Battle
 from affray.sim.dice import CHECK
+from affray.sim.effects import EffectDef
 from affray.sim.moves import CELLS_A_MOVE, range_by_moves, touch
 from affray.sim.notation import Formula
 from affray.sim.options import (
@@ -28,7 +29,7 @@ from affray.sim.options import (
     weigh_change,
     weigh_condition,
 )
-from affray.sim.traits import Trait
+from affray.sim.resources import FREE_OF_COST
 from affray.sim.units import DOWN, FIGHTING
 
 _EARLY_AID: Final = 0.02  # as staying power: better than standing idle
@@ -42,7 +43,7 @@ def _off_target(battle: Battle, owner: Character, attack: Attack) -> None:
     attack.bonus -= 1
 
 
-DISTRACTED: Final = Trait(
+DISTRACTED: Final = EffectDef(
     "distracted", ATTACK_ROLL.as_target(_off_guard), ATTACK_ROLL.as_actor(_off_target)
 )
 
@@ -72,7 +73,7 @@ class Distract(TargetedAction[Character]):
         battle.record_action(unit, option)
         if not skill_check(battle, unit, _best_ploy(unit), 0.0):
             return False
-        battle.impose(battle.units[option.target], DISTRACTED, 1, 1)
+        battle.impose(battle.units[option.target], DISTRACTED, 1, 1, unit.index)
         return True
 
     def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
@@ -125,11 +126,11 @@ class Healing(TargetedAction[Character]):
         self.calms = calms
         self.reach = reach
         self.is_for_all = is_for_all
-        self.uses = f"{name} uses"
+        self.spends = FREE_OF_COST
         self.is_scarce = True
 
     def is_ready(self, battle: Battle, unit: Character) -> bool:
-        return unit.count(self.uses) > 0
+        return unit.can_pay(self.spends)
 
     def _patients(self, battle: Battle, unit: Character) -> list[Character]:
         allies = [
@@ -163,7 +164,7 @@ class Healing(TargetedAction[Character]):
 
     def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
         battle.record_action(unit, option)
-        unit.set_count(self.uses, unit.count(self.uses) - 1)
+        unit.pay(self.spends)
         for patient in self._treated(battle, unit, option):
             if self.heals.highest > 0:
                 self._heal(battle, unit, patient)
@@ -214,7 +215,7 @@ class FinishOff(TargetedAction[Character]):
         found: Weapon | None = None
         for weapon in unit.creature.weapons:
             is_fit = unit.can_use(weapon) and not (weapon.is_ranged and weapon.radius >= 0)
-            is_better = found is None or (found.uses != "" and weapon.uses == "")
+            is_better = found is None or (found.is_scarce() and not weapon.is_scarce())
             if is_fit and is_better and battle.board.reaches(unit.cell, target.cell, weapon.reach):
                 found = weapon
         return found
@@ -228,8 +229,8 @@ class FinishOff(TargetedAction[Character]):
     def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
         target = character_at(battle, option.target)
         weapon = self._weapon(battle, unit, target)
-        if weapon is not None and weapon.uses:
-            unit.set_count(weapon.uses, unit.count(weapon.uses) - 1)
+        if weapon is not None:
+            unit.pay(weapon.spends)
         battle.record_action(unit, option)
         wound_the_unconscious(battle, target)
         return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.shroud.character import Character, Weapon, character_at
-from affray.rules.shroud.checks import HEROIC_POINTS, has_heroic_point
+from affray.rules.shroud.checks import A_HEROIC_POINT, has_heroic_point
 from affray.rules.shroud.harm import forecast_damage, hurt, share_of_its_life, wound_the_unconscious
 from affray.rules.shroud.hooks import ATTACK_MISSED, ATTACK_ROLL, HIT, Attack
 from affray.sim import dice
@@ -111,7 +111,7 @@ class WeaponAttack(TargetedAction[Character]):
         super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, 1)
         self.weapon = weapon
         self.detail = weapon.name
-        self.is_scarce = weapon.uses != ""
+        self.is_scarce = weapon.is_scarce()
         self.further = FurtherAttack(weapon)
 
     def inflicts(self, damage_type: str) -> bool:
@@ -149,8 +149,7 @@ class WeaponAttack(TargetedAction[Character]):
         return [Option(self.further, 0, index) for _, _, _, index in sorted(ranked)]
 
     def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
-        if self.weapon.uses:
-            unit.set_count(self.weapon.uses, unit.count(self.weapon.uses) - 1)
+        unit.pay(self.weapon.spends)
         hit = strike(
             battle,
             unit,
@@ -201,7 +200,7 @@ def _land_anyway(battle: Battle, owner: Character, attack: Attack) -> None:
     if owner.is_insane() or attack.target.side == owner.side or not has_heroic_point(battle, owner):
         return
     if offer_reaction(battle, owner, HEROIC_HIT, attack, attack.target.index):
-        battle.spend(owner.side, HEROIC_POINTS)
+        battle.spend(owner.side, A_HEROIC_POINT)
         attack.is_hit = True
 
 

@@ -9,6 +9,7 @@ from mypy_extensions import mypyc_attr
 from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
+from affray.sim.resources import FREE_OF_COST
 from affray.sim.traits import TraitSet
 from affray.sim.units import Unit
 
@@ -35,7 +36,10 @@ class Weapon:
         self.radius = -1  # of an area attack
         self.damage_type = ""
         self.tags: TraitSet | None = None
-        self.uses = ""  # the name of its counter on the unit, if it has limited uses
+        self.spends = FREE_OF_COST  # unless it has limited uses
+
+    def is_scarce(self) -> bool:
+        return self.spends is not FREE_OF_COST
 
 
 @final
@@ -147,7 +151,7 @@ class Character(Unit):
         )
 
     def can_use(self, weapon: Weapon) -> bool:
-        return not weapon.uses or self.count(weapon.uses) > 0
+        return self.can_pay(weapon.spends)
 
 
 def character_at(battle: Battle, index: int) -> Character:

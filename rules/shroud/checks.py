@@ -10,9 +10,11 @@ from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
 from affray.sim.dice import CHECK
 from affray.sim.options import Forecast, Reaction
+from affray.sim.resources import NEVER, Resource, Resources, one_of_each
 from affray.sim.traits import Trait
 
-HEROIC_POINTS: Final = "heroic_points"
+POOL: Final = Resources()
+A_HEROIC_POINT: Final = one_of_each(POOL.declare(Resource("heroic_points", refresh=NEVER)))
 
 
 def _is_doomed(character: Character, skill: str) -> bool:
@@ -60,12 +62,12 @@ HEROIC_CHECK: Final = HeroicCheck()
 
 
 def has_heroic_point(battle: Battle, character: Character) -> bool:
-    return battle.pools[character.side][HEROIC_POINTS] > 0
+    return A_HEROIC_POINT.is_met_by(battle.pools[character.side])
 
 
 def _twist_fate(battle: Battle, owner: Character, check: Check) -> None:
     if has_heroic_point(battle, owner) and offer_reaction(battle, owner, HEROIC_CHECK, check):
-        battle.spend(owner.side, HEROIC_POINTS)
+        battle.spend(owner.side, A_HEROIC_POINT)
         check.is_passed = True
 
 

@@ -9,6 +9,7 @@ from affray.rules.shroud.hooks import HURT
 from affray.sim.agenda import FIRST_OF_RULES, Entry
 from affray.sim.battle import Battle
 from affray.sim.blows import announce_injury
+from affray.sim.effects import EffectDef
 from affray.sim.events import Event, signal
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
@@ -18,7 +19,7 @@ from affray.sim.units import DEAD, DOWN, FLEEING, Unit
 LAST_BREATH: Final = FIRST_OF_RULES
 ROUNDS_TO_AID: Final = 3
 
-DYING: Final = Trait("dying")
+DYING: Final = EffectDef("dying")
 
 
 def _crosses_threshold(target: Character, damage: int) -> bool:
@@ -41,12 +42,10 @@ def hurt(
     wounds += _wounds_from(target, damage)
     target.hp = max(0, target.hp - damage)
     target.damage_this_turn += damage
-    target.damage_taken += damage
-    if source is not target:
-        source.damage_dealt += damage
+    dealer = battle.count_damage(source, target, damage)
     outer = battle.cause
     battle.cause = battle.record(
-        "damage", source.index, damage_type, target.index, total=rolled, amount=damage
+        "damage", dealer, damage_type, target.index, total=rolled, amount=damage
     )
     if damage > 0 or wounds > 0:
         wound(battle, target, wounds)

@@ -11,10 +11,11 @@ from affray.rules.shroud.harm import forecast_damage, hurt, share_of_its_life
 from affray.sim.battle import Battle
 from affray.sim.board import Board
 from affray.sim.dice import SURVIVAL
-from affray.sim.mechanics import LONG_REST, Mechanics, carry_supplies
+from affray.sim.mechanics import Mechanics
 from affray.sim.moves import CELLS_A_MOVE
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
+from affray.sim.resources import LONG_REST
 from affray.sim.units import DOWN
 
 
@@ -58,7 +59,6 @@ class ShroudMechanics(Mechanics[Character]):
         unit.most_hp = earlier.most_hp
         unit.afflictions = earlier.afflictions
         if rest != LONG_REST:
-            carry_supplies(unit, earlier, list(unit.creature.counters))
             return unit.hp > 0
         untreated = battle.roll_pool(unit.index, SURVIVAL, unit.wounds, 6, unit.wounds, True)
         unit.hp = unit.most_hp = max(1, unit.sheet.hp - untreated)

@@ -26,7 +26,7 @@ def _provoked_weapon(
     ):
         return None
     for weapon in guard.creature.weapons:
-        if not (weapon.is_ranged or weapon.uses):
+        if not (weapon.is_ranged or weapon.is_scarce()):
             stays = cell != OFF_THE_BOARD and battle.board.reaches(guard.cell, cell, weapon.reach)
             return (
                 weapon

@@ -6,7 +6,7 @@ from affray.rules.shroud import models, traits
 from affray.rules.shroud.actions import AID, DISTRACT, FINISH_OFF, Healing
 from affray.rules.shroud.attack import HEROIC_ATTACKS, WeaponAttack
 from affray.rules.shroud.character import Creature, Weapon
-from affray.rules.shroud.checks import HEROIC
+from affray.rules.shroud.checks import HEROIC, POOL
 from affray.rules.shroud.harm import flees_near_death
 from affray.rules.shroud.mechanics import ShroudMechanics
 from affray.rules.shroud.opportunity import OPPORTUNIST
@@ -17,6 +17,7 @@ from affray.sim.graphs import Graph, flatten
 from affray.sim.moves import MOVE_ACTION, Approach, ReachTheFallen, range_by_moves, router_by_moves
 from affray.sim.notation import parse
 from affray.sim.options import END_TURN
+from affray.sim.resources import LONG_REST, Cost, Resource, one_of_each
 from affray.sim.schema import System
 from affray.sim.traits import those_that_apply
 
@@ -40,21 +41,25 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
     creature.menu = [END_TURN]
     for written in model.weapons:
         weapon = _build_weapon(written, board)
+        if written.uses is not None:
+            weapon.spends = _limited(creature, f"{weapon.name} attacks", written.uses)
         is_first = not creature.weapons
         creature.weapons.append(weapon)
         creature.menu += [
             WeaponAttack(weapon, is_first),
             Approach(weapon.name, is_first, weapon.reach),
         ]
-        if written.uses is not None:
-            creature.counters[weapon.uses] = written.uses
     for remedy in model.remedies:
         reach = range_by_moves(board, remedy.range)
         healing = Healing(remedy.name, parse(remedy.heals), remedy.calms, reach, remedy.everyone)
-        creature.counters[healing.uses] = remedy.uses
+        healing.spends = _limited(creature, f"{remedy.name} uses", remedy.uses)
         creature.menu.append(healing)
     creature.menu += [MOVE_ACTION, DISTRACT, ReachTheFallen(board), AID, FINISH_OFF]
     return creature
+
+
+def _limited(creature: Creature, name: str, uses: int) -> Cost:
+    return one_of_each(creature.resources.declare(Resource(name, uses, LONG_REST)))
 
 
 def _build_weapon(model: models.Weapon, board: Board) -> Weapon:
@@ -66,8 +71,6 @@ def _build_weapon(model: models.Weapon, board: Board) -> Weapon:
     weapon.damage_type = model.damage_type or ""
     if model.area is not None:
         weapon.radius = range_by_moves(board, model.area)
-    if model.uses is not None:
-        weapon.uses = f"{model.name} attacks"
     skill = model.resist or ("willpower" if model.afflictions else "fortitude")
     weapon.tags = those_that_apply(
         (traits.UNTRAINED, model.untrained),
@@ -86,6 +89,7 @@ SYSTEM = System(
     version=1,
     creature=models.Creature,
     side=models.Side,
+    pool=POOL,
     rulings=models.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,

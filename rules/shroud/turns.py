@@ -137,7 +137,7 @@ def take_turn(battle: Battle, character: Character) -> None:
 def _rave(battle: Battle, character: Character) -> None:
     impulse = _MADNESS[battle.roll(character.index, MORALE, len(_MADNESS)) - 1]
     battle.cause = battle.record("effect", character.index, "insanity", detail=impulse)
-    weapons = [weapon for weapon in character.creature.weapons if not weapon.uses]
+    weapons = [weapon for weapon in character.creature.weapons if not weapon.is_scarce()]
     if impulse == "flees":
         battle.set_status(character, FLEEING, "insanity")
     elif impulse == "lashes_out" and weapons:

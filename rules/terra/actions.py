@@ -65,7 +65,7 @@ class Outmanoeuvre(TargetedAction[Character]):
         target = character_at(battle, option.target)
         if not contest(battle, unit, target, PROWESS):
             return False
-        battle.impose(target, OUTMANOEUVRED, 1, 1)
+        battle.impose(target, OUTMANOEUVRED, 1, 1, unit.index)
         return True
 
     def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:

@@ -9,6 +9,7 @@ from mypy_extensions import mypyc_attr
 from affray.sim.battle import Battle
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
+from affray.sim.resources import Resources
 from affray.sim.traits import TraitSet
 from affray.sim.units import NOBODY, Unit
 
@@ -18,6 +19,8 @@ RESOLVE: Final = 2
 ABILITIES: Final = ("prowess", "insight", "resolve")
 # The kind of Harm that comes off each ability.
 HARMS: Final = ("physical", "stress", "effort")
+
+RESOURCES: Final = Resources()  # that every unit has; each rule declares its own
 
 
 @final
@@ -49,7 +52,7 @@ class Creature(Blueprint):
     def __init__(
         self, stats: dict[str, Formula], is_pc: bool, is_leader: bool, is_detachment: bool
     ) -> None:
-        super().__init__(stats)
+        super().__init__(stats, RESOURCES)
         self.is_pc = is_pc
         self.is_leader = is_leader
         self.is_detachment = is_detachment

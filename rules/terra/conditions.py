@@ -8,6 +8,7 @@ from affray.rules.terra.character import Character
 from affray.rules.terra.hooks import ACTIONS, ANY_ROLL, ATTACK_ROLL, MOVEMENT, Roll
 from affray.sim.battle import Battle
 from affray.sim.board import DARK, NO_COVER
+from affray.sim.effects import EffectDef
 from affray.sim.events import Value
 from affray.sim.traits import Trait
 
@@ -26,14 +27,16 @@ def _deny(battle: Battle, owner: Character, value: Value) -> None:
 
 IMPAIRED: Final = Trait("impaired", ATTACK_ROLL.as_actor(_impair))
 ENHANCED: Final = Trait("enhanced", ATTACK_ROLL.as_actor(_enhance))
-OUTMANOEUVRED: Final = Trait("outmanoeuvred", ATTACK_ROLL.as_target(_enhance))
-LAST_SCENE: Final = Trait("in_its_last_scene", ANY_ROLL.as_actor(_enhance))
-FROZEN: Final = Trait("frozen", MOVEMENT.as_actor(_deny))
-WARY: Final = Trait("wary", MOVEMENT.as_actor(_deny))
-CURIOUS: Final = Trait("curious", MOVEMENT.as_actor(_deny), ACTIONS.as_actor(_deny))
-OBSESSED: Final = Trait("obsessed")  # it will not retreat
-SCARRED: Final = Trait("scarred")  # the Condition gained at 0 Insight, for the Warden to describe
-STABLE: Final = Trait("stable")
+OUTMANOEUVRED: Final = EffectDef("outmanoeuvred", ATTACK_ROLL.as_target(_enhance))
+LAST_SCENE: Final = EffectDef("in_its_last_scene", ANY_ROLL.as_actor(_enhance))
+FROZEN: Final = EffectDef("frozen", MOVEMENT.as_actor(_deny))
+WARY: Final = EffectDef("wary", MOVEMENT.as_actor(_deny))
+CURIOUS: Final = EffectDef("curious", MOVEMENT.as_actor(_deny), ACTIONS.as_actor(_deny))
+OBSESSED: Final = EffectDef("obsessed")  # it will not retreat
+SCARRED: Final = EffectDef(
+    "scarred"
+)  # the Condition gained at 0 Insight, for the Warden to describe
+STABLE: Final = EffectDef("stable")
 
 
 def _overwhelm(battle: Battle, owner: Character, attack: Roll) -> None:

@@ -13,7 +13,7 @@ from affray.sim.blows import announce_injury
 from affray.sim.dice import SURVIVAL
 from affray.sim.events import signal
 from affray.sim.options import Forecast
-from affray.sim.units import DEAD, DOWN, FLEEING, NOBODY
+from affray.sim.units import DEAD, DOWN, FLEEING
 
 _FLIGHT_FACES: Final = 3  # of the Panic table's six
 
@@ -32,11 +32,8 @@ def harm(
     had_insight = target.abilities[INSIGHT] > 0
     if excess > 0:
         target.lose(ability, excess)
-    target.damage_taken += amount
-    if source is not target:
-        source.damage_dealt += amount
     outer = battle.cause
-    actor = NOBODY if source is target else source.index
+    actor = battle.count_damage(source, target, amount)
     battle.cause = battle.record(
         "damage", actor, damage_type or HARMS[ability], target.index, total=amount, amount=amount
     )

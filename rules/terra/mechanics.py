@@ -11,10 +11,11 @@ from affray.rules.terra.harm import add_harm, harm
 from affray.rules.terra.rolls import FAILURE, chance_to_save, save
 from affray.sim.battle import Battle
 from affray.sim.board import Board
-from affray.sim.mechanics import LONG_REST, NO_REST, Mechanics
+from affray.sim.mechanics import Mechanics
 from affray.sim.moves import CELLS_A_MOVE
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
+from affray.sim.resources import LONG_REST, NO_REST
 
 
 def _harmed_ability(damage_type: str) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.terra.character import RESOLVE, Character, character_at
+from affray.rules.terra.character import RESOLVE, RESOURCES, Character, character_at
 from affray.rules.terra.conditions import CURIOUS, WARY
 from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, make, save_roll
@@ -15,9 +15,9 @@ from affray.sim.morale import side_size
 from affray.sim.traits import Trait
 from affray.sim.units import ABSENT, FLEEING, NOBODY, SURRENDERED, Unit
 
-_TESTED_ALONE: Final = "tested alone"
-_COUNTED: Final = "counted as a casualty"
-_SAVES_OWED: Final = "morale saves owed"
+_TESTED_ALONE: Final = RESOURCES.counter("tested alone")
+_COUNTED: Final = RESOURCES.counter("counted as a casualty")
+_SAVES_OWED: Final = RESOURCES.counter("morale saves owed")
 # By the roll of 2d6, from 2.
 _REACTIONS: Final = ("hostile", *["wary"] * 3, *["curious"] * 3, *["kind"] * 3, "helpful")
 
@@ -47,13 +47,13 @@ def _starting_number(battle: Battle, side: int) -> int:
 
 
 def _count_casualty(battle: Battle, casualty: Unit) -> None:
-    casualty.set_count(_COUNTED, 1)
+    casualty.set_amount(_COUNTED, 1)
     side = [unit for unit in battle.units if unit.side == casualty.side]
-    number = len([unit for unit in side if unit.count(_COUNTED) > 0])
+    number = len([unit for unit in side if unit.amount(_COUNTED) > 0])
     if number == 1 or number == (_starting_number(battle, casualty.side) + 1) // 2:
         for unit in side:
             if unit.is_fighting() and unit.has(HAS_MORALE):
-                unit.set_count(_SAVES_OWED, unit.count(_SAVES_OWED) + 1)
+                unit.add_amount(_SAVES_OWED, 1)
 
 
 def settle_morale(battle: Battle) -> None:
@@ -61,27 +61,27 @@ def settle_morale(battle: Battle) -> None:
     if battle.is_decided():
         return
     for unit in battle.units:
-        if unit.has_fallen() and unit.count(_COUNTED) == 0:
+        if unit.has_fallen() and unit.amount(_COUNTED) == 0:
             _count_casualty(battle, unit)
     while True:
         owing = [
             character_at(battle, unit.index)
             for unit in battle.units
-            if unit.count(_SAVES_OWED) > 0 and unit.is_fighting()
+            if unit.amount(_SAVES_OWED) > 0 and unit.is_fighting()
         ]
         if not owing:
             return
         resolves = [_steadying_resolve(battle, character) for character in owing]
         for place, character in enumerate(owing):
-            character.set_count(_SAVES_OWED, character.count(_SAVES_OWED) - 1)
+            character.add_amount(_SAVES_OWED, -1)
             _test_morale(battle, character, resolves[place])
 
 
 def _falter_alone(battle: Battle, owner: Character, harm: Event[Unit]) -> None:
-    if owner.grit > 0 or not owner.is_fighting() or owner.count(_TESTED_ALONE) > 0:
+    if owner.grit > 0 or not owner.is_fighting() or owner.amount(_TESTED_ALONE) > 0:
         return
     if side_size(battle, owner.side) == 1:
-        owner.set_count(_TESTED_ALONE, 1)
+        owner.set_amount(_TESTED_ALONE, 1)
         _test_morale(battle, owner, owner.abilities[RESOLVE])
 
 

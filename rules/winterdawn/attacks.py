@@ -36,7 +36,7 @@ def is_wielded(warrior: Warrior, weapon: Weapon) -> bool:
     if weapon is not warrior.creature.fists:
         return warrior.weapon is weapon
     other = warrior.creature.off_hand
-    if other is not None and other is not warrior.weapon and warrior.count(other.dropped) == 0:
+    if other is not None and other is not warrior.weapon and warrior.amount(other.dropped) == 0:
         return warrior.weapon.hands + other.hands < 2 or warrior.weapon is weapon
     return warrior.weapon.hands + (1 if warrior.creature.shield > 0 else 0) < 2
 
@@ -104,7 +104,7 @@ class OffHandAttack(MeleeAttack):
         return (
             unit.can_follow_up
             and unit.weapon is not self.weapon
-            and unit.count(self.weapon.dropped) == 0
+            and unit.amount(self.weapon.dropped) == 0
         )
 
     def test(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:

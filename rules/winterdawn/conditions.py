@@ -16,6 +16,7 @@ from affray.rules.winterdawn.hooks import (
 from affray.rules.winterdawn.warrior import METRES_BETWEEN_AREAS, Warrior
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import Event, Value
 from affray.sim.moves import SLOWNESS
 from affray.sim.traits import Trait
@@ -53,7 +54,7 @@ def _crawl(battle: Battle, owner: Warrior, slowness: Value) -> None:
     slowness.amount *= 2
 
 
-PRONE: Final[Trait] = Trait(
+PRONE: Final[EffectDef] = EffectDef(
     "prone",
     ANY_TEST.as_actor(_fight_lying),
     ANY_TEST.as_target(_lie_low),
@@ -63,23 +64,25 @@ PRONE: Final[Trait] = Trait(
 
 def _weave(battle: Battle, owner: Warrior, test: Test) -> None:
     if test.weapon is not None and test.weapon.is_far():
-        test.malus += owner.count("rolling")
+        test.malus += owner.stacks(ROLLING)
 
 
 # A stack for each metre of this round's dodge roll.
-ROLLING: Final = Trait("rolling", ANY_TEST.as_target(_weave))
+ROLLING: Final[EffectDef] = EffectDef("rolling", ANY_TEST.as_target(_weave), stacking=ADD)
 
 
 def _fume(battle: Battle, owner: Warrior, test: Test) -> None:
     if test.source == ACTION and test.target.index != owner.taunter:
-        test.shrinkage += owner.count("taunted")
+        test.shrinkage += owner.stacks(TAUNTED)
 
 
 def _calm_down(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
     battle.lift(owner, TAUNTED, 1)
 
 
-TAUNTED: Final[Trait] = Trait("taunted", ANY_TEST.as_actor(_fume), TURN_ENDS.as_actor(_calm_down))
+TAUNTED: Final[EffectDef] = EffectDef(
+    "taunted", ANY_TEST.as_actor(_fume), TURN_ENDS.as_actor(_calm_down), stacking=ADD
+)
 
 
 def _ride(battle: Battle, owner: Warrior, speed: Value) -> None:
@@ -95,7 +98,7 @@ def _out_of_reach(battle: Battle, owner: Warrior, cost: Value) -> None:
     cost.amount += 0 if cost.actor.has(MOUNTED) else 1
 
 
-MOUNTED: Final[Trait] = Trait(
+MOUNTED: Final[EffectDef] = EffectDef(
     "mounted",
     SPEED.as_actor(_ride),
     HEIGHT.as_actor(_add_one),

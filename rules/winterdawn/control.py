@@ -16,11 +16,12 @@ from affray.rules.winterdawn.hooks import CONTROL_COST, Exchange, Injury
 from affray.rules.winterdawn.injuries import injure
 from affray.rules.winterdawn.positions import LEDGE, is_a_face, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
-from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, Warrior
+from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, RESOURCES, Warrior
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS
 from affray.sim.decisions import DETAIL, choose, takes_the_plainest
 from affray.sim.dice import CHECK
+from affray.sim.effects import ActiveEffect, EffectDef
 from affray.sim.moves import STEPPED, STEPPING, Step, touch
 from affray.sim.options import (
     CONTROL,
@@ -31,11 +32,10 @@ from affray.sim.options import (
     weigh_change,
     weigh_finish,
 )
-from affray.sim.traits import Trait
 from affray.sim.units import NOBODY
 
 # While it takes its step, the one whom it beat gets no attack of opportunity.
-SLIPPING_PAST: Final = "slipping past"
+SLIPPING_PAST: Final = RESOURCES.counter("slipping past")
 
 
 class Control(Response[Warrior, Exchange]):
@@ -88,7 +88,7 @@ class Control(Response[Warrior, Exchange]):
 
 def _is_unchanged(before: Warrior, after: Warrior) -> bool:
     is_in_place = after.cell == before.cell and after.grappling == before.grappling
-    return is_in_place and after.counters is before.counters
+    return is_in_place and after.is_like(before)
 
 
 def _free_steps(battle: Battle, warrior: Warrior) -> list[int]:
@@ -131,9 +131,9 @@ class StepIn(Control):
         return [Option(self, 0, exchange.target.index, [cell], amount=price) for cell in cells]
 
     def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
-        winner.set_count(SLIPPING_PAST, loser.index + 1)
+        winner.set_amount(SLIPPING_PAST, loser.index + 1)
         _shift(battle, winner, option.route[0], "step")
-        winner.set_count(SLIPPING_PAST, 0)
+        winner.set_amount(SLIPPING_PAST, 0)
 
     def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
         winner.cell = option.route[0]
@@ -173,9 +173,9 @@ class Push(Control):
         loser.cell = option.route[0]
 
 
-def _impose_once(battle: Battle, warrior: Warrior, condition: Trait) -> None:
-    if not warrior.has(condition):
-        battle.impose(warrior, condition)
+def _impose_once(battle: Battle, warrior: Warrior, condition: EffectDef) -> None:
+    """For good, even if it has the condition for a time already."""
+    battle.lay(warrior, ActiveEffect(condition, NOBODY, 1), not warrior.has(condition))
 
 
 def fall(battle: Battle, source: Warrior, warrior: Warrior, boxes: int) -> None:
@@ -187,7 +187,7 @@ def fall(battle: Battle, source: Warrior, warrior: Warrior, boxes: int) -> None:
 
 
 def drop_weapon(warrior: Warrior, cell: int) -> None:
-    warrior.set_count(warrior.weapon.dropped, cell + 1)
+    warrior.set_amount(warrior.weapon.dropped, cell + 1)
     warrior.weapon = warrior.creature.fists
 
 
@@ -250,7 +250,7 @@ class Reverse(Control):
             or winner.grappling != NOBODY
         ):
             return []
-        return [Option(self, 0, exchange.target.index, amount=price + winner.count(PINNED.name))]
+        return [Option(self, 0, exchange.target.index, amount=price + winner.stacks(PINNED))]
 
     def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
         was_pinned = winner.has(PINNED)
@@ -327,7 +327,7 @@ class Choke(Control):
         return _holds(exchange) and not (exchange.target.has(CHOKED) or is_out_of_reach)
 
     def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
-        loser.set_count(CHOKED_SINCE, battle.round)
+        loser.set_amount(CHOKED_SINCE, battle.round)
         battle.impose(loser, CHOKED)
 
     def forecast_response(

@@ -18,12 +18,13 @@ from affray.rules.winterdawn.hooks import (
     Exchange,
     Test,
 )
-from affray.rules.winterdawn.melee import GUARD
+from affray.rules.winterdawn.melee import ON_GUARD
 from affray.rules.winterdawn.pools import new_test, ready, result_odds
 from affray.rules.winterdawn.positions import arc_of_attack
 from affray.rules.winterdawn.warrior import Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
+from affray.sim.effects import EffectDef
 from affray.sim.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Value
 from affray.sim.facing import FRONT
 from affray.sim.moves import touch
@@ -37,7 +38,6 @@ from affray.sim.options import (
     Reaction,
     weigh_change,
 )
-from affray.sim.traits import Trait
 from affray.sim.units import NOBODY, Unit
 
 
@@ -50,7 +50,7 @@ class SpendGuard(Reaction[Warrior, Exchange]):
         unguarded = Forecast()
         add_plain_damage(battle, unguarded, event, event.hits, 1.0)
         guarded = Forecast()
-        add_plain_damage(battle, guarded, event, event.hits - unit.count(GUARD), 1.0)
+        add_plain_damage(battle, guarded, event, event.hits - unit.stacks(ON_GUARD), 1.0)
         forecast = Forecast()
         forecast.taken = guarded.harm - unguarded.harm
         return forecast
@@ -61,7 +61,7 @@ SPEND_GUARD: Final = SpendGuard()
 
 def _parry(battle: Battle, owner: Warrior, exchange: Exchange) -> None:
     if offer_reaction(battle, owner, SPEND_GUARD, exchange):
-        spent = min(exchange.hits, owner.count(GUARD))
+        spent = min(exchange.hits, owner.stacks(ON_GUARD))
         exchange.hits -= spent
         battle.lift(owner, ON_GUARD, spent)
 
@@ -70,10 +70,7 @@ def _drop_guard(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
     battle.lift(owner, ON_GUARD)
 
 
-# Its stacks are the MoS that it has kept.
-ON_GUARD: Final[Trait] = Trait(
-    GUARD, OUTFOUGHT.as_target(_parry), TURN_STARTS.as_actor(_drop_guard)
-)
+ON_GUARD.add_handlers(OUTFOUGHT.as_target(_parry), TURN_STARTS.as_actor(_drop_guard))
 
 
 def _stance_test(battle: Battle, warrior: Warrior) -> Test:
@@ -155,7 +152,7 @@ def _break_ranks(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
 
 
 # Each joins on its own turn; it is a wall once two neighbours have.
-IN_SHIELD_WALL: Final[Trait] = Trait(
+IN_SHIELD_WALL: Final[EffectDef] = EffectDef(
     "in_a_shield_wall",
     ANY_TEST.as_target(_behind_the_wall),
     SHIELD.as_actor(_shield_is_locked),

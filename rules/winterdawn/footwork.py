@@ -26,7 +26,14 @@ from affray.rules.winterdawn.pools import (
     whole_pool,
 )
 from affray.rules.winterdawn.positions import is_a_face, ranges_off
-from affray.rules.winterdawn.warrior import METRE, METRES_BETWEEN_AREAS, Skill, Warrior, warrior_at
+from affray.rules.winterdawn.warrior import (
+    METRE,
+    METRES_BETWEEN_AREAS,
+    RESOURCES,
+    Skill,
+    Warrior,
+    warrior_at,
+)
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS, Board
 from affray.sim.decisions import TARGET, choose
@@ -52,7 +59,7 @@ _BEYOND_ANY_MOUNT: Final = 100_000  # in half metres
 _HALF_METRES: Final = (2, 3, 4, 6, 8, 6)
 _MOS_NOT_TO_FALL: Final = (0, 1, 2, 3, _CANNOT_RUN, 3)
 _CHARGE_METRES_A_MOS: Final = 2
-_MOUNT_RAN: Final = "round in which its mount ran"
+_MOUNT_RAN: Final = RESOURCES.counter("round in which its mount ran")
 
 
 def step_cost(board: Board, cell: int, onward: int) -> int:
@@ -91,7 +98,7 @@ def _running_test(battle: Battle, warrior: Warrior, leaning: int) -> Test:
         return skill_test(battle, warrior, "running", ACTION, leaning)
     test = Test(warrior, warrior, Skill("running", mount.running, []), FREE, CHECK)
     test.sides = die_for(mount.strength)
-    test.committed = 0 if warrior.count(_MOUNT_RAN) == battle.round else 1 + mount.running
+    test.committed = 0 if warrior.amount(_MOUNT_RAN) == battle.round else 1 + mount.running
     return test
 
 
@@ -100,7 +107,7 @@ def _run(battle: Battle, test: Test, footing: int, usual: int) -> int:
     if test.source == ACTION:
         result = attempt(battle, test, usual)
     else:
-        test.actor.set_count(_MOUNT_RAN, battle.round)
+        test.actor.set_amount(_MOUNT_RAN, battle.round)
         result = throw(battle, test)
         log(battle, test, result)
     if result < footing and test.actor.is_active():
@@ -182,9 +189,9 @@ class Charge(TargetedAction[Warrior]):
         if mos < 0:
             return False
         unit.movement += min(mos, needed) * _CHARGE_METRES_A_MOS * METRE
-        unit.set_count(CHARGING, target.index + 1)
+        unit.set_amount(CHARGING, target.index + 1)
         walk(battle, unit, affordable(battle, unit, option.route))
-        unit.set_count(CHARGING, 0)
+        unit.set_amount(CHARGING, 0)
         unit.movement = 0
         if (
             not (unit.is_fighting() and target.is_active())
@@ -198,7 +205,7 @@ class Charge(TargetedAction[Warrior]):
         target = warrior_at(battle, option.target).clone()
         running = self._running(battle, unit, target)
         ghost = unit.clone()
-        ghost.set_count(CHARGING, target.index + 1)
+        ghost.set_amount(CHARGING, target.index + 1)
         approach = Forecast()
         foresee_balking(battle, ghost, option.route, approach)
         foresee_opportunities(battle, ghost, option.route, approach, target)

@@ -7,14 +7,14 @@ from typing import Final
 from affray.rules.winterdawn.conditions import deny
 from affray.rules.winterdawn.hooks import ANY_TEST, SHIELD, SPEED, Test
 from affray.rules.winterdawn.pools import free_test
-from affray.rules.winterdawn.warrior import BRAWLING, Warrior
+from affray.rules.winterdawn.warrior import BRAWLING, RESOURCES, Warrior
 from affray.sim.battle import Battle
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.grips import grapplers_of, slipping_grapplers
-from affray.sim.traits import Trait
 from affray.sim.units import DOWN, NOBODY, Unit
 
-CHOKED_SINCE: Final = "choked since"
+CHOKED_SINCE: Final = RESOURCES.counter("choked since")
 
 
 def may_attack(battle: Battle, attacker: Warrior, target: Warrior) -> bool:
@@ -28,7 +28,7 @@ def take_hold(battle: Battle, grappler: Warrior, held: Warrior) -> None:
     grappler.grappling = held.index
     grappler.movement = held.movement = 0
     battle.impose(grappler, GRAPPLING)
-    battle.impose(held, GRAPPLED)
+    battle.impose(held, GRAPPLED, source=grappler.index)
 
 
 def let_go(battle: Battle, grappler: Unit, held: Unit) -> None:
@@ -51,14 +51,14 @@ def _cramped(battle: Battle, owner: Warrior, test: Test) -> None:
 
 
 def _held_fast(battle: Battle, owner: Warrior, test: Test) -> None:
-    test.malus += owner.count("grappled") if test.is_physical else 0
+    test.malus += owner.stacks(GRAPPLED) if test.is_physical else 0
 
 
-GRAPPLING: Final = Trait(
+GRAPPLING: Final = EffectDef(
     "grappling", ANY_TEST.as_actor(_cramped), SPEED.as_actor(deny), SHIELD.as_actor(deny)
 )
 # One stack for each grappler.
-GRAPPLED: Final[Trait] = Trait(
+GRAPPLED: Final[EffectDef] = EffectDef(
     "grappled",
     ANY_TEST.as_actor(_cramped),
     ANY_TEST.as_actor(_held_fast),
@@ -66,6 +66,7 @@ GRAPPLED: Final[Trait] = Trait(
     SHIELD.as_actor(deny),
     MOVED.as_anyone(_lose_grip),
     STATUS_CHANGED.as_anyone(_lose_grip),
+    stacking=ADD,
 )
 
 
@@ -73,16 +74,16 @@ def _held_down(battle: Battle, owner: Warrior, test: Test) -> None:
     test.malus += 1 if test.is_physical else 0
 
 
-PINNED: Final = Trait("pinned", ANY_TEST.as_actor(_held_down))
+PINNED: Final[EffectDef] = EffectDef("pinned", ANY_TEST.as_actor(_held_down), stacking=ADD)
 # Its stacks are the MoS still needed to come round.
-UNCONSCIOUS: Final = Trait("unconscious")
+UNCONSCIOUS: Final[EffectDef] = EffectDef("unconscious", stacking=ADD)
 MOS_TO_WAKE: Final = 10
 
 
 def _gasp(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
-    if free_test(battle, owner, "resist_fatigue") < battle.round - owner.count(CHOKED_SINCE):
+    if free_test(battle, owner, "resist_fatigue") < battle.round - owner.amount(CHOKED_SINCE):
         battle.set_status(owner, DOWN, "choked")
         battle.impose(owner, UNCONSCIOUS, MOS_TO_WAKE)
 
 
-CHOKED: Final = Trait("choked", TURN_STARTS.as_actor(_gasp))
+CHOKED: Final = EffectDef("choked", TURN_STARTS.as_actor(_gasp))

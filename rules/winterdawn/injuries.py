@@ -20,17 +20,17 @@ from affray.sim.agenda import FIRST_OF_RULES, Entry
 from affray.sim.battle import Battle
 from affray.sim.blows import announce_injury
 from affray.sim.decisions import DETAIL, choose, takes_the_plainest
+from affray.sim.effects import EffectDef
 from affray.sim.log import NO_NUMBER
 from affray.sim.odds import Distribution
 from affray.sim.options import DECLINE, DEFEND, Forecast, Option, Response, weigh_change
-from affray.sim.traits import Trait
 from affray.sim.units import DEAD, DOWN, NOBODY
 
 BLEEDING_OUT: Final = FIRST_OF_RULES
 ROUNDS_A_MINUTE: Final = 10
 WORST_BLEEDING: Final = 3
 
-INCAPACITATED: Final = Trait("incapacitated")
+INCAPACITATED: Final = EffectDef("incapacitated")
 
 
 def _loss(target: Warrior, ticked: int, boxes: int) -> float:
@@ -123,11 +123,8 @@ def injure(battle: Battle, injury: Injury, rolled: int = NO_NUMBER, can_spare: b
         ticked = ticks[line] + injury.boxes
         ticks[line] = min(ticked, target.line_length())
         target.ticks = ticks
-    target.damage_taken += injury.boxes
-    if injury.actor is not target:
-        injury.actor.damage_dealt += injury.boxes
     outer = battle.cause
-    source = NOBODY if injury.actor is target else injury.actor.index
+    source = battle.count_damage(injury.actor, target, injury.boxes)
     name = DAMAGE_TYPES[injury.damage_type]
     battle.cause = battle.record(
         "damage", source, name, target.index, total=rolled, amount=injury.boxes, faces=faces

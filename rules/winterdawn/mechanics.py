@@ -11,9 +11,10 @@ from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.warrior import BLUDGEONING, DAMAGE_TYPES, METRES_BETWEEN_AREAS, Warrior
 from affray.sim.battle import Battle
 from affray.sim.board import Board
-from affray.sim.mechanics import LONG_REST, NO_REST, Mechanics
+from affray.sim.mechanics import Mechanics
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast
+from affray.sim.resources import LONG_REST, NO_REST
 
 _SAVES: Final = [
     "reflex",
@@ -79,5 +80,5 @@ class WinterDawnMechanics(Mechanics[Warrior]):
         unit.spirit = min(unit.sheet.spirit, earlier.spirit * (2 if rest == LONG_REST else 1))
         if rest == NO_REST:
             unit.bleeding = earlier.bleeding
-        unit.set_stacks(INCAPACITATED, earlier.count(INCAPACITATED.name))
+        unit.set_stacks(INCAPACITATED, earlier.stacks(INCAPACITATED))
         return not unit.has(INCAPACITATED)

@@ -39,11 +39,13 @@ from affray.sim.battle import Battle
 from affray.sim.blows import announce_hit
 from affray.sim.board import AREAS
 from affray.sim.decisions import offer_reaction
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.facing import FRONT
 from affray.sim.odds import Distribution
 from affray.sim.options import DEFEND, Forecast, Reaction, weigh_change
 
-GUARD: Final = "on_guard"
+# Its stacks are the MoS that it has kept. `defences` gives it its handlers.
+ON_GUARD: Final = EffectDef("on_guard", stacking=ADD)
 
 _LEADS: Final[dict[int, Distribution]] = {}
 
@@ -200,7 +202,7 @@ def forecast_exchange(battle: Battle, attack: Test, defence: Test) -> Forecast:
         return forecast
     odds = leads(attack, defence)
     won = _won_by(battle, attack, attack, 0)
-    guard = attack.target.count(GUARD)
+    guard = attack.target.stacks(ON_GUARD)
     forecast.chance = odds.at_least(guard + 1)
     forecast.dealt = _likely_spirit_share(attack.target, odds, guard)
     add_likely_damage(battle, forecast, won, odds, guard)

@@ -9,19 +9,19 @@ from affray.rules.winterdawn.control import fall
 from affray.rules.winterdawn.hooks import FREE, MAJOR_INJURY, Injury
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.positions import is_a_face, ranges_off
-from affray.rules.winterdawn.warrior import Warrior, warrior_at
+from affray.rules.winterdawn.warrior import RESOURCES, Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.moves import OFF_THE_BOARD, STEPPING, Step
 from affray.sim.options import PREPARE, Action, Forecast, Option
 from affray.sim.traits import Trait
 
-_MAJOR_INJURIES: Final = "major injuries"
+_MAJOR_INJURIES: Final = RESOURCES.counter("major injuries")
 _WORTH_OF_GOING_ON: Final = 0.1  # as staying power: more than idling below
 
 
 def _keep_seat(battle: Battle, owner: Warrior, injury: Injury) -> None:
-    owner.set_count(_MAJOR_INJURIES, owner.count(_MAJOR_INJURIES) + 1)
-    if owner.has(MOUNTED) and free_test(battle, owner, "riding") < owner.count(_MAJOR_INJURIES):
+    owner.add_amount(_MAJOR_INJURIES, 1)
+    if owner.has(MOUNTED) and free_test(battle, owner, "riding") < owner.amount(_MAJOR_INJURIES):
         owner.movement = 0
         fall(battle, owner, owner, 0)
 

@@ -8,7 +8,7 @@ from affray.rules.winterdawn.control import SLIPPING_PAST
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import EXPOSED, REACTION, Exposure, Test
 from affray.rules.winterdawn.melee import (
-    GUARD,
+    ON_GUARD,
     attack_test,
     defence_test,
     fight,
@@ -20,7 +20,7 @@ from affray.rules.winterdawn.melee import (
 from affray.rules.winterdawn.pools import whole_pool
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
-from affray.rules.winterdawn.warrior import Warrior, warrior_at
+from affray.rules.winterdawn.warrior import RESOURCES, Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.decisions import offer_reaction
 from affray.sim.events import Event
@@ -31,7 +31,7 @@ from affray.sim.options import ATTACK, OPPORTUNITY, Forecast, Reaction
 from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
-CHARGING: Final = "charging"  # one more than the index of its target
+CHARGING: Final = RESOURCES.counter("charging")  # one more than the index of its target
 
 
 def threatens(battle: Battle, guard: Warrior, cell: int) -> bool:
@@ -50,7 +50,7 @@ def _is_watching(battle: Battle, guard: Warrior, foe: Warrior) -> bool:
         and guard.is_fighting()
         and foe.is_active()
         and not (guard.is_acting or guard.is_in_stance)
-        and foe.count(SLIPPING_PAST) != guard.index + 1
+        and foe.amount(SLIPPING_PAST) != guard.index + 1
         and may_attack(battle, guard, foe)
     )
 
@@ -61,7 +61,7 @@ def _can_seize(battle: Battle, guard: Warrior, foe: Warrior) -> bool:
 
 def _opportunity_test(battle: Battle, guard: Warrior, foe: Warrior) -> Test:
     test = attack_test(battle, guard, foe, guard.weapon, REACTION)
-    test.is_charge = foe.count(CHARGING) == guard.index + 1
+    test.is_charge = foe.amount(CHARGING) == guard.index + 1
     return test
 
 
@@ -121,9 +121,9 @@ def _suppose_defended(ghost: Warrior, defence: Test, odds: Distribution) -> None
     """Leave a clone as an exchange most likely would, for whoever strikes it next."""
     ghost.reaction_dice += defence.committed
     ghost.note_attacker(defence.target)
-    guard = ghost.count(GUARD)
+    guard = ghost.stacks(ON_GUARD)
     if guard > 0:
-        ghost.set_count(GUARD, guard - round(odds.mean_within(0, guard)))
+        ghost.add_stacks(ON_GUARD, -round(odds.mean_within(0, guard)))
     if odds.at_least(guard + 1) > 0.5:
         ghost.has_raised_shield = True
 

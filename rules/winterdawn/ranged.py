@@ -140,7 +140,7 @@ class RangeAttack(TargetedAction[Warrior]):
         return self.missile.inflicts(damage_type)
 
     def is_ready(self, battle: Battle, unit: Warrior) -> bool:
-        return unit.weapon is self.held and unit.count(self.held.unloaded) == 0
+        return unit.weapon is self.held and unit.amount(self.held.unloaded) == 0
 
     def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
         if (
@@ -170,7 +170,7 @@ class RangeAttack(TargetedAction[Warrior]):
         if self.missile is not self.held:
             drop_weapon(unit, target.cell)
         elif self.held.reload > 0:
-            unit.set_count(self.held.unloaded, self.held.reload)
+            unit.set_amount(self.held.unloaded, self.held.reload)
         return _shoot(battle, shot, self.missile)
 
     def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:

@@ -75,17 +75,17 @@ def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings
     mount = model.mount
     if mount is not None:
         creature.mount = Mount(mount.speed, mount.strength, mount.running, _size(mount.size))
-        creature.counters = {MOUNTED.name: 1}
     creature.traits = those_that_apply(
         (OPPORTUNIST, True),
         (BREAKS, rulings.spirit_breaks),
         (MOURNS, rulings.ally_falls),
         (SURROUNDINGS, board.has_cover or board.has_heights or mount is not None),
         (ODD_SIZED, creature.size != 0),
-        (MOUNTED, mount is not None),
         (RIDER, mount is not None),
         (UNTRAINED_MOUNT, mount is not None and not mount.trained),
     )
+    if mount is not None:
+        creature.start_with(MOUNTED)
     creature.menu = [END_TURN]
     for weapon in model.weapons:
         creature.menu += _arm(creature, weapon, board, weapon.name == model.off_hand)
@@ -149,6 +149,7 @@ def _arm(
     is_first = not creature.weapons
     weapon = _build_weapon(model, creature.skills[model.skill])
     creature.weapons.append(weapon)
+    creature.declare(weapon)
     weapon.number = len(creature.weapons)
     actions = [*_ways_to_strike(weapon, board, is_first), Draw(weapon)]
     if weapon.reload:

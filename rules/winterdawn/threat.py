@@ -49,7 +49,7 @@ def _with_weapon(battle: Battle, striker: Warrior, victim: Warrior) -> float:
     weapon = striker.weapon
     if weapon.is_far():
         harm = forecast_shot(battle, shot_test(battle, striker, victim, weapon)).harm
-        return harm * _sight(battle, striker, victim) / (1 + striker.count(weapon.unloaded))
+        return harm * _sight(battle, striker, victim) / (1 + striker.amount(weapon.unloaded))
     moves = 1
     if ranges_off(battle, weapon, striker.cell, victim.cell) > 0:
         speed = speed_of(battle, striker)

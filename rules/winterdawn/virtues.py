@@ -8,24 +8,27 @@ from affray.rules.winterdawn.commitment import price_of
 from affray.rules.winterdawn.hooks import ANY_TEST, DARING, PRUDENT, Test
 from affray.rules.winterdawn.pools import mos_of, roll_dice
 from affray.rules.winterdawn.spirit import change_spirit
-from affray.rules.winterdawn.warrior import Warrior, warrior_at
+from affray.rules.winterdawn.warrior import RESOURCES, Warrior, warrior_at
 from affray.sim.battle import Battle
 from affray.sim.dice import MORALE
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.options import PREPARE, Action, Forecast, Option, weigh_change
-from affray.sim.traits import Trait
 
-_DIE_CALLED: Final = "virtue die"
-_LEANING_CALLED: Final = "called on daring"
+_DIE_CALLED: Final = RESOURCES.counter("virtue die")
+_LEANING_CALLED: Final = RESOURCES.counter("called on daring")
 
 
-def _conviction(name: str, leaning: int) -> Trait:
+def _conviction(name: str, leaning: int) -> EffectDef:
+    conviction = EffectDef(name, stacking=ADD)
+
     def commit_to(battle: Battle, owner: Warrior, test: Test) -> None:
         if test.leaning == leaning:
-            test.bonus += owner.count(name)
+            test.bonus += owner.stacks(conviction)
         elif test.leaning == -leaning:
-            test.malus += owner.count(name)
+            test.malus += owner.stacks(conviction)
 
-    return Trait(name, ANY_TEST.as_actor(commit_to))
+    conviction.add_handlers(ANY_TEST.as_actor(commit_to))
+    return conviction
 
 
 # Their stacks are the MoS of the virtue roll.
@@ -49,7 +52,7 @@ def _is_overwhelmed(battle: Battle, warrior: Warrior) -> bool:
 class CallOnVirtue(Action[Warrior]):
     """Once a fight, and free. An option's `amount` is the dice bought."""
 
-    def __init__(self, conviction: Trait, sides: int) -> None:
+    def __init__(self, conviction: EffectDef, sides: int) -> None:
         super().__init__("call_on_virtue", PREPARE, 0, True)
         self.conviction = conviction
         self.sides = sides
@@ -57,7 +60,7 @@ class CallOnVirtue(Action[Warrior]):
 
     def is_ready(self, battle: Battle, unit: Warrior) -> bool:
         return (
-            unit.count(_DIE_CALLED) == 0
+            unit.amount(_DIE_CALLED) == 0
             and unit.spirit > 0
             and (self.conviction is IS_PRUDENT or _is_overwhelmed(battle, unit))
         )
@@ -70,8 +73,8 @@ class CallOnVirtue(Action[Warrior]):
 
     def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
         battle.record_action(unit, option)
-        unit.set_count(_DIE_CALLED, self.sides)
-        unit.set_count(_LEANING_CALLED, 1 if self.conviction is IS_DARING else 0)
+        unit.set_amount(_DIE_CALLED, self.sides)
+        unit.set_amount(_LEANING_CALLED, 1 if self.conviction is IS_DARING else 0)
         change_spirit(battle, unit, -price_of(1, option.amount), "bought_dice")
         mos = roll_dice(battle, unit.index, MORALE, 1 + option.amount, self.sides)
         battle.record("roll", unit.index, "courage", total=mos)
@@ -92,8 +95,8 @@ class CallOnVirtue(Action[Warrior]):
 
 def reckon_virtue(battle: Battle, warrior: Warrior) -> None:
     """Daring is borne out by fighting on to win, and prudence by getting away."""
-    sides = warrior.count(_DIE_CALLED)
+    sides = warrior.amount(_DIE_CALLED)
     has_won = warrior.side == battle.winner and warrior.is_fighting()
     has_got_away = not (warrior.is_fighting() or warrior.has_fallen())
-    is_borne_out = has_won if warrior.count(_LEANING_CALLED) else has_got_away
+    is_borne_out = has_won if warrior.amount(_LEANING_CALLED) else has_got_away
     change_spirit(battle, warrior, sides if is_borne_out else -sides, "virtue")

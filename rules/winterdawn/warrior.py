@@ -10,6 +10,7 @@ from affray.sim.battle import Battle
 from affray.sim.board import STEP
 from affray.sim.encounter import Blueprint
 from affray.sim.notation import Formula
+from affray.sim.resources import Resource, Resources
 from affray.sim.units import NOBODY, Unit
 
 ATTRIBUTES: Final = ("agility", "constitution", "strength", "erudition", "persona", "wisdom")
@@ -34,6 +35,8 @@ METRES_BETWEEN_AREAS: Final = 9
 NO_LIMIT: Final = 1000
 
 NONE_YET: Final[list[int]] = []
+
+RESOURCES: Final = Resources()  # that every unit has; each rule declares its own
 
 
 @final
@@ -63,9 +66,8 @@ class Weapon:
         self.hands = 1
         self.reload = 0
         self.malus = 0  # for throwing what was not made for it
-        # The names of its counters on the unit.
-        self.unloaded = f"{name} reload"
-        self.dropped = f"{name} dropped"  # one more than the cell where it lies
+        self.unloaded = Resource(f"{name} reload")
+        self.dropped = Resource(f"{name} dropped")  # one more than the cell where it lies
 
     def inflicts(self, damage_type: str) -> bool:
         return any(DAMAGE_TYPES[each] == damage_type for each in self.damage_types)
@@ -101,13 +103,14 @@ class Sheet:
 @final
 class Creature(Blueprint):
     def __init__(self, stats: dict[str, Formula], skills: dict[str, Skill]) -> None:
-        super().__init__(stats)
+        super().__init__(stats, RESOURCES)
         self.skills = skills
         self.largest_pool = 1 + max([skill.rank for skill in skills.values()])
         self.sheet = Sheet(self.fixed_stats())
         self.fists = Weapon("fists", skills[BRAWLING])
         self.fists.damage_attribute = STRENGTH
         self.fists.hands = 0
+        self.declare(self.fists)
         self.weapons: list[Weapon] = []
         self.spells: list[Spell] = []
         self.off_hand: Weapon | None = None
@@ -122,6 +125,10 @@ class Creature(Blueprint):
         self.shield = 0
         self.forms_shield_walls = False
         self.mount: Mount | None = None
+
+    def declare(self, weapon: Weapon) -> None:
+        self.resources.declare(weapon.unloaded)
+        self.resources.declare(weapon.dropped)
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet

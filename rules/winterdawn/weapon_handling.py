@@ -34,10 +34,10 @@ class Reload(Fumbling):
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: Warrior) -> bool:
-        return unit.weapon is self.weapon and unit.count(self.weapon.unloaded) > 0
+        return unit.weapon is self.weapon and unit.amount(self.weapon.unloaded) > 0
 
     def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.set_count(self.weapon.unloaded, ghost.count(self.weapon.unloaded) - 1)
+        ghost.add_amount(self.weapon.unloaded, -1)
 
 
 @final
@@ -48,11 +48,11 @@ class PickUp(Fumbling):
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: Warrior) -> bool:
-        cell = unit.count(self.weapon.dropped) - 1
+        cell = unit.amount(self.weapon.dropped) - 1
         return cell >= 0 and battle.board.reaches(unit.cell, cell, touch(battle.board))
 
     def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.set_count(self.weapon.dropped, 0)
+        ghost.set_amount(self.weapon.dropped, 0)
         ghost.weapon = self.weapon
 
 
@@ -66,10 +66,10 @@ class Fetch(Walk):
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
-        return unit.movement > 0 and unit.count(self.weapon.dropped) > 0
+        return unit.movement > 0 and unit.amount(self.weapon.dropped) > 0
 
     def options(self, battle: Battle, unit: Unit) -> list[Option]:
-        cell = unit.count(self.weapon.dropped) - 1
+        cell = unit.amount(self.weapon.dropped) - 1
         route = affordable(
             battle, unit, battle.router.toward(battle, unit, cell, touch(battle.board))
         )
@@ -89,7 +89,7 @@ class Draw(Action[Warrior]):
         return (
             unit.can_draw
             and unit.weapon is not self.weapon
-            and unit.count(self.weapon.dropped) == 0
+            and unit.amount(self.weapon.dropped) == 0
         )
 
     def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
@@ -99,6 +99,6 @@ class Draw(Action[Warrior]):
 
     def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
         if ghost.weapon.hands > 0:
-            ghost.set_count(ghost.weapon.dropped, ghost.cell + 1)
+            ghost.set_amount(ghost.weapon.dropped, ghost.cell + 1)
         ghost.weapon = self.weapon
         ghost.can_draw = False

@@ -10,8 +10,8 @@ from affray.sim.battle import Battle
 from affray.sim.board import AREAS
 from affray.sim.dice import CHECK
 from affray.sim.facing import alignment
-from affray.sim.mechanics import TIMES_USED
 from affray.sim.options import Forecast, weigh_finish
+from affray.sim.resources import FREE_OF_COST, LONG_REST, Resource, Resources, one_of_each
 from affray.sim.units import Unit
 
 RECHARGE_DIE: Final = 6
@@ -33,32 +33,32 @@ class Ability:
         self.save = ""
         self.difficulty = 0
         self.cost = 0
-        self.uses = -1
-        self.recharge = 0
+        self.spends = FREE_OF_COST
+        self.is_scarce = False
+        self.recharge = 0  # the least roll that brings its charge back
         self.effects: list[Effect] = []
         self.effects_if_saved: list[Effect] = []
-        # The names of its counters on the unit.
-        self.used = name + TIMES_USED
-        self.spent = f"{name} recharging"
+        self._charge = Resource(f"{name} recharging", 1, bears_on_threat=False, shows_spent=True)
+
+    def limit(self, resources: Resources, uses: int, recharge: int) -> None:
+        """Declare what using it spends, among its owner's resources. 0 is no limit."""
+        name = f"{self.name} times used"
+        left = Resource(name, uses, LONG_REST, bears_on_threat=False, shows_spent=True)
+        limits = ([left] if uses > 0 else []) + ([self._charge] if recharge > 0 else [])
+        self.spends = one_of_each(*[resources.declare(each) for each in limits])
+        self.is_scarce = uses > 0
+        self.recharge = recharge
 
     def is_charged(self, owner: Unit) -> bool:
-        return owner.count(self.spent) == 0 and (
-            self.uses < 0 or owner.count(self.used) < self.uses
-        )
+        return owner.can_pay(self.spends)
 
     def applies(self, scene: Scene) -> bool:
         return self.is_charged(scene.own) and (
             self.condition is None or self.condition.holds(scene)
         )
 
-    def spend(self, owner: Unit) -> None:
-        if self.uses >= 0:
-            owner.set_count(self.used, owner.count(self.used) + 1)
-        if self.recharge > 0:
-            owner.set_count(self.spent, 1)
-
     def try_to_recharge(self, battle: Battle, owner: Unit) -> None:
-        if owner.count(self.spent) > 0:
+        if self.recharge > 0 and owner.amount(self._charge) == 0:
             face = battle.roll(owner.index, CHECK, RECHARGE_DIE)
             outcome = "success" if face >= self.recharge else "failure"
             battle.record(
@@ -70,7 +70,7 @@ class Ability:
                 total=face,
                 against=self.recharge,
             )
-            owner.set_count(self.spent, 0 if face >= self.recharge else 1)
+            owner.set_amount(self._charge, 1 if face >= self.recharge else 0)
 
     def covers(self, battle: Battle, owner: Unit, aimed: Unit, unit: Unit) -> bool:
         """Whether it affects a unit. `aimed` is its target, or its trigger's other party."""
@@ -107,7 +107,7 @@ class Ability:
 
     def use(self, battle: Battle, owner: Unit, aimed: Unit) -> bool:
         """Play it under the current cause, and return whether `aimed` did not save."""
-        self.spend(owner)
+        owner.pay(self.spends)
         cause = battle.cause
         has_succeeded = True
         for unit in self.affected(battle, owner, aimed):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import final
 
 from affray.sim.abilities.ability import Ability
-from affray.sim.abilities.expressions import HURT_BY, Scene
+from affray.sim.abilities.expressions import Scene
 from affray.sim.battle import Battle
 from affray.sim.options import FORESEEN_ATTACK, Foreseen
 from affray.sim.traits import Trait
@@ -17,23 +17,22 @@ class Bane:
     def __init__(self, ability: Ability, damage_type: str) -> None:
         self.ability = ability
         self.damage_type = damage_type
-        self._mark = HURT_BY + damage_type
 
     def trait(self) -> Trait:
-        name = f"{self.ability.name} and {self.damage_type}"
-        return Trait(name, FORESEEN_ATTACK.as_target(self._foresee))
+        return Trait("bane", FORESEEN_ATTACK.as_target(self._foresee))
 
     def worth(self, battle: Battle, owner: Unit) -> float:
         """What its owner loses in a round in which it is hurt so."""
         applies: list[int] = []
-        for is_hurt in (0, 1):
+        others = [each for each in owner.hurt_by if each != self.damage_type]
+        for hurt_by in (others, [*others, self.damage_type]):
             ghost = owner.clone()
-            ghost.set_count(self._mark, is_hurt)
+            ghost.hurt_by = tuple(hurt_by)
             applies.append(int(self.ability.applies(Scene(battle, ghost, ghost))))
         return (applies[0] - applies[1]) * self.ability.forecast(battle, owner, owner).worth()
 
     def _foresee(self, battle: Battle, owner: Unit, attack: Foreseen) -> None:
-        if attack.action.inflicts(self.damage_type) and owner.count(self._mark) == 0:
+        if attack.action.inflicts(self.damage_type) and self.damage_type not in owner.hurt_by:
             forecast = attack.forecast
             chance = max(0.0, forecast.chance - forecast.finish)
             forecast.dealt += chance * self.worth(battle, owner)

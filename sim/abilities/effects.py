@@ -7,11 +7,10 @@ from typing import Final, final
 from affray.sim.battle import Battle
 from affray.sim.blows import ACCURACY, FORCE
 from affray.sim.dice import DAMAGE
-from affray.sim.events import TURN_STARTS, Event, Value
+from affray.sim.events import Stat
 from affray.sim.notation import Formula
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast, weigh_change
-from affray.sim.traits import Handler, Trait
 from affray.sim.units import ABSENT, FIGHTING, Unit
 
 MODIFIERS: Final = ("attack", "defence", "damage", "armour")
@@ -45,6 +44,9 @@ class Damage(Effect):
         self.damage_type = damage_type
         self.divisor = divisor  # 2 for one who saves against half of it
 
+    def size(self) -> float:
+        return size_of(self.formula) / self.divisor
+
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         amount = max(0, battle.roll_formula(owner.index, DAMAGE, self.formula)) // self.divisor
         battle.rules.mechanics.hurt(battle, owner, target, amount, self.damage_type)
@@ -68,17 +70,20 @@ class Healing(Effect):
         self.name = name
         self.formula = formula
 
+    def size(self) -> float:
+        return size_of(self.formula)
+
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         rolled = battle.roll_formula(owner.index, DAMAGE, self.formula)
-        gain = battle.rules.mechanics.heal(target, max(0, rolled))
-        battle.record("heal", owner.index, self.name, target.index, total=rolled, amount=gain)
+        healed = battle.rules.mechanics.heal(target, max(0, rolled))
+        battle.record("heal", owner.index, self.name, target.index, total=rolled, amount=healed)
 
     def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         rolls = self.formula.distribution()
         for rolled in range(rolls.low, rolls.high + 1):
             ghost = target.clone()
             battle.rules.mechanics.heal(ghost, max(0, rolled))
-            _gain(
+            gain(
                 forecast,
                 owner,
                 target,
@@ -86,72 +91,24 @@ class Healing(Effect):
             )
 
 
-def _gain(forecast: Forecast, owner: Unit, target: Unit, staying_power: float) -> None:
+def gain(forecast: Forecast, owner: Unit, target: Unit, staying_power: float) -> None:
     if target.side == owner.side:
         forecast.taken -= staying_power
     else:
         forecast.dealt -= staying_power
 
 
-class Condition(Effect):
-    """The system's own, or a modifier. Unless it `accumulates`, a new one replaces the old."""
-
-    def __init__(self, trait: Trait, stacks: int, rounds: int, accumulates: bool) -> None:
-        super().__init__()
-        self.trait = trait
-        self.stacks = stacks
-        self.rounds = rounds
-        self.accumulates = accumulates
-
-    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
-        if not self.accumulates:
-            battle.lift(target, self.trait)
-        battle.impose(target, self.trait, self.stacks, self.rounds)
-
-    def suppose(self, battle: Battle, owner: Unit, ghost: Unit) -> None:
-        ghost.set_stacks(
-            self.trait, self.stacks + (ghost.count(self.trait.name) if self.accumulates else 0)
-        )
+def is_offence(modifier: str) -> bool:
+    return modifier in ("attack", "damage")
 
 
-@final
-class Lingering(Condition):
-    """Damage or healing at the start of each of the target's next turns: a stack for each."""
-
-    def __init__(self, name: str, each_turn: Effect, turns: int) -> None:
-        def tick(battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
-            if owner.is_active():
-                battle.cause = battle.record("effect", owner.index, name)
-                taken = owner.damage_taken
-                each_turn.apply(battle, owner, owner)
-                source = battle.units[owner.count(f"{name} source")]
-                source.damage_dealt += 0 if source is owner else owner.damage_taken - taken
-                battle.lift(owner, owner.traits.by_name[name], 1)
-
-        super().__init__(Trait(name, TURN_STARTS.as_actor(tick)), turns, 0, False)
-        self.each_turn = each_turn
-
-    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
-        target.set_count(f"{self.trait.name} source", owner.index)
-        super().apply(battle, owner, target)
-
-    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
-        if not target.has(self.trait):
-            once = Forecast()
-            self.each_turn.foresee(battle, owner, target, once)
-            _gain(forecast, owner, target, -once.harm)
-            forecast.dealt += once.dealt
-            forecast.taken += once.taken
+def stat_of(modifier: str) -> Stat:
+    return ACCURACY if modifier in ("attack", "defence") else FORCE
 
 
-def modifier_handler(modifier: str, amount: int) -> Handler:
-    is_offence = modifier in ("attack", "damage")
-
-    def adjust(battle: Battle, owner: Unit, value: Value) -> None:
-        value.amount += amount if is_offence else -amount
-
-    stat = ACCURACY if modifier in ("attack", "defence") else FORCE
-    return stat.as_actor(adjust) if is_offence else stat.as_target(adjust)
+def size_of(formula: Formula) -> float:
+    """Its mean, for telling which of two effects is the stronger."""
+    return round(formula.distribution().mean(), 6)
 
 
 @final

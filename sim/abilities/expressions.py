@@ -11,7 +11,6 @@ from affray.sim.units import Unit
 from affray.sim.words import plain_word
 
 LONGEST: Final = 500
-HURT_BY: Final = "hurt by "
 
 _OF_SCENE: Final = ["round", "distance", "damage"]
 _OF_UNIT: Final = ["health", "allies", "foes", "adjacent_allies", "adjacent_foes"]
@@ -42,6 +41,7 @@ class Expression:
         self.kind = kind
         self.parts = parts
         self.word = word
+        self._plain_word = plain_word(word)
         self.number = number  # of a fact about a unit: 0 for self and 1 for the target
 
     def holds(self, scene: Scene) -> bool:
@@ -51,6 +51,10 @@ class Expression:
         """What it asks `has`, `hurt_by` or `damage_type` about."""
         own = [self.word] if self.kind == kind else []
         return own + [word for part in self.parts for word in part.words(kind)]
+
+    def asks_of_target(self, kind: str) -> bool:
+        is_asked = self.kind == kind and self.number == 1.0
+        return is_asked or any(part.asks_of_target(kind) for part in self.parts)
 
     def mentions(self, things: list[str]) -> bool:
         is_of_target = self.kind in _OF_UNIT + _QUESTIONS and self.number == 1.0
@@ -79,7 +83,17 @@ class Expression:
             return float(cells * scene.battle.rules.mechanics.scale)
         if kind in _OF_SCENE:
             return float(scene.battle.round if kind == "round" else scene.damage)
-        return _fact(scene.battle, scene.target if self.number else scene.own, kind, self.word)
+        unit = scene.target if self.number else scene.own
+        if kind == "has":
+            return float(self._is_on(scene.battle, unit))
+        return _fact(scene.battle, unit, kind, self.word)
+
+    def _is_on(self, battle: Battle, unit: Unit) -> bool:
+        """No ability may take the name of one of the system's conditions or states."""
+        mechanics = battle.rules.mechanics
+        if self.word in mechanics.conditions or self.word in mechanics.states:
+            return self.word in unit.traits.names
+        return any(effect.definition.ability == self._plain_word for effect in unit.effects)
 
 
 def _operate(operator: str, left: float, right: float) -> float:
@@ -95,10 +109,8 @@ def _operate(operator: str, left: float, right: float) -> float:
 def _fact(battle: Battle, unit: Unit, kind: str, word: str) -> float:
     if kind == "health":
         return unit.health()
-    if kind == "has":
-        return float(word in unit.traits.by_name)
     if kind == "hurt_by":
-        return float(unit.count(HURT_BY + word) > 0)
+        return float(word in unit.hurt_by)
     others = 0
     for other in battle.units:
         if other.index == unit.index or not other.is_fighting() or other.is_hidden_from(unit.side):

@@ -9,16 +9,17 @@ from pydantic import AfterValidator, Field, model_validator
 
 from affray.sim.abilities.effects import MODIFIERS
 from affray.sim.abilities.expressions import parse_condition
+from affray.sim.effects import STACKINGS
 from affray.sim.schema import MistakeAt, Model, Name, Notation, Word, distinct_names, one_of
 
 TRIGGERS = ("hit", "hurt", "turn_start", "death", "aura", "action", "reaction")
 TARGETS = ("self", "other", "foe", "ally", "foes", "allies", "everyone")
 # Each kind of effect, with the other keys that it may have.
 EFFECTS = {
-    "damage": {"type", "rounds", "on"},
-    "heal": {"rounds", "on"},
+    "damage": {"type", "rounds", "stacking", "on"},
+    "heal": {"rounds", "stacking", "on"},
     "condition": {"stacks", "rounds", "on"},
-    "modifier": {"amount", "rounds", "on"},
+    "modifier": {"amount", "rounds", "stacking", "on"},
     "push": set(),
     "summon": {"count"},
 }
@@ -47,6 +48,7 @@ class Effect(Model):
     amount: Annotated[int, Field(ge=-30, le=30)] | None = None
     count: Count | None = None
     rounds: Count | None = None
+    stacking: Annotated[str, one_of("way of stacking", STACKINGS)] | None = None
     on: Annotated[str, one_of("recipient", ("self", "targets"))] | None = None
 
     @model_validator(mode="after")
@@ -54,7 +56,16 @@ class Effect(Model):
         self.one_kind("an effect", EFFECTS)
         if self.modifier is not None and self.amount is None:
             raise MistakeAt("amount", "this key is required; add it")
+        if self.stacking is not None and not self.is_lasting():
+            raise MistakeAt("stacking", "only what lasts can stack; add 'rounds', or take this out")
         return self
+
+    def kind(self) -> str:
+        return next(kind for kind in EFFECTS if getattr(self, kind) is not None)
+
+    def is_lasting(self) -> bool:
+        """Whether it is a lasting effect of the ability's own, and not a system's condition."""
+        return self.modifier is not None or (self.condition is None and self.rounds is not None)
 
 
 class Save(Model):
@@ -167,6 +178,11 @@ class Ability(Model):
                 and self.save is not None
                 and any(e.modifier for e in self.effects),
                 "an aura's modifier is always on, so nobody saves; take this out",
+            ),
+            (
+                "effects",
+                trigger == "aura" and any(e.modifier and e.stacking for e in self.effects),
+                "of auras with one name, the strongest modifier holds; take out 'stacking'",
             ),
             (
                 "effects",

@@ -1,4 +1,4 @@
-"""Setting abilities off: by events, as auras, and as actions and reactions."""
+"""Setting abilities off: by events, and as actions and reactions."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from typing import final
 
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.effects import Damage, Healing
-from affray.sim.abilities.expressions import HURT_BY, Scene
+from affray.sim.abilities.expressions import Scene
 from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE, INJURED, STRUCK, Blow
+from affray.sim.blows import INJURED, STRUCK, Blow
 from affray.sim.decisions import offer_reaction
-from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event, Value
+from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.options import (
     ATTACK,
     FORESEEN_ATTACK,
@@ -22,8 +22,8 @@ from affray.sim.options import (
     Option,
     Reaction,
 )
-from affray.sim.traits import Handler, Trait
-from affray.sim.units import NOBODY, Unit
+from affray.sim.traits import Trait
+from affray.sim.units import NOBODY, UNHURT, Unit
 
 
 @final
@@ -38,7 +38,7 @@ class AbilityAction(Action[Unit]):
         )
         self.ability = ability
         self.detail = ability.name
-        self.is_scarce = ability.uses >= 0
+        self.is_scarce = ability.is_scarce
         if any(isinstance(effect, Healing) for effect in ability.effects):
             self.tags |= HEAL
 
@@ -95,7 +95,7 @@ class AbilityAction(Action[Unit]):
         return self.ability.use(battle, unit, aimed)
 
     def suppose(self, battle: Battle, ghost: Unit, option: Option) -> None:
-        self.ability.spend(ghost)
+        ghost.pay(self.ability.spends)
 
     def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
         return self.ability.forecast(battle, unit, self._aimed(battle, unit, option))
@@ -125,17 +125,15 @@ class Repertoire:
         }
 
     def trait(self) -> Trait:
-        handlers = [
+        return Trait(
+            "abilities",
             STRUCK.as_actor(self._on_hit),
             INJURED.as_target(self._on_hurt),
             TURN_STARTS.as_actor(self._on_turn),
             STATUS_CHANGED.as_actor(self._on_status),
             FORESEEN_ATTACK.as_actor(self._foresee_hitting),
             FORESEEN_ATTACK.as_target(self._foresee_being_hit),
-        ]
-        if any(ability.trigger == "aura" and ability.effects for ability in self.abilities):
-            handlers.append(TURN_STARTS.as_anyone(self._on_anyone_s_turn))
-        return Trait("abilities", *handlers)
+        )
 
     def _fire(self, trigger: str, scene: Scene, event: Event[Unit]) -> None:
         battle = scene.battle
@@ -160,31 +158,19 @@ class Repertoire:
         self._fire("hit", Scene(battle, owner, blow.target), blow)
 
     def _on_hurt(self, battle: Battle, owner: Unit, blow: Blow) -> None:
-        owner.set_count(HURT_BY + blow.damage_type, 1)
+        if blow.damage_type not in owner.hurt_by:
+            owner.hurt_by = (*owner.hurt_by, blow.damage_type)
         self._fire("hurt", Scene(battle, owner, blow.actor, blow.amount, blow.damage_type), blow)
 
     def _on_turn(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
         for ability in self.abilities:
             ability.try_to_recharge(battle, owner)
         self._fire("turn_start", Scene(battle, owner, owner), turn)
-        for name in [name for name in owner.counters if name.startswith(HURT_BY)]:
-            owner.set_count(name, 0)
+        owner.hurt_by = UNHURT
 
     def _on_status(self, battle: Battle, owner: Unit, change: Event[Unit]) -> None:
         if owner.has_fallen():
             self._fire("death", Scene(battle, owner, owner), change)
-
-    def _on_anyone_s_turn(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
-        cause = battle.cause
-        for ability in self.abilities:
-            if (
-                ability.trigger == "aura"
-                and ability.effects
-                and _radiates(ability, Scene(battle, owner, turn.actor), turn.actor)
-            ):
-                battle.cause = cause
-                battle.cause = battle.record("ability", owner.index, ability.name, turn.actor.index)
-                ability.affect(battle, owner, turn.actor)
 
     def _foresee_hitting(self, battle: Battle, owner: Unit, attack: Foreseen) -> None:
         if isinstance(attack.action, AbilityAction):
@@ -220,27 +206,3 @@ def _is_of_use(ability: Ability, battle: Battle, owner: Unit, other: Unit) -> bo
     if other.has_fallen():
         return any(effect.is_own for effect in ability.effects)
     return ability.covers(battle, owner, other, other)
-
-
-def _radiates(aura: Ability, scene: Scene, unit: Unit) -> bool:
-    return (
-        scene.own.is_fighting()
-        and aura.covers(scene.battle, scene.own, scene.own, unit)
-        and aura.applies(scene)
-    )
-
-
-def aura_handler(aura: Ability, modifier: str, amount: int) -> Handler:
-    """A modifier for those in the aura. In its condition, the target is their opponent."""
-    is_offence = modifier in ("attack", "damage")
-
-    def radiate(battle: Battle, owner: Unit, value: Value) -> None:
-        bearer = value.actor if is_offence else value.target
-        opponent = value.target if is_offence else value.actor
-        # A forecast's clone stands in for the owner.
-        if _radiates(
-            aura, Scene(battle, bearer if bearer.index == owner.index else owner, opponent), bearer
-        ):
-            value.amount += amount if is_offence else -amount
-
-    return (ACCURACY if modifier in ("attack", "defence") else FORCE).as_anyone(radiate)

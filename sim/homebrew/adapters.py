@@ -12,10 +12,11 @@ from affray.sim.decisions import choose_action
 from affray.sim.encounter import Rules
 from affray.sim.events import TURN_STARTS, Event, signal
 from affray.sim.homebrew.figures import Figure
-from affray.sim.mechanics import LONG_REST, Mechanics
+from affray.sim.mechanics import Mechanics
 from affray.sim.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_for_exit
 from affray.sim.odds import Distribution
 from affray.sim.options import ATTACK, END_TURN, Action, Forecast, Option, Reaction, weigh_finish
+from affray.sim.resources import LONG_REST
 from affray.sim.units import DOWN, FLEEING, NOBODY, Unit
 
 _TURN: Final = FIRST_OF_RULES
@@ -93,9 +94,7 @@ class PlainMechanics(Mechanics[Figure]):
             return
         taken = self._taken(battle, target, amount, damage_type)
         target.hp = max(0, target.hp - taken)
-        target.damage_taken += taken
-        source.damage_dealt += 0 if source is target else taken
-        actor = NOBODY if source is target else source.index
+        actor = battle.count_damage(source, target, taken)
         outer = battle.cause
         battle.cause = battle.record(
             "damage", actor, damage_type, target.index, total=amount, amount=taken

@@ -27,9 +27,9 @@ class Method:
     def ask(self, table: Table, unit: Unit, *others: Any) -> Any:
         """For one that must change nothing."""
         other = others[0] if others and isinstance(others[0], Unit) else unit
-        own, other_s = unit.counters, other.counters
+        before = (unit.stock, unit.effects, other.stock, other.effects)
         answer = self._answer(table, unit, others)
-        if unit.counters is not own or other.counters is not other_s:
+        if before != (unit.stock, unit.effects, other.stock, other.effects):
             deed = "set a count, but forecasts ask it too; do that in `perform` or an `on_` method"
             raise self._failure(table._battle, deed)
         return answer

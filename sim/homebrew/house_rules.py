@@ -7,6 +7,7 @@ from collections.abc import Callable
 from affray.sim import traits
 from affray.sim.battle import Battle
 from affray.sim.blows import ACCURACY, FORCE, INJURED, STRUCK, Blow
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event, Value
 from affray.sim.homebrew.bases import Trait, put_in_play
 from affray.sim.homebrew.calls import Method, whole_number
@@ -18,8 +19,18 @@ from affray.sim.units import Unit
 MODIFIERS = ("accuracy", "defence", "damage", "resistance")
 
 
-def adapt(trait: Trait, key: str, is_named: bool = False) -> traits.Trait:
-    """A unit has one trait for each `key`. If it `is_named`, the log says when it acts."""
+def adapt(trait: Trait, name: str, is_named: bool = False) -> traits.Trait:
+    """`name` sets its place among a unit's traits. If it `is_named`, the log says when it acts."""
+    return traits.Trait(name, *_handlers(trait, is_named))
+
+
+def adapt_condition(trait: Trait) -> EffectDef:
+    condition = EffectDef(name_of(type(trait)), *_handlers(trait, False), stacking=ADD)
+    condition.is_homebrew = True
+    return condition
+
+
+def _handlers(trait: Trait, is_named: bool) -> list[traits.Handler]:
     put_in_play(trait)
     name = name_of(type(trait)).replace("_", " ")
 
@@ -66,4 +77,4 @@ def adapt(trait: Trait, key: str, is_named: bool = False) -> traits.Trait:
         "on_hurt": INJURED.as_target(on_hurt),
         "on_fall": STATUS_CHANGED.as_anyone(on_fall),
     }
-    return traits.Trait(key, *(handlers[hook] for hook in overridden(type(trait), Trait)))
+    return [handlers[hook] for hook in overridden(type(trait), Trait)]

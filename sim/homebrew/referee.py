@@ -19,7 +19,7 @@ from affray.sim.homebrew.adapters import Deed, Offer, PlainMechanics, PlainRules
 from affray.sim.homebrew.bases import Action, System, put_in_play
 from affray.sim.homebrew.calls import Method
 from affray.sim.homebrew.figures import Mould
-from affray.sim.homebrew.house_rules import adapt
+from affray.sim.homebrew.house_rules import adapt, adapt_condition
 from affray.sim.homebrew.table import Table
 from affray.sim.moves import (
     MOVE_ACTION,
@@ -179,7 +179,7 @@ def system_from(kind: type[System]) -> schema.AnySystem:
             mechanics = PlainMechanics(board, referee, Table)
             for each in kind.conditions:
                 vetting.vet_trait(condition := each())
-                mechanics.conditions[name_of(each)] = adapt(condition, name_of(each))
+                mechanics.conditions[name_of(each)] = adapt_condition(condition)
         mechanics.saves = list(kind.saves)
         return PlainRules(board, mechanics, referee)
 

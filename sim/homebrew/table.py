@@ -10,6 +10,7 @@ from affray.sim.battle import Battle
 from affray.sim.blows import ACCURACY, FORCE, announce_hit
 from affray.sim.board import AREAS
 from affray.sim.decisions import offer_reaction
+from affray.sim.effects import EffectDef
 from affray.sim.events import Event
 from affray.sim.homebrew.adapters import Offer
 from affray.sim.log import NO_FACES
@@ -18,7 +19,6 @@ from affray.sim.notation import parse
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast, weigh_condition
 from affray.sim.schema import suggest
-from affray.sim.traits import Trait
 from affray.sim.units import FLEEING, NOBODY, Unit
 
 Dice = str | int
@@ -198,7 +198,7 @@ class Table:
         trait = self._condition(condition)
         if unit.is_active():
             self._begin_effect()
-            self._battle.impose(unit, trait, 1, rounds)
+            self._battle.impose(unit, trait, 1, rounds, self._actor)
 
     def lift(self, unit: Unit, condition: str) -> None:
         self._require_open()
@@ -267,7 +267,7 @@ class Table:
             raise ValueError(f"unknown save {name!r}; {suggest(name, self._mechanics.saves)}")
         return name
 
-    def _condition(self, name: str) -> Trait:
+    def _condition(self, name: str) -> EffectDef:
         known = self._mechanics.conditions
         if name not in known:
             raise ValueError(f"unknown condition {name!r}; {suggest(name, known)}")

@@ -7,6 +7,7 @@ from kits import KITS
 from tabletop import HALL, Table, grid, scenario
 
 import affray
+from affray.rules.shroud.checks import A_HEROIC_POINT
 from affray.scenarios.loading import load
 from affray.sim.battle import Battle
 from affray.sim.dice import ScriptedDice
@@ -67,13 +68,15 @@ def test_reinforcements_keep_their_side_in_and_are_logged_like_any_unit(kit):
     ]
 
 
-def next_fight(kit, rest, dice=(), ann=None, first_dice=(), **state):
+def next_fight(kit, rest, dice=(), ann=None, first_dice=(), counts=(), **state):
     """Ann as she starts a second fight, having ended the first in this state."""
     document = duel(kit, ann) | {"party": "red"}
     document["then"] = [{"rest": rest, "at": "hall", "sides": {"blue": document["sides"]["blue"]}}]
     first = Table(document, dice=first_dice).battle
     for name, value in state.items():
         setattr(first.units[0], name, value)
+    for name, count in dict(counts).items():
+        first.units[0].set_count(name, count)
     encounter = load(document).encounters[1]
     rolls = ScriptedDice(list(dice), encounter.owners)
     second = Battle(encounter, first.agents, rolls, first.whims, None)
@@ -85,7 +88,7 @@ def next_fight(kit, rest, dice=(), ann=None, first_dice=(), **state):
 def test_roll_high_or_die_rests_on_hit_dice_and_keeps_what_was_spent():
     archer = RHOD.wielding("piercing") | {"armoring": 9}
     archer["weapons"][0]["ammunition"] = 9
-    state = {"ann": archer, "vitality": 53, "armoring": 2, "counters": {"sword ammunition": 4}}
+    state = {"ann": archer, "vitality": 53, "armoring": 2, "counts": {"sword ammunition": 4}}
     assert next_fight(RHOD, "none", **state).vitality == 53
     ann = next_fight(RHOD, "short", [3, 6], **state)
     assert (ann.vitality, ann.hit_dice, ann.armoring, ann.count("sword ammunition")) == (
@@ -137,9 +140,10 @@ def test_winterdawn_doubles_spirit_overnight_and_keeps_injuries():
 
 @pytest.mark.parametrize(("rest", "used"), [("short", 1), ("long", 0)])
 def test_an_ability_s_uses_come_back_only_after_a_long_rest(rest, used):
-    assert (
-        next_fight(HEROES, rest, counters={"tonic times used": 1}).count("tonic times used") == used
-    )
+    tonic = {"name": "tonic", "trigger": "action", "uses": 2, "effects": [{"heal": 1}]}
+    ann = HEROES.sturdy | {"abilities": [tonic]}
+    rested = next_fight(HEROES, rest, ann=ann, counts={"tonic times used": 1})
+    assert rested.count("tonic times used") == used
 
 
 def test_a_day_goes_on_while_the_party_wins_and_the_summary_says_where_it_stops():
@@ -162,7 +166,7 @@ def test_the_dead_stay_out_and_heroic_points_stay_spent():
     day = load("shroud-undercroft").encounters
     first = Table(load("shroud-undercroft").resolved()).battle
     first.set_status(first.units[0], DEAD, "wounds")
-    first.spend(0, "heroic_points")
+    first.spend(0, A_HEROIC_POINT)
     second = Battle(day[1], first.agents, first.dice, first.whims, None)
     second.begin(first)
-    assert (second.fighting[0], second.pools[0]["heroic_points"]) == (3, 4)
+    assert (second.fighting[0], second.pools[0].count("heroic_points")) == (3, 4)

@@ -1,6 +1,7 @@
 from rhod_table import duel
 
 from affray.sim.agenda import Agenda, Entry
+from affray.sim.effects import EffectDef
 from affray.sim.events import DEEPEST_CHAIN, Event, Stat, Trigger
 from affray.sim.traits import Trait, TraitSet
 
@@ -12,7 +13,7 @@ SPEED = Stat("speed")
 def with_traits(**traits):
     table = duel()
     for name, handlers in traits.items():
-        table.battle.impose(table[name], Trait("test", *handlers))
+        table.battle.impose(table[name], EffectDef("test", *handlers))
     return table
 
 
@@ -62,7 +63,7 @@ def test_an_endless_chain_is_cut_once_even_if_it_branches_and_the_next_event_is_
 
 
 def test_a_stat_is_read_through_its_owner_s_modifiers_while_the_trait_lasts():
-    haste = Trait(
+    haste = EffectDef(
         "haste",
         SPEED.as_actor(
             lambda battle, owner, value: setattr(
@@ -78,7 +79,7 @@ def test_a_stat_is_read_through_its_owner_s_modifiers_while_the_trait_lasts():
 
 
 def test_a_cured_condition_s_expiry_does_not_cut_short_the_next():
-    table, curse = duel().round(dice=[2, 1]), Trait("curse")
+    table, curse = duel().round(dice=[2, 1]), EffectDef("curse")
     table.battle.impose(table["ann"], curse, 1, 1)
     table.battle.lift(table["ann"], curse)
     table.battle.impose(table["ann"], curse, 1, 3)

@@ -6,7 +6,7 @@ from affray.rules.heroes3d6.combatant import LIGHT_ARMOUR, Combatant, combatants
 from affray.rules.heroes3d6.conditions import HARDENED, add_one
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.deeds import Knack, gain
-from affray.rules.heroes3d6.durations import afflict, end, until_the_round_ends
+from affray.rules.heroes3d6.durations import for_the_round, mark
 from affray.rules.heroes3d6.hooks import (
     DAMAGE_CHECK,
     DAMAGE_ROLL,
@@ -26,9 +26,9 @@ from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
 from affray.rules.heroes3d6.strikes import forecast_strike, shape_attack
 from affray.sim.battle import Battle
 from affray.sim.decisions import DETAIL, choose
+from affray.sim.effects import REPLACE
 from affray.sim.events import Event
 from affray.sim.options import SUPPORT, Action, Forecast, Option
-from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 CHAPTER = Chapter("6.3")
@@ -77,13 +77,13 @@ def _harden(battle: Battle, owner: Combatant, roll: Roll) -> None:
 
 
 def _roll_on(battle: Battle, owner: Combatant, damage: Roll) -> None:
-    damage.bonus += owner.count(HARDENED.name) if damage.is_close else 0
+    damage.bonus += owner.stacks(HARDENED) if damage.is_close else 0
 
 
 CHAPTER.passive("indomitable", 3, ROLLED.as_target(_harden))
 CHAPTER.upgrade("juggernaut", 3, "indomitable", DAMAGE_ROLL.as_actor(_roll_on))
 
-_GUARDING = Trait("guarding", until_the_round_ends("guarding"))
+_GUARDING = for_the_round("guarding", stacking=REPLACE)
 _GUARD: Action[Unit] = Action("guard", SUPPORT, 0)
 
 
@@ -107,7 +107,7 @@ def _step_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
         attack.defence_edge = 0
         attack.defence_bonus += owner.knows("all_out_interdiction")
         if is_free:
-            end(battle, owner, _GUARDING)
+            battle.lift(owner, _GUARDING)
 
 
 def _choose_a_ward(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
@@ -124,8 +124,7 @@ def _choose_a_ward(battle: Battle, owner: Combatant, start: Event[Unit]) -> None
         ward = choose(
             battle, owner, DETAIL, [Option(_GUARD, 0, ally.index) for ally in allies]
         ).target
-        afflict(battle, owner, _GUARDING)
-        owner.mark(_GUARDING, battle.units[ward])
+        mark(battle, owner, _GUARDING, battle.units[ward])
 
 
 CHAPTER.active("interdiction", 3, TARGETED.as_anyone(_step_in))

@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from affray.rules.heroes3d6.combatant import Combatant, Creature, combatant_at, combatants
+from affray.rules.heroes3d6.combatant import (
+    RESOURCES,
+    Combatant,
+    Creature,
+    combatant_at,
+    combatants,
+)
 from affray.rules.heroes3d6.conditions import add_one, zero
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.deeds import Deed, with_condition
-from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING, afflict, end, until_the_round_ends
+from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING, afflict, for_the_round
 from affray.rules.heroes3d6.hooks import (
     AIM,
     AIM_ROLL,
@@ -27,9 +33,9 @@ from affray.rules.heroes3d6.perks.perk import Chapter, free_action, has_defeated
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
 from affray.sim.battle import Battle
 from affray.sim.decisions import DETAIL, choose
+from affray.sim.effects import ADD, EffectDef
 from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.options import ATTACK, SUPPORT, Action, Option
-from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 CHAPTER = Chapter("6.5")
@@ -47,7 +53,7 @@ def _followers(battle: Battle, leader: Combatant, within: int) -> list[Combatant
 
 
 def _rally(
-    name: str, spur: Trait, difficulty: Callable[[Combatant], int] | None = None
+    name: str, spur: EffectDef, difficulty: Callable[[Combatant], int] | None = None
 ) -> Callable[[Creature], list[Action[Any]]]:
     """An action that gives every ally in earshot a condition for the round.
 
@@ -63,9 +69,7 @@ def _rally(
         if needed and check(battle, skill_roll(battle, unit, LEADERSHIP, needed, name)) < 0:
             return False
         for ally in _followers(battle, unit, _EARSHOT):
-            stacks = max(ally.count(spur.name), 1 + unit.knows("now_for_ruin"))
-            afflict(battle, ally, spur)
-            ally.set_count(spur.name, stacks)
+            afflict(battle, ally, spur, 0, unit.index, 1 + unit.knows("now_for_ruin"))
         return True
 
     def herald(battle: Battle, unit: Combatant, ghost: Combatant) -> None:
@@ -80,8 +84,7 @@ def _rally(
             for ally in allies
         )
 
-    called = f"called {name}"
-    has_called = Trait(called, until_the_round_ends(called))
+    has_called = for_the_round(f"called {name}")
     deed = Deed(
         name,
         SUPPORT,
@@ -101,27 +104,22 @@ def _rally(
     return lambda creature: [deed]
 
 
-_HURRYING = Trait(
-    "hurrying",
-    WALK_RANGE.as_actor(add_one),
-    RUN_RANGE.as_actor(add_one),
-    until_the_round_ends("hurrying"),
-)
+_HURRYING = for_the_round("hurrying", WALK_RANGE.as_actor(add_one), RUN_RANGE.as_actor(add_one))
 CHAPTER.active("at_the_double", 3).needs("leadership: adept").grants(
     _rally("at_the_double", _HURRYING)
 )
 
 
+_MADE_AN_EXAMPLE = EffectDef("made an example of", stacking=ADD)
+
+
 def _use_example(battle: Battle, owner: Combatant, roll: Roll) -> None:
     if roll.deed == "inspire":
-        end(battle, owner, _EXEMPLARY)
+        battle.lift(owner, _EXEMPLARY)
 
 
-_EXEMPLARY: Trait = Trait(
-    "exemplary",
-    INSPIRATION_COST.as_actor(zero),
-    ROLLED.as_actor(_use_example),
-    until_the_round_ends("exemplary"),
+_EXEMPLARY: EffectDef = for_the_round(
+    "exemplary", INSPIRATION_COST.as_actor(zero), ROLLED.as_actor(_use_example)
 )
 
 
@@ -143,7 +141,7 @@ def _decide(battle: Battle, owner: Combatant, turn: Event[Unit]) -> None:
 
 
 def _lead_by_deeds(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
-    if has_defeated(battle, owner, change, "deeds_not_words"):
+    if has_defeated(battle, owner, change, _MADE_AN_EXAMPLE):
         _DEEDS(battle, owner, None)
 
 
@@ -176,16 +174,16 @@ def _with_resolve(battle: Battle, owner: Combatant, roll: Roll) -> None:
 
 
 def _charge_is_led(battle: Battle, owner: Combatant, attack: Attack) -> None:
-    end(battle, owner, _LEADING)
+    battle.lift(owner, _LEADING)
 
 
-_LEADING: Trait = Trait(
+_LEADING: EffectDef = EffectDef(
     "leading_the_charge",
     AIM_ROLL.as_actor(_with_resolve),
     DAMAGE_ROLL.as_actor(_with_resolve),
     STRIKE_ENDED.as_actor(_charge_is_led),
 )
-SPENT_BY_ATTACKING.add(_LEADING.name)
+SPENT_BY_ATTACKING.add(_LEADING)
 
 
 def _lead(battle: Battle, owner: Combatant, roll: Roll) -> None:
@@ -194,6 +192,9 @@ def _lead(battle: Battle, owner: Combatant, roll: Roll) -> None:
 
 
 CHAPTER.passive("lead_the_charge", 3, ROLLED.as_actor(_lead)).needs("leadership: proficient")
+
+
+_ALONE_IN_WRATH = RESOURCES.counter("alone in its wrath")
 
 
 def _join_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
@@ -205,20 +206,19 @@ def _join_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
         or any(each.target == index and each.action.tags & ATTACK for each in ally.plan)
         for ally in allies
     )
-    owner.set_count("alone in its wrath", int(not is_shared))
+    owner.set_amount(_ALONE_IN_WRATH, int(not is_shared))
 
 
 def _wrath(battle: Battle, owner: Combatant, roll: Roll) -> None:
     needed = 1 if roll.name == AIM else 2
-    roll.bonus += owner.count("wrathful") >= needed and owner.count("alone in its wrath") == 0
+    roll.bonus += owner.stacks(_WRATHFUL) >= needed and owner.amount(_ALONE_IN_WRATH) == 0
 
 
-_WRATHFUL: Trait = Trait(
+_WRATHFUL: EffectDef = for_the_round(
     "wrathful",
     ATTACK_DECLARED.as_actor(_join_in),
     AIM_ROLL.as_actor(_wrath),
     DAMAGE_ROLL.as_actor(_wrath),
-    until_the_round_ends("wrathful"),
 )
 CHAPTER.active("now_for_wrath", 4).needs("leadership: expert").grants(
     _rally("now_for_wrath", _WRATHFUL, lambda unit: 12 if unit.knows("now_for_ruin") else 10)

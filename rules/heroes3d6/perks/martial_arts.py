@@ -8,6 +8,7 @@ from typing import Any
 from affray.rules.heroes3d6.attack import Charge, PairedAttack
 from affray.rules.heroes3d6.bouts import Contest
 from affray.rules.heroes3d6.combatant import (
+    RESOURCES,
     UNARMOURED,
     Combatant,
     Creature,
@@ -141,16 +142,19 @@ CHAPTER.active("meteor_kick", 3).needs("unarmed").grants(_kicks)
 _HURL_AT: Action[Unit] = Action("hurl_at", ATTACK, 0)
 
 
+_SLAMMING = RESOURCES.counter("slamming")
+
+
 def _slam(battle: Battle, owner: Combatant, bout: Bout) -> None:
     if bout.name == SHOVE.name and owner.grappling == bout.target.index:
-        owner.set_count("slamming", 1)
+        owner.set_amount(_SLAMMING, 1)
         hurt(battle, owner, bout.target, 1)
 
 
 def _hurl(battle: Battle, owner: Combatant, bout: Bout) -> None:
     victim = bout.target
-    is_hurled = owner.count("slamming") > 0 and victim.cell != owner.cell
-    owner.set_count("slamming", 0)
+    is_hurled = owner.amount(_SLAMMING) > 0 and victim.cell != owner.cell
+    owner.set_amount(_SLAMMING, 0)
     others = [
         foe
         for foe in combatants(battle)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from affray.rules.heroes3d6.combatant import RUN, Combatant, combatants
+from affray.rules.heroes3d6.combatant import RESOURCES, RUN, Combatant, combatants
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, SLOWED, STUNNED
 from affray.rules.heroes3d6.damage import make_damage_check, restore_endurance
 from affray.rules.heroes3d6.deeds import Knack, gain, with_condition
-from affray.rules.heroes3d6.durations import afflict, end, until_the_round_ends
+from affray.rules.heroes3d6.durations import afflict, for_the_round
 from affray.rules.heroes3d6.hooks import (
     AIM,
     AIM_ROLL,
@@ -52,6 +52,7 @@ from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.rules.heroes3d6.wrestling import DISARM, SHOVE, TRIP
 from affray.sim.battle import Battle
 from affray.sim.board import MEDIUM_COVER
+from affray.sim.effects import ADD, REPLACE, EffectDef
 from affray.sim.events import STATUS_CHANGED, Event, Value, signal
 from affray.sim.options import Forecast
 from affray.sim.traits import Handler, Trait
@@ -99,7 +100,7 @@ def _stampede(battle: Battle, owner: Combatant, bout: Bout) -> None:
     bout.more_targets += max(0, 1 + owner.sheet.might) if _has_momentum(bout) else 0
 
 
-_TRAMPLED = Trait("has_trampled", until_the_round_ends("has_trampled"))
+_TRAMPLED = for_the_round("has_trampled")
 
 
 def _trample(battle: Battle, owner: Combatant, bout: Bout) -> None:
@@ -127,18 +128,18 @@ CHAPTER.upgrade("trample", 3, "bull_headed", BOUT_ENDED.as_actor(_trample))
 CHAPTER.upgrade("pain_train", 3, "bull_headed", BOUT_WON.as_actor(_run_it_down))
 
 _IMPROVISE = free_action("combat_improvisation", [TRIP, DISARM])
-_IMPROVISING = "improvising"
+_IMPROVISING = RESOURCES.counter("improvising")
 
 
 def _improvise(battle: Battle, owner: Combatant, attack: Attack) -> None:
     if attack.is_close and attack.margin < 0:
-        owner.set_count(_IMPROVISING, 1)
+        owner.set_amount(_IMPROVISING, 1)
         _IMPROVISE(battle, owner, attack.actor)
-        owner.set_count(_IMPROVISING, 0)
+        owner.set_amount(_IMPROVISING, 0)
 
 
 def _flourish(battle: Battle, owner: Combatant, bout: Bout) -> None:
-    bout.bonus += owner.count(_IMPROVISING)
+    bout.bonus += owner.amount(_IMPROVISING)
 
 
 CHAPTER.active("combat_improvisation", 5, ATTACK_ENDED.as_target(_improvise))
@@ -149,11 +150,11 @@ def _riposte(battle: Battle, owner: Combatant, roll: Roll) -> None:
     if owner.has_marked(_COUNTERING, roll.target) and (
         roll.name == AIM or owner.knows("vicious_riposte")
     ):
-        roll.bonus += owner.count(_COUNTERING.name)
+        roll.bonus += owner.stacks(_COUNTERING)
 
 
-_COUNTERING: Trait = Trait(
-    "countering", AIM_ROLL.as_actor(_riposte), DAMAGE_ROLL.as_actor(_riposte)
+_COUNTERING: EffectDef = EffectDef(
+    "countering", AIM_ROLL.as_actor(_riposte), DAMAGE_ROLL.as_actor(_riposte), stacking=REPLACE
 )
 _COUNTER = Knack(
     "counter_attack",
@@ -165,9 +166,8 @@ _COUNTER = Knack(
 
 def _counter(battle: Battle, owner: Combatant, attack: Attack) -> None:
     if _is_parried_well(attack) and _COUNTER.offer(battle, owner, attack):
-        afflict(battle, owner, _COUNTERING, 1)
-        owner.set_count(_COUNTERING.name, thresholds(-attack.margin))
-        owner.mark(_COUNTERING, attack.actor)
+        bonus = thresholds(-attack.margin)
+        afflict(battle, owner, _COUNTERING, 1, owner.index, bonus, attack.actor.index)
 
 
 CHAPTER.active("counter_attack", 4, ATTACK_ENDED.as_target(_counter))
@@ -241,7 +241,7 @@ def _snatch(battle: Battle, owner: Combatant, bout: Bout) -> None:
     if bout.name == DISARM.name and _MINE.offer(battle, owner, bout):
         bout.cancelled = True
         DISARM.take_effect(battle, bout)
-        bout.target.set_count(weapon.dropped, len(battle.board.cells) + 1)  # in no area
+        bout.target.set_amount(weapon.dropped, len(battle.board.cells) + 1)  # in no area
 
 
 CHAPTER.active("mine", 4, BOUT_WON.as_actor(_snatch))
@@ -262,7 +262,7 @@ def _plans_b(battle: Battle, unit: Combatant, target: Combatant) -> list[Stroke]
             weapon.is_small
             and weapon is not unit.weapon
             and is_carried(unit, weapon)
-            and unit.count(weapon.unloaded) == 0
+            and unit.amount(weapon.unloaded) == 0
         ):
             stroke = Stroke(weapon, [_FROM_THE_HIP], "plan_b")
             stroke.is_close = False
@@ -292,11 +292,14 @@ CHAPTER.active("plan_b", 3, ATTACK_ENDED.as_actor(_fall_back_on)).needs("duelist
 
 def _save_face(battle: Battle, owner: Combatant, damage: Damage) -> None:
     if owner.has_marked(_HUMILIATED, damage.target):
-        end(battle, owner, _HUMILIATED)
+        battle.lift(owner, _HUMILIATED)
 
 
-_HUMILIATED: Trait = Trait(
-    "humiliated", ANY_ROLL.as_actor(edge_penalty), DAMAGE_SUFFERED.as_actor(_save_face)
+_HUMILIATED: EffectDef = EffectDef(
+    "humiliated",
+    ANY_ROLL.as_actor(edge_penalty),
+    DAMAGE_SUFFERED.as_actor(_save_face),
+    stacking=REPLACE,
 )
 
 
@@ -306,8 +309,7 @@ def _stun(battle: Battle, owner: Combatant, bout: Bout) -> None:
     afflict(battle, bout.target, STUNNED)
     if owner.knows("humiliation"):
         bout.cancelled = True
-        afflict(battle, bout.target, _HUMILIATED)
-        bout.target.mark(_HUMILIATED, owner)
+        afflict(battle, bout.target, _HUMILIATED, source=owner.index, subject=owner.index)
 
 
 def _foresee_stunning(battle: Battle, owner: Combatant, ghosts: Bout) -> None:
@@ -322,29 +324,29 @@ CHAPTER.passive(
 )
 CHAPTER.upgrade("humiliation", 5, "stunning_epithet")
 
-_SUPPRESSED_AREA = "suppressed area"
-_SUPPRESSED_UNTIL = "suppressed until"
+_SUPPRESSED_AREA = RESOURCES.counter("suppressed area")
+_SUPPRESSED_UNTIL = RESOURCES.counter("suppressed until")
 
 
 def _pin_down(battle: Battle, owner: Combatant, journey: Journey) -> None:
-    area = owner.count(_SUPPRESSED_AREA) - 1
+    area = owner.amount(_SUPPRESSED_AREA) - 1
     journey.extra_cost += area in (journey.actor.cell, *journey.route)
 
 
 def _cease_fire(battle: Battle, owner: Combatant, end_of_round: Event[Unit]) -> None:
-    if battle.round > owner.count(_SUPPRESSED_UNTIL):
-        end(battle, owner, _SUPPRESSING)
+    if battle.round > owner.amount(_SUPPRESSED_UNTIL):
+        battle.lift(owner, _SUPPRESSING)
 
 
-_SUPPRESSING: Trait = Trait(
+_SUPPRESSING: EffectDef = EffectDef(
     "suppressing", JOURNEY_SHAPE.as_anyone(_pin_down), ROUND_ENDS.as_actor(_cease_fire)
 )
 
 
 def _suppress(battle: Battle, owner: Combatant, attack: Attack) -> None:
     afflict(battle, owner, _SUPPRESSING)
-    owner.set_count(_SUPPRESSED_AREA, attack.target.cell + 1)
-    owner.set_count(_SUPPRESSED_UNTIL, battle.round + 1)
+    owner.set_amount(_SUPPRESSED_AREA, attack.target.cell + 1)
+    owner.set_amount(_SUPPRESSED_UNTIL, battle.round + 1)
 
 
 def _foresee_suppressing(battle: Battle, owner: Combatant, strike: Foresight) -> None:
@@ -368,8 +370,11 @@ CHAPTER.active("suppressing_fire", 4).grants(
 )
 
 
+_OVERRUN = EffectDef("overrun", stacking=ADD)
+
+
 def _press_on(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
-    if has_defeated(battle, owner, change, "unrelenting"):
+    if has_defeated(battle, owner, change, _OVERRUN):
         restore_endurance(battle, owner, owner, 1, "unrelenting")
 
 

@@ -17,8 +17,8 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.perks.perk import Chapter
 from affray.sim.battle import Battle
+from affray.sim.effects import EffectDef
 from affray.sim.events import Event
-from affray.sim.traits import Trait
 from affray.sim.units import ABSENT, Unit
 
 CHAPTER = Chapter("6.8")
@@ -75,7 +75,7 @@ def _toughened(battle: Battle, owner: Combatant, damage: Roll) -> None:
     damage.needed += 1
 
 
-_WELL_TRAINED = Trait(
+_WELL_TRAINED = EffectDef(
     "well_trained", ANY_ROLL.as_actor(_trained), DAMAGE_ROLL.as_target(_toughened)
 )
 CHAPTER.passive("pack_animal", 3, ROUND_STARTS.as_actor(_whistle)).taken_for("companion")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from affray.rules.heroes3d6.combatant import LIGHT_ARMOUR, RUN, Combatant
+from affray.rules.heroes3d6.combatant import LIGHT_ARMOUR, RESOURCES, RUN, Combatant
 from affray.rules.heroes3d6.deeds import Knack, gain
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
@@ -56,8 +56,11 @@ CHAPTER.active(
 CHAPTER.upgrade("elegance", 2, "acrobatic_movement")
 
 
+_DARTING = RESOURCES.counter("darting")
+
+
 def _unprovoked(battle: Battle, owner: Combatant, journey: Journey) -> None:
-    journey.provokes = journey.provokes and owner.count("darting") == 0
+    journey.provokes = journey.provokes and owner.amount(_DARTING) == 0
 
 
 _DART = free_action("hit_and_run", [Move("run", MOVE, RUN)])
@@ -66,9 +69,9 @@ _DART = free_action("hit_and_run", [Move("run", MOVE, RUN)])
 def _dart_away(battle: Battle, owner: Combatant, attack: Attack) -> None:
     """Only after its last declared attack, since leaving would waste the others."""
     if attack.margin >= 0 and not any(each.action.tags & ATTACK for each in owner.plan):
-        owner.set_count("darting", 1)
+        owner.set_amount(_DARTING, 1)
         _DART(battle, owner, None)
-        owner.set_count("darting", 0)
+        owner.set_amount(_DARTING, 0)
 
 
 def _weave(battle: Battle, owner: Combatant, defence: Roll) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from affray.rules.heroes3d6.attack import can_use
-from affray.rules.heroes3d6.combatant import Combatant, Creature, combatants
+from affray.rules.heroes3d6.combatant import RESOURCES, Combatant, Creature, combatants
 from affray.rules.heroes3d6.conditions import (
     BLEEDING,
     CONDITIONS,
@@ -26,7 +26,7 @@ from affray.rules.heroes3d6.damage import (
     restore_endurance,
 )
 from affray.rules.heroes3d6.deeds import Knack, gain, with_condition
-from affray.rules.heroes3d6.durations import adding_up, afflict, pile_on, until_the_round_ends
+from affray.rules.heroes3d6.durations import adding_up, afflict, for_the_round, pile_on
 from affray.rules.heroes3d6.hooks import (
     AIM_ROLL,
     ATTACK_ENDED,
@@ -56,9 +56,9 @@ from affray.rules.heroes3d6.weapons import Weapon
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.rules.heroes3d6.wrestling import GRAPPLED
 from affray.sim.battle import Battle
+from affray.sim.effects import EffectDef
 from affray.sim.events import Event, Value
 from affray.sim.options import Forecast
-from affray.sim.traits import Trait
 from affray.sim.units import Unit
 
 CHAPTER = Chapter("6.4")
@@ -127,7 +127,7 @@ CHAPTER.active("aimed_shot", 5).grants(
 _ENRAGE = Knack(
     "berserker", lambda battle, unit, event: with_condition(battle, unit.side, unit, ENRAGED)
 )
-_GONE_BERSERK = "berserkergang times used"
+_GONE_BERSERK = RESOURCES.counter("berserkergang times used")
 
 
 def _enrage(battle: Battle, owner: Combatant, event: Event[Any]) -> bool:
@@ -143,8 +143,8 @@ def _smell_blood(battle: Battle, owner: Combatant, damage: Damage) -> None:
 
 
 def _go_berserk(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
-    if owner.count(_GONE_BERSERK) == 0 and _enrage(battle, owner, start):
-        owner.set_count(_GONE_BERSERK, 1)
+    if owner.amount(_GONE_BERSERK) == 0 and _enrage(battle, owner, start):
+        owner.set_amount(_GONE_BERSERK, 1)
 
 
 def _one_more_check(attack: Attack) -> None:
@@ -164,7 +164,7 @@ def _seethe(battle: Battle, owner: Combatant, lethality: Value) -> None:
         lethality.amount = max(1, lethality.amount - 1)
 
 
-_FED = Trait("fed_its_rage", until_the_round_ends("fed_its_rage"))
+_FED = for_the_round("fed_its_rage")
 
 
 def _feed_rage(battle: Battle, owner: Combatant, damage: Damage) -> None:
@@ -273,7 +273,7 @@ def _tear(battle: Battle, owner: Combatant, attack: Attack) -> None:
 CHAPTER.passive("gouge", 3, DAMAGE_LANDING.as_actor(_gouge))
 CHAPTER.upgrade("rend_and_tear", 4, "gouge", ATTACK_ENDED.as_actor(_tear))
 
-_GUARD_BROKEN = Trait("guard_broken", DEFENCE_ROLL.as_actor(edge_penalty))
+_GUARD_BROKEN = EffectDef("guard_broken", DEFENCE_ROLL.as_actor(edge_penalty))
 CHAPTER.active("guard_breaker", 3).grants(
     for_weapons("guard_breaker", 2, _any, *inflicting([_GUARD_BROKEN], ON_HIT, 1), throws=True)
 )
@@ -326,7 +326,7 @@ def _follow_up(battle: Battle, attack: Attack) -> list[Roll]:
 def _fire(battle: Battle, owner: Combatant, attack: Attack) -> None:
     for roll in _follow_up(battle, attack) if attack.margin >= 0 else []:
         assert roll.attack is not None
-        owner.set_count(roll.attack.weapon.unloaded, roll.attack.weapon.reload)
+        owner.set_amount(roll.attack.weapon.unloaded, roll.attack.weapon.reload)
         make_damage_check(battle, roll)
 
 

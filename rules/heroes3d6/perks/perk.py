@@ -14,8 +14,9 @@ from affray.rules.heroes3d6.stakes import foresee_twist
 from affray.rules.heroes3d6.weapons import Weapon, any_range, throw_of
 from affray.sim.battle import Battle
 from affray.sim.decisions import TARGET, choose
+from affray.sim.effects import ActiveEffect, EffectDef
 from affray.sim.events import REACTIONS, Event, Value
-from affray.sim.options import ATTACK, Action, Forecast, Option, best_forecast
+from affray.sim.options import ATTACK, MOVE, Action, Forecast, Option, best_forecast
 from affray.sim.traits import Handler, Trait
 from affray.sim.units import Unit
 
@@ -30,7 +31,7 @@ class Perk:
     section: str
     cost: int
     slot: str
-    trait: Trait
+    trait: EffectDef  # since a hero can borrow it
     requires: list[str] = field(default_factory=list)
     actions: Actions | None = None
     choice: str = ""  # what it must be taken for, if anything
@@ -55,7 +56,7 @@ class Chapter:
         self.perks: list[Perk] = []
 
     def _add(self, name: str, cost: int, slot: str, handlers: tuple[Handler, ...]) -> Perk:
-        self.perks.append(Perk(name, self.section, cost, slot, Trait(name, *handlers)))
+        self.perks.append(Perk(name, self.section, cost, slot, EffectDef(name, *handlers)))
         return self.perks[-1]
 
     def active(self, name: str, cost: int, *handlers: Handler) -> Perk:
@@ -107,13 +108,19 @@ def twisting(
     return offer
 
 
-def has_defeated(battle: Battle, owner: Combatant, change: Event[Unit], perk: str) -> bool:
-    """Whether a foe that the owner was the last to hurt has stopped fighting. Once only."""
+def has_defeated(battle: Battle, owner: Combatant, change: Event[Unit], heeded: EffectDef) -> bool:
+    """Whether a foe that the owner was the last to hurt has stopped fighting.
+
+    It is so once only for each perk, which leaves its own `heeded` on the foe.
+    """
     foe = combatant_at(battle, change.actor.index)
     is_its_doing = foe.side != owner.side and foe.struck_by == owner.index
-    is_new = is_its_doing and owner.is_fighting() and owner.count(f"{perk} over {foe.index}") == 0
+    is_new = is_its_doing and owner.is_fighting()
+    is_new = is_new and not any(
+        each.definition is heeded and each.source == owner.index for each in foe.effects
+    )
     if is_new:
-        owner.set_count(f"{perk} over {foe.index}", 1)
+        foe.add_effect(ActiveEffect(heeded, owner.index, 1))
     return is_new
 
 
@@ -182,7 +189,8 @@ def keeping_rp_for(name: str) -> Handler:
 
     def set_aside(battle: Battle, owner: Combatant, points: Value) -> None:
         declared = sum(
-            each.action.name == name or each.action.detail == name for each in owner.plan
+            name == (each.action.detail if each.action.tags & MOVE else each.action.name)
+            for each in owner.plan
         )
         points.amount = max(0, points.amount - declared)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from affray.rules.heroes3d6.bouts import Contest
 from affray.rules.heroes3d6.combatant import Combatant, combatants
 from affray.rules.heroes3d6.deeds import Knack
-from affray.rules.heroes3d6.durations import afflict
+from affray.rules.heroes3d6.durations import mark
 from affray.rules.heroes3d6.hooks import ANY_ROLL, BOUT_SHAPE, BOUT_WON, ROLL_FAILED, Bout, Roll
 from affray.rules.heroes3d6.perks.perk import Chapter
 from affray.rules.heroes3d6.ploys import FEINT, FEINTING
@@ -37,8 +37,7 @@ def _may_use(skill: str, contest: Contest) -> Handler:
 def _upstage(battle: Battle, owner: Combatant, bout: Bout) -> None:
     for ally in combatants(battle) if bout.name == FEINT.name else []:
         if ally.side == owner.side and ally.is_fighting():
-            afflict(battle, ally, FEINTING)
-            ally.mark(FEINTING, bout.target)
+            mark(battle, ally, FEINTING, bout.target)
 
 
 def _practised(battle: Battle, owner: Combatant, roll: Roll) -> None:

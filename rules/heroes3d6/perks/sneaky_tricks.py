@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from affray.rules.heroes3d6.attack import WeaponAttack, can_use
-from affray.rules.heroes3d6.combatant import STILL, Combatant, Creature, combatants
+from affray.rules.heroes3d6.combatant import RESOURCES, STILL, Combatant, Creature, combatants
 from affray.rules.heroes3d6.conditions import (
     DAZED,
     IMMOBILISED,
@@ -22,8 +22,8 @@ from affray.rules.heroes3d6.durations import (
     SPENT_BY_ATTACKING,
     add_edge,
     afflict,
-    end,
-    until_the_round_ends,
+    for_the_round,
+    mark,
 )
 from affray.rules.heroes3d6.heroism import has_heroism, price_of_heroism, spend_heroism
 from affray.rules.heroes3d6.hooks import (
@@ -63,6 +63,7 @@ from affray.rules.heroes3d6.weapon_handling import is_carried, load, wield
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.rules.heroes3d6.wrestling import DISARM, GRAPPLED
 from affray.sim.battle import Battle
+from affray.sim.effects import REPLACE, EffectDef
 from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.traits import Handler, Trait
@@ -70,7 +71,7 @@ from affray.sim.units import DOWN, Unit
 
 CHAPTER = Chapter("6.11")
 
-_SPARE_USED = "spare times used"
+_SPARE_USED = RESOURCES.counter("spare times used")
 
 
 def _spares(creature: Creature) -> Iterator[Action[Any]]:
@@ -80,15 +81,15 @@ def _spares(creature: Creature) -> Iterator[Action[Any]]:
 
 def _spare(weapon: Weapon) -> Deed:
     def produce(battle: Battle, unit: Combatant) -> None:
-        unit.set_count(_SPARE_USED, 1)
-        unit.set_count(weapon.dropped, 0)
+        unit.set_amount(_SPARE_USED, 1)
+        unit.set_amount(weapon.dropped, 0)
         if unit.weapon is unit.creature.fists:
             wield(unit, weapon)
 
     def can(battle: Battle, unit: Combatant) -> bool:
         return (
             unit.knows("always_carry_a_spare")
-            and unit.count(_SPARE_USED) == 0
+            and unit.amount(_SPARE_USED) == 0
             and not is_carried(unit, weapon)
         )
 
@@ -178,7 +179,7 @@ def _with_an_rp(
 
 _HASTY_RELOAD = _with_an_rp(
     "desperate_mechanisms",
-    lambda unit: unit.count(unit.weapon.unloaded) > 0,
+    lambda unit: unit.amount(unit.weapon.unloaded) > 0,
     lambda unit: load(unit, unit.weapon),
 )
 CHAPTER.active("desperate_mechanisms", 3, keeping_rp_for("desperate_mechanisms")).grants(
@@ -192,28 +193,27 @@ def _scheme(battle: Battle, owner: Combatant, damage: Roll) -> None:
 
 def _looked(battle: Battle, owner: Combatant, attack: Attack) -> None:
     if owner.has_marked(_MISDIRECTING, attack.target):
-        end(battle, owner, _MISDIRECTING)
+        battle.lift(owner, _MISDIRECTING)
 
 
-_MISDIRECTING: Trait = Trait(
+_MISDIRECTING: EffectDef = EffectDef(
     "misdirecting",
     _sneaks_if(lambda unit, target: unit.has_marked(_MISDIRECTING, target)),
     ATTACK_ENDED.as_actor(_looked),
+    stacking=REPLACE,
 )
-SPENT_BY_ATTACKING.add(_MISDIRECTING.name)
+SPENT_BY_ATTACKING.add(_MISDIRECTING)
 
 
 def _misdirect(battle: Battle, owner: Combatant, bout: Bout) -> None:
     if bout.name == FEINT.name:
         bout.cancelled = True
-        afflict(battle, owner, _MISDIRECTING)
-        owner.mark(_MISDIRECTING, bout.target)
+        mark(battle, owner, _MISDIRECTING, bout.target)
 
 
 def _foresee_misdirecting(battle: Battle, owner: Combatant, ghosts: Bout) -> None:
     if ghosts.name == FEINT.name:
         owner.set_stacks(FEINTING, 0)
-        owner.set_stacks(_MISDIRECTING, 1)
         owner.mark(_MISDIRECTING, ghosts.target)
 
 
@@ -237,11 +237,8 @@ def _swift(battle: Battle, owner: Combatant, roll: Roll) -> None:
     roll.edge_bonuses += owner.knows("swift_as_death")
 
 
-_SEIZING = Trait(
-    "seizing_the_initiative",
-    SEIZES_INITIATIVE.as_actor(add_one),
-    ANY_ROLL.as_actor(_swift),
-    until_the_round_ends("seizing_the_initiative"),
+_SEIZING = for_the_round(
+    "seizing_the_initiative", SEIZES_INITIATIVE.as_actor(add_one), ANY_ROLL.as_actor(_swift)
 )
 _WORTH_OF_GOING_FIRST = 0.2  # of a round's attacks, for each of the side
 
@@ -289,14 +286,15 @@ def _stalk(battle: Battle, owner: Combatant, roll: Roll) -> None:
 
 def _hunt_is_over(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
     if owner.has_marked(_HUNTING, change.actor):
-        end(battle, owner, _HUNTING)
+        battle.lift(owner, _HUNTING)
 
 
-_HUNTING: Trait = Trait(
+_HUNTING: EffectDef = EffectDef(
     "hunting",
     AIM_ROLL.as_actor(_stalk),
     DEFENCE_ROLL.as_actor(_stalk),
     STATUS_CHANGED.as_anyone(_hunt_is_over),
+    stacking=REPLACE,
 )
 _HUNT = Knack(
     "on_the_hunt",
@@ -311,8 +309,7 @@ def _pick_prey(battle: Battle, owner: Combatant, attack: Attack) -> None:
         and attack.target.is_fighting()
         and _HUNT.offer(battle, owner, attack, attack.target.index)
     ):
-        afflict(battle, owner, _HUNTING)
-        owner.mark(_HUNTING, attack.target)
+        mark(battle, owner, _HUNTING, attack.target)
 
 
 CHAPTER.active("on_the_hunt", 4, ATTACK_DECLARED.as_actor(_pick_prey))
@@ -360,7 +357,7 @@ def _foresee_tainting(battle: Battle, owner: Combatant, strike: Foresight) -> No
     foresee_poison(battle, strike, owner.creature.choices["poisoner"][0], _potency(owner))
 
 
-_ENVENOMED = Trait(
+_ENVENOMED = EffectDef(
     "envenomed", DAMAGE_SUFFERED.as_actor(_taint), FORESEEN_STRIKE.as_actor(_foresee_tainting)
 )
 _APPLY_POISON = Deed(
@@ -386,9 +383,7 @@ CHAPTER.upgrade("skilled_poisoner", 2, "poisoner")
 CHAPTER.upgrade("master_poisoner", 3, "skilled_poisoner", POISON_TAKES.as_actor(_sap))
 
 
-_SURPRISING: Trait = Trait(
-    "surprising", ATTACK_SHAPE.as_actor(sneak), until_the_round_ends("surprising")
-)
+_SURPRISING: EffectDef = for_the_round("surprising", ATTACK_SHAPE.as_actor(sneak))
 
 
 def _quick_draw(weapon: Weapon) -> Deed:
@@ -421,7 +416,7 @@ def _shoot_it_away(battle: Battle, owner: Combatant, bout: Bout) -> None:
 
 def _spend_the_shot(battle: Battle, owner: Combatant, bout: Bout) -> None:
     if bout.is_shot:
-        owner.set_count(owner.weapon.unloaded, owner.weapon.reload)
+        owner.set_amount(owner.weapon.unloaded, owner.weapon.reload)
 
 
 CHAPTER.passive(

@@ -95,7 +95,8 @@ def test_the_enraged_hit_harder_defend_worse_and_do_not_back_off():
     ],
 )
 def test_poison_by_how_well_it_is_resisted(total, conditions):
-    assert poisoned("mangle_mind", total)["bob"].counters == conditions
+    bob = poisoned("mangle_mind", total)["bob"]
+    assert {each.name: bob.stacks(each) for each in bob.definitions()} == conditions
 
 
 def test_lead_limb_stops_running_and_makes_attacks_dearer():

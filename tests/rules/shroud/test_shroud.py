@@ -2,7 +2,7 @@ import pytest
 from tabletop import HALL, Table, grid, road, scenario, set_up
 
 from affray.rules.shroud.turns import take_turn
-from affray.sim.mechanics import LONG_REST
+from affray.sim.resources import LONG_REST
 from affray.sim.units import DEAD, DOWN, FIGHTING, FLED, FLEEING
 
 FLOOR = grid(*["." * 16] * 7)

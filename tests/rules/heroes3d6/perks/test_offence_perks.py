@@ -14,6 +14,8 @@ from heroes_table import (
 )
 from tabletop import set_up
 
+from affray.rules.heroes3d6.conditions import ENRAGED
+
 GUN = {"name": "gun", "range": 2, "power": 2, "small": True}
 
 
@@ -53,7 +55,7 @@ def test_berserker():
 
 def test_berserkergang():
     table = acts(versus(adept("berserker", "berserkergang")), [], "berserker")
-    table.battle.lift(table["ann"], table["ann"].traits.by_name["enraged"])
+    table.battle.lift(table["ann"], ENRAGED)
     assert not acts(table, []).was_offered("ann", "berserker")
 
 

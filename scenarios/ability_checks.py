@@ -1,0 +1,97 @@
+"""Mistakes in a creature's written abilities, which only its system can show."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from affray.scenarios.problems import Problem
+from affray.sim.abilities import models
+from affray.sim.abilities.expressions import parse_condition
+from affray.sim.encounter import Blueprint
+from affray.sim.mechanics import Mechanics
+from affray.sim.schema import suggest
+
+
+def find_mistakes(
+    creatures: Mapping[str, models.CreatureBase], known: Collection[str], mechanics: Mechanics[Any]
+) -> list[Problem]:
+    """The words in abilities that the system does not know."""
+    abilities = [ability.name for creature in creatures.values() for ability in creature.abilities]
+    strays = [
+        Problem(
+            f"creatures.{name}",
+            f"there is no creature {other!r} to come with it; {suggest(other, known)}",
+        )
+        for name, creature in creatures.items()
+        for other in creature.companions()
+        if other not in known
+    ]
+    return strays + [
+        Problem(f"creatures.{name}.abilities.{index}.{key}", text)
+        for name, creature in creatures.items()
+        for index, ability in enumerate(creature.abilities)
+        for key, text in _mistakes(ability, mechanics, known, abilities)
+    ]
+
+
+def _mistakes(
+    ability: models.Ability,
+    mechanics: Mechanics[Any],
+    creatures: Collection[str],
+    abilities: list[str],
+) -> Iterator[tuple[str, str]]:
+    words: list[tuple[str, str, str | None, Collection[str]]] = []
+    types = mechanics.damage_types
+    if ability.save is not None:
+        words.append(("save.roll", "save", ability.save.roll, mechanics.saves))
+        if (ability.save.difficulty is not None) != mechanics.saves_need_difficulty:
+            needs = mechanics.saves_need_difficulty
+            yield (
+                "save.difficulty",
+                "this system's saves need one"
+                if needs
+                else "this system's saves have none; take it out",
+            )
+    for index, effect in enumerate(ability.effects):
+        words.append(
+            (f"effects.{index}.condition", "condition", effect.condition, mechanics.conditions)
+        )
+        words.append((f"effects.{index}.summon", "creature", effect.summon, creatures))
+        words.append(
+            (f"effects.{index}.type", "damage type", effect.type if types else None, types)
+        )
+    if ability.when is not None:
+        condition = parse_condition(ability.when)
+        words += [
+            ("when", "condition", word, [*mechanics.conditions, *mechanics.states, *abilities])
+            for word in condition.words("has")
+        ]
+        asked = condition.words("hurt_by") + condition.words("damage_type") if types else []
+        words += [("when", "damage type", word, types) for word in asked]
+    if ability.name in (*mechanics.conditions, *mechanics.states):
+        yield "name", "the system has a condition of that name; choose another"
+    for key, what, word, known in words:
+        if word is not None and word not in known:
+            yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
+
+
+def find_idle(
+    name: str, creature: models.CreatureBase, blueprint: Blueprint, mechanics: Mechanics[Any]
+) -> Iterator[Problem]:
+    """Abilities that can never be used, or do other than their author will think."""
+    for index, ability in enumerate(creature.abilities):
+        key = f"creatures.{name}.abilities.{index}"
+        points = mechanics.most_points(blueprint, ability.trigger == "reaction")
+        if (ability.cost or 0) > points:
+            yield Problem(f"{key}.cost", f"the creature has only {points} to spend")
+        is_on_a_foe = ability.targets is None and ability.whom() in ("other", "foe", "foes")
+        for place, effect in enumerate(ability.effects):
+            if is_on_a_foe and effect.heal is not None and effect.on is None:
+                fix = 'add `on = "self"` to it, or give the ability its `targets`'
+                yield Problem(f"{key}.effects.{place}", f"this heals a foe; {fix}")
+        for field in ("range", "burst", "cone"):
+            if mechanics.is_on_cells and 0 < (getattr(ability, field) or 0) < mechanics.scale:
+                yield Problem(
+                    f"{key}.{field}", f"this is less than a cell, which is {mechanics.scale}"
+                )

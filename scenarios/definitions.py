@@ -1,0 +1,84 @@
+"""The lasting effects of one encounter's abilities: which are the same, and their ids."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from itertools import count
+from typing import TypeVar, cast
+
+from affray.sim.abilities import models
+from affray.sim.abilities.effects import Damage, Healing
+from affray.sim.abilities.lasting import Lasting, Lingering, Modifier
+from affray.sim.effects import STACKINGS, STRONGEST
+from affray.sim.notation import parse
+from affray.sim.traits import Trait
+from affray.sim.words import plain_word
+
+T = TypeVar("T", bound=Trait)
+L = TypeVar("L", bound=Lasting)
+
+
+class Definitions:
+    """Two effects are one if their abilities have one name and write them alike."""
+
+    def __init__(self) -> None:
+        self._ids = count()
+        self._known: dict[Hashable, Lasting] = {}
+        self._rivals: dict[tuple[str, str], list[Lasting]] = {}
+
+    def numbered(self, trait: T) -> T:
+        trait.id = next(self._ids)
+        return trait
+
+    def modifier(self, ability: models.Ability, place: int) -> Modifier:
+        """For the effect at that place in the ability."""
+        effect = ability.effects[place]
+        name, stacking = _name(ability, place), _stacking(effect)
+        new = Modifier(name, stacking, effect.modifier or "", effect.amount or 0)
+        return self._shared(new, ability, place, False)
+
+    def lingering(
+        self, ability: models.Ability, place: int, once: Damage | Healing, is_halved: bool = False
+    ) -> Lingering:
+        name = _name(ability, place) + " halved" * is_halved
+        new = Lingering(name, _stacking(ability.effects[place]), once)
+        return self._shared(new, ability, place, is_halved)
+
+    def _shared(self, new: L, ability: models.Ability, place: int, is_halved: bool) -> L:
+        effect, word = ability.effects[place], plain_word(ability.name)
+        meanings = [_meaning(each) for each in ability.effects[: place + 1]]
+        # An ability that lists an effect twice means two.
+        key = (word, meanings[-1], meanings.count(meanings[-1]), is_halved)
+        if key not in self._known:
+            self._known[key] = new
+            self.numbered(new.definition).ability = word
+            if new.definition.stacking == STRONGEST:
+                self._rank(
+                    new, self._rivals.setdefault((word, effect.modifier or effect.kind()), [])
+                )
+        return cast(L, self._known[key])
+
+    @staticmethod
+    def _rank(new: Lasting, rivals: list[Lasting]) -> None:
+        for rival in rivals:
+            weaker, stronger = (rival, new) if new.strength > rival.strength else (new, rival)
+            weaker.outranked_by.append(stronger.definition)
+        rivals.append(new)
+
+
+def _stacking(effect: models.Effect) -> int:
+    return STACKINGS.index(effect.stacking or "replace")
+
+
+def _meaning(effect: models.Effect) -> Hashable:
+    """What it does, however its dice are typed."""
+    formula = parse(effect.damage or effect.heal or 0)
+    terms = sorted((t.sign, t.count, t.sides, t.keep, t.highest) for t in formula.terms)
+    amounts = (effect.amount, formula.constant, *terms)
+    return (effect.kind(), effect.modifier, effect.type, effect.rounds, _stacking(effect), amounts)
+
+
+def _name(ability: models.Ability, place: int) -> str:
+    """For the log: the ability's, with a number for each lasting effect after its first."""
+    earlier = sum(effect.is_lasting() for effect in ability.effects[:place])
+    return f"{ability.name} {earlier + 1}" if earlier else ability.name

@@ -1,0 +1,98 @@
+"""Auras. Those of one name count once on a unit, and the strongest holds."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.effects import is_offence, stat_of
+from affray.sim.abilities.expressions import Scene
+from affray.sim.battle import Battle
+from affray.sim.events import Event, Value
+from affray.sim.traits import Handler
+from affray.sim.units import Unit
+from affray.sim.words import plain_word
+
+
+@final
+class Aura:
+    """One of an aura's modifiers, or else all its effects that fall as a turn starts.
+
+    `kinds` says which. Namesakes are rivals only where they have a kind in common. `strength` is
+    compared figure by figure.
+    """
+
+    def __init__(self, ability: Ability, kinds: list[str], strength: list[float]) -> None:
+        self.ability = ability
+        self.name = plain_word(ability.name)
+        self.kinds = set(kinds)
+        self.strength = strength
+        self.is_modifier = False
+
+    def reaches(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
+        # A forecast's clone stands in for the owner.
+        owner = unit if unit.index == owner.index else owner
+        return (
+            owner.is_fighting()
+            and self.ability.covers(battle, owner, owner, unit)
+            and self.ability.applies(Scene(battle, owner, opponent))
+        )
+
+    def rivals(self, other: Aura) -> bool:
+        return self.name == other.name and not self.kinds.isdisjoint(other.kinds)
+
+    def as_modifier(self, modifier: str, amount: int) -> Handler:
+        """In its condition, the target is the opponent of the one who has the modifier."""
+        self.is_modifier = True
+        helps_attacker = is_offence(modifier)
+
+        def radiate(battle: Battle, owner: Unit, value: Value) -> None:
+            unit = value.actor if helps_attacker else value.target
+            opponent = value.target if helps_attacker else value.actor
+            if self.reaches(battle, owner, unit, opponent) and not self._is_outdone(
+                battle, owner, unit, opponent
+            ):
+                value.amount += amount if helps_attacker else -amount
+
+        return stat_of(modifier).as_anyone(radiate)
+
+    def _is_outdone(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
+        for index in battle.watchers:
+            auras = battle.encounter.slots[index].blueprint.auras
+            for aura in auras:
+                if not self.rivals(aura):
+                    continue
+                # Equals add the same amount, so it is fair to let the first of them count.
+                is_first = index < owner.index or (
+                    index == owner.index and auras.index(aura) < auras.index(self)
+                )
+                is_ahead = (
+                    is_first if aura.strength == self.strength else aura.strength > self.strength
+                )
+                if is_ahead and aura.reaches(battle, battle.units[index], unit, opponent):
+                    return True
+        return False
+
+
+def feel_auras(battle: Battle, unit: Unit, turn: Event[Unit]) -> None:
+    """As its turn starts."""
+    slots = battle.encounter.slots
+    bearers = [index for index, slot in enumerate(slots) if slot.blueprint.auras]
+    felt = [
+        (owner, aura)
+        for owner in battle.in_fair_order(bearers)
+        for aura in slots[owner.index].blueprint.auras
+        if not aura.is_modifier and aura.reaches(battle, owner, unit, unit)
+    ]
+    cause = battle.cause
+    fallen: list[Aura] = []
+    for owner, aura in felt:
+        if any(aura.rivals(other) for other in fallen) or any(
+            aura.rivals(other) and other.strength > aura.strength for _, other in felt
+        ):
+            continue
+        if aura.reaches(battle, owner, unit, unit) and not battle.chain_is_cut:
+            fallen.append(aura)
+            battle.cause = cause
+            battle.cause = battle.record("ability", owner.index, aura.ability.name, unit.index)
+            aura.ability.affect(battle, owner, unit)

@@ -1,0 +1,107 @@
+"""What an ability leaves on its target: a condition, a modifier, or damage or healing each turn."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.sim.abilities.effects import Damage, Effect, Healing, gain, is_offence, stat_of
+from affray.sim.battle import Battle
+from affray.sim.effects import ADD, REPLACE, ActiveEffect, EffectDef, Expiry
+from affray.sim.events import TURN_STARTS, Event, Value
+from affray.sim.options import Forecast
+from affray.sim.units import NOBODY, Unit
+
+_WITH_ITS_LAST_STACK: Final = Expiry(0)
+
+
+class Lasting:
+    """One definition, which all the abilities that write it alike share."""
+
+    def __init__(self, definition: EffectDef, strength: float) -> None:
+        self.definition = definition
+        self.strength = strength
+        self.outranked_by: list[EffectDef] = []  # it is dormant on a unit that has one of these
+
+    def holds(self, unit: Unit) -> bool:
+        return not (self.outranked_by and any(unit.has(each) for each in self.outranked_by))
+
+
+@final
+class Modifier(Lasting):
+    def __init__(self, name: str, stacking: int, modifier: str, amount: int) -> None:
+        stat = stat_of(modifier)
+        self._amount = amount if is_offence(modifier) else -amount
+        hearing = stat.as_actor(self._add) if is_offence(modifier) else stat.as_target(self._add)
+        super().__init__(EffectDef(name, hearing, stacking=stacking), float(abs(amount)))
+
+    def _add(self, battle: Battle, owner: Unit, value: Value) -> None:
+        if self.holds(owner):
+            value.amount += self._amount * owner.stacks(self.definition)
+
+
+@final
+class Lingering(Lasting):
+    """Damage or healing at the start of each of the target's next turns: a stack for each."""
+
+    def __init__(self, name: str, stacking: int, each_turn: Damage | Healing) -> None:
+        self.each_turn = each_turn
+        definition = EffectDef(name, TURN_STARTS.as_actor(self._tick), stacking=stacking)
+        super().__init__(definition, each_turn.size())
+
+    def _tick(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
+        cause = battle.cause
+        laid = [effect for effect in owner.effects if effect.definition is self.definition]
+        for effect in laid:
+            counts = self.definition.stacking == ADD or effect is laid[-1]
+            if counts and owner.is_active() and self.holds(owner):
+                battle.cause = cause
+                battle.cause = battle.record("effect", owner.index, self.definition.name)
+                # The source gets the credit, but strikes no blow for the target to answer.
+                battle.behind_damage = effect.source
+                self.each_turn.apply(battle, owner, owner)
+                battle.behind_damage = NOBODY
+            battle.wear_off(owner, effect.serial, 1)
+
+
+@final
+class Imposing(Effect):
+    """Lays one of the system's conditions, or a modifier."""
+
+    def __init__(self, definition: EffectDef, stacks: int, rounds: int) -> None:
+        super().__init__()
+        self.definition = definition
+        self.stacks = stacks
+        self.rounds = rounds
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        battle.impose(target, self.definition, self.stacks, self.rounds, owner.index)
+
+    def suppose(self, battle: Battle, owner: Unit, ghost: Unit) -> None:
+        ghost.add_stacks(self.definition, self.stacks)
+
+
+@final
+class OverTime(Effect):
+    """Lays lingering damage or healing."""
+
+    def __init__(self, lingering: Lingering, turns: int) -> None:
+        super().__init__()
+        self.lingering = lingering
+        self.turns = turns
+        self.counterpart: EffectDef | None = None  # the same, halved by a save or not
+
+    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        definition = self.lingering.definition
+        if self.counterpart is not None and definition.stacking == REPLACE:
+            battle.lift(target, self.counterpart)
+        battle.lay(target, ActiveEffect(definition, owner.index, self.turns, _WITH_ITS_LAST_STACK))
+
+    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+        definition = self.lingering.definition
+        is_new = definition.stacking == ADD or not target.has(definition)
+        if is_new and self.lingering.holds(target):
+            once = Forecast()
+            self.lingering.each_turn.foresee(battle, owner, target, once)
+            gain(forecast, owner, target, -once.harm)
+            forecast.dealt += once.dealt
+            forecast.taken += once.taken

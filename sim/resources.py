@@ -1,0 +1,162 @@
+"""Resources: ammunition, uses, points, and the counters that rules keep on a unit."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
+
+# The rests between two fights. A resource names the least of them that refreshes it.
+NO_REST: Final = 0
+SHORT_REST: Final = 1
+LONG_REST: Final = 2
+RESTS: Final = ("none", "short", "long")
+NEVER: Final = 3
+
+_UNDECLARED: Final = 1 << 30
+_NO_COUNTS: Final[dict[str, int]] = {}
+
+
+@final
+class Resource:
+    """It starts at its `maximum`. One without a maximum is a counter, and starts at 0.
+
+    Its name is for users' rules, which can read and set it if it `is_public`. They see what has
+    been spent of one that `shows_spent`. Until it is declared, every unit has none of it.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        maximum: int = 0,
+        refresh: int = NO_REST,
+        bears_on_threat: bool = True,
+        is_public: bool = True,
+        shows_spent: bool = False,
+    ) -> None:
+        self.name = name
+        self.maximum = maximum
+        self.refresh = refresh
+        self.bears_on_threat = bears_on_threat
+        self.is_public = is_public
+        self.shows_spent = shows_spent
+        self.slot = _UNDECLARED
+
+    def shown(self, amount: int) -> int:
+        """From an amount to what users see, or back."""
+        return self.maximum - amount if self.shows_spent else amount
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Stock:
+    """How much a unit or a side has of each resource. It never changes, so clones share it."""
+
+    def __init__(
+        self, declared: list[Resource], amounts: list[int], own_counts: dict[str, int]
+    ) -> None:
+        self.declared = declared
+        self.amounts = amounts  # by slot
+        self.own_counts = own_counts  # what users' rules keep, apart from all that is declared
+
+    def amount(self, resource: Resource) -> int:
+        return self.amounts[resource.slot] if resource.slot < len(self.amounts) else 0
+
+    def with_amount(self, resource: Resource, amount: int) -> Stock:
+        if amount == self.amount(resource):
+            return self
+        amounts = self.amounts.copy()
+        amounts[resource.slot] = amount
+        return Stock(self.declared, amounts, self.own_counts)
+
+    def with_count(self, name: str, count: int) -> Stock:
+        for resource in self.declared:
+            if resource.is_public and resource.name == name:
+                return self.with_amount(resource, resource.shown(count))
+        return Stock(self.declared, self.amounts, {**self.own_counts, name: count})
+
+    def count(self, name: str) -> int:
+        """Of the public resources of that name."""
+        count = 0
+        for resource in self.declared:
+            if resource.is_public and resource.name == name:
+                count += resource.shown(self.amount(resource))
+        return count
+
+    def size(self) -> int:
+        """How many of its numbers are not 0, as users would see them."""
+        size = 0
+        for resource in self.declared:
+            size += 1 if resource.shown(self.amount(resource)) != 0 else 0
+        for count in self.own_counts.values():
+            size += 1 if count != 0 else 0
+        return size
+
+    def threat_key(self) -> object:
+        amounts = tuple([self.amount(each) for each in self.declared if each.bears_on_threat])
+        return (amounts, frozenset(self.own_counts.items())) if self.own_counts else amounts
+
+    def after_rest(self, earlier: Stock, rest: int) -> Stock:
+        """A fresh stock, less what its `earlier` self had spent and the rest does not refresh."""
+        amounts = [
+            earlier.amounts[each.slot] if rest < each.refresh else self.amounts[each.slot]
+            for each in self.declared
+        ]
+        return Stock(self.declared, amounts, self.own_counts)
+
+
+NO_STOCK: Final = Stock([], [], _NO_COUNTS)
+
+
+@final
+class Resources:
+    """What a system declares for all its units, or a creature for its own, each in a slot."""
+
+    def __init__(self) -> None:
+        self.full = NO_STOCK
+        self._is_extended = False
+
+    def declare(self, resource: Resource) -> Resource:
+        if self._is_extended or resource.slot != _UNDECLARED:
+            raise ValueError(f"{resource.name!r} is declared twice, or after a creature was built")
+        full = self.full
+        resource.slot = len(full.declared)
+        self.full = Stock([*full.declared, resource], [*full.amounts, resource.maximum], _NO_COUNTS)
+        return resource
+
+    def counter(self, name: str) -> Resource:
+        """Declare a number that a rule keeps for itself, which no user's count can meet."""
+        return self.declare(Resource(name, is_public=False))
+
+    def extended(self) -> Resources:
+        """A copy, whose further resources take the slots after these."""
+        self._is_extended = True
+        copy = Resources()
+        copy.full = self.full
+        return copy
+
+
+@final
+class Cost:
+    """So much of each of some resources. Action points are not among them."""
+
+    def __init__(self, amounts: list[tuple[Resource, int]]) -> None:
+        self.amounts = amounts
+
+    def is_met_by(self, stock: Stock) -> bool:
+        for resource, amount in self.amounts:
+            if stock.amount(resource) < amount:
+                return False
+        return True
+
+    def taken_from(self, stock: Stock) -> Stock:
+        for resource, amount in self.amounts:
+            stock = stock.with_amount(resource, stock.amount(resource) - amount)
+        return stock
+
+
+FREE_OF_COST: Final = Cost([])
+
+
+def one_of_each(*resources: Resource) -> Cost:
+    return Cost([(resource, 1) for resource in resources])
