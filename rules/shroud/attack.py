@@ -48,7 +48,9 @@ def strike(battle: Battle, attacker: Character, targets: list[Character], weapon
     hits_first = False
     for target in targets:
         if target.status == DOWN:
+            battle.cause = battle.record("effect", target.index, "caught_where_it_lies")
             wound_the_unconscious(battle, target)
+            battle.cause = outer
         if not target.is_active():
             continue
         attack = _prepare(battle, attacker, target, weapon)
