@@ -14,6 +14,8 @@ from pyarrow import fs
 from affray.sim.errors import InputError
 
 PARTIAL = ".partial"  # outside the datasets, where no reader looks
+# The others are object stores, where a put is whole, and a rename is a copy or cannot be done.
+_RENAMING = ("local", "hdfs")
 _URI = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 
 
@@ -30,11 +32,17 @@ class Storage:
             raise InputError(f"{self}: cannot be opened: {error}") from None
         self._root = root.rstrip("/")
         self.local = Path(root) if isinstance(self._system, fs.LocalFileSystem) else None
+        self._folders: set[str] = set()  # known to be there
         self.location = self.local if self.local and _URI.match(text) else self.location
 
     def __str__(self) -> str:
         """Without any password."""
-        return re.sub(r"(?<=://)[^/]*@", "", str(self.location), count=1)
+        text = str(self.location)
+        if text.startswith("abfs"):  # where others name a user, Azure names its container
+            return re.sub(
+                r"(?<=://)([^/:@]*):[^/]*@", lambda at: at[1] and f"{at[1]}@", text, count=1
+            )
+        return re.sub(r"(?<=://)[^/]*@", "", text, count=1)
 
     def address(self, name: str) -> str:
         """Of one of its files, for a person."""
@@ -62,18 +70,34 @@ class Storage:
         self._system.create_dir(self._path(folder))
 
     def put(self, name: str, content: bytes) -> None:
-        """In place, so a reader may see part of it."""
+        """In place, so on a disk a reader may see part of it."""
         with self._system.open_output_stream(self._path(name), compression=None) as stream:
             stream.write(content)
 
+    def _make_folder_of(self, name: str) -> None:
+        folder = name.rpartition("/")[0]
+        if self.local is not None:
+            (self.local / folder).mkdir(exist_ok=True)
+        elif folder and folder not in self._folders:
+            self.make(folder)
+            self._folders.add(folder)
+
     def write(self, files: Mapping[str, bytes]) -> None:
-        """Each appears whole, in this order, and none until all of them have found room."""
+        """Each appears whole, in this order."""
+        if self._system.type_name in _RENAMING:
+            self._write_by_renaming(files)
+            return
+        for name, content in files.items():
+            self._make_folder_of(name)
+            self.put(name, content)
+
+    def _write_by_renaming(self, files: Mapping[str, bytes]) -> None:
+        """None appears until all of them have found room."""
         drafts = {name: f"{PARTIAL}-{number}" for number, name in enumerate(files)}
         try:
             for name, draft in drafts.items():
                 self.put(draft, files[name])
-                if self.local is not None:
-                    (self.local / name).parent.mkdir(exist_ok=True)
+                self._make_folder_of(name)
         except BaseException:
             for draft in drafts.values():
                 with suppress(OSError):
