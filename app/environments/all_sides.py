@@ -79,7 +79,7 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         layout = self._stage.layout
         self.observation_spaces = {name: layout.space() for name in self.possible_agents}
         self.action_spaces = {name: spaces.Discrete(layout.rows) for name in self.possible_agents}
-        self.render_mode = settings["render_mode"]
+        self.render_mode = self._stage.render_mode
         self._standings: dict[str, float] = {}
 
     def _player(self, fight: Encounter, slot: Slot) -> str:

@@ -62,7 +62,7 @@ class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
             casts, lambda number, fight, slot: fight.sides[slot.side] == sides[number], **settings
         )
         self._standing = 0.0
-        self.render_mode = render_mode
+        self.render_mode = self._stage.render_mode
         self.observation_space = self._stage.layout.space()
         self.action_space = gymnasium.spaces.Discrete(self._stage.layout.rows)
 

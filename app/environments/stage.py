@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from math import isfinite
 from operator import index
@@ -43,7 +44,11 @@ class Stage:
         render_mode: str | None,
     ) -> None:
         one_of("moves", moves, MOVES)
-        one_of("render_mode", render_mode, [None, *RENDER_MODES])
+        # As Gymnasium does, which lets a trainer ask every environment for "rgb_array".
+        self.render_mode = render_mode if render_mode in RENDER_MODES else None
+        if render_mode != self.render_mode:
+            text = f"render_mode: {render_mode!r} is not among {RENDER_MODES}, so nothing is drawn"
+            warnings.warn(text, stacklevel=3)
         if not (isinstance(shaping, int | float | np.floating) and isfinite(shaping)):
             raise InputError(f"shaping: write a number, such as 0.5, not {shaping!r}")
         warn(text for players in casts for text in players.warnings())
@@ -68,6 +73,11 @@ class Stage:
 
     def begin(self, seed: int | None, options: Mapping[str, Any] | None) -> dict[str, Any]:
         """Battle 0 of a new seed, or else the next of the last one. It returns the info."""
+        if unknown := [key for key in options or {} if key != "battle"]:
+            text = (
+                f"options: reset knows only 'battle', and ignores {', '.join(map(repr, unknown))}"
+            )
+            warnings.warn(text, stacklevel=3)
         if seed is not None or self._seed < 0:
             self._seed = check_seed_and_jobs(seed, 1)[0]
             self._next_battle = 0

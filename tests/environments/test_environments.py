@@ -273,3 +273,24 @@ def test_some_sides_may_have_agents_and_it_can_be_pickled():
 def test_mistakes(settings, complaint):
     with pytest.raises(affray.InputError, match=complaint):
         affray.gym_env(DUEL, **settings)
+
+
+def test_a_render_mode_that_it_lacks_is_only_warned_of():
+    # As Stable-Baselines3's make_vec_env asks.
+    with pytest.warns(UserWarning, match="render_mode") as told:
+        made = gymnasium.make(
+            "affray.environments:Affray-v0", render_mode="rgb_array", scenario=DUEL
+        )
+    assert "nothing is drawn" in str(told[-1].message)
+    with pytest.warns(UserWarning, match="nothing is drawn"):
+        turns = affray.env(DUEL, render_mode="rgb_array")
+    for environment in (made, turns):
+        environment.reset(seed=1)
+        environment.step(0)
+        assert (environment.render_mode, environment.render()) == (None, None)
+
+
+@pytest.mark.parametrize("make", [affray.gym_env, affray.env])
+def test_an_unknown_option_of_reset_is_warned_of(make):
+    with pytest.warns(UserWarning, match="ignores 'batle'$"):
+        make(DUEL).reset(seed=1, options={"batle": 3, "battle": 2})
