@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import pickle
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,7 +16,9 @@ from affray.agents.naming import Troupe
 from affray.packing import pack
 from affray.results import expectations
 from affray.scenarios.loading import Scenario, ScenarioSource, load
+from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
+from affray.scenarios.spaces import with_plain_spaces
 from affray.sim import plugins
 from affray.sim.batch import Batch
 from affray.sim.encounter import Slot
@@ -122,7 +124,11 @@ def cast(
 def roles_and_agents(agents: Mapping[str, AgentSource] | None) -> dict[str, AgentSource]:
     if not isinstance(agents, Mapping | None):
         raise InputError("agents: map sides to agents, such as {'blue': 'basic'}")
-    return dict(agents or {})
+    try:
+        roles: dict[str, AgentSource] = with_plain_spaces(dict.fromkeys(agents or {}))
+    except ValueError as error:
+        raise InputError(f"agents: {error}") from None
+    return dict(zip(roles, (agents or {}).values(), strict=True))
 
 
 def cast_loaded(
@@ -148,6 +154,7 @@ def cast_loaded(
     keys = _assign(document, chosen, problems)
     keys |= {chosen[side]: flag for side, flag in (flags or {}).items() if side in chosen}
     _read_policies(scenario, keys, objects)
+    scenario = replace(scenario, warnings=scenario.warnings + _overruled(scenario, chosen))
     players = Cast(scenario, document, _pack(objects))
     problems += _find_mistakes(players, keys)
     problems += expectations.find_mistakes(scenario.file.expectations, scenario.sides)
@@ -156,8 +163,20 @@ def cast_loaded(
     return players
 
 
+def _overruled(scenario: Scenario, chosen: Mapping[str, str]) -> list[Problem]:
+    """A file's agents are there to be replaced, but not those that were asked for with it."""
+    found = []
+    for path in scenario.overridden:
+        parts = parts_of(path)
+        roles = {".".join(parts[1:2]), ".".join(parts[1:4:2])}
+        if parts[0] == "sides" and parts[-1] == "agent" and roles & set(chosen):
+            found.append(Problem(f"--set {path}", "the agent that is given for it plays instead"))
+    return found
+
+
 def find_side(scenario: Scenario, side: str | None, flag: str) -> str:
     """By default, the one that questions are about."""
+    side = with_plain_spaces(side)
     if side is not None and side not in scenario.sides:
         text = f"there is no side {side!r}; {suggest(str(side), scenario.sides)}"
         raise refuse(scenario.source, [Problem(flag, text)])
@@ -167,7 +186,7 @@ def find_side(scenario: Scenario, side: str | None, flag: str) -> str:
 def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -> str:
     """An object is added to `objects`, under a name that nothing else has."""
     if isinstance(agent, str | os.PathLike):
-        return str(os.fspath(agent))
+        return str(with_plain_spaces(os.fspath(agent)))
     if not own.is_agent(agent):
         raise InputError(
             f"agents: {agent!r:.100} has no `choose` method; give it one, or use a name"

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from affray.results.display import Shown
 from affray.results.folder import VARIANTS, RunFolder
+from affray.scenarios.files import local_path
 from affray.sim.errors import InputError
 
 
@@ -23,7 +24,7 @@ def summarised_manifest(folder: RunFolder) -> dict[str, Any]:
 
 def write_page(out: str | os.PathLike[str], html: str) -> Path:
     """It replaces nothing but a page."""
-    path = Path(out)
+    path = local_path(out)
     if os.path.lexists(path) and path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{out}: this is already there, and is no page; name a .html file")
     try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import json
 import os
+import re
 import stat
 import unicodedata
 import warnings
@@ -12,10 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from affray.scenarios import syntaxes
+from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.errors import InputError, ScenarioWarning
 from affray.sim.schema import suggest
 
 BUNDLED = Path(__file__).parent / "bundled"
+BESTIARIES = Path(__file__).parent / "bestiaries"
 
 
 def bundled_names() -> list[str]:
@@ -77,7 +80,7 @@ def read(path: Path, source: str) -> dict[str, Any]:
     syntax = syntaxes.syntax_of(path)
     text = decode(read_bytes(path, source, syntax.largest), source)
     try:
-        document = syntax.parse(text)
+        document = with_plain_spaces(syntax.parse(text))
     except (ValueError, RecursionError) as error:
         cause = "it nests too deeply" if isinstance(error, RecursionError) else error
         raise InputError(f"{source}: not valid {syntax.name}: {cause}") from None
@@ -95,8 +98,15 @@ def read_json(path: Path, source: str, most: int = syntaxes.LARGEST_FILE) -> Any
         raise InputError(f"{source}: not valid JSON: {error}; export it again") from None
 
 
+def local_path(out: str | os.PathLike[str]) -> Path:
+    """As a path, `s3://bucket/file` would be a new folder called `s3:`."""
+    if re.match(r"[a-zA-Z][a-zA-Z0-9+.-]+://", os.fspath(out)):
+        raise InputError("only a run's folder may be a URI; name a file on this machine")
+    return Path(out)
+
+
 def write(out: str | os.PathLike[str], content: bytes, overwrite: bool) -> Path:
-    path = Path(out)
+    path = local_path(out)
     if os.path.lexists(path) and not overwrite:
         raise InputError(f"{out} is already there; choose another --out, or add --overwrite")
     try:

@@ -13,12 +13,13 @@ from typing import Any, TypeAlias
 from affray import rules
 from affray.scenarios import files
 from affray.scenarios.documents import tidy_document
+from affray.scenarios.outside import Opened
 from affray.scenarios.problems import Mistakes, Problem, refuse
+from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.errors import InputError
 from affray.sim.schema import AnySystem, suggest
 from affray.sim.words import plain_word
 
-BESTIARIES = Path(__file__).parent / "bestiaries"
 SHELVES = {"creatures": "creature", "weapons": "weapon", "armours": "armour"}
 _BESTIARY_KEYS = ("system", "include", "party", *SHELVES)
 _DEEPEST = 50
@@ -34,10 +35,11 @@ def bestiary(system: str) -> Table:
 @cache
 def _bestiary_of(system: AnySystem) -> Table:
     if system.homebrew is None:
-        path = BESTIARIES / f"{system.name}.toml"
+        path = files.BESTIARIES / f"{system.name}.toml"
         return files.read(path, path.name)
     try:
-        return {"party": [], "creatures": {}} | tomllib.loads(system.homebrew.bestiary)
+        own: Table = with_plain_spaces(tomllib.loads(system.homebrew.bestiary))
+        return {"party": [], "creatures": {}} | own
     except ValueError as error:
         raise InputError(f"the bestiary of {system.title} is not valid TOML: {error}") from None
 
@@ -58,7 +60,10 @@ class Library:
         self.source = source
         self.system = document["system"]
         self.shelves: dict[str, Table] = {shelf: {} for shelf in SHELVES}
-        self._included: list[Path] = []
+        self.included: list[Opened] = []
+        # By creature, the shelf and name of all that went into it.
+        self.sources: dict[str, set[tuple[str, str]]] = {}
+        self._looked_up: set[tuple[str, str]] = set()
         self._stock(bestiary(self.system), source)
         self._take_in(document, path, source, [])
 
@@ -80,11 +85,11 @@ class Library:
             if file.resolve() in chain or len(chain) > _DEEPEST:
                 cycle = " includes ".join(each.name for each in [*chain, file])
                 raise refuse(source, [Problem("include", f"{cycle}; break the cycle")])
-            if len(self._included) >= _MOST_INCLUDED:
+            if len(self.included) >= _MOST_INCLUDED:
                 raise refuse(
                     source, [Problem("include", f"that makes over {_MOST_INCLUDED} files")]
                 )
-            self._included.append(file)
+            self.included.append(Opened("include", name, file))
             content = tidy_document(files.read(file, str(file)), rules.load(self.system))
             self._check_bestiary(content, str(file))
             self._take_in(content, file, str(file), chain)
@@ -128,6 +133,7 @@ class Library:
             raise refuse(
                 self.source, [Problem(key, f"{' extends '.join([*chain, name])}; break the cycle")]
             )
+        self._looked_up.add((shelf, name))
         return self._extended(shelf, known[name], f"{shelf}.{name}", (*chain, name))
 
     def _extended(self, shelf: str, entry: Table, key: str, chain: tuple[str, ...]) -> Table:
@@ -142,6 +148,7 @@ class Library:
         """With all that it extends, wears and wields written out."""
         if not isinstance(self.shelves["creatures"][name], dict):
             raise refuse(self.source, [Problem(f"creatures.{name}", "write a table")])
+        self._looked_up = self.sources.setdefault(name, set())
         creature = self._look_up("creatures", name, "creatures")
         if isinstance(creature.get("weapons"), list):
             creature["weapons"] = [
@@ -149,6 +156,16 @@ class Library:
                 for index, weapon in enumerate(creature["weapons"])
             ]
         return creature
+
+    def generation(self, name: str) -> int:
+        """How many creatures it extends, one through another."""
+        known = {plain_word(key): each for key, each in self.shelves["creatures"].items()}
+        for depth in range(_DEEPEST):
+            entry = known.get(plain_word(name))
+            if not (isinstance(entry, dict) and "extend" in entry):
+                return depth
+            name = str(entry["extend"])
+        return _DEEPEST
 
     def _weapon(self, weapon: object, key: str) -> object:
         weapon = {"extend": weapon} if isinstance(weapon, str) else weapon

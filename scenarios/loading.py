@@ -20,8 +20,11 @@ from affray.scenarios.forces import find_groups
 from affray.scenarios.importers.maps import fill_in_boards
 from affray.scenarios.library import SHELVES, Library
 from affray.scenarios.models import Board, ScenarioFile, Side, Unit
+from affray.scenarios.outside import find_outsiders
 from affray.scenarios.overrides import override, parts_of, paths_and_values
 from affray.scenarios.problems import Problem, explain, refuse
+from affray.scenarios.spaces import with_plain_spaces
+from affray.scenarios.spelling import BORROWING
 from affray.sim.encounter import Encounter
 from affray.sim.errors import InputError
 from affray.sim.schema import AnySystem
@@ -39,6 +42,7 @@ class Scenario:
     file: ScenarioFile[Any, Any, Any]
     encounters: list[Encounter]
     warnings: list[Problem]
+    overridden: tuple[str, ...] = ()  # the paths
 
     @property
     def encounter(self) -> Encounter:
@@ -71,7 +75,10 @@ class Written(NamedTuple):
 
 def read(scenario: ScenarioSource) -> Written:
     if isinstance(scenario, Mapping):
-        written = Written(dict(scenario), None, "scenario", "scenario")
+        try:
+            written = Written(with_plain_spaces(scenario), None, "scenario", "scenario")
+        except ValueError as error:
+            raise InputError(f"scenario: {error}") from None
     else:
         path = files.locate(scenario)
         written = Written(files.read(path, str(scenario)), path, str(scenario), path.stem)
@@ -102,14 +109,10 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     problems: list[Problem] = []
     notes = fill_in_boards(document, path, problems)
     library = Library(document, path, source)
+    notes += find_outsiders(path, library.included)
     own = list(document.get("creatures", {}))
     creatures = library.shelves["creatures"]
-    for key, value in of_shelves.items():
-        # Written out first, so that a path can lead into what a creature extends or wields.
-        for name in parts_of(key)[1:2] if parts_of(key)[0] == "creatures" else ():
-            creatures |= {name: library.creature(name)} if name in creatures else {}
-            own.append(name)
-        apply(library.shelves, {key: value}, source)
+    own += _change_shelves(library, of_shelves, source)
     document = {key: value for key, value in document.items() if key not in ("include", *SHELVES)}
     document["creatures"] = library.creatures_for(document, own, problems)
     document = tidy_document(document, system)
@@ -124,7 +127,37 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     if problems:
         raise refuse(source, problems + _layout_mistakes(document, list(creatures)))
     encounters, warnings = build_encounters(file, system, source, list(creatures))
-    return Scenario(source, title, system, file, encounters, notes + warnings)
+    warnings += _idle_changes(library, of_shelves, encounters)
+    return Scenario(source, title, system, file, encounters, notes + warnings, tuple(changes))
+
+
+def _change_shelves(library: Library, changes: Mapping[str, object], source: str) -> list[str]:
+    """Make the overrides of gear and creatures, and return the names of those creatures.
+
+    A creature is written out first, so that a path can lead into what it extends or wields. That
+    cuts it off from those, so they are changed, or exchanged, before it.
+    """
+    creatures = library.shelves["creatures"]
+    names = {key: parts_of(key)[1] for key in changes if parts_of(key)[0] == "creatures"}
+    inner = [key for key in names if ".".join(parts_of(key)[2:]) not in ("", *BORROWING)]
+    apply(library.shelves, {key: changes[key] for key in changes if key not in inner}, source)
+    for key in sorted(inner, key=lambda key: library.generation(names[key])):
+        if names[key] in creatures:
+            creatures[names[key]] = library.creature(names[key])
+        apply(library.shelves, {key: changes[key]}, source)
+    return list(names.values())
+
+
+def _idle_changes(
+    library: Library, changes: Mapping[str, object], encounters: list[Encounter]
+) -> list[Problem]:
+    fighting = {slot.creature for each in encounters for slot in each.slots}
+    used = {each for name in fighting for each in library.sources.get(name, ())}
+    return [
+        Problem(f"--set {key}", f"no unit uses {parts_of(key)[1]!r}, so this changes nothing")
+        for key in changes
+        if tuple(parts_of(key)[:2]) not in used
+    ]
 
 
 def split_overrides(

@@ -7,8 +7,10 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
+from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.errors import InputError
 from affray.sim.schema import suggest
+from affray.sim.words import plain_spaces
 
 # Tables of the user's own names, where a path through an unknown name is surely a slip.
 _TABLES_OF_NAMES = ("sides", "units", "creatures", "weapons", "armours", "areas")
@@ -20,7 +22,27 @@ def paths_and_values(overrides: Mapping[str, object] | None) -> Mapping[str, obj
         return {}
     if not (isinstance(overrides, Mapping) and all(isinstance(key, str) for key in overrides)):
         raise InputError("overrides: map paths to values, such as {'max_rounds': 10}")
-    return overrides
+    changes: dict[str, object] = {}
+    for written, value in overrides.items():
+        path = plain_spaces(written)
+        try:
+            value = with_plain_spaces(value, path.rpartition(".")[2])
+        except ValueError as error:
+            raise InputError(f"cannot set {path}: {error}") from None
+        for earlier in changes:
+            if replaces(path, earlier):
+                raise InputError(f"setting {path} would undo the setting of {earlier}; keep one")
+        changes[path] = value
+    return changes
+
+
+def replaces(path: str, other: str) -> bool:
+    """Whether it leads to the same value as the other path, or to a table or list round it."""
+    outer, inner = (
+        [str(int(part)) if re.fullmatch("[0-9]{1,9}", part) else part for part in parts_of(each)]
+        for each in (plain_spaces(path), plain_spaces(other))
+    )
+    return bool(outer) and inner[: len(outer)] == outer
 
 
 def parse_value(text: str) -> object:

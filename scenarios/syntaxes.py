@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.toml_layout import write_document
+from affray.sim.words import plain_spaces
 
 LARGEST_FILE = 10_000_000
 MOST_VALUES = 500_000  # with YAML's aliases written out
@@ -53,7 +54,7 @@ def _parse_toml(text: str) -> Any:
         return _checked(tomllib.loads(text))
     except tomllib.TOMLDecodeError:
         # As a word processor leaves it.
-        text = re.sub(r"(?<=[=\[,])( *)[\u2013\u2212](?=\d)", r"\1-", text.replace("\xa0", " "))
+        text = re.sub(r"(?<=[=\[,])( *)[\u2013\u2212](?=\d)", r"\1-", plain_spaces(text))
     try:
         return _checked(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -87,7 +88,8 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _parse_json(text: str) -> Any:
-    return _checked(json.loads(text, object_pairs_hook=_unique))
+    laid_out = re.sub(r'(?m)^[^"\n]+|(?<="):[^\S\n]+', lambda found: plain_spaces(found[0]), text)
+    return _checked(json.loads(laid_out, object_pairs_hook=_unique))
 
 
 def _yaml() -> Any:
@@ -113,7 +115,7 @@ def _size(node: Any, known: dict[int, int]) -> int:
 
 def _with_plain_spaces(text: str) -> str:
     """A web page's no-break spaces, where they lay YAML out."""
-    return re.sub(r"(?m)(?:^|(?<=[:,-]))[ \xa0]+", lambda found: " " * len(found[0]), text)
+    return re.sub(r"(?m)(?:^|(?<=[:,-]))[^\S\n]+", lambda found: plain_spaces(found[0]), text)
 
 
 def _parse_yaml(text: str) -> Any:

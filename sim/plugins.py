@@ -187,10 +187,13 @@ def split_settings(call: str) -> tuple[str, dict[str, Any]]:
             and not node.args
         ):
             settings = {str(each.arg): ast.literal_eval(each.value) for each in node.keywords}
-            return found[1].strip(), settings
+            if len(settings) == len(node.keywords):
+                return found[1].strip(), settings
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         pass
-    raise ValueError(f"cannot read {call!r:.100}; give settings like this: tactician(skill=0.5)")
+    raise ValueError(
+        f"cannot read {call!r:.100}; give each setting once, like this: tactician(skill=0.5)"
+    )
 
 
 def instantiate(kind: type, settings: dict[str, Any]) -> Any:

@@ -62,12 +62,16 @@ Log = Annotated[
 
 
 def pairs(flag: str, form: str, written: list[str] | None) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for text in written or ():
         name, equals, value = text.partition("=")
         if not equals:
             raise affray.InputError(f"{flag}: write {form}, not {text!r}")
-        found[name.strip()] = value
+        name = name.strip()
+        if found.setdefault(name, value).strip() != value.strip():
+            raise affray.InputError(
+                f"{flag}: {name} is given twice, as {found[name]!r} and as {value!r}; keep one"
+            )
     return found
 
 

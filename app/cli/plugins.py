@@ -3,10 +3,10 @@
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
 import affray
 from affray.cli.output import reporting_errors
+from affray.cli.repeats import RefusingRepeats
 
 _bearer = typer.Typer(add_completion=False)
 
@@ -35,7 +35,7 @@ def _bear(
 _OPTIONS = typer.main.get_command(_bearer).params
 
 
-class WithPlugins(TyperCommand):
+class WithPlugins(RefusingRepeats):
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
         self.params.extend(_OPTIONS)

@@ -217,10 +217,9 @@ def stress(
 
 
 def _read_vary(written: list[str]) -> dict[str, str]:
-    vary = pairs("--vary", "PATH=VALUES", written)
-    if len(vary) < len(written):
+    if len({text.partition("=")[0].strip() for text in written}) < len(written):
         raise affray.InputError("--vary: a path is given twice; list its values once, as in 1..3,8")
-    return vary
+    return pairs("--vary", "PATH=VALUES", written)
 
 
 def _read_target(written: str) -> dict[str, float] | float:

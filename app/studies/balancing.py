@@ -101,6 +101,7 @@ def balance(
     figure, wanted = _check_target(target, list(first_casts.values()))
     warnings = [text for each in first_casts.values() for text in each.warnings()]
     warnings += questions.find_twins(first_casts)
+    warnings += questions.find_overruled(overrides, [path])
     warn(warnings)
     where = (out, overwrite, resume, executor, scheduler, progress)
     premises = Premises("balance", cast_at(0).scenario.name, seed, jobs, *where)

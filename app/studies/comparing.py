@@ -111,6 +111,7 @@ def compare(
     judged = questions.figure_for("--figure", figure, (each.scenario for each in casts))
     warnings = [text for each in casts for text in each.warnings()]
     warnings += questions.find_twins(dict(zip("AB", casts, strict=True)))
+    warnings += questions.find_overruled(overrides, *changes)
     warn(warnings)
     where = (out, overwrite, resume, executor, scheduler, progress)
     premises = Premises("compare", casts[0].scenario.name, seed, jobs, *where)

@@ -13,7 +13,8 @@ from affray.casting import AgentSource, Cast, cast
 from affray.results.figures import Figure, find_figure
 from affray.results.labels import label_of
 from affray.scenarios.loading import Scenario, ScenarioSource
-from affray.scenarios.overrides import parse_value, paths_and_values, split_list
+from affray.scenarios.overrides import parse_value, paths_and_values, replaces, split_list
+from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.errors import InputError
 
 MOST_VALUES = 10_000
@@ -78,7 +79,7 @@ def cast_variant(
     agents: Mapping[str, AgentSource] | None,
 ) -> Cast:
     given = paths_and_values(overrides)
-    shared = {path: value for path, value in given.items() if path not in changes}
+    shared = {path: value for path, value in given.items() if not _is_replaced(path, changes)}
     try:
         return cast(scenario, shared | dict(changes), agents)
     except InputError as error:
@@ -86,9 +87,23 @@ def cast_variant(
         raise InputError(f"with {label_of(changes)}: {error}") from None
 
 
+def _is_replaced(path: str, changes: Iterable[str]) -> bool:
+    return any(replaces(each, path) for each in changes)
+
+
+def find_overruled(overrides: Mapping[str, object] | None, *variants: Iterable[str]) -> list[str]:
+    """A warning for each override that all the variants, given by their paths, replace."""
+    return [
+        f"--set {path}: every variant has its own value for this, so it changes nothing"
+        for path in paths_and_values(overrides)
+        if all(_is_replaced(path, paths) for paths in variants)
+    ]
+
+
 def figure_for(flag: str, text: str | None, scenarios: Iterable[Scenario]) -> Figure:
     """One that all the scenarios have. By default, that the first one's party wins."""
     first, *others = scenarios
+    text = with_plain_spaces(text)
     sides = [side for side in first.sides if all(side in other.sides for other in others)]
     if text is None and not sides:
         raise InputError(f"{flag}: no side is in every variant; name them alike, or ask for rounds")

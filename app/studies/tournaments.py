@@ -20,6 +20,7 @@ from affray.arguments import Extent, check_battles
 from affray.casting import AgentSource, Cast, cast_loaded, name_for
 from affray.invocations import Invocation
 from affray.premises import Premises
+from affray.records import warn
 from affray.results.display import table
 from affray.results.intervals import share_of_decided
 from affray.results.ratings import bradley_terry
@@ -110,6 +111,7 @@ def tournament(
         for pair in pairs
         for host, guest in (pair, pair[::-1])
     ]
+    warn(text for each in seatings for text in each.players.warnings())
     title = loaded[0].name if len(loaded) == 1 else f"{len(loaded)} scenarios"
     where = (out, overwrite, resume, executor, scheduler, progress)
     premises = Premises("tournament", title, seed, jobs, *where)

@@ -23,6 +23,7 @@ from affray.invocations import Invocation
 from affray.records import warn
 from affray.results.intervals import share_of_decided
 from affray.results.wording import percent
+from affray.scenarios.files import local_path
 from affray.scenarios.loading import Scenarios, load_all
 from affray.sim.batch import engine
 from affray.sim.errors import InputError
@@ -68,7 +69,7 @@ def train(
     seconds = _check_minutes(minutes, iterations)
     most = inf if iterations is None else whole_number("--iterations", iterations, 1, 10**6)
     batch = whole_number("--batch", batch, 8, 10**6)
-    if not is_policy_name(Path(out).suffix):
+    if not is_policy_name(local_path(out).suffix):
         raise InputError(f"--out: a policy's name ends in {SUFFIX}, such as bot{SUFFIX}")
     if isinstance(opponents, str) or not opponents:
         raise InputError("--opponents: list one or more agents, such as tactician,self")

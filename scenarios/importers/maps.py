@@ -9,6 +9,7 @@ from typing import Any
 from affray.scenarios import files, syntaxes
 from affray.scenarios.importers.notes import Found
 from affray.scenarios.library import merged
+from affray.scenarios.outside import Opened, find_outsiders
 from affray.scenarios.problems import Problem
 from affray.sim.errors import InputError
 
@@ -16,13 +17,13 @@ MAP_SUFFIXES = (".dd2vtt", ".uvtt", ".df2vtt", ".tmj", ".tmx", ".json")
 LARGEST_MAP = 300_000_000  # most of which is its picture
 
 
-def read_map(path: Path, source: str) -> Found:
-    """A `[board]`."""
+def read_map(path: Path, source: str, tilesets: dict[str, Path] | None = None) -> Found:
+    """A `[board]`. The other files that it reads are added to `tilesets`, by their names in it."""
     from affray.scenarios.importers import tiled, tiled_xml, uvtt
 
     suffix = path.suffix.lower()
     if suffix == ".tmx":
-        return tiled.board_of(tiled_xml.read(path, source), path, source)
+        return tiled.board_of(tiled_xml.read(path, source), path, source, tilesets)
     if suffix in MAP_SUFFIXES:
         content = files.read_json(path, source, LARGEST_MAP)
     elif suffix in syntaxes.SUFFIXES:
@@ -33,7 +34,7 @@ def read_map(path: Path, source: str) -> Found:
     if "resolution" in keys:
         return uvtt.board_of(content, source)
     if "layers" in keys:
-        return tiled.board_of(content, path, source)
+        return tiled.board_of(content, path, source, tilesets)
     if isinstance(keys.get("board"), dict) and "file" not in keys["board"]:
         return Found(keys["board"], [])
     raise InputError(f"{source}: this is no Universal VTT or Tiled map, and has no board of ours")
@@ -53,11 +54,14 @@ def fill_in_boards(
         name, key = str(board.pop("file")), f"{prefix}board.file"
         beside = Path(name) if scenario is None else scenario.parent / name
         path = beside if os.path.lexists(beside) or not os.path.lexists(name) else Path(name)
+        tilesets: dict[str, Path] = {}
         try:
-            found = read_map(path, str(path))
+            found = read_map(path, str(path), tilesets)
         except InputError as error:
             problems.append(Problem(key, str(error)))
             continue
         fight["board"] = merged(found.content, board)
         notes += [Problem(key, str(note)) for note in found.notes]
+        opened = [Opened(key, *each) for each in [(name, path), *tilesets.items()]]
+        notes += find_outsiders(scenario, opened)
     return notes

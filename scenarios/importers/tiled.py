@@ -37,6 +37,7 @@ class Reading:
         self.lost: list[str] = []  # properties with our names, but values of another game's
         self.tile_meanings: dict[int, Meaning] = {}
         self.alignments = {0: "unspecified"}  # by each tileset's first tile
+        self.tileset_files: dict[str, Path] = {}
         for tileset in drawn.tilesets:
             self._read_tileset(tileset, path)
         self.layers = list(_flattened(drawn.layers, Layer.of({}, source), {}, self.lost))
@@ -55,6 +56,7 @@ class Reading:
                 is_xml = file.suffix.lower() in (".tsx", ".xml")
                 content = (tiled_xml.read if is_xml else files.read_json)(file, tileset.source)
                 described = Tileset.of(content, tileset.source)
+                self.tileset_files[tileset.source] = file
             except InputError as error:
                 self.notes.append(Problem("tileset", f"{error}, so its tiles' properties are lost"))
         self.alignments[tileset.firstgid] = described.objectalignment
@@ -193,9 +195,13 @@ def _flattened(
         yield from _flattened(layer.layers, layer, own, lost)
 
 
-def board_of(content: object, path: Path, source: str) -> Found:
+def board_of(
+    content: object, path: Path, source: str, tilesets: dict[str, Path] | None = None
+) -> Found:
     drawn: Map = Map.of(content, source)
     reading = Reading(drawn, path, source)
+    if tilesets is not None:
+        tilesets.update(reading.tileset_files)
     if not drawn.infinite:
         reading.check_size((drawn.width, drawn.height))
     if drawn.orientation not in _ORIENTATIONS:

@@ -18,12 +18,14 @@ from affray.scenarios.documents import system_of
 from affray.scenarios.importers.maps import fill_in_boards
 from affray.scenarios.library import Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
+from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
 from affray.sim.errors import InputError
 from affray.sim.schema import AnySystem, suggest
 
 LARGEST_PARTY = 20
-_LEFT_OUT = ("board", "sides", "party", "then", "expectations", "tactics", "name", "max_rounds")
+_NEVER_USED = ("then", "expectations", "name", "max_rounds")
+_LEFT_OUT = ("board", "sides", "party", "tactics", *_NEVER_USED)
 
 
 class Member(NamedTuple):
@@ -70,7 +72,11 @@ def muster(
     sides = document.get("sides", {})
     if isinstance(sides, dict) and len(sides) > 1:
         cast_loaded(loading.build(written, of_shelves), {})  # for its mistakes
-    fill_in_boards(document, written.path, [])
+    notes = fill_in_boards(document, written.path, []) + [
+        Problem(f"--set {path}", "the gauntlet has its own, so this changes nothing")
+        for path in changes
+        if parts_of(path)[0] in _NEVER_USED
+    ]
     try:
         party, members = _find_party(document, monster)
         monster_side = _find_monster(sides, monster, party, system)
@@ -82,6 +88,7 @@ def muster(
     if not 1 <= len(members) <= LARGEST_PARTY:
         raise InputError(f"{written.source}: the party must have from 1 to {LARGEST_PARTY} members")
     loaded = _load_all(written, [monster, *(each.creature for each in members)], of_shelves)
+    notes += [each for each in loaded.warnings if each.key != "board"]
     resolved = loaded.resolved()
     members = _describe(members, loaded, monster, resolved["creatures"])
     beside = (written.path or Path()).parent / str(monster_side.get("agent"))
@@ -103,7 +110,7 @@ def muster(
         monster_side,
         agent,
         document["board"] if is_at_home and len(sides) > 1 else None,
-        warnings + [f"{written.source}: {each}" for each in loaded.warnings if each.key != "board"],
+        warnings + [f"{written.source}: {each}" for each in notes],
     )
 
 

@@ -14,6 +14,7 @@ from affray.premises import Premises
 from affray.records import warn
 from affray.results.wording import listed
 from affray.scenarios.loading import ScenarioSource
+from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.errors import InputError
 from affray.studies.lab import Lab, open_lab
 from affray.studies.questions import plain_changes
@@ -50,7 +51,8 @@ def stress(
     agents = roles_and_agents(agents)
     if set(agents) - {MONSTERS}:
         raise InputError(f"--agent: the gauntlet plays the party; write {MONSTERS}=AGENT")
-    roster = muster(scenario, creature, plain_changes(overrides), agents.get(MONSTERS))
+    creature, agent = with_plain_spaces([creature, agents.get(MONSTERS)])
+    roster = muster(scenario, creature, plain_changes(overrides), agent)
     gauntlet = Gauntlet(roster, None if battles is None else check_battles(battles))
     gauntlet.cast(Trial(1, len(roster.members)))  # for its mistakes
     warn(roster.warnings)

@@ -1,0 +1,38 @@
+"""Warning of the files that a scenario reads from outside its own folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from affray.scenarios import files
+from affray.scenarios.problems import Problem
+
+
+class Opened(NamedTuple):
+    key: str  # of the scenario, which led to it
+    name: str  # as written, since the warning is shared too
+    path: Path
+
+
+def find_outsiders(scenario: Path | None, opened: Iterable[Opened]) -> list[Problem]:
+    """A scenario that is bundled, or is no file, has the working folder for its own."""
+    folder = Path() if scenario is None or scenario.parent == files.BUNDLED else scenario.parent
+    inside = [_real(each) for each in (folder, files.BUNDLED, files.BESTIARIES)]
+    found = []
+    for key, name, path in opened:
+        if not any(map(_real(path).is_relative_to, inside)):
+            is_linked = Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))
+            text = (
+                f"{name!r} {'links to a file' if is_linked else 'is'} outside the scenario's "
+                "folder, and what is used of it goes into run.json and the report; "
+                "check it before you share them"
+            )
+            found.append(Problem(key, text))
+    return list(dict.fromkeys(found))
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
