@@ -112,6 +112,9 @@ def _build(model: models.Ability, mechanics: Mechanics[Any], definitions: Defini
         is_halved = model.save is not None and model.save.halves
         if is_halved and written.damage is not None and not effect.is_own:
             ability.effects_if_saved.append(_halved(model, place, effect, definitions))
+    if mechanics.blasts_harm_the_down and model.has_area() and model.trigger != "aura":
+        blows = [e for e in ability.effects if isinstance(e, effects.Damage) and not e.is_own]
+        ability.blast = blows[0] if blows else None
     if model.save is not None:
         ability.save, ability.difficulty = model.save.roll, model.save.difficulty or 0
     return ability

@@ -90,6 +90,9 @@ def find_idle(
             if is_on_a_foe and effect.heal is not None and effect.on is None:
                 fix = 'add `on = "self"` to it, or give the ability its `targets`'
                 yield Problem(f"{key}.effects.{place}", f"this heals a foe; {fix}")
+            if ability.trigger == "aura" and effect.modifier and effect.rounds:
+                text = "an aura's modifier lasts as long as a unit is in it; take this out"
+                yield Problem(f"{key}.effects.{place}.rounds", text)
         for field in ("range", "burst", "cone"):
             if mechanics.is_on_cells and 0 < (getattr(ability, field) or 0) < mechanics.scale:
                 yield Problem(

@@ -27,6 +27,7 @@ class Mechanics(Generic[U]):
         self.states: list[str] = []  # further conditions, which `has` may ask about
         self.saves: list[str] = []
         self.saves_need_difficulty = True
+        self.blasts_harm_the_down = False  # whether the damage of a burst or a cone does
         self.damage_types: list[str] = []  # none listed: any word will do
 
     def cells(self, distance: int) -> int:

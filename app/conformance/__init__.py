@@ -10,6 +10,7 @@ from typing import Any
 from affray import rules
 from affray.conformance import checks as _checks
 from affray.conformance.forecasts import forecasts_match_frequencies
+from affray.conformance.namesakes import with_namesakes
 from affray.conformance.samples import BOARDS, Sampler
 from affray.scenarios.library import bestiary
 from affray.scenarios.toml_layout import write_document
@@ -23,6 +24,7 @@ _OF_EACH = {
     "finds_what_is_listed": _checks.finds_what_is_listed,
     "forks_soundly": _checks.forks_soundly,
     "ignores_the_order_of_sides": _checks.ignores_the_order_of_sides,
+    "ignores_the_order_of_battles": _checks.ignores_the_order_of_battles,
     "remembers_threats_rightly": _checks.remembers_threats_rightly,
     "clones_whole": _checks.clones_whole,
 }
@@ -58,6 +60,8 @@ def check(
         for each in checks:
             sampler = Sampler(name, pool, rulings, Random(f"{seed} {board} {each}"))
             documents = [sampler.scenario(board) for _ in range(examples)]
+            if each == "ignores_the_order_of_battles":
+                documents = [with_namesakes(document, sampler.lots) for document in documents]
             if each not in _OF_EACH:
                 with _noting(f"The check {each} failed on the {board} boards."):
                     forecasts_match_frequencies(documents)

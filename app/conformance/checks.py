@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
 from affray.agents.built_in import built_in
-from affray.conformance.watching import RANDOM, fields, play, require, state, story, watching
+from affray.conformance.watching import (
+    RANDOM,
+    fields,
+    play,
+    require,
+    state,
+    story,
+    story_of_a_day,
+    watching,
+)
 from affray.scenarios.loading import load
+from affray.sim.batch import Batch
 from affray.sim.battle import Battle
-from affray.sim.decisions import ACTION, REACTION, Decision
+from affray.sim.decisions import ACTION, REACTION, Agent, Decision
 from affray.sim.encounter import Encounter
 from affray.sim.endings import ONGOING
 from affray.sim.forks import exact_fork, fork
@@ -133,6 +144,23 @@ def ignores_the_order_of_sides(document: Document) -> None:
 
     sides = document["sides"]
     require(by_name(sides) == by_name(dict(reversed(sides.items()))), "the order of sides matters")
+
+
+def ignores_the_order_of_battles(document: Document, battles: int = 3) -> None:
+    """Nothing that one battle does reaches another, so they can be played in any order."""
+
+    def stories(agent: Agent, numbers: Iterable[int]) -> dict[int, object]:
+        day = [
+            Batch(encounter, [agent] * len(encounter.slots), 0, stage)
+            for stage, encounter in enumerate(load(document).encounters)
+        ]
+        return {number: story_of_a_day(day, number) for number in numbers}
+
+    # The tactician fills the engine's memory of threats, and chance reaches the odd actions.
+    for agent in (built_in("tactician"), RANDOM):
+        forward, backward = stories(agent, range(battles)), stories(agent, reversed(range(battles)))
+        for number in range(battles):
+            require(forward[number] == backward[number], f"battle {number} depends on the others")
 
 
 def remembers_threats_rightly(document: Document) -> None:

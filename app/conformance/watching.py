@@ -10,6 +10,7 @@ from affray.sim.batch import Batch
 from affray.sim.battle import Battle
 from affray.sim.decisions import Agent, Decision, FunctionAgent
 from affray.sim.encounter import Encounter
+from affray.sim.log import Log
 from affray.sim.options import Option
 
 RANDOM = built_in("random")
@@ -49,6 +50,20 @@ def fields(thing: object) -> dict[str, Any]:
 def story(battle: Battle) -> list[dict[str, Any]]:
     assert battle.log is not None
     return [fields(row) for row in battle.log.rows]
+
+
+def story_of_a_day(day: list[Batch], number: int) -> list[list[dict[str, Any]]]:
+    """Of each of its fights, for as long as the party wins."""
+    stories = []
+    battle = None
+    for batch in day:
+        batch.log = Log()
+        battle = batch.begin(number, True, battle)
+        battle.run()
+        stories.append(story(battle))
+        if battle.winner != batch.encounter.party:
+            break
+    return stories
 
 
 def state(battle: Battle) -> object:

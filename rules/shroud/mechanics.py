@@ -26,6 +26,7 @@ class ShroudMechanics(Mechanics[Character]):
         self.conditions = {DISTRACTED.name: DISTRACTED}
         self.saves = list(SKILLS)
         self.saves_need_difficulty = False
+        self.blasts_harm_the_down = True
 
     def hurt(
         self, battle: Battle, source: Character, target: Character, amount: int, damage_type: str

@@ -12,7 +12,7 @@ from affray.sim.dice import CHECK
 from affray.sim.facing import alignment
 from affray.sim.options import Forecast, weigh_finish
 from affray.sim.resources import FREE_OF_COST, LONG_REST, Resource, Resources, one_of_each
-from affray.sim.units import Unit
+from affray.sim.units import DOWN, Unit
 
 RECHARGE_DIE: Final = 6
 _CONE_ALIGNMENT: Final = 0.75  # 30 degrees either way
@@ -38,6 +38,7 @@ class Ability:
         self.recharge = 0  # the least roll that brings its charge back
         self.effects: list[Effect] = []
         self.effects_if_saved: list[Effect] = []
+        self.blast: Effect | None = None  # all that it does to those in its area who are down
         self._charge = Resource(f"{name} recharging", 1, bears_on_threat=False, shows_spent=True)
 
     def limit(self, resources: Resources, uses: int, recharge: int) -> None:
@@ -74,7 +75,7 @@ class Ability:
 
     def covers(self, battle: Battle, owner: Unit, aimed: Unit, unit: Unit) -> bool:
         """Whether it affects a unit. `aimed` is its target, or its trigger's other party."""
-        if not unit.is_active():
+        if not (unit.is_active() or (unit.status == DOWN and self.blast is not None)):
             return False
         if self.targets == "self":
             return unit.index == owner.index
@@ -110,9 +111,13 @@ class Ability:
         owner.pay(self.spends)
         cause = battle.cause
         has_succeeded = True
-        for unit in self.affected(battle, owner, aimed):
+        affected = self.affected(battle, owner, aimed)
+        down = [unit for unit in affected if not unit.is_active()]
+        for unit in affected:
             battle.cause = cause
-            if not self.affect(battle, owner, unit) and unit.index == aimed.index:
+            if self.blast is not None and unit in down:
+                self.blast.apply(battle, owner, unit)
+            elif not self.affect(battle, owner, unit) and unit.index == aimed.index:
                 has_succeeded = False
         for effect in self.effects:
             battle.cause = cause
@@ -151,6 +156,10 @@ class Ability:
         forecast.risk = forecast.harm
         forecast.harm = forecast.finish = 0.0
         for unit in self.affected(battle, owner, aimed):
+            if self.blast is not None and not unit.is_active():
+                part = _foresee(battle, owner, unit, [self.blast], False)
+                forecast.taken += part.harm if unit.side == owner.side else 0.0
+                continue
             part = self.forecast_on(battle, owner, unit)
             forecast.dealt += part.dealt
             forecast.taken += part.taken

@@ -59,7 +59,8 @@ class Damage(Effect):
         blow = battle.rules.mechanics.forecast_hurt(
             battle, target, Distribution(0, chances), self.damage_type
         )
-        forecast.harm = min(target.staying_power(), forecast.harm + blow.harm)
+        most = target.staying_power() if target.is_active() else 1.0
+        forecast.harm = min(most, forecast.harm + blow.harm)
         forecast.finish += (1.0 - forecast.finish) * blow.finish
 
 

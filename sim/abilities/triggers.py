@@ -74,7 +74,7 @@ class AbilityAction(Action[Unit]):
         in_sight = [
             each
             for each in self.ability.affected(battle, unit, unit)
-            if not each.is_hidden_from(unit.side)
+            if each.is_active() and not each.is_hidden_from(unit.side)
         ]
         return (
             [Option(self, self.cost)]
