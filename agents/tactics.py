@@ -69,6 +69,24 @@ def find_mistakes(name: str, scenario: Scenario, followers: list[Slot]) -> list[
     ]
 
 
+def find_ambiguities(scenario: Scenario) -> Iterator[Problem]:
+    """Words in tactics that are both the user's and ours."""
+    placed = [(slot, each) for each in scenario.encounters for slot in each.slots]
+    aliases = {alias for slot, each in placed for alias in _aliases(slot, each)}
+    actions = [action for slot, _ in placed for action in slot.blueprint.menu]
+    ours = {*DEEDS, *(action.name for action in actions)}
+    abilities = {action.detail for action in actions if action.name == "ability"}
+    for name, tactics in scenario.file.tactics.items():
+        for index, line in enumerate(tactics.lines):
+            key = f"tactics.{name}.lines.{index}"
+            if line.do in ours & abilities and line.using is None:
+                fix = f'for the ability alone, write do = "ability" and using = "{line.do}"'
+                yield Problem(f"{key}.do", f"this names both an action and an ability; {fix}")
+            if line.target in PICKS and line.target in aliases:
+                text = "this is read as a way to pick a target; to aim at its namesake, rename that"
+                yield Problem(f"{key}.target", text)
+
+
 def _mistakes(
     line: models.Line, scenario: Scenario, actions: list[Action[Any]]
 ) -> Iterator[tuple[str, str]]:

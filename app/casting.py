@@ -154,7 +154,8 @@ def cast_loaded(
     keys = _assign(document, chosen, problems)
     keys |= {chosen[side]: flag for side, flag in (flags or {}).items() if side in chosen}
     _read_policies(scenario, keys, objects)
-    scenario = replace(scenario, warnings=scenario.warnings + _overruled(scenario, chosen))
+    doubts = [*_overruled(scenario, chosen), *tactics.find_ambiguities(scenario)]
+    scenario = replace(scenario, warnings=scenario.warnings + doubts)
     players = Cast(scenario, document, _pack(objects))
     problems += _find_mistakes(players, keys)
     problems += expectations.find_mistakes(scenario.file.expectations, scenario.sides)

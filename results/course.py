@@ -91,6 +91,10 @@ def _source(damage: Row, events: list[Row], weapons: dict[tuple[str, str], str])
     event = damage
     while event["cause"] is not None:
         event = events[event["cause"]]
+        # An effect is logged as its bearer's, and its damage as its source's.
+        is_borne = event["kind"] == "effect" and event["actor"] == damage["target"]
+        if is_borne and event["seq"] == damage["cause"]:
+            return words(event["name"])
         if event["kind"] in _SOURCES and damage["actor"] in (None, event["actor"]):
             if event["kind"] == "attack":
                 return weapons.get((event["actor"], damage["target"])) or str(event["name"])

@@ -154,7 +154,7 @@ def _condition(event: Row) -> str:
 def _effect(event: Row) -> str:
     if event["name"] == "surprise" and event["actor"] is None:
         return f"Taken by surprise: {event['detail']}"
-    if event["name"] == "drops":
+    if event["name"] == "drops" and event["detail"]:
         return f"{event['actor']} drops its {event['detail']}"
     return _other(event)
 

@@ -37,6 +37,10 @@ class Mechanics(Generic[U]):
         """That a creature can have to spend on one action or reaction."""
         return 1
 
+    def stops_a_push(self, battle: Battle, unit: U, cell: int, onward: int) -> bool:
+        """Whether the lie of the land keeps a unit from being pushed into a neighbouring cell."""
+        return False
+
     def hurt(self, battle: Battle, source: U, target: U, amount: int, damage_type: str) -> None:
         """Damage that needs no attack roll. The dice just rolled are logged with it."""
         raise NotImplementedError

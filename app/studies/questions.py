@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from affray.casting import AgentSource, Cast, cast
-from affray.results.figures import Figure, find_figure
+from affray.results.figures import OF_A_BATTLE, Figure, find_figure
 from affray.results.labels import label_of
 from affray.scenarios.loading import Scenario, ScenarioSource
 from affray.scenarios.overrides import parse_value, paths_and_values, replaces, split_list
@@ -108,6 +108,9 @@ def figure_for(flag: str, text: str | None, scenarios: Iterable[Scenario]) -> Fi
     if text is None and not sides:
         raise InputError(f"{flag}: no side is in every variant; name them alike, or ask for rounds")
     try:
+        if text in sides and text in OF_A_BATTLE:
+            fix = f"write '{text}.wins' for the side, or rename it"
+            raise ValueError(f"{text!r} is both a side and a figure of the battle; {fix}")
         return find_figure(text or (first.party if first.party in sides else sides[0]), sides)
     except ValueError as error:
         raise InputError(f"{flag}: {error}") from None

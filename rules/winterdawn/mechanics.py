@@ -8,6 +8,7 @@ from affray.rules.winterdawn.conditions import PRONE
 from affray.rules.winterdawn.hooks import FREE, Injury
 from affray.rules.winterdawn.injuries import INCAPACITATED, add_harm, injure
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
+from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.warrior import BLUDGEONING, DAMAGE_TYPES, METRES_BETWEEN_AREAS, Warrior
 from affray.sim.battle import Battle
 from affray.sim.board import Board
@@ -43,6 +44,9 @@ class WinterDawnMechanics(Mechanics[Warrior]):
         ]
         self.saves = _SAVES
         self.damage_types = list(DAMAGE_TYPES)
+
+    def stops_a_push(self, battle: Battle, unit: Warrior, cell: int, onward: int) -> bool:
+        return is_a_face(battle.board, cell, onward)
 
     def hurt(
         self, battle: Battle, source: Warrior, target: Warrior, amount: int, damage_type: str

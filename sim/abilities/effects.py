@@ -138,6 +138,7 @@ class Push(Effect):
             if (
                 onward not in board.cells[cell].neighbours
                 or battle.router.holder(battle, target, onward) is not None
+                or battle.rules.mechanics.stops_a_push(battle, target, cell, onward)
             ):
                 break
             cell = onward

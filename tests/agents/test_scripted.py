@@ -6,6 +6,7 @@ from tabletop import grid, road, scenario
 from watching import battles, deeds, standing_still
 
 import affray
+from affray.casting import cast
 
 SLING = {"name": "sling", "damage": 1, "range": 12, "bonus": 9}
 MACE = {"name": "mace", "damage": 6, "bonus": 9}
@@ -132,3 +133,13 @@ def test_a_place_is_still_held_once_the_named_target_has_fallen():
     document = with_lines({"do": "hold", "target": "near"}) | {"max_rounds": 4}
     document["creatures"]["near"]["hp"] = 1
     assert [target for target, _ in blows(document)] == ["near"]
+
+
+def test_a_word_that_is_both_the_user_s_and_ours_is_warned_of():
+    document = with_lines({"do": "hold"}, {"do": "attack", "target": "nearest"})
+    hold = {"name": "hold", "trigger": "action", "range": 3, "effects": [{"damage": 1}]}
+    document["creatures"]["ann"]["abilities"] = [hold]
+    document["sides"]["blue"]["units"]["nearest"] = {"creature": "near", "at": [9, 0]}
+    first, second = cast(document).warnings()
+    assert "lines.0.do: this names both an action and an ability" in first
+    assert "lines.1.target: this is read as a way to pick a target" in second

@@ -14,6 +14,7 @@ from affray.agents.built_in import built_in
 from affray.conformance.checks import ignores_the_order_of_battles
 from affray.conformance.namesakes import random_ability, words_of_the_rules
 from affray.conformance.watching import play, story
+from affray.results.course import Course
 from affray.scenarios.loading import load
 from affray.sim.blows import ACCURACY, FORCE
 from affray.sim.effects import ADD, REPLACE, STRONGEST, ActiveEffect, EffectDef
@@ -360,3 +361,23 @@ def test_a_burst_gives_shroud_s_unconscious_one_wound():
     )
     wounds = by_round(SHROUD, table, 2, lambda table: table["bob"].wounds)
     assert wounds[1] == wounds[0] + 1
+
+
+def test_a_push_stops_at_a_face_that_needs_climbing():
+    kit, board = KITS[4], grid("...TT", T={"height": 8})
+    gust = having(kit.sturdy, hexing({"push": 3}))
+    table = kit.table({"ann": (kit.sturdy, [1, 0])}, {"witch": (gust, [0, 0])}, board)
+    assert kit.round(table).where("ann") == "2,0"
+
+
+def test_the_report_names_the_lasting_effect_behind_damage():
+    adder = having(SHROUD.sturdy, {"name": "drops", "trigger": "hit", "effects": [venom(1)]})
+    red, blue = {"adder": (adder, "hall")}, {"bob": (SHROUD.sturdy, "hall")}
+    run = affray.run(scenario("shroud", HALL, red=red, blue=blue), 1, seed=1, log="events")
+    course = Course()
+    course.add(run.events.to_pylist())
+    assert {source for side, source in course.damage if side == "red"} == {
+        "adder: axe",
+        "adder: drops",
+    }
+    assert "drops its" not in affray.replay(run).text

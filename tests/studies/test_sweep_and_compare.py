@@ -7,6 +7,7 @@ import pytest
 from duels import DUEL, GHOUL_HP, call, printed
 
 import affray
+from affray.scenarios.loading import load
 from affray.studies.questions import values_of
 
 
@@ -151,3 +152,10 @@ def test_bad_input_writes_nothing(command, flags, message):
     result = call(command, flags)
     assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
     assert not Path("runs").exists()
+
+
+def test_a_side_named_like_a_figure_is_not_taken_for_it():
+    document = load(DUEL).resolved()
+    document["sides"]["rounds"] = document["sides"].pop("red")
+    with pytest.raises(affray.InputError, match="both a side and a figure"):
+        affray.sweep(document, {GHOUL_HP: [5, 9]}, 2, figure="rounds", jobs=1)
