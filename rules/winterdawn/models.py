@@ -10,6 +10,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 from affray.rules.winterdawn.skills import MAGIC, MELEE, RANGE, SKILLS
 from affray.rules.winterdawn.warrior import ARMOURED_TYPES, ATTRIBUTES, DAMAGE_TYPES
 from affray.sim.abilities.models import CreatureBase
+from affray.sim.dice_spelling import compact
+from affray.sim.notation import plain_dice
 from affray.sim.schema import MistakeAt, Model, Name, distinct_names, one_of, stat, suggest
 
 BANDS = ("close", "medium", "long", "far")
@@ -17,12 +19,12 @@ SIZES = ("micro", "mini", "medium", "large", "huge")
 BULKS = ("small", "medium", "large")
 COURAGE = ("complete_lack", "lack", "balanced", "excess", "complete_excess")
 
-_DAMAGE = re.compile(rf"({'|'.join(ATTRIBUTES)})([+-]\d{{1,2}})?|d?(\d{{1,2}})", re.ASCII)
+_DAMAGE = re.compile(rf"({'|'.join(ATTRIBUTES)})([+-]\d{{1,2}})?|(?:1?d)?(\d{{1,2}})", re.ASCII)
 
 
 def split_damage(damage: int | str) -> tuple[str | None, int]:
     """An attribute, if any, and a number. Together they are the most sides that a die may have."""
-    found = _DAMAGE.fullmatch(str(damage).lower().replace(" ", ""))
+    found = _DAMAGE.fullmatch(plain_dice(damage))
     if found is None:
         raise ValueError(
             f'write an attribute and a bonus, "strength+4", or a die, "d20", not {damage!r}'
@@ -32,7 +34,7 @@ def split_damage(damage: int | str) -> tuple[str | None, int]:
 
 def split_damage_type(written: str) -> tuple[str, int]:
     """A type and the MoS that come off its damage roll, as in "piercing-1"."""
-    name, _, malus = written.replace(" ", "").partition("-")
+    name, _, malus = compact(written).partition("-")
     if name not in DAMAGE_TYPES or not (malus or "0").isdecimal():
         raise ValueError(f"unknown damage type {written!r}; {suggest(name, DAMAGE_TYPES)}")
     return name, int(malus or 0)

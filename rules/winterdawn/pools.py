@@ -148,9 +148,7 @@ def mos_of(dice: int, sides: int) -> Distribution:
         chances = [0.0] * (sides // FACES_A_MOS + 1)
         for face in range(1, sides + 1):
             chances[face // FACES_A_MOS] += 1 / sides
-        odds = certain(0)
-        for _ in range(dice):
-            odds = odds.plus(Distribution(0, chances))
+        odds = mos_of(dice - 1, sides).plus(Distribution(0, chances)) if dice > 0 else certain(0)
         _ODDS[dice * 32 + sides] = odds
     return odds
 

@@ -90,6 +90,24 @@ def test_stats_and_abilities_take_them_in_every_system(system):
     assert (titan[STATS[system]], harms["damage"], heals["heal"]) == ("2d8", "2d6-1", "1d8")
 
 
+@pytest.mark.parametrize(
+    ("plain", "typed"),
+    [
+        ("strength-1", "Strength + \u22121"),
+        ("strength+4", "(STRENGTH\xa0+\xa04)"),
+        ("d20", "1 D 20"),
+        ("d12", "6 (1d12)"),
+    ],
+)
+def test_winterdawn_s_weapons_take_them(plain, typed):
+    def rows(damage, kind):
+        weapons = [{"extend": "sword", "damage": damage, "damage_type": kind}]
+        scenario, agents = duel("winterdawn", weapons=weapons), {"party": "basic", "foes": "basic"}
+        return affray.run(scenario, 4, seed=1, jobs=1, agents=agents).events
+
+    assert rows(typed, "piercing \u2013 1").equals(rows(plain, "piercing-1"))
+
+
 def test_terra_s_weapons_take_them():
     weapons = [{"name": "axes", "damage": "8 (1 D 8 + 1d6)"}]
     assert read("terra", weapons=weapons)["weapons"][0]["damage"] == "1d8+1d6"
