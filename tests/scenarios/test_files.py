@@ -90,8 +90,8 @@ def test_a_mistake_in_one_unit_does_not_hide_another_s():
 @pytest.mark.parametrize(
     ("key", "value", "cause"),
     [
-        ("sides.blue.units.other.count", 2001, "2000 or less"),
-        ("sides.blue.units.other.count", 2000, "the most is 2,000"),
+        ("sides.blue.units.other.count", 501, "500 or less"),
+        ("sides.blue.units.other.count", 500, "the most is 500"),
         ("board.size", [501, 4], "500 or less"),
         ("board", {"kind": "hex", "map": "." * 501}, "at most 500 cells"),
         ("creatures.Ogré.grit", "201d2", "the most is 200"),
