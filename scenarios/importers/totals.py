@@ -27,7 +27,7 @@ class Row(NamedTuple):
     place: str
     name: str
     numbers: Mapping[object, float]  # by column
-    has_more: bool  # such as a weapon or dice, which no total has
+    has_more: bool  # such as a weapon or dice, which a total seldom has
 
 
 class _Column:
@@ -66,11 +66,12 @@ class _Rows:
         return [self.columns[key].gives(figure, number) for key, number in row.numbers.items()]
 
     def are_summed_up_by(self, row: Row, figure: str) -> bool:
-        """A row of totals may hold a mean too, where a sum would mean nothing."""
+        """A row of totals may hold a mean too, or a sum that an edit has left behind."""
         exact = self.matches(row, figure)
         either = map(max, exact, self.matches(row, "mean")) if figure == "sum" else exact
         fewest = 1 if "total" in row.name.lower() else 2
-        return self.count >= fewest and 2 * sum(exact) >= len(exact) and all(either)
+        is_stale = figure == "sum" and sum(exact) > max(1, len(exact) / 2)
+        return self.count >= fewest and 2 * sum(exact) >= len(exact) and (is_stale or all(either))
 
     def surely_add_up_to(self, row: Row) -> bool:
         telling = [key for key, number in row.numbers.items() if number > self.columns[key].highest]
@@ -79,7 +80,8 @@ class _Rows:
 
 
 def _figures_named(row: Row) -> list[str]:
-    if row.has_more or not row.numbers:
+    is_plainly_a_total = "total" in row.name.lower() and len(row.numbers) > 1
+    if not row.numbers or (row.has_more and not is_plainly_a_total):
         return []
     if not row.name:
         return ["sum", "mean"] if len(row.numbers) > 1 else []

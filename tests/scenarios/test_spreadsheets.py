@@ -124,6 +124,8 @@ def marsh(*rows):
         [CRAB, STALKER, OX, ",18,33,3"],
         [CRAB, STALKER, OX, "Gesamt,18,33,3"],
         [CRAB, STALKER, OX, "Sum,18,33,1"],
+        [CRAB, STALKER, OX, "Total,21,33,3"],
+        [CRAB, STALKER, OX, "Total,18,33,mixed"],
         [CRAB, STALKER, OX, "Sum,18,33,3", "Average,6,11,1", "Max,9,14,2", "Count,3,3,3"],
         [CRAB, STALKER, "Avg.,4.5,10,1", OX],
         ["Total,18,33,3", CRAB, STALKER, OX],
