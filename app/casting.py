@@ -26,6 +26,8 @@ from affray.sim.errors import InputError
 from affray.sim.schema import suggest
 from affray.sim.units import NOBODY
 
+MOST_UNITS_WEIGHED = 500  # every agent but basic weighs each unit against every other
+
 # A name, a policy's path, or a user's own class or instance of one.
 AgentSource: TypeAlias = object
 Document: TypeAlias = dict[str, Any]
@@ -296,6 +298,11 @@ def _find_mistakes(players: Cast, keys: dict[str, str]) -> list[Problem]:
         if name in DESCRIPTIONS:
             problems.append(Problem(f"tactics.{name}", "a built-in agent has that name; rename it"))
         problems += tactics.find_mistakes(name, scenario, _followers(players, name))
+    for stage, encounter in enumerate(scenario.encounters):
+        weighing = sorted(set(players.names(stage)) - {"basic"})
+        if weighing and len(encounter.slots) > MOST_UNITS_WEIGHED:
+            text = f"{weighing[0]} plays fights of up to {MOST_UNITS_WEIGHED} units"
+            problems.append(Problem("sides", f"{text}; use fewer, or give every side to basic"))
     return problems
 
 

@@ -20,7 +20,7 @@ from affray.sim.board import AREAS, HEX, Board
 from affray.sim.encounter import Encounter, Slot
 from affray.sim.units import NOBODY
 
-_MOST_CHECKED = 100  # for warnings; every creature is checked for mistakes
+_MOST_CHECKED = 500  # for warnings; every creature is checked for mistakes
 
 
 @dataclass(frozen=True)

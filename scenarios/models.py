@@ -11,7 +11,7 @@ from affray.sim.abilities.models import Condition
 from affray.sim.resources import RESTS
 from affray.sim.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
 
-MOST_UNITS = 500  # each weighs every other, so a battle's time grows with the square
+MOST_UNITS = 2000
 MOST_CELLS_A_SIDE = 500
 MOST_WALLS = 50_000
 FARTHEST_POINT = 100_000
@@ -65,7 +65,7 @@ class Ground(Model):
     opaque: bool = False
     airless: bool = False
     water: bool = False
-    capacity: Annotated[int, Field(ge=1, le=2000)] | None = None
+    capacity: Annotated[int, Field(ge=1, le=MOST_UNITS)] | None = None
     environment: Word | None = None
 
 

@@ -24,6 +24,8 @@ class Blow(Event[Unit]):
 # From attacker to target, in each system's own points: what is added to the attack and its damage.
 ACCURACY: Final = Stat("accuracy")
 FORCE: Final = Stat("force")
+# Nothing announces it. Its bit is watched while a unit has an aura that covers itself alone.
+OWN_AURA: Final = Stat("own_aura")
 
 STRUCK: Final[Trigger[Blow]] = Trigger("struck")
 INJURED: Final[Trigger[Blow]] = Trigger("injured")

@@ -31,7 +31,7 @@ from affray.rules.heroes3d6.rolls import CRITICAL_STEP, conclude, log, margins, 
 from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, Stroke, Weapon
 from affray.sim import dice
 from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE, announce_hit
+from affray.sim.blows import ACCURACY, FORCE, OWN_AURA, announce_hit
 from affray.sim.decisions import TARGET, choose
 from affray.sim.odds import Distribution, certain
 from affray.sim.options import (
@@ -286,7 +286,7 @@ def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
 def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
     """Of one that has only been shaped, and so can be remembered."""
     auras = ATTACK_SHAPE.bit | ANY_ROLL.bit | AIM_ROLL.bit | DEFENCE_ROLL.bit | DAMAGE_ROLL.bit
-    if battle.watched & (auras | ACCURACY.bit | FORCE.bit | LETHALITY.bit) != 0:
+    if battle.watched & (auras | OWN_AURA.bit | ACCURACY.bit | FORCE.bit | LETHALITY.bit) != 0:
         return forecast_shaped(battle, attack)
     memory = battle.rules.blows
     manner = attack.stroke.serial * _MOST_ATTACKS + min(attack.earlier, _MOST_ATTACKS - 1)

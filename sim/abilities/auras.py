@@ -8,6 +8,7 @@ from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.effects import is_offence, stat_of
 from affray.sim.abilities.expressions import Scene
 from affray.sim.battle import Battle
+from affray.sim.blows import OWN_AURA
 from affray.sim.events import Event, Value
 from affray.sim.traits import Handler
 from affray.sim.units import Unit
@@ -54,7 +55,17 @@ class Aura:
             ):
                 value.amount += amount if helps_attacker else -amount
 
-        return stat_of(modifier).as_anyone(radiate)
+        def radiate_inwards(battle: Battle, owner: Unit, value: Value) -> None:
+            if battle.watched & OWN_AURA.bit != 0:
+                radiate(battle, owner, value)
+
+        stat = stat_of(modifier)
+        if self.ability.targets != "self":
+            return stat.as_anyone(radiate)
+        # In a pack, each roll would otherwise ask every member.
+        own = stat.as_actor(radiate_inwards) if helps_attacker else stat.as_target(radiate_inwards)
+        own.watches = OWN_AURA.as_guard(radiate).watches
+        return own
 
     def _is_outdone(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
         for index in battle.watchers:

@@ -53,11 +53,12 @@ class Damage(Effect):
 
     def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         rolls = self.formula.distribution()
-        chances = [0.0] * (max(0, rolls.high) // self.divisor + 1)
+        least = max(0, rolls.low) // self.divisor
+        chances = [0.0] * (max(0, rolls.high) // self.divisor - least + 1)
         for rolled in range(rolls.low, rolls.high + 1):
-            chances[max(0, rolled) // self.divisor] += rolls.exactly(rolled)
+            chances[max(0, rolled) // self.divisor - least] += rolls.exactly(rolled)
         blow = battle.rules.mechanics.forecast_hurt(
-            battle, target, Distribution(0, chances), self.damage_type
+            battle, target, Distribution(least, chances), self.damage_type
         )
         most = target.staying_power() if target.is_active() else 1.0
         forecast.harm = min(most, forecast.harm + blow.harm)

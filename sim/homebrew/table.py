@@ -15,7 +15,7 @@ from affray.sim.events import Event
 from affray.sim.homebrew.adapters import Offer
 from affray.sim.log import NO_FACES
 from affray.sim.moves import CELLS_A_MOVE
-from affray.sim.notation import parse
+from affray.sim.notation import check_odds_are_quick, parse
 from affray.sim.odds import Distribution
 from affray.sim.options import Forecast, weigh_condition
 from affray.sim.schema import suggest
@@ -76,6 +76,7 @@ class Table:
 
     def odds(self, dice: Dice) -> Distribution:
         """With `at_least(n)`, `exactly(n)` and `mean()`."""
+        check_odds_are_quick(dice, _formula(dice))
         return _formula(dice).distribution()
 
     def chance_to_save(self, unit: Unit, name: str, difficulty: int = 0) -> float:

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import affray
 from affray import InputError, rules
+from affray.casting import cast
 from affray.cli import app
 from affray.scenarios import files, syntaxes
 from affray.scenarios.library import bestiary
@@ -90,8 +91,8 @@ def test_a_mistake_in_one_unit_does_not_hide_another_s():
 @pytest.mark.parametrize(
     ("key", "value", "cause"),
     [
-        ("sides.blue.units.other.count", 501, "500 or less"),
-        ("sides.blue.units.other.count", 500, "the most is 500"),
+        ("sides.blue.units.other.count", 2001, "2000 or less"),
+        ("sides.blue.units.other.count", 2000, "the most is 2,000"),
         ("board.size", [501, 4], "500 or less"),
         ("board", {"kind": "hex", "map": "." * 501}, "at most 500 cells"),
         ("creatures.Ogré.grit", "201d2", "the most is 200"),
@@ -149,3 +150,10 @@ def test_the_manual_s_examples_run(page):
     text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
     for line in re.findall(r"```sh\n(.*?)```", text, re.DOTALL)[0].splitlines():
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
+
+
+def test_only_basic_plays_a_fight_of_over_500_units():
+    crowd = {"board": {"kind": "grid", "size": [40, 40]}, "sides.blue.units.other.count": 500}
+    assert cast(saved(CLEAN), crowd, {"red": "basic", "blue": "basic"}).units_a_battle() == 501
+    with pytest.raises(affray.InputError, match="tactician plays fights of up to 500 units"):
+        cast(saved(CLEAN), crowd, {"red": "basic", "blue": "tactician"})
