@@ -32,7 +32,7 @@ def draw(plan: Plan, tokens: Sequence[Token]) -> Text:
         marks[token.cell] = Text(letters[token[:2]], f"bold {colours[token.side]}")
     columns = range(0, plan.columns, _CELLS_A_LABEL)
     lines = [Text("    " + "".join(f"{x:<{2 * _CELLS_A_LABEL}}" for x in columns), "dim")]
-    borders = dict.fromkeys(plan.walls, "|-") | dict.fromkeys(plan.doors, "//")
+    borders = dict.fromkeys(plan.walls, "|-") | dict.fromkeys(plan.doorways(), "//")
     for y, first in enumerate(range(0, len(marks), plan.columns)):
         line = Text.assemble((f"{y:>3} " + " " * (plan.kind == "hex" and y % 2), "dim"))
         below = "    "

@@ -174,6 +174,17 @@ def _move(event: Row) -> str:
     return f"{event['actor']} {verb} from {event['from_cell']} to {event['to_cell']}"
 
 
+def _door(event: Row) -> str:
+    return f"{event['actor']} opens the door between {event['from_cell']} and {event['to_cell']}"
+
+
+def _lapse(event: Row) -> str:
+    if event["name"] == "open_door":
+        why = "finds the door open" if event["detail"] == "no_need" else "is not at the door"
+        return f"{event['actor']} {why}, and loses its action"
+    return f"{event['actor']} loses its {words(event['name'])}{_aside(event)}"
+
+
 def _place(event: Row) -> str:
     verb = "joins" if event["round"] else "starts for"
     return f"{event['actor']} {verb} {event['actor_side']} at {event['to_cell']}"
@@ -206,7 +217,7 @@ _TELLERS: dict[str, Callable[[Row], str]] = {
     "action": _action,
     "reaction": _reaction,
     "ability": lambda event: f"{event['actor']} uses {event['name']}{_target(event, 'on')}",
-    "lapse": lambda event: f"{event['actor']} loses its {words(event['name'])}{_aside(event)}",
+    "lapse": _lapse,
     "attack": _attack,
     "roll": _roll,
     "damage": _damage,
@@ -217,6 +228,7 @@ _TELLERS: dict[str, Callable[[Row], str]] = {
     "stance": lambda event: f"{event['actor']} is now {words(event['name'])}",
     "status": _status,
     "move": _move,
+    "door": _door,
     "resource": _resource,
     "chain_cut": lambda event: f"The chain of reactions is cut, {event['amount']} deep",
     "end": _end,

@@ -57,7 +57,10 @@ class Plan(NamedTuple):
     centres: list[tuple[float, float]]
     links: list[tuple[int, int]]  # between areas
     walls: list[Border]
-    doors: list[Border]
+    doors: list[list[Border]]  # each is the borders that open together
+
+    def doorways(self) -> list[Border]:
+        return [border for door in self.doors for border in door]
 
 
 def plan_of(graph: Graph) -> Plan:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from affray.scenarios import models
 from affray.scenarios.problems import Problem
-from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along
+from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, doors_along
 from affray.sim.board import FULL_COVER, GRID, HEX, Ground
 from affray.sim.graphs import Graph, Place, area_graph, cell_graph, divide
 from affray.sim.schema import suggest
@@ -135,7 +135,7 @@ def _cells(
         return None
     kind = HEX if board.kind == "hex" else GRID
     graph = cell_graph(kind, [[legend[symbol] for symbol in row] for row in rows], exits)
-    divide(graph, borders_along(board.walls, *size), borders_along(board.doors, *size))
+    divide(graph, borders_along(board.walls, *size), doors_along(board.doors, *size))
     return graph
 
 

@@ -11,6 +11,7 @@ from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.lookalikes import find_lookalikes
 from affray.scenarios.objectives import build_objectives
 from affray.scenarios.problems import Problem, refuse
+from affray.sim.doors import OPEN_DOOR
 from affray.sim.encounter import Encounter, Rules
 from affray.sim.resources import RESTS, Stock
 from affray.sim.schema import GROUND_FEATURES, AnySystem, suggest
@@ -133,6 +134,8 @@ def _build(
         for name, model in file.creatures.items()
     }
     abilities.add_abilities(blueprints, file.creatures, rules.mechanics)
+    for blueprint in blueprints.values() if rules.board.has_doors else ():
+        blueprint.menu = [*blueprint.menu, OPEN_DOOR]
     for name, traits in house_rules.items():
         add_house_rules(blueprints[name], traits, rules)
     sides = list(stage.sides)

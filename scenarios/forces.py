@@ -237,7 +237,7 @@ def _rings(board: Board, places: list[int], needed: int) -> list[list[int]]:
     seen = set(places)
     front = places
     while front and len(seen) < needed:
-        front = sorted({onward for cell in front for onward in board.cells[cell].neighbours} - seen)
+        front = sorted({onward for cell in front for onward in board.ways_from(cell)} - seen)
         seen.update(front)
         rings += [list(ring) for _, ring in groupby(sorted(front, key=straight), straight)]
     return rings

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import ceil, floor
 
+import networkx as nx
+
 from affray.sim.graphs import Border
 
 # Just off the middle, so that a wall through a square's centre leaves it on one side.
@@ -34,6 +36,14 @@ def borders_along(lines: Iterable[Sequence[float]], columns: int, rows: int) -> 
             borders |= {((x, y), (x + 1, y)) for x, y in _crossings(x1, y1, x2, y2, columns, rows)}
             borders |= {((x, y), (x, y + 1)) for y, x in _crossings(y1, x1, y2, x2, rows, columns)}
     return borders
+
+
+def doors_along(lines: Iterable[Sequence[float]], columns: int, rows: int) -> list[set[Border]]:
+    """Each line is one door, however wide, and lines that overlap are one too."""
+    overlaps: nx.Graph[Border] = nx.Graph()
+    for line in lines:
+        nx.add_path(overlaps, borders_along([line], columns, rows))
+    return list(nx.connected_components(overlaps))
 
 
 def _crossings(

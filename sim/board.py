@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final, final
 
 from librt.vecs import append, vec
@@ -36,9 +35,13 @@ BLINDING: Final = 3
 # Spans are in half cells, so that a diagonal step can count as one and a half.
 STEP: Final = 2
 UNREACHABLE: Final = 1_000_000
+NO_DOOR: Final = -1
 _STARTS_TRIED: Final = 50
+_MOST_CELLS_KEPT: Final = 4_000_000  # in each cache that holds something for every cell
+_MOST_VIEWS: Final = 1_000
 _Y_BITS: Final = 16
 _Y: Final = 0xFFFF
+_NO_DOORS: Final[dict[int, int]] = {}
 
 
 @final
@@ -86,50 +89,140 @@ class Cell:
         self.is_exit = is_exit
         self.neighbours: list[int] = []  # one step away
         self.touching: list[int] = []  # the neighbours, and the blocked cells beside it
+        self.doors = _NO_DOORS  # open or shut, by the cell beyond
+
+    def also_touching(self, other: int, is_a_step: bool) -> Cell:
+        twin = Cell(self.name, self.x, self.y, self.ground, self.is_exit)
+        twin.ground_number = self.ground_number
+        twin.is_by_cover = self.is_by_cover
+        twin.neighbours = sorted([*self.neighbours, other]) if is_a_step else self.neighbours
+        twin.touching = sorted([*self.touching, other])
+        twin.doors = self.doors
+        return twin
 
 
 @final
-class Board:
+class Layout:
+    """All of a board that stays the same whichever doors are open. A door is its borders."""
+
     def __init__(
         self,
         kind: int,
         cells: list[Cell],
         columns: int,
         diagonal: int,
-        count_borders: Callable[[int], list[int]],
+        walls: list[tuple[int, int]],
+        doors: list[list[tuple[int, int]]],
     ) -> None:
-        self.kind: i64 = kind
-        self.cells = cells
+        self.kind = kind
         self.columns = columns
-        self.diagonal: i64 = diagonal if kind == GRID else STEP  # the span of a diagonal step
+        self.diagonal = diagonal if kind == GRID else STEP
+        self.doors = doors
         # Unboxed, with y in the low bits: distances are the engine's most common question.
-        self._places = vec[i64]([cell.x << _Y_BITS | cell.y for cell in cells])
-        self._count_borders = count_borders
-        self._borders: list[list[int] | None] = [None for _ in cells]
-        self.has_heights = any(cell.ground.height != cells[0].ground.height for cell in cells)
-        self.has_cover = any(cell.ground.cover != NO_COVER for cell in cells)
-        self.has_odd_light = any(cell.ground.light != FULL_LIGHT for cell in cells)
-        self._sight = Sight(kind == HEX, columns, len(cells))
-        self._all_in_sight = not self.has_heights
-        self.has_screens = False
-        self._is_flat_and_open = kind == AREAS or not self.has_heights
-        self._surroundings: dict[int, list[int]] = {}
-        self._pairs: dict[int, tuple[int, int]] = {}
+        self.places = vec[i64]([cell.x << _Y_BITS | cell.y for cell in cells])
+        self.sight = Sight(kind == HEX, columns, len(cells))
         numbers: dict[Ground, int] = {}
-        for cell in cells:
-            cell.ground_number = numbers.setdefault(cell.ground, len(numbers))
-            cell.is_by_cover = any(cells[other].ground.cover > NO_COVER for other in cell.touching)
-        self.grounds = len(numbers)
         for index, cell in enumerate(cells):
-            self._sight.describe(index, cell.ground.opaque, cell.ground.height)
-            if cell.ground.opaque or cell.ground.cover == FULL_COVER:
-                self._all_in_sight = False
+            cell.ground_number = numbers.setdefault(cell.ground, len(numbers))
+            self.sight.describe(index, cell.ground.opaque, cell.ground.height)
+        self.grounds = list(numbers)
+        self.has_heights = any(each.height != cells[0].ground.height for each in self.grounds)
+        self.has_cover = any(each.cover != NO_COVER for each in self.grounds)
+        self.has_odd_light = any(each.light != FULL_LIGHT for each in self.grounds)
+        self.has_screens = len(walls) > 0 or len(doors) > 0
+        self.is_all_in_sight = not (self.has_heights or self.has_screens) and not any(
+            each.opaque or each.cover == FULL_COVER for each in self.grounds
+        )
+        for one, other in walls:
+            self.sight.add_wall(one, other)
+        for door, borders in enumerate(doors):
+            for one, other in borders:
+                self.sight.add_door(one, other, door)
+                cells[one].doors = {**cells[one].doors, other: door}
+                cells[other].doors = {**cells[other].doors, one: door}
+        self.pairs: dict[int, tuple[int, int]] = {}
+        self.views: dict[int, Board] = {}  # by the doors that are open
+        self.shut = Board(self, cells, 0)
+        for index in range(len(cells) if self.has_cover and kind != AREAS else 0):
+            if cells[index].ground.cover != NO_COVER:
+                for near in self.shut.cells_within(index, 1):
+                    cells[near].is_by_cover = True
 
-    def screen(self, one: int, other: int) -> None:
-        """Put a wall or a closed door on the border of two squares."""
-        self._sight.screen(one, other)
-        self.has_screens = True
-        self._all_in_sight = self._is_flat_and_open = False
+
+@final
+class Board:
+    """A layout with some of its doors open. It never changes: a battle moves on to another.
+
+    A shut door is a thin wall to every question, but for those that name doors.
+    """
+
+    def __init__(self, layout: Layout, cells: list[Cell], opened: int) -> None:
+        self.layout = layout
+        self.cells = cells
+        self.opened = opened  # a bit for each door
+        self.kind: i64 = layout.kind
+        self.columns = layout.columns
+        self.diagonal: i64 = layout.diagonal  # the span of a diagonal step
+        self.grounds = len(layout.grounds)
+        self.has_heights = layout.has_heights
+        self.has_cover = layout.has_cover
+        self.has_odd_light = layout.has_odd_light
+        self.has_screens = layout.has_screens
+        self.has_doors = len(layout.doors) > 0
+        self._places = layout.places
+        self._sight = layout.sight
+        self._all_in_sight = layout.is_all_in_sight
+        self._is_flat_and_open = layout.kind == AREAS or not (self.has_heights or self.has_screens)
+        self._borders: list[list[int] | None] = [None] * len(cells) if self.kind == AREAS else []
+        self._borders_kept = 0
+        self._surroundings: dict[int, list[int]] = {}
+
+    def __eq__(self, other: object) -> bool:
+        """It is the same board, whichever of its doors are open."""
+        return isinstance(other, Board) and other.layout is self.layout
+
+    def __hash__(self) -> int:
+        return hash(self.layout)
+
+    def is_open(self, door: int) -> bool:
+        return self.opened >> door & 1 == 1
+
+    def shut_door(self, cell: int, onward: int) -> int:
+        """The one between two cells, or NO_DOOR."""
+        door = self.cells[cell].doors.get(onward, NO_DOOR)
+        return NO_DOOR if door == NO_DOOR or self.is_open(door) else door
+
+    def beyond_shut_doors(self, cell: int) -> list[int]:
+        """The cells that would be a step away, but for a door."""
+        return [
+            onward
+            for onward in sorted(self.cells[cell].doors)
+            if self.shut_door(cell, onward) != NO_DOOR
+            and not (self.ground(onward).blocked or self.ground(cell).blocked)
+        ]
+
+    def ways_from(self, cell: int) -> list[int]:
+        """The cells one step away for a unit that opens doors."""
+        here = self.cells[cell]
+        if not self.has_doors or not here.doors:
+            return here.neighbours
+        return sorted(here.neighbours + self.beyond_shut_doors(cell))
+
+    def with_open(self, door: int) -> Board:
+        layout = self.layout
+        opened = self.opened | 1 << door
+        if opened == self.opened:
+            return self
+        if opened not in layout.views:
+            if len(layout.views) >= min(_MOST_VIEWS, _MOST_CELLS_KEPT // len(self.cells)):
+                layout.views.clear()
+            cells = self.cells.copy()
+            for one, other in layout.doors[door]:
+                is_a_step = not (cells[one].ground.blocked or cells[other].ground.blocked)
+                cells[one] = cells[one].also_touching(other, is_a_step)
+                cells[other] = cells[other].also_touching(one, is_a_step)
+            layout.views[opened] = Board(layout, cells, opened)
+        return layout.views[opened]
 
     def ground(self, cell: i64) -> Ground:
         return self.cells[cell].ground
@@ -152,8 +245,16 @@ class Board:
 
     def _span_of_areas(self, origin: i64, cell: i64) -> i64:
         borders = self._borders[origin]
-        if borders is None:
-            borders = self._borders[origin] = self._count_borders(origin)
+        if borders is not None:
+            return STEP * borders[cell]
+        borders = self._borders[cell]
+        if borders is not None:
+            return STEP * borders[origin]
+        if self._borders_kept >= _MOST_CELLS_KEPT:
+            self._borders = [None] * len(self.cells)
+            self._borders_kept = 0
+        borders = self._borders[origin] = self.steps_to([origin])
+        self._borders_kept += len(borders)
         return STEP * borders[cell]
 
     def distance(self, origin: i64, cell: i64) -> int:
@@ -162,7 +263,7 @@ class Board:
         return flat if self._is_flat_and_open else self._distance_past(origin, cell, flat)
 
     def _distance_past(self, origin: i64, cell: i64, flat: int) -> int:
-        if flat == 1 and self.has_screens and not self._sight.is_clear(origin, cell):
+        if flat == 1 and self.has_screens and not self._sight.is_clear(origin, cell, self.opened):
             flat = 2  # so that no rule takes two with a wall between them to be adjacent
         return max(flat, abs(self.ground(origin).height - self.ground(cell).height))
 
@@ -179,7 +280,15 @@ class Board:
             return False
         if self.kind == AREAS:
             return self._sees_across_areas(origin, cell)
-        return self._sight.is_clear(origin, cell)
+        return self._sight.is_clear(origin, cell, self.opened)
+
+    def would_reach(self, origin: int, cell: int, reach: int, gap: int, door: int) -> bool:
+        """Whether a cell would be in sight, and from `gap` to `reach` away, with a door open."""
+        climb = abs(self.ground(origin).height - self.ground(cell).height)
+        distance = max(int(self.span(origin, cell) >> 1), climb)
+        return gap <= distance <= reach and self._sight.is_clear(
+            origin, cell, self.opened | 1 << door
+        )
 
     def _sees_across_areas(self, origin: int, cell: int) -> bool:
         """Whether some shortest way between two areas passes through none that blocks the view."""
@@ -233,13 +342,13 @@ class Board:
         return found
 
     def steps_to(self, places: list[int]) -> list[int]:
-        """For each cell, the fewest steps to any of these, round walls."""
+        """For each cell, the fewest steps to any of these, round walls and through doors."""
         steps = [UNREACHABLE] * len(self.cells)
         front = places.copy()
         for cell in places:
             steps[cell] = 0
         for cell in front:
-            for onward in self.cells[cell].neighbours:
+            for onward in self.ways_from(cell):
                 if steps[onward] == UNREACHABLE:
                     steps[onward] = steps[cell] + 1
                     front.append(onward)
@@ -247,19 +356,23 @@ class Board:
 
     def cells_apart(self, distance: int) -> tuple[int, int]:
         """For an imagined fight: in sight, and as plain and near `distance` apart as may be."""
-        if distance not in self._pairs:
-            floor = [cell for cell in range(len(self.cells)) if not self.ground(cell).blocked]
-            ranked: list[tuple[int, int, int, int]] = []
-            for start in floor[:: 1 + len(floor) // _STARTS_TRIED]:
-                end = start
-                for step in range(distance):
-                    for onward in self.cells[end].neighbours:
-                        if self.distance(start, onward) == step + 1 and self.sees(start, onward):
-                            end = onward
-                oddity = self._oddity(start, end) + self._oddity(end, start)
-                ranked.append((distance - self.distance(start, end), oddity, start, end))
-            self._pairs[distance] = (min(ranked)[2], min(ranked)[3])
-        return self._pairs[distance]
+        pairs = self.layout.pairs
+        if distance not in pairs:
+            pairs[distance] = self.layout.shut._find_cells_apart(distance)
+        return pairs[distance]
+
+    def _find_cells_apart(self, distance: int) -> tuple[int, int]:
+        floor = [cell for cell in range(len(self.cells)) if not self.ground(cell).blocked]
+        ranked: list[tuple[int, int, int, int]] = []
+        for start in floor[:: 1 + len(floor) // _STARTS_TRIED]:
+            end = start
+            for step in range(distance):
+                for onward in self.cells[end].neighbours:
+                    if self.distance(start, onward) == step + 1 and self.sees(start, onward):
+                        end = onward
+            oddity = self._oddity(start, end) + self._oddity(end, start)
+            ranked.append((distance - self.distance(start, end), oddity, start, end))
+        return min(ranked)[2], min(ranked)[3]
 
     def _oddity(self, origin: int, cell: int) -> int:
         ground = self.ground(cell)

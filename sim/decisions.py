@@ -23,6 +23,7 @@ from affray.sim.options import (
     best_forecast,
     full_forecast,
 )
+from affray.sim.routes import before_doors
 from affray.sim.units import NOBODY, Unit
 
 if TYPE_CHECKING:
@@ -181,10 +182,13 @@ class Decision:
         return None
 
     def follow(self, move: Action[Any], route: list[int], points: int) -> Option | None:
-        """As much of a route as a usable move covers for so many action points."""
+        """As much of a route as a usable move covers for so many action points.
+
+        It stops at a shut door, and one that is the first step is opened instead.
+        """
         unit = self.unit
         cell = unit.cell
-        for onward in route:
+        for onward in before_doors(self.battle.board, cell, route):
             holder = self.battle.router.holder(self.battle, unit, onward)
             if onward not in self.battle.board.cells[cell].neighbours or not (
                 holder is None or holder.side == unit.side or holder.is_hidden()

@@ -53,6 +53,7 @@ class Surveys:
 
     def __init__(self) -> None:
         self._dice: object = None
+        self._opened = 0
         self._scene = vec[i64]()
         self._surveys: list[_Survey] = []
 
@@ -62,10 +63,12 @@ class Surveys:
             scene = append(scene, other.cell_known_to(unit.side))
             scene = append(scene, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0))
         is_the_same = battle.dice is self._dice and len(scene) == len(self._scene)
+        is_the_same = is_the_same and battle.board.opened == self._opened
         for place in range(len(scene) if is_the_same else 0):
             is_the_same = is_the_same and scene[place] == self._scene[place]
         if not is_the_same:
             self._dice = battle.dice
+            self._opened = battle.board.opened
             self._scene = scene
             self._surveys = []
         return self._surveys

@@ -37,6 +37,7 @@ class Rules:
         self.mechanics = mechanics
         self.board = board
         self.router = router
+        self.door_cost = 0  # in action points, to open one
         self.surveys = Surveys()
         self.threats = Threats()
         self.blows = BlowMemory(self.threats)

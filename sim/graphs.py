@@ -1,7 +1,8 @@
 """Boards as networkx graphs, and their flattening into the tables that a battle uses.
 
 A node is `(column, row)` or an area's name, and carries its `ground` and whether it is an `exit`.
-An edge is `barred` if nobody steps along it. A wall between two squares leaves no edge.
+An edge is `barred` if nobody steps along it. A wall between two squares leaves no edge, and a
+door does.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import networkx as nx
 
-from affray.sim.board import AREAS, GRID, HEX, STEP, UNREACHABLE, Board, Cell, Ground
+from affray.sim.board import AREAS, GRID, HEX, STEP, Board, Cell, Ground, Layout
 
 Place: TypeAlias = tuple[int, int] | str
 Border: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # the left or upper square first
@@ -42,11 +43,12 @@ def cell_graph(
     return graph
 
 
-def divide(graph: Graph, walls: Collection[Border], doors: Collection[Border]) -> None:
-    """Both stop sight, and diagonal steps past their ends. A door can be walked through."""
-    graph.graph |= {"walls": sorted(set(walls) - set(doors)), "doors": sorted(doors)}
+def divide(graph: Graph, walls: Collection[Border], doors: Sequence[Collection[Border]]) -> None:
+    """Both stop diagonal steps past their ends. Each door is the borders that open together."""
+    doorways = {border for door in doors for border in door}
+    graph.graph |= {"walls": sorted(set(walls) - doorways), "doors": sorted(map(sorted, doors))}
     graph.remove_edges_from(graph.graph["walls"])
-    for (x, y), (other_x, other_y) in [*walls, *doors]:
+    for (x, y), (other_x, other_y) in [*walls, *doorways]:
         across, down = other_y - y, other_x - x  # along the border
         for way in (1, -1):
             graph.remove_edges_from(
@@ -96,7 +98,6 @@ def walkable(graph: Graph) -> Graph:
 def flatten(graph: Graph, diagonal: int = STEP) -> Board:
     """Make the tables. `diagonal` is the span of a diagonal step, in half cells."""
     kind = graph.graph["kind"]
-    places = list(graph)
     numbers = cell_numbers(graph)
     cells = []
     for place, details in graph.nodes(data=True):
@@ -106,20 +107,19 @@ def flatten(graph: Graph, diagonal: int = STEP) -> Board:
             column, y = place
             name, x = f"{column},{y}", 2 * column + y % 2 if kind == HEX else column
         cells.append(Cell(name, x, y, details["ground"], details["exit"]))
-    for cell, place in zip(cells, places, strict=True):
-        edges = {numbers[other]: edge for other, edge in graph.adj[place].items()}
+    walls = [(numbers[one], numbers[other]) for one, other in graph.graph["walls"]]
+    doors = [
+        [(numbers[one], numbers[other]) for one, other in door] for door in graph.graph["doors"]
+    ]
+    board = Layout(kind, cells, graph.graph["columns"], diagonal, walls, doors).shut
+    for cell, (_, adjacent) in zip(cells, graph.adjacency(), strict=True):
+        edges = {numbers[other]: edge for other, edge in adjacent.items()}
+        for beyond in cell.doors:
+            del edges[beyond]
         cell.touching = sorted(edges)
         cell.neighbours = [
             other
             for other in cell.touching
             if not (edges[other]["barred"] or cells[other].ground.blocked or cell.ground.blocked)
         ]
-
-    def count_borders(origin: int) -> list[int]:
-        found = nx.single_source_shortest_path_length(graph, places[origin])
-        return [found.get(place, UNREACHABLE) for place in places]
-
-    board = Board(kind, cells, graph.graph["columns"], diagonal, count_borders)
-    for one, other in graph.graph["walls"] + graph.graph["doors"]:
-        board.screen(numbers[one], numbers[other])
     return board

@@ -9,6 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS, ROUGH, STEP, Board
 from affray.sim.destinations import destinations
+from affray.sim.doors import is_at_a_door, opening
 from affray.sim.events import MOVED, Event, Stat, Trigger
 from affray.sim.options import (
     ANYWHERE,
@@ -22,7 +23,7 @@ from affray.sim.options import (
     weigh_change,
 )
 from affray.sim.placement import room_near
-from affray.sim.routes import Router
+from affray.sim.routes import Router, before_doors
 from affray.sim.units import DOWN, FLED, Unit
 
 # For systems whose books give no distances: a move is this many cells, or one area.
@@ -84,7 +85,8 @@ def caught_in(
 
 
 def affordable(battle: Battle, unit: Unit, route: list[int]) -> list[int]:
-    """As much of a route as the unit's movement covers."""
+    """As much of a route as the unit's movement covers, up to any shut door."""
+    route = before_doors(battle.board, unit.cell, route)
     left = unit.movement // SLOWNESS.of(battle, unit, 1)
     cell = unit.cell
     steps = 0
@@ -116,7 +118,7 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
     unheard: i64 = 0
     if not MOVED.is_heard(battle, unit, unit):
         unheard = min(STEPPING.steps_unheard(battle, unit), STEPPED.steps_unheard(battle, unit))
-    for cell in route:
+    for cell in before_doors(battle.board, unit.cell, route):
         origin = unit.cell
         unheard -= 1
         if unheard < 0 and not _announce(STEPPING, battle, unit, origin, cell, is_first):
@@ -136,13 +138,33 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
     return has_won or (unit.status == status and (not route or unit.cell == route[-1]))
 
 
+def _open_way_out(battle: Battle, unit: Unit) -> bool:
+    route = battle.router.to_exit(battle, unit)
+    option = opening(battle, unit, route) if is_at_a_door(battle, unit, route) else None
+    if option is None or battle.is_decided():
+        return False
+    unit.action_points -= option.cost
+    return option.action.perform(battle, unit, option)
+
+
 def run_for_exit(battle: Battle, unit: Unit) -> None:
     """Spend a fleeing unit's movement on reaching an exit, and on leaving by it."""
     battle.cause = battle.record("action", unit.index, "flee")
-    walk(battle, unit, affordable(battle, unit, battle.router.to_exit(battle, unit)))
+    while True:
+        has_arrived = walk(
+            battle, unit, affordable(battle, unit, battle.router.to_exit(battle, unit))
+        )
+        if not (battle.board.has_doors and has_arrived and _open_way_out(battle, unit)):
+            break
     can_leave = unit.is_active() and unit.movement > 0 and battle.board.cells[unit.cell].is_exit
     if can_leave and _announce(STEPPING, battle, unit, unit.cell, OFF_THE_BOARD, True):
         battle.set_status(unit, FLED, "escaped")
+
+
+def _can_go_on(battle: Battle, unit: Unit) -> bool:
+    """Opening a door takes no movement."""
+    board = battle.board
+    return unit.movement > 0 or (board.has_doors and len(board.cells[unit.cell].doors) > 0)
 
 
 class Walk(Action[Unit]):
@@ -177,7 +199,7 @@ class Approach(Walk):
         self.gap = gap
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
-        return unit.movement > 0 and unit.action_points > 0
+        return unit.action_points > 0 and _can_go_on(battle, unit)
 
     def is_sought(self, unit: Unit, target: Unit) -> bool:
         return target.side != unit.side and target.is_active()
@@ -187,6 +209,8 @@ class Approach(Walk):
             return None
         reach = self.reach_for(battle, unit, target)
         route = battle.router.toward(battle, unit, target.cell, reach, self.gap)
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route, target.index)
         route = affordable(battle, unit, route) if route else route
         if not route:
             return None
@@ -224,6 +248,8 @@ class Move(Walk):
         return [Option(self, 0, route=each.route, detail=each.reason) for each in found]
 
     def along(self, battle: Battle, unit: Unit, route: list[int]) -> Option | None:
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route)
         walked = affordable(battle, unit, route)
         return Option(self, 0, route=walked) if walked else None
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast, final
 
 from mypy_extensions import mypyc_attr
 
+from affray.sim.board import NO_DOOR, Board
 from affray.sim.effects import EffectDef
 from affray.sim.events import Event, Modifier
 from affray.sim.units import NOBODY, Unit
@@ -113,6 +114,7 @@ class Option:
         self.route = route
         self.detail = detail if detail else action.detail
         self.amount = amount  # of dice, hits or the like
+        self.door = NO_DOOR  # the one that it opens
         self.is_plain = True  # unless it is a desperate use of a PLAIN action
         self.is_open = False  # it says what to do; whom or where is the next decision
 
@@ -295,6 +297,17 @@ def weigh_change(
     else:
         forecast.dealt += chance * taking
         forecast.taken += chance * dealing
+
+
+def weigh_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) -> None:
+    """Add to a forecast what it is worth to a unit that the board changes round it."""
+    present = battle.board
+    dealt = _harm_dealt(battle, unit.side, unit)
+    taken = _harm_taken(battle, unit.side, unit)
+    battle.board = board
+    forecast.dealt += _harm_dealt(battle, unit.side, unit) - dealt
+    forecast.taken += _harm_taken(battle, unit.side, unit) - taken
+    battle.board = present
 
 
 def weigh_condition(

@@ -2,6 +2,9 @@
 
 Among equally cheap paths, each step goes to the cell nearest the straight line to the goal, and
 then by lot. A route lists the cells stepped into, and leaves out the start.
+
+A route may lead through shut doors, so a move takes only `before_doors` of it. One that ends with
+such a step may mean no more than that the door must be opened.
 """
 
 from __future__ import annotations
@@ -12,7 +15,7 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from affray.sim.board import STEP, UNREACHABLE, Board
+from affray.sim.board import AREAS, NO_DOOR, STEP, UNREACHABLE, Board
 from affray.sim.frontier import CELL_BITS, Frontier
 from affray.sim.units import Unit
 
@@ -29,6 +32,7 @@ _THAT_CELL: Final = 2
 _NOWHERE: Final = 3
 
 _NO_CELL: Final = -1
+_BARRED: Final = 1 << 40
 _NEAR: Final = 3  # in cells: the most reach for which it pays to list the goals
 _POCKET: Final = 24  # in cells: a larger room is not worth checking for a way in
 
@@ -38,11 +42,14 @@ class Router:
     """Finds routes for one system on one board. It keeps scratch notes: use one per thread.
 
     `step_cost` must be at least the step's span. Where cells are not `shared`, a unit passes
-    through its allies but not its foes, and stops only in a free cell.
+    through its allies but not its foes, and stops only in a free cell. `door_detour` is how much
+    further a unit would go to be spared the price of opening a door.
     """
 
-    def __init__(self, board: Board, step_cost: Callable[[int, int], int], shared: bool) -> None:
-        self.board = board
+    def __init__(
+        self, board: Board, step_cost: Callable[[int, int], int], shared: bool, door_detour: int = 0
+    ) -> None:
+        self.board = board  # as in the battle that asked last
         self.shared = shared
         # The steps from a cell are those from `_first[cell]` up to `_first[cell + 1]`.
         self._first = vec[i64]([0])
@@ -50,12 +57,20 @@ class Router:
         self._costs = vec[i64]()
         self._cheapest: i64 = UNREACHABLE  # no step costs less for each half cell of its span
         for cell in range(len(board.cells)):
-            for onward in board.cells[cell].neighbours:
+            for onward in board.ways_from(cell):
                 cost = step_cost(cell, onward)
                 self._onward = append(self._onward, onward)
                 self._costs = append(self._costs, cost)
-                self._cheapest = min(self._cheapest, cost // board.span(cell, onward))
+                span = STEP if board.kind == AREAS else board.span(cell, onward)
+                self._cheapest = min(self._cheapest, cost // span)
             self._first = append(self._first, len(self._onward))
+        self._door_detour = door_detour
+        # A search pays one of these two: a shut door is a detour in one, and a wall in the other.
+        self._costs_opening = self._costs[:] if board.has_doors else self._costs
+        self._costs_walking = self._costs[:] if board.has_doors else self._costs
+        self._paying = self._costs
+        for door in range(len(board.layout.doors)):
+            self._price_door(door)
         blank = vec[i64]([0] * len(board.cells))
         self._shunned = blank[:]
         # A note on a cell holds only if its stamp is the current one, so nothing needs clearing.
@@ -75,6 +90,24 @@ class Router:
         self._gap = 0
         self._slack: i64 = 0
 
+    def _price_door(self, door: int) -> None:
+        for one, other in self.board.layout.doors[door]:
+            is_shut = self.board.shut_door(one, other) != NO_DOOR
+            for cell, onward in [(one, other), (other, one)]:
+                for step in range(self._first[cell], self._first[cell + 1]):
+                    if self._onward[step] == onward:
+                        cost: int = self._costs[step]
+                        self._costs_opening[step] = cost + self._door_detour if is_shut else cost
+                        self._costs_walking[step] = _BARRED if is_shut else cost
+
+    def _adopt(self, board: Board) -> None:
+        changed = board.opened ^ self.board.opened
+        self.board = board
+        while changed != 0:
+            door = changed.bit_length() - 1
+            self._price_door(door)
+            changed ^= 1 << door
+
     def shun(self, cell: int) -> None:
         """Never end an approach in this cell."""
         self._shunned[cell] = 1
@@ -84,6 +117,12 @@ class Router:
             if self._onward[step] == onward:
                 return self._costs[step]
         raise ValueError(f"no step leads from cell {cell} to cell {onward}")
+
+    def cost_along(self, start: int, route: list[int]) -> int:
+        total = 0
+        for steps, onward in enumerate(route):
+            total += self.cost(route[steps - 1] if steps > 0 else start, onward)
+        return total
 
     def can_strike(self, cell: int, target: int, reach: int, gap: int = 0) -> bool:
         return (
@@ -99,14 +138,28 @@ class Router:
 
         If units bar every way, the route is the part of the usual one that lies open.
         """
+        if battle.board is not self.board:
+            self._adopt(battle.board)
         if self.can_strike(unit.cell, target, reach, gap):
             return []
         self._note_units(battle, unit)
         self._aim(_IN_REACH, target, reach)
         self._gap = gap
+        if self.board.has_doors and self._past_door_to_target(unit.cell) != _NO_CELL:
+            return [self._past_door_to_target(unit.cell)]
         # Most ways are as cheap as the straight line, and need no search.
         route = self._trace(battle, unit, self._estimate(unit.cell), False)
         return route if route else self._search_and_trace(battle, unit)
+
+    def _past_door_to_target(self, cell: int) -> int:
+        """The cell beyond a shut door that alone keeps this one from striking, if there is one."""
+        board = self.board
+        if board.cells[cell].doors and self._shunned[cell] == 0:
+            for onward in board.beyond_shut_doors(cell):
+                door = board.shut_door(cell, onward)
+                if board.would_reach(cell, self._target, self._reach, self._gap, door):
+                    return onward
+        return _NO_CELL
 
     def to_exit(self, battle: Battle, unit: Unit) -> list[int]:
         if self.board.cells[unit.cell].is_exit:
@@ -116,7 +169,10 @@ class Router:
         return self._search_and_trace(battle, unit)
 
     def survey(self, battle: Battle, unit: Unit, budget: int) -> vec[i64]:
-        """The free cells within `budget`, cheapest first. See `spent` and `surveyed_route`."""
+        """The free cells within `budget`, cheapest first, with no door opened on the way.
+
+        See `spent` and `surveyed_route`.
+        """
         self._note_units(battle, unit)
         self._aim(_NOWHERE, unit.cell, 0)
         self._search(unit.cell, budget)
@@ -159,6 +215,8 @@ class Router:
         return self._stamp
 
     def _note_units(self, battle: Battle, unit: Unit) -> None:
+        if battle.board is not self.board:
+            self._adopt(battle.board)
         self._held_stamp = self._next_stamp()
         if self.shared:
             return
@@ -179,6 +237,8 @@ class Router:
         self._goal = goal
         self._target = target
         self._reach = reach
+        if self.board.has_doors:
+            self._paying = self._costs_opening if goal <= _ANY_EXIT else self._costs_walking
         self._slack = STEP * reach + (self.board.diagonal & 1 if reach > 0 else i64(0))
 
     def _estimate(self, cell: i64) -> i64:
@@ -195,7 +255,9 @@ class Router:
         if self._goal == _NOWHERE or self._holder(cell) != _FREE:
             return False
         if self._goal == _IN_REACH:
-            return self.can_strike(cell, self._target, self._reach, self._gap)
+            return self.can_strike(cell, self._target, self._reach, self._gap) or (
+                self.board.has_doors and self._past_door_to_target(cell) != _NO_CELL
+            )
         return self.board.cells[cell].is_exit if self._goal == _ANY_EXIT else cell == self._target
 
     def _search_and_trace(self, battle: Battle, unit: Unit) -> list[int]:
@@ -211,6 +273,9 @@ class Router:
         steps = 0
         while steps < len(route) and self._holder(route[steps]) != _FOE:
             steps += 1
+        to_door = len(before_doors(self.board, unit.cell, route))
+        if to_door <= steps and to_door < len(route):
+            return route[: to_door + 1]
         return self.shortened(battle, unit, route, steps)
 
     def _is_walled_in(self, start: i64) -> bool:
@@ -260,7 +325,7 @@ class Router:
     def _search(self, start: i64, budget: i64) -> i64:
         """A*: note the cost of every cell on a cheapest way to a goal, and return that way's."""
         stamp = self._spent_stamp = self._next_stamp()
-        spents, stamps, onwards, costs = self._spent, self._spent_stamps, self._onward, self._costs
+        spents, stamps, onwards, costs = self._spent, self._spent_stamps, self._onward, self._paying
         spents[start] = 0
         stamps[start] = stamp
         best: i64 = UNREACHABLE
@@ -306,7 +371,7 @@ class Router:
             if onward != _NO_CELL:
                 route.append(onward)
                 if self._spent[onward] == total and self._is_goal(onward):
-                    return route
+                    return self._with_last_door(route) if self.board.has_doors else route
                 cell = onward
             elif route:
                 self._marks[cell] = dead_end
@@ -314,6 +379,12 @@ class Router:
                 cell = route[-1] if route else unit.cell
             else:
                 return route
+
+    def _with_last_door(self, route: list[int]) -> list[int]:
+        end = route[-1]
+        if self._goal != _IN_REACH or self.can_strike(end, self._target, self._reach, self._gap):
+            return route
+        return [*route, self._past_door_to_target(end)]
 
     def _best_step(
         self, battle: Battle, unit: Unit, cell: i64, total: i64, searched: bool, dead_end: i64
@@ -326,7 +397,7 @@ class Router:
         is_blind = self._goal == _ANY_EXIT
         for step in range(self._first[cell], self._first[cell + 1]):
             onward = self._onward[step]
-            spent = so_far + self._costs[step]
+            spent = so_far + self._paying[step]
             if searched and (
                 self._spent[onward] != spent or self._spent_stamps[onward] != self._spent_stamp
             ):
@@ -347,6 +418,17 @@ class Router:
         if best != _NO_CELL:
             self._spent[best] = best_spent
         return best
+
+
+def before_doors(board: Board, start: int, route: list[int]) -> list[int]:
+    """The part of a route that comes before its first shut door."""
+    if board.has_doors:
+        cell = start
+        for steps, onward in enumerate(route):
+            if board.shut_door(cell, onward) != NO_DOOR:
+                return route[:steps]
+            cell = onward
+    return route
 
 
 def _is_luckier(battle: Battle, unit: Unit, cell: int, other: int) -> bool:

@@ -10,55 +10,106 @@ from mypy_extensions import i64
 _SQUARE: Final = 100
 # Where in a square a line may start or end: the centre, or just inside a corner.
 _POINTS: Final = ((50, 50), (1, 1), (99, 1), (1, 99), (99, 99))
+# What is on a square's borders. A door's bit is the wall's, shifted.
 _TO_THE_RIGHT: Final = 1
 _BELOW: Final = 2
+_DOOR_SHIFT: Final = 2
 _FINE: Final = 1000
 _MOST_REMEMBERED: Final = 500_009
+_MOST_PAST_DOORS: Final = 100_000
+
+_BLOCKED: Final = 0
+_CLEAR: Final = 1
+_PAST_A_DOOR: Final = 2  # blocked while all doors are shut, and clear once all are open
+_ALL_DOORS: Final = -1
 
 
 @final
 class Sight:
-    """A cell blocks a line if it is opaque, or higher than both of the line's ends."""
+    """A cell blocks a line if it is opaque, or higher than both of the line's ends.
+
+    Which doors are open is part of each question, as a bit for each, so all battles can share it.
+    """
 
     def __init__(self, hexes: bool, columns: int, size: int) -> None:
         self._hexes = hexes
-        self._columns = columns
-        self._size = size
-        self._opaque = [False] * size
-        self._heights = [0] * size
-        self._screens = vec[i64]([0] * size)  # which of a square's borders cannot be seen across
-        # Each line that is known, times 2, plus 1 if it is clear.
+        self._columns: i64 = columns
+        self._size: i64 = size
+        self._opaque = vec[i64]([0] * size)
+        self._heights = vec[i64]([0] * size)
+        self._screens = vec[i64]([0] * size)  # which of a square's borders have a wall or a door
+        self._doors: dict[int, int] = {}  # by `_border_key`
+        self._opened = 0  # for the line that is being followed
+        self._met_a_door = False
+        # Each line that is known, times 4, plus its verdict.
         self._known = vec[i64]([-1] * min(size * size, _MOST_REMEMBERED))
+        self._past_doors: dict[tuple[int, int], bool] = {}
 
     def describe(self, cell: int, opaque: bool, height: int) -> None:
-        self._opaque[cell] = opaque
+        self._opaque[cell] = 1 if opaque else 0
         self._heights[cell] = height
 
-    def screen(self, one: int, other: int) -> None:
+    def add_wall(self, one: int, other: int) -> None:
         self._screens[min(one, other)] |= self._border(one, other)
 
-    def _border(self, one: int, other: int) -> i64:
-        return _BELOW if abs(one - other) == self._columns else _TO_THE_RIGHT
+    def add_door(self, one: int, other: int, door: int) -> None:
+        self._screens[min(one, other)] |= self._border(one, other) << _DOOR_SHIFT
+        self._doors[self._border_key(one, other)] = door
 
-    def _is_screened(self, one: int, other: int) -> bool:
-        borders = self._screens[min(one, other)]
-        return borders != 0 and borders & self._border(one, other) != 0
+    def _border(self, one: i64, other: i64) -> i64:
+        is_below = one - other == self._columns or other - one == self._columns
+        return i64(_BELOW) if is_below else i64(_TO_THE_RIGHT)
 
-    def is_clear(self, one: i64, other: i64) -> bool:
+    def _border_key(self, one: i64, other: i64) -> i64:
+        return 4 * (one if one < other else other) + self._border(one, other)
+
+    def _is_screened(self, one: i64, other: i64) -> bool:
+        borders = self._screens[one if one < other else other]
+        if borders == 0:
+            return False
+        border = self._border(one, other)
+        if borders & (border << _DOOR_SHIFT) == 0:
+            return borders & border != 0
+        self._met_a_door = True
+        return self._opened >> self._doors[self._border_key(one, other)] & 1 == 0
+
+    def is_clear(self, one: i64, other: i64, opened: int) -> bool:
         start, end = (one, other) if one < other else (other, one)
-        line = start * i64(self._size) + end
+        line = start * self._size + end
         place = line if line < _MOST_REMEMBERED else line % _MOST_REMEMBERED
-        if self._known[place] >> 1 != line:
-            self._known[place] = 2 * line + self._look(start, end)
-        return self._known[place] & 1 == 1
+        if self._known[place] >> 2 != line:
+            self._known[place] = 4 * line + self._judge(start, end)
+        verdict = self._known[place] & 3
+        if verdict != _PAST_A_DOOR or opened == 0:
+            return verdict == _CLEAR
+        return self._is_clear_past_doors(start, end, opened)
 
-    def _look(self, start: int, end: int) -> int:
-        return int(
-            self._hexes_clear(start, end) if self._hexes else self._squares_clear(start, end)
-        )
+    def _judge(self, start: i64, end: i64) -> i64:
+        self._met_a_door = False
+        if self._look(start, end, 0):
+            return _CLEAR
+        if self._met_a_door and self._look(start, end, _ALL_DOORS):
+            return _PAST_A_DOOR
+        return _BLOCKED
 
-    def first_steps(self, start: int, end: int) -> list[int]:
-        """The cells beside `start` that the line from its centre to `end`'s passes through."""
+    def _is_clear_past_doors(self, start: i64, end: i64, opened: int) -> bool:
+        key = (int(start * self._size + end), opened)
+        if key not in self._past_doors:
+            if len(self._past_doors) >= _MOST_PAST_DOORS:
+                self._past_doors.clear()
+            self._past_doors[key] = self._look(start, end, opened)
+        return self._past_doors[key]
+
+    def _look(self, start: i64, end: i64, opened: int) -> bool:
+        self._opened = opened
+        return self._hexes_clear(start, end) if self._hexes else self._squares_clear(start, end)
+
+    def first_steps(self, start: i64, end: i64) -> list[int]:
+        """The cells beside `start` that the line from its centre to `end`'s passes through.
+
+        A line through a corner, or along an edge, counts as passing through the cells on each side.
+        """
+        cells: list[int] = []
         if self._hexes:
             cells = [self._hex_on_line(start, end, 1, 1), self._hex_on_line(start, end, 1, -1)]
             return [cell for cell in cells if cell >= 0]
@@ -66,21 +117,24 @@ class Sight:
         down = end // self._columns - start // self._columns
         sideways = _sign(across)
         onward = _sign(down) * self._columns
-        cells = []
-        if abs(across) != abs(down):
-            cells.append(start + (sideways if abs(across) > abs(down) else onward))
-        if 3 * min(abs(across), abs(down)) > max(abs(across), abs(down)):
+        across, down = _size_of(across), _size_of(down)
+        if across >= down:
+            cells.append(start + sideways)
+        if down >= across:
+            cells.append(start + onward)
+        if 3 * across >= down and 3 * down >= across:
             cells.append(start + sideways + onward)
         return cells
 
-    def _blocks(self, cell: int, start: int, end: int) -> bool:
-        if cell in (start, end):
+    def _blocks(self, cell: i64, start: i64, end: i64) -> bool:
+        if cell == start or cell == end:
             return False
-        if cell < 0 or self._opaque[cell]:
+        if cell < 0 or self._opaque[cell] != 0:
             return True
-        return self._heights[cell] > max(self._heights[start], self._heights[end])
+        height = self._heights[cell]
+        return height > self._heights[start] and height > self._heights[end]
 
-    def _squares_clear(self, start: int, end: int) -> bool:
+    def _squares_clear(self, start: i64, end: i64) -> bool:
         for start_x, start_y in _POINTS:
             for end_x, end_y in _POINTS:
                 if self._square_line_clear(start, start_x, start_y, end, end_x, end_y):
@@ -88,7 +142,7 @@ class Sight:
         return False
 
     def _square_line_clear(
-        self, start: int, start_x: int, start_y: int, end: int, end_x: int, end_y: int
+        self, start: i64, start_x: i64, start_y: i64, end: i64, end_x: i64, end_y: i64
     ) -> bool:
         across = (end % self._columns - start % self._columns) * _SQUARE + end_x - start_x
         down = (end // self._columns - start // self._columns) * _SQUARE + end_y - start_y
@@ -96,18 +150,16 @@ class Sight:
         onward = _sign(down) * self._columns
         to_side = _SQUARE - start_x if across > 0 else start_x
         to_row = _SQUARE - start_y if down > 0 else start_y
+        across, down = _size_of(across), _size_of(down)
         cell = start
         while cell != end:
-            lead = to_side * abs(down) - to_row * abs(across)
+            lead = to_side * down - to_row * across
             # A line through a corner may graze one wall, but not slip between two.
             if lead == 0:
-                is_open = False
-                for beside in (cell + sideways, cell + onward):
-                    is_open = is_open or not (
-                        self._blocks(beside, start, end)
-                        or self._is_screened(cell, beside)
-                        or self._is_screened(beside, cell + sideways + onward)
-                    )
+                beyond = cell + sideways + onward
+                is_open = self._passes(cell, cell + sideways, beyond, start, end) or self._passes(
+                    cell, cell + onward, beyond, start, end
+                )
             else:
                 is_open = not self._is_screened(cell, cell + (sideways if lead < 0 else onward))
             if not is_open:
@@ -122,28 +174,35 @@ class Sight:
                 return False
         return True
 
-    def _hexes_clear(self, start: int, end: int) -> bool:
+    def _passes(self, cell: i64, beside: i64, beyond: i64, start: i64, end: i64) -> bool:
+        return not (
+            self._blocks(beside, start, end)
+            or self._is_screened(cell, beside)
+            or self._is_screened(beside, beyond)
+        )
+
+    def _hexes_clear(self, start: i64, end: i64) -> bool:
         # A line along a border between hexes is clear if either side of it is.
         return self._hex_line_clear(start, end, 1) or self._hex_line_clear(start, end, -1)
 
-    def _hex_line_clear(self, start: int, end: int, nudge: int) -> bool:
-        for step in range(1, self._hex_distance(start, end)):
+    def _hex_line_clear(self, start: i64, end: i64, nudge: i64) -> bool:
+        for step in range(i64(1), self._hex_distance(start, end)):
             if self._blocks(self._hex_on_line(start, end, step, nudge), start, end):
                 return False
         return True
 
-    def _axial(self, cell: int) -> tuple[int, int]:
+    def _axial(self, cell: i64) -> tuple[i64, i64]:
         row = cell // self._columns
         return cell % self._columns - row // 2, row
 
-    def _hex_distance(self, start: int, end: int) -> int:
+    def _hex_distance(self, start: i64, end: i64) -> i64:
         start_q, start_r = self._axial(start)
         end_q, end_r = self._axial(end)
         q = end_q - start_q
         r = end_r - start_r
-        return (abs(q) + abs(r) + abs(q + r)) // 2
+        return (_size_of(q) + _size_of(r) + _size_of(q + r)) // 2
 
-    def _hex_on_line(self, start: int, end: int, step: int, nudge: int) -> int:
+    def _hex_on_line(self, start: i64, end: i64, step: i64, nudge: i64) -> i64:
         """The hex `step` hexes along the line, or -1 if it is off the board."""
         start_q, start_r = self._axial(start)
         end_q, end_r = self._axial(end)
@@ -155,17 +214,21 @@ class Sight:
         q = (2 * exact_q + whole) // (2 * whole)
         r = (2 * exact_r + whole) // (2 * whole)
         s = (2 * exact_s + whole) // (2 * whole)
-        error_q = abs(q * whole - exact_q)
-        error_r = abs(r * whole - exact_r)
-        error_s = abs(s * whole - exact_s)
+        error_q = _size_of(q * whole - exact_q)
+        error_r = _size_of(r * whole - exact_r)
+        error_s = _size_of(s * whole - exact_s)
         if error_q > error_r and error_q > error_s:
             q = -r - s
         elif error_r > error_s:
             r = -q - s
         column = q + r // 2
         cell = r * self._columns + column
-        return cell if 0 <= column < self._columns and 0 <= cell < self._size else -1
+        return cell if 0 <= column < self._columns and 0 <= cell < self._size else i64(-1)
 
 
-def _sign(number: int) -> int:
-    return 1 if number > 0 else -1 if number < 0 else 0
+def _sign(number: i64) -> i64:
+    return i64(1) if number > 0 else i64(-1) if number < 0 else i64(0)
+
+
+def _size_of(number: i64) -> i64:
+    return -number if number < 0 else number

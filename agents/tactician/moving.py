@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from librt.vecs import vec
 
 from affray.agents.tactician.attacking import volley
 from affray.agents.tactician.turn import Turn
-from affray.agents.ways import distance_to_nearest, way_out
-from affray.sim.board import AREAS
+from affray.agents.ways import distance_to_nearest, stride, way_out
+from affray.sim.battle import Battle
+from affray.sim.board import AREAS, NO_DOOR
+from affray.sim.doors import is_at_a_door, look_through
 from affray.sim.options import (
     ANYWHERE,
     NO_ROUTE,
+    Action,
     Option,
 )
 from affray.sim.units import Unit
@@ -38,7 +41,7 @@ def weigh_approaches(turn: Turn) -> None:
             foes = turn.likeliest(_worth_pursuing(turn, action.cost > 0))
         for foe in foes:
             option = turn.decision.aim(action, foe)
-            is_settled = option is not None and _weigh_approach(turn, option, foe)
+            is_settled = option is not None and _weigh_approach(turn, action, option, foe)
             if is_settled and not turn.is_thorough:
                 break
 
@@ -58,31 +61,53 @@ def _worth_pursuing(turn: Turn, costs_points: bool) -> list[Unit]:
     ]
 
 
-def _weigh_approach(turn: Turn, option: Option, foe: Unit) -> bool:
+def _weigh_approach(turn: Turn, action: Action[Any], option: Option, foe: Unit) -> bool:
     """With as many more of the same as it takes. Return whether it will now move."""
     view = turn.view
     ghost = turn.unit.clone()
     worth = 0.0
     headway = 0
+    battle = turn.battle
+    board = battle.board
     leg: Option | None = option
     while leg is not None:
+        origin = ghost.cell
         worth += _go(turn, ghost, leg)
-        headway += len(leg.route)
-        can_go_on = 0 < leg.action.cost <= ghost.action_points - view.profile.cheapest_attack
-        leg = leg.action.aim(turn.battle, ghost, foe) if can_go_on else None
+        headway += _steps_gained(battle, leg)
+        if action.cost > 0:
+            can_go_on = action.cost <= ghost.action_points - view.profile.cheapest_attack
+        elif board.has_doors and board.cells[ghost.cell].doors:
+            # A door cuts in two what would have been one move.
+            ghost.movement -= battle.router.cost_along(origin, leg.route)
+            can_go_on = action.is_ready(battle, ghost)
+        else:
+            can_go_on = False
+        leg = action.aim(battle, ghost, foe) if can_go_on else None
     attacks = volley(view, ghost, foe, None)
     if len(attacks) > 0:
         worth += turn.ground().gain(ghost, headway if turn.quarry is None else 0)
         turn.consider_with(option, worth, attacks)
     elif turn.quarry is None:
         turn.consider(option, worth + turn.ground().gain(ghost, headway))
+    battle.board = board
+    if len(attacks) == 0 and turn.quarry is None:
         _weigh_stopping_short(turn, option.route)
-    return turn.best is not None and turn.best.route is not NO_ROUTE
+    return turn.best is not None and (turn.best.route is not NO_ROUTE or turn.best.door != NO_DOOR)
+
+
+def _steps_gained(battle: Battle, option: Option) -> int:
+    return len(option.route) if option.door == NO_DOOR else int(stride(battle))
 
 
 def _go(turn: Turn, ghost: Unit, option: Option) -> float:
-    """Take a clone along a move, and return the worth of what befalls it on the way."""
+    """Take a clone along a move, and return the worth of what befalls it on the way.
+
+    It leaves open any door that the move opens, for the caller to put `battle.board` back.
+    """
     action = option.action
+    if option.door != NO_DOOR:
+        turn.ground()  # what it compares with must be worked out while the door is shut
+        look_through(turn.battle, option)
     way = action.forecast_way(turn.battle, ghost, option)
     action.suppose(turn.battle, ghost, option)
     ghost.action_points -= option.cost
@@ -127,7 +152,7 @@ def weigh_moves(turn: Turn) -> None:
         return
     ground = turn.ground()
     for goal in ground.goals:
-        _weigh_route(turn, goal.way, unit.action_points, "objective", 0)
+        _weigh_way_to_goal(turn, goal.way)
     if ground.exposure > 0.0 and ground.caution > 0.0:
         route = way_out(
             battle,
@@ -151,6 +176,22 @@ def weigh_moves(turn: Turn) -> None:
                 _weigh_route(turn, route, unit.action_points, "advance", 1)
 
 
+def _weigh_way_to_goal(turn: Turn, way: list[int]) -> None:
+    """Opening a door on the way is worth what the move beyond it would be."""
+    battle, unit = turn.battle, turn.unit
+    if not is_at_a_door(battle, unit, way):
+        _weigh_route(turn, way, unit.action_points, "objective", 0)
+        return
+    option = turn.decision.follow(turn.view.profile.moves[0], way, unit.action_points)
+    if option is not None:
+        board = battle.board
+        ghost = unit.clone()
+        worth = _go(turn, ghost, option)
+        ghost.cell = way[min(len(way), int(stride(battle))) - 1]
+        turn.consider(option, worth + turn.ground().gain(ghost, 0))
+        battle.board = board
+
+
 def _spare_points(turn: Turn) -> int:
     """Those that it can spend without losing an attack."""
     points = turn.unit.action_points
@@ -166,12 +207,13 @@ def _weigh_route(turn: Turn, route: list[int], points: int, reason: str, headway
         if route and turn.decision.is_usable(move):
             option = turn.decision.follow(move, route, points)
             if option is not None:
-                option.detail = reason
-                _weigh_move(turn, option, headway * max(1, len(option.route)))
+                option.detail = reason if option.door == NO_DOOR else option.detail
+                _weigh_move(turn, option, headway * max(1, _steps_gained(turn.battle, option)))
 
 
 def _weigh_move(turn: Turn, option: Option, headway: int) -> None:
     battle = turn.battle
+    board = battle.board
     ghost = turn.unit.clone()
     worth = _go(turn, ghost, option)
     if headway == 0:
@@ -185,6 +227,7 @@ def _weigh_move(turn: Turn, option: Option, headway: int) -> None:
         if turn.can_attack(ghost, foe) and turn.prospect(ghost, foe) > most:
             target, most = foe, turn.prospect(ghost, foe)
     attacks = vec[float]() if target is None else volley(turn.view, ghost, target, None)
+    battle.board = board
     if len(attacks) > 0:
         turn.consider_with(option, worth, attacks)
     else:

@@ -66,7 +66,8 @@ function drawCells(svg, board, looks, visited) {
   looks.forEach(([, fill], look) => draw(ground, "path", { d: outlines[look].join(""), fill }));
   const along = (lines) => lines.map((line) => `M${line.map((part) => part - 0.5).join(" ")}`).join("");
   draw(svg, "path", { id: "walls", d: along(board.walls), stroke: "#22252a", "stroke-width": 0.14, "stroke-linecap": "square" });
-  draw(svg, "path", { d: along(board.doors), stroke: "#b07a2a", "stroke-width": 0.18, "stroke-dasharray": "0.2 0.0667" });
+  const doors = draw(svg, "g", { id: "doors", stroke: "#b07a2a" });
+  for (const door of board.doors) draw(doors, "path", { d: along(door) });
   // The narration names cells by column and row.
   const scale = Math.max(1, (view.right - view.left) / 22);
   const step = Math.ceil(scale);
@@ -83,6 +84,15 @@ function drawCells(svg, board, looks, visited) {
     const [x, y] = centre(cell);
     return crowd > 1 ? [x + 0.3 * (place / (crowd - 1) - 0.5), y] : [x, y];
   };
+}
+
+function showDoors(svg, opened) {
+  svg.querySelectorAll("#doors path").forEach((door, number) => {
+    const isOpen = opened.has(number);
+    door.setAttribute("class", isOpen ? "open" : "shut");
+    door.setAttribute("stroke-width", isOpen ? 0.05 : 0.18);
+    door.setAttribute("stroke-dasharray", isOpen ? "0.05 0.14" : "0.2 0.0667");
+  });
 }
 
 function drawAreas(svg, board, looks, largestCrowd) {

@@ -72,7 +72,7 @@ def _draw_cells(axes: Axes, plan: Plan, shares: Any, heat: ScalarMappable) -> No
             ink = ink_on(shade)
             size = min(9, 230 / plan.columns)
             axes.text(x, y, LOOKS[look].symbol, ha="center", va="center", size=size, color=ink)
-    for borders, colour, dashes in ((plan.walls, INK, "-"), (plan.doors, DOOR_COLOUR, ":")):
+    for borders, colour, dashes in ((plan.walls, INK, "-"), (plan.doorways(), DOOR_COLOUR, ":")):
         lines = [np.reshape(line, (2, 2)) - 0.5 for line in lines_along(borders)]
         axes.add_collection(
             LineCollection(lines, colors=colour, ls=dashes, lw=1.2, rasterized=not is_small)

@@ -57,7 +57,7 @@ function setStage() {
     add(entry, "i", symbol === "#" || board.kind === "areas" ? "\u00a0" : symbol).style.background = colour;
     entry.append(words);
   });
-  if (board.doors?.length) add(element("legend"), "span", "A dashed line is a door.");
+  if (board.doors?.length) add(element("legend"), "span", "A dashed line is a shut door, and a dotted one an open door.");
   add(element("legend"), "span", "A token's bar is its health, and a yellow badge its conditions.");
   if (units.some((unit) => unit.facing !== undefined)) add(element("legend"), "span", "A point shows its facing.");
 }
@@ -84,7 +84,9 @@ function show(index) {
     setStage();
   }
   const units = freshUnits(fight);
-  for (const each of steps.slice(0, at + 1)) if (each.fight === fight) applyStep(units, each);
+  const past = steps.slice(0, at + 1).filter((each) => each.fight === fight);
+  for (const each of past) applyStep(units, each);
+  showDoors(element("board"), new Set(past.map((each) => each.opens)));
   const crowds = crowdsOf(units);
   const spots = units.map((unit) => {
     const crowd = crowds.get(unit.cell);

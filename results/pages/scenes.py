@@ -47,7 +47,7 @@ def _board(plan: Plan) -> dict[str, Any]:
     looks = "".join(str(_LOOK_NUMBERS[look]) for look in plan.looks)
     board = {"kind": plan.kind, "columns": plan.columns, "looks": looks}
     areas = {"names": plan.names, "centres": plan.centres, "links": plan.links}
-    borders = {"walls": lines_along(plan.walls), "doors": lines_along(plan.doors)}
+    borders = {"walls": lines_along(plan.walls), "doors": list(map(lines_along, plan.doors))}
     return board | (areas if plan.kind == "areas" else borders)
 
 
@@ -55,12 +55,17 @@ def _fight(plan: Plan, events: list[Row]) -> dict[str, Any]:
     placed = {event["actor"]: event["actor_side"] for event in events if event["kind"] == "place"}
     units = {name: number for number, name in enumerate(placed)}
     cells = {name: number for number, name in enumerate(plan.names)}
+    doors = {
+        frozenset(f"{x},{y}" for x, y in border): number
+        for number, door in enumerate(plan.doors)
+        for border in door
+    }
     return {
         "units": [
             {"name": name, "side": side, "mark": _mark(name.removeprefix(f"{side}."))}
             for name, side in placed.items()
         ],
-        "steps": [_step(line, units, cells) for line in lines_of(events)],
+        "steps": [_step(line, units, cells, doors) for line in lines_of(events)],
     }
 
 
@@ -72,10 +77,13 @@ def _mark(name: str) -> str:
     return (letters[0] + copy if copy.isdigit() else letters).capitalize()
 
 
-def _step(line: Line, units: dict[str, int], cells: dict[str, int]) -> dict[str, Any]:
+def _step(
+    line: Line, units: dict[str, int], cells: dict[str, int], doors: dict[frozenset[str], int]
+) -> dict[str, Any]:
     first = line.events[0]
     moves = [event for event in line.events if event["kind"] == "move"]
     route = [moves[0]["from_cell"], *(move["to_cell"] for move in moves)] if moves else []
+    border = frozenset((first["from_cell"], first["to_cell"]))
     step = {
         "text": line.text,
         "depth": line.depth,
@@ -85,6 +93,7 @@ def _step(line: Line, units: dict[str, int], cells: dict[str, int]) -> dict[str,
         "target": units.get(first["target"]),
         "outcome": first["outcome"] if first["kind"] == "attack" else None,
         "amount": first["amount"] if first["kind"] in ("damage", "heal") else None,
+        "opens": doors.get(border) if first["kind"] == "door" else None,
         "route": [cells[name] for name in route] or None,
         "changes": [change for event in line.events for change in _changes(event, units, cells)],
     }

@@ -11,7 +11,9 @@ from affray.rules.heroes3d6.movement import COWER, FLEE
 from affray.rules.heroes3d6.strikes import can_strike
 from affray.rules.heroes3d6.threat import action_points, best_threat, is_terrified
 from affray.sim.battle import Battle
+from affray.sim.board import NO_DOOR
 from affray.sim.decisions import Declaration, choose_action
+from affray.sim.doors import look_through
 from affray.sim.events import Event
 from affray.sim.options import APPROACH, ATTACK, CONTROL, END_TURN, Forecast, Option
 from affray.sim.units import FLEEING, NOBODY
@@ -76,6 +78,7 @@ def _declare(
         return [Option(COWER, points)]
     ghost = _as_it_will_start(battle, combatant, points, calls)
     plan: list[Option] = []
+    board = battle.board
     while ghost.action_points > 0:
         option = choose_action(battle, ghost, ghost.creature.menu, plan, coming)
         if option.action is END_TURN:
@@ -86,6 +89,8 @@ def _declare(
             coming.append(Declaration(ghost.clone(), option))
         ghost.action_points -= option.cost
         option.action.suppose(battle, ghost, option)
+        look_through(battle, option)
+    battle.board = board
     return plan
 
 
@@ -93,10 +98,12 @@ def _points_wasted(battle: Battle, unit: Combatant) -> int:
     """Those of its plan that would lapse, as things now stand."""
     ghost = _as_it_will_start(battle, unit, unit.budget, _calls_to_come(battle, unit))
     wasted = 0
+    board = battle.board
     for option in unit.plan:
         action = option.action
         target = ghost if option.target == NOBODY else combatant_at(battle, option.target)
-        leg = action.aim(battle, ghost, target) if action.tags & APPROACH else option
+        is_an_approach = action.tags & APPROACH and option.door == NO_DOOR
+        leg = action.aim(battle, ghost, target) if is_an_approach else option
         is_in_vain = (
             leg is None
             or not (target.is_fighting() and action.is_ready(battle, ghost))
@@ -108,7 +115,9 @@ def _points_wasted(battle: Battle, unit: Combatant) -> int:
         if is_in_vain:
             wasted += option.cost
         elif leg is not None:
-            action.suppose(battle, ghost, leg)
+            leg.action.suppose(battle, ghost, leg)
+            look_through(battle, leg)
+    battle.board = board
     return wasted
 
 

@@ -29,6 +29,7 @@ from affray.rules.heroes3d6.travel import (
 from affray.sim.battle import Battle
 from affray.sim.board import NO_COVER, OPEN, STEP
 from affray.sim.destinations import destinations
+from affray.sim.doors import is_at_a_door, open_door, opening
 from affray.sim.events import signal
 from affray.sim.options import (
     ANYWHERE,
@@ -66,6 +67,8 @@ class Travel(Action[Combatant]):
         return not (unit.effects and unit.has(KNOCKED_DOWN))
 
     def along(self, battle: Battle, unit: Combatant, route: list[int]) -> Option | None:
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route)
         route = within_a_move(battle, unit, self.gait, route)
         cost = self.price(battle, unit, route)
         return Option(self, cost, route=route) if route and cost <= unit.action_points else None
@@ -114,7 +117,10 @@ def _is_nearest(battle: Battle, unit: Combatant, target: Combatant) -> bool:
 
 @final
 class Approach(Travel):
-    """One move towards a foe, wherever that stands when it resolves. It stops once in range."""
+    """One move towards a foe, wherever that stands when it resolves. It stops once in range.
+
+    If by then a shut door is its next step, the AP goes to opening that.
+    """
 
     def __init__(self, gait: int, perk: str = "") -> None:
         super().__init__("approach", MOVE | APPROACH | (PLAIN if gait == WALK else 0), gait, perk)
@@ -130,6 +136,8 @@ class Approach(Travel):
         if unit.effects and unit.has(ENRAGED) and not _is_nearest(battle, unit, target):
             return None
         route = self._route(battle, unit, target)
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route, target.index)
         option = self.along(battle, unit, route) if route else None
         if option is not None:
             option.target = target.index
@@ -137,6 +145,9 @@ class Approach(Travel):
 
     def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
         route = self._route(battle, unit, combatant_at(battle, option.target))
+        if is_at_a_door(battle, unit, route) and option.cost >= battle.rules.door_cost:
+            open_door(battle, unit, route[0])
+            return False
         return (
             self.set_off(battle, unit, option, route)
             if route
@@ -289,7 +300,12 @@ class Bolt(Action[Combatant]):
                 return False
         gait = RUN if pace(battle, unit, RUN) > 0 else WALK
         while pace(battle, unit, gait) > 0:
-            route = within_a_move(battle, unit, gait, self._route(battle, unit))
+            route = self._route(battle, unit)
+            if is_at_a_door(battle, unit, route) and points >= battle.rules.door_cost:
+                points -= battle.rules.door_cost
+                open_door(battle, unit, route[0])
+                continue
+            route = within_a_move(battle, unit, gait, route)
             points -= cost_of(battle, unit, gait, route)
             if points < 0:
                 return False
@@ -307,8 +323,9 @@ class Bolt(Action[Combatant]):
 
 FLEE: Final = Bolt("flee")
 COWER: Final = Bolt("cower")
+_WALK_UP: Final = Approach(WALK)
 MOVES: Final[list[Action[Any]]] = [
-    Approach(WALK),
+    _WALK_UP,
     Approach(RUN),
     Move("walk", MOVE | ANYWHERE, WALK),
     Move("run", MOVE | ANYWHERE, RUN),
@@ -316,3 +333,9 @@ MOVES: Final[list[Action[Any]]] = [
     Crawl("crawl", MOVE, WALK),
     Jump("jump", MOVE, WALK),
 ]
+
+
+def on_past_the_door(battle: Battle, option: Option) -> Option:
+    """One who meant to open a door on the way to a foe Walks on if another has opened it."""
+    is_open = battle.board.is_open(option.door)
+    return Option(_WALK_UP, option.cost, option.target) if is_open else option

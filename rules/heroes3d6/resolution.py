@@ -9,12 +9,13 @@ from affray.rules.heroes3d6.declaring import reconsider
 from affray.rules.heroes3d6.deeds import Deed
 from affray.rules.heroes3d6.durations import pass_time
 from affray.rules.heroes3d6.heroism import RISEN
-from affray.rules.heroes3d6.movement import FLEE
+from affray.rules.heroes3d6.movement import FLEE, on_past_the_door
 from affray.rules.heroes3d6.panic import check_panic
 from affray.rules.heroes3d6.readiness import WAITING
 from affray.rules.heroes3d6.terrain import brave_terrain
 from affray.rules.heroes3d6.wounds import settle_wounds
 from affray.sim.battle import Battle
+from affray.sim.board import NO_DOOR
 from affray.sim.events import TURN_STARTS, signal
 from affray.sim.options import ATTACK, CONTROL, DEFEND, MOVE, SUPPORT
 from affray.sim.units import DOWN, NOBODY
@@ -124,6 +125,8 @@ def _carry_out(battle: Battle, actor: Combatant, position: int, cause: int) -> N
     option = plan.pop(position)
     actor.plan = plan
     battle.cause = cause
+    if option.door != NO_DOOR and option.target != NOBODY:
+        option = on_past_the_door(battle, option)
     if option.action.is_ready(battle, actor):
         option.action.perform(battle, actor, option)
     else:

@@ -49,7 +49,7 @@ from affray.rules.heroes3d6.strikes import REPEATED_ATTACKS
 from affray.rules.heroes3d6.travel import step_cost
 from affray.rules.heroes3d6.weapon_handling import ways_to_handle
 from affray.rules.heroes3d6.weapons import UNARMED, Stroke, Weapon, any_range
-from affray.sim.board import Board
+from affray.sim.board import STEP, Board
 from affray.sim.encounter import Rules
 from affray.sim.graphs import Graph, flatten
 from affray.sim.notation import Formula, parse
@@ -66,9 +66,10 @@ _AGENTS = {"mundane": "brute", "elite": "pack", "leader": "skirmisher", "monster
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
     board = flatten(graph)
-    return Heroes3D6(
-        board, Router(board, partial(step_cost, board), shared=True), HeroesMechanics(board)
-    )
+    router = Router(board, partial(step_cost, board), shared=True, door_detour=STEP)
+    rules = Heroes3D6(board, router, HeroesMechanics(board))
+    rules.door_cost = 1  # Use an item (§5.4.20)
+    return rules
 
 
 def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:

@@ -40,6 +40,7 @@ from affray.sim.battle import Battle
 from affray.sim.board import OPEN, STEP, Board
 from affray.sim.events import signal
 from affray.sim.options import Forecast, weigh_change
+from affray.sim.routes import before_doors
 from affray.sim.units import DEAD
 
 _CLIMB: Final = 11
@@ -84,6 +85,7 @@ def cost_of(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> int
 
 def within_a_move(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> list[int]:
     """A climb or a swim is a move of its own, and nobody stops in an area that is full."""
+    route = before_doors(battle.board, unit.cell, route)
     steps = min(len(route), pace(battle, unit, gait))
     cell = unit.cell
     for step in range(steps):

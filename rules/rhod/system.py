@@ -18,7 +18,7 @@ from affray.rules.rhod.maneuvers import CHANGE_STANCE, MOVE_ACTION, Approach, St
 from affray.rules.rhod.mechanics import AILMENTS, RhodMechanics
 from affray.rules.rhod.morale import morale
 from affray.rules.rhod.shove import SHOVE
-from affray.rules.rhod.stances import STANCES
+from affray.rules.rhod.stances import RUN, STANCES
 from affray.rules.rhod.stealth import DETECT, HIDE
 from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
 from affray.rules.rhod.travel import step_cost
@@ -41,11 +41,13 @@ CONDITIONS = {condition.name: condition for condition in (*AILMENTS, *NEEDS)}
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
     board = flatten(graph, diagonal=round(rulings.diagonals / FEET_A_CELL * STEP))
-    router = Router(board, partial(step_cost, board), shared=board.kind == AREAS)
+    router = Router(board, partial(step_cost, board), shared=board.kind == AREAS, door_detour=RUN)
     for index, cell in enumerate(board.cells):
         if cell.ground.light == BLINDING:
             router.shun(index)
-    return RollHighOrDie(board, router, RhodMechanics(board))
+    rules = RollHighOrDie(board, router, RhodMechanics(board))
+    rules.door_cost = 1  # Interact
+    return rules
 
 
 def build_creature(model: models.Creature, rules: Rules, rulings: models.Rulings) -> Creature:

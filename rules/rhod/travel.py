@@ -17,8 +17,10 @@ from affray.rules.rhod.stances import RUN
 from affray.rules.rhod.stealth import reveal
 from affray.sim.battle import Battle
 from affray.sim.board import AREAS, ROUGH, STEP, Board
+from affray.sim.doors import is_at_a_door, opening
 from affray.sim.events import signal
 from affray.sim.options import Action, Forecast, Option, weigh_change
+from affray.sim.routes import before_doors
 from affray.sim.units import NOBODY
 
 _BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP
@@ -74,7 +76,13 @@ def _maneuvers_before_each_step(battle: Battle, fighter: Fighter, route: list[in
 def plan(
     battle: Battle, fighter: Fighter, action: Action[Any], route: list[int], target: int = NOBODY
 ) -> Option | None:
-    """As much of a route as the unit can pay for, or None if that gains nothing."""
+    """As much of a route as the unit can pay for, or None if that gains nothing.
+
+    It stops at a shut door, and opens one that it stands at.
+    """
+    if is_at_a_door(battle, fighter, route):
+        return opening(battle, fighter, route, target)
+    route = before_doors(battle.board, fighter.cell, route)
     needs = _maneuvers_before_each_step(battle, fighter, route)
     steps = 0
     cost = 0

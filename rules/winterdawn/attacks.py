@@ -128,7 +128,17 @@ class WeaponApproach(Approach):
         return self.weapon.increment // (METRES_BETWEEN_AREAS if battle.board.kind == AREAS else 1)
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
-        return super().is_ready(battle, unit) and is_wielded(cast(Warrior, unit), self.weapon)
+        warrior = cast(Warrior, unit)
+        can_move = super().is_ready(battle, unit) or _is_going_through_a_door(battle, warrior)
+        return can_move and is_wielded(warrior, self.weapon)
+
+
+def _is_going_through_a_door(battle: Battle, warrior: Warrior) -> bool:
+    """One whose action went on opening it still has the rest of its move."""
+    if not battle.board.has_doors or warrior.has_rolled_an_action or warrior.movement == 0:
+        return False
+    here = battle.board.cells[warrior.cell]
+    return any(onward in here.neighbours for onward in here.doors)
 
 
 @final

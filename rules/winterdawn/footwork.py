@@ -52,6 +52,7 @@ from affray.sim.options import (
     TargetedAction,
     weigh_change,
 )
+from affray.sim.routes import before_doors
 
 _CANNOT_RUN: Final = 1000
 _BEYOND_ANY_MOUNT: Final = 100_000  # in half metres
@@ -165,6 +166,8 @@ class Charge(TargetedAction[Warrior]):
         )
         if not route or ranges_off(battle, unit.weapon, route[-1], target.cell) > 0:
             return None
+        if len(before_doors(battle.board, unit.cell, route)) < len(route):
+            return None
         running = self._running(battle, unit, target)
         needed = _footing(battle, route) + _mos_to_cover(battle, unit, route)
         return (
@@ -224,9 +227,7 @@ class Charge(TargetedAction[Warrior]):
 
 
 def _mos_to_cover(battle: Battle, warrior: Warrior, route: list[int]) -> int:
-    short = -warrior.movement
-    for step, cell in enumerate(route):
-        short += battle.router.cost(route[step - 1] if step > 0 else warrior.cell, cell)
+    short = battle.router.cost_along(warrior.cell, route) - warrior.movement
     a_mos = _CHARGE_METRES_A_MOS * METRE
     return max(0, (short + a_mos - 1) // a_mos)
 

@@ -46,15 +46,17 @@ from affray.sim.traits import those_that_apply
 DARING_DICE = (4, 6, 8, 10, 12)  # by step of courage; prudence has them the other way round
 THROWN_INCREMENTS = (5, 4, 3)  # by bulk
 ANY_DISTANCE = 10_000
+DOOR_DETOUR = 4  # in half metres: a unit walks a little further to keep its action
 
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:
     board = flatten(graph)
-    return WinterDawn(
-        board,
-        Router(board, partial(step_cost, board), shared=board.kind == AREAS),
-        WinterDawnMechanics(board),
+    router = Router(
+        board, partial(step_cost, board), shared=board.kind == AREAS, door_detour=DOOR_DETOUR
     )
+    rules = WinterDawn(board, router, WinterDawnMechanics(board))
+    rules.door_cost = 1  # to use or interact with an object is the turn's action
+    return rules
 
 
 def _size(name: str) -> int:

@@ -87,24 +87,28 @@ def board_of(content: object, source: str) -> Found:
         counts[
             "walls or objects are off the map, on its rim, or too small to part two squares"
         ] += not borders
-    doors: set[Border] = set()
+    doors: list[list[float]] = []
     openings: set[Border] = set()
     for portal in portals:
         ends = portal.bounds[0], portal.bounds[-1]
         middle = (ends[0].x + ends[1].x) / 2 - origin.x, (ends[0].y + ends[1].y) / 2 - origin.y
         borders = crossed(portal.bounds) or _nearest_wall(middle, walls)
-        (doors if portal.closed else openings).update(borders)
+        openings |= borders
+        if portal.closed and borders:
+            # A line is one door, so one that slants is not cut into its upright and level parts.
+            straight = lines_along(borders)
+            doors.append([*straight[0]] if len(straight) == 1 else line_of(portal.bounds))
         what = (
-            "closed doors stop sight, but not feet"
+            "closed doors can be opened by anyone"
             if portal.closed
             else "open doors or windows stop nothing"
         )
         counts[what if borders else "doors are off the map, or in no wall"] += 1
-    walls -= doors | openings
+    walls -= openings
     solid = _enclosed(walls)
     walls = {border for border in walls if not solid.intersection(border)}
     board: dict[str, Any] = {"kind": "grid", "size": [columns, rows]}
-    board |= {"walls": lines_along(walls), "doors": lines_along(doors)}
+    board |= {"walls": lines_along(walls), "doors": sorted(doors)}
     board |= _drawing(solid, {}, columns, rows)
     lights = _light_levels(drawn, board, source)
     board |= _drawing(solid, lights, columns, rows)
