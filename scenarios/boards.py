@@ -45,10 +45,10 @@ def as_place(written: str | list[int]) -> Place:
 
 def check_place(graph: Graph, place: Place, key: str, problems: list[Problem]) -> bool:
     """Whether a unit can stand at a place."""
-    last = next(reversed(list(graph)))
+    if place in graph and not graph.nodes[place]["ground"].blocked:
+        return True
+    last = list(graph)[-1]
     if place in graph:
-        if not graph.nodes[place]["ground"].blocked:
-            return True
         text = f"{list(place)} is blocked; choose an open cell"
     elif isinstance(last, str):
         names = [str(name) for name in graph]
@@ -89,6 +89,10 @@ def _areas(
 ) -> Graph | None:
     if not board.areas:
         problems.append(Problem("board.areas", "add at least one area, such as areas.hall = {}"))
+        return None
+    if len(board.areas) > models.MOST_AREAS:
+        text = f"there are {len(board.areas):,} areas; the most is {models.MOST_AREAS:,}"
+        problems.append(Problem("board.areas", text))
         return None
     links = []
     for name, area in board.areas.items():

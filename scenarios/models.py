@@ -13,6 +13,7 @@ from affray.sim.schema import CreatureModel, MistakeAt, Model, Name, RulingsMode
 
 MOST_UNITS = 2000
 MOST_CELLS_A_SIDE = 500
+MOST_AREAS = 10_000
 MOST_WALLS = 50_000
 FARTHEST_POINT = 100_000
 

@@ -36,6 +36,7 @@ BLINDING: Final = 3
 STEP: Final = 2
 UNREACHABLE: Final = 1_000_000
 NO_DOOR: Final = -1
+_SKY: Final = 1 << 40  # higher than any ground
 _STARTS_TRIED: Final = 50
 _MOST_CELLS_KEPT: Final = 4_000_000  # in each cache that holds something for every cell
 _MOST_VIEWS: Final = 1_000
@@ -140,6 +141,7 @@ class Layout:
                 self.sight.add_door(one, other, door)
                 cells[one].doors = {**cells[one].doors, other: door}
                 cells[other].doors = {**cells[other].doors, one: door}
+        self.regions: list[int] = []
         self.pairs: dict[int, tuple[int, int]] = {}
         self.views: dict[int, Board] = {}  # by the doors that are open
         self.shut = Board(self, cells, 0)
@@ -175,6 +177,7 @@ class Board:
         self._is_flat_and_open = layout.kind == AREAS or not (self.has_heights or self.has_screens)
         self._borders: list[list[int] | None] = [None] * len(cells) if self.kind == AREAS else []
         self._borders_kept = 0
+        self._skylines: dict[int, list[int]] = {}
         self._surroundings: dict[int, list[int]] = {}
 
     def __eq__(self, other: object) -> bool:
@@ -282,31 +285,41 @@ class Board:
             return self._sees_across_areas(origin, cell)
         return self._sight.is_clear(origin, cell, self.opened)
 
-    def would_reach(self, origin: int, cell: int, reach: int, gap: int, door: int) -> bool:
-        """Whether a cell would be in sight, and from `gap` to `reach` away, with a door open."""
+    def would_reach(self, origin: int, cell: int, reach: int, door: int) -> bool:
+        """Whether a cell would be in sight and in reach with one more door open."""
         climb = abs(self.ground(origin).height - self.ground(cell).height)
         distance = max(int(self.span(origin, cell) >> 1), climb)
-        return gap <= distance <= reach and self._sight.is_clear(
-            origin, cell, self.opened | 1 << door
-        )
+        return distance <= reach and self._sight.is_clear(origin, cell, self.opened | 1 << door)
 
     def _sees_across_areas(self, origin: int, cell: int) -> bool:
         """Whether some shortest way between two areas passes through none that blocks the view."""
         eye_level = max(self.ground(origin).height, self.ground(cell).height)
+        if origin in self._skylines:
+            return self._skylines[origin][cell] <= eye_level
+        if cell not in self._skylines:
+            if len(self._skylines) * len(self.cells) >= _MOST_CELLS_KEPT:
+                self._skylines.clear()
+            self._skylines[cell] = self._skyline(cell)
+        return self._skylines[cell][origin] <= eye_level
+
+    def _skyline(self, origin: int) -> list[int]:
+        """For each area, the height to see over on the lowest of the shortest ways to it."""
+        heights = [_SKY] * len(self.cells)
+        borders = [UNREACHABLE] * len(self.cells)
+        heights[origin] = -_SKY
+        borders[origin] = 0
         front = [origin]
-        left = int(self.span(cell, origin))
-        while front and left > STEP:
-            left -= STEP
-            beyond: list[int] = []
-            for area in front:
-                for onward in self.cells[area].touching:
-                    ground = self.ground(onward)
-                    if ground.opaque or ground.cover == FULL_COVER or ground.height > eye_level:
-                        continue
-                    if self.span(cell, onward) == left and onward not in beyond:
-                        beyond.append(onward)
-            front = beyond
-        return len(front) > 0
+        for area in front:
+            ground = self.ground(area)
+            own = _SKY if ground.opaque or ground.cover == FULL_COVER else ground.height
+            height = -_SKY if area == origin else max(heights[area], own)
+            for onward in self.cells[area].touching:
+                if borders[onward] == UNREACHABLE:
+                    borders[onward] = borders[area] + 1
+                    front.append(onward)
+                if borders[onward] > borders[area]:
+                    heights[onward] = min(heights[onward], height)
+        return heights
 
     def cover_from(self, origin: int, cell: int) -> int:
         """The cover of a unit in `cell`: that cell's own, or that of the next one on the line."""
@@ -353,6 +366,22 @@ class Board:
                     steps[onward] = steps[cell] + 1
                     front.append(onward)
         return steps
+
+    def regions(self) -> list[int]:
+        """For each cell, the first of those that can be walked to from it, through doors."""
+        if not self.layout.regions:
+            regions = self.layout.regions = [-1] * len(self.cells)
+            for first in range(len(regions)):
+                if regions[first] >= 0:
+                    continue
+                regions[first] = first
+                front = [first]
+                for cell in front:
+                    for onward in self.ways_from(cell):
+                        if regions[onward] < 0:
+                            regions[onward] = first
+                            front.append(onward)
+        return self.layout.regions
 
     def cells_apart(self, distance: int) -> tuple[int, int]:
         """For an imagined fight: in sight, and as plain and near `distance` apart as may be."""

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.sim.battle import Battle
 from affray.sim.board import NO_DOOR
-from affray.sim.options import APPROACH, MOVE, Action, Forecast, Option, weigh_board
+from affray.sim.options import APPROACH, MOVE, PLAIN, Action, Forecast, Option, weigh_board
 from affray.sim.units import NOBODY, Unit
 
 _DIRECTIONS: Final = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
@@ -61,7 +61,7 @@ class OpenDoor(Action[Unit]):
 
 
 OPEN_DOOR: Final = OpenDoor(MOVE)
-_OPEN_TO_APPROACH: Final = OpenDoor(MOVE | APPROACH)
+_OPEN_TO_APPROACH: Final = OpenDoor(MOVE | APPROACH | PLAIN)
 
 
 def is_at_a_door(battle: Battle, unit: Unit, route: list[int]) -> bool:

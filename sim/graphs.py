@@ -7,7 +7,8 @@ door does.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise, product
 from typing import TYPE_CHECKING, TypeAlias
 
 import networkx as nx
@@ -28,18 +29,33 @@ def cell_graph(
     """Squares, or hexes with odd rows shifted right. Without `exits`, the whole edge is one."""
     width, height = len(rows[0]), len(rows)
     graph = Graph(kind=kind, columns=width, walls=[], doors=[])
-    for row in range(height):
-        for column in range(width):
-            on_edge = column in (0, width - 1) or row in (0, height - 1)
-            is_exit = on_edge if exits is None else (column, row) in exits
-            graph.add_node((column, row), ground=rows[row][column], exit=is_exit)
-    for row in range(height):
-        for column in range(width):
-            for x, y in _later_neighbours(kind, column, row):
-                if 0 <= x < width and y < height:
-                    # Nobody steps diagonally round the corner of a wall.
-                    corner = kind == GRID and (rows[row][x].blocked or rows[y][column].blocked)
-                    graph.add_edge((column, row), (x, y), barred=corner)
+    places = [[(column, row) for column in range(width)] for row in range(height)]
+    ways_out = None if exits is None else set(exits)
+
+    def is_exit(column: int, row: int) -> bool:
+        if ways_out is None:
+            return column in (0, width - 1) or row in (0, height - 1)
+        return (column, row) in ways_out
+
+    graph.add_nodes_from(
+        (place, {"ground": ground, "exit": is_exit(*place)})
+        for line, grounds in zip(places, rows, strict=True)
+        for place, ground in zip(line, grounds, strict=True)
+    )
+    for row, line in enumerate(places):
+        below = places[row + 1] if row + 1 < height else []
+        graph.add_edges_from(pairwise(line))
+        graph.add_edges_from(zip(line, below, strict=False))
+        if kind == GRID or row % 2 == 0:
+            graph.add_edges_from(zip(line[1:], below, strict=False))
+        if kind == GRID or row % 2 == 1:
+            graph.add_edges_from(zip(line, below[1:], strict=False))
+    for row in range(height) if kind == GRID else ():
+        for column in (column for column in range(width) if rows[row][column].blocked):
+            # Nobody steps diagonally round the corner of a wall.
+            for x, y in product((column - 1, column + 1), (row - 1, row + 1)):
+                if 0 <= x < width and 0 <= y < height:
+                    graph.edges[(x, row), (column, y)]["barred"] = True
     return graph
 
 
@@ -59,15 +75,6 @@ def divide(graph: Graph, walls: Collection[Border], doors: Sequence[Collection[B
             )
 
 
-def _later_neighbours(kind: int, column: int, row: int) -> Iterator[tuple[int, int]]:
-    yield column + 1, row
-    yield column, row + 1
-    if kind == GRID or row % 2 == 0:
-        yield column - 1, row + 1
-    if kind == GRID or row % 2 == 1:
-        yield column + 1, row + 1
-
-
 def area_graph(
     areas: Mapping[str, Ground],
     links: Sequence[tuple[str, str]],
@@ -77,7 +84,7 @@ def area_graph(
     graph = Graph(kind=AREAS, columns=len(areas), walls=[], doors=[])
     for name, ground in areas.items():
         graph.add_node(name, ground=ground, exit=exits is None or name in exits)
-    graph.add_edges_from(links, barred=False)
+    graph.add_edges_from(links)
     return graph
 
 
@@ -90,7 +97,7 @@ def walkable(graph: Graph) -> Graph:
     view: Graph = nx.subgraph_view(
         graph,
         filter_node=lambda place: not graph.nodes[place]["ground"].blocked,
-        filter_edge=lambda one, other: not graph.edges[one, other]["barred"],
+        filter_edge=lambda one, other: "barred" not in graph.edges[one, other],
     )
     return view
 
@@ -112,14 +119,18 @@ def flatten(graph: Graph, diagonal: int = STEP) -> Board:
         [(numbers[one], numbers[other]) for one, other in door] for door in graph.graph["doors"]
     ]
     board = Layout(kind, cells, graph.graph["columns"], diagonal, walls, doors).shut
-    for cell, (_, adjacent) in zip(cells, graph.adjacency(), strict=True):
-        edges = {numbers[other]: edge for other, edge in adjacent.items()}
-        for beyond in cell.doors:
-            del edges[beyond]
-        cell.touching = sorted(edges)
-        cell.neighbours = [
-            other
-            for other in cell.touching
-            if not (edges[other]["barred"] or cells[other].ground.blocked or cell.ground.blocked)
-        ]
+    blocked = {number for number, cell in enumerate(cells) if cell.ground.blocked}
+    for cell, (_, edges) in zip(cells, graph.adjacency(), strict=True):
+        touching = sorted(map(numbers.__getitem__, edges))
+        if cell.doors:
+            touching = [other for other in touching if other not in cell.doors]
+        cell.touching = touching
+        if cell.ground.blocked:
+            continue
+        cell.neighbours = touching
+        if blocked and (any(edges.values()) or not blocked.isdisjoint(touching)):
+            barred = {numbers[other] for other, edge in edges.items() if "barred" in edge}
+            cell.neighbours = [
+                other for other in touching if other not in blocked and other not in barred
+            ]
     return board

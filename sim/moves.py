@@ -211,12 +211,14 @@ class Approach(Walk):
         route = battle.router.toward(battle, unit, target.cell, reach, self.gap)
         if is_at_a_door(battle, unit, route):
             return opening(battle, unit, route, target.index)
+        is_to_a_door = before_doors(battle.board, unit.cell, route) is not route
         route = affordable(battle, unit, route) if route else route
         if not route:
             return None
         # With the way back barred, a route may lead on past the target and stop nearer to it.
         distance = battle.board.distance(route[-1], target.cell)
-        if distance < self.gap and distance <= battle.board.distance(unit.cell, target.cell):
+        is_too_near = distance < self.gap and not is_to_a_door
+        if is_too_near and distance <= battle.board.distance(unit.cell, target.cell):
             return None
         return Option(self, 0, target.index, route)
 

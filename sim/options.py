@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from affray.sim.board import NO_DOOR, Board
 from affray.sim.effects import EffectDef
@@ -114,7 +114,7 @@ class Option:
         self.route = route
         self.detail = detail if detail else action.detail
         self.amount = amount  # of dice, hits or the like
-        self.door = NO_DOOR  # the one that it opens
+        self.door: i64 = NO_DOOR  # the one that it opens
         self.is_plain = True  # unless it is a desperate use of a PLAIN action
         self.is_open = False  # it says what to do; whom or where is the next decision
 

@@ -12,11 +12,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from affray.sim.board import AREAS, NO_DOOR, STEP, UNREACHABLE, Board
 from affray.sim.frontier import CELL_BITS, Frontier
+from affray.sim.guides import NO_WAY, Guide, Guides
+from affray.sim.steps import Steps
 from affray.sim.units import Unit
 
 if TYPE_CHECKING:
@@ -32,9 +34,14 @@ _THAT_CELL: Final = 2
 _NOWHERE: Final = 3
 
 _NO_CELL: Final = -1
-_BARRED: Final = 1 << 40
 _NEAR: Final = 3  # in cells: the most reach for which it pays to list the goals
 _POCKET: Final = 24  # in cells: a larger room is not worth checking for a way in
+# On a board of more cells than a search may look at, a goal that is far off is left to a guide.
+_MOST_SEARCHED: Final = 10_000
+_FAR: Final = 32 * STEP
+_ASIDE: Final = 12 * STEP
+_MOST_DEAD_ENDS: Final = 500
+_MOST_GUIDED: Final = 100  # steps
 
 
 @final
@@ -51,26 +58,17 @@ class Router:
     ) -> None:
         self.board = board  # as in the battle that asked last
         self.shared = shared
-        # The steps from a cell are those from `_first[cell]` up to `_first[cell + 1]`.
-        self._first = vec[i64]([0])
-        self._onward = vec[i64]()
-        self._costs = vec[i64]()
-        self._cheapest: i64 = UNREACHABLE  # no step costs less for each half cell of its span
-        for cell in range(len(board.cells)):
-            for onward in board.ways_from(cell):
-                cost = step_cost(cell, onward)
-                self._onward = append(self._onward, onward)
-                self._costs = append(self._costs, cost)
-                span = STEP if board.kind == AREAS else board.span(cell, onward)
-                self._cheapest = min(self._cheapest, cost // span)
-            self._first = append(self._first, len(self._onward))
-        self._door_detour = door_detour
-        # A search pays one of these two: a shut door is a detour in one, and a wall in the other.
-        self._costs_opening = self._costs[:] if board.has_doors else self._costs
-        self._costs_walking = self._costs[:] if board.has_doors else self._costs
-        self._paying = self._costs
-        for door in range(len(board.layout.doors)):
-            self._price_door(door)
+        steps = self._steps = Steps(board, step_cost, door_detour)
+        self._first = steps.first
+        self._onward = steps.onward
+        self._costs = steps.costs
+        self._cheapest: i64 = steps.cheapest
+        self._paying = steps.costs  # what the search under way pays for each step
+        is_large = board.kind != AREAS and len(board.cells) > _MOST_SEARCHED
+        self._guides = Guides(board, steps) if is_large else None
+        self._most_searched: i64 = _MOST_SEARCHED if is_large else len(board.cells) + 1
+        self._has_given_up = False
+        self.is_unfinished = False  # the latest route only starts on a long way to its goal
         blank = vec[i64]([0] * len(board.cells))
         self._shunned = blank[:]
         # A note on a cell holds only if its stamp is the current one, so nothing needs clearing.
@@ -90,23 +88,9 @@ class Router:
         self._gap = 0
         self._slack: i64 = 0
 
-    def _price_door(self, door: int) -> None:
-        for one, other in self.board.layout.doors[door]:
-            is_shut = self.board.shut_door(one, other) != NO_DOOR
-            for cell, onward in [(one, other), (other, one)]:
-                for step in range(self._first[cell], self._first[cell + 1]):
-                    if self._onward[step] == onward:
-                        cost: int = self._costs[step]
-                        self._costs_opening[step] = cost + self._door_detour if is_shut else cost
-                        self._costs_walking[step] = _BARRED if is_shut else cost
-
     def _adopt(self, board: Board) -> None:
-        changed = board.opened ^ self.board.opened
         self.board = board
-        while changed != 0:
-            door = changed.bit_length() - 1
-            self._price_door(door)
-            changed ^= 1 << door
+        self._steps.price_doors(board)
 
     def shun(self, cell: int) -> None:
         """Never end an approach in this cell."""
@@ -140,6 +124,7 @@ class Router:
         """
         if battle.board is not self.board:
             self._adopt(battle.board)
+        self.is_unfinished = False
         if self.can_strike(unit.cell, target, reach, gap):
             return []
         self._note_units(battle, unit)
@@ -149,15 +134,22 @@ class Router:
             return [self._past_door_to_target(unit.cell)]
         # Most ways are as cheap as the straight line, and need no search.
         route = self._trace(battle, unit, self._estimate(unit.cell), False)
-        return route if route else self._search_and_trace(battle, unit)
+        return route if route else self._find_route(battle, unit)
 
     def _past_door_to_target(self, cell: int) -> int:
-        """The cell beyond a shut door that alone keeps this one from striking, if there is one."""
+        """The cell beyond a shut door that alone hides a target in reach, if there is one.
+
+        The `gap` is left out: one who is too near opens the door, and then backs away.
+        """
         board = self.board
-        if board.cells[cell].doors and self._shunned[cell] == 0:
+        if (
+            board.cells[cell].doors
+            and self._shunned[cell] == 0
+            and not board.sees(cell, self._target)
+        ):
             for onward in board.beyond_shut_doors(cell):
                 door = board.shut_door(cell, onward)
-                if board.would_reach(cell, self._target, self._reach, self._gap, door):
+                if board.would_reach(cell, self._target, self._reach, door):
                     return onward
         return _NO_CELL
 
@@ -166,7 +158,7 @@ class Router:
             return []
         self._note_units(battle, unit)
         self._aim(_ANY_EXIT, unit.cell, 0)
-        return self._search_and_trace(battle, unit)
+        return self._find_route(battle, unit)
 
     def survey(self, battle: Battle, unit: Unit, budget: int) -> vec[i64]:
         """The free cells within `budget`, cheapest first, with no door opened on the way.
@@ -238,7 +230,8 @@ class Router:
         self._target = target
         self._reach = reach
         if self.board.has_doors:
-            self._paying = self._costs_opening if goal <= _ANY_EXIT else self._costs_walking
+            steps = self._steps
+            self._paying = steps.costs_opening if goal <= _ANY_EXIT else steps.costs_walking
         self._slack = STEP * reach + (self.board.diagonal & 1 if reach > 0 else i64(0))
 
     def _estimate(self, cell: i64) -> i64:
@@ -260,6 +253,59 @@ class Router:
             )
         return self.board.cells[cell].is_exit if self._goal == _ANY_EXIT else cell == self._target
 
+    def _find_route(self, battle: Battle, unit: Unit) -> list[int]:
+        guides = self._guides
+        if guides is None:
+            return self._search_and_trace(battle, unit)
+        guide = (
+            guides.to_exits()
+            if self._goal == _ANY_EXIT
+            else guides.towards(unit.cell, self._target, self._reach)
+        )
+        if guide is None or guide.costs[unit.cell] == NO_WAY:
+            return []
+        if guide.costs[unit.cell] <= _FAR * self._cheapest:
+            self._has_given_up = False
+            route = self._search_and_trace(battle, unit)
+            if route or not self._has_given_up:
+                return route
+        elif self._reach > 1 and self._estimate(unit.cell) <= _FAR * self._cheapest:
+            # A shot may be near at hand, across what it would take long to walk round.
+            budget = self._estimate(unit.cell) + _ASIDE * self._cheapest
+            route = self._cheapest_route(battle, unit, budget)
+            if route:
+                return route
+        return self._as_far_as_is_open(battle, unit, self._follow(battle, unit, guide))
+
+    def _follow(self, battle: Battle, unit: Unit, guide: Guide) -> list[int]:
+        route: list[int] = []
+        cell: i64 = unit.cell
+        while guide.costs[cell] > 0 and (self._goal == _ANY_EXIT or len(route) < _MOST_GUIDED):
+            cell = self._guided_step(battle, unit, cell, guide)
+            route.append(cell)
+            if self._is_goal(cell):
+                return self._with_last_door(route) if self.board.has_doors else route
+        self.is_unfinished = len(route) > 0
+        return route
+
+    def _guided_step(self, battle: Battle, unit: Unit, cell: i64, guide: Guide) -> i64:
+        best: i64 = _NO_CELL
+        least: i64 = 0
+        for step in range(self._first[cell], self._first[cell + 1]):
+            onward = self._onward[step]
+            if guide.costs[onward] >= guide.costs[cell]:
+                continue
+            cost = guide.costs[onward] + self._paying[step]
+            cost += i64(NO_WAY) if self._holder(onward) == _FOE else i64(0)
+            if (
+                best == _NO_CELL
+                or cost < least
+                or (cost == least and _is_luckier(battle, unit, onward, best))
+            ):
+                best = onward
+                least = cost
+        return best
+
     def _search_and_trace(self, battle: Battle, unit: Unit) -> list[int]:
         route = [] if self._is_walled_in(unit.cell) else self._cheapest_route(battle, unit)
         if route or self.shared:
@@ -270,6 +316,9 @@ class Router:
             route = self._trace(battle, unit, self._estimate(unit.cell), False)
         route = route if route else self._cheapest_route(battle, unit)
         self._held_stamp = held_stamp
+        return self._as_far_as_is_open(battle, unit, route)
+
+    def _as_far_as_is_open(self, battle: Battle, unit: Unit, route: list[int]) -> list[int]:
         steps = 0
         while steps < len(route) and self._holder(route[steps]) != _FOE:
             steps += 1
@@ -303,8 +352,8 @@ class Router:
             place += 1
         return place == size
 
-    def _cheapest_route(self, battle: Battle, unit: Unit) -> list[int]:
-        best = self._search(unit.cell, UNREACHABLE)
+    def _cheapest_route(self, battle: Battle, unit: Unit, budget: int = UNREACHABLE) -> list[int]:
+        best = self._search(unit.cell, budget)
         if best == UNREACHABLE:
             return []
         if self._goal == _ANY_EXIT:
@@ -346,6 +395,9 @@ class Router:
                 self._marks[cell] = stamp
                 self._reached[self._reached_count] = cell
                 self._reached_count += 1
+                if self._reached_count == self._most_searched and self._goal != _NOWHERE:
+                    self._has_given_up = True
+                    return best
             if estimate == 0 and self._is_goal(cell):
                 best = so_far
                 continue
@@ -366,6 +418,10 @@ class Router:
         route: list[int] = []
         cell: i64 = unit.cell
         self._spent[cell] = 0
+        # Without a search behind it, a trace could try all of a large board before it fails.
+        patience = (
+            i64(len(self._marks)) if searched or self._guides is None else i64(_MOST_DEAD_ENDS)
+        )
         while True:
             onward = self._best_step(battle, unit, cell, total, searched, dead_end)
             if onward != _NO_CELL:
@@ -373,7 +429,10 @@ class Router:
                 if self._spent[onward] == total and self._is_goal(onward):
                     return self._with_last_door(route) if self.board.has_doors else route
                 cell = onward
+            elif patience == 0:
+                return []
             elif route:
+                patience -= 1
                 self._marks[cell] = dead_end
                 route.pop()
                 cell = route[-1] if route else unit.cell

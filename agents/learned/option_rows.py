@@ -10,8 +10,10 @@ from mypy_extensions import i64
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.outlook import Outlook
 from affray.agents.tactician.attacking import volley
-from affray.sim.board import FULL_COVER
+from affray.agents.ways import stride
+from affray.sim.board import FULL_COVER, NO_DOOR
 from affray.sim.dice import Key
+from affray.sim.doors import look_through
 from affray.sim.options import ATTACK, MOVE, TAG_NAMES, Forecast, Option
 from affray.sim.units import NOBODY, Unit
 
@@ -71,7 +73,9 @@ def option_row(outlook: Outlook, option: Option, forecast: Forecast) -> vec[floa
         row[_DETAIL + _hash(option.detail) % _DETAIL_GROUPS] = 1.0
     _price(outlook, row, option, forecast)
     if option.route and action.tags & MOVE:
-        _describe_move(outlook, row, option)
+        _describe_move(outlook, row, option, option.route)
+    elif option.door != NO_DOOR:
+        _describe_opening(outlook, row, option)
     elif action.tags & ATTACK or option.cost > 0:
         row[_ATTACKS] = outlook.attacks_with(unit.action_points - option.cost)
     row[_ATTACKS + 1] = row[_WORTH] + row[_ATTACKS] - outlook.attacks_with(unit.action_points)
@@ -119,17 +123,34 @@ def _describe_target(outlook: Outlook, row: vec[float], target: Unit) -> None:
             row[_OF_TARGET + 5] += declaration.forecast(battle).harm
 
 
-def _describe_move(outlook: Outlook, row: vec[float], option: Option) -> None:
+def _describe_opening(outlook: Outlook, row: vec[float], option: Option) -> None:
+    """As the move that it makes way for, which a policy that has never met a door can judge."""
+    battle, unit = outlook.battle, outlook.unit
+    board = battle.board
+    route = [
+        onward
+        for onward in board.beyond_shut_doors(unit.cell)
+        if board.shut_door(unit.cell, onward) == option.door
+    ]
+    look_through(battle, option)
+    if option.target != NOBODY:
+        cell = battle.units[option.target].cell_known_to(unit.side)
+        route = battle.router.toward(battle, unit, cell, unit.reach())[: int(stride(battle))]
+    _describe_move(outlook, row, option, route)
+    battle.board = board
+
+
+def _describe_move(outlook: Outlook, row: vec[float], option: Option, route: list[int]) -> None:
     board = outlook.battle.board
     unit = outlook.unit
     ground = outlook.ground
     foes = outlook.turn.foes
-    cell = option.route[-1]
+    cell = route[-1] if route else unit.cell
     ghost = unit.clone()
     option.action.suppose(outlook.battle, ghost, option)
     ghost.action_points = max(0, ghost.action_points - option.cost)
     ghost.cell = cell
-    row[_STEPS] = outlook.pace * len(option.route)
+    row[_STEPS] = outlook.pace * len(route)
     row[_GAP] = outlook.gap(cell, foes)
     row[_GAP + 1] = row[_GAP] - outlook.gap(unit.cell, foes)
     row[_GAP + 2] = outlook.gap(cell, ground.allies) - outlook.gap(unit.cell, ground.allies)

@@ -1,4 +1,5 @@
 import pytest
+from doorways import TWO_ROOMS, fight
 
 import affray
 
@@ -63,3 +64,12 @@ def test_tokens_face_their_foes(visit):
     _, _, page = player(visit, "winterdawn-arena")
     facing = page.locator("[data-unit='blue.reaver'] .facing")
     assert facing.get_attribute("transform") in ("rotate(150)", "rotate(210)")
+
+
+def test_a_door_is_shown_open_only_once_it_has_been_opened(visit):
+    _, _, page = player(visit, fight("shroud", TWO_ROOMS, [0, 2], [7, 2]))
+    door = page.locator("#doors path")
+    page.locator("#narration .door").click()
+    assert door.get_attribute("class") == "open"
+    page.click("#back")
+    assert door.get_attribute("class") == "shut"

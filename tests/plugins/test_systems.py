@@ -6,11 +6,13 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from doorways import TWO_ROOMS
 from typer.testing import CliRunner
 
 import affray
 from affray import conformance, homebrew
 from affray.cli import app
+from affray.scenarios.library import bestiary
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -233,3 +235,20 @@ def test_the_page_has_every_public_name():
     names += [*homebrew.__all__, *conformance.CHECKS, *conformance.BOARDS]
     missing = {name for name in names if not re.search(rf"[`.]{name}\b", page)}
     assert missing == {"plugin_kind"}
+
+
+@pytest.mark.parametrize("agent", ["basic", "tactician"])
+def test_units_open_doors_for_nothing(tallow, agent):
+    creature = next(iter(bestiary("tallow")["creatures"]))
+    sides = {"red": [3, 2], "blue": [4, 2]}
+    document = {
+        "system": "tallow",
+        "board": TWO_ROOMS,
+        "sides": {
+            side: {"agent": agent, "units": {creature: {"at": at}}} for side, at in sides.items()
+        },
+    }
+    events = affray.run(document, 1, seed=1, jobs=1).events.to_pylist()
+    door, attack = [event for event in events if event["kind"] in ("door", "attack")][:2]
+    assert (door["kind"], door["amount"]) == ("door", 0)
+    assert (attack["actor"], attack["round"]) == (door["actor"], 1)

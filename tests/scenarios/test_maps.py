@@ -230,8 +230,15 @@ def test_a_wall_stops_sight_and_steps():
 @pytest.mark.parametrize("ends", [(1, 2), (1.1, 1.4)], ids=["wide", "narrow"])
 def test_a_door_lets_units_through_and_sight_if_it_is_open(closed, ends):
     board = flat(uvtt(portals=[{"bounds": points(3, ends[0], 3, ends[1]), "closed": closed}]))
-    assert [cell for cell in board.cells[8].neighbours if cell % 6 == 3] == [9]
+    assert [cell for cell in board.ways_from(8) if cell % 6 == 3] == [9]
     assert board.sees(6, 11) != closed
+
+
+def test_each_portal_is_one_door_even_if_it_slants():
+    portals = [{"bounds": points(3, 0, 3, 1)}, {"bounds": points(3, 1, 3, 2)}]
+    assert len(flat(uvtt(portals=portals)).layout.doors) == 2
+    (door,) = flat(uvtt(portals=[{"bounds": points(0.2, 0, 2.2, 2)}])).layout.doors
+    assert len(door) > 2
 
 
 def test_an_object_s_outline_is_a_pillar():

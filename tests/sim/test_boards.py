@@ -114,6 +114,7 @@ def test_sight_and_cover_are_the_same_in_a_mirror(drawn):
 )
 def test_a_route_is_as_cheap_as_networkx_finds(drawn, reach, diagonals):
     document, places = drawn
+    document["doors"] = []  # a route may end at one, which is no matter of cost
     red = {"ann": (fighter(), places[0]), "cat": (fighter(), places[1])}
     blue = {"bob": (fighter(), places[2]), "dan": (fighter(), places[3])}
     table = melee(red, blue, document, {"diagonals": diagonals})
