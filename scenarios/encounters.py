@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from affray.scenarios import abilities, ability_checks, forces, models
+from affray.scenarios import abilities, ability_checks, forces, models, regions
 from affray.scenarios.boards import build_graph
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.lookalikes import find_lookalikes
@@ -61,7 +63,8 @@ def build_encounters(
     for stage in stages(file):
         problems: list[Problem] = []
         notes: list[Problem] = []
-        encounter = _build(stage, file, system, known_creatures, problems, notes)
+        with _collector_paused():
+            encounter = _build(stage, file, system, known_creatures, problems, notes)
         if encounter is None or problems:
             raise refuse(source, [_located(problem, stage, file) for problem in problems])
         warnings += [_located(note, stage, file) for note in notes]
@@ -71,6 +74,18 @@ def build_encounters(
             _follow(encounter, encounters[-1], file.then[len(encounters) - 1].rest)
         encounters.append(encounter)
     return encounters, list(dict.fromkeys(warnings))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large board is millions of objects, which it would go over again and again as they come."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _check_party(file: AnyFile, source: str) -> None:
@@ -125,8 +140,11 @@ def _build(
         name: find_house_rules(model.house_rules, f"creatures.{name}.house_rules", problems)
         for name, model in file.creatures.items()
     }
+    region_of = regions.find_regions(graph, rules.board)
+    if are_placed:
+        groups = regions.trim_zones(groups, region_of)
     if are_placed and not rules.router.shared:
-        forces.check_room(groups, graph, problems)
+        regions.check_room(groups, region_of, problems)
     if problems:
         return None
     blueprints = {
@@ -148,7 +166,9 @@ def _build(
     encounter.objectives = build_objectives(
         stage.sides, slots, graph, stage.max_rounds, rules.router.shared, problems
     )
-    warnings += forces.find_cut_off(groups, graph)
+    warnings += regions.find_cut_off(groups, region_of)
+    warnings += regions.find_sealed_exits(stage.board, groups, region_of)
+    warnings += regions.trim_objectives(encounter)
     warnings += [
         Problem(f"{group.key}.arrives", "the battle is over by then")
         for group in groups

@@ -7,8 +7,6 @@ from collections.abc import Collection, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-import networkx as nx
-
 from affray.scenarios import models
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
@@ -16,7 +14,7 @@ from affray.sim.abilities.models import CreatureBase
 from affray.sim.board import HEX, Board
 from affray.sim.dice import Key
 from affray.sim.encounter import Blueprint, Rules, Slot
-from affray.sim.graphs import Graph, Place, cell_numbers, walkable
+from affray.sim.graphs import Graph, Place, cell_numbers
 from affray.sim.schema import suggest
 from affray.sim.units import NOBODY
 
@@ -33,6 +31,7 @@ class Group(NamedTuple):
     places: list[Place]
     is_pinned: bool
     arrives: int
+    is_a_zone: bool
 
     @property
     def key(self) -> str:
@@ -68,11 +67,8 @@ def find_groups(
             places = [] if graph is None else _places(unit, graph, key, problems)
             is_pinned = unit.at is not None and unit.arrives is None and side_name != crowded
             if unit.count > 0:
-                groups.append(
-                    Group(
-                        side_name, name, creature, unit.count, places, is_pinned, unit.arrives or 0
-                    )
-                )
+                start = (places, is_pinned, unit.arrives or 0, unit.at is None)
+                groups.append(Group(side_name, name, creature, unit.count, *start))
     if sum(group.size for group in groups) > models.MOST_UNITS:
         problems.append(Problem("sides", f"too many units; the most is {models.MOST_UNITS:,}"))
     return groups
@@ -102,43 +98,6 @@ def _places(unit: models.Start, graph: Graph, key: str, problems: list[Problem])
     if not inside:
         problems.append(Problem(f"{key}.zone", "all of it is blocked; move it"))
     return inside
-
-
-def check_room(groups: list[Group], graph: Graph, problems: list[Problem]) -> None:
-    """On a board where each unit fills a cell."""
-    taken: dict[Place, Group] = {}
-    for group in groups:
-        if group.is_pinned and taken.setdefault(group.places[0], group) is not group:
-            text = f"{taken[group.places[0]].key} already starts there; choose another cell"
-            problems.append(Problem(f"{group.key}.at", text))
-    for region in _regions(groups, graph):
-        inside = [group for group in groups if group.places[0] in region]
-        needed = sum(group.size for group in inside)
-        if needed > len(region):
-            text = (
-                f"{needed} units start where there are {len(region)} open cells; enlarge the board"
-            )
-            problems.append(Problem(f"{max(inside, key=lambda group: group.size).key}.count", text))
-
-
-def find_cut_off(groups: list[Group], graph: Graph) -> list[Problem]:
-    warnings = []
-    for region in _regions(groups, graph):
-        inside = [group for group in groups if group.places[0] in region]
-        if len({group.side for group in inside}) == 1:
-            warnings += [
-                Problem(group.key, "no path leads from here to any foe") for group in inside
-            ]
-    return warnings
-
-
-def _regions(groups: list[Group], graph: Graph) -> list[set[Place]]:
-    floor = walkable(graph)
-    regions: list[set[Place]] = []
-    for group in groups:
-        if all(group.places[0] not in region for region in regions):
-            regions.append(nx.node_connected_component(floor, group.places[0]))
-    return regions
 
 
 def build_slots(
@@ -226,7 +185,10 @@ def reserve_summons(
 
 
 def _rings(board: Board, places: list[int], needed: int) -> list[list[int]]:
-    """At least `needed` cells: the places, then by the steps to them and by straight distance."""
+    """At least `needed` cells: the places, then by the steps to them and by straight distance.
+
+    Those behind a door come only once the room is full.
+    """
 
     def straight(cell: int) -> int:
         across = board.cells[cell].x - board.cells[places[0]].x
@@ -237,7 +199,9 @@ def _rings(board: Board, places: list[int], needed: int) -> list[list[int]]:
     seen = set(places)
     front = places
     while front and len(seen) < needed:
-        front = sorted({onward for cell in front for onward in board.ways_from(cell)} - seen)
+        front = sorted({onward for cell in front for onward in board.cells[cell].neighbours} - seen)
+        if not front and board.has_doors:
+            front = sorted({onward for cell in seen for onward in board.ways_from(cell)} - seen)
         seen.update(front)
         rings += [list(ring) for _, ring in groupby(sorted(front, key=straight), straight)]
     return rings
