@@ -178,7 +178,7 @@ def _build(
     for name, model in present.items():
         warnings += ability_checks.find_idle(name, model, blueprints[name], rules.mechanics)
     warnings += _find_idle(system, rules, present)
-    warnings += find_lookalikes(present, (cell.ground.environment for cell in rules.board.cells))
+    warnings += find_lookalikes(present, (each.environment for each in rules.board.layout.grounds))
     return encounter
 
 
@@ -207,7 +207,7 @@ def _find_idle(system: AnySystem, rules: Rules, creatures: Mapping[str, Any]) ->
     warnings = [
         Problem("board", f"{feature} has no effect in {system.title}")
         for feature in system.idle_ground
-        if any(GROUND_FEATURES[feature](cell.ground) for cell in rules.board.cells)
+        if any(map(GROUND_FEATURES[feature], rules.board.layout.grounds))
     ]
     if system.find_idle_stats is not None:
         for name, creature in creatures.items():
