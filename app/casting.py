@@ -26,7 +26,7 @@ from affray.sim.errors import InputError
 from affray.sim.schema import suggest
 from affray.sim.units import NOBODY
 
-MOST_UNITS_WEIGHED = 500  # every agent but basic weighs each unit against every other
+MOST_UNITS_WEIGHED = 1000  # every agent but basic weighs each unit against every other
 
 # A name, a policy's path, or a user's own class or instance of one.
 AgentSource: TypeAlias = object
@@ -301,7 +301,7 @@ def _find_mistakes(players: Cast, keys: dict[str, str]) -> list[Problem]:
     for stage, encounter in enumerate(scenario.encounters):
         weighing = sorted(set(players.names(stage)) - {"basic"})
         if weighing and len(encounter.slots) > MOST_UNITS_WEIGHED:
-            text = f"{weighing[0]} plays fights of up to {MOST_UNITS_WEIGHED} units"
+            text = f"{weighing[0]} plays fights of up to {MOST_UNITS_WEIGHED:,} units"
             problems.append(Problem("sides", f"{text}; use fewer, or give every side to basic"))
     return problems
 

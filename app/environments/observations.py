@@ -34,7 +34,9 @@ class Layout:
         self.units = max(len(each.slots) for each in encounters)
         self.rows = max(_rows_for(each, every_cell) for each in encounters)
         self.cells = max(len(board.cells) for board in boards)
-        self.links = max(1, *(len(cell.neighbours) for board in boards for cell in board.cells))
+        self.links = max(
+            1, *(len(each.ways_from(n)) for each in boards for n in range(len(each.cells)))
+        )
         self._boards = {board: self._tabulate(board) for board in boards} if has_board else {}
         self._fields: list[tuple[str, tuple[int, ...], np.dtype[Any], int]] = []
         self._size = 0
@@ -104,7 +106,8 @@ class Layout:
                 *(ground.terrain / DANGEROUS, ground.cover / FULL_COVER, ground.light / BLINDING),
                 *(ground.height / 4, cell.x / max(1, corner.x), cell.y / max(1, corner.y)),
             )
-            links[number, : len(cell.neighbours)] = cell.neighbours
+            ways = board.ways_from(number)
+            links[number, : len(ways)] = ways
         return {"cells": cells.clip(-LIMIT, LIMIT), "links": links}
 
 

@@ -152,8 +152,8 @@ def test_the_manual_s_examples_run(page):
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
 
 
-def test_only_basic_plays_a_fight_of_over_500_units():
-    crowd = {"board": {"kind": "grid", "size": [40, 40]}, "sides.blue.units.other.count": 500}
-    assert cast(saved(CLEAN), crowd, {"red": "basic", "blue": "basic"}).units_a_battle() == 501
-    with pytest.raises(affray.InputError, match="tactician plays fights of up to 500 units"):
+def test_only_basic_plays_a_fight_of_over_a_thousand_units():
+    crowd = {"board": {"kind": "grid", "size": [40, 40]}, "sides.blue.units.other.count": 1000}
+    assert cast(saved(CLEAN), crowd, {"red": "basic", "blue": "basic"}).units_a_battle() == 1001
+    with pytest.raises(affray.InputError, match="tactician plays fights of up to 1,000 units"):
         cast(saved(CLEAN), crowd, {"red": "basic", "blue": "tactician"})

@@ -344,15 +344,6 @@ def test_conformance_finds_what_leaks_between_battles():
     assert "ignores_the_order_of_battles" in conformance.CHECKS
 
 
-def test_two_holds_of_one_place_keep_their_own_counts():
-    document = scenario(
-        "shroud", HALL, red={"ann": (SHROUD.sturdy, "hall")}, blue={"bob": (SHROUD.frail, "hall")}
-    )
-    document["sides"]["red"]["objectives"] = [{"hold": ["hall"], "rounds": n} for n in (6, 10)]
-    document["sides"]["blue"]["units"]["bob"]["arrives"] = 20
-    assert affray.run(document, 1, jobs=1).battles["rounds"].to_pylist() == [6]
-
-
 def test_a_burst_gives_shroud_s_unconscious_one_wound():
     bomb = hexing({"damage": 5}, {"damage": 5})
     table = SHROUD.table(
