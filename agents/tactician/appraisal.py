@@ -68,6 +68,11 @@ class Appraisal:
             self._prices[unit.index] = self._work_out_price(unit)
         return self._prices[unit.index]
 
+    def impatience(self) -> float:
+        """Grows with each round in which nobody is hurt. At 1, the fight is a stand-off."""
+        quiet = self.battle.round - 1 - self.battle.last_bloody_round
+        return float(quiet) / (1.0 + self.weights.patience)
+
     def wants_to_withdraw(self) -> bool:
         """It is too hurt, or it is a ward whose side has others to do the fighting."""
         if not self.dossier.is_ward[self.unit.index]:

@@ -59,9 +59,8 @@ class Ground:
             if foe.is_fighting() and not foe.is_hidden()
         ]
         # Someone must give way in a stand-off, and long before the round limit.
-        quiet = float(battle.round - 1 - battle.last_bloody_round)
         lateness = float(battle.round) / float(battle.encounter.max_rounds)
-        nerve = min(1.0, max(quiet / (1.0 + weights.patience), 3.0 * lateness - 0.5))
+        nerve = min(1.0, max(view.impatience(), 3.0 * lateness - 0.5))
         self.caution = weights.caution * (1.0 - nerve)
         self.eagerness = (weights.eagerness + nerve) * view.a_round / stride(battle)
         if nerve < 1.0 and view.wants_to_withdraw():

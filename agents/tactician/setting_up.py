@@ -34,8 +34,12 @@ def weigh_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
     # What lost to an attack at the start of this turn will seldom win later in it.
     has_paid = len(declared) > 0 and declared[-1].tags & (ATTACK | CONTROL) != 0
     stands_its_ground = turn.decision.is_secret and turn.quarry is not None
+    # Two who each guard against the other would do so until time ran out.
+    must_strike = turn.best is not None and turn.view.impatience() >= 1.0
     for set_up in turn.view.profile.set_ups:
         action = set_up.action
+        if must_strike and action.tags & DEFEND and action.cost > 0:
+            continue
         if action.cost > turn.unit.action_points or (action.tags & CONTROL and action in declared):
             continue
         if set_up.promise == UNTRIED:

@@ -202,6 +202,11 @@ def test_a_fork_has_its_parent_s_doors_and_keeps_its_own_to_itself(system):
     assert seen == [(0b11, [unit.cell for unit in battle.units])] * len(seen)
 
 
+def test_spears_on_guard_at_a_doorway_do_not_wait_out_the_clock():
+    document = fight("winterdawn", TWO_ROOMS, [2, 2], [5, 2], count=2)
+    assert all(battle.is_decided() for battle in played(document, "tactician", 15))
+
+
 def test_the_replay_tells_of_it():
     document = standing_still(fight("shroud", TWO_ROOMS, [3, 2], [4, 2]), "blue")
     told = affray.replay(affray.run(document, 1, seed=1, jobs=1)).text
