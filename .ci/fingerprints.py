@@ -8,9 +8,9 @@ import affray
 from affray.agents.built_in import built_in
 from affray.scenarios.files import bundled_names
 from affray.scenarios.loading import load
-from affray.sim.batch import Batch, engine
-from affray.sim.decisions import Decision, FunctionAgent
-from affray.sim.options import Option
+from affray.sim.core.decisions import Decision, FunctionAgent
+from affray.sim.core.options import Option
+from affray.sim.play.batch import Batch, engine
 
 BATTLES = {"basic": 12, "random": 12, "tactician": 2, "pack(skill=0.6)": 1}
 

@@ -6,11 +6,20 @@ from typing import final
 
 from mypy_extensions import i64
 
-from affray.sim.battle import Battle
-from affray.sim.board import UNREACHABLE
-from affray.sim.decisions import ACTION, Agent, Decision
-from affray.sim.options import APPROACH, ATTACK, OPPORTUNITY, PASS, PLAIN, RECOVER, STAND, Option
-from affray.sim.units import NOBODY, Unit
+from affray.sim.board.board import UNREACHABLE
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import ACTION, Agent, Decision
+from affray.sim.core.options import (
+    APPROACH,
+    ATTACK,
+    OPPORTUNITY,
+    PASS,
+    PLAIN,
+    RECOVER,
+    STAND,
+    Option,
+)
+from affray.sim.core.units import NOBODY, Unit
 
 
 @final

@@ -11,8 +11,8 @@ from affray.agents.chance import Random
 from affray.agents.search import Search
 from affray.agents.tactician.agent import Tactician
 from affray.agents.tactician.weights import Weights
-from affray.sim.decisions import Agent
-from affray.sim.schema import suggest
+from affray.sim.core.decisions import Agent
+from affray.sim.spec.schema import suggest
 
 DEFAULT = "tactician"
 PRESETS = tomllib.loads((Path(__file__).parent / "tactician" / "presets.toml").read_text("utf-8"))

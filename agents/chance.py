@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import final
 
-from affray.sim.decisions import Agent, Decision
-from affray.sim.options import Option
+from affray.sim.core.decisions import Agent, Decision
+from affray.sim.core.options import Option
 
 
 @final

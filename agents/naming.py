@@ -11,10 +11,10 @@ from affray.agents.learned.files import PolicyFile, is_policy_name
 from affray.agents.scripted import Scripted
 from affray.agents.tactics import build_lines
 from affray.scenarios.models import Tactics
-from affray.sim import plugins
-from affray.sim.decisions import Agent
-from affray.sim.encounter import Encounter
-from affray.sim.schema import suggest
+from affray.sim.core.decisions import Agent
+from affray.sim.core.encounter import Encounter
+from affray.sim.spec import plugins
+from affray.sim.spec.schema import suggest
 
 
 class Troupe:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from typing import Any, ClassVar
 
-from affray.sim.decisions import Decision, FunctionAgent
-from affray.sim.errors import AgentError
-from affray.sim.options import Option
-from affray.sim.plugins import AGENTS, told, traced
+from affray.sim.core.decisions import Decision, FunctionAgent
+from affray.sim.core.options import Option
+from affray.sim.spec.errors import AgentError
+from affray.sim.spec.plugins import AGENTS, told, traced
 
 
 class Agent:

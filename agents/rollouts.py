@@ -7,13 +7,13 @@ from typing import Final
 
 from affray.agents.tactician.dossier import dossier_on
 from affray.agents.tactician.ground import MOST_HEEDED
-from affray.sim.battle import Battle
-from affray.sim.decisions import Agent, Decision
-from affray.sim.dice import Dice, Key
-from affray.sim.endings import ONGOING
-from affray.sim.forks import fork
-from affray.sim.options import Option
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import Agent, Decision
+from affray.sim.core.endings import ONGOING
+from affray.sim.core.options import Option
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.streams import Dice, Key
+from affray.sim.play.forks import fork
 
 # Where everyone declares ahead, that is most of a rollout's work, so its dice are thrown often.
 THROWS: Final = 16

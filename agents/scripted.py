@@ -7,9 +7,18 @@ from typing import Any, Final, final
 from affray.agents.tactician.dossier import dossier_on
 from affray.agents.ways import way_out
 from affray.sim.abilities.expressions import Expression, Scene
-from affray.sim.decisions import ACTION, Agent, Decision
-from affray.sim.options import ANYWHERE, APPROACH, ATTACK, PASS, PREPARE, RECOVER, Action, Option
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.decisions import ACTION, Agent, Decision
+from affray.sim.core.options import (
+    ANYWHERE,
+    APPROACH,
+    ATTACK,
+    PASS,
+    PREPARE,
+    RECOVER,
+    Action,
+    Option,
+)
+from affray.sim.core.units import NOBODY, Unit
 
 HERE: Final = -1
 NOWHERE: Final = -2  # the line's place is not on this board

@@ -8,8 +8,8 @@ from typing import Final, final
 from affray.agents.rollouts import prospects, roll_out
 from affray.agents.tactician.agent import Tactician
 from affray.agents.tactician.weights import Weights
-from affray.sim.decisions import ACTION, Agent, Decision, Note
-from affray.sim.options import ANYWHERE, Option
+from affray.sim.core.decisions import ACTION, Agent, Decision, Note
+from affray.sim.core.options import ANYWHERE, Option
 
 _FUTURES: Final = 1_000_000_000
 _FEWEST_RESULTS: Final = 4  # from which a standard error is believed

@@ -11,9 +11,9 @@ from affray.scenarios.loading import Scenario
 from affray.scenarios.objectives import names_of
 from affray.scenarios.problems import Problem
 from affray.sim.abilities.expressions import parse_condition
-from affray.sim.encounter import Encounter, Slot
-from affray.sim.options import ATTACK, PASS, Action
-from affray.sim.schema import suggest
+from affray.sim.core.encounter import Encounter, Slot
+from affray.sim.core.options import ATTACK, PASS, Action
+from affray.sim.spec.schema import suggest
 
 DEEDS = ("attack", "engage", "approach", "hold", "withdraw", "wait")
 # Each way to pick a target: the order, and whether among allies.

@@ -7,9 +7,9 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, UNREACHABLE
-from affray.sim.units import Unit
+from affray.sim.board.board import AREAS, UNREACHABLE
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import Unit
 
 _CELLS_A_STRIDE: Final = 6.0
 

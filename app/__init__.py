@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from affray.reporting import Report, report
     from affray.rulebook import Rulebook, list_rules
     from affray.running import Run, run
-    from affray.sim.decisions import Decision
-    from affray.sim.errors import AgentError, InputError, Interrupted, ScenarioWarning
-    from affray.sim.options import Forecast, Option
-    from affray.sim.plugins import register
+    from affray.sim.core.decisions import Decision
+    from affray.sim.core.options import Forecast, Option
+    from affray.sim.spec.errors import AgentError, InputError, Interrupted, ScenarioWarning
+    from affray.sim.spec.plugins import register
     from affray.studies.balancing import Balance, balance
     from affray.studies.comparing import Comparison, compare
     from affray.studies.stress.stressing import stress

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 from affray.results.intervals import Estimate, battles_for, margin_of
-from affray.sim.batch import MOST_BATTLES
-from affray.sim.errors import InputError
-from affray.sim.schema import suggest
+from affray.sim.play.batch import MOST_BATTLES
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import suggest
 from affray.workers import usable_cores
 
 LARGEST_SEED = 2**63 - 1

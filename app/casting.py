@@ -19,12 +19,12 @@ from affray.scenarios.loading import Scenario, ScenarioSource, load
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.spaces import with_plain_spaces
-from affray.sim import plugins
-from affray.sim.batch import Batch
-from affray.sim.encounter import Slot
-from affray.sim.errors import InputError
-from affray.sim.schema import suggest
-from affray.sim.units import NOBODY
+from affray.sim.core.encounter import Slot
+from affray.sim.core.units import NOBODY
+from affray.sim.play.batch import Batch
+from affray.sim.spec import plugins
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import suggest
 
 MOST_UNITS_WEIGHED = 1000  # every agent but basic weighs each unit against every other
 

@@ -14,7 +14,7 @@ from affray.results.display import Shown, text_table
 from affray.scenarios.files import BUNDLED, bundled_names
 from affray.scenarios.library import bestiary
 from affray.scenarios.loading import load
-from affray.sim import plugins
+from affray.sim.spec import plugins
 
 _ARENA = "A mirror match, on which agents are measured."
 _PLUGIN = "From a plugin."

@@ -16,9 +16,9 @@ from affray.results.drawing import Token, draw
 from affray.results.plans import stored_plan
 from affray.results.wording import plural
 from affray.scenarios.loading import Scenario, ScenarioSource, Written, build, read
-from affray.sim.board import AREAS, HEX, Board
-from affray.sim.encounter import Encounter, Slot
-from affray.sim.units import NOBODY
+from affray.sim.board.board import AREAS, HEX, Board
+from affray.sim.core.encounter import Encounter, Slot
+from affray.sim.core.units import NOBODY
 
 _MOST_CHECKED = 500  # for warnings; every creature is checked for mistakes
 

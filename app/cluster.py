@@ -7,7 +7,7 @@ from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
 
 from affray.errands import attend, edition
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 60

@@ -19,7 +19,7 @@ from typing import TypeVar
 from affray import cluster, shards
 from affray.errands import attend, edition
 from affray.shards import PlayedShard, Shard
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.workers import Workers
 
 A = TypeVar("A")

@@ -14,7 +14,7 @@ from affray.agents.learned.recording import Recorder, Transcript
 from affray.agents.learned.situation import SITUATION
 from affray.agents.learned.unit_rows import UNIT
 from affray.results.tables import battle_columns
-from affray.sim.batch import Batch
+from affray.sim.play.batch import Batch
 
 
 def transcribe(batch: Batch) -> Transcript:

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from affray import version
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 _DECIDING = ("sim", "rules", "agents", "scenarios")
 

@@ -1,9 +1,9 @@
 """What house rules and systems of your own are written with."""
 
-from affray.sim.abilities.models import CreatureBase as Creature
+from affray.sim.core.options import Forecast
 from affray.sim.homebrew.bases import Action, System, Trait
 from affray.sim.homebrew.table import Table
-from affray.sim.options import Forecast
-from affray.sim.schema import Model, Notation
+from affray.sim.spec.ability_schema import CreatureBase as Creature
+from affray.sim.spec.schema import Model, Notation
 
 __all__ = ["Action", "Creature", "Forecast", "Model", "Notation", "System", "Table", "Trait"]

@@ -23,8 +23,8 @@ from affray.scenarios.importers.screening import leave_out_mistakes
 from affray.scenarios.importers.sheets import SHEET_SUFFIXES
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.starters import check_board, starter
-from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import AnySystem
 
 _TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".text", "")
 _NOTES = pa.schema([("where", pa.string()), ("note", pa.string())])

@@ -12,7 +12,7 @@ from affray.agents import own
 from affray.results.folder import RunFolder
 from affray.scenarios.overrides import parse_value
 from affray.scenarios.toml_layout import write_value
-from affray.sim import plugins
+from affray.sim.spec import plugins
 
 _SCENARIO = "scenario-{}.json"
 _FLAGS = {

@@ -15,8 +15,8 @@ from affray.crew import Crew
 from affray.results.folder import DATASETS, DECISIONS, RunFolder, part_name
 from affray.results.tables import restore
 from affray.shards import FIRED, PlayedShard, Shard, summed_up
-from affray.sim.batch import Batch
-from affray.sim.errors import InputError
+from affray.sim.play.batch import Batch
+from affray.sim.spec.errors import InputError
 
 
 class Ledger:

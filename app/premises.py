@@ -16,7 +16,7 @@ from affray.ledger import Ledger
 from affray.results import claims
 from affray.results.folder import RunFolder
 from affray.resuming import check_unchanged, refusal
-from affray.sim.errors import InputError, Interrupted
+from affray.sim.spec.errors import InputError, Interrupted
 
 
 @dataclass

@@ -19,9 +19,9 @@ from affray.results.highlights import Highlights
 from affray.results.statistics import Totals
 from affray.scenarios.house_rules import versions_of_house_rules
 from affray.shards import PlayedShard, Shard
-from affray.sim import plugins
-from affray.sim.batch import engine
-from affray.sim.errors import AgentError, ScenarioWarning
+from affray.sim.play.batch import engine
+from affray.sim.spec import plugins
+from affray.sim.spec.errors import AgentError, ScenarioWarning
 from affray.version import __version__
 
 

@@ -14,8 +14,8 @@ from affray.results.folder import RunFolder, decode, encode, policy_name
 from affray.results.tables import tables
 from affray.results.wording import listed
 from affray.scenarios.loading import load
-from affray.sim.batch import play_days
-from affray.sim.errors import AgentError, InputError
+from affray.sim.play.batch import play_days
+from affray.sim.spec.errors import AgentError, InputError
 from affray.version import __version__
 
 

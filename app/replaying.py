@@ -19,8 +19,8 @@ from affray.results.explanation import explain_decisions
 from affray.results.folder import MANIFEST, RunFolder
 from affray.results.highlights import HIGHLIGHTS
 from affray.results.narration import narrate
-from affray.sim.errors import InputError
-from affray.sim.schema import suggest
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import suggest
 from affray.stored import write_page
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from affray.results.display import framed
 from affray.results.folder import MANIFEST, REPORT, RunFolder
 from affray.results.pages.report import report_page
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.stored import summarised_manifest, write_page
 
 

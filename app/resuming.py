@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from affray.results.folder import RunFolder
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 # Of a run's manifest, or of a variant's.
 SAME_BATTLES = ("seed", "rules", "house_rules", "scenario", "agents", "policies")

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from affray import rules
 from affray.results.display import Shown, text_table
-from affray.sim.schema import AnySystem
+from affray.sim.spec.schema import AnySystem
 
 
 @dataclass(frozen=True)

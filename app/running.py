@@ -25,7 +25,7 @@ from affray.results.folder import DECISIONS, RunFolder
 from affray.results.summary import summary_view
 from affray.resuming import SAME_BATTLES, check_unchanged
 from affray.scenarios.loading import ScenarioSource
-from affray.sim.errors import AgentError, InputError, Interrupted
+from affray.sim.spec.errors import AgentError, InputError, Interrupted
 from affray.stored import Played
 
 USUAL_BATTLES = 10_000

@@ -17,8 +17,8 @@ from affray.results.figures import Figures, measure
 from affray.results.folder import DECISIONS, encode
 from affray.results.statistics import Tally
 from affray.results.tables import tables
-from affray.sim.batch import Batch, play_days
-from affray.sim.errors import AgentError
+from affray.sim.play.batch import Batch, play_days
+from affray.sim.spec.errors import AgentError
 
 MOST_BATTLES_A_SHARD = 1000
 MOST_UNITS_A_SHARD = 10_000

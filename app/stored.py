@@ -12,7 +12,7 @@ import pyarrow as pa
 from affray.results.display import Shown
 from affray.results.folder import VARIANTS, RunFolder
 from affray.scenarios.files import local_path
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 
 def summarised_manifest(folder: RunFolder) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from affray.scenarios.importers.sheets import SHEET_SUFFIXES, write_sheet
 from affray.scenarios.importers.spreadsheets import rows_of
 from affray.scenarios.library import Library
 from affray.scenarios.starters import check_board, starter
-from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import AnySystem
 
 _FIELD = {"kind": "grid", "size": [14, 7]}
 

@@ -30,7 +30,7 @@ class Parser(NamedTuple):
 
 
 def _dice(content: bytes, _: Path) -> None:
-    from affray.sim.notation import parse
+    from affray.sim.dice.notation import parse
 
     with suppress(ValueError):
         formula = parse(content.decode())
@@ -47,7 +47,7 @@ def _condition(content: bytes, _: Path) -> None:
 def _setting(content: bytes, _: Path) -> None:
     from affray.scenarios.loading import load
     from affray.scenarios.overrides import parse_value
-    from affray.sim.errors import InputError
+    from affray.sim.spec.errors import InputError
 
     path, _equals, value = content.decode(errors="replace").partition("=")
     with suppress(InputError):
@@ -57,7 +57,7 @@ def _setting(content: bytes, _: Path) -> None:
 def _scenario(name: str) -> Parser:
     def read(content: bytes, folder: Path) -> None:
         from affray.scenarios.loading import load
-        from affray.sim.errors import InputError
+        from affray.sim.spec.errors import InputError
 
         (folder / name).write_bytes(content)
         with suppress(InputError):
@@ -68,7 +68,7 @@ def _scenario(name: str) -> Parser:
 
 def _import(path: Path, content: bytes) -> None:
     from affray.importing import import_file
-    from affray.sim.errors import InputError
+    from affray.sim.spec.errors import InputError
 
     path.write_bytes(content)
     with suppress(InputError):

@@ -25,7 +25,7 @@ from affray.results.folder import (
 )
 from affray.results.locks import LOCK, Lock
 from affray.results.storage import PARTIAL
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 DEFAULT_PARENT = "runs"
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from affray.results.narration import Aside
 from affray.results.phrases import Row, words
-from affray.sim.batch import Batch
-from affray.sim.deliberations import Deliberation
+from affray.sim.core.decision_trace import Deliberation
+from affray.sim.play.batch import Batch
 
 _FIGURES = ("chance", "harm", "finish", "risk", "dealt", "taken")
 _SCHEMA = pa.schema(

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from affray.results.intervals import Z_95, Estimate, mean_of, paired_rates, wilson
 from affray.results.tables import battle_columns, unit_columns
-from affray.sim.batch import Batch
-from affray.sim.endings import ROUND_LIMIT
-from affray.sim.log import HEALTH_SCALE
-from affray.sim.schema import suggest
-from affray.sim.units import ABSENT, DEAD, DOWN, FIGHTING, NOBODY
+from affray.sim.core.endings import ROUND_LIMIT
+from affray.sim.core.log import HEALTH_SCALE
+from affray.sim.core.units import ABSENT, DEAD, DOWN, FIGHTING, NOBODY
+from affray.sim.play.batch import Batch
+from affray.sim.spec.schema import suggest
 
 # Each with its words in a sentence or over a column.
 OF_A_BATTLE = {

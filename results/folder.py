@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from affray.results.locks import Lock
 from affray.results.storage import Storage
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 FORMAT_VERSION = 1
 DATASETS = ("battles", "units", "events")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from affray.results.figures import Figure, Figures
-from affray.sim.log import HEALTH_SCALE
+from affray.sim.core.log import HEALTH_SCALE
 
 HIGHLIGHTS = {
     "typical": "The commonest outcome, at its median length and margin",

@@ -8,7 +8,7 @@ import time
 from filelock import FileLock, Timeout
 
 from affray.results.storage import Storage
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 LOCK = ".lock"
 _SECONDS_TO_DIE = 1  # for a run that was just killed

@@ -10,16 +10,8 @@ import networkx as nx
 from affray.scenarios import models
 from affray.scenarios.boards import build_graph
 from affray.scenarios.problems import Problem, refuse
-from affray.sim.board import (
-    AREAS,
-    DANGEROUS,
-    FULL_LIGHT,
-    HEX,
-    NO_COVER,
-    OPEN,
-    Ground,
-)
-from affray.sim.graphs import Border, Graph
+from affray.sim.board.board import AREAS, DANGEROUS, FULL_LIGHT, HEX, NO_COVER, OPEN, Ground
+from affray.sim.spec.graphs import Border, Graph
 
 HEX_ROW = 3**0.5 / 2  # from one row of hexes to the next
 FLOOR, WALL = "floor", "wall"

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from affray.results.figures import OF_A_BATTLE, OF_A_SIDE, Figure, Figures, moments
 from affray.results.intervals import Z_95, Estimate, mean_of, wilson
 from affray.results.tables import battle_columns, unit_columns
-from affray.sim.batch import Batch
-from affray.sim.encounter import Encounter
-from affray.sim.endings import END_NAMES
-from affray.sim.log import HEALTH_SCALE
-from affray.sim.units import ABSENT, DEAD, FLED, FLEEING, STATUS_NAMES
+from affray.sim.core.encounter import Encounter
+from affray.sim.core.endings import END_NAMES
+from affray.sim.core.log import HEALTH_SCALE
+from affray.sim.core.units import ABSENT, DEAD, FLED, FLEEING, STATUS_NAMES
+from affray.sim.play.batch import Batch
 
 _UNIT_TOTALS = ("health", "damage_dealt", "damage_taken", "attacks", "hits")
 _PERCENTILES = {"p5": 5, "p25": 25, "median": 50, "p75": 75, "p95": 95}

@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import fs
 
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 PARTIAL = ".partial"  # outside the datasets, where no reader looks
 # The others are object stores, where a put is whole, and a rename is a copy or cannot be done.

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from affray.sim.batch import BATTLE_FIELDS, UNIT_FIELDS, Batch
-from affray.sim.endings import END_NAMES
-from affray.sim.log import EVENT_FIELDS, HEALTH_SCALE, NO_NUMBER
-from affray.sim.units import STATUS_NAMES
+from affray.sim.core.endings import END_NAMES
+from affray.sim.core.log import EVENT_FIELDS, HEALTH_SCALE, NO_NUMBER
+from affray.sim.core.units import STATUS_NAMES
+from affray.sim.play.batch import BATTLE_FIELDS, UNIT_FIELDS, Batch
 
 _ROWS_IN_CACHE = 2048
 _NEVER_NULL = {

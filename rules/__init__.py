@@ -3,9 +3,9 @@
 from importlib import import_module
 from importlib.resources import files
 
-from affray.sim import plugins
-from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem, suggest
+from affray.sim.spec import plugins
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import AnySystem, suggest
 from affray.sim.words import plain_word
 
 NAMES = ("heroes3d6", "rhod", "shroud", "terra", "winterdawn")
@@ -24,7 +24,7 @@ def load(name: object) -> AnySystem:
         system: AnySystem = import_module(f"affray.rules.{word}.system").SYSTEM
         return system
     from affray.sim.homebrew.bases import System
-    from affray.sim.homebrew.referee import system_from
+    from affray.sim.homebrew.system_adapter import system_from
 
     known = {plain_word(each): each for each in all_names()}
     if word not in known:

@@ -7,22 +7,23 @@ from collections.abc import Mapping
 from typing import Any
 
 from affray.scenarios.definitions import Definitions
-from affray.sim.abilities import effects, lasting, models
+from affray.sim.abilities import effects, lasting
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.auras import Aura, feel_auras
-from affray.sim.abilities.banes import banes_of
 from affray.sim.abilities.expressions import parse_condition
+from affray.sim.abilities.suppression import banes_of
 from affray.sim.abilities.triggers import AbilityAction, Repertoire
-from affray.sim.encounter import Blueprint
-from affray.sim.events import TURN_STARTS
-from affray.sim.mechanics import Mechanics
-from affray.sim.notation import parse
-from affray.sim.traits import Trait
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.events import TURN_STARTS
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.traits import Trait
+from affray.sim.dice.notation import parse
+from affray.sim.spec import ability_schema
 
 
 def add_abilities(
     blueprints: Mapping[str, Blueprint],
-    creatures: Mapping[str, models.CreatureBase],
+    creatures: Mapping[str, ability_schema.CreatureBase],
     mechanics: Mechanics[Any],
 ) -> None:
     """For all the creatures of one encounter."""
@@ -44,7 +45,7 @@ def add_abilities(
 
 def _equip(
     blueprint: Blueprint,
-    written: list[models.Ability],
+    written: list[ability_schema.Ability],
     mechanics: Mechanics[Any],
     definitions: Definitions,
 ) -> None:
@@ -61,7 +62,7 @@ def _equip(
         blueprint.traits = blueprint.traits.plus(trait)
 
 
-def _radiate(blueprint: Blueprint, ability: Ability, model: models.Ability) -> list[Trait]:
+def _radiate(blueprint: Blueprint, ability: Ability, model: ability_schema.Ability) -> list[Trait]:
     """Give a creature an aura, and return the traits of its modifiers."""
     amounts: Counter[str] = Counter()
     for effect in model.effects:
@@ -79,7 +80,7 @@ def _radiate(blueprint: Blueprint, ability: Ability, model: models.Ability) -> l
     return traits
 
 
-def _sizes(written: list[models.Effect]) -> list[float]:
+def _sizes(written: list[ability_schema.Effect]) -> list[float]:
     """The damage and healing in all, the stacks, how long they last, and the push."""
     dice = [(each.damage or each.heal, each.rounds or 1) for each in written]
     conditions = [each for each in written if each.condition is not None]
@@ -91,7 +92,9 @@ def _sizes(written: list[models.Effect]) -> list[float]:
     ]
 
 
-def _build(model: models.Ability, mechanics: Mechanics[Any], definitions: Definitions) -> Ability:
+def _build(
+    model: ability_schema.Ability, mechanics: Mechanics[Any], definitions: Definitions
+) -> Ability:
     ability = Ability(model.name, model.trigger, model.whom())
     ability.answers = model.after or ""
     if model.when is not None:
@@ -121,7 +124,7 @@ def _build(model: models.Ability, mechanics: Mechanics[Any], definitions: Defini
 
 
 def _build_effect(
-    ability: models.Ability, place: int, mechanics: Mechanics[Any], definitions: Definitions
+    ability: ability_schema.Ability, place: int, mechanics: Mechanics[Any], definitions: Definitions
 ) -> effects.Effect:
     model = ability.effects[place]
     rounds = model.rounds or 0
@@ -142,7 +145,7 @@ def _build_effect(
 
 
 def _halved(
-    ability: models.Ability, place: int, whole: effects.Effect, definitions: Definitions
+    ability: ability_schema.Ability, place: int, whole: effects.Effect, definitions: Definitions
 ) -> effects.Effect:
     model = ability.effects[place]
     once = effects.Damage(parse(model.damage or 0), model.type or "", 2)

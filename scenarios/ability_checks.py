@@ -6,15 +6,17 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from affray.scenarios.problems import Problem
-from affray.sim.abilities import models
 from affray.sim.abilities.expressions import parse_condition
-from affray.sim.encounter import Blueprint
-from affray.sim.mechanics import Mechanics
-from affray.sim.schema import suggest
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.spec import ability_schema
+from affray.sim.spec.schema import suggest
 
 
 def find_mistakes(
-    creatures: Mapping[str, models.CreatureBase], known: Collection[str], mechanics: Mechanics[Any]
+    creatures: Mapping[str, ability_schema.CreatureBase],
+    known: Collection[str],
+    mechanics: Mechanics[Any],
 ) -> list[Problem]:
     """The words in abilities that the system does not know."""
     abilities = [ability.name for creature in creatures.values() for ability in creature.abilities]
@@ -36,7 +38,7 @@ def find_mistakes(
 
 
 def _mistakes(
-    ability: models.Ability,
+    ability: ability_schema.Ability,
     mechanics: Mechanics[Any],
     creatures: Collection[str],
     abilities: list[str],
@@ -77,7 +79,10 @@ def _mistakes(
 
 
 def find_idle(
-    name: str, creature: models.CreatureBase, blueprint: Blueprint, mechanics: Mechanics[Any]
+    name: str,
+    creature: ability_schema.CreatureBase,
+    blueprint: Blueprint,
+    mechanics: Mechanics[Any],
 ) -> Iterator[Problem]:
     """Abilities that can never be used, or do other than their author will think."""
     for index, ability in enumerate(creature.abilities):

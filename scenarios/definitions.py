@@ -6,12 +6,12 @@ from collections.abc import Hashable
 from itertools import count
 from typing import TypeVar, cast
 
-from affray.sim.abilities import models
 from affray.sim.abilities.effects import Damage, Healing
 from affray.sim.abilities.lasting import Lasting, Lingering, Modifier
-from affray.sim.effects import STACKINGS, STRONGEST
-from affray.sim.notation import parse
-from affray.sim.traits import Trait
+from affray.sim.core.effects import STACKINGS, STRONGEST
+from affray.sim.core.traits import Trait
+from affray.sim.dice.notation import parse
+from affray.sim.spec import ability_schema
 from affray.sim.words import plain_word
 
 T = TypeVar("T", bound=Trait)
@@ -30,7 +30,7 @@ class Definitions:
         trait.id = next(self._ids)
         return trait
 
-    def modifier(self, ability: models.Ability, place: int) -> Modifier:
+    def modifier(self, ability: ability_schema.Ability, place: int) -> Modifier:
         """For the effect at that place in the ability."""
         effect = ability.effects[place]
         name, stacking = _name(ability, place), _stacking(effect)
@@ -38,13 +38,17 @@ class Definitions:
         return self._shared(new, ability, place, False)
 
     def lingering(
-        self, ability: models.Ability, place: int, once: Damage | Healing, is_halved: bool = False
+        self,
+        ability: ability_schema.Ability,
+        place: int,
+        once: Damage | Healing,
+        is_halved: bool = False,
     ) -> Lingering:
         name = _name(ability, place) + " halved" * is_halved
         new = Lingering(name, _stacking(ability.effects[place]), once)
         return self._shared(new, ability, place, is_halved)
 
-    def _shared(self, new: L, ability: models.Ability, place: int, is_halved: bool) -> L:
+    def _shared(self, new: L, ability: ability_schema.Ability, place: int, is_halved: bool) -> L:
         effect, word = ability.effects[place], plain_word(ability.name)
         meanings = [_meaning(each) for each in ability.effects[: place + 1]]
         # An ability that lists an effect twice means two.
@@ -66,11 +70,11 @@ class Definitions:
         rivals.append(new)
 
 
-def _stacking(effect: models.Effect) -> int:
+def _stacking(effect: ability_schema.Effect) -> int:
     return STACKINGS.index(effect.stacking or "replace")
 
 
-def _meaning(effect: models.Effect) -> Hashable:
+def _meaning(effect: ability_schema.Effect) -> Hashable:
     """What it does, however its dice are typed."""
     formula = parse(effect.damage or effect.heal or 0)
     terms = sorted((t.sign, t.count, t.sides, t.keep, t.highest) for t in formula.terms)
@@ -78,7 +82,7 @@ def _meaning(effect: models.Effect) -> Hashable:
     return (effect.kind(), effect.modifier, effect.type, effect.rounds, _stacking(effect), amounts)
 
 
-def _name(ability: models.Ability, place: int) -> str:
+def _name(ability: ability_schema.Ability, place: int) -> str:
     """For the log: the ability's, with a number for each lasting effect after its first."""
     earlier = sum(effect.is_lasting() for effect in ability.effects[:place])
     return f"{ability.name} {earlier + 1}" if earlier else ability.name

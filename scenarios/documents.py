@@ -14,8 +14,8 @@ from affray import rules
 from affray.scenarios.models import ScenarioFile, Side
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.spelling import fields_of, kinds_of, tidy_table
-from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem, Model
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import AnySystem, Model
 from affray.sim.words import plain_word
 
 _TEXT = {"type": "string"}

@@ -13,11 +13,11 @@ from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.lookalikes import find_lookalikes
 from affray.scenarios.objectives import build_objectives
 from affray.scenarios.problems import Problem, refuse
-from affray.sim.doors import OPEN_DOOR
-from affray.sim.encounter import Encounter, Rules
-from affray.sim.resources import RESTS, Stock
-from affray.sim.schema import GROUND_FEATURES, AnySystem, suggest
-from affray.sim.units import NOBODY
+from affray.sim.core.encounter import Encounter, Rules
+from affray.sim.core.resources import RESTS, Stock
+from affray.sim.core.units import NOBODY
+from affray.sim.kit.doors import OPEN_DOOR
+from affray.sim.spec.schema import GROUND_FEATURES, AnySystem, suggest
 
 AnyFile = models.ScenarioFile[Any, Any, Any]
 

@@ -14,8 +14,8 @@ from typing import Any
 
 from affray.scenarios import syntaxes
 from affray.scenarios.spaces import with_plain_spaces
-from affray.sim.errors import InputError, ScenarioWarning
-from affray.sim.schema import suggest
+from affray.sim.spec.errors import InputError, ScenarioWarning
+from affray.sim.spec.schema import suggest
 
 BUNDLED = Path(__file__).parent / "bundled"
 BESTIARIES = Path(__file__).parent / "bestiaries"

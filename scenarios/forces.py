@@ -10,13 +10,13 @@ from typing import NamedTuple
 from affray.scenarios import models
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
-from affray.sim.abilities.models import CreatureBase
-from affray.sim.board import HEX, Board
-from affray.sim.dice import Key
-from affray.sim.encounter import Blueprint, Rules, Slot
-from affray.sim.graphs import Graph, Place, cell_numbers
-from affray.sim.schema import suggest
-from affray.sim.units import NOBODY
+from affray.sim.board.board import HEX, Board
+from affray.sim.core.encounter import Blueprint, Rules, Slot
+from affray.sim.core.units import NOBODY
+from affray.sim.dice.streams import Key
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.graphs import Graph, Place, cell_numbers
+from affray.sim.spec.schema import suggest
 
 DRAW = "draw"
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from affray.scenarios.problems import Problem
-from affray.sim import plugins
-from affray.sim.abilities.models import CreatureBase
-from affray.sim.encounter import Blueprint, Rules
+from affray.sim.core.encounter import Blueprint, Rules
 from affray.sim.homebrew.bases import Trait
 from affray.sim.homebrew.house_rules import MODIFIERS, adapt
 from affray.sim.homebrew.vetting import overridden, vet_trait
-from affray.sim.schema import suggest
+from affray.sim.spec import plugins
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import suggest
 
 
 def find_house_rules(names: list[str], key: str, problems: list[Problem]) -> list[Trait]:

@@ -16,8 +16,8 @@ from affray.scenarios.documents import tidy_document
 from affray.scenarios.outside import Opened
 from affray.scenarios.problems import Mistakes, Problem, refuse
 from affray.scenarios.spaces import with_plain_spaces
-from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem, suggest
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import AnySystem, suggest
 from affray.sim.words import plain_word
 
 SHELVES = {"creatures": "creature", "weapons": "weapon", "armours": "armour"}

@@ -25,9 +25,9 @@ from affray.scenarios.overrides import override, parts_of, paths_and_values
 from affray.scenarios.problems import Problem, explain, refuse
 from affray.scenarios.spaces import with_plain_spaces
 from affray.scenarios.spelling import BORROWING
-from affray.sim.encounter import Encounter
-from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem
+from affray.sim.core.encounter import Encounter
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import AnySystem
 
 # A path, a bundled name, or what a file would hold.
 ScenarioSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]

@@ -6,10 +6,10 @@ from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, Field, JsonValue, PlainValidator, model_validator
 
-from affray.sim import board
-from affray.sim.abilities.models import Condition
-from affray.sim.resources import RESTS
-from affray.sim.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
+from affray.sim.board import board
+from affray.sim.core.resources import RESTS
+from affray.sim.spec.ability_schema import Condition
+from affray.sim.spec.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
 
 MOST_UNITS = 2000
 MOST_CELLS_A_SIDE = 500

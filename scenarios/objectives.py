@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from affray.scenarios import models
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
-from affray.sim.encounter import Slot
-from affray.sim.graphs import Graph, cell_numbers
-from affray.sim.objectives import Objective
-from affray.sim.schema import suggest
-from affray.sim.units import NOBODY
+from affray.sim.core.encounter import Slot
+from affray.sim.core.objectives import Objective
+from affray.sim.core.units import NOBODY
+from affray.sim.spec.graphs import Graph, cell_numbers
+from affray.sim.spec.schema import suggest
 
 
 def build_objectives(

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from affray.scenarios.spaces import with_plain_spaces
-from affray.sim.errors import InputError
-from affray.sim.schema import suggest
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import suggest
 from affray.sim.words import plain_spaces
 
 # Tables of the user's own names, where a path through an unknown name is surely a slip.

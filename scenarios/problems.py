@@ -11,8 +11,8 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from affray.scenarios import files, syntaxes
-from affray.sim.errors import InputError
-from affray.sim.schema import MistakeAt, suggest
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import MistakeAt, suggest
 from affray.sim.words import plain_word
 
 _MOST_SHOWN = 200

@@ -12,9 +12,9 @@ from affray.scenarios import models
 from affray.scenarios.boards import as_place
 from affray.scenarios.forces import Group
 from affray.scenarios.problems import Problem
-from affray.sim.board import Board
-from affray.sim.encounter import Encounter
-from affray.sim.graphs import Graph, Place
+from affray.sim.board.board import Board
+from affray.sim.core.encounter import Encounter
+from affray.sim.spec.graphs import Graph, Place
 
 Regions = Mapping[Place, int]
 

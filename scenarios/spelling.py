@@ -10,8 +10,8 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
-from affray.sim.dice_spelling import plain_signs
-from affray.sim.notation import parse, plain_dice
+from affray.sim.dice.notation import parse, plain_dice
+from affray.sim.dice.spelling import plain_signs
 from affray.sim.words import plain_word
 
 # They are gone by the time that a model sees the document.

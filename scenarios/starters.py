@@ -11,9 +11,9 @@ from affray.scenarios.boards import build_graph
 from affray.scenarios.library import bestiary
 from affray.scenarios.models import Board
 from affray.scenarios.problems import Problem, explain, refuse
-from affray.sim.errors import InputError
-from affray.sim.graphs import Graph, Place, walkable
-from affray.sim.schema import AnySystem
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.graphs import Graph, Place, walkable
+from affray.sim.spec.schema import AnySystem
 
 _STEPS_APART = 10
 _MOST_A_SIDE = 4

@@ -8,7 +8,7 @@ from math import ceil, floor
 
 import networkx as nx
 
-from affray.sim.graphs import Border
+from affray.sim.spec.graphs import Border
 
 # Just off the middle, so that a wall through a square's centre leaves it on one side.
 _CENTRE = (0.50013, 0.50029)

@@ -4,7 +4,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from affray.sim import plugins
+from affray.sim.spec import plugins
 
 pytest.register_assert_rewrite("tabletop")
 

@@ -13,9 +13,9 @@ from affray.agents.learned.option_rows import IS_MORE, IS_OPEN, OPTION, option_r
 from affray.agents.learned.outlook import Outlook
 from affray.agents.learned.situation import set_kind, situation_row
 from affray.agents.learned.unit_rows import UNIT, cell_of, unit_row
-from affray.sim.decisions import TARGET, Decision
-from affray.sim.options import ANYWHERE, Action, Forecast, Option
-from affray.sim.units import NOBODY
+from affray.sim.core.decisions import TARGET, Decision
+from affray.sim.core.options import ANYWHERE, Action, Forecast, Option
+from affray.sim.core.units import NOBODY
 
 _FIRST_BUDGET: Final = 16  # in half cells
 _ROUNDING: Final = 1e-9

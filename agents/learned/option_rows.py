@@ -11,11 +11,11 @@ from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.outlook import Outlook
 from affray.agents.tactician.attacking import volley
 from affray.agents.ways import stride
-from affray.sim.board import FULL_COVER, NO_DOOR
-from affray.sim.dice import Key
-from affray.sim.doors import look_through
-from affray.sim.options import ATTACK, MOVE, TAG_NAMES, Forecast, Option
-from affray.sim.units import NOBODY, Unit
+from affray.sim.board.board import FULL_COVER, NO_DOOR
+from affray.sim.core.options import ATTACK, MOVE, TAG_NAMES, Forecast, Option
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.streams import Key
+from affray.sim.kit.doors import look_through
 
 _NAME_GROUPS: Final = 24
 _DETAIL_GROUPS: Final = 12

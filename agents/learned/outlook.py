@@ -9,10 +9,10 @@ from affray.agents.tactician.attacking import weigh_attacks
 from affray.agents.tactician.turn import Turn
 from affray.agents.tactician.weights import Weights
 from affray.agents.ways import stride
-from affray.sim.agenda import FIRST_OF_RULES
-from affray.sim.board import UNREACHABLE
-from affray.sim.decisions import ACTION, Decision
-from affray.sim.units import Unit
+from affray.sim.board.board import UNREACHABLE
+from affray.sim.core.agenda import FIRST_OF_RULES
+from affray.sim.core.decisions import ACTION, Decision
+from affray.sim.core.units import Unit
 
 # Not the tactician's own, so that tuning it cannot change what a policy sees.
 _PRICES: Final = Weights(

@@ -11,8 +11,8 @@ from affray.agents.learned.choices import Candidate, candidate_for, candidates_o
 from affray.agents.learned.columns import bounded
 from affray.agents.learned.outlook import Outlook
 from affray.agents.learned.situation import situation_row
-from affray.sim.decisions import Agent, Decision
-from affray.sim.options import ANYWHERE, Option
+from affray.sim.core.decisions import Agent, Decision
+from affray.sim.core.options import ANYWHERE, Option
 
 _ROUNDING: Final = 1e-9
 _SHORTER_MOVES: Final = ("advance", "withdraw")

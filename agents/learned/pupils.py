@@ -11,9 +11,9 @@ from mypy_extensions import i32
 from affray.agents.learned.choices import Candidate, candidate_for, place_of
 from affray.agents.learned.columns import write_row
 from affray.agents.learned.policy import Scorer, Spread, flat_candidates, only_option
-from affray.sim.board import UNREACHABLE
-from affray.sim.decisions import TARGET, Agent, Decision
-from affray.sim.options import Option
+from affray.sim.board.board import UNREACHABLE
+from affray.sim.core.decisions import TARGET, Agent, Decision
+from affray.sim.core.options import Option
 
 _DIE: Final = 1 << 30
 _NEGLIGIBLE: Final = 0.001  # of the likeliest option's chance: such rows teach nothing

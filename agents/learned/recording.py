@@ -8,8 +8,8 @@ from librt.strings import BytesWriter
 
 from affray.agents.learned.choices import Choice, candidate_for, choice_for, place_of
 from affray.agents.learned.columns import write_row
-from affray.sim.decisions import Agent, Decision
-from affray.sim.options import Option
+from affray.sim.core.decisions import Agent, Decision
+from affray.sim.core.options import Option
 
 
 @final

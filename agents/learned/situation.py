@@ -10,9 +10,9 @@ from librt.vecs import vec
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.outlook import Outlook
 from affray.agents.tactician.ground import MOST_HEEDED
-from affray.sim.board import AREAS
-from affray.sim.decisions import ACTION, DETAIL, EFFECT, REACTION, TARGET
-from affray.sim.units import Unit
+from affray.sim.board.board import AREAS
+from affray.sim.core.decisions import ACTION, DETAIL, EFFECT, REACTION, TARGET
+from affray.sim.core.units import Unit
 
 SITUATION: Final = Columns()
 _KINDS: Final = [ACTION, TARGET, REACTION, EFFECT, DETAIL]

@@ -8,8 +8,8 @@ from librt.vecs import vec
 
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.outlook import Outlook
-from affray.sim.board import FULL_COVER
-from affray.sim.units import ABSENT, DOWN, FLEEING, NOBODY, Unit
+from affray.sim.board.board import FULL_COVER
+from affray.sim.core.units import ABSENT, DOWN, FLEEING, NOBODY, Unit
 
 UNIT: Final = Columns()
 _ROLE: Final = UNIT.add("is_self", "is_ally", "is_foe")

@@ -10,8 +10,8 @@ from affray.agents.tactician.moving import weigh_approaches, weigh_moves
 from affray.agents.tactician.setting_up import weigh_set_ups
 from affray.agents.tactician.turn import Turn
 from affray.agents.tactician.weights import Weights
-from affray.sim.decisions import ACTION, REACTION, Agent, Decision
-from affray.sim.options import LEAVE, PASS, Option
+from affray.sim.core.decisions import ACTION, REACTION, Agent, Decision
+from affray.sim.core.options import LEAVE, PASS, Option
 
 _BLUNDER_DIE: Final = 1_000_000
 _MOST_BLUNDERS: Final = 0.75  # the share of its choices, with no skill at all

@@ -14,9 +14,9 @@ from mypy_extensions import mypyc_attr
 
 from affray.agents.tactician.dossier import dossier_on
 from affray.agents.tactician.weights import Weights
-from affray.sim.decisions import Decision
-from affray.sim.options import ATTACK, HEAL, Forecast, Option
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.decisions import Decision
+from affray.sim.core.options import ATTACK, HEAL, Forecast, Option
+from affray.sim.core.units import NOBODY, Unit
 
 _LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
 _TINY: Final = 1e-6

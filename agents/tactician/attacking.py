@@ -9,8 +9,8 @@ from mypy_extensions import mypyc_attr
 
 from affray.agents.tactician.appraisal import Appraisal
 from affray.agents.tactician.turn import Turn
-from affray.sim.options import ATTACK, PREPARE, Option, full_forecast
-from affray.sim.units import Unit
+from affray.sim.core.options import ATTACK, PREPARE, Option, full_forecast
+from affray.sim.core.units import Unit
 
 _MOST_PLANNED: Final = 4  # attacks that differ from one to the next
 

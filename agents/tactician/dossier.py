@@ -6,11 +6,10 @@ from typing import Any, Final, final
 
 from librt.vecs import vec
 
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS
-from affray.sim.dice import Dice, Key
-from affray.sim.encounter import Blueprint, Encounter
-from affray.sim.options import (
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Blueprint, Encounter
+from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
     ATTACK,
@@ -27,8 +26,9 @@ from affray.sim.options import (
     best_forecast,
     full_forecast,
 )
-from affray.sim.threats import work_out
-from affray.sim.units import ABSENT, FIGHTING, Unit
+from affray.sim.core.units import ABSENT, FIGHTING, Unit
+from affray.sim.dice.streams import Dice, Key
+from affray.sim.forecast.threats import work_out
 
 UNTRIED: Final = -1.0
 _LEAST_THREAT: Final = 0.01

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.agents.ways import stride
-from affray.sim.battle import Battle
-from affray.sim.objectives import Objective
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.objectives import Objective
+from affray.sim.core.units import Unit
 
 # What a turn's progress is worth, in rounds of attacks.
 _AT_LEISURE: Final = 0.75

@@ -9,10 +9,10 @@ from mypy_extensions import mypyc_attr
 from affray.agents.tactician.appraisal import Appraisal
 from affray.agents.tactician.goals import goals_of
 from affray.agents.ways import stride
-from affray.sim.battle import Battle
-from affray.sim.board import UNREACHABLE
-from affray.sim.nearest import Nearest
-from affray.sim.units import Unit
+from affray.sim.board.board import UNREACHABLE
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import Unit
+from affray.sim.kit.nearest import Nearest
 
 MOST_HEEDED: Final = 8  # of the nearest foes, and of the nearest allies
 _PANIC: Final = 4.0  # how much more cautious one who wants to withdraw is

@@ -9,16 +9,11 @@ from librt.vecs import vec
 from affray.agents.tactician.attacking import volley
 from affray.agents.tactician.turn import Turn
 from affray.agents.ways import distance_to_nearest, stride, way_out
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, NO_DOOR
-from affray.sim.doors import is_at_a_door, look_through
-from affray.sim.options import (
-    ANYWHERE,
-    NO_ROUTE,
-    Action,
-    Option,
-)
-from affray.sim.units import Unit
+from affray.sim.board.board import AREAS, NO_DOOR
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import ANYWHERE, NO_ROUTE, Action, Option
+from affray.sim.core.units import Unit
+from affray.sim.kit.doors import is_at_a_door, look_through
 
 _WORTH_A_WALK: Final = 1.1  # times the attacks that it could make without one
 _LONGEST_POLE: Final = 3  # in cells; whoever reaches further is a shooter

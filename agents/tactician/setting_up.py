@@ -7,7 +7,7 @@ from typing import Any, Final
 from affray.agents.tactician.attacking import volley
 from affray.agents.tactician.dossier import UNTRIED, SetUp
 from affray.agents.tactician.turn import WORTH_DOING, Turn
-from affray.sim.options import (
+from affray.sim.core.options import (
     ATTACK,
     CONTROL,
     DEFEND,
@@ -19,7 +19,7 @@ from affray.sim.options import (
     Option,
     full_forecast,
 )
-from affray.sim.units import NOBODY
+from affray.sim.core.units import NOBODY
 
 _NONE: Final[list[Action[Any]]] = []
 _BETTER_THAN_A_DRILL: Final = 1.25  # how much more a set-up may be worth in a real fight

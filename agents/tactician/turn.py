@@ -9,11 +9,9 @@ from mypy_extensions import mypyc_attr
 
 from affray.agents.tactician.appraisal import Appraisal
 from affray.agents.tactician.ground import Ground, nearest
-from affray.sim.decisions import Decision
-from affray.sim.options import (
-    Option,
-)
-from affray.sim.units import Unit
+from affray.sim.core.decisions import Decision
+from affray.sim.core.options import Option
+from affray.sim.core.units import Unit
 
 WORTH_DOING: Final = 1e-5  # below this, it ends its turn
 

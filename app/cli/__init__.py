@@ -37,7 +37,7 @@ app.command("rules", cls=WithPlugins)(commands.list_rules)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from affray.sim.batch import engine
+        from affray.sim.play.batch import engine
 
         print(f"affray {affray.__version__}, {engine()} engine")
         raise typer.Exit

@@ -14,8 +14,8 @@ from affray.conformance.namesakes import with_namesakes
 from affray.conformance.samples import BOARDS, Sampler
 from affray.scenarios.library import bestiary
 from affray.scenarios.toml_layout import write_document
-from affray.sim.errors import InputError
-from affray.sim.schema import suggest
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import suggest
 
 __all__ = ["BOARDS", "CHECKS", "check"]
 

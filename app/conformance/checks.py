@@ -18,14 +18,14 @@ from affray.conformance.watching import (
     watching,
 )
 from affray.scenarios.loading import load
-from affray.sim.batch import Batch
-from affray.sim.battle import Battle
-from affray.sim.decisions import ACTION, REACTION, Agent, Decision
-from affray.sim.encounter import Encounter
-from affray.sim.endings import ONGOING
-from affray.sim.forks import exact_fork, fork
-from affray.sim.options import APPROACH, ATTACK, MOVE, PLAIN, PREPARE, Option
-from affray.sim.threats import work_out
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import ACTION, REACTION, Agent, Decision
+from affray.sim.core.encounter import Encounter
+from affray.sim.core.endings import ONGOING
+from affray.sim.core.options import APPROACH, ATTACK, MOVE, PLAIN, PREPARE, Option
+from affray.sim.forecast.threats import work_out
+from affray.sim.play.batch import Batch
+from affray.sim.play.forks import exact_fork, fork
 
 Document = dict[str, Any]
 _ROUNDING = 1e-9

@@ -9,10 +9,10 @@ from typing import Any
 
 from affray.conformance.watching import play, require, watching
 from affray.scenarios.loading import load
-from affray.sim.decisions import ACTION, EFFECT, Decision, FunctionAgent
-from affray.sim.dice import Dice, Key
-from affray.sim.options import MOVE, OPPORTUNITY, PASS, Option
-from affray.sim.placement import forget_hidden_foes
+from affray.sim.core.decisions import ACTION, EFFECT, Decision, FunctionAgent
+from affray.sim.core.options import MOVE, OPPORTUNITY, PASS, Option
+from affray.sim.core.placement import forget_hidden_foes
+from affray.sim.dice.streams import Dice, Key
 
 _MOST_TRIALS = 1200  # of each action
 _TRIALS_AT_A_TIME = 12

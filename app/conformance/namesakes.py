@@ -7,7 +7,7 @@ from typing import Any
 
 from affray.scenarios.loading import load
 from affray.sim.abilities.effects import MODIFIERS
-from affray.sim.encounter import Encounter
+from affray.sim.core.encounter import Encounter
 
 _NAMES_A_SCENARIO = 3
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from affray.agents.built_in import built_in
-from affray.sim.batch import Batch
-from affray.sim.battle import Battle
-from affray.sim.decisions import Agent, Decision, FunctionAgent
-from affray.sim.encounter import Encounter
-from affray.sim.log import Log
-from affray.sim.options import Option
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import Agent, Decision, FunctionAgent
+from affray.sim.core.encounter import Encounter
+from affray.sim.core.log import Log
+from affray.sim.core.options import Option
+from affray.sim.play.batch import Batch
 
 RANDOM = built_in("random")
 

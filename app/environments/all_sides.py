@@ -15,10 +15,10 @@ from affray.casting import AgentSource, cast_loaded, roles_and_agents
 from affray.environments.observations import Observation
 from affray.environments.stage import RENDER_MODES, Stage, one_of
 from affray.scenarios.loading import Scenario, Scenarios, load_all
-from affray.sim.battle import Battle
-from affray.sim.encounter import Encounter, Slot
-from affray.sim.errors import InputError
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Encounter, Slot
+from affray.sim.core.units import Unit
+from affray.sim.spec.errors import InputError
 
 
 def _roles_in(

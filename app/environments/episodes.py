@@ -10,12 +10,12 @@ from greenlet import getcurrent, greenlet
 from affray.agents.learned.choices import Choice, candidate_for, choice_for
 from affray.agents.learned.outlook import Outlook
 from affray.agents.learned.situation import situation_row
-from affray.sim.batch import Batch, fights_of
-from affray.sim.battle import Battle
-from affray.sim.decisions import DETAIL, Decision, FunctionAgent
-from affray.sim.endings import ROUND_LIMIT
-from affray.sim.options import END_TURN, Option
-from affray.sim.units import ABSENT, NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, Decision, FunctionAgent
+from affray.sim.core.endings import ROUND_LIMIT
+from affray.sim.core.options import END_TURN, Option
+from affray.sim.core.units import ABSENT, NOBODY, Unit
+from affray.sim.play.batch import Batch, fights_of
 
 
 def _ask_outside(decision: Decision) -> Option:

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from affray.agents.learned.choices import Choice
 from affray.agents.learned.columns import LIMIT
 from affray.features import FEATURES
-from affray.sim.board import AREAS, BLINDING, DANGEROUS, FULL_COVER, Board
-from affray.sim.encounter import Encounter
+from affray.sim.board.board import AREAS, BLINDING, DANGEROUS, FULL_COVER, Board
+from affray.sim.core.encounter import Encounter
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 _FEWEST_ROWS = 16

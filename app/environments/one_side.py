@@ -15,8 +15,8 @@ from affray.casting import AgentSource, cast_loaded, find_side
 from affray.environments.observations import Observation
 from affray.environments.stage import RENDER_MODES, Stage
 from affray.scenarios.loading import Scenario, Scenarios, load_all
-from affray.sim.battle import Battle
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import Unit
 
 
 def _opposing(

@@ -5,11 +5,11 @@ from __future__ import annotations
 from string import ascii_lowercase, ascii_uppercase
 
 from affray.environments.episodes import Episode
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, HEX, NO_COVER, OPEN, Ground
-from affray.sim.endings import END_NAMES
-from affray.sim.options import Option
-from affray.sim.units import ABSENT, NOBODY, STATUS_NAMES, Unit
+from affray.sim.board.board import AREAS, HEX, NO_COVER, OPEN, Ground
+from affray.sim.core.battle import Battle
+from affray.sim.core.endings import END_NAMES
+from affray.sim.core.options import Option
+from affray.sim.core.units import ABSENT, NOBODY, STATUS_NAMES, Unit
 
 
 def render(episode: Episode, side: str) -> str:

@@ -16,10 +16,10 @@ from affray.environments.episodes import Episode, advantage, outsider
 from affray.environments.observations import Layout, Observation
 from affray.environments.rendering import render
 from affray.records import warn
-from affray.sim.batch import MOST_BATTLES, Batch
-from affray.sim.encounter import Encounter, Slot
-from affray.sim.endings import ROUND_LIMIT
-from affray.sim.errors import InputError
+from affray.sim.core.encounter import Encounter, Slot
+from affray.sim.core.endings import ROUND_LIMIT
+from affray.sim.play.batch import MOST_BATTLES, Batch
+from affray.sim.spec.errors import InputError
 
 RENDER_MODES = ["ansi"]
 MOVES = ("key", "all")

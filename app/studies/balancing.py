@@ -24,7 +24,7 @@ from affray.results.labels import as_text, label_of, short_names
 from affray.results.summary import heading
 from affray.results.wording import amount, change, plural, with_interval
 from affray.scenarios.loading import ScenarioSource
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.stored import Study
 from affray.studies import questions
 from affray.studies.homing import Homing, surveyed

@@ -22,7 +22,7 @@ from affray.results.summary import heading
 from affray.results.wording import change, plural, with_interval
 from affray.running import SAMPLED_BATTLES
 from affray.scenarios.loading import ScenarioSource
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.stored import Study
 from affray.studies import questions
 from affray.studies.inquiries import alike

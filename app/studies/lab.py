@@ -20,8 +20,8 @@ from affray.results.folder import VARIANTS, encode
 from affray.results.summary import heading
 from affray.results.wording import plural, with_interval
 from affray.resuming import SAME_BATTLES, check_unchanged
-from affray.sim.batch import engine
-from affray.sim.errors import AgentError, Interrupted
+from affray.sim.play.batch import engine
+from affray.sim.spec.errors import AgentError, Interrupted
 from affray.studies.inquiries import Inquiry, T
 from affray.studies.variants import Variant, variants_table
 

@@ -15,7 +15,7 @@ from affray.results.labels import label_of
 from affray.scenarios.loading import Scenario, ScenarioSource
 from affray.scenarios.overrides import parse_value, paths_and_values, replaces, split_list
 from affray.scenarios.spaces import with_plain_spaces
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 MOST_VALUES = 10_000
 _NUMBER = r"\s*([+-]?\d{1,15}(?:\.\d{1,15})?)\s*"

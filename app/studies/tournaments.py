@@ -26,7 +26,7 @@ from affray.results.intervals import share_of_decided
 from affray.results.ratings import bradley_terry
 from affray.results.wording import interval, percent
 from affray.scenarios.loading import Scenario, Scenarios, load_all
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.stored import Study
 from affray.studies.inquiries import alike
 from affray.studies.lab import open_lab

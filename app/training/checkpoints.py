@@ -18,7 +18,7 @@ from affray.records import stamp
 from affray.results.folder import MANIFEST, RunFolder, decode, encode, part_name
 from affray.results.locks import LOCK, Lock
 from affray.results.wording import listed
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.training.learner import Learner
 
 KIND = "train"

@@ -15,10 +15,10 @@ from affray.agents.learned.policy import Policy
 from affray.agents.learned.pupils import Apprentice, Diary, Explorer
 from affray.agents.learned.situation import SITUATION
 from affray.shards import worker_cast
-from affray.sim.batch import Batch, fights_of
-from affray.sim.battle import Battle
-from affray.sim.decisions import Agent
-from affray.sim.endings import ROUND_LIMIT
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import Agent
+from affray.sim.core.endings import ROUND_LIMIT
+from affray.sim.play.batch import Batch, fights_of
 from affray.training.network import Floats, Groups, Indices
 
 IMITATE, IMPROVE, TEST = "imitate", "improve", "test"

@@ -25,8 +25,8 @@ from affray.results.intervals import share_of_decided
 from affray.results.wording import percent
 from affray.scenarios.files import local_path
 from affray.scenarios.loading import Scenarios, load_all
-from affray.sim.batch import engine
-from affray.sim.errors import InputError
+from affray.sim.play.batch import engine
+from affray.sim.spec.errors import InputError
 from affray.training.checkpoints import Checkpoints, Progress
 from affray.training.outcome import Training
 from affray.training.practice import IMITATE, Experience, practise

@@ -24,16 +24,8 @@ from affray.rules.heroes3d6.travel import (
     within_a_move,
 )
 from affray.rules.heroes3d6.weapons import Stroke, Weapon, any_range, throw_of
-from affray.sim.battle import Battle
-from affray.sim.options import (
-    ATTACK,
-    PLAIN,
-    PREPARE,
-    Action,
-    Forecast,
-    Option,
-    TargetedAction,
-)
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import ATTACK, PLAIN, PREPARE, Action, Forecast, Option, TargetedAction
 
 # How far beyond its range a foe may be for a unit to declare an attack in the hope that it comes.
 _WORTH_AWAITING: Final = 4

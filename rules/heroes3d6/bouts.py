@@ -28,9 +28,9 @@ from affray.rules.heroes3d6.rolls import (
     skill_roll,
     totals,
 )
-from affray.sim.battle import Battle
-from affray.sim.dice import CHECK
-from affray.sim.options import CONTROL, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import CONTROL, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.dice.streams import CHECK
 
 _NOBODY_ELSE: Final[list[Combatant]] = []
 

@@ -7,13 +7,13 @@ from typing import Final, cast, final
 from mypy_extensions import mypyc_attr
 
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
-from affray.sim.battle import Battle
-from affray.sim.effects import ActiveEffect, EffectDef
-from affray.sim.encounter import Blueprint
-from affray.sim.notation import Formula
-from affray.sim.options import Option
-from affray.sim.resources import NEVER, Resource, Resources
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ActiveEffect, EffectDef
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.options import Option
+from affray.sim.core.resources import NEVER, Resource, Resources
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.notation import Formula
 
 MUNDANE: Final = 0
 LEADER: Final = 2

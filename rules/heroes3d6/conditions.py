@@ -32,12 +32,12 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
 from affray.rules.heroes3d6.wounds import edge_penalty, lose_a_point
-from affray.sim.battle import Battle
-from affray.sim.dice import CHECK
-from affray.sim.effects import ADD, REPLACE, EffectDef
-from affray.sim.events import REACTIONS, TURN_STARTS, Event, Value
-from affray.sim.traits import Handler
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, REPLACE, EffectDef
+from affray.sim.core.events import REACTIONS, TURN_STARTS, Event, Value
+from affray.sim.core.traits import Handler
+from affray.sim.core.units import Unit
+from affray.sim.dice.streams import CHECK
 
 
 def deny(battle: Battle, owner: Combatant, value: Value) -> None:

@@ -10,13 +10,13 @@ from affray.rules.heroes3d6.deeds import Deed
 from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, DEFENCE_ROLL, RANGE, Attack, Roll
 from affray.rules.heroes3d6.rolls import chance_to_pass, check
 from affray.rules.heroes3d6.strikes import range_of
-from affray.sim.battle import Battle
-from affray.sim.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
-from affray.sim.effects import EffectDef
-from affray.sim.events import MOVED, Event, Value
-from affray.sim.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_change
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.board.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import MOVED, Event, Value
+from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
 
 _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
 

@@ -21,11 +21,11 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, check, edge_of, thresholds, totals
 from affray.rules.heroes3d6.wounds import add_wounds
-from affray.sim.battle import Battle
-from affray.sim.blows import FORCE, announce_injury
-from affray.sim.dice import DAMAGE
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import FORCE, announce_injury
+from affray.sim.core.options import Forecast
+from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.streams import DAMAGE
 
 PENETRATION_FLOOR: Final = 11
 

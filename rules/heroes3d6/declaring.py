@@ -10,13 +10,13 @@ from affray.rules.heroes3d6.deeds import Deed, Knack, gain
 from affray.rules.heroes3d6.movement import COWER, FLEE
 from affray.rules.heroes3d6.strikes import can_strike
 from affray.rules.heroes3d6.threat import action_points, best_threat, is_terrified
-from affray.sim.battle import Battle
-from affray.sim.board import NO_DOOR
-from affray.sim.decisions import Declaration, choose_action
-from affray.sim.doors import look_through
-from affray.sim.events import Event
-from affray.sim.options import APPROACH, ATTACK, CONTROL, END_TURN, Forecast, Option
-from affray.sim.units import FLEEING, NOBODY
+from affray.sim.board.board import NO_DOOR
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import Declaration, choose_action
+from affray.sim.core.events import Event
+from affray.sim.core.options import APPROACH, ATTACK, CONTROL, END_TURN, Forecast, Option
+from affray.sim.core.units import FLEEING, NOBODY
+from affray.sim.kit.doors import look_through
 
 
 def declare_together(battle: Battle) -> list[list[Option]]:

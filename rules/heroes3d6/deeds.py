@@ -8,12 +8,12 @@ from typing import Any, final
 from affray.rules.heroes3d6.combatant import Combatant
 from affray.rules.heroes3d6.conditions import ENRAGED
 from affray.rules.heroes3d6.hooks import EXPOSED, FORESEEN_EXPOSURE, Foresight
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.effects import EffectDef
-from affray.sim.events import REACTIONS, Event, signal
-from affray.sim.options import Action, Forecast, Option, Reaction, weigh_change
-from affray.sim.units import NOBODY
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import REACTIONS, Event, signal
+from affray.sim.core.options import Action, Forecast, Option, Reaction, weigh_change
+from affray.sim.core.units import NOBODY
 
 
 def is_composed(unit: Combatant) -> bool:

@@ -16,11 +16,11 @@ from affray.rules.heroes3d6.hooks import (
     ROUND_ENDS,
     Roll,
 )
-from affray.sim.battle import Battle
-from affray.sim.effects import ADD, STRONGEST, ActiveEffect, EffectDef, Expiry, with_change
-from affray.sim.events import Event
-from affray.sim.traits import Handler
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, STRONGEST, ActiveEffect, EffectDef, Expiry, with_change
+from affray.sim.core.events import Event
+from affray.sim.core.traits import Handler
+from affray.sim.core.units import NOBODY, Unit
 
 # The conditions of which an attack uses up a stack, so that forecasts can follow.
 SPENT_BY_ATTACKING: Final[set[EffectDef]] = set()

@@ -19,13 +19,13 @@ from affray.rules.heroes3d6.hooks import (
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
 from affray.rules.heroes3d6.stakes import worth_of_margin
 from affray.rules.heroes3d6.threat import best_threat
-from affray.sim.battle import Battle
-from affray.sim.decisions import DETAIL, choose
-from affray.sim.effects import EffectDef
-from affray.sim.events import STATUS_CHANGED, Event
-from affray.sim.options import DECLINE, Action, Forecast, Option
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import STATUS_CHANGED, Event
+from affray.sim.core.options import DECLINE, Action, Forecast, Option
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
 
 _ROUNDS_RISEN: Final = 2
 GLORY: Final = EffectDef("moment_of_glory")  # a point that lasts a round

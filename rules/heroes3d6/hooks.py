@@ -8,11 +8,11 @@ from mypy_extensions import mypyc_attr
 
 from affray.rules.heroes3d6.combatant import NOBODY_YET, Combatant
 from affray.rules.heroes3d6.weapons import Stroke
-from affray.sim.events import Event, Modifier, Stat, Trigger
-from affray.sim.log import NO_FACES
-from affray.sim.odds import certain
-from affray.sim.options import Forecast
-from affray.sim.units import Unit
+from affray.sim.core.events import Event, Modifier, Stat, Trigger
+from affray.sim.core.log import NO_FACES
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import Unit
+from affray.sim.dice.distribution import certain
 
 AIM: Final = "aim"
 DEFENCE: Final = "defence"

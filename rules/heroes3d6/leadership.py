@@ -21,11 +21,11 @@ from affray.rules.heroes3d6.sizes import MINDLESS
 from affray.rules.heroes3d6.stakes import foresee_boost
 from affray.rules.heroes3d6.threat import worth_of_a_reaction
 from affray.rules.heroes3d6.wounds import BADLY_WOUNDED, WOUNDED, feel_wounds
-from affray.sim.battle import Battle
-from affray.sim.decisions import TARGET, choose
-from affray.sim.effects import EffectDef
-from affray.sim.events import Stat, Value
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Stat, Value
+from affray.sim.core.options import (
     DECLINE,
     HEAL,
     SUPPORT,
@@ -34,7 +34,7 @@ from affray.sim.options import (
     TargetedAction,
     weigh_change,
 )
-from affray.sim.traits import Trait
+from affray.sim.core.traits import Trait
 
 LEADERSHIP: Final = "leadership"
 INSPIRING: Final = 10

@@ -11,13 +11,13 @@ from affray.rules.heroes3d6.hooks import Roll
 from affray.rules.heroes3d6.poisons import LINGERING
 from affray.rules.heroes3d6.rolls import chance_to_pass, check, skill_roll
 from affray.rules.heroes3d6.wounds import feel_wounds
-from affray.sim.battle import Battle
-from affray.sim.board import Board
-from affray.sim.encounter import Blueprint
-from affray.sim.mechanics import Mechanics
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast
-from affray.sim.resources import LONG_REST, NO_REST, SHORT_REST
+from affray.sim.board.board import Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.options import Forecast
+from affray.sim.core.resources import LONG_REST, NO_REST, SHORT_REST
+from affray.sim.dice.distribution import Distribution
 
 _ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
 

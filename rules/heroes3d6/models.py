@@ -18,8 +18,17 @@ from affray.rules.heroes3d6.combatant import (
 from affray.rules.heroes3d6.perks import PERKS
 from affray.rules.heroes3d6.poisons import POISONS
 from affray.rules.heroes3d6.rolls import SKILLS
-from affray.sim.abilities.models import CreatureBase
-from affray.sim.schema import MistakeAt, Model, Name, Word, distinct_names, one_of, stat, suggest
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import (
+    MistakeAt,
+    Model,
+    Name,
+    Word,
+    distinct_names,
+    one_of,
+    stat,
+    suggest,
+)
 from affray.sim.words import plain_word
 
 WEAPON_RANKS = ("untrained", "proficient", "adept", "expert")

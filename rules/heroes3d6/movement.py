@@ -26,12 +26,10 @@ from affray.rules.heroes3d6.travel import (
     travel,
     within_a_move,
 )
-from affray.sim.battle import Battle
-from affray.sim.board import NO_COVER, OPEN, STEP
-from affray.sim.destinations import destinations
-from affray.sim.doors import is_at_a_door, open_door, opening
-from affray.sim.events import signal
-from affray.sim.options import (
+from affray.sim.board.board import NO_COVER, OPEN, STEP
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import signal
+from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
     MOVE,
@@ -43,7 +41,9 @@ from affray.sim.options import (
     Option,
     weigh_change,
 )
-from affray.sim.units import FLED
+from affray.sim.core.units import FLED
+from affray.sim.forecast.destinations import destinations
+from affray.sim.kit.doors import is_at_a_door, open_door, opening
 
 _JUMP: Final = 11
 

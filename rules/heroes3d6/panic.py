@@ -14,11 +14,11 @@ from affray.rules.heroes3d6.combatant import (
 )
 from affray.rules.heroes3d6.hooks import ANY_ROLL, DAMAGE_SUFFERED, PANIC, Damage, Roll
 from affray.rules.heroes3d6.rolls import check
-from affray.sim.battle import Battle
-from affray.sim.dice import MORALE
-from affray.sim.events import STATUS_CHANGED, Event
-from affray.sim.traits import Trait
-from affray.sim.units import FLEEING, NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import STATUS_CHANGED, Event
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import FLEEING, NOBODY, Unit
+from affray.sim.dice.streams import MORALE
 
 BASE_DIFFICULTY: Final = 10
 DIFFICULTY_A_WOUND: Final = 2

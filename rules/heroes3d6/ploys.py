@@ -13,11 +13,11 @@ from affray.rules.heroes3d6.reactions import DIVERTED, risk_of_exposure
 from affray.rules.heroes3d6.rolls import conclude, log, oppose, skill_roll, thresholds, totals
 from affray.rules.heroes3d6.sizes import MINDLESS
 from affray.rules.heroes3d6.stealth import reveal
-from affray.sim.battle import Battle
-from affray.sim.effects import REPLACE, ActiveEffect, EffectDef
-from affray.sim.events import Event
-from affray.sim.options import Forecast, Option
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import REPLACE, ActiveEffect, EffectDef
+from affray.sim.core.events import Event
+from affray.sim.core.options import Forecast, Option
+from affray.sim.core.units import Unit
 
 
 class Staggering(Contest):

@@ -20,11 +20,11 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
-from affray.sim.battle import Battle
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import Event, Trigger, Value
-from affray.sim.options import Forecast, weigh_condition
-from affray.sim.traits import Trait
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import Event, Trigger, Value
+from affray.sim.core.options import Forecast, weigh_condition
+from affray.sim.core.traits import Trait
 
 BASE_DIFFICULTY: Final = 9
 DEATH_DEALER: Final = "death_dealer"

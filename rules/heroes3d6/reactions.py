@@ -39,12 +39,11 @@ from affray.rules.heroes3d6.rolls import (
 )
 from affray.rules.heroes3d6.stealth import reveal
 from affray.rules.heroes3d6.strikes import aim_roll, forecast_margins
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.effects import EffectDef
-from affray.sim.events import REACTIONS, Event
-from affray.sim.odds import certain
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import REACTIONS, Event
+from affray.sim.core.options import (
     ATTACK,
     CONTROL,
     DEFEND,
@@ -53,8 +52,9 @@ from affray.sim.options import (
     weigh_change,
     weigh_finish,
 )
-from affray.sim.traits import Trait
-from affray.sim.units import FLEEING, Unit
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import FLEEING, Unit
+from affray.sim.dice.distribution import certain
 
 DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
 

@@ -28,11 +28,11 @@ from affray.rules.heroes3d6.strikes import (
     strike,
 )
 from affray.rules.heroes3d6.threat import best_threat, worth_of_a_reaction
-from affray.sim.battle import Battle
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import MOVED, Event
-from affray.sim.options import ATTACK, DEFEND, PLAIN, PREPARE, SUPPORT, Action, Forecast
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import MOVED, Event
+from affray.sim.core.options import ATTACK, DEFEND, PLAIN, PREPARE, SUPPORT, Action, Forecast
+from affray.sim.core.units import Unit
 
 _ROUNDS_OF_BLEEDING_SAVED: Final = 2  # beyond the next, which forecasts see
 _CHANCE_THAT_ONE_COMES: Final = 0.15

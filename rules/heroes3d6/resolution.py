@@ -14,11 +14,11 @@ from affray.rules.heroes3d6.panic import check_panic
 from affray.rules.heroes3d6.readiness import WAITING
 from affray.rules.heroes3d6.terrain import brave_terrain
 from affray.rules.heroes3d6.wounds import settle_wounds
-from affray.sim.battle import Battle
-from affray.sim.board import NO_DOOR
-from affray.sim.events import TURN_STARTS, signal
-from affray.sim.options import ATTACK, CONTROL, DEFEND, MOVE, SUPPORT
-from affray.sim.units import DOWN, NOBODY
+from affray.sim.board.board import NO_DOOR
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import TURN_STARTS, signal
+from affray.sim.core.options import ATTACK, CONTROL, DEFEND, MOVE, SUPPORT
+from affray.sim.core.units import DOWN, NOBODY
 
 _SETS_UP: Final = CONTROL | SUPPORT | DEFEND
 

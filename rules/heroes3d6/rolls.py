@@ -15,10 +15,10 @@ from affray.rules.heroes3d6.combatant import (
     Combatant,
 )
 from affray.rules.heroes3d6.hooks import ABOUT_TO_ROLL, ANY_ROLL, RESULT, ROLL_FAILED, ROLLED, Roll
-from affray.sim.battle import Battle
-from affray.sim.dice import CHECK
-from affray.sim.events import Trigger
-from affray.sim.odds import Distribution, pool
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import Trigger
+from affray.sim.dice.distribution import Distribution, pool
+from affray.sim.dice.streams import CHECK
 
 CRITICAL_STEP: Final = 3
 # With the attribute of each.

@@ -12,12 +12,12 @@ from affray.rules.heroes3d6.panic import find_leader
 from affray.rules.heroes3d6.resolution import lie_in_wait, resolve, settle_all_wounds
 from affray.rules.heroes3d6.terrain import peril
 from affray.rules.heroes3d6.threat import action_points, relation, threat
-from affray.sim.agenda import FIRST_OF_RULES, Entry
-from affray.sim.battle import Battle
-from affray.sim.dice import ORDER
-from affray.sim.encounter import Rules
-from affray.sim.events import Stat, signal
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Rules
+from affray.sim.core.events import Stat, signal
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.streams import ORDER
 
 DECLARATION: Final = FIRST_OF_RULES
 INITIATIVE: Final = FIRST_OF_RULES + 1

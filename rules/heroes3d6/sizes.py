@@ -24,9 +24,9 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.wounds import edge_penalty
-from affray.sim.battle import Battle
-from affray.sim.events import Value
-from affray.sim.traits import Trait
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import Value
+from affray.sim.core.traits import Trait
 
 FOOTPRINT: Final = 4  # areas, of a titanic creature
 TITANIC_REACH: Final = 2

@@ -18,9 +18,9 @@ from affray.rules.heroes3d6.strikes import (
     forecast_shaped,
     shape_attack,
 )
-from affray.sim.battle import Battle
-from affray.sim.odds import certain
-from affray.sim.options import Forecast
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import Forecast
+from affray.sim.dice.distribution import certain
 
 _EVEN_ODDS: Final = 11
 

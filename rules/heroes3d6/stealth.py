@@ -35,14 +35,14 @@ from affray.rules.heroes3d6.rolls import (
 )
 from affray.rules.heroes3d6.sizes import has_room
 from affray.rules.heroes3d6.travel import pace
-from affray.sim.battle import Battle
-from affray.sim.board import HEAVY_COVER, MEDIUM_COVER, NO_COVER
-from affray.sim.decisions import EFFECT, choose
-from affray.sim.effects import EffectDef
-from affray.sim.events import MOVED, Event, signal
-from affray.sim.options import DECLINE, DEFEND, PREPARE, Action, Forecast, Option, weigh_change
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.board.board import HEAVY_COVER, MEDIUM_COVER, NO_COVER
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import EFFECT, choose
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import MOVED, Event, signal
+from affray.sim.core.options import DECLINE, DEFEND, PREPARE, Action, Forecast, Option, weigh_change
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
 
 # By grade of cover.
 TABLE_DIFFICULTIES: Final = [16, 14, 12, 10]

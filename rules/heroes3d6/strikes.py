@@ -29,20 +29,13 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, conclude, log, margins, oppose, thresholds
 from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, Stroke, Weapon
-from affray.sim import dice
-from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE, OWN_AURA, announce_hit
-from affray.sim.decisions import TARGET, choose
-from affray.sim.odds import Distribution, certain
-from affray.sim.options import (
-    ATTACK,
-    Action,
-    Forecast,
-    Option,
-    weigh_bystander,
-    weigh_finish,
-)
-from affray.sim.traits import Trait
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ACCURACY, FORCE, OWN_AURA, announce_hit
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.options import ATTACK, Action, Forecast, Option, weigh_bystander, weigh_finish
+from affray.sim.core.traits import Trait
+from affray.sim.dice import streams
+from affray.sim.dice.distribution import Distribution, certain
 
 UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
 _MOST_ATTACKS: Final = 1024  # in a round
@@ -108,7 +101,7 @@ def shape_attack(battle: Battle, attacker: Combatant, target: Combatant, stroke:
 def aim_roll(battle: Battle, attack: Attack) -> Roll:
     stroke = attack.stroke
     bonus = attack.actor.sheet.wit + attack.weapon.aim + stroke.all_out
-    aim = Roll(AIM, attack.actor, attack.target, bonus, dice.ATTACK)
+    aim = Roll(AIM, attack.actor, attack.target, bonus, streams.ATTACK)
     aim.attack = attack
     aim.gear = attack.gear
     aim.is_close = attack.is_close
@@ -124,7 +117,7 @@ def aim_roll(battle: Battle, attack: Attack) -> Roll:
 
 def defence_roll(battle: Battle, attack: Attack) -> Roll:
     target = attack.target
-    defence = Roll(DEFENCE, target, attack.actor, target.sheet.defence, dice.DEFENCE)
+    defence = Roll(DEFENCE, target, attack.actor, target.sheet.defence, streams.DEFENCE)
     defence.attack = attack
     defence.is_close = attack.is_close
     defence.is_own_action = False

@@ -49,14 +49,14 @@ from affray.rules.heroes3d6.strikes import REPEATED_ATTACKS
 from affray.rules.heroes3d6.travel import step_cost
 from affray.rules.heroes3d6.weapon_handling import ways_to_handle
 from affray.rules.heroes3d6.weapons import UNARMED, Stroke, Weapon, any_range
-from affray.sim.board import STEP, Board
-from affray.sim.encounter import Rules
-from affray.sim.graphs import Graph, flatten
-from affray.sim.notation import Formula, parse
-from affray.sim.options import END_TURN, Action
-from affray.sim.routes import Router
-from affray.sim.schema import System
-from affray.sim.traits import Trait, TraitSet
+from affray.sim.board.board import STEP, Board
+from affray.sim.core.encounter import Rules
+from affray.sim.core.options import END_TURN, Action
+from affray.sim.core.router import Router
+from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.dice.notation import Formula, parse
+from affray.sim.spec.graphs import Graph, flatten
+from affray.sim.spec.schema import System
 
 STATS = ("might", "cunning", "wit", "resolve", "heroism", "endurance", "toughness", "defence_bonus")
 USUALLY_BORROWED = ["evasive", "executioner"]

@@ -16,11 +16,11 @@ from affray.rules.heroes3d6.rolls import (
     throw,
     totals,
 )
-from affray.sim.battle import Battle
-from affray.sim.board import DANGEROUS, OPEN, Board
-from affray.sim.dice import DAMAGE
-from affray.sim.odds import certain
-from affray.sim.options import Forecast
+from affray.sim.board.board import DANGEROUS, OPEN, Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import Forecast
+from affray.sim.dice.distribution import certain
+from affray.sim.dice.streams import DAMAGE
 
 # By grade of terrain: the book's range for rough ground, and the middle of that for dangerous.
 _DIFFICULTIES: Final = (0, 10, 12, 13, 14, 14)

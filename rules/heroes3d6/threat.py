@@ -10,9 +10,9 @@ from affray.rules.heroes3d6.durations import SPENT_AT_ONCE, SPENT_BY_ATTACKING, 
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, ATTACK_COST, WALK_RANGE
 from affray.rules.heroes3d6.strikes import forecast_strike, is_unaware, range_of
 from affray.rules.heroes3d6.travel import extra_cost_of_moving
-from affray.sim.battle import Battle
-from affray.sim.threats import ENTANGLED
-from affray.sim.units import NOBODY
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import NOBODY
+from affray.sim.forecast.threats import ENTANGLED
 
 BASE_ACTION_POINTS: Final = 3
 

@@ -36,12 +36,12 @@ from affray.rules.heroes3d6.terrain import (
     peril,
     risk_of_landing_badly,
 )
-from affray.sim.battle import Battle
-from affray.sim.board import OPEN, STEP, Board
-from affray.sim.events import signal
-from affray.sim.options import Forecast, weigh_change
-from affray.sim.routes import before_doors
-from affray.sim.units import DEAD
+from affray.sim.board.board import OPEN, STEP, Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import signal
+from affray.sim.core.options import Forecast, weigh_change
+from affray.sim.core.router import before_doors
+from affray.sim.core.units import DEAD
 
 _CLIMB: Final = 11
 _SWIM: Final = 7

@@ -20,10 +20,10 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
 from affray.rules.heroes3d6.wounds import edge_penalty
-from affray.sim.battle import Battle
-from affray.sim.effects import EffectDef
-from affray.sim.options import weigh_change
-from affray.sim.traits import Handler, Trait
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.options import weigh_change
+from affray.sim.core.traits import Handler, Trait
 
 # When an attack brings a condition with it.
 # Of a condition that lasts one round: most blows are already declared, and on other foes.

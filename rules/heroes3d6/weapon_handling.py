@@ -10,8 +10,8 @@ from affray.rules.heroes3d6.movement import Move
 from affray.rules.heroes3d6.strikes import drop
 from affray.rules.heroes3d6.threat import best_threat
 from affray.rules.heroes3d6.weapons import Weapon
-from affray.sim.battle import Battle
-from affray.sim.options import MOVE, PREPARE, RECOVER, Action, Option
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Option
 
 
 def is_carried(unit: Combatant, weapon: Weapon) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import count
 from typing import Final, final
 
-from affray.sim.resources import Resource
-from affray.sim.traits import Trait, TraitSet
+from affray.sim.core.resources import Resource
+from affray.sim.core.traits import Trait, TraitSet
 
 UNARMED: Final = "unarmed"
 IMPROVISED_THROW: Final = 2

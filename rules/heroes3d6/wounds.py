@@ -6,12 +6,12 @@ from typing import Final, final
 
 from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant, combatant_at
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, ANY_ROLL, FELT_WOUNDS, MORTAL_WOUND, Roll
-from affray.sim.battle import Battle
-from affray.sim.decisions import DETAIL, choose
-from affray.sim.effects import EffectDef
-from affray.sim.events import Value, signal
-from affray.sim.options import Action, Forecast, Option
-from affray.sim.units import DEAD, DOWN
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Value, signal
+from affray.sim.core.options import Action, Forecast, Option
+from affray.sim.core.units import DEAD, DOWN
 
 DEAD_AT: Final = 4
 

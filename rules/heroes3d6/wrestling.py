@@ -15,12 +15,11 @@ from affray.rules.heroes3d6.strikes import can_strike, drop
 from affray.rules.heroes3d6.terrain import brave_terrain, forecast_terrain
 from affray.rules.heroes3d6.travel import arrive, pace
 from affray.rules.heroes3d6.wounds import lose_a_point
-from affray.sim.battle import Battle
-from affray.sim.decisions import EFFECT, choose
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.grips import grapplers_of
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import EFFECT, choose
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
+from affray.sim.core.options import (
     CONTROL,
     DECLINE,
     DEFEND,
@@ -30,7 +29,8 @@ from affray.sim.options import (
     best_forecast,
     weigh_change,
 )
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.kit.grapples import grapplers_of
 
 _EITHER: Final = ["athletics", "coordination"]
 SHARE_LOST: Final = 0.5  # of a round's attacks, by each whose foe is moved out of its range

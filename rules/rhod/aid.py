@@ -7,11 +7,11 @@ from typing import Final, final
 from affray.rules.rhod.distances import FEET_A_CELL, can_touch, is_within
 from affray.rules.rhod.fighter import Fighter, fighter_at
 from affray.rules.rhod.hooks import ATTACK_ROLL, CHECK_MADE, CHECK_ROLL, Attack, Check
-from affray.sim.battle import Battle
-from affray.sim.effects import EffectDef
-from affray.sim.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.options import SUPPORT, Forecast, Option, TargetedAction, weigh_change
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
+from affray.sim.core.options import SUPPORT, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.units import NOBODY, Unit
 
 
 def _helper(battle: Battle, aided: Fighter) -> Fighter | None:

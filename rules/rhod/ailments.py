@@ -7,12 +7,12 @@ from typing import Final
 from affray.rules.rhod.damage import forecast_damage, hurt
 from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import ATTRITION, ATTRITION_SCALE
-from affray.sim.battle import Battle
-from affray.sim.dice import SURVIVAL
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import TURN_STARTS, Event, Value
-from affray.sim.odds import pool
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import TURN_STARTS, Event, Value
+from affray.sim.core.units import Unit
+from affray.sim.dice.distribution import pool
+from affray.sim.dice.streams import SURVIVAL
 
 
 def suffer(

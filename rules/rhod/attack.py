@@ -25,11 +25,10 @@ from affray.rules.rhod.hooks import (
     Attack,
     Foresight,
 )
-from affray.sim import dice
-from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE, announce_hit
-from affray.sim.board import HEAVY_COVER, SOFT_COVER
-from affray.sim.options import (
+from affray.sim.board.board import HEAVY_COVER, SOFT_COVER
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
+from affray.sim.core.options import (
     ATTACK,
     PLAIN,
     Forecast,
@@ -38,6 +37,7 @@ from affray.sim.options import (
     weigh_change,
     weigh_finish,
 )
+from affray.sim.dice import streams
 
 PENALTY_A_COVER_LEVEL: Final = 3
 
@@ -66,13 +66,15 @@ def strike(
     attacker.attacks += 1
     _modify(battle, attack)
     attacker.pay(weapon.shot)
-    hit = roll(battle, attack, dice.ATTACK) >= attack.defence and attack.natural > attack.fails_on
+    hit = (
+        roll(battle, attack, streams.ATTACK) >= attack.defence and attack.natural > attack.fails_on
+    )
     battle.settle(seq, "hit" if hit else "miss", attack.total, attack.defence, attack.faces)
     CHECK_MADE.announce(battle, attack)
     if hit:
         attacker.hits += 1
         if weapon.damage.highest > 0 or weapon.adds_modifier:
-            rolled = battle.roll_formula(attacker.index, dice.DAMAGE, weapon.damage)
+            rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
             rolled += _damage_bonus(battle, attacker, target, weapon)
             hurt(battle, attacker, target, rolled, weapon.damage_type, weapon.is_true_damage)
         HIT.announce(battle, attack)

@@ -6,10 +6,10 @@ from typing import Final
 
 from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import CHECK_MADE, CHECK_ROLL, Check
-from affray.sim.battle import Battle
-from affray.sim.dice import CHECK
-from affray.sim.log import NO_NUMBER
-from affray.sim.odds import Distribution, pool
+from affray.sim.core.battle import Battle
+from affray.sim.core.log import NO_NUMBER
+from affray.sim.dice.distribution import Distribution, pool
+from affray.sim.dice.streams import CHECK
 
 _PLAIN: Final = pool(1, 20, 1)
 _HIGHER: Final = pool(2, 20, 1, True)

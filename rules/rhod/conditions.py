@@ -6,9 +6,9 @@ from typing import Final
 
 from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTACK_ROLL, SIGHT, Attack
-from affray.sim.battle import Battle
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import Value
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import Value
 
 
 def _exhausted_defences(battle: Battle, owner: Fighter, attack: Attack) -> None:

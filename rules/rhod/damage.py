@@ -6,12 +6,12 @@ from typing import Final
 
 from affray.rules.rhod.conditions import EXHAUSTED
 from affray.rules.rhod.fighter import CONSTITUTION, HIT_DIE, Fighter
-from affray.sim.battle import Battle
-from affray.sim.blows import announce_injury
-from affray.sim.dice import SURVIVAL
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast
-from affray.sim.units import DEAD
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import DEAD
+from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.streams import SURVIVAL
 
 TRUE: Final = "true"
 DEATH_CALL_DC: Final = 10

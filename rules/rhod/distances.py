@@ -6,8 +6,8 @@ from typing import Final
 
 from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import SIGHT
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, Board
+from affray.sim.board.board import AREAS, Board
+from affray.sim.core.battle import Battle
 
 FEET_A_CELL: Final = 5
 FEET_BETWEEN_AREAS: Final = 30

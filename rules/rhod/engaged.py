@@ -17,13 +17,13 @@ from affray.rules.rhod.hooks import (
     Attack,
     Foresight,
 )
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.effects import EffectDef
-from affray.sim.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.options import ATTACK, OPPORTUNITY, Forecast, Reaction
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
+from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
 
 
 def _weapon_in_reach(battle: Battle, imposer: Fighter, victim: Fighter) -> Weapon | None:

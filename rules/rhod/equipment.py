@@ -7,11 +7,9 @@ from typing import final
 from affray.rules.rhod.attack import forecast_attack, strike
 from affray.rules.rhod.distances import can_target, can_touch
 from affray.rules.rhod.fighter import Fighter, Weapon, fighter_at
-from affray.sim.battle import Battle
-from affray.sim.dice import CHECK
-from affray.sim.effects import EffectDef
-from affray.sim.notation import Formula
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.options import (
     ATTACK,
     HEAL,
     PREPARE,
@@ -23,7 +21,9 @@ from affray.sim.options import (
     best_forecast,
     weigh_change,
 )
-from affray.sim.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
+from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
+from affray.sim.dice.notation import Formula
+from affray.sim.dice.streams import CHECK
 
 
 @final

@@ -6,13 +6,13 @@ from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.sim.battle import Battle
-from affray.sim.encounter import Blueprint
-from affray.sim.notation import Formula
-from affray.sim.odds import pool
-from affray.sim.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
-from affray.sim.traits import Trait, TraitSet
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
+from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.distribution import pool
+from affray.sim.dice.notation import Formula
 
 ABILITIES: Final = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 STRENGTH: Final = 0

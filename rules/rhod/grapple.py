@@ -9,12 +9,19 @@ from affray.rules.rhod.conditions import deny
 from affray.rules.rhod.distances import can_touch
 from affray.rules.rhod.fighter import STRENGTH, Fighter, fighter_at
 from affray.rules.rhod.hooks import PACE, Check
-from affray.sim.battle import Battle
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.grips import slipping_grapplers
-from affray.sim.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_condition
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
+from affray.sim.core.options import (
+    CONTROL,
+    DEFEND,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_condition,
+)
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.kit.grapples import slipping_grapplers
 
 
 def _athletics(battle: Battle, fighter: Fighter, rival: Fighter) -> Check:

@@ -7,10 +7,10 @@ from typing import Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.rules.rhod.fighter import Fighter, Weapon
-from affray.sim.events import Event, Modifier, Stat, Trigger
-from affray.sim.log import NO_FACES
-from affray.sim.options import Forecast
-from affray.sim.units import Unit
+from affray.sim.core.events import Event, Modifier, Stat, Trigger
+from affray.sim.core.log import NO_FACES
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import Unit
 
 NO_COVER: Final = 0
 LOW_COVER: Final = 1

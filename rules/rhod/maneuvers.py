@@ -14,10 +14,9 @@ from affray.rules.rhod.travel import (
     plan,
     start_maneuver,
 )
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS
-from affray.sim.destinations import destinations
-from affray.sim.options import (
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
     MOVE,
@@ -30,7 +29,8 @@ from affray.sim.options import (
     Option,
     weigh_change,
 )
-from affray.sim.traits import Trait
+from affray.sim.core.traits import Trait
+from affray.sim.forecast.destinations import destinations
 
 
 @final

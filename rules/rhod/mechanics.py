@@ -12,13 +12,13 @@ from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
 from affray.rules.rhod.fighter import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, Fighter
 from affray.rules.rhod.hooks import CHECK_ROLL, Check
 from affray.rules.rhod.stances import STANCES
-from affray.sim.battle import Battle
-from affray.sim.board import Board
-from affray.sim.encounter import Blueprint
-from affray.sim.mechanics import Mechanics
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast
-from affray.sim.resources import LONG_REST, NO_REST
+from affray.sim.board.board import Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.options import Forecast
+from affray.sim.core.resources import LONG_REST, NO_REST
+from affray.sim.dice.distribution import Distribution
 
 AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from affray.rules.rhod.fighter import ABILITIES, DAMAGE_TYPES, DEFENCES
-from affray.sim.abilities.models import CreatureBase
-from affray.sim.schema import (
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import (
     MistakeAt,
     Model,
     Name,

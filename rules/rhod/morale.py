@@ -10,14 +10,14 @@ from affray.rules.rhod.grapple import ESCAPE
 from affray.rules.rhod.maneuvers import CHANGE_STANCE, is_upright
 from affray.rules.rhod.stances import LOW_READY
 from affray.rules.rhod.travel import pace_of, plan, start_maneuver, travel
-from affray.sim.battle import Battle
-from affray.sim.dice import MORALE
-from affray.sim.events import STATUS_CHANGED, Event
-from affray.sim.grips import grapplers_of
-from affray.sim.morale import is_half_of_side_to_fall
-from affray.sim.options import MOVE, Action, Option
-from affray.sim.traits import Trait
-from affray.sim.units import FLED, FLEEING, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import STATUS_CHANGED, Event
+from affray.sim.core.options import MOVE, Action, Option
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import FLED, FLEEING, Unit
+from affray.sim.dice.streams import MORALE
+from affray.sim.kit.grapples import grapplers_of
+from affray.sim.kit.morale import is_half_of_side_to_fall
 
 FLEE: Final[Action[Fighter]] = Action("flee", MOVE, 1)
 

@@ -12,12 +12,10 @@ from affray.rules.rhod.hooks import FORESEEN_MOVE, Foresight
 from affray.rules.rhod.stances import PRONE, set_stance, take_stance
 from affray.rules.rhod.stealth import reveal
 from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, NO_COVER, Board, Ground
-from affray.sim.decisions import EFFECT, choose
-from affray.sim.dice import DAMAGE
-from affray.sim.odds import pool
-from affray.sim.options import (
+from affray.sim.board.board import AREAS, NO_COVER, Board, Ground
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import EFFECT, choose
+from affray.sim.core.options import (
     CONTROL,
     Action,
     Forecast,
@@ -27,6 +25,8 @@ from affray.sim.options import (
     weigh_change,
     weigh_finish,
 )
+from affray.sim.dice.distribution import pool
+from affray.sim.dice.streams import DAMAGE
 
 # Anyone can jump down one level.
 _SHORTEST_FALL: Final = 2

@@ -15,10 +15,10 @@ from affray.rules.rhod.hooks import (
     Attack,
     Check,
 )
-from affray.sim.battle import Battle
-from affray.sim.board import STEP
-from affray.sim.events import Value
-from affray.sim.traits import Trait
+from affray.sim.board.board import STEP
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import Value
+from affray.sim.core.traits import Trait
 
 RUN: Final = 2 * STEP
 CRAWL: Final = STEP

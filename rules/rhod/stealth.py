@@ -9,10 +9,10 @@ from affray.rules.rhod.distances import can_see, cells_in
 from affray.rules.rhod.fighter import DEXTERITY, WISDOM, Fighter, fighter_at
 from affray.rules.rhod.grapple import GRAPPLED
 from affray.rules.rhod.hooks import CHECK_MADE, Check
-from affray.sim.battle import Battle
-from affray.sim.blows import INJURED, Blow
-from affray.sim.effects import EffectDef
-from affray.sim.options import DEFEND, PREPARE, Action, Forecast, Option, weigh_change
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import INJURED, Blow
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.options import DEFEND, PREPARE, Action, Forecast, Option, weigh_change
 
 HIDE_DC: Final = 14
 DETECT_FEET: Final = 30

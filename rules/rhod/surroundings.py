@@ -8,12 +8,12 @@ from affray.rules.rhod.ailments import expected_loss, suffer
 from affray.rules.rhod.conditions import deny
 from affray.rules.rhod.fighter import CONSTITUTION, RESOURCES, Fighter
 from affray.rules.rhod.hooks import ATTACK_ROLL, ATTRITION, CHECK_ROLL, PACE, SIGHT, Attack, Check
-from affray.sim.battle import Battle
-from affray.sim.board import BLINDING, DARK, LOW_LIGHT
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import MOVED, TURN_STARTS, Event, Value
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.board.board import BLINDING, DARK, LOW_LIGHT
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import MOVED, TURN_STARTS, Event, Value
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
 
 CRUSH_DIE: Final = 6
 LEVELS_FALLEN_A_ROUND: Final = 3

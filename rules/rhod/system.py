@@ -24,15 +24,15 @@ from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
 from affray.rules.rhod.travel import step_cost
 from affray.rules.rhod.turns import RollHighOrDie
 from affray.rules.rhod.weapon_handling import Reload, SwapWeapon, Unjam
-from affray.sim.board import AREAS, BLINDING, STEP, Board
-from affray.sim.encounter import Rules
-from affray.sim.graphs import Graph, flatten
-from affray.sim.notation import parse
-from affray.sim.options import END_TURN, Action
-from affray.sim.routes import Router
-from affray.sim.schema import System
-from affray.sim.traits import Trait, TraitSet
-from affray.sim.units import NOBODY
+from affray.sim.board.board import AREAS, BLINDING, STEP, Board
+from affray.sim.core.encounter import Rules
+from affray.sim.core.options import END_TURN, Action
+from affray.sim.core.router import Router
+from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.core.units import NOBODY
+from affray.sim.dice.notation import parse
+from affray.sim.spec.graphs import Graph, flatten
+from affray.sim.spec.schema import System
 
 LONGEST_MELEE_RANGE = 20
 

@@ -10,9 +10,9 @@ from affray.rules.rhod.hooks import ACTION_POINTS
 from affray.rules.rhod.stances import PRONE, STANDING_OVER_FEET
 from affray.rules.rhod.travel import pace_of
 from affray.rules.rhod.weapon_handling import RELOAD_COST, SWAP_COST, UNJAM_COST, chance_to_unjam
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, STEP, UNREACHABLE
-from affray.sim.units import NOBODY
+from affray.sim.board.board import AREAS, STEP, UNREACHABLE
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import NOBODY
 
 
 def threat(battle: Battle, attacker: Fighter, target: Fighter) -> float:

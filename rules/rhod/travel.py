@@ -15,13 +15,13 @@ from affray.rules.rhod.hooks import (
 )
 from affray.rules.rhod.stances import RUN
 from affray.rules.rhod.stealth import reveal
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, ROUGH, STEP, Board
-from affray.sim.doors import is_at_a_door, opening
-from affray.sim.events import signal
-from affray.sim.options import Action, Forecast, Option, weigh_change
-from affray.sim.routes import before_doors
-from affray.sim.units import NOBODY
+from affray.sim.board.board import AREAS, ROUGH, STEP, Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import signal
+from affray.sim.core.options import Action, Forecast, Option, weigh_change
+from affray.sim.core.router import before_doors
+from affray.sim.core.units import NOBODY
+from affray.sim.kit.doors import is_at_a_door, opening
 
 _BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP
 

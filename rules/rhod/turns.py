@@ -10,14 +10,14 @@ from affray.rules.rhod.fighter import DEXTERITY, Fighter, fighter_at
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTRITION, ATTRITION_SCALE
 from affray.rules.rhod.morale import flee
 from affray.rules.rhod.threat import threat
-from affray.sim.agenda import FIRST_OF_RULES, Entry
-from affray.sim.battle import Battle
-from affray.sim.decisions import choose_action
-from affray.sim.dice import ORDER
-from affray.sim.encounter import Rules
-from affray.sim.events import TURN_STARTS, signal
-from affray.sim.options import END_TURN, MOVE
-from affray.sim.units import ABSENT, FLEEING, Unit
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import choose_action
+from affray.sim.core.encounter import Rules
+from affray.sim.core.events import TURN_STARTS, signal
+from affray.sim.core.options import END_TURN, MOVE
+from affray.sim.core.units import ABSENT, FLEEING, Unit
+from affray.sim.dice.streams import ORDER
 
 TURN: Final = FIRST_OF_RULES
 SURPRISE_PENALTY: Final = 10

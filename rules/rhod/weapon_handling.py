@@ -8,9 +8,9 @@ from affray.rules.rhod.checks import chance_to_reach, make, skill_check
 from affray.rules.rhod.engaged import release_those_out_of_reach
 from affray.rules.rhod.fighter import DEXTERITY, Fighter, Weapon
 from affray.rules.rhod.hooks import Check
-from affray.sim.battle import Battle
-from affray.sim.options import PREPARE, RECOVER, Action, Option
-from affray.sim.units import NOBODY
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import PREPARE, RECOVER, Action, Option
+from affray.sim.core.units import NOBODY
 
 RELOAD_COST: Final = 2
 UNJAM_COST: Final = 2

@@ -12,9 +12,9 @@ from affray.rules.rhod.hooks import (
     Check,
     Foresight,
 )
-from affray.sim.battle import Battle
-from affray.sim.effects import EffectDef
-from affray.sim.traits import Trait
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.traits import Trait
 
 
 def inflicts(condition: EffectDef, stacks: int, rounds: int) -> Trait:

@@ -14,12 +14,9 @@ from affray.rules.shroud.harm import (
     wound_the_unconscious,
 )
 from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
-from affray.sim.battle import Battle
-from affray.sim.dice import CHECK
-from affray.sim.effects import EffectDef
-from affray.sim.moves import CELLS_A_MOVE, range_by_moves, touch
-from affray.sim.notation import Formula
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.options import (
     CONTROL,
     HEAL,
     SUPPORT,
@@ -29,8 +26,11 @@ from affray.sim.options import (
     weigh_change,
     weigh_condition,
 )
-from affray.sim.resources import FREE_OF_COST
-from affray.sim.units import DOWN, FIGHTING
+from affray.sim.core.resources import FREE_OF_COST
+from affray.sim.core.units import DOWN, FIGHTING
+from affray.sim.dice.notation import Formula
+from affray.sim.dice.streams import CHECK
+from affray.sim.kit.moves import CELLS_A_MOVE, range_by_moves, touch
 
 _EARLY_AID: Final = 0.02  # as staying power: better than standing idle
 

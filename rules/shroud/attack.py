@@ -8,12 +8,10 @@ from affray.rules.shroud.character import Character, Weapon, character_at
 from affray.rules.shroud.checks import A_HEROIC_POINT, has_heroic_point
 from affray.rules.shroud.harm import forecast_damage, hurt, share_of_its_life, wound_the_unconscious
 from affray.rules.shroud.hooks import ATTACK_MISSED, ATTACK_ROLL, HIT, Attack
-from affray.sim import dice
-from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE, announce_hit
-from affray.sim.decisions import TARGET, choose, offer_reaction
-from affray.sim.moves import caught_in
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
+from affray.sim.core.decisions import TARGET, choose, offer_reaction
+from affray.sim.core.options import (
     ATTACK,
     DECLINE,
     PLAIN,
@@ -25,8 +23,10 @@ from affray.sim.options import (
     weigh_bystander,
     weigh_finish,
 )
-from affray.sim.traits import Trait
-from affray.sim.units import DOWN
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import DOWN
+from affray.sim.dice import streams
+from affray.sim.kit.moves import caught_in
 
 LOWEST_AC: Final = 1
 HIGHEST_AC: Final = 5
@@ -42,7 +42,7 @@ def _prepare(battle: Battle, attacker: Character, target: Character, weapon: Wea
 
 def strike(battle: Battle, attacker: Character, targets: list[Character], weapon: Weapon) -> bool:
     """One roll against all the targets. It succeeds if it hits the first."""
-    face = battle.roll(attacker.index, dice.ATTACK, 6)
+    face = battle.roll(attacker.index, streams.ATTACK, 6)
     faces = battle.take_faces()
     outer = battle.cause
     hits_first = False
@@ -65,7 +65,7 @@ def strike(battle: Battle, attacker: Character, targets: list[Character], weapon
         if attack.is_hit:
             attacker.hits += 1
             hits_first = hits_first or target is targets[0]
-            rolled = battle.roll_formula(attacker.index, dice.DAMAGE, weapon.damage)
+            rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
             rolled = FORCE.between(battle, attacker, target, rolled)
             hurt(battle, attacker, target, rolled, attack.wounds, weapon.damage_type)
             HIT.announce(battle, attack)

@@ -6,12 +6,12 @@ from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.sim.battle import Battle
-from affray.sim.encounter import Blueprint
-from affray.sim.notation import Formula
-from affray.sim.resources import FREE_OF_COST
-from affray.sim.traits import TraitSet
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.resources import FREE_OF_COST
+from affray.sim.core.traits import TraitSet
+from affray.sim.core.units import Unit
+from affray.sim.dice.notation import Formula
 
 CORE_SKILLS: Final = ("observation", "fortitude", "willpower")
 SKILLS: Final = (

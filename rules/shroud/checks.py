@@ -6,12 +6,12 @@ from typing import Final, final
 
 from affray.rules.shroud.character import CORE_SKILLS, Character
 from affray.rules.shroud.hooks import CHECK_FAILED, Check
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.dice import CHECK
-from affray.sim.options import Forecast, Reaction
-from affray.sim.resources import NEVER, Resource, Resources, one_of_each
-from affray.sim.traits import Trait
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.options import Forecast, Reaction
+from affray.sim.core.resources import NEVER, Resource, Resources, one_of_each
+from affray.sim.core.traits import Trait
+from affray.sim.dice.streams import CHECK
 
 POOL: Final = Resources()
 A_HEROIC_POINT: Final = one_of_each(POOL.declare(Resource("heroic_points", refresh=NEVER)))

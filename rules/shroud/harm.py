@@ -6,15 +6,15 @@ from typing import Final
 
 from affray.rules.shroud.character import Character
 from affray.rules.shroud.hooks import HURT
-from affray.sim.agenda import FIRST_OF_RULES, Entry
-from affray.sim.battle import Battle
-from affray.sim.blows import announce_injury
-from affray.sim.effects import EffectDef
-from affray.sim.events import Event, signal
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast
-from affray.sim.traits import Trait
-from affray.sim.units import DEAD, DOWN, FLEEING, Unit
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Event, signal
+from affray.sim.core.options import Forecast
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import DEAD, DOWN, FLEEING, Unit
+from affray.sim.dice.distribution import Distribution
 
 LAST_BREATH: Final = FIRST_OF_RULES
 ROUNDS_TO_AID: Final = 3

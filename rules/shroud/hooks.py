@@ -7,8 +7,8 @@ from typing import Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.rules.shroud.character import Character, Weapon
-from affray.sim.events import Event, Modifier, Trigger
-from affray.sim.units import Unit
+from affray.sim.core.events import Event, Modifier, Trigger
+from affray.sim.core.units import Unit
 
 
 @final

@@ -8,15 +8,15 @@ from affray.rules.shroud.actions import DISTRACTED
 from affray.rules.shroud.character import SKILLS, Character
 from affray.rules.shroud.checks import chance_to_pass, skill_check
 from affray.rules.shroud.harm import forecast_damage, hurt, share_of_its_life
-from affray.sim.battle import Battle
-from affray.sim.board import Board
-from affray.sim.dice import SURVIVAL
-from affray.sim.mechanics import Mechanics
-from affray.sim.moves import CELLS_A_MOVE
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast
-from affray.sim.resources import LONG_REST
-from affray.sim.units import DOWN
+from affray.sim.board.board import Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.options import Forecast
+from affray.sim.core.resources import LONG_REST
+from affray.sim.core.units import DOWN
+from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.streams import SURVIVAL
+from affray.sim.kit.moves import CELLS_A_MOVE
 
 
 @final

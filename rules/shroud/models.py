@@ -8,8 +8,17 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from affray.rules.shroud.character import SKILLS
-from affray.sim.abilities.models import CreatureBase
-from affray.sim.schema import MistakeAt, Model, Name, Notation, Word, distinct_names, one_of, stat
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import (
+    MistakeAt,
+    Model,
+    Name,
+    Notation,
+    Word,
+    distinct_names,
+    one_of,
+    stat,
+)
 
 Skill = Annotated[str, one_of("skill", SKILLS)]
 Count = Annotated[int, Field(ge=0, le=1000)]

@@ -6,12 +6,12 @@ from typing import Final, final
 
 from affray.rules.shroud.attack import forecast_attack, forecast_strike, strike
 from affray.rules.shroud.character import Character, Weapon, character_at
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.moves import OFF_THE_BOARD, STEPPING, Step
-from affray.sim.options import ATTACK, OPPORTUNITY, Forecast, Reaction
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
+from affray.sim.kit.moves import OFF_THE_BOARD, STEPPING, Step
 
 
 def _provoked_weapon(

@@ -11,15 +11,21 @@ from affray.rules.shroud.harm import flees_near_death
 from affray.rules.shroud.mechanics import ShroudMechanics
 from affray.rules.shroud.opportunity import OPPORTUNIST
 from affray.rules.shroud.turns import Shroud
-from affray.sim.board import Board
-from affray.sim.encounter import Rules
-from affray.sim.graphs import Graph, flatten
-from affray.sim.moves import MOVE_ACTION, Approach, ReachTheFallen, range_by_moves, router_by_moves
-from affray.sim.notation import parse
-from affray.sim.options import END_TURN
-from affray.sim.resources import LONG_REST, Cost, Resource, one_of_each
-from affray.sim.schema import System
-from affray.sim.traits import those_that_apply
+from affray.sim.board.board import Board
+from affray.sim.core.encounter import Rules
+from affray.sim.core.options import END_TURN
+from affray.sim.core.resources import LONG_REST, Cost, Resource, one_of_each
+from affray.sim.core.traits import those_that_apply
+from affray.sim.dice.notation import parse
+from affray.sim.kit.moves import (
+    MOVE_ACTION,
+    Approach,
+    ReachTheFallen,
+    range_by_moves,
+    router_by_moves,
+)
+from affray.sim.spec.graphs import Graph, flatten
+from affray.sim.spec.schema import System
 
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:

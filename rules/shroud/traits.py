@@ -8,9 +8,9 @@ from affray.rules.shroud.character import Character
 from affray.rules.shroud.checks import chance_to_pass, skill_check
 from affray.rules.shroud.harm import afflict, wound
 from affray.rules.shroud.hooks import ATTACK_ROLL, HIT, Attack
-from affray.sim.battle import Battle
-from affray.sim.board import DARK, NO_COVER
-from affray.sim.traits import Trait
+from affray.sim.board.board import DARK, NO_COVER
+from affray.sim.core.battle import Battle
+from affray.sim.core.traits import Trait
 
 
 def _shelter(battle: Battle, owner: Character, attack: Attack) -> None:

@@ -8,15 +8,15 @@ from affray.rules.shroud.attack import can_strike, forecast_strike, strike
 from affray.rules.shroud.character import Character, character_at
 from affray.rules.shroud.harm import LAST_BREATH, die_unless_aided
 from affray.rules.shroud.opportunity import foresee_opportunities
-from affray.sim.agenda import Entry
-from affray.sim.battle import NO_CAUSE, Battle
-from affray.sim.decisions import DETAIL, choose, choose_action
-from affray.sim.dice import MORALE, ORDER
-from affray.sim.encounter import Rules
-from affray.sim.events import TURN_STARTS, signal
-from affray.sim.moves import A_MOVE, CELLS_A_MOVE, closing_in, range_by_moves, run_for_exit
-from affray.sim.options import END_TURN, PASS, Action, Forecast, Option
-from affray.sim.units import ABSENT, FLEEING, NOBODY, Unit
+from affray.sim.core.agenda import Entry
+from affray.sim.core.battle import NO_CAUSE, Battle
+from affray.sim.core.decisions import DETAIL, choose, choose_action
+from affray.sim.core.encounter import Rules
+from affray.sim.core.events import TURN_STARTS, signal
+from affray.sim.core.options import END_TURN, PASS, Action, Forecast, Option
+from affray.sim.core.units import ABSENT, FLEEING, NOBODY, Unit
+from affray.sim.dice.streams import MORALE, ORDER
+from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, closing_in, range_by_moves, run_for_exit
 
 GROUP_TURN: Final = LAST_BREATH + 1
 LARGEST_GROUP: Final = 4

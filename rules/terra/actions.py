@@ -7,11 +7,8 @@ from typing import Final, final
 from affray.rules.terra.character import INSIGHT, PROWESS, Character, character_at
 from affray.rules.terra.conditions import FROZEN, LAST_SCENE, OBSESSED, OUTMANOEUVRED, STABLE
 from affray.rules.terra.rolls import FAILURE, chance_to_save, chance_to_win, contest, save
-from affray.sim.battle import Battle
-from affray.sim.dice import SETUP
-from affray.sim.moves import touch
-from affray.sim.notation import Formula, parse
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import (
     CONTROL,
     DEFEND,
     LEAVE,
@@ -24,7 +21,10 @@ from affray.sim.options import (
     weigh_change,
     weigh_condition,
 )
-from affray.sim.units import DOWN, FLEEING
+from affray.sim.core.units import DOWN, FLEEING
+from affray.sim.dice.notation import Formula, parse
+from affray.sim.dice.streams import SETUP
+from affray.sim.kit.moves import touch
 
 GRIT_DICE: Final = parse("1d6")
 

@@ -8,26 +8,19 @@ from affray.rules.terra.character import Character, Weapon, character_at
 from affray.rules.terra.harm import add_harm, harm
 from affray.rules.terra.hooks import ANY_ROLL, ATTACK_ROLL, CRITICAL_HARM, Roll
 from affray.rules.terra.rolls import FAILURE, results, throw
-from affray.sim import dice
-from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE, announce_hit
-from affray.sim.moves import caught_in, touch
-from affray.sim.odds import Distribution, certain
-from affray.sim.options import (
-    ATTACK,
-    PLAIN,
-    Forecast,
-    Option,
-    TargetedAction,
-    weigh_finish,
-)
-from affray.sim.units import DEAD, NOBODY
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
+from affray.sim.core.options import ATTACK, PLAIN, Forecast, Option, TargetedAction, weigh_finish
+from affray.sim.core.units import DEAD, NOBODY
+from affray.sim.dice import streams
+from affray.sim.dice.distribution import Distribution, certain
+from affray.sim.kit.moves import caught_in, touch
 
 _NO_DICE: Final = certain(FAILURE)
 
 
 def attack_roll(battle: Battle, attacker: Character, target: Character, weapon: Weapon) -> Roll:
-    roll = Roll(attacker, target, weapon.dice, attacker.abilities[weapon.ability], dice.ATTACK)
+    roll = Roll(attacker, target, weapon.dice, attacker.abilities[weapon.ability], streams.ATTACK)
     roll.weapon = weapon
     roll.gear = weapon.qualities
     ANY_ROLL.ask(battle, roll)

@@ -6,12 +6,12 @@ from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.sim.battle import Battle
-from affray.sim.encounter import Blueprint
-from affray.sim.notation import Formula
-from affray.sim.resources import Resources
-from affray.sim.traits import TraitSet
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.resources import Resources
+from affray.sim.core.traits import TraitSet
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.notation import Formula
 
 PROWESS: Final = 0
 INSIGHT: Final = 1

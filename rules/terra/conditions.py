@@ -6,11 +6,11 @@ from typing import Final
 
 from affray.rules.terra.character import Character
 from affray.rules.terra.hooks import ACTIONS, ANY_ROLL, ATTACK_ROLL, MOVEMENT, Roll
-from affray.sim.battle import Battle
-from affray.sim.board import DARK, NO_COVER
-from affray.sim.effects import EffectDef
-from affray.sim.events import Value
-from affray.sim.traits import Trait
+from affray.sim.board.board import DARK, NO_COVER
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Value
+from affray.sim.core.traits import Trait
 
 
 def _enhance(battle: Battle, owner: Character, roll: Roll) -> None:

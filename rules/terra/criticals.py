@@ -7,11 +7,11 @@ from typing import Final
 from affray.rules.terra.character import INSIGHT, Character, character_at
 from affray.rules.terra.harm import harm
 from affray.rules.terra.hooks import CRITICAL_HARM, Roll
-from affray.sim.battle import Battle
-from affray.sim.dice import DAMAGE
-from affray.sim.notation import Formula
-from affray.sim.traits import Trait
-from affray.sim.units import DEAD
+from affray.sim.core.battle import Battle
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import DEAD
+from affray.sim.dice.notation import Formula
+from affray.sim.dice.streams import DAMAGE
 
 
 def _kill(battle: Battle, owner: Character, attack: Roll) -> None:

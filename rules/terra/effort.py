@@ -9,13 +9,13 @@ from affray.rules.terra.character import RESOLVE, Character
 from affray.rules.terra.harm import add_harm, harm
 from affray.rules.terra.hooks import ABOUT_TO_ROLL, Roll
 from affray.rules.terra.rolls import results
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.dice import SURVIVAL
-from affray.sim.odds import certain
-from affray.sim.options import Forecast, Reaction, weigh_change
-from affray.sim.traits import Trait
-from affray.sim.units import DOWN
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.options import Forecast, Reaction, weigh_change
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import DOWN
+from affray.sim.dice.distribution import certain
+from affray.sim.dice.streams import SURVIVAL
 
 EFFORT_DIE: Final = 6
 

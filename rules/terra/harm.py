@@ -8,12 +8,12 @@ from affray.rules.terra.character import HARMS, INSIGHT, PROWESS, RESOLVE, Chara
 from affray.rules.terra.conditions import FROZEN, OBSESSED, SCARRED
 from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, chance_to_save, make, save_roll
-from affray.sim.battle import Battle
-from affray.sim.blows import announce_injury
-from affray.sim.dice import SURVIVAL
-from affray.sim.events import signal
-from affray.sim.options import Forecast
-from affray.sim.units import DEAD, DOWN, FLEEING
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.events import signal
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import DEAD, DOWN, FLEEING
+from affray.sim.dice.streams import SURVIVAL
 
 _FLIGHT_FACES: Final = 3  # of the Panic table's six
 

@@ -7,9 +7,9 @@ from typing import Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.rules.terra.character import Character, Weapon
-from affray.sim.events import Event, Modifier, Stat, Trigger
-from affray.sim.log import NO_FACES
-from affray.sim.units import Unit
+from affray.sim.core.events import Event, Modifier, Stat, Trigger
+from affray.sim.core.log import NO_FACES
+from affray.sim.core.units import Unit
 
 
 @final

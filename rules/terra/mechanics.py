@@ -9,13 +9,13 @@ from affray.rules.terra.character import ABILITIES, INSIGHT, PROWESS, Character
 from affray.rules.terra.conditions import FROZEN, OUTMANOEUVRED
 from affray.rules.terra.harm import add_harm, harm
 from affray.rules.terra.rolls import FAILURE, chance_to_save, save
-from affray.sim.battle import Battle
-from affray.sim.board import Board
-from affray.sim.mechanics import Mechanics
-from affray.sim.moves import CELLS_A_MOVE
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast
-from affray.sim.resources import LONG_REST, NO_REST
+from affray.sim.board.board import Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.options import Forecast
+from affray.sim.core.resources import LONG_REST, NO_REST
+from affray.sim.dice.distribution import Distribution
+from affray.sim.kit.moves import CELLS_A_MOVE
 
 
 def _harmed_ability(damage_type: str) -> int:

@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from affray.rules.terra.character import ABILITIES
-from affray.sim.abilities.models import CreatureBase
-from affray.sim.notation import parse
-from affray.sim.schema import Model, Name, Notation, Word, distinct_names, one_of, stat
+from affray.sim.dice.notation import parse
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import Model, Name, Notation, Word, distinct_names, one_of, stat
 
 Score = Annotated[int | str, stat(0, 100)]
 Cells = Annotated[int, Field(ge=1, le=10_000)]

@@ -8,12 +8,12 @@ from affray.rules.terra.character import RESOLVE, RESOURCES, Character, characte
 from affray.rules.terra.conditions import CURIOUS, WARY
 from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, make, save_roll
-from affray.sim.battle import Battle
-from affray.sim.dice import MORALE
-from affray.sim.events import Event
-from affray.sim.morale import side_size
-from affray.sim.traits import Trait
-from affray.sim.units import ABSENT, FLEEING, NOBODY, SURRENDERED, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import Event
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import ABSENT, FLEEING, NOBODY, SURRENDERED, Unit
+from affray.sim.dice.streams import MORALE
+from affray.sim.kit.morale import side_size
 
 _TESTED_ALONE: Final = RESOURCES.counter("tested alone")
 _COUNTED: Final = RESOURCES.counter("counted as a casualty")

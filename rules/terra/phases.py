@@ -11,14 +11,16 @@ from affray.rules.terra.hooks import ACTIONS, MOVEMENT
 from affray.rules.terra.mechanics import TerraMechanics
 from affray.rules.terra.morale import roll_reaction, settle_morale
 from affray.rules.terra.rolls import FAILURE, save
-from affray.sim.agenda import FIRST_OF_RULES, Entry
-from affray.sim.battle import Battle
-from affray.sim.board import Board
-from affray.sim.decisions import choose_action
-from affray.sim.dice import ORDER
-from affray.sim.encounter import Rules
-from affray.sim.events import TURN_STARTS, signal
-from affray.sim.moves import (
+from affray.sim.board.board import Board
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import choose_action
+from affray.sim.core.encounter import Rules
+from affray.sim.core.events import TURN_STARTS, signal
+from affray.sim.core.options import END_TURN
+from affray.sim.core.units import DEAD, FLEEING, NOBODY, Unit
+from affray.sim.dice.streams import ORDER
+from affray.sim.kit.moves import (
     A_MOVE,
     CELLS_A_MOVE,
     closing_in,
@@ -26,8 +28,6 @@ from affray.sim.moves import (
     router_by_moves,
     run_for_exit,
 )
-from affray.sim.options import END_TURN
-from affray.sim.units import DEAD, FLEEING, NOBODY, Unit
 
 PHASE: Final = FIRST_OF_RULES
 _FIRST: Final = -1

@@ -6,10 +6,10 @@ from typing import Final
 
 from affray.rules.terra.character import ABILITIES, Character
 from affray.rules.terra.hooks import ABOUT_TO_ROLL, ANY_ROLL, Roll
-from affray.sim.battle import Battle
-from affray.sim.dice import CHECK
-from affray.sim.notation import MOST_SIDES
-from affray.sim.odds import Distribution, certain
+from affray.sim.core.battle import Battle
+from affray.sim.dice.distribution import Distribution, certain
+from affray.sim.dice.notation import MOST_SIDES
+from affray.sim.dice.streams import CHECK
 
 FAILURE: Final = 0
 _D20: Final = [20]

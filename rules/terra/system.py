@@ -10,14 +10,14 @@ from affray.rules.terra.conditions import DETACHMENT, ENHANCED, IMPAIRED, SURROU
 from affray.rules.terra.effort import MAKES_EFFORTS
 from affray.rules.terra.morale import HAS_MORALE
 from affray.rules.terra.phases import Terra
-from affray.sim.board import Board
-from affray.sim.encounter import Rules
-from affray.sim.graphs import Graph, flatten
-from affray.sim.moves import MOVE_ACTION, Approach, ReachTheFallen, range_by_moves
-from affray.sim.notation import parse
-from affray.sim.options import END_TURN
-from affray.sim.schema import System
-from affray.sim.traits import those_that_apply
+from affray.sim.board.board import Board
+from affray.sim.core.encounter import Rules
+from affray.sim.core.options import END_TURN
+from affray.sim.core.traits import those_that_apply
+from affray.sim.dice.notation import parse
+from affray.sim.kit.moves import MOVE_ACTION, Approach, ReachTheFallen, range_by_moves
+from affray.sim.spec.graphs import Graph, flatten
+from affray.sim.spec.schema import System
 
 
 def build_rules(graph: Graph, rulings: models.Rulings) -> Rules:

@@ -16,10 +16,9 @@ from affray.rules.winterdawn.warrior import (
     Weapon,
     warrior_at,
 )
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS
-from affray.sim.moves import Approach, touch
-from affray.sim.options import (
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import (
     ATTACK,
     CONTROL,
     PLAIN,
@@ -29,7 +28,8 @@ from affray.sim.options import (
     TargetedAction,
     weigh_finish,
 )
-from affray.sim.units import DEAD, DOWN, Unit
+from affray.sim.core.units import DEAD, DOWN, Unit
+from affray.sim.kit.moves import Approach, touch
 
 
 def is_wielded(warrior: Warrior, weapon: Weapon) -> bool:

@@ -10,10 +10,10 @@ from affray.rules.winterdawn.injuries import injure
 from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.pools import mos_of, result_odds, skill_test
 from affray.rules.winterdawn.warrior import BLUDGEONING, Warrior, warrior_at
-from affray.sim.battle import Battle
-from affray.sim.moves import touch
-from affray.sim.options import SUPPORT, Action, Forecast, Option, TargetedAction, weigh_change
-from affray.sim.units import DOWN
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import SUPPORT, Action, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.units import DOWN
+from affray.sim.kit.moves import touch
 
 
 def _dressing(battle: Battle, healer: Warrior, patient: Warrior) -> Test:

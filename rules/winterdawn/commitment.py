@@ -14,9 +14,9 @@ from affray.rules.winterdawn.spirit import (
     reward_if_flawless,
 )
 from affray.rules.winterdawn.warrior import Warrior
-from affray.sim.battle import Battle
-from affray.sim.decisions import DETAIL, choose, takes_the_plainest
-from affray.sim.options import Forecast, Option, Response
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose, takes_the_plainest
+from affray.sim.core.options import Forecast, Option, Response
 
 _COMMIT: Final = "commit_dice"
 _BUY: Final = "buy_dice"

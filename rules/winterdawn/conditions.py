@@ -14,13 +14,13 @@ from affray.rules.winterdawn.hooks import (
     Test,
 )
 from affray.rules.winterdawn.warrior import METRES_BETWEEN_AREAS, Warrior
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import Event, Value
-from affray.sim.moves import SLOWNESS
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import Event, Value
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
+from affray.sim.kit.moves import SLOWNESS
 
 
 def metres_between(battle: Battle, one: Unit, other: Unit) -> int:

@@ -17,13 +17,11 @@ from affray.rules.winterdawn.injuries import injure
 from affray.rules.winterdawn.positions import LEDGE, is_a_face, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
 from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, RESOURCES, Warrior
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS
-from affray.sim.decisions import DETAIL, choose, takes_the_plainest
-from affray.sim.dice import CHECK
-from affray.sim.effects import ActiveEffect, EffectDef
-from affray.sim.moves import STEPPED, STEPPING, Step, touch
-from affray.sim.options import (
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose, takes_the_plainest
+from affray.sim.core.effects import ActiveEffect, EffectDef
+from affray.sim.core.options import (
     CONTROL,
     DECLINE,
     Forecast,
@@ -32,7 +30,9 @@ from affray.sim.options import (
     weigh_change,
     weigh_finish,
 )
-from affray.sim.units import NOBODY
+from affray.sim.core.units import NOBODY
+from affray.sim.dice.streams import CHECK
+from affray.sim.kit.moves import STEPPED, STEPPING, Step, touch
 
 # While it takes its step, the one whom it beat gets no attack of opportunity.
 SLIPPING_PAST: Final = RESOURCES.counter("slipping past")

@@ -8,11 +8,9 @@ from affray.rules.winterdawn.hooks import SHIELD, Exchange, Injury
 from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
 from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, DAMAGE_TYPES, Warrior
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.dice import DAMAGE
-from affray.sim.odds import Distribution
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.options import (
     ATTACK,
     DEFEND,
     PLAIN,
@@ -22,6 +20,8 @@ from affray.sim.options import (
     Response,
     weigh_finish,
 )
+from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.streams import DAMAGE
 
 
 def _shield_of(battle: Battle, warrior: Warrior) -> int:

@@ -22,13 +22,11 @@ from affray.rules.winterdawn.melee import ON_GUARD
 from affray.rules.winterdawn.pools import new_test, ready, result_odds
 from affray.rules.winterdawn.positions import arc_of_attack
 from affray.rules.winterdawn.warrior import Warrior, warrior_at
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.effects import EffectDef
-from affray.sim.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Value
-from affray.sim.facing import FRONT
-from affray.sim.moves import touch
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Value
+from affray.sim.core.options import (
     DEFEND,
     PLAIN,
     PREPARE,
@@ -38,7 +36,9 @@ from affray.sim.options import (
     Reaction,
     weigh_change,
 )
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.kit.facing import FRONT
+from affray.sim.kit.moves import touch
 
 
 @final

@@ -13,11 +13,9 @@ from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, 
 from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.ranged import dodge_test
 from affray.rules.winterdawn.warrior import BURNING, Spell, Warrior, warrior_at
-from affray.sim import dice
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS
-from affray.sim.odds import Distribution
-from affray.sim.options import (
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import (
     ATTACK,
     Forecast,
     Option,
@@ -25,7 +23,9 @@ from affray.sim.options import (
     weigh_bystander,
     weigh_finish,
 )
-from affray.sim.units import DOWN
+from affray.sim.core.units import DOWN
+from affray.sim.dice import streams
+from affray.sim.dice.distribution import Distribution
 
 _FAR_AWAY: Final = 1000
 
@@ -101,7 +101,7 @@ def _blast_odds(castings: Distribution, sides: int) -> Distribution:
 
 
 def _casting(battle: Battle, caster: Warrior, target: Warrior, spell: Spell) -> Test:
-    test = new_test(caster, target, spell.skill, ACTION, dice.ATTACK)
+    test = new_test(caster, target, spell.skill, ACTION, streams.ATTACK)
     test.leaning = DARING
     return ready(battle, test)
 
@@ -148,7 +148,7 @@ class Fireball(TargetedAction[Warrior]):
         damage_dice = attempt(battle, _casting(battle, unit, target, self.spell))
         if damage_dice == 0:
             return False
-        mos = roll_dice(battle, unit.index, dice.DAMAGE, damage_dice, self.spell.sides)
+        mos = roll_dice(battle, unit.index, streams.DAMAGE, damage_dice, self.spell.sides)
         blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=target.cell)
         centre = target.cell
         for victim in battle.in_fair_order([each.index for each in battle.units]):

@@ -34,12 +34,10 @@ from affray.rules.winterdawn.warrior import (
     Warrior,
     warrior_at,
 )
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, Board
-from affray.sim.decisions import TARGET, choose
-from affray.sim.dice import CHECK
-from affray.sim.moves import MOVE_ACTION, affordable, walk
-from affray.sim.options import (
+from affray.sim.board.board import AREAS, Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.options import (
     ATTACK,
     DECLINE,
     DEFEND,
@@ -52,7 +50,9 @@ from affray.sim.options import (
     TargetedAction,
     weigh_change,
 )
-from affray.sim.routes import before_doors
+from affray.sim.core.router import before_doors
+from affray.sim.dice.streams import CHECK
+from affray.sim.kit.moves import MOVE_ACTION, affordable, walk
 
 _CANNOT_RUN: Final = 1000
 _BEYOND_ANY_MOUNT: Final = 100_000  # in half metres

@@ -8,11 +8,11 @@ from affray.rules.winterdawn.conditions import deny
 from affray.rules.winterdawn.hooks import ANY_TEST, SHIELD, SPEED, Test
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.warrior import BRAWLING, RESOURCES, Warrior
-from affray.sim.battle import Battle
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event
-from affray.sim.grips import grapplers_of, slipping_grapplers
-from affray.sim.units import DOWN, NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.core.units import DOWN, NOBODY, Unit
+from affray.sim.kit.grapples import grapplers_of, slipping_grapplers
 
 CHOKED_SINCE: Final = RESOURCES.counter("choked since")
 

@@ -7,11 +7,11 @@ from typing import Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.rules.winterdawn.warrior import Skill, Warrior, Weapon
-from affray.sim.battle import Battle
-from affray.sim.blows import FORCE
-from affray.sim.events import Event, Modifier, Stat, Trigger
-from affray.sim.log import NO_FACES
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import FORCE
+from affray.sim.core.events import Event, Modifier, Stat, Trigger
+from affray.sim.core.log import NO_FACES
+from affray.sim.core.units import Unit
 
 # The pool that a test's dice come from.
 FREE: Final = 0

@@ -8,10 +8,10 @@ from affray.rules.winterdawn.commitment import FOR_A_TEST
 from affray.rules.winterdawn.hooks import FREE
 from affray.rules.winterdawn.pools import log, new_test, ready, throw
 from affray.rules.winterdawn.warrior import Warrior
-from affray.sim.battle import Battle
-from affray.sim.decisions import DETAIL, choose
-from affray.sim.dice import ORDER
-from affray.sim.options import PREPARE, Action, Option
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose
+from affray.sim.core.options import PREPARE, Action, Option
+from affray.sim.dice.streams import ORDER
 
 
 def roll_initiative(battle: Battle, warrior: Warrior, is_surprised: bool) -> None:

@@ -16,15 +16,15 @@ from affray.rules.winterdawn.warrior import (
     PIERCING,
     Warrior,
 )
-from affray.sim.agenda import FIRST_OF_RULES, Entry
-from affray.sim.battle import Battle
-from affray.sim.blows import announce_injury
-from affray.sim.decisions import DETAIL, choose, takes_the_plainest
-from affray.sim.effects import EffectDef
-from affray.sim.log import NO_NUMBER
-from affray.sim.odds import Distribution
-from affray.sim.options import DECLINE, DEFEND, Forecast, Option, Response, weigh_change
-from affray.sim.units import DEAD, DOWN, NOBODY
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.decisions import DETAIL, choose, takes_the_plainest
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.log import NO_NUMBER
+from affray.sim.core.options import DECLINE, DEFEND, Forecast, Option, Response, weigh_change
+from affray.sim.core.units import DEAD, DOWN, NOBODY
+from affray.sim.dice.distribution import Distribution
 
 BLEEDING_OUT: Final = FIRST_OF_RULES
 ROUNDS_A_MINUTE: Final = 10

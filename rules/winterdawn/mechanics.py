@@ -10,12 +10,12 @@ from affray.rules.winterdawn.injuries import INCAPACITATED, add_harm, injure
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.warrior import BLUDGEONING, DAMAGE_TYPES, METRES_BETWEEN_AREAS, Warrior
-from affray.sim.battle import Battle
-from affray.sim.board import Board
-from affray.sim.mechanics import Mechanics
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast
-from affray.sim.resources import LONG_REST, NO_REST
+from affray.sim.board.board import Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.options import Forecast
+from affray.sim.core.resources import LONG_REST, NO_REST
+from affray.sim.dice.distribution import Distribution
 
 _SAVES: Final = [
     "reflex",

@@ -34,15 +34,15 @@ from affray.rules.winterdawn.spirit import (
     reward_if_flawless,
 )
 from affray.rules.winterdawn.warrior import Warrior, Weapon
-from affray.sim import dice
-from affray.sim.battle import Battle
-from affray.sim.blows import announce_hit
-from affray.sim.board import AREAS
-from affray.sim.decisions import offer_reaction
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.facing import FRONT
-from affray.sim.odds import Distribution
-from affray.sim.options import DEFEND, Forecast, Reaction, weigh_change
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_hit
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.options import DEFEND, Forecast, Reaction, weigh_change
+from affray.sim.dice import streams
+from affray.sim.dice.distribution import Distribution
+from affray.sim.kit.facing import FRONT
 
 # Its stacks are the MoS that it has kept. `defences` gives it its handlers.
 ON_GUARD: Final = EffectDef("on_guard", stacking=ADD)
@@ -54,7 +54,7 @@ def attack_test(
     battle: Battle, attacker: Warrior, target: Warrior, weapon: Weapon, source: int
 ) -> Test:
     """From the reaction pool, it is an attack of opportunity."""
-    test = new_test(attacker, target, weapon.skill, source, dice.ATTACK)
+    test = new_test(attacker, target, weapon.skill, source, streams.ATTACK)
     test.weapon = weapon
     test.is_attack = True
     test.leaning = DARING
@@ -69,7 +69,7 @@ def attack_test(
 def defence_test(battle: Battle, attack: Test) -> Test:
     defender = attack.target
     weapon = defender.melee_weapon()
-    test = new_test(defender, attack.actor, weapon.skill, REACTION, dice.DEFENCE)
+    test = new_test(defender, attack.actor, weapon.skill, REACTION, streams.DEFENCE)
     test.weapon = weapon
     test.rival = attack
     test.malus += ranges_off(battle, weapon, defender.cell, attack.actor.cell)

@@ -9,10 +9,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 
 from affray.rules.winterdawn.skills import MAGIC, MELEE, RANGE, SKILLS
 from affray.rules.winterdawn.warrior import ARMOURED_TYPES, ATTRIBUTES, DAMAGE_TYPES
-from affray.sim.abilities.models import CreatureBase
-from affray.sim.dice_spelling import compact
-from affray.sim.notation import plain_dice
-from affray.sim.schema import MistakeAt, Model, Name, distinct_names, one_of, stat, suggest
+from affray.sim.dice.notation import plain_dice
+from affray.sim.dice.spelling import compact
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import MistakeAt, Model, Name, distinct_names, one_of, stat, suggest
 
 BANDS = ("close", "medium", "long", "far")
 SIZES = ("micro", "mini", "medium", "large", "huge")

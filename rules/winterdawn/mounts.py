@@ -10,10 +10,10 @@ from affray.rules.winterdawn.hooks import FREE, MAJOR_INJURY, Injury
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.positions import is_a_face, ranges_off
 from affray.rules.winterdawn.warrior import RESOURCES, Warrior, warrior_at
-from affray.sim.battle import Battle
-from affray.sim.moves import OFF_THE_BOARD, STEPPING, Step
-from affray.sim.options import PREPARE, Action, Forecast, Option
-from affray.sim.traits import Trait
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import PREPARE, Action, Forecast, Option
+from affray.sim.core.traits import Trait
+from affray.sim.kit.moves import OFF_THE_BOARD, STEPPING, Step
 
 _MAJOR_INJURIES: Final = RESOURCES.counter("major injuries")
 _WORTH_OF_GOING_ON: Final = 0.1  # as staying power: more than idling below

@@ -21,15 +21,15 @@ from affray.rules.winterdawn.pools import whole_pool
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
 from affray.rules.winterdawn.warrior import RESOURCES, Warrior, warrior_at
-from affray.sim.battle import Battle
-from affray.sim.decisions import offer_reaction
-from affray.sim.events import Event
-from affray.sim.facing import REAR
-from affray.sim.moves import STEPPED, STEPPING, Step
-from affray.sim.odds import Distribution
-from affray.sim.options import ATTACK, OPPORTUNITY, Forecast, Reaction
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.events import Event
+from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
+from affray.sim.dice.distribution import Distribution
+from affray.sim.kit.facing import REAR
+from affray.sim.kit.moves import STEPPED, STEPPING, Step
 
 CHARGING: Final = RESOURCES.counter("charging")  # one more than the index of its target
 

@@ -7,11 +7,11 @@ from typing import Final, cast, final
 from affray.rules.winterdawn.attacks import is_wielded
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
 from affray.rules.winterdawn.warrior import METRE, Warrior, Weapon
-from affray.sim.battle import Battle
-from affray.sim.facing import FRONT
-from affray.sim.moves import Walk, affordable
-from affray.sim.options import APPROACH, MOVE, Option
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import APPROACH, MOVE, Option
+from affray.sim.core.units import Unit
+from affray.sim.kit.facing import FRONT
+from affray.sim.kit.moves import Walk, affordable
 
 _PLACES_TRIED: Final = 2
 

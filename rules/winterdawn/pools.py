@@ -8,11 +8,11 @@ from mypy_extensions import i64
 
 from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
 from affray.rules.winterdawn.warrior import AGILITY, STRENGTH, Skill, Warrior, Weapon
-from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY
-from affray.sim.dice import CHECK
-from affray.sim.odds import Distribution, certain
-from affray.sim.units import NOBODY
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ACCURACY
+from affray.sim.core.units import NOBODY
+from affray.sim.dice.distribution import Distribution, certain
+from affray.sim.dice.streams import CHECK
 
 FACES_A_MOS: Final = 4
 SMALLEST_DIE: Final = 4

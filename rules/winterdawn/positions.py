@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.winterdawn.warrior import Warrior, Weapon
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS, Board
-from affray.sim.facing import FRONT, REAR, arc, facing_towards, record_facing
+from affray.sim.board.board import AREAS, Board
+from affray.sim.core.battle import Battle
+from affray.sim.kit.facing import FRONT, REAR, arc, facing_towards, record_facing
 
 LEDGE: Final = 2  # levels: one is a step or a ramp, and more must be climbed
 

@@ -25,12 +25,10 @@ from affray.rules.winterdawn.pools import (
 )
 from affray.rules.winterdawn.positions import face
 from affray.rules.winterdawn.warrior import Warrior, Weapon, warrior_at
-from affray.sim import dice
-from affray.sim.battle import Battle
-from affray.sim.blows import announce_hit
-from affray.sim.decisions import DETAIL, choose
-from affray.sim.odds import Distribution
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_hit
+from affray.sim.core.decisions import DETAIL, choose
+from affray.sim.core.options import (
     ATTACK,
     PLAIN,
     Forecast,
@@ -39,12 +37,14 @@ from affray.sim.options import (
     weigh_change,
     weigh_finish,
 )
+from affray.sim.dice import streams
+from affray.sim.dice.distribution import Distribution
 
 _HITS: Final[dict[int, Distribution]] = {}
 
 
 def shot_test(battle: Battle, shooter: Warrior, target: Warrior, weapon: Weapon) -> Test:
-    test = new_test(shooter, target, weapon.skill, ACTION, dice.ATTACK)
+    test = new_test(shooter, target, weapon.skill, ACTION, streams.ATTACK)
     test.weapon = weapon
     test.is_attack = True
     test.leaning = DARING
@@ -53,7 +53,7 @@ def shot_test(battle: Battle, shooter: Warrior, target: Warrior, weapon: Weapon)
 
 
 def dodge_test(battle: Battle, dodger: Warrior, attack: Test | None) -> Test:
-    test = new_test(dodger, dodger, dodger.skill("reflex"), REACTION, dice.DEFENCE)
+    test = new_test(dodger, dodger, dodger.skill("reflex"), REACTION, streams.DEFENCE)
     test.leaning = PRUDENT
     test.rival = attack
     return ready(battle, test)

@@ -7,10 +7,10 @@ from typing import Final, cast
 from affray.rules.winterdawn.hooks import FREE, Test
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.warrior import Warrior
-from affray.sim.battle import Battle
-from affray.sim.events import STATUS_CHANGED, Event, Trigger, signal
-from affray.sim.traits import Trait
-from affray.sim.units import FLEEING, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import STATUS_CHANGED, Event, Trigger, signal
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import FLEEING, Unit
 
 SPIRIT_A_MOS: Final = 2
 

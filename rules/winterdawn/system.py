@@ -34,14 +34,14 @@ from affray.rules.winterdawn.warrior import (
 )
 from affray.rules.winterdawn.weapon_handling import Draw, Fetch, PickUp, Reload
 from affray.rules.winterdawn.words import WORDS
-from affray.sim.board import AREAS, Board
-from affray.sim.encounter import Rules
-from affray.sim.graphs import Graph, flatten
-from affray.sim.moves import MOVE_ACTION, ReachTheFallen
-from affray.sim.options import END_TURN, Action
-from affray.sim.routes import Router
-from affray.sim.schema import System
-from affray.sim.traits import those_that_apply
+from affray.sim.board.board import AREAS, Board
+from affray.sim.core.encounter import Rules
+from affray.sim.core.options import END_TURN, Action
+from affray.sim.core.router import Router
+from affray.sim.core.traits import those_that_apply
+from affray.sim.kit.moves import MOVE_ACTION, ReachTheFallen
+from affray.sim.spec.graphs import Graph, flatten
+from affray.sim.spec.schema import System
 
 DARING_DICE = (4, 6, 8, 10, 12)  # by step of courage; prudence has them the other way round
 THROWN_INCREMENTS = (5, 4, 3)  # by bulk

@@ -12,9 +12,9 @@ from affray.rules.winterdawn.melee import attack_test, forecast_attack
 from affray.rules.winterdawn.positions import arc_of_sight, face, ranges_off
 from affray.rules.winterdawn.ranged import forecast_shot, shot_test
 from affray.rules.winterdawn.warrior import LONG_RANGE, Warrior
-from affray.sim.battle import Battle
-from affray.sim.facing import FRONT
-from affray.sim.threats import ENTANGLED
+from affray.sim.core.battle import Battle
+from affray.sim.forecast.threats import ENTANGLED
+from affray.sim.kit.facing import FRONT
 
 
 def threat(battle: Battle, attacker: Warrior, target: Warrior) -> float:

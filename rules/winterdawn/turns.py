@@ -19,19 +19,19 @@ from affray.rules.winterdawn.spirit import break_the_spent, surge
 from affray.rules.winterdawn.threat import relation, threat
 from affray.rules.winterdawn.virtues import reckon_virtue
 from affray.rules.winterdawn.warrior import METRE, NO_LIMIT, Warrior, warrior_at
-from affray.sim.agenda import Entry
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS
-from affray.sim.decisions import DETAIL, choose, choose_action, takes_the_plainest
-from affray.sim.destinations import Surveys
-from affray.sim.encounter import Rules
-from affray.sim.events import TURN_STARTS, signal
-from affray.sim.facing import FRONT, arc, facing_towards
-from affray.sim.moves import run_for_exit
-from affray.sim.nearest import Nearest
-from affray.sim.options import DEFEND, END_TURN, PREPARE, Action, Forecast, Option
-from affray.sim.routes import Router
-from affray.sim.units import DOWN, FLEEING, Unit
+from affray.sim.board.board import AREAS
+from affray.sim.core.agenda import Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose, choose_action, takes_the_plainest
+from affray.sim.core.encounter import Rules
+from affray.sim.core.events import TURN_STARTS, signal
+from affray.sim.core.options import DEFEND, END_TURN, PREPARE, Action, Forecast, Option
+from affray.sim.core.router import Router
+from affray.sim.core.units import DOWN, FLEEING, Unit
+from affray.sim.forecast.destinations import Surveys
+from affray.sim.kit.facing import FRONT, arc, facing_towards
+from affray.sim.kit.moves import run_for_exit
+from affray.sim.kit.nearest import Nearest
 
 TURN: Final = BLEEDING_OUT + 1
 REST_OF_TURN: Final = TURN + 1

@@ -9,10 +9,10 @@ from affray.rules.winterdawn.hooks import ANY_TEST, DARING, PRUDENT, Test
 from affray.rules.winterdawn.pools import mos_of, roll_dice
 from affray.rules.winterdawn.spirit import change_spirit
 from affray.rules.winterdawn.warrior import RESOURCES, Warrior, warrior_at
-from affray.sim.battle import Battle
-from affray.sim.dice import MORALE
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.options import PREPARE, Action, Forecast, Option, weigh_change
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.options import PREPARE, Action, Forecast, Option, weigh_change
+from affray.sim.dice.streams import MORALE
 
 _DIE_CALLED: Final = RESOURCES.counter("virtue die")
 _LEANING_CALLED: Final = RESOURCES.counter("called on daring")

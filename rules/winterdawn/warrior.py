@@ -6,12 +6,12 @@ from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.sim.battle import Battle
-from affray.sim.board import STEP
-from affray.sim.encounter import Blueprint
-from affray.sim.notation import Formula
-from affray.sim.resources import Resource, Resources
-from affray.sim.units import NOBODY, Unit
+from affray.sim.board.board import STEP
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.resources import Resource, Resources
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.notation import Formula
 
 ATTRIBUTES: Final = ("agility", "constitution", "strength", "erudition", "persona", "wisdom")
 AGILITY: Final = 0

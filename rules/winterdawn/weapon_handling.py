@@ -6,10 +6,10 @@ from typing import final
 
 from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.warrior import Warrior, Weapon
-from affray.sim.battle import Battle
-from affray.sim.moves import Walk, affordable, touch
-from affray.sim.options import MOVE, PREPARE, RECOVER, Action, Forecast, Option
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Forecast, Option
+from affray.sim.core.units import Unit
+from affray.sim.kit.moves import Walk, affordable, touch
 
 
 class Fumbling(Action[Warrior]):

@@ -17,10 +17,9 @@ from affray.rules.winterdawn.pools import (
 )
 from affray.rules.winterdawn.spirit import SPIRIT_A_MOS, change_spirit
 from affray.rules.winterdawn.warrior import Warrior, warrior_at
-from affray.sim.battle import Battle
-from affray.sim.decisions import TARGET, choose
-from affray.sim.odds import Distribution
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.options import (
     CONTROL,
     SUPPORT,
     Action,
@@ -29,6 +28,7 @@ from affray.sim.options import (
     TargetedAction,
     weigh_change,
 )
+from affray.sim.dice.distribution import Distribution
 
 VOICE_INCREMENT: Final = 5
 

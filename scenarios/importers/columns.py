@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 from affray.scenarios.importers.cairn_lines import LABELS
 from affray.scenarios.spelling import BORROWING, fields_of, is_model, kinds_of
 from affray.scenarios.toml_layout import write_value
-from affray.sim.schema import AnySystem
+from affray.sim.spec.schema import AnySystem
 from affray.sim.words import plain_word
 
 NAME = "name"

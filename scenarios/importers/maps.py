@@ -11,7 +11,7 @@ from affray.scenarios.importers.notes import Found
 from affray.scenarios.library import merged
 from affray.scenarios.outside import Opened, find_outsiders
 from affray.scenarios.problems import Problem
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 MAP_SUFFIXES = (".dd2vtt", ".uvtt", ".df2vtt", ".tmj", ".tmx", ".json")
 LARGEST_MAP = 300_000_000  # most of which is its picture

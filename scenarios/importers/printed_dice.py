@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from affray.sim.dice_spelling import dice_spanning, plain_signs
-from affray.sim.notation import plain_dice
+from affray.sim.dice.notation import plain_dice
+from affray.sim.dice.spelling import dice_spanning, plain_signs
 
 RANGE = r"\d{1,4}(?: ?[-\u2010-\u2015\u2212] ?| ?to ?)\d{1,4}"
 _SPACED = re.compile(

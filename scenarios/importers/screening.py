@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from affray.scenarios.importers.notes import Bestiary
 from affray.scenarios.library import Library
 from affray.scenarios.problems import Mistakes, Problem, explain
-from affray.sim.schema import AnySystem, check_name
+from affray.sim.spec.schema import AnySystem, check_name
 from affray.sim.words import plain_word
 
 

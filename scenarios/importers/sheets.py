@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from affray.scenarios import files
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.sim.words import plain_spaces
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")

@@ -25,9 +25,9 @@ from affray.scenarios.importers.totals import Row, find_totals
 from affray.scenarios.overrides import parse_value, split_list
 from affray.scenarios.problems import Problem
 from affray.scenarios.spelling import is_model, kinds_of, tidy
-from affray.sim.dice_spelling import plain_signs
-from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem
+from affray.sim.dice.spelling import plain_signs
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import AnySystem
 from affray.sim.words import plain_word
 
 _BLANKS = ("", "-", "\u2013", "\u2014")

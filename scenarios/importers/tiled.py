@@ -20,7 +20,7 @@ from affray.scenarios.importers.tiled_meanings import Meaning, meaning_of
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.toml_layout import write_value
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, lines_along
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 _ORIENTATIONS = {"orthogonal": "grid", "isometric": "grid", "staggered": "grid", "hexagonal": "hex"}
 _SYMBOLS = ascii_letters + digits + "".join(map(chr, range(0x3B1, 0x3CA)))

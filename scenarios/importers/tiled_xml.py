@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from affray.scenarios import files
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 LARGEST_XML = 50_000_000
 _LAYERS = {

@@ -15,7 +15,7 @@ from affray.scenarios.boards import build_graph
 from affray.scenarios.importers.notes import Foreign, Found
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, lines_along
-from affray.sim.graphs import Border, flatten
+from affray.sim.spec.graphs import Border, flatten
 
 _MOST_POINTS = 200_000
 _MOST_LIT = 2_000_000  # squares in reach of each light, added up

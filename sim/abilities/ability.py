@@ -6,13 +6,13 @@ from typing import Final, final
 
 from affray.sim.abilities.effects import Effect
 from affray.sim.abilities.expressions import Expression, Scene
-from affray.sim.battle import Battle
-from affray.sim.board import AREAS
-from affray.sim.dice import CHECK
-from affray.sim.facing import alignment
-from affray.sim.options import Forecast, weigh_finish
-from affray.sim.resources import FREE_OF_COST, LONG_REST, Resource, Resources, one_of_each
-from affray.sim.units import DOWN, Unit
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import Forecast, weigh_finish
+from affray.sim.core.resources import FREE_OF_COST, LONG_REST, Resource, Resources, one_of_each
+from affray.sim.core.units import DOWN, Unit
+from affray.sim.dice.streams import CHECK
+from affray.sim.kit.facing import alignment
 
 RECHARGE_DIE: Final = 6
 _CONE_ALIGNMENT: Final = 0.75  # 30 degrees either way

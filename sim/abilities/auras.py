@@ -7,11 +7,11 @@ from typing import final
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.effects import is_offence, stat_of
 from affray.sim.abilities.expressions import Scene
-from affray.sim.battle import Battle
-from affray.sim.blows import OWN_AURA
-from affray.sim.events import Event, Value
-from affray.sim.traits import Handler
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import OWN_AURA
+from affray.sim.core.events import Event, Value
+from affray.sim.core.traits import Handler
+from affray.sim.core.units import Unit
 from affray.sim.words import plain_word
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE
-from affray.sim.dice import DAMAGE
-from affray.sim.events import Stat
-from affray.sim.notation import Formula
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast, weigh_change
-from affray.sim.units import ABSENT, FIGHTING, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ACCURACY, FORCE
+from affray.sim.core.events import Stat
+from affray.sim.core.options import Forecast, weigh_change
+from affray.sim.core.units import ABSENT, FIGHTING, Unit
+from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.notation import Formula
+from affray.sim.dice.streams import DAMAGE
 
 MODIFIERS: Final = ("attack", "defence", "damage", "armour")
 # A summoned unit is worth more than the next round, which is all that other forecasts count.

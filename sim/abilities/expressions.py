@@ -6,8 +6,8 @@ import ast
 from difflib import get_close_matches
 from typing import Final, final
 
-from affray.sim.battle import Battle
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import Unit
 from affray.sim.words import plain_word
 
 LONGEST: Final = 500

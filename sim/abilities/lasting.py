@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.sim.abilities.effects import Damage, Effect, Healing, gain, is_offence, stat_of
-from affray.sim.battle import Battle
-from affray.sim.effects import ADD, REPLACE, ActiveEffect, EffectDef, Expiry
-from affray.sim.events import TURN_STARTS, Event, Value
-from affray.sim.options import Forecast
-from affray.sim.units import NOBODY, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, REPLACE, ActiveEffect, EffectDef, Expiry
+from affray.sim.core.events import TURN_STARTS, Event, Value
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import NOBODY, Unit
 
 _WITH_ITS_LAST_STACK: Final = Expiry(0)
 

@@ -7,11 +7,11 @@ from typing import final
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.effects import Damage, Healing
 from affray.sim.abilities.expressions import Scene
-from affray.sim.battle import Battle
-from affray.sim.blows import INJURED, STRUCK, Blow
-from affray.sim.decisions import offer_reaction
-from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event
-from affray.sim.options import (
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import INJURED, STRUCK, Blow
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.core.options import (
     ATTACK,
     FORESEEN_ATTACK,
     HEAL,
@@ -22,8 +22,8 @@ from affray.sim.options import (
     Option,
     Reaction,
 )
-from affray.sim.traits import Trait
-from affray.sim.units import NOBODY, UNHURT, Unit
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import NOBODY, UNHURT, Unit
 
 
 @final

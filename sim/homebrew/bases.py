@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from affray.sim.abilities.models import CreatureBase
+from affray.sim.core.options import Forecast
 from affray.sim.homebrew.table import Dice, Table
-from affray.sim.options import Forecast
-from affray.sim.plugins import SYSTEMS, TRAITS
-from affray.sim.schema import Model
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.plugins import SYSTEMS, TRAITS
+from affray.sim.spec.schema import Model
 
 
 class Shared:

@@ -6,12 +6,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from affray.sim.battle import Battle
-from affray.sim.errors import AgentError, InputError
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import Unit
 from affray.sim.homebrew.table import Table
-from affray.sim.options import Forecast
-from affray.sim.plugins import told, traced
-from affray.sim.units import Unit
+from affray.sim.spec.errors import AgentError, InputError
+from affray.sim.spec.plugins import told, traced
 
 _ROUNDING = 1e-9
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from affray.sim import traits
-from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE, INJURED, STRUCK, Blow
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event, Value
+from affray.sim.core import traits
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ACCURACY, FORCE, INJURED, STRUCK, Blow
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event, Value
+from affray.sim.core.units import Unit
 from affray.sim.homebrew.bases import Trait, put_in_play
 from affray.sim.homebrew.calls import Method, whole_number
 from affray.sim.homebrew.table import Table
 from affray.sim.homebrew.vetting import overridden
-from affray.sim.plugins import name_of
-from affray.sim.units import Unit
+from affray.sim.spec.plugins import name_of
 
 MODIFIERS = ("accuracy", "defence", "damage", "resistance")
 

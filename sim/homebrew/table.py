@@ -5,21 +5,21 @@ from __future__ import annotations
 import operator
 from functools import lru_cache
 
-from affray.sim import dice as purposes
-from affray.sim.battle import Battle
-from affray.sim.blows import ACCURACY, FORCE, announce_hit
-from affray.sim.board import AREAS
-from affray.sim.decisions import offer_reaction
-from affray.sim.effects import EffectDef
-from affray.sim.events import Event
-from affray.sim.homebrew.adapters import Offer
-from affray.sim.log import NO_FACES
-from affray.sim.moves import CELLS_A_MOVE
-from affray.sim.notation import check_odds_are_quick, parse
-from affray.sim.odds import Distribution
-from affray.sim.options import Forecast, weigh_condition
-from affray.sim.schema import suggest
-from affray.sim.units import FLEEING, NOBODY, Unit
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Event
+from affray.sim.core.log import NO_FACES
+from affray.sim.core.options import Forecast, weigh_condition
+from affray.sim.core.units import FLEEING, NOBODY, Unit
+from affray.sim.dice import streams as purposes
+from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.notation import check_odds_are_quick, parse
+from affray.sim.homebrew.compiled.adapters import Offer
+from affray.sim.kit.moves import CELLS_A_MOVE
+from affray.sim.spec.schema import suggest
 
 Dice = str | int
 _formula = lru_cache(4096)(parse)

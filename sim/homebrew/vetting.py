@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from inspect import isfunction
 from typing import Any
 
-from affray.sim.abilities.models import CreatureBase
+from affray.sim.dice.notation import Formula, parse
 from affray.sim.homebrew.bases import Action, System, Trait
-from affray.sim.notation import Formula, parse
-from affray.sim.schema import Model, suggest
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import Model, suggest
 
 _KINDS = ("attack", "control", "support", "heal", "defend", "prepare")
 _TARGETS = ("foe", "ally", "self")

@@ -7,7 +7,7 @@ from tabletop import road, scenario
 from affray.agents.built_in import built_in
 from affray.conformance.watching import play
 from affray.scenarios.loading import load
-from affray.sim.decisions import ACTION, FunctionAgent
+from affray.sim.core.decisions import ACTION, FunctionAgent
 
 
 def targets(table):

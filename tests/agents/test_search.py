@@ -6,9 +6,9 @@ from watching import battles, deeds
 
 from affray.agents.built_in import built_in
 from affray.scenarios.loading import load
-from affray.sim.batch import Batch
-from affray.sim.decisions import ACTION, FunctionAgent
-from affray.sim.dice import Dice, Key
+from affray.sim.core.decisions import ACTION, FunctionAgent
+from affray.sim.dice.streams import Dice, Key
+from affray.sim.play.batch import Batch
 
 BASIC = built_in("basic")
 HEROES = scenario(

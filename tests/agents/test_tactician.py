@@ -17,8 +17,8 @@ from affray.agents.built_in import PRESETS, built_in
 from affray.conformance import BOARDS
 from affray.conformance.watching import play
 from affray.scenarios.loading import load
-from affray.sim.batch import engine
-from affray.sim.endings import ONGOING
+from affray.sim.core.endings import ONGOING
+from affray.sim.play.batch import engine
 
 FIELD = grid(*["." * 30] * 7)
 MACE = {"name": "mace", "damage": "1d6", "bonus": 1}

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import affray
 from affray.cli import app
 from affray.scenarios.files import bundled_names
-from affray.sim.batch import engine
+from affray.sim.play.batch import engine
 
 
 def call(line):
@@ -92,7 +92,7 @@ def test_help_loads_nothing_heavy():
 
 
 def test_version_says_whether_the_engine_is_compiled():
-    from affray.sim import battle
+    from affray.sim.core import battle
 
     state = "interpreted" if battle.__file__.endswith(".py") else "compiled"
     assert call("--version").stdout == f"affray {affray.__version__}, {state} engine\n"

@@ -18,7 +18,7 @@ from pettingzoo.test import api_test, seed_test
 import affray
 from affray import rules
 from affray.scenarios.files import bundled_names
-from affray.sim.battle import Battle
+from affray.sim.core.battle import Battle
 
 SHORT = {"max_rounds": 3}
 ARENAS = [f"{system}-arena" for system in rules.NAMES]
@@ -202,7 +202,7 @@ def test_options_that_do_not_fit_are_on_the_next_page(monkeypatch):
 def test_a_hidden_foe_gives_nothing_away(arena):
     from affray.agents.learned.choices import choice_for
     from affray.environments.rendering import render
-    from affray.sim.decisions import Decision
+    from affray.sim.core.decisions import Decision
 
     environment = affray.gym_env(arena, board=True)
     seen, _ = environment.reset(seed=1)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from affray.sim import plugins
+from affray.sim.spec import plugins
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "tallow"
 

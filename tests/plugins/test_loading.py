@@ -13,7 +13,7 @@ import affray
 from affray import homebrew
 from affray.cli import app
 from affray.scenarios.library import bestiary
-from affray.sim import plugins
+from affray.sim.spec import plugins
 
 MODULE = """
 from pathlib import Path

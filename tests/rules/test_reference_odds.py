@@ -8,7 +8,7 @@ import pytest
 
 import affray
 from affray import rules
-from affray.sim.batch import engine
+from affray.sim.play.batch import engine
 
 FIGHTS = Path(__file__).parents[1] / "fights"
 with (FIGHTS / "odds.csv").open() as file:

@@ -9,9 +9,9 @@ from tabletop import HALL, Table, grid, scenario
 import affray
 from affray.rules.shroud.checks import A_HEROIC_POINT
 from affray.scenarios.loading import load
-from affray.sim.battle import Battle
-from affray.sim.dice import ScriptedDice
-from affray.sim.units import DEAD
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import DEAD
+from affray.sim.dice.streams import ScriptedDice
 
 RHOD, HEROES, SHROUD, TERRA, WINTERDAWN = KITS
 every_system = pytest.mark.parametrize("kit", KITS, ids=lambda kit: kit.system)

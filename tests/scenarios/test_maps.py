@@ -14,7 +14,7 @@ import affray
 from affray import InputError
 from affray.scenarios.loading import load
 from affray.scenarios.starters import check_board
-from affray.sim.graphs import flatten
+from affray.sim.spec.graphs import flatten
 
 SAMPLES = Path(__file__).parents[3] / "shared" / "samples"
 FLIPPED = [2 | bits << 28 for bits in (8, 4, 2, 1, 15)]

@@ -8,7 +8,7 @@ import affray
 from affray.agents.built_in import built_in
 from affray.conformance.watching import play
 from affray.scenarios.loading import load
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 
 ZONE_IN_ROCK = '''
 system = "terra"

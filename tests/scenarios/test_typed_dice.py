@@ -4,7 +4,7 @@ import pytest
 
 import affray
 from affray import InputError, rules
-from affray.sim.notation import parse
+from affray.sim.dice.notation import parse
 
 TYPED = """
 system = "shroud"

@@ -8,7 +8,7 @@ from watching import battles, deeds
 import affray
 from affray.scenarios.library import bestiary
 from affray.sim.abilities.expressions import Scene, parse_condition
-from affray.sim.notation import parse
+from affray.sim.dice.notation import parse
 
 every_system = pytest.mark.parametrize("kit", KITS, ids=lambda kit: kit.system)
 RHOD = KITS[0]

@@ -10,7 +10,7 @@ from tabletop import grid, road
 from affray.conformance.samples import Sampler
 from affray.scenarios.boards import build_graph
 from affray.scenarios.models import Board
-from affray.sim.graphs import flatten
+from affray.sim.spec.graphs import flatten
 
 
 def boards(kind):

@@ -8,7 +8,7 @@ from tabletop import grid
 import affray
 from affray.scenarios.boards import build_graph
 from affray.scenarios.models import Board
-from affray.sim.graphs import flatten
+from affray.sim.spec.graphs import flatten
 
 SHOT_BETWEEN_TWO_CRATES = '''
 system = "shroud"

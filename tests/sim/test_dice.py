@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from rhod_table import duel
 
-from affray.sim.dice import ATTACK, DAMAGE, Dice, Key, ScriptedDice, Stream
-from affray.sim.notation import parse
-from affray.sim.odds import pool
+from affray.sim.dice.distribution import pool
+from affray.sim.dice.notation import parse
+from affray.sim.dice.streams import ATTACK, DAMAGE, Dice, Key, ScriptedDice, Stream
 
 OWNERS = [Key("ann"), Key("bob")]
 EXACT = {

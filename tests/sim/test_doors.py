@@ -11,10 +11,10 @@ import affray
 from affray.agents.built_in import built_in
 from affray.conformance.watching import play, story, watching
 from affray.scenarios.loading import load
-from affray.sim.batch import Batch
-from affray.sim.decisions import FunctionAgent
-from affray.sim.forks import exact_fork
-from affray.sim.units import FLED, FLEEING
+from affray.sim.core.decisions import FunctionAgent
+from affray.sim.core.units import FLED, FLEEING
+from affray.sim.play.batch import Batch
+from affray.sim.play.forks import exact_fork
 
 TESTS = Path(__file__).parents[1]
 SAMPLES = TESTS.parents[1] / "shared" / "samples"

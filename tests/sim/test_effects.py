@@ -16,9 +16,9 @@ from affray.conformance.namesakes import random_ability, words_of_the_rules
 from affray.conformance.watching import play, story
 from affray.results.course import Course
 from affray.scenarios.loading import load
-from affray.sim.blows import ACCURACY, FORCE
-from affray.sim.effects import ADD, REPLACE, STRONGEST, ActiveEffect, EffectDef
-from affray.sim.resources import LONG_REST, NO_REST, SHORT_REST, Resource, Resources
+from affray.sim.core.combat_hooks import ACCURACY, FORCE
+from affray.sim.core.effects import ADD, REPLACE, STRONGEST, ActiveEffect, EffectDef
+from affray.sim.core.resources import LONG_REST, NO_REST, SHORT_REST, Resource, Resources
 
 every_system = pytest.mark.parametrize("kit", KITS, ids=lambda kit: kit.system)
 RHOD, HEROES, SHROUD = KITS[:3]

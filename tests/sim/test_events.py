@@ -1,9 +1,9 @@
 from rhod_table import duel
 
-from affray.sim.agenda import Agenda, Entry
-from affray.sim.effects import EffectDef
-from affray.sim.events import DEEPEST_CHAIN, Event, Stat, Trigger
-from affray.sim.traits import Trait, TraitSet
+from affray.sim.core.agenda import Agenda, Entry
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import DEEPEST_CHAIN, Event, Stat, Trigger
+from affray.sim.core.traits import Trait, TraitSet
 
 POKE = Trigger("poke")
 SHOUT = Trigger("shout")

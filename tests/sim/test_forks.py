@@ -6,10 +6,10 @@ from tabletop import HALL, scenario
 from affray.agents.built_in import built_in
 from affray.conformance.watching import play, state
 from affray.scenarios.loading import load
-from affray.sim.batch import Batch
-from affray.sim.decisions import FunctionAgent
-from affray.sim.forks import fork
-from affray.sim.options import END_TURN, Option
+from affray.sim.core.decisions import FunctionAgent
+from affray.sim.core.options import END_TURN, Option
+from affray.sim.play.batch import Batch
+from affray.sim.play.forks import fork
 
 BASIC, RANDOM = built_in("basic"), built_in("random")
 HEROES = load(

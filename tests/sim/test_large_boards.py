@@ -14,9 +14,9 @@ from affray.conformance.watching import play, story
 from affray.scenarios.boards import build_graph
 from affray.scenarios.loading import load
 from affray.scenarios.models import Board
-from affray.sim.batch import Batch
-from affray.sim.errors import InputError
-from affray.sim.graphs import flatten
+from affray.sim.play.batch import Batch
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.graphs import flatten
 
 SIDE = 102
 

@@ -3,8 +3,8 @@ from kits import KITS
 from tabletop import road
 
 import affray
-from affray.sim.decisions import ACTION, Decision
-from affray.sim.endings import END_NAMES, ONGOING
+from affray.sim.core.decisions import ACTION, Decision
+from affray.sim.core.endings import END_NAMES, ONGOING
 
 HEROES = KITS[1]
 ROAD = road("west", "middle", "east")

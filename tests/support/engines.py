@@ -1,6 +1,6 @@
 import pytest
 
-from affray.sim.batch import engine
+from affray.sim.play.batch import engine
 
 IS_COMPILED = engine() == "compiled"
 slow = pytest.mark.skipif(not IS_COMPILED, reason="it is slow unless compiled, as CI runs it")

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from affray.agents.built_in import built_in
 from affray.scenarios.loading import load
-from affray.sim.battle import Battle
-from affray.sim.decisions import FunctionAgent
-from affray.sim.dice import Dice, Key, ScriptedDice
-from affray.sim.endings import ONGOING
-from affray.sim.log import Log
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import FunctionAgent
+from affray.sim.core.endings import ONGOING
+from affray.sim.core.log import Log
+from affray.sim.dice.streams import Dice, Key, ScriptedDice
 
 HALL = {"kind": "areas", "areas": {"hall": {}}}
 

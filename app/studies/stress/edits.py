@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from affray.casting import Document
 from affray.results.labels import as_text
-from affray.sim.notation import parse
+from affray.sim.dice.notation import parse
 from affray.studies.stress.gauntlet import Edit
 
 Path: TypeAlias = tuple[str | int, ...]

@@ -15,7 +15,7 @@ from affray.arguments import LARGEST_SEED
 from affray.casting import Cast, Document, cast_loaded
 from affray.results.figures import Figure
 from affray.scenarios.loading import Written, build
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.studies.lab import Lab
 from affray.studies.stress.grounds import HOME, OPEN, Ground
 from affray.studies.stress.ploys import Ploy

@@ -20,8 +20,8 @@ from affray.scenarios.library import Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
-from affray.sim.errors import InputError
-from affray.sim.schema import AnySystem, suggest
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import AnySystem, suggest
 
 LARGEST_PARTY = 20
 _NEVER_USED = ("then", "expectations", "name", "max_rounds")

@@ -15,7 +15,7 @@ from affray.records import warn
 from affray.results.wording import listed
 from affray.scenarios.loading import ScenarioSource
 from affray.scenarios.spaces import with_plain_spaces
-from affray.sim.errors import InputError
+from affray.sim.spec.errors import InputError
 from affray.studies.lab import Lab, open_lab
 from affray.studies.questions import plain_changes
 from affray.studies.stress import exploits, matching, swings, worth

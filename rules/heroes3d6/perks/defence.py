@@ -24,12 +24,12 @@ from affray.rules.heroes3d6.hooks import (
 from affray.rules.heroes3d6.perks.perk import Chapter, twisting
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
 from affray.rules.heroes3d6.strikes import forecast_strike, shape_attack
-from affray.sim.battle import Battle
-from affray.sim.decisions import DETAIL, choose
-from affray.sim.effects import REPLACE
-from affray.sim.events import Event
-from affray.sim.options import SUPPORT, Action, Forecast, Option
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose
+from affray.sim.core.effects import REPLACE
+from affray.sim.core.events import Event
+from affray.sim.core.options import SUPPORT, Action, Forecast, Option
+from affray.sim.core.units import Unit
 
 CHAPTER = Chapter("6.3")
 

@@ -31,12 +31,12 @@ from affray.rules.heroes3d6.hooks import (
 from affray.rules.heroes3d6.leadership import COMMANDS, INSPIRATION_COST, LEADERSHIP, can_be_led
 from affray.rules.heroes3d6.perks.perk import Chapter, free_action, has_defeated
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
-from affray.sim.battle import Battle
-from affray.sim.decisions import DETAIL, choose
-from affray.sim.effects import ADD, EffectDef
-from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event
-from affray.sim.options import ATTACK, SUPPORT, Action, Option
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.core.options import ATTACK, SUPPORT, Action, Option
+from affray.sim.core.units import Unit
 
 CHAPTER = Chapter("6.5")
 

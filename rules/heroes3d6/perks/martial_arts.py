@@ -46,12 +46,12 @@ from affray.rules.heroes3d6.wrestling import (
     displace,
     pushes,
 )
-from affray.sim.battle import Battle
-from affray.sim.board import OPEN, SOFT_COVER
-from affray.sim.decisions import EFFECT, TARGET, choose
-from affray.sim.options import ATTACK, DECLINE, Action, Option
-from affray.sim.traits import Trait
-from affray.sim.units import Unit
+from affray.sim.board.board import OPEN, SOFT_COVER
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import EFFECT, TARGET, choose
+from affray.sim.core.options import ATTACK, DECLINE, Action, Option
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
 
 CHAPTER = Chapter("6.6")
 

@@ -50,13 +50,13 @@ from affray.rules.heroes3d6.weapon_handling import is_carried
 from affray.rules.heroes3d6.weapons import Stroke
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.rules.heroes3d6.wrestling import DISARM, SHOVE, TRIP
-from affray.sim.battle import Battle
-from affray.sim.board import MEDIUM_COVER
-from affray.sim.effects import ADD, REPLACE, EffectDef
-from affray.sim.events import STATUS_CHANGED, Event, Value, signal
-from affray.sim.options import Forecast
-from affray.sim.traits import Handler, Trait
-from affray.sim.units import Unit
+from affray.sim.board.board import MEDIUM_COVER
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import ADD, REPLACE, EffectDef
+from affray.sim.core.events import STATUS_CHANGED, Event, Value, signal
+from affray.sim.core.options import Forecast
+from affray.sim.core.traits import Handler, Trait
+from affray.sim.core.units import Unit
 
 CHAPTER = Chapter("6.7")
 

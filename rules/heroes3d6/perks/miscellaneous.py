@@ -16,10 +16,10 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.perks.perk import Chapter
-from affray.sim.battle import Battle
-from affray.sim.effects import EffectDef
-from affray.sim.events import Event
-from affray.sim.units import ABSENT, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Event
+from affray.sim.core.units import ABSENT, Unit
 
 CHAPTER = Chapter("6.8")
 

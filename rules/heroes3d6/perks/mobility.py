@@ -18,9 +18,9 @@ from affray.rules.heroes3d6.hooks import (
 from affray.rules.heroes3d6.movement import Approach, Move
 from affray.rules.heroes3d6.perks.perk import Chapter, free_action, keeping_rp_for
 from affray.rules.heroes3d6.travel import forecast_journey, shape_journey
-from affray.sim.battle import Battle
-from affray.sim.events import Value
-from affray.sim.options import ANYWHERE, ATTACK, MOVE, Forecast
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import Value
+from affray.sim.core.options import ANYWHERE, ATTACK, MOVE, Forecast
 
 CHAPTER = Chapter("6.9")
 

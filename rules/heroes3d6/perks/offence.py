@@ -55,11 +55,11 @@ from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, ON_HIT, ON_PENETRAT
 from affray.rules.heroes3d6.weapons import Weapon
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.rules.heroes3d6.wrestling import GRAPPLED
-from affray.sim.battle import Battle
-from affray.sim.effects import EffectDef
-from affray.sim.events import Event, Value
-from affray.sim.options import Forecast
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Event, Value
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import Unit
 
 CHAPTER = Chapter("6.4")
 

@@ -12,13 +12,13 @@ from affray.rules.heroes3d6.deeds import Knack
 from affray.rules.heroes3d6.hooks import Attack
 from affray.rules.heroes3d6.stakes import foresee_twist
 from affray.rules.heroes3d6.weapons import Weapon, any_range, throw_of
-from affray.sim.battle import Battle
-from affray.sim.decisions import TARGET, choose
-from affray.sim.effects import ActiveEffect, EffectDef
-from affray.sim.events import REACTIONS, Event, Value
-from affray.sim.options import ATTACK, MOVE, Action, Forecast, Option, best_forecast
-from affray.sim.traits import Handler, Trait
-from affray.sim.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.effects import ActiveEffect, EffectDef
+from affray.sim.core.events import REACTIONS, Event, Value
+from affray.sim.core.options import ATTACK, MOVE, Action, Forecast, Option, best_forecast
+from affray.sim.core.traits import Handler, Trait
+from affray.sim.core.units import Unit
 
 Actions: TypeAlias = Callable[[Creature], Iterable[Action[Any]]]
 

@@ -12,8 +12,8 @@ from affray.rules.heroes3d6.ploys import FEINT, FEINTING
 from affray.rules.heroes3d6.reactions import foresee_reroll, reroll
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, SKILLS
 from affray.rules.heroes3d6.wrestling import TRIP
-from affray.sim.battle import Battle
-from affray.sim.traits import Handler
+from affray.sim.core.battle import Battle
+from affray.sim.core.traits import Handler
 
 CHAPTER = Chapter("6.10")
 

@@ -62,12 +62,12 @@ from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
 from affray.rules.heroes3d6.weapon_handling import is_carried, load, wield
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
 from affray.rules.heroes3d6.wrestling import DISARM, GRAPPLED
-from affray.sim.battle import Battle
-from affray.sim.effects import REPLACE, EffectDef
-from affray.sim.events import STATUS_CHANGED, TURN_STARTS, Event
-from affray.sim.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
-from affray.sim.traits import Handler, Trait
-from affray.sim.units import DOWN, Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import REPLACE, EffectDef
+from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
+from affray.sim.core.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
+from affray.sim.core.traits import Handler, Trait
+from affray.sim.core.units import DOWN, Unit
 
 CHAPTER = Chapter("6.11")
 

@@ -3,7 +3,7 @@ import pytest
 from heroes_table import BOW, RED_FIRST, duel, enemy, hero, hit, miss, roll
 from tabletop import road, set_up
 
-from affray.sim.units import DEAD, DOWN
+from affray.sim.core.units import DEAD, DOWN
 
 TOUGH = hero(endurance=9)
 

@@ -17,7 +17,7 @@ from heroes_table import (
 from tabletop import scenario, set_up
 
 import affray
-from affray.sim.units import DEAD, DOWN, FIGHTING
+from affray.sim.core.units import DEAD, DOWN, FIGHTING
 
 
 def company(**amy):

@@ -2,8 +2,8 @@ import pytest
 from heroes_table import RED_FIRST, TOGETHER, brawl, duel, enemy, hero, hit, roll
 from tabletop import Table, road, scenario
 
-from affray.sim.endings import NO_SIDE_LEFT
-from affray.sim.units import FIGHTING, FLED, FLEEING
+from affray.sim.core.endings import NO_SIDE_LEFT
+from affray.sim.core.units import FIGHTING, FLED, FLEEING
 
 
 def panics(table):

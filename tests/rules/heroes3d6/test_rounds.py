@@ -2,8 +2,8 @@ import pytest
 from heroes_table import BLUE_FIRST, BOW, RED_FIRST, TOGETHER, duel, hero, hit, miss, roll
 from tabletop import road
 
-from affray.sim.endings import NO_SIDE_LEFT
-from affray.sim.units import DEAD
+from affray.sim.core.endings import NO_SIDE_LEFT
+from affray.sim.core.units import DEAD
 
 KILLER = hero({"lethality": 9})
 

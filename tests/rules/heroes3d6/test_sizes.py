@@ -16,7 +16,7 @@ from heroes_table import (
 )
 from tabletop import set_up
 
-from affray.sim.units import DEAD, FIGHTING
+from affray.sim.core.units import DEAD, FIGHTING
 
 REGIONS = [{"name": "head", "vital": True}, {"name": "arm"}, {"name": "leg"}, {"name": "tail"}]
 

@@ -2,7 +2,7 @@ import pytest
 from rhod_table import SWORD, duel, fighter
 from tabletop import grid
 
-from affray.sim.units import DEAD, FIGHTING
+from affray.sim.core.units import DEAD, FIGHTING
 
 BIG = SWORD | {"damage": "1d100"}
 

@@ -1,7 +1,7 @@
 from rhod_table import BOW, SWORD, duel, fighter, melee
 from tabletop import road
 
-from affray.sim.units import DEAD
+from affray.sim.core.units import DEAD
 
 PIKEMAN = fighter(SWORD | {"range": 10}, traits=["engage"])
 

@@ -2,7 +2,7 @@ import pytest
 from rhod_table import SWORD, RhodTable, duel, fighter, melee
 from tabletop import road, scenario
 
-from affray.sim.units import FIGHTING, FLED, FLEEING
+from affray.sim.core.units import FIGHTING, FLED, FLEEING
 
 
 def turn_order(table):

@@ -2,8 +2,8 @@ import pytest
 from tabletop import HALL, Table, grid, road, scenario, set_up
 
 from affray.rules.shroud.turns import take_turn
-from affray.sim.resources import LONG_REST
-from affray.sim.units import DEAD, DOWN, FIGHTING, FLED, FLEEING
+from affray.sim.core.resources import LONG_REST
+from affray.sim.core.units import DEAD, DOWN, FIGHTING, FLED, FLEEING
 
 FLOOR = grid(*["." * 16] * 7)
 RED_FIRST = [6, 1]

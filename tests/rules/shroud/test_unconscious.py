@@ -4,8 +4,8 @@ import pytest
 from tabletop import road, set_up
 
 from affray.rules.shroud.turns import take_turn
-from affray.sim.odds import Distribution
-from affray.sim.units import DEAD, DOWN
+from affray.sim.core.units import DEAD, DOWN
+from affray.sim.dice.distribution import Distribution
 
 SWORD = {"name": "sword", "damage": "1d20"}
 BOMB = {"name": "bomb", "damage": "1d20", "range": 6, "area": 1}

@@ -2,7 +2,7 @@ import icepool
 import pytest
 from tabletop import HALL, Table, grid, road, scenario, set_up
 
-from affray.sim.units import DEAD, DOWN, FIGHTING, FLED, FLEEING, SURRENDERED
+from affray.sim.core.units import DEAD, DOWN, FIGHTING, FLED, FLEEING, SURRENDERED
 
 PASS, FAIL = 1, 20
 

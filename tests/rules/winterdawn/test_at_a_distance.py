@@ -14,8 +14,8 @@ from winterdawn_table import (
 )
 
 from affray.rules.winterdawn.opportunity import foresee_opportunities
-from affray.sim.options import Forecast
-from affray.sim.units import DEAD, DOWN
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import DEAD, DOWN
 
 WIZARD = warrior(skills={"evocation": 2}, spells=[{"name": "fireball", "skill": "evocation"}])
 

@@ -1,7 +1,7 @@
 import pytest
 from winterdawn_table import SWORD, duel, mos, new_round, skirmish, strike, turn, warrior
 
-from affray.sim.units import DEAD, DOWN, FIGHTING
+from affray.sim.core.units import DEAD, DOWN, FIGHTING
 
 
 def wield(damage_type, **bob):

@@ -14,9 +14,9 @@ from winterdawn_table import (
     warrior,
 )
 
-from affray.sim.facing import arc
-from affray.sim.options import Forecast
-from affray.sim.units import DOWN, FIGHTING
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import DOWN, FIGHTING
+from affray.sim.kit.facing import arc
 
 SPEAR = SWORD | {"name": "spear", "skill": "polearms", "range": "long"}
 

@@ -9,10 +9,10 @@ from winterdawn_table import mos, skirmish, turn, warrior
 import affray
 from affray.agents.built_in import built_in
 from affray.scenarios.loading import load
-from affray.sim.battle import Battle
-from affray.sim.dice import Dice, Key
-from affray.sim.log import Log
-from affray.sim.units import FLED, FLEEING
+from affray.sim.core.battle import Battle
+from affray.sim.core.log import Log
+from affray.sim.core.units import FLED, FLEEING
+from affray.sim.dice.streams import Dice, Key
 
 RIDER = warrior(mount={"speed": 18})
 HEIGHTS = {"T": {"height": 2}, "r": {"height": 1}}

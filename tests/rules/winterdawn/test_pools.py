@@ -18,7 +18,7 @@ from winterdawn_table import (
 from affray.rules.winterdawn.commitment import attempt, price_of
 from affray.rules.winterdawn.hooks import ACTION
 from affray.rules.winterdawn.pools import die_for, mos_of, skill_test
-from affray.sim.units import FIGHTING, FLEEING
+from affray.sim.core.units import FIGHTING, FLEEING
 
 
 def running(table, dice, *wishes, difficulty=1, bonus=0, malus=0):

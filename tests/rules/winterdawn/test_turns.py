@@ -2,7 +2,7 @@ import pytest
 from tabletop import grid, road, set_up
 from winterdawn_table import BOW, FIELD, duel, mos, new_round, results, skirmish, turn, warrior
 
-from affray.sim.options import Forecast
+from affray.sim.core.options import Forecast
 
 
 def order(table):

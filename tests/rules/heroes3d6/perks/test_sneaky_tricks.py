@@ -14,7 +14,7 @@ from heroes_table import (
 from tabletop import set_up
 
 from affray.rules.heroes3d6.stealth import HIDDEN
-from affray.sim.units import DOWN
+from affray.sim.core.units import DOWN
 
 DAGGER = {"name": "dagger", "small": True, "throw": 1}
 PISTOL = {"name": "pistol", "range": 2, "small": True}

@@ -1,0 +1,47 @@
+"""As fire is to a troll: a type of damage that decides what a creature's next turn starts with."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.expressions import Scene
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import FORESEEN_ATTACK, Foreseen
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
+
+
+@final
+class Bane:
+    def __init__(self, ability: Ability, damage_type: str) -> None:
+        self.ability = ability
+        self.damage_type = damage_type
+
+    def trait(self) -> Trait:
+        return Trait("bane", FORESEEN_ATTACK.as_target(self._foresee))
+
+    def worth(self, battle: Battle, owner: Unit) -> float:
+        """What its owner loses in a round in which it is hurt so."""
+        applies: list[int] = []
+        others = [each for each in owner.hurt_by if each != self.damage_type]
+        for hurt_by in (others, [*others, self.damage_type]):
+            ghost = owner.clone()
+            ghost.hurt_by = tuple(hurt_by)
+            applies.append(int(self.ability.applies(Scene(battle, ghost, ghost))))
+        return (applies[0] - applies[1]) * self.ability.forecast(battle, owner, owner).worth()
+
+    def _foresee(self, battle: Battle, owner: Unit, attack: Foreseen) -> None:
+        if attack.action.inflicts(self.damage_type) and self.damage_type not in owner.hurt_by:
+            forecast = attack.forecast
+            chance = max(0.0, forecast.chance - forecast.finish)
+            forecast.dealt += chance * self.worth(battle, owner)
+
+
+def banes_of(abilities: list[Ability]) -> list[Bane]:
+    return [
+        Bane(ability, damage_type)
+        for ability in abilities
+        if ability.trigger == "turn_start" and ability.condition is not None
+        for damage_type in sorted(set(ability.condition.words("hurt_by")))
+    ]

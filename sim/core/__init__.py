@@ -1,0 +1,1 @@
+"""The state of a battle, and the events and decisions that change it."""

@@ -1,0 +1,530 @@
+"""One battle: its state, and the few things that any rule can do to it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from affray.sim.core.agenda import BEFORE_ALL, EXPIRY, OPENING, ROUND, Agenda, Entry
+from affray.sim.core.decision_trace import Deliberation
+from affray.sim.core.decisions import Agent, Decision
+from affray.sim.core.effects import (
+    NO_SERIAL,
+    ActiveEffect,
+    EffectDef,
+    Effects,
+    Expiry,
+    with_change,
+    with_effect,
+    with_fewer_stacks,
+    without,
+)
+from affray.sim.core.endings import END_NAMES, ONGOING, ROUND_LIMIT, judge
+from affray.sim.core.events import MOVED, STATUS_CHANGED, signal
+from affray.sim.core.history import History, Replay
+from affray.sim.core.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, Log, Row
+from affray.sim.core.options import Option
+from affray.sim.core.placement import call_reinforcements, forget_hidden_foes, muster, room_near
+from affray.sim.core.resources import Cost, Stock
+from affray.sim.core.units import FIGHTING, NOBODY, STATUS_NAMES, Unit
+from affray.sim.dice.notation import Formula
+from affray.sim.dice.streams import Dice
+
+if TYPE_CHECKING:
+    from affray.sim.core.encounter import Encounter
+
+NO_CAUSE: Final = -1
+_NOT_YET: Final = -2
+_NONE_YET: Final[list[int]] = []
+
+
+@final
+class Battle:
+    def __init__(
+        self, encounter: Encounter, agents: list[Agent], dice: Dice, whims: Dice, log: Log | None
+    ) -> None:
+        self.encounter = encounter
+        self.rules = encounter.rules
+        self.board = encounter.rules.board  # replaced whenever a door is opened
+        self.router = encounter.rules.router
+        self.agents = agents  # one for each unit
+        self.dice = dice
+        self.whims = whims  # the agents' own dice
+        self.log = log
+        self.units: list[Unit] = []
+        self.watchers: list[int] = []  # the units with a trait that hears of others' doings
+        self.watched: i64 = 0  # all that they watch
+        self.fighting = [0] * len(encounter.sides)
+        self.awaited = [0] * len(encounter.sides)  # reinforcements, which keep their side in
+        self.sides_left = len(encounter.sides)
+        self.pools = encounter.pools
+        self.rounds_held = _NONE_YET  # by each of the encounter's objectives
+        self.broken_cover = _NONE_YET  # cells
+        self.effects_laid = 0
+        self.behind_damage = NOBODY  # the source of a lasting effect that is about to do damage
+        self.agenda = Agenda([])
+        self.round = 0
+        self.tick = BEFORE_ALL
+        self.last_bloody_round = 0  # of those that are over
+        self.damage_by_then = 0
+        self.end = ONGOING
+        self.winner = NOBODY
+        self.first_side = _NOT_YET
+        self.cause = NO_CAUSE  # the seq of the event that set off what happens now
+        self.depth = 0
+        self.chain_is_cut = False
+        self.history: History | None = None
+        self.replay: Replay | None = None
+        self.deliberations: list[Deliberation] | None = None  # kept only to explain a battle
+
+    def begin(self, earlier: Battle | None = None) -> None:
+        """Put the units on the board: the party as it left the `earlier` fight of its day."""
+        muster(self, earlier)
+        for unit in self.units:
+            if unit.status == FIGHTING:
+                self.fighting[unit.side] += 1
+            elif self.encounter.slots[unit.index].arrives > 0:
+                self.awaited[unit.side] += 1
+        self._count_sides()
+        self.note_watchers()
+        self.agenda.schedule(Entry(0, BEFORE_ALL, OPENING))
+        self.agenda.schedule(Entry(1, BEFORE_ALL, ROUND))
+
+    def run(self) -> None:
+        forks = False
+        for agent in self.agents:
+            forks = forks or agent.forks
+        if not (forks or self.needs_every_choice()):
+            self._drop_what_would_be_declined()
+        while self.end == ONGOING:
+            if forks and (self.history is None or not self.history.secretive):
+                self.history = History(self.clone())
+            self.advance()
+        self.history = None
+
+    def _drop_what_would_be_declined(self) -> None:
+        for unit in self.units:
+            if self.agents[unit.index].is_plain:
+                unit.traits = unit.traits.essential()
+        self.note_watchers()
+
+    def advance(self) -> None:
+        """Play the next entry of the agenda."""
+        entry = self.agenda.pop()
+        self.tick = entry.tick
+        self.cause = NO_CAUSE
+        if entry.kind == ROUND:
+            self._start_round()
+        elif entry.kind == OPENING:
+            self.rules.open(self)
+        elif entry.kind == EXPIRY:
+            self.wear_off(self.units[entry.unit], entry.amount)
+        else:
+            self.rules.play(self, entry)
+        if (
+            self.end == ONGOING
+            and self.round > 0
+            and (self.is_decided() or self.encounter.objectives)
+        ):
+            judge(self, False)
+
+    def is_in(self, side: int) -> bool:
+        return self.fighting[side] + self.awaited[side] > 0
+
+    def _count_sides(self) -> None:
+        self.sides_left = 0
+        for side in range(len(self.fighting)):
+            self.sides_left += 1 if self.is_in(side) else 0
+
+    def note_acting(self, side: int) -> None:
+        """A side has its chance to act, or NOBODY if several do at once. The first is kept."""
+        if self.first_side == _NOT_YET:
+            self.first_side = side
+
+    def is_surprised(self, unit: Unit) -> bool:
+        return self.round <= 1 and self.encounter.surprised[unit.side]
+
+    def threat(self, attacker: Unit, target: Unit) -> float:
+        """The staying power that one round of closing in and plain attacks should remove."""
+        if not target.is_active():
+            return 0.0
+        return self.rules.threats.between(self, attacker, target)
+
+    def is_decided(self) -> bool:
+        return self.sides_left < 2
+
+    def result_for(self, side: str) -> float:
+        """Once it is over: 1 for a win, -1 for a loss and 0 for a draw."""
+        if self.winner == NOBODY:
+            return 0.0
+        return 1.0 if self.encounter.sides[self.winner] == side else -1.0
+
+    def _start_round(self) -> None:
+        if self.round > 0 and self.encounter.objectives:
+            judge(self, True)
+        if self.end == ONGOING and self.round == self.encounter.max_rounds:
+            self.finish(NOBODY, ROUND_LIMIT)
+        if self.end != ONGOING:
+            return
+        damage = 0
+        for unit in self.units:
+            damage += unit.damage_taken
+        if damage > self.damage_by_then:
+            self.damage_by_then = damage
+            self.last_bloody_round = self.round
+        self.round += 1
+        self.record("round", NOBODY)
+        self.agenda.schedule(Entry(self.round + 1, BEFORE_ALL, ROUND))
+        call_reinforcements(self)
+        self.rules.start_round(self)
+
+    def finish(self, winner: int, end: int) -> None:
+        self.winner = winner
+        self.end = end
+        self.cause = NO_CAUSE
+        self.rules.close(self)
+        self.cause = NO_CAUSE
+        name = "" if self.winner == NOBODY else self.encounter.sides[self.winner]
+        self.record("end", NOBODY, name, outcome=END_NAMES[end])
+
+    def clone(self) -> Battle:
+        """A copy of the state, with no log. It can be run only if taken between agenda entries."""
+        twin = Battle(self.encounter, self.agents, self.dice.clone(), self.whims.clone(), None)
+        twin.board = self.board
+        twin.units = [unit.clone() for unit in self.units]
+        twin.watchers = self.watchers
+        twin.watched = self.watched
+        twin.fighting = self.fighting.copy()
+        twin.awaited = self.awaited.copy()
+        twin.sides_left = self.sides_left
+        twin.pools = self.pools
+        twin.rounds_held = self.rounds_held
+        twin.broken_cover = self.broken_cover
+        twin.effects_laid = self.effects_laid
+        twin.agenda = self.agenda.clone()
+        twin.round = self.round
+        twin.tick = self.tick
+        twin.last_bloody_round = self.last_bloody_round
+        twin.damage_by_then = self.damage_by_then
+        twin.end = self.end
+        twin.winner = self.winner
+        twin.first_side = self.first_side
+        return twin
+
+    # Choices
+
+    def decide(self, decision: Decision) -> Option:
+        self.rules.count_decision()
+        unit = decision.unit.index
+        replay = self.replay
+        if replay is not None and not (decision.is_secret and unit in replay.anew):
+            option = replay.options.pop()
+            if not replay.options:
+                self._reach_fork(replay)
+        else:
+            if self.deliberations is not None:
+                self.deliberations.append(Deliberation(decision))
+            option = self.agents[unit].choose(decision)
+            if not decision.has_offered(option):
+                name = self.agents[unit].name
+                raise ValueError(f"agent {name!r} chose {option!r}, which was not offered")
+            if self.deliberations is not None:
+                self.deliberations[-1].close(decision, option)
+        if self.history is not None:
+            self.history.note(unit, option, decision.is_secret)
+        return option
+
+    def needs_every_choice(self) -> bool:
+        """Whether choices are being kept, replayed or explained."""
+        return not (self.history is None and self.replay is None and self.deliberations is None)
+
+    def _reach_fork(self, replay: Replay) -> None:
+        self.replay = None
+        if replay.dice is not None:
+            self.dice = replay.dice
+            forget_hidden_foes(self, replay.side)
+
+    def reveal(self, unit: Unit) -> None:
+        """The unit's declarations are no longer secret."""
+        if self.history is not None and unit.index in self.history.secretive:
+            self.history.secretive.remove(unit.index)
+
+    # Chance
+
+    def roll(self, owner: int, purpose: int, sides: int) -> int:
+        """Roll one die. It is logged with the next event."""
+        face = self.dice.roll(owner, purpose, sides)
+        if self.log is not None:
+            self.log.rolled.append(face)
+        return face
+
+    def roll_pool(
+        self, owner: int, purpose: int, count: int, sides: int, keep: int, highest: bool
+    ) -> int:
+        """Roll like dice, and add up the highest or lowest `keep`."""
+        total = 0
+        if keep == count:
+            for _ in range(count):
+                total += self.roll(owner, purpose, sides)
+            return total
+        if keep == count - 1:  # the usual case, which needs no sorting
+            dropped = sides if highest else 1
+            for _ in range(count):
+                face = self.roll(owner, purpose, sides)
+                total += face
+                dropped = min(dropped, face) if highest else max(dropped, face)
+            return total - dropped
+        faces = [self.roll(owner, purpose, sides) for _ in range(count)]
+        faces.sort()
+        for rank in range(keep):
+            total += faces[count - 1 - rank if highest else rank]
+        return total
+
+    def roll_formula(self, owner: int, purpose: int, formula: Formula) -> int:
+        total = formula.constant
+        for term in formula.terms:
+            total += term.sign * self.roll_pool(
+                owner, purpose, term.count, term.sides, term.keep, term.highest
+            )
+        return total
+
+    def side_owner(self, side: int) -> int:
+        """The owner of the dice that a side rolls as one."""
+        return len(self.encounter.slots) + side
+
+    def lot(self, owner: int, candidate: int) -> int:
+        """A rank by which `owner` breaks a tie; the same all round."""
+        return self.dice.lot(owner, self.round, candidate)
+
+    def in_fair_order(self, indices: list[int]) -> list[Unit]:
+        """Units as listed within each side, and the sides by this round's lot."""
+        if len(indices) == 1:
+            return [self.units[indices[0]]]
+        ordered: list[Unit] = []
+        last_lot = -1
+        while len(ordered) < len(indices):
+            lowest = -1
+            for side in range(len(self.fighting)):
+                lot = self.lot(self.side_owner(side), 0) * len(self.fighting) + side
+                if lot > last_lot and (lowest < 0 or lot < lowest):
+                    lowest = lot
+            last_lot = lowest
+            for index in indices:
+                if self.units[index].side == lowest % len(self.fighting):
+                    ordered.append(self.units[index])
+        return ordered
+
+    # Changes to units
+
+    def move(self, unit: Unit, cell: int, manner: str) -> None:
+        origin = unit.cell
+        unit.cell = cell
+        if self.log is not None:
+            self.record("move", unit.index, manner, from_cell=origin, to_cell=cell)
+        signal(MOVED, self, unit)
+
+    def set_status(self, unit: Unit, status: int, reason: str) -> None:
+        """Take a unit out of the fight, or further out."""
+        if status <= unit.status:
+            return
+        if unit.status == FIGHTING:
+            self.fighting[unit.side] -= 1
+            self._count_sides()
+        had_fallen = unit.has_fallen()
+        unit.status = status
+        if unit.fell_in < 0 and unit.has_fallen():
+            unit.fell_in = self.round
+        outer = self.cause
+        self.cause = self.record(
+            "status", unit.index, STATUS_NAMES[status], detail=reason, from_cell=unit.cell
+        )
+        if not had_fallen and self.end == ONGOING:
+            signal(STATUS_CHANGED, self, unit)
+        self.cause = outer
+
+    def restore(self, unit: Unit, reason: str) -> None:
+        """Bring a unit that was down back into the fight, in the nearest free cell."""
+        cell = room_near(self, unit, unit.cell)
+        unit.status = FIGHTING
+        self.fighting[unit.side] += 1
+        self._count_sides()
+        self.record(
+            "status", unit.index, STATUS_NAMES[FIGHTING], detail=reason, from_cell=unit.cell
+        )
+        if cell != unit.cell:
+            self.move(unit, cell, "step_aside")
+
+    def bring_in(self, unit: Unit, near: int) -> None:
+        """An absent unit joins in the nearest free cell, if there is one."""
+        cell = room_near(self, unit, near)
+        if self.router.holder(self, unit, cell) is None:
+            unit.cell = cell
+            unit.status = FIGHTING
+            self.fighting[unit.side] += 1
+            self.record(
+                "place", unit.index, self.encounter.slots[unit.index].creature, to_cell=cell
+            )
+            self.rules.welcome(self, unit)
+        if self.encounter.slots[unit.index].arrives > 0:
+            self.awaited[unit.side] -= 1
+        self._count_sides()
+
+    def call_off_reinforcements(self, side: int) -> None:
+        self.awaited[side] = 0
+        self._count_sides()
+
+    def set_pool(self, side: int, pool: Stock) -> None:
+        pools = self.pools.copy()
+        pools[side] = pool
+        self.pools = pools
+
+    def spend(self, side: int, cost: Cost) -> None:
+        self.set_pool(side, cost.taken_from(self.pools[side]))
+
+    def count_damage(self, source: Unit, target: Unit, amount: int) -> int:
+        """Add to both units' totals, and return whom the log should name as the dealer."""
+        dealer = self.behind_damage if source is target else source.index
+        self.behind_damage = NOBODY
+        target.damage_taken += amount
+        if dealer == NOBODY or dealer == target.index:
+            return NOBODY
+        self.units[dealer].damage_dealt += amount
+        return dealer
+
+    # Effects
+
+    def impose(
+        self,
+        unit: Unit,
+        definition: EffectDef,
+        stacks: int = 1,
+        rounds: int = 0,
+        source: int = NOBODY,
+    ) -> None:
+        """Lay an effect: for good, or until this moment so many `rounds` later."""
+        expiry = Expiry(self.round + rounds) if rounds > 0 else None
+        effect = ActiveEffect(definition, source, stacks, expiry)
+        self.lay(unit, effect)
+        if expiry is not None:
+            self.agenda.schedule(Entry(expiry.round, self.tick, EXPIRY, unit.index, effect.serial))
+
+    def lay(self, unit: Unit, effect: ActiveEffect, is_logged: bool = True) -> None:
+        """Give a new effect its serial, and put it on a unit."""
+        self.effects_laid += 1
+        effect.serial = self.effects_laid
+        effects = with_effect(unit.effects, effect)
+        self._change_effects(unit, effects, effect.definition, is_logged)
+
+    def lift(self, unit: Unit, definition: EffectDef, stacks: int = 0) -> None:
+        """Remove so many stacks of an effect, or all, whoever laid them."""
+        if unit.effect(definition) is not None:
+            left = (
+                with_fewer_stacks(unit.effects, definition, stacks)
+                if stacks > 0
+                else without(unit.effects, definition)
+            )
+            self._change_effects(unit, left, definition, False)
+
+    def wear_off(self, unit: Unit, serial: int, stacks: int = 0) -> None:
+        """Remove so many stacks of one laying of an effect, or all, unless it has ended."""
+        for effect in unit.effects:
+            if effect.serial == serial:
+                left = effect.stacks - stacks if stacks > 0 else 0
+                effects = with_change(unit.effects, effect, left, effect.expiry)
+                self._change_effects(unit, effects, effect.definition, False)
+                return
+
+    def _change_effects(
+        self, unit: Unit, effects: Effects, changed: EffectDef, is_gain: bool
+    ) -> None:
+        earlier = unit.effects
+        had = unit.stacks(changed)
+        watched = unit.traits.watches
+        unit.set_effects(effects, changed)
+        if unit.traits.watches != watched:
+            self.note_watchers()
+        if self.log is not None and (is_gain or (unit.is_active() and unit.stacks(changed) < had)):
+            # Readers of the log know an effect by its name alone, so namesakes are added up.
+            stacks = unit.stacks_called(changed.name)
+            outcome = "gained" if is_gain else "lost"
+            self.record("condition", unit.index, changed.name, outcome=outcome, amount=stacks)
+        for effect in earlier:
+            if effect.definition is changed and effect.serial != NO_SERIAL:
+                self._end_children_if_over(unit, effect.serial)
+
+    def _end_children_if_over(self, holder: Unit, parent: int) -> None:
+        for effect in holder.effects:
+            if effect.serial == parent:
+                return
+        for unit in self.units:
+            for effect in unit.effects:
+                if effect.parent == parent:
+                    self.wear_off(unit, effect.serial)
+
+    def note_watchers(self) -> None:
+        self.watchers = [unit.index for unit in self.units if unit.traits.watches != 0]
+        self.watched = 0
+        for unit in self.units:
+            self.watched |= unit.traits.watches
+
+    # The log
+
+    def record(
+        self,
+        kind: str,
+        actor: int,
+        name: str = "",
+        target: int = NOBODY,
+        detail: str = "",
+        outcome: str = "",
+        total: int = NO_NUMBER,
+        against: int = NO_NUMBER,
+        amount: int = NO_NUMBER,
+        from_cell: int = -1,
+        to_cell: int = -1,
+        faces: list[int] | None = None,
+    ) -> int:
+        """Log an event with `faces`, or the dice rolled since the last, and return its seq."""
+        log = self.log
+        if log is None:
+            return NO_CAUSE
+        row = Row(self.round, kind, actor, name, self.cause)
+        row.target = target
+        row.detail = detail
+        row.outcome = outcome
+        row.total = total
+        row.against = against
+        row.amount = amount
+        row.from_cell = from_cell
+        row.to_cell = to_cell
+        row.faces = log.take_rolled() if faces is None else faces
+        subject = actor if target == NOBODY else target
+        if 0 <= subject < len(self.units):
+            row.health = int(self.units[subject].health() * HEALTH_SCALE + 0.5)
+        log.rows.append(row)
+        return len(log.rows) - 1
+
+    def record_action(self, unit: Unit, option: Option) -> None:
+        """Log an action as the cause of what follows."""
+        self.cause = self.record(
+            "action",
+            unit.index,
+            option.action.name,
+            option.target,
+            option.detail,
+            amount=option.cost,
+        )
+
+    def take_faces(self) -> list[int]:
+        """The dice rolled since the last event, for a rule that logs them later."""
+        return NO_FACES if self.log is None else self.log.take_rolled()
+
+    def settle(self, seq: int, outcome: str, total: int, against: int, faces: list[int]) -> None:
+        """Add its roll to an event that was logged when it was declared."""
+        if self.log is not None:
+            row = self.log.rows[seq]
+            row.outcome = outcome
+            row.total = total
+            row.against = against
+            row.faces = faces

@@ -1,0 +1,43 @@
+"""What every system announces and asks of an attack, so that one ability works in them all."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from affray.sim.core.events import Event, Stat, Trigger
+from affray.sim.core.units import Unit
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+
+
+@final
+class Blow(Event[Unit]):
+    """Harm with no one behind it has the target as its actor."""
+
+    def __init__(self, source: Unit, target: Unit, amount: int, damage_type: str) -> None:
+        super().__init__(source, target)
+        self.amount = amount
+        self.damage_type = damage_type
+
+
+# From attacker to target, in each system's own points: what is added to the attack and its damage.
+ACCURACY: Final = Stat("accuracy")
+FORCE: Final = Stat("force")
+# Nothing announces it. Its bit is watched while a unit has an aura that covers itself alone.
+OWN_AURA: Final = Stat("own_aura")
+
+STRUCK: Final[Trigger[Blow]] = Trigger("struck")
+INJURED: Final[Trigger[Blow]] = Trigger("injured")
+
+
+def announce_hit(battle: Battle, attacker: Unit, target: Unit) -> None:
+    if STRUCK.is_heard(battle, attacker, target):
+        STRUCK.announce(battle, Blow(attacker, target, 0, ""))
+
+
+def announce_injury(
+    battle: Battle, source: Unit, target: Unit, amount: int, damage_type: str
+) -> None:
+    if amount > 0 and INJURED.is_heard(battle, source, target):
+        INJURED.announce(battle, Blow(source, target, amount, damage_type))

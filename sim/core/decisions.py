@@ -1,0 +1,382 @@
+"""Decisions: whatever a player would choose goes to the unit's agent as legal options."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from affray.sim.core.events import REACTIONS, Event
+from affray.sim.core.objectives import Objective
+from affray.sim.core.options import (
+    ANYWHERE,
+    DECLINE,
+    OPPORTUNITY,
+    PASS,
+    PLAIN,
+    Action,
+    Forecast,
+    Option,
+    Reaction,
+    Response,
+    best_forecast,
+    full_forecast,
+)
+from affray.sim.core.router import before_doors
+from affray.sim.core.units import NOBODY, Unit
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+    from affray.sim.core.encounter import Blueprint
+
+ACTION: Final = "action"  # what to do
+TARGET: Final = "target"  # whom or where
+REACTION: Final = "reaction"
+EFFECT: Final = "effect"  # what a success does
+DETAIL: Final = "detail"  # any other choice within a rule: dice, order, facing
+
+_NO_ACTIONS: Final[list[Action[Any]]] = []
+_NO_OPTIONS: Final[list[Option]] = []
+
+
+@final
+class Note:
+    """What an agent made of an option."""
+
+    def __init__(self, option: Option, score: float | None, remark: str) -> None:
+        self.option = option
+        self.score = score
+        self.remark = remark
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Declaration:
+    """An attack or hindrance that is declared but not yet made, by the unit as it will then be."""
+
+    def __init__(self, attacker: Unit, option: Option) -> None:
+        self.attacker = attacker
+        self.option = option
+        self._forecast: Forecast | None = None
+
+    def forecast(self, battle: Battle) -> Forecast:
+        if self._forecast is None:
+            self._forecast = full_forecast(battle, self.attacker, self.option)
+        return self._forecast
+
+
+_NO_DECLARATIONS: Final[list[Declaration]] = []
+
+
+@final
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Decision:
+    """A choice for one unit. Outside a menu of actions, the first option is the plainest.
+
+    The options of a menu are worked out only if asked for: an agent that knows what it wants can
+    `find` it, and pays for nothing else.
+    """
+
+    def __init__(self, battle: Battle, unit: Unit, kind: str) -> None:
+        self.battle = battle
+        self.unit = unit  # while it declares ahead, a clone that has done what it declared
+        self.kind = kind
+        self.menu = _NO_ACTIONS
+        self.blueprint: Blueprint | None = None  # whose menu that is, for it to look actions up
+        self.event: Event[Any] | None = None  # what a reaction would answer
+        self.is_secret = False
+        self.declared = _NO_OPTIONS  # the unit's earlier declarations this round
+        self.coming = _NO_DECLARATIONS  # what its side has declared on foes so far
+        self.notes: list[Note] | None = None  # kept only for one who wants to know
+        self._options: list[Option] | None = None
+        self._latest: Option | None = None  # most decisions find just one, and need no list
+        self._found: list[Option] | None = None
+
+    @property
+    def round(self) -> int:
+        return self.battle.round
+
+    def among(self, options: list[Option]) -> Decision:
+        self._options = options
+        return self
+
+    def options(self) -> list[Option]:
+        if self._options is None:
+            options: list[Option] = []
+            for action in self.menu:
+                if not self.is_usable(action):
+                    continue
+                if not action.asks_further:
+                    options.extend(action.options(self.battle, self.unit))
+                elif action.has_options(self.battle, self.unit):
+                    option = Option(action, action.cost)
+                    option.is_open = True
+                    options.append(option)
+            self._options = options
+        return self._options
+
+    def find(self, tags: int, target: Unit | None = None) -> Option | None:
+        """The first legal option with all of `tags`: aimed at `target`, or needing no target."""
+        blueprint = self.blueprint
+        if blueprint is not None:
+            return self._find_among(blueprint.tagged(tags), tags, target)
+        if self.menu:
+            return self._find_among(self.menu, tags, target)
+        return self._find_listed(tags, target)
+
+    def _find_listed(self, tags: int, target: Unit | None) -> Option | None:
+        for option in self.options():
+            if option.action.tags & tags == tags and (
+                target is None or option.target == target.index
+            ):
+                return option
+        return None
+
+    def _find_among(
+        self, actions: list[Action[Any]], tags: i64, target: Unit | None
+    ) -> Option | None:
+        for action in actions:
+            if i64(action.tags) & tags != tags or action.asks_further == (target is None):
+                continue
+            if not self.is_usable(action):
+                continue
+            if target is None:
+                listed = action.options(self.battle, self.unit)
+                found = listed[0] if listed else None
+            else:
+                found = action.aim(self.battle, self.unit, target)
+            if found is not None and (found.is_plain or not tags & PLAIN):
+                return self.offer(found)
+        return None
+
+    def aim(self, action: Action[Any], target: Unit) -> Option | None:
+        """For an action of the menu that `is_usable`."""
+        return self.offer(action.aim(self.battle, self.unit, target))
+
+    def options_of(self, action: Action[Any]) -> list[Option]:
+        """For an action of the menu that `is_usable`."""
+        options = action.options(self.battle, self.unit)
+        for option in options:
+            self.offer(option)
+        return options
+
+    def cell_at(self, place: str | list[int]) -> int:
+        """The number of an area, by its name, or of the cell at `[column, row]`."""
+        name = place if isinstance(place, str) else ",".join([str(part) for part in place])
+        for number, cell in enumerate(self.battle.board.cells):
+            if cell.name == name:
+                return number
+        raise ValueError(f"there is no place {place!r} on this board")
+
+    def move_to(self, cell: int) -> Option | None:
+        """The plainest move towards any cell, or as near as there is room. Few are listed."""
+        if not 0 <= cell < len(self.battle.board.cells):
+            raise ValueError(f"there is no cell {cell}; find a place's with `cell_at`")
+        router = self.battle.router
+        is_free = router.seems_free(self.battle, self.unit, cell)
+        route = router.toward(self.battle, self.unit, cell, 0 if is_free else 1)
+        for action in self.menu if route else _NO_ACTIONS:
+            if action.tags & ANYWHERE and self.is_usable(action):
+                return self.follow(action, route, self.unit.action_points)
+        return None
+
+    def follow(self, move: Action[Any], route: list[int], points: int) -> Option | None:
+        """As much of a route as a usable move covers for so many action points.
+
+        It stops at a shut door, and one that is the first step is opened instead.
+        """
+        unit = self.unit
+        cell = unit.cell
+        for onward in before_doors(self.battle.board, cell, route):
+            holder = self.battle.router.holder(self.battle, unit, onward)
+            if onward not in self.battle.board.cells[cell].neighbours or not (
+                holder is None or holder.side == unit.side or holder.is_hidden()
+            ):
+                return None
+            cell = onward
+        if points < unit.action_points:
+            unit = unit.clone()
+            unit.action_points = points
+        return self.offer(move.along(self.battle, unit, route))
+
+    def offer(self, option: Option | None) -> Option | None:
+        """Admit an option that a usable action of the menu gave for this unit."""
+        if option is not None:
+            earlier = self._latest
+            self._latest = option
+            if earlier is not None and self._found is None:
+                self._found = [earlier]
+            elif earlier is not None and self._found is not None:
+                self._found.append(earlier)
+        return option
+
+    def note(self, option: Option, score: float | None, remark: str = "") -> None:
+        """Say what an option is worth, for `replay --explain`."""
+        if self.notes is not None:
+            self.notes.append(Note(option, score, remark))
+
+    def roll(self, sides: int) -> int:
+        """One of the agent's own dice, which repeat with the seed."""
+        return self.battle.whims.roll(self.unit.index, 0, sides)
+
+    def is_usable(self, action: Action[Any]) -> bool:
+        return action.cost <= self.unit.action_points and action.is_ready(self.battle, self.unit)
+
+    def has_offered(self, option: Option) -> bool:
+        if option is self._latest:
+            return True
+        if self._found is not None:
+            for found in self._found:
+                if found is option:
+                    return True
+        if self._options is not None:
+            for listed in self._options:
+                if listed is option:
+                    return True
+        return False
+
+    def foes(self) -> list[Unit]:
+        """Those that are fighting, and not hidden."""
+        return [
+            unit
+            for unit in self.battle.units
+            if unit.side != self.unit.side and unit.is_fighting() and not unit.is_hidden()
+        ]
+
+    def allies(self) -> list[Unit]:
+        """The others of its side that are fighting."""
+        return [
+            unit
+            for unit in self.battle.units
+            if unit.side == self.unit.side and unit.index != self.unit.index and unit.is_fighting()
+        ]
+
+    def target_of(self, option: Option) -> Unit | None:
+        return None if option.target == NOBODY else self.battle.units[option.target]
+
+    def name_of(self, unit: Unit) -> str:
+        return self.battle.encounter.slots[unit.index].name
+
+    def distance_to(self, unit: Unit) -> int:
+        """In cells or areas; to one that is hidden, from where it was last seen."""
+        return self.battle.board.distance(self.unit.cell, unit.cell_known_to(self.unit.side))
+
+    def objectives(self) -> list[Objective]:
+        """Its side's, each with its `progress` and its `distance` from a cell."""
+        return [each for each in self.battle.encounter.objectives if each.side == self.unit.side]
+
+    def follow_ups(self, option: Option) -> list[Option]:
+        """The options that an open one leads to. One may be chosen at once."""
+        return self.options_of(option.action) if option.is_open else [option]
+
+    def forecast(self, option: Option) -> Forecast:
+        """An open option has the forecast of its best follow-up."""
+        action = option.action
+        if action.tags & PASS:
+            return Forecast()
+        if isinstance(action, Response):
+            return action.forecast_response(self.battle, self.unit, self.event, option)
+        if option.is_open:
+            return best_forecast(self.battle, self.unit, action.options(self.battle, self.unit))
+        return full_forecast(self.battle, self.unit, option)
+
+
+class Agent:
+    """Plays units. This is the engine's own interface, which only compiled code can subclass."""
+
+    def __init__(self, name: str, version: int, forks: bool = False) -> None:
+        self.name = name
+        self.version = version
+        self.forks = forks  # snapshots are taken only for an agent that may fork
+        self.is_plain = False  # outside a menu of actions it takes the plainest option
+
+    def choose(self, decision: Decision) -> Option:
+        raise NotImplementedError
+
+
+@final
+class FunctionAgent(Agent):
+    """Lets plain Python choose. A decision with one option is not put to it."""
+
+    def __init__(
+        self, name: str, function: Callable[[Decision], Option], forks: bool = False
+    ) -> None:
+        super().__init__(name, 0, forks)
+        self.function = function
+        self.is_always_asked = False
+
+    def choose(self, decision: Decision) -> Option:
+        options = decision.options()
+        is_forced = len(options) == 1 and not self.is_always_asked
+        return options[0] if is_forced else self.function(decision)
+
+
+def choose_action(
+    battle: Battle,
+    unit: Unit,
+    menu: list[Action[Any]],
+    declared: list[Option] | None = None,
+    coming: list[Declaration] | None = None,
+) -> Option:
+    """Ask what to do, then whom or where. With `declared` it is ahead, with `coming` in secret."""
+    decision = Decision(battle, unit, ACTION)
+    decision.menu = menu
+    blueprint = battle.encounter.slots[unit.index].blueprint
+    if menu is blueprint.menu:
+        decision.blueprint = blueprint
+    option = _decide_with(decision, declared, coming)
+    if option.is_open:
+        further = Decision(battle, unit, TARGET).among(option.action.options(battle, unit))
+        option = _decide_with(further, declared, coming)
+    return option
+
+
+def _decide_with(
+    decision: Decision, declared: list[Option] | None, coming: list[Declaration] | None
+) -> Option:
+    if declared is not None:
+        decision.declared = declared
+    if coming is not None:
+        decision.is_secret = True
+        decision.coming = coming
+    return decision.battle.decide(decision)
+
+
+def choose(
+    battle: Battle, unit: Unit, kind: str, options: list[Option], event: Event[Any] | None = None
+) -> Option:
+    """Ask the unit's agent, unless there is only one option. List the plainest first."""
+    if len(options) == 1:
+        return options[0]
+    decision = Decision(battle, unit, kind).among(options)
+    decision.event = event
+    return battle.decide(decision)
+
+
+def takes_the_plainest(battle: Battle, unit: Unit) -> bool:
+    """Whether its agent's choice is known, so that the other options need not be worked out."""
+    return battle.agents[unit.index].is_plain and not battle.needs_every_choice()
+
+
+def offer_reaction(
+    battle: Battle,
+    unit: Unit,
+    reaction: Reaction[Any, Any],
+    event: Event[Any],
+    target: int = NOBODY,
+) -> bool:
+    """Offer a reaction that the unit can pay for. If taken, it is paid and causes what follows."""
+    if reaction.cost > REACTIONS.of(battle, unit, unit.reaction_points):
+        return False
+    is_optional = reaction.tags & (PLAIN | OPPORTUNITY) == 0
+    if is_optional and takes_the_plainest(battle, unit):
+        return False
+    options = [Option(DECLINE, 0), Option(reaction, reaction.cost, target)]
+    if reaction.tags & PLAIN:
+        options.reverse()
+    if choose(battle, unit, REACTION, options, event).action is DECLINE:
+        return False
+    unit.reaction_points -= reaction.cost
+    battle.cause = battle.record("reaction", unit.index, reaction.name, target)
+    return True

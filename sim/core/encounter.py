@@ -1,0 +1,185 @@
+"""An encounter: all that stays the same from battle to battle, and what a system supplies to it."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING, Any, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from affray.sim.board.board import Board
+from affray.sim.core.agenda import Entry
+from affray.sim.core.effects import NO_EFFECTS, ActiveEffect, EffectDef, with_effect
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.objectives import Objective
+from affray.sim.core.options import Action, Forecast
+from affray.sim.core.resources import NO_REST, Resources, Stock
+from affray.sim.core.router import Router
+from affray.sim.core.traits import TraitSet
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.notation import Formula
+from affray.sim.dice.streams import SETUP, Key
+from affray.sim.forecast.attack_cache import BlowMemory
+from affray.sim.forecast.destinations import Surveys
+from affray.sim.forecast.threats import Threats
+
+if TYPE_CHECKING:
+    from affray.sim.abilities.auras import Aura
+    from affray.sim.abilities.suppression import Bane
+    from affray.sim.core.battle import Battle
+
+
+class Rules:
+    """A system's turn structure on one board."""
+
+    def __init__(self, board: Board, router: Router, mechanics: Mechanics[Any]) -> None:
+        self.mechanics = mechanics
+        self.board = board
+        self.router = router
+        self.door_cost = 0  # in action points, to open one
+        self.surveys = Surveys()
+        self.threats = Threats()
+        self.blows = BlowMemory(self.threats)
+        self._decisions: i64 = 0
+
+    def count_decision(self) -> None:
+        """Python heeds Ctrl-C and other threads only in interpreted code, so run a little."""
+        self._decisions += 1
+        if self._decisions & 255 == 0:
+            threading.main_thread()
+
+    def open(self, battle: Battle) -> None:
+        """Whatever comes before the first round."""
+
+    def start_round(self, battle: Battle) -> None:
+        """Put the round's turns on the agenda."""
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        """Play one of the system's own agenda entries."""
+        raise NotImplementedError
+
+    def welcome(self, battle: Battle, unit: Unit) -> None:
+        """A unit that was absent has joined. `open` has seen it, like any other."""
+
+    def settle(self, battle: Battle) -> None:
+        """Play what an action leaves to the end of its phase, for one that is tried out alone."""
+
+    def close(self, battle: Battle) -> None:
+        """Whatever comes after the winner is known."""
+
+    def foresee_walk(
+        self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
+    ) -> None:
+        """Add to a forecast what `moves.walk` would provoke."""
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        """The staying power that one round of closing in and plain attacks should remove.
+
+        Ask `Battle.threat`, which remembers it.
+        """
+        raise NotImplementedError
+
+    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        """A number for what else `threat` reads of the two, or `threats.ENTANGLED`."""
+        return 0
+
+    def attrition(self, battle: Battle, unit: Unit) -> float:
+        """The staying power that a unit should lose in a round with nobody attacking it."""
+        return 0.0
+
+
+class Blueprint:
+    """A creature, from which units are made. Any of its `stats` may be dice."""
+
+    def __init__(self, stats: dict[str, Formula], common: Resources | None = None) -> None:
+        """`common` holds the resources that every unit of its system has."""
+        self.stats = stats
+        self.traits = TraitSet([])
+        self.effects = NO_EFFECTS  # that its units start with
+        self.resources = Resources() if common is None else common.extended()
+        self.menu: list[Action[Any]] = []
+        self.banes: list[Bane] = []
+        self.auras: list[Aura] = []
+        self._asked = vec[i64]()  # few sets of tags are, so a search beats a dictionary
+        self._tagged: list[list[Action[Any]]] = []
+        self.is_rolled = any(formula.terms for formula in stats.values())
+
+    def start_with(self, condition: EffectDef, stacks: int = 1) -> None:
+        self.effects = with_effect(self.effects, ActiveEffect(condition, NOBODY, stacks))
+        self.traits = self.traits.plus(condition)
+
+    def tagged(self, tags: i64) -> list[Action[Any]]:
+        """The actions of its menu that have all these tags."""
+        for place in range(len(self._asked)):
+            if self._asked[place] == tags:
+                return self._tagged[place]
+        self._asked = append(self._asked, tags)
+        self._tagged.append([each for each in self.menu if each.tags & tags == tags])
+        return self._tagged[-1]
+
+    def spawn(self, battle: Battle, index: int, side: int) -> Unit:
+        raise NotImplementedError
+
+    def fixed_stats(self) -> dict[str, int]:
+        return {name: formula.lowest for name, formula in self.stats.items()}
+
+    def roll_stats(self, battle: Battle, index: int) -> dict[str, int]:
+        rolled: dict[str, int] = {}
+        for name, formula in self.stats.items():
+            rolled[name] = battle.roll_formula(index, SETUP, formula)
+            if formula.terms:
+                battle.record("stat", index, name, total=rolled[name])
+        return rolled
+
+
+@final
+class Slot:
+    """A unit's place in the encounter. It starts in a free cell of the first ring that has one."""
+
+    def __init__(
+        self,
+        name: str,
+        side: int,
+        creature: str,
+        blueprint: Blueprint,
+        key: Key,
+        copy: int,
+        rings: list[list[int]],
+    ) -> None:
+        self.name = name
+        self.side = side
+        self.creature = creature
+        self.blueprint = blueprint
+        self.key = key
+        self.copy = copy  # its turn in being placed; at 0 it has the first cell to itself
+        self.rings = rings
+        self.entry = ""  # its name in the file, which its copies share
+        self.arrives = 0  # the round, for a reinforcement
+        self.summoner = NOBODY
+        self.veteran = NOBODY  # its index in the day's previous fight
+
+
+@final
+class Encounter:
+    def __init__(
+        self,
+        rules: Rules,
+        sides: list[str],
+        slots: list[Slot],
+        max_rounds: int,
+        pools: list[Stock],
+    ) -> None:
+        self.rules = rules
+        self.sides = sides
+        self.slots = slots
+        self.max_rounds = max_rounds
+        self.pools = pools  # what each side starts with in common
+        self.surprised = [False] * len(sides)
+        self.name = ""
+        self.objectives: list[Objective] = []
+        self.dossier: object = None  # what agents have worked out about it
+        # In a day: the side that goes on, and its rest before this fight.
+        self.party = NOBODY
+        self.rest = NO_REST
+        self.owners = [slot.key for slot in slots] + [Key("side", side) for side in sides]

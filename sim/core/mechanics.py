@@ -1,0 +1,68 @@
+"""What abilities and days of encounters need of a system, in its own terms."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from affray.sim.board.board import AREAS, Board
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import Unit
+from affray.sim.dice.distribution import Distribution
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+    from affray.sim.core.encounter import Blueprint
+
+U = TypeVar("U", bound=Unit)
+
+
+class Mechanics(Generic[U]):
+    def __init__(self, board: Board, a_cell: int, an_area: int) -> None:
+        """`a_cell` and `an_area` are those distances in the system's unit of range."""
+        self.scale = an_area if board.kind == AREAS else a_cell
+        self.is_on_cells = board.kind != AREAS
+        self.adjacent = 0 if board.kind == AREAS else 1
+        self.conditions: dict[str, EffectDef] = {}
+        self.states: list[str] = []  # further conditions, which `has` may ask about
+        self.saves: list[str] = []
+        self.saves_need_difficulty = True
+        self.blasts_harm_the_down = False  # whether the damage of a burst or a cone does
+        self.damage_types: list[str] = []  # none listed: any word will do
+
+    def cells(self, distance: int) -> int:
+        return distance // self.scale
+
+    def most_points(self, creature: Blueprint, to_react: bool) -> int:
+        """That a creature can have to spend on one action or reaction."""
+        return 1
+
+    def stops_a_push(self, battle: Battle, unit: U, cell: int, onward: int) -> bool:
+        """Whether the lie of the land keeps a unit from being pushed into a neighbouring cell."""
+        return False
+
+    def hurt(self, battle: Battle, source: U, target: U, amount: int, damage_type: str) -> None:
+        """Damage that needs no attack roll. The dice just rolled are logged with it."""
+        raise NotImplementedError
+
+    def forecast_hurt(
+        self, battle: Battle, target: U, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        raise NotImplementedError
+
+    def heal(self, unit: U, amount: int) -> int:
+        """Restore up to so many points, silently, and return how many."""
+        raise NotImplementedError
+
+    def save(self, battle: Battle, unit: U, name: str, difficulty: int) -> bool:
+        raise NotImplementedError
+
+    def chance_to_save(self, battle: Battle, unit: U, name: str, difficulty: int) -> float:
+        raise NotImplementedError
+
+    def carry(self, battle: Battle, unit: U, earlier: U, rest: int) -> bool:
+        """Make a fresh unit its `earlier` self after a rest. Return whether it can fight.
+
+        Its resources have been carried already.
+        """
+        raise NotImplementedError

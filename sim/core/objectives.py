@@ -1,0 +1,108 @@
+"""Ways for a side to win or lose other than by a wipe."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from affray.sim.board.board import UNREACHABLE
+from affray.sim.core.units import ABSENT, FLED, Unit
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+
+KINDS: Final = ("hold", "reach", "kill", "protect", "survive")
+OPEN: Final = 0
+WON: Final = 1
+LOST: Final = 2
+
+
+@final
+class Objective:
+    """`units` are those who must reach the place, be killed or be protected."""
+
+    def __init__(self, kind: str, side: int, cells: list[int], units: list[int]) -> None:
+        self.kind = kind
+        self.side = side
+        self.cells = cells
+        self.units = units
+        self.count = 1  # of units that must reach the place
+        self.rounds = 0  # to hold, protect or survive
+        self.deadline = 0
+        self._steps: list[int] = []
+
+    def distance(self, battle: Battle, cell: int) -> int:
+        """The steps from a cell to its place, or the range to the nearest of its units, or 0."""
+        if self.cells:
+            self._steps = self._steps or battle.board.steps_to(self.cells)
+            return self._steps[cell]
+        nearest = UNREACHABLE
+        for index in self.units:
+            unit = battle.units[index]
+            if unit.is_active():
+                nearest = min(nearest, battle.board.distance(cell, unit.cell_known_to(self.side)))
+        return 0 if nearest == UNREACHABLE else nearest
+
+    def way(self, battle: Battle, unit: Unit) -> list[int]:
+        """A route to the nearest of its cells that is free, or to the side of its nearest unit."""
+        router = battle.router
+        places = [cell for cell in self.cells if router.seems_free(battle, unit, cell)]
+        reach = 0 if places else battle.rules.mechanics.adjacent
+        wards = [battle.units[index] for index in self.units]
+        places = places or self.cells or [ward.cell for ward in wards if ward.is_active()]
+        ranked = [
+            (battle.board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+            for cell in places
+        ]
+        return router.toward(battle, unit, min(ranked)[2], reach) if ranked else []
+
+    def progress(self, battle: Battle) -> float:
+        """From 0 at the start to 1 when it is won."""
+        units = [battle.units[index] for index in self.units]
+        if self.kind == "hold":
+            return self._rounds_held(battle) / self.rounds
+        if self.kind == "reach":
+            return min(1.0, len([unit for unit in units if self._is_there(unit)]) / self.count)
+        if self.kind == "kill":
+            left = 0.0
+            for unit in units:
+                left += unit.health()
+            return 1.0 - left / len(units)
+        return max(0, battle.round - 1) / self.rounds if self.rounds > 0 else 0.0
+
+    def _rounds_held(self, battle: Battle) -> int:
+        held = battle.rounds_held
+        return held[battle.encounter.objectives.index(self)] if held else 0
+
+    def _is_there(self, unit: Unit) -> bool:
+        return unit.is_fighting() and unit.cell in self.cells
+
+    def end_round(self, battle: Battle) -> None:
+        if self.kind == "hold":
+            sides = {unit.side for unit in battle.units if self._is_there(unit)}
+            is_held = len(sides) == 1 and self.side in sides
+            objectives = battle.encounter.objectives
+            held = battle.rounds_held.copy() or [0] * len(objectives)
+            held[objectives.index(self)] = self._rounds_held(battle) + 1 if is_held else 0
+            battle.rounds_held = held
+
+    def verdict(self, battle: Battle, is_round_over: bool) -> int:
+        units = [battle.units[index] for index in self.units]
+        if self.kind == "kill" and all(unit.has_fallen() for unit in units):
+            return WON
+        if self.kind in ("hold", "reach") and self.progress(battle) >= 1.0:
+            return WON
+        if self.kind == "kill" and any(unit.status == FLED for unit in units):
+            return LOST
+        if self.kind == "protect" and any(unit.has_fallen() for unit in units):
+            return LOST
+        if (
+            self.kind == "reach"
+            and len([unit for unit in units if unit.is_fighting() or unit.status == ABSENT])
+            < self.count
+        ):
+            return LOST
+        if not is_round_over:
+            return OPEN
+        if self.kind in ("protect", "survive") and battle.round == self.rounds:
+            return WON
+        return LOST if battle.round == self.deadline else OPEN

@@ -1,0 +1,350 @@
+"""Actions, the options that they offer, and forecasts of how those turn out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from affray.sim.board.board import NO_DOOR, Board
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Event, Modifier
+from affray.sim.core.units import NOBODY, Unit
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+
+# Tags describe an action in terms common to all systems.
+PASS: Final = 1 << 0  # do nothing more
+ATTACK: Final = 1 << 1
+MOVE: Final = 1 << 2
+APPROACH: Final = 1 << 3  # move until the target is in the weapon's range
+PLAIN: Final = 1 << 4  # the plainest of its kind, with the first weapon
+RECOVER: Final = 1 << 5  # get back to fighting: reload, or rise when knocked down
+STAND: Final = 1 << 6
+OPPORTUNITY: Final = 1 << 7
+REACTION: Final = 1 << 8
+CONTROL: Final = 1 << 9  # hinder a foe without hurting it
+SUPPORT: Final = 1 << 10
+DEFEND: Final = 1 << 11
+PREPARE: Final = 1 << 12
+ANYWHERE: Final = 1 << 13  # a move that can take any route
+LEAVE: Final = 1 << 14  # give up the fight
+HEAL: Final = 1 << 15
+TAG_NAMES: Final = (
+    "pass",
+    "attack",
+    "move",
+    "approach",
+    "plain",
+    "recover",
+    "stand",
+    "opportunity",
+    "reaction",
+    "control",
+    "support",
+    "defend",
+    "prepare",
+    "anywhere",
+    "leave",
+    "heal",
+)
+
+NO_ROUTE: Final[list[int]] = []
+_LONG_SHOT: Final = 0.02  # a lesser chance of a fall is not worth the time to weigh
+_ROUNDING: Final = 1e-9
+
+U = TypeVar("U", bound=Unit)
+E = TypeVar("E", bound=Event[Any])
+
+
+@final
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Forecast:
+    """What an option is expected to do, in shares of a unit's full staying power.
+
+    It assumes that every attack of opportunity is taken, and that all else is answered plainly.
+    """
+
+    def __init__(self, chance: float = 1.0) -> None:
+        self.chance = chance  # that it succeeds
+        self.harm = 0.0  # removed from the target
+        self.finish = 0.0  # the chance that the target falls
+        self.risk = 0.0  # lost by the unit itself in doing it
+        self.dealt = 0.0  # the change in harm that its side deals over the next round
+        self.taken = 0.0  # the change in harm that its side takes over the next round
+
+    def worth(self) -> float:
+        return self.harm - self.risk + self.dealt - self.taken
+
+    def add(self, other: Forecast, weight: float) -> None:
+        self.chance += weight * other.chance
+        self.harm += weight * other.harm
+        self.finish += weight * other.finish
+        self.risk += weight * other.risk
+        self.dealt += weight * other.dealt
+        self.taken += weight * other.taken
+
+    def after(self, hurdle: Forecast) -> Forecast:
+        """The forecast of both, where this happens only if the hurdle is cleared."""
+        both = Forecast(0.0)
+        both.add(hurdle, 1.0)
+        both.chance = 0.0
+        both.add(self, hurdle.chance)
+        return both
+
+
+@final
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Option:
+    """One way to use an action. It is data, valid in any clone of its battle."""
+
+    def __init__(
+        self,
+        action: Action[Any],
+        cost: int,
+        target: int = NOBODY,
+        route: list[int] = NO_ROUTE,
+        detail: str = "",
+        amount: int = 0,
+    ) -> None:
+        self.action = action
+        self.cost = cost
+        self.target = target
+        self.route = route
+        self.detail = detail if detail else action.detail
+        self.amount = amount  # of dice, hits or the like
+        self.door: i64 = NO_DOOR  # the one that it opens
+        self.is_plain = True  # unless it is a desperate use of a PLAIN action
+        self.is_open = False  # it says what to do; whom or where is the next decision
+
+    @property
+    def name(self) -> str:
+        return self.action.name
+
+    @property
+    def tags(self) -> list[str]:
+        return [name for bit, name in enumerate(TAG_NAMES) if self.action.tags >> bit & 1]
+
+    @property
+    def destination(self) -> int | None:
+        return self.route[-1] if self.route else None
+
+    def __repr__(self) -> str:
+        return (
+            f"Option({self.name!r}, cost={self.cost}, target={self.target}, "
+            f"route={self.route}, detail={self.detail!r}, amount={self.amount})"
+        )
+
+
+@final
+class Foreseen(Event[Unit]):
+    """The forecast of an attack, to which abilities that it would set off add their part."""
+
+    def __init__(
+        self, attacker: Unit, target: Unit, action: Action[Any], forecast: Forecast
+    ) -> None:
+        super().__init__(attacker, target)
+        self.action = action
+        self.forecast = forecast
+
+
+FORESEEN_ATTACK: Final[Modifier[Foreseen]] = Modifier("foreseen_attack")
+
+
+class Action(Generic[U]):
+    """Something that a unit can do. Like a trait, it holds no state.
+
+    As it stands it has no target. `asks_further` marks one whose options are a second decision.
+    """
+
+    def __init__(self, name: str, tags: int, cost: int, asks_further: bool = False) -> None:
+        self.name = name
+        self.tags = tags
+        self.cost = cost  # the least that any of its options costs
+        self.asks_further = asks_further
+        self.detail = ""  # tells it from others of its name: the weapon, say
+        self.is_repeatable = False  # a second use in a turn is as good as the first
+        self.is_scarce = False  # it has only so many uses
+
+    def details(self) -> list[str]:
+        """Those that its options may have, for a script to choose among."""
+        return [self.detail]
+
+    def inflicts(self, damage_type: str) -> bool:
+        return False
+
+    def is_ready(self, battle: Battle, unit: U) -> bool:
+        """Whether the unit could use it, cost and target aside."""
+        return True
+
+    def aim(self, battle: Battle, unit: U, target: U) -> Option | None:
+        """The option that uses it on a target, if that is legal."""
+        return None
+
+    def options(self, battle: Battle, unit: U) -> list[Option]:
+        """Unless overridden: one for each unit that `aim` allows, or else just the one."""
+        if not self.asks_further:
+            return [Option(self, self.cost)]
+        found: list[Option] = []
+        for other in battle.units:
+            option = self.aim(battle, unit, cast("U", other))
+            if option is not None:
+                found.append(option)
+        return found
+
+    def has_options(self, battle: Battle, unit: U) -> bool:
+        for other in battle.units:
+            if self.aim(battle, unit, cast("U", other)) is not None:
+                return True
+        return len(self.options(battle, unit)) > 0
+
+    def along(self, battle: Battle, unit: U, route: list[int]) -> Option | None:
+        """For a move that goes ANYWHERE: as much of a route as the unit can pay for."""
+        return None
+
+    def perform(self, battle: Battle, unit: U, option: Option) -> bool:
+        """Play it, already paid for, and return whether it succeeded."""
+        return True
+
+    def suppose(self, battle: Battle, ghost: U, option: Option) -> None:
+        """Change a clone of the unit as success would change the unit, with no dice or log."""
+
+    def forecast(self, battle: Battle, unit: U, option: Option) -> Forecast:
+        forecast = Forecast(self.chance(battle, unit, option))
+        ghost = cast("U", unit.clone())
+        self.suppose(battle, ghost, option)
+        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        return forecast
+
+    def forecast_way(self, battle: Battle, unit: U, option: Option) -> Forecast:
+        """For a move: what befalls the unit on the way, leaving out the worth of where it ends."""
+        return Forecast()
+
+    def chance(self, battle: Battle, unit: U, option: Option) -> float:
+        return 1.0
+
+
+class TargetedAction(Action[U]):
+    """An action with one option for each unit that `aim` allows."""
+
+    def __init__(self, name: str, tags: int, cost: int) -> None:
+        super().__init__(name, tags, cost, True)
+
+
+class Response(Action[U], Generic[U, E]):
+    """A choice about an event under way: how many dice to roll, say."""
+
+    def forecast_response(self, battle: Battle, unit: U, event: E, option: Option) -> Forecast:
+        raise NotImplementedError
+
+
+class Reaction(Response[U, E]):
+    """A yes or no that a trait offers. It costs reaction points; if PLAIN, yes is the plainer."""
+
+    def __init__(self, name: str, tags: int, cost: int) -> None:
+        super().__init__(name, tags | REACTION, cost)
+
+    def forecast_response(self, battle: Battle, unit: U, event: E, option: Option) -> Forecast:
+        return self.forecast_reaction(battle, unit, event)
+
+    def forecast_reaction(self, battle: Battle, unit: U, event: E) -> Forecast:
+        raise NotImplementedError
+
+
+END_TURN: Final[Action[Unit]] = Action("end_turn", PASS, 0)
+DECLINE: Final[Action[Unit]] = Action("decline", PASS, 0)
+
+
+def weigh_bystander(side: int, bystander: Unit, blow: Forecast, forecast: Forecast) -> None:
+    """Add to a forecast the harm to a unit other than its target."""
+    if bystander.side == side:
+        forecast.taken += blow.harm
+    else:
+        forecast.dealt += blow.harm
+
+
+def full_forecast(battle: Battle, unit: Unit, option: Option) -> Forecast:
+    """With the abilities that an attack would set off."""
+    action = option.action
+    forecast = action.forecast(battle, unit, option)
+    if action.tags & ATTACK and option.target != NOBODY:
+        target = battle.units[option.target]
+        if FORESEEN_ATTACK.is_heard(battle, unit, target):
+            FORESEEN_ATTACK.ask(battle, Foreseen(unit, target, action, forecast))
+    return forecast
+
+
+def best_forecast(battle: Battle, unit: Unit, options: list[Option]) -> Forecast:
+    """The forecast of the option that is worth most, the first among equals."""
+    best: Forecast | None = None
+    for option in options:
+        forecast = full_forecast(battle, unit, option)
+        if best is None or forecast.worth() > best.worth() + _ROUNDING:
+            best = forecast
+    return Forecast(0.0) if best is None else best
+
+
+def weigh_change(
+    battle: Battle, side: int, before: Unit, after: Unit, chance: float, forecast: Forecast
+) -> None:
+    """Add to a forecast what it is worth to `side` that one unit may change into its clone."""
+    dealing = _harm_dealt(battle, side, after) - _harm_dealt(battle, side, before)
+    taking = _harm_taken(battle, side, after) - _harm_taken(battle, side, before)
+    if before.side == side:
+        forecast.dealt += chance * dealing
+        forecast.taken += chance * taking
+    else:
+        forecast.dealt += chance * taking
+        forecast.taken += chance * dealing
+
+
+def weigh_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) -> None:
+    """Add to a forecast what it is worth to a unit that the board changes round it."""
+    present = battle.board
+    dealt = _harm_dealt(battle, unit.side, unit)
+    taken = _harm_taken(battle, unit.side, unit)
+    battle.board = board
+    forecast.dealt += _harm_dealt(battle, unit.side, unit) - dealt
+    forecast.taken += _harm_taken(battle, unit.side, unit) - taken
+    battle.board = present
+
+
+def weigh_condition(
+    battle: Battle, side: int, unit: Unit, condition: EffectDef, forecast: Forecast
+) -> None:
+    """Add to a forecast what it is worth that success gives a unit a stack of a condition."""
+    ghost = unit.clone()
+    ghost.add_stacks(condition, 1)
+    weigh_change(battle, side, unit, ghost, forecast.chance, forecast)
+
+
+def weigh_finish(battle: Battle, side: int, target: Unit, forecast: Forecast) -> None:
+    """Add to a forecast the harm that its target will not deal if it falls."""
+    if forecast.finish > _LONG_SHOT:
+        forecast.taken -= forecast.finish * _harm_dealt(battle, side, target)
+
+
+def _harm_dealt(battle: Battle, side: int, unit: Unit) -> float:
+    """Over a round, against the foe that it can hurt most among those that `side` knows of."""
+    best = 0.0
+    if unit.is_fighting():
+        for foe in battle.units:
+            if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side):
+                best = max(best, battle.threat(unit, foe))
+    return best
+
+
+def _harm_taken(battle: Battle, side: int, unit: Unit) -> float:
+    """Over a round, from those that `side` knows of.
+
+    Its own side may all turn on a foe, but it expects its foes to spread their blows evenly.
+    """
+    if not unit.is_active():
+        return 0.0
+    total = 0.0
+    for foe in battle.units:
+        if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side):
+            total += battle.threat(foe, unit)
+    targets = max(1, battle.fighting[side]) if unit.side == side else 1
+    return total / targets + battle.rules.attrition(battle, unit)

@@ -1,0 +1,109 @@
+"""Putting units on the board."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.units import ABSENT, DEAD, DOWN, NOBODY, Unit
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+
+_LOST_EARLIER: Final = EffectDef("died in an earlier fight")
+_LEFT_BEHIND: Final = EffectDef("too hurt to fight")
+
+
+def muster(battle: Battle, earlier: Battle | None) -> None:
+    """Make the units and place them. Those without a cell of their own go in an order by lot."""
+    slots = battle.encounter.slots
+    unplaced: list[tuple[int, int, int]] = []
+    for index, slot in enumerate(slots):
+        unit = slot.blueprint.spawn(battle, index, slot.side)
+        battle.units.append(unit)
+        unit.effects = slot.blueprint.effects
+        unit.stock = slot.blueprint.resources.full
+        unit.cell = slot.rings[0][0]
+        is_present = slot.arrives == 0 and slot.summoner == NOBODY
+        if earlier is not None and slot.veteran != NOBODY:
+            is_present = _carry(battle, unit, earlier.units[slot.veteran])
+        if not is_present:
+            unit.status = ABSENT
+        elif len(slot.rings[0]) > 1 or (slot.copy > 0 and not battle.router.shared):
+            unplaced.append((slot.copy, battle.lot(index, -1), index))
+    if earlier is not None:
+        party, left = battle.encounter.party, earlier.pools[earlier.encounter.party]
+        battle.set_pool(party, battle.pools[party].after_rest(left, battle.encounter.rest))
+    for _, _, index in unplaced:
+        battle.units[index].cell = -1
+    for _, _, index in sorted(unplaced):
+        battle.units[index].cell = _free_cell(battle, battle.units[index])
+    if battle.log is not None:
+        for unit in battle.units:
+            if unit.is_active():
+                battle.record("place", unit.index, slots[unit.index].creature, to_cell=unit.cell)
+        for side, name in enumerate(battle.encounter.sides):
+            if battle.encounter.surprised[side]:
+                battle.record("effect", NOBODY, "surprise", detail=name)
+
+
+def _carry(battle: Battle, unit: Unit, earlier: Unit) -> bool:
+    if earlier.status == DEAD or earlier.has(_LOST_EARLIER):
+        unit.set_stacks(_LOST_EARLIER, 1)
+        return False
+    unit.stock = unit.stock.after_rest(earlier.stock, battle.encounter.rest)
+    if earlier.has(_LEFT_BEHIND):
+        earlier = earlier.clone()
+        earlier.status = DOWN
+    can_fight: bool = battle.rules.mechanics.carry(battle, unit, earlier, battle.encounter.rest)
+    unit.set_stacks(_LEFT_BEHIND, 0 if can_fight else 1)
+    return can_fight
+
+
+def _free_cell(battle: Battle, unit: Unit) -> int:
+    """From the first of its rings that has one, by lot."""
+    rings = battle.encounter.slots[unit.index].rings
+    taken = (
+        set()
+        if battle.router.shared
+        else {other.cell for other in battle.units if other.is_active()}
+    )
+    for ring in rings:
+        free = [(battle.lot(unit.index, cell), cell) for cell in ring if cell not in taken]
+        if free:
+            return min(free)[1]
+    return room_near(battle, unit, rings[0][0])
+
+
+def call_reinforcements(battle: Battle) -> None:
+    if max(battle.awaited) == 0:
+        return
+    due = [
+        index for index, slot in enumerate(battle.encounter.slots) if slot.arrives == battle.round
+    ]
+    for unit in battle.in_fair_order(due):
+        if battle.awaited[unit.side] > 0:
+            battle.bring_in(unit, _free_cell(battle, unit))
+
+
+def forget_hidden_foes(battle: Battle, side: int) -> None:
+    """Put a side's hidden foes where it last saw them, or as near as there is room."""
+    hidden = [unit for unit in battle.units if unit.is_active() and unit.is_hidden_from(side)]
+    for unit in hidden:
+        unit.cell = -1
+    for unit in hidden:
+        unit.cell = room_near(battle, unit, unit.last_seen)
+
+
+def room_near(battle: Battle, unit: Unit, wanted: int) -> int:
+    """The wanted cell if it is free, or else the nearest that is."""
+    front = [wanted]
+    for cell in front:
+        if battle.router.holder(battle, unit, cell) is None:
+            return cell
+        ranked = [
+            (battle.lot(unit.index, onward), onward)
+            for onward in battle.board.cells[cell].neighbours
+        ]
+        front.extend([onward for _, onward in sorted(ranked) if onward not in front])
+    return wanted

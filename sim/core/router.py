@@ -1,0 +1,494 @@
+"""Cheapest paths round walls and units.
+
+Among equally cheap paths, each step goes to the cell nearest the straight line to the goal, and
+then by lot. A route lists the cells stepped into, and leaves out the start.
+
+A route may lead through shut doors, so a move takes only `before_doors` of it. One that ends with
+such a step may mean no more than that the door must be opened.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from affray.sim.board.board import AREAS, NO_DOOR, STEP, UNREACHABLE, Board
+from affray.sim.board.frontier import CELL_BITS, Frontier
+from affray.sim.board.guides import NO_WAY, Guide, Guides
+from affray.sim.board.steps import Steps
+from affray.sim.core.units import Unit
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+
+_FREE: Final = 0
+_ALLY: Final = 1
+_FOE: Final = 2
+
+_IN_REACH: Final = 0
+_ANY_EXIT: Final = 1
+_THAT_CELL: Final = 2
+_NOWHERE: Final = 3
+
+_NO_CELL: Final = -1
+_NEAR: Final = 3  # in cells: the most reach for which it pays to list the goals
+_POCKET: Final = 24  # in cells: a larger room is not worth checking for a way in
+# On a board of more cells than a search may look at, a goal that is far off is left to a guide.
+_MOST_SEARCHED: Final = 10_000
+_FAR: Final = 32 * STEP
+_ASIDE: Final = 12 * STEP
+_MOST_DEAD_ENDS: Final = 500
+_MOST_GUIDED: Final = 100  # steps
+
+
+@final
+class Router:
+    """Finds routes for one system on one board. It keeps scratch notes: use one per thread.
+
+    `step_cost` must be at least the step's span. Where cells are not `shared`, a unit passes
+    through its allies but not its foes, and stops only in a free cell. `door_detour` is how much
+    further a unit would go to be spared the price of opening a door.
+    """
+
+    def __init__(
+        self, board: Board, step_cost: Callable[[int, int], int], shared: bool, door_detour: int = 0
+    ) -> None:
+        self.board = board  # as in the battle that asked last
+        self.shared = shared
+        steps = self._steps = Steps(board, step_cost, door_detour)
+        self._first = steps.first
+        self._onward = steps.onward
+        self._costs = steps.costs
+        self._cheapest: i64 = steps.cheapest
+        self._paying = steps.costs  # what the search under way pays for each step
+        is_large = board.kind != AREAS and len(board.cells) > _MOST_SEARCHED
+        self._guides = Guides(board, steps) if is_large else None
+        self._most_searched: i64 = _MOST_SEARCHED if is_large else len(board.cells) + 1
+        self._has_given_up = False
+        self.is_unfinished = False  # the latest route only starts on a long way to its goal
+        blank = vec[i64]([0] * len(board.cells))
+        self._shunned = blank[:]
+        # A note on a cell holds only if its stamp is the current one, so nothing needs clearing.
+        self._holders = blank[:]  # the stamp, plus who holds it
+        self._spent = blank[:]
+        self._spent_stamps = blank[:]
+        self._marks = blank[:]
+        self._reached = blank[:]  # by the latest search, cheapest first
+        self._reached_count: i64 = 0
+        self._frontier = Frontier()
+        self._stamp: i64 = 0
+        self._held_stamp: i64 = 0
+        self._spent_stamp: i64 = 0
+        self._goal: i64 = _NOWHERE
+        self._target: i64 = 0
+        self._reach = 0
+        self._gap = 0
+        self._slack: i64 = 0
+
+    def _adopt(self, board: Board) -> None:
+        self.board = board
+        self._steps.price_doors(board)
+
+    def shun(self, cell: int) -> None:
+        """Never end an approach in this cell."""
+        self._shunned[cell] = 1
+
+    def cost(self, cell: i64, onward: i64) -> int:
+        for step in range(self._first[cell], self._first[cell + 1]):
+            if self._onward[step] == onward:
+                return self._costs[step]
+        raise ValueError(f"no step leads from cell {cell} to cell {onward}")
+
+    def cost_along(self, start: int, route: list[int]) -> int:
+        total = 0
+        for steps, onward in enumerate(route):
+            total += self.cost(route[steps - 1] if steps > 0 else start, onward)
+        return total
+
+    def can_strike(self, cell: int, target: int, reach: int, gap: int = 0) -> bool:
+        return (
+            gap <= self.board.distance(cell, target) <= reach
+            and self._shunned[cell] == 0
+            and self.board.sees(cell, target)
+        )
+
+    def toward(
+        self, battle: Battle, unit: Unit, target: int, reach: int, gap: int = 0
+    ) -> list[int]:
+        """To the nearest free cell in sight of the cell `target`, from `gap` to `reach` away.
+
+        If units bar every way, the route is the part of the usual one that lies open.
+        """
+        if battle.board is not self.board:
+            self._adopt(battle.board)
+        self.is_unfinished = False
+        if self.can_strike(unit.cell, target, reach, gap):
+            return []
+        self._note_units(battle, unit)
+        self._aim(_IN_REACH, target, reach)
+        self._gap = gap
+        if self.board.has_doors and self._past_door_to_target(unit.cell) != _NO_CELL:
+            return [self._past_door_to_target(unit.cell)]
+        # Most ways are as cheap as the straight line, and need no search.
+        route = self._trace(battle, unit, self._estimate(unit.cell), False)
+        return route if route else self._find_route(battle, unit)
+
+    def _past_door_to_target(self, cell: int) -> int:
+        """The cell beyond a shut door that alone hides a target in reach, if there is one.
+
+        The `gap` is left out: one who is too near opens the door, and then backs away.
+        """
+        board = self.board
+        if (
+            board.cells[cell].doors
+            and self._shunned[cell] == 0
+            and not board.sees(cell, self._target)
+        ):
+            for onward in board.beyond_shut_doors(cell):
+                door = board.shut_door(cell, onward)
+                if board.would_reach(cell, self._target, self._reach, door):
+                    return onward
+        return _NO_CELL
+
+    def to_exit(self, battle: Battle, unit: Unit) -> list[int]:
+        if self.board.cells[unit.cell].is_exit:
+            return []
+        self._note_units(battle, unit)
+        self._aim(_ANY_EXIT, unit.cell, 0)
+        return self._find_route(battle, unit)
+
+    def survey(self, battle: Battle, unit: Unit, budget: int) -> vec[i64]:
+        """The free cells within `budget`, cheapest first, with no door opened on the way.
+
+        See `spent` and `surveyed_route`.
+        """
+        self._note_units(battle, unit)
+        self._aim(_NOWHERE, unit.cell, 0)
+        self._search(unit.cell, budget)
+        cells = self._reached[1 : self._reached_count]
+        count: i64 = 0
+        for cell in cells:
+            if self._holder(cell) == _FREE:
+                cells[count] = cell
+                count += 1
+        return cells[:count]
+
+    def spent(self, cell: i64) -> i64:
+        return self._spent[cell]
+
+    def surveyed_route(self, battle: Battle, unit: Unit, cell: int) -> list[int]:
+        self._aim(_THAT_CELL, cell, 0)
+        return self._trace(battle, unit, self.spent(cell), True)
+
+    def shortened(self, battle: Battle, unit: Unit, route: list[int], steps: int) -> list[int]:
+        """The first `steps` of a route, less any at their end that it cannot stop in."""
+        while steps > 0 and not self.seems_free(battle, unit, route[steps - 1]):
+            steps -= 1
+        return route if steps == len(route) else route[:steps]
+
+    def seems_free(self, battle: Battle, unit: Unit, cell: int) -> bool:
+        """Whether the unit can stop in a cell, as far as its side knows."""
+        holder = self.holder(battle, unit, cell)
+        return holder is None or holder.is_hidden_from(unit.side)
+
+    def holder(self, battle: Battle, unit: Unit, cell: int) -> Unit | None:
+        """The other unit that fills a cell, hidden or not."""
+        if not self.shared:
+            for other in battle.units:
+                if other.cell == cell and other.index != unit.index and other.is_active():
+                    return other
+        return None
+
+    def _next_stamp(self) -> i64:
+        self._stamp += _FOE + 1
+        return self._stamp
+
+    def _note_units(self, battle: Battle, unit: Unit) -> None:
+        if battle.board is not self.board:
+            self._adopt(battle.board)
+        self._held_stamp = self._next_stamp()
+        if self.shared:
+            return
+        for other in battle.units:
+            if (
+                other.index != unit.index
+                and other.is_active()
+                and not other.is_hidden_from(unit.side)
+            ):
+                holder = _ALLY if other.side == unit.side else _FOE
+                self._holders[other.cell] = self._held_stamp + holder
+
+    def _holder(self, cell: i64) -> i64:
+        holder = self._holders[cell] - self._held_stamp
+        return holder if 0 < holder <= _FOE else i64(_FREE)
+
+    def _aim(self, goal: int, target: int, reach: int) -> None:
+        self._goal = goal
+        self._target = target
+        self._reach = reach
+        if self.board.has_doors:
+            steps = self._steps
+            self._paying = steps.costs_opening if goal <= _ANY_EXIT else steps.costs_walking
+        self._slack = STEP * reach + (self.board.diagonal & 1 if reach > 0 else i64(0))
+
+    def _estimate(self, cell: i64) -> i64:
+        """A cost that no way from here to the goal undercuts."""
+        if self._goal == _ANY_EXIT or self._goal == _NOWHERE:
+            return 0
+        return self._cost_of(self.board.span(self._target, cell))
+
+    def _cost_of(self, span: i64) -> i64:
+        gap = span - self._slack
+        return self._cheapest * gap if gap > 0 else i64(0)
+
+    def _is_goal(self, cell: i64) -> bool:
+        if self._goal == _NOWHERE or self._holder(cell) != _FREE:
+            return False
+        if self._goal == _IN_REACH:
+            return self.can_strike(cell, self._target, self._reach, self._gap) or (
+                self.board.has_doors and self._past_door_to_target(cell) != _NO_CELL
+            )
+        return self.board.cells[cell].is_exit if self._goal == _ANY_EXIT else cell == self._target
+
+    def _find_route(self, battle: Battle, unit: Unit) -> list[int]:
+        guides = self._guides
+        if guides is None:
+            return self._search_and_trace(battle, unit)
+        guide = (
+            guides.to_exits()
+            if self._goal == _ANY_EXIT
+            else guides.towards(unit.cell, self._target, self._reach)
+        )
+        if guide is None or guide.costs[unit.cell] == NO_WAY:
+            return []
+        if guide.costs[unit.cell] <= _FAR * self._cheapest:
+            self._has_given_up = False
+            route = self._search_and_trace(battle, unit)
+            if route or not self._has_given_up:
+                return route
+        elif self._reach > 1 and self._estimate(unit.cell) <= _FAR * self._cheapest:
+            # A shot may be near at hand, across what it would take long to walk round.
+            budget = self._estimate(unit.cell) + _ASIDE * self._cheapest
+            route = self._cheapest_route(battle, unit, budget)
+            if route:
+                return route
+        return self._as_far_as_is_open(battle, unit, self._follow(battle, unit, guide))
+
+    def _follow(self, battle: Battle, unit: Unit, guide: Guide) -> list[int]:
+        route: list[int] = []
+        cell: i64 = unit.cell
+        while guide.costs[cell] > 0 and (self._goal == _ANY_EXIT or len(route) < _MOST_GUIDED):
+            cell = self._guided_step(battle, unit, cell, guide)
+            route.append(cell)
+            if self._is_goal(cell):
+                return self._with_last_door(route) if self.board.has_doors else route
+        self.is_unfinished = len(route) > 0
+        return route
+
+    def _guided_step(self, battle: Battle, unit: Unit, cell: i64, guide: Guide) -> i64:
+        best: i64 = _NO_CELL
+        least: i64 = 0
+        for step in range(self._first[cell], self._first[cell + 1]):
+            onward = self._onward[step]
+            if guide.costs[onward] >= guide.costs[cell]:
+                continue
+            cost = guide.costs[onward] + self._paying[step]
+            cost += i64(NO_WAY) if self._holder(onward) == _FOE else i64(0)
+            if (
+                best == _NO_CELL
+                or cost < least
+                or (cost == least and _is_luckier(battle, unit, onward, best))
+            ):
+                best = onward
+                least = cost
+        return best
+
+    def _search_and_trace(self, battle: Battle, unit: Unit) -> list[int]:
+        route = [] if self._is_walled_in(unit.cell) else self._cheapest_route(battle, unit)
+        if route or self.shared:
+            return route
+        held_stamp = self._held_stamp
+        self._held_stamp = self._next_stamp()
+        if self._goal == _IN_REACH:
+            route = self._trace(battle, unit, self._estimate(unit.cell), False)
+        route = route if route else self._cheapest_route(battle, unit)
+        self._held_stamp = held_stamp
+        return self._as_far_as_is_open(battle, unit, route)
+
+    def _as_far_as_is_open(self, battle: Battle, unit: Unit, route: list[int]) -> list[int]:
+        steps = 0
+        while steps < len(route) and self._holder(route[steps]) != _FOE:
+            steps += 1
+        to_door = len(before_doors(self.board, unit.cell, route))
+        if to_door <= steps and to_door < len(route):
+            return route[: to_door + 1]
+        return self.shortened(battle, unit, route, steps)
+
+    def _is_walled_in(self, start: i64) -> bool:
+        """Whether foes ring every goal, if there is any. A search would flood the board to tell."""
+        if self._goal != _IN_REACH or self._reach > _NEAR or self.shared:
+            return False
+        stamp = self._next_stamp()
+        pocket = self._reached
+        size: i64 = 0
+        for cell in self.board.cells_within(self._target, self._reach):
+            if self._is_goal(cell):
+                self._marks[cell] = stamp
+                pocket[size] = cell
+                size += 1
+        place: i64 = 0
+        while place < size <= _POCKET:
+            for step in range(self._first[pocket[place]], self._first[pocket[place] + 1]):
+                onward = self._onward[step]
+                if onward == start:
+                    return False
+                if self._marks[onward] != stamp and self._holder(onward) != _FOE:
+                    self._marks[onward] = stamp
+                    pocket[size] = onward
+                    size += 1
+            place += 1
+        return place == size
+
+    def _cheapest_route(self, battle: Battle, unit: Unit, budget: int = UNREACHABLE) -> list[int]:
+        best = self._search(unit.cell, budget)
+        if best == UNREACHABLE:
+            return []
+        if self._goal == _ANY_EXIT:
+            self._target = self._nearest_exit(battle, unit)
+        return self._trace(battle, unit, best, True)
+
+    def _nearest_exit(self, battle: Battle, unit: Unit) -> int:
+        """Of the cheapest exits, the one straight ahead."""
+        start = self.board.cells[unit.cell]
+        ranked: list[tuple[int, int, int]] = []
+        for cell in self._reached[: self._reached_count]:
+            if self._is_goal(cell):
+                end = self.board.cells[cell]
+                crooked = abs(end.x - start.x) + abs(end.y - start.y)
+                ranked.append((crooked, battle.lot(unit.index, cell), int(cell)))
+        return min(ranked)[2]
+
+    def _search(self, start: i64, budget: i64) -> i64:
+        """A*: note the cost of every cell on a cheapest way to a goal, and return that way's."""
+        stamp = self._spent_stamp = self._next_stamp()
+        spents, stamps, onwards, costs = self._spent, self._spent_stamps, self._onward, self._paying
+        spents[start] = 0
+        stamps[start] = stamp
+        best: i64 = UNREACHABLE
+        self._reached_count = 0
+        frontier = self._frontier
+        frontier.clear()
+        frontier.push(self._estimate(start) << CELL_BITS | start)
+        while not frontier.is_empty():
+            entry = frontier.pop()
+            cell = entry & ((1 << CELL_BITS) - 1)
+            if entry >> CELL_BITS > best:
+                break
+            so_far = spents[cell]
+            estimate = self._estimate(cell)
+            if entry >> CELL_BITS > so_far + estimate:
+                continue
+            if self._marks[cell] != stamp:
+                self._marks[cell] = stamp
+                self._reached[self._reached_count] = cell
+                self._reached_count += 1
+                if self._reached_count == self._most_searched and self._goal != _NOWHERE:
+                    self._has_given_up = True
+                    return best
+            if estimate == 0 and self._is_goal(cell):
+                best = so_far
+                continue
+            for step in range(self._first[cell], self._first[cell + 1]):
+                onward = onwards[step]
+                spent = so_far + costs[step]
+                if spent > budget or (stamps[onward] == stamp and spents[onward] <= spent):
+                    continue
+                if self._holder(onward) != _FOE:
+                    spents[onward] = spent
+                    stamps[onward] = stamp
+                    frontier.push((spent + self._estimate(onward)) << CELL_BITS | onward)
+        return best
+
+    def _trace(self, battle: Battle, unit: Unit, total: i64, searched: bool) -> list[int]:
+        """Walk the preferred way that costs `total`, backing out of dead ends; empty if none."""
+        dead_end = self._next_stamp()
+        route: list[int] = []
+        cell: i64 = unit.cell
+        self._spent[cell] = 0
+        # Without a search behind it, a trace could try all of a large board before it fails.
+        patience = (
+            i64(len(self._marks)) if searched or self._guides is None else i64(_MOST_DEAD_ENDS)
+        )
+        while True:
+            onward = self._best_step(battle, unit, cell, total, searched, dead_end)
+            if onward != _NO_CELL:
+                route.append(onward)
+                if self._spent[onward] == total and self._is_goal(onward):
+                    return self._with_last_door(route) if self.board.has_doors else route
+                cell = onward
+            elif patience == 0:
+                return []
+            elif route:
+                patience -= 1
+                self._marks[cell] = dead_end
+                route.pop()
+                cell = route[-1] if route else unit.cell
+            else:
+                return route
+
+    def _with_last_door(self, route: list[int]) -> list[int]:
+        end = route[-1]
+        if self._goal != _IN_REACH or self.can_strike(end, self._target, self._reach, self._gap):
+            return route
+        return [*route, self._past_door_to_target(end)]
+
+    def _best_step(
+        self, battle: Battle, unit: Unit, cell: i64, total: i64, searched: bool, dead_end: i64
+    ) -> i64:
+        best: i64 = _NO_CELL
+        best_spent: i64 = 0
+        best_off_line: i64 = 0
+        so_far = self._spent[cell]
+        board, target, start = self.board, self._target, i64(unit.cell)
+        is_blind = self._goal == _ANY_EXIT
+        for step in range(self._first[cell], self._first[cell + 1]):
+            onward = self._onward[step]
+            spent = so_far + self._paying[step]
+            if searched and (
+                self._spent[onward] != spent or self._spent_stamps[onward] != self._spent_stamp
+            ):
+                continue
+            if (spent if is_blind else spent + self._cost_of(board.span(target, onward))) > total:
+                continue
+            if self._marks[onward] == dead_end or self._holder(onward) == _FOE:
+                continue
+            off_line = board.off_line(start, target, onward)
+            if (
+                best == _NO_CELL
+                or off_line < best_off_line
+                or (off_line == best_off_line and _is_luckier(battle, unit, onward, best))
+            ):
+                best = onward
+                best_spent = spent
+                best_off_line = off_line
+        if best != _NO_CELL:
+            self._spent[best] = best_spent
+        return best
+
+
+def before_doors(board: Board, start: int, route: list[int]) -> list[int]:
+    """The part of a route that comes before its first shut door."""
+    if board.has_doors:
+        cell = start
+        for steps, onward in enumerate(route):
+            if board.shut_door(cell, onward) != NO_DOOR:
+                return route[:steps]
+            cell = onward
+    return route
+
+
+def _is_luckier(battle: Battle, unit: Unit, cell: int, other: int) -> bool:
+    return battle.lot(unit.index, cell) < battle.lot(unit.index, other)

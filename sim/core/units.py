@@ -1,0 +1,235 @@
+"""What every system's units have in common."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from affray.sim.core import effects as lasting
+from affray.sim.core.effects import NO_EFFECTS, ActiveEffect, EffectDef, Effects
+from affray.sim.core.resources import NO_STOCK, Cost, Resource, Stock
+from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.forecast.threats import Form
+
+NOBODY: Final = -1
+
+FIGHTING: Final = 0
+FLEEING: Final = 1
+FLED: Final = 2
+SURRENDERED: Final = 3
+ABSENT: Final = 4  # yet to arrive or be summoned, or left behind after an earlier fight
+DOWN: Final = 5
+DEAD: Final = 6
+STATUS_NAMES: Final = ("fighting", "fleeing", "fled", "surrendered", "absent", "down", "dead")
+
+UNHURT: Final[tuple[str, ...]] = ()
+
+
+@mypyc_attr(acyclic=True)
+class Unit:
+    """A creature in one battle.
+
+    It refers to other units by index, and its containers are replaced, never changed in place:
+    that is what makes a clone cheap.
+    """
+
+    def __init__(self, index: int, side: int, traits: TraitSet) -> None:
+        self.index = index
+        self.side = side
+        self.traits = traits
+        self.effects = NO_EFFECTS
+        self.stock = NO_STOCK
+        self.hurt_by = UNHURT  # the types of damage since its last turn began, where abilities ask
+        self.status = FIGHTING
+        self.cell = -1
+        self.last_seen = -1  # while it is hidden, the cell where its foes lost sight of it
+        self.action_points = 0
+        self.reaction_points = 0
+        self.movement = 0  # half cells left this turn, where moving is not paid in action points
+        self.grappling = NOBODY  # whom it holds
+        self.damage_dealt = 0
+        self.damage_taken = 0
+        self.attacks = 0
+        self.hits = 0
+        self.fell_in = -1  # the round in which it first fell
+        self.form: Form | None = None  # as last worked out by `Threats`
+
+    def health(self) -> float:
+        """The share left of what the character sheet tracks, from 0 to 1."""
+        raise NotImplementedError
+
+    def staying_power(self) -> float:
+        """The share left of all that keeps it in the fight. Forecasts count harm in this."""
+        return self.health()
+
+    def reach(self) -> int:
+        """In cells or areas, of the weapon that it would use."""
+        raise NotImplementedError
+
+    def guarded_reach(self) -> int:
+        """Beyond this, a foe provokes nothing from it."""
+        return self.reach()
+
+    # With traits, effects and stock, these three hold all of a unit that `Rules.threat` may read.
+
+    def numbers(self) -> object:
+        """Its character sheet, which like units share."""
+        raise NotImplementedError
+
+    def bearing(self) -> int:
+        """A number for its state as an attacker or a target, where that seldom changes."""
+        return 0
+
+    def vigour(self) -> int:
+        """A number, not below 0, for what else of its state matters as a target."""
+        return 0
+
+    def resources(self) -> dict[str, int]:
+        """Everything that it can run out of, by name."""
+        stock = self.stock
+        names = [effect.definition.name for effect in self.effects]
+        names += [each.name for each in stock.declared if each.is_public]
+        counts = {name: self.count(name) for name in [*names, *stock.own_counts]}
+        return {
+            **{name: count for name, count in counts.items() if count != 0},
+            "action_points": self.action_points,
+            "reaction_points": self.reaction_points,
+            "movement": self.movement,
+        }
+
+    def clone(self) -> Unit:
+        raise NotImplementedError
+
+    def copy_into(self, twin: Unit) -> None:
+        twin.traits = self.traits
+        twin.effects = self.effects
+        twin.stock = self.stock
+        twin.hurt_by = self.hurt_by
+        twin.status = self.status
+        twin.cell = self.cell
+        twin.last_seen = self.last_seen
+        twin.action_points = self.action_points
+        twin.reaction_points = self.reaction_points
+        twin.movement = self.movement
+        twin.grappling = self.grappling
+        twin.damage_dealt = self.damage_dealt
+        twin.damage_taken = self.damage_taken
+        twin.attacks = self.attacks
+        twin.hits = self.hits
+        twin.fell_in = self.fell_in
+        twin.form = self.form
+
+    def is_fighting(self) -> bool:
+        return self.status == FIGHTING
+
+    def is_active(self) -> bool:
+        """Fighting or still running for the edge: it takes up room and can be struck."""
+        return self.status <= FLEEING
+
+    def has_fallen(self) -> bool:
+        return self.status >= DOWN
+
+    def is_hidden(self) -> bool:
+        return self.last_seen >= 0
+
+    def is_hidden_from(self, side: int) -> bool:
+        return self.last_seen >= 0 and side != self.side
+
+    def cell_known_to(self, side: int) -> int:
+        return self.last_seen if self.is_hidden_from(side) else self.cell
+
+    def has(self, trait: Trait) -> bool:
+        return self.traits.has(trait)
+
+    def is_like(self, other: Unit) -> bool:
+        """Whether a clone still has the effects and the stock of the unit that it was made from."""
+        return self.effects is other.effects and self.stock is other.stock
+
+    # Effects. These change a unit silently, as a forecast does a clone; rules ask the `Battle`.
+
+    def stacks(self, definition: EffectDef) -> int:
+        return lasting.stacks_of(self.effects, definition)
+
+    def effect(self, definition: EffectDef) -> ActiveEffect | None:
+        """The earliest laid."""
+        for effect in self.effects:
+            if effect.definition is definition:
+                return effect
+        return None
+
+    def set_effects(self, effects: Effects, changed: EffectDef) -> None:
+        self.effects = effects
+        self.form = None
+        is_held = self.effect(changed) is not None
+        self.traits = self.traits.plus(changed) if is_held else self.traits.minus(changed)
+
+    def add_effect(self, effect: ActiveEffect) -> None:
+        self.set_effects(lasting.with_effect(self.effects, effect), effect.definition)
+
+    def set_stacks(self, definition: EffectDef, stacks: int) -> None:
+        """For good, in place of any that it has."""
+        self.set_effects(lasting.without(self.effects, definition), definition)
+        self.add_stacks(definition, max(0, stacks))
+
+    def add_stacks(self, definition: EffectDef, stacks: int) -> None:
+        if stacks > 0:
+            self.add_effect(ActiveEffect(definition, NOBODY, stacks))
+        elif stacks < 0:
+            fewer = lasting.with_fewer_stacks(self.effects, definition, -stacks)
+            self.set_effects(fewer, definition)
+
+    # Resources
+
+    def amount(self, resource: Resource) -> int:
+        return self.stock.amount(resource)
+
+    def set_amount(self, resource: Resource, amount: int) -> None:
+        self._restock(self.stock.with_amount(resource, amount))
+
+    def add_amount(self, resource: Resource, amount: int) -> None:
+        self.set_amount(resource, self.amount(resource) + amount)
+
+    def can_pay(self, cost: Cost) -> bool:
+        return cost.is_met_by(self.stock)
+
+    def pay(self, cost: Cost) -> None:
+        self._restock(cost.taken_from(self.stock))
+
+    def _restock(self, stock: Stock) -> None:
+        if stock is not self.stock:
+            self.stock = stock
+            self.form = None
+
+    # By name, for users' rules and agents. The engine's own rules never ask by name.
+
+    def count(self, name: str) -> int:
+        """A number that users' rules have set, or else the resources and stacks of that name."""
+        if name in self.stock.own_counts:
+            return self.stock.own_counts[name]
+        return self.stock.count(name) + self.stacks_called(name)
+
+    def set_count(self, name: str, amount: int) -> None:
+        for effect in self.effects:
+            if effect.definition.is_homebrew and effect.definition.name == name:
+                self.add_stacks(effect.definition, amount - self.stacks(effect.definition))
+                return
+        self._restock(self.stock.with_count(name, amount))
+
+    def stacks_called(self, name: str) -> int:
+        stacks = 0
+        for definition in self.definitions():
+            stacks += self.stacks(definition) if definition.name == name else 0
+        return stacks
+
+    def definitions(self) -> list[EffectDef]:
+        """Of its effects, each once."""
+        definitions: list[EffectDef] = []
+        for effect in self.effects:
+            if effect.definition not in definitions:
+                definitions.append(effect.definition)
+        return definitions
+
+    def counters(self) -> int:
+        """How many conditions and the like it has."""
+        return len(self.definitions()) + self.stock.size() + len(self.hurt_by)

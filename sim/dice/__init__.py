@@ -1,0 +1,1 @@
+"""Dice: keyed streams of rolls, notation, and exact distributions."""

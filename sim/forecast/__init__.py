@@ -1,0 +1,1 @@
+"""Estimates of what units could do to each other, and the caches that keep them."""

@@ -1,0 +1,49 @@
+"""Remembering the forecast of one blow, by the keys under which threats are remembered."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from affray.sim.forecast.threats import ENTANGLED, Threats, scatter
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+    from affray.sim.core.units import Unit
+
+FIGURES: Final = 5
+_PLACES: Final = 1 << 15
+
+
+@final
+class BlowMemory:
+    """It is of no use while an aura could change the blow."""
+
+    def __init__(self, threats: Threats) -> None:
+        self._threats = threats
+        self._keys = vec[i64]()  # three for each place
+        self.figures = vec[float]()
+        self.is_known = False
+
+    def find(self, battle: Battle, attacker: Unit, target: Unit, manner: i64) -> i64:
+        """Where its figures start, or -1. Unless it `is_known`, the caller must write them."""
+        self.is_known = False
+        situation = self._threats.situation(battle, attacker, target)
+        if situation == ENTANGLED:
+            return -1
+        if len(self._keys) == 0:
+            self._keys = vec[i64]([0] * (3 * _PLACES))
+            self.figures = vec[float]([0.0] * (FIGURES * _PLACES))
+        forms = self._threats.forms(attacker, target)
+        place = (scatter(forms, situation) + manner % 65_521 * 7_919) & (_PLACES - 1)
+        keys = self._keys
+        first = 3 * place
+        self.is_known = (
+            keys[first] == forms and keys[first + 1] == situation and keys[first + 2] == manner
+        )
+        keys[first] = forms
+        keys[first + 1] = situation
+        keys[first + 2] = manner
+        return FIGURES * place

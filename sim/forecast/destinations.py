@@ -1,0 +1,214 @@
+"""The destinations that matter, so that a move offers a few cells rather than all."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from affray.sim.board.board import AREAS, BLINDING, DANGEROUS, FULL_LIGHT, UNREACHABLE, Board
+from affray.sim.core.units import Unit
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+
+_REASONS: Final = (
+    "advance",
+    "withdraw",
+    "long_shot",
+    "cover",
+    "out_of_sight",
+    "high_ground",
+    "shadow",
+    "safety",
+    "objective",
+)
+_ON_ANY_BOARD: Final = 3  # the first of them
+
+
+@final
+class Destination:
+    def __init__(self, reason: str, route: list[int]) -> None:
+        self.reason = reason
+        self.route = route
+
+
+@final
+class _Survey:
+    """What was found holds for any budget from the cost of its dearest cell to its own."""
+
+    def __init__(
+        self, dearest: int, budget: int, most_steps: int, found: list[Destination]
+    ) -> None:
+        self.dearest = dearest
+        self.budget = budget
+        self.most_steps = most_steps
+        self.found = found
+
+
+@final
+class Surveys:
+    """The latest, kept until anyone moves: a turn asks for the same ones again and again."""
+
+    def __init__(self) -> None:
+        self._dice: object = None
+        self._opened = 0
+        self._scene = vec[i64]()
+        self._surveys: list[_Survey] = []
+
+    def as_things_stand(self, battle: Battle, unit: Unit) -> list[_Survey]:
+        scene = vec[i64]([battle.round, unit.index, unit.cell, unit.reach()])
+        for other in battle.units:
+            scene = append(scene, other.cell_known_to(unit.side))
+            scene = append(scene, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0))
+        is_the_same = battle.dice is self._dice and len(scene) == len(self._scene)
+        is_the_same = is_the_same and battle.board.opened == self._opened
+        for place in range(len(scene) if is_the_same else 0):
+            is_the_same = is_the_same and scene[place] == self._scene[place]
+        if not is_the_same:
+            self._dice = battle.dice
+            self._opened = battle.board.opened
+            self._scene = scene
+            self._surveys = []
+        return self._surveys
+
+
+def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -> list[Destination]:
+    """For each reason to move, the cheapest cell within `budget` that serves it best.
+
+    Among areas, every area within the budget is one. `most_steps`, if given, limits the route too.
+    """
+    surveys = battle.rules.surveys.as_things_stand(battle, unit)
+    for survey in surveys:
+        if survey.dearest <= budget <= survey.budget and survey.most_steps == most_steps:
+            return survey.found
+    cells = battle.router.survey(battle, unit, budget)
+    dearest = battle.router.spent(cells[len(cells) - 1]) if len(cells) > 0 else 0
+    found = _choose_among(battle, unit, cells, most_steps)
+    surveys.append(_Survey(dearest, budget, most_steps, found))
+    return found
+
+
+def _choose_among(
+    battle: Battle, unit: Unit, cells: vec[i64], most_steps: int
+) -> list[Destination]:
+    router = battle.router
+    if most_steps > 0:
+        cells = vec[i64](
+            [cell for cell in cells if len(router.surveyed_route(battle, unit, cell)) <= most_steps]
+        )
+    if battle.board.kind == AREAS:
+        ranked = sorted([(int(router.spent(cell)), int(cell)) for cell in cells])
+        return [Destination("", router.surveyed_route(battle, unit, cell)) for _, cell in ranked]
+    foes = [
+        other.cell_known_to(unit.side)
+        for other in battle.units
+        if other.side != unit.side and other.is_fighting()
+    ]
+    foe = _nearest(battle, unit, foes)
+    best_cells = _best_cells(battle, unit, cells, foe, foes)
+    found: list[Destination] = []
+    for reason, cell in enumerate(best_cells):
+        if cell != unit.cell and cell not in best_cells[:reason]:
+            found.append(Destination(_REASONS[reason], router.surveyed_route(battle, unit, cell)))
+    return found
+
+
+def _best_cells(
+    battle: Battle, unit: Unit, cells: vec[i64], foe: int, foes: list[int]
+) -> list[int]:
+    """By reason. The unit's own cell stands for none."""
+    router = battle.router
+    scout = _Scout(battle, unit, foe, foes)
+    scout.judge(unit.cell)
+    best_cells = vec[i64]([unit.cell] * len(_REASONS))
+    best_merits = scout.merits[:]
+    reasons = scout.reasons
+    best_costs = vec[i64]([-1] * len(_REASONS))
+    merits = scout.merits
+    for cell in cells:
+        scout.judge(cell)
+        spent = router.spent(cell)
+        for reason in reasons:
+            merit = merits[reason]
+            if merit > best_merits[reason] or (
+                merit == best_merits[reason]
+                and spent == best_costs[reason]
+                and battle.lot(unit.index, cell) < battle.lot(unit.index, best_cells[reason])
+            ):
+                best_cells[reason] = cell
+                best_merits[reason] = merit
+                best_costs[reason] = spent
+    return [int(cell) for cell in best_cells]
+
+
+@final
+class _Scout:
+    """Judges how well cells serve each reason. `foe` is the one of `foes` that is now nearest."""
+
+    def __init__(self, battle: Battle, unit: Unit, foe: int, foes: list[int]) -> None:
+        self.battle = battle
+        self.board = battle.board
+        self.foe: i64 = foe
+        self.foes = vec[i64](foes)
+        self.reach: i64 = unit.reach()
+        self.goals = [each for each in battle.encounter.objectives if each.side == unit.side]
+        self.merits = vec[i64]([0] * len(_REASONS))
+        self.reasons = vec[i64](_reasons_on(battle.board, len(self.goals) > 0))
+
+    def judge(self, cell: i64) -> None:
+        board = self.board
+        merits = self.merits
+        gap: i64 = UNREACHABLE
+        has_a_shot = False
+        for other in self.foes:
+            distance: i64 = board.distance(cell, other)
+            gap = distance if distance < gap else gap
+            has_a_shot = has_a_shot or (distance <= self.reach and board.sees(cell, other))
+        merits[0] = -i64(board.distance(cell, self.foe))
+        merits[1] = gap
+        merits[2] = gap if has_a_shot else i64(-1)
+        if len(self.reasons) > _ON_ANY_BOARD:
+            self._judge_the_ground(cell)
+
+    def _judge_the_ground(self, cell: i64) -> None:
+        board = self.board
+        merits = self.merits
+        ground = board.ground(cell)
+        harmful = ground.airless or ground.light == BLINDING or ground.terrain == DANGEROUS
+        merits[3] = board.cover_from(self.foe, cell)
+        merits[4] = 0 if board.sees(self.foe, cell) else 1
+        merits[5] = ground.height
+        merits[6] = -i64(min(ground.light, FULL_LIGHT))
+        merits[7] = 0 if harmful else 1
+        if self.goals:
+            to_goal = UNREACHABLE
+            for objective in self.goals:
+                to_goal = min(to_goal, objective.distance(self.battle, cell))
+            merits[8] = -i64(to_goal)
+
+
+def _reasons_on(board: Board, has_goals: bool) -> list[int]:
+    """Those in which its cells can differ."""
+    is_varied = board.grounds > 1 or board.has_cover or board.has_screens
+    can_differ = [
+        True,
+        True,
+        True,
+        board.has_cover,
+        is_varied,
+        board.has_heights,
+        board.has_odd_light,
+        is_varied,
+        has_goals,
+    ]
+    return [reason for reason in range(len(_REASONS)) if can_differ[reason]]
+
+
+def _nearest(battle: Battle, unit: Unit, cells: list[int]) -> int:
+    ranked = [
+        (battle.board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+        for cell in cells
+    ]
+    return min(ranked)[2] if ranked else unit.cell

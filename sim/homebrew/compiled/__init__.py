@@ -1,0 +1,1 @@
+"""The compiled classes through which the engine plays the rules of users."""

@@ -1,0 +1,190 @@
+"""Compiled actions, mechanics and turns that ask plain Python what to do."""
+
+from __future__ import annotations
+
+from typing import Any, Final, cast, final
+
+from affray.sim.board.board import AREAS, Board
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.decisions import choose_action
+from affray.sim.core.encounter import Rules
+from affray.sim.core.events import TURN_STARTS, Event, signal
+from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.options import (
+    ATTACK,
+    END_TURN,
+    Action,
+    Forecast,
+    Option,
+    Reaction,
+    weigh_finish,
+)
+from affray.sim.core.resources import LONG_REST
+from affray.sim.core.units import DOWN, FLEEING, NOBODY, Unit
+from affray.sim.dice.distribution import Distribution
+from affray.sim.homebrew.compiled.unit import Figure
+from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_for_exit
+
+_TURN: Final = FIRST_OF_RULES
+_LOT_BITS: Final = 30
+
+
+@final
+class Deed(Action[Figure]):
+    """`script` is the user's action, and `table` makes what that sees of a battle."""
+
+    def __init__(self, script: Any, table: Any, tags: int, reach: int) -> None:
+        super().__init__(script.name, tags, script.cost, script.targets != "self")
+        self.script = script
+        self.table = table
+        self.reach = reach
+        self.detail = script.detail
+        self._is_for_foes: bool = script.targets == "foe"
+
+    def is_ready(self, battle: Battle, unit: Figure) -> bool:
+        return bool(self.script.is_ready(self.table(battle), unit))
+
+    def aim(self, battle: Battle, unit: Figure, target: Figure) -> Option | None:
+        is_legal = (
+            self.asks_further
+            and (target.side != unit.side) == self._is_for_foes
+            and target.is_active()
+            and battle.board.reaches(unit.cell, target.cell, self.reach)
+            and self.script.can_target(self.table(battle), unit, target)
+        )
+        return Option(self, self.cost, target.index) if is_legal else None
+
+    def perform(self, battle: Battle, unit: Figure, option: Option) -> bool:
+        if not self.tags & ATTACK:
+            battle.record_action(unit, option)
+        target = unit if option.target == NOBODY else battle.units[option.target]
+        return self.script.perform(self.table(battle), unit, target) is not False
+
+    def forecast(self, battle: Battle, unit: Figure, option: Option) -> Forecast:
+        target = unit if option.target == NOBODY else battle.units[option.target]
+        forecast: Forecast = self.script.forecast(self.table(battle), unit, target)
+        weigh_finish(battle, unit.side, target, forecast)
+        return forecast
+
+
+@final
+class Offer(Reaction[Unit, Event[Unit]]):
+    def __init__(self, name: str, tags: int, cost: int, foresee: Any) -> None:
+        super().__init__(name, tags, cost)
+        self.foresee = foresee
+
+    def forecast_reaction(self, battle: Battle, unit: Unit, event: Event[Unit]) -> Forecast:
+        forecast: Forecast = self.foresee()
+        return forecast
+
+
+@final
+class PlainMechanics(Mechanics[Figure]):
+    def __init__(self, board: Board, system: Any, table: Any) -> None:
+        super().__init__(board, 1, CELLS_A_MOVE)
+        self.system = system
+        self.table = table
+
+    def most_points(self, creature: Any, to_react: bool) -> int:
+        stat = creature.stats.get("reactions" if to_react else "actions")
+        return 1 if stat is None else int(stat.highest)
+
+    def _taken(self, battle: Battle, target: Figure, amount: int, damage_type: str) -> int:
+        table = self.table(battle)
+        return max(0, int(self.system.damage_taken(table, target, max(0, amount), damage_type)))
+
+    def hurt(
+        self, battle: Battle, source: Figure, target: Figure, amount: int, damage_type: str
+    ) -> None:
+        if not target.is_active():
+            return
+        taken = self._taken(battle, target, amount, damage_type)
+        target.hp = max(0, target.hp - taken)
+        actor = battle.count_damage(source, target, taken)
+        outer = battle.cause
+        battle.cause = battle.record(
+            "damage", actor, damage_type, target.index, total=amount, amount=taken
+        )
+        if target.hp == 0:
+            battle.set_status(target, DOWN, "no_hp")
+        announce_injury(battle, source, target, taken, damage_type)
+        battle.cause = outer
+
+    def forecast_hurt(
+        self, battle: Battle, target: Figure, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        forecast = Forecast()
+        for amount in range(amounts.low, amounts.high + 1):
+            taken = min(target.hp, self._taken(battle, target, amount, damage_type))
+            forecast.harm += amounts.exactly(amount) * taken / target.full_hp
+            forecast.finish += amounts.exactly(amount) if taken == target.hp else 0.0
+        return forecast
+
+    def heal(self, unit: Figure, amount: int) -> int:
+        gain = min(amount, unit.full_hp - unit.hp) if unit.is_active() else 0
+        unit.hp += gain
+        return gain
+
+    def save(self, battle: Battle, unit: Figure, name: str, difficulty: int) -> bool:
+        return bool(self.system.save(self.table(battle), unit, name, difficulty))
+
+    def chance_to_save(self, battle: Battle, unit: Figure, name: str, difficulty: int) -> float:
+        return float(self.system.chance_to_save(self.table(battle), unit, name, difficulty))
+
+    def carry(self, battle: Battle, unit: Figure, earlier: Figure, rest: int) -> bool:
+        unit.stats = earlier.stats
+        unit.full_hp = earlier.full_hp
+        unit.hp = earlier.full_hp if rest == LONG_REST else earlier.hp
+        return unit.hp > 0
+
+
+@final
+class PlainRules(Rules):
+    """Each round, units take turns by initiative. `referee` answers for the user's system."""
+
+    def __init__(self, board: Board, mechanics: PlainMechanics, referee: Any) -> None:
+        super().__init__(board, router_by_moves(board), mechanics)
+        self.referee = referee
+        self.threats.remember_nothing()
+
+    def start_round(self, battle: Battle) -> None:
+        for unit in battle.units:
+            if unit.is_active():
+                unit.reaction_points = max(0, cast(Figure, unit).stats["reactions"])
+                initiative: int = self.referee.initiative(battle, unit)
+                tick = -(initiative << _LOT_BITS) - battle.lot(unit.index, -2)
+                battle.agenda.schedule(Entry(battle.round, tick, _TURN, unit.index))
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        unit = cast(Figure, battle.units[entry.unit])
+        if not unit.is_active() or battle.is_surprised(unit):
+            return
+        turn = battle.cause = battle.record("turn", unit.index)
+        battle.note_acting(unit.side)
+        unit.action_points = max(0, unit.stats["actions"])
+        unit.movement = max(0, unit.stats["speed"]) * A_MOVE // CELLS_A_MOVE
+        if unit.movement > 0 and battle.board.kind == AREAS:  # or the slow could never leave one
+            unit.movement = max(A_MOVE, unit.movement)
+        signal(TURN_STARTS, battle, unit)
+        menu = battle.encounter.slots[unit.index].blueprint.menu
+        while unit.is_fighting() and not battle.is_decided():
+            option = choose_action(battle, unit, menu)
+            if option.action is END_TURN:
+                break
+            unit.action_points -= option.cost
+            battle.cause = turn
+            option.action.perform(battle, unit, option)
+        battle.cause = turn
+        if unit.status == FLEEING and not battle.is_decided():
+            run_for_exit(battle, unit)
+        unit.action_points = unit.movement = 0
+
+    def foresee_walk(
+        self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
+    ) -> None:
+        self.referee.foresee_walk(battle, unit, route, forecast)
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        return float(self.referee.threat(battle, attacker, target))

@@ -1,0 +1,58 @@
+"""The units of a system written in plain Python, which cannot subclass compiled ones."""
+
+from __future__ import annotations
+
+from types import MappingProxyType
+from typing import Any, Final, final
+
+from mypy_extensions import mypyc_attr
+
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Blueprint
+from affray.sim.core.units import Unit
+from affray.sim.dice.notation import Formula
+from affray.sim.kit.moves import CELLS_A_MOVE
+
+USUAL_STATS: Final = {"actions": 1, "reactions": 1, "speed": CELLS_A_MOVE}
+
+
+@final
+class Mould(Blueprint):
+    def __init__(self, stats: dict[str, Formula], creature: Any) -> None:
+        super().__init__(stats)
+        self.creature = creature
+        self.reach = 0
+
+    def spawn(self, battle: Battle, index: int, side: int) -> Unit:
+        stats = MappingProxyType(USUAL_STATS | self.roll_stats(battle, index))
+        return Figure(index, side, self, stats)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Figure(Unit):
+    def __init__(self, index: int, side: int, mould: Mould, stats: Any) -> None:
+        super().__init__(index, side, mould.traits)
+        self.mould = mould
+        self.creature = mould.creature
+        self.stats = stats
+        self.full_hp: int = max(1, stats["hp"])
+        self.hp = self.full_hp
+
+    def clone(self) -> Figure:
+        twin = Figure(self.index, self.side, self.mould, self.stats)
+        self.copy_into(twin)
+        twin.hp = self.hp
+        return twin
+
+    def health(self) -> float:
+        return 0.0 if self.has_fallen() else self.hp / self.full_hp
+
+    def reach(self) -> int:
+        return self.mould.reach
+
+    def numbers(self) -> object:
+        return self.index
+
+    def resources(self) -> dict[str, int]:
+        return {**super().resources(), "hp": self.hp}

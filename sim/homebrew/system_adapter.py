@@ -1,0 +1,203 @@
+"""From a user's system to the engine's."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from affray.sim.core import options, traits
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.encounter import Blueprint, Rules
+from affray.sim.core.options import ATTACK, END_TURN, OPPORTUNITY, PLAIN, SUPPORT, Forecast
+from affray.sim.core.units import Unit
+from affray.sim.homebrew import calls, vetting
+from affray.sim.homebrew.bases import Action, System, put_in_play
+from affray.sim.homebrew.calls import Method
+from affray.sim.homebrew.compiled.adapters import Deed, Offer, PlainMechanics, PlainRules
+from affray.sim.homebrew.compiled.unit import Mould
+from affray.sim.homebrew.house_rules import adapt, adapt_condition
+from affray.sim.homebrew.table import Table
+from affray.sim.kit.moves import (
+    MOVE_ACTION,
+    OFF_THE_BOARD,
+    STEPPING,
+    Approach,
+    Step,
+    closing_in,
+    range_by_moves,
+)
+from affray.sim.spec import schema
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.graphs import Graph, flatten
+from affray.sim.spec.plugins import name_of, told, traced
+
+
+class Script:
+    """A user's action, as a `Deed` calls it."""
+
+    def __init__(self, action: Action) -> None:
+        vetting.vet_action(action)
+        put_in_play(action)
+        self.name, self.detail = action.name, action.detail
+        self.cost, self.targets = action.cost, action.targets
+        own = vetting.overridden(type(action), Action)
+        self.is_ready, self.can_target = (
+            Method(action, name, calls.yes_or_no).ask if name in own else getattr(action, name)
+            for name in ("is_ready", "can_target")
+        )
+        self.forecast = Method(action, "forecast", calls.forecast).ask
+        self._perform = Method(action, "perform", calls.success)
+
+    def perform(self, table: Table, unit: Unit, target: Unit) -> bool:
+        return bool(self._perform.play(table._battle, self.name, unit, target))
+
+
+class Referee:
+    """One user's system on one board."""
+
+    def __init__(self, system: System) -> None:
+        put_in_play(system)
+        self.system = system
+        self.damage_taken = (
+            Method(system, "damage_taken", calls.whole_number).ask
+            if "damage_taken" in vetting.overridden(type(system), System)
+            else system.damage_taken
+        )
+        self.chance_to_save = Method(system, "chance_to_save", calls.chance).ask
+        self._save = Method(system, "save", calls.yes_or_no)
+        self._initiative = Method(system, "initiative", calls.whole_number)
+        self._opportunities: dict[Blueprint, Deed] = {}
+
+    def build_creature(self, creature: Any, rules: Rules) -> Mould:
+        mould = Mould(vetting.formulas_of(self.system.stats(creature)), creature)
+        innate = []
+        for place, trait in enumerate(self.system.traits(creature)):
+            vetting.vet_trait(trait)
+            innate.append(adapt(trait, f"trait {place:03}"))
+        mould.traits = traits.TraitSet(innate)
+        mould.menu = [END_TURN]
+        is_first = True
+        for action in self.system.actions(creature):
+            deed = _deed(action, rules, is_first)
+            mould.menu.append(deed)
+            if deed.tags & ATTACK:
+                mould.menu.append(Approach(action.detail, is_first, deed.reach))
+                mould.reach = max(mould.reach, deed.reach)
+                is_first = False
+        mould.menu.append(MOVE_ACTION)
+        opportunity = self.system.opportunity(creature)
+        if opportunity is not None:
+            deed = self._opportunities[mould] = _deed(opportunity, rules, False)
+            hearing = STEPPING.as_guard if deed.reach <= mould.reach else STEPPING.as_anyone
+            mould.traits = mould.traits.plus(traits.Trait("free blow", hearing(self._seize)))
+        return mould
+
+    def initiative(self, battle: Battle, unit: Unit) -> int:
+        return int(self._initiative.play(battle, "initiative", unit))
+
+    def save(self, table: Table, unit: Unit, name: str, difficulty: int) -> bool:
+        return bool(self._save.play(table._battle, name, unit, name, difficulty))
+
+    def threat(self, battle: Battle, attacker: Any, target: Unit) -> float:
+        table, best = Table(battle, is_weighing_threat=True), 0.0
+        move = max(1, range_by_moves(battle.board, attacker.stats["speed"]))
+        for deed in attacker.mould.menu:
+            if isinstance(deed, Deed) and deed.tags & ATTACK and deed.is_ready(battle, attacker):
+                harm = deed.script.forecast(table, attacker, target).harm
+                harm *= attacker.stats["actions"] // max(1, deed.cost)
+                best = max(best, harm * closing_in(battle, attacker, target, deed.reach, move))
+        return min(1.0, best)
+
+    def _provoked(self, battle: Battle, guard: Any, mover: Any, onward: int) -> Deed | None:
+        deed = self._opportunities.get(guard.mould)
+        if deed is None or not (guard.is_fighting() and guard.reaction_points > 0):
+            return None
+        stays = onward != OFF_THE_BOARD and battle.board.reaches(guard.cell, onward, deed.reach)
+        is_open = not stays and deed.is_ready(battle, guard) and deed.aim(battle, guard, mover)
+        return deed if is_open else None
+
+    def _seize(self, battle: Battle, guard: Unit, step: Step) -> None:
+        mover, table = step.actor, Table(battle)
+        deed = self._provoked(battle, guard, mover, step.destination)
+        if deed is None or battle.is_decided():
+            return
+        script = deed.script
+        reaction = Offer(
+            "attack_of_opportunity",
+            ATTACK | OPPORTUNITY,
+            1,
+            lambda: script.forecast(table, guard, mover),
+        )
+        if offer_reaction(battle, guard, reaction, step, mover.index):
+            script.perform(table, guard, mover)
+
+    def foresee_walk(
+        self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
+    ) -> None:
+        ghost, table = unit.clone(), Table(battle)
+        guards = table.foes(unit)
+        for onward in route:
+            for guard in guards.copy():
+                deed = self._provoked(battle, guard, ghost, onward)
+                if deed is not None:
+                    guards.remove(guard)
+                    blow = deed.script.forecast(table, guard, ghost)
+                    forecast.risk = min(unit.health(), forecast.risk + forecast.chance * blow.harm)
+                    forecast.chance *= 1.0 - blow.finish
+            ghost.cell = onward
+
+
+def _deed(action: Action, rules: Rules, is_first: bool) -> Deed:
+    script = Script(action)
+    tags = 1 << options.TAG_NAMES.index(action.kind)
+    tags |= {"attack": PLAIN * is_first, "heal": SUPPORT}.get(action.kind, 0)
+    return Deed(script, Table, tags, range_by_moves(rules.board, action.reach))
+
+
+@contextmanager
+def _blaming(kind: type[System]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        where = traced(error)
+        text = f"{told(error)}{where}" if where or type(error) is not ValueError else error
+        raise InputError(f"the system {name_of(kind)!r}: {text}") from error
+
+
+@cache
+def system_from(kind: type[System]) -> schema.AnySystem:
+    with _blaming(kind):
+        vetting.vet_system(kind)
+
+    def build_rules(graph: Graph, rulings: Any) -> Rules:
+        board = flatten(graph)
+        with _blaming(kind):
+            referee = Referee(kind(rulings))
+            mechanics = PlainMechanics(board, referee, Table)
+            for each in kind.conditions:
+                vetting.vet_trait(condition := each())
+                mechanics.conditions[name_of(each)] = adapt_condition(condition)
+        mechanics.saves = list(kind.saves)
+        return PlainRules(board, mechanics, referee)
+
+    def build_creature(creature: Any, rules: Any, rulings: Any) -> Blueprint:
+        with _blaming(kind):
+            mould: Blueprint = rules.referee.build_creature(creature, rules)
+        return mould
+
+    return schema.System(
+        name=name_of(kind),
+        title=kind.title or name_of(kind),
+        author=kind.author,
+        version=kind.version,
+        creature=kind.creature,
+        rulings=kind.rulings,
+        build_rules=build_rules,
+        build_creature=build_creature,
+        idle_ground=tuple(schema.GROUND_FEATURES),
+        homebrew=schema.Homebrew(kind.bestiary, inspect.cleandoc(kind.__doc__ or "")),
+    )

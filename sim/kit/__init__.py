@@ -1,0 +1,1 @@
+"""The pieces that rule systems share."""

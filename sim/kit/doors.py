@@ -1,0 +1,95 @@
+"""Opening doors. A move stops at a shut one, and opening it is an action of its own."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.sim.board.board import NO_DOOR
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import APPROACH, MOVE, PLAIN, Action, Forecast, Option, weigh_board
+from affray.sim.core.units import NOBODY, Unit
+
+_DIRECTIONS: Final = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
+
+
+@final
+class OpenDoor(Action[Unit]):
+    """It has no `suppose`: the board is the battle's, not the unit's. See `look_through`."""
+
+    def __init__(self, tags: int) -> None:
+        super().__init__("open_door", tags, 0)
+
+    def details(self) -> list[str]:
+        return list(_DIRECTIONS.values())
+
+    def is_ready(self, battle: Battle, unit: Unit) -> bool:
+        return len(battle.board.cells[unit.cell].doors) > 0
+
+    def options(self, battle: Battle, unit: Unit) -> list[Option]:
+        found = [
+            self.towards(battle, unit, onward, NOBODY)
+            for onward in battle.board.beyond_shut_doors(unit.cell)
+        ]
+        return [option for option in found if option is not None]
+
+    def towards(self, battle: Battle, unit: Unit, onward: int, target: int) -> Option | None:
+        board = battle.board
+        door = board.shut_door(unit.cell, onward)
+        if door == NO_DOOR or battle.rules.door_cost > max(0, unit.action_points):
+            return None
+        way = (int(board.across(unit.cell, onward)), int(board.down(unit.cell, onward)))
+        option = Option(self, battle.rules.door_cost, target, detail=_DIRECTIONS[way])
+        option.door = door
+        return option
+
+    def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
+        """Where it was declared ahead, the unit may be elsewhere, or the door open already."""
+        for onward in battle.board.beyond_shut_doors(unit.cell):
+            if battle.board.shut_door(unit.cell, onward) == option.door:
+                open_door(battle, unit, onward)
+                return True
+        is_open = battle.board.is_open(option.door)
+        battle.record(
+            "lapse", unit.index, self.name, detail="no_need" if is_open else "out_of_place"
+        )
+        return False
+
+    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        forecast = Forecast()
+        weigh_board(battle, unit, battle.board.with_open(option.door), forecast)
+        return forecast
+
+
+OPEN_DOOR: Final = OpenDoor(MOVE)
+_OPEN_TO_APPROACH: Final = OpenDoor(MOVE | APPROACH | PLAIN)
+
+
+def is_at_a_door(battle: Battle, unit: Unit, route: list[int]) -> bool:
+    """Whether a shut one bars a route's first step."""
+    board = battle.board
+    return board.has_doors and len(route) > 0 and board.shut_door(unit.cell, route[0]) != NO_DOOR
+
+
+def opening(battle: Battle, unit: Unit, route: list[int], target: int = NOBODY) -> Option | None:
+    """What a move towards `target` offers when it `is_at_a_door`, if the unit can pay."""
+    action = OPEN_DOOR if target == NOBODY else _OPEN_TO_APPROACH
+    return action.towards(battle, unit, route[0], target)
+
+
+def open_door(battle: Battle, unit: Unit, onward: int) -> None:
+    """The one between the unit and a cell, already paid for."""
+    battle.board = battle.board.with_open(battle.board.shut_door(unit.cell, onward))
+    battle.record(
+        "door",
+        unit.index,
+        "open",
+        amount=battle.rules.door_cost,
+        from_cell=unit.cell,
+        to_cell=onward,
+    )
+
+
+def look_through(battle: Battle, option: Option) -> None:
+    """Suppose that an option has opened its door. The caller must put `battle.board` back."""
+    if option.door != NO_DOOR:
+        battle.board = battle.board.with_open(option.door)

@@ -1,0 +1,269 @@
+"""Moving on an allowance for the turn, as systems without action points for it do."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from affray.sim.board.board import AREAS, ROUGH, STEP, Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import MOVED, Event, Stat, Trigger
+from affray.sim.core.options import (
+    ANYWHERE,
+    APPROACH,
+    MOVE,
+    PLAIN,
+    SUPPORT,
+    Action,
+    Forecast,
+    Option,
+    weigh_change,
+)
+from affray.sim.core.placement import room_near
+from affray.sim.core.router import Router, before_doors
+from affray.sim.core.units import DOWN, FLED, Unit
+from affray.sim.forecast.destinations import destinations
+from affray.sim.kit.doors import is_at_a_door, opening
+
+# For systems whose books give no distances: a move is this many cells, or one area.
+CELLS_A_MOVE: Final = 6
+A_MOVE: Final = CELLS_A_MOVE * STEP
+OFF_THE_BOARD: Final = -1
+
+
+@final
+@mypyc_attr(free_list_len=1)
+class Step(Event[Unit]):
+    def __init__(self, mover: Unit, origin: int, destination: int, is_first: bool) -> None:
+        super().__init__(mover, mover)
+        self.origin = origin
+        self.destination = destination
+        self.is_first = is_first
+
+
+STEPPING: Final[Trigger[Step]] = Trigger("stepping")
+STEPPED: Final[Trigger[Step]] = Trigger("stepped")
+SLOWNESS: Final = Stat("slowness")  # what each step's cost is multiplied by
+
+
+def router_by_moves(board: Board) -> Router:
+    """Rough terrain or worse costs double, except among areas, which are always a move apart."""
+
+    def step_cost(cell: int, onward: int) -> int:
+        if board.kind == AREAS:
+            return A_MOVE
+        climb = abs(board.ground(cell).height - board.ground(onward).height)
+        return STEP * max(climb, 2 if board.ground(onward).terrain >= ROUGH else 1)
+
+    return Router(board, step_cost, board.kind == AREAS)
+
+
+def range_by_moves(board: Board, cells: int) -> int:
+    """A range in cells, on this board. Among areas, a cell's reach is the same area."""
+    return cells // CELLS_A_MOVE if board.kind == AREAS else cells
+
+
+def touch(board: Board) -> int:
+    """The distance of a unit close enough to touch."""
+    return 0 if board.kind == AREAS else 1
+
+
+def caught_in(
+    battle: Battle, attacker: Unit, target: Unit, radius: int, spares_allies: bool
+) -> list[Unit]:
+    """The target, then all others still on the board within a radius of it, but the attacker."""
+    others = [
+        unit.index
+        for unit in battle.units
+        if unit.index not in (attacker.index, target.index)
+        and (unit.is_active() or unit.status == DOWN)
+        and not (spares_allies and unit.side == attacker.side)
+        and battle.board.reaches(target.cell, unit.cell, radius)
+    ]
+    return [target, *battle.in_fair_order(others)]
+
+
+def affordable(battle: Battle, unit: Unit, route: list[int]) -> list[int]:
+    """As much of a route as the unit's movement covers, up to any shut door."""
+    route = before_doors(battle.board, unit.cell, route)
+    left = unit.movement // SLOWNESS.of(battle, unit, 1)
+    cell = unit.cell
+    steps = 0
+    for onward in route:
+        left -= battle.router.cost(cell, onward)
+        if left < 0:
+            break
+        cell = onward
+        steps += 1
+    return battle.router.shortened(battle, unit, route, steps)
+
+
+def _announce(
+    trigger: Trigger[Step], battle: Battle, unit: Unit, origin: int, cell: int, is_first: bool
+) -> bool:
+    """Announce a step, and return whether the unit is still as and where it was."""
+    if not trigger.is_heard(battle, unit, unit):
+        return True
+    status = unit.status
+    place = unit.cell
+    stands = trigger.announce(battle, Step(unit, origin, cell, is_first))
+    return stands and unit.status == status and unit.cell == place and not battle.is_decided()
+
+
+def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
+    """Spend movement on a route, and return whether the unit got to its end or won on the way."""
+    status = unit.status
+    is_first = True
+    unheard: i64 = 0
+    if not MOVED.is_heard(battle, unit, unit):
+        unheard = min(STEPPING.steps_unheard(battle, unit), STEPPED.steps_unheard(battle, unit))
+    for cell in before_doors(battle.board, unit.cell, route):
+        origin = unit.cell
+        unheard -= 1
+        if unheard < 0 and not _announce(STEPPING, battle, unit, origin, cell, is_first):
+            break
+        cost = battle.router.cost(origin, cell) * SLOWNESS.of(battle, unit, 1)
+        holder = battle.router.holder(battle, unit, cell)
+        if cost > unit.movement or (holder is not None and holder.side != unit.side):
+            break
+        unit.movement -= cost
+        battle.move(unit, cell, "move")
+        if unheard < 0 and not _announce(STEPPED, battle, unit, origin, cell, is_first):
+            break
+        is_first = False
+    if unit.is_active() and battle.router.holder(battle, unit, unit.cell) is not None:
+        battle.move(unit, room_near(battle, unit, unit.cell), "step_aside")
+    has_won = unit.is_fighting() and battle.is_decided()
+    return has_won or (unit.status == status and (not route or unit.cell == route[-1]))
+
+
+def _open_way_out(battle: Battle, unit: Unit) -> bool:
+    route = battle.router.to_exit(battle, unit)
+    option = opening(battle, unit, route) if is_at_a_door(battle, unit, route) else None
+    if option is None or battle.is_decided():
+        return False
+    unit.action_points -= option.cost
+    return option.action.perform(battle, unit, option)
+
+
+def run_for_exit(battle: Battle, unit: Unit) -> None:
+    """Spend a fleeing unit's movement on reaching an exit, and on leaving by it."""
+    battle.cause = battle.record("action", unit.index, "flee")
+    while True:
+        has_arrived = walk(
+            battle, unit, affordable(battle, unit, battle.router.to_exit(battle, unit))
+        )
+        if not (battle.board.has_doors and has_arrived and _open_way_out(battle, unit)):
+            break
+    can_leave = unit.is_active() and unit.movement > 0 and battle.board.cells[unit.cell].is_exit
+    if can_leave and _announce(STEPPING, battle, unit, unit.cell, OFF_THE_BOARD, True):
+        battle.set_status(unit, FLED, "escaped")
+
+
+def _can_go_on(battle: Battle, unit: Unit) -> bool:
+    """Opening a door takes no movement."""
+    board = battle.board
+    return unit.movement > 0 or (board.has_doors and len(board.cells[unit.cell].doors) > 0)
+
+
+class Walk(Action[Unit]):
+    """Follows its option's route, on the turn's movement."""
+
+    def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
+        battle.record_action(unit, option)
+        return walk(battle, unit, option.route)
+
+    def forecast_way(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        forecast = Forecast()
+        battle.rules.foresee_walk(battle, unit, option.route, forecast)
+        return forecast
+
+    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        forecast = self.forecast_way(battle, unit, option)
+        ghost = unit.clone()
+        ghost.cell = option.route[-1]
+        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        return forecast
+
+
+class Approach(Walk):
+    """Before acting, move until a foe is from `gap` to `reach` away."""
+
+    def __init__(self, detail: str, is_plain: bool, reach: int, gap: int = 0) -> None:
+        super().__init__(
+            "approach", MOVE | APPROACH | PLAIN if is_plain else MOVE | APPROACH, 0, True
+        )
+        self.detail = detail
+        self.reach = reach
+        self.gap = gap
+
+    def is_ready(self, battle: Battle, unit: Unit) -> bool:
+        return unit.action_points > 0 and _can_go_on(battle, unit)
+
+    def is_sought(self, unit: Unit, target: Unit) -> bool:
+        return target.side != unit.side and target.is_active()
+
+    def aim(self, battle: Battle, unit: Unit, target: Unit) -> Option | None:
+        if not self.is_sought(unit, target):
+            return None
+        reach = self.reach_for(battle, unit, target)
+        route = battle.router.toward(battle, unit, target.cell, reach, self.gap)
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route, target.index)
+        is_to_a_door = before_doors(battle.board, unit.cell, route) is not route
+        route = affordable(battle, unit, route) if route else route
+        if not route:
+            return None
+        # With the way back barred, a route may lead on past the target and stop nearer to it.
+        distance = battle.board.distance(route[-1], target.cell)
+        is_too_near = distance < self.gap and not is_to_a_door
+        if is_too_near and distance <= battle.board.distance(unit.cell, target.cell):
+            return None
+        return Option(self, 0, target.index, route)
+
+    def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
+        return self.reach
+
+
+@final
+class ReachTheFallen(Approach):
+    def __init__(self, board: Board) -> None:
+        super().__init__("", False, touch(board))
+        self.name = "reach_ally"
+        self.tags = MOVE | SUPPORT
+
+    def is_sought(self, unit: Unit, target: Unit) -> bool:
+        return target.side == unit.side and target.status == DOWN
+
+
+@final
+class Move(Walk):
+    def __init__(self) -> None:
+        super().__init__("move", MOVE | ANYWHERE, 0, True)
+
+    def is_ready(self, battle: Battle, unit: Unit) -> bool:
+        return unit.movement > 0
+
+    def options(self, battle: Battle, unit: Unit) -> list[Option]:
+        found = destinations(battle, unit, unit.movement // SLOWNESS.of(battle, unit, 1))
+        return [Option(self, 0, route=each.route, detail=each.reason) for each in found]
+
+    def along(self, battle: Battle, unit: Unit, route: list[int]) -> Option | None:
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route)
+        walked = affordable(battle, unit, route)
+        return Option(self, 0, route=walked) if walked else None
+
+
+MOVE_ACTION: Final = Move()
+
+
+def closing_in(battle: Battle, attacker: Unit, target: Unit, reach: int, move: int) -> float:
+    """How much of a round's attack counts against a target: all if one `move` brings it in reach.
+
+    Beyond that it fades rather than vanishes, so that a long approach is still worth something.
+    """
+    gap = battle.board.distance(attacker.cell, target.cell) - reach
+    moves = max(1, (gap + move - 1) // move)
+    return 1.0 / (moves * moves)

@@ -1,0 +1,1 @@
+"""Playing battles: in batches, and as forks of one another."""

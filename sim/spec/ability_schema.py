@@ -1,0 +1,231 @@
+"""How a scenario file writes an ability."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from affray.sim.abilities.effects import MODIFIERS
+from affray.sim.abilities.expressions import parse_condition
+from affray.sim.core.effects import STACKINGS
+from affray.sim.spec.schema import MistakeAt, Model, Name, Notation, Word, distinct_names, one_of
+
+TRIGGERS = ("hit", "hurt", "turn_start", "death", "aura", "action", "reaction")
+TARGETS = ("self", "other", "foe", "ally", "foes", "allies", "everyone")
+# Each kind of effect, with the other keys that it may have.
+EFFECTS = {
+    "damage": {"type", "rounds", "stacking", "on"},
+    "heal": {"rounds", "stacking", "on"},
+    "condition": {"stacks", "rounds", "on"},
+    "modifier": {"amount", "rounds", "stacking", "on"},
+    "push": set(),
+    "summon": {"count"},
+}
+
+Distance = Annotated[int, Field(ge=0, le=100_000)]
+Count = Annotated[int, Field(ge=1, le=100)]
+
+
+def _check_condition(text: str) -> str:
+    parse_condition(text)
+    return text
+
+
+Condition = Annotated[str, AfterValidator(_check_condition)]
+
+
+class Effect(Model):
+    damage: Notation | None = None
+    heal: Notation | None = None
+    condition: str | None = None
+    modifier: Annotated[str, one_of("modifier", MODIFIERS)] | None = None
+    push: Distance | None = None
+    summon: str | None = None
+    type: Word | None = None
+    stacks: Count | None = None
+    amount: Annotated[int, Field(ge=-30, le=30)] | None = None
+    count: Count | None = None
+    rounds: Count | None = None
+    stacking: Annotated[str, one_of("way of stacking", STACKINGS)] | None = None
+    on: Annotated[str, one_of("recipient", ("self", "targets"))] | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        self.one_kind("an effect", EFFECTS)
+        if self.modifier is not None and self.amount is None:
+            raise MistakeAt("amount", "this key is required; add it")
+        if self.stacking is not None and not self.is_lasting():
+            raise MistakeAt("stacking", "only what lasts can stack; add 'rounds', or take this out")
+        return self
+
+    def kind(self) -> str:
+        return next(kind for kind in EFFECTS if getattr(self, kind) is not None)
+
+    def is_lasting(self) -> bool:
+        """Whether it is a lasting effect of the ability's own, and not a system's condition."""
+        return self.modifier is not None or (self.condition is None and self.rounds is not None)
+
+
+class Save(Model):
+    roll: str
+    difficulty: Annotated[int, Field(ge=0, le=100)] | None = None
+    halves: bool = False
+
+
+class Ability(Model):
+    name: Name
+    trigger: Annotated[str, one_of("trigger", TRIGGERS)]
+    after: Annotated[str, one_of("event", ("hit", "hurt"))] | None = None
+    when: Condition | None = None
+    targets: Annotated[str, one_of("kind of target", TARGETS)] | None = None
+    range: Distance | None = None
+    burst: Distance | None = None
+    cone: Distance | None = None
+    save: Save | None = None
+    cost: Annotated[int, Field(ge=0, le=100)] | None = None
+    uses: Count | None = None
+    recharge: Annotated[int, Field(ge=2, le=6)] | None = None
+    effects: list[Effect] = Field(min_length=1)
+
+    def has_area(self) -> bool:
+        return self.burst is not None or self.cone is not None
+
+    def whom(self) -> str:
+        if self.targets is not None:
+            return self.targets
+        if self.has_area():
+            return "foes"
+        if self.trigger == "action":
+            return "self" if self.range is None else "foe"
+        return "other" if self.trigger in ("hit", "reaction") else "self"
+
+    def _asks_about(self, *things: str) -> bool:
+        return self.when is not None and parse_condition(self.when).mentions(list(things))
+
+    @model_validator(mode="after")
+    def _fits_its_trigger(self) -> Self:
+        trigger, whom = self.trigger, self.whom()
+        is_aimed = trigger in ("action", "hit", "hurt", "reaction")
+        summons = any(effect.summon for effect in self.effects)
+        is_picked = whom in ("foe", "ally") or self.range is not None or self.cone is not None
+        has_target = trigger not in ("turn_start", "death", "action") or is_picked
+        checks = [
+            (
+                "after",
+                (trigger == "reaction") != (self.after is not None),
+                "a reaction, and nothing else, comes after 'hit' or 'hurt'",
+            ),
+            (
+                "cone",
+                self.burst is not None and self.cone is not None,
+                "give a burst or a cone, not both",
+            ),
+            (
+                "cone",
+                self.cone is not None and (not is_aimed or self.range is not None),
+                "a cone starts at its owner and needs someone to aim at; use a burst",
+            ),
+            (
+                "range",
+                self.range is not None and (not is_aimed or whom == "self"),
+                "there is nobody to aim at; take it out, or use a burst",
+            ),
+            (
+                "targets",
+                self.has_area() != (whom in ("foes", "allies", "everyone")),
+                "'foes', 'allies' and 'everyone' need a burst or a cone; the others take neither",
+            ),
+            (
+                "targets",
+                whom in ("foe", "ally") and trigger != "action",
+                "only an action picks its target; write 'other' or 'self'",
+            ),
+            (
+                "targets",
+                whom == "other" and trigger not in ("hit", "hurt", "reaction"),
+                "this trigger has no other party",
+            ),
+            (
+                "targets",
+                whom == "self" and trigger == "death" and not summons,
+                "the dead are past help; add a burst",
+            ),
+            (
+                "cost",
+                self.cost is not None and trigger not in ("action", "reaction"),
+                "only an action or a reaction has a cost; take it out",
+            ),
+            (
+                "cost",
+                self.cost == 0 and trigger == "action" and not (self.uses or self.recharge),
+                "a free action needs 'uses' or a 'recharge'",
+            ),
+            (
+                "uses",
+                summons and self.uses is None and trigger != "death",
+                "a summons needs a number of uses; add it",
+            ),
+            (
+                "trigger",
+                trigger == "aura" and bool(summons or self.uses or self.recharge),
+                "an aura is always on, and cannot summon; choose another trigger",
+            ),
+            (
+                "save",
+                trigger == "aura"
+                and self.save is not None
+                and any(e.modifier for e in self.effects),
+                "an aura's modifier is always on, so nobody saves; take this out",
+            ),
+            (
+                "effects",
+                trigger == "aura" and any(e.modifier and e.stacking for e in self.effects),
+                "of auras with one name, the strongest modifier holds; take out 'stacking'",
+            ),
+            (
+                "effects",
+                trigger == "aura" and any(effect.on == "self" for effect in self.effects),
+                "an aura cannot turn an effect on its owner; write a second ability",
+            ),
+            (
+                "when",
+                "hurt" not in (trigger, self.after) and self._asks_about("damage", "damage_type"),
+                "only a 'hurt' trigger knows the damage; take that out",
+            ),
+            (
+                "when",
+                not has_target and self._asks_about("distance", "target"),
+                "this ability has no one target; ask about self, such as self.adjacent_foes",
+            ),
+        ]
+        for key, is_wrong, fix in checks:
+            if is_wrong:
+                raise MistakeAt(key, fix)
+        return self
+
+
+class CreatureBase(Model):
+    """What every system's creatures have."""
+
+    description: str = ""
+    abilities: Annotated[list[Ability], distinct_names()] = []
+    house_rules: list[str] = []
+
+    def companions(self) -> list[str]:
+        """The creatures that come with it."""
+        return []
+
+    def words_sought(self) -> Iterator[tuple[str, str]]:
+        """By key, the words that it looks for in others."""
+        for index, ability in enumerate(self.abilities):
+            condition = parse_condition(ability.when or "1")
+            for word in condition.words("hurt_by") + condition.words("damage_type"):
+                yield f"abilities.{index}.when", word
+
+    def words_borne(self) -> set[str]:
+        """The words that others may look for in it."""
+        kinds = [effect.type for ability in self.abilities for effect in ability.effects]
+        kinds += [getattr(each, "damage_type", None) for each in getattr(self, "weapons", [])]
+        return {kind for kind in kinds if isinstance(kind, str)}
