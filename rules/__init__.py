@@ -21,7 +21,7 @@ def load(name: object) -> AnySystem:
     if word in NAMES:
         if word in map(plain_word, plugins.names(plugins.SYSTEMS)):
             raise InputError(f"a plugin's system is also called {word!r}; give it another `name`")
-        system: AnySystem = import_module(f"affray.rules.{word}.system").SYSTEM
+        system: AnySystem = import_module(f"affray.rules.{word}.spec.system").SYSTEM
         return system
     from affray.sim.homebrew.bases import System
     from affray.sim.homebrew.system_adapter import system_from

@@ -1,265 +1,337 @@
-"""The attack actions (§5.3.4, §5.4.13)."""
+"""Making an attack (§5.3.4), and its forecast."""
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from typing import Final, final
 
-from affray.rules.heroes3d6.combatant import RUN, Combatant, Creature, combatant_at
-from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
-from affray.rules.heroes3d6.hooks import ATTACK_COST, Journey
-from affray.rules.heroes3d6.strikes import (
-    can_strike,
-    forecast_attack,
-    forecast_strike,
-    range_of,
-    strike,
-    use_weapon,
+from affray.rules.heroes3d6.damage import add_harm, damage_roll, lethalities, make_damage_check
+from affray.rules.heroes3d6.hooks import (
+    AIM,
+    AIM_ROLL,
+    ANY_ROLL,
+    ATTACK_DECLARED,
+    ATTACK_ENDED,
+    ATTACK_SHAPE,
+    DAMAGE_ROLL,
+    DEFENCE,
+    DEFENCE_ROLL,
+    DEFENDING,
+    FORESEEN_STRIKE,
+    HIT,
+    LETHALITY,
+    RANGE,
+    STRIKE_ENDED,
+    TARGETED,
+    Attack,
+    Foresight,
+    Roll,
 )
-from affray.rules.heroes3d6.travel import (
-    arrive,
-    cost_of,
-    forecast_journey,
-    shape_journey,
-    travel,
-    within_a_move,
-)
-from affray.rules.heroes3d6.weapons import Stroke, Weapon, any_range, throw_of
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, conclude, log, margins, oppose, thresholds
+from affray.rules.heroes3d6.unit import Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, Stroke, Weapon
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import ATTACK, PLAIN, PREPARE, Action, Forecast, Option, TargetedAction
+from affray.sim.core.combat_hooks import ACCURACY, FORCE, OWN_AURA, announce_hit
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.options import ATTACK, Action, Forecast, Option, weigh_bystander, weigh_finish
+from affray.sim.core.traits import Trait
+from affray.sim.dice import streams
+from affray.sim.dice.distribution import Distribution, certain
 
-# How far beyond its range a foe may be for a unit to declare an attack in the hope that it comes.
-_WORTH_AWAITING: Final = 4
-_ROUNDS_WITHOUT_IT: Final = 2  # for one who throws its weapon
-_AN_AP: Final = 0.25  # of a round's attacks, as the last is the weakest
-
-
-def can_use(unit: Combatant, weapon: Weapon) -> bool:
-    return unit.holds(weapon) and (weapon.reload == 0 or unit.amount(weapon.unloaded) == 0)
-
-
-def _foes_left(battle: Battle, unit: Combatant) -> int:
-    return sum(battle.fighting) - battle.fighting[unit.side]
+UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
+_MOST_ATTACKS: Final = 1024  # in a round
+_MOST_DOUBLINGS: Final = 4  # of a range
 
 
-def _threat_at_grips(battle: Battle, unit: Combatant, weapon: Weapon) -> float:
-    """A round of blows once it has closed, however far off its foes are now."""
-    ghost = unit.clone()
-    ghost.weapon = weapon
-    best = 0.0
-    for foe in battle.units:
-        if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden():
-            ghost.cell = foe.cell
-            best = max(best, battle.threat(ghost, foe))
-    return best
+def _tire(battle: Battle, owner: Combatant, aim: Roll) -> None:
+    if aim.attack is not None:
+        aim.edge_penalties += aim.attack.earlier
 
 
-def _price_of_throwing(battle: Battle, unit: Combatant, weapon: Weapon) -> float:
-    """It fights on with its fists, or spends an AP to draw the best that it has left."""
-    if weapon is not unit.weapon:
-        return 0.0
-    armed = _threat_at_grips(battle, unit, weapon)
-    price = _ROUNDS_WITHOUT_IT * (armed - _threat_at_grips(battle, unit, unit.creature.fists))
-    for spare in unit.creature.weapons:
-        if spare is not weapon and unit.amount(spare.dropped) == 0:
-            instead = _threat_at_grips(battle, unit, spare)
-            price = min(price, _ROUNDS_WITHOUT_IT * (armed - instead) + _AN_AP * instead)
-    return max(0.0, price)
+# Everyone has this but monsters (§5.11.5).
+REPEATED_ATTACKS: Final = Trait("repeated_attacks", AIM_ROLL.as_actor(_tire))
 
 
-class WeaponAttack(TargetedAction[Combatant]):
-    """Declared on a foe in range, and lost if the foe is out of range when it resolves."""
+def _doubled_range(stroke: Stroke, times: int) -> int:
+    weapon = stroke.weapon
+    is_thrown = stroke.is_thrown
+    usual = (weapon.throw or IMPROVISED_THROW) if is_thrown else weapon.reach + weapon.falls_short
+    return (usual << times) - weapon.falls_short
 
-    def __init__(self, name: str, tags: int, stroke: Stroke, cost: int, perk: str = "") -> None:
-        super().__init__(name, tags, cost + (1 if stroke.weapon.is_cumbersome else 0))
-        self.stroke = stroke
-        self.perk = perk  # which it needs
-        self.held = stroke.weapon  # what must be in hand
-        self.detail = stroke.weapon.name
-        if stroke.is_thrown and name != "throw":
-            self.detail = f"thrown {self.detail}"
-        self.is_for_afar = False  # only for what a plain attack cannot reach
 
-    def inflicts(self, damage_type: str) -> bool:
-        return self.stroke.weapon.damage_type == damage_type
+def range_of(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> int:
+    reach = stroke.weapon.reach
+    if stroke.is_lunge or stroke.is_long_shot:
+        reach = reach + 1 if stroke.is_lunge else _doubled_range(stroke, _MOST_DOUBLINGS)
+    return RANGE.between(battle, attacker, target, reach)
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        can_wield = (
-            can_use(unit, self.held) if self.held is self.stroke.weapon else unit.holds(self.held)
+
+def range_penalty(battle: Battle, attack: Attack) -> int:
+    """The Edge- of a long shot: one for each doubling of its range that is not free."""
+    distance = battle.board.distance(attack.actor.cell, attack.target.cell)
+    times = 0
+    while times < _MOST_DOUBLINGS and distance > RANGE.between(
+        battle, attack.actor, attack.target, _doubled_range(attack.stroke, times)
+    ):
+        times += 1
+    return max(0, times - attack.free_doublings)
+
+
+def can_strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> bool:
+    return (
+        target.is_active()
+        and not target.is_hidden_from(attacker.side)
+        and battle.board.reaches(
+            attacker.cell, target.cell, range_of(battle, attacker, target, stroke)
         )
-        return can_wield and (not self.perk or unit.knows(self.perk))
-
-    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
-        stroke = self.stroke
-        if not can_strike(battle, unit, target, stroke):
-            return False
-        if not self.is_for_afar:
-            return True
-        return not can_strike(
-            battle, unit, target, unit.creature.plain_strokes[stroke.weapon.number]
-        )
-
-    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
-        if target.side == unit.side or not self.is_aimed_well(battle, unit, target):
-            return None
-        cost = ATTACK_COST.of(battle, unit, self.cost)
-        return Option(self, cost, target.index) if cost <= unit.action_points else None
-
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        target = combatant_at(battle, option.target)
-        if can_strike(battle, unit, target, self.stroke):
-            return strike(battle, unit, target, self.stroke)
-        battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
-        return False
-
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        use_weapon(ghost, self.stroke, combatant_at(battle, option.target))
-
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        target = combatant_at(battle, option.target)
-        if not can_strike(battle, unit, target, self.stroke):
-            return Forecast(0.0)
-        forecast = forecast_attack(battle, unit, target, self.stroke)
-        if self.stroke.is_thrown:
-            is_last = target.is_fighting() and _foes_left(battle, unit) == 1
-            needs_it = 1.0 - forecast.finish if is_last else 1.0
-            forecast.dealt -= needs_it * _price_of_throwing(battle, unit, self.stroke.weapon)
-        return forecast
+    )
 
 
-@final
-class AwaitedAttack(WeaponAttack):
-    """Declared on a foe that is not yet in range. Forecasts assume that nobody else moves."""
-
-    def __init__(self, stroke: Stroke) -> None:
-        super().__init__("await", ATTACK | PREPARE, stroke, 1)
-
-    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
-        if not target.is_fighting() or target.is_hidden():
-            return False
-        distance = battle.board.distance(unit.cell, target.cell)
-        is_near = distance <= self.stroke.weapon.reach + _WORTH_AWAITING
-        return is_near and not can_strike(battle, unit, target, self.stroke)
+def is_unaware(battle: Battle, unit: Combatant) -> bool:
+    """The surprised are open to Sneak Attacks (§5.10.4) in the round that they lose."""
+    return battle.round == 1 and battle.is_surprised(unit)
 
 
-@final
-class PairedAttack(WeaponAttack):
-    """One attack, with its own rolls for the weapon in each hand."""
-
-    def __init__(self, stroke: Stroke, second: Stroke, perk: str = "") -> None:
-        super().__init__("two_weapon_attack", ATTACK, stroke, 2, perk)
-        self.second = second
-        self.cost += 1 if second.weapon.is_cumbersome and not stroke.weapon.is_cumbersome else 0
-
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return super().is_ready(battle, unit) and can_use(unit, self.second.weapon)
-
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        made = unit.attacks_made
-        has_hit = super().perform(battle, unit, option)
-        target = combatant_at(battle, option.target)
-        if unit.attacks_made > made and can_strike(battle, unit, target, self.second):
-            unit.attacks_made = made
-            strike(battle, unit, target, self.second)
-        return has_hit
-
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        forecast = super().forecast(battle, unit, option)
-        target = combatant_at(battle, option.target)
-        if can_strike(battle, unit, target, self.second):
-            second = forecast_strike(battle, unit, target, self.second)
-            left = 1.0 - forecast.harm / max(target.health(), 1e-9)
-            forecast.harm += left * second.harm
-            forecast.finish += (1.0 - forecast.finish) * second.finish
-        return forecast
-
-
-@final
-class Charge(WeaponAttack):
-    """A Run and a close-combat attack. A perk makes it a leap, which ignores terrain."""
-
-    def __init__(self, name: str, stroke: Stroke, perk: str = "") -> None:
-        super().__init__(name, ATTACK, stroke, 2, perk)
-
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
-        return super().is_ready(battle, unit) and not unit.has(KNOCKED_DOWN)
-
-    def _run_up(self, battle: Battle, unit: Combatant, target: Combatant) -> Journey | None:
-        if target.is_hidden() or not target.is_active():
-            return None
-        whole = battle.router.toward(
-            battle, unit, target.cell, range_of(battle, unit, target, self.stroke)
-        )
-        route = within_a_move(battle, unit, RUN, whole)
-        if not route or len(route) < len(whole):
-            return None
-        journey = shape_journey(battle, unit, RUN, route)
-        if self.perk:
-            journey.at_home_in = [unit.cell, *route]
-        is_costly = journey.extra_cost > 0 if self.perk else cost_of(battle, unit, RUN, route) > 1
-        return None if is_costly else journey
-
-    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
-        return self._run_up(battle, unit, target) is not None
-
-    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
-        option = super().aim(battle, unit, target)
-        journey = None if option is None else self._run_up(battle, unit, target)
-        if option is not None and journey is not None:
-            option.route = journey.route
-        return option
-
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        journey = self._run_up(battle, unit, combatant_at(battle, option.target))
-        battle.record_action(unit, option)
-        return (journey is None or travel(battle, journey)) and super().perform(
-            battle, unit, option
-        )
-
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        arrive(ghost, option.route[-1], RUN)
-        super().suppose(battle, ghost, option)
-
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        journey = self._run_up(battle, unit, combatant_at(battle, option.target))
-        ghost = unit.clone()
-        arrive(ghost, option.route[-1], RUN)
-        blow = super().forecast(battle, ghost, option)
-        return blow if journey is None else blow.after(forecast_journey(battle, journey))
-
-
-def attacks_with(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
-    plain = creature.plain_strokes[weapon.number]
-    is_first = weapon is creature.weapons[0]
-    actions: list[Action[Any]] = [
-        WeaponAttack("attack", ATTACK | PLAIN if is_first else ATTACK, plain, 1)
-    ]
-    if weapon is creature.fists and not is_first:
-        return actions
-    for all_out in (1, 2):
-        thrown = [throw_of(weapon, [], "all_out")] if is_for_throwing(weapon) else []
-        for stroke in [any_range(weapon, [], "all_out"), *thrown]:
-            stroke.all_out = all_out
-            actions.append(WeaponAttack("all_out_attack", ATTACK, stroke, 1 + all_out))
-    actions.append(AwaitedAttack(plain))
-    if weapon.is_shooting:
-        actions.append(_from_afar(any_range(weapon, [], "long_shot"), 1))
-    elif weapon.reach == 0 and not weapon.is_small:
-        stroke = Stroke(weapon, [], "lunge")
-        stroke.is_lunge = True
-        actions.append(_from_afar(stroke, 2))
-    if weapon.hands > 0 and not weapon.is_shooting:
-        actions.append(WeaponAttack("throw", ATTACK, throw_of(weapon, [], "thrown"), 1))
-    if is_first and creature.off_hand is not None:
-        far = creature.far_strokes
-        actions.append(PairedAttack(far[weapon.number], far[creature.off_hand.number]))
-    return actions
-
-
-def is_for_throwing(weapon: Weapon) -> bool:
-    return weapon.throw > 0 and weapon.hands > 0
-
-
-def _from_afar(stroke: Stroke, cost: int) -> WeaponAttack:
-    attack = WeaponAttack(stroke.name, ATTACK, stroke, cost)
-    attack.is_for_afar = True
+def shape_attack(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> Attack:
+    attack = Attack(attacker, target, stroke)
+    attack.is_sneak = is_unaware(battle, target)
+    ATTACK_SHAPE.ask(battle, attack)
     return attack
+
+
+def aim_roll(battle: Battle, attack: Attack) -> Roll:
+    stroke = attack.stroke
+    bonus = attack.actor.sheet.wit + attack.weapon.aim + stroke.all_out
+    aim = Roll(AIM, attack.actor, attack.target, bonus, streams.ATTACK)
+    aim.attack = attack
+    aim.gear = attack.gear
+    aim.is_close = attack.is_close
+    if stroke.is_thrown and not attack.is_balanced:
+        aim.edge_penalties += 1
+    if stroke.is_long_shot:
+        aim.edge_penalties += range_penalty(battle, attack)
+    ANY_ROLL.ask(battle, aim)
+    AIM_ROLL.ask(battle, aim)
+    aim.bonus = ACCURACY.between(battle, attack.actor, attack.target, aim.bonus)
+    return aim
+
+
+def defence_roll(battle: Battle, attack: Attack) -> Roll:
+    target = attack.target
+    defence = Roll(DEFENCE, target, attack.actor, target.sheet.defence, streams.DEFENCE)
+    defence.attack = attack
+    defence.is_close = attack.is_close
+    defence.is_own_action = False
+    if not target.creature.can_evade:
+        defence.is_fixed = defence.is_rerolled = True
+        defence.bonus = UNMISSABLE
+        return defence
+    defence.bonus += attack.defence_bonus
+    defence.edge_bonuses += attack.defence_edge
+    defence.edge_penalties += 2 if attack.is_sneak else 0
+    ANY_ROLL.ask(battle, defence)
+    DEFENCE_ROLL.ask(battle, defence)
+    return defence
+
+
+def use_weapon(attacker: Combatant, stroke: Stroke, target: Combatant) -> None:
+    weapon = stroke.weapon
+    attacker.attacks_made += 1
+    attacker.quarry = target.index
+    if stroke.is_thrown:
+        drop(attacker, weapon, target.cell)
+    elif weapon.reload > 0:
+        attacker.set_amount(weapon.unloaded, weapon.reload)
+
+
+def drop(unit: Combatant, weapon: Weapon, cell: int) -> None:
+    unit.set_amount(weapon.dropped, cell + 1)
+    if unit.weapon is weapon:
+        unit.weapon = unit.creature.fists
+
+
+def strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> bool:
+    """Return whether it hit its first target."""
+    attack = shape_attack(battle, attacker, target, stroke)
+    outer = battle.cause
+    was_hidden = attacker.is_hidden()
+    use_weapon(attacker, stroke, target)
+    aim = _resolve(battle, attack, None)
+    if aim is not None and (attack.cleave > 0 or attack.blast >= 0) and attack.most_checks > 1:
+        for other in _further_targets(battle, attack):
+            battle.cause = outer
+            more = shape_attack(battle, attacker, other, stroke)
+            more.earlier = attack.earlier
+            more.is_sneak = more.is_sneak or was_hidden
+            more.penetration = attack.penetration
+            _resolve(battle, more, aim)
+    battle.cause = outer
+    if STRIKE_ENDED.is_heard(battle, attacker, attack.target):
+        STRIKE_ENDED.announce(battle, attack)
+    return attack.margin >= 0
+
+
+def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None:
+    """Against one target, with the dice of an Aim roll already `thrown`, if any."""
+    attacker = attack.actor
+    stroke = attack.stroke
+    if thrown is None and not ATTACK_DECLARED.announce(battle, attack):
+        return None
+    if TARGETED.is_heard(battle, attacker, attack.target):
+        TARGETED.announce(battle, attack)
+    target = attack.target  # someone may have stepped in
+    seq = battle.cause = battle.record(
+        "attack", attacker.index, attack.weapon.name, target.index, stroke.name
+    )
+    attacker.attacks += 1
+    aim = aim_roll(battle, attack)
+    attack.aim_bonus = aim.bonus
+    defence = defence_roll(battle, attack)
+    if not defence.is_fixed and DEFENDING.is_heard(battle, target, attacker):
+        DEFENDING.announce(battle, defence)
+    if thrown is not None and thrown.attack is not None:
+        aim.total = thrown.total + attack.aim_bonus - thrown.attack.aim_bonus
+        aim.faces = thrown.faces
+    attack.margin = oppose(battle, aim, defence, thrown is not None)
+    battle.settle(seq, "hit" if attack.margin >= 0 else "miss", aim.total, defence.total, aim.faces)
+    log(battle, defence)
+    conclude(battle, aim, defence, thrown is not None)
+    if attack.margin >= 0:
+        attacker.hits += 1
+        HIT.announce(battle, attack)
+        for _ in range(min(attack.damage_checks, attack.most_checks)):
+            make_damage_check(battle, damage_roll(battle, attack, thresholds(attack.margin)))
+        announce_hit(battle, attacker, target)
+    ATTACK_ENDED.announce(battle, attack)
+    return aim
+
+
+def _within_sweep(battle: Battle, attack: Attack) -> list[Combatant]:
+    attacker = attack.actor
+    centre = attack.target.cell
+    others = [
+        unit.index
+        for unit in combatants(battle)
+        if unit.index not in (attack.target.index, attacker.index)
+        and unit.is_active()
+        and (
+            battle.board.reaches(centre, unit.cell, attack.blast)
+            if attack.blast >= 0
+            else unit.side != attacker.side
+            and (attack.is_close or unit.cell == centre)
+            and can_strike(battle, attacker, unit, attack.stroke)
+        )
+    ]
+    return [combatant_at(battle, unit.index) for unit in battle.in_fair_order(others)]
+
+
+@final
+class CleaveInto(Action[Combatant]):
+    def __init__(self) -> None:
+        super().__init__("cleave", ATTACK, 0)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        return forecast_strike(battle, unit, combatant_at(battle, option.target), unit.stroke())
+
+
+CLEAVE_INTO: Final = CleaveInto()
+
+
+def _further_targets(battle: Battle, attack: Attack) -> list[Combatant]:
+    others = _within_sweep(battle, attack)
+    if attack.blast >= 0 or len(others) <= attack.cleave:
+        return others
+    chosen: list[Combatant] = []
+    while len(chosen) < attack.cleave:
+        options = [Option(CLEAVE_INTO, 0, unit.index) for unit in others if unit not in chosen]
+        chosen.append(combatant_at(battle, choose(battle, attack.actor, TARGET, options).target))
+    return chosen
+
+
+def forecast_margins(battle: Battle, attack: Attack, odds: Distribution) -> Forecast:
+    """What an attack does, given the odds of each margin of Aim over Defence."""
+    forecast = Forecast(odds.at_least(0))
+    attack.chance_of_penetrating = odds.at_least(CRITICAL_STEP)
+    attack.chance_of_damage = 0.0
+    checks = min(attack.damage_checks, attack.most_checks)
+    left = forecast.chance
+    level = 0
+    while left > 0.0 and checks > 0:
+        better = odds.at_least((level + 1) * CRITICAL_STEP)
+        each = lethalities(battle, damage_roll(battle, attack, level))
+        dealt = each
+        for _ in range(checks - 1):
+            dealt = dealt.plus(each)
+        add_harm(forecast, attack.target, dealt, left - better)
+        attack.chance_of_damage += (left - better) * dealt.at_least(1)
+        left = better
+        level += 1
+    return forecast
+
+
+def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
+    """From wherever the attack has got to."""
+    if attack.margin >= 0:
+        return forecast_margins(battle, attack, certain(attack.margin))
+    odds = margins(aim_roll(battle, attack), defence_roll(battle, attack))
+    return forecast_margins(battle, attack, odds)
+
+
+def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
+    """Of one that has only been shaped, and so can be remembered."""
+    auras = ATTACK_SHAPE.bit | ANY_ROLL.bit | AIM_ROLL.bit | DEFENCE_ROLL.bit | DAMAGE_ROLL.bit
+    if battle.watched & (auras | OWN_AURA.bit | ACCURACY.bit | FORCE.bit | LETHALITY.bit) != 0:
+        return forecast_shaped(battle, attack)
+    memory = battle.rules.blows
+    manner = attack.stroke.serial * _MOST_ATTACKS + min(attack.earlier, _MOST_ATTACKS - 1)
+    first = memory.find(battle, attack.actor, attack.target, manner)
+    figures = memory.figures
+    if memory.is_known:
+        forecast = Forecast(figures[first])
+        forecast.harm = figures[first + 1]
+        forecast.finish = figures[first + 2]
+        attack.chance_of_damage = figures[first + 3]
+        attack.chance_of_penetrating = figures[first + 4]
+        return forecast
+    forecast = forecast_shaped(battle, attack)
+    if first >= 0:
+        figures[first] = forecast.chance
+        figures[first + 1] = forecast.harm
+        figures[first + 2] = forecast.finish
+        figures[first + 3] = attack.chance_of_damage
+        figures[first + 4] = attack.chance_of_penetrating
+    return forecast
+
+
+def forecast_strike(
+    battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke
+) -> Forecast:
+    """The damage to its first target alone."""
+    return _forecast_fresh(battle, shape_attack(battle, attacker, target, stroke))
+
+
+def forecast_attack(
+    battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke
+) -> Forecast:
+    """With further targets, and all that the attack brings with it."""
+    attack = shape_attack(battle, attacker, target, stroke)
+    forecast = _forecast_fresh(battle, attack)
+    weigh_finish(battle, attacker.side, target, forecast)
+    if attack.gear is not None or FORESEEN_STRIKE.is_heard(battle, attacker, target):
+        foresight = Foresight(attacker, target, forecast)
+        foresight.attack = attack
+        foresight.gear = attack.gear
+        FORESEEN_STRIKE.ask(battle, foresight)
+    add_further_targets(battle, attack, forecast)
+    return forecast
+
+
+def add_further_targets(battle: Battle, attack: Attack, forecast: Forecast) -> None:
+    if (attack.cleave == 0 and attack.blast < 0) or attack.most_checks <= 1:
+        return
+    attacker = attack.actor
+    others = [
+        unit for unit in _within_sweep(battle, attack) if not unit.is_hidden_from(attacker.side)
+    ]
+    for other in others if attack.blast >= 0 else others[: attack.cleave]:
+        blow = forecast_strike(battle, attacker, other, attack.stroke)
+        weigh_bystander(attacker.side, other, blow, forecast)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import Combatant
 from affray.rules.heroes3d6.damage import hurt
 from affray.rules.heroes3d6.durations import SPENT_BY_DEFENDING, afflict, for_one_roll
 from affray.rules.heroes3d6.hooks import (
@@ -31,6 +30,7 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
+from affray.rules.heroes3d6.unit import Combatant
 from affray.rules.heroes3d6.wounds import edge_penalty, lose_a_point
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, REPLACE, EffectDef

@@ -6,7 +6,6 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant
 from affray.rules.heroes3d6.durations import add_edge
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
@@ -20,6 +19,7 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, check, edge_of, thresholds, totals
+from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, Combatant
 from affray.rules.heroes3d6.wounds import add_wounds
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import FORCE, announce_injury

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.attack import WeaponAttack
-from affray.rules.heroes3d6.combatant import NO_PLAN, Combatant, combatant_at, combatants
-from affray.rules.heroes3d6.deeds import Deed, Knack, gain
-from affray.rules.heroes3d6.movement import COWER, FLEE
-from affray.rules.heroes3d6.strikes import can_strike
-from affray.rules.heroes3d6.threat import action_points, best_threat, is_terrified
+from affray.rules.heroes3d6.actions.attack import WeaponAttack
+from affray.rules.heroes3d6.actions.movement import COWER, FLEE
+from affray.rules.heroes3d6.actions.simple import Deed, Knack, gain
+from affray.rules.heroes3d6.attack import can_strike
+from affray.rules.heroes3d6.forecast import action_points, best_threat, is_terrified
+from affray.rules.heroes3d6.unit import NO_PLAN, Combatant, combatant_at, combatants
 from affray.sim.board.board import NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Declaration, choose_action

@@ -6,7 +6,6 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.heroes3d6.combatant import Combatant
 from affray.rules.heroes3d6.hooks import (
     AIM,
     ANY_ROLL,
@@ -16,6 +15,7 @@ from affray.rules.heroes3d6.hooks import (
     ROUND_ENDS,
     Roll,
 )
+from affray.rules.heroes3d6.unit import Combatant
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, STRONGEST, ActiveEffect, EffectDef, Expiry, with_change
 from affray.sim.core.events import Event

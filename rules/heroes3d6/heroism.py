@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.combatant import LEADER, Combatant, combatant_at
+from affray.rules.heroes3d6.actions.simple import Knack, gain, with_condition
 from affray.rules.heroes3d6.conditions import zero
-from affray.rules.heroes3d6.deeds import Knack, gain, with_condition
 from affray.rules.heroes3d6.durations import afflict
+from affray.rules.heroes3d6.forecast import best_threat
 from affray.rules.heroes3d6.hooks import (
     FELT_WOUNDS,
     MORTAL_WOUND,
@@ -16,9 +16,9 @@ from affray.rules.heroes3d6.hooks import (
     ROUND_STARTS,
     Roll,
 )
+from affray.rules.heroes3d6.roll_value import worth_of_margin
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
-from affray.rules.heroes3d6.stakes import worth_of_margin
-from affray.rules.heroes3d6.threat import best_threat
+from affray.rules.heroes3d6.unit import LEADER, Combatant, combatant_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import EffectDef

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.heroes3d6.combatant import NOBODY_YET, Combatant
+from affray.rules.heroes3d6.unit import NOBODY_YET, Combatant
 from affray.rules.heroes3d6.weapons import Stroke
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.log import NO_FACES

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant
 from affray.rules.heroes3d6.conditions import CONDITIONS, ENRAGED
 from affray.rules.heroes3d6.damage import add_harm, hurt, softened
 from affray.rules.heroes3d6.hooks import Roll
 from affray.rules.heroes3d6.poisons import LINGERING
 from affray.rules.heroes3d6.rolls import chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, Combatant
 from affray.rules.heroes3d6.wounds import feel_wounds
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle

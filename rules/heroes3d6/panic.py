@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import (
+from affray.rules.heroes3d6.hooks import ANY_ROLL, DAMAGE_SUFFERED, PANIC, Damage, Roll
+from affray.rules.heroes3d6.rolls import check
+from affray.rules.heroes3d6.unit import (
     HEROIC,
     LEADER,
     MUNDANE,
@@ -12,8 +14,6 @@ from affray.rules.heroes3d6.combatant import (
     Combatant,
     combatant_at,
 )
-from affray.rules.heroes3d6.hooks import ANY_ROLL, DAMAGE_SUFFERED, PANIC, Damage, Roll
-from affray.rules.heroes3d6.rolls import check
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event
 from affray.sim.core.traits import Trait

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import Combatant
 from affray.rules.heroes3d6.conditions import STUNNED, add_one, deny, stagger
 from affray.rules.heroes3d6.damage import hurt
 from affray.rules.heroes3d6.durations import afflict
@@ -20,6 +19,7 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.unit import Combatant
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Event, Trigger, Value

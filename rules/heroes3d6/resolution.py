@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import NO_PLAN, Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.actions.movement import FLEE, on_past_the_door
+from affray.rules.heroes3d6.actions.prepare import WAITING
+from affray.rules.heroes3d6.actions.simple import Deed
 from affray.rules.heroes3d6.declaring import reconsider
-from affray.rules.heroes3d6.deeds import Deed
 from affray.rules.heroes3d6.durations import pass_time
 from affray.rules.heroes3d6.heroism import RISEN
-from affray.rules.heroes3d6.movement import FLEE, on_past_the_door
 from affray.rules.heroes3d6.panic import check_panic
-from affray.rules.heroes3d6.readiness import WAITING
 from affray.rules.heroes3d6.terrain import brave_terrain
+from affray.rules.heroes3d6.unit import NO_PLAN, Combatant, combatant_at, combatants
 from affray.rules.heroes3d6.wounds import settle_wounds
 from affray.sim.board.board import NO_DOOR
 from affray.sim.core.battle import Battle

@@ -6,7 +6,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from affray.rules.heroes3d6.combatant import (
+from affray.rules.heroes3d6.hooks import ABOUT_TO_ROLL, ANY_ROLL, RESULT, ROLL_FAILED, ROLLED, Roll
+from affray.rules.heroes3d6.unit import (
     HEAVY_ARMOUR,
     LIGHT_ARMOUR,
     MASTER,
@@ -14,7 +15,6 @@ from affray.rules.heroes3d6.combatant import (
     UNTRAINED,
     Combatant,
 )
-from affray.rules.heroes3d6.hooks import ABOUT_TO_ROLL, ANY_ROLL, RESULT, ROLL_FAILED, ROLLED, Roll
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Trigger
 from affray.sim.dice.distribution import Distribution, pool

@@ -4,13 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import (
-    HUGE,
-    LARGE,
-    TITANIC,
-    Combatant,
-    combatants,
-)
 from affray.rules.heroes3d6.conditions import add_one, zero
 from affray.rules.heroes3d6.hooks import (
     ATTACK_SHAPE,
@@ -23,6 +16,7 @@ from affray.rules.heroes3d6.hooks import (
     Attack,
     Roll,
 )
+from affray.rules.heroes3d6.unit import HUGE, LARGE, TITANIC, Combatant, combatants
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import STILL, Combatant
 from affray.rules.heroes3d6.damage import add_harm, hurt, lethalities, softened
 from affray.rules.heroes3d6.hooks import DAMAGE_CHECK, JOURNEY_SHAPE, Journey, Roll
 from affray.rules.heroes3d6.rolls import (
@@ -16,6 +15,7 @@ from affray.rules.heroes3d6.rolls import (
     throw,
     totals,
 )
+from affray.rules.heroes3d6.unit import STILL, Combatant
 from affray.sim.board.board import DANGEROUS, OPEN, Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import NO_PLAN, RUN, WALK, Combatant
+from affray.rules.heroes3d6.actions.cover import IN_COVER
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, MOUNTED, knock_down
-from affray.rules.heroes3d6.cover import IN_COVER
 from affray.rules.heroes3d6.hooks import (
     EXPOSED,
     FORESEEN_EXPOSURE,
@@ -36,6 +35,7 @@ from affray.rules.heroes3d6.terrain import (
     peril,
     risk_of_landing_badly,
 )
+from affray.rules.heroes3d6.unit import NO_PLAN, RUN, WALK, Combatant
 from affray.sim.board.board import OPEN, STEP, Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from affray.rules.heroes3d6.combatant import Combatant
 from affray.rules.heroes3d6.conditions import STAGGERED, stagger
 from affray.rules.heroes3d6.durations import afflict
 from affray.rules.heroes3d6.hooks import (
@@ -19,6 +18,7 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
+from affray.rules.heroes3d6.unit import Combatant
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.combatant import MORTALLY_WOUNDED, Combatant, combatant_at
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, ANY_ROLL, FELT_WOUNDS, MORTAL_WOUND, Roll
+from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, Combatant, combatant_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import EffectDef

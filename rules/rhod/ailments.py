@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.damage import forecast_damage, hurt
-from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import ATTRITION, ATTRITION_SCALE
+from affray.rules.rhod.unit import Fighter
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import TURN_STARTS, Event, Value

@@ -14,7 +14,6 @@ from affray.rules.rhod.damage import (
     next_wound_brings_a_death_call,
 )
 from affray.rules.rhod.distances import can_target
-from affray.rules.rhod.fighter import Fighter, Weapon, fighter_at
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
     CHECK_MADE,
@@ -25,6 +24,7 @@ from affray.rules.rhod.hooks import (
     Attack,
     Foresight,
 )
+from affray.rules.rhod.unit import Fighter, Weapon, fighter_at
 from affray.sim.board.board import HEAVY_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit

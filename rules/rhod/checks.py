@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import CHECK_MADE, CHECK_ROLL, Check
+from affray.rules.rhod.unit import Fighter
 from affray.sim.core.battle import Battle
 from affray.sim.core.log import NO_NUMBER
 from affray.sim.dice.distribution import Distribution, pool

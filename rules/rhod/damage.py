@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.conditions import EXHAUSTED
-from affray.rules.rhod.fighter import CONSTITUTION, HIT_DIE, Fighter
+from affray.rules.rhod.unit import CONSTITUTION, HIT_DIE, Fighter
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_injury
 from affray.sim.core.options import Forecast

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.rhod.fighter import Fighter
 from affray.rules.rhod.hooks import SIGHT
+from affray.rules.rhod.unit import Fighter
 from affray.sim.board.board import AREAS, Board
 from affray.sim.core.battle import Battle
 

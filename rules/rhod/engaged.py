@@ -6,7 +6,6 @@ from typing import Final, final
 
 from affray.rules.rhod.attack import after_typical_hit, forecast_attack, forecast_strike, strike
 from affray.rules.rhod.distances import can_target
-from affray.rules.rhod.fighter import REFLEX, Fighter, Weapon, fighter_at
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
     FORESEEN_HIT,
@@ -17,6 +16,7 @@ from affray.rules.rhod.hooks import (
     Attack,
     Foresight,
 )
+from affray.rules.rhod.unit import REFLEX, Fighter, Weapon, fighter_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef

@@ -9,9 +9,9 @@ from affray.rules.rhod.checks import chance_to_reach, make
 from affray.rules.rhod.conditions import BLINDED, DAZED, EXHAUSTED
 from affray.rules.rhod.damage import forecast_damage, hurt, spend_hit_die
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
-from affray.rules.rhod.fighter import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, Fighter
 from affray.rules.rhod.hooks import CHECK_ROLL, Check
 from affray.rules.rhod.stances import STANCES
+from affray.rules.rhod.unit import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, Fighter
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import Blueprint

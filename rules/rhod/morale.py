@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
+from affray.rules.rhod.actions.grapple import ESCAPE
+from affray.rules.rhod.actions.maneuvers import CHANGE_STANCE, is_upright
 from affray.rules.rhod.checks import make, skill_check
-from affray.rules.rhod.fighter import CHARISMA, WISDOM, Fighter, fighter_at
-from affray.rules.rhod.grapple import ESCAPE
-from affray.rules.rhod.maneuvers import CHANGE_STANCE, is_upright
 from affray.rules.rhod.stances import LOW_READY
 from affray.rules.rhod.travel import pace_of, plan, start_maneuver, travel
+from affray.rules.rhod.unit import CHARISMA, WISDOM, Fighter, fighter_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event
 from affray.sim.core.options import MOVE, Action, Option

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.distances import is_within
-from affray.rules.rhod.fighter import REFLEX, Fighter
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
     CHECK_ROLL,
@@ -15,6 +14,7 @@ from affray.rules.rhod.hooks import (
     Attack,
     Check,
 )
+from affray.rules.rhod.unit import REFLEX, Fighter
 from affray.sim.board.board import STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value

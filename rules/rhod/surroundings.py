@@ -6,8 +6,8 @@ from typing import Final
 
 from affray.rules.rhod.ailments import expected_loss, suffer
 from affray.rules.rhod.conditions import deny
-from affray.rules.rhod.fighter import CONSTITUTION, RESOURCES, Fighter
 from affray.rules.rhod.hooks import ATTACK_ROLL, ATTRITION, CHECK_ROLL, PACE, SIGHT, Attack, Check
+from affray.rules.rhod.unit import CONSTITUTION, RESOURCES, Fighter
 from affray.sim.board.board import BLINDING, DARK, LOW_LIGHT
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Final
 
+from affray.rules.rhod.actions.stealth import reveal
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
-from affray.rules.rhod.fighter import Fighter, fighter_at
 from affray.rules.rhod.hooks import (
     FORESEEN_MANEUVER,
     FORESEEN_MOVE,
@@ -14,7 +14,7 @@ from affray.rules.rhod.hooks import (
     Foresight,
 )
 from affray.rules.rhod.stances import RUN
-from affray.rules.rhod.stealth import reveal
+from affray.rules.rhod.unit import Fighter, fighter_at
 from affray.sim.board.board import AREAS, ROUGH, STEP, Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal

@@ -6,10 +6,10 @@ from typing import Final, cast, final
 
 from affray.rules.rhod.checks import make, skill_check
 from affray.rules.rhod.damage import make_death_call_if_dying
-from affray.rules.rhod.fighter import DEXTERITY, Fighter, fighter_at
+from affray.rules.rhod.forecast import threat
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTRITION, ATTRITION_SCALE
 from affray.rules.rhod.morale import flee
-from affray.rules.rhod.threat import threat
+from affray.rules.rhod.unit import DEXTERITY, Fighter, fighter_at
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import choose_action

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from affray.rules.rhod.fighter import Fighter, Weapon
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
     CHECK_MADE,
@@ -12,6 +11,7 @@ from affray.rules.rhod.hooks import (
     Check,
     Foresight,
 )
+from affray.rules.rhod.unit import Fighter, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.traits import Trait

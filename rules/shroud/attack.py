@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.shroud.character import Character, Weapon, character_at
 from affray.rules.shroud.checks import A_HEROIC_POINT, has_heroic_point
-from affray.rules.shroud.harm import forecast_damage, hurt, share_of_its_life, wound_the_unconscious
+from affray.rules.shroud.damage import (
+    forecast_damage,
+    hurt,
+    share_of_its_life,
+    wound_the_unconscious,
+)
 from affray.rules.shroud.hooks import ATTACK_MISSED, ATTACK_ROLL, HIT, Attack
+from affray.rules.shroud.unit import Character, Weapon, character_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
 from affray.sim.core.decisions import TARGET, choose, offer_reaction

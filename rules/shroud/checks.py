@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.shroud.character import CORE_SKILLS, Character
 from affray.rules.shroud.hooks import CHECK_FAILED, Check
+from affray.rules.shroud.unit import CORE_SKILLS, Character
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.options import Forecast, Reaction

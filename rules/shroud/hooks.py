@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.shroud.character import Character, Weapon
+from affray.rules.shroud.unit import Character, Weapon
 from affray.sim.core.events import Event, Modifier, Trigger
 from affray.sim.core.units import Unit
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import final
 
-from affray.rules.shroud.actions import DISTRACTED
-from affray.rules.shroud.character import SKILLS, Character
+from affray.rules.shroud.actions.support import DISTRACTED
 from affray.rules.shroud.checks import chance_to_pass, skill_check
-from affray.rules.shroud.harm import forecast_damage, hurt, share_of_its_life
+from affray.rules.shroud.damage import forecast_damage, hurt, share_of_its_life
+from affray.rules.shroud.unit import SKILLS, Character
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import Mechanics

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.shroud.attack import forecast_attack, forecast_strike, strike
-from affray.rules.shroud.character import Character, Weapon, character_at
+from affray.rules.shroud.unit import Character, Weapon, character_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.shroud.character import Character
 from affray.rules.shroud.checks import chance_to_pass, skill_check
-from affray.rules.shroud.harm import afflict, wound
+from affray.rules.shroud.damage import afflict, wound
 from affray.rules.shroud.hooks import ATTACK_ROLL, HIT, Attack
+from affray.rules.shroud.unit import Character
 from affray.sim.board.board import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Trait

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Final, cast, final
 
 from affray.rules.shroud.attack import can_strike, forecast_strike, strike
-from affray.rules.shroud.character import Character, character_at
-from affray.rules.shroud.harm import LAST_BREATH, die_unless_aided
+from affray.rules.shroud.damage import LAST_BREATH, die_unless_aided
 from affray.rules.shroud.opportunity import foresee_opportunities
+from affray.rules.shroud.unit import Character, character_at
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import NO_CAUSE, Battle
 from affray.sim.core.decisions import DETAIL, choose, choose_action

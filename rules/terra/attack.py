@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.terra.character import Character, Weapon, character_at
-from affray.rules.terra.harm import add_harm, harm
+from affray.rules.terra.damage import add_harm, harm
 from affray.rules.terra.hooks import ANY_ROLL, ATTACK_ROLL, CRITICAL_HARM, Roll
 from affray.rules.terra.rolls import FAILURE, results, throw
+from affray.rules.terra.unit import Character, Weapon, character_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
 from affray.sim.core.options import ATTACK, PLAIN, Forecast, Option, TargetedAction, weigh_finish

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.terra.character import Character
 from affray.rules.terra.hooks import ACTIONS, ANY_ROLL, ATTACK_ROLL, MOVEMENT, Roll
+from affray.rules.terra.unit import Character
 from affray.sim.board.board import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.terra.character import INSIGHT, Character, character_at
-from affray.rules.terra.harm import harm
+from affray.rules.terra.damage import harm
 from affray.rules.terra.hooks import CRITICAL_HARM, Roll
+from affray.rules.terra.unit import INSIGHT, Character, character_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DEAD

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import final
 
-from affray.rules.terra.actions import gains_by_new_grit, roll_grit
-from affray.rules.terra.character import ABILITIES, INSIGHT, PROWESS, Character
+from affray.rules.terra.actions.manoeuvres import gains_by_new_grit, roll_grit
 from affray.rules.terra.conditions import FROZEN, OUTMANOEUVRED
-from affray.rules.terra.harm import add_harm, harm
+from affray.rules.terra.damage import add_harm, harm
 from affray.rules.terra.rolls import FAILURE, chance_to_save, save
+from affray.rules.terra.unit import ABILITIES, INSIGHT, PROWESS, Character
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import Mechanics

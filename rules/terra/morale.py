@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.terra.character import RESOLVE, RESOURCES, Character, character_at
 from affray.rules.terra.conditions import CURIOUS, WARY
 from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, make, save_roll
+from affray.rules.terra.unit import RESOLVE, RESOURCES, Character, character_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Event
 from affray.sim.core.traits import Trait

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.terra.character import ABILITIES, Character
 from affray.rules.terra.hooks import ABOUT_TO_ROLL, ANY_ROLL, Roll
+from affray.rules.terra.unit import ABILITIES, Character
 from affray.sim.core.battle import Battle
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.dice.notation import MOST_SIDES

@@ -13,7 +13,7 @@ from affray.rules.winterdawn.hooks import (
     TURN_ENDS,
     Test,
 )
-from affray.rules.winterdawn.warrior import METRES_BETWEEN_AREAS, Warrior
+from affray.rules.winterdawn.unit import METRES_BETWEEN_AREAS, Warrior
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef

@@ -7,7 +7,7 @@ from typing import Final, final
 from affray.rules.winterdawn.hooks import SHIELD, Exchange, Injury
 from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
-from affray.rules.winterdawn.warrior import BLUDGEONING, BRAWLING, DAMAGE_TYPES, Warrior
+from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, DAMAGE_TYPES, Warrior
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.options import (

@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.winterdawn.conditions import deny
 from affray.rules.winterdawn.hooks import ANY_TEST, SHIELD, SPEED, Test
 from affray.rules.winterdawn.pools import free_test
-from affray.rules.winterdawn.warrior import BRAWLING, RESOURCES, Warrior
+from affray.rules.winterdawn.unit import BRAWLING, RESOURCES, Warrior
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event

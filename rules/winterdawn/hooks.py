@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.winterdawn.warrior import Skill, Warrior, Weapon
+from affray.rules.winterdawn.unit import Skill, Warrior, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import FORCE
 from affray.sim.core.events import Event, Modifier, Stat, Trigger

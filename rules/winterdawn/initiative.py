@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.winterdawn.commitment import FOR_A_TEST
+from affray.rules.winterdawn.dice_allocation import FOR_A_TEST
 from affray.rules.winterdawn.hooks import FREE
 from affray.rules.winterdawn.pools import log, new_test, ready, throw
-from affray.rules.winterdawn.warrior import Warrior
+from affray.rules.winterdawn.unit import Warrior
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.options import PREPARE, Action, Option

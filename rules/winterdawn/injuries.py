@@ -8,7 +8,7 @@ from affray.rules.winterdawn.conditions import PRONE
 from affray.rules.winterdawn.holds import MOS_TO_WAKE, UNCONSCIOUS
 from affray.rules.winterdawn.hooks import MAJOR_INJURY, Injury
 from affray.rules.winterdawn.pools import free_test
-from affray.rules.winterdawn.warrior import (
+from affray.rules.winterdawn.unit import (
     ARMOURED_TYPES,
     BLUDGEONING,
     CUTTING,

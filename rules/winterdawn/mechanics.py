@@ -9,7 +9,7 @@ from affray.rules.winterdawn.hooks import FREE, Injury
 from affray.rules.winterdawn.injuries import INCAPACITATED, add_harm, injure
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.positions import is_a_face
-from affray.rules.winterdawn.warrior import BLUDGEONING, DAMAGE_TYPES, METRES_BETWEEN_AREAS, Warrior
+from affray.rules.winterdawn.unit import BLUDGEONING, DAMAGE_TYPES, METRES_BETWEEN_AREAS, Warrior
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import Mechanics

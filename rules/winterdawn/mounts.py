@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from affray.rules.winterdawn.actions.control import fall
 from affray.rules.winterdawn.conditions import MOUNTED
-from affray.rules.winterdawn.control import fall
 from affray.rules.winterdawn.hooks import FREE, MAJOR_INJURY, Injury
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.positions import is_a_face, ranges_off
-from affray.rules.winterdawn.warrior import RESOURCES, Warrior, warrior_at
+from affray.rules.winterdawn.unit import RESOURCES, Warrior, warrior_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import PREPARE, Action, Forecast, Option
 from affray.sim.core.traits import Trait

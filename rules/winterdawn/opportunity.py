@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.winterdawn.control import SLIPPING_PAST
-from affray.rules.winterdawn.holds import may_attack
-from affray.rules.winterdawn.hooks import EXPOSED, REACTION, Exposure, Test
-from affray.rules.winterdawn.melee import (
+from affray.rules.winterdawn.actions.control import SLIPPING_PAST
+from affray.rules.winterdawn.attack import (
     ON_GUARD,
     attack_test,
     defence_test,
@@ -17,10 +15,12 @@ from affray.rules.winterdawn.melee import (
     forecast_riposte,
     leads,
 )
+from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.hooks import EXPOSED, REACTION, Exposure, Test
 from affray.rules.winterdawn.pools import whole_pool
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
-from affray.rules.winterdawn.warrior import RESOURCES, Warrior, warrior_at
+from affray.rules.winterdawn.unit import RESOURCES, Warrior, warrior_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.events import Event

@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
-from affray.rules.winterdawn.warrior import AGILITY, STRENGTH, Skill, Warrior, Weapon
+from affray.rules.winterdawn.unit import AGILITY, STRENGTH, Skill, Warrior, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY
 from affray.sim.core.units import NOBODY

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.winterdawn.warrior import Warrior, Weapon
+from affray.rules.winterdawn.unit import Warrior, Weapon
 from affray.sim.board.board import AREAS, Board
 from affray.sim.core.battle import Battle
 from affray.sim.kit.facing import FRONT, REAR, arc, facing_towards, record_facing

@@ -6,7 +6,7 @@ from typing import Final, cast
 
 from affray.rules.winterdawn.hooks import FREE, Test
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
-from affray.rules.winterdawn.warrior import Warrior
+from affray.rules.winterdawn.unit import Warrior
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event, Trigger, signal
 from affray.sim.core.traits import Trait

@@ -5,8 +5,10 @@ from __future__ import annotations
 from functools import partial
 from typing import Final, cast, final
 
+from affray.rules.winterdawn.actions.movement import STAND_UP, riding_cost, speed_of
+from affray.rules.winterdawn.actions.virtues import reckon_virtue
 from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING
-from affray.rules.winterdawn.footwork import STAND_UP, riding_cost, speed_of
+from affray.rules.winterdawn.forecast import relation, threat
 from affray.rules.winterdawn.holds import UNCONSCIOUS
 from affray.rules.winterdawn.hooks import TURN_ENDS
 from affray.rules.winterdawn.initiative import roll_initiative
@@ -16,9 +18,7 @@ from affray.rules.winterdawn.opportunity import foresee_opportunities
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.positions import turn_to
 from affray.rules.winterdawn.spirit import break_the_spent, surge
-from affray.rules.winterdawn.threat import relation, threat
-from affray.rules.winterdawn.virtues import reckon_virtue
-from affray.rules.winterdawn.warrior import METRE, NO_LIMIT, Warrior, warrior_at
+from affray.rules.winterdawn.unit import METRE, NO_LIMIT, Warrior, warrior_at
 from affray.sim.board.board import AREAS
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle

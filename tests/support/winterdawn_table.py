@@ -3,7 +3,7 @@
 from tabletop import grid, set_up
 
 from affray.rules.winterdawn.turns import take_turn
-from affray.rules.winterdawn.warrior import ATTRIBUTES
+from affray.rules.winterdawn.unit import ATTRIBUTES
 
 FIELD = grid(*["." * 24] * 7, kind="hex")
 SWORD = {

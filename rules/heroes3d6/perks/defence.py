@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from affray.rules.heroes3d6.combatant import LIGHT_ARMOUR, Combatant, combatants
+from affray.rules.heroes3d6.actions.simple import Knack, gain
+from affray.rules.heroes3d6.attack import forecast_strike, shape_attack
 from affray.rules.heroes3d6.conditions import HARDENED, add_one
 from affray.rules.heroes3d6.damage import restore_endurance
-from affray.rules.heroes3d6.deeds import Knack, gain
 from affray.rules.heroes3d6.durations import for_the_round, mark
 from affray.rules.heroes3d6.hooks import (
     DAMAGE_CHECK,
@@ -21,9 +21,9 @@ from affray.rules.heroes3d6.hooks import (
     Damage,
     Roll,
 )
-from affray.rules.heroes3d6.perks.perk import Chapter, twisting
+from affray.rules.heroes3d6.perks.registry import Chapter, twisting
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
-from affray.rules.heroes3d6.strikes import forecast_strike, shape_attack
+from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, Combatant, combatants
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import REPLACE

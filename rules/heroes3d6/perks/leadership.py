@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from affray.rules.heroes3d6.combatant import (
-    RESOURCES,
-    Combatant,
-    Creature,
-    combatant_at,
-    combatants,
+from affray.rules.heroes3d6.actions.leadership import (
+    COMMANDS,
+    INSPIRATION_COST,
+    LEADERSHIP,
+    can_be_led,
 )
+from affray.rules.heroes3d6.actions.simple import Deed, with_condition
 from affray.rules.heroes3d6.conditions import add_one, zero
 from affray.rules.heroes3d6.damage import restore_endurance
-from affray.rules.heroes3d6.deeds import Deed, with_condition
 from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING, afflict, for_the_round
 from affray.rules.heroes3d6.hooks import (
     AIM,
@@ -28,9 +27,9 @@ from affray.rules.heroes3d6.hooks import (
     Attack,
     Roll,
 )
-from affray.rules.heroes3d6.leadership import COMMANDS, INSPIRATION_COST, LEADERSHIP, can_be_led
-from affray.rules.heroes3d6.perks.perk import Chapter, free_action, has_defeated
+from affray.rules.heroes3d6.perks.registry import Chapter, free_action, has_defeated
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.unit import RESOURCES, Combatant, Creature, combatant_at, combatants
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import ADD, EffectDef

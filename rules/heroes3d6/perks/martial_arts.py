@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from affray.rules.heroes3d6.attack import Charge, PairedAttack
-from affray.rules.heroes3d6.bouts import Contest
-from affray.rules.heroes3d6.combatant import (
-    RESOURCES,
-    UNARMOURED,
-    Combatant,
-    Creature,
-    combatant_at,
-    combatants,
+from affray.rules.heroes3d6.actions.attack import Charge, PairedAttack
+from affray.rules.heroes3d6.actions.opposed import Contest
+from affray.rules.heroes3d6.actions.simple import Knack
+from affray.rules.heroes3d6.actions.wrestling import (
+    DISARM,
+    GRAPPLE,
+    SHARE_LOST,
+    SHOVE,
+    TRIP,
+    displace,
+    pushes,
 )
+from affray.rules.heroes3d6.attack import aim_roll, defence_roll, is_unaware
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, VULNERABLE, knock_down
 from affray.rules.heroes3d6.damage import bare_damage_roll, hurt, make_damage_check
-from affray.rules.heroes3d6.deeds import Knack
 from affray.rules.heroes3d6.hooks import (
     ATTACK_ENDED,
     ATTACK_SHAPE,
@@ -32,20 +34,18 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.perks.offence import is_in_proportion, one_check_only
-from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons
+from affray.rules.heroes3d6.perks.registry import Chapter, for_weapons
 from affray.rules.heroes3d6.rolls import conclude, log, oppose
-from affray.rules.heroes3d6.strikes import aim_roll, defence_roll, is_unaware
+from affray.rules.heroes3d6.unit import (
+    RESOURCES,
+    UNARMOURED,
+    Combatant,
+    Creature,
+    combatant_at,
+    combatants,
+)
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
-from affray.rules.heroes3d6.wrestling import (
-    DISARM,
-    GRAPPLE,
-    SHARE_LOST,
-    SHOVE,
-    TRIP,
-    displace,
-    pushes,
-)
 from affray.sim.board.board import OPEN, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, TARGET, choose

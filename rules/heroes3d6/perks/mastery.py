@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from affray.rules.heroes3d6.combatant import RESOURCES, RUN, Combatant, combatants
+from affray.rules.heroes3d6.actions.reactions import opening_roll, risk_of_exposure
+from affray.rules.heroes3d6.actions.simple import Knack, gain, with_condition
+from affray.rules.heroes3d6.actions.tricks import TAUNT
+from affray.rules.heroes3d6.actions.weapon_handling import is_carried
+from affray.rules.heroes3d6.actions.wrestling import DISARM, SHOVE, TRIP
+from affray.rules.heroes3d6.attack import can_strike, forecast_attack, strike
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, SLOWED, STUNNED
 from affray.rules.heroes3d6.damage import make_damage_check, restore_endurance
-from affray.rules.heroes3d6.deeds import Knack, gain, with_condition
 from affray.rules.heroes3d6.durations import afflict, for_the_round
 from affray.rules.heroes3d6.hooks import (
     AIM,
@@ -35,21 +39,17 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.perks.martial_arts import send_flying
-from affray.rules.heroes3d6.perks.perk import (
+from affray.rules.heroes3d6.perks.registry import (
     Chapter,
     for_weapons,
     free_action,
     has_defeated,
     twisting,
 )
-from affray.rules.heroes3d6.ploys import TAUNT
-from affray.rules.heroes3d6.reactions import opening_roll, risk_of_exposure
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
-from affray.rules.heroes3d6.strikes import can_strike, forecast_attack, strike
-from affray.rules.heroes3d6.weapon_handling import is_carried
+from affray.rules.heroes3d6.unit import RESOURCES, RUN, Combatant, combatants
 from affray.rules.heroes3d6.weapons import Stroke
 from affray.rules.heroes3d6.wounds import edge_penalty
-from affray.rules.heroes3d6.wrestling import DISARM, SHOVE, TRIP
 from affray.sim.board.board import MEDIUM_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, REPLACE, EffectDef

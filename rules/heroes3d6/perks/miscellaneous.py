@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from affray.rules.heroes3d6.combatant import Combatant, combatants
 from affray.rules.heroes3d6.hooks import (
     AIM,
     AIM_ROLL,
@@ -15,7 +14,8 @@ from affray.rules.heroes3d6.hooks import (
     Journey,
     Roll,
 )
-from affray.rules.heroes3d6.perks.perk import Chapter
+from affray.rules.heroes3d6.perks.registry import Chapter
+from affray.rules.heroes3d6.unit import Combatant, combatants
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event

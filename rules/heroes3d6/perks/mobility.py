@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from affray.rules.heroes3d6.combatant import LIGHT_ARMOUR, RESOURCES, RUN, Combatant
-from affray.rules.heroes3d6.deeds import Knack, gain
+from affray.rules.heroes3d6.actions.movement import Approach, Move
+from affray.rules.heroes3d6.actions.simple import Knack, gain
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
     DEFENCE_ROLL,
@@ -15,9 +15,9 @@ from affray.rules.heroes3d6.hooks import (
     Journey,
     Roll,
 )
-from affray.rules.heroes3d6.movement import Approach, Move
-from affray.rules.heroes3d6.perks.perk import Chapter, free_action, keeping_rp_for
+from affray.rules.heroes3d6.perks.registry import Chapter, free_action, keeping_rp_for
 from affray.rules.heroes3d6.travel import forecast_journey, shape_journey
+from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, RESOURCES, RUN, Combatant
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
 from affray.sim.core.options import ANYWHERE, ATTACK, MOVE, Forecast

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from affray.rules.heroes3d6.attack import can_use
-from affray.rules.heroes3d6.combatant import RESOURCES, Combatant, Creature, combatants
+from affray.rules.heroes3d6.actions.attack import can_use
+from affray.rules.heroes3d6.actions.reactions import opening_roll
+from affray.rules.heroes3d6.actions.simple import Knack, gain, with_condition
+from affray.rules.heroes3d6.actions.wrestling import GRAPPLED
+from affray.rules.heroes3d6.attack import can_strike
 from affray.rules.heroes3d6.conditions import (
     BLEEDING,
     CONDITIONS,
@@ -25,7 +28,6 @@ from affray.rules.heroes3d6.damage import (
     make_damage_check,
     restore_endurance,
 )
-from affray.rules.heroes3d6.deeds import Knack, gain, with_condition
 from affray.rules.heroes3d6.durations import adding_up, afflict, for_the_round, pile_on
 from affray.rules.heroes3d6.hooks import (
     AIM_ROLL,
@@ -46,15 +48,13 @@ from affray.rules.heroes3d6.hooks import (
     Foresight,
     Roll,
 )
-from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons, twisting
+from affray.rules.heroes3d6.perks.registry import Chapter, for_weapons, twisting
 from affray.rules.heroes3d6.poisons import LINGERING
-from affray.rules.heroes3d6.reactions import opening_roll
 from affray.rules.heroes3d6.rolls import thresholds
-from affray.rules.heroes3d6.strikes import can_strike
+from affray.rules.heroes3d6.unit import RESOURCES, Combatant, Creature, combatants
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, ON_HIT, ON_PENETRATING_HIT, inflicting
 from affray.rules.heroes3d6.weapons import Weapon
 from affray.rules.heroes3d6.wounds import edge_penalty
-from affray.rules.heroes3d6.wrestling import GRAPPLED
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event, Value

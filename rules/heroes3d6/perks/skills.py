@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from affray.rules.heroes3d6.bouts import Contest
-from affray.rules.heroes3d6.combatant import Combatant, combatants
-from affray.rules.heroes3d6.deeds import Knack
+from affray.rules.heroes3d6.actions.opposed import Contest
+from affray.rules.heroes3d6.actions.reactions import foresee_reroll, reroll
+from affray.rules.heroes3d6.actions.simple import Knack
+from affray.rules.heroes3d6.actions.tricks import FEINT, FEINTING
+from affray.rules.heroes3d6.actions.wrestling import TRIP
 from affray.rules.heroes3d6.durations import mark
 from affray.rules.heroes3d6.hooks import ANY_ROLL, BOUT_SHAPE, BOUT_WON, ROLL_FAILED, Bout, Roll
-from affray.rules.heroes3d6.perks.perk import Chapter
-from affray.rules.heroes3d6.ploys import FEINT, FEINTING
-from affray.rules.heroes3d6.reactions import foresee_reroll, reroll
+from affray.rules.heroes3d6.perks.registry import Chapter
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, SKILLS
-from affray.rules.heroes3d6.wrestling import TRIP
+from affray.rules.heroes3d6.unit import Combatant, combatants
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Handler
 

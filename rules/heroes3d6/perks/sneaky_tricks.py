@@ -5,8 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from affray.rules.heroes3d6.attack import WeaponAttack, can_use
-from affray.rules.heroes3d6.combatant import RESOURCES, STILL, Combatant, Creature, combatants
+from affray.rules.heroes3d6.actions.attack import WeaponAttack, can_use
+from affray.rules.heroes3d6.actions.simple import Deed, Knack, can_pay_an_rp, with_condition
+from affray.rules.heroes3d6.actions.stealth import sneak
+from affray.rules.heroes3d6.actions.tricks import DIRTY_TRICK, FEINT, FEINTING
+from affray.rules.heroes3d6.actions.weapon_handling import is_carried, load, wield
+from affray.rules.heroes3d6.actions.wrestling import DISARM, GRAPPLED
+from affray.rules.heroes3d6.attack import range_of, range_penalty, shape_attack
 from affray.rules.heroes3d6.conditions import (
     DAZED,
     IMMOBILISED,
@@ -17,7 +22,6 @@ from affray.rules.heroes3d6.conditions import (
     zero,
 )
 from affray.rules.heroes3d6.damage import hurt
-from affray.rules.heroes3d6.deeds import Deed, Knack, can_pay_an_rp, with_condition
 from affray.rules.heroes3d6.durations import (
     SPENT_BY_ATTACKING,
     add_edge,
@@ -25,6 +29,7 @@ from affray.rules.heroes3d6.durations import (
     for_the_round,
     mark,
 )
+from affray.rules.heroes3d6.forecast import best_threat, worth_of_a_reaction
 from affray.rules.heroes3d6.heroism import has_heroism, price_of_heroism, spend_heroism
 from affray.rules.heroes3d6.hooks import (
     AIM_ROLL,
@@ -50,18 +55,13 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.perks.offence import is_in_proportion, is_ranged
-from affray.rules.heroes3d6.perks.perk import Chapter, for_weapons, free_action, keeping_rp_for
-from affray.rules.heroes3d6.ploys import DIRTY_TRICK, FEINT, FEINTING
+from affray.rules.heroes3d6.perks.registry import Chapter, for_weapons, free_action, keeping_rp_for
 from affray.rules.heroes3d6.poisons import POISON_TAKES, foresee_poison, poison
 from affray.rules.heroes3d6.rolls import resist
-from affray.rules.heroes3d6.rounds import SEIZES_INITIATIVE
-from affray.rules.heroes3d6.stealth import sneak
-from affray.rules.heroes3d6.strikes import range_of, range_penalty, shape_attack
-from affray.rules.heroes3d6.threat import best_threat, worth_of_a_reaction
+from affray.rules.heroes3d6.turns import SEIZES_INITIATIVE
+from affray.rules.heroes3d6.unit import RESOURCES, STILL, Combatant, Creature, combatants
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
-from affray.rules.heroes3d6.weapon_handling import is_carried, load, wield
 from affray.rules.heroes3d6.weapons import Stroke, Weapon
-from affray.rules.heroes3d6.wrestling import DISARM, GRAPPLED
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import REPLACE, EffectDef
 from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event

@@ -15,7 +15,7 @@ from winterdawn_table import (
     warrior,
 )
 
-from affray.rules.winterdawn.commitment import attempt, price_of
+from affray.rules.winterdawn.dice_allocation import attempt, price_of
 from affray.rules.winterdawn.hooks import ACTION
 from affray.rules.winterdawn.pools import die_for, mos_of, skill_test
 from affray.sim.core.units import FIGHTING, FLEEING

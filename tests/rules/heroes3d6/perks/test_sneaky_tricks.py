@@ -13,7 +13,7 @@ from heroes_table import (
 )
 from tabletop import set_up
 
-from affray.rules.heroes3d6.stealth import HIDDEN
+from affray.rules.heroes3d6.actions.stealth import HIDDEN
 from affray.sim.core.units import DOWN
 
 DAGGER = {"name": "dagger", "small": True, "throw": 1}

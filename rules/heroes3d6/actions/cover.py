@@ -1,0 +1,125 @@
+"""Cover (§5.4.15, §5.8) and light (§5.10.1)."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.heroes3d6.actions.simple import Deed
+from affray.rules.heroes3d6.attack import range_of
+from affray.rules.heroes3d6.damage import damage_roll
+from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, DEFENCE_ROLL, RANGE, Attack, Roll
+from affray.rules.heroes3d6.rolls import chance_to_pass, check
+from affray.rules.heroes3d6.unit import Combatant, combatants
+from affray.sim.board.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import MOVED, Event, Value
+from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
+
+_STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
+
+
+def cover_in(battle: Battle, cell: int) -> int:
+    cover = battle.board.ground(cell).cover
+    return NO_COVER if cover == NO_COVER or cell in battle.broken_cover else cover
+
+
+def _shelter(battle: Battle, owner: Combatant, defence: Roll) -> None:
+    if defence.target.cell == owner.cell:
+        return
+    cover = battle.board.ground(owner.cell).cover
+    if cover == SOFT_COVER:
+        defence.bonus += 1
+    else:
+        defence.edge_bonuses += 1 if cover == MEDIUM_COVER else 2
+
+
+def _leave_cover(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
+    battle.lift(owner, IN_COVER)
+
+
+IN_COVER: Final[EffectDef] = EffectDef(
+    "in_cover", DEFENCE_ROLL.as_actor(_shelter), MOVED.as_actor(_leave_cover)
+)
+
+
+TAKE_COVER: Final = Deed(
+    "take_cover",
+    DEFEND,
+    1,
+    lambda battle, unit: cover_in(battle, unit.cell) != NO_COVER and not unit.has(IN_COVER),
+    lambda battle, unit: unit.set_stacks(IN_COVER, 1),
+)
+
+
+@final
+class BreakCover(TargetedAction[Combatant]):
+    """A Damage Check against the cover that a foe has taken. Success leaves its area with none."""
+
+    def __init__(self) -> None:
+        super().__init__("break_cover", CONTROL, 1)
+
+    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+        if target.side == unit.side or not (target.is_fighting() and target.has(IN_COVER)):
+            return None
+        reach = range_of(battle, unit, target, unit.stroke())
+        is_breakable = cover_in(battle, target.cell) < FULL_COVER and not target.is_hidden()
+        is_in_reach = battle.board.reaches(unit.cell, target.cell, reach)
+        return Option(self, self.cost, target.index) if is_breakable and is_in_reach else None
+
+    def _roll(self, battle: Battle, unit: Combatant, cell: int) -> Roll:
+        roll = damage_roll(battle, Attack(unit, unit, unit.stroke()), 0)
+        roll.name = self.name
+        roll.needed = _STURDINESS[cover_in(battle, cell)]
+        return roll
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        target = combatants(battle)[option.target]
+        if self.aim(battle, unit, target) is None:
+            battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
+            return False
+        battle.record_action(unit, option)
+        if check(battle, self._roll(battle, unit, target.cell)) < 0:
+            return False
+        battle.broken_cover = [*battle.broken_cover, target.cell]
+        for other in combatants(battle):
+            if other.cell == target.cell:
+                battle.lift(other, IN_COVER)
+        return True
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        target = combatants(battle)[option.target]
+        forecast = Forecast(chance_to_pass(self._roll(battle, unit, target.cell)))
+        ghost = target.clone()
+        ghost.set_stacks(IN_COVER, 0)
+        weigh_change(battle, unit.side, target, ghost, forecast.chance, forecast)
+        return forecast
+
+
+BREAK_COVER: Final = BreakCover()
+
+
+def _gloom(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    light = battle.board.ground(owner.cell).light
+    roll.edge_penalties += 2 if light == DARK else 1 if light == LOW_LIGHT else 0
+
+
+def _hard_to_notice(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    if roll.name == "awareness":
+        _gloom(battle, owner, roll)
+
+
+def _unseen(battle: Battle, owner: Combatant, reach: Value) -> None:
+    if battle.board.ground(owner.cell).light == DARK:
+        reach.amount = 0
+
+
+# The light that counts is the target's.
+LIGHTING: Final = Trait(
+    "lighting",
+    AIM_ROLL.as_target(_gloom),
+    ANY_ROLL.as_target(_hard_to_notice),
+    RANGE.as_target(_unseen),
+)

@@ -1,0 +1,341 @@
+"""The movement actions (§5.3.3, §5.5), standing up, and flight."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from affray.rules.heroes3d6.actions.cover import IN_COVER
+from affray.rules.heroes3d6.actions.simple import can_pay_an_rp
+from affray.rules.heroes3d6.attack import can_strike, forecast_strike, range_of
+from affray.rules.heroes3d6.conditions import ENRAGED, KNOCKED_DOWN, MOUNTED, knock_down
+from affray.rules.heroes3d6.durations import afflict
+from affray.rules.heroes3d6.forecast import worth_of_a_reaction
+from affray.rules.heroes3d6.hooks import EXPOSED, RISING, Roll
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll, totals
+from affray.rules.heroes3d6.sizes import has_room
+from affray.rules.heroes3d6.terrain import land_badly, risk_of_landing_badly
+from affray.rules.heroes3d6.travel import (
+    arrive,
+    cost_of,
+    extra_cost_of_moving,
+    forecast_journey,
+    leaves_its_mount,
+    pace,
+    shape_journey,
+    travel,
+    within_a_move,
+)
+from affray.rules.heroes3d6.unit import RUN, WALK, Combatant, combatant_at, combatants
+from affray.sim.board.board import NO_COVER, OPEN, STEP
+from affray.sim.core.battle import Battle
+from affray.sim.core.events import signal
+from affray.sim.core.options import (
+    ANYWHERE,
+    APPROACH,
+    MOVE,
+    PLAIN,
+    RECOVER,
+    STAND,
+    Action,
+    Forecast,
+    Option,
+    weigh_change,
+)
+from affray.sim.core.units import FLED
+from affray.sim.forecast.destinations import destinations
+from affray.sim.kit.doors import is_at_a_door, open_door, opening
+
+_JUMP: Final = 11
+
+
+def lapse(battle: Battle, combatant: Combatant, option: Option, reason: str) -> bool:
+    battle.record("lapse", combatant.index, option.action.name, option.target, reason)
+    return False
+
+
+class Travel(Action[Combatant]):
+    """A Walk or a Run. With a `perk`, it is paid for with an RP instead."""
+
+    def __init__(self, name: str, tags: int, gait: int, perk: str = "") -> None:
+        super().__init__(name, tags, 0 if perk else 1, True)
+        self.gait = gait
+        self.perk = perk
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        if self.perk and not (unit.knows(self.perk) and can_pay_an_rp(battle, unit)):
+            return False
+        return not (unit.effects and unit.has(KNOCKED_DOWN))
+
+    def along(self, battle: Battle, unit: Combatant, route: list[int]) -> Option | None:
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route)
+        route = within_a_move(battle, unit, self.gait, route)
+        cost = self.price(battle, unit, route)
+        return Option(self, cost, route=route) if route and cost <= unit.action_points else None
+
+    def price(self, battle: Battle, unit: Combatant, route: list[int]) -> int:
+        return cost_of(battle, unit, self.gait, route) - (1 if self.perk else 0)
+
+    def set_off(self, battle: Battle, unit: Combatant, option: Option, route: list[int]) -> bool:
+        route = within_a_move(battle, unit, self.gait, route)
+        journey = shape_journey(battle, unit, self.gait, route)
+        # What has hindered it since it declared costs nothing until it next does (§5.1.2).
+        if not route or self.price(battle, unit, route) - journey.extra_cost > option.cost:
+            return lapse(battle, unit, option, "dangerous_terrain" if route else "no_way")
+        unit.reaction_points -= 1 if self.perk else 0
+        battle.record_action(unit, option)
+        return travel(battle, journey)
+
+    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
+        ghost.reaction_points -= 1 if self.perk else 0
+        if leaves_its_mount(battle, ghost, option.route):
+            ghost.set_stacks(MOUNTED, 0)
+        arrive(ghost, option.route[-1], self.gait)
+
+    def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        forecast = forecast_journey(battle, shape_journey(battle, unit, self.gait, option.route))
+        if self.perk:
+            forecast.dealt -= worth_of_a_reaction(battle, unit) / max(1, unit.reaction_points)
+        return forecast
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        forecast = self.forecast_way(battle, unit, option)
+        ghost = unit.clone()
+        self.suppose(battle, ghost, option)
+        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        return forecast
+
+
+def _is_nearest(battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    distance = battle.board.distance(unit.cell, target.cell)
+    for foe in combatants(battle):
+        is_seen = foe.side != unit.side and foe.is_fighting() and not foe.is_hidden()
+        if is_seen and battle.board.distance(unit.cell, foe.cell) < distance:
+            return False
+    return True
+
+
+@final
+class Approach(Travel):
+    """One move towards a foe, wherever that stands when it resolves. It stops once in range.
+
+    If by then a shut door is its next step, the AP goes to opening that.
+    """
+
+    def __init__(self, gait: int, perk: str = "") -> None:
+        super().__init__("approach", MOVE | APPROACH | (PLAIN if gait == WALK else 0), gait, perk)
+        self.detail = perk or ("walk" if gait == WALK else "run")
+
+    def _route(self, battle: Battle, unit: Combatant, target: Combatant) -> list[int]:
+        reach = 0 if target.is_hidden() else range_of(battle, unit, target, unit.stroke())
+        return battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
+
+    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+        if target.side == unit.side or not target.is_active():
+            return None
+        if unit.effects and unit.has(ENRAGED) and not _is_nearest(battle, unit, target):
+            return None
+        route = self._route(battle, unit, target)
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route, target.index)
+        option = self.along(battle, unit, route) if route else None
+        if option is not None:
+            option.target = target.index
+        return option
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        route = self._route(battle, unit, combatant_at(battle, option.target))
+        if is_at_a_door(battle, unit, route) and option.cost >= battle.rules.door_cost:
+            open_door(battle, unit, route[0])
+            return False
+        return (
+            self.set_off(battle, unit, option, route)
+            if route
+            else lapse(battle, unit, option, "no_need")
+        )
+
+
+class Move(Travel):
+    """One move to a set place."""
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return super().is_ready(battle, unit) and not unit.has(ENRAGED)
+
+    def options(self, battle: Battle, unit: Combatant) -> list[Option]:
+        options: list[Option] = []
+        areas = pace(battle, unit, self.gait)
+        for destination in destinations(battle, unit, 2 * STEP * areas, areas) if areas else []:
+            option = self.along(battle, unit, destination.route)
+            if option is not None and len(option.route) == len(destination.route):
+                option.detail = destination.reason
+                options.append(option)
+        return options
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        if option.route[0] not in battle.board.cells[unit.cell].neighbours:
+            return lapse(battle, unit, option, "out_of_place")
+        return self.set_off(battle, unit, option, option.route)
+
+
+@final
+class Crawl(Move):
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return unit.has(KNOCKED_DOWN) and not unit.has(ENRAGED)
+
+
+@final
+class Jump(Move):
+    """Into or out of bad ground, whose terrain it ignores."""
+
+    def _roll(self, battle: Battle, unit: Combatant) -> Roll:
+        return skill_roll(battle, unit, "athletics", _JUMP, "jump")
+
+    def options(self, battle: Battle, unit: Combatant) -> list[Option]:
+        board = battle.board
+        here = board.ground(unit.cell)
+        cost = 1 + extra_cost_of_moving(battle, unit)
+        return [
+            Option(self, cost, route=[cell])
+            for cell in board.cells[unit.cell].neighbours
+            if max(here.terrain, board.ground(cell).terrain) > OPEN
+            and board.ground(cell).height <= here.height
+            and not (here.water or board.ground(cell).water)
+            and cost <= unit.action_points
+            and pace(battle, unit, WALK) > 0
+            and has_room(battle, unit, cell)
+        ]
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        cell = option.route[0]
+        if cell not in battle.board.cells[unit.cell].neighbours or pace(battle, unit, WALK) == 0:
+            return lapse(battle, unit, option, "out_of_place")
+        battle.record_action(unit, option)
+        margin = check(battle, self._roll(battle, unit))
+        if margin <= -CRITICAL_STEP:
+            knock_down(battle, unit)
+            land_badly(battle, unit, margin)
+        elif margin >= 0:
+            unit.gait = max(unit.gait, WALK)
+            unit.has_braved_terrain = True
+            battle.move(unit, cell, "jump")
+        return margin >= 0
+
+    def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        roll = self._roll(battle, unit)
+        forecast = Forecast(chance_to_pass(roll))
+        forecast.risk = risk_of_landing_badly(battle, roll)
+        fallen = unit.clone()
+        fallen.set_stacks(KNOCKED_DOWN, 1)
+        falls = 1.0 - totals(roll).at_least(roll.needed - CRITICAL_STEP + 1)
+        weigh_change(battle, unit.side, unit, fallen, falls, forecast)
+        return forecast
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        """Arriving is no gain where a Walk would get there as soon, with no check."""
+        if unit.has(MOUNTED) or cost_of(battle, unit, WALK, option.route) > option.cost:
+            return super().forecast(battle, unit, option)
+        return self.forecast_way(battle, unit, option)
+
+
+def _rise(battle: Battle, unit: Combatant) -> bool:
+    if signal(RISING, battle, unit):
+        battle.lift(unit, KNOCKED_DOWN)
+    return not unit.has(KNOCKED_DOWN)
+
+
+@final
+class StandUp(Action[Combatant]):
+    def __init__(self) -> None:
+        super().__init__("stand", MOVE | STAND | RECOVER, 1)
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return len(unit.effects) > 0 and unit.has(KNOCKED_DOWN)
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        battle.record_action(unit, option)
+        return _rise(battle, unit)
+
+    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
+        ghost.set_stacks(KNOCKED_DOWN, 0)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        """With what it adds to the attacks that the rest of its points could make."""
+        forecast = super().forecast(battle, unit, option)
+        risen = unit.clone()
+        self.suppose(battle, risen, option)
+        stroke = unit.stroke()
+        best = 0.0
+        for foe in combatants(battle):
+            if foe.side != unit.side and can_strike(battle, unit, foe, stroke):
+                prone = forecast_strike(battle, unit, foe, stroke).harm
+                best = max(best, forecast_strike(battle, risen, foe, stroke).harm - prone)
+        forecast.dealt += best * max(0, unit.action_points - option.cost)
+        return forecast
+
+
+@final
+class Bolt(Action[Combatant]):
+    """A round of Running: in Panic for a way out, and in Terror for cover to cower in."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, MOVE, 1)
+
+    def _route(self, battle: Battle, unit: Combatant) -> list[int]:
+        if self is FLEE:
+            return battle.router.to_exit(battle, unit)
+        board = battle.board
+        shelters = [
+            (board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+            for cell in range(len(board.cells))
+            if board.ground(cell).cover != NO_COVER and not board.ground(cell).blocked
+        ]
+        return battle.router.toward(battle, unit, min(shelters)[2], 0) if shelters else []
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        battle.record_action(unit, option)
+        points = option.cost
+        if unit.has(KNOCKED_DOWN):
+            points -= 1
+            if not _rise(battle, unit):
+                return False
+        gait = RUN if pace(battle, unit, RUN) > 0 else WALK
+        while pace(battle, unit, gait) > 0:
+            route = self._route(battle, unit)
+            if is_at_a_door(battle, unit, route) and points >= battle.rules.door_cost:
+                points -= battle.rules.door_cost
+                open_door(battle, unit, route[0])
+                continue
+            route = within_a_move(battle, unit, gait, route)
+            points -= cost_of(battle, unit, gait, route)
+            if points < 0:
+                return False
+            if self is FLEE and battle.board.cells[unit.cell].is_exit:
+                signal(EXPOSED, battle, unit)
+                battle.set_status(unit, FLED, "escaped")
+                return True
+            if self is COWER and battle.board.ground(unit.cell).cover != NO_COVER:
+                afflict(battle, unit, IN_COVER)
+                return True
+            if not (route and travel(battle, shape_journey(battle, unit, gait, route))):
+                return False
+        return False
+
+
+FLEE: Final = Bolt("flee")
+COWER: Final = Bolt("cower")
+_WALK_UP: Final = Approach(WALK)
+MOVES: Final[list[Action[Any]]] = [
+    _WALK_UP,
+    Approach(RUN),
+    Move("walk", MOVE | ANYWHERE, WALK),
+    Move("run", MOVE | ANYWHERE, RUN),
+    StandUp(),
+    Crawl("crawl", MOVE, WALK),
+    Jump("jump", MOVE, WALK),
+]
+
+
+def on_past_the_door(battle: Battle, option: Option) -> Option:
+    """One who meant to open a door on the way to a foe Walks on if another has opened it."""
+    is_open = battle.board.is_open(option.door)
+    return Option(_WALK_UP, option.cost, option.target) if is_open else option

@@ -1,0 +1,216 @@
+"""What the actions that are one Opposed Roll have in common (§5.4)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.actions.reactions import offer_to_exploit, risk_of_exposure
+from affray.rules.heroes3d6.actions.simple import is_composed
+from affray.rules.heroes3d6.durations import add_edge
+from affray.rules.heroes3d6.hooks import (
+    AIM,
+    AIM_ROLL,
+    ANY_ROLL,
+    BOUT_ENDED,
+    BOUT_SHAPE,
+    BOUT_WON,
+    FORESEEN_BOUT,
+    Bout,
+    Roll,
+)
+from affray.rules.heroes3d6.rolls import (
+    CRITICAL_STEP,
+    conclude,
+    log,
+    margins,
+    oppose,
+    skill_roll,
+    totals,
+)
+from affray.rules.heroes3d6.unit import Combatant, combatant_at, combatants
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import CONTROL, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.dice.streams import CHECK
+
+_NOBODY_ELSE: Final[list[Combatant]] = []
+
+
+def _roll_of(
+    battle: Battle, roller: Combatant, opponent: Combatant, skill: str, bout: Bout
+) -> Roll:
+    deed = bout.name
+    if skill != AIM:
+        return skill_roll(battle, roller, skill, 0, deed, opponent)
+    # It takes a perk to Disarm with a shooting weapon (§6.11.18).
+    stroke = roller.close_stroke() if roller is bout.actor and not bout.is_shot else roller.stroke()
+    roll = Roll(AIM, roller, opponent, roller.sheet.wit + stroke.weapon.aim, CHECK)
+    roll.deed = deed
+    roll.gear = stroke.gear
+    roll.is_close = stroke.is_close
+    ANY_ROLL.ask(battle, roll)
+    AIM_ROLL.ask(battle, roll)
+    return roll
+
+
+def _best_roll(
+    battle: Battle, roller: Combatant, opponent: Combatant, skills: list[str], bout: Bout
+) -> Roll:
+    best = _roll_of(battle, roller, opponent, skills[0], bout)
+    for skill in skills[1:]:
+        roll = _roll_of(battle, roller, opponent, skill, bout)
+        if totals(roll).mean() > totals(best).mean():
+            best = roll
+    return best
+
+
+def rolls_of(battle: Battle, bout: Bout) -> tuple[Roll, Roll]:
+    attempt = _best_roll(battle, bout.actor, bout.target, bout.skills, bout)
+    attempt.bonus += bout.bonus
+    add_edge(attempt, bout.edge)
+    resistance = _best_roll(battle, bout.target, bout.actor, bout.resisted_by, bout)
+    resistance.is_own_action = False
+    add_edge(resistance, bout.resistance_edge)
+    return attempt, resistance
+
+
+class Contest(TargetedAction[Combatant]):
+    """Unless `blunder` says otherwise, a Critical Failure lets the target Exploit Weakness."""
+
+    def __init__(self, name: str, skill: str, resisted_by: list[str], reach: int) -> None:
+        super().__init__(name, CONTROL, 1)
+        self.skill = skill
+        self.resisted_by = resisted_by
+        self.reach = reach
+        self.is_joint = False  # allies who declare it on one target make a single roll
+        self.blunders_expose = True
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return is_composed(unit)
+
+    def shape(self, battle: Battle, unit: Combatant, target: Combatant) -> Bout:
+        bout = Bout(self.name, unit, target, self.skill, self.resisted_by)
+        bout.reach = self.reach
+        self.adjust(battle, bout)
+        BOUT_SHAPE.ask(battle, bout)
+        return bout
+
+    def adjust(self, battle: Battle, bout: Bout) -> None:
+        """The action's own part in a bout's shape."""
+
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        return True
+
+    def can_reach(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        if target.side == unit.side or not target.is_fighting() or target.is_hidden():
+            return False
+        return self.applies(battle, unit, target) and battle.board.reaches(
+            unit.cell, target.cell, self.shape(battle, unit, target).reach
+        )
+
+    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+        return (
+            Option(self, self.cost, target.index) if self.can_reach(battle, unit, target) else None
+        )
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        raise NotImplementedError
+
+    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+        """Change clones of the two as a plain success would."""
+
+    def _exposes(self, battle: Battle, bout: Bout) -> bool:
+        reach = max(1, bout.target.close_stroke().weapon.reach)
+        return (
+            self.blunders_expose
+            and battle.board.distance(bout.actor.cell, bout.target.cell) <= reach
+        )
+
+    def blunder(self, battle: Battle, bout: Bout) -> None:
+        if self._exposes(battle, bout):
+            offer_to_exploit(battle, bout.target, bout.actor)
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        target = combatant_at(battle, option.target)
+        if not self.can_reach(battle, unit, target):
+            is_needed = target.is_fighting() and self.applies(battle, unit, target)
+            reason = "out_of_range" if is_needed else "no_need"
+            battle.record("lapse", unit.index, self.name, target.index, reason)
+            return False
+        battle.record_action(unit, option)
+        helpers = self._enlist(battle, unit, target) if self.is_joint else _NOBODY_ELSE
+        for helper in helpers:
+            if self._strength(battle, helper, target) > self._strength(battle, unit, target):
+                unit = helper
+        bout = self.shape(battle, unit, target)
+        bout.edge += len(helpers)
+        others = [
+            other
+            for other in (combatants(battle) if bout.more_targets > 0 else _NOBODY_ELSE)
+            if other is not target and self.can_reach(battle, unit, other)
+        ]
+        has_won = self.play(battle, bout)
+        for other in others[: bout.more_targets]:
+            self.play(battle, self.shape(battle, unit, other))
+        return has_won
+
+    def _strength(self, battle: Battle, unit: Combatant, target: Combatant) -> float:
+        return totals(rolls_of(battle, self.shape(battle, unit, target))[0]).mean()
+
+    def _enlist(self, battle: Battle, unit: Combatant, target: Combatant) -> list[Combatant]:
+        helpers: list[Combatant] = []
+        for ally in combatants(battle):
+            same = [
+                each for each in ally.plan if each.action is self and each.target == target.index
+            ]
+            if (
+                same
+                and ally.side == unit.side
+                and ally is not unit
+                and self.can_reach(battle, ally, target)
+            ):
+                ally.plan = [each for each in ally.plan if each is not same[0]]
+                helpers.append(ally)
+        return helpers
+
+    def play(self, battle: Battle, bout: Bout) -> bool:
+        outer = battle.cause
+        attempt, resistance = rolls_of(battle, bout)
+        attempt.stake = resistance.stake = self.if_won(battle, bout).worth()
+        bout.margin = oppose(battle, attempt, resistance)
+        log(battle, attempt)
+        log(battle, resistance)
+        conclude(battle, attempt, resistance)
+        if bout.margin >= 0 and BOUT_WON.announce(battle, bout):
+            self.take_effect(battle, bout)
+        elif bout.margin <= -CRITICAL_STEP:
+            self.blunder(battle, bout)
+        bout.cancelled = False
+        BOUT_ENDED.announce(battle, bout)
+        battle.cause = outer
+        return bout.margin >= 0
+
+    def if_won(self, battle: Battle, bout: Bout) -> Forecast:
+        forecast = Forecast()
+        actor = bout.actor.clone()
+        target = bout.target.clone()
+        self.foresee(battle, actor, target)
+        FORESEEN_BOUT.ask(battle, Bout(self.name, actor, target, self.skill, self.resisted_by))
+        if not actor.is_like(bout.actor) or actor.cell != bout.actor.cell:
+            weigh_change(battle, actor.side, bout.actor, actor, 1.0, forecast)
+        if not target.is_like(bout.target) or target.cell != bout.target.cell:
+            weigh_change(battle, actor.side, bout.target, target, 1.0, forecast)
+        return forecast
+
+    def forecast_bout(self, battle: Battle, bout: Bout) -> Forecast:
+        attempt, resistance = rolls_of(battle, bout)
+        odds = margins(attempt, resistance)
+        forecast = self.if_won(battle, bout).after(Forecast(odds.at_least(0)))
+        if self._exposes(battle, bout):
+            blunders = 1.0 - odds.at_least(1 - CRITICAL_STEP)
+            forecast.risk += blunders * risk_of_exposure(battle, bout.target, bout.actor)
+        return forecast
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        return self.forecast_bout(
+            battle, self.shape(battle, unit, combatant_at(battle, option.target))
+        )

@@ -1,0 +1,221 @@
+"""The reactions that every combatant has (§5.6)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.heroes3d6.actions.simple import Knack, with_condition
+from affray.rules.heroes3d6.actions.stealth import reveal
+from affray.rules.heroes3d6.attack import aim_roll, forecast_margins
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
+from affray.rules.heroes3d6.damage import (
+    damage_roll,
+    forecast_damage_check,
+    lethalities,
+    make_damage_check,
+)
+from affray.rules.heroes3d6.hooks import (
+    AIM,
+    DAMAGE_CHECK,
+    DEFENCE,
+    DEFENDING,
+    EXPOSED,
+    FORESEEN_EXPOSURE,
+    PANIC,
+    RISING,
+    ROLL_FAILED,
+    Attack,
+    Foresight,
+    Roll,
+)
+from affray.rules.heroes3d6.rolls import (
+    chance_to_pass,
+    conclude,
+    log,
+    margins,
+    oppose,
+    skill_roll,
+    throw,
+    totals,
+)
+from affray.rules.heroes3d6.unit import Combatant, combatant_at
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import REACTIONS, Event
+from affray.sim.core.options import (
+    ATTACK,
+    CONTROL,
+    DEFEND,
+    OPPORTUNITY,
+    Forecast,
+    weigh_change,
+    weigh_finish,
+)
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import FLEEING, Unit
+from affray.sim.dice.distribution import certain
+
+DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
+
+
+def _foresee_all_out_defence(battle: Battle, unit: Combatant, defence: Roll) -> Forecast:
+    """It succeeds if the attack misses."""
+    assert defence.attack is not None
+    odds = margins(aim_roll(battle, defence.attack), defence)
+    guarded = forecast_margins(battle, defence.attack, odds.shifted(-1))
+    forecast = Forecast(1.0 - guarded.chance)
+    forecast.taken = guarded.harm - forecast_margins(battle, defence.attack, odds).harm
+    return forecast
+
+
+ALL_OUT_DEFENCE: Final = Knack("all_out_defence", _foresee_all_out_defence, 1, DEFEND)
+
+
+def _defend_all_out(battle: Battle, owner: Combatant, defence: Roll) -> None:
+    has_it_free = defence.attack is not None and defence.attack.defence_bonus > 0
+    if not has_it_free and offer_reaction(battle, owner, ALL_OUT_DEFENCE, defence):
+        defence.bonus += 1
+
+
+def foresee_reroll(battle: Battle, unit: Combatant, roll: Roll) -> Forecast:
+    if roll.name == DAMAGE_CHECK:
+        return forecast_damage_check(battle, roll)
+    if roll.attack is not None and roll.name == AIM:
+        return forecast_margins(battle, roll.attack, totals(roll).shifted(-roll.needed))
+    forecast = Forecast(chance_to_pass(roll))
+    if roll.attack is not None and roll.name == DEFENCE:
+        aim = roll.needed - 1
+        forecast.taken = (
+            forecast_margins(battle, roll.attack, totals(roll).negated().shifted(aim)).harm
+            - forecast_margins(battle, roll.attack, certain(aim - roll.total)).harm
+        )
+    elif roll.name == PANIC:
+        routed = unit.clone()
+        routed.status = FLEEING
+        weigh_change(battle, unit.side, routed, unit, forecast.chance, forecast)
+    else:
+        forecast.dealt = forecast.chance * roll.stake
+    return forecast
+
+
+DESPERATE_EFFORT: Final = Knack("desperate_effort", foresee_reroll)
+
+
+def reroll(battle: Battle, roll: Roll) -> None:
+    battle.record(
+        "roll",
+        roll.actor.index,
+        roll.name,
+        outcome="discarded",
+        total=roll.total,
+        against=roll.needed,
+        faces=roll.faces,
+    )
+    roll.is_rerolled = True
+    throw(battle, roll)
+
+
+def _try_again(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    may_try = roll.edge_bonuses == 0 and not roll.is_rerolled
+    if may_try and offer_reaction(battle, owner, DESPERATE_EFFORT, roll):
+        reroll(battle, roll)
+
+
+def opening_roll(battle: Battle, exploiter: Combatant, victim: Combatant) -> Roll:
+    """One close-combat Damage Check, with no Aim roll."""
+    return damage_roll(battle, Attack(exploiter, victim, exploiter.close_stroke()), 0)
+
+
+def foresee_opening(battle: Battle, unit: Combatant, exposure: Event[Combatant]) -> Forecast:
+    forecast = forecast_damage_check(battle, opening_roll(battle, unit, exposure.actor))
+    weigh_finish(battle, unit.side, exposure.actor, forecast)
+    return forecast
+
+
+EXPLOIT_WEAKNESS: Final = Knack("exploit_weakness", foresee_opening, 1, ATTACK | OPPORTUNITY)
+
+
+def can_exploit(battle: Battle, owner: Combatant, victim: Unit) -> bool:
+    return (
+        owner.side != victim.side
+        and owner.is_fighting()
+        and REACTIONS.of(battle, owner, owner.reaction_points) >= EXPLOIT_WEAKNESS.cost
+        and victim.index not in owner.exploited
+        and not (owner.has(DIVERTED) or victim.is_hidden())
+    )
+
+
+def offer_to_exploit(battle: Battle, owner: Combatant, victim: Combatant) -> None:
+    outer = battle.cause
+    if can_exploit(battle, owner, victim) and EXPLOIT_WEAKNESS.offer(
+        battle, owner, Event(victim, victim), victim.index
+    ):
+        owner.exploited = [*owner.exploited, victim.index]
+        reveal(battle, owner)
+        make_damage_check(battle, opening_roll(battle, owner, victim))
+    battle.cause = outer
+
+
+def risk_of_exposure(battle: Battle, foe: Combatant, victim: Combatant) -> float:
+    if foe.is_hidden() or not can_exploit(battle, foe, victim):
+        return 0.0
+    return forecast_damage_check(battle, opening_roll(battle, foe, victim)).harm
+
+
+def _exploit(battle: Battle, owner: Combatant, exposure: Event[Unit]) -> None:
+    if owner.cell == exposure.actor.cell:
+        offer_to_exploit(battle, owner, combatant_at(battle, exposure.actor.index))
+
+
+def _foresee_exploiting(battle: Battle, owner: Combatant, foresight: Foresight) -> None:
+    """Several foes' blows add up, but cannot take more than the victim has left."""
+    victim = foresight.actor
+    if owner.cell != victim.cell or owner.is_hidden() or not can_exploit(battle, owner, victim):
+        return
+    left = victim.lethality_to_fall()
+    before = foresight.suffered
+    foresight.suffered = before.plus(lethalities(battle, opening_roll(battle, owner, victim)))
+    more = foresight.suffered.mean_within(0, left) - before.mean_within(0, left)
+    foresight.forecast.risk += more * victim.share_of(1)
+
+
+def _pinning_rolls(battle: Battle, holder: Combatant, riser: Combatant) -> tuple[Roll, Roll]:
+    resistance = skill_roll(battle, riser, "athletics", 0, "keep_em_down", holder)
+    resistance.is_own_action = False
+    return skill_roll(battle, holder, "athletics", 0, "keep_em_down", riser), resistance
+
+
+def _foresee_keeping_down(battle: Battle, unit: Combatant, rising: Event[Combatant]) -> Forecast:
+    hold, resistance = _pinning_rolls(battle, unit, rising.actor)
+    risen = rising.actor.clone()
+    risen.set_stacks(KNOCKED_DOWN, 0)
+    kept_down = with_condition(battle, unit.side, risen, KNOCKED_DOWN)
+    return kept_down.after(Forecast(margins(hold, resistance).at_least(0)))
+
+
+KEEP_EM_DOWN: Final = Knack("keep_em_down", _foresee_keeping_down, 1, CONTROL)
+
+
+def _keep_down(battle: Battle, owner: Combatant, rising: Event[Unit]) -> None:
+    riser = combatant_at(battle, rising.actor.index)
+    is_over_it = owner.side != riser.side and owner.cell == riser.cell and not riser.is_hidden()
+    if is_over_it and KEEP_EM_DOWN.offer(battle, owner, rising, riser.index):
+        reveal(battle, owner)
+        hold, resistance = _pinning_rolls(battle, owner, riser)
+        rising.cancelled = oppose(battle, hold, resistance) >= 0
+        log(battle, hold)
+        log(battle, resistance)
+        conclude(battle, hold, resistance)
+
+
+COMMON_REACTIONS: Final = [
+    Trait("all_out_defence", DEFENDING.as_actor(_defend_all_out)).optional(),
+    Trait("desperate_effort", ROLL_FAILED.as_actor(_try_again)).optional(),
+    Trait(
+        "exploit_weakness",
+        EXPOSED.as_anyone(_exploit),
+        FORESEEN_EXPOSURE.as_anyone(_foresee_exploiting),
+    ),
+    Trait("keep_em_down", RISING.as_anyone(_keep_down)).optional(),
+]

@@ -1,0 +1,128 @@
+"""Actions and reactions that are made from a few functions, as most of the book's are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, final
+
+from affray.rules.heroes3d6.conditions import ENRAGED
+from affray.rules.heroes3d6.hooks import EXPOSED, FORESEEN_EXPOSURE, Foresight
+from affray.rules.heroes3d6.unit import Combatant
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import REACTIONS, Event, signal
+from affray.sim.core.options import Action, Forecast, Option, Reaction, weigh_change
+from affray.sim.core.units import NOBODY
+
+
+def is_composed(unit: Combatant) -> bool:
+    """The enraged only close in and go for the kill."""
+    return not (unit.effects and unit.has(ENRAGED))
+
+
+def can_pay_an_rp(battle: Battle, unit: Combatant) -> bool:
+    """For a declared action, which may use one that is set aside."""
+    return unit.reaction_points > 0 and REACTIONS.of(battle, unit, 1 + len(unit.plan)) > 0
+
+
+@final
+class Deed(Action[Combatant]):
+    """An action with no target. `change` must do for a clone too."""
+
+    def __init__(
+        self,
+        name: str,
+        tags: int,
+        cost: int,
+        can: Callable[[Battle, Combatant], bool],
+        change: Callable[[Battle, Combatant], None],
+    ) -> None:
+        super().__init__(name, tags, cost)
+        self.can = can
+        self.change = change
+        self.exposes = False
+        self.needs_composure = True
+        self.comes_first = False  # before even the moves of its resolution
+        # Once it is declared: the change, by its caller, to a clone of an ally that has yet to.
+        self.herald: Callable[[Battle, Combatant, Combatant], None] | None = None
+        # What it does beyond the unit itself, and the chance that this succeeds.
+        self.attempt: Callable[[Battle, Combatant], bool] | None = None
+        self.odds: Callable[[Battle, Combatant], float] | None = None
+        self.further_worth: Callable[[Battle, Combatant], float] | None = None
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return (is_composed(unit) or not self.needs_composure) and self.can(battle, unit)
+
+    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+        battle.record_action(unit, option)
+        if self.exposes:
+            signal(EXPOSED, battle, unit)
+        watches = unit.traits.watches
+        self.change(battle, unit)
+        if unit.traits.watches != watches:
+            battle.note_watchers()
+        return self.attempt is None or self.attempt(battle, unit)
+
+    def chance(self, battle: Battle, unit: Combatant, option: Option) -> float:
+        return 1.0 if self.odds is None else self.odds(battle, unit)
+
+    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
+        self.change(battle, ghost)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        forecast = super().forecast(battle, unit, option)
+        if self.exposes:
+            FORESEEN_EXPOSURE.ask(battle, Foresight(unit, unit, forecast))
+        if self.further_worth is not None:
+            forecast.dealt += self.further_worth(battle, unit)
+        return forecast
+
+
+@final
+class Knack(Reaction[Combatant, Any]):
+    """A reaction whose forecast is `foresee(battle, unit, event)`."""
+
+    def __init__(
+        self,
+        name: str,
+        foresee: Callable[[Battle, Combatant, Any], Forecast],
+        cost: int = 1,
+        tags: int = 0,
+    ) -> None:
+        super().__init__(name, tags, cost)
+        self.foresee = foresee
+
+    def forecast_reaction(self, battle: Battle, unit: Combatant, event: Any) -> Forecast:
+        return self.foresee(battle, unit, event)
+
+    def offer(
+        self, battle: Battle, unit: Combatant, event: Event[Any], target: int = NOBODY
+    ) -> bool:
+        return unit.is_fighting() and offer_reaction(battle, unit, self, event, target)
+
+
+def gain(dealt: float = 0.0, spared: float = 0.0) -> Forecast:
+    forecast = Forecast()
+    forecast.dealt = dealt
+    forecast.taken = -spared
+    return forecast
+
+
+def with_condition(
+    battle: Battle,
+    side: int,
+    unit: Combatant,
+    condition: EffectDef,
+    stacks: int = 1,
+    marked: Combatant | None = None,
+) -> Forecast:
+    """What it is worth to a side that a unit gains a condition."""
+    ghost = unit.clone()
+    if marked is None:
+        ghost.add_stacks(condition, stacks)
+    else:
+        ghost.mark(condition, marked, stacks)
+    forecast = Forecast()
+    weigh_change(battle, side, unit, ghost, 1.0, forecast)
+    return forecast

@@ -1,0 +1,109 @@
+"""Reloading, and changing, dropping and picking up weapons (§5.4.3, §5.4.7)."""
+
+from __future__ import annotations
+
+from typing import Any, final
+
+from affray.rules.heroes3d6.actions.movement import Move
+from affray.rules.heroes3d6.actions.simple import Deed
+from affray.rules.heroes3d6.attack import drop
+from affray.rules.heroes3d6.forecast import best_threat
+from affray.rules.heroes3d6.unit import WALK, Combatant, Creature
+from affray.rules.heroes3d6.weapons import Weapon
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Option
+
+
+def is_carried(unit: Combatant, weapon: Weapon) -> bool:
+    return unit.amount(weapon.dropped) == 0
+
+
+def wield(unit: Combatant, weapon: Weapon) -> None:
+    unit.set_amount(weapon.dropped, 0)
+    unit.weapon = weapon
+
+
+def load(unit: Combatant, weapon: Weapon) -> None:
+    """One AP of a weapon's reload, which may run over several rounds."""
+    unit.add_amount(weapon.unloaded, -1)
+
+
+def _worth_of_loading(battle: Battle, unit: Combatant, weapon: Weapon) -> float:
+    """An AP that does not finish the reload shows no gain, yet the shot depends on it."""
+    left = unit.amount(weapon.unloaded)
+    if left < 2 or weapon is not unit.weapon:
+        return 0.0
+    loaded = unit.clone()
+    loaded.set_amount(weapon.unloaded, 0)
+    shot = best_threat(battle, loaded)
+    return shot if unit.action_points > left else shot / left
+
+
+@final
+class Fetch(Move):
+    """A Walk towards where a weapon lies."""
+
+    def __init__(self, weapon: Weapon, tags: int) -> None:
+        super().__init__("fetch", MOVE | tags, WALK)
+        self.asks_further = False
+        self.weapon = weapon
+        self.detail = weapon.name
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        is_needed = unit.weapon is unit.creature.fists and unit.amount(self.weapon.dropped) > 0
+        is_on_the_board = unit.amount(self.weapon.dropped) <= len(battle.board.cells)
+        return is_needed and is_on_the_board and super().is_ready(battle, unit)
+
+    def options(self, battle: Battle, unit: Combatant) -> list[Option]:
+        route = battle.router.toward(battle, unit, unit.amount(self.weapon.dropped) - 1, 0)
+        option = self.along(battle, unit, route) if route else None
+        return [] if option is None else [option]
+
+
+def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
+    recovers = RECOVER if weapon is creature.weapons[0] else PREPARE
+    deeds: list[Deed] = []
+    if weapon.reload > 0:
+        reload = Deed(
+            "reload",
+            RECOVER,
+            1,
+            lambda battle, unit: unit.holds(weapon) and unit.amount(weapon.unloaded) > 0,
+            lambda battle, unit: load(unit, weapon),
+        )
+        reload.further_worth = lambda battle, unit: _worth_of_loading(battle, unit, weapon)
+        deeds.append(reload)
+    if len(creature.weapons) > 1:
+        is_a_pair = weapon is creature.weapons[0] and creature.off_hand is not None
+        deeds.append(
+            Deed(
+                "change_weapon",
+                PREPARE,
+                2 if is_a_pair and not creature.swaps_two_at_once else 1,
+                lambda battle, unit: unit.weapon is not weapon and is_carried(unit, weapon),
+                lambda battle, unit: wield(unit, weapon),
+            )
+        )
+    if weapon.hands > 0:
+        pick_up = Deed(
+            "pick_up",
+            recovers,
+            1,
+            lambda battle, unit: unit.amount(weapon.dropped) == unit.cell + 1,
+            lambda battle, unit: wield(unit, weapon),
+        )
+        pick_up.exposes = True
+        discard = Deed(
+            "discard",
+            PREPARE,
+            0,
+            lambda battle, unit: unit.weapon is weapon,
+            lambda battle, unit: drop(unit, weapon, unit.cell),
+        )
+        deeds += [pick_up, discard]
+    actions: list[Action[Any]] = [Fetch(weapon, recovers)] if weapon.hands > 0 else []
+    for deed in deeds:
+        deed.detail = weapon.name
+        deed.needs_composure = False
+        actions.append(deed)
+    return actions

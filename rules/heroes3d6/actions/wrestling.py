@@ -1,0 +1,247 @@
+"""Trip, Disarm, Shove and Grapple (§5.4.6, §5.4.10, §5.4.14, §5.4.18)."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.heroes3d6.actions.opposed import Contest
+from affray.rules.heroes3d6.actions.simple import Knack, gain
+from affray.rules.heroes3d6.attack import can_strike, drop
+from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, held_fast, knock_down, stagger
+from affray.rules.heroes3d6.hooks import ACTION_POINTS, AIM, ROUND_STARTS, Bout
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
+from affray.rules.heroes3d6.sizes import has_room
+from affray.rules.heroes3d6.terrain import brave_terrain, forecast_terrain
+from affray.rules.heroes3d6.travel import arrive, pace
+from affray.rules.heroes3d6.unit import Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.wounds import lose_a_point
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import EFFECT, choose
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
+from affray.sim.core.options import (
+    CONTROL,
+    DECLINE,
+    DEFEND,
+    Action,
+    Forecast,
+    Option,
+    best_forecast,
+    weigh_change,
+)
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.kit.grapples import grapplers_of
+
+_EITHER: Final = ["athletics", "coordination"]
+SHARE_LOST: Final = 0.5  # of a round's attacks, by each whose foe is moved out of its range
+
+
+class ArmsLength(Contest):
+    """A weapon with Reach makes it from as far."""
+
+    def adjust(self, battle: Battle, bout: Bout) -> None:
+        if not bout.actor.weapon.is_shooting:
+            bout.reach = max(bout.reach, bout.actor.weapon.reach)
+
+
+@final
+class Trip(ArmsLength):
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        return not target.has(KNOCKED_DOWN)
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        knock_down(battle, bout.target)
+        stagger(battle, bout.target, thresholds(bout.margin))
+
+    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+        target.set_stacks(KNOCKED_DOWN, 1)
+
+
+@final
+class Disarm(ArmsLength):
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        return target.weapon.hands > 0
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        battle.record("effect", bout.target.index, "drops", detail=bout.target.weapon.name)
+        self.foresee(battle, bout.actor, bout.target)
+        stagger(battle, bout.target, thresholds(bout.margin))
+
+    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+        drop(target, target.weapon, target.cell)
+
+
+def displace(battle: Battle, unit: Combatant, cell: int) -> None:
+    battle.move(unit, cell, "pushed")
+    brave_terrain(battle, unit)
+
+
+def _blows_lost(battle: Battle, pusher: Combatant, target: Combatant, moved: Combatant) -> float:
+    """Attacks are declared ahead, so those on a foe that is pushed out of range lapse."""
+    lost = 0.0
+    for each in combatants(battle):
+        ally = pusher if each.index == pusher.index else each
+        if (
+            ally.side == pusher.side
+            and ally.is_fighting()
+            and can_strike(battle, ally, target, ally.stroke())
+            and not can_strike(battle, ally, moved, ally.stroke())
+        ):
+            lost += SHARE_LOST * battle.threat(ally, target)
+    return lost
+
+
+@final
+class PushTo(Action[Combatant]):
+    def __init__(self, name: str) -> None:
+        super().__init__(name, CONTROL, 0)
+
+    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+        target = combatant_at(battle, option.target)
+        ghost = target.clone()
+        arrive(ghost, option.route[-1], 0)
+        forecast = Forecast()
+        weigh_change(battle, unit.side, target, ghost, 1.0, forecast)
+        entering = forecast_terrain(battle, ghost)
+        if target.side == unit.side:
+            forecast.risk = entering.harm
+        else:
+            forecast.harm, forecast.finish = entering.harm, entering.finish
+            forecast.dealt -= _blows_lost(battle, unit, target, ghost)
+        return forecast
+
+
+PUSH: Final = PushTo("push")
+STEP_IN: Final = PushTo("step_in")
+
+
+def pushes(battle: Battle, target: Combatant) -> list[Option]:
+    return [
+        Option(PUSH, 0, target.index, [cell])
+        for cell in battle.board.cells[target.cell].neighbours
+        if has_room(battle, target, cell)
+    ]
+
+
+@final
+class Shove(Contest):
+    """It may pull as well, since the victim goes to any area next to its own."""
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        shover = bout.actor
+        origin = bout.target.cell
+        ways = pushes(battle, bout.target)
+        if ways:
+            displace(battle, bout.target, choose(battle, shover, EFFECT, ways).route[-1])
+        if bout.margin >= CRITICAL_STEP:
+            knock_down(battle, bout.target)
+        if ways and shover.cell != origin and pace(battle, shover, 1) > 0:
+            follow = [Option(DECLINE, 0), Option(STEP_IN, 0, shover.index, [origin])]
+            if choose(battle, shover, EFFECT, follow).route:
+                battle.move(shover, origin, "walk")
+                brave_terrain(battle, shover)
+
+    def if_won(self, battle: Battle, bout: Bout) -> Forecast:
+        forecast = best_forecast(battle, bout.actor, pushes(battle, bout.target))
+        forecast.chance = 1.0
+        return forecast
+
+
+def let_go(battle: Battle, grappler: Unit) -> None:
+    held = battle.units[grappler.grappling]
+    grappler.grappling = NOBODY
+    battle.lift(grappler, GRAPPLING)
+    battle.lift(held, GRAPPLED, 1)
+
+
+def _lose_grip(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+    held = battle.units[owner.grappling] if owner.grappling != NOBODY else None
+    if held is not None and not (
+        owner.is_fighting() and held.is_active() and held.cell == owner.cell
+    ):
+        let_go(battle, owner)
+
+
+def _foresee_letting_go(battle: Battle, unit: Combatant, start: Event[Unit]) -> Forecast:
+    forecast = gain()
+    for before, condition in ((unit, GRAPPLING), (combatant_at(battle, unit.grappling), GRAPPLED)):
+        after = before.clone()
+        after.add_stacks(condition, -1)
+        weigh_change(battle, unit.side, before, after, 1.0, forecast)
+    return forecast
+
+
+LET_GO: Final = Knack("let_go", _foresee_letting_go, 0)
+
+
+def _hold_on_or_not(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+    if LET_GO.offer(battle, owner, start):
+        let_go(battle, owner)
+
+
+GRAPPLING: Final[EffectDef] = EffectDef(
+    "grappling",
+    ACTION_POINTS.as_actor(lose_a_point),
+    ROUND_STARTS.as_actor(_hold_on_or_not),
+    MOVED.as_anyone(_lose_grip),
+    STATUS_CHANGED.as_anyone(_lose_grip),
+)
+# Immobilised, with a stack for each grappler.
+GRAPPLED: Final[EffectDef] = EffectDef("grappled", *held_fast(True), stacking=ADD)
+
+
+@final
+class Grapple(Contest):
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return super().is_ready(battle, unit) and unit.grappling == NOBODY
+
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        can_get_there = unit.cell == target.cell or pace(battle, unit, 1) > 0
+        return unit.grappling == NOBODY and unit.is_not_dwarfed_by(target) and can_get_there
+
+    def adjust(self, battle: Battle, bout: Bout) -> None:
+        bout.edge += bout.target.stacks(GRAPPLED)
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        if bout.actor.cell != bout.target.cell:
+            battle.move(bout.actor, bout.target.cell, "walk")
+        bout.actor.grappling = bout.target.index
+        battle.impose(bout.actor, GRAPPLING)
+        battle.impose(bout.target, GRAPPLED, source=bout.actor.index)
+        stagger(battle, bout.target, thresholds(bout.margin))
+
+    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+        arrive(actor, target.cell, 0)
+        actor.set_stacks(GRAPPLING, 1)
+        target.add_stacks(GRAPPLED, 1)
+
+
+@final
+class Escape(Contest):
+    """From all who hold it, against the one that it names."""
+
+    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+        return unit.has(GRAPPLED)
+
+    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+        return target.grappling == unit.index
+
+    def adjust(self, battle: Battle, bout: Bout) -> None:
+        bout.resistance_edge += max(0, bout.actor.stacks(GRAPPLED) - 1)
+
+    def take_effect(self, battle: Battle, bout: Bout) -> None:
+        for grappler in grapplers_of(battle, bout.actor):
+            let_go(battle, grappler)
+
+    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+        actor.set_stacks(GRAPPLED, 0)
+
+
+TRIP: Final = Trip("trip", "coordination", ["coordination"], 1)
+DISARM: Final = Disarm("disarm", AIM, [AIM, "coordination"], 1)
+SHOVE: Final = Shove("shove", "athletics", _EITHER, 1)
+GRAPPLE: Final = Grapple("grapple", "athletics", _EITHER, 1)
+ESCAPE: Final = Escape("escape", "athletics", ["athletics"], 0)
+SHOVE.is_joint = GRAPPLE.is_joint = True
+ESCAPE.blunders_expose = False
+ESCAPE.tags = DEFEND

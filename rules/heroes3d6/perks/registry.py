@@ -1,0 +1,197 @@
+"""What a perk is, and what several of them do alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from affray.rules.heroes3d6.actions.attack import WeaponAttack, is_for_throwing
+from affray.rules.heroes3d6.actions.simple import Knack
+from affray.rules.heroes3d6.hooks import Attack
+from affray.rules.heroes3d6.roll_value import foresee_twist
+from affray.rules.heroes3d6.unit import Combatant, Creature, combatant_at
+from affray.rules.heroes3d6.weapons import Weapon, any_range, throw_of
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.effects import ActiveEffect, EffectDef
+from affray.sim.core.events import REACTIONS, Event, Value
+from affray.sim.core.options import ATTACK, MOVE, Action, Forecast, Option, best_forecast
+from affray.sim.core.traits import Handler, Trait
+from affray.sim.core.units import Unit
+
+Actions: TypeAlias = Callable[[Creature], Iterable[Action[Any]]]
+
+
+@dataclass
+class Perk:
+    """`requires` names perks, `SKILL: rank` or `unarmed`. An upgrade's slot is its parent's."""
+
+    name: str
+    section: str
+    cost: int
+    slot: str
+    trait: EffectDef  # since a hero can borrow it
+    requires: list[str] = field(default_factory=list)
+    actions: Actions | None = None
+    choice: str = ""  # what it must be taken for, if anything
+    is_idle: bool = False  # it cannot touch a fight
+
+    def needs(self, *requirements: str) -> Perk:
+        self.requires += requirements
+        return self
+
+    def grants(self, actions: Actions) -> Perk:
+        self.actions = actions
+        return self
+
+    def taken_for(self, choice: str) -> Perk:
+        self.choice = choice
+        return self
+
+
+class Chapter:
+    def __init__(self, section: str) -> None:
+        self.section = section
+        self.perks: list[Perk] = []
+
+    def _add(self, name: str, cost: int, slot: str, handlers: tuple[Handler, ...]) -> Perk:
+        self.perks.append(Perk(name, self.section, cost, slot, EffectDef(name, *handlers)))
+        return self.perks[-1]
+
+    def active(self, name: str, cost: int, *handlers: Handler) -> Perk:
+        return self._add(name, cost, "active", handlers)
+
+    def passive(self, name: str, cost: int, *handlers: Handler) -> Perk:
+        return self._add(name, cost, "passive", handlers)
+
+    def upgrade(self, name: str, cost: int, parent: str, *handlers: Handler) -> Perk:
+        """One with no handlers is heeded by its parent's."""
+        return self._add(name, cost, "upgrade", handlers).needs(parent)
+
+
+def for_weapons(
+    perk: str,
+    cost: int,
+    fits: Callable[[Creature, Weapon], bool],
+    *style: Handler,
+    throws: bool = False,
+) -> Actions:
+    """A special attack, named for its perk, with each weapon that it fits.
+
+    If it `throws`, it is also a way to throw each weapon that is made for that.
+    """
+    trait = Trait(f"{perk} style", *style)
+
+    def actions(creature: Creature) -> list[Action[Any]]:
+        weapons = dict.fromkeys([*creature.weapons, creature.fists])
+        strokes = [any_range(each, [trait], perk) for each in weapons if fits(creature, each)]
+        if throws:
+            strokes += [throw_of(each, [trait], perk) for each in filter(is_for_throwing, weapons)]
+        return [WeaponAttack(perk, ATTACK, stroke, cost, perk) for stroke in strokes]
+
+    return actions
+
+
+def twisting(
+    name: str, twist: Callable[[Attack], None]
+) -> Callable[[Battle, Combatant, Attack], bool]:
+    """A reaction that changes an attack under way. The function offers it: was it taken?"""
+    knack = Knack(name, lambda battle, unit, attack: foresee_twist(battle, unit, attack, twist))
+
+    def offer(battle: Battle, owner: Combatant, attack: Attack) -> bool:
+        is_taken = knack.offer(battle, owner, attack)
+        if is_taken:
+            twist(attack)
+        return is_taken
+
+    return offer
+
+
+def has_defeated(battle: Battle, owner: Combatant, change: Event[Unit], heeded: EffectDef) -> bool:
+    """Whether a foe that the owner was the last to hurt has stopped fighting.
+
+    It is so once only for each perk, which leaves its own `heeded` on the foe.
+    """
+    foe = combatant_at(battle, change.actor.index)
+    is_its_doing = foe.side != owner.side and foe.struck_by == owner.index
+    is_new = is_its_doing and owner.is_fighting()
+    is_new = is_new and not any(
+        each.definition is heeded and each.source == owner.index for each in foe.effects
+    )
+    if is_new:
+        foe.add_effect(ActiveEffect(heeded, owner.index, 1))
+    return is_new
+
+
+def _ways(
+    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None
+) -> list[Option]:
+    ghost = unit.clone()
+    ghost.action_points = 1
+    ghost.reaction_points = 0
+    ways = [
+        option
+        for action in actions
+        if action.cost <= 1 and action.is_ready(battle, ghost)
+        for option in action.options(battle, ghost)
+        if target is None or option.target == target.index
+    ]
+    for option in ways:
+        option.cost = 0
+    return ways
+
+
+def best_for_free(
+    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None = None
+) -> Forecast | None:
+    """Of the actions that would cost 1 AP; None if there is none to take."""
+    ways = _ways(battle, unit, actions, target)
+    return best_forecast(battle, unit, ways) if ways else None
+
+
+def take_for_free(
+    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None = None
+) -> None:
+    ways = _ways(battle, unit, actions, target)
+    if ways:
+        option = choose(battle, unit, TARGET, ways)
+        if option.route:  # a move goes only as far as it has paid for
+            option = Option(option.action, 1, option.target, option.route, option.detail)
+        option.action.perform(battle, unit, option)
+
+
+def free_action(
+    name: str, actions: list[Action[Any]], cost: int = 1
+) -> Callable[[Battle, Combatant, Unit | None], None]:
+    """A reaction that is one of these actions. The function offers it, against a target or any."""
+
+    def foresee(battle: Battle, unit: Combatant, chance: Event[Combatant]) -> Forecast:
+        target = None if chance.target is unit else chance.target
+        return best_for_free(battle, unit, actions, target) or Forecast(0.0)
+
+    knack = Knack(name, foresee, cost)
+
+    def offer(battle: Battle, owner: Combatant, target: Unit | None) -> None:
+        can = (
+            owner.is_fighting()
+            and owner.reaction_points >= cost
+            and _ways(battle, owner, actions, target)
+        )
+        if can and knack.offer(battle, owner, Event(owner, target or owner)):
+            take_for_free(battle, owner, actions, target)
+
+    return offer
+
+
+def keeping_rp_for(name: str) -> Handler:
+    """No reaction may spend the RP that this action has been declared with."""
+
+    def set_aside(battle: Battle, owner: Combatant, points: Value) -> None:
+        declared = sum(
+            name == (each.action.detail if each.action.tags & MOVE else each.action.name)
+            for each in owner.plan
+        )
+        points.amount = max(0, points.amount - declared)
+
+    return REACTIONS.as_actor(set_aside)

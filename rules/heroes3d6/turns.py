@@ -1,0 +1,118 @@
+"""The round: secret declarations and side initiative (§5.1)."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from affray.rules.heroes3d6.conditions import STUNNED
+from affray.rules.heroes3d6.declaring import declare_together
+from affray.rules.heroes3d6.forecast import action_points, relation, threat
+from affray.rules.heroes3d6.hooks import ATTRITION, REACTION_POINTS, ROUND_ENDS, ROUND_STARTS
+from affray.rules.heroes3d6.panic import find_leader
+from affray.rules.heroes3d6.resolution import lie_in_wait, resolve, settle_all_wounds
+from affray.rules.heroes3d6.terrain import peril
+from affray.rules.heroes3d6.unit import NOBODY_YET, STILL, Combatant, combatant_at, combatants
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import Rules
+from affray.sim.core.events import Stat, signal
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.dice.streams import ORDER
+
+DECLARATION: Final = FIRST_OF_RULES
+INITIATIVE: Final = FIRST_OF_RULES + 1
+RESOLUTION: Final = FIRST_OF_RULES + 2
+
+INITIATIVE_DIE: Final = 6
+SEIZED: Final = INITIATIVE_DIE + 1
+SEIZES_INITIATIVE: Final = Stat("seizes_initiative")
+
+
+@final
+class Heroes3D6(Rules):
+    def open(self, battle: Battle) -> None:
+        for unit in combatants(battle):
+            unit.leader = find_leader(battle, unit)
+
+    def welcome(self, battle: Battle, unit: Unit) -> None:
+        self.open(battle)
+
+    def start_round(self, battle: Battle) -> None:
+        for unit in combatants(battle):
+            signal(ROUND_ENDS, battle, unit)
+            _refresh(battle, unit)
+        battle.agenda.schedule(Entry(battle.round, 0, DECLARATION))
+        battle.agenda.schedule(Entry(battle.round, 0, INITIATIVE))
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        if entry.kind == RESOLUTION:
+            resolve(battle, entry.amount)
+        elif entry.kind == INITIATIVE:
+            _roll_initiative(battle)
+            lie_in_wait(battle)
+        else:
+            _declare_all(battle)
+
+    def settle(self, battle: Battle) -> None:
+        settle_all_wounds(battle)
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        return threat(battle, cast(Combatant, attacker), cast(Combatant, target))
+
+    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        return relation(battle, cast(Combatant, attacker), cast(Combatant, target))
+
+    def attrition(self, battle: Battle, unit: Unit) -> float:
+        combatant = cast(Combatant, unit)
+        lethality = ATTRITION.of(battle, unit, 0)
+        return peril(battle, combatant) + (combatant.share_of(lethality) if lethality else 0.0)
+
+
+def _refresh(battle: Battle, combatant: Combatant) -> None:
+    kept = min(combatant.reaction_points, combatant.reactions_to_keep)
+    combatant.reaction_points = kept + REACTION_POINTS.of(battle, combatant, 1)
+    combatant.reactions_to_keep = 0
+    combatant.initiative = 0
+    combatant.attacks_made = 0
+    combatant.quarry = NOBODY
+    combatant.gait = STILL
+    combatant.exploited = NOBODY_YET
+    combatant.has_braved_terrain = False
+
+
+def _declare_all(battle: Battle) -> None:
+    stirring = [
+        unit.index
+        for unit in battle.units
+        if unit.is_fighting() and ROUND_STARTS.is_heard(battle, unit, unit)
+    ]
+    for unit in battle.in_fair_order(stirring):
+        signal(ROUND_STARTS, battle, unit)
+    # No plan is on its unit until all are made.
+    for index, plan in enumerate(declare_together(battle)):
+        combatant = combatant_at(battle, index)
+        combatant.plan = plan
+        combatant.budget = action_points(battle, combatant)
+        if combatant.effects and combatant.has(STUNNED):
+            battle.lift(combatant, STUNNED)
+
+
+def _roll_initiative(battle: Battle) -> None:
+    """Sides that roll the same share one resolution."""
+    rolls = [0] * len(battle.fighting)
+    seizing = [unit.side for unit in battle.units if SEIZES_INITIATIVE.of(battle, unit, 0) > 0]
+    for unit in combatants(battle):
+        if not unit.is_active():
+            continue
+        if rolls[unit.side] == 0:
+            owner = battle.side_owner(unit.side)
+            face = SEIZED if unit.side in seizing else battle.roll(owner, ORDER, INITIATIVE_DIE)
+            battle.record(
+                "roll", NOBODY, "initiative", detail=battle.encounter.sides[unit.side], total=face
+            )
+            if face not in rolls:
+                battle.agenda.schedule(
+                    Entry(battle.round, 1 + SEIZED - face, RESOLUTION, amount=face)
+                )
+            rolls[unit.side] = face
+        unit.initiative = rolls[unit.side]

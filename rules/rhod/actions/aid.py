@@ -1,0 +1,85 @@
+"""The Aid action and the Aided emboldenment."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.rhod.distances import FEET_A_CELL, can_touch, is_within
+from affray.rules.rhod.hooks import ATTACK_ROLL, CHECK_MADE, CHECK_ROLL, Attack, Check
+from affray.rules.rhod.unit import Fighter, fighter_at
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
+from affray.sim.core.options import SUPPORT, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.units import NOBODY, Unit
+
+
+def _helper(battle: Battle, aided: Fighter) -> Fighter | None:
+    if aided.aided_by == NOBODY:
+        return None
+    helper = fighter_at(battle, aided.aided_by)
+    return (
+        helper if helper.is_fighting() and is_within(battle, helper, aided, FEET_A_CELL) else None
+    )
+
+
+def _help_check(battle: Battle, owner: Fighter, check: Check) -> None:
+    check.helper = _helper(battle, owner)
+
+
+def _help_attack(battle: Battle, owner: Fighter, attack: Attack) -> None:
+    attack.helper = _helper(battle, owner)
+
+
+def _end(battle: Battle, aided: Fighter) -> None:
+    aided.aided_by = NOBODY
+    battle.lift(aided, AIDED)
+
+
+def _use_up(battle: Battle, owner: Fighter, check: Check) -> None:
+    _end(battle, owner)
+
+
+def _lose_touch(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
+    if _helper(battle, owner) is None:
+        _end(battle, owner)
+
+
+AIDED: Final[EffectDef] = EffectDef(
+    "aided",
+    CHECK_ROLL.as_actor(_help_check),
+    ATTACK_ROLL.as_actor(_help_attack),
+    CHECK_MADE.as_actor(_use_up),
+    MOVED.as_anyone(_lose_touch),
+    STATUS_CHANGED.as_anyone(_lose_touch),
+)
+
+
+@final
+class Aid(TargetedAction[Fighter]):
+    def __init__(self) -> None:
+        super().__init__("aid", SUPPORT, 2)
+
+    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+        if target.side != unit.side or target.index == unit.index or target.aided_by != NOBODY:
+            return None
+        return Option(self, self.cost, target.index) if can_touch(battle, unit, target) else None
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        battle.record_action(unit, option)
+        ally = fighter_at(battle, option.target)
+        ally.aided_by = unit.index
+        battle.impose(ally, AIDED, source=unit.index)
+        return True
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        forecast = Forecast()
+        ally = fighter_at(battle, option.target)
+        ghost = ally.clone()
+        ghost.aided_by = unit.index
+        ghost.set_stacks(AIDED, 1)
+        weigh_change(battle, unit.side, ally, ghost, 1.0, forecast)
+        return forecast
+
+
+AID: Final = Aid()

@@ -1,0 +1,169 @@
+"""Equipment, used by one Interact after another."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.rules.rhod.attack import forecast_attack, strike
+from affray.rules.rhod.distances import can_target, can_touch
+from affray.rules.rhod.unit import Fighter, Weapon, fighter_at
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.options import (
+    ATTACK,
+    HEAL,
+    PREPARE,
+    SUPPORT,
+    Action,
+    Forecast,
+    Option,
+    TargetedAction,
+    best_forecast,
+    weigh_change,
+)
+from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
+from affray.sim.dice.notation import Formula
+from affray.sim.dice.streams import CHECK
+
+
+@final
+class Item:
+    """Its progress is kept from turn to turn, and its last step uses up a charge."""
+
+    def __init__(self, name: str, resources: Resources, charges: int | None) -> None:
+        self.name = name
+        self.steps: list[Action[Fighter]] = []
+        self.progress = resources.declare(Resource(f"{name} progress"))
+        self.has_charges = charges is not None
+        self.use = FREE_OF_COST
+        if charges is not None:
+            self.use = one_of_each(resources.declare(Resource(f"{name} charges", charges, NEVER)))
+
+    def is_at(self, unit: Fighter, step: int) -> bool:
+        return unit.amount(self.progress) == step and unit.can_pay(self.use)
+
+    def advance(self, battle: Battle, unit: Fighter, option: Option) -> None:
+        battle.record_action(unit, option)
+        progress = (unit.amount(self.progress) + 1) % len(self.steps)
+        unit.set_amount(self.progress, progress)
+        if progress == 0:
+            unit.pay(self.use)
+
+
+@final
+class PlainStep(Action[Fighter]):
+    """A step with no effect of its own. Its forecast is its share of the next effect's."""
+
+    def __init__(self, item: Item, verb: str) -> None:
+        super().__init__("interact", PREPARE, 1)
+        self.item = item
+        self.step = len(item.steps)
+        self.detail = f"{verb} {item.name}"
+
+    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+        return self.item.is_at(unit, self.step)
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        self.item.advance(battle, unit, option)
+        return True
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        forecast = Forecast()
+        for later in range(self.step + 1, len(self.item.steps)):
+            step = self.item.steps[later]
+            if step.asks_further:
+                effect = best_forecast(battle, unit, step.options(battle, unit))
+                forecast.dealt = (effect.harm + effect.dealt) / (later - self.step + 1)
+                forecast.taken = effect.taken / (later - self.step + 1)
+                break
+        return forecast
+
+
+@final
+class TendingStep(TargetedAction[Fighter]):
+    """Heals or cures the user or an adjacent ally."""
+
+    def __init__(self, item: Item, verb: str, heals: Formula, cures: list[EffectDef]) -> None:
+        super().__init__("interact", SUPPORT | HEAL if heals.highest > 0 else SUPPORT, 1)
+        self.item = item
+        self.step = len(item.steps)
+        self.heals = heals
+        self.cures = cures
+        self.is_scarce = item.has_charges
+        self.detail = f"{verb} {item.name}"
+
+    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+        return self.item.is_at(unit, self.step)
+
+    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+        if target.index == unit.index or (
+            target.side == unit.side and can_touch(battle, unit, target)
+        ):
+            return Option(self, self.cost, target.index)
+        return None
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        self.item.advance(battle, unit, option)
+        patient = fighter_at(battle, option.target)
+        if self.heals.highest > 0:
+            rolled = battle.roll_formula(unit.index, CHECK, self.heals)
+            gain = _healing(patient, rolled)
+            patient.vitality += gain
+            battle.record(
+                "heal", unit.index, self.item.name, patient.index, total=rolled, amount=gain
+            )
+        for condition in self.cures:
+            battle.lift(patient, condition)
+        return True
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        forecast = Forecast()
+        patient = fighter_at(battle, option.target)
+        ghost = patient.clone()
+        for condition in self.cures:
+            ghost.set_stacks(condition, 0)
+        weigh_change(battle, unit.side, patient, ghost, 1.0, forecast)
+        rolls = self.heals.distribution()
+        for rolled in range(rolls.low, rolls.high + 1):
+            ghost.vitality = patient.vitality + _healing(patient, rolled)
+            forecast.taken -= rolls.exactly(rolled) * (
+                ghost.staying_power() - patient.staying_power()
+            )
+        return forecast
+
+
+def _healing(patient: Fighter, rolled: int) -> int:
+    return max(0, min(rolled, patient.sheet.vitality - patient.vitality))
+
+
+@final
+class HarmingStep(TargetedAction[Fighter]):
+    """An attack with the item as its weapon."""
+
+    def __init__(self, item: Item, verb: str, weapon: Weapon) -> None:
+        super().__init__("interact", ATTACK, 1)
+        self.item = item
+        self.step = len(item.steps)
+        self.weapon = weapon
+        self.detail = f"{verb} {item.name}"
+
+    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+        return self.item.is_at(unit, self.step)
+
+    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+        if target.side != unit.side and can_target(battle, unit, target, self.weapon.reach):
+            return Option(self, self.cost, target.index)
+        return None
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        self.item.advance(battle, unit, option)
+        return strike(
+            battle, unit, fighter_at(battle, option.target), self.weapon, self.weapon.defence
+        )
+
+    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
+        ghost.set_amount(self.item.progress, len(self.item.steps))
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        target = fighter_at(battle, option.target)
+        return forecast_attack(battle, unit, target, self.weapon, self.weapon.defence)

@@ -1,0 +1,158 @@
+"""The Maneuver action in its forms: closing with a foe, moving, and changing stance."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.rhod.distances import FEET_A_CELL, cells_in
+from affray.rules.rhod.stances import CROUCHED, HIGH_READY, PRONE, STANCES, set_stance, take_stance
+from affray.rules.rhod.travel import (
+    Travel,
+    foresee_maneuvers,
+    pace_of,
+    plan,
+    start_maneuver,
+)
+from affray.rules.rhod.unit import Fighter, Weapon
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import (
+    ANYWHERE,
+    APPROACH,
+    MOVE,
+    PLAIN,
+    PREPARE,
+    RECOVER,
+    STAND,
+    Action,
+    Forecast,
+    Option,
+    weigh_change,
+)
+from affray.sim.core.traits import Trait
+from affray.sim.forecast.destinations import destinations
+
+
+@final
+class Approach(Travel):
+    """Maneuvers until a foe is within a weapon's range. A hidden foe is sought where last seen."""
+
+    def __init__(self, weapon: Weapon, is_first: bool) -> None:
+        super().__init__(
+            "approach", MOVE | APPROACH | PLAIN if is_first else MOVE | APPROACH, 1, True
+        )
+        self.weapon = weapon
+        self.detail = weapon.name
+
+    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+        return unit.has_at_hand(self.weapon) and pace_of(battle, unit) > 0
+
+    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+        if target.side == unit.side or not target.is_active():
+            return None
+        reach = cells_in(battle.board, FEET_A_CELL) if target.is_hidden() else self.weapon.reach
+        route = battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
+        return plan(battle, unit, self, route, target.index) if route else None
+
+
+@final
+class Move(Travel):
+    """To the cells that matter within one Maneuver, and within all that the unit can pay for."""
+
+    def __init__(self) -> None:
+        super().__init__("move", MOVE | ANYWHERE, 1, True)
+
+    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+        return pace_of(battle, unit) > 0
+
+    def options(self, battle: Battle, unit: Fighter) -> list[Option]:
+        return self._within(battle, unit, [1, unit.action_points])
+
+    def has_options(self, battle: Battle, unit: Fighter) -> bool:
+        return len(self._within(battle, unit, [1])) > 0 or len(self.options(battle, unit)) > 0
+
+    def _within(self, battle: Battle, unit: Fighter, maneuvers: list[int]) -> list[Option]:
+        options: list[Option] = []
+        ends: list[int] = []
+        for count in maneuvers:
+            budget = count * pace_of(battle, unit) + (battle.board.diagonal & 1)
+            if battle.board.kind == AREAS:
+                for area in battle.board.cells[unit.cell].neighbours:
+                    budget = max(budget, battle.router.cost(unit.cell, area))
+            for destination in destinations(battle, unit, budget):
+                option = plan(battle, unit, self, destination.route)
+                if option is None:
+                    continue
+                end = option.route[-1] if option.route else unit.cell
+                if end not in ends:
+                    option.detail = destination.reason
+                    options.append(option)
+                    ends.append(end)
+        return options
+
+    def along(self, battle: Battle, unit: Fighter, route: list[int]) -> Option | None:
+        return plan(battle, unit, self, route)
+
+
+_STANCES_BY_NAME: Final = {stance.name: stance for stance in STANCES}
+
+
+class ChangeStance(Action[Fighter]):
+    def __init__(
+        self, name: str = "change_stance", tags: int = PREPARE, asks_further: bool = True
+    ) -> None:
+        super().__init__(name, tags, 1, asks_further)
+
+    def details(self) -> list[str]:
+        return list(_STANCES_BY_NAME)
+
+    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+        return unit.stance is not PRONE and pace_of(battle, unit) > 0
+
+    def options(self, battle: Battle, unit: Fighter) -> list[Option]:
+        return [
+            Option(self, 1, detail=stance.name) for stance in STANCES if stance is not unit.stance
+        ]
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        battle.record_action(unit, option)
+        if not start_maneuver(battle, unit):
+            return False
+        take_stance(battle, unit, _STANCES_BY_NAME[option.detail])
+        return True
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        forecast = Forecast()
+        ghost = unit.clone()
+        foresee_maneuvers(battle, ghost, 1, forecast)
+        self.suppose(battle, ghost, option)
+        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        return forecast
+
+    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
+        set_stance(ghost, _STANCES_BY_NAME[option.detail])
+
+
+@final
+class Stand(ChangeStance):
+    """From Prone into any other stance, the unit's usual one first."""
+
+    def __init__(self, usual: Trait) -> None:
+        # One that lies prone by choice has not been knocked down.
+        super().__init__("stand", STAND if usual is PRONE else STAND | RECOVER, False)
+        first = HIGH_READY if usual is PRONE else usual
+        self.stances = [first] + [other for other in STANCES if other not in (first, PRONE)]
+
+    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+        return unit.stance is PRONE and pace_of(battle, unit) > 0
+
+    def options(self, battle: Battle, unit: Fighter) -> list[Option]:
+        return [Option(self, 1, detail=stance.name) for stance in self.stances]
+
+
+def is_upright(fighter: Fighter) -> bool:
+    return fighter.stance is not PRONE and fighter.stance is not CROUCHED
+
+
+MOVE_ACTION: Final = Move()
+CHANGE_STANCE: Final = ChangeStance()

@@ -1,0 +1,203 @@
+"""Shove, and what a successful one can do: floor, push or crush."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.rhod.actions.grapple import chance_to_outwrestle, wrestle
+from affray.rules.rhod.actions.stealth import reveal
+from affray.rules.rhod.damage import forecast_damage, hurt
+from affray.rules.rhod.distances import can_touch
+from affray.rules.rhod.hooks import FORESEEN_MOVE, Foresight
+from affray.rules.rhod.stances import PRONE, set_stance, take_stance
+from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING
+from affray.rules.rhod.unit import Fighter, fighter_at
+from affray.sim.board.board import AREAS, NO_COVER, Board, Ground
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import EFFECT, choose
+from affray.sim.core.options import (
+    CONTROL,
+    Action,
+    Forecast,
+    Option,
+    TargetedAction,
+    best_forecast,
+    weigh_change,
+    weigh_finish,
+)
+from affray.sim.dice.distribution import pool
+from affray.sim.dice.streams import DAMAGE
+
+# Anyone can jump down one level.
+_SHORTEST_FALL: Final = 2
+
+
+@final
+class KnockProne(Action[Fighter]):
+    def __init__(self) -> None:
+        super().__init__("knock_prone", CONTROL, 0)
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        take_stance(battle, fighter_at(battle, option.target), PRONE)
+        return True
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        forecast = Forecast()
+        target = fighter_at(battle, option.target)
+        ghost = target.clone()
+        set_stance(ghost, PRONE)
+        weigh_change(battle, unit.side, target, ghost, 1.0, forecast)
+        return forecast
+
+
+def _drop(battle: Battle, target: Fighter, cell: int) -> int:
+    return battle.board.ground(target.cell).height - battle.board.ground(cell).height
+
+
+@final
+class Push(Action[Fighter]):
+    def __init__(self) -> None:
+        super().__init__("push", CONTROL, 0)
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        target = fighter_at(battle, option.target)
+        cell = option.route[0]
+        lurker = battle.router.holder(battle, target, cell)
+        if lurker is not None:
+            reveal(battle, fighter_at(battle, lurker.index))
+            return False
+        drop = _drop(battle, target, cell)
+        target.stride = 0
+        battle.move(target, cell, "pushed")
+        if drop >= _SHORTEST_FALL:
+            battle.impose(target, FALLING, drop)
+        return True
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        forecast = Forecast()
+        target = fighter_at(battle, option.target)
+        ghost = target.clone()
+        ghost.cell = option.route[0]
+        FORESEEN_MOVE.ask(battle, Foresight(ghost, ghost, forecast))
+        if _drop(battle, target, ghost.cell) >= _SHORTEST_FALL:
+            ghost.add_stacks(FALLING, _drop(battle, target, ghost.cell))
+        weigh_change(battle, unit.side, target, ghost, 1.0, forecast)
+        return forecast
+
+
+@final
+class Crush(Action[Fighter]):
+    """Push the target into a wall, or against higher ground."""
+
+    def __init__(self) -> None:
+        super().__init__("crush", CONTROL, 0)
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        rolled = battle.roll(unit.index, DAMAGE, CRUSH_DIE)
+        hurt(battle, unit, fighter_at(battle, option.target), rolled, "force", True)
+        return True
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        target = fighter_at(battle, option.target)
+        forecast = forecast_damage(target, pool(1, CRUSH_DIE, 1), "force", True)
+        weigh_finish(battle, unit.side, target, forecast)
+        return forecast
+
+
+KNOCK_PRONE: Final = KnockProne()
+PUSH: Final = Push()
+CRUSH: Final = Crush()
+
+
+def _pushes_that_matter(
+    battle: Battle, shover: Fighter, target: Fighter, cells: list[int]
+) -> list[int]:
+    """For a forecast: the one most nearly straight back, and those on to other ground."""
+    board = battle.board
+    ranked = [
+        (
+            -board.distance(shover.cell, cell),
+            board.off_line(shover.cell, target.cell, cell),
+            battle.lot(shover.index, cell),
+            cell,
+        )
+        for cell in cells
+    ]
+    back = min(ranked)[3] if ranked else target.cell
+    return [
+        cell
+        for cell in cells
+        if cell == back or board.ground(cell) is not board.ground(target.cell)
+    ]
+
+
+def _is_solid(ground: Ground) -> bool:
+    """A river or a chasm is blocked too, but there is nothing there to be crushed against."""
+    return ground.blocked and (ground.opaque or ground.cover > NO_COVER)
+
+
+def _is_by_a_thin_wall(board: Board, cell: int) -> bool:
+    """Squares that one parts do not count as touching."""
+    here = board.cells[cell]
+    for near in board.cells_within(cell, 1):
+        there = board.cells[near]
+        if abs(there.x - here.x) + abs(there.y - here.y) == 1 and int(near) not in here.touching:
+            return True
+    return False
+
+
+def _effects(
+    battle: Battle, shover: Fighter, target: Fighter, is_brief: bool = False
+) -> list[Option]:
+    board = battle.board
+    effects = [] if target.stance is PRONE else [Option(KNOCK_PRONE, 0, target.index)]
+    if board.kind == AREAS or target.has(FALLING):
+        return effects
+    beside_wall = board.has_screens and _is_by_a_thin_wall(board, target.cell)
+    free: list[int] = []
+    for cell in board.cells[target.cell].touching:
+        if board.span(target.cell, cell) >> 1 > 1:  # a diagonal, where those are 10 ft
+            continue
+        if _is_solid(board.ground(cell)) or _drop(battle, target, cell) < 0:
+            beside_wall = True
+        elif (
+            cell != shover.cell
+            and cell in board.cells[target.cell].neighbours
+            and battle.router.seems_free(battle, shover, cell)
+        ):
+            free.append(cell)
+    cells = _pushes_that_matter(battle, shover, target, free) if is_brief else free
+    effects += [Option(PUSH, 0, target.index, [cell]) for cell in cells]
+    if beside_wall:
+        effects.append(Option(CRUSH, 0, target.index))
+    return effects
+
+
+@final
+class Shove(TargetedAction[Fighter]):
+    def __init__(self) -> None:
+        super().__init__("shove", CONTROL, 2)
+
+    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+        if target.side == unit.side or not can_touch(battle, unit, target):
+            return None
+        can_do_something = target.stance is not PRONE or len(_effects(battle, unit, target)) > 0
+        return Option(self, self.cost, target.index) if can_do_something else None
+
+    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+        battle.record_action(unit, option)
+        target = fighter_at(battle, option.target)
+        if not wrestle(battle, unit, target, 0):
+            return False
+        effect = choose(battle, unit, EFFECT, _effects(battle, unit, target))
+        battle.record_action(unit, effect)
+        effect.action.perform(battle, unit, effect)
+        return True
+
+    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+        target = fighter_at(battle, option.target)
+        best = best_forecast(battle, unit, _effects(battle, unit, target, True))
+        return best.after(Forecast(chance_to_outwrestle(battle, unit, target, 0)))
+
+
+SHOVE: Final = Shove()

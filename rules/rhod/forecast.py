@@ -1,0 +1,107 @@
+"""What one unit should do to another in a round: the measure behind set-ups' forecasts."""
+
+from __future__ import annotations
+
+from affray.rules.rhod.actions.aid import AIDED
+from affray.rules.rhod.actions.weapon_handling import (
+    RELOAD_COST,
+    SWAP_COST,
+    UNJAM_COST,
+    chance_to_unjam,
+)
+from affray.rules.rhod.attack import forecast_strike
+from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS, can_see, cells_in
+from affray.rules.rhod.hooks import ACTION_POINTS
+from affray.rules.rhod.stances import PRONE, STANDING_OVER_FEET
+from affray.rules.rhod.travel import pace_of
+from affray.rules.rhod.unit import Fighter, Weapon
+from affray.sim.board.board import AREAS, STEP, UNREACHABLE
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import NOBODY
+
+
+def threat(battle: Battle, attacker: Fighter, target: Fighter) -> float:
+    """With its best weapon, after closing in by the straight line, as if the target were unhurt."""
+    if target.is_hidden() or not can_see(battle, attacker):
+        return 0.0
+    target = target.clone()
+    target.armoring = target.sheet.armoring
+    target.vitality = target.sheet.vitality
+    target.hit_dice = target.sheet.hit_dice
+    target.wounds = 0
+    points = ACTION_POINTS.of(battle, attacker, attacker.sheet.action_points)
+    unaided = attacker.clone()
+    unaided.aided_by = NOBODY
+    best = 0.0
+    for weapon in attacker.creature.weapons:
+        left = points - _maneuvers_to_close(battle, attacker, target, weapon)
+        if weapon.uses_ammunition and attacker.amount(weapon.jammed) > 0:
+            attacks = _attacks_once_unjammed(battle, unaided, weapon, left)
+        else:
+            attacks = float(_attacks(attacker, weapon, left))
+        if attacks > 0.0:
+            striker = _at_close_quarters(battle, unaided, target, weapon)
+            blow = forecast_strike(battle, striker, target, weapon, weapon.defence)
+            # Aid is for one roll, and the helper is taken to be as good as the attacker.
+            second_chance = 1.0 - blow.chance if attacker.has(AIDED) else 0.0
+            harm = (attacks + second_chance) * blow.harm
+            best = max(best, harm)
+    return min(best, 1.0)
+
+
+def _at_close_quarters(
+    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon
+) -> Fighter:
+    """One who must come up to strike leaves any high ground, and finds a prone foe at its feet."""
+    board = battle.board
+    if (
+        (target.stance is PRONE or board.has_heights)
+        and weapon.reach <= cells_in(board, STANDING_OVER_FEET)
+        and not weapon.is_ranged
+        and board.distance(attacker.cell, target.cell) > weapon.reach
+    ):
+        attacker = attacker.clone()
+        attacker.cell = target.cell
+    return attacker
+
+
+def _maneuvers_to_close(battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon) -> int:
+    board = battle.board
+    gap = max(0, board.distance(attacker.cell, target.cell) - weapon.reach)
+    if gap == 0 and board.sees(attacker.cell, target.cell):
+        return 0
+    pace = pace_of(battle, attacker)
+    if pace == 0:
+        return UNREACHABLE
+    cells = max(1, gap) * (FEET_BETWEEN_AREAS // FEET_A_CELL if board.kind == AREAS else 1)
+    return max(1, (cells * STEP + pace - 1) // pace - attacker.stride)
+
+
+def _attacks_once_unjammed(battle: Battle, attacker: Fighter, weapon: Weapon, points: int) -> float:
+    """On average, trying until it works."""
+    chance = chance_to_unjam(battle, attacker, weapon)
+    still_jammed = 1.0
+    attacks = 0.0
+    for tries in range(1, points // UNJAM_COST + 1):
+        attacks += still_jammed * chance * _attacks(attacker, weapon, points - tries * UNJAM_COST)
+        still_jammed *= 1.0 - chance
+    return attacks
+
+
+def _attacks(attacker: Fighter, weapon: Weapon, points: int) -> int:
+    if not attacker.has_at_hand(weapon):
+        points -= SWAP_COST
+    if not weapon.uses_ammunition:
+        return points // weapon.cost
+    loaded = attacker.amount(weapon.loaded)
+    attacks = 0
+    while attacks < attacker.amount(weapon.ammunition):
+        if weapon.capacity > 0 and loaded == 0:
+            points -= RELOAD_COST
+            loaded = weapon.capacity
+        points -= weapon.cost
+        if points < 0:
+            break
+        loaded -= 1
+        attacks += 1
+    return attacks

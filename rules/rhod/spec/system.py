@@ -1,0 +1,189 @@
+"""From a scenario's models to the objects that a battle uses."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from affray.rules.rhod import weapon_tags
+from affray.rules.rhod.actions.aid import AID
+from affray.rules.rhod.actions.equipment import HarmingStep, Item, PlainStep, TendingStep
+from affray.rules.rhod.actions.grapple import ESCAPE, GRAPPLE
+from affray.rules.rhod.actions.maneuvers import CHANGE_STANCE, MOVE_ACTION, Approach, Stand
+from affray.rules.rhod.actions.shove import SHOVE
+from affray.rules.rhod.actions.stealth import DETECT, HIDE
+from affray.rules.rhod.actions.weapon_handling import Reload, SwapWeapon, Unjam
+from affray.rules.rhod.attack import WeaponAttack
+from affray.rules.rhod.conditions import NEEDS
+from affray.rules.rhod.distances import FEET_A_CELL, cells_in
+from affray.rules.rhod.engaged import ENGAGE
+from affray.rules.rhod.mechanics import AILMENTS, RhodMechanics
+from affray.rules.rhod.morale import morale
+from affray.rules.rhod.spec import schema
+from affray.rules.rhod.stances import RUN, STANCES
+from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
+from affray.rules.rhod.travel import step_cost
+from affray.rules.rhod.turns import RollHighOrDie
+from affray.rules.rhod.unit import ABILITIES, DEFENCES, DEXTERITY, Creature, Weapon
+from affray.sim.board.board import AREAS, BLINDING, STEP, Board
+from affray.sim.core.encounter import Rules
+from affray.sim.core.options import END_TURN, Action
+from affray.sim.core.router import Router
+from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.core.units import NOBODY
+from affray.sim.dice.notation import parse
+from affray.sim.spec.graphs import Graph, flatten
+from affray.sim.spec.schema import System
+
+LONGEST_MELEE_RANGE = 20
+
+CONDITIONS = {condition.name: condition for condition in (*AILMENTS, *NEEDS)}
+
+
+def build_rules(graph: Graph, rulings: schema.Rulings) -> Rules:
+    board = flatten(graph, diagonal=round(rulings.diagonals / FEET_A_CELL * STEP))
+    router = Router(board, partial(step_cost, board), shared=board.kind == AREAS, door_detour=RUN)
+    for index, cell in enumerate(board.cells):
+        if cell.ground.light == BLINDING:
+            router.shun(index)
+    rules = RollHighOrDie(board, router, RhodMechanics(board))
+    rules.door_cost = 1  # Interact
+    return rules
+
+
+def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings) -> Creature:
+    worn = sum((piece.material + piece.style) * piece.size for piece in model.armour)
+    stats = model.formulas(*ABILITIES, "tmk")
+    stats["armoring"] = parse(model.armoring or worn)
+    stance = next(stance for stance in STANCES if stance.name == model.stance)
+    creature = Creature(stats, dict(model.skills), stance)
+    creature.resistance = dict(model.resistance)
+    creature.vulnerability = dict(model.vulnerability)
+    creature.traits = TraitSet([stance, *_traits(model, rules.board, rulings)])
+    for name, stacks in model.conditions.items():
+        if stacks:
+            creature.start_with(CONDITIONS[name], stacks)
+    menu: list[Action[Any]] = [END_TURN]
+    for weapon in model.weapons:
+        menu += _arm(creature, weapon, rules.board)
+    creature.first_held = next(
+        (i for i, weapon in enumerate(creature.weapons) if weapon.hands), NOBODY
+    )
+    for equipment in model.equipment:
+        menu += _equip(creature, equipment, rules.board)
+    creature.menu = [
+        *menu,
+        *(MOVE_ACTION, CHANGE_STANCE, Stand(stance), GRAPPLE, ESCAPE, SHOVE, AID, HIDE, DETECT),
+    ]
+    return creature
+
+
+def _traits(model: schema.Creature, board: Board, rulings: schema.Rulings) -> list[Trait]:
+    wanted = [
+        (ENGAGE, "engage" in model.traits or rulings.melee_engages),
+        (morale(rulings.morale_dc), rulings.morale and "fearless" not in model.traits),
+        (LIGHTING, board.has_odd_light),
+        (HIGH_GROUND, board.has_heights),
+        (BREATH, any(cell.ground.airless for cell in board.cells)),
+    ]
+    return [trait for trait, applies in wanted if applies]
+
+
+def _describe_harm(weapon: Weapon, harm: schema.Harm, board: Board, tags: list[Trait]) -> None:
+    weapon.damage_type = weapon.damage_type or harm.damage_type or ""
+    weapon.is_true_damage = harm.true_damage
+    weapon.defence = DEFENCES.index(harm.defence)
+    weapon.reach = cells_in(board, harm.range) if weapon.is_ranged or board.kind != AREAS else 0
+    for name, stacks in harm.inflicts.items():
+        if stacks:
+            tags.append(weapon_tags.inflicts(CONDITIONS[name], stacks, harm.lasts or 0))
+    weapon.tags = TraitSet(tags) if tags else None
+
+
+def _arm(creature: Creature, model: schema.Weapon, board: Board) -> list[Action[Any]]:
+    """Give a creature a weapon, and return the actions that come with it."""
+    ammunition = model.ammunition
+    damage = ammunition.damage if ammunition and model.damage is None else model.damage
+    weapon = Weapon(
+        model.name, model.skill, ABILITIES.index(model.ability), model.ap, parse(damage or 0)
+    )
+    weapon.proficiency = creature.skills.get(model.skill, 0)
+    weapon.is_ranged = weapon.uses_ammunition = ammunition is not None
+    weapon.hands = model.hands if model.hands is not None else 2 if weapon.is_ranged else 1
+    weapon.capacity = model.capacity or 0
+    weapon.unjam_dc = model.unjam_dc
+    if ammunition is not None:
+        weapon.damage_type = ammunition.damage_type or ""
+        weapon.load(creature.resources, ammunition.count)
+    _describe_harm(
+        weapon, model, board, [weapon_tags.jams(weapon, model.jams_on)] if model.jams_on else []
+    )
+    index = len(creature.weapons)
+    creature.weapons.append(weapon)
+    actions: list[Action[Any]] = [WeaponAttack(weapon, index == 0), Approach(weapon, index == 0)]
+    if model.jams_on:
+        actions.append(Unjam(weapon))
+    if weapon.capacity:
+        actions += [Reload(weapon, when_empty=True), Reload(weapon, when_empty=False)]
+    if weapon.hands:
+        actions.append(SwapWeapon(weapon, index))
+    return actions
+
+
+def _equip(creature: Creature, model: schema.Equipment, board: Board) -> list[Action[Any]]:
+    item = Item(model.name, creature.resources, model.charges)
+    for step in model.steps:
+        if step.harms():
+            weapon = Weapon(model.name, "throwing", DEXTERITY, 1, parse(step.damage or 0))
+            weapon.proficiency = creature.skills.get("throwing", 0)
+            weapon.adds_modifier = False
+            weapon.is_ranged = step.range > FEET_A_CELL
+            _describe_harm(weapon, step, board, [])
+            item.steps.append(HarmingStep(item, step.verb, weapon))
+        elif step.tends():
+            cures = [CONDITIONS[name] for name in step.cures]
+            item.steps.append(TendingStep(item, step.verb, parse(step.heals or 0), cures))
+        else:
+            item.steps.append(PlainStep(item, step.verb))
+    return list(item.steps)
+
+
+def find_idle_stats(model: schema.Creature) -> dict[str, str]:
+    idle = {
+        f"conditions.{need}": "the game gives this condition no effect"
+        for need in schema.NEEDS
+        if model.conditions.get(need)
+    }
+    points = parse(model.dexterity).highest // 2
+    for index, weapon in enumerate(model.weapons):
+        if weapon.ap > points:
+            idle[f"weapons.{index}"] = (
+                f"it costs {weapon.ap} AP, and the creature has only {points}"
+            )
+        if weapon.ammunition is None and weapon.range > LONGEST_MELEE_RANGE:
+            idle[f"weapons.{index}.range"] = "with no 'ammunition', it counts as a melee weapon"
+    if not model.weapons:
+        idle["weapons"] = "with no weapon, the creature cannot Attack"
+    return idle
+
+
+SYSTEM = System(
+    name="rhod",
+    title="Roll High or Die",
+    author="Ian Wuth",
+    version=2,
+    creature=schema.Creature,
+    rulings=schema.Rulings,
+    build_rules=build_rules,
+    build_creature=build_creature,
+    find_idle_stats=find_idle_stats,
+    idle_ground=(
+        "water",
+        "a capacity",
+        "an environment",
+        "minor terrain",
+        "the danger of terrain",
+        "a terrain's difficulty",
+        "high ground of just one level",
+    ),
+)

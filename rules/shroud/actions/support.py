@@ -1,0 +1,260 @@
+"""Distracting a foe, aiding or striking the fallen, and abilities that heal."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.shroud.checks import chance_to_pass, skill_check
+from affray.rules.shroud.damage import (
+    DYING,
+    afflict,
+    dies_within_a_round,
+    share_of_its_life,
+    wound_the_unconscious,
+)
+from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
+from affray.rules.shroud.unit import Character, Weapon, character_at
+from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.options import (
+    CONTROL,
+    HEAL,
+    SUPPORT,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_change,
+    weigh_condition,
+)
+from affray.sim.core.resources import FREE_OF_COST
+from affray.sim.core.units import DOWN, FIGHTING
+from affray.sim.dice.notation import Formula
+from affray.sim.dice.streams import CHECK
+from affray.sim.kit.moves import CELLS_A_MOVE, range_by_moves, touch
+
+_EARLY_AID: Final = 0.02  # as staying power: better than standing idle
+
+
+def _off_guard(battle: Battle, owner: Character, attack: Attack) -> None:
+    attack.ac -= 1
+
+
+def _off_target(battle: Battle, owner: Character, attack: Attack) -> None:
+    attack.bonus -= 1
+
+
+DISTRACTED: Final = EffectDef(
+    "distracted", ATTACK_ROLL.as_target(_off_guard), ATTACK_ROLL.as_actor(_off_target)
+)
+
+
+def _best_ploy(character: Character) -> str:
+    return (
+        "intimidation"
+        if character.skill("intimidation") < character.skill("deception")
+        else "deception"
+    )
+
+
+@final
+class Distract(TargetedAction[Character]):
+    def __init__(self) -> None:
+        super().__init__("distract", CONTROL, 1)
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side == unit.side or not target.is_fighting() or target.has(DISTRACTED):
+            return None
+        is_near = battle.board.reaches(
+            unit.cell, target.cell, range_by_moves(battle.board, CELLS_A_MOVE)
+        )
+        return Option(self, self.cost, target.index) if is_near else None
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        if not skill_check(battle, unit, _best_ploy(unit), 0.0):
+            return False
+        battle.impose(battle.units[option.target], DISTRACTED, 1, 1, unit.index)
+        return True
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        forecast = Forecast(chance_to_pass(unit, _best_ploy(unit)))
+        target = battle.units[option.target]
+        weigh_condition(battle, unit.side, target, DISTRACTED, forecast)
+        # It has worn off by the time that the unit, and those before it in its group, attack.
+        ghost = target.clone()
+        ghost.add_stacks(DISTRACTED, 1)
+        for ally in battle.units:
+            is_too_late = ally.index == unit.index or character_at(battle, ally.index).has_acted
+            if is_too_late and ally.is_fighting():
+                gain = battle.threat(ally, ghost) - battle.threat(ally, target)
+                forecast.dealt -= forecast.chance * gain
+        return forecast
+
+
+@final
+class Aid(TargetedAction[Character]):
+    def __init__(self) -> None:
+        super().__init__("aid", SUPPORT, 1)
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side != unit.side or target.status != DOWN or not target.has(DYING):
+            return None
+        is_near = battle.board.reaches(unit.cell, target.cell, touch(battle.board))
+        return Option(self, self.cost, target.index) if is_near else None
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        battle.lift(battle.units[option.target], DYING)
+        return True
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        """A life counts in full at the last chance to save it. Until then the fight comes first."""
+        forecast = Forecast()
+        is_urgent = dies_within_a_round(battle, character_at(battle, option.target))
+        forecast.taken = -1.0 if is_urgent else -_EARLY_AID
+        return forecast
+
+
+@final
+class Healing(TargetedAction[Character]):
+    """An ability that restores HP or removes Afflictions: for one ally, or for all in its range."""
+
+    def __init__(self, name: str, heals: Formula, calms: int, reach: int, is_for_all: bool) -> None:
+        super().__init__("remedy", SUPPORT | HEAL if heals.highest > 0 else SUPPORT, 1)
+        self.detail = name
+        self.heals = heals
+        self.calms = calms
+        self.reach = reach
+        self.is_for_all = is_for_all
+        self.spends = FREE_OF_COST
+        self.is_scarce = True
+
+    def is_ready(self, battle: Battle, unit: Character) -> bool:
+        return unit.can_pay(self.spends)
+
+    def _patients(self, battle: Battle, unit: Character) -> list[Character]:
+        allies = [
+            character_at(battle, ally.index) for ally in battle.units if ally.side == unit.side
+        ]
+        return [
+            ally
+            for ally in allies
+            if (ally.is_active() or ally.status == DOWN)
+            and (
+                (self.heals.highest > 0 and ally.hp < ally.most_hp)
+                or (self.calms > 0 and ally.afflictions > 0)
+            )
+            and battle.board.reaches(unit.cell, ally.cell, self.reach)
+        ]
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        patients = self._patients(battle, unit)
+        # For all, one option is enough.
+        is_patient = any(
+            each.index == target.index for each in (patients[:1] if self.is_for_all else patients)
+        )
+        return Option(self, self.cost, target.index) if is_patient else None
+
+    def _treated(self, battle: Battle, unit: Character, option: Option) -> list[Character]:
+        return (
+            self._patients(battle, unit)
+            if self.is_for_all
+            else [character_at(battle, option.target)]
+        )
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        battle.record_action(unit, option)
+        unit.pay(self.spends)
+        for patient in self._treated(battle, unit, option):
+            if self.heals.highest > 0:
+                self._heal(battle, unit, patient)
+            if self.calms > 0 and patient.afflictions > 0:
+                afflict(battle, patient, -self.calms)
+        return True
+
+    def _heal(self, battle: Battle, healer: Character, patient: Character) -> None:
+        rolled = battle.roll_formula(healer.index, CHECK, self.heals)
+        faces = battle.take_faces()
+        gain = patient.heal(rolled)
+        if patient.status == DOWN and gain > 0:
+            battle.lift(patient, DYING)
+            battle.restore(patient, "healed")
+        battle.record(
+            "heal", healer.index, self.detail, patient.index, total=rolled, amount=gain, faces=faces
+        )
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        forecast = Forecast()
+        rolls = self.heals.distribution()
+        for patient in self._treated(battle, unit, option):
+            ghost = patient.clone()
+            ghost.afflictions = max(0, ghost.afflictions - self.calms)
+            if patient.status == DOWN and rolls.high > 0:
+                ghost.status = FIGHTING
+            change = Forecast()
+            weigh_change(battle, unit.side, patient, ghost, 1.0, change)
+            forecast.dealt += change.dealt
+            for rolled in range(rolls.low, rolls.high + 1):
+                ghost.hp = patient.hp
+                ghost.heal(rolled)
+                forecast.taken -= rolls.exactly(rolled) * (
+                    ghost.staying_power() - patient.staying_power()
+                )
+        return forecast
+
+
+@final
+class FinishOff(TargetedAction[Character]):
+    """A blow at an unconscious foe, which needs no roll and gives it a Wound."""
+
+    def __init__(self) -> None:
+        super().__init__("finish_off", CONTROL, 1)
+
+    def _weapon(self, battle: Battle, unit: Character, target: Character) -> Weapon | None:
+        """One that reaches it, and catches nobody else; a limited one only if it must be."""
+        found: Weapon | None = None
+        for weapon in unit.creature.weapons:
+            is_fit = unit.can_use(weapon) and not (weapon.is_ranged and weapon.radius >= 0)
+            is_better = found is None or (found.is_scarce() and not weapon.is_scarce())
+            if is_fit and is_better and battle.board.reaches(unit.cell, target.cell, weapon.reach):
+                found = weapon
+        return found
+
+    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+        if target.side == unit.side or target.status != DOWN:
+            return None
+        weapon = self._weapon(battle, unit, target)
+        return None if weapon is None else Option(self, self.cost, target.index)
+
+    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+        target = character_at(battle, option.target)
+        weapon = self._weapon(battle, unit, target)
+        if weapon is not None:
+            unit.pay(weapon.spends)
+        battle.record_action(unit, option)
+        wound_the_unconscious(battle, target)
+        return True
+
+    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+        """It changes the fight only if the foe could be healed back into it."""
+        forecast = Forecast()
+        target = character_at(battle, option.target)
+        if _has_a_healer(battle, target.side):
+            risen = target.clone()
+            risen.status = FIGHTING
+            forecast.taken = -share_of_its_life(target) * battle.threat(risen, unit)
+        return forecast
+
+
+def _has_a_healer(battle: Battle, side: int) -> bool:
+    for unit in battle.units:
+        ally = character_at(battle, unit.index)
+        for action in ally.creature.menu if ally.side == side and ally.is_fighting() else []:
+            if isinstance(action, Healing) and action.tags & HEAL and action.is_ready(battle, ally):
+                return True
+    return False
+
+
+FINISH_OFF: Final = FinishOff()
+DISTRACT: Final = Distract()
+AID: Final = Aid()

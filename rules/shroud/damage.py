@@ -1,0 +1,132 @@
+"""HP, Wounds, Wound Thresholds, Afflictions, dying, and a monster's flight."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.shroud.hooks import HURT
+from affray.rules.shroud.unit import Character
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Event, signal
+from affray.sim.core.options import Forecast
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import DEAD, DOWN, FLEEING, Unit
+from affray.sim.dice.distribution import Distribution
+
+LAST_BREATH: Final = FIRST_OF_RULES
+ROUNDS_TO_AID: Final = 3
+
+DYING: Final = EffectDef("dying")
+
+
+def _crosses_threshold(target: Character, damage: int) -> bool:
+    return target.damage_this_turn <= target.sheet.wt < target.damage_this_turn + damage
+
+
+def _wounds_from(target: Character, damage: int) -> int:
+    return (1 if _crosses_threshold(target, damage) else 0) + (1 if damage >= target.hp else 0)
+
+
+def hurt(
+    battle: Battle, source: Character, target: Character, rolled: int, wounds: int, damage_type: str
+) -> None:
+    """Deal damage, and any `wounds` that come with it outright."""
+    if target.status == DOWN and rolled > 0:
+        wound_the_unconscious(battle, target)
+    if not target.is_active():
+        return
+    damage = max(0, rolled)
+    wounds += _wounds_from(target, damage)
+    target.hp = max(0, target.hp - damage)
+    target.damage_this_turn += damage
+    dealer = battle.count_damage(source, target, damage)
+    outer = battle.cause
+    battle.cause = battle.record(
+        "damage", dealer, damage_type, target.index, total=rolled, amount=damage
+    )
+    if damage > 0 or wounds > 0:
+        wound(battle, target, wounds)
+    announce_injury(battle, source, target, damage, damage_type)
+    battle.cause = outer
+
+
+def wound(battle: Battle, target: Character, wounds: int) -> None:
+    """Add Wounds, perhaps none, and see what state that leaves the target in."""
+    if wounds > 0:
+        target.wounds += wounds
+        battle.record("wound", target.index, amount=target.wounds)
+    if target.wounds >= target.sheet.sw:
+        battle.set_status(target, DEAD, "wounds")
+    elif target.hp == 0:
+        battle.set_status(target, DOWN, "unconscious")
+        battle.impose(target, DYING)
+        target.falls += 1
+        due = Entry(
+            battle.round + ROUNDS_TO_AID, battle.tick + 1, LAST_BREATH, target.index, target.falls
+        )
+        battle.agenda.schedule(due)
+    else:
+        signal(HURT, battle, target)
+
+
+def wound_the_unconscious(battle: Battle, target: Character) -> None:
+    """One Wound, whatever the blow. The time left to aid it stays as it was."""
+    target.wounds += 1
+    battle.record("wound", target.index, amount=target.wounds)
+    if target.wounds >= target.sheet.sw:
+        battle.set_status(target, DEAD, "wounds")
+
+
+def share_of_its_life(target: Character) -> float:
+    """What a Wound takes from one who is unconscious: all, if it is the last."""
+    return 1.0 / max(1, target.sheet.sw - target.wounds)
+
+
+def die_unless_aided(battle: Battle, character: Character, fall: int) -> None:
+    if character.has(DYING) and character.falls == fall:
+        battle.set_status(character, DEAD, "unaided")
+
+
+def dies_within_a_round(battle: Battle, character: Character) -> bool:
+    for due in battle.agenda.entries:
+        is_its_own = due.kind == LAST_BREATH and due.unit == character.index
+        if is_its_own and due.amount == character.falls:
+            return due.round <= battle.round + (1 if due.tick < battle.tick else 0)
+    return False
+
+
+def afflict(battle: Battle, target: Character, afflictions: int) -> None:
+    """Add Afflictions, or take some away."""
+    was_insane = target.is_insane()
+    target.afflictions = max(0, target.afflictions + afflictions)
+    outcome = "gained" if afflictions > 0 else "lost"
+    battle.record(
+        "condition", target.index, "afflicted", outcome=outcome, amount=target.afflictions
+    )
+    if target.is_insane() != was_insane:
+        battle.record(
+            "condition", target.index, "insane", outcome=outcome, amount=0 if was_insane else 1
+        )
+
+
+def flees_near_death(share_of_hp: float) -> Trait:
+    def quail(battle: Battle, owner: Character, harm: Event[Unit]) -> None:
+        if owner.hp <= share_of_hp * owner.sheet.hp or 0 < owner.wounds == owner.sheet.sw - 1:
+            battle.set_status(owner, FLEEING, "near_death")
+
+    return Trait("flees_near_death", HURT.as_actor(quail))
+
+
+def forecast_damage(target: Character, rolls: Distribution, wounds: int, chance: float) -> Forecast:
+    forecast = Forecast(chance)
+    for rolled in range(rolls.low, rolls.high + 1):
+        damage = max(0, rolled)
+        after = target.wounds + wounds + _wounds_from(target, damage)
+        left = target.sheet.staying_power(max(0, target.hp - damage), after)
+        forecast.harm += chance * rolls.exactly(rolled) * (target.staying_power() - left)
+        if left == 0.0:
+            forecast.finish += chance * rolls.exactly(rolled)
+    return forecast

@@ -1,0 +1,119 @@
+"""Harm, critical harm and the Panic table."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from affray.rules.terra.conditions import FROZEN, OBSESSED, SCARRED
+from affray.rules.terra.hooks import HARMED
+from affray.rules.terra.rolls import FAILURE, chance_to_save, make, save_roll
+from affray.rules.terra.unit import HARMS, INSIGHT, PROWESS, RESOLVE, Character
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.events import signal
+from affray.sim.core.options import Forecast
+from affray.sim.core.units import DEAD, DOWN, FLEEING
+from affray.sim.dice.streams import SURVIVAL
+
+_FLIGHT_FACES: Final = 3  # of the Panic table's six
+
+
+def harm(
+    battle: Battle,
+    source: Character,
+    target: Character,
+    amount: int,
+    ability: int,
+    damage_type: str = "",
+) -> bool:
+    """Take Harm from Grit and then from an ability. Return whether a save against it failed."""
+    excess = amount - target.grit
+    target.grit = max(0, -excess)
+    had_insight = target.abilities[INSIGHT] > 0
+    if excess > 0:
+        target.lose(ability, excess)
+    outer = battle.cause
+    actor = battle.count_damage(source, target, amount)
+    battle.cause = battle.record(
+        "damage", actor, damage_type or HARMS[ability], target.index, total=amount, amount=amount
+    )
+    is_critical = False
+    if amount > 0 and target.status == DOWN:
+        battle.set_status(target, DEAD, "harmed_further")
+    elif amount > 0:
+        _scar(battle, target, had_insight)
+        is_critical = excess > 0 and _suffer(battle, target, ability)
+        signal(HARMED, battle, target)
+        announce_injury(battle, source, target, amount, damage_type or HARMS[ability])
+    battle.cause = outer
+    return is_critical
+
+
+def _scar(battle: Battle, character: Character, had_insight: bool) -> None:
+    if had_insight and character.abilities[INSIGHT] == 0:
+        battle.impose(character, SCARRED)
+
+
+def _suffer(battle: Battle, target: Character, ability: int) -> bool:
+    if target.abilities[ability] == 0:
+        if ability == PROWESS:
+            battle.set_status(target, DEAD, "no_prowess")
+            return False
+        if ability == RESOLVE:
+            _panic(battle, target)
+            return False
+    roll = save_roll(battle, target, target.abilities[ability], SURVIVAL)
+    roll.allows_effort = ability != RESOLVE
+    if make(battle, roll, ability, "critical_harm") != FAILURE or target.has_fallen():
+        return False
+    if target.creature.is_detachment:
+        battle.set_status(target, FLEEING, "routed")
+    else:
+        battle.set_status(target, DOWN, "critical_harm")
+    return True
+
+
+def _panic(battle: Battle, character: Character) -> None:
+    face = battle.roll(character.index, SURVIVAL, 6)
+    event = "flight" if face <= _FLIGHT_FACES else "freeze" if face <= 5 else "fight"
+    loss = battle.roll(character.index, SURVIVAL, 6)
+    battle.cause = battle.record(
+        "roll", character.index, "panic", outcome=event, total=face, amount=loss
+    )
+    if event == "flight":
+        battle.set_status(character, FLEEING, "panic")
+        return
+    had_insight = character.abilities[INSIGHT] > 0
+    character.lose(PROWESS if event == "freeze" else INSIGHT, loss)
+    _scar(battle, character, had_insight)
+    if character.abilities[PROWESS] == 0:
+        battle.set_status(character, DEAD, "no_prowess")
+    else:
+        battle.impose(character, FROZEN if event == "freeze" else OBSESSED)
+
+
+def add_harm(
+    battle: Battle, forecast: Forecast, target: Character, amount: int, ability: int, chance: float
+) -> None:
+    """Add to a forecast the Harm that is dealt with the given chance.
+
+    One who is routed or panics keeps its staying power, so what it takes away goes in `dealt`.
+    """
+    excess = max(0, amount - target.grit)
+    score = max(0, target.abilities[ability] - excess)
+    falls = flees = 0.0
+    if excess > 0:
+        if score == 0 and ability == PROWESS:
+            falls = 1.0
+        elif score == 0 and ability == RESOLVE:
+            flees = _FLIGHT_FACES / 6
+        elif target.creature.is_detachment:
+            flees = 1.0 - chance_to_save(battle, target, score)
+        else:
+            falls = 1.0 - chance_to_save(battle, target, score)
+    prowess = score if ability == PROWESS else target.abilities[PROWESS]
+    left = target.share_of(max(0, target.grit - amount) + prowess)
+    forecast.harm += chance * (target.staying_power() - (1.0 - falls) * left)
+    forecast.finish += chance * falls
+    if target.is_fighting():
+        forecast.dealt += chance * flees * left

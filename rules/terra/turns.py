@@ -1,0 +1,136 @@
+"""Initiative, and the phases of a round."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from affray.rules.terra.attack import WeaponAttack, forecast_strike, resolve_attacks
+from affray.rules.terra.conditions import LAST_SCENE
+from affray.rules.terra.hooks import ACTIONS, MOVEMENT
+from affray.rules.terra.mechanics import TerraMechanics
+from affray.rules.terra.morale import roll_reaction, settle_morale
+from affray.rules.terra.rolls import FAILURE, save
+from affray.rules.terra.unit import INSIGHT, Character
+from affray.sim.board.board import Board
+from affray.sim.core.agenda import FIRST_OF_RULES, Entry
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import choose_action
+from affray.sim.core.encounter import Rules
+from affray.sim.core.events import TURN_STARTS, signal
+from affray.sim.core.options import END_TURN
+from affray.sim.core.units import DEAD, FLEEING, NOBODY, Unit
+from affray.sim.dice.streams import ORDER
+from affray.sim.kit.moves import (
+    A_MOVE,
+    CELLS_A_MOVE,
+    closing_in,
+    range_by_moves,
+    router_by_moves,
+    run_for_exit,
+)
+
+PHASE: Final = FIRST_OF_RULES
+_FIRST: Final = -1
+_LAST: Final = 2**59
+
+
+@final
+class Terra(Rules):
+    def __init__(self, board: Board, rolls_reactions: bool) -> None:
+        super().__init__(board, router_by_moves(board), TerraMechanics(board))
+        self.rolls_reactions = rolls_reactions
+
+    def start_round(self, battle: Battle) -> None:
+        for unit in battle.units:
+            unit.reaction_points = 1  # for abilities; the book has no reactions
+        if battle.round > 1:
+            return
+        characters = [cast(Character, unit) for unit in battle.units]
+        parties = sorted({character.side for character in characters if character.creature.is_pc})
+        for side in range(len(battle.fighting)) if self.rolls_reactions and parties else range(0):
+            if side not in parties:
+                roll_reaction(battle, side)
+        if battle.is_decided():
+            return
+        phases: set[int] = set()
+        for character in characters:
+            if parties != [character.side]:
+                lot = battle.lot(battle.side_owner(character.side), -1)
+                character.phase = lot * len(battle.fighting) + character.side
+            else:
+                character.phase = _LAST
+                if character.is_fighting():
+                    _roll_initiative(battle, character)
+                else:
+                    phases.add(_FIRST)  # in case it comes later, and passes
+            phases.add(character.phase)
+        for phase in sorted(phases):
+            battle.agenda.schedule(Entry(1, phase, PHASE))
+
+    def welcome(self, battle: Battle, unit: Unit) -> None:
+        _roll_initiative(battle, cast(Character, unit))
+
+    def play(self, battle: Battle, entry: Entry) -> None:
+        members = [
+            cast(Character, unit)
+            for unit in battle.units
+            if cast(Character, unit).phase == entry.tick
+        ]
+        if any(member.is_active() and not battle.is_surprised(member) for member in members):
+            _play_phase(battle, members)
+        battle.agenda.schedule(Entry(entry.round + 1, entry.tick, PHASE))
+
+    def close(self, battle: Battle) -> None:
+        for unit in battle.units:
+            if unit.has(LAST_SCENE):
+                battle.set_status(unit, DEAD, "sayonara")
+
+    def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        striker = cast(Character, attacker)
+        move = range_by_moves(battle.board, CELLS_A_MOVE)
+        best = 0.0
+        for weapon in striker.creature.weapons:
+            harm = forecast_strike(battle, striker, cast(Character, target), weapon).harm
+            best = max(best, harm * closing_in(battle, attacker, target, weapon.reach, move))
+        return best
+
+
+def _roll_initiative(battle: Battle, character: Character) -> None:
+    """A PC of the only party goes last unless it passes."""
+    saves = character.creature.is_pc and character.phase == _LAST
+    if saves and save(battle, character, INSIGHT, "initiative", ORDER) != FAILURE:
+        character.phase = _FIRST
+
+
+def _play_phase(battle: Battle, members: list[Character]) -> None:
+    phase = battle.record("phase", NOBODY, "phase", detail=battle.encounter.sides[members[0].side])
+    for member in members:
+        battle.cause = phase
+        if member.is_active() and not battle.is_decided():
+            _take_turn(battle, member)
+    battle.cause = phase
+    resolve_attacks(battle, members)
+    settle_morale(battle)
+
+
+def _take_turn(battle: Battle, character: Character) -> None:
+    """A move and an action. Declaring an attack ends the turn, so that it stays in range."""
+    cause = battle.cause
+    battle.note_acting(character.side)
+    signal(TURN_STARTS, battle, character)
+    character.action_points = ACTIONS.of(battle, character, 1)
+    character.movement = MOVEMENT.of(battle, character, A_MOVE)
+    while character.is_fighting() and not battle.is_decided():
+        option = choose_action(battle, character, character.creature.menu)
+        if option.action is END_TURN:
+            break
+        character.action_points -= option.cost
+        if isinstance(option.action, WeaponAttack):
+            option.action.suppose(battle, character, option)
+            break
+        battle.cause = cause
+        option.action.perform(battle, character, option)
+    if character.status == FLEEING and not battle.is_decided():
+        run_for_exit(battle, character)
+    character.action_points = 0
+    character.movement = 0

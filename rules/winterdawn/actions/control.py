@@ -1,0 +1,402 @@
+"""Spending an exchange's hits: on control effects, one at a time, and the rest on damage."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.conditions import MOUNTED, PRONE
+from affray.rules.winterdawn.damage import (
+    DEAL_DAMAGE,
+    add_plain_damage,
+    damage_options,
+    deal_damage,
+)
+from affray.rules.winterdawn.holds import CHOKED, CHOKED_SINCE, GRAPPLED, PINNED, let_go, take_hold
+from affray.rules.winterdawn.hooks import CONTROL_COST, Exchange, Injury
+from affray.rules.winterdawn.injuries import injure
+from affray.rules.winterdawn.positions import LEDGE, is_a_face, is_in_range
+from affray.rules.winterdawn.spirit import BREAKS
+from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, RESOURCES, Warrior
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import DETAIL, choose, takes_the_plainest
+from affray.sim.core.effects import ActiveEffect, EffectDef
+from affray.sim.core.options import (
+    CONTROL,
+    DECLINE,
+    Forecast,
+    Option,
+    Response,
+    weigh_change,
+    weigh_finish,
+)
+from affray.sim.core.units import NOBODY
+from affray.sim.dice.streams import CHECK
+from affray.sim.kit.moves import STEPPED, STEPPING, Step, touch
+
+# While it takes its step, the one whom it beat gets no attack of opportunity.
+SLIPPING_PAST: Final = RESOURCES.counter("slipping past")
+
+
+class Control(Response[Warrior, Exchange]):
+    """An effect bought with hits. An option's `amount` is its price."""
+
+    def __init__(self, name: str, price: int) -> None:
+        super().__init__(name, CONTROL, 0)
+        self.price = price
+
+    def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
+        return (
+            [Option(self, 0, exchange.target.index, amount=price)]
+            if self.applies(battle, exchange)
+            else []
+        )
+
+    def applies(self, battle: Battle, exchange: Exchange) -> bool:
+        return True
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        raise NotImplementedError
+
+    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        """Change clones of the two as the effect would."""
+
+    def forecast_response(
+        self, battle: Battle, unit: Warrior, event: Exchange, option: Option
+    ) -> Forecast:
+        """With the remaining hits spent on damage."""
+        forecast = Forecast()
+        winner = unit.clone()
+        loser = event.target.clone()
+        self.foresee(battle, winner, loser, option)
+        rest = Exchange(battle, winner, loser, event.weapon, event.hits - option.amount)
+        rest.hits_a_die = event.hits_a_die
+        rest.can_damage = is_in_range(battle, event.weapon, winner.cell, loser.cell)
+        add_plain_damage(battle, forecast, rest, rest.hits, 1.0)
+        weigh_finish(battle, unit.side, event.target, forecast)
+        # A hindrance is wasted on one who then falls, or who is about to break.
+        fights_on = 0.0 if loser.spirit == 0 and loser.has(BREAKS) else 1.0 - forecast.finish
+        for before, after in ((unit, winner), (event.target, loser)):
+            if not _is_unchanged(before, after):
+                change = Forecast()
+                weigh_change(battle, unit.side, before, after, 1.0, change)
+                is_own_loss = before is unit and change.worth() < 0.0
+                forecast.dealt += change.dealt * (1.0 if is_own_loss else fights_on)
+                forecast.taken += change.taken * (1.0 if is_own_loss else fights_on)
+        return forecast
+
+
+def _is_unchanged(before: Warrior, after: Warrior) -> bool:
+    is_in_place = after.cell == before.cell and after.grappling == before.grappling
+    return is_in_place and after.is_like(before)
+
+
+def _free_steps(battle: Battle, warrior: Warrior) -> list[int]:
+    """A metre's step changes nothing among areas."""
+    if battle.board.kind == AREAS:
+        return []
+    return [
+        cell
+        for cell in battle.board.cells[warrior.cell].neighbours
+        if battle.router.holder(battle, warrior, cell) is None
+    ]
+
+
+def _drop(battle: Battle, warrior: Warrior, cell: int) -> int:
+    return battle.board.ground(warrior.cell).height - battle.board.ground(cell).height
+
+
+def _shift(battle: Battle, warrior: Warrior, cell: int, manner: str) -> None:
+    """Move a metre, provoking as any move does."""
+    origin = warrior.cell
+    STEPPING.announce(battle, Step(warrior, origin, cell, True))
+    if (
+        warrior.is_active()
+        and warrior.cell == origin
+        and battle.router.holder(battle, warrior, cell) is None
+    ):
+        battle.move(warrior, cell, manner)
+        STEPPED.announce(battle, Step(warrior, origin, cell, True))
+
+
+@final
+class StepIn(Control):
+    def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
+        winner = exchange.actor
+        if winner.grappling != NOBODY or winner.has(GRAPPLED):
+            return []
+        cells = [
+            cell for cell in _free_steps(battle, winner) if abs(_drop(battle, winner, cell)) < LEDGE
+        ]
+        return [Option(self, 0, exchange.target.index, [cell], amount=price) for cell in cells]
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        winner.set_amount(SLIPPING_PAST, loser.index + 1)
+        _shift(battle, winner, option.route[0], "step")
+        winner.set_amount(SLIPPING_PAST, 0)
+
+    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        winner.cell = option.route[0]
+
+
+@final
+class Slow(Control):
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        loser.initiative -= 1
+
+
+@final
+class Push(Control):
+    def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
+        loser = exchange.target
+        return [
+            Option(
+                self,
+                0,
+                loser.index,
+                [cell],
+                amount=price + (1 if _drop(battle, loser, cell) >= LEDGE else 0),
+            )
+            for cell in _free_steps(battle, loser)
+            if _drop(battle, loser, cell) > -LEDGE
+        ]
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        drop = _drop(battle, loser, option.route[0])
+        _shift(battle, loser, option.route[0], "pushed")
+        if drop >= LEDGE and loser.cell == option.route[0]:
+            fall(battle, winner, loser, drop - 1)
+
+    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        if _drop(battle, loser, option.route[0]) >= LEDGE:
+            loser.set_stacks(PRONE, 1)
+        loser.cell = option.route[0]
+
+
+def _impose_once(battle: Battle, warrior: Warrior, condition: EffectDef) -> None:
+    """For good, even if it has the condition for a time already."""
+    battle.lay(warrior, ActiveEffect(condition, NOBODY, 1), not warrior.has(condition))
+
+
+def fall(battle: Battle, source: Warrior, warrior: Warrior, boxes: int) -> None:
+    """Land prone, off any mount, with an injury that armour does not stop."""
+    battle.lift(warrior, MOUNTED)
+    _impose_once(battle, warrior, PRONE)
+    if boxes > 0:
+        injure(battle, Injury(source, warrior, boxes, BLUDGEONING))
+
+
+def drop_weapon(warrior: Warrior, cell: int) -> None:
+    warrior.set_amount(warrior.weapon.dropped, cell + 1)
+    warrior.weapon = warrior.creature.fists
+
+
+@final
+class Disarm(Control):
+    """Each hit beyond its price sends the weapon a metre further."""
+
+    def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
+        if not exchange.can_disarm or exchange.target.weapon.hands == 0:
+            return []
+        most = price if battle.board.kind == AREAS else max(price, exchange.hits)
+        return [
+            Option(self, 0, exchange.target.index, amount=hits) for hits in range(price, most + 1)
+        ]
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        cell = loser.cell
+        for _ in range(option.amount - CONTROL_COST.between(battle, winner, loser, self.price)):
+            further = [
+                onward
+                for onward in battle.board.cells[cell].neighbours
+                if battle.board.span(loser.cell, onward) > battle.board.span(loser.cell, cell)
+            ]
+            cell = further[battle.roll(winner.index, CHECK, len(further)) - 1] if further else cell
+        battle.record("effect", loser.index, "drops", detail=loser.weapon.name, to_cell=cell)
+        drop_weapon(loser, cell)
+
+    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        drop_weapon(loser, loser.cell)
+
+
+def _holds(exchange: Exchange) -> bool:
+    return exchange.actor.grappling == exchange.target.index
+
+
+@final
+class Grapple(Control):
+    def applies(self, battle: Battle, exchange: Exchange) -> bool:
+        winner = exchange.actor
+        is_close = battle.board.distance(winner.cell, exchange.target.cell) <= touch(battle.board)
+        return is_close and winner.grappling == NOBODY and not winner.has(GRAPPLED)
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        take_hold(battle, winner, loser)
+
+    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        winner.grappling = loser.index
+        loser.add_stacks(GRAPPLED, 1)
+
+
+@final
+class Reverse(Control):
+    """Become the grappler; from a pin, for a hit more, the one who pins."""
+
+    def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
+        winner = exchange.actor
+        if (
+            exchange.target.grappling != winner.index
+            or winner.has(CHOKED)
+            or winner.grappling != NOBODY
+        ):
+            return []
+        return [Option(self, 0, exchange.target.index, amount=price + winner.stacks(PINNED))]
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        was_pinned = winner.has(PINNED)
+        let_go(battle, loser, winner)
+        take_hold(battle, winner, loser)
+        if was_pinned:
+            _impose_once(battle, loser, PINNED)
+
+    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        winner.add_stacks(GRAPPLED, -1)
+        winner.set_stacks(PINNED, 0)
+        loser.add_stacks(GRAPPLED, 1)
+
+
+@final
+class Drag(Control):
+    """Both move a metre: the one held into a free cell, and the grappler into its place."""
+
+    def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
+        loser = exchange.target
+        cells = (
+            _free_steps(battle, loser)
+            if _holds(exchange)
+            and not exchange.actor.has(GRAPPLED)
+            and not is_a_face(battle.board, exchange.actor.cell, loser.cell)
+            else []
+        )
+        return [
+            Option(self, 0, loser.index, [cell], amount=price)
+            for cell in cells
+            if abs(_drop(battle, loser, cell)) < LEDGE
+        ]
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        # They move as one, so the hold is not tested in between.
+        origin = winner.cell
+        winner.cell = loser.cell
+        battle.record("move", winner.index, "drag", from_cell=origin, to_cell=winner.cell)
+        battle.move(loser, option.route[0], "dragged")
+
+    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        winner.cell = loser.cell
+        loser.cell = option.route[0]
+
+
+@final
+class Throw(Control):
+    """The grappler lets go and stays standing, or goes down too and pins."""
+
+    def applies(self, battle: Battle, exchange: Exchange) -> bool:
+        return _holds(exchange) and not exchange.target.has(PINNED)
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        fall(battle, winner, loser, 0)
+        if self.name == "pin":
+            fall(battle, winner, winner, 0)
+            battle.impose(loser, PINNED)
+        else:
+            let_go(battle, winner, loser)
+
+    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        loser.set_stacks(PRONE, 1)
+        if self.name == "pin":
+            winner.set_stacks(PRONE, 1)
+            loser.set_stacks(PINNED, 1)
+        else:
+            loser.add_stacks(GRAPPLED, -1)
+
+
+@final
+class Choke(Control):
+    def applies(self, battle: Battle, exchange: Exchange) -> bool:
+        is_out_of_reach = exchange.target.has(MOUNTED) and not exchange.actor.has(MOUNTED)
+        return _holds(exchange) and not (exchange.target.has(CHOKED) or is_out_of_reach)
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        loser.set_amount(CHOKED_SINCE, battle.round)
+        battle.impose(loser, CHOKED)
+
+    def forecast_response(
+        self, battle: Battle, unit: Warrior, event: Exchange, option: Option
+    ) -> Forecast:
+        """With the chance that the loser passes out at its first gasp."""
+        forecast = super().forecast_response(battle, unit, event, option)
+        loser = event.target
+        holds_out = battle.rules.mechanics.chance_to_save(battle, loser, "resist_fatigue", 1)
+        forecast.dealt += (1.0 - holds_out) * max(0.0, loser.staying_power() - forecast.harm)
+        return forecast
+
+
+@final
+class BreakChoke(Control):
+    def applies(self, battle: Battle, exchange: Exchange) -> bool:
+        return exchange.actor.has(CHOKED) and exchange.target.grappling == exchange.actor.index
+
+    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+        battle.lift(winner, CHOKED)
+
+
+WITH_ANY_WEAPON: Final[list[Control]] = [
+    StepIn("step", 1),
+    Slow("slow", 2),
+    Push("push", 2),
+    Disarm("disarm", 4),
+]
+WHEN_BRAWLING: Final[list[Control]] = [
+    *WITH_ANY_WEAPON,
+    Grapple("grapple", 2),
+    Reverse("reverse", 1),
+    Drag("drag", 1),
+    Throw("throw", 2),
+    Throw("pin", 2),
+    Choke("choke", 3),
+    BreakChoke("break_choke", 2),
+]
+
+
+def _control_options(battle: Battle, exchange: Exchange) -> list[Option]:
+    options: list[Option] = []
+    for control in WHEN_BRAWLING if exchange.weapon.skill.name == BRAWLING else WITH_ANY_WEAPON:
+        price = CONTROL_COST.between(battle, exchange.actor, exchange.target, control.price)
+        if price <= exchange.hits:
+            offers = control.offers(battle, exchange, price)
+            options += [each for each in offers if each.amount <= exchange.hits]
+    return options
+
+
+def spend_hits(battle: Battle, exchange: Exchange) -> None:
+    winner = exchange.actor
+    loser = exchange.target
+    cause = battle.cause
+    while exchange.hits > 0 and winner.is_active() and loser.is_active():
+        battle.cause = cause
+        exchange.can_damage = is_in_range(battle, exchange.weapon, winner.cell, loser.cell)
+        options = [*damage_options(exchange), Option(DECLINE, 0)]
+        if not takes_the_plainest(battle, winner):
+            options += _control_options(battle, exchange)
+        option = choose(battle, winner, DETAIL, options, exchange)
+        action = option.action
+        if action is DEAL_DAMAGE:
+            deal_damage(battle, exchange, option.amount)
+        if not isinstance(action, Control):
+            break
+        exchange.hits -= option.amount
+        battle.cause = battle.record(
+            "action", winner.index, action.name, loser.index, amount=option.amount
+        )
+        action.take_effect(battle, winner, loser, option)
+    battle.cause = cause

@@ -1,0 +1,211 @@
+"""The defensive stance, shield walls, and letting go of a grapple."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.attack import ON_GUARD
+from affray.rules.winterdawn.conditions import MOUNTED
+from affray.rules.winterdawn.damage import add_plain_damage
+from affray.rules.winterdawn.dice_allocation import attempt
+from affray.rules.winterdawn.holds import let_go
+from affray.rules.winterdawn.hooks import (
+    ACTION,
+    ANY_TEST,
+    OUTFOUGHT,
+    PRUDENT,
+    SHIELD,
+    SPEED,
+    Exchange,
+    Test,
+)
+from affray.rules.winterdawn.pools import new_test, ready, result_odds
+from affray.rules.winterdawn.positions import arc_of_attack
+from affray.rules.winterdawn.unit import Warrior, warrior_at
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Value
+from affray.sim.core.options import (
+    DEFEND,
+    PLAIN,
+    PREPARE,
+    Action,
+    Forecast,
+    Option,
+    Reaction,
+    weigh_change,
+)
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.kit.facing import FRONT
+from affray.sim.kit.moves import touch
+
+
+@final
+class SpendGuard(Reaction[Warrior, Exchange]):
+    def __init__(self) -> None:
+        super().__init__("spend_guard", DEFEND | PLAIN, 0)
+
+    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Exchange) -> Forecast:
+        unguarded = Forecast()
+        add_plain_damage(battle, unguarded, event, event.hits, 1.0)
+        guarded = Forecast()
+        add_plain_damage(battle, guarded, event, event.hits - unit.stacks(ON_GUARD), 1.0)
+        forecast = Forecast()
+        forecast.taken = guarded.harm - unguarded.harm
+        return forecast
+
+
+SPEND_GUARD: Final = SpendGuard()
+
+
+def _parry(battle: Battle, owner: Warrior, exchange: Exchange) -> None:
+    if offer_reaction(battle, owner, SPEND_GUARD, exchange):
+        spent = min(exchange.hits, owner.stacks(ON_GUARD))
+        exchange.hits -= spent
+        battle.lift(owner, ON_GUARD, spent)
+
+
+def _drop_guard(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
+    battle.lift(owner, ON_GUARD)
+
+
+ON_GUARD.add_handlers(OUTFOUGHT.as_target(_parry), TURN_STARTS.as_actor(_drop_guard))
+
+
+def _stance_test(battle: Battle, warrior: Warrior) -> Test:
+    test = new_test(warrior, warrior, warrior.melee_weapon().skill, ACTION)
+    test.leaning = PRUDENT
+    return ready(battle, test)
+
+
+@final
+class DefensiveStance(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("defensive_stance", DEFEND, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return not unit.has_rolled_an_action and _stance_test(battle, unit).committed > 0
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        # It gives up all offence: a second action, and attacks of opportunity.
+        unit.can_hold = False
+        unit.is_in_stance = True
+        mos = attempt(battle, _stance_test(battle, unit))
+        if mos > 0:
+            battle.impose(unit, ON_GUARD, mos)
+        return mos > 0
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        results = result_odds(_stance_test(battle, unit))
+        forecast = Forecast(results.at_least(1))
+        ghost = unit.clone()
+        ghost.set_stacks(ON_GUARD, round(results.mean()))
+        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        return forecast
+
+
+def _shield_mates(battle: Battle, warrior: Warrior) -> list[Warrior]:
+    allies = [warrior_at(battle, unit.index) for unit in battle.units if unit.side == warrior.side]
+    return [
+        ally
+        for ally in allies
+        if ally.index != warrior.index
+        and _can_lock_shields(ally)
+        and battle.board.distance(ally.cell, warrior.cell) <= touch(battle.board)
+    ]
+
+
+def _can_lock_shields(warrior: Warrior) -> bool:
+    return (
+        warrior.creature.forms_shield_walls and warrior.is_fighting() and not warrior.has(MOUNTED)
+    )
+
+
+def _locked_with(battle: Battle, warrior: Warrior) -> list[Warrior]:
+    return [mate for mate in _shield_mates(battle, warrior) if mate.has(IN_SHIELD_WALL)]
+
+
+def _behind_the_wall(battle: Battle, owner: Warrior, test: Test) -> None:
+    if (
+        test.is_attack
+        and arc_of_attack(battle, test.actor, owner) == FRONT
+        and _locked_with(battle, owner)
+    ):
+        test.malus += 1
+
+
+def _shield_is_locked(battle: Battle, owner: Warrior, shield: Value) -> None:
+    if _locked_with(battle, owner):
+        shield.amount = 0
+
+
+def _keep_step(battle: Battle, owner: Warrior, speed: Value) -> None:
+    for mate in _locked_with(battle, owner):
+        speed.amount = min(speed.amount, mate.creature.speed)
+
+
+def _break_ranks(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
+    if not _shield_mates(battle, owner):
+        battle.lift(owner, IN_SHIELD_WALL)
+
+
+# Each joins on its own turn; it is a wall once two neighbours have.
+IN_SHIELD_WALL: Final[EffectDef] = EffectDef(
+    "in_a_shield_wall",
+    ANY_TEST.as_target(_behind_the_wall),
+    SHIELD.as_actor(_shield_is_locked),
+    SPEED.as_actor(_keep_step),
+    MOVED.as_anyone(_break_ranks),
+    STATUS_CHANGED.as_anyone(_break_ranks),
+)
+
+
+@final
+class FormShieldWall(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("shield_wall", DEFEND, 0)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return (
+            _can_lock_shields(unit)
+            and not unit.has(IN_SHIELD_WALL)
+            and len(_shield_mates(battle, unit)) > 0
+        )
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        battle.impose(unit, IN_SHIELD_WALL)
+        return True
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        ghost.set_stacks(IN_SHIELD_WALL, 1)
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        """As if its neighbours joined too, since the first gains nothing alone."""
+        units = battle.units
+        battle.units = units.copy()
+        for mate in _shield_mates(battle, unit):
+            ghost = battle.units[mate.index] = mate.clone()
+            self.suppose(battle, ghost, option)
+        forecast = super().forecast(battle, unit, option)
+        battle.units = units
+        return forecast
+
+
+@final
+class Release(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("release", PREPARE, 0)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return unit.grappling != NOBODY
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        let_go(battle, unit, battle.units[unit.grappling])
+        return True
+
+
+DEFENCES: Final = (DefensiveStance(), FormShieldWall(), Release())

@@ -1,0 +1,182 @@
+"""Casting, and the book's one spell."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.actions.ranged import dodge_test
+from affray.rules.winterdawn.dice_allocation import attempt
+from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.hooks import ACTION, DARING, Injury, Test
+from affray.rules.winterdawn.injuries import add_harm, injure
+from affray.rules.winterdawn.opportunity import foresee_opportunities, provoke
+from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, roll_dice
+from affray.rules.winterdawn.positions import is_a_face
+from affray.rules.winterdawn.unit import BURNING, Spell, Warrior, warrior_at
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import (
+    ATTACK,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_bystander,
+    weigh_finish,
+)
+from affray.sim.core.units import DOWN
+from affray.sim.dice import streams
+from affray.sim.dice.distribution import Distribution
+
+_FAR_AWAY: Final = 1000
+
+
+def _metres_out(battle: Battle, centre: int, cell: int) -> int:
+    """From the centre, of which the first metre is part. A blast fills its area and no other."""
+    if not battle.board.sees(centre, cell) or (battle.board.kind == AREAS and cell != centre):
+        return _FAR_AWAY
+    return max(1, battle.board.distance(centre, cell))
+
+
+def _way_out(battle: Battle, warrior: Warrior, centre: int, metres: int) -> list[int]:
+    """The cells of a leap straight away from the centre, for as far as there is room."""
+    board = battle.board
+    way: list[int] = []
+    here = warrior.cell
+    for _ in range(0 if board.kind == AREAS else metres):
+        further = [
+            (battle.lot(warrior.index, cell), cell)
+            for cell in board.cells[here].neighbours
+            if board.distance(centre, cell) > board.distance(centre, here)
+            and battle.router.holder(battle, warrior, cell) is None
+            and not is_a_face(board, here, cell)
+        ]
+        if not further:
+            break
+        here = min(further)[1]
+        way.append(here)
+    return way
+
+
+def _lands_at(battle: Battle, centre: int, out: int, way: list[int], metres: int) -> int:
+    """How far out a leap of so many metres ends."""
+    if battle.board.kind == AREAS:
+        return out + metres
+    steps = min(metres, len(way))
+    return battle.board.distance(centre, way[steps - 1]) if steps > 0 else out
+
+
+def _burn(battle: Battle, caster: Warrior, victim: Warrior, centre: int, mos: int) -> None:
+    out = _metres_out(battle, centre, victim.cell)
+    if out > mos:
+        return
+    if victim.is_active():
+        metres = attempt(battle, dodge_test(battle, victim, None))
+        way = _way_out(battle, victim, centre, metres)
+        out = _lands_at(battle, centre, out, way, metres)
+        for cell in way:
+            battle.move(victim, cell, "leap")
+    if victim.is_active() or victim.status == DOWN:
+        injure(battle, Injury(caster, victim, max(0, mos + 1 - out), BURNING))
+
+
+def _add_burn(
+    battle: Battle, forecast: Forecast, victim: Warrior, centre: int, mos: Distribution
+) -> None:
+    out = _metres_out(battle, centre, victim.cell)
+    leaps = result_odds(dodge_test(battle, victim, None))
+    way = _way_out(battle, victim, centre, leaps.high)
+    for metres in range(leaps.high + 1):
+        spared = _lands_at(battle, centre, out, way, metres) - 1
+        add_harm(forecast, victim, mos, leaps.exactly(metres), spared)
+
+
+def _blast_odds(castings: Distribution, sides: int) -> Distribution:
+    """Of the damage roll's MoS."""
+    chances = [0.0] * (mos_of(castings.high, sides).high + 1)
+    for count in range(castings.high + 1):
+        rolls = mos_of(count, sides)
+        for mos in range(rolls.high + 1):
+            chances[mos] += castings.exactly(count) * rolls.exactly(mos)
+    return Distribution(0, chances)
+
+
+def _casting(battle: Battle, caster: Warrior, target: Warrior, spell: Spell) -> Test:
+    test = new_test(caster, target, spell.skill, ACTION, streams.ATTACK)
+    test.leaning = DARING
+    return ready(battle, test)
+
+
+def spell_harm(battle: Battle, caster: Warrior, target: Warrior, spell: Spell) -> float:
+    """To the target alone, with room to leap and nobody to spoil the casting."""
+    mos = _blast_odds(result_odds(_casting(battle, caster, target, spell)), spell.sides)
+    leaps = result_odds(dodge_test(battle, target, None))
+    forecast = Forecast()
+    for metres in range(leaps.high + 1):
+        spared = metres if battle.board.kind == AREAS else max(0, metres - 1)
+        add_harm(forecast, target, mos, leaps.exactly(metres), spared)
+    return forecast.harm
+
+
+@final
+class Fireball(TargetedAction[Warrior]):
+    """Centred on a foe. Each MoS of the casting test is a die of damage."""
+
+    def __init__(self, spell: Spell) -> None:
+        super().__init__("cast", ATTACK, 1)
+        self.spell = spell
+        self.detail = "fireball"
+
+    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+        if (
+            target.side == unit.side
+            or not target.is_active()
+            or not may_attack(battle, unit, target)
+        ):
+            return None
+        can_cast = (
+            battle.board.sees(unit.cell, target.cell)
+            and _casting(battle, unit, target, self.spell).committed > 0
+        )
+        return Option(self, self.cost, target.index) if can_cast else None
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        target = warrior_at(battle, option.target)
+        if provoke(battle, unit).is_hit or not unit.is_fighting():
+            battle.record("lapse", unit.index, self.name, target.index, "interrupted")
+            return False
+        damage_dice = attempt(battle, _casting(battle, unit, target, self.spell))
+        if damage_dice == 0:
+            return False
+        mos = roll_dice(battle, unit.index, streams.DAMAGE, damage_dice, self.spell.sides)
+        blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=target.cell)
+        centre = target.cell
+        for victim in battle.in_fair_order([each.index for each in battle.units]):
+            battle.cause = blast
+            _burn(battle, unit, warrior_at(battle, victim.index), centre, mos)
+        return True
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        target = warrior_at(battle, option.target)
+        castings = result_odds(_casting(battle, unit, target, self.spell))
+        mos = _blast_odds(castings, self.spell.sides)
+        blast = Forecast(castings.at_least(1))
+        for each in battle.units:
+            victim = warrior_at(battle, each.index)
+            out = _metres_out(battle, target.cell, victim.cell)
+            if victim.status == DOWN and victim.side == unit.side:
+                # It is out of this fight, but its death is still a loss: say, of a line.
+                blast.taken += mos.at_least(out) * victim.share_of(victim.line_length())
+            elif victim.is_active() and out <= mos.high:
+                burn = blast if victim is target else Forecast()
+                _add_burn(battle, burn, victim, target.cell, mos)
+                if victim.index == unit.index:
+                    blast.risk += burn.harm
+                elif victim is not target:
+                    weigh_bystander(unit.side, victim, burn, blast)
+        weigh_finish(battle, unit.side, target, blast)
+        provoked = Forecast()
+        provoked.chance, _ = foresee_opportunities(battle, unit, [], provoked, target.clone())
+        forecast = blast.after(provoked)
+        forecast.harm = min(forecast.harm, target.health())
+        return forecast

@@ -1,0 +1,117 @@
+"""First aid, and shrugging off wounds."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.dice_allocation import attempt
+from affray.rules.winterdawn.hooks import ACTION, Injury, Test
+from affray.rules.winterdawn.injuries import injure
+from affray.rules.winterdawn.opportunity import after_provoking, provoke
+from affray.rules.winterdawn.pools import mos_of, result_odds, skill_test
+from affray.rules.winterdawn.unit import BLUDGEONING, Warrior, warrior_at
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import SUPPORT, Action, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.units import DOWN
+from affray.sim.kit.moves import touch
+
+
+def _dressing(battle: Battle, healer: Warrior, patient: Warrior) -> Test:
+    """With the better of two skills, against the level of the worst wound."""
+    aid = skill_test(battle, healer, "first_aid", ACTION)
+    medicine = skill_test(battle, healer, "medicine", ACTION)
+    test = medicine if result_odds(medicine).mean() > result_odds(aid).mean() else aid
+    test.difficulty = patient.bleeding[-1]
+    return test
+
+
+@final
+class FirstAid(TargetedAction[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("first_aid", SUPPORT, 1)
+
+    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+        if (
+            target.side != unit.side
+            or not target.bleeding
+            or not (target.is_active() or target.status == DOWN)
+        ):
+            return None
+        is_near = battle.board.reaches(unit.cell, target.cell, touch(battle.board))
+        return (
+            Option(self, self.cost, target.index)
+            if is_near and _dressing(battle, unit, target).committed > 0
+            else None
+        )
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        patient = warrior_at(battle, option.target)
+        provoke(battle, unit)
+        test = _dressing(battle, unit, patient)
+        if not unit.is_fighting() or attempt(battle, test) < test.difficulty:
+            return False
+        patient.bleeding = patient.bleeding[:-1]
+        battle.record(
+            "condition", patient.index, "bleeding", outcome="lost", amount=len(patient.bleeding)
+        )
+        return True
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        patient = warrior_at(battle, option.target)
+        test = _dressing(battle, unit, patient)
+        forecast = Forecast(result_odds(test).at_least(test.difficulty))
+        ghost = patient.clone()
+        ghost.bleeding = patient.bleeding[:-1]
+        weigh_change(battle, unit.side, patient, ghost, forecast.chance, forecast)
+        return after_provoking(battle, unit, forecast)
+
+
+def _gritting(battle: Battle, warrior: Warrior) -> Test:
+    test = skill_test(battle, warrior, "resist_pain", ACTION)
+    test.difficulty = sum(warrior.ticks)
+    return test
+
+
+@final
+class ShrugOff(Action[Warrior]):
+    """One option for each kind of line that has minor injuries only; `amount` is the line."""
+
+    def __init__(self) -> None:
+        super().__init__("shrug_off", SUPPORT, 1)
+
+    def options(self, battle: Battle, unit: Warrior) -> list[Option]:
+        lines = [
+            unit.ticks.index(ticked)
+            for ticked in sorted(set(unit.ticks))
+            if 0 < ticked <= unit.creature.minor
+        ]
+        return [
+            Option(self, self.cost, amount=line)
+            for line in lines
+            if _gritting(battle, unit).committed > 0
+        ]
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        test = _gritting(battle, unit)
+        if attempt(battle, test) >= test.difficulty:
+            unit.ticks = [
+                ticked - (1 if line == option.amount else 0)
+                for line, ticked in enumerate(unit.ticks)
+            ]
+            battle.record("heal", unit.index, self.name, unit.index, amount=1)
+            return True
+        if test.mos == 0:
+            injure(battle, Injury(unit, unit, 1, BLUDGEONING), can_spare=False)
+        return False
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        test = _gritting(battle, unit)
+        forecast = Forecast(result_odds(test).at_least(test.difficulty))
+        forecast.taken = -forecast.chance * unit.share_of(1)
+        forecast.risk = mos_of(test.dice(), test.sides).exactly(0) * unit.share_of(1)
+        return forecast
+
+
+CARE: Final = (FirstAid(), ShrugOff())

@@ -1,0 +1,366 @@
+"""Running, charging, dodge rolls, and going prone and getting up."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.actions.control import fall
+from affray.rules.winterdawn.attack import attack_test, fight, forecast_attack
+from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, metres_between
+from affray.rules.winterdawn.dice_allocation import attempt
+from affray.rules.winterdawn.holds import PINNED
+from affray.rules.winterdawn.hooks import ACTION, DARING, FREE, PRUDENT, SPEED, Test
+from affray.rules.winterdawn.mounts import foresee_balking
+from affray.rules.winterdawn.opportunity import (
+    CHARGING,
+    after_provoking,
+    foresee_opportunities,
+    provoke,
+)
+from affray.rules.winterdawn.pools import (
+    die_for,
+    log,
+    result_odds,
+    skill_test,
+    throw,
+    whole_pool,
+)
+from affray.rules.winterdawn.positions import is_a_face, ranges_off
+from affray.rules.winterdawn.unit import (
+    METRE,
+    METRES_BETWEEN_AREAS,
+    RESOURCES,
+    Skill,
+    Warrior,
+    warrior_at,
+)
+from affray.sim.board.board import AREAS, Board
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.options import (
+    ATTACK,
+    DECLINE,
+    DEFEND,
+    PREPARE,
+    RECOVER,
+    STAND,
+    Action,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_change,
+)
+from affray.sim.core.router import before_doors
+from affray.sim.dice.streams import CHECK
+from affray.sim.kit.moves import MOVE_ACTION, affordable, walk
+
+_CANNOT_RUN: Final = 1000
+_BEYOND_ANY_MOUNT: Final = 100_000  # in half metres
+# By grade of terrain; dangerous counts as severe.
+_HALF_METRES: Final = (2, 3, 4, 6, 8, 6)
+_MOS_NOT_TO_FALL: Final = (0, 1, 2, 3, _CANNOT_RUN, 3)
+_CHARGE_METRES_A_MOS: Final = 2
+_MOUNT_RAN: Final = RESOURCES.counter("round in which its mount ran")
+
+
+def step_cost(board: Board, cell: int, onward: int) -> int:
+    if board.kind == AREAS:
+        return METRES_BETWEEN_AREAS * METRE
+    climb = abs(board.ground(cell).height - board.ground(onward).height)
+    return max(_HALF_METRES[board.ground(onward).terrain], climb * METRE)
+
+
+def riding_cost(board: Board, cell: int, onward: int) -> int:
+    """No mount can pay for a face. So a route goes round it, or with no way round, up to it."""
+    return _BEYOND_ANY_MOUNT if is_a_face(board, cell, onward) else step_cost(board, cell, onward)
+
+
+def speed_of(battle: Battle, warrior: Warrior) -> int:
+    speed = SPEED.of(battle, warrior, warrior.creature.speed)
+    # Among areas, whoever can move at all covers one in a turn.
+    return max(speed, METRES_BETWEEN_AREAS) if speed > 0 and battle.board.kind == AREAS else speed
+
+
+def _footing(battle: Battle, cells: list[int]) -> int:
+    return max([_MOS_NOT_TO_FALL[battle.board.ground(cell).terrain] for cell in cells])
+
+
+def _can_run(battle: Battle, warrior: Warrior) -> bool:
+    return (
+        speed_of(battle, warrior) > 0
+        and not warrior.has(PRONE)
+        and _footing(battle, [warrior.cell]) < _CANNOT_RUN
+    )
+
+
+def _running_test(battle: Battle, warrior: Warrior, leaning: int) -> Test:
+    mount = warrior.creature.mount
+    if mount is None or not warrior.has(MOUNTED):
+        return skill_test(battle, warrior, "running", ACTION, leaning)
+    test = Test(warrior, warrior, Skill("running", mount.running, []), FREE, CHECK)
+    test.sides = die_for(mount.strength)
+    test.committed = 0 if warrior.amount(_MOUNT_RAN) == battle.round else 1 + mount.running
+    return test
+
+
+def _run(battle: Battle, test: Test, footing: int, usual: int) -> int:
+    """The MoS left for speed; below 0, the runner has fallen. A mount rolls its own pool."""
+    if test.source == ACTION:
+        result = attempt(battle, test, usual)
+    else:
+        test.actor.set_amount(_MOUNT_RAN, battle.round)
+        result = throw(battle, test)
+        log(battle, test, result)
+    if result < footing and test.actor.is_active():
+        fall(battle, test.actor, test.actor, 0)
+    return result - footing if test.actor.is_fighting() else -1
+
+
+@final
+class Run(Action[Warrior]):
+    """Each MoS adds half its speed to the turn's movement."""
+
+    def __init__(self) -> None:
+        super().__init__("run", PREPARE, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return _can_run(battle, unit) and _running_test(battle, unit, PRUDENT).committed > 0
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        mos = _run(battle, _running_test(battle, unit, PRUDENT), _footing(battle, [unit.cell]), -1)
+        unit.movement += max(0, mos) * speed_of(battle, unit) * METRE // 2
+        return mos > 0
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        return Forecast(
+            result_odds(_running_test(battle, unit, PRUDENT)).at_least(
+                _footing(battle, [unit.cell]) + 1
+            )
+        )
+
+
+@final
+class Charge(TargetedAction[Warrior]):
+    """A running test and an attack from one pool, of which the plainest share is half each."""
+
+    def __init__(self) -> None:
+        super().__init__("charge", ATTACK, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        is_fresh = unit.movement == speed_of(battle, unit) * METRE and not unit.has_rolled_an_action
+        return is_fresh and _can_run(battle, unit) and not unit.weapon.is_far()
+
+    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+        if (
+            target.side == unit.side
+            or not target.is_active()
+            or not battle.board.sees(unit.cell, target.cell)
+        ):
+            return None
+        if metres_between(battle, unit, target) < speed_of(battle, unit):
+            return None
+        reach = 0 if battle.board.kind == AREAS else unit.weapon.farthest
+        route = battle.router.toward(
+            battle, unit, target.cell, reach, min(reach, unit.weapon.nearest)
+        )
+        if not route or ranges_off(battle, unit.weapon, route[-1], target.cell) > 0:
+            return None
+        if len(before_doors(battle.board, unit.cell, route)) < len(route):
+            return None
+        running = self._running(battle, unit, target)
+        needed = _footing(battle, route) + _mos_to_cover(battle, unit, route)
+        return (
+            Option(self, self.cost, target.index, route)
+            if running.committed > 0 and result_odds(running).high >= needed
+            else None
+        )
+
+    def _running(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:
+        running = _running_test(battle, unit, DARING)
+        if running.source == ACTION:
+            striking = attack_test(battle, unit, target, unit.weapon, ACTION).committed
+            running.committed = min(running.committed, max(running.committed, striking) // 2)
+        return running
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        target = warrior_at(battle, option.target)
+        running = self._running(battle, unit, target)
+        needed = _mos_to_cover(battle, unit, option.route)
+        mos = _run(battle, running, _footing(battle, option.route), running.committed)
+        if mos < 0:
+            return False
+        unit.movement += min(mos, needed) * _CHARGE_METRES_A_MOS * METRE
+        unit.set_amount(CHARGING, target.index + 1)
+        walk(battle, unit, affordable(battle, unit, option.route))
+        unit.set_amount(CHARGING, 0)
+        unit.movement = 0
+        if (
+            not (unit.is_fighting() and target.is_active())
+            or unit.cell != option.route[-1]
+            or unit.weapon.is_far()
+        ):
+            return False
+        return fight(battle, _charging_attack(battle, unit, target, mos - needed))
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        target = warrior_at(battle, option.target).clone()
+        running = self._running(battle, unit, target)
+        ghost = unit.clone()
+        ghost.set_amount(CHARGING, target.index + 1)
+        approach = Forecast()
+        foresee_balking(battle, ghost, option.route, approach)
+        foresee_opportunities(battle, ghost, option.route, approach, target)
+        ghost.cell = option.route[-1]
+        if running.source == ACTION:
+            ghost.action_dice += running.committed
+            ghost.action_pool = max(ghost.action_pool, whole_pool(running, 0))
+        needed = _footing(battle, option.route) + _mos_to_cover(battle, unit, option.route)
+        results = result_odds(running)
+        blows = Forecast(0.0)
+        for mos in range(needed, results.high + 1):
+            blow = forecast_attack(battle, _charging_attack(battle, ghost, target, mos - needed))
+            blows.add(blow.after(approach), results.exactly(mos))
+        blows.harm = min(blows.harm, target.health())
+        return blows
+
+
+def _mos_to_cover(battle: Battle, warrior: Warrior, route: list[int]) -> int:
+    short = battle.router.cost_along(warrior.cell, route) - warrior.movement
+    a_mos = _CHARGE_METRES_A_MOS * METRE
+    return max(0, (short + a_mos - 1) // a_mos)
+
+
+def _charging_attack(battle: Battle, warrior: Warrior, target: Warrior, unused_mos: int) -> Test:
+    attack = attack_test(battle, warrior, target, warrior.weapon, ACTION)
+    attack.is_charge = True
+    attack.malus -= unused_mos
+    return attack
+
+
+def _acrobatics(battle: Battle, warrior: Warrior, leaning: int) -> Test:
+    return skill_test(battle, warrior, "acrobatics", ACTION, leaning)
+
+
+@final
+class DodgeRoll(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("dodge_roll", DEFEND, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        is_free = speed_of(battle, unit) > 0 and not (unit.has(MOUNTED) or unit.has(PRONE))
+        return is_free and _acrobatics(battle, unit, PRUDENT).committed > 0
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        mos = attempt(battle, _acrobatics(battle, unit, PRUDENT))
+        metres = mos
+        if mos > 0 and battle.board.kind != AREAS and unit.is_fighting():
+            movement = unit.movement
+            unit.movement = mos * METRE
+            route = choose(battle, unit, TARGET, [*_rolls(battle, unit), Option(DECLINE, 0)]).route
+            walk(battle, unit, route)
+            metres = len(route)
+            unit.movement = movement if speed_of(battle, unit) > 0 else 0
+        if metres > 0:
+            battle.impose(unit, ROLLING, metres)
+        return mos > 0
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        results = result_odds(_acrobatics(battle, unit, PRUDENT))
+        forecast = Forecast(results.at_least(1))
+        ghost = unit.clone()
+        ghost.set_stacks(ROLLING, round(results.mean()))
+        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        for mos in range(1, 1 if battle.board.kind == AREAS else results.high + 1):
+            ghost = unit.clone()
+            ghost.movement = mos * METRE
+            for roll in _rolls(battle, ghost)[:1]:
+                provoked = Forecast()
+                foresee_opportunities(battle, ghost, roll.route, provoked)
+                forecast.risk += results.exactly(mos) * provoked.risk
+        return forecast
+
+
+def _rolls(battle: Battle, warrior: Warrior) -> list[Option]:
+    """Where its movement could take it, the longest way first."""
+    return sorted(MOVE_ACTION.options(battle, warrior), key=lambda option: -len(option.route))
+
+
+@final
+class GoProne(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("go_prone", DEFEND, 0)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return unit.movement >= 2 * METRE and not (unit.has(PRONE) or unit.has(MOUNTED))
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        unit.movement -= 2 * METRE
+        battle.impose(unit, PRONE)
+        return True
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        ghost.set_stacks(PRONE, 1)
+
+
+def _effort_to_stand(warrior: Warrior) -> int:
+    return warrior.creature.speed * METRE // 2
+
+
+class StandUp(Action[Warrior]):
+    def __init__(self, name: str = "stand", tags: int = STAND | RECOVER, cost: int = 0) -> None:
+        super().__init__(name, tags, cost)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return (
+            unit.has(PRONE)
+            and not unit.has(PINNED)
+            and unit.movement >= max(1, _effort_to_stand(unit))
+        )
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        return _rise(battle, unit, 0)
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        ghost.set_stacks(PRONE, 0)
+
+
+def _rise(battle: Battle, warrior: Warrior, metres_saved: int) -> bool:
+    effort = max(0, _effort_to_stand(warrior) - metres_saved * METRE)
+    if not warrior.is_active() or warrior.has(PINNED) or effort > warrior.movement:
+        return False
+    warrior.movement -= effort
+    battle.lift(warrior, PRONE)
+    return True
+
+
+@final
+class KickUp(StandUp):
+    def __init__(self) -> None:
+        super().__init__("kick_up", PREPARE, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        is_free = unit.has(PRONE) and not unit.has(PINNED)
+        return is_free and _acrobatics(battle, unit, 0).committed > 0
+
+    def chance(self, battle: Battle, unit: Warrior, option: Option) -> float:
+        short = _effort_to_stand(unit) - unit.movement
+        return result_odds(_acrobatics(battle, unit, 0)).at_least((short + METRE - 1) // METRE)
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        provoke(battle, unit)
+        return unit.is_fighting() and _rise(
+            battle, unit, attempt(battle, _acrobatics(battle, unit, 0))
+        )
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        return after_provoking(battle, unit, super().forecast(battle, unit, option))
+
+
+STAND_UP: Final = StandUp()
+FOOTWORK: Final = (Run(), Charge(), DodgeRoll(), GoProne(), STAND_UP, KickUp())

@@ -1,0 +1,182 @@
+"""Inspiring allies, and intimidating and taunting foes."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.attack import leads, spirit_share, throw_opposed
+from affray.rules.winterdawn.conditions import TAUNTED, increments_passed
+from affray.rules.winterdawn.dice_allocation import FOR_A_TEST, attempt, commit, settle
+from affray.rules.winterdawn.hooks import ACTION, FREE, Test
+from affray.rules.winterdawn.pools import (
+    log,
+    new_test,
+    ready,
+    result_odds,
+    skill_test,
+)
+from affray.rules.winterdawn.spirit import SPIRIT_A_MOS, change_spirit
+from affray.rules.winterdawn.unit import Warrior, warrior_at
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.options import (
+    CONTROL,
+    SUPPORT,
+    Action,
+    Forecast,
+    Option,
+    TargetedAction,
+    weigh_change,
+)
+from affray.sim.dice.distribution import Distribution
+
+VOICE_INCREMENT: Final = 5
+
+
+@final
+class Hearten(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("hearten", SUPPORT, 0)
+
+    def options(self, battle: Battle, unit: Warrior) -> list[Option]:
+        """One for each ally who lacks Spirit, the lowest first."""
+        allies = [
+            warrior_at(battle, ally.index)
+            for ally in battle.units
+            if ally.side == unit.side and ally.is_fighting()
+        ]
+        low = [
+            (ally.spirit, ally.index)
+            for ally in allies
+            if ally.index != unit.index and ally.spirit < ally.sheet.spirit
+        ]
+        return [Option(self, 0, index) for _, index in sorted(low)]
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        forecast = Forecast()
+        forecast.taken = -1 / (1 + warrior_at(battle, option.target).spirit)
+        return forecast
+
+
+HEARTEN: Final = Hearten()
+
+
+def _speech(battle: Battle, warrior: Warrior) -> Test:
+    return skill_test(battle, warrior, "oratory_poetry", ACTION)
+
+
+@final
+class Inspire(Action[Warrior]):
+    def __init__(self) -> None:
+        super().__init__("inspire", SUPPORT, 1)
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return len(HEARTEN.options(battle, unit)) > 0 and _speech(battle, unit).committed > 0
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        mos = attempt(battle, _speech(battle, unit))
+        for _ in range(SPIRIT_A_MOS * mos):
+            listeners = HEARTEN.options(battle, unit)
+            if listeners:
+                change_spirit(
+                    battle,
+                    warrior_at(battle, choose(battle, unit, TARGET, listeners).target),
+                    1,
+                    "inspired",
+                )
+        return mos > 0
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        results = result_odds(_speech(battle, unit))
+        forecast = Forecast(results.at_least(1))
+        allies = [warrior_at(battle, each.target) for each in HEARTEN.options(battle, unit)]
+        lacking = sum([ally.sheet.spirit - ally.spirit for ally in allies])
+        forecast.taken = (
+            -min(float(lacking), SPIRIT_A_MOS * results.mean()) / allies[0].sheet.spirit
+        )
+        return forecast
+
+
+class Insult(TargetedAction[Warrior]):
+    """Insult and intimidation, against a free test of the skill `resisted_by`."""
+
+    def __init__(self, name: str, resisted_by: str) -> None:
+        super().__init__(name, CONTROL, 1)
+        self.resisted_by = resisted_by
+
+    def _test(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:
+        test = new_test(unit, target, unit.skill("insult_intimidation"), ACTION)
+        test.malus += increments_passed(battle, unit, target, VOICE_INCREMENT)
+        return ready(battle, test)
+
+    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+        if (
+            target.side == unit.side
+            or not target.is_fighting()
+            or not battle.board.sees(unit.cell, target.cell)
+        ):
+            return None
+        test = self._test(battle, unit, target)
+        return (
+            Option(self, self.cost, target.index)
+            if test.committed > 0 and result_odds(test).high > 0
+            else None
+        )
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        target = warrior_at(battle, option.target)
+        test = self._test(battle, unit, target)
+        commit(battle, test, FOR_A_TEST)
+        resistance = skill_test(battle, target, self.resisted_by, FREE)
+        result, resisted = throw_opposed(battle, test, resistance)
+        log(battle, test, result)
+        log(battle, resistance, resisted)
+        hits = result - resisted
+        settle(battle, test, hits > 0)
+        if hits > 0:
+            self.sting(battle, unit, target, hits)
+        return hits > 0
+
+    def hits(self, battle: Battle, unit: Warrior, target: Warrior) -> Distribution:
+        return leads(
+            self._test(battle, unit, target), skill_test(battle, target, self.resisted_by, FREE)
+        )
+
+    def sting(self, battle: Battle, unit: Warrior, target: Warrior, hits: int) -> None:
+        raise NotImplementedError
+
+
+@final
+class Intimidate(Insult):
+    def sting(self, battle: Battle, unit: Warrior, target: Warrior, hits: int) -> None:
+        change_spirit(battle, target, -SPIRIT_A_MOS * hits, "intimidated")
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        target = warrior_at(battle, option.target)
+        hits = self.hits(battle, unit, target)
+        forecast = Forecast(hits.at_least(1))
+        for count in range(1, hits.high + 1):
+            forecast.dealt += hits.exactly(count) * spirit_share(target, SPIRIT_A_MOS * count)
+        return forecast
+
+
+@final
+class Taunt(Insult):
+    def sting(self, battle: Battle, unit: Warrior, target: Warrior, hits: int) -> None:
+        battle.lift(target, TAUNTED)
+        target.taunter = unit.index
+        battle.impose(target, TAUNTED, hits)
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        target = warrior_at(battle, option.target)
+        forecast = Forecast(self.hits(battle, unit, target).at_least(1))
+        ghost = target.clone()
+        ghost.taunter = unit.index
+        ghost.set_stacks(TAUNTED, 1)
+        weigh_change(battle, unit.side, target, ghost, forecast.chance, forecast)
+        return forecast
+
+
+WORDS: Final = (Inspire(), Intimidate("intimidate", "ego"), Taunt("taunt", "detect_motive"))

@@ -1,0 +1,104 @@
+"""Reloading, drawing, and picking a weapon up."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.rules.winterdawn.opportunity import after_provoking, provoke
+from affray.rules.winterdawn.unit import Warrior, Weapon
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Forecast, Option
+from affray.sim.core.units import Unit
+from affray.sim.kit.moves import Walk, affordable, touch
+
+
+class Fumbling(Action[Warrior]):
+    """An action that provokes, and then does just what `suppose` says."""
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        provoke(battle, unit)
+        if unit.is_fighting():
+            self.suppose(battle, unit, option)
+        return unit.is_fighting()
+
+    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+        return after_provoking(battle, unit, super().forecast(battle, unit, option))
+
+
+@final
+class Reload(Fumbling):
+    def __init__(self, weapon: Weapon) -> None:
+        super().__init__("reload", RECOVER, 1)
+        self.weapon = weapon
+        self.detail = weapon.name
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return unit.weapon is self.weapon and unit.amount(self.weapon.unloaded) > 0
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        ghost.add_amount(self.weapon.unloaded, -1)
+
+
+@final
+class PickUp(Fumbling):
+    def __init__(self, weapon: Weapon, is_first: bool) -> None:
+        super().__init__("pick_up", RECOVER if is_first else PREPARE, 1)
+        self.weapon = weapon
+        self.detail = weapon.name
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        cell = unit.amount(self.weapon.dropped) - 1
+        return cell >= 0 and battle.board.reaches(unit.cell, cell, touch(battle.board))
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        ghost.set_amount(self.weapon.dropped, 0)
+        ghost.weapon = self.weapon
+
+
+@final
+class Fetch(Walk):
+    """Walk to where a weapon lies."""
+
+    def __init__(self, weapon: Weapon, is_first: bool) -> None:
+        super().__init__("fetch", MOVE | RECOVER if is_first else MOVE, 0)
+        self.weapon = weapon
+        self.detail = weapon.name
+
+    def is_ready(self, battle: Battle, unit: Unit) -> bool:
+        return unit.movement > 0 and unit.amount(self.weapon.dropped) > 0
+
+    def options(self, battle: Battle, unit: Unit) -> list[Option]:
+        cell = unit.amount(self.weapon.dropped) - 1
+        route = affordable(
+            battle, unit, battle.router.toward(battle, unit, cell, touch(battle.board))
+        )
+        return [Option(self, 0, route=route)] if route else []
+
+
+@final
+class Draw(Action[Warrior]):
+    """Drawing is free but sheathing is not, so the weapon in hand is dropped."""
+
+    def __init__(self, weapon: Weapon) -> None:
+        super().__init__("draw", PREPARE, 0)
+        self.weapon = weapon
+        self.detail = weapon.name
+
+    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+        return (
+            unit.can_draw
+            and unit.weapon is not self.weapon
+            and unit.amount(self.weapon.dropped) == 0
+        )
+
+    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+        battle.record_action(unit, option)
+        self.suppose(battle, unit, option)
+        return True
+
+    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
+        if ghost.weapon.hands > 0:
+            ghost.set_amount(ghost.weapon.dropped, ghost.cell + 1)
+        ghost.weapon = self.weapon
+        ghost.can_draw = False

@@ -1,0 +1,256 @@
+"""The melee exchange, and its forecast."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.rules.winterdawn.actions.control import spend_hits
+from affray.rules.winterdawn.damage import add_likely_damage
+from affray.rules.winterdawn.dice_allocation import DiceChoices, commit
+from affray.rules.winterdawn.hooks import DARING, OUTFOUGHT, REACTION, Exchange, Test
+from affray.rules.winterdawn.injuries import aggravate
+from affray.rules.winterdawn.pools import (
+    add_dice,
+    log,
+    malus_note,
+    mos_of,
+    net_odds,
+    new_test,
+    number_for,
+    ready,
+    throw,
+)
+from affray.rules.winterdawn.positions import (
+    arc_of_attack,
+    arc_of_sight,
+    face,
+    is_in_range,
+    ranges_off,
+)
+from affray.rules.winterdawn.spirit import (
+    break_the_spent,
+    change_spirit,
+    punish_if_complete_failure,
+    reward_if_flawless,
+)
+from affray.rules.winterdawn.unit import Warrior, Weapon
+from affray.sim.board.board import AREAS
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import announce_hit
+from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.options import DEFEND, Forecast, Reaction, weigh_change
+from affray.sim.dice import streams
+from affray.sim.dice.distribution import Distribution
+from affray.sim.kit.facing import FRONT
+
+# Its stacks are the MoS that it has kept. `defences` gives it its handlers.
+ON_GUARD: Final = EffectDef("on_guard", stacking=ADD)
+
+_LEADS: Final[dict[int, Distribution]] = {}
+
+
+def attack_test(
+    battle: Battle, attacker: Warrior, target: Warrior, weapon: Weapon, source: int
+) -> Test:
+    """From the reaction pool, it is an attack of opportunity."""
+    test = new_test(attacker, target, weapon.skill, source, streams.ATTACK)
+    test.weapon = weapon
+    test.is_attack = True
+    test.leaning = DARING
+    test.malus += ranges_off(battle, weapon, attacker.cell, target.cell)
+    if source == REACTION:
+        test.is_opportunity = True
+        test.bonus += 1
+        test.malus += arc_of_sight(battle, attacker, target.cell)
+    return ready(battle, test)
+
+
+def defence_test(battle: Battle, attack: Test) -> Test:
+    defender = attack.target
+    weapon = defender.melee_weapon()
+    test = new_test(defender, attack.actor, weapon.skill, REACTION, streams.DEFENCE)
+    test.weapon = weapon
+    test.rival = attack
+    test.malus += ranges_off(battle, weapon, defender.cell, attack.actor.cell)
+    test.malus += arc_of_attack(battle, attack.actor, defender)
+    return ready(battle, test)
+
+
+def _won_by(battle: Battle, winner: Test, attack: Test, hits: int) -> Exchange:
+    assert winner.weapon is not None
+    exchange = Exchange(battle, winner.actor, winner.target, winner.weapon, hits)
+    both_attack = attack.is_charge or winner.actor.initiative == winner.target.initiative
+    exchange.hits_a_die = 1 if winner is attack or both_attack else 2
+    exchange.can_damage = is_in_range(battle, winner.weapon, winner.actor.cell, winner.target.cell)
+    exchange.can_disarm = not (attack.is_charge and winner is attack and not attack.is_opportunity)
+    return exchange
+
+
+def throw_opposed(battle: Battle, one: Test, other: Test) -> tuple[int, int]:
+    """Both results. Each is at least 0, and a malus that one cannot bear is dice for the other."""
+    one_s = throw(battle, one)
+    other_s = throw(battle, other)
+    return max(0, one_s) + add_dice(battle, one, -other_s), max(0, other_s) + add_dice(
+        battle, other, -one_s
+    )
+
+
+def fight(battle: Battle, attack: Test) -> bool:
+    """Play an exchange, and return whether the attacker won it."""
+    attacker = attack.actor
+    defender = attack.target
+    assert attack.weapon is not None
+    if not commit(battle, attack, TO_ATTACK):
+        battle.record("lapse", attacker.index, "attack", defender.index, "no_dice")
+        return False
+    if attacker.is_acting:
+        face(battle, attacker, defender.cell)
+    if defender.is_acting:
+        face(battle, defender, attacker.cell)
+    seq = battle.cause = battle.record(
+        "attack", attacker.index, attack.weapon.name, defender.index, malus_note(attack)
+    )
+    attacker.attacks += 1
+    defence = defence_test(battle, attack)
+    defender.note_attacker(attacker)
+    commit(battle, defence, TO_DEFEND)
+    attack_result, defence_result = throw_opposed(battle, attack, defence)
+    if defence.faces:
+        log(battle, defence, defence_result)
+    winner = attack if attack_result > defence_result else defence
+    exchange = _won_by(battle, winner, attack, abs(attack_result - defence_result))
+    if winner is attack:
+        OUTFOUGHT.announce(battle, exchange)
+    is_hit = winner is attack and exchange.hits > 0
+    attacker.hits += 1 if is_hit else 0
+    battle.settle(seq, "hit" if is_hit else "miss", attack_result, defence_result, attack.faces)
+    change_spirit(battle, exchange.target, -exchange.hits, "hits")
+    if exchange.hits > 0:
+        reward_if_flawless(battle, winner)
+    for test in (attack, defence):
+        punish_if_complete_failure(battle, test)
+    if exchange.hits > 0:
+        _offer_pivot(battle, exchange)
+        spend_hits(battle, exchange)
+    if is_hit:
+        announce_hit(battle, attacker, defender)
+    for test in (attack, defence):
+        aggravate(battle, test.actor, test.strained)
+    break_the_spent(battle)
+    return is_hit
+
+
+@final
+class Pivot(Reaction[Warrior, Exchange]):
+    def __init__(self) -> None:
+        super().__init__("pivot", DEFEND, 0)
+
+    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Exchange) -> Forecast:
+        forecast = Forecast()
+        ghost = unit.clone()
+        face(battle, ghost, event.target.cell)
+        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        return forecast
+
+
+PIVOT: Final = Pivot()
+
+
+def _offer_pivot(battle: Battle, exchange: Exchange) -> None:
+    winner = exchange.actor
+    if battle.board.kind != AREAS and arc_of_sight(battle, winner, exchange.target.cell) != FRONT:
+        cause = battle.cause
+        if offer_reaction(battle, winner, PIVOT, exchange, exchange.target.index):
+            face(battle, winner, exchange.target.cell)
+        battle.cause = cause
+
+
+def leads(attack: Test, defence: Test) -> Distribution:
+    """The odds of the attacker's result less the defender's, overflowing maluses included."""
+    key = number_for(attack, defence)
+    odds = _LEADS.get(key)
+    if odds is None:
+        odds = _LEADS[key] = _work_out_leads(attack, defence)
+    return odds
+
+
+def _work_out_leads(attack: Test, defence: Test) -> Distribution:
+    attacks = net_odds(attack)
+    defences = net_odds(defence)
+    most = max(0, attacks.high) + mos_of(max(0, -defences.low), attack.sides).high
+    least = -max(0, defences.high) - mos_of(max(0, -attacks.low), defence.sides).high
+    chances = [0.0] * (most - least + 1)
+    for attack_net in range(attacks.low, attacks.high + 1):
+        for defence_net in range(defences.low, defences.high + 1):
+            weight = attacks.exactly(attack_net) * defences.exactly(defence_net)
+            place = max(0, attack_net) - max(0, defence_net) - least
+            if attack_net >= 0 and defence_net >= 0:
+                chances[place] += weight
+                continue
+            against = mos_of(max(0, -attack_net), defence.sides).negated()
+            extra = mos_of(max(0, -defence_net), attack.sides).plus(against)
+            for more in range(extra.low, extra.high + 1):
+                chances[place + more] += weight * extra.exactly(more)
+    return Distribution(least, chances)
+
+
+def forecast_exchange(battle: Battle, attack: Test, defence: Test) -> Forecast:
+    """For the attacker, with all hits spent on damage. Spirit lost is in `dealt` and `taken`."""
+    forecast = Forecast(0.0)
+    if attack.dice() == 0:
+        return forecast
+    odds = leads(attack, defence)
+    won = _won_by(battle, attack, attack, 0)
+    guard = attack.target.stacks(ON_GUARD)
+    forecast.chance = odds.at_least(guard + 1)
+    forecast.dealt = _likely_spirit_share(attack.target, odds, guard)
+    add_likely_damage(battle, forecast, won, odds, guard)
+    riposte = forecast_riposte(battle, attack, defence, odds)
+    forecast.risk = riposte.harm
+    forecast.taken = riposte.dealt
+    return forecast
+
+
+def forecast_riposte(battle: Battle, attack: Test, defence: Test, odds: Distribution) -> Forecast:
+    """For the defender: what it does to the attacker when it wins."""
+    riposte = Forecast(1.0 - odds.at_least(0))
+    won = _won_by(battle, defence, attack, 0)
+    hits = odds.negated()
+    riposte.dealt = _likely_spirit_share(attack.actor, hits, 0)
+    add_likely_damage(battle, riposte, won, hits)
+    return riposte
+
+
+def _likely_spirit_share(warrior: Warrior, hits: Distribution, parried: int) -> float:
+    last = max(1, warrior.spirit) - 1
+    breaks = hits.at_least(parried + last + 1)
+    lost = hits.mean_within(parried, parried + last) - breaks * float(last)
+    return lost / float(warrior.sheet.spirit) + breaks * warrior.health()
+
+
+def spirit_share(warrior: Warrior, lost: int) -> float:
+    """What losing Spirit is worth, as staying power: the last of it, all that is left."""
+    return warrior.health() if lost >= warrior.spirit else lost / warrior.sheet.spirit
+
+
+def forecast_attack(battle: Battle, attack: Test) -> Forecast:
+    return forecast_exchange(battle, attack, defence_test(battle, attack))
+
+
+def as_its_target_sees_it(attack: Forecast) -> Forecast:
+    forecast = Forecast(1.0 - attack.chance)
+    forecast.harm = attack.risk
+    forecast.risk = attack.harm
+    forecast.dealt = attack.taken
+    forecast.taken = attack.dealt
+    return forecast
+
+
+def _forecast_defence(battle: Battle, defence: Test) -> Forecast:
+    assert defence.rival is not None
+    return as_its_target_sees_it(forecast_exchange(battle, defence.rival, defence))
+
+
+TO_ATTACK: Final = DiceChoices(forecast_attack)
+TO_DEFEND: Final = DiceChoices(_forecast_defence)

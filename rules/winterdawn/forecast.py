@@ -1,0 +1,74 @@
+"""What one unit should do to another in a round: the measure behind set-ups' forecasts."""
+
+from __future__ import annotations
+
+from affray.rules.winterdawn.actions.defences import IN_SHIELD_WALL
+from affray.rules.winterdawn.actions.fireball import spell_harm
+from affray.rules.winterdawn.actions.movement import speed_of
+from affray.rules.winterdawn.actions.ranged import forecast_shot, shot_test
+from affray.rules.winterdawn.attack import attack_test, forecast_attack
+from affray.rules.winterdawn.conditions import metres_between
+from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.hooks import ACTION
+from affray.rules.winterdawn.positions import arc_of_sight, face, ranges_off
+from affray.rules.winterdawn.unit import LONG_RANGE, Warrior
+from affray.sim.core.battle import Battle
+from affray.sim.forecast.threats import ENTANGLED
+from affray.sim.kit.facing import FRONT
+
+
+def threat(battle: Battle, attacker: Warrior, target: Warrior) -> float:
+    """With a spell or the weapon in its hand, and both pools full, Spirit lost included.
+
+    Injuries count only for the dice that they cost, and Spirit only once it caps a pool.
+    """
+    if not (target.is_active() and may_attack(battle, attacker, target)):
+        return 0.0
+    striker = attacker.clone()
+    victim = target.clone()
+    for ghost in (striker, victim):
+        ghost.refill_pools()
+        ghost.is_acting = False
+        ghost.ticks = ghost.creature.unhurt
+        if ghost.spirit > ghost.creature.largest_pool:
+            ghost.spirit = ghost.sheet.spirit
+    most = 0.0
+    for spell in striker.creature.spells:
+        most = max(
+            most, spell_harm(battle, striker, victim, spell) * _sight(battle, striker, victim)
+        )
+    return max(most, _with_weapon(battle, striker, victim))
+
+
+def _sight(battle: Battle, striker: Warrior, victim: Warrior) -> float:
+    return 1.0 if battle.board.sees(striker.cell, victim.cell) else 0.5
+
+
+def _with_weapon(battle: Battle, striker: Warrior, victim: Warrior) -> float:
+    """Of two clones, which it may move."""
+    weapon = striker.weapon
+    if weapon.is_far():
+        harm = forecast_shot(battle, shot_test(battle, striker, victim, weapon)).harm
+        return harm * _sight(battle, striker, victim) / (1 + striker.amount(weapon.unloaded))
+    moves = 1
+    if ranges_off(battle, weapon, striker.cell, victim.cell) > 0:
+        speed = speed_of(battle, striker)
+        if speed == 0:
+            return 0.0
+        moves = max(
+            1, (metres_between(battle, striker, victim) - weapon.farthest + speed - 1) // speed
+        )
+        striker.cell, victim.cell = battle.board.cells_apart(weapon.reach)
+        face(battle, victim, striker.cell)
+    blow = forecast_attack(battle, attack_test(battle, striker, victim, weapon, ACTION))
+    return (blow.harm + blow.dealt) / (moves * moves)
+
+
+def relation(battle: Battle, attacker: Warrior, target: Warrior) -> int:
+    if attacker.has(IN_SHIELD_WALL) or target.has(IN_SHIELD_WALL):
+        return ENTANGLED
+    is_near = battle.board.distance(attacker.cell, target.cell) <= LONG_RANGE
+    arc = arc_of_sight(battle, target, attacker.cell) if is_near else FRONT
+    is_allowed = may_attack(battle, attacker, target)
+    holds = attacker.grappling == target.index
+    return 8 * arc + 4 * int(is_allowed) + 2 * int(holds) + int(attacker.taunter == target.index)

@@ -1,0 +1,167 @@
+"""What a scenario file can say about a creature or a side, and the rulings that it can switch."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+
+from affray.rules.winterdawn.spec.skills import MAGIC, MELEE, RANGE, SKILLS
+from affray.rules.winterdawn.unit import ARMOURED_TYPES, ATTRIBUTES, DAMAGE_TYPES
+from affray.sim.dice.notation import plain_dice
+from affray.sim.dice.spelling import compact
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import MistakeAt, Model, Name, distinct_names, one_of, stat, suggest
+
+BANDS = ("close", "medium", "long", "far")
+SIZES = ("micro", "mini", "medium", "large", "huge")
+BULKS = ("small", "medium", "large")
+COURAGE = ("complete_lack", "lack", "balanced", "excess", "complete_excess")
+
+_DAMAGE = re.compile(rf"({'|'.join(ATTRIBUTES)})([+-]\d{{1,2}})?|(?:1?d)?(\d{{1,2}})", re.ASCII)
+
+
+def split_damage(damage: int | str) -> tuple[str | None, int]:
+    """An attribute, if any, and a number. Together they are the most sides that a die may have."""
+    found = _DAMAGE.fullmatch(plain_dice(damage))
+    if found is None:
+        raise ValueError(
+            f'write an attribute and a bonus, "strength+4", or a die, "d20", not {damage!r}'
+        )
+    return found[1], int(found[2] or found[3] or 0)
+
+
+def split_damage_type(written: str) -> tuple[str, int]:
+    """A type and the MoS that come off its damage roll, as in "piercing-1"."""
+    name, _, malus = compact(written).partition("-")
+    if name not in DAMAGE_TYPES or not (malus or "0").isdecimal():
+        raise ValueError(f"unknown damage type {written!r}; {suggest(name, DAMAGE_TYPES)}")
+    return name, int(malus or 0)
+
+
+def _check_damage(damage: int | str) -> int | str:
+    split_damage(damage)
+    return damage
+
+
+def _check_damage_type(written: str) -> str:
+    split_damage_type(written)
+    return written
+
+
+def _listed(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+Score = Annotated[int | str, stat(1, 100)]
+Count = Annotated[int, Field(ge=0, le=30)]
+Metres = Annotated[int, Field(ge=1, le=10_000)]
+Protection = Annotated[float, Field(ge=0, le=100, multiple_of=0.5)]
+Size = Annotated[str, one_of("size", SIZES)]
+
+
+class Weapon(Model):
+    name: Name
+    skill: Annotated[str, one_of("weapon skill", MELEE + RANGE)]
+    attribute: Annotated[str, one_of("attribute", ("agility", "strength"))] | None = None
+    range: Annotated[
+        list[Annotated[str, one_of("range", BANDS)]], Field(min_length=1), BeforeValidator(_listed)
+    ]
+    increment: Metres | None = None
+    damage: Annotated[int | str, PlainValidator(_check_damage, json_schema_input_type=int | str)]
+    damage_type: Annotated[
+        list[Annotated[str, AfterValidator(_check_damage_type)]],
+        Field(min_length=1),
+        BeforeValidator(_listed),
+    ]
+    hands: Annotated[int, Field(ge=0, le=2)] | None = None
+    bulk: Annotated[str, one_of("bulk", BULKS)] | None = None
+    reload: Count = 0
+
+    @model_validator(mode="after")
+    def _has_one_kind_of_range(self) -> Self:
+        is_far = "far" in self.range
+        if is_far and len(self.range) > 1:
+            raise MistakeAt("range", "a weapon is for far range or for melee; list it as two")
+        if set(self.range) == {"close", "long"}:
+            raise MistakeAt("range", "its ranges must adjoin; add 'medium'")
+        if is_far != (self.increment is not None):
+            raise MistakeAt(
+                "increment", "give one, in metres, to a far range weapon and to no other"
+            )
+        if self.reload and not is_far:
+            raise MistakeAt("reload", "only a far range weapon reloads; take it out")
+        return self
+
+
+class Armour(Model):
+    piercing: Protection = 0
+    cutting: Protection = 0
+    bludgeoning: Protection = 0
+
+    def halves(self) -> list[int]:
+        return [round(2 * getattr(self, name)) for name in DAMAGE_TYPES[:ARMOURED_TYPES]]
+
+
+class Injuries(Model):
+    lines: Annotated[int, Field(ge=1, le=100)] = 3
+    minor: Count = 3
+    major: Annotated[int, Field(ge=1, le=30)] = 1
+
+
+class Mount(Model):
+    speed: Metres = 18
+    strength: Annotated[int, Field(ge=4, le=100)] = 12
+    running: Count = 2
+    size: Size = "large"
+    trained: bool = True
+
+
+class Spell(Model):
+    name: Annotated[str, one_of("spell", ("fireball",))]
+    skill: Annotated[str, one_of("magic skill", MAGIC)]
+    damage: Annotated[int, Field(ge=4, le=20)] = 8
+
+
+class Creature(CreatureBase):
+    agility: Score = 6
+    constitution: Score = 6
+    strength: Score = 6
+    erudition: Score = 6
+    persona: Score = 6
+    wisdom: Score = 6
+    skills: dict[Annotated[str, one_of("skill", SKILLS)], Count] = {}
+    speed: Annotated[int, Field(ge=0, le=1000)] = 9
+    size: Size = "medium"
+    injuries: Injuries = Field(default_factory=Injuries)
+    armour: Annotated[list[Armour], BeforeValidator(_listed)] = []
+    natural_armour: Armour = Field(default_factory=Armour)
+    shield: Count = 0
+    shield_wall: bool = False
+    courage: Annotated[str, one_of("step of courage", COURAGE)] = "balanced"
+    mount: Mount | None = None
+    weapons: Annotated[list[Weapon], distinct_names()] = []
+    off_hand: str | None = None
+    spells: Annotated[list[Spell], distinct_names()] = []
+
+    @model_validator(mode="after")
+    def _has_what_it_uses(self) -> Self:
+        others = [weapon.name for weapon in self.weapons[1:] if "far" not in weapon.range]
+        if self.off_hand is not None and self.off_hand not in others:
+            raise MistakeAt(
+                "off_hand", f"name a melee weapon after its first; {suggest(self.off_hand, others)}"
+            )
+        if self.off_hand is not None and self.shield:
+            raise MistakeAt("off_hand", "that hand holds a shield; take one of the two out")
+        if (self.shield or self.off_hand) and self.weapons and self.weapons[0].hands == 2:
+            raise MistakeAt("weapons.0.hands", "its other hand is full; write 1, or free that hand")
+        if self.shield_wall and not self.shield:
+            raise MistakeAt("shield_wall", "this needs a 'shield'; add one")
+        return self
+
+
+class Rulings(Model):
+    spirit_breaks: bool = True
+    ally_falls: bool = True
+    virtues: bool = True
