@@ -5,7 +5,7 @@ import sys
 import tempfile
 
 import affray
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.scenarios.files import bundled_names
 from affray.scenarios.loading import load
 from affray.sim.core.decisions import Decision, FunctionAgent

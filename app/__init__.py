@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from affray.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from affray.agents.own import Agent
+    from affray.agents.loading.custom import Agent
     from affray.catalogue import Catalogue, list_bundled
     from affray.checking import Check, check
     from affray.environments.all_sides import env

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from affray.agents import own, tactics
-from affray.agents.built_in import DEFAULT, DESCRIPTIONS
-from affray.agents.learned.files import PolicyFile, is_policy_name
-from affray.agents.naming import Troupe
+from affray.agents.loading import custom, tactics
+from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS
+from affray.agents.loading.factory import Troupe
+from affray.agents.loading.policy_file import PolicyFile, is_policy_name
 from affray.packing import pack
 from affray.results import expectations
 from affray.scenarios.loading import Scenario, ScenarioSource, load
@@ -91,8 +91,11 @@ class Cast:
         records: dict[str, Document] = {}
         for name in self.playing():
             records[name] = {"version": troupe.agent(name).version}
-            if own.is_agent(troupe.objects.get(name)):
-                records[name] |= {"passed": True, "settings": own.settings_of(troupe.objects[name])}
+            if custom.is_agent(troupe.objects.get(name)):
+                records[name] |= {
+                    "passed": True,
+                    "settings": custom.settings_of(troupe.objects[name]),
+                }
         return records
 
     def policies(self) -> dict[str, PolicyFile]:
@@ -190,7 +193,7 @@ def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -
     """An object is added to `objects`, under a name that nothing else has."""
     if isinstance(agent, str | os.PathLike):
         return str(with_plain_spaces(os.fspath(agent)))
-    if not own.is_agent(agent):
+    if not custom.is_agent(agent):
         raise InputError(
             f"agents: {agent!r:.100} has no `choose` method; give it one, or use a name"
         )
@@ -201,10 +204,10 @@ def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -
         agent = plugins.instantiate(agent, {}) if isinstance(agent, type) else agent
     except ValueError as error:
         raise InputError(f"agents: {error}") from None
-    name, copy = own.name_of(agent), 1
+    name, copy = custom.name_of(agent), 1
     while name in objects or name in taken:
         copy += 1
-        name = f"{own.name_of(agent)}#{copy}"
+        name = f"{custom.name_of(agent)}#{copy}"
     objects[name] = agent
     return name
 

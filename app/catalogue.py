@@ -8,7 +8,7 @@ import pyarrow as pa
 from rich.console import Group, RenderableType
 
 from affray import rules
-from affray.agents.built_in import DESCRIPTIONS
+from affray.agents.loading.built_in import DESCRIPTIONS
 from affray.checking import describe
 from affray.results.display import Shown, text_table
 from affray.scenarios.files import BUNDLED, bundled_names

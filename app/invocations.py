@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from affray.agents import own
+from affray.agents.loading import custom
 from affray.results.folder import RunFolder
 from affray.scenarios.overrides import parse_value
 from affray.scenarios.toml_layout import write_value
@@ -70,7 +70,7 @@ def _written(name: str, value: Any) -> list[str]:
 def _agent(agent: object) -> str:
     if isinstance(agent, type):
         return f"{agent.__module__}:{agent.__qualname__}"
-    return str(os.fspath(agent)) if isinstance(agent, str | os.PathLike) else own.name_of(agent)
+    return str(os.fspath(agent)) if isinstance(agent, str | os.PathLike) else custom.name_of(agent)
 
 
 def _bare(value: object) -> str:

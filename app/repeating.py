@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from affray.agents.learned.files import PolicyFile
+from affray.agents.loading.policy_file import PolicyFile
 from affray.casting import AgentSource, Cast, cast_loaded
 from affray.results.explanation import decisions_table
 from affray.results.folder import RunFolder, decode, encode, policy_name

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from affray.agents.basic import Basic
-from affray.agents.scripted import Scripted
+from affray.agents.builtin.basic import Basic
+from affray.agents.scripted.agent import Scripted
 from affray.casting import Cast, recast
 from affray.decision_log import decisions_table, transcribe
 from affray.results.figures import Figures, measure

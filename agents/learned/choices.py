@@ -9,8 +9,8 @@ from librt.vecs import vec
 from mypy_extensions import i32, mypyc_attr
 
 from affray.agents.learned.columns import write_row
+from affray.agents.learned.context import Outlook
 from affray.agents.learned.option_rows import IS_MORE, IS_OPEN, OPTION, option_row
-from affray.agents.learned.outlook import Outlook
 from affray.agents.learned.situation import set_kind, situation_row
 from affray.agents.learned.unit_rows import UNIT, cell_of, unit_row
 from affray.sim.core.decisions import TARGET, Decision

@@ -7,10 +7,10 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from affray.agents.evaluation.attacks import volley
+from affray.agents.evaluation.routes import stride
 from affray.agents.learned.columns import Columns, flag
-from affray.agents.learned.outlook import Outlook
-from affray.agents.tactician.attacking import volley
-from affray.agents.ways import stride
+from affray.agents.learned.context import Outlook
 from affray.sim.board.board import FULL_COVER, NO_DOOR
 from affray.sim.core.options import ATTACK, MOVE, TAG_NAMES, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit

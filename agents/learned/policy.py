@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from affray.agents.learned.choices import Candidate, candidate_for, candidates_of
 from affray.agents.learned.columns import bounded
-from affray.agents.learned.outlook import Outlook
+from affray.agents.learned.context import Outlook
 from affray.agents.learned.situation import situation_row
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.options import ANYWHERE, Option

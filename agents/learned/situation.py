@@ -7,9 +7,9 @@ from typing import Final
 
 from librt.vecs import vec
 
+from affray.agents.evaluation.position import MOST_HEEDED
 from affray.agents.learned.columns import Columns, flag
-from affray.agents.learned.outlook import Outlook
-from affray.agents.tactician.ground import MOST_HEEDED
+from affray.agents.learned.context import Outlook
 from affray.sim.board.board import AREAS
 from affray.sim.core.decisions import ACTION, DETAIL, EFFECT, REACTION, TARGET
 from affray.sim.core.units import Unit

@@ -7,7 +7,7 @@ from typing import Final
 from librt.vecs import vec
 
 from affray.agents.learned.columns import Columns, flag
-from affray.agents.learned.outlook import Outlook
+from affray.agents.learned.context import Outlook
 from affray.sim.board.board import FULL_COVER
 from affray.sim.core.units import ABSENT, DOWN, FLEEING, NOBODY, Unit
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.agents.tactician.appraisal import Appraisal
-from affray.agents.tactician.attacking import await_a_foe, weigh_attacks, weigh_last_resorts
-from affray.agents.tactician.moving import weigh_approaches, weigh_moves
-from affray.agents.tactician.setting_up import weigh_set_ups
-from affray.agents.tactician.turn import Turn
-from affray.agents.tactician.weights import Weights
+from affray.agents.evaluation.attacks import await_a_foe, weigh_attacks, weigh_last_resorts
+from affray.agents.evaluation.turn import Turn
+from affray.agents.evaluation.valuation import Appraisal
+from affray.agents.evaluation.weights import Weights
+from affray.agents.tactician.moves import weigh_approaches, weigh_moves
+from affray.agents.tactician.set_ups import weigh_set_ups
 from affray.sim.core.decisions import ACTION, REACTION, Agent, Decision
 from affray.sim.core.options import LEAVE, PASS, Option
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import (
     RANDOM,
     fields,

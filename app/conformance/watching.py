@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Agent, Decision, FunctionAgent
 from affray.sim.core.encounter import Encounter

@@ -8,7 +8,7 @@ from typing import cast
 from greenlet import getcurrent, greenlet
 
 from affray.agents.learned.choices import Choice, candidate_for, choice_for
-from affray.agents.learned.outlook import Outlook
+from affray.agents.learned.context import Outlook
 from affray.agents.learned.situation import situation_row
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, Decision, FunctionAgent

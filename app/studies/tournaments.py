@@ -15,7 +15,7 @@ import pyarrow as pa
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray.agents.built_in import DESCRIPTIONS
+from affray.agents.loading.built_in import DESCRIPTIONS
 from affray.arguments import Extent, check_battles
 from affray.casting import AgentSource, Cast, cast_loaded, name_for
 from affray.invocations import Invocation

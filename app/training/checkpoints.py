@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from affray.agents.learned.files import LAYERS, Parameters, PolicyFile, pack, unpack
+from affray.agents.loading.policy_file import LAYERS, Parameters, PolicyFile, pack, unpack
 from affray.records import stamp
 from affray.results.folder import MANIFEST, RunFolder, decode, encode, part_name
 from affray.results.locks import LOCK, Lock

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from affray.agents.learned.files import Parameters
 from affray.agents.learned.option_rows import OPTION
 from affray.agents.learned.situation import SITUATION
+from affray.agents.loading.policy_file import Parameters
 from affray.training.network import Adam, Floats, Groups, Indices, forward, fresh, gradients
 from affray.training.practice import Experience
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affray.agents.learned.files import Parameters, scorer_of
+from affray.agents.learned.collectors import Apprentice, Diary, Explorer
 from affray.agents.learned.option_rows import OPTION
 from affray.agents.learned.policy import Policy
-from affray.agents.learned.pupils import Apprentice, Diary, Explorer
 from affray.agents.learned.situation import SITUATION
+from affray.agents.loading.policy_file import Parameters, scorer_of
 from affray.shards import worker_cast
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Agent

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affray.agents.learned.files import Parameters
+from affray.agents.loading.policy_file import Parameters
 from affray.arguments import LARGEST_SEED
 from affray.casting import AgentSource, Cast, cast_loaded, find_side
 from affray.scenarios.loading import Scenario

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from affray.agents.learned.files import SUFFIX, is_policy_name
+from affray.agents.loading.policy_file import SUFFIX, is_policy_name
 from affray.arguments import check_seed_and_jobs, progress_bar, whole_number
 from affray.casting import AgentSource
 from affray.crew import Crew, hire

@@ -4,7 +4,7 @@ import heroes_table
 from rhod_table import BOW, FLOOR, SWORD, RhodTable, duel, fighter, melee
 from tabletop import road, scenario
 
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play
 from affray.scenarios.loading import load
 from affray.sim.core.decisions import ACTION, FunctionAgent

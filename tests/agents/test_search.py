@@ -4,7 +4,7 @@ import rhod_table
 from tabletop import HALL, scenario
 from watching import battles, deeds
 
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
 from affray.sim.core.decisions import ACTION, FunctionAgent
 from affray.sim.dice.streams import Dice, Key

@@ -13,7 +13,7 @@ from watching import battles, deeds, standing_still
 
 import affray
 from affray import rules
-from affray.agents.built_in import PRESETS, built_in
+from affray.agents.loading.built_in import PRESETS, built_in
 from affray.conformance import BOARDS
 from affray.conformance.watching import play
 from affray.scenarios.loading import load

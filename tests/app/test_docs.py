@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import affray
 from affray import rules
-from affray.agents.built_in import defaults
+from affray.agents.loading.built_in import defaults
 from affray.cli import app
 from affray.results.figures import OF_A_BATTLE, OF_A_SIDE
 

@@ -6,7 +6,7 @@ import pytest
 
 import affray
 from affray import homebrew, rules
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play, story
 from affray.results.narration import narrate
 from affray.scenarios.library import bestiary

@@ -6,7 +6,7 @@ from rhod_table import fighter
 from tabletop import Table, grid, scenario
 
 from affray import InputError
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play
 from affray.scenarios.files import BUNDLED, bundled_names
 from affray.scenarios.loading import load

@@ -5,7 +5,7 @@ from doorways import SYSTEMS, TWO_ROOMS, fight
 from tabletop import grid
 
 import affray
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play
 from affray.scenarios.loading import load
 from affray.sim.spec.errors import InputError

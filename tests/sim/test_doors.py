@@ -8,7 +8,7 @@ from tabletop import Table
 from watching import battles, deeds, standing_still
 
 import affray
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play, story, watching
 from affray.scenarios.loading import load
 from affray.sim.core.decisions import FunctionAgent

@@ -10,7 +10,7 @@ from tabletop import HALL, grid, scenario
 
 import affray
 from affray import conformance, homebrew, rules
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.checks import ignores_the_order_of_battles
 from affray.conformance.namesakes import random_ability, words_of_the_rules
 from affray.conformance.watching import play, story

@@ -3,7 +3,7 @@ import pytest
 import rhod_table
 from tabletop import HALL, scenario
 
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play, state
 from affray.scenarios.loading import load
 from affray.sim.core.decisions import FunctionAgent

@@ -9,7 +9,7 @@ import pytest
 from doorways import fight
 from tabletop import grid, road
 
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play, story
 from affray.scenarios.boards import build_graph
 from affray.scenarios.loading import load

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import contextmanager
 
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import FunctionAgent

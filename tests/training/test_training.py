@@ -10,7 +10,7 @@ from duels import DUEL, call
 from engines import slow
 
 import affray
-from affray.agents.learned.files import PolicyFile, scorer_of
+from affray.agents.loading.policy_file import PolicyFile, scorer_of
 from affray.scenarios.files import bundled_names
 from affray.training.learner import Learner
 from affray.training.network import Groups, forward, fresh, gradients

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from affray import rules
-from affray.agents.learned.files import is_policy_name
-from affray.agents.tactics import PICKS
+from affray.agents.loading.policy_file import is_policy_name
+from affray.agents.loading.tactics import PICKS
 from affray.casting import AgentSource, Document, cast_loaded
 from affray.scenarios import loading
 from affray.scenarios.documents import system_of

@@ -7,7 +7,7 @@ from tabletop import grid, road, scenario
 from winterdawn_table import mos, skirmish, turn, warrior
 
 import affray
-from affray.agents.built_in import built_in
+from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
 from affray.sim.core.battle import Battle
 from affray.sim.core.log import Log

@@ -6,16 +6,16 @@ import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
-from affray.agents.basic import Basic
-from affray.agents.chance import Random
-from affray.agents.search import Search
+from affray.agents.builtin.basic import Basic
+from affray.agents.builtin.random import Random
+from affray.agents.builtin.search import Search
+from affray.agents.evaluation.weights import Weights
 from affray.agents.tactician.agent import Tactician
-from affray.agents.tactician.weights import Weights
 from affray.sim.core.decisions import Agent
 from affray.sim.spec.schema import suggest
 
 DEFAULT = "tactician"
-PRESETS = tomllib.loads((Path(__file__).parent / "tactician" / "presets.toml").read_text("utf-8"))
+PRESETS = tomllib.loads((Path(__file__).parent / "presets.toml").read_text("utf-8"))
 DESCRIPTIONS: dict[str, str] = {
     **{name: preset.pop("description") for name, preset in PRESETS.items()},
     "search": "tries the tactician's best ideas in imagined futures; strongest, and slow",

@@ -6,9 +6,9 @@ from typing import Any, Final
 
 from librt.vecs import vec
 
-from affray.agents.tactician.attacking import volley
-from affray.agents.tactician.turn import Turn
-from affray.agents.ways import distance_to_nearest, stride, way_out
+from affray.agents.evaluation.attacks import volley
+from affray.agents.evaluation.routes import distance_to_nearest, stride, way_out
+from affray.agents.evaluation.turn import Turn
 from affray.sim.board.board import AREAS, NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ANYWHERE, NO_ROUTE, Action, Option

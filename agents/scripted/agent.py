@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from affray.agents.tactician.dossier import dossier_on
-from affray.agents.ways import way_out
+from affray.agents.evaluation.profile import dossier_on
+from affray.agents.evaluation.routes import way_out
 from affray.sim.abilities.expressions import Expression, Scene
 from affray.sim.core.decisions import ACTION, Agent, Decision
 from affray.sim.core.options import (

@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
-from affray.agents.tactician.appraisal import Appraisal
-from affray.agents.tactician.turn import Turn
+from affray.agents.evaluation.turn import Turn
+from affray.agents.evaluation.valuation import Appraisal
 from affray.sim.core.options import ATTACK, PREPARE, Option, full_forecast
 from affray.sim.core.units import Unit
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from affray.agents.scripted import NOWHERE, Line
+from affray.agents.scripted.agent import NOWHERE, Line
 from affray.scenarios import models
 from affray.scenarios.loading import Scenario
 from affray.scenarios.objectives import names_of

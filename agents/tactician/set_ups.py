@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from affray.agents.tactician.attacking import volley
-from affray.agents.tactician.dossier import UNTRIED, SetUp
-from affray.agents.tactician.turn import WORTH_DOING, Turn
+from affray.agents.evaluation.attacks import volley
+from affray.agents.evaluation.profile import UNTRIED, SetUp
+from affray.agents.evaluation.turn import WORTH_DOING, Turn
 from affray.sim.core.options import (
     ATTACK,
     CONTROL,

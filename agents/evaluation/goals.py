@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.agents.ways import stride
+from affray.agents.evaluation.routes import stride
 from affray.sim.core.battle import Battle
 from affray.sim.core.objectives import Objective
 from affray.sim.core.units import Unit

@@ -6,9 +6,9 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.agents.tactician.appraisal import Appraisal
-from affray.agents.tactician.goals import goals_of
-from affray.agents.ways import stride
+from affray.agents.evaluation.goals import goals_of
+from affray.agents.evaluation.routes import stride
+from affray.agents.evaluation.valuation import Appraisal
 from affray.sim.board.board import UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.agents.tactician.appraisal import Appraisal
-from affray.agents.tactician.attacking import weigh_attacks
-from affray.agents.tactician.turn import Turn
-from affray.agents.tactician.weights import Weights
-from affray.agents.ways import stride
+from affray.agents.evaluation.attacks import weigh_attacks
+from affray.agents.evaluation.routes import stride
+from affray.agents.evaluation.turn import Turn
+from affray.agents.evaluation.valuation import Appraisal
+from affray.agents.evaluation.weights import Weights
 from affray.sim.board.board import UNREACHABLE
 from affray.sim.core.agenda import FIRST_OF_RULES
 from affray.sim.core.decisions import ACTION, Decision

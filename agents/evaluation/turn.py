@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
-from affray.agents.tactician.appraisal import Appraisal
-from affray.agents.tactician.ground import Ground, nearest
+from affray.agents.evaluation.position import Ground, nearest
+from affray.agents.evaluation.valuation import Appraisal
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import Option
 from affray.sim.core.units import Unit

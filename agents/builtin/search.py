@@ -5,9 +5,9 @@ from __future__ import annotations
 from math import sqrt
 from typing import Final, final
 
-from affray.agents.rollouts import prospects, roll_out
+from affray.agents.builtin.rollouts import prospects, roll_out
+from affray.agents.evaluation.weights import Weights
 from affray.agents.tactician.agent import Tactician
-from affray.agents.tactician.weights import Weights
 from affray.sim.core.decisions import ACTION, Agent, Decision, Note
 from affray.sim.core.options import ANYWHERE, Option
 

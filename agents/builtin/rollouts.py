@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import sqrt
 from typing import Final
 
-from affray.agents.tactician.dossier import dossier_on
-from affray.agents.tactician.ground import MOST_HEEDED
+from affray.agents.evaluation.position import MOST_HEEDED
+from affray.agents.evaluation.profile import dossier_on
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.endings import ONGOING

@@ -12,8 +12,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
-from affray.agents.tactician.dossier import dossier_on
-from affray.agents.tactician.weights import Weights
+from affray.agents.evaluation.profile import dossier_on
+from affray.agents.evaluation.weights import Weights
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import ATTACK, HEAL, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit

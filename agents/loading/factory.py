@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
-from affray.agents import own
-from affray.agents.built_in import DEFAULT, DESCRIPTIONS, built_in
-from affray.agents.learned.files import PolicyFile, is_policy_name
-from affray.agents.scripted import Scripted
-from affray.agents.tactics import build_lines
+from affray.agents.loading import custom
+from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS, built_in
+from affray.agents.loading.policy_file import PolicyFile, is_policy_name
+from affray.agents.loading.tactics import build_lines
+from affray.agents.scripted.agent import Scripted
 from affray.scenarios.models import Tactics
 from affray.sim.core.decisions import Agent
 from affray.sim.core.encounter import Encounter
@@ -46,7 +46,7 @@ class Troupe:
                 raise ValueError("a trained policy has no settings")
             return found.agent(name)
         if found is not None:
-            return own.adapt(name, found)
+            return custom.adapt(name, found)
         if name in self.tactics:
             tactics = self.tactics[name]
             fallback = tactics.fallback or DEFAULT
@@ -75,6 +75,6 @@ class Troupe:
             known = [*DESCRIPTIONS, *self.tactics, *plugins.names(plugins.AGENTS)]
             known += [f"{kind}.npz"] * os.path.isfile(f"{kind}.npz")
             raise ValueError(f"unknown agent {kind!r}; {suggest(kind, known)} {plugins.TO_ADD}")
-        if not own.is_agent(own_kind):
+        if not custom.is_agent(own_kind):
             raise ValueError(f"{kind!r} is not a class with a `choose` method; give it one")
-        return own.adapt(name, plugins.instantiate(own_kind, settings))
+        return custom.adapt(name, plugins.instantiate(own_kind, settings))

@@ -1,0 +1,1 @@
+"""The agents `basic`, `random` and `search`."""

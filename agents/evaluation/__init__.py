@@ -1,0 +1,1 @@
+"""What units, attacks and places are worth. Several agents share these estimates."""

@@ -1,0 +1,1 @@
+"""Making agents from names, files and the classes of users. Never compiled."""

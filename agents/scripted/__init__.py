@@ -1,0 +1,1 @@
+"""Agents that follow a priority list from a scenario file."""
