@@ -7,27 +7,27 @@ from affray.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from affray.agents.loading.custom import Agent
-    from affray.catalogue import Catalogue, list_bundled
-    from affray.checking import Check, check
+    from affray.api.check import Check, check
+    from affray.api.features import FEATURES
+    from affray.api.import_file import Imported, import_file
+    from affray.api.list_bundled import Catalogue, list_bundled
+    from affray.api.list_rules import Rulebook, list_rules
+    from affray.api.new import new, schema
+    from affray.api.replay import Replay, replay
+    from affray.api.report import Report, report
+    from affray.api.run import Run, run
     from affray.environments.all_sides import env
     from affray.environments.one_side import gym_env
-    from affray.features import FEATURES
-    from affray.importing import Imported, import_file
-    from affray.replaying import Replay, replay
-    from affray.reporting import Report, report
-    from affray.rulebook import Rulebook, list_rules
-    from affray.running import Run, run
     from affray.sim.core.decisions import Decision
     from affray.sim.core.options import Forecast, Option
     from affray.sim.spec.errors import AgentError, InputError, Interrupted, ScenarioWarning
     from affray.sim.spec.plugins import register
-    from affray.studies.balancing import Balance, balance
-    from affray.studies.comparing import Comparison, compare
-    from affray.studies.stress.stressing import stress
+    from affray.studies.balance import Balance, balance
+    from affray.studies.compare import Comparison, compare
+    from affray.studies.stress.stress import stress
     from affray.studies.stress.verdict import Stress
-    from affray.studies.sweeping import Sweep, sweep
-    from affray.studies.tournaments import Tournament, tournament
-    from affray.templates import new, schema
+    from affray.studies.sweep import Sweep, sweep
+    from affray.studies.tournament import Tournament, tournament
     from affray.training.outcome import Training
     from affray.training.trainer import train
 
@@ -76,42 +76,42 @@ __all__ = [
 
 # Loaded on first use, so that `affray --help` need not wait for pyarrow.
 _HOMES = {
-    "Agent": "agents.own",
-    "Decision": "sim.decisions",
-    "Forecast": "sim.options",
-    "Option": "sim.options",
-    "Tournament": "studies.tournaments",
-    "tournament": "studies.tournaments",
-    "AgentError": "sim.errors",
-    "Catalogue": "catalogue",
-    "list_bundled": "catalogue",
-    "Check": "checking",
-    "check": "checking",
-    "Replay": "replaying",
-    "replay": "replaying",
-    "Report": "reporting",
-    "report": "reporting",
-    "Rulebook": "rulebook",
-    "list_rules": "rulebook",
-    "new": "templates",
-    "schema": "templates",
-    "Imported": "importing",
-    "import_file": "importing",
-    "register": "sim.plugins",
-    "Run": "running",
-    "run": "running",
-    "InputError": "sim.errors",
-    "Interrupted": "sim.errors",
-    "ScenarioWarning": "sim.errors",
-    "Balance": "studies.balancing",
-    "balance": "studies.balancing",
-    "Comparison": "studies.comparing",
-    "compare": "studies.comparing",
-    "Sweep": "studies.sweeping",
-    "sweep": "studies.sweeping",
+    "Agent": "agents.loading.custom",
+    "Decision": "sim.core.decisions",
+    "Forecast": "sim.core.options",
+    "Option": "sim.core.options",
+    "Tournament": "studies.tournament",
+    "tournament": "studies.tournament",
+    "AgentError": "sim.spec.errors",
+    "Catalogue": "api.list_bundled",
+    "list_bundled": "api.list_bundled",
+    "Check": "api.check",
+    "check": "api.check",
+    "Replay": "api.replay",
+    "replay": "api.replay",
+    "Report": "api.report",
+    "report": "api.report",
+    "Rulebook": "api.list_rules",
+    "list_rules": "api.list_rules",
+    "new": "api.new",
+    "schema": "api.new",
+    "Imported": "api.import_file",
+    "import_file": "api.import_file",
+    "register": "sim.spec.plugins",
+    "Run": "api.run",
+    "run": "api.run",
+    "InputError": "sim.spec.errors",
+    "Interrupted": "sim.spec.errors",
+    "ScenarioWarning": "sim.spec.errors",
+    "Balance": "studies.balance",
+    "balance": "studies.balance",
+    "Comparison": "studies.compare",
+    "compare": "studies.compare",
+    "Sweep": "studies.sweep",
+    "sweep": "studies.sweep",
     "Stress": "studies.stress.verdict",
-    "stress": "studies.stress.stressing",
-    "FEATURES": "features",
+    "stress": "studies.stress.stress",
+    "FEATURES": "api.features",
     "env": "environments.all_sides",
     "gym_env": "environments.one_side",
     "Training": "training.outcome",

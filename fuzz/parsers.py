@@ -67,7 +67,7 @@ def _scenario(name: str) -> Parser:
 
 
 def _import(path: Path, content: bytes) -> None:
-    from affray.importing import import_file
+    from affray.api.import_file import import_file
     from affray.sim.spec.errors import InputError
 
     path.write_bytes(content)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from affray.results.board_data import FLOOR, LOOKS, Plan
 from affray.results.palette import side_colours
-from affray.results.plans import FLOOR, LOOKS, Plan
 
 _CELLS_A_LABEL = 5
 

@@ -8,8 +8,8 @@ from typing import Any
 from affray.results.figures import find_figure
 from affray.results.intervals import side_of, value_of
 from affray.results.statistics import Totals
-from affray.scenarios.models import Expectation
 from affray.scenarios.problems import Problem
+from affray.scenarios.schema import Expectation
 
 
 def find_mistakes(expectations: Sequence[Expectation], sides: Sequence[str]) -> list[Problem]:

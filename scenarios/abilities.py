@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from affray.scenarios.definitions import Definitions
+from affray.scenarios.effect_definitions import Definitions
 from affray.sim.abilities import effects, lasting
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.auras import Aura, feel_auras

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from affray.scenarios import models
+from affray.scenarios import schema
 from affray.scenarios.problems import Problem
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, doors_along
 from affray.sim.board.board import FULL_COVER, GRID, HEX, Ground
 from affray.sim.spec.graphs import Graph, Place, area_graph, cell_graph, divide
 from affray.sim.spec.schema import suggest
 
-_STANDARD_LEGEND = {".": models.Symbol(), "#": models.Symbol(wall=True)}
+_STANDARD_LEGEND = {".": schema.Symbol(), "#": schema.Symbol(wall=True)}
 _FOREIGN_KEYS = {
     "grid": ("areas",),
     "hex": ("areas", "walls", "doors"),
@@ -19,7 +19,7 @@ _FOREIGN_KEYS = {
 }
 
 
-def build_graph(board: models.Board, problems: list[Problem]) -> Graph | None:
+def build_graph(board: schema.Board, problems: list[Problem]) -> Graph | None:
     """The board's graph, or None if it has mistakes, which are added to `problems`."""
     known = len(problems)
     foreign = _FOREIGN_KEYS[board.kind]
@@ -65,17 +65,17 @@ def check_place(graph: Graph, place: Place, key: str, problems: list[Problem]) -
     return False
 
 
-def _ground(model: models.Ground, board: models.Board) -> Ground:
-    cover = models.COVERS[model.cover]
+def _ground(model: schema.Ground, board: schema.Board) -> Ground:
+    cover = schema.COVERS[model.cover]
     # Among cells, full cover is a wall; an area with it can still be entered.
-    is_wall = isinstance(model, models.Symbol) and (model.wall or cover == FULL_COVER)
+    is_wall = isinstance(model, schema.Symbol) and (model.wall or cover == FULL_COVER)
     return Ground(
-        blocked=is_wall or (isinstance(model, models.Symbol) and model.blocked),
+        blocked=is_wall or (isinstance(model, schema.Symbol) and model.blocked),
         opaque=is_wall or model.opaque,
-        terrain=models.TERRAINS[model.terrain],
+        terrain=schema.TERRAINS[model.terrain],
         difficulty=model.difficulty or 0,
         cover=0 if is_wall else cover,
-        light=models.LIGHTS[model.light or board.light],
+        light=schema.LIGHTS[model.light or board.light],
         height=model.height,
         airless=model.airless,
         water=model.water,
@@ -85,13 +85,13 @@ def _ground(model: models.Ground, board: models.Board) -> Ground:
 
 
 def _areas(
-    board: models.Board, exits: Collection[Place] | None, problems: list[Problem]
+    board: schema.Board, exits: Collection[Place] | None, problems: list[Problem]
 ) -> Graph | None:
     if not board.areas:
         problems.append(Problem("board.areas", "add at least one area, such as areas.hall = {}"))
         return None
-    if len(board.areas) > models.MOST_AREAS:
-        text = f"there are {len(board.areas):,} areas; the most is {models.MOST_AREAS:,}"
+    if len(board.areas) > schema.MOST_AREAS:
+        text = f"there are {len(board.areas):,} areas; the most is {schema.MOST_AREAS:,}"
         problems.append(Problem("board.areas", text))
         return None
     links = []
@@ -112,7 +112,7 @@ def _areas(
 
 
 def _cells(
-    board: models.Board, exits: Collection[Place] | None, problems: list[Problem]
+    board: schema.Board, exits: Collection[Place] | None, problems: list[Problem]
 ) -> Graph | None:
     legend = {
         symbol: _ground(model, board) for symbol, model in (_STANDARD_LEGEND | board.legend).items()
@@ -149,8 +149,8 @@ def _map_problems(
     if not rows:
         return [Problem("board.map", "the map is empty; draw rows of . for floor and # for wall")]
     width = len(rows[0])
-    if max(width, len(rows)) > models.MOST_CELLS_A_SIDE:
-        return [Problem("board.map", f"make it at most {models.MOST_CELLS_A_SIDE} cells each way")]
+    if max(width, len(rows)) > schema.MOST_CELLS_A_SIDE:
+        return [Problem("board.map", f"make it at most {schema.MOST_CELLS_A_SIDE} cells each way")]
     problems = [
         Problem(
             "board.map", f"row {number} has {len(row)} cells and row 0 has {width}; make them equal"

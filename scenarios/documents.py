@@ -11,8 +11,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import BeforeValidatorFunctionSchema
 
 from affray import rules
-from affray.scenarios.models import ScenarioFile, Side
 from affray.scenarios.problems import Problem, refuse
+from affray.scenarios.schema import ScenarioFile, Side
 from affray.scenarios.spelling import fields_of, kinds_of, tidy_table
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, Model

@@ -7,19 +7,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from affray.scenarios import abilities, ability_checks, forces, models, regions
+from affray.scenarios import abilities, ability_checks, forces, regions, schema
 from affray.scenarios.boards import build_graph
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
-from affray.scenarios.lookalikes import find_lookalikes
 from affray.scenarios.objectives import build_objectives
 from affray.scenarios.problems import Problem, refuse
+from affray.scenarios.typos import find_lookalikes
 from affray.sim.core.encounter import Encounter, Rules
 from affray.sim.core.resources import RESTS, Stock
 from affray.sim.core.units import NOBODY
 from affray.sim.kit.doors import OPEN_DOOR
 from affray.sim.spec.schema import GROUND_FEATURES, AnySystem, suggest
 
-AnyFile = models.ScenarioFile[Any, Any, Any]
+AnyFile = schema.ScenarioFile[Any, Any, Any]
 
 
 class Stage(NamedTuple):
@@ -27,8 +27,8 @@ class Stage(NamedTuple):
 
     name: str
     prefix: str
-    board: models.Board
-    sides: Mapping[str, models.Side]
+    board: schema.Board
+    sides: Mapping[str, schema.Side]
     max_rounds: int
 
 
@@ -182,7 +182,7 @@ def _build(
     return encounter
 
 
-def _pool(side: models.Side, system: AnySystem) -> Stock:
+def _pool(side: schema.Side, system: AnySystem) -> Stock:
     pool = system.pool.full
     for resource in pool.declared:
         pool = pool.with_amount(resource, getattr(side, resource.name))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from affray.scenarios import models
+from affray.scenarios import schema
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
 from affray.sim.board.board import HEX, Board
@@ -39,7 +39,7 @@ class Group(NamedTuple):
 
 
 def find_groups(
-    sides: Mapping[str, models.Side],
+    sides: Mapping[str, schema.Side],
     creatures: Collection[str],
     graph: Graph | None,
     problems: list[Problem],
@@ -69,12 +69,12 @@ def find_groups(
             if unit.count > 0:
                 start = (places, is_pinned, unit.arrives or 0, unit.at is None)
                 groups.append(Group(side_name, name, creature, unit.count, *start))
-    if sum(group.size for group in groups) > models.MOST_UNITS:
-        problems.append(Problem("sides", f"too many units; the most is {models.MOST_UNITS:,}"))
+    if sum(group.size for group in groups) > schema.MOST_UNITS:
+        problems.append(Problem("sides", f"too many units; the most is {schema.MOST_UNITS:,}"))
     return groups
 
 
-def _places(unit: models.Start, graph: Graph, key: str, problems: list[Problem]) -> list[Place]:
+def _places(unit: schema.Start, graph: Graph, key: str, problems: list[Problem]) -> list[Place]:
     if unit.at is not None:
         return (
             [as_place(unit.at)]
@@ -162,10 +162,10 @@ def reserve_summons(
                     Problem(key, f"{' summons '.join([*chain, creature])}; break the cycle")
                 )
                 return
-            if len(slots) + count > models.MOST_UNITS:
+            if len(slots) + count > schema.MOST_UNITS:
                 problems.append(
                     Problem(
-                        key, f"it could summon too many; the most units is {models.MOST_UNITS:,}"
+                        key, f"it could summon too many; the most units is {schema.MOST_UNITS:,}"
                     )
                 )
                 return

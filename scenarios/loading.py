@@ -19,10 +19,10 @@ from affray.scenarios.encounters import build_encounters
 from affray.scenarios.forces import find_groups
 from affray.scenarios.importers.maps import fill_in_boards
 from affray.scenarios.library import SHELVES, Library
-from affray.scenarios.models import Board, ScenarioFile, Side, Unit
 from affray.scenarios.outside import find_outsiders
 from affray.scenarios.overrides import override, parts_of, paths_and_values
 from affray.scenarios.problems import Problem, explain, refuse
+from affray.scenarios.schema import Board, ScenarioFile, Side, Unit
 from affray.scenarios.spaces import with_plain_spaces
 from affray.scenarios.spelling import BORROWING
 from affray.sim.core.encounter import Encounter

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from affray.scenarios import models
+from affray.scenarios import schema
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
 from affray.sim.core.encounter import Slot
@@ -15,7 +15,7 @@ from affray.sim.spec.schema import suggest
 
 
 def build_objectives(
-    sides: Mapping[str, models.Side],
+    sides: Mapping[str, schema.Side],
     slots: list[Slot],
     graph: Graph,
     max_rounds: int,

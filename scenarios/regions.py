@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from affray.scenarios import models
+from affray.scenarios import schema
 from affray.scenarios.boards import as_place
 from affray.scenarios.forces import Group
 from affray.scenarios.problems import Problem
@@ -85,7 +85,7 @@ def find_cut_off(groups: list[Group], regions: Regions) -> list[Problem]:
     ]
 
 
-def find_sealed_exits(board: models.Board, groups: list[Group], regions: Regions) -> list[Problem]:
+def find_sealed_exits(board: schema.Board, groups: list[Group], regions: Regions) -> list[Problem]:
     """Only for those that are named: many a map is walled all round on purpose."""
     exits = [regions[as_place(place)] for place in board.exits or ()]
     peopled = {region for group in groups for region in _regions_of(group, regions)}

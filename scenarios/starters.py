@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from affray.scenarios.boards import build_graph
 from affray.scenarios.library import bestiary
-from affray.scenarios.models import Board
 from affray.scenarios.problems import Problem, explain, refuse
+from affray.scenarios.schema import Board
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.graphs import Graph, Place, walkable
 from affray.sim.spec.schema import AnySystem

@@ -10,7 +10,7 @@ from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS, built_in
 from affray.agents.loading.policy_file import PolicyFile, is_policy_name
 from affray.agents.loading.tactics import build_lines
 from affray.agents.scripted.agent import Scripted
-from affray.scenarios.models import Tactics
+from affray.scenarios.schema import Tactics
 from affray.sim.core.decisions import Agent
 from affray.sim.core.encounter import Encounter
 from affray.sim.spec import plugins

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from affray.agents.scripted.agent import NOWHERE, Line
-from affray.scenarios import models
+from affray.scenarios import schema
 from affray.scenarios.loading import Scenario
 from affray.scenarios.objectives import names_of
 from affray.scenarios.problems import Problem
@@ -25,7 +25,7 @@ PICKS = {
 _OF_BLOWS = ("damage", "damage_type", "hurt_by")
 
 
-def build_lines(tactics: models.Tactics, encounter: Encounter) -> list[Line]:
+def build_lines(tactics: schema.Tactics, encounter: Encounter) -> list[Line]:
     lines = []
     for written in tactics.lines:
         order, is_for_allies = PICKS.get(written.target or "", ("nearest", False))
@@ -88,7 +88,7 @@ def find_ambiguities(scenario: Scenario) -> Iterator[Problem]:
 
 
 def _mistakes(
-    line: models.Line, scenario: Scenario, actions: list[Action[Any]]
+    line: schema.Line, scenario: Scenario, actions: list[Action[Any]]
 ) -> Iterator[tuple[str, str]]:
     names = [action.name for action in actions if not action.tags & PASS]
     abilities = [action.detail for action in actions if action.name == "ability"]

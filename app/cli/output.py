@@ -16,7 +16,7 @@ import typer
 import affray
 
 if TYPE_CHECKING:
-    from affray.stored import Stored
+    from affray.api.folder_result import Stored
 
 MISSED_EXPECTATION = 1
 BAD_INPUT = 2

@@ -11,9 +11,9 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from affray.casting import AgentSource, cast_loaded, roles_and_agents
+from affray.environments.core import RENDER_MODES, Stage, one_of
 from affray.environments.observations import Observation
-from affray.environments.stage import RENDER_MODES, Stage, one_of
+from affray.runner.lineup import AgentSource, cast_loaded, roles_and_agents
 from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import Encounter, Slot

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from affray.agents.learned.choices import Choice
 from affray.agents.learned.columns import LIMIT
-from affray.features import FEATURES
+from affray.api.features import FEATURES
 from affray.sim.board.board import AREAS, BLINDING, DANGEROUS, FULL_COVER, Board
 from affray.sim.core.encounter import Encounter
 

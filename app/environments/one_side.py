@@ -11,9 +11,9 @@ import numpy as np
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from affray.casting import AgentSource, cast_loaded, find_side
+from affray.environments.core import RENDER_MODES, Stage
 from affray.environments.observations import Observation
-from affray.environments.stage import RENDER_MODES, Stage
+from affray.runner.lineup import AgentSource, cast_loaded, find_side
 from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit

@@ -9,9 +9,9 @@ from decimal import Decimal
 from itertools import islice
 from typing import TypeAlias
 
-from affray.casting import AgentSource, Cast, cast
 from affray.results.figures import OF_A_BATTLE, Figure, find_figure
 from affray.results.labels import label_of
+from affray.runner.lineup import AgentSource, Cast, cast
 from affray.scenarios.loading import Scenario, ScenarioSource
 from affray.scenarios.overrides import parse_value, paths_and_values, replaces, split_list
 from affray.scenarios.spaces import with_plain_spaces

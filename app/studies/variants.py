@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from affray import shards
-from affray.casting import Cast
-from affray.ledger import Ledger
-from affray.records import Record
 from affray.results.figures import Figure, Figures, Values
 from affray.results.intervals import Z_95, Estimate
 from affray.results.labels import as_text
+from affray.runner import shards
+from affray.runner.lineup import Cast
+from affray.runner.manifest import Record
+from affray.runner.store import Ledger
 
 _SMALLEST_SHARD = 10
 _SHARDS_A_STEP = 4

@@ -14,10 +14,10 @@ import numpy as np
 import pyarrow as pa
 
 from affray.agents.loading.policy_file import LAYERS, Parameters, PolicyFile, pack, unpack
-from affray.records import stamp
 from affray.results.folder import MANIFEST, RunFolder, decode, encode, part_name
 from affray.results.locks import LOCK, Lock
 from affray.results.wording import listed
+from affray.runner.manifest import stamp
 from affray.sim.spec.errors import InputError
 from affray.training.learner import Learner
 

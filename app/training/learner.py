@@ -10,7 +10,7 @@ from affray.agents.learned.option_rows import OPTION
 from affray.agents.learned.situation import SITUATION
 from affray.agents.loading.policy_file import Parameters
 from affray.training.network import Adam, Floats, Groups, Indices, forward, fresh, gradients
-from affray.training.practice import Experience
+from affray.training.rollouts import Experience
 
 _WIDTH = 64
 _EPOCHS = 3

@@ -9,9 +9,9 @@ import pyarrow as pa
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from affray.api.folder_result import Stored
 from affray.results.display import table
 from affray.results.wording import plural, with_interval
-from affray.stored import Stored
 from affray.training.checkpoints import CURVE, KIND
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from affray.agents.loading.policy_file import Parameters
-from affray.arguments import LARGEST_SEED
-from affray.casting import AgentSource, Cast, cast_loaded, find_side
+from affray.runner.lineup import AgentSource, Cast, cast_loaded, find_side
+from affray.runner.options import LARGEST_SEED
 from affray.scenarios.loading import Scenario
-from affray.training.practice import IMITATE, IMPROVE, TEST, Drill
+from affray.training.rollouts import IMITATE, IMPROVE, TEST, Drill
 
 SELF = "self"
 _YARDSTICK = "tactician"  # for imitating and testing, in place of an earlier self

@@ -16,20 +16,20 @@ from typing import Any
 import numpy as np
 
 from affray.agents.loading.policy_file import SUFFIX, is_policy_name
-from affray.arguments import check_seed_and_jobs, progress_bar, whole_number
-from affray.casting import AgentSource
-from affray.crew import Crew, hire
-from affray.invocations import Invocation
-from affray.records import warn
 from affray.results.intervals import share_of_decided
 from affray.results.wording import percent
+from affray.runner.command_line import Invocation
+from affray.runner.executors.dispatch import Crew, hire
+from affray.runner.lineup import AgentSource
+from affray.runner.manifest import warn
+from affray.runner.options import check_seed_and_jobs, progress_bar, whole_number
 from affray.scenarios.files import local_path
 from affray.scenarios.loading import Scenarios, load_all
 from affray.sim.play.batch import engine
 from affray.sim.spec.errors import InputError
 from affray.training.checkpoints import Checkpoints, Progress
 from affray.training.outcome import Training
-from affray.training.practice import IMITATE, Experience, practise
+from affray.training.rollouts import IMITATE, Experience, practise
 from affray.training.schedule import SELF, Schedule, seats_for
 
 USUAL_MINUTES = 10

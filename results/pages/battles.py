@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from affray.results.course import Course, courses_of
+from affray.results.board_data import sides_of, stored_plan
+from affray.results.event_stats import Course, courses_of
 from affray.results.figures import find_figure
 from affray.results.folder import RunFolder
 from affray.results.intervals import wilson
@@ -17,7 +18,6 @@ from affray.results.pages.charts import Bar, Scale, Series, exactly
 from affray.results.pages.heat import heat_map
 from affray.results.pages.parts import Chart, Findings, Point, Section
 from affray.results.palette import GREY, side_colours
-from affray.results.plans import sides_of, stored_plan
 from affray.results.wording import percent, plural, with_interval
 
 Summary = Mapping[str, Any]

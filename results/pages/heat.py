@@ -14,9 +14,9 @@ from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgba_array
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import MaxNLocator
 
+from affray.results.board_data import DOOR_COLOUR, FLOOR, HEX_ROW, LOOKS, WALL, Plan
 from affray.results.pages.canvas import INK, WIDTH, canvas, image_of, ink_on, shortened
 from affray.results.pages.parts import Chart
-from affray.results.plans import DOOR_COLOUR, FLOOR, HEX_ROW, LOOKS, WALL, Plan
 from affray.scenarios.walls import lines_along
 
 _MOST_SHAPES = 600  # more are drawn as pixels, which keeps the file small

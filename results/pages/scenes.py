@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from affray.results.board_data import LOOKS, Plan, sides_of, stored_plan
 from affray.results.narration import Line, lines_of
 from affray.results.palette import side_colours
 from affray.results.phrases import Row, words
-from affray.results.plans import LOOKS, Plan, sides_of, stored_plan
 from affray.scenarios.walls import lines_along
 
 _LOOK_NUMBERS = {name: number for number, name in enumerate(LOOKS)}

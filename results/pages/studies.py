@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 
+from affray.results.board_data import sides_of
 from affray.results.figures import Figure, find_figure
 from affray.results.folder import RunFolder
 from affray.results.intervals import value_of
@@ -14,7 +15,6 @@ from affray.results.pages.battles import Summary, details, lengths, outcomes
 from affray.results.pages.charts import Bar, Scale, Series
 from affray.results.pages.parts import Chart, Findings, Section
 from affray.results.palette import BLUE, COLOURS, GREY, side_colours
-from affray.results.plans import sides_of
 from affray.results.wording import plural, with_interval
 
 _MOST_GRIDS = 12

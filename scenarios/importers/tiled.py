@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from affray.scenarios import files, models
+from affray.scenarios import files, schema
 from affray.scenarios.importers import tiled_xml
 from affray.scenarios.importers.notes import Found
 from affray.scenarios.importers.tiled_geometry import Place, centre_of, outline_of, placing
@@ -92,7 +92,7 @@ class Reading:
         return corner, size
 
     def check_size(self, size: Place) -> None:
-        most = models.MOST_CELLS_A_SIDE
+        most = schema.MOST_CELLS_A_SIDE
         if not 1 <= min(size) <= max(size) <= most:
             raise self.refuse(
                 "map", f"it is {size[0]} x {size[1]}; keep to 1 to {most} cells each way"

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from affray.scenarios.importers.tiled_layers import Labelled
-from affray.scenarios.models import Symbol
+from affray.scenarios.schema import Symbol
 from affray.scenarios.spelling import fields_of, tidy
 from affray.sim.words import plain_word
 

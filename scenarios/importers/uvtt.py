@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from affray.scenarios import models
+from affray.scenarios import schema
 from affray.scenarios.boards import build_graph
 from affray.scenarios.importers.notes import Foreign, Found
 from affray.scenarios.problems import Problem, refuse
@@ -63,8 +63,8 @@ def board_of(content: object, source: str) -> Found:
     drawn: Map = Map.of(content, source)
     origin, size = drawn.resolution.map_origin, drawn.resolution.map_size
     columns, rows = ceil(size.x - 0.01), ceil(size.y - 0.01)
-    if not 1 <= min(columns, rows) <= max(columns, rows) <= models.MOST_CELLS_A_SIDE:
-        text = f"it is {columns} x {rows}; export 1 to {models.MOST_CELLS_A_SIDE} squares each way"
+    if not 1 <= min(columns, rows) <= max(columns, rows) <= schema.MOST_CELLS_A_SIDE:
+        text = f"it is {columns} x {rows}; export 1 to {schema.MOST_CELLS_A_SIDE} squares each way"
         raise refuse(source, [Problem("resolution.map_size", text)])
     objects, portals = drawn.objects_line_of_sight or [], drawn.portals or []
     outlines = [*(drawn.line_of_sight or []), *objects]
@@ -162,7 +162,7 @@ def _light_levels(drawn: Map, board: dict[str, Any], source: str) -> dict[tuple[
     brightness = 0.3 * red + 0.59 * green + 0.11 * blue
     if brightness >= _BRIGHT:
         return {}
-    graph = build_graph(models.Board.model_construct(**board), [])
+    graph = build_graph(schema.Board.model_construct(**board), [])
     assert graph is not None
     flat = flatten(graph)
     columns, rows, origin = flat.columns, len(graph) // flat.columns, drawn.resolution.map_origin

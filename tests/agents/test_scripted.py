@@ -6,7 +6,7 @@ from tabletop import grid, road, scenario
 from watching import battles, deeds, standing_still
 
 import affray
-from affray.casting import cast
+from affray.runner.lineup import cast
 
 SLING = {"name": "sling", "damage": 1, "range": 12, "bonus": 9}
 MACE = {"name": "mace", "damage": 6, "bonus": 9}

@@ -12,9 +12,9 @@ from processes import arguments, is_gone, under_way, wait_until
 from typer.testing import CliRunner
 
 import affray
-from affray import shards
 from affray.cli import app
 from affray.results.folder import RunFolder
+from affray.runner import shards
 
 RUN = "run -n 2000 --seed 1"
 SWEEP = f"sweep --vary {GHOUL_HP}=4,9 -n 800 --seed 1"

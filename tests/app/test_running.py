@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import affray
-from affray import shards
+from affray.runner import shards
 
 DUEL = Path(__file__).parents[1] / "fights" / "rhod-duel.toml"
 

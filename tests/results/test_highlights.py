@@ -6,8 +6,9 @@ from duels import DUEL
 from typer.testing import CliRunner
 
 import affray
-from affray import running, shards
+from affray.api import run as running
 from affray.cli import app
+from affray.runner import shards
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from affray.arguments import check_extent
 from affray.results import wording
 from affray.results.figures import Figure
 from affray.results.intervals import battles_for, margin_of, mean_of, separate_rates, wilson
+from affray.runner.options import check_extent
 
 
 def covers(estimate, truth):

@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 
 import affray
 from affray import InputError, rules
-from affray.casting import cast
 from affray.cli import app
+from affray.runner.lineup import cast
 from affray.scenarios import files, syntaxes
 from affray.scenarios.library import bestiary
 from affray.scenarios.loading import load

@@ -9,7 +9,7 @@ from tabletop import grid, road
 
 from affray.conformance.samples import Sampler
 from affray.scenarios.boards import build_graph
-from affray.scenarios.models import Board
+from affray.scenarios.schema import Board
 from affray.sim.spec.graphs import flatten
 
 

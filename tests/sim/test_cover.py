@@ -7,7 +7,7 @@ from tabletop import grid
 
 import affray
 from affray.scenarios.boards import build_graph
-from affray.scenarios.models import Board
+from affray.scenarios.schema import Board
 from affray.sim.spec.graphs import flatten
 
 SHOT_BETWEEN_TWO_CRATES = '''

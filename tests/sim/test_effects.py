@@ -14,7 +14,7 @@ from affray.agents.loading.built_in import built_in
 from affray.conformance.checks import ignores_the_order_of_battles
 from affray.conformance.namesakes import random_ability, words_of_the_rules
 from affray.conformance.watching import play, story
-from affray.results.course import Course
+from affray.results.event_stats import Course
 from affray.scenarios.loading import load
 from affray.sim.core.combat_hooks import ACCURACY, FORCE
 from affray.sim.core.effects import ADD, REPLACE, STRONGEST, ActiveEffect, EffectDef

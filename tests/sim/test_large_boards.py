@@ -13,7 +13,7 @@ from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play, story
 from affray.scenarios.boards import build_graph
 from affray.scenarios.loading import load
-from affray.scenarios.models import Board
+from affray.scenarios.schema import Board
 from affray.sim.play.batch import Batch
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.graphs import flatten

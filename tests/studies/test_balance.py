@@ -4,7 +4,7 @@ from duels import DUEL, GHOUL_HP, printed
 
 import affray
 from affray.results.figures import Figure, moments
-from affray.studies.homing import Homing
+from affray.studies.target_search import Homing
 from affray.studies.variants import Variant
 
 WINS = Figure("wins", "red")

@@ -1,6 +1,6 @@
 """Seeing what agents do with a scenario."""
 
-from affray.casting import cast
+from affray.runner.lineup import cast
 
 
 def battles(document, count=1, seed=1, **agents):

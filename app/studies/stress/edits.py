@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import Any, NamedTuple, TypeAlias
 
-from affray.casting import Document
 from affray.results.labels import as_text
+from affray.runner.lineup import Document
 from affray.sim.dice.notation import parse
-from affray.studies.stress.gauntlet import Edit
+from affray.studies.stress.suite import Edit
 
 Path: TypeAlias = tuple[str | int, ...]
 _STEP = 0.2  # of a stat: one point of a large one would be lost in the noise

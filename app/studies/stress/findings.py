@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from affray.results.figures import Figure
 from affray.results.intervals import Estimate, side_of, z_among
-from affray.studies.inquiries import Inquiry
-from affray.studies.stress.gauntlet import PARTY, PARTY_WINS, Gauntlet, Trial
+from affray.studies.plans import Inquiry
+from affray.studies.stress.suite import PARTY, PARTY_WINS, Gauntlet, Trial
 from affray.studies.variants import Variant
 
 _SIGNS_OF_CHANGE = (

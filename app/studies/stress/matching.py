@@ -9,10 +9,10 @@ from typing import Any
 
 from affray.results.intervals import Estimate, side_of
 from affray.results.wording import in_points, with_interval
-from affray.studies.inquiries import Inquiry, together
+from affray.studies.plans import Inquiry, together
+from affray.studies.stress.boards import CLUTTER, CORRIDOR, HOME
 from affray.studies.stress.findings import Finding, confirm, paired
-from affray.studies.stress.gauntlet import PARTY_WINS, Gauntlet, Trial
-from affray.studies.stress.grounds import CLUTTER, CORRIDOR, HOME
+from affray.studies.stress.suite import PARTY_WINS, Gauntlet, Trial
 
 MOST_MONSTERS_A_MEMBER = 6
 _LARGEST_PARTY = 12

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from affray import rules
 from affray.agents.loading.policy_file import is_policy_name
 from affray.agents.loading.tactics import PICKS
-from affray.casting import AgentSource, Document, cast_loaded
+from affray.runner.lineup import AgentSource, Document, cast_loaded
 from affray.scenarios import loading
 from affray.scenarios.documents import system_of
 from affray.scenarios.importers.maps import fill_in_boards

@@ -9,11 +9,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from affray.api.folder_result import Study
 from affray.results.display import table
 from affray.results.labels import SWINGS, part_in_words
 from affray.results.summary import heading
 from affray.results.wording import change, listed, plural, with_interval
-from affray.stored import Study
 from affray.studies.stress.matching import count_in_words
 
 

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from affray.results.intervals import Estimate, wilson
 from affray.results.labels import as_text
 from affray.results.wording import in_points, interval, plural
-from affray.studies.inquiries import Inquiry
+from affray.studies.plans import Inquiry
 from affray.studies.stress.edits import Part, parts_of
 from affray.studies.stress.findings import Finding, confirm, differs, paired, screen
-from affray.studies.stress.gauntlet import MONSTERS, MONSTERS_WIN, PARTY_WINS, Edit, Gauntlet, Trial
+from affray.studies.stress.suite import MONSTERS, MONSTERS_WIN, PARTY_WINS, Edit, Gauntlet, Trial
 
 _NERVE = "never losing its nerve"
 

@@ -1,0 +1,1 @@
+"""The public functions, each in a module of its name."""

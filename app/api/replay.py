@@ -1,0 +1,135 @@
+"""`affray.replay`: one battle of a run, as text or as a player."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+from rich.console import RenderableType
+from rich.text import Text
+
+from affray.api.folder_result import write_page
+from affray.results.display import Shown, framed
+from affray.results.explanation import explain_decisions
+from affray.results.folder import MANIFEST, RunFolder
+from affray.results.highlights import HIGHLIGHTS
+from affray.results.narration import narrate
+from affray.runner.lineup import AgentSource
+from affray.runner.options import whole_number
+from affray.runner.resimulate import Repeat, play_again
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import suggest
+
+
+@dataclass(frozen=True)
+class Replay(Shown):
+    battle: int
+    events: pa.Table = field(repr=False)
+    text: str = field(repr=False)
+    decisions: pa.Table | None = field(repr=False)  # if it was explained
+    is_repeatable: bool | None  # whether it gives its stored rows today; None if not checked
+    notes: list[str]
+    _heading: str = field(repr=False)
+    _scenario: Mapping[str, Any] = field(repr=False)
+
+    @property
+    def html(self) -> str:
+        """A self-contained page that plays it."""
+        from affray.results.pages.parts import fill
+        from affray.results.pages.scenes import Scene, script_of
+
+        script = script_of([Scene("", "", self._scenario, self.events)])
+        return fill("replay.html", heading=self._heading, notes=self.notes, script=script)
+
+    def __rich__(self) -> RenderableType:
+        return Text(self.text)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return framed(self.html)
+
+
+def replay(
+    run: str | os.PathLike[str],
+    battle: int | str = 0,
+    *,
+    variant: int | None = None,
+    html: str | os.PathLike[str] | None = None,
+    explain: bool = False,
+    agents: Mapping[str, AgentSource] | None = None,
+) -> Replay:
+    """Tell a battle: by its number, or the "typical", "closest", "upset" or "longest".
+
+    `run` is a run folder, or what `affray.run` or a study returned. `variant` is by default the one
+    that the study's report features. `html` names a file to write the player to. The battle is
+    played again and checked, for which any agents that were passed as objects are passed here too.
+    """
+    folder = RunFolder(run)
+    manifest = folder.read_manifest()
+    if manifest.get("kind") == "train":
+        raise InputError(f"{folder}: a training keeps no battles; replay a run of its policy")
+    notes = [] if manifest.get("complete") else ["This run is unfinished."]
+    try:
+        variants = manifest.get("variants", [{}])
+        if not variants:
+            raise InputError(
+                f"{folder}: this study is unfinished, and has no variant; see --resume"
+            )
+        variant = manifest.get("featured", [0])[0] if variant is None else variant
+        variant = whole_number("--variant", variant, 0, len(variants) - 1)
+        manifest |= variants[variant]
+        number = _number_of(battle, manifest, notes)
+        heading = f"Battle {number} of {manifest['source']}, seed {manifest['seed']}"
+        if "label" in manifest:
+            heading += f", variant {variant}: {manifest['label']}"
+        again = play_again(folder, manifest, variant, number, agents, explain)
+        events = _events(folder, manifest, again, None if explain else (variant, number), notes)
+    except KeyError as error:
+        raise InputError(f"{folder}/{MANIFEST}: {error} is missing; repeat the run") from None
+    asides = [] if again.decisions is None else explain_decisions(again.decisions.to_pylist())
+    lines = [heading, *(f"Note: {note}" for note in notes), narrate(events.to_pylist(), asides)]
+    text = "\n".join([*lines, *["", again.ending] * bool(again.ending)])
+    told = Replay(
+        number, events, text, again.decisions, again.is_same, notes, heading, manifest["scenario"]
+    )
+    if html is not None:
+        write_page(html, told.html)
+    return told
+
+
+def _number_of(battle: int | str, manifest: Mapping[str, Any], notes: list[str]) -> int:
+    if isinstance(battle, str) and not battle.strip().lstrip("-").isdecimal():
+        name, found = battle.strip().lower(), manifest["highlights"]
+        if name not in HIGHLIGHTS:
+            raise InputError(f"--battle: {battle!r} is not a number; {suggest(name, HIGHLIGHTS)}")
+        if not found:
+            raise InputError(f"--battle: an unfinished run has no {name} battle; give a number")
+        if found[name] is None:
+            notes.append("No underdog ever won, so there was no upset. This is the closest battle.")
+        return int(found["closest"] if found[name] is None else found[name])
+    is_text = isinstance(battle, str) and len(battle) < 20 and battle.count("-") < 2
+    return whole_number("--battle", int(battle) if is_text else battle, 0, manifest["battles"] - 1)
+
+
+def _events(
+    folder: RunFolder,
+    manifest: Mapping[str, Any],
+    again: Repeat,
+    stored_at: tuple[int, int] | None,
+    notes: list[str],
+) -> pa.Table:
+    """The stored ones are what happened, whatever would happen today."""
+    stored = None if stored_at is None else folder.read_events(*stored_at)
+    if stored is None and again.events is None:
+        raise InputError(
+            f"{folder}: {again.trouble}. Without --explain, these can still be told from their "
+            f"stored events: {', '.join(HIGHLIGHTS)}, and those below {manifest['logged_battles']}"
+        )
+    if again.trouble:
+        notes.append(f"These are the stored events; {again.trouble}.")
+    return again.events if stored is None else stored

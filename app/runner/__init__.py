@@ -1,0 +1,1 @@
+"""Playing many battles into a run folder."""

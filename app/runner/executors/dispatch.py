@@ -1,0 +1,93 @@
+"""Handing out work: to this process, to workers of its own, to a cluster, or to any executor."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    wait,
+)
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from typing import TypeVar
+
+from affray.runner import shards
+from affray.runner.executors import dask
+from affray.runner.executors.local import Workers
+from affray.runner.executors.remote import attend, edition
+from affray.runner.shards import PlayedShard, Shard
+from affray.sim.spec.errors import InputError
+
+A = TypeVar("A")
+B = TypeVar("B")
+_SECONDS_A_LOOK = 0.5  # on Windows, Ctrl-C cannot cut a wait short
+
+
+class Crew:
+    """Without an executor, it does the work here."""
+
+    def __init__(self, jobs: int, executor: Executor | None) -> None:
+        self.jobs = jobs
+        self._executor = executor
+        self._cast = shards.cast_reader()
+
+    def _submit(self, task: Callable[[A], B], job: A) -> Future[B]:
+        assert self._executor is not None
+        if isinstance(self._executor, Workers):
+            return self._executor.submit(task, job)
+        return self._executor.submit(attend, edition(), pickle.dumps((task, job)))
+
+    def play(self, work: Iterable[Shard]) -> Generator[PlayedShard, None, None]:
+        """As they finish. Few are handed out at a time, so memory does not grow with the run."""
+        waiting = iter(work)
+        if self._executor is None:
+            for shard in waiting:
+                yield shards.play(shard, self._cast(shard.scenario, shard.objects))
+        running: set[Future[PlayedShard]] = set()
+        try:
+            while True:
+                for shard in islice(waiting, 2 * self.jobs - len(running)):
+                    running.add(self._submit(shards.play_in_worker, shard))
+                if not running:
+                    return
+                done, running = wait(running, _SECONDS_A_LOOK, FIRST_COMPLETED)
+                yield from map(_result, done)
+        finally:
+            for future in running:
+                future.cancel()
+
+    def start(self, task: Callable[[A], B], jobs: Iterable[A]) -> Callable[[], list[B]]:
+        """Any other work. What it returns waits for the results, in order."""
+        if self._executor is None:
+            return lambda: [task(job) for job in jobs]
+        futures = [self._submit(task, job) for job in jobs]
+        return lambda: [_result(future) for future in futures]
+
+
+def _result(future: Future[B]) -> B:
+    try:
+        return future.result()
+    except CancelledError:
+        raise BrokenExecutor("its work was cancelled, or its scheduler went away") from None
+
+
+@contextmanager
+def hire(jobs: int, executor: Executor | None, scheduler: str | None) -> Iterator[Crew]:
+    if executor is not None and scheduler is not None:
+        raise InputError("give an executor or a scheduler, not both")
+    if not (executor is None or isinstance(executor, Executor)):
+        raise InputError(
+            "executor: give one of concurrent.futures, or Dask's client.get_executor()"
+        )
+    with ExitStack() as stack:
+        if scheduler is not None:
+            executor, threads = stack.enter_context(dask.connect(scheduler))
+            jobs = max(jobs, threads)
+        elif executor is None and jobs > 1:
+            executor = stack.enter_context(Workers(jobs))
+        yield Crew(jobs, executor)

@@ -1,0 +1,324 @@
+"""Choosing the agent that plays each unit."""
+
+from __future__ import annotations
+
+import os
+import pickle
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from affray.agents.loading import custom, tactics
+from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS
+from affray.agents.loading.factory import Troupe
+from affray.agents.loading.policy_file import PolicyFile, is_policy_name
+from affray.results import expectations
+from affray.runner.executors.pickling import pack
+from affray.scenarios.loading import Scenario, ScenarioSource, load
+from affray.scenarios.overrides import parts_of
+from affray.scenarios.problems import Problem, refuse
+from affray.scenarios.spaces import with_plain_spaces
+from affray.sim.core.encounter import Slot
+from affray.sim.core.units import NOBODY
+from affray.sim.play.batch import Batch
+from affray.sim.spec import plugins
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import suggest
+
+MOST_UNITS_WEIGHED = 1000  # every agent but basic weighs each unit against every other
+
+# A name, a policy's path, or a user's own class or instance of one.
+AgentSource: TypeAlias = object
+Document: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Cast:
+    """A scenario with an agent for each unit."""
+
+    scenario: Scenario
+    document: Document  # resolved, and naming every side's agent
+    objects: bytes  # pickled: users' own agents and policies by name, and their plugins
+
+    def troupes(self) -> list[Troupe]:
+        """One for each encounter, with fresh copies of users' agents."""
+        objects, _ = pickle.loads(self.objects)
+        return [
+            Troupe(each, self.scenario.file.tactics, objects) for each in self.scenario.encounters
+        ]
+
+    def day(self, seed: int, troupes: list[Troupe]) -> list[Batch]:
+        """A batch for each encounter."""
+        return [
+            Batch(troupe.encounter, [troupe.agent(name) for name in self.names(stage)], seed, stage)
+            for stage, troupe in enumerate(troupes)
+        ]
+
+    def names(self, stage: int) -> list[str]:
+        """Of each unit's agent in an encounter. The summoned have their summoner's."""
+        encounter = self.scenario.encounters[stage]
+        sides = self.document["sides"] | _fights(self.document)[stage]["sides"]
+        names: list[str] = []
+        for slot in encounter.slots:
+            side = sides[encounter.sides[slot.side]]
+            names.append(
+                side["units"][slot.entry].get("agent", side["agent"])
+                if slot.summoner == NOBODY
+                else names[slot.summoner]
+            )
+        return names
+
+    def side_agents(self) -> dict[str, str]:
+        return {name: side["agent"] for name, side in _sides(self.document)}
+
+    def unit_agents(self) -> dict[str, dict[str, str]]:
+        """By side, for the units that have an agent of their own."""
+        found: dict[str, dict[str, str]] = {}
+        for name, side in _sides(self.document):
+            for entry, unit in side["units"].items():
+                if "agent" in unit:
+                    found.setdefault(name, {})[entry] = unit["agent"]
+        return found
+
+    def playing(self) -> list[str]:
+        stages = range(len(self.scenario.encounters))
+        return list(dict.fromkeys(name for stage in stages for name in self.names(stage)))
+
+    def records(self) -> dict[str, Document]:
+        """What `run.json` keeps of each agent."""
+        troupe = self.troupes()[0]
+        records: dict[str, Document] = {}
+        for name in self.playing():
+            records[name] = {"version": troupe.agent(name).version}
+            if custom.is_agent(troupe.objects.get(name)):
+                records[name] |= {
+                    "passed": True,
+                    "settings": custom.settings_of(troupe.objects[name]),
+                }
+        return records
+
+    def policies(self) -> dict[str, PolicyFile]:
+        objects, _ = pickle.loads(self.objects)
+        return {name: each for name, each in objects.items() if isinstance(each, PolicyFile)}
+
+    def units_a_battle(self) -> int:
+        return sum(len(encounter.slots) for encounter in self.scenario.encounters)
+
+    def warnings(self) -> list[str]:
+        return [f"{self.scenario.source}: {warning}" for warning in self.scenario.warnings]
+
+
+def _fights(document: Document) -> list[Document]:
+    return [document, *document["then"]]
+
+
+def _sides(document: Document) -> Iterator[tuple[str, Document]]:
+    return (each for fight in _fights(document) for each in fight["sides"].items())
+
+
+def cast(
+    source: ScenarioSource,
+    overrides: Mapping[str, object] | None = None,
+    agents: Mapping[str, AgentSource] | None = None,
+) -> Cast:
+    """`agents` is keyed by `SIDE`, for all its units, or by `SIDE.UNIT`."""
+    return cast_loaded(load(source, overrides), roles_and_agents(agents))
+
+
+def roles_and_agents(agents: Mapping[str, AgentSource] | None) -> dict[str, AgentSource]:
+    if not isinstance(agents, Mapping | None):
+        raise InputError("agents: map sides to agents, such as {'blue': 'basic'}")
+    try:
+        roles: dict[str, AgentSource] = with_plain_spaces(dict.fromkeys(agents or {}))
+    except ValueError as error:
+        raise InputError(f"agents: {error}") from None
+    return dict(zip(roles, (agents or {}).values(), strict=True))
+
+
+def cast_loaded(
+    scenario: Scenario,
+    agents: Mapping[str, AgentSource],
+    policies: Mapping[str, PolicyFile] | None = None,
+    flags: Mapping[str, str] | None = None,
+) -> Cast:
+    """`policies` stand in for the files of those names. `flags` says what chose a side's agent."""
+    document = scenario.resolved()
+    objects: dict[str, object] = dict(policies or {})
+    taken = [
+        *DESCRIPTIONS,
+        *scenario.file.tactics,
+        *(a for a in agents.values() if isinstance(a, str)),
+    ]
+    chosen = {role: name_for(agent, objects, taken) for role, agent in agents.items()}
+    for name in agents.values():
+        if isinstance(name, str) and ":" in name:
+            plugins.allow(name)
+    problems: list[Problem] = []
+    _give_default_agents(scenario, document, chosen)
+    keys = _assign(document, chosen, problems)
+    keys |= {chosen[side]: flag for side, flag in (flags or {}).items() if side in chosen}
+    _read_policies(scenario, keys, objects)
+    doubts = [*_overruled(scenario, chosen), *tactics.find_ambiguities(scenario)]
+    scenario = replace(scenario, warnings=scenario.warnings + doubts)
+    players = Cast(scenario, document, _pack(objects))
+    problems += _find_mistakes(players, keys)
+    problems += expectations.find_mistakes(scenario.file.expectations, scenario.sides)
+    if problems:
+        raise refuse(scenario.source, list(dict.fromkeys(problems)))
+    return players
+
+
+def _overruled(scenario: Scenario, chosen: Mapping[str, str]) -> list[Problem]:
+    """A file's agents are there to be replaced, but not those that were asked for with it."""
+    found = []
+    for path in scenario.overridden:
+        parts = parts_of(path)
+        roles = {".".join(parts[1:2]), ".".join(parts[1:4:2])}
+        if parts[0] == "sides" and parts[-1] == "agent" and roles & set(chosen):
+            found.append(Problem(f"--set {path}", "the agent that is given for it plays instead"))
+    return found
+
+
+def find_side(scenario: Scenario, side: str | None, flag: str) -> str:
+    """By default, the one that questions are about."""
+    side = with_plain_spaces(side)
+    if side is not None and side not in scenario.sides:
+        text = f"there is no side {side!r}; {suggest(str(side), scenario.sides)}"
+        raise refuse(scenario.source, [Problem(flag, text)])
+    return side or scenario.party
+
+
+def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -> str:
+    """An object is added to `objects`, under a name that nothing else has."""
+    if isinstance(agent, str | os.PathLike):
+        return str(with_plain_spaces(os.fspath(agent)))
+    if not custom.is_agent(agent):
+        raise InputError(
+            f"agents: {agent!r:.100} has no `choose` method; give it one, or use a name"
+        )
+    for name, known in objects.items():
+        if known is agent:
+            return name
+    try:
+        agent = plugins.instantiate(agent, {}) if isinstance(agent, type) else agent
+    except ValueError as error:
+        raise InputError(f"agents: {error}") from None
+    name, copy = custom.name_of(agent), 1
+    while name in objects or name in taken:
+        copy += 1
+        name = f"{custom.name_of(agent)}#{copy}"
+    objects[name] = agent
+    return name
+
+
+def _read_policies(scenario: Scenario, keys: dict[str, str], objects: dict[str, object]) -> None:
+    """One that a file names is looked for beside that file first."""
+    tactics = scenario.file.tactics
+    fallbacks = {each.fallback: f"tactics.{name}.fallback" for name, each in tactics.items()}
+    for name, key in (fallbacks | keys).items():
+        if name is None or not is_policy_name(name) or name in objects or name in tactics:
+            continue
+        beside = Path(scenario.source).parent / name
+        is_beside = key.startswith(("sides.", "tactics.")) and os.path.isfile(beside)
+        try:
+            objects[name] = PolicyFile.read(beside if is_beside else Path(name))
+        except ValueError as error:
+            raise refuse(scenario.source, [Problem(key, f"{name}: {error}")]) from None
+
+
+def _pack(objects: dict[str, object]) -> bytes:
+    try:
+        packed = pack((objects, plugins.state()))
+        pickle.loads(packed)
+    except Exception as error:
+        names = ", ".join(objects) or "the registered classes"
+        raise InputError(
+            f"agents: cannot copy {names} for the workers ({error}); "
+            "open files and the like in `choose`, when first needed"
+        ) from None
+    return packed
+
+
+def _give_default_agents(scenario: Scenario, document: Document, chosen: dict[str, str]) -> None:
+    """Where a system's book says how a kind of creature fights, and nobody has said otherwise."""
+    by_the_book = scenario.system.default_agent
+    spoken_for = {*chosen, *(name for name, side in _sides(document) if "agent" in side)}
+    for name, side in _sides(document):
+        if by_the_book is None or name in spoken_for:
+            continue
+        units = {entry: unit for entry, unit in side["units"].items() if unit["count"]}
+        models = {
+            entry: scenario.file.creatures[unit.get("creature", entry)]
+            for entry, unit in units.items()
+        }
+        for entry, unit in units.items():
+            agent = by_the_book(models[entry], list(models.values()))
+            if agent is not None:
+                unit.setdefault("agent", agent)
+
+
+def _assign(document: Document, chosen: dict[str, str], problems: list[Problem]) -> dict[str, str]:
+    """Write the agents into the document, and return the key at which each name was given."""
+    keys: dict[str, str] = {}
+    roles: list[str] = []
+    written = {name: side["agent"] for name, side in _sides(document) if "agent" in side}
+    for name, side in _sides(document):
+        if side.get("agent", written.get(name)) != written.get(name):
+            text = "a side has one agent all day; give this fight's another name"
+            problems.append(Problem(f"sides.{name}.agent", text))
+        side["agent"] = chosen.get(name, written.get(name, DEFAULT))
+        keys[side["agent"]] = f"--agent {name}" if name in chosen else f"sides.{name}.agent"
+        roles.append(name)
+        for entry, unit in side["units"].items():
+            role = f"{name}.{entry}"
+            roles.append(role)
+            if role in chosen:
+                unit["agent"] = chosen[role]
+                keys[chosen[role]] = f"--agent {role}"
+            elif name in chosen:
+                unit.pop("agent", None)
+            elif "agent" in unit:
+                keys[unit["agent"]] = f"sides.{name}.units.{entry}.agent"
+    problems += [
+        Problem(f"--agent {role}", f"there is no side or unit {role!r}; {suggest(role, roles)}")
+        for role in chosen
+        if role not in roles
+    ]
+    return keys
+
+
+def _find_mistakes(players: Cast, keys: dict[str, str]) -> list[Problem]:
+    scenario = players.scenario
+    problems = []
+    troupe = players.troupes()[0]
+    for name, key in (keys | {name: f"tactics.{name}" for name in scenario.file.tactics}).items():
+        try:
+            troupe.agent(name)
+        except ValueError as error:
+            problems.append(Problem(key, str(error)))
+    for name in scenario.file.tactics:
+        if name in DESCRIPTIONS:
+            problems.append(Problem(f"tactics.{name}", "a built-in agent has that name; rename it"))
+        problems += tactics.find_mistakes(name, scenario, _followers(players, name))
+    for stage, encounter in enumerate(scenario.encounters):
+        weighing = sorted(set(players.names(stage)) - {"basic"})
+        if weighing and len(encounter.slots) > MOST_UNITS_WEIGHED:
+            text = f"{weighing[0]} plays fights of up to {MOST_UNITS_WEIGHED:,} units"
+            problems.append(Problem("sides", f"{text}; use fewer, or give every side to basic"))
+    return problems
+
+
+def _followers(players: Cast, name: str) -> list[Slot]:
+    return [
+        slot
+        for stage, encounter in enumerate(players.scenario.encounters)
+        for slot, agent in zip(encounter.slots, players.names(stage), strict=True)
+        if agent == name
+    ]
+
+
+def recast(document: Document, objects: bytes) -> Cast:
+    """From what another `Cast` resolved."""
+    plugins.adopt(*pickle.loads(objects)[1])
+    return Cast(load(document), document, objects)

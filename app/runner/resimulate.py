@@ -1,0 +1,108 @@
+"""Playing a stored battle again, and saying why if it no longer goes the same way."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from affray.agents.loading.policy_file import PolicyFile
+from affray.results.explanation import decisions_table
+from affray.results.folder import RunFolder, decode, encode, policy_name
+from affray.results.tables import tables
+from affray.results.wording import listed
+from affray.runner.lineup import AgentSource, Cast, cast_loaded
+from affray.scenarios.loading import load
+from affray.sim.play.batch import play_days
+from affray.sim.spec.errors import AgentError, InputError
+from affray.version import __version__
+
+
+class Repeat(NamedTuple):
+    """It has either events or trouble."""
+
+    is_same: bool | None
+    trouble: str = ""
+    events: pa.Table | None = None
+    decisions: pa.Table | None = None
+    ending: str = ""  # for the battle in which an agent failed
+
+
+def play_again(
+    folder: RunFolder,
+    manifest: Mapping[str, Any],
+    variant: int,
+    battle: int,
+    agents: Mapping[str, AgentSource] | None,
+    explain: bool,
+) -> Repeat:
+    has_failed = manifest.get("failed_battle") == battle
+    if not has_failed and folder.read_battle("battles", variant, battle) is None:
+        if manifest.get("complete"):
+            raise InputError(f"{folder}: battle {battle} is missing from battles/; repeat the run")
+        # Shards finish in any order, so an earlier battle may be missing too.
+        raise InputError(
+            f"{folder}: this run is unfinished, and lacks battle {battle}; see --resume"
+        )
+    try:
+        players = _recast(folder, manifest, agents)
+    except InputError as error:
+        return Repeat(None, f"battle {battle} cannot be played again: {error}")
+    day = players.day(manifest["seed"], players.troupes())
+    for batch in day:
+        batch.deliberations = [] if explain else None
+    ending = "This time no agent failed." * has_failed
+    try:
+        play_days(day, battle, 1, battle + 1)
+    except AgentError as error:
+        if not has_failed:
+            return Repeat(False, f"battle {battle} no longer plays as it was stored: {error}")
+        for batch in day:
+            batch.log.close_battle(battle)
+        ending = f"It breaks off here: {error}"
+    played = {name: decode(encode(table)) for name, table in tables(day, variant).items()}
+    if not (has_failed or folder.has_rows(variant, battle, played)):
+        cause = _what_changed(manifest, players)
+        return Repeat(False, f"battle {battle} no longer plays as it was stored, since {cause}")
+    decisions = decisions_table(day) if explain else None
+    return Repeat(None if has_failed else True, "", played["events"], decisions, ending)
+
+
+def _recast(
+    folder: RunFolder, manifest: Mapping[str, Any], agents: Mapping[str, AgentSource] | None
+) -> Cast:
+    passed = [name for name, record in manifest["agents"].items() if record.get("passed")]
+    if passed and not agents:
+        raise InputError(
+            f"{', '.join(passed)} played as an object, which a run does not keep; "
+            "call affray.replay with the same `agents`"
+        )
+    policies = {}
+    for name, digest in manifest["policies"].items():
+        try:
+            policies[name] = PolicyFile(folder.storage.read(policy_name(digest)))
+            policies[name].parameters()
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"{folder}/{policy_name(digest)}: the copy of {name}: {error}"
+            ) from None
+    return cast_loaded(load(manifest["scenario"]), agents or {}, policies)
+
+
+def _what_changed(manifest: Mapping[str, Any], players: Cast) -> str:
+    system, before = players.scenario.system, manifest["rules"]["version"]
+    causes = []
+    if system.version != before:
+        causes.append(f"the rules of {system.title} went from version {before} to {system.version}")
+    for name, now in players.records().items():
+        then = manifest["agents"].get(name)
+        if then is None:
+            causes.append(f"{name} did not play in it")
+        elif then["version"] != now["version"]:
+            causes.append(f"agent {name} went from version {then['version']} to {now['version']}")
+        elif then != now:
+            causes.append(f"agent {name} has other settings")
+    if manifest["affray"] != __version__:
+        causes.append(f"it was stored by Affray {manifest['affray']}, and this is {__version__}")
+    return listed(causes) or "an agent's code or run.json has changed"

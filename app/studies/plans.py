@@ -1,0 +1,47 @@
+"""A study's search, as a generator of what it wants played next."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from typing import TypeAlias, TypeVar
+
+from affray.runner.options import Extent
+from affray.studies.variants import Variant
+
+_FIRST_STEP = 200  # towards a precision
+
+T = TypeVar("T")
+# It yields how many battles each variant should have, and goes on once they are played.
+Inquiry: TypeAlias = Generator[dict[Variant, int], None, T]
+
+
+def together(inquiries: Sequence[Inquiry[T]]) -> Inquiry[list[T]]:
+    """In step, so that they share the cores and number their variants alike in every run."""
+    answers: dict[int, T] = {}
+    while True:
+        wanted: dict[Variant, int] = {}
+        for index, inquiry in enumerate(inquiries):
+            try:
+                asked = {} if index in answers else next(inquiry)
+            except StopIteration as stop:
+                answers[index] = stop.value
+                continue
+            wanted |= {
+                variant: max(most, wanted.get(variant, 0)) for variant, most in asked.items()
+            }
+        if len(answers) == len(inquiries):
+            return [answers[index] for index in range(len(inquiries))]
+        yield wanted
+
+
+def alike(variants: Sequence[Variant], extent: Extent) -> Inquiry[list[str]]:
+    """The same number of battles for each, as far as the extent goes. It returns any warning."""
+    played, wanted = 0, extent.most if extent.precision is None else min(extent.most, _FIRST_STEP)
+    while True:
+        yield dict.fromkeys(variants, wanted)
+        played = wanted
+        wins = [rate for variant in variants for rate in variant.totals.wins().values()]
+        needed = extent.needed(played, wins)
+        if needed == played:
+            return extent.shortfall(wins)
+        wanted = min(max(needed, played + played // 20), 4 * played, extent.most)

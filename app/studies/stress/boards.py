@@ -1,0 +1,97 @@
+"""The gauntlet's boards, and where each side starts on them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from affray.runner.lineup import Document
+
+OPEN, CLUTTER, CORRIDOR, DOORWAY, HOME = "open", "clutter", "corridor", "doorway", "home"
+_LEGEND: dict[str, Document] = {"c": {"cover": "medium"}, "r": {"terrain": "rough"}}
+_DOOR_AREA = {"capacity": 2}
+
+
+class Ground(NamedTuple):
+    """A field, with the party's front in one column and room behind it."""
+
+    kind: str
+    columns: int
+    rows: int
+    front: int
+    distances: dict[str, int]
+    move: int  # cells in a usual move
+
+    @classmethod
+    def of(cls, kind: str) -> Ground:
+        if kind == "areas":
+            return cls(kind, 9, 3, 4, {"close": 0, "usual": 2, "far": 4}, 1)
+        return cls(kind, 40, 17, 16, {"close": 1, "usual": 10, "far": 20}, 6)
+
+    @property
+    def middle(self) -> int:
+        return self.rows // 2
+
+    def board(self, layout: str) -> Document:
+        symbols = {
+            (column, row): self._symbol(layout, column, row)
+            for row in range(self.rows)
+            for column in range(self.columns)
+        }
+        if self.kind == "areas":
+            return {"kind": self.kind, "areas": self._areas(symbols)}
+        rows = (
+            "".join(symbols[column, row] for column in range(self.columns))
+            for row in range(self.rows)
+        )
+        drawn = "\n".join(rows).replace("d", ".")
+        return {"kind": self.kind, "map": drawn, "legend": _LEGEND if layout == CLUTTER else {}}
+
+    def _symbol(self, layout: str, column: int, row: int) -> str:
+        is_areas = self.kind == "areas"
+        if layout == DOORWAY and column == self.front + 1:
+            return "d" if row == self.middle else "#"
+        if layout == CORRIDOR:
+            is_inside = 0 <= row - self.middle <= (0 if is_areas else 1)
+            return "." if is_inside else "#"
+        if layout == CLUTTER:
+            pattern = "cr.c" if is_areas else "#..c...r..c.."
+            return pattern[(column + 5 * row) % len(pattern)]
+        return "."
+
+    def _areas(self, symbols: dict[tuple[int, int], str]) -> Document:
+        extras = _LEGEND | {"d": _DOOR_AREA}
+        return {
+            str(self.place(column, row)): {
+                "links": [
+                    self.place(*onward)
+                    for onward in ((column + 1, row), (column, row + 1))
+                    if symbols.get(onward, "#") != "#"
+                ],
+                **extras.get(symbol, {}),
+            }
+            for (column, row), symbol in symbols.items()
+            if symbol != "#"
+        }
+
+    def place(self, column: int, row: int) -> str | list[int]:
+        return f"{'ABCDEFGHI'[column]}{row + 1}" if self.kind == "areas" else [column, row]
+
+    def zone(self, column: int) -> Document:
+        if self.kind == "areas":
+            return {"zone": [self.place(column, self.middle)]}
+        return {"zone": [[column, self.middle - 2], [column, self.middle + 2]]}
+
+    def start(self, shoots: bool) -> Document:
+        is_behind = shoots and self.kind != "areas"
+        return self.zone(self.front - 2 * is_behind)
+
+    def monsters_start(self, distance: str) -> Document:
+        return self.zone(self.front + self.distances[distance])
+
+    def post(self, rank: int, shoots: bool) -> str | list[int]:
+        """Where the party's `rank`th shooter, or other member, stands to hold the doorway."""
+        if self.kind == "areas":
+            return self.place(self.front + (rank == 0 and not shoots), self.middle)
+        if shoots:
+            return [self.front - 2 - rank % 10, self.middle]
+        return [self.front - rank // 3, self.middle + (0, -1, 1)[rank % 3]]

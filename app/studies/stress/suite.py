@@ -1,0 +1,177 @@
+"""From the terms of a trial to the variant that plays it."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections import Counter
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from itertools import cycle, islice
+from typing import Any
+
+from affray import rules
+from affray.results.figures import Figure
+from affray.runner.lineup import Cast, Document, cast_loaded
+from affray.runner.options import LARGEST_SEED
+from affray.scenarios.loading import Written, build
+from affray.sim.spec.errors import InputError
+from affray.studies.session import Lab
+from affray.studies.stress.boards import HOME, OPEN, Ground
+from affray.studies.stress.roster import Member, Roster
+from affray.studies.stress.tactics import Ploy
+from affray.studies.variants import Variant
+
+PARTY, MONSTERS = "party", "monsters"
+PARTY_WINS, MONSTERS_WIN = Figure("wins", PARTY), Figure("wins", MONSTERS)
+_USUAL_UNITS = 7  # larger fights get fewer battles
+_FEWEST_BATTLES = 40
+_NUMBER_OR_DICE = re.compile(r"-?\d+$|\d*d\d")
+_FRESH_DICE = 1_000_000_007  # added to the seed
+
+
+@dataclass(frozen=True)
+class Edit:
+    """The monster, or the rulings, with one thing changed."""
+
+    name: str
+    creature: Document | None = field(default=None, compare=False)
+    rulings: Document | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Trial:
+    count: int
+    party_size: int
+    distance: str = "usual"
+    board: str = OPEN
+    skill: float = 1.0
+    ploy: Ploy | None = None
+    edit: Edit | None = None
+    max_rounds: int = 50
+    is_fresh: bool = False  # on dice that no search has seen
+
+    def but(self, **changes: Any) -> Trial:
+        return replace(self, **changes)
+
+    def terms(self) -> dict[str, Any]:
+        """Its numbers, and whatever else is not as usual."""
+        usual = vars(Trial(0, 0))
+        terms = {key: value for key, value in vars(self).items() if value != usual[key]}
+        return {
+            key: value.name if isinstance(value, Ploy | Edit) else value
+            for key, value in terms.items()
+        }
+
+
+class Gauntlet:
+    def __init__(self, roster: Roster, battles: int | None) -> None:
+        self.roster = roster
+        self.lore = _lore_of(roster)
+        self.ground = Ground.of(self.lore["board"])
+        self.asked_battles = battles
+        self.lab: Lab
+        self._casts: dict[Trial, Cast | None] = {}
+        self._variants: dict[Trial, Variant] = {}
+
+    def battles(self, trial: Trial, share: float = 1.0) -> int:
+        units = trial.count + trial.party_size
+        usual = max(_FEWEST_BATTLES, self.lore["battles"] * min(1.0, _USUAL_UNITS / units) ** 1.5)
+        return max(8, round((self.asked_battles or usual) * share))
+
+    def can_play(self, trial: Trial) -> bool:
+        """An edit may break a rule of the system, and a crowd may not fit on the board."""
+        trial = trial.but(is_fresh=False)
+        if trial not in self._casts:
+            try:
+                self._casts[trial] = self.cast(trial)
+            except InputError:
+                self._casts[trial] = None
+        return self._casts[trial] is not None
+
+    def creature_in(self, trial: Trial) -> Document:
+        """The monster as a playable trial has it, with its defaults written out."""
+        players = self._casts[trial]
+        assert players is not None
+        creature: Document = players.document["creatures"][self.roster.monster]
+        return creature
+
+    def variant(self, trial: Trial, logged: int = 0) -> Variant:
+        if trial not in self._variants:
+            players = self._casts[trial.but(is_fresh=False)] if self.can_play(trial) else None
+            terms = trial.terms()
+            label = ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in terms.items())
+            label = label.replace("is fresh True", "fresh dice")
+            seed = (self.lab.seed + _FRESH_DICE * trial.is_fresh) % (LARGEST_SEED + 1)
+            self._variants[trial] = self.lab.add(
+                players or self.cast(trial), label, terms, seed, logged
+            )
+        return self._variants[trial]
+
+    def wants(self, trials: list[Trial], share: float = 1.0) -> dict[Variant, int]:
+        return {self.variant(trial): self.battles(trial, share) for trial in trials}
+
+    def played(self) -> dict[Trial, Variant]:
+        return self._variants
+
+    def members(self, size: int) -> list[Member]:
+        """The party, cut short or with its members over again."""
+        seen: Counter[str] = Counter()
+        members = []
+        for member in islice(cycle(self.roster.members), size):
+            seen[member.name] += 1
+            copy = seen[member.name]
+            members.append(member._replace(name=f"{member.name} ({copy})") if copy > 1 else member)
+        return members
+
+    def cast(self, trial: Trial) -> Cast:
+        roster, ground = self.roster, self.ground
+        document = deepcopy(roster.document)
+        if trial.edit is not None and trial.edit.creature is not None:
+            document["creatures"][roster.monster] = trial.edit.creature
+        if trial.edit is not None and trial.edit.rulings is not None:
+            document["rulings"] |= trial.edit.rulings
+        is_home = trial.board == HOME
+        members = self.members(trial.party_size)
+        units = {
+            each.name: {
+                "creature": each.creature,
+                **((is_home and each.start) or ground.start(each.shoots)),
+            }
+            for each in members
+        }
+        if trial.ploy is not None:
+            for name, orders in zip(units, trial.ploy.orders(members), strict=True):
+                units[name]["agent"] = f"orders for {len(document['tactics'])}"
+                document["tactics"][units[name]["agent"]] = orders
+        agent = "tactician" if trial.skill == 1 else f"tactician(skill={trial.skill})"
+        monsters = dict(roster.monster_side)
+        start = monsters.pop("start", {})
+        start = start if is_home else ground.monsters_start(trial.distance)
+        document |= {
+            "max_rounds": trial.max_rounds,
+            "board": roster.home if is_home else ground.board(trial.board),
+            "sides": {
+                PARTY: {**roster.pools, "agent": agent, "units": units},
+                MONSTERS: {**monsters, "units": {roster.monster: {"count": trial.count, **start}}},
+            },
+        }
+        title = f"the gauntlet of {roster.monster}"
+        agents = {} if roster.agent is None else {MONSTERS: roster.agent}
+        return cast_loaded(build(Written(document, None, title, title)), agents)
+
+
+def _lore_of(roster: Roster) -> Document:
+    """Of a user's system, only its stats are known."""
+    system = roster.system
+    if system.homebrew is None:
+        return tomllib.loads(rules.read_own(system, "gauntlet.toml"))
+    written = roster.document["creatures"][roster.monster]
+    stats = {
+        name: 1
+        for name, value in (roster.stats | written).items()
+        if name in system.creature.model_fields and _NUMBER_OR_DICE.match(str(value))
+        if name != "description"
+    }
+    rulings = {name: [] for name in system.rulings.model_fields}  # type: ignore[var-annotated]
+    return {"board": "grid", "battles": 100, "stats": stats, "traits": [], "rulings": rulings}

@@ -1,0 +1,119 @@
+"""Playing battles in a worker, and bringing back what the learner saw in them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from affray.agents.learned.collectors import Apprentice, Diary, Explorer
+from affray.agents.learned.option_rows import OPTION
+from affray.agents.learned.policy import Policy
+from affray.agents.learned.situation import SITUATION
+from affray.agents.loading.policy_file import Parameters, scorer_of
+from affray.runner.shards import worker_cast
+from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import Agent
+from affray.sim.core.endings import ROUND_LIMIT
+from affray.sim.play.batch import Batch, fights_of
+from affray.training.network import Floats, Groups, Indices
+
+IMITATE, IMPROVE, TEST = "imitate", "improve", "test"
+_STALLING = -0.5  # or a policy that is behind would learn to run out the clock
+_MOST_BATTLES = 2000  # for a side that is seldom asked anything
+
+
+@dataclass(frozen=True)
+class Drill:
+    """It plays `extent` battles in a test, and else until there are so many decisions."""
+
+    scenario: str
+    objects: bytes
+    side: str
+    phase: str
+    seed: int
+    extent: int
+    net: Parameters
+    rival: Parameters | None = None  # an earlier self, in place of the cast's opponent
+    first: int = 0
+
+
+class Experience(NamedTuple):
+    """By decision; but `lengths` and `rewards` by fight."""
+
+    groups: Groups
+    chosen: Indices
+    chances: Floats
+    lengths: Indices
+    rewards: Floats
+    results: Counter[str]
+
+    @classmethod
+    def joined(cls, parts: Sequence[Experience]) -> Experience:
+        groups = Groups(*map(np.concatenate, zip(*(each.groups for each in parts), strict=True)))
+        return cls(
+            groups,
+            np.concatenate([each.chosen for each in parts]),
+            np.concatenate([each.chances for each in parts]),
+            np.concatenate([each.lengths for each in parts]),
+            np.concatenate([each.rewards for each in parts]),
+            sum((each.results for each in parts), Counter[str]()),
+        )
+
+
+def _seat(drill: Drill, day: list[Batch], diary: Diary) -> None:
+    scorer = scorer_of(drill.net)
+    rival = None if drill.rival is None else Explorer(scorer_of(drill.rival), Diary())
+
+    def pupil(teacher: Agent) -> Agent:
+        if drill.phase == IMITATE:
+            return Apprentice(teacher, diary)
+        return Explorer(scorer, diary) if drill.phase == IMPROVE else Policy("policy", scorer)
+
+    for batch in day:
+        fight = batch.encounter
+        batch.agents = [
+            pupil(agent) if fight.sides[slot.side] == drill.side else rival or agent
+            for slot, agent in zip(fight.slots, batch.agents, strict=True)
+        ]
+
+
+def _reward(battle: Battle, side: str) -> float:
+    return _STALLING if battle.end == ROUND_LIMIT else battle.result_for(side)
+
+
+def practise(drill: Drill) -> Experience:
+    players = worker_cast(drill.scenario, drill.objects)
+    day = players.day(drill.seed, players.troupes())
+    diary = Diary()
+    _seat(drill, day, diary)
+    ends = [0]
+    rewards: list[float] = []
+    results: Counter[str] = Counter()
+    for number in range(drill.extent if drill.phase == TEST else _MOST_BATTLES):
+        earlier = len(rewards)
+        for battle in fights_of(day, drill.first + number):
+            battle.run()
+            if drill.side in battle.encounter.sides:
+                ends.append(diary.decisions)
+                rewards.append(_reward(battle, drill.side))
+        if len(rewards) > earlier:  # a day may end before a side's fight
+            results[{1.0: "won", -1.0: "lost"}.get(rewards[-1], "drawn")] += 1
+        if drill.phase != TEST and diary.decisions >= drill.extent:
+            break
+    groups = Groups(
+        np.frombuffer(diary.situations.getvalue(), "<f4").reshape(-1, len(SITUATION.names)),
+        np.frombuffer(diary.rows.getvalue(), "<f4").reshape(-1, len(OPTION.names)),
+        np.frombuffer(diary.counts.getvalue(), "<i4").astype(np.intp),
+    )
+    return Experience(
+        groups,
+        np.frombuffer(diary.chosen.getvalue(), "<i4").astype(np.intp),
+        np.frombuffer(diary.chances.getvalue(), "<f4"),
+        np.diff(ends),
+        np.array(rewards, np.float32),
+        results,
+    )

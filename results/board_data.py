@@ -1,0 +1,121 @@
+"""A board as plain data, for the pictures of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from affray.scenarios import schema
+from affray.scenarios.boards import build_graph
+from affray.scenarios.problems import Problem, refuse
+from affray.sim.board.board import AREAS, DANGEROUS, FULL_LIGHT, HEX, NO_COVER, OPEN, Ground
+from affray.sim.spec.graphs import Border, Graph
+
+HEX_ROW = 3**0.5 / 2  # from one row of hexes to the next
+FLOOR, WALL = "floor", "wall"
+DOOR_COLOUR = "#b07a2a"
+
+
+class Look(NamedTuple):
+    words: str
+    colour: str
+    symbol: str
+
+
+# A cell looks like the first of these that it is. Each has a symbol, so colour is never all.
+LOOKS = {
+    WALL: Look("wall", "#4a4a4a", "#"),
+    "blocked": Look("impassable", "#9aa3ab", "x"),
+    "danger": Look("dangerous", "#f6c9a8", "!"),
+    "water": Look("water", "#c5e3f4", "~"),
+    "cover": Look("cover", "#c8e2cf", "+"),
+    "screen": Look("blocks sight", "#d5cfe3", "*"),
+    "rough": Look("difficult", "#e9ddb5", ":"),
+    "high": Look("high ground", "#e6d3c3", "^"),
+    "dim": Look("dim or dark", "#d4d6db", "'"),
+    FLOOR: Look("floor", "#f7f6f2", "."),
+}
+
+
+class Plan(NamedTuple):
+    """Cells are numbered as on the board. `centres` are in cells, with y downwards."""
+
+    kind: str
+    columns: int
+    names: list[str]
+    looks: list[str]
+    centres: list[tuple[float, float]]
+    links: list[tuple[int, int]]  # between areas
+    walls: list[Border]
+    doors: list[list[Border]]  # each is the borders that open together
+
+    def doorways(self) -> list[Border]:
+        return [border for door in self.doors for border in door]
+
+
+def plan_of(graph: Graph) -> Plan:
+    kind = graph.graph["kind"]
+    grounds = [graph.nodes[place]["ground"] for place in graph]
+    lowest = min(ground.height for ground in grounds)
+    looks = [_look(ground, lowest) for ground in grounds]
+    if kind == AREAS:
+        numbers = {place: number for number, place in enumerate(graph)}
+        links = [(numbers[one], numbers[other]) for one, other in graph.edges]
+        return Plan(
+            "areas", len(graph), list(map(str, graph)), looks, _lay_out(graph), links, [], []
+        )
+    places: list[Any] = list(graph)
+    centres = [(x + y % 2 / 2, y * HEX_ROW) if kind == HEX else (x, y) for x, y in places]
+    names = [f"{x},{y}" for x, y in places]
+    columns, walls, doors = (graph.graph[key] for key in ("columns", "walls", "doors"))
+    return Plan("hex" if kind == HEX else "grid", columns, names, looks, centres, [], walls, doors)
+
+
+def stored_plan(scenario: Mapping[str, Any], encounter: int) -> Plan:
+    """From `run.json`. Only the board is read, so it holds whatever has become of the rules."""
+    fights = [scenario, *scenario["then"]][: encounter + 1]
+    written = next(fight["board"] for fight in reversed(fights) if "board" in fight)
+    problems: list[Problem] = []
+    graph = build_graph(schema.Board.model_validate(written), problems)
+    if graph is None:
+        raise refuse("run.json", problems)
+    return plan_of(graph)
+
+
+def sides_of(scenario: Mapping[str, Any]) -> list[str]:
+    fights = [scenario, *scenario["then"]]
+    return list(dict.fromkeys(side for fight in fights for side in fight["sides"]))
+
+
+def _look(ground: Ground, lowest: int) -> str:
+    tests = {
+        WALL: ground.blocked and ground.opaque,
+        "blocked": ground.blocked,
+        "danger": ground.terrain == DANGEROUS or ground.airless,
+        "water": ground.water,
+        "cover": ground.cover > NO_COVER,
+        "screen": ground.opaque,
+        "rough": ground.terrain > OPEN,
+        "high": ground.height > lowest,
+        "dim": ground.light < FULL_LIGHT,
+    }
+    return next((look for look, holds in tests.items() if holds), FLOOR)
+
+
+def _lay_out(graph: Graph) -> list[tuple[float, float]]:
+    """In columns by their distance from one end, so that no two overlap."""
+    centres: dict[object, tuple[float, float]] = {}
+    column = 0
+    for start in graph:
+        if start in centres:
+            continue
+        end = list(nx.bfs_layers(graph, start))[-1][0]
+        layers = list(nx.bfs_layers(graph, end))
+        for layer in reversed(layers) if start in layers[-1] else layers:
+            centres |= {
+                area: (column, row - (len(layer) - 1) / 2) for row, area in enumerate(layer)
+            }
+            column += 1
+    return [centres[area] for area in graph]
