@@ -14,7 +14,7 @@ from typing import NamedTuple
 import affray
 
 DEEP = ("heroes3d6", "rhod", "winterdawn")
-PLAIN = ("shroud", "terra")
+BASIC = ("shroud", "terra")
 MOST_TIMEOUTS = 0.02
 
 
@@ -34,7 +34,7 @@ MATCHES = {
 
 
 def play(match: Match, seed: int) -> Iterator[tuple[bool, str]]:
-    for system in (*DEEP, *PLAIN):
+    for system in (*DEEP, *BASIC):
         start = time.perf_counter()
         agents = [match.agent, match.against]
         played = affray.tournament(f"{system}-arena", agents, match.battles, seed=seed)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from affray.results.narration import Aside
 from affray.results.phrases import Row, words
-from affray.sim.core.decision_trace import Deliberation
+from affray.sim.core.decision_trace import DecisionTrace
 from affray.sim.play.batch import Batch
 
 _FIGURES = ("chance", "harm", "finish", "risk", "dealt", "taken")
@@ -30,36 +30,34 @@ _SCHEMA = pa.schema(
 def decisions_table(day: Sequence[Batch]) -> pa.Table:
     """A row for each option of each decision that had more than one."""
     rows = [
-        {"encounter": batch.stage, "decision": number, **row}
+        {"encounter": batch.encounter_index, "decision": number, **row}
         for batch in day
-        for number, each in enumerate(
-            each for each in batch.deliberations or () if len(each.notes) > 1
-        )
+        for number, each in enumerate(each for each in batch.traces or () if len(each.notes) > 1)
         for row in _options(batch, each)
     ]
     return pa.Table.from_pylist(rows, _SCHEMA)
 
 
-def _options(batch: Batch, deliberation: Deliberation) -> Iterator[Row]:
+def _options(batch: Batch, trace: DecisionTrace) -> Iterator[Row]:
     slots, cells = batch.encounter.slots, batch.encounter.rules.board.cells
-    for place, note in enumerate(deliberation.notes):
+    for place, note in enumerate(trace.notes):
         option = note.option
         yield {
-            "before": deliberation.before,
-            "round": deliberation.round,
-            "unit": slots[deliberation.unit].name,
-            "agent": batch.agents[deliberation.unit].name,
-            "kind": deliberation.kind,
+            "before": trace.before,
+            "round": trace.round,
+            "unit": slots[trace.unit].name,
+            "agent": batch.agents[trace.unit].name,
+            "kind": trace.kind,
             "option": option.name,
             "detail": option.detail or None,
             "target": slots[option.target].name if option.target >= 0 else None,
             "destination": cells[option.route[-1]].name if option.route else None,
             "cost": option.cost,
             "amount": option.amount,
-            "chosen": place == deliberation.chosen,
+            "chosen": place == trace.chosen,
             "score": note.score,
             "remark": note.remark or None,
-            **{name: getattr(deliberation.forecasts[place], name) for name in _FIGURES},
+            **{name: getattr(trace.forecasts[place], name) for name in _FIGURES},
         }
 
 

@@ -166,7 +166,9 @@ def _of_side(
     status, health, fell = (
         units[name].reshape(-1, len(slots))[:, members] for name in ("status", "health", "fell")
     )
-    is_lost_earlier = (status == ABSENT) & [slots[index].veteran != NOBODY for index in members]
+    is_lost_earlier = (status == ABSENT) & [
+        slots[index].previous_index != NOBODY for index in members
+    ]
     is_present = status != ABSENT
     counted = (is_present | is_lost_earlier).sum(1)
     is_out = ~((status == FIGHTING).any(1) | has_won)

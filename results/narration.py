@@ -19,7 +19,7 @@ class Aside(NamedTuple):
     lines: list[str]
 
 
-class Line(NamedTuple):
+class NarratedLine(NamedTuple):
     """It tells its first event, with any steps that follow."""
 
     depth: int
@@ -41,7 +41,7 @@ def narrate(events: Iterable[Row], asides: Iterable[Aside] = ()) -> str:
     return "\n".join(texts + [f"    {line}" for aside in untold for line in aside.lines])
 
 
-def lines_of(events: Iterable[Row]) -> Iterator[Line]:
+def lines_of(events: Iterable[Row]) -> Iterator[NarratedLine]:
     depths: dict[int, int] = {}
     for group in _grouped(events):
         first = group[0]
@@ -49,7 +49,7 @@ def lines_of(events: Iterable[Row]) -> Iterator[Line]:
         depths |= {event["seq"]: depth for event in group}
         steps = [event for event in group if event["kind"] == "move"]
         way = {"from_cell": steps[0]["from_cell"], "to_cell": steps[-1]["to_cell"]} if steps else {}
-        yield Line(depth, phrase(first | way), group)
+        yield NarratedLine(depth, phrase(first | way), group)
 
 
 def _grouped(events: Iterable[Row]) -> Iterator[list[Row]]:

@@ -74,7 +74,7 @@ def restore(batch: Batch, battles: pa.Table, units: pa.Table) -> None:
                 column = pc.index_in(column, pa.array(names[field], pa.string()))
             scale = HEALTH_SCALE if field == "health" else 1
             columns.append(np.rint(column.fill_null(-1).to_numpy() * scale).astype("<i4"))
-        is_own = table["encounter"].to_numpy() == batch.stage
+        is_own = table["encounter"].to_numpy() == batch.encounter_index
         records.write(np.stack(columns, 1)[is_own].tobytes())
 
 
@@ -89,7 +89,7 @@ def _battles(batch: Batch, variant: int) -> pa.Table:
     columns = battle_columns(batch)
     return _table(
         {
-            **_join_keys(variant, columns["battle"], batch.stage),
+            **_join_keys(variant, columns["battle"], batch.encounter_index),
             "winner": _named(columns["winner"], batch.encounter.sides),
             "end": _named(columns["end"], END_NAMES),
             "rounds": columns["rounds"],
@@ -103,7 +103,7 @@ def _units(batch: Batch, variant: int) -> pa.Table:
     slots, slot = batch.encounter.slots, columns["slot"]
     return _table(
         {
-            **_join_keys(variant, columns["battle"], batch.stage),
+            **_join_keys(variant, columns["battle"], batch.encounter_index),
             "side": _named(slot, _sides_of_slots(batch)),
             "unit": _named(slot, [each.name for each in slots]),
             "creature": _named(slot, [each.creature for each in slots]),
@@ -125,7 +125,7 @@ def _events(batch: Batch, variant: int) -> pa.Table:
     faces = np.frombuffer(batch.log.faces.getvalue(), dtype="<i4").astype(np.int32)
     return _table(
         {
-            **_join_keys(variant, columns["battle"], batch.stage),
+            **_join_keys(variant, columns["battle"], batch.encounter_index),
             "seq": columns["seq"],
             "round": columns["round"],
             "kind": _named(columns["kind"], words),

@@ -11,9 +11,9 @@ from affray.sim.abilities import effects, lasting
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.auras import Aura, feel_auras
 from affray.sim.abilities.expressions import parse_condition
-from affray.sim.abilities.suppression import banes_of
-from affray.sim.abilities.triggers import AbilityAction, Repertoire
-from affray.sim.core.encounter import Blueprint
+from affray.sim.abilities.suppression import suppressions_of
+from affray.sim.abilities.triggers import AbilityAction, AbilitySet
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.events import TURN_STARTS
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.traits import Trait
@@ -22,7 +22,7 @@ from affray.sim.spec import ability_schema
 
 
 def add_abilities(
-    blueprints: Mapping[str, Blueprint],
+    templates: Mapping[str, UnitTemplate],
     creatures: Mapping[str, ability_schema.CreatureBase],
     mechanics: Mechanics[Any],
 ) -> None:
@@ -36,33 +36,38 @@ def add_abilities(
     )
     for name in sorted(creatures):  # so that no id depends on the order of the file
         if creatures[name].abilities or asks_of_others:
-            _equip(blueprints[name], creatures[name].abilities, mechanics, definitions)
-    if any(not aura.is_modifier for each in blueprints.values() for aura in each.auras):
+            _equip(templates[name], creatures[name].abilities, mechanics, definitions)
+    if any(not aura.is_modifier for each in templates.values() for aura in each.auras):
         exposed = definitions.numbered(Trait("in auras", TURN_STARTS.as_actor(feel_auras)))
-        for blueprint in blueprints.values():
-            blueprint.traits = blueprint.traits.plus(exposed)
+        for template in templates.values():
+            template.traits = template.traits.plus(exposed)
 
 
 def _equip(
-    blueprint: Blueprint,
+    template: UnitTemplate,
     written: list[ability_schema.Ability],
     mechanics: Mechanics[Any],
     definitions: Definitions,
 ) -> None:
     abilities = [_build(model, mechanics, definitions) for model in written]
-    blueprint.banes = banes_of(abilities)
-    traits = [Repertoire(abilities).trait(), *(bane.trait() for bane in blueprint.banes)]
+    template.suppressions = suppressions_of(abilities)
+    traits = [
+        AbilitySet(abilities).trait(),
+        *(suppression.trait() for suppression in template.suppressions),
+    ]
     for ability, model in zip(abilities, written, strict=True):
-        ability.limit(blueprint.resources, model.uses or 0, model.recharge or 0)
+        ability.limit(template.resources, model.uses or 0, model.recharge or 0)
         if model.trigger == "aura":
-            traits += _radiate(blueprint, ability, model)
+            traits += _radiate(template, ability, model)
         elif model.trigger == "action":
-            blueprint.menu = [*blueprint.menu, AbilityAction(ability)]
+            template.menu = [*template.menu, AbilityAction(ability)]
     for trait in traits:
-        blueprint.traits = blueprint.traits.plus(trait)
+        template.traits = template.traits.plus(trait)
 
 
-def _radiate(blueprint: Blueprint, ability: Ability, model: ability_schema.Ability) -> list[Trait]:
+def _radiate(
+    template: UnitTemplate, ability: Ability, model: ability_schema.Ability
+) -> list[Trait]:
     """Give a creature an aura, and return the traits of its modifiers."""
     amounts: Counter[str] = Counter()
     for effect in model.effects:
@@ -71,12 +76,12 @@ def _radiate(blueprint: Blueprint, ability: Ability, model: ability_schema.Abili
     traits = []
     for modifier, amount in amounts.items():
         aura = Aura(ability, [f"{modifier} modifier"], [float(abs(amount)), float(amount)])
-        blueprint.auras.append(aura)
+        template.auras.append(aura)
         traits.append(Trait("auras", aura.as_modifier(modifier, amount)))
     others = [effect for effect in model.effects if effect.modifier is None]
     if others:
         kinds = [effect.condition or effect.kind() for effect in others]
-        blueprint.auras.append(Aura(ability, kinds, [*_sizes(others), float(ability.difficulty)]))
+        template.auras.append(Aura(ability, kinds, [*_sizes(others), float(ability.difficulty)]))
     return traits
 
 
@@ -141,7 +146,11 @@ def _build_effect(
         if model.heal is not None
         else effects.Damage(parse(model.damage or 0), model.type or "")
     )
-    return lasting.OverTime(definitions.lingering(ability, place, once), rounds) if rounds else once
+    return (
+        lasting.ImposingOverTime(definitions.over_time(ability, place, once), rounds)
+        if rounds
+        else once
+    )
 
 
 def _halved(
@@ -149,8 +158,8 @@ def _halved(
 ) -> effects.Effect:
     model = ability.effects[place]
     once = effects.Damage(parse(model.damage or 0), model.type or "", 2)
-    if not isinstance(whole, lasting.OverTime):
+    if not isinstance(whole, lasting.ImposingOverTime):
         return once
-    half = lasting.OverTime(definitions.lingering(ability, place, once, True), whole.turns)
-    half.counterpart, whole.counterpart = whole.lingering.definition, half.lingering.definition
+    half = lasting.ImposingOverTime(definitions.over_time(ability, place, once, True), whole.turns)
+    half.counterpart, whole.counterpart = whole.over_time.definition, half.over_time.definition
     return half

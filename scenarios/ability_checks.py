@@ -7,7 +7,7 @@ from typing import Any
 
 from affray.scenarios.problems import Problem
 from affray.sim.abilities.expressions import parse_condition
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.spec import ability_schema
 from affray.sim.spec.schema import suggest
@@ -81,13 +81,13 @@ def _mistakes(
 def find_idle(
     name: str,
     creature: ability_schema.CreatureBase,
-    blueprint: Blueprint,
+    template: UnitTemplate,
     mechanics: Mechanics[Any],
 ) -> Iterator[Problem]:
     """Abilities that can never be used, or do other than their author will think."""
     for index, ability in enumerate(creature.abilities):
         key = f"creatures.{name}.abilities.{index}"
-        points = mechanics.most_points(blueprint, ability.trigger == "reaction")
+        points = mechanics.most_points(template, ability.trigger == "reaction")
         if (ability.cost or 0) > points:
             yield Problem(f"{key}.cost", f"the creature has only {points} to spend")
         is_on_a_foe = ability.targets is None and ability.whom() in ("other", "foe", "foes")

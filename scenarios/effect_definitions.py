@@ -7,7 +7,7 @@ from itertools import count
 from typing import TypeVar, cast
 
 from affray.sim.abilities.effects import Damage, Healing
-from affray.sim.abilities.lasting import Lasting, Lingering, Modifier
+from affray.sim.abilities.lasting import Lasting, Modifier, OverTime
 from affray.sim.core.effects import STACKINGS, STRONGEST
 from affray.sim.core.traits import Trait
 from affray.sim.dice.notation import parse
@@ -37,15 +37,15 @@ class Definitions:
         new = Modifier(name, stacking, effect.modifier or "", effect.amount or 0)
         return self._shared(new, ability, place, False)
 
-    def lingering(
+    def over_time(
         self,
         ability: ability_schema.Ability,
         place: int,
         once: Damage | Healing,
         is_halved: bool = False,
-    ) -> Lingering:
+    ) -> OverTime:
         name = _name(ability, place) + " halved" * is_halved
-        new = Lingering(name, _stacking(ability.effects[place]), once)
+        new = OverTime(name, _stacking(ability.effects[place]), once)
         return self._shared(new, ability, place, is_halved)
 
     def _shared(self, new: L, ability: ability_schema.Ability, place: int, is_halved: bool) -> L:

@@ -147,18 +147,18 @@ def _build(
         regions.check_room(groups, region_of, problems)
     if problems:
         return None
-    blueprints = {
+    templates = {
         name: system.build_creature(model, rules, file.rulings)
         for name, model in file.creatures.items()
     }
-    abilities.add_abilities(blueprints, file.creatures, rules.mechanics)
-    for blueprint in blueprints.values() if rules.board.has_doors else ():
-        blueprint.menu = [*blueprint.menu, OPEN_DOOR]
+    abilities.add_abilities(templates, file.creatures, rules.mechanics)
+    for template in templates.values() if rules.board.has_doors else ():
+        template.menu = [*template.menu, OPEN_DOOR]
     for name, traits in house_rules.items():
-        add_house_rules(blueprints[name], traits, rules)
+        add_house_rules(templates[name], traits, rules)
     sides = list(stage.sides)
-    slots = forces.build_slots(groups, sides, blueprints, graph, rules)
-    forces.reserve_summons(slots, file.creatures, blueprints, problems)
+    slots = forces.build_slots(groups, sides, templates, graph, rules)
+    forces.reserve_summons(slots, file.creatures, templates, problems)
     pools = [_pool(side, system) for side in stage.sides.values()]
     encounter = Encounter(rules, sides, slots, stage.max_rounds, pools)
     encounter.name = stage.name
@@ -176,7 +176,7 @@ def _build(
     ]
     present = {slot.creature: file.creatures[slot.creature] for slot in slots}
     for name, model in present.items():
-        warnings += ability_checks.find_idle(name, model, blueprints[name], rules.mechanics)
+        warnings += ability_checks.find_idle(name, model, templates[name], rules.mechanics)
     warnings += _find_idle(system, rules, present)
     warnings += find_lookalikes(present, (each.environment for each in rules.board.layout.grounds))
     return encounter
@@ -199,8 +199,8 @@ def _follow(encounter: Encounter, earlier: Encounter, rest: str) -> None:
         ]
         for each in (earlier, encounter)
     )
-    for member, veteran in zip(members, veterans, strict=True):
-        encounter.slots[member].veteran = veteran
+    for member, previous_index in zip(members, veterans, strict=True):
+        encounter.slots[member].previous_index = previous_index
 
 
 def _find_idle(system: AnySystem, rules: Rules, creatures: Mapping[str, Any]) -> list[Problem]:

@@ -11,7 +11,7 @@ from affray.scenarios import schema
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
 from affray.sim.board.board import HEX, Board
-from affray.sim.core.encounter import Blueprint, Rules, Slot
+from affray.sim.core.encounter import Rules, Slot, UnitTemplate
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import Key
 from affray.sim.spec.ability_schema import CreatureBase
@@ -103,7 +103,7 @@ def _places(unit: schema.Start, graph: Graph, key: str, problems: list[Problem])
 def build_slots(
     groups: list[Group],
     sides: list[str],
-    blueprints: Mapping[str, Blueprint],
+    templates: Mapping[str, UnitTemplate],
     graph: Graph,
     rules: Rules,
 ) -> list[Slot]:
@@ -122,7 +122,7 @@ def build_slots(
                 name,
                 sides.index(group.side),
                 group.creature,
-                blueprints[group.creature],
+                templates[group.creature],
                 key,
                 turn,
                 rings,
@@ -141,7 +141,7 @@ def build_slots(
 def reserve_summons(
     slots: list[Slot],
     creatures: Mapping[str, CreatureBase],
-    blueprints: Mapping[str, Blueprint],
+    templates: Mapping[str, UnitTemplate],
     problems: list[Problem],
 ) -> None:
     """Add a slot for every unit that could be summoned, by those that could be summoned too."""
@@ -175,7 +175,7 @@ def reserve_summons(
                 )
                 name = f"{summoner.name}/{creature}#{copy + 1}"
                 slot = Slot(
-                    name, summoner.side, creature, blueprints[creature], dice, copy, summoner.rings
+                    name, summoner.side, creature, templates[creature], dice, copy, summoner.rings
                 )
                 slot.summoner = index
                 slots.append(slot)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from affray.scenarios.problems import Problem
-from affray.sim.core.encounter import Blueprint, Rules
+from affray.sim.core.encounter import Rules, UnitTemplate
 from affray.sim.homebrew.bases import Trait
 from affray.sim.homebrew.house_rules import MODIFIERS, adapt
 from affray.sim.homebrew.vetting import overridden, vet_trait
@@ -37,10 +37,10 @@ def find_house_rules(names: list[str], key: str, problems: list[Problem]) -> lis
     return list(traits.values())
 
 
-def add_house_rules(blueprint: Blueprint, traits: list[Trait], rules: Rules) -> None:
+def add_house_rules(template: UnitTemplate, traits: list[Trait], rules: Rules) -> None:
     for trait in traits:
         key = f"house rule {plugins.name_of(type(trait))}"  # so that no rule takes it for a perk
-        blueprint.traits = blueprint.traits.plus(adapt(trait, key, is_named=True))
+        template.traits = template.traits.plus(adapt(trait, key, is_named=True))
         if any(hook in MODIFIERS for hook in overridden(type(trait), Trait)):
             rules.threats.remember_nothing()
 

@@ -12,9 +12,9 @@ from affray.sim.core.decisions import ACTION, Agent, Decision
 from affray.sim.core.options import (
     APPROACH,
     ATTACK,
+    BASIC,
     OPPORTUNITY,
     PASS,
-    PLAIN,
     RECOVER,
     STAND,
     Option,
@@ -26,7 +26,7 @@ from affray.sim.core.units import NOBODY, Unit
 class Basic(Agent):
     def __init__(self) -> None:
         super().__init__("basic", 1)
-        self.is_plain = True
+        self.takes_defaults = True
 
     def choose(self, decision: Decision) -> Option:
         if decision.kind != ACTION:
@@ -40,10 +40,10 @@ def _engage(decision: Decision) -> Option | None:
     foe = _declared_foe(decision) or _nearest_foe(decision.battle, decision.unit)
     if foe is None:
         return None
-    attack = decision.find(PLAIN | ATTACK, foe)
+    attack = decision.find(BASIC | ATTACK, foe)
     if attack is not None:
         return attack
-    approach = decision.find(PLAIN | APPROACH, foe)
+    approach = decision.find(BASIC | APPROACH, foe)
     return None if approach is None else decision.find(STAND) or approach
 
 
@@ -80,5 +80,5 @@ def _nearest_foe(battle: Battle, unit: Unit) -> Unit | None:
 
 def _lot(battle: Battle, unit: Unit, foe: Unit) -> int:
     # Drawn anew for each attack, and by the side's own key rather than its place in the file.
-    occasion = battle.whims.lot(unit.index, battle.round, unit.attacks)
-    return battle.whims.lot(battle.side_owner(foe.side), occasion, 0)
+    occasion = battle.agent_rng.tiebreak(unit.index, battle.round, unit.attacks)
+    return battle.agent_rng.tiebreak(battle.side_owner(foe.side), occasion, 0)

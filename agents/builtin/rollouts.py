@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Final
 
 from affray.agents.evaluation.position import MOST_HEEDED
-from affray.agents.evaluation.profile import dossier_on
+from affray.agents.evaluation.profile import profile_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.endings import ONGOING
@@ -71,7 +71,7 @@ def _might(battle: Battle, units: list[Unit], foes: list[Unit]) -> float:
 
     With flatter odds, the side that is behind would seem to gain by putting off its defeat.
     """
-    profiles = dossier_on(battle.encounter).profiles
+    profiles = profile_of(battle.encounter).profiles
     offence = toughness = readiness = _TRACE
     heeded = foes[:MOST_HEEDED]
     for unit in units:

@@ -138,5 +138,5 @@ def _are_alike(one: Option, other: Option) -> bool:
     if one.route and other.route:
         is_same_way = one.route[-1] == other.route[-1] and one.cost == other.cost
         return is_same_way and (one.action.tags ^ other.action.tags) & ANYWHERE == 0
-    is_same_deed = one.action is other.action and one.detail == other.detail
-    return is_same_deed and one.target == other.target and one.amount == other.amount
+    is_same_option = one.action is other.action and one.detail == other.detail
+    return is_same_option and one.target == other.target and one.amount == other.amount

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
 from affray.agents.evaluation.turn import Turn
-from affray.agents.evaluation.valuation import Appraisal
+from affray.agents.evaluation.valuation import Valuation
 from affray.sim.core.options import ATTACK, PREPARE, Option, full_forecast
 from affray.sim.core.units import Unit
 
@@ -25,8 +25,8 @@ class Opening:
         self.worth = worth
 
 
-def volley(
-    view: Appraisal, striker: Unit, foe: Unit, openings: list[Opening] | None, depth: int = 1
+def attack_sequence(
+    view: Valuation, striker: Unit, foe: Unit, openings: list[Opening] | None, depth: int = 1
 ) -> vec[float]:
     """For each number of the striker's points, the most that attacks on one foe are worth.
 
@@ -53,8 +53,8 @@ def volley(
         if is_more_to_come and not action.is_repeatable and depth < _MOST_PLANNED:
             later = striker.clone()
             later.action_points -= cost
-            action.suppose(battle, later, option)
-            rest = volley(view, later, foe, None, depth + 1)
+            action.apply_preview(battle, later, option)
+            rest = attack_sequence(view, later, foe, None, depth + 1)
         elif not action.is_repeatable:
             rest = vec[float]()
         if len(rest) == 0:
@@ -66,7 +66,7 @@ def volley(
     return worths
 
 
-def weigh_attacks(turn: Turn) -> None:
+def score_attacks(turn: Turn) -> None:
     unit = turn.unit
     points = unit.action_points
     if points < turn.view.profile.cheapest_attack:
@@ -76,16 +76,16 @@ def weigh_attacks(turn: Turn) -> None:
         foes = turn.likeliest([foe for foe in foes if turn.can_attack(unit, foe)])
     openings: list[Opening] = []
     for foe in foes:
-        worths = volley(turn.view, unit, foe, openings)
+        worths = attack_sequence(turn.view, unit, foe, openings)
         if len(worths) > 0 and worths[points] > turn.standing[points]:
             turn.standing = worths
-            turn.quarry = foe
+            turn.best_target = foe
     for opening in openings:
         turn.decision.offer(opening.option)
         turn.consider(opening.option, opening.worth)
 
 
-def weigh_last_resorts(turn: Turn) -> None:
+def score_last_resorts(turn: Turn) -> None:
     for action in turn.view.profile.last_resorts:
         for foe in turn.likeliest(turn.foes) if turn.decision.is_usable(action) else []:
             option = turn.decision.aim(action, foe)

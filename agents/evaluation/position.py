@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from affray.agents.evaluation.goals import goals_of
 from affray.agents.evaluation.routes import stride
-from affray.agents.evaluation.valuation import Appraisal
+from affray.agents.evaluation.valuation import Valuation
 from affray.sim.board.board import UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
@@ -27,7 +27,7 @@ def nearest(battle: Battle, unit: Unit, others: list[Unit]) -> list[Unit]:
     for other in others:
         distance = battle.board.distance(unit.cell, other.cell_known_to(unit.side))
         if ranking.has_room_at(distance):
-            ranking.offer(other.index, distance, battle.whims.rank(other.index))
+            ranking.offer(other.index, distance, battle.agent_rng.rank(other.index))
     return [battle.units[index] for index in ranking.chosen()]
 
 
@@ -46,8 +46,8 @@ class Danger:
 
 @final
 @mypyc_attr(acyclic=True)
-class Ground:
-    def __init__(self, view: Appraisal, foes: list[Unit]) -> None:
+class PositionScore:
+    def __init__(self, view: Valuation, foes: list[Unit]) -> None:
         battle = view.battle
         unit = view.unit
         weights = view.weights
@@ -70,9 +70,11 @@ class Ground:
         self.exposure = self.exposure_of(unit)
         self.here = self._worth(unit, self.exposure)
 
-    def gain(self, ghost: Unit, headway: int) -> float:
+    def gain(self, preview: Unit, headway: int) -> float:
         """Over staying, for a clone that has come so many steps nearer to a fight."""
-        return self._worth(ghost, self.exposure_of(ghost)) - self.here + self.eagerness * headway
+        return (
+            self._worth(preview, self.exposure_of(preview)) - self.here + self.eagerness * headway
+        )
 
     def exposure_of(self, unit: Unit) -> float:
         """A foe strikes whoever is best worth it, so not all its threat is this unit's doing."""

@@ -8,16 +8,16 @@ from librt.vecs import vec
 
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Blueprint, Encounter
+from affray.sim.core.encounter import Encounter, UnitTemplate
 from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
     ATTACK,
+    BASIC,
     CONTROL,
     LEAVE,
     MOVE,
     PASS,
-    PLAIN,
     PREPARE,
     RECOVER,
     STAND,
@@ -28,26 +28,26 @@ from affray.sim.core.options import (
 )
 from affray.sim.core.units import ABSENT, FIGHTING, Unit
 from affray.sim.dice.streams import Dice, Key
-from affray.sim.forecast.threats import work_out
+from affray.sim.forecast.threats import compute_threat
 
 UNTRIED: Final = -1.0
 _LEAST_THREAT: Final = 0.01
 _USELESS_BELOW: Final = 0.1  # of a round of plain attacks
 _PLENTY: Final = 10  # of action points
-_FARTHEST_DRILL: Final = 6
-_AT_STAKE: Final = 3.0  # how much more a unit counts when an objective names it
+_FARTHEST_PROBE: Final = 6
+_OBJECTIVE_WEIGHT: Final = 3.0  # how much more a unit counts when an objective names it
 
 
 @final
 class SetUp:
     """An action that is neither an aimed attack nor a plain move.
 
-    `promise` is the most that it was worth in a drill, in rounds of plain attacks.
+    `best_case` is the most that it was worth in a drill, in rounds of plain attacks.
     """
 
     def __init__(self, action: Action[Any]) -> None:
         self.action = action
-        self.promise = UNTRIED
+        self.best_case = UNTRIED
 
 
 @final
@@ -58,7 +58,7 @@ class Profile:
         self.potency = _LEAST_THREAT  # the share of an average foe that it removes in a round
         self.toughness = 1.0  # the rounds that an average foe needs to bring it down
         self.offence = 0.0  # the toughness that it removes in a round
-        self.has_a_bane = False  # one of its attacks is a foe's
+        self.has_suppression = False  # one of its attacks is a foe's
         self.attacks: list[Action[Any]] = []
         self.last_resorts: list[Action[Any]] = []  # attacks that were all but useless in drills
         self.approaches: list[Action[Any]] = []
@@ -84,18 +84,18 @@ class MiddlingDice(Dice):
 
 
 @final
-class Dossier:
+class EncounterProfile:
     def __init__(self, encounter: Encounter) -> None:
         dice = MiddlingDice(Key("drill"), 0, [Key("drill") for _ in encounter.owners])
         battle = Battle(encounter, [], dice, dice, None)
         battle.begin()
         battle.watched = 0
-        kinds: dict[tuple[int, Blueprint], list[Unit]] = {}
+        kinds: dict[tuple[int, UnitTemplate], list[Unit]] = {}
         for unit in battle.units:
             unit.status = ABSENT
-            kinds.setdefault((unit.side, encounter.slots[unit.index].blueprint), []).append(unit)
+            kinds.setdefault((unit.side, encounter.slots[unit.index].template), []).append(unit)
         groups = list(kinds.values())
-        profiles = [Profile(encounter.slots[group[0].index].blueprint.menu) for group in groups]
+        profiles = [Profile(encounter.slots[group[0].index].template.menu) for group in groups]
         _rate(battle, groups, profiles)
         self.profiles = [profiles[0]] * len(battle.units)  # by unit
         for group, profile in zip(groups, profiles, strict=True):
@@ -106,16 +106,18 @@ class Dossier:
             allies = [others[0] for others in groups if others[0].side == group[0].side]
             partner = max(allies, key=lambda ally: profiles[_group_of(groups, ally)].potency)
             for foe in foes:
-                _drill(battle, profile, group[0], partner, foe)
+                _probe(battle, profile, group[0], partner, foe)
             # The best first, so that the rest are sooner ruled out.
             profile.set_ups.sort(key=_by_promise)
-        self.stakes = vec[float]([1.0] * len(battle.units))  # by unit
-        self.is_ward = [False] * len(battle.units)
+        self.objective_weights = vec[float]([1.0] * len(battle.units))  # by unit
+        self.is_protected = [False] * len(battle.units)
         for objective in encounter.objectives:
             share = objective.count / len(objective.units) if objective.kind == "reach" else 1.0
             for index in objective.units:
-                self.stakes[index] = max(self.stakes[index], _AT_STAKE * share)
-                self.is_ward[index] = self.is_ward[index] or objective.kind == "protect"
+                self.objective_weights[index] = max(
+                    self.objective_weights[index], _OBJECTIVE_WEIGHT * share
+                )
+                self.is_protected[index] = self.is_protected[index] or objective.kind == "protect"
 
 
 def _group_of(groups: list[list[Unit]], first: Unit) -> int:
@@ -123,27 +125,27 @@ def _group_of(groups: list[list[Unit]], first: Unit) -> int:
 
 
 def _by_promise(set_up: SetUp) -> float:
-    return -round(set_up.promise, 9)
+    return -round(set_up.best_case, 9)
 
 
-def dossier_on(encounter: Encounter) -> Dossier:
-    dossier = encounter.dossier
-    if not isinstance(dossier, Dossier):
-        dossier = encounter.dossier = Dossier(encounter)
-    return dossier
+def profile_of(encounter: Encounter) -> EncounterProfile:
+    encounter_profile = encounter.encounter_profile
+    if not isinstance(encounter_profile, EncounterProfile):
+        encounter_profile = encounter.encounter_profile = EncounterProfile(encounter)
+    return encounter_profile
 
 
 def _square_up(battle: Battle, one: Unit, other: Unit, distance: int) -> tuple[Unit, Unit]:
     """Clones of two units, fighting at about this distance."""
     one, other = one.clone(), other.clone()
     one.status = other.status = FIGHTING
-    one.cell, other.cell = battle.board.cells_apart(min(distance, _FARTHEST_DRILL))
+    one.cell, other.cell = battle.board.cells_apart(min(distance, _FARTHEST_PROBE))
     return one, other
 
 
 def _potency(battle: Battle, attacker: Unit, target: Unit) -> float:
     attacker, target = _square_up(battle, attacker, target, attacker.reach())
-    return max(_LEAST_THREAT, work_out(battle, attacker, target))
+    return max(_LEAST_THREAT, compute_threat(battle, attacker, target))
 
 
 def _rate(battle: Battle, groups: list[list[Unit]], profiles: list[Profile]) -> None:
@@ -183,17 +185,24 @@ def _sift_attacks(battle: Battle, profile: Profile, unit: Unit, foes: list[Unit]
                 option = (
                     action.aim(battle, actor, target) if action.is_ready(battle, actor) else None
                 )
-                if option is not None and not action.tags & PLAIN:
+                if option is not None and not action.tags & BASIC:
                     tried.append(action)
                     if full_forecast(battle, actor, option).worth() > least:
                         useful.append(action)
         battle.units = absent
     # Drills are against the unhurt, who have nothing to regenerate.
-    banes = [bane for foe in foes for bane in battle.encounter.slots[foe.index].blueprint.banes]
-    baneful = [
-        each for each in profile.attacks for bane in banes if each.inflicts(bane.damage_type)
+    suppressions = [
+        suppression
+        for foe in foes
+        for suppression in battle.encounter.slots[foe.index].template.suppressions
     ]
-    profile.has_a_bane = len(baneful) > 0
+    baneful = [
+        each
+        for each in profile.attacks
+        for suppression in suppressions
+        if each.inflicts(suppression.damage_type)
+    ]
+    profile.has_suppression = len(baneful) > 0
     profile.last_resorts = [
         each for each in profile.attacks if each in tried and each not in useful + baneful
     ]
@@ -212,7 +221,7 @@ def _set_scene(
     return actor, target
 
 
-def _drill(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Unit) -> None:
+def _probe(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Unit) -> None:
     """Forecast each set-up for a unit and its fiercest ally against a foe, close and at its reach.
 
     One that does nothing there, such as healing, stays untried.
@@ -229,7 +238,7 @@ def _drill(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Uni
             action = set_up.action
             # Heights make a push worth far more than a drill can show.
             is_fickle = action.tags & CONTROL and battle.board.has_heights
-            may_arm = profile.has_a_bane and action.tags == PREPARE
+            may_arm = profile.has_suppression and action.tags == PREPARE
             if action.tags & (MOVE | RECOVER | STAND | LEAVE) or is_fickle or may_arm:
                 continue
             options = action.options(battle, actor) if action.is_ready(battle, actor) else []
@@ -238,6 +247,6 @@ def _drill(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Uni
             has_shown = forecast.chance < 1.0 or forecast.worth() != 0.0
             if options and (has_shown or (action.tags == SUPPORT and not awaits_a_need)):
                 gain = forecast.harm + max(0.0, forecast.dealt) + max(0.0, -forecast.taken)
-                promise = gain if forecast.worth() > 0.0 else 0.0
-                set_up.promise = max(set_up.promise, promise / potency)
+                best_case = gain if forecast.worth() > 0.0 else 0.0
+                set_up.best_case = max(set_up.best_case, best_case / potency)
     battle.units = absent

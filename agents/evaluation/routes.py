@@ -40,7 +40,8 @@ def way_out(battle: Battle, unit: Unit, foes: list[Unit], most_steps: int) -> li
             is_better = pressure < least or (
                 pressure == least
                 and best != cell
-                and battle.whims.lot(unit.index, 0, onward) < battle.whims.lot(unit.index, 0, best)
+                and battle.agent_rng.tiebreak(unit.index, 0, onward)
+                < battle.agent_rng.tiebreak(unit.index, 0, best)
             )
             if is_better and battle.router.seems_free(battle, unit, onward):
                 best = onward

@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
-from affray.agents.evaluation.position import Ground, nearest
-from affray.agents.evaluation.valuation import Appraisal
+from affray.agents.evaluation.position import PositionScore, nearest
+from affray.agents.evaluation.valuation import Valuation
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import Option
 from affray.sim.core.units import Unit
@@ -21,7 +21,7 @@ WORTH_DOING: Final = 1e-5  # below this, it ends its turn
 class Turn:
     """Each option is scored as the start of the best turn that could follow it."""
 
-    def __init__(self, decision: Decision, view: Appraisal, is_thorough: bool) -> None:
+    def __init__(self, decision: Decision, view: Valuation, is_thorough: bool) -> None:
         battle = decision.battle
         unit = decision.unit
         self.decision = decision
@@ -37,8 +37,8 @@ class Turn:
         # By action points: the most that they are worth from here, and after a move too.
         self.standing = vec[float]([0.0] * (unit.action_points + 1))
         self.moving = vec[float]([0.0] * (unit.action_points + 1))
-        self.quarry: Unit | None = None  # the best foe to attack from here
-        self._ground: Ground | None = None
+        self.best_target: Unit | None = None  # the best foe to attack from here
+        self._position: PositionScore | None = None
 
     def consider(self, option: Option, score: float) -> None:
         self.decision.note(option, score)
@@ -56,10 +56,10 @@ class Turn:
     def worth_of(self, points: int) -> float:
         return max(self.standing[points], self.moving[points])
 
-    def ground(self) -> Ground:
-        if self._ground is None:
-            self._ground = Ground(self.view, self.foes)
-        return self._ground
+    def position(self) -> PositionScore:
+        if self._position is None:
+            self._position = PositionScore(self.view, self.foes)
+        return self._position
 
     def can_attack(self, striker: Unit, foe: Unit) -> bool:
         for action in self.view.profile.attacks:

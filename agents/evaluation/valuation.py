@@ -12,7 +12,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
-from affray.agents.evaluation.profile import dossier_on
+from affray.agents.evaluation.profile import profile_of
 from affray.agents.evaluation.weights import Weights
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import ATTACK, HEAL, Forecast, Option
@@ -23,25 +23,25 @@ _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
 _A_WHOLE_SIDE: Final = 2.0  # all its toughness and all its offence
 _WORTH_HEALING: Final = 0.5  # of health lost
-_LOT: Final = float(2**30)
+_TIEBREAK: Final = float(2**30)
 
 
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
-class Appraisal:
+class Valuation:
     """For one unit. `misjudgement` is how far off, as a share, its prices may be."""
 
     def __init__(self, decision: Decision, weights: Weights, misjudgement: float) -> None:
         battle = decision.battle
         unit = decision.unit
-        dossier = dossier_on(battle.encounter)
+        encounter_profile = profile_of(battle.encounter)
         self.decision = decision
         self.coming = decision.coming
         self.battle = battle
         self.unit = unit
-        self.dossier = dossier
+        self.encounter_profile = encounter_profile
         self.weights = weights
-        self.profile = dossier.profiles[unit.index]
+        self.profile = encounter_profile.profiles[unit.index]
         self.misjudgement = misjudgement
         self.own_offence = self.own_toughness = self.foe_offence = self.foe_toughness = _TINY
         self._prices = vec[float]([0.0] * len(battle.units))
@@ -49,7 +49,7 @@ class Appraisal:
         for other in battle.units:
             if not other.is_fighting():
                 continue
-            profile = dossier.profiles[other.index]
+            profile = encounter_profile.profiles[other.index]
             toughness = profile.toughness * other.staying_power()
             if other.side == unit.side:
                 self.own_offence += profile.offence
@@ -75,35 +75,43 @@ class Appraisal:
 
     def wants_to_withdraw(self) -> bool:
         """It is too hurt, or it is a ward whose side has others to do the fighting."""
-        if not self.dossier.is_ward[self.unit.index]:
+        if not self.encounter_profile.is_protected[self.unit.index]:
             return self.unit.health() < self.weights.withdraw_below
-        return any(not self.dossier.is_ward[ally.index] for ally in self.decision.allies())
+        return any(
+            not self.encounter_profile.is_protected[ally.index] for ally in self.decision.allies()
+        )
 
     def appeal(self, foe: Unit) -> float:
         """What a round of attacks on it would be worth, for an average attacker."""
-        return self.price(foe) / self.dossier.profiles[foe.index].toughness
+        return self.price(foe) / self.encounter_profile.profiles[foe.index].toughness
 
     def _work_out_price(self, unit: Unit) -> float:
-        stake = self.dossier.stakes[unit.index]
+        objective_weight = self.encounter_profile.objective_weights[unit.index]
         if not unit.is_fighting():
-            return self.foe_price * (stake - 1.0 + _OUT_OF_THE_FIGHT)
-        profile = self.dossier.profiles[unit.index]
+            return self.foe_price * (objective_weight - 1.0 + _OUT_OF_THE_FIGHT)
+        profile = self.encounter_profile.profiles[unit.index]
         danger = profile.offence / max(_LEAST_POWER, unit.staying_power())
         if unit.side == self.unit.side:
             price = profile.toughness / self.own_toughness + danger / self.own_offence
-            if self.dossier.is_ward[unit.index]:
-                price = max(price, _A_WHOLE_SIDE / stake)
+            if self.encounter_profile.is_protected[unit.index]:
+                price = max(price, _A_WHOLE_SIDE / objective_weight)
             is_ally = unit.index != self.unit.index
-            return price * stake * (1.0 + self.weights.loyalty if is_ally else 1.0)
+            return price * objective_weight * (1.0 + self.weights.loyalty if is_ally else 1.0)
         price = profile.toughness / self.foe_toughness
         price += self.weights.focus * danger / self.foe_offence
         # By a lot that allies share, so that they agree on one of two equal foes.
-        whims = self.battle.whims
-        price *= 1.0 + _TINY * float(whims.rank(unit.index)) / _LOT
+        agent_rng = self.battle.agent_rng
+        price *= 1.0 + _TINY * float(agent_rng.rank(unit.index)) / _TIEBREAK
         if self.misjudgement > 0.0:
-            lot = whims.lot(unit.index, self.battle.round, whims.lot(self.unit.index, 0, 1))
-            price *= 1.0 + self.misjudgement * (2.0 * float(lot) / _LOT - 1.0)
-        return price * stake * self._chance_to_be_needed(unit) if self.coming else price * stake
+            tiebreak = agent_rng.tiebreak(
+                unit.index, self.battle.round, agent_rng.tiebreak(self.unit.index, 0, 1)
+            )
+            price *= 1.0 + self.misjudgement * (2.0 * float(tiebreak) / _TIEBREAK - 1.0)
+        return (
+            price * objective_weight * self._chance_to_be_needed(unit)
+            if self.coming
+            else price * objective_weight
+        )
 
     def _chance_to_be_needed(self, foe: Unit) -> float:
         """Roughly, that the attacks already declared on a foe will leave it standing."""

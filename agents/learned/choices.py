@@ -9,7 +9,7 @@ from librt.vecs import vec
 from mypy_extensions import i32, mypyc_attr
 
 from affray.agents.learned.columns import write_row
-from affray.agents.learned.context import Outlook
+from affray.agents.learned.context import FeatureContext
 from affray.agents.learned.option_rows import IS_MORE, IS_OPEN, OPTION, option_row
 from affray.agents.learned.situation import set_kind, situation_row
 from affray.agents.learned.unit_rows import UNIT, cell_of, unit_row
@@ -38,12 +38,12 @@ class Candidate:
                 self.best = each
                 self.forecast = each.forecast
 
-    def row(self, outlook: Outlook) -> vec[float]:
+    def row(self, context: FeatureContext) -> vec[float]:
         if len(self._row) == 0:
             if self.best is None:
-                self._row = option_row(outlook, self.option, self.forecast)
+                self._row = option_row(context, self.option, self.forecast)
             else:
-                self._row = self.best.row(outlook)[:]
+                self._row = self.best.row(context)[:]
                 self._row[IS_OPEN] = 1.0
         return self._row
 
@@ -118,20 +118,20 @@ def _other_cells(decision: Decision, move: Action[Any], listed: list[Option]) ->
 
 
 @final
-class Choice:
+class DecisionStep:
     """One step of a decision: what to do, or after `narrowed`, whom or where."""
 
     def __init__(
-        self, outlook: Outlook, situation: vec[float], candidates: list[Candidate]
+        self, context: FeatureContext, situation: vec[float], candidates: list[Candidate]
     ) -> None:
-        self.outlook = outlook
-        self.kind = outlook.decision.kind
+        self.context = context
+        self.kind = context.decision.kind
         self.situation = situation
         self.candidates = candidates
         self._units = b""
 
-    def narrowed(self, candidates: list[Candidate], kind: str = TARGET) -> Choice:
-        choice = Choice(self.outlook, self.situation[:], candidates)
+    def narrowed(self, candidates: list[Candidate], kind: str = TARGET) -> DecisionStep:
+        choice = DecisionStep(self.context, self.situation[:], candidates)
         choice.kind = kind
         choice._units = self._units
         set_kind(choice.situation, kind)
@@ -140,8 +140,8 @@ class Choice:
     def unit_rows(self) -> bytes:
         if not self._units:
             writer = BytesWriter()
-            for unit in self.outlook.battle.units:
-                write_row(writer, unit_row(self.outlook, unit))
+            for unit in self.context.battle.units:
+                write_row(writer, unit_row(self.context, unit))
             self._units = writer.getvalue()
         return self._units
 
@@ -154,10 +154,10 @@ class Choice:
         writer = BytesWriter()
         write_row(writer, self.situation)
         writer.write(self.unit_rows())
-        _pad(writer, _WORD * len(UNIT.names) * (units - len(self.outlook.battle.units)))
+        _pad(writer, _WORD * len(UNIT.names) * (units - len(self.context.battle.units)))
         shown = self.candidates[: self.shown(rows)]
         for candidate in shown:
-            write_row(writer, candidate.row(self.outlook))
+            write_row(writer, candidate.row(self.context))
         legal = min(rows, len(self.candidates))
         if legal > len(shown):
             more = OPTION.blank()
@@ -171,7 +171,7 @@ class Choice:
         return writer.getvalue()
 
     def unit_cells(self) -> list[int]:
-        return [cell_of(self.outlook, unit) for unit in self.outlook.battle.units]
+        return [cell_of(self.context, unit) for unit in self.context.battle.units]
 
 
 _zeros: Final[dict[int, bytes]] = {}
@@ -186,9 +186,9 @@ def _pad(writer: BytesWriter, size: int) -> None:
     writer.write(zeros)
 
 
-def choice_for(decision: Decision, every_cell: bool = False) -> Choice:
-    outlook = Outlook(decision)
-    return Choice(outlook, situation_row(outlook), candidates_of(decision, every_cell))
+def choice_for(decision: Decision, every_cell: bool = False) -> DecisionStep:
+    context = FeatureContext(decision)
+    return DecisionStep(context, situation_row(context), candidates_of(decision, every_cell))
 
 
 def place_of(option: Option, candidates: list[Candidate]) -> int:

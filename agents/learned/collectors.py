@@ -10,7 +10,7 @@ from mypy_extensions import i32
 
 from affray.agents.learned.choices import Candidate, candidate_for, place_of
 from affray.agents.learned.columns import write_row
-from affray.agents.learned.policy import Scorer, Spread, flat_candidates, only_option
+from affray.agents.learned.policy import OptionFeatures, Scorer, flat_candidates, only_option
 from affray.sim.board.board import UNREACHABLE
 from affray.sim.core.decisions import TARGET, Agent, Decision
 from affray.sim.core.options import Option
@@ -20,7 +20,7 @@ _NEGLIGIBLE: Final = 0.001  # of the likeliest option's chance: such rows teach 
 
 
 @final
-class Diary:
+class RolloutBuffer:
     """Little-endian 32-bit numbers. All but `rows` have an entry for each decision."""
 
     def __init__(self) -> None:
@@ -31,7 +31,7 @@ class Diary:
         self.chosen = BytesWriter()
         self.chances = BytesWriter()
 
-    def note(self, spread: Spread, kept: list[int], chosen: int, chance: float) -> None:
+    def note(self, spread: OptionFeatures, kept: list[int], chosen: int, chance: float) -> None:
         self.decisions += 1
         write_row(self.situations, spread.situation)
         for place in kept:
@@ -42,19 +42,19 @@ class Diary:
 
 
 @final
-class Explorer(Agent):
+class SamplingAgent(Agent):
     """Draws each option with the chance that a softmax of its score gives it."""
 
-    def __init__(self, scorer: Scorer, diary: Diary) -> None:
+    def __init__(self, scorer: Scorer, buffer: RolloutBuffer) -> None:
         super().__init__("explorer", 1)
         self.scorer = scorer
-        self.diary = diary
+        self.buffer = buffer
 
     def choose(self, decision: Decision) -> Option:
         forced = only_option(decision)
         if forced is not None:
             return forced
-        spread = Spread(decision, flat_candidates(decision))
+        spread = OptionFeatures(decision, flat_candidates(decision))
         scores = self.scorer.scores(spread.situation, spread.rows)
         top = max(scores)
         odds = [exp(score - top) for score in scores]
@@ -68,18 +68,18 @@ class Explorer(Agent):
             left -= odds[chosen]
             if left <= 0.0:
                 break
-        self.diary.note(spread, kept, chosen, odds[chosen] / total)
+        self.buffer.note(spread, kept, chosen, odds[chosen] / total)
         return spread.options[chosen]
 
 
 @final
-class Apprentice(Agent):
+class ImitationAgent(Agent):
     """Plays as its teacher does, and notes which of a policy's options that comes to."""
 
-    def __init__(self, teacher: Agent, diary: Diary) -> None:
+    def __init__(self, teacher: Agent, buffer: RolloutBuffer) -> None:
         super().__init__("apprentice", 1, teacher.forks)
         self.teacher = teacher
-        self.diary = diary
+        self.buffer = buffer
 
     def choose(self, decision: Decision) -> Option:
         option = self.teacher.choose(decision)
@@ -94,7 +94,9 @@ class Apprentice(Agent):
         if chosen < 0:
             chosen = len(candidates)
             candidates.append(candidate_for(decision, option))
-        self.diary.note(Spread(decision, candidates), list(range(len(candidates))), chosen, 1.0)
+        self.buffer.note(
+            OptionFeatures(decision, candidates), list(range(len(candidates))), chosen, 1.0
+        )
         return option
 
 

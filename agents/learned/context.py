@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.agents.evaluation.attacks import weigh_attacks
+from affray.agents.evaluation.attacks import score_attacks
 from affray.agents.evaluation.routes import stride
 from affray.agents.evaluation.turn import Turn
-from affray.agents.evaluation.valuation import Appraisal
+from affray.agents.evaluation.valuation import Valuation
 from affray.agents.evaluation.weights import Weights
 from affray.sim.board.board import UNREACHABLE
 from affray.sim.core.agenda import FIRST_OF_RULES
@@ -40,7 +40,7 @@ _STRIDES_A_UNIT: Final = 2.0
 
 
 @final
-class Outlook:
+class FeatureContext:
     """Worth is counted in rounds of the unit's own plain attacks."""
 
     def __init__(self, decision: Decision) -> None:
@@ -51,12 +51,12 @@ class Outlook:
         self.decision = decision
         self.battle = battle
         self.unit = decision.unit
-        self.view = Appraisal(private, _PRICES, 0.0)
+        self.view = Valuation(private, _PRICES, 0.0)
         self.turn = Turn(private, self.view, False)
         if decision.kind == ACTION:
-            weigh_attacks(self.turn)
-        self.ground = self.turn.ground()
-        self.prospect = self.ground.prospect_of(self.unit)
+            score_attacks(self.turn)
+        self.position = self.turn.position()
+        self.prospect = self.position.prospect_of(self.unit)
         self.scale = 1.0 / self.view.a_round
         self.pace = 1.0 / (_STRIDES_A_UNIT * stride(battle))
         self.due = [False] * len(battle.units)  # by unit: its turn in this round is still to come
@@ -95,7 +95,7 @@ class Outlook:
     def to_objective(self, cell: int) -> float:
         """The nearest that draws this unit, if any does."""
         least = UNREACHABLE
-        for goal in self.ground.goals:
+        for goal in self.position.goals:
             least = min(least, goal.objective.distance(self.battle, cell))
         return 0.0 if least == UNREACHABLE else self.pace * float(least)
 

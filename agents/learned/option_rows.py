@@ -7,10 +7,10 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.agents.evaluation.attacks import volley
+from affray.agents.evaluation.attacks import attack_sequence
 from affray.agents.evaluation.routes import stride
 from affray.agents.learned.columns import Columns, flag
-from affray.agents.learned.context import Outlook
+from affray.agents.learned.context import FeatureContext
 from affray.sim.board.board import FULL_COVER, NO_DOOR
 from affray.sim.core.options import ATTACK, MOVE, TAG_NAMES, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit
@@ -54,8 +54,8 @@ def _hash(word: str) -> int:
     return found
 
 
-def option_row(outlook: Outlook, option: Option, forecast: Forecast) -> vec[float]:
-    unit = outlook.unit
+def option_row(context: FeatureContext, option: Option, forecast: Forecast) -> vec[float]:
+    unit = context.unit
     action = option.action
     row = OPTION.blank()
     tags: i64 = action.tags
@@ -71,19 +71,19 @@ def option_row(outlook: Outlook, option: Option, forecast: Forecast) -> vec[floa
     row[_NAME + _hash(action.name) % _NAME_GROUPS] = 1.0
     if option.detail:
         row[_DETAIL + _hash(option.detail) % _DETAIL_GROUPS] = 1.0
-    _price(outlook, row, option, forecast)
+    _price(context, row, option, forecast)
     if option.route and action.tags & MOVE:
-        _describe_move(outlook, row, option, option.route)
+        _describe_move(context, row, option, option.route)
     elif option.door != NO_DOOR:
-        _describe_opening(outlook, row, option)
+        _describe_opening(context, row, option)
     elif action.tags & ATTACK or option.cost > 0:
-        row[_ATTACKS] = outlook.attacks_with(unit.action_points - option.cost)
-    row[_ATTACKS + 1] = row[_WORTH] + row[_ATTACKS] - outlook.attacks_with(unit.action_points)
+        row[_ATTACKS] = context.attacks_with(unit.action_points - option.cost)
+    row[_ATTACKS + 1] = row[_WORTH] + row[_ATTACKS] - context.attacks_with(unit.action_points)
     return row
 
 
-def _price(outlook: Outlook, row: vec[float], option: Option, forecast: Forecast) -> None:
-    view = outlook.view
+def _price(context: FeatureContext, row: vec[float], option: Option, forecast: Forecast) -> None:
+    view = context.view
     foe_price = view.foe_price
     own_price = view.own_price
     row[_FORECAST] = forecast.chance
@@ -93,39 +93,39 @@ def _price(outlook: Outlook, row: vec[float], option: Option, forecast: Forecast
     row[_FORECAST + 4] = forecast.dealt
     row[_FORECAST + 5] = forecast.taken
     if option.target != NOBODY:
-        target = outlook.battle.units[option.target]
-        _describe_target(outlook, row, target)
-        if target.side != outlook.unit.side:
+        target = context.battle.units[option.target]
+        _describe_target(context, row, target)
+        if target.side != context.unit.side:
             foe_price = view.price(target)
-            row[_WORTH + 1] = outlook.scale * foe_price * forecast.finish * target.staying_power()
+            row[_WORTH + 1] = context.scale * foe_price * forecast.finish * target.staying_power()
         elif target.is_fighting():
             own_price = view.price(target)
-    row[_WORTH] = outlook.scale * foe_price * forecast.harm
-    row[_WORTH + 2] = outlook.scale * view.own_price * forecast.risk
-    row[_WORTH + 3] = outlook.scale * foe_price * forecast.dealt
-    row[_WORTH + 4] = outlook.scale * own_price * forecast.taken
+    row[_WORTH] = context.scale * foe_price * forecast.harm
+    row[_WORTH + 2] = context.scale * view.own_price * forecast.risk
+    row[_WORTH + 3] = context.scale * foe_price * forecast.dealt
+    row[_WORTH + 4] = context.scale * own_price * forecast.taken
 
 
-def _describe_target(outlook: Outlook, row: vec[float], target: Unit) -> None:
-    battle = outlook.battle
-    unit = outlook.unit
+def _describe_target(context: FeatureContext, row: vec[float], target: Unit) -> None:
+    battle = context.battle
+    unit = context.unit
     is_foe = target.side != unit.side
     row[_TARGET + (2 if is_foe else 0 if target.index == unit.index else 1)] = 1.0
     row[_OF_TARGET] = target.staying_power()
-    row[_OF_TARGET + 1] = outlook.view.price(target)
+    row[_OF_TARGET + 1] = context.view.price(target)
     if target.index != unit.index and target.cell >= 0:
-        row[_OF_TARGET + 2] = outlook.pace * outlook.distance(unit.cell, target)
-    row[_OF_TARGET + 3] = flag(outlook.due[target.index])
+        row[_OF_TARGET + 2] = context.pace * context.distance(unit.cell, target)
+    row[_OF_TARGET + 3] = flag(context.due[target.index])
     if is_foe and target.is_fighting() and not target.is_hidden():
         row[_OF_TARGET + 4] = battle.threat(target, unit)
-    for declaration in outlook.decision.coming:
+    for declaration in context.decision.coming:
         if declaration.option.target == target.index:
             row[_OF_TARGET + 5] += declaration.forecast(battle).harm
 
 
-def _describe_opening(outlook: Outlook, row: vec[float], option: Option) -> None:
+def _describe_opening(context: FeatureContext, row: vec[float], option: Option) -> None:
     """As the move that it makes way for, which a policy that has never met a door can judge."""
-    battle, unit = outlook.battle, outlook.unit
+    battle, unit = context.battle, context.unit
     board = battle.board
     route = [
         onward
@@ -136,45 +136,49 @@ def _describe_opening(outlook: Outlook, row: vec[float], option: Option) -> None
     if option.target != NOBODY:
         cell = battle.units[option.target].cell_known_to(unit.side)
         route = battle.router.toward(battle, unit, cell, unit.reach())[: int(stride(battle))]
-    _describe_move(outlook, row, option, route)
+    _describe_move(context, row, option, route)
     battle.board = board
 
 
-def _describe_move(outlook: Outlook, row: vec[float], option: Option, route: list[int]) -> None:
-    board = outlook.battle.board
-    unit = outlook.unit
-    ground = outlook.ground
-    foes = outlook.turn.foes
+def _describe_move(
+    context: FeatureContext, row: vec[float], option: Option, route: list[int]
+) -> None:
+    board = context.battle.board
+    unit = context.unit
+    ground = context.position
+    foes = context.turn.foes
     cell = route[-1] if route else unit.cell
-    ghost = unit.clone()
-    option.action.suppose(outlook.battle, ghost, option)
-    ghost.action_points = max(0, ghost.action_points - option.cost)
-    ghost.cell = cell
-    row[_STEPS] = outlook.pace * len(route)
-    row[_GAP] = outlook.gap(cell, foes)
-    row[_GAP + 1] = row[_GAP] - outlook.gap(unit.cell, foes)
-    row[_GAP + 2] = outlook.gap(cell, ground.allies) - outlook.gap(unit.cell, ground.allies)
-    row[_GAP + 3] = outlook.to_objective(cell) - outlook.to_objective(unit.cell)
-    row[_ADJACENT] = outlook.adjacent(cell, foes)
-    foe = outlook.nearest(cell, foes)
+    preview = unit.clone()
+    option.action.apply_preview(context.battle, preview, option)
+    preview.action_points = max(0, preview.action_points - option.cost)
+    preview.cell = cell
+    row[_STEPS] = context.pace * len(route)
+    row[_GAP] = context.gap(cell, foes)
+    row[_GAP + 1] = row[_GAP] - context.gap(unit.cell, foes)
+    row[_GAP + 2] = context.gap(cell, ground.allies) - context.gap(unit.cell, ground.allies)
+    row[_GAP + 3] = context.to_objective(cell) - context.to_objective(unit.cell)
+    row[_ADJACENT] = context.adjacent(cell, foes)
+    foe = context.nearest(cell, foes)
     if foe is not None:
         origin = foe.cell_known_to(unit.side)
         row[_SHELTER] = float(board.cover_from(origin, cell)) / FULL_COVER
         row[_SHELTER + 1] = flag(not board.sees(origin, cell))
     row[_SHELTER + 2] = 0.25 * (board.ground(cell).height - board.ground(unit.cell).height)
-    row[_STANDING] = outlook.scale * (ground.exposure_of(ghost) - ground.exposure)
-    row[_STANDING + 1] = outlook.scale * (ground.prospect_of(ghost) - outlook.prospect)
-    row[_ATTACKS] = outlook.scale * _best_attacks(outlook, ghost)
+    row[_STANDING] = context.scale * (ground.exposure_of(preview) - ground.exposure)
+    row[_STANDING + 1] = context.scale * (ground.prospect_of(preview) - context.prospect)
+    row[_ATTACKS] = context.scale * _best_attacks(context, preview)
 
 
-def _best_attacks(outlook: Outlook, ghost: Unit) -> float:
-    turn = outlook.turn
-    if ghost.action_points < max(1, outlook.view.profile.cheapest_attack):
+def _best_attacks(context: FeatureContext, preview: Unit) -> float:
+    turn = context.turn
+    if preview.action_points < max(1, context.view.profile.cheapest_attack):
         return 0.0
     target: Unit | None = None
     most = 0.0
     for foe in turn.foes:
-        if turn.can_attack(ghost, foe) and turn.prospect(ghost, foe) > most:
-            target, most = foe, turn.prospect(ghost, foe)
-    attacks = vec[float]() if target is None else volley(outlook.view, ghost, target, None)
+        if turn.can_attack(preview, foe) and turn.prospect(preview, foe) > most:
+            target, most = foe, turn.prospect(preview, foe)
+    attacks = (
+        vec[float]() if target is None else attack_sequence(context.view, preview, target, None)
+    )
     return attacks[len(attacks) - 1] if len(attacks) > 0 else 0.0

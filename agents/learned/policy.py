@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from affray.agents.learned.choices import Candidate, candidate_for, candidates_of
 from affray.agents.learned.columns import bounded
-from affray.agents.learned.context import Outlook
+from affray.agents.learned.context import FeatureContext
 from affray.agents.learned.situation import situation_row
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.options import ANYWHERE, Option
@@ -69,14 +69,14 @@ def _add_product(hidden: vec[float], row: vec[float], matrix: vec[float]) -> Non
 
 
 @final
-class Spread:
+class OptionFeatures:
     """A decision laid out flat, so that "what" and "whom or where" are weighed together."""
 
     def __init__(self, decision: Decision, candidates: list[Candidate]) -> None:
-        self.outlook = Outlook(decision)
-        self.situation = situation_row(self.outlook)
+        self.context = FeatureContext(decision)
+        self.situation = situation_row(self.context)
         self.options = [each.option for each in candidates]
-        self.rows = [each.row(self.outlook) for each in candidates]
+        self.rows = [each.row(self.context) for each in candidates]
 
 
 def flat_candidates(decision: Decision) -> list[Candidate]:
@@ -122,7 +122,7 @@ class Policy(Agent):
         forced = only_option(decision)
         if forced is not None:
             return forced
-        spread = Spread(decision, flat_candidates(decision))
+        spread = OptionFeatures(decision, flat_candidates(decision))
         scores = self.scorer.scores(spread.situation, spread.rows)
         best = 0
         for place, score in enumerate(scores):

@@ -6,7 +6,7 @@ from typing import final
 
 from librt.strings import BytesWriter
 
-from affray.agents.learned.choices import Choice, candidate_for, choice_for, place_of
+from affray.agents.learned.choices import DecisionStep, candidate_for, choice_for, place_of
 from affray.agents.learned.columns import write_row
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.options import Option
@@ -30,20 +30,20 @@ class Transcript:
         self.units = BytesWriter()
         self.options = BytesWriter()
 
-    def note(self, choice: Choice, chosen: int) -> None:
+    def note(self, choice: DecisionStep, chosen: int) -> None:
         if len(choice.candidates) < 2:
             return
-        outlook = choice.outlook
-        self.battles.append(outlook.battle.dice.battle)
-        self.rounds.append(outlook.battle.round)
-        self.deciders.append(outlook.unit.index)
+        context = choice.context
+        self.battles.append(context.battle.dice.battle)
+        self.rounds.append(context.battle.round)
+        self.deciders.append(context.unit.index)
         self.kinds.append(choice.kind)
         self.counts.append(len(choice.candidates))
         self.chosen.append(chosen)
         write_row(self.situations, choice.situation)
         self.units.write(choice.unit_rows())
         for candidate in choice.candidates:
-            write_row(self.options, candidate.row(outlook))
+            write_row(self.options, candidate.row(context))
             self.names.append(candidate.option.name)
             self.details.append(candidate.option.detail)
             self.targets.append(candidate.meant().target)
@@ -55,7 +55,7 @@ class Recorder(Agent):
         super().__init__(agent.name, agent.version, agent.forks)
         self.agent = agent
         self.transcript = transcript
-        self._second_step: Choice | None = None
+        self._second_step: DecisionStep | None = None
 
     def choose(self, decision: Decision) -> Option:
         option = self.agent.choose(decision)

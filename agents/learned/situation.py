@@ -9,7 +9,7 @@ from librt.vecs import vec
 
 from affray.agents.evaluation.position import MOST_HEEDED
 from affray.agents.learned.columns import Columns, flag
-from affray.agents.learned.context import Outlook
+from affray.agents.learned.context import FeatureContext
 from affray.sim.board.board import AREAS
 from affray.sim.core.decisions import ACTION, DETAIL, EFFECT, REACTION, TARGET
 from affray.sim.core.units import Unit
@@ -42,28 +42,28 @@ _EXPOSURE: Final = SITUATION.add("exposure")
 _PROSPECT: Final = SITUATION.add("prospect")
 
 
-def situation_row(outlook: Outlook) -> vec[float]:
-    battle = outlook.battle
-    view = outlook.view
+def situation_row(context: FeatureContext) -> vec[float]:
+    battle = context.battle
+    view = context.view
     row = SITUATION.blank()
-    set_kind(row, outlook.decision.kind)
-    row[_IS_SECRET] = flag(outlook.decision.is_secret)
-    row[_DECLARED] = 0.25 * len(outlook.decision.declared)
+    set_kind(row, context.decision.kind)
+    row[_IS_SECRET] = flag(context.decision.is_secret)
+    row[_DECLARED] = 0.25 * len(context.decision.declared)
     row[_IS_AREAS] = flag(battle.board.kind == AREAS)
     row[_TIME] = float(battle.round) / float(battle.encounter.max_rounds)
     row[_FRESHNESS] = 1.0 / float(max(1, battle.round))
     row[_QUIET] = 0.25 * max(0, battle.round - 1 - battle.last_bloody_round)
     row[_LEAD] = log(view.own_offence / view.foe_offence)
     row[_LEAD + 1] = log(view.own_toughness / view.foe_toughness)
-    side = outlook.unit.side
+    side = context.unit.side
     own = [unit for unit in battle.units if unit.side == side]
     foes = [unit for unit in battle.units if unit.side != side]
-    _describe_side(outlook, row, _OWN, own, foes)
-    _describe_side(outlook, row, _FOES, foes, own)
+    _describe_side(context, row, _OWN, own, foes)
+    _describe_side(context, row, _FOES, foes, own)
     for objective in battle.encounter.objectives:
         place = (_OWN if objective.side == side else _FOES) + 4
         row[place] = max(row[place], objective.progress(battle))
-    _describe_unit(outlook, row)
+    _describe_unit(context, row)
     return row
 
 
@@ -73,9 +73,9 @@ def set_kind(row: vec[float], kind: str) -> None:
 
 
 def _describe_side(
-    outlook: Outlook, row: vec[float], first: int, units: list[Unit], others: list[Unit]
+    context: FeatureContext, row: vec[float], first: int, units: list[Unit], others: list[Unit]
 ) -> None:
-    side = outlook.unit.side
+    side = context.unit.side
     seen = [each for each in others if each.is_fighting() and not each.is_hidden_from(side)]
     seen = seen[:MOST_HEEDED]
     share = 1.0 / float(len(units))
@@ -84,33 +84,33 @@ def _describe_side(
             continue
         row[first] += share
         row[first + 1] += share * unit.staying_power()
-        row[first + 2] += share * flag(outlook.due[unit.index])
+        row[first + 2] += share * flag(context.due[unit.index])
         if not unit.is_hidden_from(side):
             most = 0.0
             for other in seen:
-                most = max(most, outlook.battle.threat(unit, other))
+                most = max(most, context.battle.threat(unit, other))
             row[first + 3] += share * most
 
 
-def _describe_unit(outlook: Outlook, row: vec[float]) -> None:
-    unit = outlook.unit
-    view = outlook.view
-    foes = outlook.turn.foes
-    allies = outlook.ground.allies
+def _describe_unit(context: FeatureContext, row: vec[float]) -> None:
+    unit = context.unit
+    view = context.view
+    foes = context.turn.foes
+    allies = context.position.allies
     row[_STAYING_POWER] = unit.staying_power()
     row[_PRICE] = view.own_price
     row[_POTENCY] = view.profile.potency
     row[_POINTS] = 0.25 * unit.action_points
     row[_POINTS + 1] = 0.25 * unit.reaction_points
-    row[_POINTS + 2] = 0.5 * outlook.pace * unit.movement
-    row[_REACH] = outlook.pace * unit.reach()
+    row[_POINTS + 2] = 0.5 * context.pace * unit.movement
+    row[_REACH] = context.pace * unit.reach()
     row[_IS_HIDDEN] = flag(unit.is_hidden())
     row[_CONDITIONS] = 0.25 * unit.counters()
-    row[_GAP] = outlook.gap(unit.cell, foes)
-    row[_GAP + 1] = outlook.gap(unit.cell, allies)
-    row[_ADJACENT] = outlook.adjacent(unit.cell, foes)
-    row[_ADJACENT + 1] = outlook.adjacent(unit.cell, allies)
-    row[_OBJECTIVE] = outlook.to_objective(unit.cell)
-    row[_ATTACKS] = outlook.attacks_with(unit.action_points)
-    row[_EXPOSURE] = outlook.scale * outlook.ground.exposure
-    row[_PROSPECT] = outlook.scale * outlook.prospect
+    row[_GAP] = context.gap(unit.cell, foes)
+    row[_GAP + 1] = context.gap(unit.cell, allies)
+    row[_ADJACENT] = context.adjacent(unit.cell, foes)
+    row[_ADJACENT + 1] = context.adjacent(unit.cell, allies)
+    row[_OBJECTIVE] = context.to_objective(unit.cell)
+    row[_ATTACKS] = context.attacks_with(unit.action_points)
+    row[_EXPOSURE] = context.scale * context.position.exposure
+    row[_PROSPECT] = context.scale * context.prospect

@@ -7,7 +7,7 @@ from typing import Final
 from librt.vecs import vec
 
 from affray.agents.learned.columns import Columns, flag
-from affray.agents.learned.context import Outlook
+from affray.agents.learned.context import FeatureContext
 from affray.sim.board.board import FULL_COVER
 from affray.sim.core.units import ABSENT, DOWN, FLEEING, NOBODY, Unit
 
@@ -24,17 +24,17 @@ _POINTS: Final = UNIT.add("reach", "reaction_points", "counters", "is_grappling"
 _THREAT: Final = UNIT.add("threat_to_self", "threat_from_self")
 
 
-def cell_of(outlook: Outlook, unit: Unit) -> int:
+def cell_of(context: FeatureContext, unit: Unit) -> int:
     """Where it is known to be, or -1 if it is not on the board."""
-    if unit.index == outlook.unit.index:
-        unit = outlook.unit
+    if unit.index == context.unit.index:
+        unit = context.unit
     is_there = unit.is_active() or unit.status == DOWN
-    return unit.cell_known_to(outlook.unit.side) if is_there else -1
+    return unit.cell_known_to(context.unit.side) if is_there else -1
 
 
-def unit_row(outlook: Outlook, unit: Unit) -> vec[float]:
-    battle = outlook.battle
-    me = outlook.unit
+def unit_row(context: FeatureContext, unit: Unit) -> vec[float]:
+    battle = context.battle
+    me = context.unit
     if unit.index == me.index:
         unit = me  # as it will be, once it has done what it declared
     row = UNIT.blank()
@@ -45,22 +45,22 @@ def unit_row(outlook: Outlook, unit: Unit) -> vec[float]:
     row[_STATUS + 3] = flag(
         unit.status == ABSENT and battle.encounter.slots[unit.index].arrives > battle.round
     )
-    cell = cell_of(outlook, unit)
+    cell = cell_of(context, unit)
     if cell < 0:
         return row
-    dossier = outlook.view.dossier
+    encounter_profile = context.view.encounter_profile
     row[_IS_HIDDEN] = flag(unit.is_hidden())
-    row[_IS_DUE] = flag(outlook.due[unit.index])
-    row[_IS_AT_STAKE] = flag(dossier.stakes[unit.index] > 1.0)
+    row[_IS_DUE] = flag(context.due[unit.index])
+    row[_IS_AT_STAKE] = flag(encounter_profile.objective_weights[unit.index] > 1.0)
     row[_HEALTH] = unit.health()
     row[_HEALTH + 1] = unit.staying_power()
-    row[_PROFILE] = dossier.profiles[unit.index].potency
-    row[_PROFILE + 1] = 0.1 * dossier.profiles[unit.index].toughness
-    row[_PROFILE + 2] = outlook.view.price(unit)
-    _locate(outlook, row, cell)
+    row[_PROFILE] = encounter_profile.profiles[unit.index].potency
+    row[_PROFILE + 1] = 0.1 * encounter_profile.profiles[unit.index].toughness
+    row[_PROFILE + 2] = context.view.price(unit)
+    _locate(context, row, cell)
     if unit.is_hidden_from(me.side):
         return row
-    row[_POINTS] = outlook.pace * unit.reach()
+    row[_POINTS] = context.pace * unit.reach()
     row[_POINTS + 1] = 0.25 * unit.reaction_points
     row[_POINTS + 2] = 0.25 * unit.counters()
     row[_POINTS + 3] = flag(unit.grappling != NOBODY)
@@ -70,13 +70,13 @@ def unit_row(outlook: Outlook, unit: Unit) -> vec[float]:
     return row
 
 
-def _locate(outlook: Outlook, row: vec[float], cell: int) -> None:
-    board = outlook.battle.board
-    here = outlook.unit.cell
+def _locate(context: FeatureContext, row: vec[float], cell: int) -> None:
+    board = context.battle.board
+    here = context.unit.cell
     corner = board.cells[-1]
     row[_PLACE] = float(board.cells[cell].x) / float(max(1, corner.x))
     row[_PLACE + 1] = float(board.cells[cell].y) / float(max(1, corner.y))
     row[_PLACE + 2] = 0.25 * board.ground(cell).height
-    row[_PLACE + 3] = outlook.pace * board.distance(here, cell)
+    row[_PLACE + 3] = context.pace * board.distance(here, cell)
     row[_PLACE + 4] = flag(board.sees(here, cell))
     row[_PLACE + 5] = float(board.cover_from(here, cell)) / FULL_COVER

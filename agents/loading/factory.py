@@ -17,7 +17,7 @@ from affray.sim.spec import plugins
 from affray.sim.spec.schema import suggest
 
 
-class Troupe:
+class AgentFactory:
     """The agents of one encounter, each made once. `objects` are users' own and policies."""
 
     def __init__(

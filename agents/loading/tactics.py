@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from affray.agents.scripted.agent import NOWHERE, Line
+from affray.agents.scripted.agent import NOWHERE, Tactic
 from affray.scenarios import schema
 from affray.scenarios.loading import Scenario
 from affray.scenarios.objectives import names_of
@@ -25,11 +25,11 @@ PICKS = {
 _OF_BLOWS = ("damage", "damage_type", "hurt_by")
 
 
-def build_lines(tactics: schema.Tactics, encounter: Encounter) -> list[Line]:
+def build_lines(tactics: schema.Tactics, encounter: Encounter) -> list[Tactic]:
     lines = []
     for written in tactics.lines:
         order, is_for_allies = PICKS.get(written.target or "", ("nearest", False))
-        line = Line(written.do, order)
+        line = Tactic(written.do, order)
         line.is_for_allies = is_for_allies
         if written.target is not None and written.target not in PICKS:
             line.named = [
@@ -61,7 +61,7 @@ def _cell(place: str | list[int], encounter: Encounter) -> int:
 def find_mistakes(name: str, scenario: Scenario, followers: list[Slot]) -> list[Problem]:
     """Tactics that nobody follows are checked against every unit."""
     slots = followers or [slot for each in scenario.encounters for slot in each.slots]
-    actions = [action for slot in slots for action in slot.blueprint.menu]
+    actions = [action for slot in slots for action in slot.template.menu]
     return [
         Problem(f"tactics.{name}.lines.{index}.{key}", text)
         for index, line in enumerate(scenario.file.tactics[name].lines)
@@ -73,7 +73,7 @@ def find_ambiguities(scenario: Scenario) -> Iterator[Problem]:
     """Words in tactics that are both the user's and ours."""
     placed = [(slot, each) for each in scenario.encounters for slot in each.slots]
     aliases = {alias for slot, each in placed for alias in _aliases(slot, each)}
-    actions = [action for slot, _ in placed for action in slot.blueprint.menu]
+    actions = [action for slot, _ in placed for action in slot.template.menu]
     ours = {*DEEDS, *(action.name for action in actions)}
     abilities = {action.detail for action in actions if action.name == "ability"}
     for name, tactics in scenario.file.tactics.items():

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from affray.agents.evaluation.profile import dossier_on
+from affray.agents.evaluation.profile import profile_of
 from affray.agents.evaluation.routes import way_out
-from affray.sim.abilities.expressions import Expression, Scene
+from affray.sim.abilities.expressions import EvalContext, Expression
 from affray.sim.core.decisions import ACTION, Agent, Decision
 from affray.sim.core.options import (
     ANYWHERE,
@@ -26,7 +26,7 @@ _FAR_ENOUGH: Final = 30  # steps
 
 
 @final
-class Line:
+class Tactic:
     def __init__(self, deed: str, order: str) -> None:
         self.deed = deed
         self.order = order  # in which targets are tried
@@ -42,7 +42,7 @@ class Line:
 class Scripted(Agent):
     """The lines choose actions. All else, and whatever no line covers, goes to the fallback."""
 
-    def __init__(self, name: str, lines: list[Line], fallback: Agent) -> None:
+    def __init__(self, name: str, lines: list[Tactic], fallback: Agent) -> None:
         super().__init__(name, fallback.version, fallback.forks)
         self.lines = lines
         self.fallback = fallback
@@ -59,20 +59,20 @@ class Scripted(Agent):
         return self.fallback.choose(decision)
 
 
-def _obey(decision: Decision, line: Line) -> Option | None:
+def _obey(decision: Decision, line: Tactic) -> Option | None:
     battle = decision.battle
     unit = decision.unit
     candidates = _targets(decision, line)
     targets = [
         target
         for target in candidates
-        if line.condition is None or line.condition.holds(Scene(battle, unit, target))
+        if line.condition is None or line.condition.holds(EvalContext(battle, unit, target))
     ]
     # With nobody in sight, a line that needs nobody is judged by the unit alone.
     applies = len(targets) > 0 or (
         not candidates
         and (line.named is None or line.deed in ("hold", "withdraw"))
-        and (line.condition is None or line.condition.holds(Scene(battle, unit, unit)))
+        and (line.condition is None or line.condition.holds(EvalContext(battle, unit, unit)))
     )
     if not applies or line.place == NOWHERE:
         return None
@@ -94,7 +94,7 @@ def _obey(decision: Decision, line: Line) -> Option | None:
     return _use(decision, line, targets)
 
 
-def _targets(decision: Decision, line: Line) -> list[Unit]:
+def _targets(decision: Decision, line: Tactic) -> list[Unit]:
     battle = decision.battle
     unit = decision.unit
     if line.order == "self":
@@ -112,10 +112,10 @@ def _targets(decision: Decision, line: Line) -> list[Unit]:
         if line.order == "weakest":
             rank = other.health()
         elif line.order == "strongest":
-            rank = -round(dossier_on(battle.encounter).profiles[other.index].offence, 9)
+            rank = -round(profile_of(battle.encounter).profiles[other.index].offence, 9)
         elif line.order == "farthest":
             rank = -float(distance)
-        ranked.append((rank, distance, battle.whims.rank(other.index), other.index))
+        ranked.append((rank, distance, battle.agent_rng.rank(other.index), other.index))
     return [battle.units[index] for _, _, _, index in sorted(ranked)]
 
 
@@ -181,7 +181,7 @@ def _withdraw(decision: Decision) -> Option | None:
     return None
 
 
-def _use(decision: Decision, line: Line, targets: list[Unit]) -> Option | None:
+def _use(decision: Decision, line: Tactic, targets: list[Unit]) -> Option | None:
     """One of the system's actions, or an ability, by its name."""
     options = [
         option

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.agents.evaluation.attacks import await_a_foe, weigh_attacks, weigh_last_resorts
+from affray.agents.evaluation.attacks import await_a_foe, score_attacks, score_last_resorts
 from affray.agents.evaluation.turn import Turn
-from affray.agents.evaluation.valuation import Appraisal
+from affray.agents.evaluation.valuation import Valuation
 from affray.agents.evaluation.weights import Weights
-from affray.agents.tactician.moves import weigh_approaches, weigh_moves
-from affray.agents.tactician.set_ups import weigh_set_ups
+from affray.agents.tactician.moves import score_approaches, score_moves
+from affray.agents.tactician.set_ups import score_set_ups
 from affray.sim.core.decisions import ACTION, REACTION, Agent, Decision
 from affray.sim.core.options import LEAVE, PASS, Option
 
@@ -37,20 +37,20 @@ class Tactician(Agent):
             option = options[decision.roll(len(options)) - 1]
             decision.note(option, None, "a blunder")
             return option
-        view = Appraisal(decision, self.weights, self.misjudgement)
+        view = Valuation(decision, self.weights, self.misjudgement)
         if decision.kind == ACTION:
             return _act(Turn(decision, view, self.is_thorough))
         return _pick(decision, view)
 
 
 def _act(turn: Turn) -> Option:
-    weigh_attacks(turn)
-    weigh_approaches(turn)
-    weigh_moves(turn)
+    score_attacks(turn)
+    score_approaches(turn)
+    score_moves(turn)
     has_attacks = turn.worth_of(turn.unit.action_points) > 0.0
     if not has_attacks:
-        weigh_last_resorts(turn)
-    weigh_set_ups(turn, has_attacks or turn.is_in_reach())
+        score_last_resorts(turn)
+    score_set_ups(turn, has_attacks or turn.is_in_reach())
     if turn.best is None and turn.decision.is_secret:
         turn.best = await_a_foe(turn)
     if turn.best is not None and turn.decision.notes is None:
@@ -61,7 +61,7 @@ def _act(turn: Turn) -> Option:
     return turn.best or end
 
 
-def _pick(decision: Decision, view: Appraisal) -> Option:
+def _pick(decision: Decision, view: Valuation) -> Option:
     """The best by its forecast, and among equals the plainest."""
     options = decision.options()
     best = options[0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from affray.agents.evaluation.attacks import volley
+from affray.agents.evaluation.attacks import attack_sequence
 from affray.agents.evaluation.profile import UNTRIED, SetUp
 from affray.agents.evaluation.turn import WORTH_DOING, Turn
 from affray.sim.core.options import (
@@ -22,18 +22,18 @@ from affray.sim.core.options import (
 from affray.sim.core.units import NOBODY
 
 _NONE: Final[list[Action[Any]]] = []
-_BETTER_THAN_A_DRILL: Final = 1.25  # how much more a set-up may be worth in a real fight
+_BETTER_THAN_A_PROBE: Final = 1.25  # how much more a set-up may be worth in a real fight
 _BACK_IN_THE_FIGHT: Final = 0.1  # rounds of attacks; forecasts see only the next round
-_ROUNDS_A_BANE_PAYS: Final = 1.5
+_ROUNDS_SUPPRESSION_PAYS: Final = 1.5
 
 
-def weigh_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
+def score_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
     """The most promising come first. Once one pays, the others get no benefit of the doubt."""
     earlier = turn.decision.declared
     declared = [option.action for option in earlier] if earlier else _NONE
     # What lost to an attack at the start of this turn will seldom win later in it.
     has_paid = len(declared) > 0 and declared[-1].tags & (ATTACK | CONTROL) != 0
-    stands_its_ground = turn.decision.is_secret and turn.quarry is not None
+    stands_its_ground = turn.decision.is_secret and turn.best_target is not None
     # Two who each guard against the other would do so until time ran out.
     must_strike = turn.best is not None and turn.view.impatience() >= 1.0
     for set_up in turn.view.profile.set_ups:
@@ -42,7 +42,7 @@ def weigh_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
             continue
         if action.cost > turn.unit.action_points or (action.tags & CONTROL and action in declared):
             continue
-        if set_up.promise == UNTRIED:
+        if set_up.best_case == UNTRIED:
             is_worth_a_look = turn.is_thorough or not (stands_its_ground and action.tags == MOVE)
         else:
             is_worth_a_look = turn.is_thorough or _is_promising(
@@ -50,7 +50,7 @@ def weigh_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
             )
         if is_worth_a_look and turn.decision.is_usable(action):
             score = turn.score
-            _weigh_set_up(turn, action)
+            _score_set_up(turn, action)
             has_paid = has_paid or turn.score > score
 
 
@@ -58,13 +58,13 @@ def _is_promising(turn: Turn, set_up: SetUp, is_in_a_fight: bool, has_paid: bool
     """In a plain fight, whether a drill says that it could beat the best choice so far."""
     unit = turn.unit
     if not (is_in_a_fight or has_paid):
-        return set_up.promise > 0.0 or turn.best is None
-    hope = turn.view.weights.set_ups if has_paid else _BETTER_THAN_A_DRILL
-    most = hope * set_up.promise * turn.view.a_round
+        return set_up.best_case > 0.0 or turn.best is None
+    hope = turn.view.weights.set_ups if has_paid else _BETTER_THAN_A_PROBE
+    most = hope * set_up.best_case * turn.view.a_round
     return most + turn.worth_of(unit.action_points - set_up.action.cost) > turn.score
 
 
-def _weigh_set_up(turn: Turn, action: Action[Any]) -> None:
+def _score_set_up(turn: Turn, action: Action[Any]) -> None:
     view = turn.view
     unit = turn.unit
     if action.tags & LEAVE:
@@ -73,13 +73,13 @@ def _weigh_set_up(turn: Turn, action: Action[Any]) -> None:
         return
     for option in _ways_to_use(turn, action):
         if option.route and action.tags & (SUPPORT | RECOVER):
-            _weigh_errand(turn, option)
+            _score_walk_to_help(turn, option)
             continue
         left = unit.action_points - option.cost
         is_on_itself = option.target == NOBODY and not action.tags & (MOVE | ATTACK)
         change = _change_in_attacks(turn, option) if is_on_itself else 0.0
-        if is_on_itself and view.profile.has_a_bane:
-            change += _change_in_banes(turn, option)
+        if is_on_itself and view.profile.has_suppression:
+            change += _change_in_suppression(turn, option)
         if is_on_itself and change <= 0.0 and _can_wait(turn, action, left):
             continue
         forecast = turn.decision.forecast(option)
@@ -96,22 +96,22 @@ def _weigh_set_up(turn: Turn, action: Action[Any]) -> None:
         turn.consider(option, worth)
 
 
-def _weigh_errand(turn: Turn, option: Option) -> None:
+def _score_walk_to_help(turn: Turn, option: Option) -> None:
     """A walk to a fallen ally or a dropped weapon is worth what the unit can then do there."""
     battle, view = turn.battle, turn.view
     purpose = option.action.tags & (SUPPORT | RECOVER)
     bonus = _BACK_IN_THE_FIGHT * view.a_round if purpose == RECOVER else 0.0
-    ghost = turn.unit.clone()
-    ghost.cell = option.route[-1]
-    ghost.action_points -= option.cost
+    preview = turn.unit.clone()
+    preview.cell = option.route[-1]
+    preview.action_points -= option.cost
     worths: list[float] = []
     for set_up in view.profile.set_ups:
         action = set_up.action
         is_apt = action.tags & purpose and not action.tags & MOVE
-        if is_apt and action.cost <= ghost.action_points and action.is_ready(battle, ghost):
-            for deed in action.options(battle, ghost):
+        if is_apt and action.cost <= preview.action_points and action.is_ready(battle, preview):
+            for deed in action.options(battle, preview):
                 if deed.target == option.target:
-                    worths.append(view.value(deed, full_forecast(battle, ghost, deed)) + bonus)
+                    worths.append(view.value(deed, full_forecast(battle, preview, deed)) + bonus)
     # A weapon is worth a walk of several turns.
     worth = max(worths) if worths else bonus
     if worth > WORTH_DOING:
@@ -120,11 +120,11 @@ def _weigh_errand(turn: Turn, option: Option) -> None:
 
 def _calls_for_recovery(turn: Turn, option: Option) -> bool:
     """As lying down does. Unless that counts against it, the unit bobs up and down."""
-    ghost = turn.unit.clone()
-    option.action.suppose(turn.battle, ghost, option)
+    preview = turn.unit.clone()
+    option.action.apply_preview(turn.battle, preview, option)
     for set_up in turn.view.profile.set_ups:
         action = set_up.action
-        if action.tags & RECOVER and action.is_ready(turn.battle, ghost):
+        if action.tags & RECOVER and action.is_ready(turn.battle, preview):
             return not action.is_ready(turn.battle, turn.unit)
     return False
 
@@ -146,7 +146,9 @@ def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:
     for option in options:
         foe = turn.battle.units[option.target]
         price = turn.view.price(foe)
-        threat = turn.view.dossier.profiles[foe.index].offence * (1.0 + WORTH_DOING * price)
+        threat = turn.view.encounter_profile.profiles[foe.index].offence * (
+            1.0 + WORTH_DOING * price
+        )
         if price > most:
             dearest, most = option, price
         if threat > worst:
@@ -154,32 +156,34 @@ def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:
     return [dearest] if dearest is fiercest else [dearest, fiercest]
 
 
-def _change_in_banes(turn: Turn, option: Option) -> float:
+def _change_in_suppression(turn: Turn, option: Option) -> float:
     """What it is worth to take up a torch against a troll, or to put it away."""
     battle, unit = turn.battle, turn.unit
-    ghost = unit.clone()
-    option.action.suppose(battle, ghost, option)
+    preview = unit.clone()
+    option.action.apply_preview(battle, preview, option)
     change = 0.0
-    for foe in turn.likeliest(turn.foes)[:1] if turn.quarry is None else [turn.quarry]:
-        for bane in battle.encounter.slots[foe.index].blueprint.banes:
+    for foe in turn.likeliest(turn.foes)[:1] if turn.best_target is None else [turn.best_target]:
+        for suppression in battle.encounter.slots[foe.index].template.suppressions:
             attacks = [
-                each for each in turn.view.profile.attacks if each.inflicts(bane.damage_type)
+                each for each in turn.view.profile.attacks if each.inflicts(suppression.damage_type)
             ]
             before = any(each.is_ready(battle, unit) for each in attacks)
-            after = any(each.is_ready(battle, ghost) for each in attacks)
-            change += (int(after) - int(before)) * turn.view.price(foe) * bane.worth(battle, foe)
-    return _ROUNDS_A_BANE_PAYS * change
+            after = any(each.is_ready(battle, preview) for each in attacks)
+            change += (
+                (int(after) - int(before)) * turn.view.price(foe) * suppression.worth(battle, foe)
+            )
+    return _ROUNDS_SUPPRESSION_PAYS * change
 
 
 def _change_in_attacks(turn: Turn, option: Option) -> float:
     """What a change to the unit itself does for the rest of this turn."""
-    ghost = turn.unit.clone()
-    ghost.action_points -= option.cost
-    if ghost.action_points < turn.view.profile.cheapest_attack:
+    preview = turn.unit.clone()
+    preview.action_points -= option.cost
+    if preview.action_points < turn.view.profile.cheapest_attack:
         return 0.0
-    option.action.suppose(turn.battle, ghost, option)
+    option.action.apply_preview(turn.battle, preview, option)
     most = 0.0
-    for foe in turn.likeliest(turn.foes) if turn.quarry is None else [turn.quarry]:
-        attacks = volley(turn.view, ghost, foe, None)
-        most = max(most, attacks[ghost.action_points] if len(attacks) > 0 else 0.0)
-    return most - turn.standing[ghost.action_points]
+    for foe in turn.likeliest(turn.foes) if turn.best_target is None else [turn.best_target]:
+        attacks = attack_sequence(turn.view, preview, foe, None)
+        most = max(most, attacks[preview.action_points] if len(attacks) > 0 else 0.0)
+    return most - turn.standing[preview.action_points]

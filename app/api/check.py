@@ -70,8 +70,8 @@ def check(
             "agent": agent,
             "start": _start(slot, encounter),
         }
-        for stage, encounter in enumerate(loaded.encounters)
-        for slot, agent in zip(encounter.slots, players.names(stage), strict=True)
+        for encounter_index, encounter in enumerate(loaded.encounters)
+        for slot, agent in zip(encounter.slots, players.names(encounter_index), strict=True)
     ]
     heading = (
         f"{loaded.source} is sound: {loaded.system.title}, {len(units)} units on {describe(board)}."
@@ -113,14 +113,14 @@ def _builds(loaded: Scenario) -> pa.Table:
 def _draw_starts(players: Cast) -> Text:
     """Copies and zones are filled by lot, so this is one way that they may stand."""
     drawings = []
-    for batch in players.day(0, players.troupes()):
+    for batch in players.day(0, players.factories()):
         fight = batch.encounter
         tokens = [
             Token(slot.entry, fight.sides[slot.side], unit.cell)
             for slot, unit in zip(fight.slots, batch.begin(0, False).units, strict=True)
             if unit.is_active()
         ]
-        plan = stored_plan(players.document, batch.stage)
+        plan = stored_plan(players.document, batch.encounter_index)
         title = f"{fight.name}\n" * (len(players.scenario.encounters) > 1)
         drawings.append(Text.assemble((title, "bold"), draw(plan, tokens)))
     return Text("\n\n", no_wrap=True, overflow="ignore").join(drawings)

@@ -22,8 +22,8 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import ACTION, REACTION, Agent, Decision
 from affray.sim.core.encounter import Encounter
 from affray.sim.core.endings import ONGOING
-from affray.sim.core.options import APPROACH, ATTACK, MOVE, PLAIN, PREPARE, Option
-from affray.sim.forecast.threats import work_out
+from affray.sim.core.options import APPROACH, ATTACK, BASIC, MOVE, PREPARE, Option
+from affray.sim.forecast.threats import compute_threat
 from affray.sim.play.batch import Batch
 from affray.sim.play.forks import exact_fork, fork
 
@@ -100,7 +100,7 @@ def finds_what_is_listed(document: Document) -> None:
             repr(then) for option in decision.options() for then in decision.follow_ups(option)
         ]
         units = decision.battle.units if decision.kind == ACTION else []
-        found = [decision.find(PLAIN | tag, unit) for unit in units for tag in (ATTACK, APPROACH)]
+        found = [decision.find(BASIC | tag, unit) for unit in units for tag in (ATTACK, APPROACH)]
         for option in [chosen, *found]:
             require(option is None or repr(option) in listed, f"{option} is found, but not listed")
 
@@ -151,8 +151,8 @@ def ignores_the_order_of_battles(document: Document, battles: int = 3) -> None:
 
     def stories(agent: Agent, numbers: Iterable[int]) -> dict[int, object]:
         day = [
-            Batch(encounter, [agent] * len(encounter.slots), 0, stage)
-            for stage, encounter in enumerate(load(document).encounters)
+            Batch(encounter, [agent] * len(encounter.slots), 0, encounter_index)
+            for encounter_index, encounter in enumerate(load(document).encounters)
         ]
         return {number: story_of_a_day(day, number) for number in numbers}
 
@@ -169,7 +169,9 @@ def remembers_threats_rightly(document: Document) -> None:
         for foe in battle.units:
             for pair in ((decision.unit, foe), (foe, decision.unit)):
                 if foe.side != decision.unit.side and pair[1].is_active():
-                    require(battle.threat(*pair) == work_out(battle, *pair), "a threat is stale")
+                    require(
+                        battle.threat(*pair) == compute_threat(battle, *pair), "a threat is stale"
+                    )
 
     encounter = load(document).encounter
     for number in range(2):

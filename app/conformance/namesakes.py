@@ -15,10 +15,10 @@ _NAMES_A_SCENARIO = 3
 def words_of_the_rules(encounter: Encounter) -> list[str]:
     """The names of the traits, resources and actions in play that an ability may take."""
     words = set()
-    for blueprint in {slot.blueprint for slot in encounter.slots}:
-        words |= blueprint.traits.names
-        words |= {resource.name for resource in blueprint.resources.full.declared}
-        words |= {action.name for action in blueprint.menu}
+    for template in {slot.template for slot in encounter.slots}:
+        words |= template.traits.names
+        words |= {resource.name for resource in template.resources.full.declared}
+        words |= {action.name for action in template.menu}
     mechanics = encounter.rules.mechanics
     return sorted(words - {*mechanics.conditions, *mechanics.states})
 

@@ -11,7 +11,7 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from affray.environments.core import RENDER_MODES, Stage, one_of
+from affray.environments.core import RENDER_MODES, EnvCore, one_of
 from affray.environments.observations import Observation
 from affray.runner.lineup import AgentSource, cast_loaded, roles_and_agents
 from affray.scenarios.loading import Scenario, Scenarios, load_all
@@ -60,7 +60,7 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         self._is_by_unit = players == "units"
         loaded = load_all(scenario, overrides)
         casts = [cast_loaded(each, _roles_in(each, loaded, agents)) for each in loaded]
-        self._stage = Stage(casts, is_outside, **settings)
+        self._core = EnvCore(casts, is_outside, **settings)
         # For each scenario, its agents with their sides.
         self._rosters = [
             {
@@ -76,10 +76,10 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
                 "agents: every unit has one, which leaves the environment none to play"
             )
         self.possible_agents = list(dict.fromkeys(name for each in self._rosters for name in each))
-        layout = self._stage.layout
+        layout = self._core.layout
         self.observation_spaces = {name: layout.space() for name in self.possible_agents}
         self.action_spaces = {name: spaces.Discrete(layout.rows) for name in self.possible_agents}
-        self.render_mode = self._stage.render_mode
+        self.render_mode = self._core.render_mode
         self._standings: dict[str, float] = {}
 
     def _player(self, fight: Encounter, slot: Slot) -> str:
@@ -97,9 +97,9 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        stage = self._stage
-        info = stage.begin(seed, options)
-        self._sides = self._rosters[stage.scenario]
+        core = self._core
+        info = core.begin(seed, options)
+        self._sides = self._rosters[core.scenario]
         self.agents = list(self._sides)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -107,41 +107,41 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = {name: dict(info) for name in self.agents}
         self._skip_agent_selection: str | None = None
-        if stage.episode.choice is None:
+        if core.episode.choice is None:
             self.agent_selection = self.agents[0]
-            stage.episode.ask_a_formality(self._belongs_to(self.agent_selection))
+            core.episode.ask_a_formality(self._belongs_to(self.agent_selection))
         else:
             self._select()
-        self._standings = {side: stage.standing(side) for side in self._sides.values()}
+        self._standings = {side: core.standing(side) for side in self._sides.values()}
 
     def _select(self) -> None:
-        choice = self._stage.episode.choice
+        choice = self._core.episode.choice
         assert choice is not None
-        fight = choice.outlook.battle.encounter
-        self.agent_selection = self._player(fight, fight.slots[choice.outlook.unit.index])
+        fight = choice.context.battle.encounter
+        self.agent_selection = self._player(fight, fight.slots[choice.context.unit.index])
 
     def observe(self, agent: str) -> Observation:
-        episode = self._stage.episode
+        episode = self._core.episode
         if agent == self.agent_selection and episode.choice is not None:
-            return self._stage.observe()
-        return self._stage.layout.observe(episode.seen_by(self._belongs_to(agent)))
+            return self._core.observe()
+        return self._core.layout.observe(episode.seen_by(self._belongs_to(agent)))
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return np.arange(self._stage.layout.rows) < self._stage.episode.legal()
+        return np.arange(self._core.layout.rows) < self._core.episode.legal()
 
     def step(self, action: Any) -> None:
-        stage = self._stage
-        episode = stage.episode
+        core = self._core
+        episode = core.episode
         agent = self.agent_selection
         if episode.choice is None and self.agents:
             self._was_dead_step(action)
             return
-        self.infos[agent] = {"illegal_action": stage.take(action)}
+        self.infos[agent] = {"illegal_action": core.take(action)}
         self._cumulative_rewards[agent] = 0.0
-        if stage.shaping or episode.choice is None:
+        if core.shaping or episode.choice is None:
             before, self._standings = (
                 self._standings,
-                {side: stage.standing(side) for side in self._standings},
+                {side: core.standing(side) for side in self._standings},
             )
             self.rewards = {
                 name: self._standings[side] - before[side] for name, side in self._sides.items()
@@ -158,10 +158,10 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
     def render(self) -> str | None:
         if self.render_mode is None:
             return None
-        return self._stage.render(self._sides[self.agent_selection])
+        return self._core.render(self._sides[self.agent_selection])
 
     def close(self) -> None:
-        self._stage.close()
+        self._core.close()
 
 
 def env(

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from affray.environments.episodes import Episode, advantage, outsider
+from affray.environments.episodes import Episode, advantage, external_agent
 from affray.environments.observations import Layout, Observation
 from affray.environments.rendering import render
 from affray.runner.lineup import Cast
@@ -30,7 +30,7 @@ def one_of(name: str, value: object, choices: Sequence[object]) -> None:
         raise InputError(f"{name}: write one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
-class Stage:
+class EnvCore:
     """`is_outside` tells, for the scenario of that number, which units the environment plays."""
 
     def __init__(
@@ -96,10 +96,10 @@ class Stage:
     def _day(self) -> list[Batch]:
         if self.scenario not in self._days:
             players = self.casts[self.scenario]
-            day = self._days[self.scenario] = players.day(self._seed, players.troupes())
+            day = self._days[self.scenario] = players.day(self._seed, players.factories())
             for batch in day:
                 batch.agents = [
-                    outsider(self.every_cell)
+                    external_agent(self.every_cell)
                     if self.is_outside(self.scenario, batch.encounter, slot)
                     else agent
                     for slot, agent in zip(batch.encounter.slots, batch.agents, strict=True)

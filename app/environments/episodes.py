@@ -7,8 +7,8 @@ from typing import cast
 
 from greenlet import getcurrent, greenlet
 
-from affray.agents.learned.choices import Choice, candidate_for, choice_for
-from affray.agents.learned.context import Outlook
+from affray.agents.learned.choices import DecisionStep, candidate_for, choice_for
+from affray.agents.learned.context import FeatureContext
 from affray.agents.learned.situation import situation_row
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, Decision, FunctionAgent
@@ -22,7 +22,7 @@ def _ask_outside(decision: Decision) -> Option:
     return cast("Option", cast("greenlet", getcurrent().parent).switch(decision))
 
 
-def outsider(every_cell: bool) -> FunctionAgent:
+def external_agent(every_cell: bool) -> FunctionAgent:
     agent = FunctionAgent("environment", _ask_outside)
     agent.is_always_asked = every_cell  # it may have moves that the engine does not list
     return agent
@@ -55,7 +55,7 @@ class Episode:
     def is_timed_out(self) -> bool:
         return self.battle.end == ROUND_LIMIT
 
-    def _next(self, decision: Decision | None) -> Choice | None:
+    def _next(self, decision: Decision | None) -> DecisionStep | None:
         while decision is not None:
             choice = choice_for(decision, self.every_cell)
             if len(choice.candidates) > 1:
@@ -90,10 +90,10 @@ class Episode:
         view = self.seen_by(is_own)
         self.is_blind = view is None
         view = view or _view(self.battle, self.battle.units[0])
-        decision = view.outlook.decision
+        decision = view.context.decision
         self.choice = view.narrowed([candidate_for(decision, Option(END_TURN, 0))], DETAIL)
 
-    def seen_by(self, is_own: Callable[[Battle, Unit], bool]) -> Choice | None:
+    def seen_by(self, is_own: Callable[[Battle, Unit], bool]) -> DecisionStep | None:
         """With no options: through one of a player's units, in the latest fight that it was in."""
         for battle in reversed(self.fought):
             own = [unit for unit in battle.units if is_own(battle, unit)]
@@ -115,12 +115,12 @@ class Episode:
             self._play.throw()
 
 
-def _view(battle: Battle, unit: Unit) -> Choice:
+def _view(battle: Battle, unit: Unit) -> DecisionStep:
     if unit.cell < 0:  # it has yet to arrive
         unit = unit.clone()
         unit.cell = 0
-    outlook = Outlook(Decision(battle, unit, ""))
-    return Choice(outlook, situation_row(outlook), [])
+    context = FeatureContext(Decision(battle, unit, ""))
+    return DecisionStep(context, situation_row(context), [])
 
 
 def advantage(battle: Battle, side: str) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from affray.agents.learned.choices import Choice
+from affray.agents.learned.choices import DecisionStep
 from affray.agents.learned.columns import LIMIT
 from affray.api.features import FEATURES
 from affray.sim.board.board import AREAS, BLINDING, DANGEROUS, FULL_COVER, Board
@@ -23,7 +23,7 @@ _FLOAT, _INT = np.dtype("<f4"), np.dtype("<i4")
 
 def _rows_for(encounter: Encounter, every_cell: bool) -> int:
     board = encounter.rules.board
-    longest_menu = max(len(slot.blueprint.menu) for slot in encounter.slots)
+    longest_menu = max(len(slot.template.menu) for slot in encounter.slots)
     places = len(board.cells) if every_cell or board.kind == AREAS else 0
     return max(_FEWEST_ROWS, longest_menu + _SPARE_ROWS, len(encounter.slots), places)
 
@@ -71,7 +71,7 @@ class Layout:
                 boxes[name] = spaces.Box(-1, self.cells - 1, size, np.int32)
         return spaces.Dict(boxes)
 
-    def observe(self, choice: Choice | None) -> Observation:
+    def observe(self, choice: DecisionStep | None) -> Observation:
         """One who has been in no fight yet sees nothing."""
         content = bytearray(self._size if choice is None else choice.pack(self.units, self.rows))
         seen: Observation = {
@@ -82,8 +82,8 @@ class Layout:
             seen["targets"][:] = -1
         return seen | self._board(choice) if self._boards else seen
 
-    def _board(self, choice: Choice | None) -> Observation:
-        board = next(iter(self._boards)) if choice is None else choice.outlook.battle.board
+    def _board(self, choice: DecisionStep | None) -> Observation:
+        board = next(iter(self._boards)) if choice is None else choice.context.battle.board
         seen = {name: table.copy() for name, table in self._boards[board].items()}
         cells, ends = [], []
         if choice is not None:

@@ -11,7 +11,7 @@ import numpy as np
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from affray.environments.core import RENDER_MODES, Stage
+from affray.environments.core import RENDER_MODES, EnvCore
 from affray.environments.observations import Observation
 from affray.runner.lineup import AgentSource, cast_loaded, find_side
 from affray.scenarios.loading import Scenario, Scenarios, load_all
@@ -58,17 +58,17 @@ class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
             for each, own in zip(loaded, sides, strict=True)
         ]
         self._sides = sides
-        self._stage = Stage(
+        self._core = EnvCore(
             casts, lambda number, fight, slot: fight.sides[slot.side] == sides[number], **settings
         )
         self._standing = 0.0
-        self.render_mode = self._stage.render_mode
-        self.observation_space = self._stage.layout.space()
-        self.action_space = gymnasium.spaces.Discrete(self._stage.layout.rows)
+        self.render_mode = self._core.render_mode
+        self.observation_space = self._core.layout.space()
+        self.action_space = gymnasium.spaces.Discrete(self._core.layout.rows)
 
     @property
     def side(self) -> str:
-        return self._sides[self._stage.scenario]
+        return self._sides[self._core.scenario]
 
     def _is_own(self, battle: Battle, unit: Unit) -> bool:
         return battle.encounter.sides[unit.side] == self.side
@@ -76,36 +76,36 @@ class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        stage = self._stage
-        info = stage.begin(seed, options)
+        core = self._core
+        info = core.begin(seed, options)
         super().reset(seed=None if seed is None else int(seed))
-        if stage.episode.choice is None:
-            stage.episode.ask_a_formality(self._is_own)
-        self._standing = stage.standing(self.side)
-        return stage.observe(), info
+        if core.episode.choice is None:
+            core.episode.ask_a_formality(self._is_own)
+        self._standing = core.standing(self.side)
+        return core.observe(), info
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        stage = self._stage
-        info: dict[str, Any] = {"illegal_action": stage.take(action)}
-        episode = stage.episode
-        if episode.choice is not None and not stage.shaping:
-            return stage.layout.observe(episode.choice), 0.0, False, False, info
-        before, self._standing = self._standing, stage.standing(self.side)
+        core = self._core
+        info: dict[str, Any] = {"illegal_action": core.take(action)}
+        episode = core.episode
+        if episode.choice is not None and not core.shaping:
+            return core.layout.observe(episode.choice), 0.0, False, False, info
+        before, self._standing = self._standing, core.standing(self.side)
         reward = self._standing - before
         if episode.choice is not None:
-            return stage.layout.observe(episode.choice), reward, False, False, info
+            return core.layout.observe(episode.choice), reward, False, False, info
         info |= {"winner": episode.winner() or "", "is_success": episode.winner() == self.side}
-        seen = stage.layout.observe(episode.seen_by(self._is_own))
+        seen = core.layout.observe(episode.seen_by(self._is_own))
         return seen, reward, not episode.is_timed_out, episode.is_timed_out, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return np.arange(self._stage.layout.rows) < self._stage.episode.legal()
+        return np.arange(self._core.layout.rows) < self._core.episode.legal()
 
     def render(self) -> Any:
-        return None if self.render_mode is None else self._stage.render(self.side)
+        return None if self.render_mode is None else self._core.render(self.side)
 
     def close(self) -> None:
-        self._stage.close()
+        self._core.close()
 
 
 def gym_env(

@@ -32,7 +32,7 @@ def render(episode: Episode, side: str) -> str:
         shown = choice.candidates[: choice.shown(episode.rows)]
         options = [_told(battle, each.option) for each in shown]
         options += ["more options"] * (len(shown) < len(choice.candidates))
-        lines.append(f"{_name(battle, choice.outlook.unit.index)} chooses its {choice.kind}:")
+        lines.append(f"{_name(battle, choice.context.unit.index)} chooses its {choice.kind}:")
         lines += [f"  {number}: {text}" for number, text in enumerate(options)]
     # Names are users' text, which must not be able to steer a terminal.
     return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)

@@ -49,7 +49,7 @@ def _of_a_fight(batch: Batch, told: Transcript, variant: int) -> pa.Table:
         {
             "variant": np.full(len(battles), variant, dtype=np.int32),
             "battle": battles,
-            "encounter": np.full(len(battles), batch.stage, dtype=np.int32),
+            "encounter": np.full(len(battles), batch.encounter_index, dtype=np.int32),
             "step": (np.arange(len(battles)) - np.searchsorted(battles, battles)).astype(np.int32),
             "round": pa.array(told.rounds, pa.int32()),
             "side": pa.array([sides[slot.side] for slot in slots]).take(deciders),

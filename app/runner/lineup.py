@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from affray.agents.loading import custom, tactics
 from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS
-from affray.agents.loading.factory import Troupe
+from affray.agents.loading.factory import AgentFactory
 from affray.agents.loading.policy_file import PolicyFile, is_policy_name
 from affray.results import expectations
 from affray.runner.executors.pickling import pack
@@ -41,24 +41,30 @@ class Cast:
     document: Document  # resolved, and naming every side's agent
     objects: bytes  # pickled: users' own agents and policies by name, and their plugins
 
-    def troupes(self) -> list[Troupe]:
+    def factories(self) -> list[AgentFactory]:
         """One for each encounter, with fresh copies of users' agents."""
         objects, _ = pickle.loads(self.objects)
         return [
-            Troupe(each, self.scenario.file.tactics, objects) for each in self.scenario.encounters
+            AgentFactory(each, self.scenario.file.tactics, objects)
+            for each in self.scenario.encounters
         ]
 
-    def day(self, seed: int, troupes: list[Troupe]) -> list[Batch]:
+    def day(self, seed: int, factories: list[AgentFactory]) -> list[Batch]:
         """A batch for each encounter."""
         return [
-            Batch(troupe.encounter, [troupe.agent(name) for name in self.names(stage)], seed, stage)
-            for stage, troupe in enumerate(troupes)
+            Batch(
+                factory.encounter,
+                [factory.agent(name) for name in self.names(encounter_index)],
+                seed,
+                encounter_index,
+            )
+            for encounter_index, factory in enumerate(factories)
         ]
 
-    def names(self, stage: int) -> list[str]:
+    def names(self, encounter_index: int) -> list[str]:
         """Of each unit's agent in an encounter. The summoned have their summoner's."""
-        encounter = self.scenario.encounters[stage]
-        sides = self.document["sides"] | _fights(self.document)[stage]["sides"]
+        encounter = self.scenario.encounters[encounter_index]
+        sides = self.document["sides"] | _fights(self.document)[encounter_index]["sides"]
         names: list[str] = []
         for slot in encounter.slots:
             side = sides[encounter.sides[slot.side]]
@@ -83,18 +89,22 @@ class Cast:
 
     def playing(self) -> list[str]:
         stages = range(len(self.scenario.encounters))
-        return list(dict.fromkeys(name for stage in stages for name in self.names(stage)))
+        return list(
+            dict.fromkeys(
+                name for encounter_index in stages for name in self.names(encounter_index)
+            )
+        )
 
     def records(self) -> dict[str, Document]:
         """What `run.json` keeps of each agent."""
-        troupe = self.troupes()[0]
+        factory = self.factories()[0]
         records: dict[str, Document] = {}
         for name in self.playing():
-            records[name] = {"version": troupe.agent(name).version}
-            if custom.is_agent(troupe.objects.get(name)):
+            records[name] = {"version": factory.agent(name).version}
+            if custom.is_agent(factory.objects.get(name)):
                 records[name] |= {
                     "passed": True,
-                    "settings": custom.settings_of(troupe.objects[name]),
+                    "settings": custom.settings_of(factory.objects[name]),
                 }
         return records
 
@@ -291,18 +301,18 @@ def _assign(document: Document, chosen: dict[str, str], problems: list[Problem])
 def _find_mistakes(players: Cast, keys: dict[str, str]) -> list[Problem]:
     scenario = players.scenario
     problems = []
-    troupe = players.troupes()[0]
+    factory = players.factories()[0]
     for name, key in (keys | {name: f"tactics.{name}" for name in scenario.file.tactics}).items():
         try:
-            troupe.agent(name)
+            factory.agent(name)
         except ValueError as error:
             problems.append(Problem(key, str(error)))
     for name in scenario.file.tactics:
         if name in DESCRIPTIONS:
             problems.append(Problem(f"tactics.{name}", "a built-in agent has that name; rename it"))
         problems += tactics.find_mistakes(name, scenario, _followers(players, name))
-    for stage, encounter in enumerate(scenario.encounters):
-        weighing = sorted(set(players.names(stage)) - {"basic"})
+    for encounter_index, encounter in enumerate(scenario.encounters):
+        weighing = sorted(set(players.names(encounter_index)) - {"basic"})
         if weighing and len(encounter.slots) > MOST_UNITS_WEIGHED:
             text = f"{weighing[0]} plays fights of up to {MOST_UNITS_WEIGHED:,} units"
             problems.append(Problem("sides", f"{text}; use fewer, or give every side to basic"))
@@ -312,8 +322,8 @@ def _find_mistakes(players: Cast, keys: dict[str, str]) -> list[Problem]:
 def _followers(players: Cast, name: str) -> list[Slot]:
     return [
         slot
-        for stage, encounter in enumerate(players.scenario.encounters)
-        for slot, agent in zip(encounter.slots, players.names(stage), strict=True)
+        for encounter_index, encounter in enumerate(players.scenario.encounters)
+        for slot, agent in zip(encounter.slots, players.names(encounter_index), strict=True)
         if agent == name
     ]
 

@@ -49,9 +49,9 @@ def play_again(
         players = _recast(folder, manifest, agents)
     except InputError as error:
         return Repeat(None, f"battle {battle} cannot be played again: {error}")
-    day = players.day(manifest["seed"], players.troupes())
+    day = players.day(manifest["seed"], players.factories())
     for batch in day:
-        batch.deliberations = [] if explain else None
+        batch.traces = [] if explain else None
     ending = "This time no agent failed." * has_failed
     try:
         play_days(day, battle, 1, battle + 1)

@@ -58,8 +58,8 @@ class PlayedShard:
 
 def shard_size(players: Cast, keeps_decisions: bool = False) -> int:
     """It depends on the cast alone, so that the files are the same for any number of jobs."""
-    troupe = players.troupes()[0]
-    agents = [troupe.agent(name) for name in players.playing()]
+    factory = players.factories()[0]
+    agents = [factory.agent(name) for name in players.playing()]
     size = min(MOST_BATTLES_A_SHARD, MOST_UNITS_A_SHARD // players.units_a_battle())
     if any(agent.forks for agent in agents):
         return max(1, size // _SLOWER_WITH_SEARCH)
@@ -88,8 +88,8 @@ def split(
 
 
 def play(shard: Shard, players: Cast) -> PlayedShard:
-    troupes = players.troupes()
-    day = players.day(shard.seed, troupes)
+    factories = players.factories()
+    day = players.day(shard.seed, factories)
     transcripts = [transcribe(batch) for batch in day] if shard.keeps_decisions else []
     try:
         play_days(day, shard.first, shard.count, shard.logged_below)
@@ -100,8 +100,8 @@ def play(shard: Shard, players: Cast) -> PlayedShard:
     if transcripts:
         rows[DECISIONS] = decisions_table(day, transcripts, shard.variant)
     fired: Counter[tuple[str, int]] = Counter()
-    for troupe in troupes:
-        for name, agent in troupe.agents.items():
+    for factory in factories:
+        for name, agent in factory.agents.items():
             for number, line in enumerate(agent.lines if isinstance(agent, Scripted) else ()):
                 fired.update({(name, number): line.fired})
     # The rows tell all else that a summary needs, so this is all that resuming would lack.

@@ -79,7 +79,10 @@ class Ledger:
         ] * shard.keeps_decisions:
             self.folder.read_shard(dataset, *part, ["battle"])  # to see that it is sound
         encounters = players.scenario.encounters
-        day = [Batch(each, [], shard.seed, stage) for stage, each in enumerate(encounters)]
+        day = [
+            Batch(each, [], shard.seed, encounter_index)
+            for encounter_index, each in enumerate(encounters)
+        ]
         for batch in day:
             restore(batch, battles, units)
         lines = json.loads((battles.schema.metadata or {}).get(FIRED.encode(), "[]"))

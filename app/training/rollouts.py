@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affray.agents.learned.collectors import Apprentice, Diary, Explorer
+from affray.agents.learned.collectors import ImitationAgent, RolloutBuffer, SamplingAgent
 from affray.agents.learned.option_rows import OPTION
 from affray.agents.learned.policy import Policy
 from affray.agents.learned.situation import SITUATION
@@ -27,7 +27,7 @@ _MOST_BATTLES = 2000  # for a side that is seldom asked anything
 
 
 @dataclass(frozen=True)
-class Drill:
+class RolloutJob:
     """It plays `extent` battles in a test, and else until there are so many decisions."""
 
     scenario: str
@@ -64,14 +64,14 @@ class Experience(NamedTuple):
         )
 
 
-def _seat(drill: Drill, day: list[Batch], diary: Diary) -> None:
+def _seat(drill: RolloutJob, day: list[Batch], buffer: RolloutBuffer) -> None:
     scorer = scorer_of(drill.net)
-    rival = None if drill.rival is None else Explorer(scorer_of(drill.rival), Diary())
+    rival = None if drill.rival is None else SamplingAgent(scorer_of(drill.rival), RolloutBuffer())
 
     def pupil(teacher: Agent) -> Agent:
         if drill.phase == IMITATE:
-            return Apprentice(teacher, diary)
-        return Explorer(scorer, diary) if drill.phase == IMPROVE else Policy("policy", scorer)
+            return ImitationAgent(teacher, buffer)
+        return SamplingAgent(scorer, buffer) if drill.phase == IMPROVE else Policy("policy", scorer)
 
     for batch in day:
         fight = batch.encounter
@@ -85,11 +85,11 @@ def _reward(battle: Battle, side: str) -> float:
     return _STALLING if battle.end == ROUND_LIMIT else battle.result_for(side)
 
 
-def practise(drill: Drill) -> Experience:
+def practise(drill: RolloutJob) -> Experience:
     players = worker_cast(drill.scenario, drill.objects)
-    day = players.day(drill.seed, players.troupes())
-    diary = Diary()
-    _seat(drill, day, diary)
+    day = players.day(drill.seed, players.factories())
+    buffer = RolloutBuffer()
+    _seat(drill, day, buffer)
     ends = [0]
     rewards: list[float] = []
     results: Counter[str] = Counter()
@@ -98,21 +98,21 @@ def practise(drill: Drill) -> Experience:
         for battle in fights_of(day, drill.first + number):
             battle.run()
             if drill.side in battle.encounter.sides:
-                ends.append(diary.decisions)
+                ends.append(buffer.decisions)
                 rewards.append(_reward(battle, drill.side))
         if len(rewards) > earlier:  # a day may end before a side's fight
             results[{1.0: "won", -1.0: "lost"}.get(rewards[-1], "drawn")] += 1
-        if drill.phase != TEST and diary.decisions >= drill.extent:
+        if drill.phase != TEST and buffer.decisions >= drill.extent:
             break
     groups = Groups(
-        np.frombuffer(diary.situations.getvalue(), "<f4").reshape(-1, len(SITUATION.names)),
-        np.frombuffer(diary.rows.getvalue(), "<f4").reshape(-1, len(OPTION.names)),
-        np.frombuffer(diary.counts.getvalue(), "<i4").astype(np.intp),
+        np.frombuffer(buffer.situations.getvalue(), "<f4").reshape(-1, len(SITUATION.names)),
+        np.frombuffer(buffer.rows.getvalue(), "<f4").reshape(-1, len(OPTION.names)),
+        np.frombuffer(buffer.counts.getvalue(), "<i4").astype(np.intp),
     )
     return Experience(
         groups,
-        np.frombuffer(diary.chosen.getvalue(), "<i4").astype(np.intp),
-        np.frombuffer(diary.chances.getvalue(), "<f4"),
+        np.frombuffer(buffer.chosen.getvalue(), "<i4").astype(np.intp),
+        np.frombuffer(buffer.chances.getvalue(), "<f4"),
         np.diff(ends),
         np.array(rewards, np.float32),
         results,

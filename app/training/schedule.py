@@ -12,14 +12,14 @@ from affray.agents.loading.policy_file import Parameters
 from affray.runner.lineup import AgentSource, Cast, cast_loaded, find_side
 from affray.runner.options import LARGEST_SEED
 from affray.scenarios.loading import Scenario
-from affray.training.rollouts import IMITATE, IMPROVE, TEST, Drill
+from affray.training.rollouts import IMITATE, IMPROVE, TEST, RolloutJob
 
 SELF = "self"
 _YARDSTICK = "tactician"  # for imitating and testing, in place of an earlier self
 _IMITATIONS = 6  # iterations
-_DRILLS = 8  # an iteration, whatever the number of jobs
+_JOBS = 8  # an iteration, whatever the number of jobs
 _FEWER_FROM_SEARCH = 16
-_TESTS_A_DRILL = 50
+_TESTS_A_JOB = 50
 
 
 class Seat(NamedTuple):
@@ -58,19 +58,21 @@ class Schedule:
         self.imitations = _IMITATIONS if imitates else 0
         self._texts = [json.dumps(seat.players.document) for seat in seats]
         players = seats[0].players
-        self._teacher_forks = players.troupes()[0].agent(players.side_agents()[seats[0].side]).forks
+        self._teacher_forks = (
+            players.factories()[0].agent(players.side_agents()[seats[0].side]).forks
+        )
 
     def phase(self, iteration: int) -> str:
         return IMITATE if iteration < self.imitations else IMPROVE
 
-    def drills(self, iteration: int, net: Parameters, selves: list[Parameters]) -> list[Drill]:
+    def drills(self, iteration: int, net: Parameters, selves: list[Parameters]) -> list[RolloutJob]:
         """Each has a seed of its own, so that a test on the plain seed is on unseen dice."""
         lots = np.random.default_rng([self.seed, iteration, 0])
         phase = self.phase(iteration)
-        extent = self.batch // _DRILLS
+        extent = self.batch // _JOBS
         extent //= _FEWER_FROM_SEARCH if phase == IMITATE and self._teacher_forks else 1
         drills = []
-        for number in range(iteration * _DRILLS, (iteration + 1) * _DRILLS):
+        for number in range(iteration * _JOBS, (iteration + 1) * _JOBS):
             seat, text = self.seats[number % len(self.seats)], self._texts[number % len(self.seats)]
             pool = [*selves, net]
             rival = (
@@ -80,28 +82,28 @@ class Schedule:
             )
             seed = int(lots.integers(LARGEST_SEED))
             drills.append(
-                Drill(
+                RolloutJob(
                     text, seat.players.objects, seat.side, phase, seed, max(1, extent), net, rival
                 )
             )
         return drills
 
-    def tests(self, net: Parameters, battles: int) -> list[tuple[Seat, Drill]]:
+    def tests(self, net: Parameters, battles: int) -> list[tuple[Seat, RolloutJob]]:
         """So many for each seat, all on the same dice."""
         return [
             (
                 seat,
-                Drill(
+                RolloutJob(
                     text,
                     seat.players.objects,
                     seat.side,
                     TEST,
                     self.seed,
-                    min(_TESTS_A_DRILL, battles - first),
+                    min(_TESTS_A_JOB, battles - first),
                     net,
                     first=first,
                 ),
             )
             for seat, text in zip(self.seats, self._texts, strict=True)
-            for first in range(0, battles, _TESTS_A_DRILL)
+            for first in range(0, battles, _TESTS_A_JOB)
         ]

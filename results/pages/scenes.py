@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from affray.results.board_data import LOOKS, Plan, sides_of, stored_plan
-from affray.results.narration import Line, lines_of
+from affray.results.narration import NarratedLine, lines_of
 from affray.results.palette import side_colours
 from affray.results.phrases import Row, words
 from affray.scenarios.walls import lines_along
@@ -78,7 +78,10 @@ def _mark(name: str) -> str:
 
 
 def _step(
-    line: Line, units: dict[str, int], cells: dict[str, int], doors: dict[frozenset[str], int]
+    line: NarratedLine,
+    units: dict[str, int],
+    cells: dict[str, int],
+    doors: dict[frozenset[str], int],
 ) -> dict[str, Any]:
     first = line.events[0]
     moves = [event for event in line.events if event["kind"] == "move"]

@@ -16,23 +16,23 @@ from affray.rules.heroes3d6.hooks import (
     DEFENCE,
     DEFENCE_ROLL,
     DEFENDING,
-    FORESEEN_STRIKE,
+    FORECAST_STRIKE,
     HIT,
     LETHALITY,
     RANGE,
     STRIKE_ENDED,
     TARGETED,
     Attack,
-    Foresight,
+    ForecastEvent,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, conclude, log, margins, oppose, thresholds
-from affray.rules.heroes3d6.unit import Combatant, combatant_at, combatants
-from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, Stroke, Weapon
+from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
+from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, AttackMode, Weapon
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, FORCE, OWN_AURA, announce_hit
+from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, OWN_AURA, announce_hit
 from affray.sim.core.decisions import TARGET, choose
-from affray.sim.core.options import ATTACK, Action, Forecast, Option, weigh_bystander, weigh_finish
+from affray.sim.core.options import ATTACK, Action, Forecast, Option, score_bystander, score_finish
 from affray.sim.core.traits import Trait
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
@@ -42,7 +42,7 @@ _MOST_ATTACKS: Final = 1024  # in a round
 _MOST_DOUBLINGS: Final = 4  # of a range
 
 
-def _tire(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _tire(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     if aim.attack is not None:
         aim.edge_penalties += aim.attack.earlier
 
@@ -51,14 +51,14 @@ def _tire(battle: Battle, owner: Combatant, aim: Roll) -> None:
 REPEATED_ATTACKS: Final = Trait("repeated_attacks", AIM_ROLL.as_actor(_tire))
 
 
-def _doubled_range(stroke: Stroke, times: int) -> int:
+def _doubled_range(stroke: AttackMode, times: int) -> int:
     weapon = stroke.weapon
     is_thrown = stroke.is_thrown
     usual = (weapon.throw or IMPROVISED_THROW) if is_thrown else weapon.reach + weapon.falls_short
     return (usual << times) - weapon.falls_short
 
 
-def range_of(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> int:
+def range_of(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode) -> int:
     reach = stroke.weapon.reach
     if stroke.is_lunge or stroke.is_long_shot:
         reach = reach + 1 if stroke.is_lunge else _doubled_range(stroke, _MOST_DOUBLINGS)
@@ -76,7 +76,9 @@ def range_penalty(battle: Battle, attack: Attack) -> int:
     return max(0, times - attack.free_doublings)
 
 
-def can_strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> bool:
+def can_strike(
+    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode
+) -> bool:
     return (
         target.is_active()
         and not target.is_hidden_from(attacker.side)
@@ -86,12 +88,14 @@ def can_strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: S
     )
 
 
-def is_unaware(battle: Battle, unit: Combatant) -> bool:
+def is_unaware(battle: Battle, unit: HeroesUnit) -> bool:
     """The surprised are open to Sneak Attacks (§5.10.4) in the round that they lose."""
     return battle.round == 1 and battle.is_surprised(unit)
 
 
-def shape_attack(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> Attack:
+def shape_attack(
+    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode
+) -> Attack:
     attack = Attack(attacker, target, stroke)
     attack.is_sneak = is_unaware(battle, target)
     ATTACK_SHAPE.ask(battle, attack)
@@ -133,23 +137,23 @@ def defence_roll(battle: Battle, attack: Attack) -> Roll:
     return defence
 
 
-def use_weapon(attacker: Combatant, stroke: Stroke, target: Combatant) -> None:
+def use_weapon(attacker: HeroesUnit, stroke: AttackMode, target: HeroesUnit) -> None:
     weapon = stroke.weapon
     attacker.attacks_made += 1
-    attacker.quarry = target.index
+    attacker.last_target = target.index
     if stroke.is_thrown:
         drop(attacker, weapon, target.cell)
     elif weapon.reload > 0:
         attacker.set_amount(weapon.unloaded, weapon.reload)
 
 
-def drop(unit: Combatant, weapon: Weapon, cell: int) -> None:
+def drop(unit: HeroesUnit, weapon: Weapon, cell: int) -> None:
     unit.set_amount(weapon.dropped, cell + 1)
     if unit.weapon is weapon:
         unit.weapon = unit.creature.fists
 
 
-def strike(battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke) -> bool:
+def strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode) -> bool:
     """Return whether it hit its first target."""
     attack = shape_attack(battle, attacker, target, stroke)
     outer = battle.cause
@@ -205,12 +209,12 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
     return aim
 
 
-def _within_sweep(battle: Battle, attack: Attack) -> list[Combatant]:
+def _within_sweep(battle: Battle, attack: Attack) -> list[HeroesUnit]:
     attacker = attack.actor
     centre = attack.target.cell
     others = [
         unit.index
-        for unit in combatants(battle)
+        for unit in units_of(battle)
         if unit.index not in (attack.target.index, attacker.index)
         and unit.is_active()
         and (
@@ -221,29 +225,29 @@ def _within_sweep(battle: Battle, attack: Attack) -> list[Combatant]:
             and can_strike(battle, attacker, unit, attack.stroke)
         )
     ]
-    return [combatant_at(battle, unit.index) for unit in battle.in_fair_order(others)]
+    return [unit_at(battle, unit.index) for unit in battle.in_fair_order(others)]
 
 
 @final
-class CleaveInto(Action[Combatant]):
+class CleaveInto(Action[HeroesUnit]):
     def __init__(self) -> None:
         super().__init__("cleave", ATTACK, 0)
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        return forecast_strike(battle, unit, combatant_at(battle, option.target), unit.stroke())
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
+        return forecast_strike(battle, unit, unit_at(battle, option.target), unit.stroke())
 
 
 CLEAVE_INTO: Final = CleaveInto()
 
 
-def _further_targets(battle: Battle, attack: Attack) -> list[Combatant]:
+def _further_targets(battle: Battle, attack: Attack) -> list[HeroesUnit]:
     others = _within_sweep(battle, attack)
     if attack.blast >= 0 or len(others) <= attack.cleave:
         return others
-    chosen: list[Combatant] = []
+    chosen: list[HeroesUnit] = []
     while len(chosen) < attack.cleave:
         options = [Option(CLEAVE_INTO, 0, unit.index) for unit in others if unit not in chosen]
-        chosen.append(combatant_at(battle, choose(battle, attack.actor, TARGET, options).target))
+        chosen.append(unit_at(battle, choose(battle, attack.actor, TARGET, options).target))
     return chosen
 
 
@@ -279,7 +283,10 @@ def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
 def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
     """Of one that has only been shaped, and so can be remembered."""
     auras = ATTACK_SHAPE.bit | ANY_ROLL.bit | AIM_ROLL.bit | DEFENCE_ROLL.bit | DAMAGE_ROLL.bit
-    if battle.watched & (auras | OWN_AURA.bit | ACCURACY.bit | FORCE.bit | LETHALITY.bit) != 0:
+    if (
+        battle.watched & (auras | OWN_AURA.bit | ACCURACY.bit | DAMAGE_BONUS.bit | LETHALITY.bit)
+        != 0
+    ):
         return forecast_shaped(battle, attack)
     memory = battle.rules.blows
     manner = attack.stroke.serial * _MOST_ATTACKS + min(attack.earlier, _MOST_ATTACKS - 1)
@@ -303,24 +310,24 @@ def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
 
 
 def forecast_strike(
-    battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke
+    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode
 ) -> Forecast:
     """The damage to its first target alone."""
     return _forecast_fresh(battle, shape_attack(battle, attacker, target, stroke))
 
 
 def forecast_attack(
-    battle: Battle, attacker: Combatant, target: Combatant, stroke: Stroke
+    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode
 ) -> Forecast:
     """With further targets, and all that the attack brings with it."""
     attack = shape_attack(battle, attacker, target, stroke)
     forecast = _forecast_fresh(battle, attack)
-    weigh_finish(battle, attacker.side, target, forecast)
-    if attack.gear is not None or FORESEEN_STRIKE.is_heard(battle, attacker, target):
-        foresight = Foresight(attacker, target, forecast)
+    score_finish(battle, attacker.side, target, forecast)
+    if attack.gear is not None or FORECAST_STRIKE.is_heard(battle, attacker, target):
+        foresight = ForecastEvent(attacker, target, forecast)
         foresight.attack = attack
         foresight.gear = attack.gear
-        FORESEEN_STRIKE.ask(battle, foresight)
+        FORECAST_STRIKE.ask(battle, foresight)
     add_further_targets(battle, attack, forecast)
     return forecast
 
@@ -334,4 +341,4 @@ def add_further_targets(battle: Battle, attack: Attack, forecast: Forecast) -> N
     ]
     for other in others if attack.blast >= 0 else others[: attack.cleave]:
         blow = forecast_strike(battle, attacker, other, attack.stroke)
-        weigh_bystander(attacker.side, other, blow, forecast)
+        score_bystander(attacker.side, other, blow, forecast)

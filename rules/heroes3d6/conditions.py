@@ -30,7 +30,7 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
-from affray.rules.heroes3d6.unit import Combatant
+from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.rules.heroes3d6.wounds import edge_penalty, lose_a_point
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, REPLACE, EffectDef
@@ -40,20 +40,20 @@ from affray.sim.core.units import Unit
 from affray.sim.dice.streams import CHECK
 
 
-def deny(battle: Battle, owner: Combatant, value: Value) -> None:
+def deny(battle: Battle, owner: HeroesUnit, value: Value) -> None:
     value.amount = -1000  # so that no bonus undoes it
 
 
-def add_one(battle: Battle, owner: Combatant, value: Value) -> None:
+def add_one(battle: Battle, owner: HeroesUnit, value: Value) -> None:
     value.amount += 1
 
 
-def edge_bonus(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def edge_bonus(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.edge_bonuses += 1
 
 
 def _wasting(name: str, damage_type: str) -> EffectDef:
-    def waste(battle: Battle, owner: Combatant, turn: Event[Unit]) -> None:
+    def waste(battle: Battle, owner: HeroesUnit, turn: Event[Unit]) -> None:
         battle.cause = battle.record("effect", owner.index, name)
         hurt(battle, owner, owner, 1, damage_type)
 
@@ -64,11 +64,11 @@ BLEEDING: Final = _wasting("bleeding", "")
 BURNING: Final = _wasting("burning", "fire")
 
 
-def _grope(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _grope(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.edge_penalties += 2 if roll.name in (AIM, DEFENCE) else 0
 
 
-def _stray(battle: Battle, owner: Combatant, journey: Journey) -> None:
+def _stray(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     route: list[int] = []
     cell = owner.cell
     for _ in journey.route:
@@ -81,7 +81,7 @@ def _stray(battle: Battle, owner: Combatant, journey: Journey) -> None:
 BLIND: Final = EffectDef("blind", ANY_ROLL.as_actor(_grope), SETTING_OFF.as_actor(_stray))
 
 
-def _sap_luck(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _sap_luck(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if roll.margin >= CRITICAL_STEP:
         roll.margin = max(roll.margin - CRITICAL_STEP, 1)
 
@@ -89,19 +89,19 @@ def _sap_luck(battle: Battle, owner: Combatant, roll: Roll) -> None:
 CURSED: Final = EffectDef("cursed", RESULT.as_actor(_sap_luck))
 
 
-def zero(battle: Battle, owner: Combatant, value: Value) -> None:
+def zero(battle: Battle, owner: HeroesUnit, value: Value) -> None:
     value.amount = 0
 
 
 DAZED: Final = EffectDef("dazed", REACTIONS.as_actor(zero))
 
 
-def _tremble(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _tremble(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if (roll.is_skill or roll.name == AIM) and not is_fearless(battle, owner):
         roll.edge_penalties += max(1, owner.stacks(INTIMIDATED))
 
 
-def is_fearless(battle: Battle, unit: Combatant) -> bool:
+def is_fearless(battle: Battle, unit: HeroesUnit) -> bool:
     return NERVE.of(battle, unit, 0) > 0
 
 
@@ -111,11 +111,11 @@ INTIMIDATED: Final = EffectDef("intimidated", stacking=REPLACE)
 TERROR: Final = EffectDef("terror")
 
 
-def _harden(battle: Battle, owner: Combatant, lethality: Value) -> None:
+def _harden(battle: Battle, owner: HeroesUnit, lethality: Value) -> None:
     lethality.amount = min(1, lethality.amount)
 
 
-def _wear_off(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _wear_off(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     battle.lift(owner, HARDENED, 1)
 
 
@@ -124,7 +124,7 @@ HARDENED: Final[EffectDef] = EffectDef(
 )
 
 
-def _pinned(battle: Battle, owner: Combatant, defence: Roll) -> None:
+def _pinned(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     defence.edge_penalties += 0 if owner.has(IMMOBILISED) else 1  # the two do not stack
 
 
@@ -139,11 +139,11 @@ def held_fast(is_grapple: bool) -> list[Handler]:
 IMMOBILISED: Final[EffectDef] = EffectDef("immobilised", *held_fast(False))
 
 
-def _clumsy_in_close_combat(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _clumsy_in_close_combat(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     aim.edge_penalties += 1 if aim.is_close else 0
 
 
-def _vulnerable_in_close_combat(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _vulnerable_in_close_combat(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     damage.edge_bonuses += 1 if damage.is_close else 0
 
 
@@ -155,7 +155,7 @@ KNOCKED_DOWN: Final = EffectDef(
 )
 
 
-def _hobble(battle: Battle, owner: Combatant, journey: Journey) -> None:
+def _hobble(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     journey.extra_cost += 1
 
 
@@ -165,7 +165,7 @@ STAGGERED: Final = for_one_roll("staggered", "", -1)
 STUNNED: Final = EffectDef("stunned", ACTION_POINTS.as_actor(lose_a_point))
 
 
-def _close_up(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _close_up(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if roll.name == DAMAGE_CHECK and roll.actor is not owner:
         battle.lift(owner, VULNERABLE)
 
@@ -182,7 +182,7 @@ ENRAGED: Final = EffectDef(
 )
 
 
-def stagger(battle: Battle, unit: Combatant, rolls: int) -> None:
+def stagger(battle: Battle, unit: HeroesUnit, rolls: int) -> None:
     if rolls > 0 and unit.is_active():
         battle.impose(unit, STAGGERED, rolls)
 
@@ -190,7 +190,7 @@ def stagger(battle: Battle, unit: Combatant, rolls: int) -> None:
 MOUNTED: Final = EffectDef("mounted", RUN_RANGE.as_actor(add_one))
 
 
-def knock_down(battle: Battle, unit: Combatant) -> None:
+def knock_down(battle: Battle, unit: HeroesUnit) -> None:
     battle.lift(unit, MOUNTED)
     afflict(battle, unit, KNOCKED_DOWN)
 

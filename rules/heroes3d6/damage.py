@@ -19,10 +19,10 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, check, edge_of, thresholds, totals
-from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, Combatant
+from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit
 from affray.rules.heroes3d6.wounds import add_wounds
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import FORCE, announce_injury
+from affray.sim.core.combat_hooks import DAMAGE_BONUS, announce_injury
 from affray.sim.core.options import Forecast
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
@@ -49,13 +49,13 @@ def damage_roll(battle: Battle, attack: Attack, penetrating_hits: int) -> Roll:
         add_edge(roll, attack.damage_edge)
     ANY_ROLL.ask(battle, roll)
     DAMAGE_ROLL.ask(battle, roll)
-    roll.bonus = FORCE.between(battle, attacker, target, roll.bonus)
+    roll.bonus = DAMAGE_BONUS.between(battle, attacker, target, roll.bonus)
     if roll.needed > PENETRATION_FLOOR:
         roll.needed = max(PENETRATION_FLOOR, roll.needed - roll.penetration)
     return roll
 
 
-def bare_damage_roll(battle: Battle, source: Combatant, target: Combatant, power: int) -> Roll:
+def bare_damage_roll(battle: Battle, source: HeroesUnit, target: HeroesUnit, power: int) -> Roll:
     """Of a collision, with no weapon behind it."""
     roll = Roll(DAMAGE_CHECK, source, target, power, DAMAGE)
     roll.lethality = 1
@@ -85,7 +85,7 @@ def make_damage_check(battle: Battle, roll: Roll) -> bool:
 
 
 def hurt(
-    battle: Battle, source: Combatant, target: Combatant, lethality: int, damage_type: str = ""
+    battle: Battle, source: HeroesUnit, target: HeroesUnit, lethality: int, damage_type: str = ""
 ) -> None:
     outer = battle.cause
     _land(battle, Damage(source, target, lethality), damage_type)
@@ -129,7 +129,7 @@ def lethalities(battle: Battle, roll: Roll) -> Distribution:
 
 
 def softened(
-    battle: Battle, source: Combatant, target: Combatant, dealt: Distribution
+    battle: Battle, source: HeroesUnit, target: HeroesUnit, dealt: Distribution
 ) -> Distribution:
     if not LETHALITY.is_heard(battle, source, target):
         return dealt
@@ -152,7 +152,7 @@ def _work_out_lethalities(roll: Roll) -> Distribution:
     return Distribution(0, chances)
 
 
-def add_harm(forecast: Forecast, target: Combatant, dealt: Distribution, chance: float) -> None:
+def add_harm(forecast: Forecast, target: HeroesUnit, dealt: Distribution, chance: float) -> None:
     """Add to a forecast the Lethality that is dealt with the given chance."""
     left = target.lethality_to_fall()
     forecast.harm += chance * dealt.mean_within(0, left) * target.share_of(1)
@@ -167,7 +167,7 @@ def forecast_damage_check(battle: Battle, roll: Roll) -> Forecast:
 
 
 def restore_endurance(
-    battle: Battle, source: Combatant, unit: Combatant, points: int, name: str
+    battle: Battle, source: HeroesUnit, unit: HeroesUnit, points: int, name: str
 ) -> None:
     gain = min(points, unit.sheet.endurance - unit.endurance)
     if gain > 0 and unit.wounds < MORTALLY_WOUNDED:

@@ -15,7 +15,7 @@ from affray.rules.heroes3d6.hooks import (
     ROUND_ENDS,
     Roll,
 )
-from affray.rules.heroes3d6.unit import Combatant
+from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, STRONGEST, ActiveEffect, EffectDef, Expiry, with_change
 from affray.sim.core.events import Event
@@ -41,7 +41,7 @@ class Timer(Expiry):
 
 def afflict(
     battle: Battle,
-    unit: Combatant,
+    unit: HeroesUnit,
     condition: EffectDef,
     rounds: int = 0,
     source: int = NOBODY,
@@ -56,7 +56,7 @@ def afflict(
         battle.lay(unit, effect, is_news)
 
 
-def pile_on(battle: Battle, unit: Combatant, condition: EffectDef, rounds: int = 0) -> None:
+def pile_on(battle: Battle, unit: HeroesUnit, condition: EffectDef, rounds: int = 0) -> None:
     """One more stack of a condition, which runs out by itself if it has so many rounds."""
     if unit.is_active():
         battle.lay(
@@ -64,7 +64,7 @@ def pile_on(battle: Battle, unit: Combatant, condition: EffectDef, rounds: int =
         )
 
 
-def mark(battle: Battle, unit: Combatant, condition: EffectDef, subject: Unit) -> None:
+def mark(battle: Battle, unit: HeroesUnit, condition: EffectDef, subject: Unit) -> None:
     """A condition that concerns one other unit."""
     afflict(battle, unit, condition, subject=subject.index)
 
@@ -95,12 +95,12 @@ def for_one_roll(name: str, roll_name: str, edge: int, bonus: int = 0) -> Effect
     """Each stack changes the owner's next roll of that name, or with none, its next of any."""
     condition = EffectDef(name, stacking=ADD)
 
-    def change(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    def change(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
         if roll_name in ("", roll.name):
             add_edge(roll, edge * (owner.stacks(condition) if condition in SPENT_AT_ONCE else 1))
             roll.bonus += bonus
 
-    def use_up(battle: Battle, owner: Combatant, roll: Roll) -> None:
+    def use_up(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
         if roll_name in ("", roll.name):
             battle.lift(owner, condition, 0 if condition in SPENT_AT_ONCE else 1)
 
@@ -128,7 +128,7 @@ def for_the_round(name: str, *handlers: Handler, stacking: int = STRONGEST) -> E
     """A condition that ends with the round."""
     condition = EffectDef(name, *handlers, stacking=stacking)
 
-    def expire(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+    def expire(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
         battle.lift(owner, condition)
 
     condition.add_handlers(ROUND_ENDS.as_actor(expire))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.actions.simple import Knack, gain, with_condition
+from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain, with_condition
 from affray.rules.heroes3d6.conditions import zero
 from affray.rules.heroes3d6.durations import afflict
 from affray.rules.heroes3d6.forecast import best_threat
@@ -18,7 +18,7 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.roll_value import worth_of_margin
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
-from affray.rules.heroes3d6.unit import LEADER, Combatant, combatant_at
+from affray.rules.heroes3d6.unit import LEADER, HeroesUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import EffectDef
@@ -32,11 +32,11 @@ GLORY: Final = EffectDef("moment_of_glory")  # a point that lasts a round
 RISEN: Final = EffectDef("risen", FELT_WOUNDS.as_actor(zero))
 
 
-def has_heroism(unit: Combatant) -> bool:
+def has_heroism(unit: HeroesUnit) -> bool:
     return unit.heroism > 0 or (len(unit.effects) > 0 and unit.has(GLORY))
 
 
-def spend_heroism(battle: Battle, unit: Combatant) -> None:
+def spend_heroism(battle: Battle, unit: HeroesUnit) -> None:
     if unit.has(GLORY):
         battle.lift(unit, GLORY)
         return
@@ -44,7 +44,7 @@ def spend_heroism(battle: Battle, unit: Combatant) -> None:
     battle.record("resource", unit.index, "heroism", total=unit.heroism, amount=-1)
 
 
-def price_of_heroism(battle: Battle, unit: Combatant) -> float:
+def price_of_heroism(battle: Battle, unit: HeroesUnit) -> float:
     """What a point is worth kept: about a third of a round's attacks, and the last one more."""
     return 0.0 if unit.has(GLORY) else best_threat(battle, unit) / (2 if unit.heroism == 1 else 3)
 
@@ -55,7 +55,7 @@ def _raised(margin: int) -> int:
     return 0 if margin < 0 else margin + CRITICAL_STEP
 
 
-def _foresee_raising(battle: Battle, unit: Combatant, roll: Roll) -> Forecast:
+def _forecast_raising(battle: Battle, unit: HeroesUnit, roll: Roll) -> Forecast:
     forecast = worth_of_margin(battle, roll, _raised(roll.margin))
     forecast.add(worth_of_margin(battle, roll, roll.margin), -1.0)
     forecast.chance = 1.0
@@ -63,10 +63,10 @@ def _foresee_raising(battle: Battle, unit: Combatant, roll: Roll) -> Forecast:
     return forecast
 
 
-RAISE_RESULT: Final = Knack("raise_result", _foresee_raising, 0)
+RAISE_RESULT: Final = SimpleReaction("raise_result", _forecast_raising, 0)
 
 
-def _raise_result(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _raise_result(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     target = roll.target.index if roll.attack is not None else -1
     if (
         roll.is_own_action
@@ -77,24 +77,24 @@ def _raise_result(battle: Battle, owner: Combatant, roll: Roll) -> None:
         roll.margin = _raised(roll.margin)
 
 
-def _foresee_rising(battle: Battle, unit: Combatant, wound: Event[Unit]) -> Forecast:
-    ghost = unit.clone()
-    ghost.is_risen = True
-    return gain(best_threat(battle, ghost))
+def _forecast_rising(battle: Battle, unit: HeroesUnit, wound: Event[Unit]) -> Forecast:
+    preview = unit.clone()
+    preview.is_risen = True
+    return gain(best_threat(battle, preview))
 
 
-RISE: Final = Knack("rise", _foresee_rising, 0)
+RISE: Final = SimpleReaction("rise", _forecast_rising, 0)
 
 
-def _rise(battle: Battle, owner: Combatant, wound: Event[Unit]) -> None:
+def _rise(battle: Battle, owner: HeroesUnit, wound: Event[Unit]) -> None:
     if has_heroism(owner) and RISE.offer(battle, owner, wound):
         spend_heroism(battle, owner)
         owner.is_risen = wound.cancelled = True
         afflict(battle, owner, RISEN, _ROUNDS_RISEN)
 
 
-def _glory(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
-    foe = combatant_at(battle, change.actor.index)
+def _glory(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
+    foe = unit_at(battle, change.actor.index)
     is_feat = foe.has_fallen() and foe.side != owner.side and foe.creature.rank >= LEADER
     if is_feat and foe.struck_by == owner.index:
         afflict(battle, owner, GLORY, 1)
@@ -107,13 +107,13 @@ EARNS_GLORY: Final = Trait("earns_glory", STATUS_CHANGED.as_anyone(_glory))
 
 
 @final
-class Borrow(Action[Combatant]):
+class Borrow(Action[HeroesUnit]):
     def __init__(self, perk: EffectDef) -> None:
         super().__init__("borrow_perk", 0, 0)
         self.perk = perk
         self.detail = perk.name
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         forecast = with_condition(battle, unit.side, unit, self.perk)
         forecast.dealt -= price_of_heroism(battle, unit)
         return forecast
@@ -123,7 +123,7 @@ def borrowing(perks: list[EffectDef]) -> Trait:
     """As a round starts, a point of Heroism buys one of these for that round."""
     ways = [Borrow(perk) for perk in perks]
 
-    def borrow(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+    def borrow(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
         if not (has_heroism(owner) and owner.is_fighting()):
             return
         options = [Option(DECLINE, 0), *[Option(way, 0) for way in ways]]
@@ -133,7 +133,7 @@ def borrowing(perks: list[EffectDef]) -> Trait:
             spend_heroism(battle, owner)
             battle.impose(owner, option.action.perk)
 
-    def give_back(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+    def give_back(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
         for perk in perks if owner.effects else []:
             battle.lift(owner, perk)
 

@@ -6,8 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.heroes3d6.unit import NOBODY_YET, Combatant
-from affray.rules.heroes3d6.weapons import Stroke
+from affray.rules.heroes3d6.unit import NOBODY_YET, HeroesUnit
+from affray.rules.heroes3d6.weapons import AttackMode
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.options import Forecast
@@ -24,10 +24,10 @@ _NOTHING: Final = certain(0)
 
 @final
 @mypyc_attr(free_list_len=1)
-class Attack(Event[Combatant]):
+class Attack(Event[HeroesUnit]):
     """Against one target. Cleave and Blast make one for each, with the same Aim roll."""
 
-    def __init__(self, attacker: Combatant, target: Combatant, stroke: Stroke) -> None:
+    def __init__(self, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode) -> None:
         super().__init__(attacker, target)
         self.stroke = stroke
         self.weapon = stroke.weapon
@@ -59,11 +59,11 @@ class Attack(Event[Combatant]):
 
 @final
 @mypyc_attr(free_list_len=1)
-class Roll(Event[Combatant]):
+class Roll(Event[HeroesUnit]):
     """3d6 rolled by its actor, who succeeds on a total of `needed`. Its target is the opponent."""
 
     def __init__(
-        self, name: str, roller: Combatant, opponent: Combatant, bonus: int, purpose: int
+        self, name: str, roller: HeroesUnit, opponent: HeroesUnit, bonus: int, purpose: int
     ) -> None:
         super().__init__(roller, opponent)
         self.name = name
@@ -90,10 +90,10 @@ class Roll(Event[Combatant]):
 
 
 @final
-class Damage(Event[Combatant]):
+class Damage(Event[HeroesUnit]):
     """Harm with no one behind it has the target as its actor."""
 
-    def __init__(self, source: Combatant, target: Combatant, lethality: int) -> None:
+    def __init__(self, source: HeroesUnit, target: HeroesUnit, lethality: int) -> None:
         super().__init__(source, target)
         self.lethality = lethality
         self.criticals = 0
@@ -104,11 +104,11 @@ class Damage(Event[Combatant]):
 
 
 @final
-class Bout(Event[Combatant]):
+class OpposedRoll(Event[HeroesUnit]):
     """An action that is one Opposed Roll. Each rolls the best of its skills or attributes."""
 
     def __init__(
-        self, name: str, actor: Combatant, target: Combatant, skill: str, resisted_by: list[str]
+        self, name: str, actor: HeroesUnit, target: HeroesUnit, skill: str, resisted_by: list[str]
     ) -> None:
         super().__init__(actor, target)
         self.name = name
@@ -124,10 +124,10 @@ class Bout(Event[Combatant]):
 
 
 @final
-class Journey(Event[Combatant]):
+class Journey(Event[HeroesUnit]):
     """One move."""
 
-    def __init__(self, mover: Combatant, gait: int, route: list[int]) -> None:
+    def __init__(self, mover: HeroesUnit, gait: int, route: list[int]) -> None:
         super().__init__(mover, mover)
         self.gait = gait
         self.route = route
@@ -137,10 +137,10 @@ class Journey(Event[Combatant]):
 
 
 @final
-class Foresight(Event[Combatant]):
+class ForecastEvent(Event[HeroesUnit]):
     """Asked by forecasts alone."""
 
-    def __init__(self, actor: Combatant, target: Combatant, forecast: Forecast) -> None:
+    def __init__(self, actor: HeroesUnit, target: HeroesUnit, forecast: Forecast) -> None:
         super().__init__(actor, target)
         self.forecast = forecast
         self.attack: Attack | None = None
@@ -166,12 +166,12 @@ AIM_ROLL: Final[Modifier[Roll]] = Modifier("aim_roll")
 DEFENCE_ROLL: Final[Modifier[Roll]] = Modifier("defence_roll")
 DAMAGE_ROLL: Final[Modifier[Roll]] = Modifier("damage_roll")
 ATTACK_SHAPE: Final[Modifier[Attack]] = Modifier("attack_shape")
-BOUT_SHAPE: Final[Modifier[Bout]] = Modifier("bout_shape")
+BOUT_SHAPE: Final[Modifier[OpposedRoll]] = Modifier("bout_shape")
 JOURNEY_SHAPE: Final[Modifier[Journey]] = Modifier("journey_shape")
 # Its actor and target are clones, to be changed as a win would change them.
-FORESEEN_BOUT: Final[Modifier[Bout]] = Modifier("foreseen_bout")
-FORESEEN_EXPOSURE: Final[Modifier[Foresight]] = Modifier("foreseen_exposure")
-FORESEEN_STRIKE: Final[Modifier[Foresight]] = Modifier("foreseen_strike")
+FORECAST_OPPOSED_ROLL: Final[Modifier[OpposedRoll]] = Modifier("forecast_opposed_roll")
+FORECAST_EXPOSURE: Final[Modifier[ForecastEvent]] = Modifier("forecast_exposure")
+FORECAST_STRIKE: Final[Modifier[ForecastEvent]] = Modifier("forecast_strike")
 
 ROUND_ENDS: Final[Trigger[Event[Unit]]] = Trigger("round_ends")
 # In the open, before anyone declares.
@@ -194,8 +194,8 @@ DAMAGE_SUFFERED: Final[Trigger[Damage]] = Trigger("damage_suffered")
 # Cancelled, the unit stays up.
 MORTAL_WOUND: Final[Trigger[Event[Unit]]] = Trigger("mortal_wound")
 # Cancelled, the bout has none of its usual effects.
-BOUT_WON: Final[Trigger[Bout]] = Trigger("bout_won")
-BOUT_ENDED: Final[Trigger[Bout]] = Trigger("bout_ended")
+BOUT_WON: Final[Trigger[OpposedRoll]] = Trigger("bout_won")
+BOUT_ENDED: Final[Trigger[OpposedRoll]] = Trigger("bout_ended")
 SETTING_OFF: Final[Trigger[Journey]] = Trigger("setting_off")
 # Cancelled, the unit stays down.
 RISING: Final[Trigger[Event[Unit]]] = Trigger("rising")

@@ -9,11 +9,11 @@ from affray.rules.heroes3d6.damage import add_harm, hurt, softened
 from affray.rules.heroes3d6.hooks import Roll
 from affray.rules.heroes3d6.poisons import LINGERING
 from affray.rules.heroes3d6.rolls import chance_to_pass, check, skill_roll
-from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, Combatant
+from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit
 from affray.rules.heroes3d6.wounds import feel_wounds
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST, SHORT_REST
@@ -22,15 +22,15 @@ from affray.sim.dice.distribution import Distribution
 _ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
 
 
-def _attribute_roll(battle: Battle, combatant: Combatant, attribute: str, difficulty: int) -> Roll:
-    roll = skill_roll(battle, combatant, attribute, difficulty, "resist")
+def _attribute_roll(battle: Battle, unit: HeroesUnit, attribute: str, difficulty: int) -> Roll:
+    roll = skill_roll(battle, unit, attribute, difficulty, "resist")
     roll.is_own_action = False
-    roll.stake = combatant.share_of(1)
+    roll.stake = unit.share_of(1)
     return roll
 
 
 @final
-class HeroesMechanics(Mechanics[Combatant]):
+class HeroesMechanics(Mechanics[HeroesUnit]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, 1, 1)
         self.adjacent = 0
@@ -38,22 +38,22 @@ class HeroesMechanics(Mechanics[Combatant]):
         self.states = ["wounded", "badly_wounded", "in_cover", "hidden", "grappled", "mounted"]
         self.saves = _ATTRIBUTES
 
-    def most_points(self, creature: Blueprint, to_react: bool) -> int:
+    def most_points(self, creature: UnitTemplate, to_react: bool) -> int:
         return 2 if to_react else 3
 
     def hurt(
-        self, battle: Battle, source: Combatant, target: Combatant, amount: int, damage_type: str
+        self, battle: Battle, source: HeroesUnit, target: HeroesUnit, amount: int, damage_type: str
     ) -> None:
         hurt(battle, source, target, amount, damage_type)
 
     def forecast_hurt(
-        self, battle: Battle, target: Combatant, amounts: Distribution, damage_type: str
+        self, battle: Battle, target: HeroesUnit, amounts: Distribution, damage_type: str
     ) -> Forecast:
         forecast = Forecast()
         add_harm(forecast, target, softened(battle, target, target, amounts), 1.0)
         return forecast
 
-    def heal(self, unit: Combatant, amount: int) -> int:
+    def heal(self, unit: HeroesUnit, amount: int) -> int:
         gain = (
             min(amount, unit.sheet.endurance - unit.endurance)
             if unit.wounds < MORTALLY_WOUNDED
@@ -62,13 +62,13 @@ class HeroesMechanics(Mechanics[Combatant]):
         unit.endurance += gain
         return gain
 
-    def save(self, battle: Battle, unit: Combatant, name: str, difficulty: int) -> bool:
+    def save(self, battle: Battle, unit: HeroesUnit, name: str, difficulty: int) -> bool:
         return check(battle, _attribute_roll(battle, unit, name, difficulty)) >= 0
 
-    def chance_to_save(self, battle: Battle, unit: Combatant, name: str, difficulty: int) -> float:
+    def chance_to_save(self, battle: Battle, unit: HeroesUnit, name: str, difficulty: int) -> float:
         return chance_to_pass(_attribute_roll(battle, unit, name, difficulty))
 
-    def carry(self, battle: Battle, unit: Combatant, earlier: Combatant, rest: int) -> bool:
+    def carry(self, battle: Battle, unit: HeroesUnit, earlier: HeroesUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet
         unit.endurance = earlier.endurance
         unit.wounds = unit.settled_wounds = earlier.wounds

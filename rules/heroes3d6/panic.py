@@ -11,8 +11,8 @@ from affray.rules.heroes3d6.unit import (
     LEADER,
     MUNDANE,
     SKILL_BONUSES,
-    Combatant,
-    combatant_at,
+    HeroesUnit,
+    unit_at,
 )
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event
@@ -24,10 +24,10 @@ BASE_DIFFICULTY: Final = 10
 DIFFICULTY_A_WOUND: Final = 2
 
 
-def find_leader(battle: Battle, follower: Combatant, lowest_rank: int = LEADER) -> int:
+def find_leader(battle: Battle, follower: HeroesUnit, lowest_rank: int = LEADER) -> int:
     """The first listed ally still fighting that is a leader or heroic, and outranks it."""
     for unit in battle.units:
-        rank = combatant_at(battle, unit.index).creature.rank
+        rank = unit_at(battle, unit.index).creature.rank
         if (
             unit.side == follower.side
             and unit.is_fighting()
@@ -38,17 +38,17 @@ def find_leader(battle: Battle, follower: Combatant, lowest_rank: int = LEADER) 
     return NOBODY
 
 
-def _lose_leader(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+def _lose_leader(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
     if change.actor.index == owner.leader:
         owner.is_shaken = True
         owner.leader = find_leader(battle, owner)
 
 
-def _flinch_at_any_harm(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _flinch_at_any_harm(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     owner.is_shaken = True
 
 
-def _flinch_at_wounds(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _flinch_at_wounds(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     owner.is_shaken = owner.is_shaken or damage.wounds > 0
 
 
@@ -64,16 +64,16 @@ ELITE_NERVE: Final = Trait(
 )
 
 
-def _panic_roll(battle: Battle, combatant: Combatant) -> Roll:
-    roll = Roll(PANIC, combatant, combatant, combatant.sheet.resolve, MORALE)
+def _panic_roll(battle: Battle, unit: HeroesUnit) -> Roll:
+    roll = Roll(PANIC, unit, unit, unit.sheet.resolve, MORALE)
     roll.is_own_action = False
-    roll.needed = BASE_DIFFICULTY + DIFFICULTY_A_WOUND * combatant.wounds
-    if combatant.leader != NOBODY:
-        leader = combatant_at(battle, combatant.leader)
+    roll.needed = BASE_DIFFICULTY + DIFFICULTY_A_WOUND * unit.wounds
+    if unit.leader != NOBODY:
+        leader = unit_at(battle, unit.leader)
         roll.bonus += 1 + leader.sheet.resolve
-        if combatant.creature.rank != MUNDANE:
+        if unit.creature.rank != MUNDANE:
             roll.bonus += SKILL_BONUSES[leader.skill_rank("leadership")]
-    if find_leader(battle, combatant, HEROIC) != NOBODY:
+    if find_leader(battle, unit, HEROIC) != NOBODY:
         roll.bonus += 1
     ANY_ROLL.ask(battle, roll)
     return roll
@@ -84,7 +84,7 @@ def check_panic(battle: Battle) -> None:
     outer = battle.cause
     for rank in range(HEROIC, MUNDANE - 1, -1):
         for unit in battle.units:
-            combatant = combatant_at(battle, unit.index)
+            combatant = unit_at(battle, unit.index)
             if not combatant.is_shaken or combatant.creature.rank != rank:
                 continue
             combatant.is_shaken = False

@@ -12,32 +12,32 @@ from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
     ATTACK_COST,
     DAMAGE_SUFFERED,
-    FORESEEN_STRIKE,
+    FORECAST_STRIKE,
     RUN_RANGE,
     Damage,
-    Foresight,
+    ForecastEvent,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
-from affray.rules.heroes3d6.unit import Combatant
+from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Event, Trigger, Value
-from affray.sim.core.options import Forecast, weigh_condition
+from affray.sim.core.options import Forecast, score_condition
 from affray.sim.core.traits import Trait
 
 BASE_DIFFICULTY: Final = 9
 DEATH_DEALER: Final = "death_dealer"
 
 # Its actor's poison has taken hold of its target.
-POISON_TAKES: Final[Trigger[Event[Combatant]]] = Trigger("poison_takes")
+POISON_TAKES: Final[Trigger[Event[HeroesUnit]]] = Trigger("poison_takes")
 
 
-def _dull(battle: Battle, owner: Combatant, points: Value) -> None:
+def _dull(battle: Battle, owner: HeroesUnit, points: Value) -> None:
     points.amount -= 0 if owner.has(STUNNED) else 1  # it is Stunned for good, which does not stack
 
 
-def _jitter(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _jitter(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.edge_penalties += owner.stacks(JITTER_JUICE)
 
 
@@ -48,7 +48,7 @@ LINGERING: Final = {poison.name: poison for poison in (LEAD_LIMB, JITTER_JUICE, 
 POISONS: Final = [*LINGERING, DEATH_DEALER]
 
 
-def _resistance(battle: Battle, victim: Combatant, difficulty: int) -> Roll:
+def _resistance(battle: Battle, victim: HeroesUnit, difficulty: int) -> Roll:
     roll = skill_roll(battle, victim, "resolve", difficulty, "resist")
     roll.is_own_action = False
     roll.stake = victim.share_of(1)
@@ -56,7 +56,7 @@ def _resistance(battle: Battle, victim: Combatant, difficulty: int) -> Roll:
 
 
 def poison(
-    battle: Battle, source: Combatant, victim: Combatant, kind: str, difficulty: int
+    battle: Battle, source: HeroesUnit, victim: HeroesUnit, kind: str, difficulty: int
 ) -> None:
     outer = battle.cause
     battle.cause = battle.record("effect", source.index, kind, victim.index)
@@ -77,7 +77,7 @@ def poison(
     battle.cause = outer
 
 
-def foresee_poison(battle: Battle, strike: Foresight, kind: str, difficulty: int) -> None:
+def forecast_poison(battle: Battle, strike: ForecastEvent, kind: str, difficulty: int) -> None:
     assert strike.attack is not None
     victim = strike.target
     fails = 1.0 - chance_to_pass(_resistance(battle, victim, difficulty))
@@ -85,7 +85,7 @@ def foresee_poison(battle: Battle, strike: Foresight, kind: str, difficulty: int
     if kind == DEATH_DEALER:
         effect.dealt = effect.chance * victim.share_of(1)
     elif not victim.has(LINGERING[kind]):
-        weigh_condition(battle, strike.actor.side, victim, LINGERING[kind], effect)
+        score_condition(battle, strike.actor.side, victim, LINGERING[kind], effect)
     strike.forecast.dealt += effect.dealt
     strike.forecast.taken += effect.taken
 
@@ -94,10 +94,10 @@ def poisoned(kind: str, concentration: int) -> Trait:
     """For a weapon."""
     difficulty = BASE_DIFFICULTY + concentration
 
-    def taint(battle: Battle, owner: Combatant, damage: Damage) -> None:
+    def taint(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
         poison(battle, owner, damage.target, kind, difficulty)
 
-    def foresee(battle: Battle, owner: Combatant, strike: Foresight) -> None:
-        foresee_poison(battle, strike, kind, difficulty)
+    def forecaster(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
+        forecast_poison(battle, strike, kind, difficulty)
 
-    return Trait("poisoned", DAMAGE_SUFFERED.as_actor(taint), FORESEEN_STRIKE.as_actor(foresee))
+    return Trait("poisoned", DAMAGE_SUFFERED.as_actor(taint), FORECAST_STRIKE.as_actor(forecaster))

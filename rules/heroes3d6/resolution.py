@@ -6,13 +6,13 @@ from typing import Final
 
 from affray.rules.heroes3d6.actions.movement import FLEE, on_past_the_door
 from affray.rules.heroes3d6.actions.prepare import WAITING
-from affray.rules.heroes3d6.actions.simple import Deed
+from affray.rules.heroes3d6.actions.simple import SimpleAction
 from affray.rules.heroes3d6.declaring import reconsider
 from affray.rules.heroes3d6.durations import pass_time
 from affray.rules.heroes3d6.heroism import RISEN
 from affray.rules.heroes3d6.panic import check_panic
 from affray.rules.heroes3d6.terrain import brave_terrain
-from affray.rules.heroes3d6.unit import NO_PLAN, Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.unit import NO_PLAN, HeroesUnit, unit_at, units_of
 from affray.rules.heroes3d6.wounds import settle_wounds
 from affray.sim.board.board import NO_DOOR
 from affray.sim.core.battle import Battle
@@ -26,7 +26,7 @@ _SETS_UP: Final = CONTROL | SUPPORT | DEFEND
 def lie_in_wait(battle: Battle) -> None:
     """Prepared actions are ready at once, which shows what their units have declared."""
     cause = battle.cause
-    for unit in combatants(battle):
+    for unit in units_of(battle):
         # A fork's guess at a secret must not change what has already happened.
         is_guessed = battle.replay is not None and unit.index in battle.replay.anew
         for position in range(len(unit.plan) - 1, -1, -1):
@@ -45,11 +45,11 @@ def resolve(battle: Battle, initiative: int) -> None:
     cause = battle.cause = battle.record("phase", NOBODY, "resolution", total=initiative)
     indices: list[int] = []
     is_first = True
-    for unit in combatants(battle):
+    for unit in units_of(battle):
         is_first = is_first and unit.initiative <= initiative
         if unit.initiative == initiative:
             indices.append(unit.index)
-    actors = [combatant_at(battle, unit.index) for unit in battle.in_fair_order(indices)]
+    actors = [unit_at(battle, unit.index) for unit in battle.in_fair_order(indices)]
     for actor in actors:
         battle.reveal(actor)
         is_fleeing = actor.is_active() and len(actor.plan) > 0 and actor.plan[0].action is FLEE
@@ -67,7 +67,7 @@ def resolve(battle: Battle, initiative: int) -> None:
     for actor in actors:
         for position in range(len(actor.plan) - 1, -1, -1):
             action = actor.plan[position].action
-            if isinstance(action, Deed) and action.comes_first:
+            if isinstance(action, SimpleAction) and action.comes_first:
                 _carry_out(battle, actor, position, cause)
     # Everyone moves, then sets up, then attacks; what was declared after that is another wave.
     while any(len(actor.plan) > 0 for actor in actors):
@@ -85,7 +85,7 @@ def resolve(battle: Battle, initiative: int) -> None:
     check_panic(battle)
     if battle.effects_laid > 0:
         pass_time(battle, [actor.side for actor in actors])
-        for unit in combatants(battle):
+        for unit in units_of(battle):
             if unit.is_risen and not unit.has(RISEN):
                 unit.is_risen = False
                 battle.set_status(unit, DOWN, "mortally_wounded")
@@ -94,14 +94,14 @@ def resolve(battle: Battle, initiative: int) -> None:
 def settle_all_wounds(battle: Battle) -> None:
     # One who falls may hurt others as it does.
     while True:
-        hurt = [unit.index for unit in combatants(battle) if unit.wounds != unit.settled_wounds]
+        hurt = [unit.index for unit in units_of(battle) if unit.wounds != unit.settled_wounds]
         if not hurt:
             return
         for unit in battle.in_fair_order(hurt):
-            settle_wounds(battle, combatant_at(battle, unit.index))
+            settle_wounds(battle, unit_at(battle, unit.index))
 
 
-def _move_once_each(battle: Battle, actors: list[Combatant], cause: int) -> bool:
+def _move_once_each(battle: Battle, actors: list[HeroesUnit], cause: int) -> bool:
     """One move at a time, so that units closing on each other meet between their starts."""
     moved = False
     for actor in actors:
@@ -111,7 +111,7 @@ def _move_once_each(battle: Battle, actors: list[Combatant], cause: int) -> bool
     return moved
 
 
-def _act_until_next_move(battle: Battle, actor: Combatant, cause: int, set_ups_only: bool) -> None:
+def _act_until_next_move(battle: Battle, actor: HeroesUnit, cause: int, set_ups_only: bool) -> None:
     position = 0
     while position < len(actor.plan) and not actor.plan[position].action.tags & MOVE:
         if set_ups_only and not actor.plan[position].action.tags & _SETS_UP:
@@ -120,7 +120,7 @@ def _act_until_next_move(battle: Battle, actor: Combatant, cause: int, set_ups_o
             _carry_out(battle, actor, position, cause)
 
 
-def _carry_out(battle: Battle, actor: Combatant, position: int, cause: int) -> None:
+def _carry_out(battle: Battle, actor: HeroesUnit, position: int, cause: int) -> None:
     plan = actor.plan.copy()
     option = plan.pop(position)
     actor.plan = plan

@@ -17,7 +17,7 @@ from affray.rules.heroes3d6.attack import (
 from affray.rules.heroes3d6.damage import add_harm, forecast_damage_check, softened
 from affray.rules.heroes3d6.hooks import AIM, DAMAGE_CHECK, DEFENCE, Attack, Roll
 from affray.rules.heroes3d6.rolls import margins, thresholds, totals
-from affray.rules.heroes3d6.unit import Combatant
+from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast
 from affray.sim.dice.distribution import certain
@@ -36,7 +36,7 @@ def _worth_to_its_roller(battle: Battle, roll: Roll) -> float:
     return roll.stake * totals(roll).at_least(roll.needed or _EVEN_ODDS)
 
 
-def foresee_boost(battle: Battle, roll: Roll, edge: int, bonus: int) -> Forecast:
+def forecast_boost(battle: Battle, roll: Roll, edge: int, bonus: int) -> Forecast:
     """Of a roll that is yet to be made."""
     before = _worth_to_its_roller(battle, roll)
     roll.edge_bonuses += edge
@@ -62,8 +62,8 @@ def worth_of_margin(battle: Battle, roll: Roll, margin: int) -> Forecast:
     return forecast
 
 
-def foresee_twist(
-    battle: Battle, unit: Combatant, attack: Attack, twist: Callable[[Attack], None]
+def forecast_twist(
+    battle: Battle, unit: HeroesUnit, attack: Attack, twist: Callable[[Attack], None]
 ) -> Forecast:
     """What it is worth to a unit, on either side of an attack, to change it."""
     worths: list[float] = []

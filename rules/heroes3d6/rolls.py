@@ -13,7 +13,7 @@ from affray.rules.heroes3d6.unit import (
     MASTER,
     SKILL_BONUSES,
     UNTRAINED,
-    Combatant,
+    HeroesUnit,
 )
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Trigger
@@ -43,11 +43,11 @@ def thresholds(margin: int) -> int:
 
 def skill_roll(
     battle: Battle,
-    roller: Combatant,
+    roller: HeroesUnit,
     skill: str,
     difficulty: int,
     deed: str = "",
-    opponent: Combatant | None = None,
+    opponent: HeroesUnit | None = None,
 ) -> Roll:
     """Of a skill, or of a bare attribute."""
     attribute = SKILLS.get(skill)
@@ -149,7 +149,9 @@ def conclude(battle: Battle, initiator: Roll, opponent: Roll, is_thrown: bool = 
     _announce(ROLLED, battle, opponent)
 
 
-def resist(battle: Battle, victim: Combatant, attribute: str, source: Combatant, power: int) -> int:
+def resist(
+    battle: Battle, victim: HeroesUnit, attribute: str, source: HeroesUnit, power: int
+) -> int:
     """Resist(X), §5.10.3. Return the margin of the effect's Power: negative if it is resisted."""
     force = Roll("power", source, victim, power, CHECK)
     resistance = skill_roll(battle, victim, attribute, 0, "resist", source)

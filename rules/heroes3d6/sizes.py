@@ -16,7 +16,7 @@ from affray.rules.heroes3d6.hooks import (
     Attack,
     Roll,
 )
-from affray.rules.heroes3d6.unit import HUGE, LARGE, TITANIC, Combatant, combatants
+from affray.rules.heroes3d6.unit import HUGE, LARGE, TITANIC, HeroesUnit, units_of
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
@@ -29,32 +29,32 @@ _POWER: Final = (0, 0, 1, 2, 3)
 _CLEAVE: Final = (0, 0, 1, 1, 2)
 
 
-def _hard_to_hit(battle: Battle, owner: Combatant, defence: Roll) -> None:
+def _hard_to_hit(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     defence.bonus += 1
 
 
-def _sweep(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _sweep(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.cleave += _CLEAVE[owner.creature.size] if attack.is_close else 0
 
 
-def _weigh_in(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _weigh_in(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     if damage.is_close or owner.creature.size >= HUGE:
         damage.bonus += _POWER[owner.creature.size]
 
 
-def _inured(battle: Battle, owner: Combatant, lethality: Value) -> None:
+def _inured(battle: Battle, owner: HeroesUnit, lethality: Value) -> None:
     source = lethality.actor
-    if source is not owner and isinstance(source, Combatant) and source.creature.size <= LARGE:
+    if source is not owner and isinstance(source, HeroesUnit) and source.creature.size <= LARGE:
         lethality.amount = max(1, lethality.amount - 1)
 
 
-def footprint(battle: Battle, unit: Combatant) -> list[int]:
+def footprint(battle: Battle, unit: HeroesUnit) -> list[int]:
     """Its own area, and for a titanic creature the first that are linked to it."""
     more = FOOTPRINT - 1 if unit.creature.size == TITANIC else 0
     return [unit.cell, *battle.board.cells[unit.cell].neighbours[:more]]
 
 
-def _sprawl(battle: Battle, owner: Combatant, reach: Value) -> None:
+def _sprawl(battle: Battle, owner: HeroesUnit, reach: Value) -> None:
     """It is as near as the nearest of its areas."""
     origin = reach.actor.cell
     nearest = min([battle.board.distance(origin, cell) for cell in footprint(battle, owner)])
@@ -71,17 +71,17 @@ FEARLESS: Final = Trait("fearless", NERVE.as_actor(add_one))
 LADEN: Final = Trait("laden", DEFENCE_ROLL.as_actor(edge_penalty))
 
 
-def _bulk(unit: Combatant, room: int) -> int:
+def _bulk(unit: HeroesUnit, room: int) -> int:
     return room if unit.creature.size >= HUGE else 2 if unit.creature.size == LARGE else 1
 
 
-def has_room(battle: Battle, unit: Combatant, cell: int) -> bool:
+def has_room(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
     """Smaller creatures can go between the legs of one that fills an area."""
     room = battle.board.ground(cell).capacity or unit.creature.usual_capacity
     if room == 0:
         return True
     taken = 0
-    for other in combatants(battle):
+    for other in units_of(battle):
         is_there = (
             other.index != unit.index and other.is_active() and cell in footprint(battle, other)
         )

@@ -15,7 +15,7 @@ from affray.rules.heroes3d6.rolls import (
     throw,
     totals,
 )
-from affray.rules.heroes3d6.unit import STILL, Combatant
+from affray.rules.heroes3d6.unit import STILL, HeroesUnit
 from affray.sim.board.board import DANGEROUS, OPEN, Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast
@@ -34,72 +34,72 @@ def is_dangerous(board: Board, cell: int) -> bool:
     return board.ground(cell).terrain == DANGEROUS
 
 
-def footing_roll(battle: Battle, combatant: Combatant, cell: int) -> Roll:
+def footing_roll(battle: Battle, unit: HeroesUnit, cell: int) -> Roll:
     ground = battle.board.ground(cell)
     difficulty = ground.difficulty or _DIFFICULTIES[ground.terrain]
-    roll = skill_roll(battle, combatant, "coordination", difficulty, "footing")
-    roll.stake = combatant.share_of(1)
+    roll = skill_roll(battle, unit, "coordination", difficulty, "footing")
+    roll.stake = unit.share_of(1)
     return roll
 
 
-def ignores_terrain(battle: Battle, combatant: Combatant, cell: int) -> bool:
-    if not JOURNEY_SHAPE.is_heard(battle, combatant, combatant):
+def ignores_terrain(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
+    if not JOURNEY_SHAPE.is_heard(battle, unit, unit):
         return False
-    journey = Journey(combatant, STILL, [cell])
+    journey = Journey(unit, STILL, [cell])
     JOURNEY_SHAPE.ask(battle, journey)
     return cell in journey.at_home_in
 
 
-def brave_terrain(battle: Battle, combatant: Combatant) -> None:
+def brave_terrain(battle: Battle, unit: HeroesUnit) -> None:
     """The check of one that enters or stays in an area, if that is dangerous."""
-    cell = combatant.cell
-    if not is_dangerous(battle.board, cell) or ignores_terrain(battle, combatant, cell):
+    cell = unit.cell
+    if not is_dangerous(battle.board, cell) or ignores_terrain(battle, unit, cell):
         return
-    combatant.has_braved_terrain = True
+    unit.has_braved_terrain = True
     outer = battle.cause
-    battle.cause = battle.record("effect", combatant.index, "dangerous_terrain")
-    margin = check(battle, footing_roll(battle, combatant, combatant.cell))
+    battle.cause = battle.record("effect", unit.index, "dangerous_terrain")
+    margin = check(battle, footing_roll(battle, unit, unit.cell))
     if margin < 0:
-        hurt(battle, combatant, combatant, 1 + thresholds(-margin))
+        hurt(battle, unit, unit, 1 + thresholds(-margin))
     battle.cause = outer
 
 
-def forecast_terrain(battle: Battle, combatant: Combatant) -> Forecast:
+def forecast_terrain(battle: Battle, unit: HeroesUnit) -> Forecast:
     """What `brave_terrain` should do to it."""
     forecast = Forecast()
-    cell = combatant.cell
-    if is_dangerous(battle.board, cell) and not ignores_terrain(battle, combatant, cell):
-        roll = footing_roll(battle, combatant, cell)
+    cell = unit.cell
+    if is_dangerous(battle.board, cell) and not ignores_terrain(battle, unit, cell):
+        roll = footing_roll(battle, unit, cell)
         results = totals(roll)
         for total in range(results.low, roll.needed):
             dealt = certain(1 + thresholds(roll.needed - total))
-            felt = softened(battle, combatant, combatant, dealt)
-            add_harm(forecast, combatant, felt, results.exactly(total))
+            felt = softened(battle, unit, unit, dealt)
+            add_harm(forecast, unit, felt, results.exactly(total))
     return forecast
 
 
-def peril(battle: Battle, combatant: Combatant) -> float:
-    is_at_risk = is_dangerous(battle.board, combatant.cell)
-    return forecast_terrain(battle, combatant).harm if is_at_risk else 0.0
+def peril(battle: Battle, unit: HeroesUnit) -> float:
+    is_at_risk = is_dangerous(battle.board, unit.cell)
+    return forecast_terrain(battle, unit).harm if is_at_risk else 0.0
 
 
-def _landing_roll(combatant: Combatant) -> Roll:
+def _landing_roll(unit: HeroesUnit) -> Roll:
     """The ground's Damage Check, which nobody's traits or reactions change."""
-    roll = Roll(DAMAGE_CHECK, combatant, combatant, 0, DAMAGE)
+    roll = Roll(DAMAGE_CHECK, unit, unit, 0, DAMAGE)
     roll.lethality = 1
-    roll.needed = combatant.sheet.toughness
+    roll.needed = unit.sheet.toughness
     return roll
 
 
-def land_badly(battle: Battle, combatant: Combatant, margin: int) -> None:
+def land_badly(battle: Battle, unit: HeroesUnit, margin: int) -> None:
     """A Damage Check for each threshold by which a jump or a ride has failed."""
     outer = battle.cause
     for _ in range(thresholds(-margin)):
-        roll = _landing_roll(combatant)
+        roll = _landing_roll(unit)
         throw(battle, roll)
         battle.cause = log(battle, roll)
         if roll.total >= roll.needed:
-            hurt(battle, combatant, combatant, 1 + thresholds(roll.total - roll.needed))
+            hurt(battle, unit, unit, 1 + thresholds(roll.total - roll.needed))
         battle.cause = outer
 
 

@@ -8,12 +8,12 @@ from affray.rules.heroes3d6.actions.cover import IN_COVER
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, MOUNTED, knock_down
 from affray.rules.heroes3d6.hooks import (
     EXPOSED,
-    FORESEEN_EXPOSURE,
+    FORECAST_EXPOSURE,
     JOURNEY_SHAPE,
     RUN_RANGE,
     SETTING_OFF,
     WALK_RANGE,
-    Foresight,
+    ForecastEvent,
     Journey,
     Roll,
 )
@@ -35,11 +35,11 @@ from affray.rules.heroes3d6.terrain import (
     peril,
     risk_of_landing_badly,
 )
-from affray.rules.heroes3d6.unit import NO_PLAN, RUN, WALK, Combatant
+from affray.rules.heroes3d6.unit import NO_PLAN, RUN, WALK, HeroesUnit
 from affray.sim.board.board import OPEN, STEP, Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
-from affray.sim.core.options import Forecast, weigh_change
+from affray.sim.core.options import Forecast, score_change
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import DEAD
 
@@ -53,23 +53,23 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
     return STEP * (2 if is_dangerous(board, cell) or is_dangerous(board, onward) else 1)
 
 
-def pace(battle: Battle, unit: Combatant, gait: int) -> int:
+def pace(battle: Battle, unit: HeroesUnit, gait: int) -> int:
     """The areas in one move."""
     return max(0, (RUN_RANGE if gait == RUN else WALK_RANGE).of(battle, unit, gait))
 
 
-def shape_journey(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> Journey:
+def shape_journey(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> Journey:
     journey = Journey(unit, gait, route)
     journey.provokes = gait == RUN or unit.has(KNOCKED_DOWN)
     JOURNEY_SHAPE.ask(battle, journey)
     return journey
 
 
-def extra_cost_of_moving(battle: Battle, unit: Combatant) -> int:
+def extra_cost_of_moving(battle: Battle, unit: HeroesUnit) -> int:
     return shape_journey(battle, unit, WALK, []).extra_cost
 
 
-def cost_of(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> int:
+def cost_of(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> int:
     """The AP for one move, with the extra one for dangerous terrain anywhere along it."""
     board = battle.board
     is_perilous = is_dangerous(board, unit.cell)
@@ -83,7 +83,7 @@ def cost_of(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> int
     return (2 if is_perilous else 1) + journey.extra_cost
 
 
-def within_a_move(battle: Battle, unit: Combatant, gait: int, route: list[int]) -> list[int]:
+def within_a_move(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> list[int]:
     """A climb or a swim is a move of its own, and nobody stops in an area that is full."""
     route = before_doors(battle.board, unit.cell, route)
     steps = min(len(route), pace(battle, unit, gait))
@@ -103,7 +103,7 @@ def _feat(board: Board, cell: int, onward: int) -> str:
     return "swim" if ground.water else "climb" if ground.height > board.ground(cell).height else ""
 
 
-def leaves_its_mount(battle: Battle, unit: Combatant, route: list[int]) -> bool:
+def leaves_its_mount(battle: Battle, unit: HeroesUnit, route: list[int]) -> bool:
     """A mount does not climb, so its rider goes on without it."""
     if not unit.has(MOUNTED):
         return False
@@ -115,7 +115,7 @@ def leaves_its_mount(battle: Battle, unit: Combatant, route: list[int]) -> bool:
     return False
 
 
-def _feat_roll(battle: Battle, unit: Combatant, onward: int) -> Roll | None:
+def _feat_roll(battle: Battle, unit: HeroesUnit, onward: int) -> Roll | None:
     feat = _feat(battle.board, unit.cell, onward)
     if not feat:
         return None
@@ -123,7 +123,7 @@ def _feat_roll(battle: Battle, unit: Combatant, onward: int) -> Roll | None:
     return skill_roll(battle, unit, "athletics", difficulty, feat)
 
 
-def _stumbling_point(battle: Battle, mover: Combatant, journey: Journey) -> int:
+def _stumbling_point(battle: Battle, mover: HeroesUnit, journey: Journey) -> int:
     """The first area that calls for a check: rough for a Run, and for a rider any but open."""
     is_riding = mover.has(MOUNTED)
     if journey.gait != RUN and not is_riding:
@@ -137,7 +137,7 @@ def _stumbling_point(battle: Battle, mover: Combatant, journey: Journey) -> int:
     return -1
 
 
-def _balance_roll(battle: Battle, mover: Combatant) -> Roll:
+def _balance_roll(battle: Battle, mover: HeroesUnit) -> Roll:
     if not mover.has(MOUNTED):
         return footing_roll(battle, mover, mover.cell)
     return skill_roll(
@@ -145,7 +145,7 @@ def _balance_roll(battle: Battle, mover: Combatant) -> Roll:
     )
 
 
-def _stumbles(battle: Battle, mover: Combatant) -> bool:
+def _stumbles(battle: Battle, mover: HeroesUnit) -> bool:
     outer = battle.cause
     roll = _balance_roll(battle, mover)
     margin = check(battle, roll)
@@ -158,14 +158,14 @@ def _stumbles(battle: Battle, mover: Combatant) -> bool:
     return margin < 0
 
 
-def _breath_roll(battle: Battle, swimmer: Combatant, failures: int) -> Roll:
+def _breath_roll(battle: Battle, swimmer: HeroesUnit, failures: int) -> Roll:
     roll = skill_roll(battle, swimmer, "resolve", _DROWNING + failures, "resist")
     roll.is_own_action = False
     roll.stake = swimmer.health()
     return roll
 
 
-def _go_under(battle: Battle, swimmer: Combatant, failures: int) -> None:
+def _go_under(battle: Battle, swimmer: HeroesUnit, failures: int) -> None:
     if check(battle, _breath_roll(battle, swimmer, failures)) < 0:
         swimmer.plan = NO_PLAN
         battle.set_status(swimmer, DEAD, "drowned")
@@ -216,47 +216,47 @@ def travel(battle: Battle, journey: Journey) -> bool:
 def forecast_journey(battle: Battle, journey: Journey) -> Forecast:
     mover = journey.actor
     forecast = Forecast()
-    ghost = mover.clone()
+    preview = mover.clone()
     step = Forecast()
-    exposure = Foresight(ghost, ghost, step)
-    if leaves_its_mount(battle, ghost, journey.route):
-        ghost.set_stacks(MOUNTED, 0)
-    uneven = _stumbling_point(battle, ghost, journey)
-    if ghost.cell == uneven:
-        _foresee_stumbling(battle, mover, ghost, forecast)
+    exposure = ForecastEvent(preview, preview, step)
+    if leaves_its_mount(battle, preview, journey.route):
+        preview.set_stacks(MOUNTED, 0)
+    uneven = _stumbling_point(battle, preview, journey)
+    if preview.cell == uneven:
+        _forecast_stumbling(battle, mover, preview, forecast)
     for cell in journey.route:
-        feat = _feat_roll(battle, ghost, cell)
+        feat = _feat_roll(battle, preview, cell)
         if feat is not None:
             if feat.deed == "swim":
                 forecast.risk += forecast.chance * _chance_to_drown(battle, feat) * mover.health()
             forecast.chance *= chance_to_pass(feat)
         step.risk = 0.0
         if journey.provokes:
-            FORESEEN_EXPOSURE.ask(battle, exposure)
-        arrive(ghost, cell, journey.gait)
-        danger = 0.0 if cell in journey.at_home_in else peril(battle, ghost)
+            FORECAST_EXPOSURE.ask(battle, exposure)
+        arrive(preview, cell, journey.gait)
+        danger = 0.0 if cell in journey.at_home_in else peril(battle, preview)
         forecast.risk += forecast.chance * (step.risk + danger)
         if cell == uneven:
-            _foresee_stumbling(battle, mover, ghost, forecast)
+            _forecast_stumbling(battle, mover, preview, forecast)
     forecast.risk = min(forecast.risk, mover.staying_power())
     return forecast
 
 
-def _foresee_stumbling(
-    battle: Battle, mover: Combatant, ghost: Combatant, forecast: Forecast
+def _forecast_stumbling(
+    battle: Battle, mover: HeroesUnit, preview: HeroesUnit, forecast: Forecast
 ) -> None:
-    roll = _balance_roll(battle, ghost)
+    roll = _balance_roll(battle, preview)
     keeps_up = chance_to_pass(roll)
     if roll.deed == "ride":
         forecast.risk += forecast.chance * risk_of_landing_badly(battle, roll)
-    fallen = ghost.clone()
+    fallen = preview.clone()
     fallen.set_stacks(KNOCKED_DOWN, 1)
-    weigh_change(battle, mover.side, mover, fallen, forecast.chance * (1.0 - keeps_up), forecast)
+    score_change(battle, mover.side, mover, fallen, forecast.chance * (1.0 - keeps_up), forecast)
     forecast.chance *= keeps_up
 
 
-def arrive(ghost: Combatant, cell: int, gait: int) -> None:
-    ghost.cell = cell
-    ghost.gait = max(ghost.gait, gait)
-    if ghost.effects and ghost.has(IN_COVER):
-        ghost.set_stacks(IN_COVER, 0)
+def arrive(preview: HeroesUnit, cell: int, gait: int) -> None:
+    preview.cell = cell
+    preview.gait = max(preview.gait, gait)
+    if preview.effects and preview.has(IN_COVER):
+        preview.set_stacks(IN_COVER, 0)

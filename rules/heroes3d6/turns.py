@@ -6,12 +6,12 @@ from typing import Final, cast, final
 
 from affray.rules.heroes3d6.conditions import STUNNED
 from affray.rules.heroes3d6.declaring import declare_together
-from affray.rules.heroes3d6.forecast import action_points, relation, threat
+from affray.rules.heroes3d6.forecast import action_points, pair_key, threat
 from affray.rules.heroes3d6.hooks import ATTRITION, REACTION_POINTS, ROUND_ENDS, ROUND_STARTS
 from affray.rules.heroes3d6.panic import find_leader
 from affray.rules.heroes3d6.resolution import lie_in_wait, resolve, settle_all_wounds
 from affray.rules.heroes3d6.terrain import peril
-from affray.rules.heroes3d6.unit import NOBODY_YET, STILL, Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.unit import NOBODY_YET, STILL, HeroesUnit, unit_at, units_of
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import Rules
@@ -31,14 +31,14 @@ SEIZES_INITIATIVE: Final = Stat("seizes_initiative")
 @final
 class Heroes3D6(Rules):
     def open(self, battle: Battle) -> None:
-        for unit in combatants(battle):
+        for unit in units_of(battle):
             unit.leader = find_leader(battle, unit)
 
-    def welcome(self, battle: Battle, unit: Unit) -> None:
+    def on_arrival(self, battle: Battle, unit: Unit) -> None:
         self.open(battle)
 
     def start_round(self, battle: Battle) -> None:
-        for unit in combatants(battle):
+        for unit in units_of(battle):
             signal(ROUND_ENDS, battle, unit)
             _refresh(battle, unit)
         battle.agenda.schedule(Entry(battle.round, 0, DECLARATION))
@@ -57,27 +57,27 @@ class Heroes3D6(Rules):
         settle_all_wounds(battle)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        return threat(battle, cast(Combatant, attacker), cast(Combatant, target))
+        return threat(battle, cast(HeroesUnit, attacker), cast(HeroesUnit, target))
 
-    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
-        return relation(battle, cast(Combatant, attacker), cast(Combatant, target))
+    def pair_key(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        return pair_key(battle, cast(HeroesUnit, attacker), cast(HeroesUnit, target))
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
-        combatant = cast(Combatant, unit)
+        combatant = cast(HeroesUnit, unit)
         lethality = ATTRITION.of(battle, unit, 0)
         return peril(battle, combatant) + (combatant.share_of(lethality) if lethality else 0.0)
 
 
-def _refresh(battle: Battle, combatant: Combatant) -> None:
-    kept = min(combatant.reaction_points, combatant.reactions_to_keep)
-    combatant.reaction_points = kept + REACTION_POINTS.of(battle, combatant, 1)
-    combatant.reactions_to_keep = 0
-    combatant.initiative = 0
-    combatant.attacks_made = 0
-    combatant.quarry = NOBODY
-    combatant.gait = STILL
-    combatant.exploited = NOBODY_YET
-    combatant.has_braved_terrain = False
+def _refresh(battle: Battle, unit: HeroesUnit) -> None:
+    kept = min(unit.reaction_points, unit.reactions_to_keep)
+    unit.reaction_points = kept + REACTION_POINTS.of(battle, unit, 1)
+    unit.reactions_to_keep = 0
+    unit.initiative = 0
+    unit.attacks_made = 0
+    unit.last_target = NOBODY
+    unit.gait = STILL
+    unit.exploited = NOBODY_YET
+    unit.has_braved_terrain = False
 
 
 def _declare_all(battle: Battle) -> None:
@@ -90,7 +90,7 @@ def _declare_all(battle: Battle) -> None:
         signal(ROUND_STARTS, battle, unit)
     # No plan is on its unit until all are made.
     for index, plan in enumerate(declare_together(battle)):
-        combatant = combatant_at(battle, index)
+        combatant = unit_at(battle, index)
         combatant.plan = plan
         combatant.budget = action_points(battle, combatant)
         if combatant.effects and combatant.has(STUNNED):
@@ -101,7 +101,7 @@ def _roll_initiative(battle: Battle) -> None:
     """Sides that roll the same share one resolution."""
     rolls = [0] * len(battle.fighting)
     seizing = [unit.side for unit in battle.units if SEIZES_INITIATIVE.of(battle, unit, 0) > 0]
-    for unit in combatants(battle):
+    for unit in units_of(battle):
         if not unit.is_active():
             continue
         if rolls[unit.side] == 0:

@@ -6,10 +6,10 @@ from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.heroes3d6.weapons import Stroke, Weapon
+from affray.rules.heroes3d6.weapons import AttackMode, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ActiveEffect, EffectDef
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.options import Option
 from affray.sim.core.resources import NEVER, Resource, Resources
 from affray.sim.core.units import NOBODY, Unit
@@ -84,7 +84,7 @@ class Sheet:
 
 
 @final
-class Creature(Blueprint):
+class Creature(UnitTemplate):
     def __init__(
         self, stats: dict[str, Formula], rank: int, skills: dict[str, int], fists: Weapon
     ) -> None:
@@ -105,19 +105,19 @@ class Creature(Blueprint):
         self.weapons: list[Weapon] = []
         self.off_hand: Weapon | None = None
         self.swaps_two_at_once = False
-        self.plain_strokes: list[Stroke] = []  # by the weapon's number
-        self.far_strokes: list[Stroke] = []  # the same, at any range
+        self.plain_strokes: list[AttackMode] = []  # by the weapon's number
+        self.far_strokes: list[AttackMode] = []  # the same, at any range
         self.declares_first = False  # it has a call that its allies plan by
         self.choices: dict[str, list[str]] = {}  # what each perk was taken for
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
-        return Combatant(index, side, self, sheet)
+        return HeroesUnit(index, side, self, sheet)
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Combatant(Unit):
+class HeroesUnit(Unit):
     def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
         super().__init__(index, side, creature.traits)
         self.creature = creature
@@ -137,14 +137,14 @@ class Combatant(Unit):
         self.plan = NO_PLAN
         self.budget = 0  # the AP that it declared with
         self.attacks_made = 0
-        self.quarry = NOBODY  # whom it attacked last
+        self.last_target = NOBODY  # whom it attacked last
         self.gait = STILL  # the fastest so far
         self.reactions_to_keep = 0  # into the next round
         self.exploited = NOBODY_YET
         self.has_braved_terrain = False
 
-    def clone(self) -> Combatant:
-        twin = Combatant(self.index, self.side, self.creature, self.sheet)
+    def clone(self) -> HeroesUnit:
+        twin = HeroesUnit(self.index, self.side, self.creature, self.sheet)
         self.copy_into(twin)
         twin.endurance = self.endurance
         twin.heroism = self.heroism
@@ -160,7 +160,7 @@ class Combatant(Unit):
         twin.plan = self.plan
         twin.budget = self.budget
         twin.attacks_made = self.attacks_made
-        twin.quarry = self.quarry
+        twin.last_target = self.last_target
         twin.gait = self.gait
         twin.reactions_to_keep = self.reactions_to_keep
         twin.exploited = self.exploited
@@ -197,13 +197,13 @@ class Combatant(Unit):
     def reach(self) -> int:
         return self.weapon.reach
 
-    def numbers(self) -> object:
+    def stat_block(self) -> object:
         return self.sheet
 
-    def bearing(self) -> int:
+    def state_key(self) -> int:
         return (self.weapon.number * (RUN + 1) + self.gait) * 8 + self.settled_wounds
 
-    def vigour(self) -> int:
+    def health_key(self) -> int:
         return self.lethality_to_fall()
 
     def resources(self) -> dict[str, int]:
@@ -218,15 +218,15 @@ class Combatant(Unit):
             return sheet.might if name == "might" else sheet.cunning
         return sheet.wit if name == "wit" else sheet.resolve
 
-    def stroke(self) -> Stroke:
+    def stroke(self) -> AttackMode:
         """A plain attack with the weapon in hand."""
         return self.creature.plain_strokes[self.weapon.number]
 
-    def far_stroke(self) -> Stroke:
+    def far_stroke(self) -> AttackMode:
         """The same, which a shooting weapon may make at a doubled range."""
         return self.creature.far_strokes[self.weapon.number]
 
-    def close_stroke(self) -> Stroke:
+    def close_stroke(self) -> AttackMode:
         """A shooting weapon loses its bonuses in close combat (§5.3.4), so fists serve."""
         return self.creature.plain_strokes[0 if self.weapon.is_shooting else self.weapon.number]
 
@@ -249,13 +249,13 @@ class Combatant(Unit):
         effect = self.effect(condition)
         return effect is not None and effect.subject == other.index
 
-    def is_not_dwarfed_by(self, other: Combatant) -> bool:
+    def is_not_dwarfed_by(self, other: HeroesUnit) -> bool:
         return other.creature.size <= self.creature.size + 1
 
 
-def combatant_at(battle: Battle, index: int) -> Combatant:
-    return cast(Combatant, battle.units[index])
+def unit_at(battle: Battle, index: int) -> HeroesUnit:
+    return cast(HeroesUnit, battle.units[index])
 
 
-def combatants(battle: Battle) -> list[Combatant]:
-    return cast("list[Combatant]", battle.units)
+def units_of(battle: Battle) -> list[HeroesUnit]:
+    return cast("list[HeroesUnit]", battle.units)

@@ -12,17 +12,17 @@ from affray.rules.heroes3d6.hooks import (
     ATTACK_ENDED,
     ATTACK_SHAPE,
     DAMAGE_ROLL,
-    FORESEEN_STRIKE,
+    FORECAST_STRIKE,
     Attack,
-    Foresight,
+    ForecastEvent,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP
-from affray.rules.heroes3d6.unit import Combatant
+from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.options import weigh_change
+from affray.sim.core.options import score_change
 from affray.sim.core.traits import Handler, Trait
 
 # When an attack brings a condition with it.
@@ -35,42 +35,42 @@ ON_DAMAGE: Final = 2
 
 
 def burst(extra_checks: int) -> Trait:
-    def hail(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    def hail(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         attack.damage_checks += extra_checks
 
     return Trait("burst", ATTACK_SHAPE.as_actor(hail))
 
 
 def cleave(extra_targets: int) -> Trait:
-    def sweep(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    def sweep(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         attack.cleave += extra_targets
 
     return Trait("cleave", ATTACK_SHAPE.as_actor(sweep))
 
 
 def blast(radius: int) -> Trait:
-    def explode(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    def explode(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         attack.blast = radius
 
     return Trait("blast", ATTACK_SHAPE.as_actor(explode))
 
 
 def penetration(amount: int) -> Trait:
-    def pierce(battle: Battle, owner: Combatant, damage: Roll) -> None:
+    def pierce(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
         damage.penetration += amount
 
     return Trait("penetration", DAMAGE_ROLL.as_actor(pierce))
 
 
 def rending(power: int) -> Trait:
-    def rend(battle: Battle, owner: Combatant, damage: Roll) -> None:
+    def rend(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
         if damage.penetrating_hits > 0:
             damage.bonus += power
 
     return Trait("rending", DAMAGE_ROLL.as_actor(rend))
 
 
-def _too_close(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _too_close(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     if aim.target.cell == owner.cell and not (aim.attack is not None and aim.attack.is_at_ease):
         aim.edge_penalties += 1
 
@@ -89,7 +89,7 @@ def inflicting(
 ) -> list[Handler]:
     """For a weapon, a style of attack or a creature: the effect, and its part in a forecast."""
 
-    def inflict(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    def inflict(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         margin = CRITICAL_STEP if occasion == ON_PENETRATING_HIT else 0
         has_come = attack.damage > 0 if occasion == ON_DAMAGE else attack.margin >= margin
         if has_come and (applies is None or applies(attack)):
@@ -99,16 +99,16 @@ def inflicting(
                 else:
                     afflict(battle, attack.target, condition, rounds, owner.index)
 
-    def foresee(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+    def forecaster(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
         attack = strike.attack
         forecast = strike.forecast
         if attack is None or not (applies is None or applies(attack)):
             return
         chance = [forecast.chance, attack.chance_of_penetrating, attack.chance_of_damage][occasion]
-        ghost = strike.target.clone()
+        preview = strike.target.clone()
         for condition in conditions:
-            ghost.add_stacks(condition, 0 if ghost.has(condition) else 1)
+            preview.add_stacks(condition, 0 if preview.has(condition) else 1)
         chance = max(0.0, chance - forecast.finish) * (_USED_IN_TIME if rounds == 1 else 1.0)
-        weigh_change(battle, owner.side, strike.target, ghost, chance, forecast)
+        score_change(battle, owner.side, strike.target, preview, chance, forecast)
 
-    return [ATTACK_ENDED.as_actor(inflict), FORESEEN_STRIKE.as_actor(foresee)]
+    return [ATTACK_ENDED.as_actor(inflict), FORECAST_STRIKE.as_actor(forecaster)]

@@ -41,7 +41,7 @@ class Weapon:
 
 
 @final
-class Stroke:
+class AttackMode:
     """One way to attack with a weapon. The traits of its `style` count as the weapon's own."""
 
     def __init__(self, weapon: Weapon, style: list[Trait], name: str = "") -> None:
@@ -57,15 +57,15 @@ class Stroke:
         self.is_long_shot = False  # it may double its range
 
 
-def any_range(weapon: Weapon, style: list[Trait], name: str = "") -> Stroke:
+def any_range(weapon: Weapon, style: list[Trait], name: str = "") -> AttackMode:
     """One that, if it is a shot, doubles its range as often as it must."""
-    stroke = Stroke(weapon, style, name)
+    stroke = AttackMode(weapon, style, name)
     stroke.is_long_shot = weapon.is_shooting
     return stroke
 
 
-def throw_of(weapon: Weapon, style: list[Trait], name: str) -> Stroke:
-    stroke = Stroke(weapon, style, name)
+def throw_of(weapon: Weapon, style: list[Trait], name: str) -> AttackMode:
+    stroke = AttackMode(weapon, style, name)
     stroke.is_thrown = stroke.is_long_shot = True
     stroke.is_close = False
     return stroke

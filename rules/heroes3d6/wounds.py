@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, ANY_ROLL, FELT_WOUNDS, MORTAL_WOUND, Roll
-from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, Combatant, combatant_at
+from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import EffectDef
@@ -16,11 +16,11 @@ from affray.sim.core.units import DEAD, DOWN
 DEAD_AT: Final = 4
 
 
-def edge_penalty(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def edge_penalty(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.edge_penalties += 1
 
 
-def lose_a_point(battle: Battle, owner: Combatant, points: Value) -> None:
+def lose_a_point(battle: Battle, owner: HeroesUnit, points: Value) -> None:
     points.amount -= 1
 
 
@@ -28,7 +28,7 @@ WOUNDED: Final = EffectDef("wounded", ACTION_POINTS.as_actor(lose_a_point))
 BADLY_WOUNDED: Final = EffectDef("badly_wounded", ANY_ROLL.as_actor(edge_penalty))
 
 
-def _wound_region(unit: Combatant, region: int, wounds: int) -> None:
+def _wound_region(unit: HeroesUnit, region: int, wounds: int) -> None:
     """Until it dies, it suffers as its worst region does, and at most as the Badly Wounded."""
     regions = unit.region_wounds.copy()
     regions[region] = min(DEAD_AT, regions[region] + wounds)
@@ -39,26 +39,26 @@ def _wound_region(unit: Combatant, region: int, wounds: int) -> None:
 
 
 @final
-class WoundRegion(Action[Combatant]):
+class WoundRegion(Action[HeroesUnit]):
     """An option's `amount` is the Wounds."""
 
     def __init__(self) -> None:
         super().__init__("wound_region", 0, 0)
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        target = combatant_at(battle, option.target)
-        ghost = target.clone()
-        _wound_region(ghost, target.creature.regions.index(option.detail), option.amount)
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
+        preview = target.clone()
+        _wound_region(preview, target.creature.regions.index(option.detail), option.amount)
         forecast = Forecast()
-        forecast.harm = target.health() - ghost.health()
-        forecast.finish = 1.0 if ghost.wounds == DEAD_AT else 0.0
+        forecast.harm = target.health() - preview.health()
+        forecast.finish = 1.0 if preview.wounds == DEAD_AT else 0.0
         return forecast
 
 
 WOUND_REGION: Final = WoundRegion()
 
 
-def add_wounds(battle: Battle, source: Combatant, target: Combatant, wounds: int) -> None:
+def add_wounds(battle: Battle, source: HeroesUnit, target: HeroesUnit, wounds: int) -> None:
     if not target.region_wounds or target.wounds >= MORTALLY_WOUNDED:
         target.wounds = min(DEAD_AT, target.wounds + wounds)
         return
@@ -78,23 +78,23 @@ def add_wounds(battle: Battle, source: Combatant, target: Combatant, wounds: int
     _wound_region(target, creature.regions.index(name), wounds)
 
 
-def settle_wounds(battle: Battle, combatant: Combatant) -> None:
+def settle_wounds(battle: Battle, unit: HeroesUnit) -> None:
     """Let the Wounds of a resolution take effect, now that it has ended."""
-    if combatant.wounds == combatant.settled_wounds:
+    if unit.wounds == unit.settled_wounds:
         return
-    combatant.settled_wounds = combatant.wounds
-    if combatant.wounds >= DEAD_AT:
-        battle.set_status(combatant, DEAD, "wounds")
-    elif combatant.wounds == MORTALLY_WOUNDED and signal(MORTAL_WOUND, battle, combatant):
-        battle.set_status(combatant, DOWN, "mortally_wounded")
+    unit.settled_wounds = unit.wounds
+    if unit.wounds >= DEAD_AT:
+        battle.set_status(unit, DEAD, "wounds")
+    elif unit.wounds == MORTALLY_WOUNDED and signal(MORTAL_WOUND, battle, unit):
+        battle.set_status(unit, DOWN, "mortally_wounded")
     else:
-        feel_wounds(battle, combatant)
+        feel_wounds(battle, unit)
 
 
-def feel_wounds(battle: Battle, combatant: Combatant) -> None:
-    felt = FELT_WOUNDS.of(battle, combatant, combatant.settled_wounds)
+def feel_wounds(battle: Battle, unit: HeroesUnit) -> None:
+    felt = FELT_WOUNDS.of(battle, unit, unit.settled_wounds)
     for level, condition in enumerate([WOUNDED, BADLY_WOUNDED]):
         if felt <= level:
-            battle.lift(combatant, condition)
-        elif not combatant.has(condition):
-            battle.impose(combatant, condition)
+            battle.lift(unit, condition)
+        elif not unit.has(condition):
+            battle.impose(unit, condition)

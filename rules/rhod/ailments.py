@@ -6,7 +6,7 @@ from typing import Final
 
 from affray.rules.rhod.damage import forecast_damage, hurt
 from affray.rules.rhod.hooks import ATTRITION, ATTRITION_SCALE
-from affray.rules.rhod.unit import Fighter
+from affray.rules.rhod.unit import RhodUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import TURN_STARTS, Event, Value
@@ -16,35 +16,33 @@ from affray.sim.dice.streams import SURVIVAL
 
 
 def suffer(
-    battle: Battle, fighter: Fighter, cause: str, dice: int, sides: int, kind: str, is_true: bool
+    battle: Battle, unit: RhodUnit, cause: str, dice: int, sides: int, kind: str, is_true: bool
 ) -> None:
     """Take damage that no unit deals. A die of one side is not rolled."""
-    if fighter.is_active():
-        battle.cause = battle.record("effect", fighter.index, cause)
+    if unit.is_active():
+        battle.cause = battle.record("effect", unit.index, cause)
         rolled = (
-            dice
-            if sides == 1
-            else battle.roll_pool(fighter.index, SURVIVAL, dice, sides, dice, True)
+            dice if sides == 1 else battle.roll_pool(unit.index, SURVIVAL, dice, sides, dice, True)
         )
-        hurt(battle, fighter, fighter, rolled, kind, is_true)
+        hurt(battle, unit, unit, rolled, kind, is_true)
 
 
-def expected_loss(fighter: Fighter, dice: int, sides: int, kind: str, is_true: bool) -> int:
+def expected_loss(unit: RhodUnit, dice: int, sides: int, kind: str, is_true: bool) -> int:
     """What `suffer` should take, as ATTRITION counts it."""
-    harm = forecast_damage(fighter, pool(dice, sides, dice), kind, is_true).harm
+    harm = forecast_damage(unit, pool(dice, sides, dice), kind, is_true).harm
     return round(harm * ATTRITION_SCALE)
 
 
 def _ailment(name: str, sides: int, damage_type: str, is_true: bool) -> EffectDef:
     ailment = EffectDef(name, stacking=ADD)
 
-    def tick(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
+    def tick(battle: Battle, owner: RhodUnit, turn: Event[Unit]) -> None:
         suffer(battle, owner, name, owner.stacks(ailment), sides, damage_type, is_true)
 
-    def foresee(battle: Battle, owner: Fighter, loss: Value) -> None:
+    def forecaster(battle: Battle, owner: RhodUnit, loss: Value) -> None:
         loss.amount += expected_loss(owner, owner.stacks(ailment), sides, damage_type, is_true)
 
-    ailment.add_handlers(TURN_STARTS.as_actor(tick), ATTRITION.as_actor(foresee))
+    ailment.add_handlers(TURN_STARTS.as_actor(tick), ATTRITION.as_actor(forecaster))
     return ailment
 
 

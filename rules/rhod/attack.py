@@ -17,25 +17,25 @@ from affray.rules.rhod.distances import can_target
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
     CHECK_MADE,
-    FORESEEN_HIT,
+    FORECAST_HIT,
     HIGH_COVER,
     HIT,
     LOW_COVER,
     Attack,
-    Foresight,
+    ForecastEvent,
 )
-from affray.rules.rhod.unit import Fighter, Weapon, fighter_at
+from affray.rules.rhod.unit import RhodUnit, Weapon, unit_at
 from affray.sim.board.board import HEAVY_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
+from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.options import (
     ATTACK,
-    PLAIN,
+    BASIC,
     Forecast,
     Option,
     TargetedAction,
-    weigh_change,
-    weigh_finish,
+    score_change,
+    score_finish,
 )
 from affray.sim.dice import streams
 
@@ -53,13 +53,13 @@ def _modify(battle: Battle, attack: Attack) -> None:
         attack.bonus -= PENALTY_A_COVER_LEVEL * attack.cover
 
 
-def _damage_bonus(battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon) -> int:
+def _damage_bonus(battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon) -> int:
     modifier = attacker.sheet.modifiers[weapon.ability] if weapon.adds_modifier else 0
-    return FORCE.between(battle, attacker, target, modifier)
+    return DAMAGE_BONUS.between(battle, attacker, target, modifier)
 
 
 def strike(
-    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int
+    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int
 ) -> bool:
     attack = Attack(attacker, target, weapon, defence)
     seq = battle.cause = battle.record("attack", attacker.index, weapon.name, target.index)
@@ -83,7 +83,7 @@ def strike(
 
 
 def forecast_strike(
-    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int
+    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int
 ) -> Forecast:
     """The chance to hit, and what the damage does."""
     attack = Attack(attacker, target, weapon, defence)
@@ -94,56 +94,56 @@ def forecast_strike(
 
 
 def after_typical_hit(
-    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon
-) -> Fighter:
+    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon
+) -> RhodUnit:
     """A clone of the target that has survived the mean damage."""
     rolled = round(weapon.damage.distribution().mean())
     rolled += _damage_bonus(battle, attacker, target, weapon)
     amount = after_resistance(target, rolled, weapon.damage_type, weapon.is_true_damage)
     soaked = 0 if weapon.is_true_damage else min(amount, target.armoring)
-    ghost = target.clone()
-    ghost.armoring -= soaked
+    preview = target.clone()
+    preview.armoring -= soaked
     if amount - soaked <= target.vitality:
-        ghost.vitality -= amount - soaked
-    return ghost
+        preview.vitality -= amount - soaked
+    return preview
 
 
-def _weigh_death_call(
-    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, forecast: Forecast
+def _score_death_call(
+    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, forecast: Forecast
 ) -> None:
     """A Wound takes little staying power, but the Exhausted that it brings soon ends a fight."""
     rolls = weapon.damage.distribution().shifted(_damage_bonus(battle, attacker, target, weapon))
     chance = chance_to_be_exhausted(target, rolls, weapon.damage_type, weapon.is_true_damage)
     if chance > 0.0:
-        ghost = target.clone()
-        ghost.add_stacks(EXHAUSTED, 1)
-        weigh_change(battle, attacker.side, target, ghost, forecast.chance * chance, forecast)
+        preview = target.clone()
+        preview.add_stacks(EXHAUSTED, 1)
+        score_change(battle, attacker.side, target, preview, forecast.chance * chance, forecast)
 
 
 def forecast_attack(
-    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int
+    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int
 ) -> Forecast:
     """`forecast_strike`, and what the target's fall or its new conditions are worth."""
     forecast = forecast_strike(battle, attacker, target, weapon, defence)
-    weigh_finish(battle, attacker.side, target, forecast)
+    score_finish(battle, attacker.side, target, forecast)
     if next_wound_brings_a_death_call(target):
-        _weigh_death_call(battle, attacker, target, weapon, forecast)
-    if weapon.tags is None and not FORESEEN_HIT.is_heard(battle, attacker, target):
+        _score_death_call(battle, attacker, target, weapon, forecast)
+    if weapon.tags is None and not FORECAST_HIT.is_heard(battle, attacker, target):
         return forecast
-    foresight = Foresight(attacker, target.clone(), forecast)
+    foresight = ForecastEvent(attacker, target.clone(), forecast)
     foresight.weapon = weapon
     foresight.gear = weapon.tags
-    FORESEEN_HIT.ask(battle, foresight)
+    FORECAST_HIT.ask(battle, foresight)
     if not foresight.target.is_like(target):
         chance = forecast.chance - forecast.finish
-        weigh_change(battle, attacker.side, target, foresight.target, chance, forecast)
+        score_change(battle, attacker.side, target, foresight.target, chance, forecast)
     return forecast
 
 
 @final
-class WeaponAttack(TargetedAction[Fighter]):
+class WeaponAttack(TargetedAction[RhodUnit]):
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
-        super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, weapon.cost)
+        super().__init__("attack", ATTACK | BASIC if is_first else ATTACK, weapon.cost)
         self.weapon = weapon
         self.detail = weapon.name
         self.is_repeatable = weapon.capacity == 0
@@ -151,21 +151,21 @@ class WeaponAttack(TargetedAction[Fighter]):
     def inflicts(self, damage_type: str) -> bool:
         return self.weapon.damage_type == damage_type
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.can_wield(self.weapon)
 
-    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
         if target.side != unit.side and can_target(battle, unit, target, self.weapon.reach):
             return Option(self, self.cost, target.index)
         return None
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
-        target = fighter_at(battle, option.target)
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
+        target = unit_at(battle, option.target)
         return strike(battle, unit, target, self.weapon, self.weapon.defence)
 
-    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.pay(self.weapon.shot)
+    def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
+        preview.pay(self.weapon.shot)
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
-        target = fighter_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         return forecast_attack(battle, unit, target, self.weapon, self.weapon.defence)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.hooks import CHECK_MADE, CHECK_ROLL, Check
-from affray.rules.rhod.unit import Fighter
+from affray.rules.rhod.unit import RhodUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.log import NO_NUMBER
 from affray.sim.dice.distribution import Distribution, pool
@@ -17,10 +17,10 @@ _LOWER: Final = pool(2, 20, 1, False)
 
 
 def skill_check(
-    battle: Battle, fighter: Fighter, skill: str, ability: int, target: Fighter | None = None
+    battle: Battle, unit: RhodUnit, skill: str, ability: int, target: RhodUnit | None = None
 ) -> Check:
     """A check with its modifiers in place, to roll or to forecast."""
-    check = Check(fighter, target or fighter, skill, ability, fighter.bonus(skill, ability))
+    check = Check(unit, target or unit, skill, ability, unit.bonus(skill, ability))
     CHECK_ROLL.ask(battle, check)
     return check
 
@@ -37,7 +37,7 @@ def roll(battle: Battle, check: Check, purpose: int) -> int:
     return check.total
 
 
-def _roll_d20(battle: Battle, check: Check, roller: Fighter, purpose: int) -> int:
+def _roll_d20(battle: Battle, check: Check, roller: RhodUnit, purpose: int) -> int:
     face = battle.roll(roller.index, purpose, 20)
     if check.advantage == check.disadvantage:
         return face
@@ -45,7 +45,7 @@ def _roll_d20(battle: Battle, check: Check, roller: Fighter, purpose: int) -> in
     return max(face, second) if check.advantage else min(face, second)
 
 
-def _helper_bonus(check: Check, helper: Fighter) -> int:
+def _helper_bonus(check: Check, helper: RhodUnit) -> int:
     return helper.bonus(check.skill, check.ability) + check.bonus
 
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTACK_ROLL, SIGHT, Attack
-from affray.rules.rhod.unit import Fighter
+from affray.rules.rhod.unit import RhodUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Value
 
 
-def _exhausted_defences(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _exhausted_defences(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     attack.defence -= owner.stacks(EXHAUSTED)
 
 
-def _exhausted_points(battle: Battle, owner: Fighter, points: Value) -> None:
+def _exhausted_points(battle: Battle, owner: RhodUnit, points: Value) -> None:
     points.amount -= 2 * owner.stacks(EXHAUSTED)
 
 
@@ -27,14 +27,14 @@ EXHAUSTED: Final[EffectDef] = EffectDef(
 )
 
 
-def _dazed_points(battle: Battle, owner: Fighter, points: Value) -> None:
+def _dazed_points(battle: Battle, owner: RhodUnit, points: Value) -> None:
     points.amount -= owner.stacks(DAZED)
 
 
 DAZED: Final[EffectDef] = EffectDef("dazed", ACTION_POINTS.as_actor(_dazed_points), stacking=ADD)
 
 
-def deny(battle: Battle, owner: Fighter, value: Value) -> None:
+def deny(battle: Battle, owner: RhodUnit, value: Value) -> None:
     value.amount = 0
 
 

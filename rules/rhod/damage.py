@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.conditions import EXHAUSTED
-from affray.rules.rhod.unit import CONSTITUTION, HIT_DIE, Fighter
+from affray.rules.rhod.unit import CONSTITUTION, HIT_DIE, RhodUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_injury
 from affray.sim.core.options import Forecast
@@ -17,7 +17,7 @@ TRUE: Final = "true"
 DEATH_CALL_DC: Final = 10
 
 
-def after_resistance(target: Fighter, amount: int, damage_type: str, is_true: bool) -> int:
+def after_resistance(target: RhodUnit, amount: int, damage_type: str, is_true: bool) -> int:
     if amount <= 0:
         return 0
     resistance = target.creature.resistance
@@ -30,7 +30,7 @@ def after_resistance(target: Fighter, amount: int, damage_type: str, is_true: bo
 
 
 def hurt(
-    battle: Battle, source: Fighter, target: Fighter, rolled: int, damage_type: str, is_true: bool
+    battle: Battle, source: RhodUnit, target: RhodUnit, rolled: int, damage_type: str, is_true: bool
 ) -> None:
     """Deal damage. Harm with no one behind it has the target as its `source`."""
     faces = battle.take_faces()
@@ -65,11 +65,11 @@ def hurt(
     battle.cause = outer
 
 
-def _kills_outright(target: Fighter, excess: int) -> bool:
+def _kills_outright(target: RhodUnit, excess: int) -> bool:
     return 2 * excess >= target.sheet.vitality
 
 
-def _wound(battle: Battle, target: Fighter) -> None:
+def _wound(battle: Battle, target: RhodUnit) -> None:
     target.wounds += 1
     battle.record("wound", target.index, amount=target.wounds)
     if target.wounds >= target.sheet.constitution:
@@ -80,37 +80,35 @@ def _wound(battle: Battle, target: Fighter) -> None:
     make_death_call_if_dying(battle, target)
 
 
-def spend_hit_die(battle: Battle, fighter: Fighter) -> None:
-    fighter.hit_dice -= 1
-    gain = fighter.sheet.hit_die_gain(
-        battle.roll(fighter.index, SURVIVAL, HIT_DIE), fighter.vitality
-    )
-    fighter.vitality += gain
-    battle.record("heal", fighter.index, "hit_die", fighter.index, amount=gain)
+def spend_hit_die(battle: Battle, unit: RhodUnit) -> None:
+    unit.hit_dice -= 1
+    gain = unit.sheet.hit_die_gain(battle.roll(unit.index, SURVIVAL, HIT_DIE), unit.vitality)
+    unit.vitality += gain
+    battle.record("heal", unit.index, "hit_die", unit.index, amount=gain)
 
 
-def _is_dying(fighter: Fighter, wounds: int) -> bool:
-    return wounds > 0 and wounds > fighter.sheet.modifiers[CONSTITUTION]
+def _is_dying(unit: RhodUnit, wounds: int) -> bool:
+    return wounds > 0 and wounds > unit.sheet.modifiers[CONSTITUTION]
 
 
-def make_death_call_if_dying(battle: Battle, fighter: Fighter) -> None:
-    if not _is_dying(fighter, fighter.wounds):
+def make_death_call_if_dying(battle: Battle, unit: RhodUnit) -> None:
+    if not _is_dying(unit, unit.wounds):
         return
-    face = battle.roll(fighter.index, SURVIVAL, 20)
+    face = battle.roll(unit.index, SURVIVAL, 20)
     outcome = "success" if face >= DEATH_CALL_DC else "failure"
     outer = battle.cause
     battle.cause = battle.record(
-        "roll", fighter.index, "death_call", outcome=outcome, total=face, against=DEATH_CALL_DC
+        "roll", unit.index, "death_call", outcome=outcome, total=face, against=DEATH_CALL_DC
     )
     if face == 1:
-        battle.set_status(fighter, DEAD, "death_call")
+        battle.set_status(unit, DEAD, "death_call")
     elif face < DEATH_CALL_DC:
-        battle.impose(fighter, EXHAUSTED)
+        battle.impose(unit, EXHAUSTED)
     battle.cause = outer
 
 
 def chance_to_be_exhausted(
-    target: Fighter, rolls: Distribution, damage_type: str, is_true: bool
+    target: RhodUnit, rolls: Distribution, damage_type: str, is_true: bool
 ) -> float:
     """That damage brings a Death Call, which the target fails and survives."""
     safe = target.vitality + (0 if is_true else target.armoring)
@@ -122,13 +120,13 @@ def chance_to_be_exhausted(
     return chance * (DEATH_CALL_DC - 2) / 20
 
 
-def next_wound_brings_a_death_call(fighter: Fighter) -> bool:
-    wounds = fighter.wounds + 1
-    return _is_dying(fighter, wounds) and wounds < fighter.sheet.constitution
+def next_wound_brings_a_death_call(unit: RhodUnit) -> bool:
+    wounds = unit.wounds + 1
+    return _is_dying(unit, wounds) and wounds < unit.sheet.constitution
 
 
 def forecast_damage(
-    target: Fighter, rolls: Distribution, damage_type: str, is_true: bool, chance: float = 1.0
+    target: RhodUnit, rolls: Distribution, damage_type: str, is_true: bool, chance: float = 1.0
 ) -> Forecast:
     """The harm done by damage that lands with the given chance."""
     forecast = Forecast(chance)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.hooks import SIGHT
-from affray.rules.rhod.unit import Fighter
+from affray.rules.rhod.unit import RhodUnit
 from affray.sim.board.board import AREAS, Board
 from affray.sim.core.battle import Battle
 
@@ -17,23 +17,23 @@ def cells_in(board: Board, feet: int) -> int:
     return feet // (FEET_BETWEEN_AREAS if board.kind == AREAS else FEET_A_CELL)
 
 
-def is_within(battle: Battle, one: Fighter, other: Fighter, feet: int) -> bool:
+def is_within(battle: Battle, one: RhodUnit, other: RhodUnit, feet: int) -> bool:
     return battle.board.distance(one.cell, other.cell) <= cells_in(battle.board, feet)
 
 
-def can_see(battle: Battle, fighter: Fighter) -> bool:
-    return SIGHT.of(battle, fighter, 1) > 0
+def can_see(battle: Battle, unit: RhodUnit) -> bool:
+    return SIGHT.of(battle, unit, 1) > 0
 
 
-def can_target(battle: Battle, fighter: Fighter, target: Fighter, reach: int) -> bool:
+def can_target(battle: Battle, unit: RhodUnit, target: RhodUnit, reach: int) -> bool:
     """Whether another unit, friend or foe, is within `reach` cells and line of sight."""
     return (
         target.is_active()
-        and not target.is_hidden_from(fighter.side)
-        and battle.board.reaches(fighter.cell, target.cell, reach)
-        and can_see(battle, fighter)
+        and not target.is_hidden_from(unit.side)
+        and battle.board.reaches(unit.cell, target.cell, reach)
+        and can_see(battle, unit)
     )
 
 
-def can_touch(battle: Battle, fighter: Fighter, target: Fighter) -> bool:
-    return can_target(battle, fighter, target, cells_in(battle.board, FEET_A_CELL))
+def can_touch(battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+    return can_target(battle, unit, target, cells_in(battle.board, FEET_A_CELL))

@@ -8,15 +8,15 @@ from affray.rules.rhod.attack import after_typical_hit, forecast_attack, forecas
 from affray.rules.rhod.distances import can_target
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
-    FORESEEN_HIT,
-    FORESEEN_MANEUVER,
-    FORESEEN_MOVE,
+    FORECAST_HIT,
+    FORECAST_MANEUVER,
+    FORECAST_MOVE,
     HIT,
     MANEUVER_STARTS,
     Attack,
-    Foresight,
+    ForecastEvent,
 )
-from affray.rules.rhod.unit import REFLEX, Fighter, Weapon, fighter_at
+from affray.rules.rhod.unit import REFLEX, RhodUnit, Weapon, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
@@ -26,7 +26,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 
 
-def _weapon_in_reach(battle: Battle, imposer: Fighter, victim: Fighter) -> Weapon | None:
+def _weapon_in_reach(battle: Battle, imposer: RhodUnit, victim: RhodUnit) -> Weapon | None:
     """The imposer's first melee weapon at hand that reaches the victim."""
     if imposer.is_fighting() and victim.is_active():
         distance = battle.board.distance(imposer.cell, victim.cell)
@@ -36,7 +36,7 @@ def _weapon_in_reach(battle: Battle, imposer: Fighter, victim: Fighter) -> Weapo
     return None
 
 
-def _weapon_for_opportunity(battle: Battle, imposer: Fighter, victim: Fighter) -> Weapon | None:
+def _weapon_for_opportunity(battle: Battle, imposer: RhodUnit, victim: RhodUnit) -> Weapon | None:
     weapon = _weapon_in_reach(battle, imposer, victim)
     return (
         weapon if weapon is not None and can_target(battle, imposer, victim, weapon.reach) else None
@@ -44,11 +44,11 @@ def _weapon_for_opportunity(battle: Battle, imposer: Fighter, victim: Fighter) -
 
 
 @final
-class AttackOfOpportunity(Reaction[Fighter, Event[Fighter]]):
+class AttackOfOpportunity(Reaction[RhodUnit, Event[RhodUnit]]):
     def __init__(self) -> None:
         super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 0)
 
-    def forecast_reaction(self, battle: Battle, unit: Fighter, event: Event[Fighter]) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: RhodUnit, event: Event[RhodUnit]) -> Forecast:
         weapon = _weapon_for_opportunity(battle, unit, event.actor)
         assert weapon is not None
         return forecast_attack(battle, unit, event.actor, weapon, REFLEX)
@@ -57,11 +57,11 @@ class AttackOfOpportunity(Reaction[Fighter, Event[Fighter]]):
 ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
 
 
-def _provoke(battle: Battle, owner: Fighter, maneuver: Event[Unit]) -> None:
+def _provoke(battle: Battle, owner: RhodUnit, maneuver: Event[Unit]) -> None:
     cause = battle.cause
     for index in owner.engaged_by:
         battle.cause = cause
-        imposer = fighter_at(battle, index)
+        imposer = unit_at(battle, index)
         weapon = _weapon_for_opportunity(battle, imposer, owner)
         if weapon is None or battle.is_decided():
             continue
@@ -69,18 +69,18 @@ def _provoke(battle: Battle, owner: Fighter, maneuver: Event[Unit]) -> None:
             strike(battle, imposer, owner, weapon, REFLEX)
 
 
-def _foresee_provoking(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
-    blows = _foresee_blows(battle, owner, owner.engaged_by)
+def _forecast_provoking(battle: Battle, owner: RhodUnit, foresight: ForecastEvent) -> None:
+    blows = _forecast_blows(battle, owner, owner.engaged_by)
     foresight.forecast.risk += foresight.forecast.chance * blows.harm
     foresight.forecast.chance *= 1.0 - blows.finish
 
 
-def _foresee_blows(battle: Battle, victim: Fighter, imposers: list[int]) -> Forecast:
+def _forecast_blows(battle: Battle, victim: RhodUnit, imposers: list[int]) -> Forecast:
     """One after another: a later blow may kill one whom a typical earlier hit has worn down."""
     if not imposers:
         return Forecast(0.0)
-    if_missed = _foresee_blows(battle, victim, imposers[1:])
-    imposer = fighter_at(battle, imposers[0])
+    if_missed = _forecast_blows(battle, victim, imposers[1:])
+    imposer = unit_at(battle, imposers[0])
     weapon = _weapon_for_opportunity(battle, imposer, victim)
     if weapon is None or imposer.is_hidden():
         return if_missed
@@ -88,32 +88,32 @@ def _foresee_blows(battle: Battle, victim: Fighter, imposers: list[int]) -> Fore
     missed = 1.0 - blows.chance
     if len(imposers) > 1:
         worn = after_typical_hit(battle, imposer, victim, weapon)
-        blows.add(_foresee_blows(battle, worn, imposers[1:]), blows.chance - blows.finish)
+        blows.add(_forecast_blows(battle, worn, imposers[1:]), blows.chance - blows.finish)
     blows.add(if_missed, missed)
     return blows
 
 
-def _distracted(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _distracted(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     if attack.target.index not in owner.engaged_by:
         attack.disadvantage = True
 
 
-def _still_engaging(battle: Battle, victim: Fighter) -> list[int]:
+def _still_engaging(battle: Battle, victim: RhodUnit) -> list[int]:
     return [
         index
         for index in victim.engaged_by
-        if _weapon_in_reach(battle, fighter_at(battle, index), victim) is not None
+        if _weapon_in_reach(battle, unit_at(battle, index), victim) is not None
     ]
 
 
-def _slip_free(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
+def _slip_free(battle: Battle, owner: RhodUnit, change: Event[Unit]) -> None:
     if change.actor.index == owner.index or change.actor.index in owner.engaged_by:
         owner.engaged_by = _still_engaging(battle, owner)
         if not owner.engaged_by:
             battle.lift(owner, ENGAGED)
 
 
-def _foresee_slipping_free(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
+def _forecast_slipping_free(battle: Battle, owner: RhodUnit, foresight: ForecastEvent) -> None:
     # Where a hidden imposer stands is not known, so it is left out.
     holding = _still_engaging(battle, owner)
     owner.engaged_by = [index for index in holding if not battle.units[index].is_hidden()]
@@ -121,25 +121,25 @@ def _foresee_slipping_free(battle: Battle, owner: Fighter, foresight: Foresight)
         owner.set_stacks(ENGAGED, 0)
 
 
-def release_those_out_of_reach(battle: Battle, imposer: Fighter) -> None:
+def release_those_out_of_reach(battle: Battle, imposer: RhodUnit) -> None:
     """For when the imposer's reach has changed without anyone moving."""
     for unit in battle.units:
         if unit.has(ENGAGED):
-            _slip_free(battle, fighter_at(battle, unit.index), Event(imposer, imposer))
+            _slip_free(battle, unit_at(battle, unit.index), Event(imposer, imposer))
 
 
 ENGAGED: Final[EffectDef] = EffectDef(
     "engaged",
     ATTACK_ROLL.as_actor(_distracted),
     MANEUVER_STARTS.as_actor(_provoke),
-    FORESEEN_MANEUVER.as_actor(_foresee_provoking),
-    FORESEEN_MOVE.as_actor(_foresee_slipping_free),
+    FORECAST_MANEUVER.as_actor(_forecast_provoking),
+    FORECAST_MOVE.as_actor(_forecast_slipping_free),
     MOVED.as_anyone(_slip_free),
     STATUS_CHANGED.as_anyone(_slip_free),
 )
 
 
-def _engages(battle: Battle, imposer: Fighter, victim: Fighter, weapon: Weapon) -> bool:
+def _engages(battle: Battle, imposer: RhodUnit, victim: RhodUnit, weapon: Weapon) -> bool:
     return (
         not weapon.is_ranged
         and imposer.index not in victim.engaged_by
@@ -147,7 +147,7 @@ def _engages(battle: Battle, imposer: Fighter, victim: Fighter, weapon: Weapon) 
     )
 
 
-def _engage(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _engage(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     victim = attack.target
     if _engages(battle, owner, victim, attack.weapon):
         victim.engaged_by = [*victim.engaged_by, owner.index]
@@ -155,11 +155,11 @@ def _engage(battle: Battle, owner: Fighter, attack: Attack) -> None:
             battle.impose(victim, ENGAGED, source=owner.index)
 
 
-def _foresee_engaging(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
+def _forecast_engaging(battle: Battle, owner: RhodUnit, foresight: ForecastEvent) -> None:
     victim = foresight.target
     if foresight.weapon is not None and _engages(battle, owner, victim, foresight.weapon):
         victim.engaged_by = [*victim.engaged_by, owner.index]
         victim.set_stacks(ENGAGED, 1)
 
 
-ENGAGE: Final = Trait("engage", HIT.as_actor(_engage), FORESEEN_HIT.as_actor(_foresee_engaging))
+ENGAGE: Final = Trait("engage", HIT.as_actor(_engage), FORECAST_HIT.as_actor(_forecast_engaging))

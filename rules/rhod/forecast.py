@@ -14,13 +14,13 @@ from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS, can_see
 from affray.rules.rhod.hooks import ACTION_POINTS
 from affray.rules.rhod.stances import PRONE, STANDING_OVER_FEET
 from affray.rules.rhod.travel import pace_of
-from affray.rules.rhod.unit import Fighter, Weapon
+from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.board.board import AREAS, STEP, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import NOBODY
 
 
-def threat(battle: Battle, attacker: Fighter, target: Fighter) -> float:
+def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
     """With its best weapon, after closing in by the straight line, as if the target were unhurt."""
     if target.is_hidden() or not can_see(battle, attacker):
         return 0.0
@@ -50,8 +50,8 @@ def threat(battle: Battle, attacker: Fighter, target: Fighter) -> float:
 
 
 def _at_close_quarters(
-    battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon
-) -> Fighter:
+    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon
+) -> RhodUnit:
     """One who must come up to strike leaves any high ground, and finds a prone foe at its feet."""
     board = battle.board
     if (
@@ -65,7 +65,9 @@ def _at_close_quarters(
     return attacker
 
 
-def _maneuvers_to_close(battle: Battle, attacker: Fighter, target: Fighter, weapon: Weapon) -> int:
+def _maneuvers_to_close(
+    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon
+) -> int:
     board = battle.board
     gap = max(0, board.distance(attacker.cell, target.cell) - weapon.reach)
     if gap == 0 and board.sees(attacker.cell, target.cell):
@@ -77,7 +79,9 @@ def _maneuvers_to_close(battle: Battle, attacker: Fighter, target: Fighter, weap
     return max(1, (cells * STEP + pace - 1) // pace - attacker.stride)
 
 
-def _attacks_once_unjammed(battle: Battle, attacker: Fighter, weapon: Weapon, points: int) -> float:
+def _attacks_once_unjammed(
+    battle: Battle, attacker: RhodUnit, weapon: Weapon, points: int
+) -> float:
     """On average, trying until it works."""
     chance = chance_to_unjam(battle, attacker, weapon)
     still_jammed = 1.0
@@ -88,7 +92,7 @@ def _attacks_once_unjammed(battle: Battle, attacker: Fighter, weapon: Weapon, po
     return attacks
 
 
-def _attacks(attacker: Fighter, weapon: Weapon, points: int) -> int:
+def _attacks(attacker: RhodUnit, weapon: Weapon, points: int) -> int:
     if not attacker.has_at_hand(weapon):
         points -= SWAP_COST
     if not weapon.uses_ammunition:

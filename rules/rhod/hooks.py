@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.rhod.unit import Fighter, Weapon
+from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.options import Forecast
@@ -20,11 +20,11 @@ HIGH_COVER: Final = 2
 ATTRITION_SCALE: Final = 1_000_000
 
 
-class Check(Event[Fighter]):
+class Check(Event[RhodUnit]):
     """A d20 plus `training` (ability and skill) plus `bonus` (all else)."""
 
     def __init__(
-        self, actor: Fighter, target: Fighter, skill: str, ability: int, training: int
+        self, actor: RhodUnit, target: RhodUnit, skill: str, ability: int, training: int
     ) -> None:
         super().__init__(actor, target)
         self.skill = skill
@@ -33,7 +33,7 @@ class Check(Event[Fighter]):
         self.bonus = 0
         self.advantage = False
         self.disadvantage = False
-        self.helper: Fighter | None = None  # rolls it too, and the better result counts
+        self.helper: RhodUnit | None = None  # rolls it too, and the better result counts
         self.natural = 0
         self.total = 0
         self.faces = NO_FACES
@@ -42,7 +42,7 @@ class Check(Event[Fighter]):
 @final
 @mypyc_attr(free_list_len=1)
 class Attack(Check):
-    def __init__(self, attacker: Fighter, target: Fighter, weapon: Weapon, defence: int) -> None:
+    def __init__(self, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int) -> None:
         training = attacker.sheet.modifiers[weapon.ability] + weapon.proficiency
         super().__init__(attacker, target, weapon.skill, weapon.ability, training)
         self.weapon = weapon
@@ -54,11 +54,11 @@ class Attack(Check):
 
 
 @final
-class Foresight(Event[Fighter]):
+class ForecastEvent(Event[RhodUnit]):
     """Asked by forecasts alone. Its target is a clone, which traits may change."""
 
-    def __init__(self, actor: Fighter, ghost: Fighter, forecast: Forecast) -> None:
-        super().__init__(actor, ghost)
+    def __init__(self, actor: RhodUnit, preview: RhodUnit, forecast: Forecast) -> None:
+        super().__init__(actor, preview)
         self.forecast = forecast
         self.weapon: Weapon | None = None
 
@@ -70,9 +70,9 @@ ATTRITION: Final = Stat("attrition")
 
 CHECK_ROLL: Final[Modifier[Check]] = Modifier("check_roll")
 ATTACK_ROLL: Final[Modifier[Attack]] = Modifier("attack_roll")
-FORESEEN_HIT: Final[Modifier[Foresight]] = Modifier("foreseen_hit")
-FORESEEN_MANEUVER: Final[Modifier[Foresight]] = Modifier("foreseen_maneuver")
-FORESEEN_MOVE: Final[Modifier[Foresight]] = Modifier("foreseen_move")
+FORECAST_HIT: Final[Modifier[ForecastEvent]] = Modifier("forecast_hit")
+FORECAST_MANEUVER: Final[Modifier[ForecastEvent]] = Modifier("forecast_maneuver")
+FORECAST_MOVE: Final[Modifier[ForecastEvent]] = Modifier("forecast_move")
 
 MANEUVER_STARTS: Final[Trigger[Event[Unit]]] = Trigger("maneuver_starts")
 CHECK_MADE: Final[Trigger[Check]] = Trigger("check_made")

@@ -11,10 +11,10 @@ from affray.rules.rhod.damage import forecast_damage, hurt, spend_hit_die
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
 from affray.rules.rhod.hooks import CHECK_ROLL, Check
 from affray.rules.rhod.stances import STANCES
-from affray.rules.rhod.unit import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, Fighter
+from affray.rules.rhod.unit import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, RhodUnit
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
@@ -23,16 +23,16 @@ from affray.sim.dice.distribution import Distribution
 AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
 
 
-def _save(battle: Battle, fighter: Fighter, defence: str) -> Check:
+def _save(battle: Battle, unit: RhodUnit, defence: str) -> Check:
     """The defence, with a d20 in place of its base."""
-    training = fighter.bonus(defence, BY_DEFENCE) - fighter.stacks(EXHAUSTED)
-    check = Check(fighter, fighter, defence, BY_DEFENCE, training)
+    training = unit.bonus(defence, BY_DEFENCE) - unit.stacks(EXHAUSTED)
+    check = Check(unit, unit, defence, BY_DEFENCE, training)
     CHECK_ROLL.ask(battle, check)
     return check
 
 
 @final
-class RhodMechanics(Mechanics[Fighter]):
+class RhodMechanics(Mechanics[RhodUnit]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, FEET_A_CELL, FEET_BETWEEN_AREAS)
         self.conditions = {ailment.name: ailment for ailment in AILMENTS}
@@ -40,31 +40,31 @@ class RhodMechanics(Mechanics[Fighter]):
         self.saves = list(DEFENCES)
         self.damage_types = list(DAMAGE_TYPES)
 
-    def most_points(self, creature: Blueprint, to_react: bool) -> int:
+    def most_points(self, creature: UnitTemplate, to_react: bool) -> int:
         return 1 if to_react else creature.stats["dexterity"].highest // 2
 
     def hurt(
-        self, battle: Battle, source: Fighter, target: Fighter, amount: int, damage_type: str
+        self, battle: Battle, source: RhodUnit, target: RhodUnit, amount: int, damage_type: str
     ) -> None:
         hurt(battle, source, target, amount, damage_type, False)
 
     def forecast_hurt(
-        self, battle: Battle, target: Fighter, amounts: Distribution, damage_type: str
+        self, battle: Battle, target: RhodUnit, amounts: Distribution, damage_type: str
     ) -> Forecast:
         return forecast_damage(target, amounts, damage_type, False)
 
-    def heal(self, unit: Fighter, amount: int) -> int:
+    def heal(self, unit: RhodUnit, amount: int) -> int:
         gain = min(amount, unit.sheet.vitality - unit.vitality)
         unit.vitality += gain
         return gain
 
-    def save(self, battle: Battle, unit: Fighter, name: str, difficulty: int) -> bool:
+    def save(self, battle: Battle, unit: RhodUnit, name: str, difficulty: int) -> bool:
         return make(battle, _save(battle, unit, name), difficulty)
 
-    def chance_to_save(self, battle: Battle, unit: Fighter, name: str, difficulty: int) -> float:
+    def chance_to_save(self, battle: Battle, unit: RhodUnit, name: str, difficulty: int) -> float:
         return chance_to_reach(_save(battle, unit, name), difficulty)
 
-    def carry(self, battle: Battle, unit: Fighter, earlier: Fighter, rest: int) -> bool:
+    def carry(self, battle: Battle, unit: RhodUnit, earlier: RhodUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet
         unit.armoring = earlier.armoring
         unit.vitality = earlier.vitality

@@ -9,7 +9,7 @@ from affray.rules.rhod.actions.maneuvers import CHANGE_STANCE, is_upright
 from affray.rules.rhod.checks import make, skill_check
 from affray.rules.rhod.stances import LOW_READY
 from affray.rules.rhod.travel import pace_of, plan, start_maneuver, travel
-from affray.rules.rhod.unit import CHARISMA, WISDOM, Fighter, fighter_at
+from affray.rules.rhod.unit import CHARISMA, WISDOM, RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event
 from affray.sim.core.options import MOVE, Action, Option
@@ -19,11 +19,11 @@ from affray.sim.dice.streams import MORALE
 from affray.sim.kit.grapples import grapplers_of
 from affray.sim.kit.morale import is_half_of_side_to_fall
 
-FLEE: Final[Action[Fighter]] = Action("flee", MOVE, 1)
+FLEE: Final[Action[RhodUnit]] = Action("flee", MOVE, 1)
 
 
 def morale(difficulty: int) -> Trait:
-    def waver(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
+    def waver(battle: Battle, owner: RhodUnit, change: Event[Unit]) -> None:
         if (
             owner.is_fighting()
             and change.actor.side == owner.side
@@ -37,33 +37,33 @@ def morale(difficulty: int) -> Trait:
     return Trait("morale", STATUS_CHANGED.as_anyone(waver))
 
 
-def flee(battle: Battle, fighter: Fighter) -> None:
+def flee(battle: Battle, unit: RhodUnit) -> None:
     """Spend a turn breaking free, getting up and running for the nearest exit."""
     cause = battle.cause
-    while fighter.is_active() and not battle.is_decided():
-        option = _next_in_flight(battle, fighter)
-        if option is None or option.cost > fighter.action_points:
+    while unit.is_active() and not battle.is_decided():
+        option = _next_in_flight(battle, unit)
+        if option is None or option.cost > unit.action_points:
             return
-        fighter.action_points -= option.cost
+        unit.action_points -= option.cost
         battle.cause = cause
         if option.action is not FLEE:
-            option.action.perform(battle, fighter, option)
+            option.action.perform(battle, unit, option)
             continue
-        battle.record_action(fighter, option)
-        if not battle.board.cells[fighter.cell].is_exit:
-            travel(battle, fighter, option)
-        elif start_maneuver(battle, fighter):
-            battle.set_status(fighter, FLED, "escaped")
+        battle.record_action(unit, option)
+        if not battle.board.cells[unit.cell].is_exit:
+            travel(battle, unit, option)
+        elif start_maneuver(battle, unit):
+            battle.set_status(unit, FLED, "escaped")
 
 
-def _next_in_flight(battle: Battle, fighter: Fighter) -> Option | None:
-    grapplers = grapplers_of(battle, fighter)
+def _next_in_flight(battle: Battle, unit: RhodUnit) -> Option | None:
+    grapplers = grapplers_of(battle, unit)
     if grapplers:
-        return ESCAPE.aim(battle, fighter, fighter_at(battle, grapplers[0].index))
-    if pace_of(battle, fighter) == 0:
+        return ESCAPE.aim(battle, unit, unit_at(battle, grapplers[0].index))
+    if pace_of(battle, unit) == 0:
         return None
-    if battle.board.cells[fighter.cell].is_exit:
+    if battle.board.cells[unit.cell].is_exit:
         return Option(FLEE, 1)
-    if not is_upright(fighter):
+    if not is_upright(unit):
         return Option(CHANGE_STANCE, 1, detail=LOW_READY.name)
-    return plan(battle, fighter, FLEE, battle.router.to_exit(battle, fighter))
+    return plan(battle, unit, FLEE, battle.router.to_exit(battle, unit))

@@ -14,7 +14,7 @@ from affray.rules.rhod.hooks import (
     Attack,
     Check,
 )
-from affray.rules.rhod.unit import REFLEX, Fighter
+from affray.rules.rhod.unit import REFLEX, RhodUnit
 from affray.sim.board.board import STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
@@ -25,11 +25,11 @@ CRAWL: Final = STEP
 STANDING_OVER_FEET: Final = 10  # within this, attacks on the prone have Advantage
 
 
-def _high_ready_attack(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _high_ready_attack(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     attack.bonus += 2
 
 
-def _high_ready_initiative(battle: Battle, owner: Fighter, check: Check) -> None:
+def _high_ready_initiative(battle: Battle, owner: RhodUnit, check: Check) -> None:
     if check.skill == "initiative":
         check.bonus += 1
 
@@ -41,12 +41,12 @@ HIGH_READY: Final = Trait(
 )
 
 
-def _low_ready_reflex(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _low_ready_reflex(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     if attack.against == REFLEX:
         attack.defence += 1
 
 
-def _low_ready_checks(battle: Battle, owner: Fighter, check: Check) -> None:
+def _low_ready_checks(battle: Battle, owner: RhodUnit, check: Check) -> None:
     if check.skill == "stealth":
         check.bonus += 2
     elif check.skill == "reflex":
@@ -60,16 +60,16 @@ LOW_READY: Final = Trait(
 )
 
 
-def _cannot_run(battle: Battle, owner: Fighter, pace: Value) -> None:
+def _cannot_run(battle: Battle, owner: RhodUnit, pace: Value) -> None:
     pace.amount = min(pace.amount, CRAWL)
 
 
-def _crouched_aim(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _crouched_aim(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     if attack.weapon.is_ranged:
         attack.bonus += 3
 
 
-def _crouched_cover(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _crouched_cover(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     if attack.cover == LOW_COVER:
         attack.cover = HIGH_COVER
 
@@ -82,7 +82,7 @@ CROUCHED: Final = Trait(
 )
 
 
-def _prone_target(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _prone_target(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     attack.cover = min(attack.cover + 1, HIGH_COVER)
     if is_within(battle, attack.actor, owner, STANDING_OVER_FEET):
         attack.advantage = True
@@ -93,11 +93,11 @@ PRONE: Final = Trait("prone", PACE.as_actor(_cannot_run), ATTACK_ROLL.as_target(
 STANCES: Final = (HIGH_READY, LOW_READY, CROUCHED, PRONE)
 
 
-def set_stance(fighter: Fighter, stance: Trait) -> None:
-    fighter.traits = fighter.traits.minus(fighter.stance).plus(stance)
-    fighter.stance = stance
+def set_stance(unit: RhodUnit, stance: Trait) -> None:
+    unit.traits = unit.traits.minus(unit.stance).plus(stance)
+    unit.stance = stance
 
 
-def take_stance(battle: Battle, fighter: Fighter, stance: Trait) -> None:
-    set_stance(fighter, stance)
-    battle.record("stance", fighter.index, stance.name)
+def take_stance(battle: Battle, unit: RhodUnit, stance: Trait) -> None:
+    set_stance(unit, stance)
+    battle.record("stance", unit.index, stance.name)

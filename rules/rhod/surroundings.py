@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.rhod.ailments import expected_loss, suffer
 from affray.rules.rhod.conditions import deny
 from affray.rules.rhod.hooks import ATTACK_ROLL, ATTRITION, CHECK_ROLL, PACE, SIGHT, Attack, Check
-from affray.rules.rhod.unit import CONSTITUTION, RESOURCES, Fighter
+from affray.rules.rhod.unit import CONSTITUTION, RESOURCES, RhodUnit
 from affray.sim.board.board import BLINDING, DARK, LOW_LIGHT
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
@@ -24,18 +24,18 @@ _BREATHLESS: Final = RESOURCES.counter("rounds without air")
 _ROUNDS_FALLING: Final = RESOURCES.counter("rounds falling")
 
 
-def _gloom(battle: Battle, owner: Fighter, check: Check) -> None:
+def _gloom(battle: Battle, owner: RhodUnit, check: Check) -> None:
     if battle.board.ground(owner.cell).light <= LOW_LIGHT:
         check.advantage = check.advantage or check.skill in _EASIER_IN_GLOOM
         check.disadvantage = check.disadvantage or check.skill in _HARDER_IN_GLOOM
 
 
-def _darkness(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _darkness(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     if battle.board.ground(owner.cell).light == DARK:
         attack.disadvantage = True
 
 
-def _glare(battle: Battle, owner: Fighter, sight: Value) -> None:
+def _glare(battle: Battle, owner: RhodUnit, sight: Value) -> None:
     if battle.board.ground(owner.cell).light == BLINDING:
         sight.amount = 0
 
@@ -48,11 +48,11 @@ LIGHTING: Final = Trait(
 )
 
 
-def _level(battle: Battle, fighter: Fighter) -> int:
-    return battle.board.ground(fighter.cell).height + fighter.stacks(FALLING)
+def _level(battle: Battle, unit: RhodUnit) -> int:
+    return battle.board.ground(unit.cell).height + unit.stacks(FALLING)
 
 
-def _from_above(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _from_above(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     # The bottom of its space must be above the top of the target's, which is a level tall.
     if _level(battle, owner) > _level(battle, attack.target) + 1:
         attack.bonus += 5
@@ -61,11 +61,11 @@ def _from_above(battle: Battle, owner: Fighter, attack: Attack) -> None:
 HIGH_GROUND: Final = Trait("high_ground", ATTACK_ROLL.as_actor(_from_above))
 
 
-def _rounds_suffocating(fighter: Fighter, rounds_without_air: int) -> int:
-    return rounds_without_air - max(1, 5 * fighter.sheet.modifiers[CONSTITUTION])
+def _rounds_suffocating(unit: RhodUnit, rounds_without_air: int) -> int:
+    return rounds_without_air - max(1, 5 * unit.sheet.modifiers[CONSTITUTION])
 
 
-def _hold_breath(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
+def _hold_breath(battle: Battle, owner: RhodUnit, turn: Event[Unit]) -> None:
     if battle.board.ground(owner.cell).airless:
         owner.add_amount(_BREATHLESS, 1)
         dice = _rounds_suffocating(owner, owner.amount(_BREATHLESS))
@@ -73,12 +73,12 @@ def _hold_breath(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
             suffer(battle, owner, "suffocating", dice, 10, "necrotic", True)
 
 
-def _catch_breath(battle: Battle, owner: Fighter, move: Event[Unit]) -> None:
+def _catch_breath(battle: Battle, owner: RhodUnit, move: Event[Unit]) -> None:
     if not battle.board.ground(owner.cell).airless:
         owner.set_amount(_BREATHLESS, 0)
 
 
-def _foresee_suffocating(battle: Battle, owner: Fighter, loss: Value) -> None:
+def _forecast_suffocating(battle: Battle, owner: RhodUnit, loss: Value) -> None:
     dice = _rounds_suffocating(owner, owner.amount(_BREATHLESS) + 1)
     if dice > 0 and battle.board.ground(owner.cell).airless:
         loss.amount += expected_loss(owner, dice, 10, "necrotic", True)
@@ -88,15 +88,15 @@ BREATH: Final = Trait(
     "breath",
     TURN_STARTS.as_actor(_hold_breath),
     MOVED.as_actor(_catch_breath),
-    ATTRITION.as_actor(_foresee_suffocating),
+    ATTRITION.as_actor(_forecast_suffocating),
 )
 
 
-def _next_plunge(fighter: Fighter) -> int:
-    return LEVELS_FALLEN_A_ROUND * (fighter.amount(_ROUNDS_FALLING) + 1)
+def _next_plunge(unit: RhodUnit) -> int:
+    return LEVELS_FALLEN_A_ROUND * (unit.amount(_ROUNDS_FALLING) + 1)
 
 
-def _fall(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
+def _fall(battle: Battle, owner: RhodUnit, turn: Event[Unit]) -> None:
     plunge = _next_plunge(owner)
     stopped = plunge - owner.stacks(FALLING)
     owner.set_amount(_ROUNDS_FALLING, owner.amount(_ROUNDS_FALLING) + 1 if stopped < 0 else 0)
@@ -105,7 +105,7 @@ def _fall(battle: Battle, owner: Fighter, turn: Event[Unit]) -> None:
         suffer(battle, owner, "crushed", stopped, CRUSH_DIE, "force", True)
 
 
-def _foresee_landing(battle: Battle, owner: Fighter, loss: Value) -> None:
+def _forecast_landing(battle: Battle, owner: RhodUnit, loss: Value) -> None:
     stopped = _next_plunge(owner) - owner.stacks(FALLING)
     if stopped > 0:
         loss.amount += expected_loss(owner, stopped, CRUSH_DIE, "force", True)
@@ -116,6 +116,6 @@ FALLING: Final[EffectDef] = EffectDef(
     "falling",
     TURN_STARTS.as_actor(_fall),
     PACE.as_actor(deny),
-    ATTRITION.as_actor(_foresee_landing),
+    ATTRITION.as_actor(_forecast_landing),
     stacking=ADD,
 )

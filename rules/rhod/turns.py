@@ -9,7 +9,7 @@ from affray.rules.rhod.damage import make_death_call_if_dying
 from affray.rules.rhod.forecast import threat
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTRITION, ATTRITION_SCALE
 from affray.rules.rhod.morale import flee
-from affray.rules.rhod.unit import DEXTERITY, Fighter, fighter_at
+from affray.rules.rhod.unit import DEXTERITY, RhodUnit, unit_at
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import choose_action
@@ -28,11 +28,11 @@ _TIE_BITS: Final = 20
 class RollHighOrDie(Rules):
     def open(self, battle: Battle) -> None:
         for unit in battle.units:
-            check = skill_check(battle, cast(Fighter, unit), "initiative", DEXTERITY)
+            check = skill_check(battle, cast(RhodUnit, unit), "initiative", DEXTERITY)
             check.bonus -= SURPRISE_PENALTY if battle.is_surprised(unit) else 0
             make(battle, check, purpose=ORDER)
             # The low bits of the tick break ties by an even chance.
-            tie_break = battle.lot(unit.index, -2) & ((1 << _TIE_BITS) - 1)
+            tie_break = battle.tiebreak(unit.index, -2) & ((1 << _TIE_BITS) - 1)
             battle.agenda.schedule(
                 Entry(1, (-check.total << _TIE_BITS) + tie_break, TURN, unit.index)
             )
@@ -42,39 +42,39 @@ class RollHighOrDie(Rules):
             unit.reaction_points = 1  # for abilities; the book's own reactions are free
 
     def play(self, battle: Battle, entry: Entry) -> None:
-        fighter = fighter_at(battle, entry.unit)
-        if fighter.is_active() or fighter.status == ABSENT:
+        unit = unit_at(battle, entry.unit)
+        if unit.is_active() or unit.status == ABSENT:
             battle.agenda.schedule(Entry(entry.round + 1, entry.tick, TURN, entry.unit))
-        if fighter.is_active():
-            take_turn(battle, fighter)
+        if unit.is_active():
+            take_turn(battle, unit)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        return threat(battle, cast(Fighter, attacker), cast(Fighter, target))
+        return threat(battle, cast(RhodUnit, attacker), cast(RhodUnit, target))
 
-    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
-        fighter = cast(Fighter, attacker)
-        return 1 if fighter.engaged_by and target.index in fighter.engaged_by else 0
+    def pair_key(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        unit = cast(RhodUnit, attacker)
+        return 1 if unit.engaged_by and target.index in unit.engaged_by else 0
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
         return ATTRITION.of(battle, unit, 0) / ATTRITION_SCALE
 
 
-def take_turn(battle: Battle, fighter: Fighter) -> None:
-    turn = battle.cause = battle.record("turn", fighter.index)
-    battle.note_acting(fighter.side)
-    make_death_call_if_dying(battle, fighter)
-    if fighter.is_active():
-        signal(TURN_STARTS, battle, fighter)
-    fighter.action_points = max(0, ACTION_POINTS.of(battle, fighter, fighter.sheet.action_points))
-    if fighter.status == FLEEING:
-        flee(battle, fighter)
-    while fighter.action_points > 0 and fighter.is_fighting() and not battle.is_decided():
-        option = choose_action(battle, fighter, fighter.creature.menu)
+def take_turn(battle: Battle, unit: RhodUnit) -> None:
+    turn = battle.cause = battle.record("turn", unit.index)
+    battle.note_acting(unit.side)
+    make_death_call_if_dying(battle, unit)
+    if unit.is_active():
+        signal(TURN_STARTS, battle, unit)
+    unit.action_points = max(0, ACTION_POINTS.of(battle, unit, unit.sheet.action_points))
+    if unit.status == FLEEING:
+        flee(battle, unit)
+    while unit.action_points > 0 and unit.is_fighting() and not battle.is_decided():
+        option = choose_action(battle, unit, unit.creature.menu)
         if option.action is END_TURN:
             break
-        fighter.action_points -= option.cost
+        unit.action_points -= option.cost
         if not option.action.tags & MOVE:
-            fighter.stride = 0
+            unit.stride = 0
         battle.cause = turn
-        option.action.perform(battle, fighter, option)
-    fighter.action_points = 0
+        option.action.perform(battle, unit, option)
+    unit.action_points = 0

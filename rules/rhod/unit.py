@@ -7,7 +7,7 @@ from typing import Final, cast, final
 from mypy_extensions import mypyc_attr
 
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
 from affray.sim.core.traits import Trait, TraitSet
 from affray.sim.core.units import NOBODY, Unit
@@ -124,7 +124,7 @@ class Sheet:
 
 
 @final
-class Creature(Blueprint):
+class Creature(UnitTemplate):
     def __init__(self, stats: dict[str, Formula], skills: dict[str, int], stance: Trait) -> None:
         super().__init__(stats, RESOURCES)
         self.skills = skills
@@ -137,12 +137,12 @@ class Creature(Blueprint):
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index), self.skills) if self.is_rolled else self.sheet
-        return Fighter(index, side, self, sheet)
+        return RhodUnit(index, side, self, sheet)
 
 
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
-class Fighter(Unit):
+class RhodUnit(Unit):
     def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
         super().__init__(index, side, creature.traits)
         self.creature = creature
@@ -157,8 +157,8 @@ class Fighter(Unit):
         self.aided_by = NOBODY
         self.engaged_by = _NOBODY_YET
 
-    def clone(self) -> Fighter:
-        twin = Fighter(self.index, self.side, self.creature, self.sheet)
+    def clone(self) -> RhodUnit:
+        twin = RhodUnit(self.index, self.side, self.creature, self.sheet)
         self.copy_into(twin)
         twin.armoring = self.armoring
         twin.vitality = self.vitality
@@ -191,10 +191,10 @@ class Fighter(Unit):
                 reach = max(reach, weapon.reach)
         return reach
 
-    def numbers(self) -> object:
+    def stat_block(self) -> object:
         return self.sheet
 
-    def bearing(self) -> int:
+    def state_key(self) -> int:
         return self.stride * _MOST_WEAPONS + self.held + 1
 
     def resources(self) -> dict[str, int]:
@@ -219,5 +219,5 @@ class Fighter(Unit):
         return self.has_at_hand(weapon) and (not weapon.uses_ammunition or self.shots(weapon) > 0)
 
 
-def fighter_at(battle: Battle, index: int) -> Fighter:
-    return cast(Fighter, battle.units[index])
+def unit_at(battle: Battle, index: int) -> RhodUnit:
+    return cast(RhodUnit, battle.units[index])

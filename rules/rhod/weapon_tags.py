@@ -5,34 +5,36 @@ from __future__ import annotations
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
     CHECK_MADE,
-    FORESEEN_HIT,
+    FORECAST_HIT,
     HIT,
     Attack,
     Check,
-    Foresight,
+    ForecastEvent,
 )
-from affray.rules.rhod.unit import Fighter, Weapon
+from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.traits import Trait
 
 
 def inflicts(condition: EffectDef, stacks: int, rounds: int) -> Trait:
-    def impose(battle: Battle, owner: Fighter, attack: Attack) -> None:
+    def impose(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
         if attack.target.is_active():
             battle.impose(attack.target, condition, stacks, rounds, owner.index)
 
-    def foresee(battle: Battle, owner: Fighter, foresight: Foresight) -> None:
+    def forecaster(battle: Battle, owner: RhodUnit, foresight: ForecastEvent) -> None:
         foresight.target.add_stacks(condition, stacks)
 
-    return Trait(f"inflicts {condition.name}", HIT.as_actor(impose), FORESEEN_HIT.as_actor(foresee))
+    return Trait(
+        f"inflicts {condition.name}", HIT.as_actor(impose), FORECAST_HIT.as_actor(forecaster)
+    )
 
 
 def jams(weapon: Weapon, highest_natural: int) -> Trait:
-    def misfire(battle: Battle, owner: Fighter, attack: Attack) -> None:
+    def misfire(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
         attack.fails_on = max(attack.fails_on, highest_natural)
 
-    def jam(battle: Battle, owner: Fighter, check: Check) -> None:
+    def jam(battle: Battle, owner: RhodUnit, check: Check) -> None:
         if check.natural <= highest_natural:
             owner.set_amount(weapon.jammed, 1)
             battle.record("effect", owner.index, "jammed", detail=weapon.name)

@@ -12,21 +12,21 @@ from affray.rules.shroud.damage import (
     wound_the_unconscious,
 )
 from affray.rules.shroud.hooks import ATTACK_MISSED, ATTACK_ROLL, HIT, Attack
-from affray.rules.shroud.unit import Character, Weapon, character_at
+from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
+from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.decisions import TARGET, choose, offer_reaction
 from affray.sim.core.options import (
     ATTACK,
+    BASIC,
     DECLINE,
-    PLAIN,
     Action,
     Forecast,
     Option,
     Reaction,
     TargetedAction,
-    weigh_bystander,
-    weigh_finish,
+    score_bystander,
+    score_finish,
 )
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
@@ -37,7 +37,7 @@ LOWEST_AC: Final = 1
 HIGHEST_AC: Final = 5
 
 
-def _prepare(battle: Battle, attacker: Character, target: Character, weapon: Weapon) -> Attack:
+def _prepare(battle: Battle, attacker: ShroudUnit, target: ShroudUnit, weapon: Weapon) -> Attack:
     attack = Attack(attacker, target, weapon)
     ATTACK_ROLL.ask(battle, attack)
     attack.bonus = ACCURACY.between(battle, attacker, target, attack.bonus)
@@ -45,7 +45,7 @@ def _prepare(battle: Battle, attacker: Character, target: Character, weapon: Wea
     return attack
 
 
-def strike(battle: Battle, attacker: Character, targets: list[Character], weapon: Weapon) -> bool:
+def strike(battle: Battle, attacker: ShroudUnit, targets: list[ShroudUnit], weapon: Weapon) -> bool:
     """One roll against all the targets. It succeeds if it hits the first."""
     face = battle.roll(attacker.index, streams.ATTACK, 6)
     faces = battle.take_faces()
@@ -71,7 +71,7 @@ def strike(battle: Battle, attacker: Character, targets: list[Character], weapon
             attacker.hits += 1
             hits_first = hits_first or target is targets[0]
             rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
-            rolled = FORCE.between(battle, attacker, target, rolled)
+            rolled = DAMAGE_BONUS.between(battle, attacker, target, rolled)
             hurt(battle, attacker, target, rolled, attack.wounds, weapon.damage_type)
             HIT.announce(battle, attack)
             announce_hit(battle, attacker, target)
@@ -80,42 +80,42 @@ def strike(battle: Battle, attacker: Character, targets: list[Character], weapon
 
 
 def forecast_strike(
-    battle: Battle, attacker: Character, target: Character, weapon: Weapon
+    battle: Battle, attacker: ShroudUnit, target: ShroudUnit, weapon: Weapon
 ) -> Forecast:
     attack = _prepare(battle, attacker, target, weapon)
     chance = min(6, max(0, 6 - attack.ac + attack.bonus)) / 6
-    rolls = weapon.damage.distribution().shifted(FORCE.between(battle, attacker, target, 0))
+    rolls = weapon.damage.distribution().shifted(DAMAGE_BONUS.between(battle, attacker, target, 0))
     forecast = forecast_damage(target, rolls, attack.wounds, chance)
     forecast.dealt = (chance - forecast.finish) * attack.side_effects
     return forecast
 
 
 def forecast_attack(
-    battle: Battle, attacker: Character, target: Character, weapon: Weapon
+    battle: Battle, attacker: ShroudUnit, target: ShroudUnit, weapon: Weapon
 ) -> Forecast:
     forecast = forecast_strike(battle, attacker, target, weapon)
-    weigh_finish(battle, attacker.side, target, forecast)
+    score_finish(battle, attacker.side, target, forecast)
     return forecast
 
 
-def can_strike(battle: Battle, attacker: Character, target: Character, weapon: Weapon) -> bool:
+def can_strike(battle: Battle, attacker: ShroudUnit, target: ShroudUnit, weapon: Weapon) -> bool:
     return target.is_active() and battle.board.reaches(attacker.cell, target.cell, weapon.reach)
 
 
 @final
-class FurtherAttack(Action[Character]):
+class FurtherAttack(Action[ShroudUnit]):
     def __init__(self, weapon: Weapon) -> None:
         super().__init__("further_attack", ATTACK, 0)
         self.weapon = weapon
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
-        return forecast_attack(battle, unit, character_at(battle, option.target), self.weapon)
+    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
+        return forecast_attack(battle, unit, unit_at(battle, option.target), self.weapon)
 
 
 @final
-class WeaponAttack(TargetedAction[Character]):
+class WeaponAttack(TargetedAction[ShroudUnit]):
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
-        super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, 1)
+        super().__init__("attack", ATTACK | BASIC if is_first else ATTACK, 1)
         self.weapon = weapon
         self.detail = weapon.name
         self.is_scarce = weapon.is_scarce()
@@ -124,30 +124,30 @@ class WeaponAttack(TargetedAction[Character]):
     def inflicts(self, damage_type: str) -> bool:
         return self.weapon.damage_type == damage_type
 
-    def is_ready(self, battle: Battle, unit: Character) -> bool:
+    def is_ready(self, battle: Battle, unit: ShroudUnit) -> bool:
         return unit.can_use(self.weapon)
 
-    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
         if target.side != unit.side and can_strike(battle, unit, target, self.weapon):
             return Option(self, self.cost, target.index)
         return None
 
-    def _caught(self, battle: Battle, unit: Character, target: Character) -> list[Character]:
+    def _caught(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> list[ShroudUnit]:
         """The unconscious too. Only one shot or thrown hits allies, or round corners."""
         if self.weapon.radius < 0:
             return [target]
         is_thrown = self.weapon.is_ranged
         return [
-            character_at(battle, each.index)
+            unit_at(battle, each.index)
             for each in caught_in(battle, unit, target, self.weapon.radius, not is_thrown)
             if is_thrown or battle.board.sees(unit.cell, each.cell)
         ]
 
-    def _other_foes(self, battle: Battle, unit: Character, struck: list[int]) -> list[Option]:
+    def _other_foes(self, battle: Battle, unit: ShroudUnit, struck: list[int]) -> list[Option]:
         foes = [
             foe.index
             for foe in battle.units
-            if foe.index not in struck and self.aim(battle, unit, character_at(battle, foe.index))
+            if foe.index not in struck and self.aim(battle, unit, unit_at(battle, foe.index))
         ]
         ranked = [
             (foe.status, battle.board.distance(unit.cell, foe.cell), place, foe.index)
@@ -155,12 +155,12 @@ class WeaponAttack(TargetedAction[Character]):
         ]
         return [Option(self.further, 0, index) for _, _, _, index in sorted(ranked)]
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
         unit.pay(self.weapon.spends)
         hit = strike(
             battle,
             unit,
-            self._caught(battle, unit, character_at(battle, option.target)),
+            self._caught(battle, unit, unit_at(battle, option.target)),
             self.weapon,
         )
         struck = [option.target]
@@ -171,39 +171,39 @@ class WeaponAttack(TargetedAction[Character]):
             if further.action is DECLINE:
                 break
             struck.append(further.target)
-            strike(battle, unit, [character_at(battle, further.target)], self.weapon)
+            strike(battle, unit, [unit_at(battle, further.target)], self.weapon)
         return hit
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
-        target = character_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         forecast = forecast_attack(battle, unit, target, self.weapon)
         others = self._caught(battle, unit, target)[1:]
         if self.weapon.targets > 1:
             further = self._other_foes(battle, unit, [target.index])[: self.weapon.targets - 1]
-            others += [character_at(battle, each.target) for each in further]
+            others += [unit_at(battle, each.target) for each in further]
         for other in others:
             if other.is_active():
                 blow = forecast_strike(battle, unit, other, self.weapon)
-                weigh_bystander(unit.side, other, blow, forecast)
+                score_bystander(unit.side, other, blow, forecast)
             elif other.side == unit.side:
                 forecast.taken += share_of_its_life(other)
         return forecast
 
 
 @final
-class HeroicHit(Reaction[Character, Attack]):
+class HeroicHit(Reaction[ShroudUnit, Attack]):
     def __init__(self) -> None:
         super().__init__("heroic_point", ATTACK, 0)
         self.is_scarce = True
 
-    def forecast_reaction(self, battle: Battle, unit: Character, event: Attack) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: ShroudUnit, event: Attack) -> Forecast:
         return forecast_damage(event.target, event.weapon.damage.distribution(), event.wounds, 1.0)
 
 
 HEROIC_HIT: Final = HeroicHit()
 
 
-def _land_anyway(battle: Battle, owner: Character, attack: Attack) -> None:
+def _land_anyway(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
     if owner.is_insane() or attack.target.side == owner.side or not has_heroic_point(battle, owner):
         return
     if offer_reaction(battle, owner, HEROIC_HIT, attack, attack.target.index):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.shroud.hooks import CHECK_FAILED, Check
-from affray.rules.shroud.unit import CORE_SKILLS, Character
+from affray.rules.shroud.unit import CORE_SKILLS, ShroudUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.options import Forecast, Reaction
@@ -17,42 +17,42 @@ POOL: Final = Resources()
 A_HEROIC_POINT: Final = one_of_each(POOL.declare(Resource("heroic_points", refresh=NEVER)))
 
 
-def _is_doomed(character: Character, skill: str) -> bool:
-    return character.is_insane() and skill in CORE_SKILLS
+def _is_doomed(unit: ShroudUnit, skill: str) -> bool:
+    return unit.is_insane() and skill in CORE_SKILLS
 
 
-def skill_check(battle: Battle, character: Character, skill: str, stake: float) -> bool:
-    if _is_doomed(character, skill):
-        battle.record("roll", character.index, skill, detail="insane", outcome="failure")
+def skill_check(battle: Battle, unit: ShroudUnit, skill: str, stake: float) -> bool:
+    if _is_doomed(unit, skill):
+        battle.record("roll", unit.index, skill, detail="insane", outcome="failure")
         return False
-    face = battle.roll(character.index, CHECK, 6)
-    check = Check(character, stake)
-    check.is_passed = face > character.skill(skill)
+    face = battle.roll(unit.index, CHECK, 6)
+    check = Check(unit, stake)
+    check.is_passed = face > unit.skill(skill)
     outcome = "success" if check.is_passed else "failure"
     battle.record(
         "roll",
-        character.index,
+        unit.index,
         skill,
         outcome=outcome,
         total=face,
-        against=character.skill(skill) + 1,
+        against=unit.skill(skill) + 1,
     )
     if not check.is_passed:
         CHECK_FAILED.announce(battle, check)
     return check.is_passed
 
 
-def chance_to_pass(character: Character, skill: str) -> float:
-    return 0.0 if _is_doomed(character, skill) else (6 - character.skill(skill)) / 6
+def chance_to_pass(unit: ShroudUnit, skill: str) -> float:
+    return 0.0 if _is_doomed(unit, skill) else (6 - unit.skill(skill)) / 6
 
 
 @final
-class HeroicCheck(Reaction[Character, Check]):
+class HeroicCheck(Reaction[ShroudUnit, Check]):
     def __init__(self) -> None:
         super().__init__("heroic_point", 0, 0)
         self.is_scarce = True
 
-    def forecast_reaction(self, battle: Battle, unit: Character, event: Check) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: ShroudUnit, event: Check) -> Forecast:
         forecast = Forecast()
         forecast.taken = -event.stake
         return forecast
@@ -61,11 +61,11 @@ class HeroicCheck(Reaction[Character, Check]):
 HEROIC_CHECK: Final = HeroicCheck()
 
 
-def has_heroic_point(battle: Battle, character: Character) -> bool:
-    return A_HEROIC_POINT.is_met_by(battle.pools[character.side])
+def has_heroic_point(battle: Battle, unit: ShroudUnit) -> bool:
+    return A_HEROIC_POINT.is_met_by(battle.pools[unit.side])
 
 
-def _twist_fate(battle: Battle, owner: Character, check: Check) -> None:
+def _twist_fate(battle: Battle, owner: ShroudUnit, check: Check) -> None:
     if has_heroic_point(battle, owner) and offer_reaction(battle, owner, HEROIC_CHECK, check):
         battle.spend(owner.side, A_HEROIC_POINT)
         check.is_passed = True

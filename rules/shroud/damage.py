@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.shroud.hooks import HURT
-from affray.rules.shroud.unit import Character
+from affray.rules.shroud.unit import ShroudUnit
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_injury
@@ -22,16 +22,21 @@ ROUNDS_TO_AID: Final = 3
 DYING: Final = EffectDef("dying")
 
 
-def _crosses_threshold(target: Character, damage: int) -> bool:
+def _crosses_threshold(target: ShroudUnit, damage: int) -> bool:
     return target.damage_this_turn <= target.sheet.wt < target.damage_this_turn + damage
 
 
-def _wounds_from(target: Character, damage: int) -> int:
+def _wounds_from(target: ShroudUnit, damage: int) -> int:
     return (1 if _crosses_threshold(target, damage) else 0) + (1 if damage >= target.hp else 0)
 
 
 def hurt(
-    battle: Battle, source: Character, target: Character, rolled: int, wounds: int, damage_type: str
+    battle: Battle,
+    source: ShroudUnit,
+    target: ShroudUnit,
+    rolled: int,
+    wounds: int,
+    damage_type: str,
 ) -> None:
     """Deal damage, and any `wounds` that come with it outright."""
     if target.status == DOWN and rolled > 0:
@@ -53,7 +58,7 @@ def hurt(
     battle.cause = outer
 
 
-def wound(battle: Battle, target: Character, wounds: int) -> None:
+def wound(battle: Battle, target: ShroudUnit, wounds: int) -> None:
     """Add Wounds, perhaps none, and see what state that leaves the target in."""
     if wounds > 0:
         target.wounds += wounds
@@ -72,7 +77,7 @@ def wound(battle: Battle, target: Character, wounds: int) -> None:
         signal(HURT, battle, target)
 
 
-def wound_the_unconscious(battle: Battle, target: Character) -> None:
+def wound_the_unconscious(battle: Battle, target: ShroudUnit) -> None:
     """One Wound, whatever the blow. The time left to aid it stays as it was."""
     target.wounds += 1
     battle.record("wound", target.index, amount=target.wounds)
@@ -80,25 +85,25 @@ def wound_the_unconscious(battle: Battle, target: Character) -> None:
         battle.set_status(target, DEAD, "wounds")
 
 
-def share_of_its_life(target: Character) -> float:
+def share_of_its_life(target: ShroudUnit) -> float:
     """What a Wound takes from one who is unconscious: all, if it is the last."""
     return 1.0 / max(1, target.sheet.sw - target.wounds)
 
 
-def die_unless_aided(battle: Battle, character: Character, fall: int) -> None:
-    if character.has(DYING) and character.falls == fall:
-        battle.set_status(character, DEAD, "unaided")
+def die_unless_aided(battle: Battle, unit: ShroudUnit, fall: int) -> None:
+    if unit.has(DYING) and unit.falls == fall:
+        battle.set_status(unit, DEAD, "unaided")
 
 
-def dies_within_a_round(battle: Battle, character: Character) -> bool:
+def dies_within_a_round(battle: Battle, unit: ShroudUnit) -> bool:
     for due in battle.agenda.entries:
-        is_its_own = due.kind == LAST_BREATH and due.unit == character.index
-        if is_its_own and due.amount == character.falls:
+        is_its_own = due.kind == LAST_BREATH and due.unit == unit.index
+        if is_its_own and due.amount == unit.falls:
             return due.round <= battle.round + (1 if due.tick < battle.tick else 0)
     return False
 
 
-def afflict(battle: Battle, target: Character, afflictions: int) -> None:
+def afflict(battle: Battle, target: ShroudUnit, afflictions: int) -> None:
     """Add Afflictions, or take some away."""
     was_insane = target.is_insane()
     target.afflictions = max(0, target.afflictions + afflictions)
@@ -113,14 +118,16 @@ def afflict(battle: Battle, target: Character, afflictions: int) -> None:
 
 
 def flees_near_death(share_of_hp: float) -> Trait:
-    def quail(battle: Battle, owner: Character, harm: Event[Unit]) -> None:
+    def quail(battle: Battle, owner: ShroudUnit, harm: Event[Unit]) -> None:
         if owner.hp <= share_of_hp * owner.sheet.hp or 0 < owner.wounds == owner.sheet.sw - 1:
             battle.set_status(owner, FLEEING, "near_death")
 
     return Trait("flees_near_death", HURT.as_actor(quail))
 
 
-def forecast_damage(target: Character, rolls: Distribution, wounds: int, chance: float) -> Forecast:
+def forecast_damage(
+    target: ShroudUnit, rolls: Distribution, wounds: int, chance: float
+) -> Forecast:
     forecast = Forecast(chance)
     for rolled in range(rolls.low, rolls.high + 1):
         damage = max(0, rolled)

@@ -6,15 +6,15 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.shroud.unit import Character, Weapon
+from affray.rules.shroud.unit import ShroudUnit, Weapon
 from affray.sim.core.events import Event, Modifier, Trigger
 from affray.sim.core.units import Unit
 
 
 @final
 @mypyc_attr(free_list_len=1)
-class Attack(Event[Character]):
-    def __init__(self, attacker: Character, target: Character, weapon: Weapon) -> None:
+class Attack(Event[ShroudUnit]):
+    def __init__(self, attacker: ShroudUnit, target: ShroudUnit, weapon: Weapon) -> None:
         super().__init__(attacker, target)
         self.weapon = weapon
         self.gear = weapon.tags
@@ -26,9 +26,9 @@ class Attack(Event[Character]):
 
 
 @final
-class Check(Event[Character]):
-    def __init__(self, character: Character, stake: float) -> None:
-        super().__init__(character, character)
+class Check(Event[ShroudUnit]):
+    def __init__(self, unit: ShroudUnit, stake: float) -> None:
+        super().__init__(unit, unit)
         self.stake = stake  # roughly, the staying power that failure costs
         self.is_passed = False
 

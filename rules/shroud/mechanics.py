@@ -7,7 +7,7 @@ from typing import final
 from affray.rules.shroud.actions.support import DISTRACTED
 from affray.rules.shroud.checks import chance_to_pass, skill_check
 from affray.rules.shroud.damage import forecast_damage, hurt, share_of_its_life
-from affray.rules.shroud.unit import SKILLS, Character
+from affray.rules.shroud.unit import SKILLS, ShroudUnit
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import Mechanics
@@ -20,7 +20,7 @@ from affray.sim.kit.moves import CELLS_A_MOVE
 
 
 @final
-class ShroudMechanics(Mechanics[Character]):
+class ShroudMechanics(Mechanics[ShroudUnit]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, 1, CELLS_A_MOVE)
         self.conditions = {DISTRACTED.name: DISTRACTED}
@@ -29,12 +29,12 @@ class ShroudMechanics(Mechanics[Character]):
         self.blasts_harm_the_down = True
 
     def hurt(
-        self, battle: Battle, source: Character, target: Character, amount: int, damage_type: str
+        self, battle: Battle, source: ShroudUnit, target: ShroudUnit, amount: int, damage_type: str
     ) -> None:
         hurt(battle, source, target, amount, target.wounds_from(damage_type), damage_type)
 
     def forecast_hurt(
-        self, battle: Battle, target: Character, amounts: Distribution, damage_type: str
+        self, battle: Battle, target: ShroudUnit, amounts: Distribution, damage_type: str
     ) -> Forecast:
         if target.status == DOWN:
             forecast = Forecast()
@@ -42,18 +42,18 @@ class ShroudMechanics(Mechanics[Character]):
             return forecast
         return forecast_damage(target, amounts, target.wounds_from(damage_type), 1.0)
 
-    def heal(self, unit: Character, amount: int) -> int:
+    def heal(self, unit: ShroudUnit, amount: int) -> int:
         return unit.heal(amount)
 
-    def save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> bool:
+    def save(self, battle: Battle, unit: ShroudUnit, name: str, difficulty: int) -> bool:
         if unit.status == DOWN:
             return False
         return skill_check(battle, unit, name, 1 / unit.sheet.sw)  # about a Wound
 
-    def chance_to_save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> float:
+    def chance_to_save(self, battle: Battle, unit: ShroudUnit, name: str, difficulty: int) -> float:
         return 0.0 if unit.status == DOWN else chance_to_pass(unit, name)
 
-    def carry(self, battle: Battle, unit: Character, earlier: Character, rest: int) -> bool:
+    def carry(self, battle: Battle, unit: ShroudUnit, earlier: ShroudUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet
         unit.wounds = earlier.wounds
         unit.hp = earlier.hp

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.shroud.attack import forecast_attack, forecast_strike, strike
-from affray.rules.shroud.unit import Character, Weapon, character_at
+from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction
@@ -15,7 +15,7 @@ from affray.sim.kit.moves import OFF_THE_BOARD, STEPPING, Step
 
 
 def _provoked_weapon(
-    battle: Battle, guard: Character, mover: Unit, origin: int, cell: int
+    battle: Battle, guard: ShroudUnit, mover: Unit, origin: int, cell: int
 ) -> Weapon | None:
     """The guard's first plain melee weapon, if this step leaves its reach."""
     if (
@@ -37,21 +37,21 @@ def _provoked_weapon(
 
 
 @final
-class AttackOfOpportunity(Reaction[Character, Step]):
+class AttackOfOpportunity(Reaction[ShroudUnit, Step]):
     def __init__(self) -> None:
         super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 1)
 
-    def forecast_reaction(self, battle: Battle, unit: Character, event: Step) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: ShroudUnit, event: Step) -> Forecast:
         weapon = _provoked_weapon(battle, unit, event.actor, event.origin, event.destination)
         assert weapon is not None
-        return forecast_attack(battle, unit, character_at(battle, event.actor.index), weapon)
+        return forecast_attack(battle, unit, unit_at(battle, event.actor.index), weapon)
 
 
 ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
 
 
-def _seize(battle: Battle, owner: Character, step: Step) -> None:
-    mover = character_at(battle, step.actor.index)
+def _seize(battle: Battle, owner: ShroudUnit, step: Step) -> None:
+    mover = unit_at(battle, step.actor.index)
     weapon = _provoked_weapon(battle, owner, mover, step.origin, step.destination)
     if weapon is None or not mover.is_active() or battle.is_decided():
         return
@@ -62,19 +62,19 @@ def _seize(battle: Battle, owner: Character, step: Step) -> None:
 OPPORTUNIST: Final = Trait("opportunist", STEPPING.as_guard(_seize))
 
 
-def foresee_opportunities(
-    battle: Battle, mover: Character, route: list[int], forecast: Forecast
+def forecast_opportunities(
+    battle: Battle, mover: ShroudUnit, route: list[int], forecast: Forecast
 ) -> None:
     for unit in battle.units:
         if unit.side == mover.side or not unit.has(OPPORTUNIST):
             continue
-        guard = character_at(battle, unit.index)
-        ghost = mover.clone()
+        guard = unit_at(battle, unit.index)
+        preview = mover.clone()
         for cell in route:
-            weapon = _provoked_weapon(battle, guard, mover, ghost.cell, cell)
+            weapon = _provoked_weapon(battle, guard, mover, preview.cell, cell)
             if weapon is not None:
-                blow = forecast_strike(battle, guard, ghost, weapon)
+                blow = forecast_strike(battle, guard, preview, weapon)
                 forecast.risk += forecast.chance * blow.harm
                 forecast.chance *= 1.0 - blow.finish
                 break
-            ghost.cell = cell
+            preview.cell = cell

@@ -7,13 +7,13 @@ from typing import Final
 from affray.rules.shroud.checks import chance_to_pass, skill_check
 from affray.rules.shroud.damage import afflict, wound
 from affray.rules.shroud.hooks import ATTACK_ROLL, HIT, Attack
-from affray.rules.shroud.unit import Character
+from affray.rules.shroud.unit import ShroudUnit
 from affray.sim.board.board import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Trait
 
 
-def _shelter(battle: Battle, owner: Character, attack: Attack) -> None:
+def _shelter(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
     if (
         attack.weapon.is_ranged
         and battle.board.cover_from(attack.actor.cell, owner.cell) != NO_COVER
@@ -26,14 +26,14 @@ def _shelter(battle: Battle, owner: Character, attack: Attack) -> None:
 SURROUNDINGS: Final = Trait("surroundings", ATTACK_ROLL.as_target(_shelter))
 
 
-def _fumble(battle: Battle, owner: Character, attack: Attack) -> None:
+def _fumble(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
     attack.bonus -= 3
 
 
 UNTRAINED: Final = Trait("untrained", ATTACK_ROLL.as_actor(_fumble))
 
 
-def _stake(target: Character, afflictions: int, wounds: int) -> float:
+def _stake(target: ShroudUnit, afflictions: int, wounds: int) -> float:
     """How much of the way to insanity or death they take it, as staying power."""
     sheet = target.sheet
     way = afflictions / max(1, sheet.sa - target.afflictions)
@@ -41,7 +41,7 @@ def _stake(target: Character, afflictions: int, wounds: int) -> float:
 
 
 def inflicts(skill: str, afflictions: int, wounds: int) -> Trait:
-    def take_hold(battle: Battle, owner: Character, attack: Attack) -> None:
+    def take_hold(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
         target = attack.target
         if not target.is_active():
             return
@@ -51,8 +51,8 @@ def inflicts(skill: str, afflictions: int, wounds: int) -> Trait:
             if wounds > 0:
                 wound(battle, target, wounds)
 
-    def foresee(battle: Battle, owner: Character, attack: Attack) -> None:
+    def forecaster(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
         fails = 1.0 - chance_to_pass(attack.target, skill)
         attack.side_effects = fails * _stake(attack.target, afflictions, wounds)
 
-    return Trait("inflicts", HIT.as_actor(take_hold), ATTACK_ROLL.as_actor(foresee))
+    return Trait("inflicts", HIT.as_actor(take_hold), ATTACK_ROLL.as_actor(forecaster))

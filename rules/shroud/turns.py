@@ -6,8 +6,8 @@ from typing import Final, cast, final
 
 from affray.rules.shroud.attack import can_strike, forecast_strike, strike
 from affray.rules.shroud.damage import LAST_BREATH, die_unless_aided
-from affray.rules.shroud.opportunity import foresee_opportunities
-from affray.rules.shroud.unit import Character, character_at
+from affray.rules.shroud.opportunity import forecast_opportunities
+from affray.rules.shroud.unit import ShroudUnit, unit_at
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import NO_CAUSE, Battle
 from affray.sim.core.decisions import DETAIL, choose, choose_action
@@ -38,23 +38,23 @@ class Shroud(Rules):
 
     def play(self, battle: Battle, entry: Entry) -> None:
         if entry.kind == LAST_BREATH:
-            die_unless_aided(battle, character_at(battle, entry.unit), entry.amount)
+            die_unless_aided(battle, unit_at(battle, entry.unit), entry.amount)
             return
         _take_group_turn(battle, entry.unit)
         battle.agenda.schedule(Entry(entry.round + 1, entry.tick, GROUP_TURN, entry.unit))
 
-    def foresee_walk(
+    def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
     ) -> None:
-        foresee_opportunities(battle, cast(Character, unit), route, forecast)
+        forecast_opportunities(battle, cast(ShroudUnit, unit), route, forecast)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        striker = cast(Character, attacker)
+        striker = cast(ShroudUnit, attacker)
         move = range_by_moves(battle.board, CELLS_A_MOVE)
         best = 0.0
         for weapon in striker.creature.weapons:
             if striker.can_use(weapon) and not striker.is_insane():
-                harm = forecast_strike(battle, striker, cast(Character, target), weapon).harm
+                harm = forecast_strike(battle, striker, cast(ShroudUnit, target), weapon).harm
                 best = max(best, harm * closing_in(battle, attacker, target, weapon.reach, move))
         return best
 
@@ -74,7 +74,7 @@ def _form_groups(battle: Battle) -> list[int]:
             size = (len(members) + left - 1) // left
             groups.append(members[0])
             for index in members[:size]:
-                character_at(battle, index).group = members[0]
+                unit_at(battle, index).group = members[0]
             members = members[size:]
     return groups
 
@@ -97,44 +97,44 @@ def _by_initiative(battle: Battle, groups: list[int]) -> list[int]:
 
 def _take_group_turn(battle: Battle, group: int) -> None:
     for unit in battle.units:
-        cast(Character, unit).damage_this_turn = 0
-        cast(Character, unit).has_acted = False
-    waiting = [unit for unit in battle.units if cast(Character, unit).group == group]
+        cast(ShroudUnit, unit).damage_this_turn = 0
+        cast(ShroudUnit, unit).has_acted = False
+    waiting = [unit for unit in battle.units if cast(ShroudUnit, unit).group == group]
     while not battle.is_decided():
         options = [Option(GO_NEXT, 0, unit.index) for unit in waiting if unit.is_active()]
         if not options:
             return
         index = choose(battle, battle.units[options[0].target], DETAIL, options).target
         waiting = [unit for unit in waiting if unit.index != index]
-        take_turn(battle, character_at(battle, index))
+        take_turn(battle, unit_at(battle, index))
 
 
-def take_turn(battle: Battle, character: Character) -> None:
-    if battle.is_surprised(character):
+def take_turn(battle: Battle, unit: ShroudUnit) -> None:
+    if battle.is_surprised(unit):
         return
     battle.cause = NO_CAUSE
-    turn = battle.cause = battle.record("turn", character.index)
-    battle.note_acting(character.side)
-    character.has_acted = True
-    character.action_points = 1
-    character.movement = A_MOVE
-    signal(TURN_STARTS, battle, character)
-    if character.is_fighting() and character.is_insane():
-        _rave(battle, character)
-    if character.status == FLEEING and not battle.is_decided():
-        run_for_exit(battle, character)
-    while character.is_fighting() and not (character.is_insane() or battle.is_decided()):
-        option = choose_action(battle, character, character.creature.menu)
+    turn = battle.cause = battle.record("turn", unit.index)
+    battle.note_acting(unit.side)
+    unit.has_acted = True
+    unit.action_points = 1
+    unit.movement = A_MOVE
+    signal(TURN_STARTS, battle, unit)
+    if unit.is_fighting() and unit.is_insane():
+        _rave(battle, unit)
+    if unit.status == FLEEING and not battle.is_decided():
+        run_for_exit(battle, unit)
+    while unit.is_fighting() and not (unit.is_insane() or battle.is_decided()):
+        option = choose_action(battle, unit, unit.creature.menu)
         if option.action is END_TURN:
             break
-        character.action_points -= option.cost
+        unit.action_points -= option.cost
         battle.cause = turn
-        option.action.perform(battle, character, option)
-    character.action_points = 0
-    character.movement = 0
+        option.action.perform(battle, unit, option)
+    unit.action_points = 0
+    unit.movement = 0
 
 
-def _rave(battle: Battle, character: Character) -> None:
+def _rave(battle: Battle, character: ShroudUnit) -> None:
     impulse = _MADNESS[battle.roll(character.index, MORALE, len(_MADNESS)) - 1]
     battle.cause = battle.record("effect", character.index, "insanity", detail=impulse)
     weapons = [weapon for weapon in character.creature.weapons if not weapon.is_scarce()]
@@ -144,8 +144,8 @@ def _rave(battle: Battle, character: Character) -> None:
         near = [
             unit.index
             for unit in battle.units
-            if can_strike(battle, character, cast(Character, unit), weapons[0])
+            if can_strike(battle, character, cast(ShroudUnit, unit), weapons[0])
         ]
         victim = battle.in_fair_order(near)[battle.roll(character.index, MORALE, len(near)) - 1]
         battle.record("effect", character.index, "lashes_out", victim.index)
-        strike(battle, character, [cast(Character, victim)], weapons[0])
+        strike(battle, character, [cast(ShroudUnit, victim)], weapons[0])

@@ -7,7 +7,7 @@ from typing import Final, cast, final
 from mypy_extensions import mypyc_attr
 
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.resources import FREE_OF_COST
 from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import Unit
@@ -63,7 +63,7 @@ class Sheet:
 
 
 @final
-class Creature(Blueprint):
+class Creature(UnitTemplate):
     def __init__(self, stats: dict[str, Formula], skills: dict[str, int]) -> None:
         super().__init__(stats)
         self.skills = skills
@@ -73,12 +73,12 @@ class Creature(Blueprint):
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
-        return Character(index, side, self, sheet)
+        return ShroudUnit(index, side, self, sheet)
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Character(Unit):
+class ShroudUnit(Unit):
     def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
         super().__init__(index, side, creature.traits)
         self.creature = creature
@@ -92,8 +92,8 @@ class Character(Unit):
         self.damage_this_turn = 0
         self.has_acted = False  # in the group's turn that is under way
 
-    def clone(self) -> Character:
-        twin = Character(self.index, self.side, self.creature, self.sheet)
+    def clone(self) -> ShroudUnit:
+        twin = ShroudUnit(self.index, self.side, self.creature, self.sheet)
         self.copy_into(twin)
         twin.hp = self.hp
         twin.most_hp = self.most_hp
@@ -118,13 +118,13 @@ class Character(Unit):
                 reach = max(reach, weapon.reach)
         return reach
 
-    def numbers(self) -> object:
+    def stat_block(self) -> object:
         return self.sheet
 
-    def bearing(self) -> int:
+    def state_key(self) -> int:
         return int(self.is_insane())
 
-    def vigour(self) -> int:
+    def health_key(self) -> int:
         sheet = self.sheet
         towards_a_wound = min(self.damage_this_turn, sheet.wt + 1)
         return (self.wounds * (sheet.wt + 2) + towards_a_wound) * (sheet.hp + 1) + self.hp
@@ -154,5 +154,5 @@ class Character(Unit):
         return self.can_pay(weapon.spends)
 
 
-def character_at(battle: Battle, index: int) -> Character:
-    return cast(Character, battle.units[index])
+def unit_at(battle: Battle, index: int) -> ShroudUnit:
+    return cast(ShroudUnit, battle.units[index])

@@ -7,10 +7,10 @@ from typing import Final, cast, final
 from affray.rules.terra.damage import add_harm, harm
 from affray.rules.terra.hooks import ANY_ROLL, ATTACK_ROLL, CRITICAL_HARM, Roll
 from affray.rules.terra.rolls import FAILURE, results, throw
-from affray.rules.terra.unit import Character, Weapon, character_at
+from affray.rules.terra.unit import TerraUnit, Weapon, unit_at
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
-from affray.sim.core.options import ATTACK, PLAIN, Forecast, Option, TargetedAction, weigh_finish
+from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
+from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction, score_finish
 from affray.sim.core.units import DEAD, NOBODY
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
@@ -19,7 +19,7 @@ from affray.sim.kit.moves import caught_in, touch
 _NO_DICE: Final = certain(FAILURE)
 
 
-def attack_roll(battle: Battle, attacker: Character, target: Character, weapon: Weapon) -> Roll:
+def attack_roll(battle: Battle, attacker: TerraUnit, target: TerraUnit, weapon: Weapon) -> Roll:
     roll = Roll(attacker, target, weapon.dice, attacker.abilities[weapon.ability], streams.ATTACK)
     roll.weapon = weapon
     roll.gear = weapon.qualities
@@ -30,8 +30,8 @@ def attack_roll(battle: Battle, attacker: Character, target: Character, weapon: 
 
 
 def _caught(
-    battle: Battle, attacker: Character, target: Character, weapon: Weapon
-) -> list[Character]:
+    battle: Battle, attacker: TerraUnit, target: TerraUnit, weapon: Weapon
+) -> list[TerraUnit]:
     """All whom it rolls against. Only a blast shot or thrown hits allies, or round corners."""
     radius = weapon.radius
     if radius < 0 and attacker.creature.is_detachment and not target.creature.is_detachment:
@@ -40,23 +40,23 @@ def _caught(
         return [target]
     is_thrown = weapon.radius >= 0 and weapon.is_ranged
     return [
-        character_at(battle, unit.index)
+        unit_at(battle, unit.index)
         for unit in caught_in(battle, attacker, target, radius, not is_thrown)
         if is_thrown or battle.board.sees(attacker.cell, unit.cell)
     ]
 
 
-def _declared_targets(battle: Battle, attacker: Character) -> list[Character]:
+def _declared_targets(battle: Battle, attacker: TerraUnit) -> list[TerraUnit]:
     """Nobody, if an ability has since put the two out of reach."""
     if attacker.aimed_at == NOBODY:
         return []
-    target = character_at(battle, attacker.aimed_at)
+    target = unit_at(battle, attacker.aimed_at)
     if not battle.board.reaches(attacker.cell, target.cell, attacker.aimed_with.reach):
         return []
     return _caught(battle, attacker, target, attacker.aimed_with)
 
 
-def resolve_attacks(battle: Battle, attackers: list[Character]) -> list[Roll]:
+def resolve_attacks(battle: Battle, attackers: list[TerraUnit]) -> list[Roll]:
     """Roll what the attackers declared, and return the roll that counted on each target hit."""
     outer = battle.cause
     best: list[Roll] = []
@@ -78,7 +78,9 @@ def resolve_attacks(battle: Battle, attackers: list[Character]) -> list[Roll]:
         battle.cause = cause
         assert roll.weapon is not None
         amount = _harm_of(
-            roll.target, roll.weapon, FORCE.between(battle, roll.actor, roll.target, roll.face)
+            roll.target,
+            roll.weapon,
+            DAMAGE_BONUS.between(battle, roll.actor, roll.target, roll.face),
         )
         if roll.target.status != DEAD and harm(
             battle, roll.actor, roll.target, amount, roll.weapon.harms, roll.weapon.damage_type
@@ -112,19 +114,19 @@ def _keep_highest(best: list[Roll], causes: list[int], roll: Roll, cause: int) -
     causes.append(cause)
 
 
-def _armour_against(target: Character, weapon: Weapon) -> int:
+def _armour_against(target: TerraUnit, weapon: Weapon) -> int:
     return 0 if weapon.ignores_armour else target.sheet.armour
 
 
-def _harm_of(target: Character, weapon: Weapon, face: int) -> int:
+def _harm_of(target: TerraUnit, weapon: Weapon, face: int) -> int:
     return max(0, face - _armour_against(target, weapon))
 
 
 def forecast_dice(
-    battle: Battle, attacker: Character, target: Character, weapon: Weapon, faces: Distribution
+    battle: Battle, attacker: TerraUnit, target: TerraUnit, weapon: Weapon, faces: Distribution
 ) -> Forecast:
     forecast = Forecast(faces.at_least(1))
-    force = FORCE.between(battle, attacker, target, 0)
+    force = DAMAGE_BONUS.between(battle, attacker, target, 0)
     for face in range(1, faces.high + 1):
         add_harm(
             battle,
@@ -138,18 +140,18 @@ def forecast_dice(
 
 
 def forecast_strike(
-    battle: Battle, attacker: Character, target: Character, weapon: Weapon
+    battle: Battle, attacker: TerraUnit, target: TerraUnit, weapon: Weapon
 ) -> Forecast:
     return forecast_dice(
         battle, attacker, target, weapon, results(attack_roll(battle, attacker, target, weapon))
     )
 
 
-def declared_on(battle: Battle, target: Character) -> Distribution:
+def declared_on(battle: Battle, target: TerraUnit) -> Distribution:
     """The odds of the highest success among the attacks on it that are yet to be rolled."""
     highest = _NO_DICE
     for unit in battle.units:
-        ally = cast(Character, unit)
+        ally = cast(TerraUnit, unit)
         if ally.aimed_at != NOBODY and target in _declared_targets(battle, ally):
             highest = highest.higher_of(results(attack_roll(battle, ally, target, ally.aimed_with)))
     return highest
@@ -165,7 +167,7 @@ def forecast_gain(battle: Battle, roll: Roll, faces: Distribution, others: Distr
     return together.worth() - without.worth()
 
 
-def _weigh_blast(battle: Battle, roll: Roll, forecast: Forecast) -> None:
+def _score_blast(battle: Battle, roll: Roll, forecast: Forecast) -> None:
     """Add to a forecast the roll against a unit other than its target."""
     bystander = roll.target
     is_ally = bystander.side == roll.actor.side
@@ -182,39 +184,39 @@ def _weigh_blast(battle: Battle, roll: Roll, forecast: Forecast) -> None:
 
 
 @final
-class WeaponAttack(TargetedAction[Character]):
+class WeaponAttack(TargetedAction[TerraUnit]):
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
-        super().__init__("attack", ATTACK | PLAIN if is_first else ATTACK, 1)
+        super().__init__("attack", ATTACK | BASIC if is_first else ATTACK, 1)
         self.weapon = weapon
         self.detail = weapon.name
 
     def inflicts(self, damage_type: str) -> bool:
         return self.weapon.damage_type == damage_type
 
-    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+    def aim(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Option | None:
         if target.side == unit.side or not target.is_active():
             return None
         is_in_range = battle.board.reaches(unit.cell, target.cell, self.weapon.reach)
         return Option(self, self.cost, target.index) if is_in_range else None
 
-    def suppose(self, battle: Battle, ghost: Character, option: Option) -> None:
-        ghost.aimed_at = option.target
-        ghost.aimed_with = self.weapon
+    def apply_preview(self, battle: Battle, preview: TerraUnit, option: Option) -> None:
+        preview.aimed_at = option.target
+        preview.aimed_with = self.weapon
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
         """As the only attack of its phase."""
-        self.suppose(battle, unit, option)
+        self.apply_preview(battle, unit, option)
         return any(roll.target.index == option.target for roll in resolve_attacks(battle, [unit]))
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: TerraUnit, option: Option) -> Forecast:
         """`harm` is that of the attack alone. What allies' dice make idle comes off `dealt`."""
-        target = character_at(battle, option.target)
+        target = unit_at(battle, option.target)
         roll = attack_roll(battle, unit, target, self.weapon)
         forecast = forecast_dice(battle, unit, target, self.weapon, results(roll))
         others = declared_on(battle, target)
         if others.high > FAILURE:
             forecast.dealt = forecast_gain(battle, roll, results(roll), others) - forecast.harm
-        weigh_finish(battle, unit.side, target, forecast)
+        score_finish(battle, unit.side, target, forecast)
         for bystander in _caught(battle, unit, target, self.weapon)[1:]:
-            _weigh_blast(battle, attack_roll(battle, unit, bystander, self.weapon), forecast)
+            _score_blast(battle, attack_roll(battle, unit, bystander, self.weapon), forecast)
         return forecast

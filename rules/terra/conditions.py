@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.terra.hooks import ACTIONS, ANY_ROLL, ATTACK_ROLL, MOVEMENT, Roll
-from affray.rules.terra.unit import Character
+from affray.rules.terra.unit import TerraUnit
 from affray.sim.board.board import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
@@ -13,15 +13,15 @@ from affray.sim.core.events import Value
 from affray.sim.core.traits import Trait
 
 
-def _enhance(battle: Battle, owner: Character, roll: Roll) -> None:
+def _enhance(battle: Battle, owner: TerraUnit, roll: Roll) -> None:
     roll.is_enhanced = True
 
 
-def _impair(battle: Battle, owner: Character, roll: Roll) -> None:
+def _impair(battle: Battle, owner: TerraUnit, roll: Roll) -> None:
     roll.is_impaired = True
 
 
-def _deny(battle: Battle, owner: Character, value: Value) -> None:
+def _deny(battle: Battle, owner: TerraUnit, value: Value) -> None:
     value.amount = 0
 
 
@@ -39,12 +39,12 @@ SCARRED: Final = EffectDef(
 STABLE: Final = EffectDef("stable")
 
 
-def _overwhelm(battle: Battle, owner: Character, attack: Roll) -> None:
+def _overwhelm(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
     if not attack.target.creature.is_detachment:
         attack.is_enhanced = True
 
 
-def _shrug_off(battle: Battle, owner: Character, attack: Roll) -> None:
+def _shrug_off(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
     if (
         not attack.actor.creature.is_detachment
         and attack.weapon is not None
@@ -58,7 +58,7 @@ DETACHMENT: Final = Trait(
 )
 
 
-def _shelter(battle: Battle, owner: Character, attack: Roll) -> None:
+def _shelter(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
     is_shot = attack.weapon is not None and attack.weapon.is_ranged
     has_cover = is_shot and battle.board.cover_from(attack.actor.cell, owner.cell) != NO_COVER
     if has_cover or battle.board.ground(owner.cell).light == DARK:

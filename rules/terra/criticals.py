@@ -6,7 +6,7 @@ from typing import Final
 
 from affray.rules.terra.damage import harm
 from affray.rules.terra.hooks import CRITICAL_HARM, Roll
-from affray.rules.terra.unit import INSIGHT, Character, character_at
+from affray.rules.terra.unit import INSIGHT, TerraUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DEAD
@@ -14,7 +14,7 @@ from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import DAMAGE
 
 
-def _kill(battle: Battle, owner: Character, attack: Roll) -> None:
+def _kill(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
     battle.set_status(attack.target, DEAD, "slain")
 
 
@@ -22,7 +22,7 @@ KILLS: Final = Trait("kills", CRITICAL_HARM.as_actor(_kill))
 
 
 def feeds(grit: Formula) -> Trait:
-    def feed(battle: Battle, owner: Character, attack: Roll) -> None:
+    def feed(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
         rolled = battle.roll_formula(owner.index, DAMAGE, grit)
         gain = owner.heal(rolled)
         battle.record("heal", owner.index, "feeding", owner.index, total=rolled, amount=gain)
@@ -31,12 +31,12 @@ def feeds(grit: Formula) -> Trait:
 
 
 def horrifies(stress: Formula) -> Trait:
-    def horrify(battle: Battle, owner: Character, attack: Roll) -> None:
+    def horrify(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
         victim = attack.target
         for unit in battle.units:
             is_witness = unit.side == victim.side and unit is not victim and unit.is_fighting()
             if is_witness and battle.board.sees(unit.cell, victim.cell):
                 amount = max(0, battle.roll_formula(owner.index, DAMAGE, stress))
-                harm(battle, owner, character_at(battle, unit.index), amount, INSIGHT)
+                harm(battle, owner, unit_at(battle, unit.index), amount, INSIGHT)
 
     return Trait("horrifies", CRITICAL_HARM.as_actor(horrify))

@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.terra.conditions import FROZEN, OBSESSED, SCARRED
 from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, chance_to_save, make, save_roll
-from affray.rules.terra.unit import HARMS, INSIGHT, PROWESS, RESOLVE, Character
+from affray.rules.terra.unit import HARMS, INSIGHT, PROWESS, RESOLVE, TerraUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_injury
 from affray.sim.core.events import signal
@@ -20,8 +20,8 @@ _FLIGHT_FACES: Final = 3  # of the Panic table's six
 
 def harm(
     battle: Battle,
-    source: Character,
-    target: Character,
+    source: TerraUnit,
+    target: TerraUnit,
     amount: int,
     ability: int,
     damage_type: str = "",
@@ -49,12 +49,12 @@ def harm(
     return is_critical
 
 
-def _scar(battle: Battle, character: Character, had_insight: bool) -> None:
-    if had_insight and character.abilities[INSIGHT] == 0:
-        battle.impose(character, SCARRED)
+def _scar(battle: Battle, unit: TerraUnit, had_insight: bool) -> None:
+    if had_insight and unit.abilities[INSIGHT] == 0:
+        battle.impose(unit, SCARRED)
 
 
-def _suffer(battle: Battle, target: Character, ability: int) -> bool:
+def _suffer(battle: Battle, target: TerraUnit, ability: int) -> bool:
     if target.abilities[ability] == 0:
         if ability == PROWESS:
             battle.set_status(target, DEAD, "no_prowess")
@@ -73,27 +73,27 @@ def _suffer(battle: Battle, target: Character, ability: int) -> bool:
     return True
 
 
-def _panic(battle: Battle, character: Character) -> None:
-    face = battle.roll(character.index, SURVIVAL, 6)
+def _panic(battle: Battle, unit: TerraUnit) -> None:
+    face = battle.roll(unit.index, SURVIVAL, 6)
     event = "flight" if face <= _FLIGHT_FACES else "freeze" if face <= 5 else "fight"
-    loss = battle.roll(character.index, SURVIVAL, 6)
+    loss = battle.roll(unit.index, SURVIVAL, 6)
     battle.cause = battle.record(
-        "roll", character.index, "panic", outcome=event, total=face, amount=loss
+        "roll", unit.index, "panic", outcome=event, total=face, amount=loss
     )
     if event == "flight":
-        battle.set_status(character, FLEEING, "panic")
+        battle.set_status(unit, FLEEING, "panic")
         return
-    had_insight = character.abilities[INSIGHT] > 0
-    character.lose(PROWESS if event == "freeze" else INSIGHT, loss)
-    _scar(battle, character, had_insight)
-    if character.abilities[PROWESS] == 0:
-        battle.set_status(character, DEAD, "no_prowess")
+    had_insight = unit.abilities[INSIGHT] > 0
+    unit.lose(PROWESS if event == "freeze" else INSIGHT, loss)
+    _scar(battle, unit, had_insight)
+    if unit.abilities[PROWESS] == 0:
+        battle.set_status(unit, DEAD, "no_prowess")
     else:
-        battle.impose(character, FROZEN if event == "freeze" else OBSESSED)
+        battle.impose(unit, FROZEN if event == "freeze" else OBSESSED)
 
 
 def add_harm(
-    battle: Battle, forecast: Forecast, target: Character, amount: int, ability: int, chance: float
+    battle: Battle, forecast: Forecast, target: TerraUnit, amount: int, ability: int, chance: float
 ) -> None:
     """Add to a forecast the Harm that is dealt with the given chance.
 

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.terra.unit import Character, Weapon
+from affray.rules.terra.unit import TerraUnit, Weapon
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.units import Unit
@@ -14,11 +14,11 @@ from affray.sim.core.units import Unit
 
 @final
 @mypyc_attr(free_list_len=1)
-class Roll(Event[Character]):
+class Roll(Event[TerraUnit]):
     """Dice that succeed at or under `limit`: a save, or an attack with a weapon."""
 
     def __init__(
-        self, roller: Character, target: Character, dice: list[int], limit: int, purpose: int
+        self, roller: TerraUnit, target: TerraUnit, dice: list[int], limit: int, purpose: int
     ) -> None:
         super().__init__(roller, target)
         self.dice = dice

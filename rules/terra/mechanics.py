@@ -8,7 +8,7 @@ from affray.rules.terra.actions.manoeuvres import gains_by_new_grit, roll_grit
 from affray.rules.terra.conditions import FROZEN, OUTMANOEUVRED
 from affray.rules.terra.damage import add_harm, harm
 from affray.rules.terra.rolls import FAILURE, chance_to_save, save
-from affray.rules.terra.unit import ABILITIES, INSIGHT, PROWESS, Character
+from affray.rules.terra.unit import ABILITIES, INSIGHT, PROWESS, TerraUnit
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import Mechanics
@@ -23,7 +23,7 @@ def _harmed_ability(damage_type: str) -> int:
 
 
 @final
-class TerraMechanics(Mechanics[Character]):
+class TerraMechanics(Mechanics[TerraUnit]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, 1, CELLS_A_MOVE)
         self.conditions = {condition.name: condition for condition in (FROZEN, OUTMANOEUVRED)}
@@ -31,12 +31,12 @@ class TerraMechanics(Mechanics[Character]):
         self.saves_need_difficulty = False
 
     def hurt(
-        self, battle: Battle, source: Character, target: Character, amount: int, damage_type: str
+        self, battle: Battle, source: TerraUnit, target: TerraUnit, amount: int, damage_type: str
     ) -> None:
         harm(battle, source, target, amount, _harmed_ability(damage_type), damage_type)
 
     def forecast_hurt(
-        self, battle: Battle, target: Character, amounts: Distribution, damage_type: str
+        self, battle: Battle, target: TerraUnit, amounts: Distribution, damage_type: str
     ) -> Forecast:
         forecast = Forecast()
         for amount in range(amounts.low, amounts.high + 1):
@@ -50,16 +50,16 @@ class TerraMechanics(Mechanics[Character]):
             )
         return forecast
 
-    def heal(self, unit: Character, amount: int) -> int:
+    def heal(self, unit: TerraUnit, amount: int) -> int:
         return unit.heal(amount)
 
-    def save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> bool:
+    def save(self, battle: Battle, unit: TerraUnit, name: str, difficulty: int) -> bool:
         return save(battle, unit, ABILITIES.index(name), "") != FAILURE
 
-    def chance_to_save(self, battle: Battle, unit: Character, name: str, difficulty: int) -> float:
+    def chance_to_save(self, battle: Battle, unit: TerraUnit, name: str, difficulty: int) -> float:
         return chance_to_save(battle, unit, unit.abilities[ABILITIES.index(name)])
 
-    def carry(self, battle: Battle, unit: Character, earlier: Character, rest: int) -> bool:
+    def carry(self, battle: Battle, unit: TerraUnit, earlier: TerraUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet
         unit.grit = earlier.grit
         unit.abilities = earlier.abilities

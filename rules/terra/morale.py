@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.terra.conditions import CURIOUS, WARY
 from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, make, save_roll
-from affray.rules.terra.unit import RESOLVE, RESOURCES, Character, character_at
+from affray.rules.terra.unit import RESOLVE, RESOURCES, TerraUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Event
 from affray.sim.core.traits import Trait
@@ -22,17 +22,17 @@ _SAVES_OWED: Final = RESOURCES.counter("morale saves owed")
 _REACTIONS: Final = ("hostile", *["wary"] * 3, *["curious"] * 3, *["kind"] * 3, "helpful")
 
 
-def _steadying_resolve(battle: Battle, character: Character) -> int:
+def _steadying_resolve(battle: Battle, character: TerraUnit) -> int:
     for unit in battle.units:
-        ally = character_at(battle, unit.index)
+        ally = unit_at(battle, unit.index)
         if ally.side == character.side and ally.creature.is_leader and ally.is_fighting():
             return ally.abilities[RESOLVE]
     return character.abilities[RESOLVE]
 
 
-def _test_morale(battle: Battle, character: Character, resolve: int) -> None:
-    if make(battle, save_roll(battle, character, resolve, MORALE), RESOLVE, "morale") == FAILURE:
-        battle.set_status(character, FLEEING, "morale")
+def _test_morale(battle: Battle, unit: TerraUnit, resolve: int) -> None:
+    if make(battle, save_roll(battle, unit, resolve, MORALE), RESOLVE, "morale") == FAILURE:
+        battle.set_status(unit, FLEEING, "morale")
 
 
 def _starting_number(battle: Battle, side: int) -> int:
@@ -65,7 +65,7 @@ def settle_morale(battle: Battle) -> None:
             _count_casualty(battle, unit)
     while True:
         owing = [
-            character_at(battle, unit.index)
+            unit_at(battle, unit.index)
             for unit in battle.units
             if unit.amount(_SAVES_OWED) > 0 and unit.is_fighting()
         ]
@@ -77,7 +77,7 @@ def settle_morale(battle: Battle) -> None:
             _test_morale(battle, character, resolves[place])
 
 
-def _falter_alone(battle: Battle, owner: Character, harm: Event[Unit]) -> None:
+def _falter_alone(battle: Battle, owner: TerraUnit, harm: Event[Unit]) -> None:
     if owner.grit > 0 or not owner.is_fighting() or owner.amount(_TESTED_ALONE) > 0:
         return
     if side_size(battle, owner.side) == 1:

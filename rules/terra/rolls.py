@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.terra.hooks import ABOUT_TO_ROLL, ANY_ROLL, Roll
-from affray.rules.terra.unit import ABILITIES, Character
+from affray.rules.terra.unit import ABILITIES, TerraUnit
 from affray.sim.core.battle import Battle
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.dice.notation import MOST_SIDES
@@ -72,8 +72,8 @@ def _work_out_results(roll: Roll) -> Distribution:
     )
 
 
-def save_roll(battle: Battle, character: Character, limit: int, purpose: int = CHECK) -> Roll:
-    roll = Roll(character, character, _D20, limit, purpose)
+def save_roll(battle: Battle, unit: TerraUnit, limit: int, purpose: int = CHECK) -> Roll:
+    roll = Roll(unit, unit, _D20, limit, purpose)
     ANY_ROLL.ask(battle, roll)
     return roll
 
@@ -95,23 +95,19 @@ def make(battle: Battle, roll: Roll, ability: int, reason: str) -> int:
     return result
 
 
-def save(
-    battle: Battle, character: Character, ability: int, reason: str, purpose: int = CHECK
-) -> int:
-    return make(
-        battle, save_roll(battle, character, character.abilities[ability], purpose), ability, reason
-    )
+def save(battle: Battle, unit: TerraUnit, ability: int, reason: str, purpose: int = CHECK) -> int:
+    return make(battle, save_roll(battle, unit, unit.abilities[ability], purpose), ability, reason)
 
 
-def chance_to_save(battle: Battle, character: Character, limit: int) -> float:
-    return results(save_roll(battle, character, limit)).at_least(1)
+def chance_to_save(battle: Battle, unit: TerraUnit, limit: int) -> float:
+    return results(save_roll(battle, unit, limit)).at_least(1)
 
 
-def contest(battle: Battle, challenger: Character, rival: Character, ability: int) -> bool:
+def contest(battle: Battle, challenger: TerraUnit, rival: TerraUnit, ability: int) -> bool:
     """Whether the challenger has the higher successful roll."""
     return save(battle, challenger, ability, "contest") > save(battle, rival, ability, "contest")
 
 
-def chance_to_win(battle: Battle, challenger: Character, rival: Character, ability: int) -> float:
+def chance_to_win(battle: Battle, challenger: TerraUnit, rival: TerraUnit, ability: int) -> float:
     own = results(save_roll(battle, challenger, challenger.abilities[ability]))
     return own.chance_to_lead(results(save_roll(battle, rival, rival.abilities[ability])), 1)

@@ -10,7 +10,7 @@ from affray.rules.terra.hooks import ACTIONS, MOVEMENT
 from affray.rules.terra.mechanics import TerraMechanics
 from affray.rules.terra.morale import roll_reaction, settle_morale
 from affray.rules.terra.rolls import FAILURE, save
-from affray.rules.terra.unit import INSIGHT, Character
+from affray.rules.terra.unit import INSIGHT, TerraUnit
 from affray.sim.board.board import Board
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
@@ -45,18 +45,18 @@ class Terra(Rules):
             unit.reaction_points = 1  # for abilities; the book has no reactions
         if battle.round > 1:
             return
-        characters = [cast(Character, unit) for unit in battle.units]
-        parties = sorted({character.side for character in characters if character.creature.is_pc})
+        units = [cast(TerraUnit, unit) for unit in battle.units]
+        parties = sorted({character.side for character in units if character.creature.is_pc})
         for side in range(len(battle.fighting)) if self.rolls_reactions and parties else range(0):
             if side not in parties:
                 roll_reaction(battle, side)
         if battle.is_decided():
             return
         phases: set[int] = set()
-        for character in characters:
+        for character in units:
             if parties != [character.side]:
-                lot = battle.lot(battle.side_owner(character.side), -1)
-                character.phase = lot * len(battle.fighting) + character.side
+                tiebreak = battle.tiebreak(battle.side_owner(character.side), -1)
+                character.phase = tiebreak * len(battle.fighting) + character.side
             else:
                 character.phase = _LAST
                 if character.is_fighting():
@@ -67,14 +67,14 @@ class Terra(Rules):
         for phase in sorted(phases):
             battle.agenda.schedule(Entry(1, phase, PHASE))
 
-    def welcome(self, battle: Battle, unit: Unit) -> None:
-        _roll_initiative(battle, cast(Character, unit))
+    def on_arrival(self, battle: Battle, unit: Unit) -> None:
+        _roll_initiative(battle, cast(TerraUnit, unit))
 
     def play(self, battle: Battle, entry: Entry) -> None:
         members = [
-            cast(Character, unit)
+            cast(TerraUnit, unit)
             for unit in battle.units
-            if cast(Character, unit).phase == entry.tick
+            if cast(TerraUnit, unit).phase == entry.tick
         ]
         if any(member.is_active() and not battle.is_surprised(member) for member in members):
             _play_phase(battle, members)
@@ -86,23 +86,23 @@ class Terra(Rules):
                 battle.set_status(unit, DEAD, "sayonara")
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        striker = cast(Character, attacker)
+        striker = cast(TerraUnit, attacker)
         move = range_by_moves(battle.board, CELLS_A_MOVE)
         best = 0.0
         for weapon in striker.creature.weapons:
-            harm = forecast_strike(battle, striker, cast(Character, target), weapon).harm
+            harm = forecast_strike(battle, striker, cast(TerraUnit, target), weapon).harm
             best = max(best, harm * closing_in(battle, attacker, target, weapon.reach, move))
         return best
 
 
-def _roll_initiative(battle: Battle, character: Character) -> None:
+def _roll_initiative(battle: Battle, unit: TerraUnit) -> None:
     """A PC of the only party goes last unless it passes."""
-    saves = character.creature.is_pc and character.phase == _LAST
-    if saves and save(battle, character, INSIGHT, "initiative", ORDER) != FAILURE:
-        character.phase = _FIRST
+    saves = unit.creature.is_pc and unit.phase == _LAST
+    if saves and save(battle, unit, INSIGHT, "initiative", ORDER) != FAILURE:
+        unit.phase = _FIRST
 
 
-def _play_phase(battle: Battle, members: list[Character]) -> None:
+def _play_phase(battle: Battle, members: list[TerraUnit]) -> None:
     phase = battle.record("phase", NOBODY, "phase", detail=battle.encounter.sides[members[0].side])
     for member in members:
         battle.cause = phase
@@ -113,24 +113,24 @@ def _play_phase(battle: Battle, members: list[Character]) -> None:
     settle_morale(battle)
 
 
-def _take_turn(battle: Battle, character: Character) -> None:
+def _take_turn(battle: Battle, unit: TerraUnit) -> None:
     """A move and an action. Declaring an attack ends the turn, so that it stays in range."""
     cause = battle.cause
-    battle.note_acting(character.side)
-    signal(TURN_STARTS, battle, character)
-    character.action_points = ACTIONS.of(battle, character, 1)
-    character.movement = MOVEMENT.of(battle, character, A_MOVE)
-    while character.is_fighting() and not battle.is_decided():
-        option = choose_action(battle, character, character.creature.menu)
+    battle.note_acting(unit.side)
+    signal(TURN_STARTS, battle, unit)
+    unit.action_points = ACTIONS.of(battle, unit, 1)
+    unit.movement = MOVEMENT.of(battle, unit, A_MOVE)
+    while unit.is_fighting() and not battle.is_decided():
+        option = choose_action(battle, unit, unit.creature.menu)
         if option.action is END_TURN:
             break
-        character.action_points -= option.cost
+        unit.action_points -= option.cost
         if isinstance(option.action, WeaponAttack):
-            option.action.suppose(battle, character, option)
+            option.action.apply_preview(battle, unit, option)
             break
         battle.cause = cause
-        option.action.perform(battle, character, option)
-    if character.status == FLEEING and not battle.is_decided():
-        run_for_exit(battle, character)
-    character.action_points = 0
-    character.movement = 0
+        option.action.perform(battle, unit, option)
+    if unit.status == FLEEING and not battle.is_decided():
+        run_for_exit(battle, unit)
+    unit.action_points = 0
+    unit.movement = 0

@@ -7,7 +7,7 @@ from typing import Final, cast, final
 from mypy_extensions import mypyc_attr
 
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.resources import Resources
 from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import NOBODY, Unit
@@ -48,7 +48,7 @@ class Sheet:
 
 
 @final
-class Creature(Blueprint):
+class Creature(UnitTemplate):
     def __init__(
         self, stats: dict[str, Formula], is_pc: bool, is_leader: bool, is_detachment: bool
     ) -> None:
@@ -61,12 +61,12 @@ class Creature(Blueprint):
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
-        return Character(index, side, self, sheet)
+        return TerraUnit(index, side, self, sheet)
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Character(Unit):
+class TerraUnit(Unit):
     def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
         super().__init__(index, side, creature.traits)
         self.creature = creature
@@ -78,8 +78,8 @@ class Character(Unit):
         self.aimed_at = NOBODY
         self.aimed_with = creature.weapons[0]
 
-    def clone(self) -> Character:
-        twin = Character(self.index, self.side, self.creature, self.sheet)
+    def clone(self) -> TerraUnit:
+        twin = TerraUnit(self.index, self.side, self.creature, self.sheet)
         self.copy_into(twin)
         twin.grit = self.grit
         twin.abilities = self.abilities
@@ -103,16 +103,16 @@ class Character(Unit):
             reach = max(reach, weapon.reach)
         return reach
 
-    def numbers(self) -> object:
+    def stat_block(self) -> object:
         return self.sheet
 
-    def bearing(self) -> int:
-        bearing = 0
+    def state_key(self) -> int:
+        state_key = 0
         for ability in range(len(ABILITIES)):
-            bearing = bearing * (self.sheet.abilities[ability] + 1) + self.abilities[ability]
-        return bearing
+            state_key = state_key * (self.sheet.abilities[ability] + 1) + self.abilities[ability]
+        return state_key
 
-    def vigour(self) -> int:
+    def health_key(self) -> int:
         return self.grit
 
     def resources(self) -> dict[str, int]:
@@ -131,5 +131,5 @@ class Character(Unit):
         self.abilities = abilities
 
 
-def character_at(battle: Battle, index: int) -> Character:
-    return cast(Character, battle.units[index])
+def unit_at(battle: Battle, index: int) -> TerraUnit:
+    return cast(TerraUnit, battle.units[index])

@@ -33,13 +33,13 @@ from affray.rules.winterdawn.spirit import (
     punish_if_complete_failure,
     reward_if_flawless,
 )
-from affray.rules.winterdawn.unit import Warrior, Weapon
+from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_hit
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import ADD, EffectDef
-from affray.sim.core.options import DEFEND, Forecast, Reaction, weigh_change
+from affray.sim.core.options import DEFEND, Forecast, Reaction, score_change
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.facing import FRONT
@@ -51,7 +51,7 @@ _LEADS: Final[dict[int, Distribution]] = {}
 
 
 def attack_test(
-    battle: Battle, attacker: Warrior, target: Warrior, weapon: Weapon, source: int
+    battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit, weapon: Weapon, source: int
 ) -> Test:
     """From the reaction pool, it is an attack of opportunity."""
     test = new_test(attacker, target, weapon.skill, source, streams.ATTACK)
@@ -142,15 +142,15 @@ def fight(battle: Battle, attack: Test) -> bool:
 
 
 @final
-class Pivot(Reaction[Warrior, Exchange]):
+class Pivot(Reaction[WinterDawnUnit, Exchange]):
     def __init__(self) -> None:
         super().__init__("pivot", DEFEND, 0)
 
-    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Exchange) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
         forecast = Forecast()
-        ghost = unit.clone()
-        face(battle, ghost, event.target.cell)
-        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        preview = unit.clone()
+        face(battle, preview, event.target.cell)
+        score_change(battle, unit.side, unit, preview, 1.0, forecast)
         return forecast
 
 
@@ -222,16 +222,16 @@ def forecast_riposte(battle: Battle, attack: Test, defence: Test, odds: Distribu
     return riposte
 
 
-def _likely_spirit_share(warrior: Warrior, hits: Distribution, parried: int) -> float:
-    last = max(1, warrior.spirit) - 1
+def _likely_spirit_share(unit: WinterDawnUnit, hits: Distribution, parried: int) -> float:
+    last = max(1, unit.spirit) - 1
     breaks = hits.at_least(parried + last + 1)
     lost = hits.mean_within(parried, parried + last) - breaks * float(last)
-    return lost / float(warrior.sheet.spirit) + breaks * warrior.health()
+    return lost / float(unit.sheet.spirit) + breaks * unit.health()
 
 
-def spirit_share(warrior: Warrior, lost: int) -> float:
+def spirit_share(unit: WinterDawnUnit, lost: int) -> float:
     """What losing Spirit is worth, as staying power: the last of it, all that is left."""
-    return warrior.health() if lost >= warrior.spirit else lost / warrior.sheet.spirit
+    return unit.health() if lost >= unit.spirit else lost / unit.sheet.spirit
 
 
 def forecast_attack(battle: Battle, attack: Test) -> Forecast:

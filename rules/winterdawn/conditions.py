@@ -13,7 +13,7 @@ from affray.rules.winterdawn.hooks import (
     TURN_ENDS,
     Test,
 )
-from affray.rules.winterdawn.unit import METRES_BETWEEN_AREAS, Warrior
+from affray.rules.winterdawn.unit import METRES_BETWEEN_AREAS, WinterDawnUnit
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
@@ -32,11 +32,11 @@ def increments_passed(battle: Battle, one: Unit, other: Unit, increment: int) ->
     return max(0, metres_between(battle, one, other) - 1) // increment
 
 
-def deny(battle: Battle, owner: Warrior, value: Value) -> None:
+def deny(battle: Battle, owner: WinterDawnUnit, value: Value) -> None:
     value.amount = 0
 
 
-def _fight_lying(battle: Battle, owner: Warrior, test: Test) -> None:
+def _fight_lying(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.weapon is None:
         return
     if test.skill.name == "crossbows_firearms":
@@ -45,12 +45,12 @@ def _fight_lying(battle: Battle, owner: Warrior, test: Test) -> None:
         test.malus += 2
 
 
-def _lie_low(battle: Battle, owner: Warrior, test: Test) -> None:
+def _lie_low(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.weapon is not None and test.weapon.is_far():
         test.malus += 1 + increments_passed(battle, test.actor, owner, test.weapon.increment)
 
 
-def _crawl(battle: Battle, owner: Warrior, slowness: Value) -> None:
+def _crawl(battle: Battle, owner: WinterDawnUnit, slowness: Value) -> None:
     slowness.amount *= 2
 
 
@@ -62,7 +62,7 @@ PRONE: Final[EffectDef] = EffectDef(
 )
 
 
-def _weave(battle: Battle, owner: Warrior, test: Test) -> None:
+def _weave(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.weapon is not None and test.weapon.is_far():
         test.malus += owner.stacks(ROLLING)
 
@@ -71,12 +71,12 @@ def _weave(battle: Battle, owner: Warrior, test: Test) -> None:
 ROLLING: Final[EffectDef] = EffectDef("rolling", ANY_TEST.as_target(_weave), stacking=ADD)
 
 
-def _fume(battle: Battle, owner: Warrior, test: Test) -> None:
+def _fume(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.source == ACTION and test.target.index != owner.taunter:
         test.shrinkage += owner.stacks(TAUNTED)
 
 
-def _calm_down(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
+def _calm_down(battle: Battle, owner: WinterDawnUnit, turn: Event[Unit]) -> None:
     battle.lift(owner, TAUNTED, 1)
 
 
@@ -85,16 +85,16 @@ TAUNTED: Final[EffectDef] = EffectDef(
 )
 
 
-def _ride(battle: Battle, owner: Warrior, speed: Value) -> None:
+def _ride(battle: Battle, owner: WinterDawnUnit, speed: Value) -> None:
     if owner.creature.mount is not None and speed.amount > 0:
         speed.amount = owner.creature.mount.speed
 
 
-def _add_one(battle: Battle, owner: Warrior, value: Value) -> None:
+def _add_one(battle: Battle, owner: WinterDawnUnit, value: Value) -> None:
     value.amount += 1
 
 
-def _out_of_reach(battle: Battle, owner: Warrior, cost: Value) -> None:
+def _out_of_reach(battle: Battle, owner: WinterDawnUnit, cost: Value) -> None:
     cost.amount += 0 if cost.actor.has(MOUNTED) else 1
 
 
@@ -106,11 +106,11 @@ MOUNTED: Final[EffectDef] = EffectDef(
 )
 
 
-def _height(battle: Battle, warrior: Warrior) -> int:
-    return HEIGHT.of(battle, warrior, battle.board.ground(warrior.cell).height)
+def _height(battle: Battle, unit: WinterDawnUnit) -> int:
+    return HEIGHT.of(battle, unit, battle.board.ground(unit.cell).height)
 
 
-def _lie_of_the_land(battle: Battle, owner: Warrior, test: Test) -> None:
+def _lie_of_the_land(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.weapon is not None and test.target.index != owner.index:
         test.malus += battle.board.cover_from(owner.cell, test.target.cell)
         test.bonus += (
@@ -122,7 +122,7 @@ def _lie_of_the_land(battle: Battle, owner: Warrior, test: Test) -> None:
 SURROUNDINGS: Final = Trait("surroundings", ANY_TEST.as_actor(_lie_of_the_land))
 
 
-def _loom(battle: Battle, owner: Warrior, test: Test) -> None:
+def _loom(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.weapon is not None and test.weapon.is_far():
         test.malus -= min(2, owner.creature.size)
 

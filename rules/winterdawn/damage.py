@@ -7,27 +7,27 @@ from typing import Final, final
 from affray.rules.winterdawn.hooks import SHIELD, Exchange, Injury
 from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
-from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, DAMAGE_TYPES, Warrior
+from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, DAMAGE_TYPES, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.options import (
     ATTACK,
+    BASIC,
     DEFEND,
-    PLAIN,
     Forecast,
     Option,
     Reaction,
     Response,
-    weigh_finish,
+    score_finish,
 )
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
 
 
-def _shield_of(battle: Battle, warrior: Warrior) -> int:
-    if warrior.creature.shield == 0 or warrior.has_raised_shield:
+def _shield_of(battle: Battle, unit: WinterDawnUnit) -> int:
+    if unit.creature.shield == 0 or unit.has_raised_shield:
         return 0
-    return SHIELD.of(battle, warrior, warrior.creature.shield)
+    return SHIELD.of(battle, unit, unit.creature.shield)
 
 
 def _stopped(exchange: Exchange, choice: int) -> int:
@@ -83,11 +83,11 @@ def add_likely_damage(
 
 
 @final
-class RaiseShield(Reaction[Warrior, Exchange]):
+class RaiseShield(Reaction[WinterDawnUnit, Exchange]):
     def __init__(self) -> None:
-        super().__init__("raise_shield", DEFEND | PLAIN, 0)
+        super().__init__("raise_shield", DEFEND | BASIC, 0)
 
-    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Exchange) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
         change = Forecast()
         add_plain_damage(battle, change, event, event.hits, 1.0)
         unshielded = Forecast()
@@ -98,20 +98,20 @@ class RaiseShield(Reaction[Warrior, Exchange]):
 
 
 @final
-class DealDamage(Response[Warrior, Exchange]):
+class DealDamage(Response[WinterDawnUnit, Exchange]):
     """Spends all the hits that are left."""
 
     def __init__(self) -> None:
         super().__init__("damage", ATTACK, 0)
 
     def forecast_response(
-        self, battle: Battle, unit: Warrior, event: Exchange, option: Option
+        self, battle: Battle, unit: WinterDawnUnit, event: Exchange, option: Option
     ) -> Forecast:
         forecast = Forecast()
         add_damage(
             forecast, event, event.hits - _shield_of(battle, event.target), option.amount, 1.0
         )
-        weigh_finish(battle, unit.side, event.target, forecast)
+        score_finish(battle, unit.side, event.target, forecast)
         return forecast
 
 

@@ -13,9 +13,9 @@ from affray.rules.winterdawn.spirit import (
     punish_if_complete_failure,
     reward_if_flawless,
 )
-from affray.rules.winterdawn.unit import Warrior
+from affray.rules.winterdawn.unit import WinterDawnUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import DETAIL, choose, takes_the_plainest
+from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.options import Forecast, Option, Response
 
 _COMMIT: Final = "commit_dice"
@@ -36,16 +36,16 @@ def _apply(test: Test, option: Option) -> None:
 
 
 @final
-class DiceChoice(Response[Warrior, Test]):
-    def __init__(self, name: str, foresee: Callable[[Battle, Test], Forecast]) -> None:
+class DiceChoice(Response[WinterDawnUnit, Test]):
+    def __init__(self, name: str, forecaster: Callable[[Battle, Test], Forecast]) -> None:
         super().__init__(name, 0, 0)
-        self.foresee = foresee
+        self.forecaster = forecaster
 
     def forecast_response(
-        self, battle: Battle, unit: Warrior, event: Test, option: Option
+        self, battle: Battle, unit: WinterDawnUnit, event: Test, option: Option
     ) -> Forecast:
         _apply(event, option)  # the choice that is made will overwrite this
-        forecast = self.foresee(battle, event)
+        forecast = self.forecaster(battle, event)
         forecast.taken += price_of(event.committed, event.bought) / unit.sheet.spirit
         if event.strained > 0:
             is_fatal = unit.bleeding[event.strained - 1] == WORST_BLEEDING
@@ -55,12 +55,12 @@ class DiceChoice(Response[Warrior, Test]):
 
 @final
 class DiceChoices:
-    """The choices for one kind of test, which `foresee` forecasts with the dice that it has."""
+    """The choices for one kind of test, which `forecaster` forecasts with the dice that it has."""
 
-    def __init__(self, foresee: Callable[[Battle, Test], Forecast]) -> None:
-        self.commit = DiceChoice(_COMMIT, foresee)
-        self.buy = DiceChoice(_BUY, foresee)
-        self.strain = DiceChoice(_STRAIN, foresee)
+    def __init__(self, forecaster: Callable[[Battle, Test], Forecast]) -> None:
+        self.commit = DiceChoice(_COMMIT, forecaster)
+        self.buy = DiceChoice(_BUY, forecaster)
+        self.strain = DiceChoice(_STRAIN, forecaster)
 
 
 def _chance_to_pass(battle: Battle, test: Test) -> Forecast:
@@ -79,7 +79,7 @@ def commit(battle: Battle, test: Test, choices: DiceChoices, usual: int = -1) ->
     left = available(test, 0)
     usual = left if usual < 0 else usual
     options = [Option(choices.commit, 0, amount=usual)]
-    if not takes_the_plainest(battle, roller):
+    if not takes_defaults(battle, roller):
         _add_other_dice(test, choices, left, usual, options)
     _apply(test, choose(battle, roller, DETAIL, options, test))
     pool = whole_pool(test, test.strained)

@@ -11,13 +11,13 @@ from affray.rules.winterdawn.conditions import metres_between
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import ACTION
 from affray.rules.winterdawn.positions import arc_of_sight, face, ranges_off
-from affray.rules.winterdawn.unit import LONG_RANGE, Warrior
+from affray.rules.winterdawn.unit import LONG_RANGE, WinterDawnUnit
 from affray.sim.core.battle import Battle
-from affray.sim.forecast.threats import ENTANGLED
+from affray.sim.forecast.threats import UNCACHEABLE
 from affray.sim.kit.facing import FRONT
 
 
-def threat(battle: Battle, attacker: Warrior, target: Warrior) -> float:
+def threat(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> float:
     """With a spell or the weapon in its hand, and both pools full, Spirit lost included.
 
     Injuries count only for the dice that they cost, and Spirit only once it caps a pool.
@@ -26,12 +26,12 @@ def threat(battle: Battle, attacker: Warrior, target: Warrior) -> float:
         return 0.0
     striker = attacker.clone()
     victim = target.clone()
-    for ghost in (striker, victim):
-        ghost.refill_pools()
-        ghost.is_acting = False
-        ghost.ticks = ghost.creature.unhurt
-        if ghost.spirit > ghost.creature.largest_pool:
-            ghost.spirit = ghost.sheet.spirit
+    for preview in (striker, victim):
+        preview.refill_pools()
+        preview.is_acting = False
+        preview.ticks = preview.creature.unhurt
+        if preview.spirit > preview.creature.largest_pool:
+            preview.spirit = preview.sheet.spirit
     most = 0.0
     for spell in striker.creature.spells:
         most = max(
@@ -40,11 +40,11 @@ def threat(battle: Battle, attacker: Warrior, target: Warrior) -> float:
     return max(most, _with_weapon(battle, striker, victim))
 
 
-def _sight(battle: Battle, striker: Warrior, victim: Warrior) -> float:
+def _sight(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit) -> float:
     return 1.0 if battle.board.sees(striker.cell, victim.cell) else 0.5
 
 
-def _with_weapon(battle: Battle, striker: Warrior, victim: Warrior) -> float:
+def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit) -> float:
     """Of two clones, which it may move."""
     weapon = striker.weapon
     if weapon.is_far():
@@ -64,9 +64,9 @@ def _with_weapon(battle: Battle, striker: Warrior, victim: Warrior) -> float:
     return (blow.harm + blow.dealt) / (moves * moves)
 
 
-def relation(battle: Battle, attacker: Warrior, target: Warrior) -> int:
+def pair_key(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> int:
     if attacker.has(IN_SHIELD_WALL) or target.has(IN_SHIELD_WALL):
-        return ENTANGLED
+        return UNCACHEABLE
     is_near = battle.board.distance(attacker.cell, target.cell) <= LONG_RANGE
     arc = arc_of_sight(battle, target, attacker.cell) if is_near else FRONT
     is_allowed = may_attack(battle, attacker, target)

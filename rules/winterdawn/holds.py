@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.winterdawn.conditions import deny
 from affray.rules.winterdawn.hooks import ANY_TEST, SHIELD, SPEED, Test
 from affray.rules.winterdawn.pools import free_test
-from affray.rules.winterdawn.unit import BRAWLING, RESOURCES, Warrior
+from affray.rules.winterdawn.unit import BRAWLING, RESOURCES, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event
@@ -17,14 +17,14 @@ from affray.sim.kit.grapples import grapplers_of, slipping_grapplers
 CHOKED_SINCE: Final = RESOURCES.counter("choked since")
 
 
-def may_attack(battle: Battle, attacker: Warrior, target: Warrior) -> bool:
+def may_attack(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> bool:
     """Those in a grapple attack only each other."""
     if attacker.grappling != NOBODY:
         return attacker.grappling == target.index
     return not attacker.has(GRAPPLED) or target.grappling == attacker.index
 
 
-def take_hold(battle: Battle, grappler: Warrior, held: Warrior) -> None:
+def take_hold(battle: Battle, grappler: WinterDawnUnit, held: WinterDawnUnit) -> None:
     grappler.grappling = held.index
     grappler.movement = held.movement = 0
     battle.impose(grappler, GRAPPLING)
@@ -40,17 +40,17 @@ def let_go(battle: Battle, grappler: Unit, held: Unit) -> None:
         battle.lift(held, CHOKED)
 
 
-def _lose_grip(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
+def _lose_grip(battle: Battle, owner: WinterDawnUnit, change: Event[Unit]) -> None:
     for grappler in slipping_grapplers(battle, owner):
         let_go(battle, grappler, owner)
 
 
-def _cramped(battle: Battle, owner: Warrior, test: Test) -> None:
+def _cramped(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.is_attack and test.skill.name != BRAWLING:
         test.malus += 1
 
 
-def _held_fast(battle: Battle, owner: Warrior, test: Test) -> None:
+def _held_fast(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     test.malus += owner.stacks(GRAPPLED) if test.is_physical else 0
 
 
@@ -70,7 +70,7 @@ GRAPPLED: Final[EffectDef] = EffectDef(
 )
 
 
-def _held_down(battle: Battle, owner: Warrior, test: Test) -> None:
+def _held_down(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     test.malus += 1 if test.is_physical else 0
 
 
@@ -80,7 +80,7 @@ UNCONSCIOUS: Final[EffectDef] = EffectDef("unconscious", stacking=ADD)
 MOS_TO_WAKE: Final = 10
 
 
-def _gasp(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
+def _gasp(battle: Battle, owner: WinterDawnUnit, turn: Event[Unit]) -> None:
     if free_test(battle, owner, "resist_fatigue") < battle.round - owner.amount(CHOKED_SINCE):
         battle.set_status(owner, DOWN, "choked")
         battle.impose(owner, UNCONSCIOUS, MOS_TO_WAKE)

@@ -6,9 +6,9 @@ from typing import Final, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.rules.winterdawn.unit import Skill, Warrior, Weapon
+from affray.rules.winterdawn.unit import Skill, Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import FORCE
+from affray.sim.core.combat_hooks import DAMAGE_BONUS
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.units import Unit
@@ -25,11 +25,16 @@ PRUDENT: Final = -1
 
 @final
 @mypyc_attr(free_list_len=1)
-class Test(Event[Warrior]):
+class Test(Event[WinterDawnUnit]):
     """A roll of a skill. Its target is the opponent, if it has one."""
 
     def __init__(
-        self, roller: Warrior, opponent: Warrior, skill: Skill, source: int, purpose: int
+        self,
+        roller: WinterDawnUnit,
+        opponent: WinterDawnUnit,
+        skill: Skill,
+        source: int,
+        purpose: int,
     ) -> None:
         super().__init__(roller, opponent)
         self.skill = skill
@@ -67,35 +72,42 @@ class Test(Event[Warrior]):
 
 @final
 @mypyc_attr(free_list_len=1)
-class Exchange(Event[Warrior]):
+class Exchange(Event[WinterDawnUnit]):
     """Its actor has won, and has `hits` to spend on its target."""
 
     def __init__(
-        self, battle: Battle, winner: Warrior, loser: Warrior, weapon: Weapon, hits: int
+        self,
+        battle: Battle,
+        winner: WinterDawnUnit,
+        loser: WinterDawnUnit,
+        weapon: Weapon,
+        hits: int,
     ) -> None:
         super().__init__(winner, loser)
         self.weapon = weapon
         self.hits = hits
         self.hits_a_die = 1
-        self.force = FORCE.between(battle, winner, loser, 0)  # MoS added to the damage roll
+        self.force = DAMAGE_BONUS.between(battle, winner, loser, 0)  # MoS added to the damage roll
         self.can_damage = True
         self.can_disarm = True
 
 
 @final
-class Injury(Event[Warrior]):
-    def __init__(self, source: Warrior, target: Warrior, boxes: int, damage_type: int) -> None:
+class Injury(Event[WinterDawnUnit]):
+    def __init__(
+        self, source: WinterDawnUnit, target: WinterDawnUnit, boxes: int, damage_type: int
+    ) -> None:
         super().__init__(source, target)
         self.boxes = boxes
         self.damage_type = damage_type
 
 
 @final
-class Exposure(Event[Warrior]):
+class Exposure(Event[WinterDawnUnit]):
     """The unit has taken its attention off those around it."""
 
-    def __init__(self, warrior: Warrior) -> None:
-        super().__init__(warrior, warrior)
+    def __init__(self, unit: WinterDawnUnit) -> None:
+        super().__init__(unit, unit)
         self.is_hit = False
 
 

@@ -7,38 +7,38 @@ from typing import Final, final
 from affray.rules.winterdawn.dice_allocation import FOR_A_TEST
 from affray.rules.winterdawn.hooks import FREE
 from affray.rules.winterdawn.pools import log, new_test, ready, throw
-from affray.rules.winterdawn.unit import Warrior
+from affray.rules.winterdawn.unit import WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.options import PREPARE, Action, Option
 from affray.sim.dice.streams import ORDER
 
 
-def roll_initiative(battle: Battle, warrior: Warrior, is_surprised: bool) -> None:
+def roll_initiative(battle: Battle, unit: WinterDawnUnit, is_surprised: bool) -> None:
     """The surprised pay for the dice from their first round's pools, and may roll fewer."""
-    warrior.initiative = 0
+    unit.initiative = 0
     for skill in ("reflex", "perception"):
-        test = ready(battle, new_test(warrior, warrior, warrior.skill(skill), FREE, ORDER))
+        test = ready(battle, new_test(unit, unit, unit.skill(skill), FREE, ORDER))
         if is_surprised:
             pool = test.committed
             options = [Option(FOR_A_TEST.commit, 0, amount=dice) for dice in range(pool, -1, -1)]
-            test.committed = choose(battle, warrior, DETAIL, options, test).amount
+            test.committed = choose(battle, unit, DETAIL, options, test).amount
             if skill == "reflex":
-                warrior.reaction_dice, warrior.reaction_pool = test.committed, pool
+                unit.reaction_dice, unit.reaction_pool = test.committed, pool
             else:
-                warrior.action_dice, warrior.action_pool = test.committed, pool
+                unit.action_dice, unit.action_pool = test.committed, pool
         result = max(0, throw(battle, test))
         log(battle, test, result)
-        warrior.initiative += result
-    battle.record("roll", warrior.index, "initiative", total=warrior.initiative)
+        unit.initiative += result
+    battle.record("roll", unit.index, "initiative", total=unit.initiative)
 
 
 @final
-class Reassess(Action[Warrior]):
+class Reassess(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("reassess", PREPARE, 1)
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         roll_initiative(battle, unit, False)
         return True

@@ -14,15 +14,15 @@ from affray.rules.winterdawn.unit import (
     CUTTING,
     DAMAGE_TYPES,
     PIERCING,
-    Warrior,
+    WinterDawnUnit,
 )
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_injury
-from affray.sim.core.decisions import DETAIL, choose, takes_the_plainest
+from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.log import NO_NUMBER
-from affray.sim.core.options import DECLINE, DEFEND, Forecast, Option, Response, weigh_change
+from affray.sim.core.options import DECLINE, DEFEND, Forecast, Option, Response, score_change
 from affray.sim.core.units import DEAD, DOWN, NOBODY
 from affray.sim.dice.distribution import Distribution
 
@@ -33,18 +33,18 @@ WORST_BLEEDING: Final = 3
 INCAPACITATED: Final = EffectDef("incapacitated")
 
 
-def _loss(target: Warrior, ticked: int, boxes: int) -> float:
+def _loss(target: WinterDawnUnit, ticked: int, boxes: int) -> float:
     """The staying power lost by ticking so many boxes on a line."""
     return target.health() if ticked + boxes > target.line_length() else target.share_of(boxes)
 
 
 @final
-class TickLine(Response[Warrior, Injury]):
+class TickLine(Response[WinterDawnUnit, Injury]):
     def __init__(self) -> None:
         super().__init__("tick_line", 0, 0)
 
     def forecast_response(
-        self, battle: Battle, unit: Warrior, event: Injury, option: Option
+        self, battle: Battle, unit: WinterDawnUnit, event: Injury, option: Option
     ) -> Forecast:
         forecast = Forecast()
         forecast.risk = _loss(unit, unit.ticks[option.amount], event.boxes)
@@ -52,17 +52,17 @@ class TickLine(Response[Warrior, Injury]):
 
 
 @final
-class SacrificeArmour(Response[Warrior, Injury]):
+class SacrificeArmour(Response[WinterDawnUnit, Injury]):
     def __init__(self) -> None:
         super().__init__("sacrifice_armour", DEFEND, 0)
 
     def forecast_response(
-        self, battle: Battle, unit: Warrior, event: Injury, option: Option
+        self, battle: Battle, unit: WinterDawnUnit, event: Injury, option: Option
     ) -> Forecast:
         forecast = Forecast()
-        ghost = unit.clone()
-        _wear_down(ghost, option.amount)
-        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        preview = unit.clone()
+        _wear_down(preview, option.amount)
+        score_change(battle, unit.side, unit, preview, 1.0, forecast)
         ticked = min(unit.ticks)
         forecast.taken += _loss(unit, ticked, event.boxes - option.amount) - _loss(
             unit, ticked, event.boxes
@@ -74,17 +74,17 @@ TICK_LINE: Final = TickLine()
 SACRIFICE_ARMOUR: Final = SacrificeArmour()
 
 
-def _wear_down(warrior: Warrior, points: int) -> int:
+def _wear_down(unit: WinterDawnUnit, points: int) -> int:
     """Take points, one at a time, off the best piece of armour. Return how many it could bear."""
-    armour = warrior.armour.copy()
+    armour = unit.armour.copy()
     worn = 0
     while worn < points and armour and max(armour) > 0:
         piece = armour.index(max(armour)) // ARMOURED_TYPES * ARMOURED_TYPES
         for position in range(piece, piece + ARMOURED_TYPES):
             armour[position] = max(0, armour[position] - 2)
         worn += 1
-    warrior.armour = armour
-    warrior.armour_lost += worn
+    unit.armour = armour
+    unit.armour_lost += worn
     return worn
 
 
@@ -102,7 +102,7 @@ def _offer_sacrifice(battle: Battle, injury: Injury) -> None:
 def _choose_line(battle: Battle, injury: Injury) -> int:
     """The emptiest line is the plainest; lines that are alike are offered once."""
     ticks = injury.target.ticks
-    if takes_the_plainest(battle, injury.target):
+    if takes_defaults(battle, injury.target):
         return ticks.index(injury.target.fewest_ticks())
     options = [Option(TICK_LINE, 0, amount=ticks.index(ticked)) for ticked in sorted(set(ticks))]
     return choose(battle, injury.target, DETAIL, options, injury).amount
@@ -114,7 +114,7 @@ def injure(battle: Battle, injury: Injury, rolled: int = NO_NUMBER, can_spare: b
     target = injury.target
     line = NOBODY
     if injury.boxes > 0 and target.is_active():
-        if can_spare and target.armour and not takes_the_plainest(battle, target):
+        if can_spare and target.armour and not takes_defaults(battle, target):
             _offer_sacrifice(battle, injury)
         line = _choose_line(battle, injury) if injury.boxes > 0 else NOBODY
     ticked = 0
@@ -158,37 +158,35 @@ def _suffer_major_injury(battle: Battle, injury: Injury, overflows: bool) -> Non
     MAJOR_INJURY.announce(battle, injury)
 
 
-def incapacitate(battle: Battle, warrior: Warrior) -> None:
-    warrior.set_stacks(PRONE, 1)
-    warrior.set_stacks(INCAPACITATED, 1)
-    battle.set_status(warrior, DOWN, "incapacitated")
-    if warrior.bleeding:
-        minutes = free_test(battle, warrior, "natural_healing") + 1
+def incapacitate(battle: Battle, unit: WinterDawnUnit) -> None:
+    unit.set_stacks(PRONE, 1)
+    unit.set_stacks(INCAPACITATED, 1)
+    battle.set_status(unit, DOWN, "incapacitated")
+    if unit.bleeding:
+        minutes = free_test(battle, unit, "natural_healing") + 1
         battle.agenda.schedule(
-            Entry(
-                battle.round + minutes * ROUNDS_A_MINUTE, battle.tick, BLEEDING_OUT, warrior.index
-            )
+            Entry(battle.round + minutes * ROUNDS_A_MINUTE, battle.tick, BLEEDING_OUT, unit.index)
         )
 
 
-def bleed_out(battle: Battle, warrior: Warrior) -> None:
-    if warrior.bleeding:
-        battle.set_status(warrior, DEAD, "bled_to_death")
+def bleed_out(battle: Battle, unit: WinterDawnUnit) -> None:
+    if unit.bleeding:
+        battle.set_status(unit, DEAD, "bled_to_death")
 
 
-def aggravate(battle: Battle, warrior: Warrior, wounds: int) -> None:
+def aggravate(battle: Battle, unit: WinterDawnUnit, wounds: int) -> None:
     """Worsen the mildest bleeding wounds, which were not favoured."""
-    if wounds == 0 or not warrior.is_active():
+    if wounds == 0 or not unit.is_active():
         return
-    levels = [level + (1 if place < wounds else 0) for place, level in enumerate(warrior.bleeding)]
-    warrior.bleeding = sorted([min(WORST_BLEEDING, level) for level in levels])
-    battle.record("effect", warrior.index, "wounds_worsen", amount=wounds)
+    levels = [level + (1 if place < wounds else 0) for place, level in enumerate(unit.bleeding)]
+    unit.bleeding = sorted([min(WORST_BLEEDING, level) for level in levels])
+    battle.record("effect", unit.index, "wounds_worsen", amount=wounds)
     if levels and max(levels) > WORST_BLEEDING:
-        incapacitate(battle, warrior)
+        incapacitate(battle, unit)
 
 
 def add_harm(
-    forecast: Forecast, target: Warrior, mos: Distribution, chance: float, stopped: int = 0
+    forecast: Forecast, target: WinterDawnUnit, mos: Distribution, chance: float, stopped: int = 0
 ) -> None:
     """Add to a forecast a box for each MoS that is not `stopped`, with the given chance."""
     room = target.line_length() - target.fewest_ticks()

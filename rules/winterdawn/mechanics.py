@@ -9,7 +9,12 @@ from affray.rules.winterdawn.hooks import FREE, Injury
 from affray.rules.winterdawn.injuries import INCAPACITATED, add_harm, injure
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.positions import is_a_face
-from affray.rules.winterdawn.unit import BLUDGEONING, DAMAGE_TYPES, METRES_BETWEEN_AREAS, Warrior
+from affray.rules.winterdawn.unit import (
+    BLUDGEONING,
+    DAMAGE_TYPES,
+    METRES_BETWEEN_AREAS,
+    WinterDawnUnit,
+)
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import Mechanics
@@ -29,7 +34,7 @@ _SAVES: Final = [
 
 
 @final
-class WinterDawnMechanics(Mechanics[Warrior]):
+class WinterDawnMechanics(Mechanics[WinterDawnUnit]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, 1, METRES_BETWEEN_AREAS)
         self.conditions = {PRONE.name: PRONE}
@@ -45,23 +50,28 @@ class WinterDawnMechanics(Mechanics[Warrior]):
         self.saves = _SAVES
         self.damage_types = list(DAMAGE_TYPES)
 
-    def stops_a_push(self, battle: Battle, unit: Warrior, cell: int, onward: int) -> bool:
+    def stops_a_push(self, battle: Battle, unit: WinterDawnUnit, cell: int, onward: int) -> bool:
         return is_a_face(battle.board, cell, onward)
 
     def hurt(
-        self, battle: Battle, source: Warrior, target: Warrior, amount: int, damage_type: str
+        self,
+        battle: Battle,
+        source: WinterDawnUnit,
+        target: WinterDawnUnit,
+        amount: int,
+        damage_type: str,
     ) -> None:
         kind = DAMAGE_TYPES.index(damage_type) if damage_type else BLUDGEONING
         injure(battle, Injury(source, target, amount, kind), amount, False)
 
     def forecast_hurt(
-        self, battle: Battle, target: Warrior, amounts: Distribution, damage_type: str
+        self, battle: Battle, target: WinterDawnUnit, amounts: Distribution, damage_type: str
     ) -> Forecast:
         forecast = Forecast()
         add_harm(forecast, target, amounts, 1.0)
         return forecast
 
-    def heal(self, unit: Warrior, amount: int) -> int:
+    def heal(self, unit: WinterDawnUnit, amount: int) -> int:
         """Box by box, from the fullest line."""
         ticks = unit.ticks.copy()
         gain = min(amount, sum(ticks))
@@ -70,13 +80,17 @@ class WinterDawnMechanics(Mechanics[Warrior]):
         unit.ticks = ticks
         return gain
 
-    def save(self, battle: Battle, unit: Warrior, name: str, difficulty: int) -> bool:
+    def save(self, battle: Battle, unit: WinterDawnUnit, name: str, difficulty: int) -> bool:
         return free_test(battle, unit, name) >= difficulty
 
-    def chance_to_save(self, battle: Battle, unit: Warrior, name: str, difficulty: int) -> float:
+    def chance_to_save(
+        self, battle: Battle, unit: WinterDawnUnit, name: str, difficulty: int
+    ) -> float:
         return result_odds(skill_test(battle, unit, name, FREE)).at_least(difficulty)
 
-    def carry(self, battle: Battle, unit: Warrior, earlier: Warrior, rest: int) -> bool:
+    def carry(
+        self, battle: Battle, unit: WinterDawnUnit, earlier: WinterDawnUnit, rest: int
+    ) -> bool:
         unit.sheet = earlier.sheet
         unit.ticks = earlier.ticks
         unit.armour = earlier.armour

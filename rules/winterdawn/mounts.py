@@ -9,7 +9,7 @@ from affray.rules.winterdawn.conditions import MOUNTED
 from affray.rules.winterdawn.hooks import FREE, MAJOR_INJURY, Injury
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.positions import is_a_face, ranges_off
-from affray.rules.winterdawn.unit import RESOURCES, Warrior, warrior_at
+from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import PREPARE, Action, Forecast, Option
 from affray.sim.core.traits import Trait
@@ -19,7 +19,7 @@ _MAJOR_INJURIES: Final = RESOURCES.counter("major injuries")
 _WORTH_OF_GOING_ON: Final = 0.1  # as staying power: more than idling below
 
 
-def _keep_seat(battle: Battle, owner: Warrior, injury: Injury) -> None:
+def _keep_seat(battle: Battle, owner: WinterDawnUnit, injury: Injury) -> None:
     owner.add_amount(_MAJOR_INJURIES, 1)
     if owner.has(MOUNTED) and free_test(battle, owner, "riding") < owner.amount(_MAJOR_INJURIES):
         owner.movement = 0
@@ -29,12 +29,12 @@ def _keep_seat(battle: Battle, owner: Warrior, injury: Injury) -> None:
 RIDER: Final = Trait("rider", MAJOR_INJURY.as_target(_keep_seat))
 
 
-def _difficulty_to_enter(battle: Battle, rider: Warrior, origin: int, cell: int) -> int:
+def _difficulty_to_enter(battle: Battle, rider: WinterDawnUnit, origin: int, cell: int) -> int:
     mount = rider.creature.mount
     difficulty = 0
     if mount is not None and rider.has(MOUNTED) and cell != OFF_THE_BOARD:
         for unit in battle.units:
-            foe = warrior_at(battle, unit.index)
+            foe = unit_at(battle, unit.index)
             if foe.side == rider.side or not foe.is_fighting() or foe.weapon.is_far():
                 continue
             if (
@@ -46,7 +46,7 @@ def _difficulty_to_enter(battle: Battle, rider: Warrior, origin: int, cell: int)
     return difficulty
 
 
-def _balk(battle: Battle, owner: Warrior, step: Step) -> None:
+def _balk(battle: Battle, owner: WinterDawnUnit, step: Step) -> None:
     difficulty = _difficulty_to_enter(battle, owner, step.origin, step.destination)
     if owner.is_acting and difficulty > 0 and free_test(battle, owner, "riding") < difficulty:
         battle.record("effect", owner.index, "mount_refuses")
@@ -57,7 +57,9 @@ def _balk(battle: Battle, owner: Warrior, step: Step) -> None:
 UNTRAINED_MOUNT: Final = Trait("untrained_mount", STEPPING.as_actor(_balk))
 
 
-def foresee_balking(battle: Battle, rider: Warrior, route: list[int], forecast: Forecast) -> None:
+def forecast_balking(
+    battle: Battle, rider: WinterDawnUnit, route: list[int], forecast: Forecast
+) -> None:
     origin = rider.cell
     for cell in route if rider.has(UNTRAINED_MOUNT) else []:
         difficulty = _difficulty_to_enter(battle, rider, origin, cell)
@@ -67,7 +69,7 @@ def foresee_balking(battle: Battle, rider: Warrior, route: list[int], forecast: 
         origin = cell
 
 
-def _steps_to_a_face(battle: Battle, rider: Warrior, route: list[int]) -> int:
+def _steps_to_a_face(battle: Battle, rider: WinterDawnUnit, route: list[int]) -> int:
     cell = rider.cell
     for steps, onward in enumerate(route):
         if is_a_face(battle.board, cell, onward):
@@ -76,7 +78,7 @@ def _steps_to_a_face(battle: Battle, rider: Warrior, route: list[int]) -> int:
     return len(route)
 
 
-def _must_climb(battle: Battle, rider: Warrior) -> bool:
+def _must_climb(battle: Battle, rider: WinterDawnUnit) -> bool:
     """Whether it has ridden as far as it can, towards an objective or towards every foe."""
     router = battle.router
     for objective in battle.encounter.objectives:
@@ -96,29 +98,29 @@ def _must_climb(battle: Battle, rider: Warrior) -> bool:
     return is_stopped
 
 
-def _is_stopped(battle: Battle, rider: Warrior, route: list[int]) -> bool:
+def _is_stopped(battle: Battle, rider: WinterDawnUnit, route: list[int]) -> bool:
     steps = _steps_to_a_face(battle, rider, route)
     return steps < len(route) and not battle.router.shortened(battle, rider, route, steps)
 
 
 @final
-class Dismount(Action[Warrior]):
+class Dismount(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("dismount", PREPARE, 1)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.has(MOUNTED)
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         unit.movement = 0
         battle.lift(unit, MOUNTED)
         return True
 
-    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.set_stacks(MOUNTED, 0)
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        preview.set_stacks(MOUNTED, 0)
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         """Threats know nothing of the way, so would have it keep a mount that is of no use."""
         if not (battle.board.has_heights and _must_climb(battle, unit)):
             return super().forecast(battle, unit, option)

@@ -20,7 +20,7 @@ from affray.rules.winterdawn.hooks import EXPOSED, REACTION, Exposure, Test
 from affray.rules.winterdawn.pools import whole_pool
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
-from affray.rules.winterdawn.unit import RESOURCES, Warrior, warrior_at
+from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.events import Event
@@ -34,7 +34,7 @@ from affray.sim.kit.moves import STEPPED, STEPPING, Step
 CHARGING: Final = RESOURCES.counter("charging")  # one more than the index of its target
 
 
-def threatens(battle: Battle, guard: Warrior, cell: int) -> bool:
+def threatens(battle: Battle, guard: WinterDawnUnit, cell: int) -> bool:
     """Whether a cell is in its range of attack, and in front of it or on a flank."""
     return (
         not guard.weapon.is_far()
@@ -43,7 +43,7 @@ def threatens(battle: Battle, guard: Warrior, cell: int) -> bool:
     )
 
 
-def _is_watching(battle: Battle, guard: Warrior, foe: Warrior) -> bool:
+def _is_watching(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> bool:
     return (
         guard.side != foe.side
         and guard.reaction_points > 0
@@ -55,31 +55,33 @@ def _is_watching(battle: Battle, guard: Warrior, foe: Warrior) -> bool:
     )
 
 
-def _can_seize(battle: Battle, guard: Warrior, foe: Warrior) -> bool:
+def _can_seize(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> bool:
     return _is_watching(battle, guard, foe) and threatens(battle, guard, foe.cell)
 
 
-def _opportunity_test(battle: Battle, guard: Warrior, foe: Warrior) -> Test:
+def _opportunity_test(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> Test:
     test = attack_test(battle, guard, foe, guard.weapon, REACTION)
     test.is_charge = foe.amount(CHARGING) == guard.index + 1
     return test
 
 
 @final
-class AttackOfOpportunity(Reaction[Warrior, Event[Warrior]]):
+class AttackOfOpportunity(Reaction[WinterDawnUnit, Event[WinterDawnUnit]]):
     def __init__(self) -> None:
         super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 1)
 
-    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Event[Warrior]) -> Forecast:
+    def forecast_reaction(
+        self, battle: Battle, unit: WinterDawnUnit, event: Event[WinterDawnUnit]
+    ) -> Forecast:
         return forecast_attack(battle, _opportunity_test(battle, unit, event.actor))
 
 
 ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
 
 
-def _seize(battle: Battle, guard: Warrior, event: Event[Unit]) -> bool:
+def _seize(battle: Battle, guard: WinterDawnUnit, event: Event[Unit]) -> bool:
     """Offer the attack if the event's actor stands open to it, and return whether it hit."""
-    foe = warrior_at(battle, event.actor.index)
+    foe = unit_at(battle, event.actor.index)
     return (
         _can_seize(battle, guard, foe)
         and not battle.is_decided()
@@ -88,17 +90,17 @@ def _seize(battle: Battle, guard: Warrior, event: Event[Unit]) -> bool:
     )
 
 
-def _on_setting_off(battle: Battle, owner: Warrior, step: Step) -> None:
+def _on_setting_off(battle: Battle, owner: WinterDawnUnit, step: Step) -> None:
     if step.is_first:
         _seize(battle, owner, step)
 
 
-def _on_entering(battle: Battle, owner: Warrior, step: Step) -> None:
+def _on_entering(battle: Battle, owner: WinterDawnUnit, step: Step) -> None:
     if owner.side != step.actor.side and not threatens(battle, owner, step.origin):
         _seize(battle, owner, step)
 
 
-def _on_exposure(battle: Battle, owner: Warrior, exposure: Exposure) -> None:
+def _on_exposure(battle: Battle, owner: WinterDawnUnit, exposure: Exposure) -> None:
     if _seize(battle, owner, Event(exposure.actor, exposure.actor)):
         exposure.is_hit = True
 
@@ -111,30 +113,30 @@ OPPORTUNIST: Final = Trait(
 )
 
 
-def provoke(battle: Battle, warrior: Warrior) -> Exposure:
-    exposure = Exposure(warrior)
+def provoke(battle: Battle, unit: WinterDawnUnit) -> Exposure:
+    exposure = Exposure(unit)
     EXPOSED.announce(battle, exposure)
     return exposure
 
 
-def _suppose_defended(ghost: Warrior, defence: Test, odds: Distribution) -> None:
+def _preview_defended(preview: WinterDawnUnit, defence: Test, odds: Distribution) -> None:
     """Leave a clone as an exchange most likely would, for whoever strikes it next."""
-    ghost.reaction_dice += defence.committed
-    ghost.note_attacker(defence.target)
-    guard = ghost.stacks(ON_GUARD)
+    preview.reaction_dice += defence.committed
+    preview.note_attacker(defence.target)
+    guard = preview.stacks(ON_GUARD)
     if guard > 0:
-        ghost.add_stacks(ON_GUARD, -round(odds.mean_within(0, guard)))
+        preview.add_stacks(ON_GUARD, -round(odds.mean_within(0, guard)))
     if odds.at_least(guard + 1) > 0.5:
-        ghost.has_raised_shield = True
+        preview.has_raised_shield = True
 
 
-def foresee_opportunities(
+def forecast_opportunities(
     battle: Battle,
-    warrior: Warrior,
+    warrior: WinterDawnUnit,
     route: list[int],
     forecast: Forecast,
-    target: Warrior | None = None,
-    first: Warrior | None = None,
+    target: WinterDawnUnit | None = None,
+    first: WinterDawnUnit | None = None,
 ) -> tuple[float, float]:
     """Add to a forecast the attacks that a route provokes, or with none, an action on the spot.
 
@@ -142,20 +144,20 @@ def foresee_opportunities(
     `first` has provoked just before, and drawn the round's one attack of those who could reach it.
     Return the chances that none of them hits, and that none brings the unit down.
     """
-    ghost = warrior.clone()
-    guards = [warrior_at(battle, unit.index) for unit in battle.units]
-    guards = [guard for guard in guards if _is_watching(battle, guard, ghost)]
+    preview = warrior.clone()
+    guards = [unit_at(battle, unit.index) for unit in battle.units]
+    guards = [guard for guard in guards if _is_watching(battle, guard, preview)]
     if first is not None:
         guards = [guard for guard in guards if not _can_seize(battle, guard, first)]
     unscathed = standing = going = 1.0
     health = warrior.health()
     left = health  # if it is still standing
     for cell in [warrior.cell, *route]:
-        ghost.cell = cell
+        preview.cell = cell
         exposed = going  # one who breaks goes no further, but takes the other blows of that place
         for guard in [guard for guard in guards if threatens(battle, guard, cell)]:
             guards.remove(guard)
-            attack = _opportunity_test(battle, guard, ghost)
+            attack = _opportunity_test(battle, guard, preview)
             defence = defence_test(battle, attack)
             blow = forecast_exchange(battle, attack, defence)
             odds = leads(attack, defence)
@@ -176,17 +178,17 @@ def foresee_opportunities(
             exposed *= 1.0 - blow.finish
             forecast.taken += forecast.chance * blow.dealt
             forecast.dealt += forecast.chance * credit
-            breaks = odds.at_least(ghost.spirit) if ghost.has(BREAKS) else 0.0
+            breaks = odds.at_least(preview.spirit) if preview.has(BREAKS) else 0.0
             forecast.chance *= 1.0 - max(blow.finish, breaks) - fells_target
             going *= 1.0 - max(blow.finish, breaks)
-            _suppose_defended(ghost, defence, odds)
+            _preview_defended(preview, defence, odds)
             unscathed *= 1.0 - blow.chance
             standing *= 1.0 - blow.finish
     return unscathed, standing
 
 
-def after_provoking(battle: Battle, warrior: Warrior, deed: Forecast) -> Forecast:
+def after_provoking(battle: Battle, unit: WinterDawnUnit, deed: Forecast) -> Forecast:
     """The forecast of a deed that first provokes."""
     provoked = Forecast()
-    foresee_opportunities(battle, warrior, [], provoked)
+    forecast_opportunities(battle, unit, [], provoked)
     return deed.after(provoked)

@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
-from affray.rules.winterdawn.unit import AGILITY, STRENGTH, Skill, Warrior, Weapon
+from affray.rules.winterdawn.unit import AGILITY, STRENGTH, Skill, Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY
 from affray.sim.core.units import NOBODY
@@ -27,13 +27,17 @@ def die_for(score: int) -> int:
     return 20 if score >= 20 else max(SMALLEST_DIE, min(12, score - score % 2))
 
 
-def damage_die(warrior: Warrior, weapon: Weapon) -> int:
-    base = warrior.sheet.attributes[weapon.damage_attribute] if weapon.damage_attribute >= 0 else 0
+def damage_die(unit: WinterDawnUnit, weapon: Weapon) -> int:
+    base = unit.sheet.attributes[weapon.damage_attribute] if weapon.damage_attribute >= 0 else 0
     return die_for(base + weapon.damage_bonus)
 
 
 def new_test(
-    roller: Warrior, opponent: Warrior, skill: Skill, source: int, purpose: int = CHECK
+    roller: WinterDawnUnit,
+    opponent: WinterDawnUnit,
+    skill: Skill,
+    source: int,
+    purpose: int = CHECK,
 ) -> Test:
     """A test whose modifiers are yet to be asked."""
     test = Test(roller, opponent, skill, source, purpose)
@@ -58,7 +62,9 @@ def ready(battle: Battle, test: Test) -> Test:
     return test
 
 
-def skill_test(battle: Battle, roller: Warrior, skill: str, source: int, leaning: int = 0) -> Test:
+def skill_test(
+    battle: Battle, roller: WinterDawnUnit, skill: str, source: int, leaning: int = 0
+) -> Test:
     test = new_test(roller, roller, roller.skill(skill), source)
     test.leaning = leaning
     return ready(battle, test)
@@ -134,7 +140,7 @@ def log(battle: Battle, test: Test, result: int, outcome: str = "") -> None:
         )
 
 
-def free_test(battle: Battle, roller: Warrior, skill: str) -> int:
+def free_test(battle: Battle, roller: WinterDawnUnit, skill: str) -> int:
     """A free test is never a flawless success or a complete failure."""
     test = skill_test(battle, roller, skill, FREE)
     result = max(0, throw(battle, test))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.winterdawn.unit import Warrior, Weapon
+from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
 from affray.sim.board.board import AREAS, Board
 from affray.sim.core.battle import Battle
 from affray.sim.kit.facing import FRONT, REAR, arc, facing_towards, record_facing
@@ -12,21 +12,18 @@ from affray.sim.kit.facing import FRONT, REAR, arc, facing_towards, record_facin
 LEDGE: Final = 2  # levels: one is a step or a ramp, and more must be climbed
 
 
-def face(battle: Battle, warrior: Warrior, cell: int) -> None:
-    if (
-        battle.board.kind != AREAS
-        and arc(battle.board, warrior.cell, warrior.facing, cell) != FRONT
-    ):
-        turn_to(battle, warrior, facing_towards(battle, warrior, cell))
+def face(battle: Battle, unit: WinterDawnUnit, cell: int) -> None:
+    if battle.board.kind != AREAS and arc(battle.board, unit.cell, unit.facing, cell) != FRONT:
+        turn_to(battle, unit, facing_towards(battle, unit, cell))
 
 
-def turn_to(battle: Battle, warrior: Warrior, facing: int) -> None:
-    warrior.facing = facing
-    if battle.units[warrior.index] is warrior:  # forecasts turn clones
-        record_facing(battle, warrior, facing)
+def turn_to(battle: Battle, unit: WinterDawnUnit, facing: int) -> None:
+    unit.facing = facing
+    if battle.units[unit.index] is unit:  # forecasts turn clones
+        record_facing(battle, unit, facing)
 
 
-def arc_of_attack(battle: Battle, attacker: Warrior, defender: Warrior) -> int:
+def arc_of_attack(battle: Battle, attacker: WinterDawnUnit, defender: WinterDawnUnit) -> int:
     """On cells, a unit whose turn it is pivots to meet any attack."""
     if battle.board.kind != AREAS:
         return (
@@ -38,12 +35,8 @@ def arc_of_attack(battle: Battle, attacker: Warrior, defender: Warrior) -> int:
     return min(REAR, earlier.index(attacker.index) if attacker.index in earlier else len(earlier))
 
 
-def arc_of_sight(battle: Battle, warrior: Warrior, cell: int) -> int:
-    return (
-        FRONT
-        if battle.board.kind == AREAS
-        else arc(battle.board, warrior.cell, warrior.facing, cell)
-    )
+def arc_of_sight(battle: Battle, unit: WinterDawnUnit, cell: int) -> int:
+    return FRONT if battle.board.kind == AREAS else arc(battle.board, unit.cell, unit.facing, cell)
 
 
 def ranges_off(battle: Battle, weapon: Weapon, origin: int, cell: int) -> int:

@@ -6,7 +6,7 @@ from typing import Final, cast
 
 from affray.rules.winterdawn.hooks import FREE, Test
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
-from affray.rules.winterdawn.unit import Warrior
+from affray.rules.winterdawn.unit import WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event, Trigger, signal
 from affray.sim.core.traits import Trait
@@ -17,18 +17,18 @@ SPIRIT_A_MOS: Final = 2
 SPENT: Final[Trigger[Event[Unit]]] = Trigger("spent")
 
 
-def change_spirit(battle: Battle, warrior: Warrior, change: int, reason: str) -> None:
-    spirit = max(0, min(warrior.sheet.spirit, warrior.spirit + change))
-    if spirit != warrior.spirit:
+def change_spirit(battle: Battle, unit: WinterDawnUnit, change: int, reason: str) -> None:
+    spirit = max(0, min(unit.sheet.spirit, unit.spirit + change))
+    if spirit != unit.spirit:
         battle.record(
             "resource",
-            warrior.index,
+            unit.index,
             "spirit",
             detail=reason,
             total=spirit,
-            amount=spirit - warrior.spirit,
+            amount=spirit - unit.spirit,
         )
-        warrior.spirit = spirit
+        unit.spirit = spirit
 
 
 def reward_if_flawless(battle: Battle, test: Test) -> None:
@@ -51,18 +51,18 @@ def punish_if_complete_failure(battle: Battle, test: Test) -> None:
 def break_the_spent(battle: Battle) -> None:
     """Once an exchange or action is over."""
     for unit in battle.units:
-        if cast(Warrior, unit).spirit == 0 and unit.is_fighting():
+        if cast(WinterDawnUnit, unit).spirit == 0 and unit.is_fighting():
             signal(SPENT, battle, unit)
 
 
-def _break(battle: Battle, owner: Warrior, spent: Event[Unit]) -> None:
+def _break(battle: Battle, owner: WinterDawnUnit, spent: Event[Unit]) -> None:
     battle.set_status(owner, FLEEING, "no_spirit")
 
 
 BREAKS: Final = Trait("breaks", SPENT.as_actor(_break))
 
 
-def _mourn(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
+def _mourn(battle: Battle, owner: WinterDawnUnit, change: Event[Unit]) -> None:
     ally = change.actor
     is_loss = ally.side == owner.side and ally.has_fallen() and owner.is_active()
     if is_loss and battle.board.sees(owner.cell, ally.cell):
@@ -72,7 +72,7 @@ def _mourn(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
 MOURNS: Final = Trait("mourns", STATUS_CHANGED.as_anyone(_mourn))
 
 
-def surge(battle: Battle, victor: Warrior) -> None:
+def surge(battle: Battle, victor: WinterDawnUnit) -> None:
     fatigue = result_odds(skill_test(battle, victor, "resist_fatigue", FREE)).mean()
     ego = result_odds(skill_test(battle, victor, "ego", FREE)).mean()
     mos = free_test(battle, victor, "resist_fatigue" if fatigue > ego else "ego")

@@ -8,27 +8,27 @@ from typing import Final, cast, final
 from affray.rules.winterdawn.actions.movement import STAND_UP, riding_cost, speed_of
 from affray.rules.winterdawn.actions.virtues import reckon_virtue
 from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING
-from affray.rules.winterdawn.forecast import relation, threat
+from affray.rules.winterdawn.forecast import pair_key, threat
 from affray.rules.winterdawn.holds import UNCONSCIOUS
 from affray.rules.winterdawn.hooks import TURN_ENDS
 from affray.rules.winterdawn.initiative import roll_initiative
 from affray.rules.winterdawn.injuries import BLEEDING_OUT, INCAPACITATED, bleed_out
-from affray.rules.winterdawn.mounts import foresee_balking
-from affray.rules.winterdawn.opportunity import foresee_opportunities
+from affray.rules.winterdawn.mounts import forecast_balking
+from affray.rules.winterdawn.opportunity import forecast_opportunities
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.positions import turn_to
 from affray.rules.winterdawn.spirit import break_the_spent, surge
-from affray.rules.winterdawn.unit import METRE, NO_LIMIT, Warrior, warrior_at
+from affray.rules.winterdawn.unit import METRE, NO_LIMIT, WinterDawnUnit, unit_at
 from affray.sim.board.board import AREAS
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import DETAIL, choose, choose_action, takes_the_plainest
+from affray.sim.core.decisions import DETAIL, choose, choose_action, takes_defaults
 from affray.sim.core.encounter import Rules
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import DEFEND, END_TURN, PREPARE, Action, Forecast, Option
 from affray.sim.core.router import Router
 from affray.sim.core.units import DOWN, FLEEING, Unit
-from affray.sim.forecast.destinations import Surveys
+from affray.sim.forecast.destinations import DestinationCache
 from affray.sim.kit.facing import FRONT, arc, facing_towards
 from affray.sim.kit.moves import run_for_exit
 from affray.sim.kit.nearest import Nearest
@@ -39,23 +39,23 @@ _FOES_FACED: Final = 6
 
 
 @final
-class Hold(Action[Warrior]):
+class Hold(Action[WinterDawnUnit]):
     """Keep the turn, or what is left of it and a second action, for the negative of initiative."""
 
     def __init__(self) -> None:
         super().__init__("hold", PREPARE, 0)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.can_hold
 
 
 @final
-class Face(Action[Warrior]):
+class Face(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("face", DEFEND, 0)
 
-    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.facing = option.amount
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        preview.facing = option.amount
 
 
 HOLD: Final = Hold()
@@ -75,24 +75,24 @@ class WinterDawn(Rules):
                 self._riding_router = Router(self.board, costs, router.shared)
             router = self._riding_router
         elif self.board.has_heights:
-            self.surveys = Surveys()  # those made from the saddle no longer hold
+            self.surveys = DestinationCache()  # those made from the saddle no longer hold
         battle.router = router
 
     def open(self, battle: Battle) -> None:
         for unit in battle.units:
-            warrior = cast(Warrior, unit)
-            self.welcome(battle, warrior)
+            warrior = cast(WinterDawnUnit, unit)
+            self.on_arrival(battle, warrior)
             warrior.refill_pools()
             roll_initiative(battle, warrior, battle.is_surprised(warrior))
 
-    def welcome(self, battle: Battle, unit: Unit) -> None:
-        warrior = cast(Warrior, unit)
+    def on_arrival(self, battle: Battle, unit: Unit) -> None:
+        warrior = cast(WinterDawnUnit, unit)
         for cell in [] if battle.board.kind == AREAS else _foes_by_distance(battle, warrior)[:1]:
             turn_to(battle, warrior, facing_towards(battle, warrior, cell))
 
     def start_round(self, battle: Battle) -> None:
         for unit in battle.units:
-            warrior = cast(Warrior, unit)
+            warrior = cast(WinterDawnUnit, unit)
             if battle.round > 1:
                 warrior.refill_pools()
                 warrior.stun_limit = min(warrior.stun_limit + 1, warrior.next_stun_limit)
@@ -102,128 +102,128 @@ class WinterDawn(Rules):
                 _schedule(battle, warrior, warrior.initiative, TURN)
 
     def play(self, battle: Battle, entry: Entry) -> None:
-        warrior = warrior_at(battle, entry.unit)
+        unit = unit_at(battle, entry.unit)
         if entry.kind == BLEEDING_OUT:
-            bleed_out(battle, warrior)
-        elif warrior.is_active():
-            take_turn(battle, warrior, entry.kind == TURN)
-        elif warrior.status == DOWN and warrior.has(UNCONSCIOUS) and entry.kind == TURN:
-            _try_to_wake(battle, warrior)
+            bleed_out(battle, unit)
+        elif unit.is_active():
+            take_turn(battle, unit, entry.kind == TURN)
+        elif unit.status == DOWN and unit.has(UNCONSCIOUS) and entry.kind == TURN:
+            _try_to_wake(battle, unit)
 
     def close(self, battle: Battle) -> None:
         for unit in battle.units:
-            reckon_virtue(battle, cast(Warrior, unit))
+            reckon_virtue(battle, cast(WinterDawnUnit, unit))
             if unit.side == battle.winner and not unit.has_fallen():
-                surge(battle, cast(Warrior, unit))
+                surge(battle, cast(WinterDawnUnit, unit))
 
-    def foresee_walk(
+    def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
     ) -> None:
-        foresee_balking(battle, cast(Warrior, unit), route, forecast)
-        foresee_opportunities(battle, cast(Warrior, unit), route, forecast)
+        forecast_balking(battle, cast(WinterDawnUnit, unit), route, forecast)
+        forecast_opportunities(battle, cast(WinterDawnUnit, unit), route, forecast)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        return threat(battle, cast(Warrior, attacker), cast(Warrior, target))
+        return threat(battle, cast(WinterDawnUnit, attacker), cast(WinterDawnUnit, target))
 
-    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
-        return relation(battle, cast(Warrior, attacker), cast(Warrior, target))
+    def pair_key(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        return pair_key(battle, cast(WinterDawnUnit, attacker), cast(WinterDawnUnit, target))
 
 
-def _schedule(battle: Battle, warrior: Warrior, count: int, kind: int) -> None:
+def _schedule(battle: Battle, unit: WinterDawnUnit, count: int, kind: int) -> None:
     """Highest count first; then the most Spirit; then by lot."""
-    tick = -(((count << 12) + warrior.spirit) << 30) - battle.lot(warrior.index, -2)
-    battle.agenda.schedule(Entry(battle.round, tick, kind, warrior.index))
+    tick = -(((count << 12) + unit.spirit) << 30) - battle.tiebreak(unit.index, -2)
+    battle.agenda.schedule(Entry(battle.round, tick, kind, unit.index))
 
 
-def take_turn(battle: Battle, warrior: Warrior, is_fresh: bool = True) -> None:
-    turn = battle.cause = battle.record("turn", warrior.index)
-    battle.note_acting(warrior.side)
-    count = warrior.initiative
+def take_turn(battle: Battle, unit: WinterDawnUnit, is_fresh: bool = True) -> None:
+    turn = battle.cause = battle.record("turn", unit.index)
+    battle.note_acting(unit.side)
+    count = unit.initiative
     if is_fresh:
-        warrior.is_in_stance = False
-        signal(TURN_STARTS, battle, warrior)
-        warrior.movement = speed_of(battle, warrior) * METRE
-    warrior.action_points = 1
-    warrior.can_hold = is_fresh and count > 0
-    warrior.is_acting = warrior.can_draw = True
+        unit.is_in_stance = False
+        signal(TURN_STARTS, battle, unit)
+        unit.movement = speed_of(battle, unit) * METRE
+    unit.action_points = 1
+    unit.can_hold = is_fresh and count > 0
+    unit.is_acting = unit.can_draw = True
     is_held = False
-    _route_for(battle, warrior)
-    while warrior.is_fighting() and not (is_held or battle.is_decided()):
-        option = choose_action(battle, warrior, warrior.creature.menu)
+    _route_for(battle, unit)
+    while unit.is_fighting() and not (is_held or battle.is_decided()):
+        option = choose_action(battle, unit, unit.creature.menu)
         if option.action is END_TURN:
             break
-        warrior.action_points -= option.cost
+        unit.action_points -= option.cost
         battle.cause = turn
         if option.action is HOLD:
-            battle.record_action(warrior, option)
-            _schedule(battle, warrior, -count, REST_OF_TURN)
+            battle.record_action(unit, option)
+            _schedule(battle, unit, -count, REST_OF_TURN)
             is_held = True
         else:
-            option.action.perform(battle, warrior, option)
+            option.action.perform(battle, unit, option)
             break_the_spent(battle)
-            _route_for(battle, warrior)
+            _route_for(battle, unit)
     battle.cause = turn
-    if warrior.status == FLEEING and not battle.is_decided():
-        if STAND_UP.is_ready(battle, warrior):
-            STAND_UP.perform(battle, warrior, Option(STAND_UP, 0))
+    if unit.status == FLEEING and not battle.is_decided():
+        if STAND_UP.is_ready(battle, unit):
+            STAND_UP.perform(battle, unit, Option(STAND_UP, 0))
             battle.cause = turn
-        run_for_exit(battle, warrior)
+        run_for_exit(battle, unit)
     battle.router = battle.rules.router
-    warrior.is_acting = warrior.can_follow_up = False
-    warrior.action_points = 0
-    if warrior.is_fighting() and battle.board.kind != AREAS and not battle.is_decided():
-        _choose_facing(battle, warrior)
+    unit.is_acting = unit.can_follow_up = False
+    unit.action_points = 0
+    if unit.is_fighting() and battle.board.kind != AREAS and not battle.is_decided():
+        _choose_facing(battle, unit)
     if not is_held:
-        warrior.movement = 0
-        signal(TURN_ENDS, battle, warrior)
+        unit.movement = 0
+        signal(TURN_ENDS, battle, unit)
 
 
-def _route_for(battle: Battle, warrior: Warrior) -> None:
-    if warrior.creature.mount is not None:
-        cast(WinterDawn, battle.rules).route_for(battle, warrior.has(MOUNTED))
+def _route_for(battle: Battle, unit: WinterDawnUnit) -> None:
+    if unit.creature.mount is not None:
+        cast(WinterDawn, battle.rules).route_for(battle, unit.has(MOUNTED))
 
 
-def _foes_by_distance(battle: Battle, warrior: Warrior) -> list[int]:
+def _foes_by_distance(battle: Battle, unit: WinterDawnUnit) -> list[int]:
     """The cells of the nearest few."""
     ranking = Nearest(_FOES_FACED)
     for foe in battle.units:
-        if foe.side != warrior.side and foe.is_fighting():
-            distance = battle.board.distance(warrior.cell, foe.cell)
+        if foe.side != unit.side and foe.is_fighting():
+            distance = battle.board.distance(unit.cell, foe.cell)
             if ranking.has_room_at(distance):
-                ranking.offer(foe.cell, distance, battle.lot(warrior.index, foe.cell))
+                ranking.offer(foe.cell, distance, battle.tiebreak(unit.index, foe.cell))
     return ranking.chosen()
 
 
-def _choose_facing(battle: Battle, warrior: Warrior) -> None:
+def _choose_facing(battle: Battle, unit: WinterDawnUnit) -> None:
     """Towards any near foe. The plainest is to keep a nearest one in front."""
     board = battle.board
-    foes = _foes_by_distance(battle, warrior)
+    foes = _foes_by_distance(battle, unit)
     if not foes:
         return
-    least = board.distance(warrior.cell, foes[0])
+    least = board.distance(unit.cell, foes[0])
     is_facing_one = any(
-        board.distance(warrior.cell, cell) == least
-        and arc(board, warrior.cell, warrior.facing, cell) == FRONT
+        board.distance(unit.cell, cell) == least
+        and arc(board, unit.cell, unit.facing, cell) == FRONT
         for cell in foes
     )
-    if is_facing_one and takes_the_plainest(battle, warrior):
+    if is_facing_one and takes_defaults(battle, unit):
         return
-    facings = [warrior.facing] if is_facing_one else []
+    facings = [unit.facing] if is_facing_one else []
     for cell in foes:
-        if not any(arc(board, warrior.cell, facing, cell) == FRONT for facing in facings):
-            facings.append(facing_towards(battle, warrior, cell))
+        if not any(arc(board, unit.cell, facing, cell) == FRONT for facing in facings):
+            facings.append(facing_towards(battle, unit, cell))
     options = [Option(FACE, 0, amount=facing) for facing in facings]
-    facing = choose(battle, warrior, DETAIL, options).amount
-    if facing != warrior.facing:
-        turn_to(battle, warrior, facing)
+    facing = choose(battle, unit, DETAIL, options).amount
+    if facing != unit.facing:
+        turn_to(battle, unit, facing)
 
 
-def _try_to_wake(battle: Battle, warrior: Warrior) -> None:
+def _try_to_wake(battle: Battle, unit: WinterDawnUnit) -> None:
     """One who was choked comes round and fights on; one who was incapacitated stays down."""
-    was_choked = not warrior.has(INCAPACITATED)
-    mos = free_test(battle, warrior, "resist_fatigue" if was_choked else "resist_shock")
+    was_choked = not unit.has(INCAPACITATED)
+    mos = free_test(battle, unit, "resist_fatigue" if was_choked else "resist_shock")
     if mos > 0:
-        battle.lift(warrior, UNCONSCIOUS, mos)
-    if was_choked and not warrior.has(UNCONSCIOUS):
-        warrior.set_stacks(PRONE, 1)
-        battle.restore(warrior, "came_round")
+        battle.lift(unit, UNCONSCIOUS, mos)
+    if was_choked and not unit.has(UNCONSCIOUS):
+        unit.set_stacks(PRONE, 1)
+        battle.restore(unit, "came_round")

@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from affray.sim.board.board import STEP
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.resources import Resource, Resources
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.notation import Formula
@@ -101,7 +101,7 @@ class Sheet:
 
 
 @final
-class Creature(Blueprint):
+class Creature(UnitTemplate):
     def __init__(self, stats: dict[str, Formula], skills: dict[str, Skill]) -> None:
         super().__init__(stats, RESOURCES)
         self.skills = skills
@@ -132,12 +132,12 @@ class Creature(Blueprint):
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet
-        return Warrior(index, side, self, sheet)
+        return WinterDawnUnit(index, side, self, sheet)
 
 
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
-class Warrior(Unit):
+class WinterDawnUnit(Unit):
     def __init__(self, index: int, side: int, creature: Creature, sheet: Sheet) -> None:
         super().__init__(index, side, creature.traits)
         self.creature = creature
@@ -167,8 +167,8 @@ class Warrior(Unit):
         self.can_draw = False
         self.can_follow_up = False  # with the weapon in its other hand
 
-    def clone(self) -> Warrior:
-        twin = Warrior(self.index, self.side, self.creature, self.sheet)
+    def clone(self) -> WinterDawnUnit:
+        twin = WinterDawnUnit(self.index, self.side, self.creature, self.sheet)
         self.copy_into(twin)
         twin.spirit = self.spirit
         twin.initiative = self.initiative
@@ -201,7 +201,7 @@ class Warrior(Unit):
         self.has_rolled_an_action = self.has_raised_shield = False
         self.attackers = NONE_YET
 
-    def note_attacker(self, attacker: Warrior) -> None:
+    def note_attacker(self, attacker: WinterDawnUnit) -> None:
         """Among areas, the order of a round's attackers gives them the flank and the rear."""
         if attacker.index not in self.attackers:
             self.attackers = [*self.attackers, attacker.index]
@@ -225,15 +225,15 @@ class Warrior(Unit):
     def guarded_reach(self) -> int:
         return -1 if self.weapon.is_far() else self.weapon.farthest
 
-    def numbers(self) -> object:
+    def stat_block(self) -> object:
         return self.sheet
 
-    def bearing(self) -> int:
+    def state_key(self) -> int:
         pool = self.creature.largest_pool
-        bearing = len(self.bleeding) * (pool + 1) + min(self.stun_limit, pool)
-        bearing = bearing * (pool + 2) + min(self.spirit, pool + 1)
-        bearing = bearing * NO_LIMIT + self.armour_lost
-        return bearing * (len(self.creature.weapons) + 1) + self.weapon.number
+        state_key = len(self.bleeding) * (pool + 1) + min(self.stun_limit, pool)
+        state_key = state_key * (pool + 2) + min(self.spirit, pool + 1)
+        state_key = state_key * NO_LIMIT + self.armour_lost
+        return state_key * (len(self.creature.weapons) + 1) + self.weapon.number
 
     def boxes_ticked(self) -> int:
         boxes = 0
@@ -270,5 +270,5 @@ class Warrior(Unit):
         return halves // 2
 
 
-def warrior_at(battle: Battle, index: int) -> Warrior:
-    return cast(Warrior, battle.units[index])
+def unit_at(battle: Battle, index: int) -> WinterDawnUnit:
+    return cast(WinterDawnUnit, battle.units[index])

@@ -21,7 +21,7 @@ _LONGEST_TITLE = 6  # in words
 _GEAR_TITLE = re.compile(r"(?i)(?:gear|equipment|inventory|items|weapons|attacks|actions):?")
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     number: int
     text: str  # without markup
     depth: int  # of a heading, and otherwise 0
@@ -29,8 +29,8 @@ class Line(NamedTuple):
 
 
 class Entry(NamedTuple):
-    line: Line
-    heading: Line | None
+    line: SourceLine
+    heading: SourceLine | None
     title: str  # a short line above it
     remarks: list[str]
     gear: list[str]  # the other lines with its weapons
@@ -74,7 +74,7 @@ def creatures_in(text: str) -> Bestiary:
     return bestiary
 
 
-def _as_numbers(line: Line, name: str, read: StatLine) -> Row:
+def _as_numbers(line: SourceLine, name: str, read: StatLine) -> Row:
     stats = stats_in(line.text)[1]
     numbers: dict[object, float] = {key: int(each) for key, each in stats.items() if each.isdigit()}
     has_more = len(numbers) < len(stats) or "weapons" in read.creature
@@ -87,7 +87,7 @@ def _key(name: str) -> str:
 
 def _entries(text: str, notes: list[Problem]) -> list[Entry]:
     entries: list[Entry] = []
-    heading: Line | None = None
+    heading: SourceLine | None = None
     title = ""
     remarks: list[str] | None = None  # of the creature whose text this is
     gear: list[str] = []  # likewise, or of the first to come under this heading
@@ -118,13 +118,13 @@ def _entries(text: str, notes: list[Problem]) -> list[Entry]:
     return entries
 
 
-def _is_a_title(line: Line) -> bool:
+def _is_a_title(line: SourceLine) -> bool:
     is_short = len(line.text.split()) <= _LONGEST_TITLE and not line.text.endswith(".")
     is_plain = ":" not in line.text[:-1] and not stats_in(line.text)[1]
     return is_short and is_plain and not line.is_bullet
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str) -> Iterator[SourceLine]:
     columns: list[str] = []
     for number, raw in enumerate(text.split("\n"), 1):
         raw = re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFKC", raw[:_LONGEST_LINE]))
@@ -144,12 +144,12 @@ def _lines(text: str) -> Iterator[Line]:
             )
         if re.search(r"\w", plain):
             depth = len(raw) - len(raw.lstrip("#"))
-            yield Line(number, with_plain_dice(plain), depth, bullet is not None)
+            yield SourceLine(number, with_plain_dice(plain), depth, bullet is not None)
 
 
-def _joined(lines: list[Line]) -> Iterator[Line]:
+def _joined(lines: list[SourceLine]) -> Iterator[SourceLine]:
     """A stat block may go on over the next lines: with more stats."""
-    held: Line | None = None
+    held: SourceLine | None = None
     for line in lines:
         if held is not None and _goes_on(held, line):
             held = held._replace(text=f"{held.text}, {line.text}")
@@ -161,7 +161,7 @@ def _joined(lines: list[Line]) -> Iterator[Line]:
         yield held
 
 
-def _goes_on(held: Line, line: Line) -> bool:
+def _goes_on(held: SourceLine, line: SourceLine) -> bool:
     _, known, so_far = stats_in(held.text)
     before, stats, _ = stats_in(line.text)
     if not known or line.depth or len(held.text) > _LONGEST_LINE:

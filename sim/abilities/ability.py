@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.sim.abilities.effects import Effect
-from affray.sim.abilities.expressions import Expression, Scene
+from affray.sim.abilities.expressions import EvalContext, Expression
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import Forecast, weigh_finish
+from affray.sim.core.options import Forecast, score_finish
 from affray.sim.core.resources import FREE_OF_COST, LONG_REST, Resource, Resources, one_of_each
 from affray.sim.core.units import DOWN, Unit
 from affray.sim.dice.streams import CHECK
@@ -53,9 +53,9 @@ class Ability:
     def is_charged(self, owner: Unit) -> bool:
         return owner.can_pay(self.spends)
 
-    def applies(self, scene: Scene) -> bool:
-        return self.is_charged(scene.own) and (
-            self.condition is None or self.condition.holds(scene)
+    def applies(self, context: EvalContext) -> bool:
+        return self.is_charged(context.own) and (
+            self.condition is None or self.condition.holds(context)
         )
 
     def try_to_recharge(self, battle: Battle, owner: Unit) -> None:
@@ -146,18 +146,18 @@ class Ability:
             else 0.0
         )
         forecast = Forecast(0.0)
-        forecast.add(_foresee(battle, owner, unit, self.effects, False), 1.0 - saves)
-        forecast.add(_foresee(battle, owner, unit, self.effects_if_saved, False), saves)
+        forecast.add(_forecast(battle, owner, unit, self.effects, False), 1.0 - saves)
+        forecast.add(_forecast(battle, owner, unit, self.effects_if_saved, False), saves)
         forecast.chance = 1.0 - saves
         return forecast
 
     def forecast(self, battle: Battle, owner: Unit, aimed: Unit) -> Forecast:
-        forecast = _foresee(battle, owner, owner, self.effects, True)
+        forecast = _forecast(battle, owner, owner, self.effects, True)
         forecast.risk = forecast.harm
         forecast.harm = forecast.finish = 0.0
         for unit in self.affected(battle, owner, aimed):
             if self.blast is not None and not unit.is_active():
-                part = _foresee(battle, owner, unit, [self.blast], False)
+                part = _forecast(battle, owner, unit, [self.blast], False)
                 forecast.taken += part.harm if unit.side == owner.side else 0.0
                 continue
             part = self.forecast_on(battle, owner, unit)
@@ -174,13 +174,15 @@ class Ability:
             else:
                 forecast.harm = part.harm
                 forecast.finish = part.finish
-                weigh_finish(battle, owner.side, unit, forecast)
+                score_finish(battle, owner.side, unit, forecast)
         return forecast
 
 
-def _foresee(battle: Battle, owner: Unit, unit: Unit, effects: list[Effect], own: bool) -> Forecast:
+def _forecast(
+    battle: Battle, owner: Unit, unit: Unit, effects: list[Effect], own: bool
+) -> Forecast:
     forecast = Forecast()
     for effect in effects:
         if effect.is_own == own:
-            effect.foresee(battle, owner, unit, forecast)
+            effect.forecast(battle, owner, unit, forecast)
     return forecast

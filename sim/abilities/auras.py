@@ -6,7 +6,7 @@ from typing import final
 
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.effects import is_offence, stat_of
-from affray.sim.abilities.expressions import Scene
+from affray.sim.abilities.expressions import EvalContext
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import OWN_AURA
 from affray.sim.core.events import Event, Value
@@ -36,7 +36,7 @@ class Aura:
         return (
             owner.is_fighting()
             and self.ability.covers(battle, owner, owner, unit)
-            and self.ability.applies(Scene(battle, owner, opponent))
+            and self.ability.applies(EvalContext(battle, owner, opponent))
         )
 
     def rivals(self, other: Aura) -> bool:
@@ -69,7 +69,7 @@ class Aura:
 
     def _is_outdone(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
         for index in battle.watchers:
-            auras = battle.encounter.slots[index].blueprint.auras
+            auras = battle.encounter.slots[index].template.auras
             for aura in auras:
                 if not self.rivals(aura):
                     continue
@@ -88,11 +88,11 @@ class Aura:
 def feel_auras(battle: Battle, unit: Unit, turn: Event[Unit]) -> None:
     """As its turn starts."""
     slots = battle.encounter.slots
-    bearers = [index for index, slot in enumerate(slots) if slot.blueprint.auras]
+    bearers = [index for index, slot in enumerate(slots) if slot.template.auras]
     felt = [
         (owner, aura)
         for owner in battle.in_fair_order(bearers)
-        for aura in slots[owner.index].blueprint.auras
+        for aura in slots[owner.index].template.auras
         if not aura.is_modifier and aura.reaches(battle, owner, unit, unit)
     ]
     cause = battle.cause

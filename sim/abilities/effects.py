@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, FORCE
+from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS
 from affray.sim.core.events import Stat
-from affray.sim.core.options import Forecast, weigh_change
+from affray.sim.core.options import Forecast, score_change
 from affray.sim.core.units import ABSENT, FIGHTING, Unit
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import Formula
@@ -26,14 +26,14 @@ class Effect:
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         raise NotImplementedError
 
-    def suppose(self, battle: Battle, owner: Unit, ghost: Unit) -> None:
+    def apply_preview(self, battle: Battle, owner: Unit, preview: Unit) -> None:
         """Change a clone of the target as it would change the target."""
 
-    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+    def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         """Add its worth to the owner's side. `harm` and `finish` are the target's loss."""
-        ghost = target.clone()
-        self.suppose(battle, owner, ghost)
-        weigh_change(battle, owner.side, target, ghost, 1.0, forecast)
+        preview = target.clone()
+        self.apply_preview(battle, owner, preview)
+        score_change(battle, owner.side, target, preview, 1.0, forecast)
 
 
 @final
@@ -51,7 +51,7 @@ class Damage(Effect):
         amount = max(0, battle.roll_formula(owner.index, DAMAGE, self.formula)) // self.divisor
         battle.rules.mechanics.hurt(battle, owner, target, amount, self.damage_type)
 
-    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+    def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         rolls = self.formula.distribution()
         least = max(0, rolls.low) // self.divisor
         chances = [0.0] * (max(0, rolls.high) // self.divisor - least + 1)
@@ -80,16 +80,16 @@ class Healing(Effect):
         healed = battle.rules.mechanics.heal(target, max(0, rolled))
         battle.record("heal", owner.index, self.name, target.index, total=rolled, amount=healed)
 
-    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+    def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         rolls = self.formula.distribution()
         for rolled in range(rolls.low, rolls.high + 1):
-            ghost = target.clone()
-            battle.rules.mechanics.heal(ghost, max(0, rolled))
+            preview = target.clone()
+            battle.rules.mechanics.heal(preview, max(0, rolled))
             gain(
                 forecast,
                 owner,
                 target,
-                rolls.exactly(rolled) * (ghost.staying_power() - target.staying_power()),
+                rolls.exactly(rolled) * (preview.staying_power() - target.staying_power()),
             )
 
 
@@ -105,7 +105,7 @@ def is_offence(modifier: str) -> bool:
 
 
 def stat_of(modifier: str) -> Stat:
-    return ACCURACY if modifier in ("attack", "defence") else FORCE
+    return ACCURACY if modifier in ("attack", "defence") else DAMAGE_BONUS
 
 
 def size_of(formula: Formula) -> float:
@@ -129,7 +129,7 @@ class Push(Effect):
             further = [
                 (
                     board.off_line(owner.cell, target.cell, onward),
-                    battle.lot(target.index, onward),
+                    battle.tiebreak(target.index, onward),
                     onward,
                 )
                 for onward in board.cells[cell].touching
@@ -150,12 +150,12 @@ class Push(Effect):
         for cell in self._route(battle, owner, target):
             battle.move(target, cell, "pushed")
 
-    def suppose(self, battle: Battle, owner: Unit, ghost: Unit) -> None:
-        ghost.cell = [ghost.cell, *self._route(battle, owner, ghost)][-1]
+    def apply_preview(self, battle: Battle, owner: Unit, preview: Unit) -> None:
+        preview.cell = [preview.cell, *self._route(battle, owner, preview)][-1]
 
-    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+    def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         change = Forecast()
-        super().foresee(battle, owner, target, change)
+        super().forecast(battle, owner, target, change)
         # Blows that no longer reach a pushed foe fall on another, or when it comes back.
         if target.side == owner.side or change.dealt > change.taken:
             forecast.dealt += change.dealt
@@ -186,12 +186,12 @@ class Summons(Effect):
         for unit in self._called(battle, owner):
             battle.bring_in(unit, owner.cell)
 
-    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+    def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         for unit in self._called(battle, owner):
-            ghost = unit.clone()
-            ghost.cell = owner.cell
-            ghost.status = FIGHTING
+            preview = unit.clone()
+            preview.cell = owner.cell
+            preview.status = FIGHTING
             arrival = Forecast()
-            weigh_change(battle, owner.side, unit, ghost, 1.0, arrival)
+            score_change(battle, owner.side, unit, preview, 1.0, arrival)
             forecast.dealt += _ROUNDS_IT_FIGHTS * arrival.dealt
             forecast.taken -= _BLOWS_IT_DRAWS

@@ -20,7 +20,7 @@ _OPERATORS: Final = ["Add", "Sub", "Mult", "Div", "Lt", "LtE", "Gt", "GtE", "Eq"
 
 
 @final
-class Scene:
+class EvalContext:
     def __init__(
         self, battle: Battle, own: Unit, target: Unit, damage: int = 0, damage_type: str = ""
     ) -> None:
@@ -44,8 +44,8 @@ class Expression:
         self._plain_word = plain_word(word)
         self.number = number  # of a fact about a unit: 0 for self and 1 for the target
 
-    def holds(self, scene: Scene) -> bool:
-        return self.value(scene) != 0.0
+    def holds(self, context: EvalContext) -> bool:
+        return self.value(context) != 0.0
 
     def words(self, kind: str) -> list[str]:
         """What it asks `has`, `hurt_by` or `damage_type` about."""
@@ -64,29 +64,29 @@ class Expression:
             or any(part.mentions(things) for part in self.parts)
         )
 
-    def value(self, scene: Scene) -> float:
+    def value(self, context: EvalContext) -> float:
         kind = self.kind
         if kind == "number":
             return self.number
         if kind == "And":
-            return float(all(part.holds(scene) for part in self.parts))
+            return float(all(part.holds(context) for part in self.parts))
         if kind == "Or":
-            return float(any(part.holds(scene) for part in self.parts))
+            return float(any(part.holds(context) for part in self.parts))
         if kind == "Not":
-            return float(not self.parts[0].holds(scene))
+            return float(not self.parts[0].holds(context))
         if self.parts:
-            return _operate(kind, self.parts[0].value(scene), self.parts[1].value(scene))
+            return _operate(kind, self.parts[0].value(context), self.parts[1].value(context))
         if kind == "damage_type":
-            return float(scene.damage_type == self.word)
+            return float(context.damage_type == self.word)
         if kind == "distance":
-            cells = scene.battle.board.distance(scene.own.cell, scene.target.cell)
-            return float(cells * scene.battle.rules.mechanics.scale)
+            cells = context.battle.board.distance(context.own.cell, context.target.cell)
+            return float(cells * context.battle.rules.mechanics.scale)
         if kind in _OF_SCENE:
-            return float(scene.battle.round if kind == "round" else scene.damage)
-        unit = scene.target if self.number else scene.own
+            return float(context.battle.round if kind == "round" else context.damage)
+        unit = context.target if self.number else context.own
         if kind == "has":
-            return float(self._is_on(scene.battle, unit))
-        return _fact(scene.battle, unit, kind, self.word)
+            return float(self._is_on(context.battle, unit))
+        return _fact(context.battle, unit, kind, self.word)
 
     def _is_on(self, battle: Battle, unit: Unit) -> bool:
         """No ability may take the name of one of the system's conditions or states."""

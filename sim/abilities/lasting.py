@@ -40,7 +40,7 @@ class Modifier(Lasting):
 
 
 @final
-class Lingering(Lasting):
+class OverTime(Lasting):
     """Damage or healing at the start of each of the target's next turns: a stack for each."""
 
     def __init__(self, name: str, stacking: int, each_turn: Damage | Healing) -> None:
@@ -76,32 +76,32 @@ class Imposing(Effect):
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         battle.impose(target, self.definition, self.stacks, self.rounds, owner.index)
 
-    def suppose(self, battle: Battle, owner: Unit, ghost: Unit) -> None:
-        ghost.add_stacks(self.definition, self.stacks)
+    def apply_preview(self, battle: Battle, owner: Unit, preview: Unit) -> None:
+        preview.add_stacks(self.definition, self.stacks)
 
 
 @final
-class OverTime(Effect):
+class ImposingOverTime(Effect):
     """Lays lingering damage or healing."""
 
-    def __init__(self, lingering: Lingering, turns: int) -> None:
+    def __init__(self, over_time: OverTime, turns: int) -> None:
         super().__init__()
-        self.lingering = lingering
+        self.over_time = over_time
         self.turns = turns
         self.counterpart: EffectDef | None = None  # the same, halved by a save or not
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
-        definition = self.lingering.definition
+        definition = self.over_time.definition
         if self.counterpart is not None and definition.stacking == REPLACE:
             battle.lift(target, self.counterpart)
         battle.lay(target, ActiveEffect(definition, owner.index, self.turns, _WITH_ITS_LAST_STACK))
 
-    def foresee(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
-        definition = self.lingering.definition
+    def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+        definition = self.over_time.definition
         is_new = definition.stacking == ADD or not target.has(definition)
-        if is_new and self.lingering.holds(target):
+        if is_new and self.over_time.holds(target):
             once = Forecast()
-            self.lingering.each_turn.foresee(battle, owner, target, once)
+            self.over_time.each_turn.forecast(battle, owner, target, once)
             gain(forecast, owner, target, -once.harm)
             forecast.dealt += once.dealt
             forecast.taken += once.taken

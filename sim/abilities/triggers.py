@@ -6,19 +6,19 @@ from typing import final
 
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.effects import Damage, Healing
-from affray.sim.abilities.expressions import Scene
+from affray.sim.abilities.expressions import EvalContext
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import INJURED, STRUCK, Blow
+from affray.sim.core.combat_hooks import ON_DAMAGED, ON_HIT, DamageEvent
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.options import (
     ATTACK,
-    FORESEEN_ATTACK,
+    FORECAST_ATTACK,
     HEAL,
     SUPPORT,
     Action,
+    AttackForecast,
     Forecast,
-    Foreseen,
     Option,
     Reaction,
 )
@@ -63,7 +63,7 @@ class AbilityAction(Action[Unit]):
             return None
         return (
             Option(self, self.cost, target.index)
-            if ability.applies(Scene(battle, unit, target))
+            if ability.applies(EvalContext(battle, unit, target))
             else None
         )
 
@@ -78,7 +78,7 @@ class AbilityAction(Action[Unit]):
         ]
         return (
             [Option(self, self.cost)]
-            if in_sight and self.ability.applies(Scene(battle, unit, unit))
+            if in_sight and self.ability.applies(EvalContext(battle, unit, unit))
             else []
         )
 
@@ -94,28 +94,28 @@ class AbilityAction(Action[Unit]):
         battle.cause = battle.record("ability", unit.index, self.ability.name, option.target)
         return self.ability.use(battle, unit, aimed)
 
-    def suppose(self, battle: Battle, ghost: Unit, option: Option) -> None:
-        ghost.pay(self.ability.spends)
+    def apply_preview(self, battle: Battle, preview: Unit, option: Option) -> None:
+        preview.pay(self.ability.spends)
 
     def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
         return self.ability.forecast(battle, unit, self._aimed(battle, unit, option))
 
 
 @final
-class AbilityReaction(Reaction[Unit, Blow]):
+class AbilityReaction(Reaction[Unit, DamageEvent]):
     def __init__(self, ability: Ability) -> None:
         super().__init__("ability", 0, ability.cost)
         self.ability = ability
         self.detail = ability.name
 
-    def forecast_reaction(self, battle: Battle, unit: Unit, event: Blow) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: Unit, event: DamageEvent) -> Forecast:
         return self.ability.forecast(
             battle, unit, event.target if event.actor is unit else event.actor
         )
 
 
 @final
-class Repertoire:
+class AbilitySet:
     """A creature's abilities, in the order written, as the handlers of one trait."""
 
     def __init__(self, abilities: list[Ability]) -> None:
@@ -127,63 +127,69 @@ class Repertoire:
     def trait(self) -> Trait:
         return Trait(
             "abilities",
-            STRUCK.as_actor(self._on_hit),
-            INJURED.as_target(self._on_hurt),
+            ON_HIT.as_actor(self._on_hit),
+            ON_DAMAGED.as_target(self._on_hurt),
             TURN_STARTS.as_actor(self._on_turn),
             STATUS_CHANGED.as_actor(self._on_status),
-            FORESEEN_ATTACK.as_actor(self._foresee_hitting),
-            FORESEEN_ATTACK.as_target(self._foresee_being_hit),
+            FORECAST_ATTACK.as_actor(self._forecast_hitting),
+            FORECAST_ATTACK.as_target(self._forecast_being_hit),
         )
 
-    def _fire(self, trigger: str, scene: Scene, event: Event[Unit]) -> None:
-        battle = scene.battle
-        owner = scene.own
+    def _fire(self, trigger: str, context: EvalContext, event: Event[Unit]) -> None:
+        battle = context.battle
+        owner = context.own
         cause = battle.cause
         for ability in self.abilities:
             battle.cause = cause
             if trigger not in (ability.trigger, ability.answers) or battle.chain_is_cut:
                 continue
-            if not ((owner.is_active() or trigger == "death") and ability.applies(scene)):
+            if not ((owner.is_active() or trigger == "death") and ability.applies(context)):
                 continue
-            if ability.targets == "other" and not _is_of_use(ability, battle, owner, scene.target):
+            if ability.targets == "other" and not _is_of_use(
+                ability, battle, owner, context.target
+            ):
                 continue
-            other = NOBODY if scene.target is owner else scene.target.index
+            other = NOBODY if context.target is owner else context.target.index
             if ability.trigger != "reaction" or offer_reaction(
                 battle, owner, self.reactions[ability.name], event
             ):
                 battle.cause = battle.record("ability", owner.index, ability.name, other)
-                ability.use(battle, owner, scene.target)
+                ability.use(battle, owner, context.target)
 
-    def _on_hit(self, battle: Battle, owner: Unit, blow: Blow) -> None:
-        self._fire("hit", Scene(battle, owner, blow.target), blow)
+    def _on_hit(self, battle: Battle, owner: Unit, blow: DamageEvent) -> None:
+        self._fire("hit", EvalContext(battle, owner, blow.target), blow)
 
-    def _on_hurt(self, battle: Battle, owner: Unit, blow: Blow) -> None:
+    def _on_hurt(self, battle: Battle, owner: Unit, blow: DamageEvent) -> None:
         if blow.damage_type not in owner.hurt_by:
             owner.hurt_by = (*owner.hurt_by, blow.damage_type)
-        self._fire("hurt", Scene(battle, owner, blow.actor, blow.amount, blow.damage_type), blow)
+        self._fire(
+            "hurt", EvalContext(battle, owner, blow.actor, blow.amount, blow.damage_type), blow
+        )
 
     def _on_turn(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
         for ability in self.abilities:
             ability.try_to_recharge(battle, owner)
-        self._fire("turn_start", Scene(battle, owner, owner), turn)
+        self._fire("turn_start", EvalContext(battle, owner, owner), turn)
         owner.hurt_by = UNHURT
 
     def _on_status(self, battle: Battle, owner: Unit, change: Event[Unit]) -> None:
         if owner.has_fallen():
-            self._fire("death", Scene(battle, owner, owner), change)
+            self._fire("death", EvalContext(battle, owner, owner), change)
 
-    def _foresee_hitting(self, battle: Battle, owner: Unit, attack: Foreseen) -> None:
+    def _forecast_hitting(self, battle: Battle, owner: Unit, attack: AttackForecast) -> None:
         if isinstance(attack.action, AbilityAction):
             return
         forecast = attack.forecast
         for ability in self.abilities:
-            if ability.trigger == "hit" and ability.applies(Scene(battle, owner, attack.target)):
+            if ability.trigger == "hit" and ability.applies(
+                EvalContext(battle, owner, attack.target)
+            ):
                 more = ability.forecast(battle, owner, attack.target)
                 more.chance = 0.0
                 forecast.add(more, max(0.0, forecast.chance - forecast.finish))
         forecast.harm = min(forecast.harm, attack.target.staying_power())
 
-    def _foresee_being_hit(self, battle: Battle, owner: Unit, attack: Foreseen) -> None:
+    def _forecast_being_hit(self, battle: Battle, owner: Unit, attack: AttackForecast) -> None:
         if isinstance(attack.action, AbilityAction):
             return
         forecast = attack.forecast
@@ -192,7 +198,7 @@ class Repertoire:
                 battle, owner, attack.actor, attack.actor
             ):
                 continue
-            if ability.applies(Scene(battle, owner, attack.actor)):
+            if ability.applies(EvalContext(battle, owner, attack.actor)):
                 chance = (
                     forecast.finish
                     if ability.trigger == "death"

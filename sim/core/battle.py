@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from affray.sim.core.agenda import BEFORE_ALL, EXPIRY, OPENING, ROUND, Agenda, Entry
-from affray.sim.core.decision_trace import Deliberation
+from affray.sim.core.decision_trace import DecisionTrace
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.effects import (
     NO_SERIAL,
@@ -22,10 +22,15 @@ from affray.sim.core.effects import (
 )
 from affray.sim.core.endings import END_NAMES, ONGOING, ROUND_LIMIT, judge
 from affray.sim.core.events import MOVED, STATUS_CHANGED, signal
-from affray.sim.core.history import History, Replay
+from affray.sim.core.history import ForkScript, History
 from affray.sim.core.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, Log, Row
 from affray.sim.core.options import Option
-from affray.sim.core.placement import call_reinforcements, forget_hidden_foes, muster, room_near
+from affray.sim.core.placement import (
+    call_reinforcements,
+    forget_hidden_foes,
+    room_near,
+    spawn_units,
+)
 from affray.sim.core.resources import Cost, Stock
 from affray.sim.core.units import FIGHTING, NOBODY, STATUS_NAMES, Unit
 from affray.sim.dice.notation import Formula
@@ -42,7 +47,12 @@ _NONE_YET: Final[list[int]] = []
 @final
 class Battle:
     def __init__(
-        self, encounter: Encounter, agents: list[Agent], dice: Dice, whims: Dice, log: Log | None
+        self,
+        encounter: Encounter,
+        agents: list[Agent],
+        dice: Dice,
+        agent_rng: Dice,
+        log: Log | None,
     ) -> None:
         self.encounter = encounter
         self.rules = encounter.rules
@@ -50,7 +60,7 @@ class Battle:
         self.router = encounter.rules.router
         self.agents = agents  # one for each unit
         self.dice = dice
-        self.whims = whims  # the agents' own dice
+        self.agent_rng = agent_rng  # the agents' own dice
         self.log = log
         self.units: list[Unit] = []
         self.watchers: list[int] = []  # the units with a trait that hears of others' doings
@@ -75,12 +85,12 @@ class Battle:
         self.depth = 0
         self.chain_is_cut = False
         self.history: History | None = None
-        self.replay: Replay | None = None
-        self.deliberations: list[Deliberation] | None = None  # kept only to explain a battle
+        self.replay: ForkScript | None = None
+        self.traces: list[DecisionTrace] | None = None  # kept only to explain a battle
 
     def begin(self, earlier: Battle | None = None) -> None:
         """Put the units on the board: the party as it left the `earlier` fight of its day."""
-        muster(self, earlier)
+        spawn_units(self, earlier)
         for unit in self.units:
             if unit.status == FIGHTING:
                 self.fighting[unit.side] += 1
@@ -105,7 +115,7 @@ class Battle:
 
     def _drop_what_would_be_declined(self) -> None:
         for unit in self.units:
-            if self.agents[unit.index].is_plain:
+            if self.agents[unit.index].takes_defaults:
                 unit.traits = unit.traits.essential()
         self.note_watchers()
 
@@ -190,7 +200,7 @@ class Battle:
 
     def clone(self) -> Battle:
         """A copy of the state, with no log. It can be run only if taken between agenda entries."""
-        twin = Battle(self.encounter, self.agents, self.dice.clone(), self.whims.clone(), None)
+        twin = Battle(self.encounter, self.agents, self.dice.clone(), self.agent_rng.clone(), None)
         twin.board = self.board
         twin.units = [unit.clone() for unit in self.units]
         twin.watchers = self.watchers
@@ -223,23 +233,23 @@ class Battle:
             if not replay.options:
                 self._reach_fork(replay)
         else:
-            if self.deliberations is not None:
-                self.deliberations.append(Deliberation(decision))
+            if self.traces is not None:
+                self.traces.append(DecisionTrace(decision))
             option = self.agents[unit].choose(decision)
             if not decision.has_offered(option):
                 name = self.agents[unit].name
                 raise ValueError(f"agent {name!r} chose {option!r}, which was not offered")
-            if self.deliberations is not None:
-                self.deliberations[-1].close(decision, option)
+            if self.traces is not None:
+                self.traces[-1].close(decision, option)
         if self.history is not None:
             self.history.note(unit, option, decision.is_secret)
         return option
 
     def needs_every_choice(self) -> bool:
         """Whether choices are being kept, replayed or explained."""
-        return not (self.history is None and self.replay is None and self.deliberations is None)
+        return not (self.history is None and self.replay is None and self.traces is None)
 
-    def _reach_fork(self, replay: Replay) -> None:
+    def _reach_fork(self, replay: ForkScript) -> None:
         self.replay = None
         if replay.dice is not None:
             self.dice = replay.dice
@@ -293,23 +303,23 @@ class Battle:
         """The owner of the dice that a side rolls as one."""
         return len(self.encounter.slots) + side
 
-    def lot(self, owner: int, candidate: int) -> int:
+    def tiebreak(self, owner: int, candidate: int) -> int:
         """A rank by which `owner` breaks a tie; the same all round."""
-        return self.dice.lot(owner, self.round, candidate)
+        return self.dice.tiebreak(owner, self.round, candidate)
 
     def in_fair_order(self, indices: list[int]) -> list[Unit]:
         """Units as listed within each side, and the sides by this round's lot."""
         if len(indices) == 1:
             return [self.units[indices[0]]]
         ordered: list[Unit] = []
-        last_lot = -1
+        last_tiebreak = -1
         while len(ordered) < len(indices):
             lowest = -1
             for side in range(len(self.fighting)):
-                lot = self.lot(self.side_owner(side), 0) * len(self.fighting) + side
-                if lot > last_lot and (lowest < 0 or lot < lowest):
-                    lowest = lot
-            last_lot = lowest
+                tiebreak = self.tiebreak(self.side_owner(side), 0) * len(self.fighting) + side
+                if tiebreak > last_tiebreak and (lowest < 0 or tiebreak < lowest):
+                    lowest = tiebreak
+            last_tiebreak = lowest
             for index in indices:
                 if self.units[index].side == lowest % len(self.fighting):
                     ordered.append(self.units[index])
@@ -365,7 +375,7 @@ class Battle:
             self.record(
                 "place", unit.index, self.encounter.slots[unit.index].creature, to_cell=cell
             )
-            self.rules.welcome(self, unit)
+            self.rules.on_arrival(self, unit)
         if self.encounter.slots[unit.index].arrives > 0:
             self.awaited[unit.side] -= 1
         self._count_sides()

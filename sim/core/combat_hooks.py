@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @final
-class Blow(Event[Unit]):
+class DamageEvent(Event[Unit]):
     """Harm with no one behind it has the target as its actor."""
 
     def __init__(self, source: Unit, target: Unit, amount: int, damage_type: str) -> None:
@@ -23,21 +23,21 @@ class Blow(Event[Unit]):
 
 # From attacker to target, in each system's own points: what is added to the attack and its damage.
 ACCURACY: Final = Stat("accuracy")
-FORCE: Final = Stat("force")
+DAMAGE_BONUS: Final = Stat("force")
 # Nothing announces it. Its bit is watched while a unit has an aura that covers itself alone.
 OWN_AURA: Final = Stat("own_aura")
 
-STRUCK: Final[Trigger[Blow]] = Trigger("struck")
-INJURED: Final[Trigger[Blow]] = Trigger("injured")
+ON_HIT: Final[Trigger[DamageEvent]] = Trigger("struck")
+ON_DAMAGED: Final[Trigger[DamageEvent]] = Trigger("injured")
 
 
 def announce_hit(battle: Battle, attacker: Unit, target: Unit) -> None:
-    if STRUCK.is_heard(battle, attacker, target):
-        STRUCK.announce(battle, Blow(attacker, target, 0, ""))
+    if ON_HIT.is_heard(battle, attacker, target):
+        ON_HIT.announce(battle, DamageEvent(attacker, target, 0, ""))
 
 
 def announce_injury(
     battle: Battle, source: Unit, target: Unit, amount: int, damage_type: str
 ) -> None:
-    if amount > 0 and INJURED.is_heard(battle, source, target):
-        INJURED.announce(battle, Blow(source, target, amount, damage_type))
+    if amount > 0 and ON_DAMAGED.is_heard(battle, source, target):
+        ON_DAMAGED.announce(battle, DamageEvent(source, target, amount, damage_type))

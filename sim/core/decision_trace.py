@@ -9,7 +9,7 @@ from affray.sim.core.options import Forecast, Option
 
 
 @final
-class Deliberation:
+class DecisionTrace:
     def __init__(self, decision: Decision) -> None:
         battle = decision.battle
         self.before = 0 if battle.log is None else len(battle.log.rows)  # the next event's seq

@@ -11,10 +11,10 @@ from affray.sim.core.events import REACTIONS, Event
 from affray.sim.core.objectives import Objective
 from affray.sim.core.options import (
     ANYWHERE,
+    BASIC,
     DECLINE,
     OPPORTUNITY,
     PASS,
-    PLAIN,
     Action,
     Forecast,
     Option,
@@ -28,7 +28,7 @@ from affray.sim.core.units import NOBODY, Unit
 
 if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
-    from affray.sim.core.encounter import Blueprint
+    from affray.sim.core.encounter import UnitTemplate
 
 ACTION: Final = "action"  # what to do
 TARGET: Final = "target"  # whom or where
@@ -83,7 +83,7 @@ class Decision:
         self.unit = unit  # while it declares ahead, a clone that has done what it declared
         self.kind = kind
         self.menu = _NO_ACTIONS
-        self.blueprint: Blueprint | None = None  # whose menu that is, for it to look actions up
+        self.template: UnitTemplate | None = None  # whose menu that is, for it to look actions up
         self.event: Event[Any] | None = None  # what a reaction would answer
         self.is_secret = False
         self.declared = _NO_OPTIONS  # the unit's earlier declarations this round
@@ -118,9 +118,9 @@ class Decision:
 
     def find(self, tags: int, target: Unit | None = None) -> Option | None:
         """The first legal option with all of `tags`: aimed at `target`, or needing no target."""
-        blueprint = self.blueprint
-        if blueprint is not None:
-            return self._find_among(blueprint.tagged(tags), tags, target)
+        template = self.template
+        if template is not None:
+            return self._find_among(template.tagged(tags), tags, target)
         if self.menu:
             return self._find_among(self.menu, tags, target)
         return self._find_listed(tags, target)
@@ -146,7 +146,7 @@ class Decision:
                 found = listed[0] if listed else None
             else:
                 found = action.aim(self.battle, self.unit, target)
-            if found is not None and (found.is_plain or not tags & PLAIN):
+            if found is not None and (found.is_default or not tags & BASIC):
                 return self.offer(found)
         return None
 
@@ -218,7 +218,7 @@ class Decision:
 
     def roll(self, sides: int) -> int:
         """One of the agent's own dice, which repeat with the seed."""
-        return self.battle.whims.roll(self.unit.index, 0, sides)
+        return self.battle.agent_rng.roll(self.unit.index, 0, sides)
 
     def is_usable(self, action: Action[Any]) -> bool:
         return action.cost <= self.unit.action_points and action.is_ready(self.battle, self.unit)
@@ -289,7 +289,7 @@ class Agent:
         self.name = name
         self.version = version
         self.forks = forks  # snapshots are taken only for an agent that may fork
-        self.is_plain = False  # outside a menu of actions it takes the plainest option
+        self.takes_defaults = False  # outside a menu of actions, it takes the default option
 
     def choose(self, decision: Decision) -> Option:
         raise NotImplementedError
@@ -322,9 +322,9 @@ def choose_action(
     """Ask what to do, then whom or where. With `declared` it is ahead, with `coming` in secret."""
     decision = Decision(battle, unit, ACTION)
     decision.menu = menu
-    blueprint = battle.encounter.slots[unit.index].blueprint
-    if menu is blueprint.menu:
-        decision.blueprint = blueprint
+    template = battle.encounter.slots[unit.index].template
+    if menu is template.menu:
+        decision.template = template
     option = _decide_with(decision, declared, coming)
     if option.is_open:
         further = Decision(battle, unit, TARGET).among(option.action.options(battle, unit))
@@ -354,9 +354,9 @@ def choose(
     return battle.decide(decision)
 
 
-def takes_the_plainest(battle: Battle, unit: Unit) -> bool:
+def takes_defaults(battle: Battle, unit: Unit) -> bool:
     """Whether its agent's choice is known, so that the other options need not be worked out."""
-    return battle.agents[unit.index].is_plain and not battle.needs_every_choice()
+    return battle.agents[unit.index].takes_defaults and not battle.needs_every_choice()
 
 
 def offer_reaction(
@@ -369,11 +369,11 @@ def offer_reaction(
     """Offer a reaction that the unit can pay for. If taken, it is paid and causes what follows."""
     if reaction.cost > REACTIONS.of(battle, unit, unit.reaction_points):
         return False
-    is_optional = reaction.tags & (PLAIN | OPPORTUNITY) == 0
-    if is_optional and takes_the_plainest(battle, unit):
+    is_optional = reaction.tags & (BASIC | OPPORTUNITY) == 0
+    if is_optional and takes_defaults(battle, unit):
         return False
     options = [Option(DECLINE, 0), Option(reaction, reaction.cost, target)]
-    if reaction.tags & PLAIN:
+    if reaction.tags & BASIC:
         options.reverse()
     if choose(battle, unit, REACTION, options, event).action is DECLINE:
         return False

@@ -20,13 +20,13 @@ from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import SETUP, Key
-from affray.sim.forecast.attack_cache import BlowMemory
-from affray.sim.forecast.destinations import Surveys
-from affray.sim.forecast.threats import Threats
+from affray.sim.forecast.attack_cache import AttackForecastCache
+from affray.sim.forecast.destinations import DestinationCache
+from affray.sim.forecast.threats import ThreatCache
 
 if TYPE_CHECKING:
     from affray.sim.abilities.auras import Aura
-    from affray.sim.abilities.suppression import Bane
+    from affray.sim.abilities.suppression import Suppression
     from affray.sim.core.battle import Battle
 
 
@@ -38,9 +38,9 @@ class Rules:
         self.board = board
         self.router = router
         self.door_cost = 0  # in action points, to open one
-        self.surveys = Surveys()
-        self.threats = Threats()
-        self.blows = BlowMemory(self.threats)
+        self.surveys = DestinationCache()
+        self.threats = ThreatCache()
+        self.blows = AttackForecastCache(self.threats)
         self._decisions: i64 = 0
 
     def count_decision(self) -> None:
@@ -59,7 +59,7 @@ class Rules:
         """Play one of the system's own agenda entries."""
         raise NotImplementedError
 
-    def welcome(self, battle: Battle, unit: Unit) -> None:
+    def on_arrival(self, battle: Battle, unit: Unit) -> None:
         """A unit that was absent has joined. `open` has seen it, like any other."""
 
     def settle(self, battle: Battle) -> None:
@@ -68,7 +68,7 @@ class Rules:
     def close(self, battle: Battle) -> None:
         """Whatever comes after the winner is known."""
 
-    def foresee_walk(
+    def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
     ) -> None:
         """Add to a forecast what `moves.walk` would provoke."""
@@ -80,8 +80,8 @@ class Rules:
         """
         raise NotImplementedError
 
-    def relation(self, battle: Battle, attacker: Unit, target: Unit) -> int:
-        """A number for what else `threat` reads of the two, or `threats.ENTANGLED`."""
+    def pair_key(self, battle: Battle, attacker: Unit, target: Unit) -> int:
+        """A number for what else `threat` reads of the two, or `threats.UNCACHEABLE`."""
         return 0
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
@@ -89,7 +89,7 @@ class Rules:
         return 0.0
 
 
-class Blueprint:
+class UnitTemplate:
     """A creature, from which units are made. Any of its `stats` may be dice."""
 
     def __init__(self, stats: dict[str, Formula], common: Resources | None = None) -> None:
@@ -99,7 +99,7 @@ class Blueprint:
         self.effects = NO_EFFECTS  # that its units start with
         self.resources = Resources() if common is None else common.extended()
         self.menu: list[Action[Any]] = []
-        self.banes: list[Bane] = []
+        self.suppressions: list[Suppression] = []
         self.auras: list[Aura] = []
         self._asked = vec[i64]()  # few sets of tags are, so a search beats a dictionary
         self._tagged: list[list[Action[Any]]] = []
@@ -142,7 +142,7 @@ class Slot:
         name: str,
         side: int,
         creature: str,
-        blueprint: Blueprint,
+        template: UnitTemplate,
         key: Key,
         copy: int,
         rings: list[list[int]],
@@ -150,14 +150,14 @@ class Slot:
         self.name = name
         self.side = side
         self.creature = creature
-        self.blueprint = blueprint
+        self.template = template
         self.key = key
         self.copy = copy  # its turn in being placed; at 0 it has the first cell to itself
         self.rings = rings
         self.entry = ""  # its name in the file, which its copies share
         self.arrives = 0  # the round, for a reinforcement
         self.summoner = NOBODY
-        self.veteran = NOBODY  # its index in the day's previous fight
+        self.previous_index = NOBODY  # its index in the day's previous fight
 
 
 @final
@@ -178,7 +178,7 @@ class Encounter:
         self.surprised = [False] * len(sides)
         self.name = ""
         self.objectives: list[Objective] = []
-        self.dossier: object = None  # what agents have worked out about it
+        self.encounter_profile: object = None  # what agents have worked out about it
         # In a day: the side that goes on, and its rest before this fight.
         self.party = NOBODY
         self.rest = NO_REST

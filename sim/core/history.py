@@ -35,7 +35,7 @@ class History:
 
 
 @final
-class Replay:
+class ForkScript:
     """The way from a snapshot to the point of a fork, and what changes there."""
 
     def __init__(

@@ -12,7 +12,7 @@ from affray.sim.dice.distribution import Distribution
 
 if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
-    from affray.sim.core.encounter import Blueprint
+    from affray.sim.core.encounter import UnitTemplate
 
 U = TypeVar("U", bound=Unit)
 
@@ -33,7 +33,7 @@ class Mechanics(Generic[U]):
     def cells(self, distance: int) -> int:
         return distance // self.scale
 
-    def most_points(self, creature: Blueprint, to_react: bool) -> int:
+    def most_points(self, creature: UnitTemplate, to_react: bool) -> int:
         """That a creature can have to spend on one action or reaction."""
         return 1
 

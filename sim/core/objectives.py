@@ -50,7 +50,7 @@ class Objective:
         wards = [battle.units[index] for index in self.units]
         places = places or self.cells or [ward.cell for ward in wards if ward.is_active()]
         ranked = [
-            (battle.board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+            (battle.board.distance(unit.cell, cell), battle.tiebreak(unit.index, cell), cell)
             for cell in places
         ]
         return router.toward(battle, unit, min(ranked)[2], reach) if ranked else []

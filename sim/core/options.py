@@ -19,7 +19,7 @@ PASS: Final = 1 << 0  # do nothing more
 ATTACK: Final = 1 << 1
 MOVE: Final = 1 << 2
 APPROACH: Final = 1 << 3  # move until the target is in the weapon's range
-PLAIN: Final = 1 << 4  # the plainest of its kind, with the first weapon
+BASIC: Final = 1 << 4  # the plainest of its kind, with the first weapon
 RECOVER: Final = 1 << 5  # get back to fighting: reload, or rise when knocked down
 STAND: Final = 1 << 6
 OPPORTUNITY: Final = 1 << 7
@@ -115,7 +115,7 @@ class Option:
         self.detail = detail if detail else action.detail
         self.amount = amount  # of dice, hits or the like
         self.door: i64 = NO_DOOR  # the one that it opens
-        self.is_plain = True  # unless it is a desperate use of a PLAIN action
+        self.is_default = True  # unless it is a desperate use of a BASIC action
         self.is_open = False  # it says what to do; whom or where is the next decision
 
     @property
@@ -138,7 +138,7 @@ class Option:
 
 
 @final
-class Foreseen(Event[Unit]):
+class AttackForecast(Event[Unit]):
     """The forecast of an attack, to which abilities that it would set off add their part."""
 
     def __init__(
@@ -149,7 +149,7 @@ class Foreseen(Event[Unit]):
         self.forecast = forecast
 
 
-FORESEEN_ATTACK: Final[Modifier[Foreseen]] = Modifier("foreseen_attack")
+FORECAST_ATTACK: Final[Modifier[AttackForecast]] = Modifier("forecast_attack")
 
 
 class Action(Generic[U]):
@@ -207,14 +207,14 @@ class Action(Generic[U]):
         """Play it, already paid for, and return whether it succeeded."""
         return True
 
-    def suppose(self, battle: Battle, ghost: U, option: Option) -> None:
+    def apply_preview(self, battle: Battle, preview: U, option: Option) -> None:
         """Change a clone of the unit as success would change the unit, with no dice or log."""
 
     def forecast(self, battle: Battle, unit: U, option: Option) -> Forecast:
         forecast = Forecast(self.chance(battle, unit, option))
-        ghost = cast("U", unit.clone())
-        self.suppose(battle, ghost, option)
-        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        preview = cast("U", unit.clone())
+        self.apply_preview(battle, preview, option)
+        score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
         return forecast
 
     def forecast_way(self, battle: Battle, unit: U, option: Option) -> Forecast:
@@ -240,7 +240,7 @@ class Response(Action[U], Generic[U, E]):
 
 
 class Reaction(Response[U, E]):
-    """A yes or no that a trait offers. It costs reaction points; if PLAIN, yes is the plainer."""
+    """A yes or no that a trait offers. It costs reaction points; if BASIC, yes is the plainer."""
 
     def __init__(self, name: str, tags: int, cost: int) -> None:
         super().__init__(name, tags | REACTION, cost)
@@ -256,7 +256,7 @@ END_TURN: Final[Action[Unit]] = Action("end_turn", PASS, 0)
 DECLINE: Final[Action[Unit]] = Action("decline", PASS, 0)
 
 
-def weigh_bystander(side: int, bystander: Unit, blow: Forecast, forecast: Forecast) -> None:
+def score_bystander(side: int, bystander: Unit, blow: Forecast, forecast: Forecast) -> None:
     """Add to a forecast the harm to a unit other than its target."""
     if bystander.side == side:
         forecast.taken += blow.harm
@@ -270,8 +270,8 @@ def full_forecast(battle: Battle, unit: Unit, option: Option) -> Forecast:
     forecast = action.forecast(battle, unit, option)
     if action.tags & ATTACK and option.target != NOBODY:
         target = battle.units[option.target]
-        if FORESEEN_ATTACK.is_heard(battle, unit, target):
-            FORESEEN_ATTACK.ask(battle, Foreseen(unit, target, action, forecast))
+        if FORECAST_ATTACK.is_heard(battle, unit, target):
+            FORECAST_ATTACK.ask(battle, AttackForecast(unit, target, action, forecast))
     return forecast
 
 
@@ -285,7 +285,7 @@ def best_forecast(battle: Battle, unit: Unit, options: list[Option]) -> Forecast
     return Forecast(0.0) if best is None else best
 
 
-def weigh_change(
+def score_change(
     battle: Battle, side: int, before: Unit, after: Unit, chance: float, forecast: Forecast
 ) -> None:
     """Add to a forecast what it is worth to `side` that one unit may change into its clone."""
@@ -299,7 +299,7 @@ def weigh_change(
         forecast.taken += chance * dealing
 
 
-def weigh_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) -> None:
+def score_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) -> None:
     """Add to a forecast what it is worth to a unit that the board changes round it."""
     present = battle.board
     dealt = _harm_dealt(battle, unit.side, unit)
@@ -310,16 +310,16 @@ def weigh_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) ->
     battle.board = present
 
 
-def weigh_condition(
+def score_condition(
     battle: Battle, side: int, unit: Unit, condition: EffectDef, forecast: Forecast
 ) -> None:
     """Add to a forecast what it is worth that success gives a unit a stack of a condition."""
-    ghost = unit.clone()
-    ghost.add_stacks(condition, 1)
-    weigh_change(battle, side, unit, ghost, forecast.chance, forecast)
+    preview = unit.clone()
+    preview.add_stacks(condition, 1)
+    score_change(battle, side, unit, preview, forecast.chance, forecast)
 
 
-def weigh_finish(battle: Battle, side: int, target: Unit, forecast: Forecast) -> None:
+def score_finish(battle: Battle, side: int, target: Unit, forecast: Forecast) -> None:
     """Add to a forecast the harm that its target will not deal if it falls."""
     if forecast.finish > _LONG_SHOT:
         forecast.taken -= forecast.finish * _harm_dealt(battle, side, target)

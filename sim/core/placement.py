@@ -14,23 +14,23 @@ _LOST_EARLIER: Final = EffectDef("died in an earlier fight")
 _LEFT_BEHIND: Final = EffectDef("too hurt to fight")
 
 
-def muster(battle: Battle, earlier: Battle | None) -> None:
+def spawn_units(battle: Battle, earlier: Battle | None) -> None:
     """Make the units and place them. Those without a cell of their own go in an order by lot."""
     slots = battle.encounter.slots
     unplaced: list[tuple[int, int, int]] = []
     for index, slot in enumerate(slots):
-        unit = slot.blueprint.spawn(battle, index, slot.side)
+        unit = slot.template.spawn(battle, index, slot.side)
         battle.units.append(unit)
-        unit.effects = slot.blueprint.effects
-        unit.stock = slot.blueprint.resources.full
+        unit.effects = slot.template.effects
+        unit.stock = slot.template.resources.full
         unit.cell = slot.rings[0][0]
         is_present = slot.arrives == 0 and slot.summoner == NOBODY
-        if earlier is not None and slot.veteran != NOBODY:
-            is_present = _carry(battle, unit, earlier.units[slot.veteran])
+        if earlier is not None and slot.previous_index != NOBODY:
+            is_present = _carry(battle, unit, earlier.units[slot.previous_index])
         if not is_present:
             unit.status = ABSENT
         elif len(slot.rings[0]) > 1 or (slot.copy > 0 and not battle.router.shared):
-            unplaced.append((slot.copy, battle.lot(index, -1), index))
+            unplaced.append((slot.copy, battle.tiebreak(index, -1), index))
     if earlier is not None:
         party, left = battle.encounter.party, earlier.pools[earlier.encounter.party]
         battle.set_pool(party, battle.pools[party].after_rest(left, battle.encounter.rest))
@@ -69,7 +69,7 @@ def _free_cell(battle: Battle, unit: Unit) -> int:
         else {other.cell for other in battle.units if other.is_active()}
     )
     for ring in rings:
-        free = [(battle.lot(unit.index, cell), cell) for cell in ring if cell not in taken]
+        free = [(battle.tiebreak(unit.index, cell), cell) for cell in ring if cell not in taken]
         if free:
             return min(free)[1]
     return room_near(battle, unit, rings[0][0])
@@ -102,7 +102,7 @@ def room_near(battle: Battle, unit: Unit, wanted: int) -> int:
         if battle.router.holder(battle, unit, cell) is None:
             return cell
         ranked = [
-            (battle.lot(unit.index, onward), onward)
+            (battle.tiebreak(unit.index, onward), onward)
             for onward in battle.board.cells[cell].neighbours
         ]
         front.extend([onward for _, onward in sorted(ranked) if onward not in front])

@@ -92,7 +92,7 @@ class Router:
         self.board = board
         self._steps.price_doors(board)
 
-    def shun(self, cell: int) -> None:
+    def avoid(self, cell: int) -> None:
         """Never end an approach in this cell."""
         self._shunned[cell] = 1
 
@@ -368,7 +368,7 @@ class Router:
             if self._is_goal(cell):
                 end = self.board.cells[cell]
                 crooked = abs(end.x - start.x) + abs(end.y - start.y)
-                ranked.append((crooked, battle.lot(unit.index, cell), int(cell)))
+                ranked.append((crooked, battle.tiebreak(unit.index, cell), int(cell)))
         return min(ranked)[2]
 
     def _search(self, start: i64, budget: i64) -> i64:
@@ -491,4 +491,4 @@ def before_doors(board: Board, start: int, route: list[int]) -> list[int]:
 
 
 def _is_luckier(battle: Battle, unit: Unit, cell: int, other: int) -> bool:
-    return battle.lot(unit.index, cell) < battle.lot(unit.index, other)
+    return battle.tiebreak(unit.index, cell) < battle.tiebreak(unit.index, other)

@@ -10,7 +10,7 @@ from affray.sim.core import effects as lasting
 from affray.sim.core.effects import NO_EFFECTS, ActiveEffect, EffectDef, Effects
 from affray.sim.core.resources import NO_STOCK, Cost, Resource, Stock
 from affray.sim.core.traits import Trait, TraitSet
-from affray.sim.forecast.threats import Form
+from affray.sim.forecast.threats import UnitKey
 
 NOBODY: Final = -1
 
@@ -53,7 +53,7 @@ class Unit:
         self.attacks = 0
         self.hits = 0
         self.fell_in = -1  # the round in which it first fell
-        self.form: Form | None = None  # as last worked out by `Threats`
+        self.cache_key: UnitKey | None = None  # as last worked out by `ThreatCache`
 
     def health(self) -> float:
         """The share left of what the character sheet tracks, from 0 to 1."""
@@ -73,15 +73,15 @@ class Unit:
 
     # With traits, effects and stock, these three hold all of a unit that `Rules.threat` may read.
 
-    def numbers(self) -> object:
+    def stat_block(self) -> object:
         """Its character sheet, which like units share."""
         raise NotImplementedError
 
-    def bearing(self) -> int:
+    def state_key(self) -> int:
         """A number for its state as an attacker or a target, where that seldom changes."""
         return 0
 
-    def vigour(self) -> int:
+    def health_key(self) -> int:
         """A number, not below 0, for what else of its state matters as a target."""
         return 0
 
@@ -118,7 +118,7 @@ class Unit:
         twin.attacks = self.attacks
         twin.hits = self.hits
         twin.fell_in = self.fell_in
-        twin.form = self.form
+        twin.cache_key = self.cache_key
 
     def is_fighting(self) -> bool:
         return self.status == FIGHTING
@@ -160,7 +160,7 @@ class Unit:
 
     def set_effects(self, effects: Effects, changed: EffectDef) -> None:
         self.effects = effects
-        self.form = None
+        self.cache_key = None
         is_held = self.effect(changed) is not None
         self.traits = self.traits.plus(changed) if is_held else self.traits.minus(changed)
 
@@ -199,7 +199,7 @@ class Unit:
     def _restock(self, stock: Stock) -> None:
         if stock is not self.stock:
             self.stock = stock
-            self.form = None
+            self.cache_key = None
 
     # By name, for users' rules and agents. The engine's own rules never ask by name.
 

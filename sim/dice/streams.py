@@ -104,7 +104,7 @@ class Dice:
             mix(mix(self.d ^ key.d) + purpose),
         )
 
-    def lot(self, owner: int, occasion: int, candidate: int) -> int:
+    def tiebreak(self, owner: int, occasion: int, candidate: int) -> int:
         """A random rank for breaking a tie.
 
         It uses up no dice, so an agent may look at options as much as it likes without

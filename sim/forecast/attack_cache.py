@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.forecast.threats import ENTANGLED, Threats, scatter
+from affray.sim.forecast.threats import UNCACHEABLE, ThreatCache, hash_key
 
 if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
@@ -18,10 +18,10 @@ _PLACES: Final = 1 << 15
 
 
 @final
-class BlowMemory:
+class AttackForecastCache:
     """It is of no use while an aura could change the blow."""
 
-    def __init__(self, threats: Threats) -> None:
+    def __init__(self, threats: ThreatCache) -> None:
         self._threats = threats
         self._keys = vec[i64]()  # three for each place
         self.figures = vec[float]()
@@ -31,19 +31,19 @@ class BlowMemory:
         """Where its figures start, or -1. Unless it `is_known`, the caller must write them."""
         self.is_known = False
         situation = self._threats.situation(battle, attacker, target)
-        if situation == ENTANGLED:
+        if situation == UNCACHEABLE:
             return -1
         if len(self._keys) == 0:
             self._keys = vec[i64]([0] * (3 * _PLACES))
             self.figures = vec[float]([0.0] * (FIGURES * _PLACES))
-        forms = self._threats.forms(attacker, target)
-        place = (scatter(forms, situation) + manner % 65_521 * 7_919) & (_PLACES - 1)
+        unit_keys = self._threats.unit_keys(attacker, target)
+        place = (hash_key(unit_keys, situation) + manner % 65_521 * 7_919) & (_PLACES - 1)
         keys = self._keys
         first = 3 * place
         self.is_known = (
-            keys[first] == forms and keys[first + 1] == situation and keys[first + 2] == manner
+            keys[first] == unit_keys and keys[first + 1] == situation and keys[first + 2] == manner
         )
-        keys[first] = forms
+        keys[first] = unit_keys
         keys[first + 1] = situation
         keys[first + 2] = manner
         return FIGURES * place

@@ -48,28 +48,30 @@ class _Survey:
 
 
 @final
-class Surveys:
+class DestinationCache:
     """The latest, kept until anyone moves: a turn asks for the same ones again and again."""
 
     def __init__(self) -> None:
         self._dice: object = None
         self._opened = 0
-        self._scene = vec[i64]()
+        self._positions = vec[i64]()
         self._surveys: list[_Survey] = []
 
     def as_things_stand(self, battle: Battle, unit: Unit) -> list[_Survey]:
-        scene = vec[i64]([battle.round, unit.index, unit.cell, unit.reach()])
+        positions = vec[i64]([battle.round, unit.index, unit.cell, unit.reach()])
         for other in battle.units:
-            scene = append(scene, other.cell_known_to(unit.side))
-            scene = append(scene, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0))
-        is_the_same = battle.dice is self._dice and len(scene) == len(self._scene)
+            positions = append(positions, other.cell_known_to(unit.side))
+            positions = append(
+                positions, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0)
+            )
+        is_the_same = battle.dice is self._dice and len(positions) == len(self._positions)
         is_the_same = is_the_same and battle.board.opened == self._opened
-        for place in range(len(scene) if is_the_same else 0):
-            is_the_same = is_the_same and scene[place] == self._scene[place]
+        for place in range(len(positions) if is_the_same else 0):
+            is_the_same = is_the_same and positions[place] == self._positions[place]
         if not is_the_same:
             self._dice = battle.dice
             self._opened = battle.board.opened
-            self._scene = scene
+            self._positions = positions
             self._surveys = []
         return self._surveys
 
@@ -79,14 +81,14 @@ def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -
 
     Among areas, every area within the budget is one. `most_steps`, if given, limits the route too.
     """
-    surveys = battle.rules.surveys.as_things_stand(battle, unit)
-    for survey in surveys:
+    destination_cache = battle.rules.surveys.as_things_stand(battle, unit)
+    for survey in destination_cache:
         if survey.dearest <= budget <= survey.budget and survey.most_steps == most_steps:
             return survey.found
     cells = battle.router.survey(battle, unit, budget)
     dearest = battle.router.spent(cells[len(cells) - 1]) if len(cells) > 0 else 0
     found = _choose_among(battle, unit, cells, most_steps)
-    surveys.append(_Survey(dearest, budget, most_steps, found))
+    destination_cache.append(_Survey(dearest, budget, most_steps, found))
     return found
 
 
@@ -135,7 +137,8 @@ def _best_cells(
             if merit > best_merits[reason] or (
                 merit == best_merits[reason]
                 and spent == best_costs[reason]
-                and battle.lot(unit.index, cell) < battle.lot(unit.index, best_cells[reason])
+                and battle.tiebreak(unit.index, cell)
+                < battle.tiebreak(unit.index, best_cells[reason])
             ):
                 best_cells[reason] = cell
                 best_merits[reason] = merit
@@ -208,7 +211,7 @@ def _reasons_on(board: Board, has_goals: bool) -> list[int]:
 
 def _nearest(battle: Battle, unit: Unit, cells: list[int]) -> int:
     ranked = [
-        (battle.board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+        (battle.board.distance(unit.cell, cell), battle.tiebreak(unit.index, cell), cell)
         for cell in cells
     ]
     return min(ranked)[2] if ranked else unit.cell

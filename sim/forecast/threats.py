@@ -17,35 +17,35 @@ if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
     from affray.sim.core.units import Unit
 
-# What `Rules.relation` returns: one of so many cases, or this if third parties matter.
-RELATIONS: Final = 64
-ENTANGLED: Final = -1
+# What `Rules.pair_key` returns: one of so many cases, or this if third parties matter.
+PAIR_KEYS: Final = 64
+UNCACHEABLE: Final = -1
 
 _PLACES: Final = 1 << 16  # in the table, where a new entry replaces whatever was in its place
-_MOST_FORMS: Final = 20_000
+_MOST_UNIT_KEYS: Final = 20_000
 # Limits that keep a key within 63 bits.
 _SERIALS: Final = 1 << 31
 _DISTANCES: Final = 1 << 10
-_VIGOURS: Final = 1 << 20
+_HEALTH_KEYS: Final = 1 << 20
 _GROUNDS: Final = 1 << 8
 _COVERS: Final = FULL_COVER + 1
 
 
 @final
-class Form:
+class UnitKey:
     """Stands for all units that are alike, apart from their place and their vigour."""
 
-    def __init__(self, serial: int, traits: TraitSet, bearing: int) -> None:
+    def __init__(self, serial: int, traits: TraitSet, state_key: int) -> None:
         self.serial: i64 = serial
         self.traits = traits
-        self.bearing = bearing
-        self.with_other_traits: dict[TraitSet, Form] = {}
+        self.state_key = state_key
+        self.with_other_traits: dict[TraitSet, UnitKey] = {}
 
 
 @final
-class Threats:
+class ThreatCache:
     def __init__(self) -> None:
-        self._forms: dict[object, Form] = {}
+        self._unit_keys: dict[object, UnitKey] = {}
         self._serials: i64 = 0
         self._keys = vec[i64]()  # two for each place: the forms, and all else
         self._threats = vec[float]()
@@ -56,66 +56,70 @@ class Threats:
 
     def between(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         situation = self.situation(battle, attacker, target)
-        if situation == ENTANGLED:
-            return work_out(battle, attacker, target)
-        forms = self.forms(attacker, target)
-        place = scatter(forms, situation) & (_PLACES - 1)
-        if self._keys[2 * place] != forms or self._keys[2 * place + 1] != situation:
-            threat = work_out(battle, attacker, target)
-            self._keys[2 * place] = forms
+        if situation == UNCACHEABLE:
+            return compute_threat(battle, attacker, target)
+        unit_keys = self.unit_keys(attacker, target)
+        place = hash_key(unit_keys, situation) & (_PLACES - 1)
+        if self._keys[2 * place] != unit_keys or self._keys[2 * place + 1] != situation:
+            threat = compute_threat(battle, attacker, target)
+            self._keys[2 * place] = unit_keys
             self._keys[2 * place + 1] = situation
             self._threats[place] = threat
         return self._threats[place]
 
     def situation(self, battle: Battle, attacker: Unit, target: Unit) -> i64:
-        """With their `forms`, a key for all that passes between two units; or ENTANGLED."""
+        """With their `unit_keys`, a key for all that passes between two units; or UNCACHEABLE."""
         if self._serials >= _SERIALS - 2:
-            return ENTANGLED
+            return UNCACHEABLE
         return _situation(battle, attacker, target)
 
-    def forms(self, attacker: Unit, target: Unit) -> i64:
-        return self._form_of(attacker).serial * _SERIALS + self._form_of(target).serial
+    def unit_keys(self, attacker: Unit, target: Unit) -> i64:
+        return self._key_of(attacker).serial * _SERIALS + self._key_of(target).serial
 
-    def _form_of(self, unit: Unit) -> Form:
-        form = unit.form
-        bearing = 2 * unit.bearing() + (1 if unit.is_hidden() else 0)
-        if form is not None and form.bearing == bearing and form.traits is unit.traits:
-            return form
-        return self._new_form_of(unit, bearing)
+    def _key_of(self, unit: Unit) -> UnitKey:
+        cache_key = unit.cache_key
+        state_key = 2 * unit.state_key() + (1 if unit.is_hidden() else 0)
+        if (
+            cache_key is not None
+            and cache_key.state_key == state_key
+            and cache_key.traits is unit.traits
+        ):
+            return cache_key
+        return self._new_key_of(unit, state_key)
 
-    def _new_form_of(self, unit: Unit, bearing: int) -> Form:
-        form = unit.form
-        if form is not None and form.bearing == bearing:
-            kin = form.with_other_traits.get(unit.traits)
+    def _new_key_of(self, unit: Unit, state_key: int) -> UnitKey:
+        cache_key = unit.cache_key
+        if cache_key is not None and cache_key.state_key == state_key:
+            kin = cache_key.with_other_traits.get(unit.traits)
             if kin is None:
-                kin = form.with_other_traits[unit.traits] = self._look_up(unit, bearing)
-            unit.form = kin
+                kin = cache_key.with_other_traits[unit.traits] = self._look_up(unit, state_key)
+            unit.cache_key = kin
             return kin
-        return self._look_up(unit, bearing)
+        return self._look_up(unit, state_key)
 
-    def _look_up(self, unit: Unit, bearing: int) -> Form:
+    def _look_up(self, unit: Unit, state_key: int) -> UnitKey:
         stacks: object = None
         if unit.effects:
             stacks = frozenset([(each.id, unit.stacks(each)) for each in unit.definitions()])
-        key: object = (unit.numbers(), unit.traits, bearing, stacks, unit.stock.threat_key())
-        form = self._forms.get(key)
-        if form is None:
+        key: object = (unit.stat_block(), unit.traits, state_key, stacks, unit.stock.threat_key())
+        cache_key = self._unit_keys.get(key)
+        if cache_key is None:
             if self._serials == 0:
                 self._keys = vec[i64]([0] * (2 * _PLACES))
                 self._threats = vec[float]([0.0] * _PLACES)
-            if len(self._forms) >= _MOST_FORMS:
-                self._forms.clear()
+            if len(self._unit_keys) >= _MOST_UNIT_KEYS:
+                self._unit_keys.clear()
             self._serials += 1
-            form = self._forms[key] = Form(self._serials, unit.traits, bearing)
-        unit.form = form
-        return form
+            cache_key = self._unit_keys[key] = UnitKey(self._serials, unit.traits, state_key)
+        unit.cache_key = cache_key
+        return cache_key
 
 
-def scatter(forms: i64, situation: i64) -> i64:
-    return (forms >> 31) * 40_503 + (forms & (_SERIALS - 1)) * 2_731 + situation % 65_521
+def hash_key(unit_keys: i64, situation: i64) -> i64:
+    return (unit_keys >> 31) * 40_503 + (unit_keys & (_SERIALS - 1)) * 2_731 + situation % 65_521
 
 
-def work_out(battle: Battle, attacker: Unit, target: Unit) -> float:
+def compute_threat(battle: Battle, attacker: Unit, target: Unit) -> float:
     """Auras are left out: who will stand where over the next round is not known."""
     watched = battle.watched
     battle.watched = 0
@@ -128,17 +132,17 @@ def _situation(battle: Battle, attacker: Unit, target: Unit) -> i64:
     board = battle.board
     one = attacker.cell
     other = target.cell
-    relation = battle.rules.relation(battle, attacker, target)
+    pair_key = battle.rules.pair_key(battle, attacker, target)
     distance = board.distance(one, other)
-    vigour = target.vigour()
-    if relation == ENTANGLED or distance >= _DISTANCES or vigour >= _VIGOURS:
-        return ENTANGLED
-    key = (i64(vigour) * RELATIONS + i64(relation)) * _DISTANCES + i64(distance)
+    health_key = target.health_key()
+    if pair_key == UNCACHEABLE or distance >= _DISTANCES or health_key >= _HEALTH_KEYS:
+        return UNCACHEABLE
+    key = (i64(health_key) * PAIR_KEYS + i64(pair_key)) * _DISTANCES + i64(distance)
     key = 2 * key + (1 if board.sees(one, other) else 0)
     if not (board.has_cover or board.has_heights or board.has_odd_light):
         return key
     key = (key * _COVERS + board.cover_from(one, other)) * _COVERS + board.cover_from(other, one)
     key = key * _GROUNDS + board.cells[one].ground_number
     if board.grounds > _GROUNDS:
-        return ENTANGLED
+        return UNCACHEABLE
     return key * _GROUNDS + board.cells[other].ground_number

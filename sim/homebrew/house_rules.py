@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from affray.sim.core import traits
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, FORCE, INJURED, STRUCK, Blow
+from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, ON_DAMAGED, ON_HIT, DamageEvent
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event, Value
 from affray.sim.core.units import Unit
@@ -57,10 +57,10 @@ def _handlers(trait: Trait, is_named: bool) -> list[traits.Handler]:
         if owner.is_active():
             play("on_turn", battle, owner)
 
-    def on_hit(battle: Battle, owner: Unit, blow: Blow) -> None:
+    def on_hit(battle: Battle, owner: Unit, blow: DamageEvent) -> None:
         play("on_hit", battle, owner, blow.target)
 
-    def on_hurt(battle: Battle, owner: Unit, blow: Blow) -> None:
+    def on_hurt(battle: Battle, owner: Unit, blow: DamageEvent) -> None:
         play("on_hurt", battle, owner, blow.actor, blow.amount, blow.damage_type)
 
     def on_fall(battle: Battle, owner: Unit, change: Event[Unit]) -> None:
@@ -70,11 +70,11 @@ def _handlers(trait: Trait, is_named: bool) -> list[traits.Handler]:
     handlers = {
         "accuracy": ACCURACY.as_actor(adding("accuracy")),
         "defence": ACCURACY.as_target(taking("defence")),
-        "damage": FORCE.as_actor(adding("damage")),
-        "resistance": FORCE.as_target(taking("resistance")),
+        "damage": DAMAGE_BONUS.as_actor(adding("damage")),
+        "resistance": DAMAGE_BONUS.as_target(taking("resistance")),
         "on_turn": TURN_STARTS.as_actor(on_turn),
-        "on_hit": STRUCK.as_actor(on_hit),
-        "on_hurt": INJURED.as_target(on_hurt),
+        "on_hit": ON_HIT.as_actor(on_hit),
+        "on_hurt": ON_DAMAGED.as_target(on_hurt),
         "on_fall": STATUS_CHANGED.as_anyone(on_fall),
     }
     return [handlers[hook] for hook in overridden(type(trait), Trait)]

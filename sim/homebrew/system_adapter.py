@@ -11,14 +11,19 @@ from typing import Any
 from affray.sim.core import options, traits
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
-from affray.sim.core.encounter import Blueprint, Rules
-from affray.sim.core.options import ATTACK, END_TURN, OPPORTUNITY, PLAIN, SUPPORT, Forecast
+from affray.sim.core.encounter import Rules, UnitTemplate
+from affray.sim.core.options import ATTACK, BASIC, END_TURN, OPPORTUNITY, SUPPORT, Forecast
 from affray.sim.core.units import Unit
 from affray.sim.homebrew import calls, vetting
 from affray.sim.homebrew.bases import Action, System, put_in_play
 from affray.sim.homebrew.calls import Method
-from affray.sim.homebrew.compiled.adapters import Deed, Offer, PlainMechanics, PlainRules
-from affray.sim.homebrew.compiled.unit import Mould
+from affray.sim.homebrew.compiled.adapters import (
+    ActionAdapter,
+    HomebrewMechanics,
+    Offer,
+    PlainRules,
+)
+from affray.sim.homebrew.compiled.unit import HomebrewTemplate
 from affray.sim.homebrew.house_rules import adapt, adapt_condition
 from affray.sim.homebrew.table import Table
 from affray.sim.kit.moves import (
@@ -37,7 +42,7 @@ from affray.sim.spec.plugins import name_of, told, traced
 
 
 class Script:
-    """A user's action, as a `Deed` calls it."""
+    """A user's action, as a `ActionAdapter` calls it."""
 
     def __init__(self, action: Action) -> None:
         vetting.vet_action(action)
@@ -56,7 +61,7 @@ class Script:
         return bool(self._perform.play(table._battle, self.name, unit, target))
 
 
-class Referee:
+class SystemAdapter:
     """One user's system on one board."""
 
     def __init__(self, system: System) -> None:
@@ -70,31 +75,31 @@ class Referee:
         self.chance_to_save = Method(system, "chance_to_save", calls.chance).ask
         self._save = Method(system, "save", calls.yes_or_no)
         self._initiative = Method(system, "initiative", calls.whole_number)
-        self._opportunities: dict[Blueprint, Deed] = {}
+        self._opportunities: dict[UnitTemplate, ActionAdapter] = {}
 
-    def build_creature(self, creature: Any, rules: Rules) -> Mould:
-        mould = Mould(vetting.formulas_of(self.system.stats(creature)), creature)
+    def build_creature(self, creature: Any, rules: Rules) -> HomebrewTemplate:
+        template = HomebrewTemplate(vetting.formulas_of(self.system.stats(creature)), creature)
         innate = []
         for place, trait in enumerate(self.system.traits(creature)):
             vetting.vet_trait(trait)
             innate.append(adapt(trait, f"trait {place:03}"))
-        mould.traits = traits.TraitSet(innate)
-        mould.menu = [END_TURN]
+        template.traits = traits.TraitSet(innate)
+        template.menu = [END_TURN]
         is_first = True
         for action in self.system.actions(creature):
-            deed = _deed(action, rules, is_first)
-            mould.menu.append(deed)
-            if deed.tags & ATTACK:
-                mould.menu.append(Approach(action.detail, is_first, deed.reach))
-                mould.reach = max(mould.reach, deed.reach)
+            adapter = _adapt(action, rules, is_first)
+            template.menu.append(adapter)
+            if adapter.tags & ATTACK:
+                template.menu.append(Approach(action.detail, is_first, adapter.reach))
+                template.reach = max(template.reach, adapter.reach)
                 is_first = False
-        mould.menu.append(MOVE_ACTION)
+        template.menu.append(MOVE_ACTION)
         opportunity = self.system.opportunity(creature)
         if opportunity is not None:
-            deed = self._opportunities[mould] = _deed(opportunity, rules, False)
-            hearing = STEPPING.as_guard if deed.reach <= mould.reach else STEPPING.as_anyone
-            mould.traits = mould.traits.plus(traits.Trait("free blow", hearing(self._seize)))
-        return mould
+            adapter = self._opportunities[template] = _adapt(opportunity, rules, False)
+            hearing = STEPPING.as_guard if adapter.reach <= template.reach else STEPPING.as_anyone
+            template.traits = template.traits.plus(traits.Trait("free blow", hearing(self._seize)))
+        return template
 
     def initiative(self, battle: Battle, unit: Unit) -> int:
         return int(self._initiative.play(battle, "initiative", unit))
@@ -105,27 +110,35 @@ class Referee:
     def threat(self, battle: Battle, attacker: Any, target: Unit) -> float:
         table, best = Table(battle, is_weighing_threat=True), 0.0
         move = max(1, range_by_moves(battle.board, attacker.stats["speed"]))
-        for deed in attacker.mould.menu:
-            if isinstance(deed, Deed) and deed.tags & ATTACK and deed.is_ready(battle, attacker):
-                harm = deed.script.forecast(table, attacker, target).harm
-                harm *= attacker.stats["actions"] // max(1, deed.cost)
-                best = max(best, harm * closing_in(battle, attacker, target, deed.reach, move))
+        for adapter in attacker.template.menu:
+            if (
+                isinstance(adapter, ActionAdapter)
+                and adapter.tags & ATTACK
+                and adapter.is_ready(battle, attacker)
+            ):
+                harm = adapter.script.forecast(table, attacker, target).harm
+                harm *= attacker.stats["actions"] // max(1, adapter.cost)
+                best = max(best, harm * closing_in(battle, attacker, target, adapter.reach, move))
         return min(1.0, best)
 
-    def _provoked(self, battle: Battle, guard: Any, mover: Any, onward: int) -> Deed | None:
-        deed = self._opportunities.get(guard.mould)
-        if deed is None or not (guard.is_fighting() and guard.reaction_points > 0):
+    def _provoked(
+        self, battle: Battle, guard: Any, mover: Any, onward: int
+    ) -> ActionAdapter | None:
+        adapter = self._opportunities.get(guard.template)
+        if adapter is None or not (guard.is_fighting() and guard.reaction_points > 0):
             return None
-        stays = onward != OFF_THE_BOARD and battle.board.reaches(guard.cell, onward, deed.reach)
-        is_open = not stays and deed.is_ready(battle, guard) and deed.aim(battle, guard, mover)
-        return deed if is_open else None
+        stays = onward != OFF_THE_BOARD and battle.board.reaches(guard.cell, onward, adapter.reach)
+        is_open = (
+            not stays and adapter.is_ready(battle, guard) and adapter.aim(battle, guard, mover)
+        )
+        return adapter if is_open else None
 
     def _seize(self, battle: Battle, guard: Unit, step: Step) -> None:
         mover, table = step.actor, Table(battle)
-        deed = self._provoked(battle, guard, mover, step.destination)
-        if deed is None or battle.is_decided():
+        adapter = self._provoked(battle, guard, mover, step.destination)
+        if adapter is None or battle.is_decided():
             return
-        script = deed.script
+        script = adapter.script
         reaction = Offer(
             "attack_of_opportunity",
             ATTACK | OPPORTUNITY,
@@ -135,27 +148,27 @@ class Referee:
         if offer_reaction(battle, guard, reaction, step, mover.index):
             script.perform(table, guard, mover)
 
-    def foresee_walk(
+    def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
     ) -> None:
-        ghost, table = unit.clone(), Table(battle)
+        preview, table = unit.clone(), Table(battle)
         guards = table.foes(unit)
         for onward in route:
             for guard in guards.copy():
-                deed = self._provoked(battle, guard, ghost, onward)
-                if deed is not None:
+                adapter = self._provoked(battle, guard, preview, onward)
+                if adapter is not None:
                     guards.remove(guard)
-                    blow = deed.script.forecast(table, guard, ghost)
+                    blow = adapter.script.forecast(table, guard, preview)
                     forecast.risk = min(unit.health(), forecast.risk + forecast.chance * blow.harm)
                     forecast.chance *= 1.0 - blow.finish
-            ghost.cell = onward
+            preview.cell = onward
 
 
-def _deed(action: Action, rules: Rules, is_first: bool) -> Deed:
+def _adapt(action: Action, rules: Rules, is_first: bool) -> ActionAdapter:
     script = Script(action)
     tags = 1 << options.TAG_NAMES.index(action.kind)
-    tags |= {"attack": PLAIN * is_first, "heal": SUPPORT}.get(action.kind, 0)
-    return Deed(script, Table, tags, range_by_moves(rules.board, action.reach))
+    tags |= {"attack": BASIC * is_first, "heal": SUPPORT}.get(action.kind, 0)
+    return ActionAdapter(script, Table, tags, range_by_moves(rules.board, action.reach))
 
 
 @contextmanager
@@ -176,18 +189,18 @@ def system_from(kind: type[System]) -> schema.AnySystem:
     def build_rules(graph: Graph, rulings: Any) -> Rules:
         board = flatten(graph)
         with _blaming(kind):
-            referee = Referee(kind(rulings))
-            mechanics = PlainMechanics(board, referee, Table)
+            adapter = SystemAdapter(kind(rulings))
+            mechanics = HomebrewMechanics(board, adapter, Table)
             for each in kind.conditions:
                 vetting.vet_trait(condition := each())
                 mechanics.conditions[name_of(each)] = adapt_condition(condition)
         mechanics.saves = list(kind.saves)
-        return PlainRules(board, mechanics, referee)
+        return PlainRules(board, mechanics, adapter)
 
-    def build_creature(creature: Any, rules: Any, rulings: Any) -> Blueprint:
+    def build_creature(creature: Any, rules: Any, rulings: Any) -> UnitTemplate:
         with _blaming(kind):
-            mould: Blueprint = rules.referee.build_creature(creature, rules)
-        return mould
+            template: UnitTemplate = rules.adapter.build_creature(creature, rules)
+        return template
 
     return schema.System(
         name=name_of(kind),

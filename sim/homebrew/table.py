@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, FORCE, announce_hit
+from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event
 from affray.sim.core.log import NO_FACES
-from affray.sim.core.options import Forecast, weigh_condition
+from affray.sim.core.options import Forecast, score_condition
 from affray.sim.core.units import FLEEING, NOBODY, Unit
 from affray.sim.dice import streams as purposes
 from affray.sim.dice.distribution import Distribution
@@ -86,7 +86,7 @@ class Table:
         self, unit: Unit, target: Unit, chance: float, damage: Dice, damage_type: str = ""
     ) -> Forecast:
         """Of an `attack` that hits with this chance."""
-        amounts = self.odds(damage).shifted(FORCE.between(self._battle, unit, target, 0))
+        amounts = self.odds(damage).shifted(DAMAGE_BONUS.between(self._battle, unit, target, 0))
         blow = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
         return blow.after(Forecast(float(chance)))
 
@@ -105,10 +105,10 @@ class Table:
         """Of `heal` with this chance."""
         amounts, forecast, gain = self.odds(amount), Forecast(float(chance)), 0.0
         for each in range(max(1, amounts.low), amounts.high + 1):
-            ghost = target.clone()
-            self._mechanics.heal(ghost, each)
+            preview = target.clone()
+            self._mechanics.heal(preview, each)
             gain += (
-                chance * amounts.exactly(each) * (ghost.staying_power() - target.staying_power())
+                chance * amounts.exactly(each) * (preview.staying_power() - target.staying_power())
             )
         forecast.taken, forecast.dealt = (-gain, 0.0) if target.side == unit.side else (0.0, -gain)
         return forecast
@@ -119,7 +119,7 @@ class Table:
         """Of `impose` with this chance."""
         forecast = Forecast(float(chance))
         if not self._is_weighing_threat:  # a condition's worth is itself a change of threat
-            weigh_condition(self._battle, unit.side, target, self._condition(condition), forecast)
+            score_condition(self._battle, unit.side, target, self._condition(condition), forecast)
         return forecast
 
     def roll(self, unit: Unit, dice: Dice) -> int:
@@ -165,7 +165,7 @@ class Table:
         if hits:
             unit.hits += 1
             rolled = self._amount(unit, damage)
-            self.hurt(unit, target, FORCE.between(battle, unit, target, rolled), damage_type)
+            self.hurt(unit, target, DAMAGE_BONUS.between(battle, unit, target, rolled), damage_type)
             announce_hit(battle, unit, target)
         battle.cause = outer
         return hits

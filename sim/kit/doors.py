@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.sim.board.board import NO_DOOR
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import APPROACH, MOVE, PLAIN, Action, Forecast, Option, weigh_board
+from affray.sim.core.options import APPROACH, BASIC, MOVE, Action, Forecast, Option, score_board
 from affray.sim.core.units import NOBODY, Unit
 
 _DIRECTIONS: Final = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
@@ -14,7 +14,7 @@ _DIRECTIONS: Final = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0)
 
 @final
 class OpenDoor(Action[Unit]):
-    """It has no `suppose`: the board is the battle's, not the unit's. See `look_through`."""
+    """It has no `apply_preview`: the board is the battle's, not the unit's. See `look_through`."""
 
     def __init__(self, tags: int) -> None:
         super().__init__("open_door", tags, 0)
@@ -56,12 +56,12 @@ class OpenDoor(Action[Unit]):
 
     def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
         forecast = Forecast()
-        weigh_board(battle, unit, battle.board.with_open(option.door), forecast)
+        score_board(battle, unit, battle.board.with_open(option.door), forecast)
         return forecast
 
 
 OPEN_DOOR: Final = OpenDoor(MOVE)
-_OPEN_TO_APPROACH: Final = OpenDoor(MOVE | APPROACH | PLAIN)
+_OPEN_TO_APPROACH: Final = OpenDoor(MOVE | APPROACH | BASIC)
 
 
 def is_at_a_door(battle: Battle, unit: Unit, route: list[int]) -> bool:

@@ -53,7 +53,8 @@ def facing_towards(battle: Battle, unit: Unit, cell: int) -> int:
     for facing in range(6 if battle.board.kind == HEX else 8):
         squared_cosine = _with_facing(battle.board, unit.cell, facing, cell)
         if squared_cosine > most or (
-            squared_cosine == most and battle.lot(unit.index, facing) < battle.lot(unit.index, best)
+            squared_cosine == most
+            and battle.tiebreak(unit.index, facing) < battle.tiebreak(unit.index, best)
         ):
             best = facing
             most = squared_cosine

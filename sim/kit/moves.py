@@ -12,13 +12,13 @@ from affray.sim.core.events import MOVED, Event, Stat, Trigger
 from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
+    BASIC,
     MOVE,
-    PLAIN,
     SUPPORT,
     Action,
     Forecast,
     Option,
-    weigh_change,
+    score_change,
 )
 from affray.sim.core.placement import room_near
 from affray.sim.core.router import Router, before_doors
@@ -176,23 +176,23 @@ class Walk(Action[Unit]):
 
     def forecast_way(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
         forecast = Forecast()
-        battle.rules.foresee_walk(battle, unit, option.route, forecast)
+        battle.rules.forecast_walk(battle, unit, option.route, forecast)
         return forecast
 
     def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
         forecast = self.forecast_way(battle, unit, option)
-        ghost = unit.clone()
-        ghost.cell = option.route[-1]
-        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        preview = unit.clone()
+        preview.cell = option.route[-1]
+        score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
         return forecast
 
 
 class Approach(Walk):
     """Before acting, move until a foe is from `gap` to `reach` away."""
 
-    def __init__(self, detail: str, is_plain: bool, reach: int, gap: int = 0) -> None:
+    def __init__(self, detail: str, is_basic: bool, reach: int, gap: int = 0) -> None:
         super().__init__(
-            "approach", MOVE | APPROACH | PLAIN if is_plain else MOVE | APPROACH, 0, True
+            "approach", MOVE | APPROACH | BASIC if is_basic else MOVE | APPROACH, 0, True
         )
         self.detail = detail
         self.reach = reach

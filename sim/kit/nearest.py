@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-_LOT_BITS: Final = 30
+_TIEBREAK_BITS: Final = 30
 _FARTHEST: Final = 1 << 60
 
 
@@ -22,11 +22,11 @@ class Nearest:
         self._entries = vec[i64]([_FARTHEST] * (2 * most + 2))  # a key, then its candidate
 
     def has_room_at(self, distance: i64) -> bool:
-        return distance <= self._entries[2 * self._most - 2] >> _LOT_BITS
+        return distance <= self._entries[2 * self._most - 2] >> _TIEBREAK_BITS
 
-    def offer(self, candidate: i64, distance: i64, lot: i64) -> None:
+    def offer(self, candidate: i64, distance: i64, tiebreak: i64) -> None:
         entries = self._entries
-        key = distance << _LOT_BITS | lot
+        key = distance << _TIEBREAK_BITS | tiebreak
         place = 2 * self._count
         while place > 0 and entries[place - 2] > key:
             entries[place] = entries[place - 2]

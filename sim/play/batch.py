@@ -9,7 +9,7 @@ from librt.strings import BytesWriter, write_i32_le
 from mypy_extensions import i32
 
 from affray.sim.core.battle import Battle
-from affray.sim.core.decision_trace import Deliberation
+from affray.sim.core.decision_trace import DecisionTrace
 from affray.sim.core.decisions import Agent
 from affray.sim.core.encounter import Encounter
 from affray.sim.core.log import HEALTH_SCALE, Log
@@ -37,16 +37,16 @@ class Batch:
     """Battles of one encounter and seed. `agents` has one agent for each unit."""
 
     def __init__(
-        self, encounter: Encounter, agents: list[Agent], seed: int, stage: int = 0
+        self, encounter: Encounter, agents: list[Agent], seed: int, encounter_index: int = 0
     ) -> None:
-        self.stage = stage  # its place in a day of encounters
+        self.encounter_index = encounter_index  # its place in a day of encounters
         self.encounter = encounter
         self.agents = agents
         self.battles = BytesWriter()
         self.units = BytesWriter()
         self.log = Log()
-        self.deliberations: list[Deliberation] | None = None  # set to explain logged battles
-        later = [str(stage)] if stage > 0 else []
+        self.traces: list[DecisionTrace] | None = None  # set to explain logged battles
+        later = [str(encounter_index)] if encounter_index > 0 else []
         self._dice_key = Key("dice", str(seed), *later)
         self._whims_key = Key("agents", str(seed), *later)
 
@@ -60,7 +60,7 @@ class Batch:
             Dice(self._whims_key, number, owners),
             self.log if logged else None,
         )
-        battle.deliberations = self.deliberations
+        battle.traces = self.traces
         battle.begin(earlier)
         return battle
 

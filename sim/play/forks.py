@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Agent, Decision
-from affray.sim.core.history import History, Replay
+from affray.sim.core.history import ForkScript, History
 from affray.sim.core.options import Option
 from affray.sim.dice.streams import Dice, Key
 
@@ -21,8 +21,8 @@ def fork(decision: Decision, option: Option, agents: list[Agent], future: int) -
     anew = [unit for unit in _history(parent).secretive if parent.units[unit].side != side]
     # The parent's seed plays no part, so nothing can be learnt of its dice.
     owners = parent.dice.owners
-    twin.whims = Dice(Key("forked agents"), future, owners)
-    twin.replay = Replay(
+    twin.agent_rng = Dice(Key("forked agents"), future, owners)
+    twin.replay = ForkScript(
         _choices(parent, option, anew), anew, side, Dice(Key("forked dice"), future, owners)
     )
     return twin
@@ -32,8 +32,8 @@ def exact_fork(decision: Decision, option: Option, agents: list[Agent]) -> Battl
     """A fork with the parent's own dice and secrets: what would really have happened."""
     parent = decision.battle
     twin = _from_snapshot(decision, option, agents)
-    twin.whims = parent.whims.clone()
-    twin.replay = Replay(_choices(parent, option, []), [], decision.unit.side, None)
+    twin.agent_rng = parent.agent_rng.clone()
+    twin.replay = ForkScript(_choices(parent, option, []), [], decision.unit.side, None)
     return twin
 
 

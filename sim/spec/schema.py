@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from affray.sim.board.board import BLINDING, DANGEROUS, DARK, LOW_LIGHT, MINOR, Ground
-from affray.sim.core.encounter import Blueprint, Rules
+from affray.sim.core.encounter import Rules, UnitTemplate
 from affray.sim.core.resources import Resources
 from affray.sim.dice.notation import LARGEST_NUMBER, Formula, check_odds_are_quick, parse
 from affray.sim.spec.graphs import Graph
@@ -163,7 +163,7 @@ class System(Generic[CreatureModel, RulingsModel]):
     creature: type[CreatureModel]
     rulings: type[RulingsModel]
     build_rules: Callable[[Graph, RulingsModel], Rules]
-    build_creature: Callable[[CreatureModel, Rules, RulingsModel], Blueprint]
+    build_creature: Callable[[CreatureModel, Rules, RulingsModel], UnitTemplate]
     # What was written but will not matter, so that nobody takes it for part of the odds.
     idle_ground: tuple[str, ...]  # keys of GROUND_FEATURES
     side: type[Model] = Model  # further keys of a side: whole numbers that its units share

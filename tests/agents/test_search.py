@@ -58,7 +58,7 @@ def test_it_cannot_see_future_dice():
         battle.dice = Dice(Key("another future"), 0, battle.encounter.owners)
 
     def other_whims(battle):
-        battle.whims = Dice(Key("another mind"), 0, battle.encounter.owners)
+        battle.agent_rng = Dice(Key("another mind"), 0, battle.encounter.owners)
 
     assert bob_s_thoughts(HEROES, prepare=other_dice) == bob_s_thoughts(HEROES)
     assert bob_s_thoughts(HEROES, prepare=other_whims) != bob_s_thoughts(HEROES)

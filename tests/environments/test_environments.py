@@ -209,7 +209,7 @@ def test_a_hidden_foe_gives_nothing_away(arena):
     while not seen["situation"][affray.FEATURES.situation.index("is_action")]:
         seen = environment.step(0)[0]
     episode = environment._stage.episode
-    asked = episode.choice.outlook.decision
+    asked = episode.choice.context.decision
     foe = asked.foes()[0]
     foe.last_seen = foe.cell
     views = []

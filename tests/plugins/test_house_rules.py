@@ -102,7 +102,7 @@ def test_no_threat_is_remembered_that_a_house_rule_may_change(duel, system):
     encounter = load(duel(system, hero(system), {"house_rules": ["tiring"]})).encounter
     battle = play(encounter, built_in("basic"), number=0).clone()
     red, blue = battle.units = [
-        slot.blueprint.spawn(battle, i, i) for i, slot in enumerate(encounter.slots)
+        slot.template.spawn(battle, i, i) for i, slot in enumerate(encounter.slots)
     ]
     red.cell, blue.cell = 0, 1
     threats = []

@@ -108,8 +108,8 @@ def test_first_rolls_are_unrelated_across_battles_units_and_purposes():
                 d.roll(0, ATTACK, 20),
                 d.roll(0, DAMAGE, 20),
                 d.roll(1, ATTACK, 20),
-                d.lot(0, 1, 1),
-                d.lot(1, 1, 1),
+                d.tiebreak(0, 1, 1),
+                d.tiebreak(1, 1, 1),
             ]
             for d in battles
         ]

@@ -11,7 +11,7 @@ _LEGEND: dict[str, Document] = {"c": {"cover": "medium"}, "r": {"terrain": "roug
 _DOOR_AREA = {"capacity": 2}
 
 
-class Ground(NamedTuple):
+class BoardLayout(NamedTuple):
     """A field, with the party's front in one column and room behind it."""
 
     kind: str
@@ -22,7 +22,7 @@ class Ground(NamedTuple):
     move: int  # cells in a usual move
 
     @classmethod
-    def of(cls, kind: str) -> Ground:
+    def of(cls, kind: str) -> BoardLayout:
         if kind == "areas":
             return cls(kind, 9, 3, 4, {"close": 0, "usual": 2, "far": 4}, 1)
         return cls(kind, 40, 17, 16, {"close": 1, "usual": 10, "far": 20}, 6)

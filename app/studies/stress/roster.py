@@ -106,7 +106,7 @@ def muster(
         "the party" if party or "party" in document else "the reference party",
         _pools(sides[party], system) if party else {},
         {key: resolved[key] for key in ("system", "rulings", "creatures")} | {"tactics": tactics},
-        {name: each.lowest for name, each in loaded.encounter.slots[0].blueprint.stats.items()},
+        {name: each.lowest for name, each in loaded.encounter.slots[0].template.stats.items()},
         monster_side,
         agent,
         document["board"] if is_at_home and len(sides) > 1 else None,
@@ -178,7 +178,7 @@ def _describe(
 ) -> list[Member]:
     """With who can shoot. One of the monster's own kind becomes a copy, so as to stay as it is."""
     players = cast_loaded(loaded, {})
-    battle = players.day(0, players.troupes())[0].begin(0, False)
+    battle = players.day(0, players.factories())[0].begin(0, False)
     reach = {
         slot.creature: unit.reach()
         for slot, unit in zip(loaded.encounter.slots, battle.units, strict=True)

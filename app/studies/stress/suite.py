@@ -17,7 +17,7 @@ from affray.runner.options import LARGEST_SEED
 from affray.scenarios.loading import Written, build
 from affray.sim.spec.errors import InputError
 from affray.studies.session import Lab
-from affray.studies.stress.boards import HOME, OPEN, Ground
+from affray.studies.stress.boards import HOME, OPEN, BoardLayout
 from affray.studies.stress.roster import Member, Roster
 from affray.studies.stress.tactics import Ploy
 from affray.studies.variants import Variant
@@ -68,7 +68,7 @@ class Gauntlet:
     def __init__(self, roster: Roster, battles: int | None) -> None:
         self.roster = roster
         self.lore = _lore_of(roster)
-        self.ground = Ground.of(self.lore["board"])
+        self.ground = BoardLayout.of(self.lore["board"])
         self.asked_battles = battles
         self.lab: Lab
         self._casts: dict[Trial, Cast | None] = {}

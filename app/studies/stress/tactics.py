@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from affray.runner.lineup import Document
-from affray.studies.stress.boards import DOORWAY, OPEN, Ground
+from affray.studies.stress.boards import DOORWAY, OPEN, BoardLayout
 from affray.studies.stress.roster import Member
 
 # Every script falls back on the straight fight, so that what it gains is owed to its own lines.
@@ -31,7 +31,7 @@ STANDING_STILL = Ploy("idle", "standing still", _for_all({"lines": [{"do": "wait
 
 
 def ploys_for(
-    ground: Ground, members: Sequence[Member], of_the_system: list[Document]
+    ground: BoardLayout, members: Sequence[Member], of_the_system: list[Document]
 ) -> list[Ploy]:
     ploys = [
         Ploy("careful play", "careful play", _for_all({"fallback": "tactician"})),
@@ -89,7 +89,7 @@ def _kite(gap: int) -> Ploy:
     return Ploy("kiting", f"shooting, and backing off when it is within {gap}", orders)
 
 
-def _hold_the_door(ground: Ground, members: Sequence[Member]) -> list[Document]:
+def _hold_the_door(ground: BoardLayout, members: Sequence[Member]) -> list[Document]:
     posted: Counter[bool] = Counter()
     orders = []
     for member in members:

@@ -22,10 +22,10 @@ from affray.rules.heroes3d6.travel import (
     travel,
     within_a_move,
 )
-from affray.rules.heroes3d6.unit import RUN, Combatant, Creature, combatant_at
-from affray.rules.heroes3d6.weapons import Stroke, Weapon, any_range, throw_of
+from affray.rules.heroes3d6.unit import RUN, Creature, HeroesUnit, unit_at
+from affray.rules.heroes3d6.weapons import AttackMode, Weapon, any_range, throw_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import ATTACK, PLAIN, PREPARE, Action, Forecast, Option, TargetedAction
+from affray.sim.core.options import ATTACK, BASIC, PREPARE, Action, Forecast, Option, TargetedAction
 
 # How far beyond its range a foe may be for a unit to declare an attack in the hope that it comes.
 _WORTH_AWAITING: Final = 4
@@ -33,27 +33,27 @@ _ROUNDS_WITHOUT_IT: Final = 2  # for one who throws its weapon
 _AN_AP: Final = 0.25  # of a round's attacks, as the last is the weakest
 
 
-def can_use(unit: Combatant, weapon: Weapon) -> bool:
+def can_use(unit: HeroesUnit, weapon: Weapon) -> bool:
     return unit.holds(weapon) and (weapon.reload == 0 or unit.amount(weapon.unloaded) == 0)
 
 
-def _foes_left(battle: Battle, unit: Combatant) -> int:
+def _foes_left(battle: Battle, unit: HeroesUnit) -> int:
     return sum(battle.fighting) - battle.fighting[unit.side]
 
 
-def _threat_at_grips(battle: Battle, unit: Combatant, weapon: Weapon) -> float:
+def _threat_at_grips(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     """A round of blows once it has closed, however far off its foes are now."""
-    ghost = unit.clone()
-    ghost.weapon = weapon
+    preview = unit.clone()
+    preview.weapon = weapon
     best = 0.0
     for foe in battle.units:
         if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden():
-            ghost.cell = foe.cell
-            best = max(best, battle.threat(ghost, foe))
+            preview.cell = foe.cell
+            best = max(best, battle.threat(preview, foe))
     return best
 
 
-def _price_of_throwing(battle: Battle, unit: Combatant, weapon: Weapon) -> float:
+def _price_of_throwing(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     """It fights on with its fists, or spends an AP to draw the best that it has left."""
     if weapon is not unit.weapon:
         return 0.0
@@ -66,10 +66,10 @@ def _price_of_throwing(battle: Battle, unit: Combatant, weapon: Weapon) -> float
     return max(0.0, price)
 
 
-class WeaponAttack(TargetedAction[Combatant]):
+class WeaponAttack(TargetedAction[HeroesUnit]):
     """Declared on a foe in range, and lost if the foe is out of range when it resolves."""
 
-    def __init__(self, name: str, tags: int, stroke: Stroke, cost: int, perk: str = "") -> None:
+    def __init__(self, name: str, tags: int, stroke: AttackMode, cost: int, perk: str = "") -> None:
         super().__init__(name, tags, cost + (1 if stroke.weapon.is_cumbersome else 0))
         self.stroke = stroke
         self.perk = perk  # which it needs
@@ -82,13 +82,13 @@ class WeaponAttack(TargetedAction[Combatant]):
     def inflicts(self, damage_type: str) -> bool:
         return self.stroke.weapon.damage_type == damage_type
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         can_wield = (
             can_use(unit, self.held) if self.held is self.stroke.weapon else unit.holds(self.held)
         )
         return can_wield and (not self.perk or unit.knows(self.perk))
 
-    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def is_aimed_well(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         stroke = self.stroke
         if not can_strike(battle, unit, target, stroke):
             return False
@@ -98,24 +98,24 @@ class WeaponAttack(TargetedAction[Combatant]):
             battle, unit, target, unit.creature.plain_strokes[stroke.weapon.number]
         )
 
-    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         if target.side == unit.side or not self.is_aimed_well(battle, unit, target):
             return None
         cost = ATTACK_COST.of(battle, unit, self.cost)
         return Option(self, cost, target.index) if cost <= unit.action_points else None
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        target = combatant_at(battle, option.target)
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
+        target = unit_at(battle, option.target)
         if can_strike(battle, unit, target, self.stroke):
             return strike(battle, unit, target, self.stroke)
         battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
         return False
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        use_weapon(ghost, self.stroke, combatant_at(battle, option.target))
+    def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
+        use_weapon(preview, self.stroke, unit_at(battle, option.target))
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        target = combatant_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         if not can_strike(battle, unit, target, self.stroke):
             return Forecast(0.0)
         forecast = forecast_attack(battle, unit, target, self.stroke)
@@ -130,10 +130,10 @@ class WeaponAttack(TargetedAction[Combatant]):
 class AwaitedAttack(WeaponAttack):
     """Declared on a foe that is not yet in range. Forecasts assume that nobody else moves."""
 
-    def __init__(self, stroke: Stroke) -> None:
+    def __init__(self, stroke: AttackMode) -> None:
         super().__init__("await", ATTACK | PREPARE, stroke, 1)
 
-    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def is_aimed_well(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         if not target.is_fighting() or target.is_hidden():
             return False
         distance = battle.board.distance(unit.cell, target.cell)
@@ -145,26 +145,26 @@ class AwaitedAttack(WeaponAttack):
 class PairedAttack(WeaponAttack):
     """One attack, with its own rolls for the weapon in each hand."""
 
-    def __init__(self, stroke: Stroke, second: Stroke, perk: str = "") -> None:
+    def __init__(self, stroke: AttackMode, second: AttackMode, perk: str = "") -> None:
         super().__init__("two_weapon_attack", ATTACK, stroke, 2, perk)
         self.second = second
         self.cost += 1 if second.weapon.is_cumbersome and not stroke.weapon.is_cumbersome else 0
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return super().is_ready(battle, unit) and can_use(unit, self.second.weapon)
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         made = unit.attacks_made
         has_hit = super().perform(battle, unit, option)
-        target = combatant_at(battle, option.target)
+        target = unit_at(battle, option.target)
         if unit.attacks_made > made and can_strike(battle, unit, target, self.second):
             unit.attacks_made = made
             strike(battle, unit, target, self.second)
         return has_hit
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         forecast = super().forecast(battle, unit, option)
-        target = combatant_at(battle, option.target)
+        target = unit_at(battle, option.target)
         if can_strike(battle, unit, target, self.second):
             second = forecast_strike(battle, unit, target, self.second)
             left = 1.0 - forecast.harm / max(target.health(), 1e-9)
@@ -177,13 +177,13 @@ class PairedAttack(WeaponAttack):
 class Charge(WeaponAttack):
     """A Run and a close-combat attack. A perk makes it a leap, which ignores terrain."""
 
-    def __init__(self, name: str, stroke: Stroke, perk: str = "") -> None:
+    def __init__(self, name: str, stroke: AttackMode, perk: str = "") -> None:
         super().__init__(name, ATTACK, stroke, 2, perk)
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return super().is_ready(battle, unit) and not unit.has(KNOCKED_DOWN)
 
-    def _run_up(self, battle: Battle, unit: Combatant, target: Combatant) -> Journey | None:
+    def _run_up(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Journey | None:
         if target.is_hidden() or not target.is_active():
             return None
         whole = battle.router.toward(
@@ -198,32 +198,32 @@ class Charge(WeaponAttack):
         is_costly = journey.extra_cost > 0 if self.perk else cost_of(battle, unit, RUN, route) > 1
         return None if is_costly else journey
 
-    def is_aimed_well(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def is_aimed_well(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return self._run_up(battle, unit, target) is not None
 
-    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         option = super().aim(battle, unit, target)
         journey = None if option is None else self._run_up(battle, unit, target)
         if option is not None and journey is not None:
             option.route = journey.route
         return option
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        journey = self._run_up(battle, unit, combatant_at(battle, option.target))
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
+        journey = self._run_up(battle, unit, unit_at(battle, option.target))
         battle.record_action(unit, option)
         return (journey is None or travel(battle, journey)) and super().perform(
             battle, unit, option
         )
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        arrive(ghost, option.route[-1], RUN)
-        super().suppose(battle, ghost, option)
+    def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
+        arrive(preview, option.route[-1], RUN)
+        super().apply_preview(battle, preview, option)
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        journey = self._run_up(battle, unit, combatant_at(battle, option.target))
-        ghost = unit.clone()
-        arrive(ghost, option.route[-1], RUN)
-        blow = super().forecast(battle, ghost, option)
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
+        journey = self._run_up(battle, unit, unit_at(battle, option.target))
+        preview = unit.clone()
+        arrive(preview, option.route[-1], RUN)
+        blow = super().forecast(battle, preview, option)
         return blow if journey is None else blow.after(forecast_journey(battle, journey))
 
 
@@ -231,7 +231,7 @@ def attacks_with(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
     plain = creature.plain_strokes[weapon.number]
     is_first = weapon is creature.weapons[0]
     actions: list[Action[Any]] = [
-        WeaponAttack("attack", ATTACK | PLAIN if is_first else ATTACK, plain, 1)
+        WeaponAttack("attack", ATTACK | BASIC if is_first else ATTACK, plain, 1)
     ]
     if weapon is creature.fists and not is_first:
         return actions
@@ -244,7 +244,7 @@ def attacks_with(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
     if weapon.is_shooting:
         actions.append(_from_afar(any_range(weapon, [], "long_shot"), 1))
     elif weapon.reach == 0 and not weapon.is_small:
-        stroke = Stroke(weapon, [], "lunge")
+        stroke = AttackMode(weapon, [], "lunge")
         stroke.is_lunge = True
         actions.append(_from_afar(stroke, 2))
     if weapon.hands > 0 and not weapon.is_shooting:
@@ -259,7 +259,7 @@ def is_for_throwing(weapon: Weapon) -> bool:
     return weapon.throw > 0 and weapon.hands > 0
 
 
-def _from_afar(stroke: Stroke, cost: int) -> WeaponAttack:
+def _from_afar(stroke: AttackMode, cost: int) -> WeaponAttack:
     attack = WeaponAttack(stroke.name, ATTACK, stroke, cost)
     attack.is_for_afar = True
     return attack

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.actions.simple import Deed
+from affray.rules.heroes3d6.actions.simple import SimpleAction
 from affray.rules.heroes3d6.attack import range_of
 from affray.rules.heroes3d6.damage import damage_roll
 from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, DEFENCE_ROLL, RANGE, Attack, Roll
 from affray.rules.heroes3d6.rolls import chance_to_pass, check
-from affray.rules.heroes3d6.unit import Combatant, combatants
+from affray.rules.heroes3d6.unit import HeroesUnit, units_of
 from affray.sim.board.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, Event, Value
-from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, score_change
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 
@@ -26,7 +26,7 @@ def cover_in(battle: Battle, cell: int) -> int:
     return NO_COVER if cover == NO_COVER or cell in battle.broken_cover else cover
 
 
-def _shelter(battle: Battle, owner: Combatant, defence: Roll) -> None:
+def _shelter(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     if defence.target.cell == owner.cell:
         return
     cover = battle.board.ground(owner.cell).cover
@@ -36,7 +36,7 @@ def _shelter(battle: Battle, owner: Combatant, defence: Roll) -> None:
         defence.edge_bonuses += 1 if cover == MEDIUM_COVER else 2
 
 
-def _leave_cover(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
+def _leave_cover(battle: Battle, owner: HeroesUnit, move: Event[Unit]) -> None:
     battle.lift(owner, IN_COVER)
 
 
@@ -45,7 +45,7 @@ IN_COVER: Final[EffectDef] = EffectDef(
 )
 
 
-TAKE_COVER: Final = Deed(
+TAKE_COVER: Final = SimpleAction(
     "take_cover",
     DEFEND,
     1,
@@ -55,13 +55,13 @@ TAKE_COVER: Final = Deed(
 
 
 @final
-class BreakCover(TargetedAction[Combatant]):
+class BreakCover(TargetedAction[HeroesUnit]):
     """A Damage Check against the cover that a foe has taken. Success leaves its area with none."""
 
     def __init__(self) -> None:
         super().__init__("break_cover", CONTROL, 1)
 
-    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         if target.side == unit.side or not (target.is_fighting() and target.has(IN_COVER)):
             return None
         reach = range_of(battle, unit, target, unit.stroke())
@@ -69,14 +69,14 @@ class BreakCover(TargetedAction[Combatant]):
         is_in_reach = battle.board.reaches(unit.cell, target.cell, reach)
         return Option(self, self.cost, target.index) if is_breakable and is_in_reach else None
 
-    def _roll(self, battle: Battle, unit: Combatant, cell: int) -> Roll:
+    def _roll(self, battle: Battle, unit: HeroesUnit, cell: int) -> Roll:
         roll = damage_roll(battle, Attack(unit, unit, unit.stroke()), 0)
         roll.name = self.name
         roll.needed = _STURDINESS[cover_in(battle, cell)]
         return roll
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        target = combatants(battle)[option.target]
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
+        target = units_of(battle)[option.target]
         if self.aim(battle, unit, target) is None:
             battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
             return False
@@ -84,34 +84,34 @@ class BreakCover(TargetedAction[Combatant]):
         if check(battle, self._roll(battle, unit, target.cell)) < 0:
             return False
         battle.broken_cover = [*battle.broken_cover, target.cell]
-        for other in combatants(battle):
+        for other in units_of(battle):
             if other.cell == target.cell:
                 battle.lift(other, IN_COVER)
         return True
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        target = combatants(battle)[option.target]
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
+        target = units_of(battle)[option.target]
         forecast = Forecast(chance_to_pass(self._roll(battle, unit, target.cell)))
-        ghost = target.clone()
-        ghost.set_stacks(IN_COVER, 0)
-        weigh_change(battle, unit.side, target, ghost, forecast.chance, forecast)
+        preview = target.clone()
+        preview.set_stacks(IN_COVER, 0)
+        score_change(battle, unit.side, target, preview, forecast.chance, forecast)
         return forecast
 
 
 BREAK_COVER: Final = BreakCover()
 
 
-def _gloom(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _gloom(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     light = battle.board.ground(owner.cell).light
     roll.edge_penalties += 2 if light == DARK else 1 if light == LOW_LIGHT else 0
 
 
-def _hard_to_notice(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _hard_to_notice(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if roll.name == "awareness":
         _gloom(battle, owner, roll)
 
 
-def _unseen(battle: Battle, owner: Combatant, reach: Value) -> None:
+def _unseen(battle: Battle, owner: HeroesUnit, reach: Value) -> None:
     if battle.board.ground(owner.cell).light == DARK:
         reach.amount = 0
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.actions.prepare import gain_reactions
-from affray.rules.heroes3d6.actions.simple import Knack, gain, is_composed
+from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain, is_composed
 from affray.rules.heroes3d6.conditions import FEAR, IMMOBILISED, INTIMIDATED, KNOCKED_DOWN, TERROR
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.forecast import worth_of_a_reaction
 from affray.rules.heroes3d6.hooks import ABOUT_TO_ROLL, FELT_WOUNDS, Roll
-from affray.rules.heroes3d6.roll_value import foresee_boost
+from affray.rules.heroes3d6.roll_value import forecast_boost
 from affray.rules.heroes3d6.rolls import (
     CRITICAL_STEP,
     chance_to_pass,
@@ -19,7 +19,7 @@ from affray.rules.heroes3d6.rolls import (
     thresholds,
 )
 from affray.rules.heroes3d6.sizes import MINDLESS
-from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, Combatant, combatant_at
+from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit, unit_at
 from affray.rules.heroes3d6.wounds import BADLY_WOUNDED, WOUNDED, feel_wounds
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
@@ -32,7 +32,7 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    weigh_change,
+    score_change,
 )
 from affray.sim.core.traits import Trait
 
@@ -42,12 +42,12 @@ INSPIRATION_COST: Final = Stat("inspiration_cost")
 _SHAKEN_OFF: Final = [KNOCKED_DOWN, TERROR, IMMOBILISED, FEAR]
 
 
-def can_be_led(battle: Battle, leader: Combatant, ally: Combatant) -> bool:
+def can_be_led(battle: Battle, leader: HeroesUnit, ally: HeroesUnit) -> bool:
     is_follower = ally.side == leader.side and ally.index != leader.index and ally.is_fighting()
     return is_follower and not ally.has(MINDLESS) and battle.board.sees(leader.cell, ally.cell)
 
 
-class Help(TargetedAction[Combatant]):
+class Help(TargetedAction[HeroesUnit]):
     """A Difficulty Check on an ally's behalf."""
 
     def __init__(self, name: str, tags: int, cost: int, skill: str = LEADERSHIP) -> None:
@@ -56,33 +56,33 @@ class Help(TargetedAction[Combatant]):
         self.repeats_if_critical = False
         self.rolls_again = False  # for the repeat
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return is_composed(unit)
 
-    def difficulty(self, battle: Battle, unit: Combatant, ally: Combatant) -> int:
+    def difficulty(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> int:
         """0 if the ally has no use for it."""
         raise NotImplementedError
 
-    def take_effect(self, battle: Battle, unit: Combatant, ally: Combatant, margin: int) -> None:
+    def take_effect(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit, margin: int) -> None:
         raise NotImplementedError
 
-    def if_passed(self, battle: Battle, ally: Combatant) -> Forecast:
+    def if_passed(self, battle: Battle, ally: HeroesUnit) -> Forecast:
         raise NotImplementedError
 
-    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         is_of_use = target.side == unit.side and self.difficulty(battle, unit, target) > 0
         return Option(self, self.cost, target.index) if is_of_use else None
 
-    def _roll(self, battle: Battle, unit: Combatant, ally: Combatant) -> Roll:
+    def _roll(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> Roll:
         return skill_roll(battle, unit, self.skill, self.difficulty(battle, unit, ally), self.name)
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        ally = combatant_at(battle, option.target)
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
+        ally = unit_at(battle, option.target)
         if self.aim(battle, unit, ally) is None:
             battle.record("lapse", unit.index, self.name, ally.index, "no_need")
             return False
         battle.record_action(unit, option)
-        self.suppose(battle, unit, option)
+        self.apply_preview(battle, unit, option)
         roll = self._roll(battle, unit, ally)
         roll.stake = self.if_passed(battle, ally).worth()
         margin = check(battle, roll)
@@ -100,20 +100,20 @@ class Help(TargetedAction[Combatant]):
             if again.action is self and self.rolls_again:
                 self.perform(battle, unit, again)
             elif again.action is self:
-                self.take_effect(battle, unit, combatant_at(battle, again.target), 0)
+                self.take_effect(battle, unit, unit_at(battle, again.target), 0)
         return margin >= 0
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        ally = combatant_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
+        ally = unit_at(battle, option.target)
         passes = Forecast(chance_to_pass(self._roll(battle, unit, ally)))
         return self.if_passed(battle, ally).after(passes)
 
 
-def _without(battle: Battle, ally: Combatant, condition: EffectDef) -> Forecast:
+def _without(battle: Battle, ally: HeroesUnit, condition: EffectDef) -> Forecast:
     forecast = Forecast()
-    ghost = ally.clone()
-    ghost.set_stacks(condition, 0)
-    weigh_change(battle, ally.side, ally, ghost, 1.0, forecast)
+    preview = ally.clone()
+    preview.set_stacks(condition, 0)
+    score_change(battle, ally.side, ally, preview, 1.0, forecast)
     return forecast
 
 
@@ -121,52 +121,52 @@ def _without(battle: Battle, ally: Combatant, condition: EffectDef) -> Forecast:
 class SnapOutOfIt(Help):
     """A condition's Power is taken to be its stacks beyond the first."""
 
-    def _worst(self, ally: Combatant) -> list[EffectDef]:
+    def _worst(self, ally: HeroesUnit) -> list[EffectDef]:
         return [condition for condition in _SHAKEN_OFF if ally.has(condition)][:1]
 
-    def difficulty(self, battle: Battle, unit: Combatant, ally: Combatant) -> int:
+    def difficulty(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> int:
         for condition in (
             self._worst(ally) if ally.effects and can_be_led(battle, unit, ally) else []
         ):
             return 9 + ally.stacks(condition)
         return 0
 
-    def take_effect(self, battle: Battle, unit: Combatant, ally: Combatant, margin: int) -> None:
+    def take_effect(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit, margin: int) -> None:
         for condition in self._worst(ally):
             battle.lift(ally, condition)
             if condition is FEAR:
                 battle.lift(ally, INTIMIDATED)
 
-    def if_passed(self, battle: Battle, ally: Combatant) -> Forecast:
+    def if_passed(self, battle: Battle, ally: HeroesUnit) -> Forecast:
         return _without(battle, ally, self._worst(ally)[0])
 
 
 @final
 class Enthuse(Help):
-    def difficulty(self, battle: Battle, unit: Combatant, ally: Combatant) -> int:
+    def difficulty(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> int:
         missing = ally.sheet.endurance - ally.endurance
         return 10 + missing if missing > 0 and can_be_led(battle, unit, ally) else 0
 
-    def take_effect(self, battle: Battle, unit: Combatant, ally: Combatant, margin: int) -> None:
+    def take_effect(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit, margin: int) -> None:
         restore_endurance(battle, unit, ally, 1 + thresholds(margin), self.name)
 
-    def if_passed(self, battle: Battle, ally: Combatant) -> Forecast:
+    def if_passed(self, battle: Battle, ally: HeroesUnit) -> Forecast:
         return gain(0.0, ally.share_of(1))
 
 
 @final
 class Alert(Help):
-    def difficulty(self, battle: Battle, unit: Combatant, ally: Combatant) -> int:
+    def difficulty(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> int:
         return max(1, 13 - ally.sheet.cunning) if can_be_led(battle, unit, ally) else 0
 
-    def take_effect(self, battle: Battle, unit: Combatant, ally: Combatant, margin: int) -> None:
+    def take_effect(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit, margin: int) -> None:
         gain_reactions(ally, 1)
 
-    def if_passed(self, battle: Battle, ally: Combatant) -> Forecast:
+    def if_passed(self, battle: Battle, ally: HeroesUnit) -> Forecast:
         return gain(worth_of_a_reaction(battle, ally) / (1 + ally.reaction_points))
 
 
-def _patch_up(battle: Battle, owner: Combatant, wounds: Value) -> None:
+def _patch_up(battle: Battle, owner: HeroesUnit, wounds: Value) -> None:
     wounds.amount -= 1
 
 
@@ -175,24 +175,24 @@ TRIAGED: Final = EffectDef("triaged", FELT_WOUNDS.as_actor(_patch_up))
 
 @final
 class Triage(Help):
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return unit.amount(unit.creature.supplies) > 0 and is_composed(unit)
 
-    def difficulty(self, battle: Battle, unit: Combatant, ally: Combatant) -> int:
+    def difficulty(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> int:
         is_patient = ally.index != unit.index and ally.is_fighting() and ally.cell == unit.cell
         can_help = (
             ally.has(WOUNDED) and ally.settled_wounds < MORTALLY_WOUNDED and not ally.has(TRIAGED)
         )
         return 10 + ally.settled_wounds if is_patient and can_help else 0
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.add_amount(ghost.creature.supplies, -1)
+    def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
+        preview.add_amount(preview.creature.supplies, -1)
 
-    def take_effect(self, battle: Battle, unit: Combatant, ally: Combatant, margin: int) -> None:
+    def take_effect(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit, margin: int) -> None:
         battle.impose(ally, TRIAGED, source=unit.index)
         feel_wounds(battle, ally)
 
-    def if_passed(self, battle: Battle, ally: Combatant) -> Forecast:
+    def if_passed(self, battle: Battle, ally: HeroesUnit) -> Forecast:
         return _without(battle, ally, BADLY_WOUNDED if ally.has(BADLY_WOUNDED) else WOUNDED)
 
 
@@ -206,21 +206,24 @@ TRIAGE: Final = Triage("triage", SUPPORT, 1, "healing")
 TRIAGE.is_scarce = True
 
 
-def _inspiring_roll(battle: Battle, leader: Combatant) -> Roll:
+def _inspiring_roll(battle: Battle, leader: HeroesUnit) -> Roll:
     return skill_roll(battle, leader, LEADERSHIP, INSPIRING, "inspire")
 
 
-def _foresee_inspiring(battle: Battle, leader: Combatant, roll: Roll) -> Forecast:
-    return foresee_boost(battle, roll, 0, 1).after(
+def _forecast_inspiring(battle: Battle, leader: HeroesUnit, roll: Roll) -> Forecast:
+    return forecast_boost(battle, roll, 0, 1).after(
         Forecast(chance_to_pass(_inspiring_roll(battle, leader)))
     )
 
 
 # By their cost.
-INSPIRE: Final = [Knack("inspire", _foresee_inspiring, 0), Knack("inspire", _foresee_inspiring, 1)]
+INSPIRE: Final = [
+    SimpleReaction("inspire", _forecast_inspiring, 0),
+    SimpleReaction("inspire", _forecast_inspiring, 1),
+]
 
 
-def _inspire(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _inspire(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if roll.deed == "inspire" or roll.is_fixed or not can_be_led(battle, owner, roll.actor):
         return
     if INSPIRE[INSPIRATION_COST.of(battle, owner, 1)].offer(battle, owner, roll, roll.actor.index):

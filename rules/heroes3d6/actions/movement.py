@@ -25,21 +25,21 @@ from affray.rules.heroes3d6.travel import (
     travel,
     within_a_move,
 )
-from affray.rules.heroes3d6.unit import RUN, WALK, Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.unit import RUN, WALK, HeroesUnit, unit_at, units_of
 from affray.sim.board.board import NO_COVER, OPEN, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
 from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
+    BASIC,
     MOVE,
-    PLAIN,
     RECOVER,
     STAND,
     Action,
     Forecast,
     Option,
-    weigh_change,
+    score_change,
 )
 from affray.sim.core.units import FLED
 from affray.sim.forecast.destinations import destinations
@@ -48,12 +48,12 @@ from affray.sim.kit.doors import is_at_a_door, open_door, opening
 _JUMP: Final = 11
 
 
-def lapse(battle: Battle, combatant: Combatant, option: Option, reason: str) -> bool:
-    battle.record("lapse", combatant.index, option.action.name, option.target, reason)
+def lapse(battle: Battle, unit: HeroesUnit, option: Option, reason: str) -> bool:
+    battle.record("lapse", unit.index, option.action.name, option.target, reason)
     return False
 
 
-class Travel(Action[Combatant]):
+class Travel(Action[HeroesUnit]):
     """A Walk or a Run. With a `perk`, it is paid for with an RP instead."""
 
     def __init__(self, name: str, tags: int, gait: int, perk: str = "") -> None:
@@ -61,22 +61,22 @@ class Travel(Action[Combatant]):
         self.gait = gait
         self.perk = perk
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         if self.perk and not (unit.knows(self.perk) and can_pay_an_rp(battle, unit)):
             return False
         return not (unit.effects and unit.has(KNOCKED_DOWN))
 
-    def along(self, battle: Battle, unit: Combatant, route: list[int]) -> Option | None:
+    def along(self, battle: Battle, unit: HeroesUnit, route: list[int]) -> Option | None:
         if is_at_a_door(battle, unit, route):
             return opening(battle, unit, route)
         route = within_a_move(battle, unit, self.gait, route)
         cost = self.price(battle, unit, route)
         return Option(self, cost, route=route) if route and cost <= unit.action_points else None
 
-    def price(self, battle: Battle, unit: Combatant, route: list[int]) -> int:
+    def price(self, battle: Battle, unit: HeroesUnit, route: list[int]) -> int:
         return cost_of(battle, unit, self.gait, route) - (1 if self.perk else 0)
 
-    def set_off(self, battle: Battle, unit: Combatant, option: Option, route: list[int]) -> bool:
+    def set_off(self, battle: Battle, unit: HeroesUnit, option: Option, route: list[int]) -> bool:
         route = within_a_move(battle, unit, self.gait, route)
         journey = shape_journey(battle, unit, self.gait, route)
         # What has hindered it since it declared costs nothing until it next does (§5.1.2).
@@ -86,29 +86,29 @@ class Travel(Action[Combatant]):
         battle.record_action(unit, option)
         return travel(battle, journey)
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.reaction_points -= 1 if self.perk else 0
-        if leaves_its_mount(battle, ghost, option.route):
-            ghost.set_stacks(MOUNTED, 0)
-        arrive(ghost, option.route[-1], self.gait)
+    def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
+        preview.reaction_points -= 1 if self.perk else 0
+        if leaves_its_mount(battle, preview, option.route):
+            preview.set_stacks(MOUNTED, 0)
+        arrive(preview, option.route[-1], self.gait)
 
-    def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast_way(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         forecast = forecast_journey(battle, shape_journey(battle, unit, self.gait, option.route))
         if self.perk:
             forecast.dealt -= worth_of_a_reaction(battle, unit) / max(1, unit.reaction_points)
         return forecast
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         forecast = self.forecast_way(battle, unit, option)
-        ghost = unit.clone()
-        self.suppose(battle, ghost, option)
-        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        preview = unit.clone()
+        self.apply_preview(battle, preview, option)
+        score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
         return forecast
 
 
-def _is_nearest(battle: Battle, unit: Combatant, target: Combatant) -> bool:
+def _is_nearest(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
     distance = battle.board.distance(unit.cell, target.cell)
-    for foe in combatants(battle):
+    for foe in units_of(battle):
         is_seen = foe.side != unit.side and foe.is_fighting() and not foe.is_hidden()
         if is_seen and battle.board.distance(unit.cell, foe.cell) < distance:
             return False
@@ -123,14 +123,14 @@ class Approach(Travel):
     """
 
     def __init__(self, gait: int, perk: str = "") -> None:
-        super().__init__("approach", MOVE | APPROACH | (PLAIN if gait == WALK else 0), gait, perk)
+        super().__init__("approach", MOVE | APPROACH | (BASIC if gait == WALK else 0), gait, perk)
         self.detail = perk or ("walk" if gait == WALK else "run")
 
-    def _route(self, battle: Battle, unit: Combatant, target: Combatant) -> list[int]:
+    def _route(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[int]:
         reach = 0 if target.is_hidden() else range_of(battle, unit, target, unit.stroke())
         return battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
 
-    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         if target.side == unit.side or not target.is_active():
             return None
         if unit.effects and unit.has(ENRAGED) and not _is_nearest(battle, unit, target):
@@ -143,8 +143,8 @@ class Approach(Travel):
             option.target = target.index
         return option
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        route = self._route(battle, unit, combatant_at(battle, option.target))
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
+        route = self._route(battle, unit, unit_at(battle, option.target))
         if is_at_a_door(battle, unit, route) and option.cost >= battle.rules.door_cost:
             open_door(battle, unit, route[0])
             return False
@@ -158,10 +158,10 @@ class Approach(Travel):
 class Move(Travel):
     """One move to a set place."""
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return super().is_ready(battle, unit) and not unit.has(ENRAGED)
 
-    def options(self, battle: Battle, unit: Combatant) -> list[Option]:
+    def options(self, battle: Battle, unit: HeroesUnit) -> list[Option]:
         options: list[Option] = []
         areas = pace(battle, unit, self.gait)
         for destination in destinations(battle, unit, 2 * STEP * areas, areas) if areas else []:
@@ -171,7 +171,7 @@ class Move(Travel):
                 options.append(option)
         return options
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         if option.route[0] not in battle.board.cells[unit.cell].neighbours:
             return lapse(battle, unit, option, "out_of_place")
         return self.set_off(battle, unit, option, option.route)
@@ -179,7 +179,7 @@ class Move(Travel):
 
 @final
 class Crawl(Move):
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return unit.has(KNOCKED_DOWN) and not unit.has(ENRAGED)
 
 
@@ -187,10 +187,10 @@ class Crawl(Move):
 class Jump(Move):
     """Into or out of bad ground, whose terrain it ignores."""
 
-    def _roll(self, battle: Battle, unit: Combatant) -> Roll:
+    def _roll(self, battle: Battle, unit: HeroesUnit) -> Roll:
         return skill_roll(battle, unit, "athletics", _JUMP, "jump")
 
-    def options(self, battle: Battle, unit: Combatant) -> list[Option]:
+    def options(self, battle: Battle, unit: HeroesUnit) -> list[Option]:
         board = battle.board
         here = board.ground(unit.cell)
         cost = 1 + extra_cost_of_moving(battle, unit)
@@ -205,7 +205,7 @@ class Jump(Move):
             and has_room(battle, unit, cell)
         ]
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         cell = option.route[0]
         if cell not in battle.board.cells[unit.cell].neighbours or pace(battle, unit, WALK) == 0:
             return lapse(battle, unit, option, "out_of_place")
@@ -220,52 +220,52 @@ class Jump(Move):
             battle.move(unit, cell, "jump")
         return margin >= 0
 
-    def forecast_way(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast_way(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         roll = self._roll(battle, unit)
         forecast = Forecast(chance_to_pass(roll))
         forecast.risk = risk_of_landing_badly(battle, roll)
         fallen = unit.clone()
         fallen.set_stacks(KNOCKED_DOWN, 1)
         falls = 1.0 - totals(roll).at_least(roll.needed - CRITICAL_STEP + 1)
-        weigh_change(battle, unit.side, unit, fallen, falls, forecast)
+        score_change(battle, unit.side, unit, fallen, falls, forecast)
         return forecast
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         """Arriving is no gain where a Walk would get there as soon, with no check."""
         if unit.has(MOUNTED) or cost_of(battle, unit, WALK, option.route) > option.cost:
             return super().forecast(battle, unit, option)
         return self.forecast_way(battle, unit, option)
 
 
-def _rise(battle: Battle, unit: Combatant) -> bool:
+def _rise(battle: Battle, unit: HeroesUnit) -> bool:
     if signal(RISING, battle, unit):
         battle.lift(unit, KNOCKED_DOWN)
     return not unit.has(KNOCKED_DOWN)
 
 
 @final
-class StandUp(Action[Combatant]):
+class StandUp(Action[HeroesUnit]):
     def __init__(self) -> None:
         super().__init__("stand", MOVE | STAND | RECOVER, 1)
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return len(unit.effects) > 0 and unit.has(KNOCKED_DOWN)
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         return _rise(battle, unit)
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.set_stacks(KNOCKED_DOWN, 0)
+    def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
+        preview.set_stacks(KNOCKED_DOWN, 0)
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         """With what it adds to the attacks that the rest of its points could make."""
         forecast = super().forecast(battle, unit, option)
         risen = unit.clone()
-        self.suppose(battle, risen, option)
+        self.apply_preview(battle, risen, option)
         stroke = unit.stroke()
         best = 0.0
-        for foe in combatants(battle):
+        for foe in units_of(battle):
             if foe.side != unit.side and can_strike(battle, unit, foe, stroke):
                 prone = forecast_strike(battle, unit, foe, stroke).harm
                 best = max(best, forecast_strike(battle, risen, foe, stroke).harm - prone)
@@ -274,24 +274,24 @@ class StandUp(Action[Combatant]):
 
 
 @final
-class Bolt(Action[Combatant]):
+class Bolt(Action[HeroesUnit]):
     """A round of Running: in Panic for a way out, and in Terror for cover to cower in."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name, MOVE, 1)
 
-    def _route(self, battle: Battle, unit: Combatant) -> list[int]:
+    def _route(self, battle: Battle, unit: HeroesUnit) -> list[int]:
         if self is FLEE:
             return battle.router.to_exit(battle, unit)
         board = battle.board
         shelters = [
-            (board.distance(unit.cell, cell), battle.lot(unit.index, cell), cell)
+            (board.distance(unit.cell, cell), battle.tiebreak(unit.index, cell), cell)
             for cell in range(len(board.cells))
             if board.ground(cell).cover != NO_COVER and not board.ground(cell).blocked
         ]
         return battle.router.toward(battle, unit, min(shelters)[2], 0) if shelters else []
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         points = option.cost
         if unit.has(KNOCKED_DOWN):

@@ -14,8 +14,8 @@ from affray.rules.heroes3d6.hooks import (
     BOUT_ENDED,
     BOUT_SHAPE,
     BOUT_WON,
-    FORESEEN_BOUT,
-    Bout,
+    FORECAST_OPPOSED_ROLL,
+    OpposedRoll,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import (
@@ -27,16 +27,16 @@ from affray.rules.heroes3d6.rolls import (
     skill_roll,
     totals,
 )
-from affray.rules.heroes3d6.unit import Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import CONTROL, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.options import CONTROL, Forecast, Option, TargetedAction, score_change
 from affray.sim.dice.streams import CHECK
 
-_NOBODY_ELSE: Final[list[Combatant]] = []
+_NOBODY_ELSE: Final[list[HeroesUnit]] = []
 
 
 def _roll_of(
-    battle: Battle, roller: Combatant, opponent: Combatant, skill: str, bout: Bout
+    battle: Battle, roller: HeroesUnit, opponent: HeroesUnit, skill: str, bout: OpposedRoll
 ) -> Roll:
     deed = bout.name
     if skill != AIM:
@@ -53,7 +53,7 @@ def _roll_of(
 
 
 def _best_roll(
-    battle: Battle, roller: Combatant, opponent: Combatant, skills: list[str], bout: Bout
+    battle: Battle, roller: HeroesUnit, opponent: HeroesUnit, skills: list[str], bout: OpposedRoll
 ) -> Roll:
     best = _roll_of(battle, roller, opponent, skills[0], bout)
     for skill in skills[1:]:
@@ -63,7 +63,7 @@ def _best_roll(
     return best
 
 
-def rolls_of(battle: Battle, bout: Bout) -> tuple[Roll, Roll]:
+def rolls_of(battle: Battle, bout: OpposedRoll) -> tuple[Roll, Roll]:
     attempt = _best_roll(battle, bout.actor, bout.target, bout.skills, bout)
     attempt.bonus += bout.bonus
     add_edge(attempt, bout.edge)
@@ -73,7 +73,7 @@ def rolls_of(battle: Battle, bout: Bout) -> tuple[Roll, Roll]:
     return attempt, resistance
 
 
-class Contest(TargetedAction[Combatant]):
+class Contest(TargetedAction[HeroesUnit]):
     """Unless `blunder` says otherwise, a Critical Failure lets the target Exploit Weakness."""
 
     def __init__(self, name: str, skill: str, resisted_by: list[str], reach: int) -> None:
@@ -84,53 +84,53 @@ class Contest(TargetedAction[Combatant]):
         self.is_joint = False  # allies who declare it on one target make a single roll
         self.blunders_expose = True
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return is_composed(unit)
 
-    def shape(self, battle: Battle, unit: Combatant, target: Combatant) -> Bout:
-        bout = Bout(self.name, unit, target, self.skill, self.resisted_by)
+    def shape(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> OpposedRoll:
+        bout = OpposedRoll(self.name, unit, target, self.skill, self.resisted_by)
         bout.reach = self.reach
         self.adjust(battle, bout)
         BOUT_SHAPE.ask(battle, bout)
         return bout
 
-    def adjust(self, battle: Battle, bout: Bout) -> None:
+    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
         """The action's own part in a bout's shape."""
 
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return True
 
-    def can_reach(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def can_reach(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         if target.side == unit.side or not target.is_fighting() or target.is_hidden():
             return False
         return self.applies(battle, unit, target) and battle.board.reaches(
             unit.cell, target.cell, self.shape(battle, unit, target).reach
         )
 
-    def aim(self, battle: Battle, unit: Combatant, target: Combatant) -> Option | None:
+    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         return (
             Option(self, self.cost, target.index) if self.can_reach(battle, unit, target) else None
         )
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         raise NotImplementedError
 
-    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+    def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         """Change clones of the two as a plain success would."""
 
-    def _exposes(self, battle: Battle, bout: Bout) -> bool:
+    def _exposes(self, battle: Battle, bout: OpposedRoll) -> bool:
         reach = max(1, bout.target.close_stroke().weapon.reach)
         return (
             self.blunders_expose
             and battle.board.distance(bout.actor.cell, bout.target.cell) <= reach
         )
 
-    def blunder(self, battle: Battle, bout: Bout) -> None:
+    def blunder(self, battle: Battle, bout: OpposedRoll) -> None:
         if self._exposes(battle, bout):
             offer_to_exploit(battle, bout.target, bout.actor)
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
-        target = combatant_at(battle, option.target)
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
+        target = unit_at(battle, option.target)
         if not self.can_reach(battle, unit, target):
             is_needed = target.is_fighting() and self.applies(battle, unit, target)
             reason = "out_of_range" if is_needed else "no_need"
@@ -145,7 +145,7 @@ class Contest(TargetedAction[Combatant]):
         bout.edge += len(helpers)
         others = [
             other
-            for other in (combatants(battle) if bout.more_targets > 0 else _NOBODY_ELSE)
+            for other in (units_of(battle) if bout.more_targets > 0 else _NOBODY_ELSE)
             if other is not target and self.can_reach(battle, unit, other)
         ]
         has_won = self.play(battle, bout)
@@ -153,12 +153,12 @@ class Contest(TargetedAction[Combatant]):
             self.play(battle, self.shape(battle, unit, other))
         return has_won
 
-    def _strength(self, battle: Battle, unit: Combatant, target: Combatant) -> float:
+    def _strength(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> float:
         return totals(rolls_of(battle, self.shape(battle, unit, target))[0]).mean()
 
-    def _enlist(self, battle: Battle, unit: Combatant, target: Combatant) -> list[Combatant]:
-        helpers: list[Combatant] = []
-        for ally in combatants(battle):
+    def _enlist(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[HeroesUnit]:
+        helpers: list[HeroesUnit] = []
+        for ally in units_of(battle):
             same = [
                 each for each in ally.plan if each.action is self and each.target == target.index
             ]
@@ -172,7 +172,7 @@ class Contest(TargetedAction[Combatant]):
                 helpers.append(ally)
         return helpers
 
-    def play(self, battle: Battle, bout: Bout) -> bool:
+    def play(self, battle: Battle, bout: OpposedRoll) -> bool:
         outer = battle.cause
         attempt, resistance = rolls_of(battle, bout)
         attempt.stake = resistance.stake = self.if_won(battle, bout).worth()
@@ -189,19 +189,21 @@ class Contest(TargetedAction[Combatant]):
         battle.cause = outer
         return bout.margin >= 0
 
-    def if_won(self, battle: Battle, bout: Bout) -> Forecast:
+    def if_won(self, battle: Battle, bout: OpposedRoll) -> Forecast:
         forecast = Forecast()
         actor = bout.actor.clone()
         target = bout.target.clone()
-        self.foresee(battle, actor, target)
-        FORESEEN_BOUT.ask(battle, Bout(self.name, actor, target, self.skill, self.resisted_by))
+        self.preview_success(battle, actor, target)
+        FORECAST_OPPOSED_ROLL.ask(
+            battle, OpposedRoll(self.name, actor, target, self.skill, self.resisted_by)
+        )
         if not actor.is_like(bout.actor) or actor.cell != bout.actor.cell:
-            weigh_change(battle, actor.side, bout.actor, actor, 1.0, forecast)
+            score_change(battle, actor.side, bout.actor, actor, 1.0, forecast)
         if not target.is_like(bout.target) or target.cell != bout.target.cell:
-            weigh_change(battle, actor.side, bout.target, target, 1.0, forecast)
+            score_change(battle, actor.side, bout.target, target, 1.0, forecast)
         return forecast
 
-    def forecast_bout(self, battle: Battle, bout: Bout) -> Forecast:
+    def forecast_opposed_roll(self, battle: Battle, bout: OpposedRoll) -> Forecast:
         attempt, resistance = rolls_of(battle, bout)
         odds = margins(attempt, resistance)
         forecast = self.if_won(battle, bout).after(Forecast(odds.at_least(0)))
@@ -210,7 +212,7 @@ class Contest(TargetedAction[Combatant]):
             forecast.risk += blunders * risk_of_exposure(battle, bout.target, bout.actor)
         return forecast
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        return self.forecast_bout(
-            battle, self.shape(battle, unit, combatant_at(battle, option.target))
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
+        return self.forecast_opposed_roll(
+            battle, self.shape(battle, unit, unit_at(battle, option.target))
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from affray.rules.heroes3d6.actions.attack import can_use
-from affray.rules.heroes3d6.actions.simple import Deed, Knack
+from affray.rules.heroes3d6.actions.simple import SimpleAction, SimpleReaction
 from affray.rules.heroes3d6.attack import (
     can_strike,
     forecast_attack,
@@ -26,29 +26,29 @@ from affray.rules.heroes3d6.hooks import (
     STANCES,
     Roll,
 )
-from affray.rules.heroes3d6.roll_value import foresee_boost
-from affray.rules.heroes3d6.unit import Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.roll_value import forecast_boost
+from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, Event
-from affray.sim.core.options import ATTACK, DEFEND, PLAIN, PREPARE, SUPPORT, Action, Forecast
+from affray.sim.core.options import ATTACK, BASIC, DEFEND, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.units import Unit
 
 _ROUNDS_OF_BLEEDING_SAVED: Final = 2  # beyond the next, which forecasts see
 _CHANCE_THAT_ONE_COMES: Final = 0.15
 
 
-def _always(battle: Battle, unit: Combatant) -> bool:
+def _always(battle: Battle, unit: HeroesUnit) -> bool:
     return True
 
 
-def gain_reactions(unit: Combatant, points: int) -> None:
+def gain_reactions(unit: HeroesUnit, points: int) -> None:
     """They last until the next round ends."""
     unit.reaction_points += points
     unit.reactions_to_keep += points
 
 
-ANTICIPATE: Final = Deed(
+ANTICIPATE: Final = SimpleAction(
     "anticipate",
     DEFEND,
     1,
@@ -62,7 +62,7 @@ ANTICIPATE.further_worth = lambda battle, unit: (
 )
 
 ON_GUARD: Final = for_one_roll("on_guard", DEFENCE, 1)
-DEFENSIVE_STANCE: Final = Deed(
+DEFENSIVE_STANCE: Final = SimpleAction(
     "defensive_stance",
     DEFEND,
     1,
@@ -70,12 +70,12 @@ DEFENSIVE_STANCE: Final = Deed(
     lambda battle, unit: unit.add_stacks(ON_GUARD, STANCES.of(battle, unit, 1)),
 )
 
-LEND_A_HAND: Final = Knack(
-    "lend_a_hand", lambda battle, unit, roll: foresee_boost(battle, roll, 1, 0)
+LEND_A_HAND: Final = SimpleReaction(
+    "lend_a_hand", lambda battle, unit, roll: forecast_boost(battle, roll, 1, 0)
 )
 
 
-def _lend_a_hand(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _lend_a_hand(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     ally = roll.actor
     is_beside = ally is not owner and ally.side == owner.side and ally.cell == owner.cell
     if is_beside and not roll.is_fixed and LEND_A_HAND.offer(battle, owner, roll, ally.index):
@@ -86,10 +86,10 @@ def _lend_a_hand(battle: Battle, owner: Combatant, roll: Roll) -> None:
 ASSISTING: Final[EffectDef] = for_the_round("assisting", ABOUT_TO_ROLL.as_anyone(_lend_a_hand))
 
 
-def _ally_s_gain(battle: Battle, unit: Combatant) -> float:
+def _ally_s_gain(battle: Battle, unit: HeroesUnit) -> float:
     """Edge+ on one of its rolls is about as good as a re-roll, and costs the helper's own."""
     best = 0.0
-    for ally in combatants(battle):
+    for ally in units_of(battle):
         if (
             ally.index != unit.index
             and ally.side == unit.side
@@ -100,14 +100,14 @@ def _ally_s_gain(battle: Battle, unit: Combatant) -> float:
     return max(0.0, best - worth_of_a_reaction(battle, unit)) / 2
 
 
-def _can_assist(battle: Battle, unit: Combatant) -> bool:
+def _can_assist(battle: Battle, unit: HeroesUnit) -> bool:
     for ally in battle.units:
         if ally.side == unit.side and ally.index != unit.index and ally.is_fighting():
             return not unit.has(ASSISTING)
     return False
 
 
-ASSIST: Final = Deed(
+ASSIST: Final = SimpleAction(
     "assist",
     SUPPORT,
     1,
@@ -117,22 +117,22 @@ ASSIST: Final = Deed(
 ASSIST.further_worth = _ally_s_gain
 
 
-def _foresee_springing(battle: Battle, unit: Combatant, move: Event[Combatant]) -> Forecast:
+def _forecast_springing(battle: Battle, unit: HeroesUnit, move: Event[HeroesUnit]) -> Forecast:
     return forecast_attack(battle, unit, move.actor, unit.far_stroke())
 
 
-SPRING: Final = Knack("prepared_attack", _foresee_springing, 1, ATTACK | PLAIN)
+SPRING: Final = SimpleReaction("prepared_attack", _forecast_springing, 1, ATTACK | BASIC)
 
 
-def _is_in_easy_range(battle: Battle, unit: Combatant, foe: Combatant) -> bool:
+def _is_in_easy_range(battle: Battle, unit: HeroesUnit, foe: HeroesUnit) -> bool:
     stroke = unit.far_stroke()
     return can_strike(battle, unit, foe, stroke) and not (
         stroke.is_long_shot and range_penalty(battle, shape_attack(battle, unit, foe, stroke)) > 0
     )
 
 
-def _spring(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
-    foe = combatant_at(battle, move.actor.index)
+def _spring(battle: Battle, owner: HeroesUnit, move: Event[Unit]) -> None:
+    foe = unit_at(battle, move.actor.index)
     is_due = (
         foe.side != owner.side
         and can_use(owner, owner.weapon)
@@ -146,12 +146,12 @@ def _spring(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
 PREPARED: Final[EffectDef] = for_the_round("prepared", MOVED.as_anyone(_spring))
 
 
-def _preparing(cost: int) -> Deed:
-    def can(battle: Battle, unit: Combatant) -> bool:
+def _preparing(cost: int) -> SimpleAction:
+    def can(battle: Battle, unit: HeroesUnit) -> bool:
         price = ATTACK_COST.of(battle, unit, 2 if unit.weapon.is_cumbersome else 1)
         return price == cost and can_use(unit, unit.weapon) and not unit.has(PREPARED)
 
-    deed = Deed(
+    deed = SimpleAction(
         "prepare_attack",
         DEFEND | PREPARE,
         cost,
@@ -166,11 +166,11 @@ def _preparing(cost: int) -> Deed:
 WAITING: Final[list[Action[Any]]] = [ASSIST, _preparing(1), _preparing(2)]
 
 
-def _put_in_effort(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _put_in_effort(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.bonus += owner.stacks(CONCENTRATING) if roll.is_skill else 0
 
 
-def _relax(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _relax(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if roll.is_skill:
         battle.lift(owner, CONCENTRATING)
 
@@ -178,7 +178,7 @@ def _relax(battle: Battle, owner: Combatant, roll: Roll) -> None:
 CONCENTRATING: Final[EffectDef] = for_the_round(
     "concentrating", ANY_ROLL.as_actor(_put_in_effort), ROLLED.as_actor(_relax), stacking=ADD
 )
-CONCENTRATE: Final = Deed(
+CONCENTRATE: Final = SimpleAction(
     "concentrate",
     SUPPORT,
     1,
@@ -187,8 +187,8 @@ CONCENTRATE: Final = Deed(
 )
 
 
-def _remedy(name: str, ailment: EffectDef) -> Deed:
-    remedy = Deed(
+def _remedy(name: str, ailment: EffectDef) -> SimpleAction:
+    remedy = SimpleAction(
         name,
         DEFEND,
         2,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.actions.simple import Knack, with_condition
+from affray.rules.heroes3d6.actions.simple import SimpleReaction, with_condition
 from affray.rules.heroes3d6.actions.stealth import reveal
 from affray.rules.heroes3d6.attack import aim_roll, forecast_margins
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
@@ -20,12 +20,12 @@ from affray.rules.heroes3d6.hooks import (
     DEFENCE,
     DEFENDING,
     EXPOSED,
-    FORESEEN_EXPOSURE,
+    FORECAST_EXPOSURE,
     PANIC,
     RISING,
     ROLL_FAILED,
     Attack,
-    Foresight,
+    ForecastEvent,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import (
@@ -38,7 +38,7 @@ from affray.rules.heroes3d6.rolls import (
     throw,
     totals,
 )
-from affray.rules.heroes3d6.unit import Combatant, combatant_at
+from affray.rules.heroes3d6.unit import HeroesUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
@@ -49,8 +49,8 @@ from affray.sim.core.options import (
     DEFEND,
     OPPORTUNITY,
     Forecast,
-    weigh_change,
-    weigh_finish,
+    score_change,
+    score_finish,
 )
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLEEING, Unit
@@ -59,7 +59,7 @@ from affray.sim.dice.distribution import certain
 DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
 
 
-def _foresee_all_out_defence(battle: Battle, unit: Combatant, defence: Roll) -> Forecast:
+def _forecast_all_out_defence(battle: Battle, unit: HeroesUnit, defence: Roll) -> Forecast:
     """It succeeds if the attack misses."""
     assert defence.attack is not None
     odds = margins(aim_roll(battle, defence.attack), defence)
@@ -69,16 +69,16 @@ def _foresee_all_out_defence(battle: Battle, unit: Combatant, defence: Roll) -> 
     return forecast
 
 
-ALL_OUT_DEFENCE: Final = Knack("all_out_defence", _foresee_all_out_defence, 1, DEFEND)
+ALL_OUT_DEFENCE: Final = SimpleReaction("all_out_defence", _forecast_all_out_defence, 1, DEFEND)
 
 
-def _defend_all_out(battle: Battle, owner: Combatant, defence: Roll) -> None:
+def _defend_all_out(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     has_it_free = defence.attack is not None and defence.attack.defence_bonus > 0
     if not has_it_free and offer_reaction(battle, owner, ALL_OUT_DEFENCE, defence):
         defence.bonus += 1
 
 
-def foresee_reroll(battle: Battle, unit: Combatant, roll: Roll) -> Forecast:
+def forecast_reroll(battle: Battle, unit: HeroesUnit, roll: Roll) -> Forecast:
     if roll.name == DAMAGE_CHECK:
         return forecast_damage_check(battle, roll)
     if roll.attack is not None and roll.name == AIM:
@@ -93,13 +93,13 @@ def foresee_reroll(battle: Battle, unit: Combatant, roll: Roll) -> Forecast:
     elif roll.name == PANIC:
         routed = unit.clone()
         routed.status = FLEEING
-        weigh_change(battle, unit.side, routed, unit, forecast.chance, forecast)
+        score_change(battle, unit.side, routed, unit, forecast.chance, forecast)
     else:
         forecast.dealt = forecast.chance * roll.stake
     return forecast
 
 
-DESPERATE_EFFORT: Final = Knack("desperate_effort", foresee_reroll)
+DESPERATE_EFFORT: Final = SimpleReaction("desperate_effort", forecast_reroll)
 
 
 def reroll(battle: Battle, roll: Roll) -> None:
@@ -116,27 +116,29 @@ def reroll(battle: Battle, roll: Roll) -> None:
     throw(battle, roll)
 
 
-def _try_again(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _try_again(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     may_try = roll.edge_bonuses == 0 and not roll.is_rerolled
     if may_try and offer_reaction(battle, owner, DESPERATE_EFFORT, roll):
         reroll(battle, roll)
 
 
-def opening_roll(battle: Battle, exploiter: Combatant, victim: Combatant) -> Roll:
+def opening_roll(battle: Battle, exploiter: HeroesUnit, victim: HeroesUnit) -> Roll:
     """One close-combat Damage Check, with no Aim roll."""
     return damage_roll(battle, Attack(exploiter, victim, exploiter.close_stroke()), 0)
 
 
-def foresee_opening(battle: Battle, unit: Combatant, exposure: Event[Combatant]) -> Forecast:
+def forecast_opening(battle: Battle, unit: HeroesUnit, exposure: Event[HeroesUnit]) -> Forecast:
     forecast = forecast_damage_check(battle, opening_roll(battle, unit, exposure.actor))
-    weigh_finish(battle, unit.side, exposure.actor, forecast)
+    score_finish(battle, unit.side, exposure.actor, forecast)
     return forecast
 
 
-EXPLOIT_WEAKNESS: Final = Knack("exploit_weakness", foresee_opening, 1, ATTACK | OPPORTUNITY)
+EXPLOIT_WEAKNESS: Final = SimpleReaction(
+    "exploit_weakness", forecast_opening, 1, ATTACK | OPPORTUNITY
+)
 
 
-def can_exploit(battle: Battle, owner: Combatant, victim: Unit) -> bool:
+def can_exploit(battle: Battle, owner: HeroesUnit, victim: Unit) -> bool:
     return (
         owner.side != victim.side
         and owner.is_fighting()
@@ -146,7 +148,7 @@ def can_exploit(battle: Battle, owner: Combatant, victim: Unit) -> bool:
     )
 
 
-def offer_to_exploit(battle: Battle, owner: Combatant, victim: Combatant) -> None:
+def offer_to_exploit(battle: Battle, owner: HeroesUnit, victim: HeroesUnit) -> None:
     outer = battle.cause
     if can_exploit(battle, owner, victim) and EXPLOIT_WEAKNESS.offer(
         battle, owner, Event(victim, victim), victim.index
@@ -157,18 +159,18 @@ def offer_to_exploit(battle: Battle, owner: Combatant, victim: Combatant) -> Non
     battle.cause = outer
 
 
-def risk_of_exposure(battle: Battle, foe: Combatant, victim: Combatant) -> float:
+def risk_of_exposure(battle: Battle, foe: HeroesUnit, victim: HeroesUnit) -> float:
     if foe.is_hidden() or not can_exploit(battle, foe, victim):
         return 0.0
     return forecast_damage_check(battle, opening_roll(battle, foe, victim)).harm
 
 
-def _exploit(battle: Battle, owner: Combatant, exposure: Event[Unit]) -> None:
+def _exploit(battle: Battle, owner: HeroesUnit, exposure: Event[Unit]) -> None:
     if owner.cell == exposure.actor.cell:
-        offer_to_exploit(battle, owner, combatant_at(battle, exposure.actor.index))
+        offer_to_exploit(battle, owner, unit_at(battle, exposure.actor.index))
 
 
-def _foresee_exploiting(battle: Battle, owner: Combatant, foresight: Foresight) -> None:
+def _forecast_exploiting(battle: Battle, owner: HeroesUnit, foresight: ForecastEvent) -> None:
     """Several foes' blows add up, but cannot take more than the victim has left."""
     victim = foresight.actor
     if owner.cell != victim.cell or owner.is_hidden() or not can_exploit(battle, owner, victim):
@@ -180,13 +182,13 @@ def _foresee_exploiting(battle: Battle, owner: Combatant, foresight: Foresight) 
     foresight.forecast.risk += more * victim.share_of(1)
 
 
-def _pinning_rolls(battle: Battle, holder: Combatant, riser: Combatant) -> tuple[Roll, Roll]:
+def _pinning_rolls(battle: Battle, holder: HeroesUnit, riser: HeroesUnit) -> tuple[Roll, Roll]:
     resistance = skill_roll(battle, riser, "athletics", 0, "keep_em_down", holder)
     resistance.is_own_action = False
     return skill_roll(battle, holder, "athletics", 0, "keep_em_down", riser), resistance
 
 
-def _foresee_keeping_down(battle: Battle, unit: Combatant, rising: Event[Combatant]) -> Forecast:
+def _forecast_keeping_down(battle: Battle, unit: HeroesUnit, rising: Event[HeroesUnit]) -> Forecast:
     hold, resistance = _pinning_rolls(battle, unit, rising.actor)
     risen = rising.actor.clone()
     risen.set_stacks(KNOCKED_DOWN, 0)
@@ -194,11 +196,11 @@ def _foresee_keeping_down(battle: Battle, unit: Combatant, rising: Event[Combata
     return kept_down.after(Forecast(margins(hold, resistance).at_least(0)))
 
 
-KEEP_EM_DOWN: Final = Knack("keep_em_down", _foresee_keeping_down, 1, CONTROL)
+KEEP_EM_DOWN: Final = SimpleReaction("keep_em_down", _forecast_keeping_down, 1, CONTROL)
 
 
-def _keep_down(battle: Battle, owner: Combatant, rising: Event[Unit]) -> None:
-    riser = combatant_at(battle, rising.actor.index)
+def _keep_down(battle: Battle, owner: HeroesUnit, rising: Event[Unit]) -> None:
+    riser = unit_at(battle, rising.actor.index)
     is_over_it = owner.side != riser.side and owner.cell == riser.cell and not riser.is_hidden()
     if is_over_it and KEEP_EM_DOWN.offer(battle, owner, rising, riser.index):
         reveal(battle, owner)
@@ -215,7 +217,7 @@ COMMON_REACTIONS: Final = [
     Trait(
         "exploit_weakness",
         EXPOSED.as_anyone(_exploit),
-        FORESEEN_EXPOSURE.as_anyone(_foresee_exploiting),
+        FORECAST_EXPOSURE.as_anyone(_forecast_exploiting),
     ),
     Trait("keep_em_down", RISING.as_anyone(_keep_down)).optional(),
 ]

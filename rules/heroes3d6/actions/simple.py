@@ -6,28 +6,28 @@ from collections.abc import Callable
 from typing import Any, final
 
 from affray.rules.heroes3d6.conditions import ENRAGED
-from affray.rules.heroes3d6.hooks import EXPOSED, FORESEEN_EXPOSURE, Foresight
-from affray.rules.heroes3d6.unit import Combatant
+from affray.rules.heroes3d6.hooks import EXPOSED, FORECAST_EXPOSURE, ForecastEvent
+from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import REACTIONS, Event, signal
-from affray.sim.core.options import Action, Forecast, Option, Reaction, weigh_change
+from affray.sim.core.options import Action, Forecast, Option, Reaction, score_change
 from affray.sim.core.units import NOBODY
 
 
-def is_composed(unit: Combatant) -> bool:
+def is_composed(unit: HeroesUnit) -> bool:
     """The enraged only close in and go for the kill."""
     return not (unit.effects and unit.has(ENRAGED))
 
 
-def can_pay_an_rp(battle: Battle, unit: Combatant) -> bool:
+def can_pay_an_rp(battle: Battle, unit: HeroesUnit) -> bool:
     """For a declared action, which may use one that is set aside."""
     return unit.reaction_points > 0 and REACTIONS.of(battle, unit, 1 + len(unit.plan)) > 0
 
 
 @final
-class Deed(Action[Combatant]):
+class SimpleAction(Action[HeroesUnit]):
     """An action with no target. `change` must do for a clone too."""
 
     def __init__(
@@ -35,8 +35,8 @@ class Deed(Action[Combatant]):
         name: str,
         tags: int,
         cost: int,
-        can: Callable[[Battle, Combatant], bool],
-        change: Callable[[Battle, Combatant], None],
+        can: Callable[[Battle, HeroesUnit], bool],
+        change: Callable[[Battle, HeroesUnit], None],
     ) -> None:
         super().__init__(name, tags, cost)
         self.can = can
@@ -45,16 +45,16 @@ class Deed(Action[Combatant]):
         self.needs_composure = True
         self.comes_first = False  # before even the moves of its resolution
         # Once it is declared: the change, by its caller, to a clone of an ally that has yet to.
-        self.herald: Callable[[Battle, Combatant, Combatant], None] | None = None
+        self.herald: Callable[[Battle, HeroesUnit, HeroesUnit], None] | None = None
         # What it does beyond the unit itself, and the chance that this succeeds.
-        self.attempt: Callable[[Battle, Combatant], bool] | None = None
-        self.odds: Callable[[Battle, Combatant], float] | None = None
-        self.further_worth: Callable[[Battle, Combatant], float] | None = None
+        self.attempt: Callable[[Battle, HeroesUnit], bool] | None = None
+        self.odds: Callable[[Battle, HeroesUnit], float] | None = None
+        self.further_worth: Callable[[Battle, HeroesUnit], float] | None = None
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return (is_composed(unit) or not self.needs_composure) and self.can(battle, unit)
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         if self.exposes:
             signal(EXPOSED, battle, unit)
@@ -64,40 +64,40 @@ class Deed(Action[Combatant]):
             battle.note_watchers()
         return self.attempt is None or self.attempt(battle, unit)
 
-    def chance(self, battle: Battle, unit: Combatant, option: Option) -> float:
+    def chance(self, battle: Battle, unit: HeroesUnit, option: Option) -> float:
         return 1.0 if self.odds is None else self.odds(battle, unit)
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        self.change(battle, ghost)
+    def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
+        self.change(battle, preview)
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         forecast = super().forecast(battle, unit, option)
         if self.exposes:
-            FORESEEN_EXPOSURE.ask(battle, Foresight(unit, unit, forecast))
+            FORECAST_EXPOSURE.ask(battle, ForecastEvent(unit, unit, forecast))
         if self.further_worth is not None:
             forecast.dealt += self.further_worth(battle, unit)
         return forecast
 
 
 @final
-class Knack(Reaction[Combatant, Any]):
-    """A reaction whose forecast is `foresee(battle, unit, event)`."""
+class SimpleReaction(Reaction[HeroesUnit, Any]):
+    """A reaction whose forecast is `forecaster(battle, unit, event)`."""
 
     def __init__(
         self,
         name: str,
-        foresee: Callable[[Battle, Combatant, Any], Forecast],
+        forecaster: Callable[[Battle, HeroesUnit, Any], Forecast],
         cost: int = 1,
         tags: int = 0,
     ) -> None:
         super().__init__(name, tags, cost)
-        self.foresee = foresee
+        self.forecaster = forecaster
 
-    def forecast_reaction(self, battle: Battle, unit: Combatant, event: Any) -> Forecast:
-        return self.foresee(battle, unit, event)
+    def forecast_reaction(self, battle: Battle, unit: HeroesUnit, event: Any) -> Forecast:
+        return self.forecaster(battle, unit, event)
 
     def offer(
-        self, battle: Battle, unit: Combatant, event: Event[Any], target: int = NOBODY
+        self, battle: Battle, unit: HeroesUnit, event: Event[Any], target: int = NOBODY
     ) -> bool:
         return unit.is_fighting() and offer_reaction(battle, unit, self, event, target)
 
@@ -112,17 +112,17 @@ def gain(dealt: float = 0.0, spared: float = 0.0) -> Forecast:
 def with_condition(
     battle: Battle,
     side: int,
-    unit: Combatant,
+    unit: HeroesUnit,
     condition: EffectDef,
     stacks: int = 1,
-    marked: Combatant | None = None,
+    marked: HeroesUnit | None = None,
 ) -> Forecast:
     """What it is worth to a side that a unit gains a condition."""
-    ghost = unit.clone()
+    preview = unit.clone()
     if marked is None:
-        ghost.add_stacks(condition, stacks)
+        preview.add_stacks(condition, stacks)
     else:
-        ghost.mark(condition, marked, stacks)
+        preview.mark(condition, marked, stacks)
     forecast = Forecast()
-    weigh_change(battle, side, unit, ghost, 1.0, forecast)
+    score_change(battle, side, unit, preview, 1.0, forecast)
     return forecast

@@ -14,11 +14,11 @@ from affray.rules.heroes3d6.hooks import (
     BOUT_ENDED,
     DAMAGE_ROLL,
     EXPOSED,
-    FORESEEN_EXPOSURE,
+    FORECAST_EXPOSURE,
     NEEDS_COVER,
     Attack,
-    Bout,
-    Foresight,
+    ForecastEvent,
+    OpposedRoll,
     Roll,
 )
 from affray.rules.heroes3d6.rolls import (
@@ -34,13 +34,13 @@ from affray.rules.heroes3d6.rolls import (
 )
 from affray.rules.heroes3d6.sizes import has_room
 from affray.rules.heroes3d6.travel import pace
-from affray.rules.heroes3d6.unit import HUGE, LARGE, RUN, Combatant, combatants
+from affray.rules.heroes3d6.unit import HUGE, LARGE, RUN, HeroesUnit, units_of
 from affray.sim.board.board import HEAVY_COVER, MEDIUM_COVER, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, Event, signal
-from affray.sim.core.options import DECLINE, DEFEND, PREPARE, Action, Forecast, Option, weigh_change
+from affray.sim.core.options import DECLINE, DEFEND, PREPARE, Action, Forecast, Option, score_change
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 
@@ -49,30 +49,30 @@ TABLE_DIFFICULTIES: Final = [16, 14, 12, 10]
 TEXT_DIFFICULTIES: Final = [16, 13, 11, 9]
 
 
-def _hiding_roll(battle: Battle, unit: Combatant) -> Roll:
+def _hiding_roll(battle: Battle, unit: HeroesUnit) -> Roll:
     difficulty = unit.creature.hide_difficulties[min(HEAVY_COVER, cover_in(battle, unit.cell))]
     return skill_roll(battle, unit, "stealth", difficulty, "hide")
 
 
-def reveal(battle: Battle, unit: Combatant) -> None:
+def reveal(battle: Battle, unit: HeroesUnit) -> None:
     unit.last_seen = -1
     battle.lift(unit, HIDDEN)
 
 
-def sneak(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def sneak(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.is_sneak = True
 
 
-def _strike_and_be_seen(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _strike_and_be_seen(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     reveal(battle, owner)
 
 
-def _act_and_be_seen(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _act_and_be_seen(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     if bout.name != "diversion":
         reveal(battle, owner)
 
 
-def _creep(battle: Battle, owner: Combatant, move: Event[Unit]) -> None:
+def _creep(battle: Battle, owner: HeroesUnit, move: Event[Unit]) -> None:
     roll = _hiding_roll(battle, owner)
     roll.edge_bonuses += 1 if owner.has(KNOCKED_DOWN) else 0
     if owner.gait == RUN or check(battle, roll) < 0:
@@ -89,7 +89,7 @@ HIDDEN: Final[EffectDef] = EffectDef(
 SPENT_BY_ATTACKING.add(HIDDEN)
 
 
-def _find_the_gap(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _find_the_gap(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     if damage.attack is not None and damage.attack.is_sneak and damage.target.creature.size < HUGE:
         damage.edge_bonuses += 1
 
@@ -99,11 +99,11 @@ SLIP_AWAY: Final[Action[Unit]] = Action("slip_away", 0, 0)
 
 
 @final
-class Hide(Action[Combatant]):
+class Hide(Action[HeroesUnit]):
     def __init__(self) -> None:
         super().__init__("hide", DEFEND, 1)
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         if not (unit.has(IN_COVER) or NEEDS_COVER.of(battle, unit, 1) == 0):
             return False
         size = unit.creature.size
@@ -111,7 +111,7 @@ class Hide(Action[Combatant]):
         is_free = unit.grappling < 0 and pace(battle, unit, 1) > 0
         return fits and is_free and is_composed(unit) and not unit.is_hidden()
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         margin = check(battle, _hiding_roll(battle, unit))
         if margin <= -CRITICAL_STEP and not unit.has(IN_COVER):
@@ -125,7 +125,7 @@ class Hide(Action[Combatant]):
         battle.impose(unit, HIDDEN)
         return True
 
-    def _slip_away(self, battle: Battle, unit: Combatant) -> None:
+    def _slip_away(self, battle: Battle, unit: HeroesUnit) -> None:
         options = [Option(DECLINE, 0)] + [
             Option(SLIP_AWAY, 0, route=[cell])
             for cell in battle.board.cells[unit.cell].neighbours
@@ -135,61 +135,61 @@ class Hide(Action[Combatant]):
             battle.move(unit, cell, "slip_away")
             battle.impose(unit, IN_COVER)
 
-    def chance(self, battle: Battle, unit: Combatant, option: Option) -> float:
+    def chance(self, battle: Battle, unit: HeroesUnit, option: Option) -> float:
         return chance_to_pass(_hiding_roll(battle, unit))
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         forecast = super().forecast(battle, unit, option)
         if not unit.has(IN_COVER):
             roll = _hiding_roll(battle, unit)
             botch = 1.0 - totals(roll).at_least(roll.needed - CRITICAL_STEP + 1)
             exposure = Forecast()
-            FORESEEN_EXPOSURE.ask(battle, Foresight(unit, unit, exposure))
+            FORECAST_EXPOSURE.ask(battle, ForecastEvent(unit, unit, exposure))
             forecast.risk += botch * exposure.risk
         return forecast
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.last_seen = ghost.cell
-        ghost.set_stacks(HIDDEN, 1)
+    def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
+        preview.last_seen = preview.cell
+        preview.set_stacks(HIDDEN, 1)
 
 
 @final
-class Search(Action[Combatant]):
+class Search(Action[HeroesUnit]):
     """Its own area. Allies there who search too make a single roll, with Edge+ for each."""
 
     def __init__(self) -> None:
         super().__init__("search", PREPARE | DEFEND, 1)
 
-    def _sought(self, battle: Battle, unit: Combatant, within: int) -> list[Combatant]:
+    def _sought(self, battle: Battle, unit: HeroesUnit, within: int) -> list[HeroesUnit]:
         return [
             foe
-            for foe in combatants(battle)
+            for foe in units_of(battle)
             if foe.is_active()
             and foe.is_hidden_from(unit.side)
             and battle.board.distance(unit.cell, foe.last_seen) <= within
         ]
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         for foe in battle.units:
             if foe.is_hidden_from(unit.side) and foe.is_active():
                 return True
         return False
 
-    def _rolls(self, battle: Battle, unit: Combatant, hider: Combatant) -> tuple[Roll, Roll]:
+    def _rolls(self, battle: Battle, unit: HeroesUnit, hider: HeroesUnit) -> tuple[Roll, Roll]:
         stealth = skill_roll(battle, hider, "stealth", 0, "hide", unit)
         stealth.is_own_action = False
         return skill_roll(battle, unit, "awareness", 0, "search", hider), stealth
 
-    def perform(self, battle: Battle, unit: Combatant, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         searchers = [unit]
-        for ally in combatants(battle):
+        for ally in units_of(battle):
             same = [each for each in ally.plan if each.action is self]
             if same and ally is not unit and ally.side == unit.side and ally.cell == unit.cell:
                 ally.plan = [each for each in ally.plan if each is not same[0]]
                 searchers.append(ally)
         has_found = False
-        for hider in combatants(battle):
+        for hider in units_of(battle):
             if hider.is_active() and hider.is_hidden_from(unit.side) and hider.cell == unit.cell:
                 awareness, stealth = self._rolls(battle, unit, hider)
                 for searcher in searchers[1:]:
@@ -207,7 +207,7 @@ class Search(Action[Combatant]):
                 has_found = has_found or is_found
         return has_found
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         forecast = Forecast(0.0)
         for hider in self._sought(battle, unit, 0):
             unseen = hider.clone()
@@ -218,7 +218,7 @@ class Search(Action[Combatant]):
             awareness, stealth = self._rolls(battle, unit, unseen)
             chance = margins(awareness, stealth).at_least(0)
             forecast.chance += (1.0 - forecast.chance) * chance
-            weigh_change(battle, unit.side, unseen, seen, chance, forecast)
+            score_change(battle, unit.side, unseen, seen, chance, forecast)
         return forecast
 
 

@@ -9,10 +9,10 @@ from affray.rules.heroes3d6.actions.reactions import DIVERTED, risk_of_exposure
 from affray.rules.heroes3d6.actions.stealth import reveal
 from affray.rules.heroes3d6.conditions import FEAR, INTIMIDATED, STAGGERED, is_fearless, stagger
 from affray.rules.heroes3d6.durations import afflict, for_the_round, mark
-from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, ROUND_STARTS, Bout, Roll
+from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, ROUND_STARTS, OpposedRoll, Roll
 from affray.rules.heroes3d6.rolls import conclude, log, oppose, skill_roll, thresholds, totals
 from affray.rules.heroes3d6.sizes import MINDLESS
-from affray.rules.heroes3d6.unit import Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import REPLACE, ActiveEffect, EffectDef
 from affray.sim.core.events import Event
@@ -21,29 +21,29 @@ from affray.sim.core.units import Unit
 
 
 class Staggering(Contest):
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         stagger(battle, bout.target, 1 + thresholds(bout.margin))
 
-    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+    def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         target.add_stacks(STAGGERED, 1)
 
 
 @final
 class DirtyTrick(Staggering):
-    def adjust(self, battle: Battle, bout: Bout) -> None:
+    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
         bout.edge += 1 if bout.actor.weapon.is_small else 0
 
 
 @final
 class Taunt(Staggering):
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return not target.has(MINDLESS)
 
-    def blunder(self, battle: Battle, bout: Bout) -> None:
+    def blunder(self, battle: Battle, bout: OpposedRoll) -> None:
         stagger(battle, bout.actor, 1)
 
 
-def _wrong_footed(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _wrong_footed(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     aim.edge_bonuses += 1 if aim.is_close and owner.has_marked(FEINTING, aim.target) else 0
 
 
@@ -56,24 +56,24 @@ _ABOUT_TO_FEINT: Final = EffectDef("about_to_feint", stacking=REPLACE)
 
 @final
 class Feint(Contest):
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         is_done = unit.has_marked(FEINTING, target) or unit.has_marked(_ABOUT_TO_FEINT, target)
         return target.creature.can_evade and not is_done
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         mark(battle, bout.actor, FEINTING, bout.target)
 
-    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+    def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         actor.mark(FEINTING, target)
 
-    def suppose(self, battle: Battle, ghost: Combatant, option: Option) -> None:
-        ghost.mark(_ABOUT_TO_FEINT, battle.units[option.target])
+    def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
+        preview.mark(_ABOUT_TO_FEINT, battle.units[option.target])
 
 
-def _shake_it_off(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+def _shake_it_off(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
     intimidation = owner.effect(INTIMIDATED)
     assert intimidation is not None
-    bully = combatant_at(battle, intimidation.source)
+    bully = unit_at(battle, intimidation.source)
     menace = skill_roll(battle, bully, "intimidate", 0, "intimidate", owner)
     nerve = skill_roll(battle, owner, "resolve", 0, "intimidate", bully)
     menace.is_own_action = nerve.is_own_action = False
@@ -96,23 +96,23 @@ INTIMIDATED.add_handlers(ROUND_STARTS.as_actor(_shake_it_off))
 
 @final
 class Intimidate(Contest):
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return not (target.has(FEAR) or is_fearless(battle, target))
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         bully, levels = bout.actor.index, 1 + thresholds(bout.margin)
         intimidation = ActiveEffect(INTIMIDATED, bully, levels)
         battle.lay(bout.target, intimidation)
         battle.lay(bout.target, ActiveEffect(FEAR, bully, 1, None, intimidation.serial))
 
-    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+    def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         target.set_stacks(FEAR, 1)
 
-    def blunder(self, battle: Battle, bout: Bout) -> None:
+    def blunder(self, battle: Battle, bout: OpposedRoll) -> None:
         afflict(battle, bout.actor, FEAR, 1)
 
 
-def _slip_away(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _slip_away(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.edge_bonuses += 1 if roll.name == "stealth" else 0
 
 
@@ -123,17 +123,17 @@ DIVERTING: Final = EffectDef("diverting", ANY_ROLL.as_actor(_slip_away))
 class Diversion(Contest):
     """Against the most watchful foe within range. It diverts them all."""
 
-    def _audience(self, battle: Battle, unit: Combatant) -> list[Combatant]:
+    def _audience(self, battle: Battle, unit: HeroesUnit) -> list[HeroesUnit]:
         return [
             foe
-            for foe in combatants(battle)
+            for foe in units_of(battle)
             if foe.side != unit.side
             and foe.is_fighting()
             and not foe.is_hidden()
             and battle.board.reaches(unit.cell, foe.cell, self.reach)
         ]
 
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         watchfulness = {
             foe.index: round(totals(skill_roll(battle, foe, "awareness", 0)).mean(), 6)
             for foe in self._audience(battle, unit)
@@ -142,17 +142,17 @@ class Diversion(Contest):
             return False
         return watchfulness[target.index] == max(watchfulness.values())
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         afflict(battle, bout.actor, DIVERTING, 1)
         for foe in self._audience(battle, bout.actor):
             afflict(battle, foe, DIVERTED, 1)
 
-    def if_won(self, battle: Battle, bout: Bout) -> Forecast:
+    def if_won(self, battle: Battle, bout: OpposedRoll) -> Forecast:
         forecast = Forecast()
         forecast.taken = -risk_of_exposure(battle, bout.target, bout.actor) / _ONE_IN
         return forecast
 
-    def blunder(self, battle: Battle, bout: Bout) -> None:
+    def blunder(self, battle: Battle, bout: OpposedRoll) -> None:
         reveal(battle, bout.actor)
 
 

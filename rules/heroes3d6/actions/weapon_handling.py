@@ -5,30 +5,30 @@ from __future__ import annotations
 from typing import Any, final
 
 from affray.rules.heroes3d6.actions.movement import Move
-from affray.rules.heroes3d6.actions.simple import Deed
+from affray.rules.heroes3d6.actions.simple import SimpleAction
 from affray.rules.heroes3d6.attack import drop
 from affray.rules.heroes3d6.forecast import best_threat
-from affray.rules.heroes3d6.unit import WALK, Combatant, Creature
+from affray.rules.heroes3d6.unit import WALK, Creature, HeroesUnit
 from affray.rules.heroes3d6.weapons import Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Option
 
 
-def is_carried(unit: Combatant, weapon: Weapon) -> bool:
+def is_carried(unit: HeroesUnit, weapon: Weapon) -> bool:
     return unit.amount(weapon.dropped) == 0
 
 
-def wield(unit: Combatant, weapon: Weapon) -> None:
+def wield(unit: HeroesUnit, weapon: Weapon) -> None:
     unit.set_amount(weapon.dropped, 0)
     unit.weapon = weapon
 
 
-def load(unit: Combatant, weapon: Weapon) -> None:
+def load(unit: HeroesUnit, weapon: Weapon) -> None:
     """One AP of a weapon's reload, which may run over several rounds."""
     unit.add_amount(weapon.unloaded, -1)
 
 
-def _worth_of_loading(battle: Battle, unit: Combatant, weapon: Weapon) -> float:
+def _worth_of_loading(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     """An AP that does not finish the reload shows no gain, yet the shot depends on it."""
     left = unit.amount(weapon.unloaded)
     if left < 2 or weapon is not unit.weapon:
@@ -49,12 +49,12 @@ class Fetch(Move):
         self.weapon = weapon
         self.detail = weapon.name
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         is_needed = unit.weapon is unit.creature.fists and unit.amount(self.weapon.dropped) > 0
         is_on_the_board = unit.amount(self.weapon.dropped) <= len(battle.board.cells)
         return is_needed and is_on_the_board and super().is_ready(battle, unit)
 
-    def options(self, battle: Battle, unit: Combatant) -> list[Option]:
+    def options(self, battle: Battle, unit: HeroesUnit) -> list[Option]:
         route = battle.router.toward(battle, unit, unit.amount(self.weapon.dropped) - 1, 0)
         option = self.along(battle, unit, route) if route else None
         return [] if option is None else [option]
@@ -62,9 +62,9 @@ class Fetch(Move):
 
 def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
     recovers = RECOVER if weapon is creature.weapons[0] else PREPARE
-    deeds: list[Deed] = []
+    deeds: list[SimpleAction] = []
     if weapon.reload > 0:
-        reload = Deed(
+        reload = SimpleAction(
             "reload",
             RECOVER,
             1,
@@ -76,7 +76,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
     if len(creature.weapons) > 1:
         is_a_pair = weapon is creature.weapons[0] and creature.off_hand is not None
         deeds.append(
-            Deed(
+            SimpleAction(
                 "change_weapon",
                 PREPARE,
                 2 if is_a_pair and not creature.swaps_two_at_once else 1,
@@ -85,7 +85,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             )
         )
     if weapon.hands > 0:
-        pick_up = Deed(
+        pick_up = SimpleAction(
             "pick_up",
             recovers,
             1,
@@ -93,7 +93,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             lambda battle, unit: wield(unit, weapon),
         )
         pick_up.exposes = True
-        discard = Deed(
+        discard = SimpleAction(
             "discard",
             PREPARE,
             0,

@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.actions.opposed import Contest
-from affray.rules.heroes3d6.actions.simple import Knack, gain
+from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain
 from affray.rules.heroes3d6.attack import can_strike, drop
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, held_fast, knock_down, stagger
-from affray.rules.heroes3d6.hooks import ACTION_POINTS, AIM, ROUND_STARTS, Bout
+from affray.rules.heroes3d6.hooks import ACTION_POINTS, AIM, ROUND_STARTS, OpposedRoll
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
 from affray.rules.heroes3d6.sizes import has_room
 from affray.rules.heroes3d6.terrain import brave_terrain, forecast_terrain
 from affray.rules.heroes3d6.travel import arrive, pace
-from affray.rules.heroes3d6.unit import Combatant, combatant_at, combatants
+from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.rules.heroes3d6.wounds import lose_a_point
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
@@ -27,7 +27,7 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     best_forecast,
-    weigh_change,
+    score_change,
 )
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.kit.grapples import grapplers_of
@@ -39,47 +39,47 @@ SHARE_LOST: Final = 0.5  # of a round's attacks, by each whose foe is moved out 
 class ArmsLength(Contest):
     """A weapon with Reach makes it from as far."""
 
-    def adjust(self, battle: Battle, bout: Bout) -> None:
+    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
         if not bout.actor.weapon.is_shooting:
             bout.reach = max(bout.reach, bout.actor.weapon.reach)
 
 
 @final
 class Trip(ArmsLength):
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return not target.has(KNOCKED_DOWN)
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         knock_down(battle, bout.target)
         stagger(battle, bout.target, thresholds(bout.margin))
 
-    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+    def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         target.set_stacks(KNOCKED_DOWN, 1)
 
 
 @final
 class Disarm(ArmsLength):
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return target.weapon.hands > 0
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         battle.record("effect", bout.target.index, "drops", detail=bout.target.weapon.name)
-        self.foresee(battle, bout.actor, bout.target)
+        self.preview_success(battle, bout.actor, bout.target)
         stagger(battle, bout.target, thresholds(bout.margin))
 
-    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+    def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         drop(target, target.weapon, target.cell)
 
 
-def displace(battle: Battle, unit: Combatant, cell: int) -> None:
+def displace(battle: Battle, unit: HeroesUnit, cell: int) -> None:
     battle.move(unit, cell, "pushed")
     brave_terrain(battle, unit)
 
 
-def _blows_lost(battle: Battle, pusher: Combatant, target: Combatant, moved: Combatant) -> float:
+def _blows_lost(battle: Battle, pusher: HeroesUnit, target: HeroesUnit, moved: HeroesUnit) -> float:
     """Attacks are declared ahead, so those on a foe that is pushed out of range lapse."""
     lost = 0.0
-    for each in combatants(battle):
+    for each in units_of(battle):
         ally = pusher if each.index == pusher.index else each
         if (
             ally.side == pusher.side
@@ -92,22 +92,22 @@ def _blows_lost(battle: Battle, pusher: Combatant, target: Combatant, moved: Com
 
 
 @final
-class PushTo(Action[Combatant]):
+class PushTo(Action[HeroesUnit]):
     def __init__(self, name: str) -> None:
         super().__init__(name, CONTROL, 0)
 
-    def forecast(self, battle: Battle, unit: Combatant, option: Option) -> Forecast:
-        target = combatant_at(battle, option.target)
-        ghost = target.clone()
-        arrive(ghost, option.route[-1], 0)
+    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
+        preview = target.clone()
+        arrive(preview, option.route[-1], 0)
         forecast = Forecast()
-        weigh_change(battle, unit.side, target, ghost, 1.0, forecast)
-        entering = forecast_terrain(battle, ghost)
+        score_change(battle, unit.side, target, preview, 1.0, forecast)
+        entering = forecast_terrain(battle, preview)
         if target.side == unit.side:
             forecast.risk = entering.harm
         else:
             forecast.harm, forecast.finish = entering.harm, entering.finish
-            forecast.dealt -= _blows_lost(battle, unit, target, ghost)
+            forecast.dealt -= _blows_lost(battle, unit, target, preview)
         return forecast
 
 
@@ -115,7 +115,7 @@ PUSH: Final = PushTo("push")
 STEP_IN: Final = PushTo("step_in")
 
 
-def pushes(battle: Battle, target: Combatant) -> list[Option]:
+def pushes(battle: Battle, target: HeroesUnit) -> list[Option]:
     return [
         Option(PUSH, 0, target.index, [cell])
         for cell in battle.board.cells[target.cell].neighbours
@@ -127,7 +127,7 @@ def pushes(battle: Battle, target: Combatant) -> list[Option]:
 class Shove(Contest):
     """It may pull as well, since the victim goes to any area next to its own."""
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         shover = bout.actor
         origin = bout.target.cell
         ways = pushes(battle, bout.target)
@@ -141,7 +141,7 @@ class Shove(Contest):
                 battle.move(shover, origin, "walk")
                 brave_terrain(battle, shover)
 
-    def if_won(self, battle: Battle, bout: Bout) -> Forecast:
+    def if_won(self, battle: Battle, bout: OpposedRoll) -> Forecast:
         forecast = best_forecast(battle, bout.actor, pushes(battle, bout.target))
         forecast.chance = 1.0
         return forecast
@@ -154,7 +154,7 @@ def let_go(battle: Battle, grappler: Unit) -> None:
     battle.lift(held, GRAPPLED, 1)
 
 
-def _lose_grip(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+def _lose_grip(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
     held = battle.units[owner.grappling] if owner.grappling != NOBODY else None
     if held is not None and not (
         owner.is_fighting() and held.is_active() and held.cell == owner.cell
@@ -162,19 +162,19 @@ def _lose_grip(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
         let_go(battle, owner)
 
 
-def _foresee_letting_go(battle: Battle, unit: Combatant, start: Event[Unit]) -> Forecast:
+def _forecast_letting_go(battle: Battle, unit: HeroesUnit, start: Event[Unit]) -> Forecast:
     forecast = gain()
-    for before, condition in ((unit, GRAPPLING), (combatant_at(battle, unit.grappling), GRAPPLED)):
+    for before, condition in ((unit, GRAPPLING), (unit_at(battle, unit.grappling), GRAPPLED)):
         after = before.clone()
         after.add_stacks(condition, -1)
-        weigh_change(battle, unit.side, before, after, 1.0, forecast)
+        score_change(battle, unit.side, before, after, 1.0, forecast)
     return forecast
 
 
-LET_GO: Final = Knack("let_go", _foresee_letting_go, 0)
+LET_GO: Final = SimpleReaction("let_go", _forecast_letting_go, 0)
 
 
-def _hold_on_or_not(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+def _hold_on_or_not(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
     if LET_GO.offer(battle, owner, start):
         let_go(battle, owner)
 
@@ -192,17 +192,17 @@ GRAPPLED: Final[EffectDef] = EffectDef("grappled", *held_fast(True), stacking=AD
 
 @final
 class Grapple(Contest):
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return super().is_ready(battle, unit) and unit.grappling == NOBODY
 
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         can_get_there = unit.cell == target.cell or pace(battle, unit, 1) > 0
         return unit.grappling == NOBODY and unit.is_not_dwarfed_by(target) and can_get_there
 
-    def adjust(self, battle: Battle, bout: Bout) -> None:
+    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
         bout.edge += bout.target.stacks(GRAPPLED)
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         if bout.actor.cell != bout.target.cell:
             battle.move(bout.actor, bout.target.cell, "walk")
         bout.actor.grappling = bout.target.index
@@ -210,7 +210,7 @@ class Grapple(Contest):
         battle.impose(bout.target, GRAPPLED, source=bout.actor.index)
         stagger(battle, bout.target, thresholds(bout.margin))
 
-    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+    def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         arrive(actor, target.cell, 0)
         actor.set_stacks(GRAPPLING, 1)
         target.add_stacks(GRAPPLED, 1)
@@ -220,20 +220,20 @@ class Grapple(Contest):
 class Escape(Contest):
     """From all who hold it, against the one that it names."""
 
-    def is_ready(self, battle: Battle, unit: Combatant) -> bool:
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return unit.has(GRAPPLED)
 
-    def applies(self, battle: Battle, unit: Combatant, target: Combatant) -> bool:
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return target.grappling == unit.index
 
-    def adjust(self, battle: Battle, bout: Bout) -> None:
+    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
         bout.resistance_edge += max(0, bout.actor.stacks(GRAPPLED) - 1)
 
-    def take_effect(self, battle: Battle, bout: Bout) -> None:
+    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
         for grappler in grapplers_of(battle, bout.actor):
             let_go(battle, grappler)
 
-    def foresee(self, battle: Battle, actor: Combatant, target: Combatant) -> None:
+    def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         actor.set_stacks(GRAPPLED, 0)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from affray.rules.heroes3d6.actions.simple import Knack, gain
+from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain
 from affray.rules.heroes3d6.attack import forecast_strike, shape_attack
 from affray.rules.heroes3d6.conditions import HARDENED, add_one
 from affray.rules.heroes3d6.damage import restore_endurance
@@ -21,9 +21,9 @@ from affray.rules.heroes3d6.hooks import (
     Damage,
     Roll,
 )
-from affray.rules.heroes3d6.perks.registry import Chapter, twisting
+from affray.rules.heroes3d6.perks.registry import PerkRegistry, twisting
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
-from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, Combatant, combatants
+from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, HeroesUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import REPLACE
@@ -31,14 +31,14 @@ from affray.sim.core.events import Event
 from affray.sim.core.options import SUPPORT, Action, Forecast, Option
 from affray.sim.core.units import Unit
 
-CHAPTER = Chapter("6.3")
+CHAPTER = PerkRegistry("6.3")
 
-_SECOND_WIND = Knack(
+_SECOND_WIND = SimpleReaction(
     "bastion_of_confidence", lambda battle, unit, roll: gain(0.0, unit.share_of(1))
 )
 
 
-def _take_heart(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _take_heart(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     is_shrugged_off = roll.name == DAMAGE_CHECK and roll.margin <= -CRITICAL_STEP
     if (
         is_shrugged_off
@@ -51,16 +51,18 @@ def _take_heart(battle: Battle, owner: Combatant, roll: Roll) -> None:
 CHAPTER.active("bastion_of_confidence", 4, ROLLED.as_target(_take_heart))
 
 
-def _evade(battle: Battle, owner: Combatant, defence: Roll) -> None:
+def _evade(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     defence.bonus += owner.creature.armour_class <= LIGHT_ARMOUR
 
 
 CHAPTER.passive("evasive", 3, DEFENCE_ROLL.as_actor(_evade))
 
-_GRIN = Knack("grin_and_bear_it", lambda battle, unit, damage: gain(0.0, unit.share_of(1) * 1.5))
+_GRIN = SimpleReaction(
+    "grin_and_bear_it", lambda battle, unit, damage: gain(0.0, unit.share_of(1) * 1.5)
+)
 
 
-def _grin(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _grin(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     is_drained = damage.absorbed > 0 and owner.endurance == 0 and owner.lethality_to_fall() > 0
     if is_drained and _GRIN.offer(battle, owner, damage):
         restore_endurance(battle, owner, owner, 1, _GRIN.name)
@@ -71,12 +73,12 @@ CHAPTER.active("grin_and_bear_it", 3, DAMAGE_SUFFERED.as_target(_grin))
 CHAPTER.passive("hardy", 5)  # a point of Endurance, on the sheet
 
 
-def _harden(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _harden(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if roll.name == DAMAGE_CHECK and roll.margin <= -CRITICAL_STEP:
         battle.impose(owner, HARDENED, thresholds(-roll.margin))
 
 
-def _roll_on(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _roll_on(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     damage.bonus += owner.stacks(HARDENED) if damage.is_close else 0
 
 
@@ -87,16 +89,16 @@ _GUARDING = for_the_round("guarding", stacking=REPLACE)
 _GUARD: Action[Unit] = Action("guard", SUPPORT, 0)
 
 
-def _foresee_stepping_in(battle: Battle, unit: Combatant, attack: Attack) -> Forecast:
+def _forecast_stepping_in(battle: Battle, unit: HeroesUnit, attack: Attack) -> Forecast:
     spared = forecast_strike(battle, attack.actor, attack.target, attack.stroke)
     borne = forecast_strike(battle, attack.actor, unit, attack.stroke)
     return gain(0.0, spared.harm + spared.finish - borne.harm - borne.finish)
 
 
-_INTERDICT = [Knack("interdiction", _foresee_stepping_in, cost) for cost in (0, 1)]
+_INTERDICT = [SimpleReaction("interdiction", _forecast_stepping_in, cost) for cost in (0, 1)]
 
 
-def _step_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _step_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     ally = attack.target
     if ally is owner or ally.side != owner.side or ally.cell != owner.cell or owner.is_hidden():
         return
@@ -110,11 +112,11 @@ def _step_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
             battle.lift(owner, _GUARDING)
 
 
-def _choose_a_ward(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+def _choose_a_ward(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
     """The plainest is the frailest of those beside it."""
     allies = [
         ally
-        for ally in combatants(battle)
+        for ally in units_of(battle)
         if ally.side == owner.side and ally is not owner and ally.is_fighting()
     ]
     allies.sort(
@@ -144,15 +146,15 @@ _REACT = twisting("reactive_defence", _brace)
 _GRIT = twisting("true_grit", _blunt)
 
 
-def _react(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _react(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     _REACT(battle, owner, attack)
 
 
-def _sense(battle: Battle, owner: Combatant, defence: Roll) -> None:
+def _sense(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     defence.edge_penalties -= defence.attack is not None and defence.attack.is_sneak
 
 
-def _grit(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _grit(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if owner.endurance > 0:
         _GRIT(battle, owner, attack)
 

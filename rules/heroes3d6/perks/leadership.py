@@ -11,7 +11,7 @@ from affray.rules.heroes3d6.actions.leadership import (
     LEADERSHIP,
     can_be_led,
 )
-from affray.rules.heroes3d6.actions.simple import Deed, with_condition
+from affray.rules.heroes3d6.actions.simple import SimpleAction, with_condition
 from affray.rules.heroes3d6.conditions import add_one, zero
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING, afflict, for_the_round
@@ -27,9 +27,9 @@ from affray.rules.heroes3d6.hooks import (
     Attack,
     Roll,
 )
-from affray.rules.heroes3d6.perks.registry import Chapter, free_action, has_defeated
+from affray.rules.heroes3d6.perks.registry import PerkRegistry, free_action, has_defeated
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
-from affray.rules.heroes3d6.unit import RESOURCES, Combatant, Creature, combatant_at, combatants
+from affray.rules.heroes3d6.unit import RESOURCES, Creature, HeroesUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import ADD, EffectDef
@@ -37,33 +37,33 @@ from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.options import ATTACK, SUPPORT, Action, Option
 from affray.sim.core.units import Unit
 
-CHAPTER = Chapter("6.5")
+CHAPTER = PerkRegistry("6.5")
 
 _EARSHOT = 5
 
 
-def _followers(battle: Battle, leader: Combatant, within: int) -> list[Combatant]:
+def _followers(battle: Battle, leader: HeroesUnit, within: int) -> list[HeroesUnit]:
     return [
         ally
-        for ally in combatants(battle)
+        for ally in units_of(battle)
         if can_be_led(battle, leader, ally)
         and battle.board.distance(leader.cell, ally.cell) <= within
     ]
 
 
 def _rally(
-    name: str, spur: EffectDef, difficulty: Callable[[Combatant], int] | None = None
+    name: str, spur: EffectDef, difficulty: Callable[[HeroesUnit], int] | None = None
 ) -> Callable[[Creature], list[Action[Any]]]:
     """An action that gives every ally in earshot a condition for the round.
 
     With no `difficulty` it cannot fail, so they count on it as they declare.
     """
 
-    def chance(battle: Battle, unit: Combatant) -> float:
+    def chance(battle: Battle, unit: HeroesUnit) -> float:
         needed = difficulty(unit) if difficulty else 0
         return chance_to_pass(skill_roll(battle, unit, LEADERSHIP, needed, name)) if needed else 1.0
 
-    def call(battle: Battle, unit: Combatant) -> bool:
+    def call(battle: Battle, unit: HeroesUnit) -> bool:
         needed = difficulty(unit) if difficulty else 0
         if needed and check(battle, skill_roll(battle, unit, LEADERSHIP, needed, name)) < 0:
             return False
@@ -71,11 +71,11 @@ def _rally(
             afflict(battle, ally, spur, 0, unit.index, 1 + unit.knows("now_for_ruin"))
         return True
 
-    def herald(battle: Battle, unit: Combatant, ghost: Combatant) -> None:
-        if any(ally.index == ghost.index for ally in _followers(battle, unit, _EARSHOT)):
-            ghost.set_stacks(spur, 1)
+    def herald(battle: Battle, unit: HeroesUnit, preview: HeroesUnit) -> None:
+        if any(ally.index == preview.index for ally in _followers(battle, unit, _EARSHOT)):
+            preview.set_stacks(spur, 1)
 
-    def worth(battle: Battle, unit: Combatant) -> float:
+    def worth(battle: Battle, unit: HeroesUnit) -> float:
         allies = _followers(battle, unit, _EARSHOT)
         stacks = 1 + unit.knows("now_for_ruin")
         return sum(
@@ -84,7 +84,7 @@ def _rally(
         )
 
     has_called = for_the_round(f"called {name}")
-    deed = Deed(
+    deed = SimpleAction(
         name,
         SUPPORT,
         1,
@@ -112,7 +112,7 @@ CHAPTER.active("at_the_double", 3).needs("leadership: adept").grants(
 _MADE_AN_EXAMPLE = EffectDef("made an example of", stacking=ADD)
 
 
-def _use_example(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _use_example(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if roll.deed == "inspire":
         battle.lift(owner, _EXEMPLARY)
 
@@ -122,7 +122,7 @@ _EXEMPLARY: EffectDef = for_the_round(
 )
 
 
-def _set_an_example(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _set_an_example(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if roll.margin >= CRITICAL_STEP and roll.deed != "inspire":
         afflict(battle, owner, _EXEMPLARY)
 
@@ -133,13 +133,13 @@ _DECIDE = free_action("decisive_leadership", list(COMMANDS))
 _DEEDS = free_action("deeds_not_words", list(COMMANDS), 0)
 
 
-def _decide(battle: Battle, owner: Combatant, turn: Event[Unit]) -> None:
+def _decide(battle: Battle, owner: HeroesUnit, turn: Event[Unit]) -> None:
     """As any other unit's resolution begins."""
     if turn.actor is not owner:
         _DECIDE(battle, owner, None)
 
 
-def _lead_by_deeds(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+def _lead_by_deeds(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
     if has_defeated(battle, owner, change, _MADE_AN_EXAMPLE):
         _DEEDS(battle, owner, None)
 
@@ -156,23 +156,23 @@ def _has_led(roll: Roll) -> bool:
     return roll.name == LEADERSHIP and roll.margin >= 0
 
 
-def _hearten(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _hearten(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     """The plainest is the one nearest to falling."""
     tired = [ally for ally in _followers(battle, owner, 2) if ally.endurance < ally.sheet.endurance]
     if _has_led(roll) and tired:
-        options = [Option(_HEARTEN, 0, ally.index) for ally in sorted(tired, key=Combatant.health)]
-        ally = combatant_at(battle, choose(battle, owner, DETAIL, options).target)
+        options = [Option(_HEARTEN, 0, ally.index) for ally in sorted(tired, key=HeroesUnit.health)]
+        ally = unit_at(battle, choose(battle, owner, DETAIL, options).target)
         restore_endurance(battle, owner, ally, 1, "inspiring_oratory")
 
 
 CHAPTER.passive("inspiring_oratory", 4, ROLLED.as_actor(_hearten)).needs("leadership: expert")
 
 
-def _with_resolve(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _with_resolve(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.bonus += max(0, owner.sheet.resolve)
 
 
-def _charge_is_led(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _charge_is_led(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     battle.lift(owner, _LEADING)
 
 
@@ -185,7 +185,7 @@ _LEADING: EffectDef = EffectDef(
 SPENT_BY_ATTACKING.add(_LEADING)
 
 
-def _lead(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _lead(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if _has_led(roll):
         afflict(battle, owner, _LEADING)
 
@@ -196,19 +196,19 @@ CHAPTER.passive("lead_the_charge", 3, ROLLED.as_actor(_lead)).needs("leadership:
 _ALONE_IN_WRATH = RESOURCES.counter("alone in its wrath")
 
 
-def _join_in(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _join_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     """Whether an ally has attacked the same foe this round, or has yet to."""
-    allies = [ally for ally in combatants(battle) if ally.side == owner.side and ally is not owner]
+    allies = [ally for ally in units_of(battle) if ally.side == owner.side and ally is not owner]
     index = attack.target.index
     is_shared = any(
-        ally.quarry == index
+        ally.last_target == index
         or any(each.target == index and each.action.tags & ATTACK for each in ally.plan)
         for ally in allies
     )
     owner.set_amount(_ALONE_IN_WRATH, int(not is_shared))
 
 
-def _wrath(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _wrath(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     needed = 1 if roll.name == AIM else 2
     roll.bonus += owner.stacks(_WRATHFUL) >= needed and owner.amount(_ALONE_IN_WRATH) == 0
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from affray.rules.heroes3d6.actions.attack import Charge, PairedAttack
 from affray.rules.heroes3d6.actions.opposed import Contest
-from affray.rules.heroes3d6.actions.simple import Knack
+from affray.rules.heroes3d6.actions.simple import SimpleReaction
 from affray.rules.heroes3d6.actions.wrestling import (
     DISARM,
     GRAPPLE,
@@ -27,25 +27,25 @@ from affray.rules.heroes3d6.hooks import (
     BOUT_SHAPE,
     BOUT_WON,
     DEFENCE_ROLL,
-    FORESEEN_STRIKE,
+    FORECAST_STRIKE,
     Attack,
-    Bout,
-    Foresight,
+    ForecastEvent,
+    OpposedRoll,
     Roll,
 )
 from affray.rules.heroes3d6.perks.offence import is_in_proportion, one_check_only
-from affray.rules.heroes3d6.perks.registry import Chapter, for_weapons
+from affray.rules.heroes3d6.perks.registry import PerkRegistry, for_weapons
 from affray.rules.heroes3d6.rolls import conclude, log, oppose
 from affray.rules.heroes3d6.unit import (
     RESOURCES,
     UNARMOURED,
-    Combatant,
     Creature,
-    combatant_at,
-    combatants,
+    HeroesUnit,
+    unit_at,
+    units_of,
 )
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
-from affray.rules.heroes3d6.weapons import Stroke, Weapon
+from affray.rules.heroes3d6.weapons import AttackMode, Weapon
 from affray.sim.board.board import OPEN, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, TARGET, choose
@@ -53,7 +53,7 @@ from affray.sim.core.options import ATTACK, DECLINE, Action, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 
-CHAPTER = Chapter("6.6")
+CHAPTER = PerkRegistry("6.6")
 
 
 def _is_part_of_self(creature: Creature, weapon: Weapon) -> bool:
@@ -66,7 +66,7 @@ CHAPTER.passive("extension_of_self", 2).needs("unarmed").taken_for("weapon class
 
 
 def send_flying(
-    battle: Battle, striker: Combatant, victim: Combatant, areas: int, least_cover: int
+    battle: Battle, striker: HeroesUnit, victim: HeroesUnit, areas: int, least_cover: int
 ) -> None:
     """Where the striker chooses. An obstacle stops it, with a Damage Check of Might."""
     knock_down(battle, victim)
@@ -87,27 +87,27 @@ def send_flying(
             return
 
 
-def _pull_the_blow(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _pull_the_blow(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if not (owner.knows("fist_of_steel") and attack.weapon.is_unarmed()):
         attack.damage_checks = 0
 
 
-def _toss(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _toss(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if attack.margin >= 0 and is_in_proportion(attack):
         send_flying(battle, owner, attack.target, 2, SOFT_COVER)
 
 
-def _foresee_tossing(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+def _forecast_tossing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
     """It lands out of reach, so the blows that were to follow are lost."""
     if not owner.is_not_dwarfed_by(strike.target):
         return
     forecast, target = strike.forecast, strike.target
     chance = max(0.0, forecast.chance - forecast.finish)
-    ghost = target.clone()
-    ghost.set_stacks(KNOCKED_DOWN, 1)
+    preview = target.clone()
+    preview.set_stacks(KNOCKED_DOWN, 1)
     for way in pushes(battle, target)[:1]:
-        ghost.cell = way.route[-1]
-    forecast.taken -= chance * (battle.threat(target, owner) - battle.threat(ghost, owner))
+        preview.cell = way.route[-1]
+    forecast.taken -= chance * (battle.threat(target, owner) - battle.threat(preview, owner))
     beside = [
         ally
         for ally in battle.units
@@ -124,7 +124,7 @@ CHAPTER.active("iron_hand", 3).grants(
         lambda creature, weapon: not weapon.is_shooting,
         ATTACK_SHAPE.as_actor(_pull_the_blow),
         ATTACK_ENDED.as_actor(_toss),
-        FORESEEN_STRIKE.as_actor(_foresee_tossing),
+        FORECAST_STRIKE.as_actor(_forecast_tossing),
     )
 )
 CHAPTER.upgrade("fist_of_steel", 3, "iron_hand")
@@ -134,7 +134,7 @@ def _kicks(creature: Creature) -> Iterator[Action[Any]]:
     style = Trait("meteor_kick style", *inflicting([KNOCKED_DOWN], ON_DAMAGE, 0, is_in_proportion))
     for weapon in dict.fromkeys([*creature.weapons, creature.fists]):
         if _is_part_of_self(creature, weapon):
-            yield Charge("meteor_kick", Stroke(weapon, [style], "meteor_kick"), "meteor_kick")
+            yield Charge("meteor_kick", AttackMode(weapon, [style], "meteor_kick"), "meteor_kick")
 
 
 CHAPTER.active("meteor_kick", 3).needs("unarmed").grants(_kicks)
@@ -145,19 +145,19 @@ _HURL_AT: Action[Unit] = Action("hurl_at", ATTACK, 0)
 _SLAMMING = RESOURCES.counter("slamming")
 
 
-def _slam(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _slam(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     if bout.name == SHOVE.name and owner.grappling == bout.target.index:
         owner.set_amount(_SLAMMING, 1)
         hurt(battle, owner, bout.target, 1)
 
 
-def _hurl(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _hurl(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     victim = bout.target
     is_hurled = owner.amount(_SLAMMING) > 0 and victim.cell != owner.cell
     owner.set_amount(_SLAMMING, 0)
     others = [
         foe
-        for foe in combatants(battle)
+        for foe in units_of(battle)
         if foe.side != owner.side
         and foe is not victim
         and foe.is_fighting()
@@ -166,7 +166,7 @@ def _hurl(battle: Battle, owner: Combatant, bout: Bout) -> None:
     ]
     if not (is_hurled and others and owner.knows("projectile")):
         return
-    other = combatant_at(
+    other = unit_at(
         battle,
         choose(battle, owner, TARGET, [Option(_HURL_AT, 0, foe.index) for foe in others]).target,
     )
@@ -196,7 +196,7 @@ CHAPTER.active("shatter_strike", 2).needs("unarmed").grants(
 )
 
 
-def _snake(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _snake(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     bout.bonus += bout.name in (TRIP.name, DISARM.name) and owner.weapon.is_unarmed()
 
 
@@ -209,19 +209,19 @@ CHAPTER.passive("snake_fist", 3, BOUT_SHAPE.as_actor(_snake)).needs("unarmed")
 CHAPTER.upgrade("striking_serpent", 3, "snake_fist").grants(_flurries)
 
 
-def _improvise(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _improvise(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.is_balanced = True
 
 
-def _foresee_all(battle: Battle, owner: Combatant, defence: Roll) -> None:
+def _forecast_all(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     defence.edge_bonuses += owner.weapon.is_unarmed() and owner.creature.armour_class == UNARMOURED
 
 
 CHAPTER.passive("spontaneous_brawler", 2, ATTACK_SHAPE.as_actor(_improvise))
-CHAPTER.passive("third_eye", 4, DEFENCE_ROLL.as_actor(_foresee_all)).needs("unarmed")
+CHAPTER.passive("third_eye", 4, DEFENCE_ROLL.as_actor(_forecast_all)).needs("unarmed")
 
 _TURNED: dict[str, Contest] = {contest.name: contest for contest in (GRAPPLE, SHOVE)}
-_TURN_THE_TABLES = Knack(
+_TURN_THE_TABLES = SimpleReaction(
     "turn_the_tables",
     lambda battle, unit, bout: _TURNED[bout.name].if_won(
         battle, _TURNED[bout.name].shape(battle, unit, bout.actor)
@@ -229,7 +229,7 @@ _TURN_THE_TABLES = Knack(
 )
 
 
-def _turn_the_tables(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _turn_the_tables(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     contest = _TURNED.get(bout.name)
     if contest is None or bout.margin >= 0 or not contest.can_reach(battle, owner, bout.actor):
         return

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from affray.rules.heroes3d6.actions.reactions import opening_roll, risk_of_exposure
-from affray.rules.heroes3d6.actions.simple import Knack, gain, with_condition
+from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain, with_condition
 from affray.rules.heroes3d6.actions.tricks import TAUNT
 from affray.rules.heroes3d6.actions.weapon_handling import is_carried
 from affray.rules.heroes3d6.actions.wrestling import DISARM, SHOVE, TRIP
@@ -26,29 +26,29 @@ from affray.rules.heroes3d6.hooks import (
     DAMAGE_ROLL,
     DAMAGE_SUFFERED,
     EXPOSED,
-    FORESEEN_BOUT,
-    FORESEEN_STRIKE,
+    FORECAST_OPPOSED_ROLL,
+    FORECAST_STRIKE,
     JOURNEY_SHAPE,
     REACTION_POINTS,
     ROUND_ENDS,
     Attack,
-    Bout,
     Damage,
-    Foresight,
+    ForecastEvent,
     Journey,
+    OpposedRoll,
     Roll,
 )
 from affray.rules.heroes3d6.perks.martial_arts import send_flying
 from affray.rules.heroes3d6.perks.registry import (
-    Chapter,
+    PerkRegistry,
     for_weapons,
     free_action,
     has_defeated,
     twisting,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
-from affray.rules.heroes3d6.unit import RESOURCES, RUN, Combatant, combatants
-from affray.rules.heroes3d6.weapons import Stroke
+from affray.rules.heroes3d6.unit import RESOURCES, RUN, HeroesUnit, units_of
+from affray.rules.heroes3d6.weapons import AttackMode
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.board.board import MEDIUM_COVER
 from affray.sim.core.battle import Battle
@@ -58,29 +58,29 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import Unit
 
-CHAPTER = Chapter("6.7")
+CHAPTER = PerkRegistry("6.7")
 
 
 def _is_parried_well(attack: Attack) -> bool:
     return attack.margin <= -CRITICAL_STEP
 
 
-def _foresee_best_offence(battle: Battle, unit: Combatant, attack: Attack) -> Forecast:
+def _forecast_best_offence(battle: Battle, unit: HeroesUnit, attack: Attack) -> Forecast:
     """It takes a second RP, or an ally's, to use the opening."""
-    ghost = unit.clone()
-    ghost.reaction_points -= 1
+    preview = unit.clone()
+    preview.reaction_points -= 1
     near = [
-        ghost if ally is unit else ally
-        for ally in combatants(battle)
+        preview if ally is unit else ally
+        for ally in units_of(battle)
         if ally.cell == attack.actor.cell
     ]
     return gain(max([0.0, *(risk_of_exposure(battle, ally, attack.actor) for ally in near)]))
 
 
-_BEST_OFFENCE = Knack("best_offence", _foresee_best_offence)
+_BEST_OFFENCE = SimpleReaction("best_offence", _forecast_best_offence)
 
 
-def _open_it_up(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _open_it_up(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if _is_parried_well(attack) and _BEST_OFFENCE.offer(battle, owner, attack):
         signal(EXPOSED, battle, attack.actor)
 
@@ -88,35 +88,35 @@ def _open_it_up(battle: Battle, owner: Combatant, attack: Attack) -> None:
 CHAPTER.active("best_offence", 3, ATTACK_ENDED.as_target(_open_it_up))
 
 
-def _has_momentum(bout: Bout) -> bool:
+def _has_momentum(bout: OpposedRoll) -> bool:
     return bout.name == SHOVE.name and bout.actor.gait == RUN
 
 
-def _barge(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _barge(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     bout.edge += _has_momentum(bout)
 
 
-def _stampede(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _stampede(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     bout.more_targets += max(0, 1 + owner.sheet.might) if _has_momentum(bout) else 0
 
 
 _TRAMPLED = for_the_round("has_trampled")
 
 
-def _trample(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _trample(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     if _has_momentum(bout) and bout.margin >= 0 and not owner.has(_TRAMPLED):
         owner.set_stacks(_TRAMPLED, 1)
         make_damage_check(battle, opening_roll(battle, owner, bout.target))
 
 
-_PAIN_TRAIN = Knack(
+_PAIN_TRAIN = SimpleReaction(
     "pain_train",
     lambda battle, unit, bout: with_condition(battle, unit.side, bout.target, KNOCKED_DOWN),
     0,
 )
 
 
-def _run_it_down(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _run_it_down(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     if _has_momentum(bout) and _PAIN_TRAIN.offer(battle, owner, bout):
         bout.cancelled = True
         send_flying(battle, owner, bout.target, 1, MEDIUM_COVER)
@@ -131,14 +131,14 @@ _IMPROVISE = free_action("combat_improvisation", [TRIP, DISARM])
 _IMPROVISING = RESOURCES.counter("improvising")
 
 
-def _improvise(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _improvise(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if attack.is_close and attack.margin < 0:
         owner.set_amount(_IMPROVISING, 1)
         _IMPROVISE(battle, owner, attack.actor)
         owner.set_amount(_IMPROVISING, 0)
 
 
-def _flourish(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _flourish(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     bout.bonus += owner.amount(_IMPROVISING)
 
 
@@ -146,7 +146,7 @@ CHAPTER.active("combat_improvisation", 5, ATTACK_ENDED.as_target(_improvise))
 CHAPTER.upgrade("flourish", 2, "combat_improvisation", BOUT_SHAPE.as_actor(_flourish))
 
 
-def _riposte(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _riposte(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     if owner.has_marked(_COUNTERING, roll.target) and (
         roll.name == AIM or owner.knows("vicious_riposte")
     ):
@@ -156,7 +156,7 @@ def _riposte(battle: Battle, owner: Combatant, roll: Roll) -> None:
 _COUNTERING: EffectDef = EffectDef(
     "countering", AIM_ROLL.as_actor(_riposte), DAMAGE_ROLL.as_actor(_riposte), stacking=REPLACE
 )
-_COUNTER = Knack(
+_COUNTER = SimpleReaction(
     "counter_attack",
     lambda battle, unit, attack: with_condition(
         battle, unit.side, unit, _COUNTERING, thresholds(-attack.margin), attack.actor
@@ -164,7 +164,7 @@ _COUNTER = Knack(
 )
 
 
-def _counter(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _counter(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if _is_parried_well(attack) and _COUNTER.offer(battle, owner, attack):
         bonus = thresholds(-attack.margin)
         afflict(battle, owner, _COUNTERING, 1, owner.index, bonus, attack.actor.index)
@@ -174,24 +174,24 @@ CHAPTER.active("counter_attack", 4, ATTACK_ENDED.as_target(_counter))
 CHAPTER.upgrade("vicious_riposte", 3, "counter_attack")
 
 
-def _is_duelling(unit: Combatant) -> bool:
+def _is_duelling(unit: HeroesUnit) -> bool:
     """One weapon in one hand, and nothing in the other: `defence_bonus` is taken for a shield."""
     has_a_free_hand = unit.creature.off_hand is None and unit.sheet.defence <= unit.sheet.cunning
     return unit.knows("duelist") and unit.weapon.hands == 1 and has_a_free_hand
 
 
-def _duel(battle: Battle, owner: Combatant, points: Value) -> None:
+def _duel(battle: Battle, owner: HeroesUnit, points: Value) -> None:
     points.amount += _is_duelling(owner)
 
 
-def _buckle(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _buckle(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     owner.reaction_points += _is_duelling(owner) and _is_parried_well(attack)
 
 
 def _as_often_as_it_likes(name: str, twist: Callable[[Attack], None]) -> Handler:
     offer = twisting(name, twist)
 
-    def spend(battle: Battle, owner: Combatant, attack: Attack) -> None:
+    def spend(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         while _is_duelling(owner) and offer(battle, owner, attack):
             pass
 
@@ -214,11 +214,11 @@ CHAPTER.upgrade(
 CHAPTER.upgrade("flashing_blade", 3, "duelist", _as_often_as_it_likes("flashing_blade", _flash))
 
 
-def _see_far(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _see_far(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.free_doublings += 1
 
 
-def _aim_true(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _aim_true(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     aim.bonus += not aim.is_close
 
 
@@ -228,15 +228,15 @@ CHAPTER.upgrade("eagle_aye_aye", 3, "eagle_eye", AIM_ROLL.as_actor(_aim_true))
 _ROUNDS_WITHOUT_IT = 2
 
 
-def _foresee_snatching(battle: Battle, unit: Combatant, bout: Bout) -> Forecast:
+def _forecast_snatching(battle: Battle, unit: HeroesUnit, bout: OpposedRoll) -> Forecast:
     lost = DISARM.if_won(battle, bout)
     return gain(_ROUNDS_WITHOUT_IT * lost.dealt, -_ROUNDS_WITHOUT_IT * lost.taken)
 
 
-_MINE = Knack("mine", _foresee_snatching)
+_MINE = SimpleReaction("mine", _forecast_snatching)
 
 
-def _snatch(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _snatch(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     weapon = bout.target.weapon
     if bout.name == DISARM.name and _MINE.offer(battle, owner, bout):
         bout.cancelled = True
@@ -247,7 +247,7 @@ def _snatch(battle: Battle, owner: Combatant, bout: Bout) -> None:
 CHAPTER.active("mine", 4, BOUT_WON.as_actor(_snatch))
 
 
-def _at_ease(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _at_ease(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.is_at_ease = True
     attack.earlier = 0
 
@@ -255,7 +255,7 @@ def _at_ease(battle: Battle, owner: Combatant, attack: Attack) -> None:
 _FROM_THE_HIP = Trait("plan_b style", ATTACK_SHAPE.as_actor(_at_ease))
 
 
-def _plans_b(battle: Battle, unit: Combatant, target: Combatant) -> list[Stroke]:
+def _plans_b(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[AttackMode]:
     strokes = []
     for weapon in unit.creature.weapons:
         if (
@@ -264,7 +264,7 @@ def _plans_b(battle: Battle, unit: Combatant, target: Combatant) -> list[Stroke]
             and is_carried(unit, weapon)
             and unit.amount(weapon.unloaded) == 0
         ):
-            stroke = Stroke(weapon, [_FROM_THE_HIP], "plan_b")
+            stroke = AttackMode(weapon, [_FROM_THE_HIP], "plan_b")
             stroke.is_close = False
             stroke.is_thrown = not weapon.is_shooting
             stroke.is_long_shot = True
@@ -272,7 +272,7 @@ def _plans_b(battle: Battle, unit: Combatant, target: Combatant) -> list[Stroke]
     return [stroke for stroke in strokes if can_strike(battle, unit, target, stroke)][:1]
 
 
-_PLAN_B = Knack(
+_PLAN_B = SimpleReaction(
     "plan_b",
     lambda battle, unit, attack: forecast_attack(
         battle, unit, attack.target, _plans_b(battle, unit, attack.target)[0]
@@ -280,7 +280,7 @@ _PLAN_B = Knack(
 )
 
 
-def _fall_back_on(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _fall_back_on(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     has_missed = attack.margin < 0 and attack.stroke.name != "plan_b" and _is_duelling(owner)
     for stroke in _plans_b(battle, owner, attack.target) if has_missed else []:
         if _PLAN_B.offer(battle, owner, attack, attack.target.index):
@@ -290,7 +290,7 @@ def _fall_back_on(battle: Battle, owner: Combatant, attack: Attack) -> None:
 CHAPTER.active("plan_b", 3, ATTACK_ENDED.as_actor(_fall_back_on)).needs("duelist")
 
 
-def _save_face(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _save_face(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     if owner.has_marked(_HUMILIATED, damage.target):
         battle.lift(owner, _HUMILIATED)
 
@@ -303,7 +303,7 @@ _HUMILIATED: EffectDef = EffectDef(
 )
 
 
-def _stun(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _stun(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     if bout.name != TAUNT.name:
         return
     afflict(battle, bout.target, STUNNED)
@@ -312,15 +312,18 @@ def _stun(battle: Battle, owner: Combatant, bout: Bout) -> None:
         afflict(battle, bout.target, _HUMILIATED, source=owner.index, subject=owner.index)
 
 
-def _foresee_stunning(battle: Battle, owner: Combatant, ghosts: Bout) -> None:
-    if ghosts.name == TAUNT.name:
-        ghosts.target.set_stacks(STUNNED, 1)
+def _forecast_stunning(battle: Battle, owner: HeroesUnit, previews: OpposedRoll) -> None:
+    if previews.name == TAUNT.name:
+        previews.target.set_stacks(STUNNED, 1)
         if owner.knows("humiliation"):
-            ghosts.target.set_stacks(_HUMILIATED, 1)
+            previews.target.set_stacks(_HUMILIATED, 1)
 
 
 CHAPTER.passive(
-    "stunning_epithet", 3, BOUT_WON.as_actor(_stun), FORESEEN_BOUT.as_actor(_foresee_stunning)
+    "stunning_epithet",
+    3,
+    BOUT_WON.as_actor(_stun),
+    FORECAST_OPPOSED_ROLL.as_actor(_forecast_stunning),
 )
 CHAPTER.upgrade("humiliation", 5, "stunning_epithet")
 
@@ -328,12 +331,12 @@ _SUPPRESSED_AREA = RESOURCES.counter("suppressed area")
 _SUPPRESSED_UNTIL = RESOURCES.counter("suppressed until")
 
 
-def _pin_down(battle: Battle, owner: Combatant, journey: Journey) -> None:
+def _pin_down(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     area = owner.amount(_SUPPRESSED_AREA) - 1
     journey.extra_cost += area in (journey.actor.cell, *journey.route)
 
 
-def _cease_fire(battle: Battle, owner: Combatant, end_of_round: Event[Unit]) -> None:
+def _cease_fire(battle: Battle, owner: HeroesUnit, end_of_round: Event[Unit]) -> None:
     if battle.round > owner.amount(_SUPPRESSED_UNTIL):
         battle.lift(owner, _SUPPRESSING)
 
@@ -343,14 +346,14 @@ _SUPPRESSING: EffectDef = EffectDef(
 )
 
 
-def _suppress(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _suppress(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     afflict(battle, owner, _SUPPRESSING)
     owner.set_amount(_SUPPRESSED_AREA, attack.target.cell + 1)
     owner.set_amount(_SUPPRESSED_UNTIL, battle.round + 1)
 
 
-def _foresee_suppressing(battle: Battle, owner: Combatant, strike: Foresight) -> None:
-    for unit in combatants(battle):
+def _forecast_suppressing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
+    for unit in units_of(battle):
         if (
             unit.cell == strike.target.cell
             and unit.is_fighting()
@@ -365,7 +368,7 @@ CHAPTER.active("suppressing_fire", 4).grants(
         2,
         lambda creature, weapon: weapon.is_shooting and weapon.reload == 0,
         ATTACK_ENDED.as_actor(_suppress),
-        FORESEEN_STRIKE.as_actor(_foresee_suppressing),
+        FORECAST_STRIKE.as_actor(_forecast_suppressing),
     )
 )
 
@@ -373,7 +376,7 @@ CHAPTER.active("suppressing_fire", 4).grants(
 _OVERRUN = EffectDef("overrun", stacking=ADD)
 
 
-def _press_on(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+def _press_on(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
     if has_defeated(battle, owner, change, _OVERRUN):
         restore_endurance(battle, owner, owner, 1, "unrelenting")
 

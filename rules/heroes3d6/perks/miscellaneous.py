@@ -14,35 +14,35 @@ from affray.rules.heroes3d6.hooks import (
     Journey,
     Roll,
 )
-from affray.rules.heroes3d6.perks.registry import Chapter
-from affray.rules.heroes3d6.unit import Combatant, combatants
+from affray.rules.heroes3d6.perks.registry import PerkRegistry
+from affray.rules.heroes3d6.unit import HeroesUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event
 from affray.sim.core.units import ABSENT, Unit
 
-CHAPTER = Chapter("6.8")
+CHAPTER = PerkRegistry("6.8")
 
 CHAPTER.passive("call_in_a_favour", 2).is_idle = True
 
 
-def _hate(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _hate(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     aim.edge_bonuses += any(
         kind in aim.target.creature.species for kind in owner.creature.choices["favoured_enemy"]
     )
 
 
-def _is_at_home(battle: Battle, owner: Combatant, cell: int) -> bool:
+def _is_at_home(battle: Battle, owner: HeroesUnit, cell: int) -> bool:
     return battle.board.ground(cell).environment in owner.creature.choices["favoured_environment"]
 
 
-def _blend_in(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _blend_in(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.edge_bonuses += roll.name in ("stealth", "survival") and _is_at_home(
         battle, owner, owner.cell
     )
 
 
-def _know_the_way(battle: Battle, owner: Combatant, journey: Journey) -> None:
+def _know_the_way(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     cells = [cell for cell in (owner.cell, *journey.route) if _is_at_home(battle, owner, cell)]
     journey.at_home_in = [*journey.at_home_in, *cells]
 
@@ -53,9 +53,9 @@ CHAPTER.passive(
 ).taken_for("environment")
 
 
-def _whistle(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+def _whistle(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
     """Its companion has a slot in the encounter, as one that could be summoned has."""
-    for unit, slot in zip(combatants(battle), battle.encounter.slots, strict=True):
+    for unit, slot in zip(units_of(battle), battle.encounter.slots, strict=True):
         is_its_own = (
             slot.summoner == owner.index and slot.creature in owner.creature.choices["pack_animal"]
         )
@@ -67,11 +67,11 @@ def _whistle(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
                 unit.set_stacks(_WELL_TRAINED, 1)
 
 
-def _trained(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _trained(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.bonus += roll.name in (AIM, DEFENCE, DAMAGE_CHECK)
 
 
-def _toughened(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _toughened(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     damage.needed += 1
 
 

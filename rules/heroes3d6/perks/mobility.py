@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from affray.rules.heroes3d6.actions.movement import Approach, Move
-from affray.rules.heroes3d6.actions.simple import Knack, gain
+from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
     DEFENCE_ROLL,
@@ -15,14 +15,14 @@ from affray.rules.heroes3d6.hooks import (
     Journey,
     Roll,
 )
-from affray.rules.heroes3d6.perks.registry import Chapter, free_action, keeping_rp_for
+from affray.rules.heroes3d6.perks.registry import PerkRegistry, free_action, keeping_rp_for
 from affray.rules.heroes3d6.travel import forecast_journey, shape_journey
-from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, RESOURCES, RUN, Combatant
+from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, RESOURCES, RUN, HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
 from affray.sim.core.options import ANYWHERE, ATTACK, MOVE, Forecast
 
-CHAPTER = Chapter("6.9")
+CHAPTER = PerkRegistry("6.9")
 
 
 def _tumble(journey: Journey) -> None:
@@ -31,22 +31,22 @@ def _tumble(journey: Journey) -> None:
         journey.at_home_in = [journey.actor.cell, *journey.route]
 
 
-def _foresee_tumbling(battle: Battle, unit: Combatant, journey: Journey) -> Forecast:
+def _forecast_tumbling(battle: Battle, unit: HeroesUnit, journey: Journey) -> Forecast:
     plain = forecast_journey(battle, journey)
     nimble = shape_journey(battle, unit, journey.gait, journey.route)
     _tumble(nimble)
     return gain(0.0, forecast_journey(battle, nimble).worth() - plain.worth())
 
 
-_TUMBLE = Knack("acrobatic_movement", _foresee_tumbling)
+_TUMBLE = SimpleReaction("acrobatic_movement", _forecast_tumbling)
 
 
-def _set_off_nimbly(battle: Battle, owner: Combatant, journey: Journey) -> None:
+def _set_off_nimbly(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     if journey.gait == RUN and journey.provokes and _TUMBLE.offer(battle, owner, journey):
         _tumble(journey)
 
 
-def _leap(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _leap(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.needed -= 2 if roll.deed == "jump" else 0
 
 
@@ -59,14 +59,14 @@ CHAPTER.upgrade("elegance", 2, "acrobatic_movement")
 _DARTING = RESOURCES.counter("darting")
 
 
-def _unprovoked(battle: Battle, owner: Combatant, journey: Journey) -> None:
+def _unprovoked(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     journey.provokes = journey.provokes and owner.amount(_DARTING) == 0
 
 
 _DART = free_action("hit_and_run", [Move("run", MOVE, RUN)])
 
 
-def _dart_away(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _dart_away(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     """Only after its last declared attack, since leaving would waste the others."""
     if attack.margin >= 0 and not any(each.action.tags & ATTACK for each in owner.plan):
         owner.set_amount(_DARTING, 1)
@@ -74,11 +74,11 @@ def _dart_away(battle: Battle, owner: Combatant, attack: Attack) -> None:
         owner.set_amount(_DARTING, 0)
 
 
-def _weave(battle: Battle, owner: Combatant, defence: Roll) -> None:
+def _weave(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     defence.edge_bonuses += owner.gait == RUN
 
 
-def _sprint(battle: Battle, owner: Combatant, areas: Value) -> None:
+def _sprint(battle: Battle, owner: HeroesUnit, areas: Value) -> None:
     areas.amount += owner.creature.armour_class <= LIGHT_ARMOUR
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from affray.rules.heroes3d6.actions.attack import can_use
 from affray.rules.heroes3d6.actions.reactions import opening_roll
-from affray.rules.heroes3d6.actions.simple import Knack, gain, with_condition
+from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain, with_condition
 from affray.rules.heroes3d6.actions.wrestling import GRAPPLED
 from affray.rules.heroes3d6.attack import can_strike
 from affray.rules.heroes3d6.conditions import (
@@ -39,19 +39,19 @@ from affray.rules.heroes3d6.hooks import (
     DAMAGE_SUFFERED,
     DEFENCE,
     DEFENCE_ROLL,
-    FORESEEN_STRIKE,
+    FORECAST_STRIKE,
     HIT,
     LETHALITY,
     ROUND_STARTS,
     Attack,
     Damage,
-    Foresight,
+    ForecastEvent,
     Roll,
 )
-from affray.rules.heroes3d6.perks.registry import Chapter, for_weapons, twisting
+from affray.rules.heroes3d6.perks.registry import PerkRegistry, for_weapons, twisting
 from affray.rules.heroes3d6.poisons import LINGERING
 from affray.rules.heroes3d6.rolls import thresholds
-from affray.rules.heroes3d6.unit import RESOURCES, Combatant, Creature, combatants
+from affray.rules.heroes3d6.unit import RESOURCES, Creature, HeroesUnit, units_of
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, ON_HIT, ON_PENETRATING_HIT, inflicting
 from affray.rules.heroes3d6.weapons import Weapon
 from affray.rules.heroes3d6.wounds import edge_penalty
@@ -61,7 +61,7 @@ from affray.sim.core.events import Event, Value
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
 
-CHAPTER = Chapter("6.4")
+CHAPTER = PerkRegistry("6.4")
 
 
 def _any(creature: Creature, weapon: Weapon) -> bool:
@@ -80,30 +80,32 @@ def is_in_proportion(attack: Attack) -> bool:
     return attack.actor.is_not_dwarfed_by(attack.target)
 
 
-def one_check_only(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def one_check_only(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.most_checks = 1
 
 
 _RUSH = adding_up("rushing", DAMAGE_CHECK, 1)
 
 
-def _victim_of_reprisal(battle: Battle, unit: Combatant, assailant: Combatant) -> list[Combatant]:
-    foes = [foe for foe in [assailant, *combatants(battle)] if foe.side != unit.side]
+def _victim_of_reprisal(
+    battle: Battle, unit: HeroesUnit, assailant: HeroesUnit
+) -> list[HeroesUnit]:
+    foes = [foe for foe in [assailant, *units_of(battle)] if foe.side != unit.side]
     near = [foe for foe in foes if can_strike(battle, unit, foe, unit.close_stroke())]
     return near[:1] if unit.knows("savage_reprisal") else []
 
 
-def _foresee_rush(battle: Battle, unit: Combatant, damage: Damage) -> Forecast:
+def _forecast_rush(battle: Battle, unit: HeroesUnit, damage: Damage) -> Forecast:
     forecast = with_condition(battle, unit.side, unit, _RUSH)
     for victim in _victim_of_reprisal(battle, unit, damage.actor):
         forecast.dealt += forecast_damage_check(battle, opening_roll(battle, unit, victim)).harm
     return forecast
 
 
-_ADRENALINE = Knack("adrenaline_rush", _foresee_rush)
+_ADRENALINE = SimpleReaction("adrenaline_rush", _forecast_rush)
 
 
-def _rush(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _rush(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     if _ADRENALINE.offer(battle, owner, damage):
         pile_on(battle, owner, _RUSH)
         for victim in _victim_of_reprisal(battle, owner, damage.actor):
@@ -124,25 +126,25 @@ CHAPTER.active("aimed_shot", 5).grants(
     )
 )
 
-_ENRAGE = Knack(
+_ENRAGE = SimpleReaction(
     "berserker", lambda battle, unit, event: with_condition(battle, unit.side, unit, ENRAGED)
 )
 _GONE_BERSERK = RESOURCES.counter("berserkergang times used")
 
 
-def _enrage(battle: Battle, owner: Combatant, event: Event[Any]) -> bool:
+def _enrage(battle: Battle, owner: HeroesUnit, event: Event[Any]) -> bool:
     is_taken = not owner.has(ENRAGED) and _ENRAGE.offer(battle, owner, event)
     if is_taken:
         afflict(battle, owner, ENRAGED)
     return is_taken
 
 
-def _smell_blood(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _smell_blood(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     if damage.wounds > 0:
         _enrage(battle, owner, damage)
 
 
-def _go_berserk(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+def _go_berserk(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
     if owner.amount(_GONE_BERSERK) == 0 and _enrage(battle, owner, start):
         owner.set_amount(_GONE_BERSERK, 1)
 
@@ -154,12 +156,12 @@ def _one_more_check(attack: Attack) -> None:
 _FURY = twisting("unleashed_fury", _one_more_check)
 
 
-def _unleash(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _unleash(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if owner.has(ENRAGED):
         _FURY(battle, owner, attack)
 
 
-def _seethe(battle: Battle, owner: Combatant, lethality: Value) -> None:
+def _seethe(battle: Battle, owner: HeroesUnit, lethality: Value) -> None:
     if owner.has(ENRAGED):
         lethality.amount = max(1, lethality.amount - 1)
 
@@ -167,7 +169,7 @@ def _seethe(battle: Battle, owner: Combatant, lethality: Value) -> None:
 _FED = for_the_round("fed_its_rage")
 
 
-def _feed_rage(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _feed_rage(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     if owner.has(ENRAGED) and damage.target is not owner and not owner.has(_FED):
         owner.set_stacks(_FED, 1)
         restore_endurance(battle, owner, owner, 1, "endless_rage")
@@ -200,7 +202,7 @@ CHAPTER.active("butchers_blow", 3).grants(
 _HELPLESS = (BLEEDING, KNOCKED_DOWN, SLOWED, TERROR, DAZED, STUNNED)
 
 
-def _execute(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _execute(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     target = damage.target
     is_helpless = owner.knows("merciless") and any(map(target.has, _HELPLESS))
     damage.lethality += (target.settled_wounds > 0 or is_helpless) and owner.is_not_dwarfed_by(
@@ -214,19 +216,19 @@ CHAPTER.upgrade("merciless", 4, "executioner")
 _OFF_BALANCE = adding_up("off_balance", DEFENCE, -1)
 
 
-def _overreach(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _overreach(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     pile_on(battle, owner, _OFF_BALANCE, 1)
 
 
-def _foresee_overreaching(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+def _forecast_overreaching(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
     strike.forecast.taken += with_condition(battle, owner.side, owner, _OFF_BALANCE).taken
 
 
-def _hail(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _hail(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     _one_more_check(attack)
 
 
-_RISKY = (ATTACK_ENDED.as_actor(_overreach), FORESEEN_STRIKE.as_actor(_foresee_overreaching))
+_RISKY = (ATTACK_ENDED.as_actor(_overreach), FORECAST_STRIKE.as_actor(_forecast_overreaching))
 CHAPTER.active("furious_assault", 4).grants(
     for_weapons(
         "furious_assault",
@@ -242,20 +244,22 @@ CHAPTER.active("furious_assault", 4).grants(
 _ROUNDS_OF_BLEEDING = 2
 
 
-def _foresee_bleeding(target: Combatant, dealt: int, forgone: int) -> Forecast:
+def _forecast_bleeding(target: HeroesUnit, dealt: int, forgone: int) -> Forecast:
     left = target.lethality_to_fall() - dealt + forgone
     return gain(
         target.share_of(min(left, _ROUNDS_OF_BLEEDING) - forgone) if left > forgone else -1.0
     )
 
 
-_GOUGE = Knack(
-    "gouge", lambda battle, unit, damage: _foresee_bleeding(damage.target, damage.lethality, 1), 0
+_GOUGE = SimpleReaction(
+    "gouge", lambda battle, unit, damage: _forecast_bleeding(damage.target, damage.lethality, 1), 0
 )
-_TEAR = Knack("rend_and_tear", lambda battle, unit, attack: _foresee_bleeding(attack.target, 0, 0))
+_TEAR = SimpleReaction(
+    "rend_and_tear", lambda battle, unit, attack: _forecast_bleeding(attack.target, 0, 0)
+)
 
 
-def _gouge(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _gouge(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     if (
         damage.criticals > 0
         and not damage.target.has(BLEEDING)
@@ -265,7 +269,7 @@ def _gouge(battle: Battle, owner: Combatant, damage: Damage) -> None:
         afflict(battle, damage.target, BLEEDING)
 
 
-def _tear(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _tear(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if attack.damage > 0 and not attack.target.has(BLEEDING) and _TEAR.offer(battle, owner, attack):
         afflict(battle, attack.target, BLEEDING)
 
@@ -296,11 +300,11 @@ CHAPTER.active("reckless_attack", 3).grants(
 _AILMENTS = [*(each for each in CONDITIONS if each is not HARDENED), *LINGERING.values(), GRAPPLED]
 
 
-def _gloat(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _gloat(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     aim.bonus += sum(map(aim.target.has, _AILMENTS))
 
 
-def _sweep(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _sweep(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.cleave += 1 + owner.knows("whirlwind_of_steel")
 
 
@@ -323,14 +327,14 @@ def _follow_up(battle: Battle, attack: Attack) -> list[Roll]:
     return [damage_roll(battle, shot, thresholds(max(0, attack.margin))) for shot in shots]
 
 
-def _fire(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _fire(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     for roll in _follow_up(battle, attack) if attack.margin >= 0 else []:
         assert roll.attack is not None
         owner.set_amount(roll.attack.weapon.unloaded, roll.attack.weapon.reload)
         make_damage_check(battle, roll)
 
 
-def _foresee_firing(battle: Battle, owner: Combatant, strike: Foresight) -> None:
+def _forecast_firing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
     assert strike.attack is not None
     forecast = strike.forecast
     for roll in _follow_up(battle, strike.attack):
@@ -349,7 +353,7 @@ CHAPTER.active("the_old_one_two", 3).grants(
         2,
         _can_open,
         ATTACK_ENDED.as_actor(_fire),
-        FORESEEN_STRIKE.as_actor(_foresee_firing),
+        FORECAST_STRIKE.as_actor(_forecast_firing),
     )
 )
 CHAPTER.upgrade("a_new_one_too", 3, "the_old_one_two")

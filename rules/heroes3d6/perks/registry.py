@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from affray.rules.heroes3d6.actions.attack import WeaponAttack, is_for_throwing
-from affray.rules.heroes3d6.actions.simple import Knack
+from affray.rules.heroes3d6.actions.simple import SimpleReaction
 from affray.rules.heroes3d6.hooks import Attack
-from affray.rules.heroes3d6.roll_value import foresee_twist
-from affray.rules.heroes3d6.unit import Combatant, Creature, combatant_at
+from affray.rules.heroes3d6.roll_value import forecast_twist
+from affray.rules.heroes3d6.unit import Creature, HeroesUnit, unit_at
 from affray.rules.heroes3d6.weapons import Weapon, any_range, throw_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
@@ -50,7 +50,7 @@ class Perk:
         return self
 
 
-class Chapter:
+class PerkRegistry:
     def __init__(self, section: str) -> None:
         self.section = section
         self.perks: list[Perk] = []
@@ -95,12 +95,14 @@ def for_weapons(
 
 def twisting(
     name: str, twist: Callable[[Attack], None]
-) -> Callable[[Battle, Combatant, Attack], bool]:
+) -> Callable[[Battle, HeroesUnit, Attack], bool]:
     """A reaction that changes an attack under way. The function offers it: was it taken?"""
-    knack = Knack(name, lambda battle, unit, attack: foresee_twist(battle, unit, attack, twist))
+    reaction = SimpleReaction(
+        name, lambda battle, unit, attack: forecast_twist(battle, unit, attack, twist)
+    )
 
-    def offer(battle: Battle, owner: Combatant, attack: Attack) -> bool:
-        is_taken = knack.offer(battle, owner, attack)
+    def offer(battle: Battle, owner: HeroesUnit, attack: Attack) -> bool:
+        is_taken = reaction.offer(battle, owner, attack)
         if is_taken:
             twist(attack)
         return is_taken
@@ -108,12 +110,12 @@ def twisting(
     return offer
 
 
-def has_defeated(battle: Battle, owner: Combatant, change: Event[Unit], heeded: EffectDef) -> bool:
+def has_defeated(battle: Battle, owner: HeroesUnit, change: Event[Unit], heeded: EffectDef) -> bool:
     """Whether a foe that the owner was the last to hurt has stopped fighting.
 
     It is so once only for each perk, which leaves its own `heeded` on the foe.
     """
-    foe = combatant_at(battle, change.actor.index)
+    foe = unit_at(battle, change.actor.index)
     is_its_doing = foe.side != owner.side and foe.struck_by == owner.index
     is_new = is_its_doing and owner.is_fighting()
     is_new = is_new and not any(
@@ -125,16 +127,16 @@ def has_defeated(battle: Battle, owner: Combatant, change: Event[Unit], heeded: 
 
 
 def _ways(
-    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None
+    battle: Battle, unit: HeroesUnit, actions: Iterable[Action[Any]], target: Unit | None
 ) -> list[Option]:
-    ghost = unit.clone()
-    ghost.action_points = 1
-    ghost.reaction_points = 0
+    preview = unit.clone()
+    preview.action_points = 1
+    preview.reaction_points = 0
     ways = [
         option
         for action in actions
-        if action.cost <= 1 and action.is_ready(battle, ghost)
-        for option in action.options(battle, ghost)
+        if action.cost <= 1 and action.is_ready(battle, preview)
+        for option in action.options(battle, preview)
         if target is None or option.target == target.index
     ]
     for option in ways:
@@ -143,7 +145,7 @@ def _ways(
 
 
 def best_for_free(
-    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None = None
+    battle: Battle, unit: HeroesUnit, actions: Iterable[Action[Any]], target: Unit | None = None
 ) -> Forecast | None:
     """Of the actions that would cost 1 AP; None if there is none to take."""
     ways = _ways(battle, unit, actions, target)
@@ -151,7 +153,7 @@ def best_for_free(
 
 
 def take_for_free(
-    battle: Battle, unit: Combatant, actions: Iterable[Action[Any]], target: Unit | None = None
+    battle: Battle, unit: HeroesUnit, actions: Iterable[Action[Any]], target: Unit | None = None
 ) -> None:
     ways = _ways(battle, unit, actions, target)
     if ways:
@@ -163,22 +165,22 @@ def take_for_free(
 
 def free_action(
     name: str, actions: list[Action[Any]], cost: int = 1
-) -> Callable[[Battle, Combatant, Unit | None], None]:
+) -> Callable[[Battle, HeroesUnit, Unit | None], None]:
     """A reaction that is one of these actions. The function offers it, against a target or any."""
 
-    def foresee(battle: Battle, unit: Combatant, chance: Event[Combatant]) -> Forecast:
+    def forecaster(battle: Battle, unit: HeroesUnit, chance: Event[HeroesUnit]) -> Forecast:
         target = None if chance.target is unit else chance.target
         return best_for_free(battle, unit, actions, target) or Forecast(0.0)
 
-    knack = Knack(name, foresee, cost)
+    reaction = SimpleReaction(name, forecaster, cost)
 
-    def offer(battle: Battle, owner: Combatant, target: Unit | None) -> None:
+    def offer(battle: Battle, owner: HeroesUnit, target: Unit | None) -> None:
         can = (
             owner.is_fighting()
             and owner.reaction_points >= cost
             and _ways(battle, owner, actions, target)
         )
-        if can and knack.offer(battle, owner, Event(owner, target or owner)):
+        if can and reaction.offer(battle, owner, Event(owner, target or owner)):
             take_for_free(battle, owner, actions, target)
 
     return offer
@@ -187,7 +189,7 @@ def free_action(
 def keeping_rp_for(name: str) -> Handler:
     """No reaction may spend the RP that this action has been declared with."""
 
-    def set_aside(battle: Battle, owner: Combatant, points: Value) -> None:
+    def set_aside(battle: Battle, owner: HeroesUnit, points: Value) -> None:
         declared = sum(
             name == (each.action.detail if each.action.tags & MOVE else each.action.name)
             for each in owner.plan

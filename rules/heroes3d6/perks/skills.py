@@ -3,44 +3,51 @@
 from __future__ import annotations
 
 from affray.rules.heroes3d6.actions.opposed import Contest
-from affray.rules.heroes3d6.actions.reactions import foresee_reroll, reroll
-from affray.rules.heroes3d6.actions.simple import Knack
+from affray.rules.heroes3d6.actions.reactions import forecast_reroll, reroll
+from affray.rules.heroes3d6.actions.simple import SimpleReaction
 from affray.rules.heroes3d6.actions.tricks import FEINT, FEINTING
 from affray.rules.heroes3d6.actions.wrestling import TRIP
 from affray.rules.heroes3d6.durations import mark
-from affray.rules.heroes3d6.hooks import ANY_ROLL, BOUT_SHAPE, BOUT_WON, ROLL_FAILED, Bout, Roll
-from affray.rules.heroes3d6.perks.registry import Chapter
+from affray.rules.heroes3d6.hooks import (
+    ANY_ROLL,
+    BOUT_SHAPE,
+    BOUT_WON,
+    ROLL_FAILED,
+    OpposedRoll,
+    Roll,
+)
+from affray.rules.heroes3d6.perks.registry import PerkRegistry
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, SKILLS
-from affray.rules.heroes3d6.unit import Combatant, combatants
+from affray.rules.heroes3d6.unit import HeroesUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Handler
 
-CHAPTER = Chapter("6.10")
+CHAPTER = PerkRegistry("6.10")
 
-_SAVE = Knack("last_minute_save", foresee_reroll)
+_SAVE = SimpleReaction("last_minute_save", forecast_reroll)
 
 
-def _save(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _save(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     is_botched = roll.is_skill and roll.margin <= -CRITICAL_STEP and not roll.is_rerolled
     if is_botched and _SAVE.offer(battle, owner, roll):
         reroll(battle, roll)
 
 
 def _may_use(skill: str, contest: Contest) -> Handler:
-    def offer(battle: Battle, owner: Combatant, bout: Bout) -> None:
+    def offer(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
         if bout.name == contest.name:
             bout.skills = [*bout.skills, skill]
 
     return BOUT_SHAPE.as_actor(offer)
 
 
-def _upstage(battle: Battle, owner: Combatant, bout: Bout) -> None:
-    for ally in combatants(battle) if bout.name == FEINT.name else []:
+def _upstage(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
+    for ally in units_of(battle) if bout.name == FEINT.name else []:
         if ally.side == owner.side and ally.is_fighting():
             mark(battle, ally, FEINTING, bout.target)
 
 
-def _practised(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _practised(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     is_chosen = roll.is_skill and roll.name in owner.creature.choices["long_practised"]
     if is_chosen and owner.skill_rank(roll.name) > 0 and owner.attribute(SKILLS[roll.name]) == 0:
         roll.bonus += 2

@@ -6,7 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from affray.rules.heroes3d6.actions.attack import WeaponAttack, can_use
-from affray.rules.heroes3d6.actions.simple import Deed, Knack, can_pay_an_rp, with_condition
+from affray.rules.heroes3d6.actions.simple import (
+    SimpleAction,
+    SimpleReaction,
+    can_pay_an_rp,
+    with_condition,
+)
 from affray.rules.heroes3d6.actions.stealth import sneak
 from affray.rules.heroes3d6.actions.tricks import DIRTY_TRICK, FEINT, FEINTING
 from affray.rules.heroes3d6.actions.weapon_handling import is_carried, load, wield
@@ -44,24 +49,29 @@ from affray.rules.heroes3d6.hooks import (
     DAMAGE_ROLL,
     DAMAGE_SUFFERED,
     DEFENCE_ROLL,
-    FORESEEN_BOUT,
-    FORESEEN_STRIKE,
+    FORECAST_OPPOSED_ROLL,
+    FORECAST_STRIKE,
     NEEDS_COVER,
     ROUND_STARTS,
     Attack,
-    Bout,
     Damage,
-    Foresight,
+    ForecastEvent,
+    OpposedRoll,
     Roll,
 )
 from affray.rules.heroes3d6.perks.offence import is_in_proportion, is_ranged
-from affray.rules.heroes3d6.perks.registry import Chapter, for_weapons, free_action, keeping_rp_for
-from affray.rules.heroes3d6.poisons import POISON_TAKES, foresee_poison, poison
+from affray.rules.heroes3d6.perks.registry import (
+    PerkRegistry,
+    for_weapons,
+    free_action,
+    keeping_rp_for,
+)
+from affray.rules.heroes3d6.poisons import POISON_TAKES, forecast_poison, poison
 from affray.rules.heroes3d6.rolls import resist
 from affray.rules.heroes3d6.turns import SEIZES_INITIATIVE
-from affray.rules.heroes3d6.unit import RESOURCES, STILL, Combatant, Creature, combatants
+from affray.rules.heroes3d6.unit import RESOURCES, STILL, Creature, HeroesUnit, units_of
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
-from affray.rules.heroes3d6.weapons import Stroke, Weapon
+from affray.rules.heroes3d6.weapons import AttackMode, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import REPLACE, EffectDef
 from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
@@ -69,7 +79,7 @@ from affray.sim.core.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import DOWN, Unit
 
-CHAPTER = Chapter("6.11")
+CHAPTER = PerkRegistry("6.11")
 
 _SPARE_USED = RESOURCES.counter("spare times used")
 
@@ -79,27 +89,27 @@ def _spares(creature: Creature) -> Iterator[Action[Any]]:
         yield _spare(weapon)
 
 
-def _spare(weapon: Weapon) -> Deed:
-    def produce(battle: Battle, unit: Combatant) -> None:
+def _spare(weapon: Weapon) -> SimpleAction:
+    def produce(battle: Battle, unit: HeroesUnit) -> None:
         unit.set_amount(_SPARE_USED, 1)
         unit.set_amount(weapon.dropped, 0)
         if unit.weapon is unit.creature.fists:
             wield(unit, weapon)
 
-    def can(battle: Battle, unit: Combatant) -> bool:
+    def can(battle: Battle, unit: HeroesUnit) -> bool:
         return (
             unit.knows("always_carry_a_spare")
             and unit.amount(_SPARE_USED) == 0
             and not is_carried(unit, weapon)
         )
 
-    return Deed("always_carry_a_spare", PREPARE, 0, can, produce)
+    return SimpleAction("always_carry_a_spare", PREPARE, 0, can, produce)
 
 
 CHAPTER.active("always_carry_a_spare", 2).needs("perform: proficient").grants(_spares)
 
 
-def _kneecap(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _kneecap(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if attack.is_critical and owner.knows("knee_capped"):
         knock_down(battle, attack.target)
 
@@ -117,12 +127,12 @@ CHAPTER.passive("arrow_to_the_knee", 2).grants(
 CHAPTER.upgrade("knee_capped", 2, "arrow_to_the_knee")
 
 
-def _blind_side(battle: Battle, owner: Combatant, aim: Roll) -> None:
+def _blind_side(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     is_feinted = owner.has(FEINTING) and owner.has_marked(FEINTING, aim.target)
     aim.edge_bonuses += is_feinted and not aim.is_close and aim.target.cell == owner.cell
 
 
-def _find_a_chink(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _find_a_chink(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     if damage.is_close and (damage.target.has(KNOCKED_DOWN) or damage.target.has(GRAPPLED)):
         damage.penetration += 2
 
@@ -131,7 +141,7 @@ def _is_sneak(roll: Roll) -> bool:
     return roll.attack is not None and roll.attack.is_sneak
 
 
-def _take_careful_aim(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _take_careful_aim(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     target = damage.target
     if _is_sneak(damage) and (
         target.gait == STILL or any(map(target.has, (SLOWED, IMMOBILISED, GRAPPLED)))
@@ -139,8 +149,8 @@ def _take_careful_aim(battle: Battle, owner: Combatant, damage: Roll) -> None:
         damage.penetration += 2
 
 
-def _sneaks_if(applies: Callable[[Combatant, Combatant], bool]) -> Handler:
-    def shape(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _sneaks_if(applies: Callable[[HeroesUnit, HeroesUnit], bool]) -> Handler:
+    def shape(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         attack.is_sneak = attack.is_sneak or applies(owner, attack.target)
 
     return ATTACK_SHAPE.as_actor(shape)
@@ -155,15 +165,15 @@ CHAPTER.upgrade(
 
 
 def _with_an_rp(
-    name: str, can: Callable[[Combatant], bool], change: Callable[[Combatant], None]
-) -> Deed:
+    name: str, can: Callable[[HeroesUnit], bool], change: Callable[[HeroesUnit], None]
+) -> SimpleAction:
     """Declared like an action, and paid for with an RP."""
 
-    def pay(battle: Battle, unit: Combatant) -> None:
+    def pay(battle: Battle, unit: HeroesUnit) -> None:
         unit.reaction_points -= 1
         change(unit)
 
-    deed = Deed(
+    deed = SimpleAction(
         name,
         PREPARE,
         0,
@@ -187,11 +197,11 @@ CHAPTER.active("desperate_mechanisms", 3, keeping_rp_for("desperate_mechanisms")
 )
 
 
-def _scheme(battle: Battle, owner: Combatant, damage: Roll) -> None:
+def _scheme(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     damage.bonus += max(0, 1 + owner.sheet.cunning) if _is_sneak(damage) else 0
 
 
-def _looked(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _looked(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if owner.has_marked(_MISDIRECTING, attack.target):
         battle.lift(owner, _MISDIRECTING)
 
@@ -205,16 +215,16 @@ _MISDIRECTING: EffectDef = EffectDef(
 SPENT_BY_ATTACKING.add(_MISDIRECTING)
 
 
-def _misdirect(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _misdirect(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     if bout.name == FEINT.name:
         bout.cancelled = True
         mark(battle, owner, _MISDIRECTING, bout.target)
 
 
-def _foresee_misdirecting(battle: Battle, owner: Combatant, ghosts: Bout) -> None:
-    if ghosts.name == FEINT.name:
+def _forecast_misdirecting(battle: Battle, owner: HeroesUnit, previews: OpposedRoll) -> None:
+    if previews.name == FEINT.name:
         owner.set_stacks(FEINTING, 0)
-        owner.mark(_MISDIRECTING, ghosts.target)
+        owner.mark(_MISDIRECTING, previews.target)
 
 
 CHAPTER.passive("cunning_plan", 5, DAMAGE_ROLL.as_actor(_scheme))
@@ -229,11 +239,11 @@ CHAPTER.upgrade(
     4,
     "cunning_plan",
     BOUT_WON.as_actor(_misdirect),
-    FORESEEN_BOUT.as_actor(_foresee_misdirecting),
+    FORECAST_OPPOSED_ROLL.as_actor(_forecast_misdirecting),
 )
 
 
-def _swift(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _swift(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.edge_bonuses += owner.knows("swift_as_death")
 
 
@@ -243,19 +253,19 @@ _SEIZING = for_the_round(
 _WORTH_OF_GOING_FIRST = 0.2  # of a round's attacks, for each of the side
 
 
-def _foresee_seizing(battle: Battle, unit: Combatant, start: Event[Unit]) -> Forecast:
+def _forecast_seizing(battle: Battle, unit: HeroesUnit, start: Event[Unit]) -> Forecast:
     forecast = with_condition(battle, unit.side, unit, _SEIZING)
-    for ally in combatants(battle):
+    for ally in units_of(battle):
         if ally.side == unit.side and ally.is_fighting():
             forecast.dealt += _WORTH_OF_GOING_FIRST * best_threat(battle, ally)
     forecast.dealt -= price_of_heroism(battle, unit)
     return forecast
 
 
-_SEIZE = Knack("lightning_fast", _foresee_seizing)
+_SEIZE = SimpleReaction("lightning_fast", _forecast_seizing)
 
 
-def _seize(battle: Battle, owner: Combatant, start: Event[Unit]) -> None:
+def _seize(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
     if has_heroism(owner) and _SEIZE.offer(battle, owner, start):
         spend_heroism(battle, owner)
         afflict(battle, owner, _SEIZING)
@@ -267,7 +277,7 @@ CHAPTER.upgrade("swift_as_death", 4, "lightning_fast")
 _TRICK = free_action("quick_and_dirty", [DIRTY_TRICK])
 
 
-def _play_dirty(battle: Battle, owner: Combatant, turn: Event[Unit]) -> None:
+def _play_dirty(battle: Battle, owner: HeroesUnit, turn: Event[Unit]) -> None:
     """As its own resolution begins, or a foe's."""
     if turn.actor is owner or turn.actor.side != owner.side:
         _TRICK(battle, owner, None if turn.actor is owner else turn.actor)
@@ -280,11 +290,11 @@ CHAPTER.active("now_you_see_me_now_you_dont", 5, NEEDS_COVER.as_actor(zero)).nee
 CHAPTER.passive("one_step_ahead", 4, ANTICIPATION.as_actor(add_one))
 
 
-def _stalk(battle: Battle, owner: Combatant, roll: Roll) -> None:
+def _stalk(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     add_edge(roll, 1 if owner.has_marked(_HUNTING, roll.target) else -1)
 
 
-def _hunt_is_over(battle: Battle, owner: Combatant, change: Event[Unit]) -> None:
+def _hunt_is_over(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
     if owner.has_marked(_HUNTING, change.actor):
         battle.lift(owner, _HUNTING)
 
@@ -296,14 +306,14 @@ _HUNTING: EffectDef = EffectDef(
     STATUS_CHANGED.as_anyone(_hunt_is_over),
     stacking=REPLACE,
 )
-_HUNT = Knack(
+_HUNT = SimpleReaction(
     "on_the_hunt",
     lambda battle, unit, prey: with_condition(battle, unit.side, unit, _HUNTING, 1, prey.target),
     0,
 )
 
 
-def _pick_prey(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _pick_prey(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if (
         not owner.has(_HUNTING)
         and attack.target.is_fighting()
@@ -315,7 +325,7 @@ def _pick_prey(battle: Battle, owner: Combatant, attack: Attack) -> None:
 CHAPTER.active("on_the_hunt", 4, ATTACK_DECLARED.as_actor(_pick_prey))
 
 
-def _knock_out(battle: Battle, owner: Combatant, attack: Attack) -> None:
+def _knock_out(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     is_stunning = attack.is_sneak and attack.damage > 0 and is_in_proportion(attack)
     if is_stunning and resist(battle, attack.target, "resolve", owner, owner.sheet.might) >= 0:
         battle.set_status(attack.target, DOWN, "unconscious")
@@ -333,7 +343,7 @@ def _whips(creature: Creature) -> Iterator[Action[Any]]:
             whip = WeaponAttack(
                 "pistol_whip",
                 ATTACK,
-                Stroke(Weapon(pistol.name), [style], "pistol_whip"),
+                AttackMode(Weapon(pistol.name), [style], "pistol_whip"),
                 1,
                 "pistol_whip",
             )
@@ -344,23 +354,23 @@ def _whips(creature: Creature) -> Iterator[Action[Any]]:
 CHAPTER.active("pistol_whip", 3).grants(_whips)
 
 
-def _potency(unit: Combatant) -> int:
+def _potency(unit: HeroesUnit) -> int:
     return 10 + (max(0, 1 + unit.sheet.cunning) if unit.knows("skilled_poisoner") else 0)
 
 
-def _taint(battle: Battle, owner: Combatant, damage: Damage) -> None:
+def _taint(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     if damage.attack is not None and not damage.attack.weapon.is_unarmed():
         poison(battle, owner, damage.target, owner.creature.choices["poisoner"][0], _potency(owner))
 
 
-def _foresee_tainting(battle: Battle, owner: Combatant, strike: Foresight) -> None:
-    foresee_poison(battle, strike, owner.creature.choices["poisoner"][0], _potency(owner))
+def _forecast_tainting(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
+    forecast_poison(battle, strike, owner.creature.choices["poisoner"][0], _potency(owner))
 
 
 _ENVENOMED = EffectDef(
-    "envenomed", DAMAGE_SUFFERED.as_actor(_taint), FORESEEN_STRIKE.as_actor(_foresee_tainting)
+    "envenomed", DAMAGE_SUFFERED.as_actor(_taint), FORECAST_STRIKE.as_actor(_forecast_tainting)
 )
-_APPLY_POISON = Deed(
+_APPLY_POISON = SimpleAction(
     "apply_poison",
     SUPPORT,
     1,
@@ -373,7 +383,7 @@ _APPLY_POISON = Deed(
 _APPLY_POISON.further_worth = lambda battle, unit: best_threat(battle, unit)
 
 
-def _sap(battle: Battle, owner: Combatant, poisoning: Event[Combatant]) -> None:
+def _sap(battle: Battle, owner: HeroesUnit, poisoning: Event[HeroesUnit]) -> None:
     if poisoning.target.endurance > 0:
         hurt(battle, owner, poisoning.target, 1, "poison")
 
@@ -386,8 +396,8 @@ CHAPTER.upgrade("master_poisoner", 3, "skilled_poisoner", POISON_TAKES.as_actor(
 _SURPRISING: EffectDef = for_the_round("surprising", ATTACK_SHAPE.as_actor(sneak))
 
 
-def _quick_draw(weapon: Weapon) -> Deed:
-    def draw(unit: Combatant) -> None:
+def _quick_draw(weapon: Weapon) -> SimpleAction:
+    def draw(unit: HeroesUnit) -> None:
         if unit.knows("deceptive_draw") and weapon.is_small and weapon.kind != unit.weapon.kind:
             unit.set_stacks(_SURPRISING, 1)
         wield(unit, weapon)
@@ -405,7 +415,7 @@ CHAPTER.passive("quick_draw", 2, keeping_rp_for("quick_draw")).grants(
 CHAPTER.upgrade("deceptive_draw", 4, "quick_draw")
 
 
-def _shoot_it_away(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _shoot_it_away(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     if bout.name == DISARM.name and owner.weapon.is_shooting and can_use(owner, owner.weapon):
         bout.is_shot = True
         shot = shape_attack(battle, owner, bout.target, owner.far_stroke())
@@ -414,7 +424,7 @@ def _shoot_it_away(battle: Battle, owner: Combatant, bout: Bout) -> None:
         bout.bonus += owner.knows("underhanded")
 
 
-def _spend_the_shot(battle: Battle, owner: Combatant, bout: Bout) -> None:
+def _spend_the_shot(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
     if bout.is_shot:
         owner.set_amount(owner.weapon.unloaded, owner.weapon.reload)
 

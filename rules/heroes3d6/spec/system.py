@@ -11,7 +11,7 @@ from affray.rules.heroes3d6.actions.attack import attacks_with
 from affray.rules.heroes3d6.actions.cover import BREAK_COVER, LIGHTING, TAKE_COVER
 from affray.rules.heroes3d6.actions.movement import MOVES
 from affray.rules.heroes3d6.actions.reactions import COMMON_REACTIONS
-from affray.rules.heroes3d6.actions.simple import Deed
+from affray.rules.heroes3d6.actions.simple import SimpleAction
 from affray.rules.heroes3d6.actions.stealth import (
     HIDE,
     SEARCH,
@@ -41,7 +41,7 @@ from affray.rules.heroes3d6.unit import (
     TITANIC,
     Creature,
 )
-from affray.rules.heroes3d6.weapons import UNARMED, Stroke, Weapon, any_range
+from affray.rules.heroes3d6.weapons import UNARMED, AttackMode, Weapon, any_range
 from affray.sim.board.board import STEP, Board
 from affray.sim.core.encounter import Rules
 from affray.sim.core.options import END_TURN, Action
@@ -103,7 +103,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         weapon.number = number
         creature.resources.declare(weapon.unloaded)
         creature.resources.declare(weapon.dropped)
-        creature.plain_strokes.append(Stroke(weapon, []))
+        creature.plain_strokes.append(AttackMode(weapon, []))
         creature.far_strokes.append(any_range(weapon, []))
     is_hero = model.rank == "heroic" or creature.stats["heroism"].highest > 0
     borrows = (USUALLY_BORROWED if model.borrows is None else model.borrows) if is_hero else []
@@ -121,7 +121,9 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     if model.mounted:
         creature.start_with(MOUNTED)
     creature.menu = _menu(model, creature, rules.board)
-    creature.declares_first = any(isinstance(each, Deed) and each.herald for each in creature.menu)
+    creature.declares_first = any(
+        isinstance(each, SimpleAction) and each.herald for each in creature.menu
+    )
     return creature
 
 

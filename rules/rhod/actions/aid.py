@@ -6,41 +6,41 @@ from typing import Final, final
 
 from affray.rules.rhod.distances import FEET_A_CELL, can_touch, is_within
 from affray.rules.rhod.hooks import ATTACK_ROLL, CHECK_MADE, CHECK_ROLL, Attack, Check
-from affray.rules.rhod.unit import Fighter, fighter_at
+from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.core.options import SUPPORT, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.options import SUPPORT, Forecast, Option, TargetedAction, score_change
 from affray.sim.core.units import NOBODY, Unit
 
 
-def _helper(battle: Battle, aided: Fighter) -> Fighter | None:
+def _helper(battle: Battle, aided: RhodUnit) -> RhodUnit | None:
     if aided.aided_by == NOBODY:
         return None
-    helper = fighter_at(battle, aided.aided_by)
+    helper = unit_at(battle, aided.aided_by)
     return (
         helper if helper.is_fighting() and is_within(battle, helper, aided, FEET_A_CELL) else None
     )
 
 
-def _help_check(battle: Battle, owner: Fighter, check: Check) -> None:
+def _help_check(battle: Battle, owner: RhodUnit, check: Check) -> None:
     check.helper = _helper(battle, owner)
 
 
-def _help_attack(battle: Battle, owner: Fighter, attack: Attack) -> None:
+def _help_attack(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     attack.helper = _helper(battle, owner)
 
 
-def _end(battle: Battle, aided: Fighter) -> None:
+def _end(battle: Battle, aided: RhodUnit) -> None:
     aided.aided_by = NOBODY
     battle.lift(aided, AIDED)
 
 
-def _use_up(battle: Battle, owner: Fighter, check: Check) -> None:
+def _use_up(battle: Battle, owner: RhodUnit, check: Check) -> None:
     _end(battle, owner)
 
 
-def _lose_touch(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
+def _lose_touch(battle: Battle, owner: RhodUnit, change: Event[Unit]) -> None:
     if _helper(battle, owner) is None:
         _end(battle, owner)
 
@@ -56,29 +56,29 @@ AIDED: Final[EffectDef] = EffectDef(
 
 
 @final
-class Aid(TargetedAction[Fighter]):
+class Aid(TargetedAction[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("aid", SUPPORT, 2)
 
-    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
         if target.side != unit.side or target.index == unit.index or target.aided_by != NOBODY:
             return None
         return Option(self, self.cost, target.index) if can_touch(battle, unit, target) else None
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        ally = fighter_at(battle, option.target)
+        ally = unit_at(battle, option.target)
         ally.aided_by = unit.index
         battle.impose(ally, AIDED, source=unit.index)
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast()
-        ally = fighter_at(battle, option.target)
-        ghost = ally.clone()
-        ghost.aided_by = unit.index
-        ghost.set_stacks(AIDED, 1)
-        weigh_change(battle, unit.side, ally, ghost, 1.0, forecast)
+        ally = unit_at(battle, option.target)
+        preview = ally.clone()
+        preview.aided_by = unit.index
+        preview.set_stacks(AIDED, 1)
+        score_change(battle, unit.side, ally, preview, 1.0, forecast)
         return forecast
 
 

@@ -6,7 +6,7 @@ from typing import final
 
 from affray.rules.rhod.attack import forecast_attack, strike
 from affray.rules.rhod.distances import can_target, can_touch
-from affray.rules.rhod.unit import Fighter, Weapon, fighter_at
+from affray.rules.rhod.unit import RhodUnit, Weapon, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import (
@@ -19,7 +19,7 @@ from affray.sim.core.options import (
     Option,
     TargetedAction,
     best_forecast,
-    weigh_change,
+    score_change,
 )
 from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
 from affray.sim.dice.notation import Formula
@@ -32,17 +32,17 @@ class Item:
 
     def __init__(self, name: str, resources: Resources, charges: int | None) -> None:
         self.name = name
-        self.steps: list[Action[Fighter]] = []
+        self.steps: list[Action[RhodUnit]] = []
         self.progress = resources.declare(Resource(f"{name} progress"))
         self.has_charges = charges is not None
         self.use = FREE_OF_COST
         if charges is not None:
             self.use = one_of_each(resources.declare(Resource(f"{name} charges", charges, NEVER)))
 
-    def is_at(self, unit: Fighter, step: int) -> bool:
+    def is_at(self, unit: RhodUnit, step: int) -> bool:
         return unit.amount(self.progress) == step and unit.can_pay(self.use)
 
-    def advance(self, battle: Battle, unit: Fighter, option: Option) -> None:
+    def advance(self, battle: Battle, unit: RhodUnit, option: Option) -> None:
         battle.record_action(unit, option)
         progress = (unit.amount(self.progress) + 1) % len(self.steps)
         unit.set_amount(self.progress, progress)
@@ -51,7 +51,7 @@ class Item:
 
 
 @final
-class PlainStep(Action[Fighter]):
+class PlainStep(Action[RhodUnit]):
     """A step with no effect of its own. Its forecast is its share of the next effect's."""
 
     def __init__(self, item: Item, verb: str) -> None:
@@ -60,14 +60,14 @@ class PlainStep(Action[Fighter]):
         self.step = len(item.steps)
         self.detail = f"{verb} {item.name}"
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return self.item.is_at(unit, self.step)
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         self.item.advance(battle, unit, option)
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast()
         for later in range(self.step + 1, len(self.item.steps)):
             step = self.item.steps[later]
@@ -80,7 +80,7 @@ class PlainStep(Action[Fighter]):
 
 
 @final
-class TendingStep(TargetedAction[Fighter]):
+class TendingStep(TargetedAction[RhodUnit]):
     """Heals or cures the user or an adjacent ally."""
 
     def __init__(self, item: Item, verb: str, heals: Formula, cures: list[EffectDef]) -> None:
@@ -92,19 +92,19 @@ class TendingStep(TargetedAction[Fighter]):
         self.is_scarce = item.has_charges
         self.detail = f"{verb} {item.name}"
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return self.item.is_at(unit, self.step)
 
-    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
         if target.index == unit.index or (
             target.side == unit.side and can_touch(battle, unit, target)
         ):
             return Option(self, self.cost, target.index)
         return None
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         self.item.advance(battle, unit, option)
-        patient = fighter_at(battle, option.target)
+        patient = unit_at(battle, option.target)
         if self.heals.highest > 0:
             rolled = battle.roll_formula(unit.index, CHECK, self.heals)
             gain = _healing(patient, rolled)
@@ -116,28 +116,28 @@ class TendingStep(TargetedAction[Fighter]):
             battle.lift(patient, condition)
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast()
-        patient = fighter_at(battle, option.target)
-        ghost = patient.clone()
+        patient = unit_at(battle, option.target)
+        preview = patient.clone()
         for condition in self.cures:
-            ghost.set_stacks(condition, 0)
-        weigh_change(battle, unit.side, patient, ghost, 1.0, forecast)
+            preview.set_stacks(condition, 0)
+        score_change(battle, unit.side, patient, preview, 1.0, forecast)
         rolls = self.heals.distribution()
         for rolled in range(rolls.low, rolls.high + 1):
-            ghost.vitality = patient.vitality + _healing(patient, rolled)
+            preview.vitality = patient.vitality + _healing(patient, rolled)
             forecast.taken -= rolls.exactly(rolled) * (
-                ghost.staying_power() - patient.staying_power()
+                preview.staying_power() - patient.staying_power()
             )
         return forecast
 
 
-def _healing(patient: Fighter, rolled: int) -> int:
+def _healing(patient: RhodUnit, rolled: int) -> int:
     return max(0, min(rolled, patient.sheet.vitality - patient.vitality))
 
 
 @final
-class HarmingStep(TargetedAction[Fighter]):
+class HarmingStep(TargetedAction[RhodUnit]):
     """An attack with the item as its weapon."""
 
     def __init__(self, item: Item, verb: str, weapon: Weapon) -> None:
@@ -147,23 +147,23 @@ class HarmingStep(TargetedAction[Fighter]):
         self.weapon = weapon
         self.detail = f"{verb} {item.name}"
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return self.item.is_at(unit, self.step)
 
-    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
         if target.side != unit.side and can_target(battle, unit, target, self.weapon.reach):
             return Option(self, self.cost, target.index)
         return None
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         self.item.advance(battle, unit, option)
         return strike(
-            battle, unit, fighter_at(battle, option.target), self.weapon, self.weapon.defence
+            battle, unit, unit_at(battle, option.target), self.weapon, self.weapon.defence
         )
 
-    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.set_amount(self.item.progress, len(self.item.steps))
+    def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
+        preview.set_amount(self.item.progress, len(self.item.steps))
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
-        target = fighter_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         return forecast_attack(battle, unit, target, self.weapon, self.weapon.defence)

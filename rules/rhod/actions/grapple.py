@@ -8,7 +8,7 @@ from affray.rules.rhod.checks import chance_to_lead, make, skill_check
 from affray.rules.rhod.conditions import deny
 from affray.rules.rhod.distances import can_touch
 from affray.rules.rhod.hooks import PACE, Check
-from affray.rules.rhod.unit import STRENGTH, Fighter, fighter_at
+from affray.rules.rhod.unit import STRENGTH, RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
@@ -18,27 +18,25 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    weigh_condition,
+    score_condition,
 )
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.kit.grapples import slipping_grapplers
 
 
-def _athletics(battle: Battle, fighter: Fighter, rival: Fighter) -> Check:
-    return skill_check(battle, fighter, "athletics", STRENGTH, rival)
+def _athletics(battle: Battle, unit: RhodUnit, rival: RhodUnit) -> Check:
+    return skill_check(battle, unit, "athletics", STRENGTH, rival)
 
 
-def wrestle(battle: Battle, fighter: Fighter, rival: Fighter, lead: int) -> bool:
+def wrestle(battle: Battle, unit: RhodUnit, rival: RhodUnit, lead: int) -> bool:
     """Opposed Athletics, the rival's first: whether the fighter's total leads by `lead` or more."""
-    resistance = _athletics(battle, rival, fighter)
+    resistance = _athletics(battle, rival, unit)
     make(battle, resistance)
-    return make(battle, _athletics(battle, fighter, rival), resistance.total + lead)
+    return make(battle, _athletics(battle, unit, rival), resistance.total + lead)
 
 
-def chance_to_outwrestle(battle: Battle, fighter: Fighter, rival: Fighter, lead: int) -> float:
-    return chance_to_lead(
-        _athletics(battle, fighter, rival), _athletics(battle, rival, fighter), lead
-    )
+def chance_to_outwrestle(battle: Battle, unit: RhodUnit, rival: RhodUnit, lead: int) -> float:
+    return chance_to_lead(_athletics(battle, unit, rival), _athletics(battle, rival, unit), lead)
 
 
 def _let_go(battle: Battle, grappler: Unit, held: Unit) -> None:
@@ -46,7 +44,7 @@ def _let_go(battle: Battle, grappler: Unit, held: Unit) -> None:
     battle.lift(held, GRAPPLED, 1)
 
 
-def _lose_grip(battle: Battle, owner: Fighter, change: Event[Unit]) -> None:
+def _lose_grip(battle: Battle, owner: RhodUnit, change: Event[Unit]) -> None:
     for grappler in slipping_grapplers(battle, owner):
         _let_go(battle, grappler, owner)
 
@@ -62,59 +60,59 @@ GRAPPLED: Final[EffectDef] = EffectDef(
 
 
 @final
-class Grapple(TargetedAction[Fighter]):
+class Grapple(TargetedAction[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("grapple", CONTROL, 2)
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         has_free_hand = unit.held == NOBODY or unit.creature.weapons[unit.held].hands < 2
         return has_free_hand and unit.grappling == NOBODY
 
-    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
         if target.side != unit.side and can_touch(battle, unit, target):
             return Option(self, self.cost, target.index)
         return None
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        target = fighter_at(battle, option.target)
+        target = unit_at(battle, option.target)
         if not wrestle(battle, unit, target, 0):
             return False
         unit.grappling = target.index
         battle.impose(target, GRAPPLED, source=unit.index)
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
-        target = fighter_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         forecast = Forecast(chance_to_outwrestle(battle, unit, target, 0))
-        weigh_condition(battle, unit.side, target, GRAPPLED, forecast)
+        score_condition(battle, unit.side, target, GRAPPLED, forecast)
         return forecast
 
 
 @final
-class Escape(TargetedAction[Fighter]):
+class Escape(TargetedAction[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("escape", DEFEND, 2)
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.has(GRAPPLED)
 
-    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
         return Option(self, self.cost, target.index) if target.grappling == unit.index else None
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        grappler = fighter_at(battle, option.target)
+        grappler = unit_at(battle, option.target)
         if not wrestle(battle, unit, grappler, 1):
             return False
         _let_go(battle, grappler, unit)
         return True
 
-    def chance(self, battle: Battle, unit: Fighter, option: Option) -> float:
-        return chance_to_outwrestle(battle, unit, fighter_at(battle, option.target), 1)
+    def chance(self, battle: Battle, unit: RhodUnit, option: Option) -> float:
+        return chance_to_outwrestle(battle, unit, unit_at(battle, option.target), 1)
 
-    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.add_stacks(GRAPPLED, -1)
+    def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
+        preview.add_stacks(GRAPPLED, -1)
 
 
 GRAPPLE: Final = Grapple()

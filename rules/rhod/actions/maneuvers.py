@@ -8,26 +8,26 @@ from affray.rules.rhod.distances import FEET_A_CELL, cells_in
 from affray.rules.rhod.stances import CROUCHED, HIGH_READY, PRONE, STANCES, set_stance, take_stance
 from affray.rules.rhod.travel import (
     Travel,
-    foresee_maneuvers,
+    forecast_maneuvers,
     pace_of,
     plan,
     start_maneuver,
 )
-from affray.rules.rhod.unit import Fighter, Weapon
+from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
+    BASIC,
     MOVE,
-    PLAIN,
     PREPARE,
     RECOVER,
     STAND,
     Action,
     Forecast,
     Option,
-    weigh_change,
+    score_change,
 )
 from affray.sim.core.traits import Trait
 from affray.sim.forecast.destinations import destinations
@@ -39,15 +39,15 @@ class Approach(Travel):
 
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
         super().__init__(
-            "approach", MOVE | APPROACH | PLAIN if is_first else MOVE | APPROACH, 1, True
+            "approach", MOVE | APPROACH | BASIC if is_first else MOVE | APPROACH, 1, True
         )
         self.weapon = weapon
         self.detail = weapon.name
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.has_at_hand(self.weapon) and pace_of(battle, unit) > 0
 
-    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
         if target.side == unit.side or not target.is_active():
             return None
         reach = cells_in(battle.board, FEET_A_CELL) if target.is_hidden() else self.weapon.reach
@@ -62,16 +62,16 @@ class Move(Travel):
     def __init__(self) -> None:
         super().__init__("move", MOVE | ANYWHERE, 1, True)
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return pace_of(battle, unit) > 0
 
-    def options(self, battle: Battle, unit: Fighter) -> list[Option]:
+    def options(self, battle: Battle, unit: RhodUnit) -> list[Option]:
         return self._within(battle, unit, [1, unit.action_points])
 
-    def has_options(self, battle: Battle, unit: Fighter) -> bool:
+    def has_options(self, battle: Battle, unit: RhodUnit) -> bool:
         return len(self._within(battle, unit, [1])) > 0 or len(self.options(battle, unit)) > 0
 
-    def _within(self, battle: Battle, unit: Fighter, maneuvers: list[int]) -> list[Option]:
+    def _within(self, battle: Battle, unit: RhodUnit, maneuvers: list[int]) -> list[Option]:
         options: list[Option] = []
         ends: list[int] = []
         for count in maneuvers:
@@ -90,14 +90,14 @@ class Move(Travel):
                     ends.append(end)
         return options
 
-    def along(self, battle: Battle, unit: Fighter, route: list[int]) -> Option | None:
+    def along(self, battle: Battle, unit: RhodUnit, route: list[int]) -> Option | None:
         return plan(battle, unit, self, route)
 
 
 _STANCES_BY_NAME: Final = {stance.name: stance for stance in STANCES}
 
 
-class ChangeStance(Action[Fighter]):
+class ChangeStance(Action[RhodUnit]):
     def __init__(
         self, name: str = "change_stance", tags: int = PREPARE, asks_further: bool = True
     ) -> None:
@@ -106,31 +106,31 @@ class ChangeStance(Action[Fighter]):
     def details(self) -> list[str]:
         return list(_STANCES_BY_NAME)
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.stance is not PRONE and pace_of(battle, unit) > 0
 
-    def options(self, battle: Battle, unit: Fighter) -> list[Option]:
+    def options(self, battle: Battle, unit: RhodUnit) -> list[Option]:
         return [
             Option(self, 1, detail=stance.name) for stance in STANCES if stance is not unit.stance
         ]
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         if not start_maneuver(battle, unit):
             return False
         take_stance(battle, unit, _STANCES_BY_NAME[option.detail])
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast()
-        ghost = unit.clone()
-        foresee_maneuvers(battle, ghost, 1, forecast)
-        self.suppose(battle, ghost, option)
-        weigh_change(battle, unit.side, unit, ghost, forecast.chance, forecast)
+        preview = unit.clone()
+        forecast_maneuvers(battle, preview, 1, forecast)
+        self.apply_preview(battle, preview, option)
+        score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
         return forecast
 
-    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        set_stance(ghost, _STANCES_BY_NAME[option.detail])
+    def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
+        set_stance(preview, _STANCES_BY_NAME[option.detail])
 
 
 @final
@@ -143,15 +143,15 @@ class Stand(ChangeStance):
         first = HIGH_READY if usual is PRONE else usual
         self.stances = [first] + [other for other in STANCES if other not in (first, PRONE)]
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.stance is PRONE and pace_of(battle, unit) > 0
 
-    def options(self, battle: Battle, unit: Fighter) -> list[Option]:
+    def options(self, battle: Battle, unit: RhodUnit) -> list[Option]:
         return [Option(self, 1, detail=stance.name) for stance in self.stances]
 
 
-def is_upright(fighter: Fighter) -> bool:
-    return fighter.stance is not PRONE and fighter.stance is not CROUCHED
+def is_upright(unit: RhodUnit) -> bool:
+    return unit.stance is not PRONE and unit.stance is not CROUCHED
 
 
 MOVE_ACTION: Final = Move()

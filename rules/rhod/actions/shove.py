@@ -8,10 +8,10 @@ from affray.rules.rhod.actions.grapple import chance_to_outwrestle, wrestle
 from affray.rules.rhod.actions.stealth import reveal
 from affray.rules.rhod.damage import forecast_damage, hurt
 from affray.rules.rhod.distances import can_touch
-from affray.rules.rhod.hooks import FORESEEN_MOVE, Foresight
+from affray.rules.rhod.hooks import FORECAST_MOVE, ForecastEvent
 from affray.rules.rhod.stances import PRONE, set_stance, take_stance
 from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING
-from affray.rules.rhod.unit import Fighter, fighter_at
+from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.board.board import AREAS, NO_COVER, Board, Ground
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
@@ -22,8 +22,8 @@ from affray.sim.core.options import (
     Option,
     TargetedAction,
     best_forecast,
-    weigh_change,
-    weigh_finish,
+    score_change,
+    score_finish,
 )
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.streams import DAMAGE
@@ -33,38 +33,38 @@ _SHORTEST_FALL: Final = 2
 
 
 @final
-class KnockProne(Action[Fighter]):
+class KnockProne(Action[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("knock_prone", CONTROL, 0)
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
-        take_stance(battle, fighter_at(battle, option.target), PRONE)
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
+        take_stance(battle, unit_at(battle, option.target), PRONE)
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast()
-        target = fighter_at(battle, option.target)
-        ghost = target.clone()
-        set_stance(ghost, PRONE)
-        weigh_change(battle, unit.side, target, ghost, 1.0, forecast)
+        target = unit_at(battle, option.target)
+        preview = target.clone()
+        set_stance(preview, PRONE)
+        score_change(battle, unit.side, target, preview, 1.0, forecast)
         return forecast
 
 
-def _drop(battle: Battle, target: Fighter, cell: int) -> int:
+def _drop(battle: Battle, target: RhodUnit, cell: int) -> int:
     return battle.board.ground(target.cell).height - battle.board.ground(cell).height
 
 
 @final
-class Push(Action[Fighter]):
+class Push(Action[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("push", CONTROL, 0)
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
-        target = fighter_at(battle, option.target)
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
+        target = unit_at(battle, option.target)
         cell = option.route[0]
         lurker = battle.router.holder(battle, target, cell)
         if lurker is not None:
-            reveal(battle, fighter_at(battle, lurker.index))
+            reveal(battle, unit_at(battle, lurker.index))
             return False
         drop = _drop(battle, target, cell)
         target.stride = 0
@@ -73,34 +73,34 @@ class Push(Action[Fighter]):
             battle.impose(target, FALLING, drop)
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast()
-        target = fighter_at(battle, option.target)
-        ghost = target.clone()
-        ghost.cell = option.route[0]
-        FORESEEN_MOVE.ask(battle, Foresight(ghost, ghost, forecast))
-        if _drop(battle, target, ghost.cell) >= _SHORTEST_FALL:
-            ghost.add_stacks(FALLING, _drop(battle, target, ghost.cell))
-        weigh_change(battle, unit.side, target, ghost, 1.0, forecast)
+        target = unit_at(battle, option.target)
+        preview = target.clone()
+        preview.cell = option.route[0]
+        FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
+        if _drop(battle, target, preview.cell) >= _SHORTEST_FALL:
+            preview.add_stacks(FALLING, _drop(battle, target, preview.cell))
+        score_change(battle, unit.side, target, preview, 1.0, forecast)
         return forecast
 
 
 @final
-class Crush(Action[Fighter]):
+class Crush(Action[RhodUnit]):
     """Push the target into a wall, or against higher ground."""
 
     def __init__(self) -> None:
         super().__init__("crush", CONTROL, 0)
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         rolled = battle.roll(unit.index, DAMAGE, CRUSH_DIE)
-        hurt(battle, unit, fighter_at(battle, option.target), rolled, "force", True)
+        hurt(battle, unit, unit_at(battle, option.target), rolled, "force", True)
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
-        target = fighter_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         forecast = forecast_damage(target, pool(1, CRUSH_DIE, 1), "force", True)
-        weigh_finish(battle, unit.side, target, forecast)
+        score_finish(battle, unit.side, target, forecast)
         return forecast
 
 
@@ -110,7 +110,7 @@ CRUSH: Final = Crush()
 
 
 def _pushes_that_matter(
-    battle: Battle, shover: Fighter, target: Fighter, cells: list[int]
+    battle: Battle, shover: RhodUnit, target: RhodUnit, cells: list[int]
 ) -> list[int]:
     """For a forecast: the one most nearly straight back, and those on to other ground."""
     board = battle.board
@@ -118,7 +118,7 @@ def _pushes_that_matter(
         (
             -board.distance(shover.cell, cell),
             board.off_line(shover.cell, target.cell, cell),
-            battle.lot(shover.index, cell),
+            battle.tiebreak(shover.index, cell),
             cell,
         )
         for cell in cells
@@ -147,7 +147,7 @@ def _is_by_a_thin_wall(board: Board, cell: int) -> bool:
 
 
 def _effects(
-    battle: Battle, shover: Fighter, target: Fighter, is_brief: bool = False
+    battle: Battle, shover: RhodUnit, target: RhodUnit, is_brief: bool = False
 ) -> list[Option]:
     board = battle.board
     effects = [] if target.stance is PRONE else [Option(KNOCK_PRONE, 0, target.index)]
@@ -174,19 +174,19 @@ def _effects(
 
 
 @final
-class Shove(TargetedAction[Fighter]):
+class Shove(TargetedAction[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("shove", CONTROL, 2)
 
-    def aim(self, battle: Battle, unit: Fighter, target: Fighter) -> Option | None:
+    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
         if target.side == unit.side or not can_touch(battle, unit, target):
             return None
         can_do_something = target.stance is not PRONE or len(_effects(battle, unit, target)) > 0
         return Option(self, self.cost, target.index) if can_do_something else None
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        target = fighter_at(battle, option.target)
+        target = unit_at(battle, option.target)
         if not wrestle(battle, unit, target, 0):
             return False
         effect = choose(battle, unit, EFFECT, _effects(battle, unit, target))
@@ -194,8 +194,8 @@ class Shove(TargetedAction[Fighter]):
         effect.action.perform(battle, unit, effect)
         return True
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
-        target = fighter_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         best = best_forecast(battle, unit, _effects(battle, unit, target, True))
         return best.after(Forecast(chance_to_outwrestle(battle, unit, target, 0)))
 

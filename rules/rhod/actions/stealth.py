@@ -8,58 +8,56 @@ from affray.rules.rhod.actions.grapple import GRAPPLED
 from affray.rules.rhod.checks import chance_to_lead, chance_to_reach, make, skill_check, totals
 from affray.rules.rhod.distances import can_see, cells_in
 from affray.rules.rhod.hooks import CHECK_MADE, Check
-from affray.rules.rhod.unit import DEXTERITY, WISDOM, Fighter, fighter_at
+from affray.rules.rhod.unit import DEXTERITY, WISDOM, RhodUnit, unit_at
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import INJURED, Blow
+from affray.sim.core.combat_hooks import ON_DAMAGED, DamageEvent
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.options import DEFEND, PREPARE, Action, Forecast, Option, weigh_change
+from affray.sim.core.options import DEFEND, PREPARE, Action, Forecast, Option, score_change
 
 HIDE_DC: Final = 14
 DETECT_FEET: Final = 30
 
 
-def reveal(battle: Battle, fighter: Fighter) -> None:
-    fighter.last_seen = -1
-    battle.lift(fighter, HIDDEN)
+def reveal(battle: Battle, unit: RhodUnit) -> None:
+    unit.last_seen = -1
+    battle.lift(unit, HIDDEN)
 
 
-def _give_away(battle: Battle, owner: Fighter, check: Check) -> None:
+def _give_away(battle: Battle, owner: RhodUnit, check: Check) -> None:
     if check.target.side != owner.side:
         reveal(battle, owner)
 
 
-def _give_away_by_harm(battle: Battle, owner: Fighter, blow: Blow) -> None:
+def _give_away_by_harm(battle: Battle, owner: RhodUnit, blow: DamageEvent) -> None:
     """An ability hurts with no check of its user's."""
     if blow.target.side != owner.side:
         reveal(battle, owner)
 
 
 HIDDEN: Final[EffectDef] = EffectDef(
-    "hidden", CHECK_MADE.as_actor(_give_away), INJURED.as_actor(_give_away_by_harm)
+    "hidden", CHECK_MADE.as_actor(_give_away), ON_DAMAGED.as_actor(_give_away_by_harm)
 )
 
 
-def _hiding_check(battle: Battle, fighter: Fighter, as_known: bool) -> Check:
-    check = skill_check(battle, fighter, "stealth", DEXTERITY)
+def _hiding_check(battle: Battle, unit: RhodUnit, as_known: bool) -> Check:
+    check = skill_check(battle, unit, "stealth", DEXTERITY)
     for foe in battle.units:
-        if foe.side != fighter.side and foe.is_active():
-            cell = foe.cell_known_to(fighter.side) if as_known else foe.cell
-            if battle.board.sees(cell, fighter.cell) and can_see(
-                battle, fighter_at(battle, foe.index)
-            ):
+        if foe.side != unit.side and foe.is_active():
+            cell = foe.cell_known_to(unit.side) if as_known else foe.cell
+            if battle.board.sees(cell, unit.cell) and can_see(battle, unit_at(battle, foe.index)):
                 check.disadvantage = True
     return check
 
 
 @final
-class Hide(Action[Fighter]):
+class Hide(Action[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("hide", DEFEND, 2)
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return not unit.is_hidden() and not unit.has(GRAPPLED) and unit.grappling < 0
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         if not make(battle, _hiding_check(battle, unit, False), HIDE_DC):
             return False
@@ -67,22 +65,22 @@ class Hide(Action[Fighter]):
         battle.impose(unit, HIDDEN)
         return True
 
-    def chance(self, battle: Battle, unit: Fighter, option: Option) -> float:
+    def chance(self, battle: Battle, unit: RhodUnit, option: Option) -> float:
         return chance_to_reach(_hiding_check(battle, unit, True), HIDE_DC)
 
-    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.last_seen = ghost.cell
+    def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
+        preview.last_seen = preview.cell
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast(self.chance(battle, unit, option))
-        ghost = unit.clone()
-        self.suppose(battle, ghost, option)
+        preview = unit.clone()
+        self.apply_preview(battle, preview, option)
         spared = forecast.chance * _share_spared(battle, unit)
-        weigh_change(battle, unit.side, unit, ghost, spared, forecast)
+        score_change(battle, unit.side, unit, preview, spared, forecast)
         return forecast
 
 
-def _share_spared(battle: Battle, hider: Fighter) -> float:
+def _share_spared(battle: Battle, hider: RhodUnit) -> float:
     """Of its foes' blows, if each that can get near enough Detects until someone finds it."""
     stealth = skill_check(battle, hider, "stealth", DEXTERITY)
     near = cells_in(battle.board, DETECT_FEET)
@@ -92,7 +90,7 @@ def _share_spared(battle: Battle, hider: Fighter) -> float:
     for unit in battle.units:
         if unit.side == hider.side or not unit.is_fighting() or unit.is_hidden():
             continue
-        foe = fighter_at(battle, unit.index)
+        foe = unit_at(battle, unit.index)
         threat = battle.threat(foe, hider)
         total += threat
         if threat > 0.0 and min(foe.reach(), battle.board.distance(foe.cell, hider.cell)) <= near:
@@ -106,10 +104,10 @@ def _share_spared(battle: Battle, hider: Fighter) -> float:
     return spared / total if total > 0.0 else 1.0
 
 
-def _hidden_nearby(battle: Battle, seeker: Fighter, as_known: bool) -> list[Fighter]:
+def _hidden_nearby(battle: Battle, seeker: RhodUnit, as_known: bool) -> list[RhodUnit]:
     reach = cells_in(battle.board, DETECT_FEET)
     return [
-        fighter_at(battle, foe.index)
+        unit_at(battle, foe.index)
         for foe in battle.units
         if foe.is_active()
         and foe.is_hidden_from(seeker.side)
@@ -118,16 +116,16 @@ def _hidden_nearby(battle: Battle, seeker: Fighter, as_known: bool) -> list[Figh
 
 
 @final
-class Detect(Action[Fighter]):
+class Detect(Action[RhodUnit]):
     """It succeeds if it finds anyone."""
 
     def __init__(self) -> None:
         super().__init__("detect", PREPARE, 1)
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return any(foe.is_hidden_from(unit.side) and foe.is_active() for foe in battle.units)
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         perception = skill_check(battle, unit, "perception", WISDOM)
         make(battle, perception)
@@ -138,7 +136,7 @@ class Detect(Action[Fighter]):
                 found = True
         return found
 
-    def forecast(self, battle: Battle, unit: Fighter, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast(0.0)
         perception = skill_check(battle, unit, "perception", WISDOM)
         stealths: list[Check] = []
@@ -149,7 +147,7 @@ class Detect(Action[Fighter]):
             seen = unseen.clone()
             seen.last_seen = -1
             chance = chance_to_lead(perception, stealths[-1], 1)
-            weigh_change(battle, unit.side, unseen, seen, chance, forecast)
+            score_change(battle, unit.side, unseen, seen, chance, forecast)
         results = totals(perception)
         for total in range(results.low, results.high + 1):
             all_stay_hidden = 1.0

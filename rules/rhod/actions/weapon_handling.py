@@ -7,7 +7,7 @@ from typing import Final, final
 from affray.rules.rhod.checks import chance_to_reach, make, skill_check
 from affray.rules.rhod.engaged import release_those_out_of_reach
 from affray.rules.rhod.hooks import Check
-from affray.rules.rhod.unit import DEXTERITY, Fighter, Weapon
+from affray.rules.rhod.unit import DEXTERITY, RhodUnit, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import PREPARE, RECOVER, Action, Option
 from affray.sim.core.units import NOBODY
@@ -18,7 +18,7 @@ SWAP_COST: Final = 2  # one Interact to pack a weapon and one to unpack another
 
 
 @final
-class Reload(Action[Fighter]):
+class Reload(Action[RhodUnit]):
     """A weapon that is empty must be reloaded; one that is partly loaded may be topped up."""
 
     def __init__(self, weapon: Weapon, when_empty: bool) -> None:
@@ -27,10 +27,10 @@ class Reload(Action[Fighter]):
         self.when_empty = when_empty
         self.detail = weapon.name
 
-    def _full_load(self, unit: Fighter) -> int:
+    def _full_load(self, unit: RhodUnit) -> int:
         return min(self.weapon.capacity, unit.amount(self.weapon.ammunition))
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         loaded = unit.amount(self.weapon.loaded)
         return (
             (loaded == 0) == self.when_empty
@@ -38,63 +38,63 @@ class Reload(Action[Fighter]):
             and unit.has_at_hand(self.weapon)
         )
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        self.suppose(battle, unit, option)
+        self.apply_preview(battle, unit, option)
         return True
 
-    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.set_amount(self.weapon.loaded, self._full_load(ghost))
+    def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
+        preview.set_amount(self.weapon.loaded, self._full_load(preview))
 
 
-def _manipulation(battle: Battle, fighter: Fighter) -> Check:
-    return skill_check(battle, fighter, "manipulation", DEXTERITY)
+def _manipulation(battle: Battle, unit: RhodUnit) -> Check:
+    return skill_check(battle, unit, "manipulation", DEXTERITY)
 
 
-def chance_to_unjam(battle: Battle, fighter: Fighter, weapon: Weapon) -> float:
-    return chance_to_reach(_manipulation(battle, fighter), weapon.unjam_dc)
+def chance_to_unjam(battle: Battle, unit: RhodUnit, weapon: Weapon) -> float:
+    return chance_to_reach(_manipulation(battle, unit), weapon.unjam_dc)
 
 
 @final
-class Unjam(Action[Fighter]):
+class Unjam(Action[RhodUnit]):
     def __init__(self, weapon: Weapon) -> None:
         super().__init__("unjam", RECOVER, UNJAM_COST)
         self.weapon = weapon
         self.detail = weapon.name
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.amount(self.weapon.jammed) > 0 and unit.has_at_hand(self.weapon)
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         if not make(battle, _manipulation(battle, unit), self.weapon.unjam_dc):
             return False
-        self.suppose(battle, unit, option)
+        self.apply_preview(battle, unit, option)
         return True
 
-    def chance(self, battle: Battle, unit: Fighter, option: Option) -> float:
+    def chance(self, battle: Battle, unit: RhodUnit, option: Option) -> float:
         return chance_to_unjam(battle, unit, self.weapon)
 
-    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.set_amount(self.weapon.jammed, 0)
+    def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
+        preview.set_amount(self.weapon.jammed, 0)
 
 
 @final
-class SwapWeapon(Action[Fighter]):
+class SwapWeapon(Action[RhodUnit]):
     def __init__(self, weapon: Weapon, index: int) -> None:
         super().__init__("swap_weapon", PREPARE, SWAP_COST)
         self.weapon = weapon
         self.index = index
         self.detail = weapon.name
 
-    def is_ready(self, battle: Battle, unit: Fighter) -> bool:
+    def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.held != self.index and (self.weapon.hands < 2 or unit.grappling == NOBODY)
 
-    def perform(self, battle: Battle, unit: Fighter, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         unit.held = self.index
         release_those_out_of_reach(battle, unit)
         return True
 
-    def suppose(self, battle: Battle, ghost: Fighter, option: Option) -> None:
-        ghost.held = self.index
+    def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
+        preview.held = self.index

@@ -45,7 +45,7 @@ def build_rules(graph: Graph, rulings: schema.Rulings) -> Rules:
     router = Router(board, partial(step_cost, board), shared=board.kind == AREAS, door_detour=RUN)
     for index, cell in enumerate(board.cells):
         if cell.ground.light == BLINDING:
-            router.shun(index)
+            router.avoid(index)
     rules = RollHighOrDie(board, router, RhodMechanics(board))
     rules.door_cost = 1  # Interact
     return rules

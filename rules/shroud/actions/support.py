@@ -13,7 +13,7 @@ from affray.rules.shroud.damage import (
     wound_the_unconscious,
 )
 from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
-from affray.rules.shroud.unit import Character, Weapon, character_at
+from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import (
@@ -23,8 +23,8 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    weigh_change,
-    weigh_condition,
+    score_change,
+    score_condition,
 )
 from affray.sim.core.resources import FREE_OF_COST
 from affray.sim.core.units import DOWN, FIGHTING
@@ -35,11 +35,11 @@ from affray.sim.kit.moves import CELLS_A_MOVE, range_by_moves, touch
 _EARLY_AID: Final = 0.02  # as staying power: better than standing idle
 
 
-def _off_guard(battle: Battle, owner: Character, attack: Attack) -> None:
+def _off_guard(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
     attack.ac -= 1
 
 
-def _off_target(battle: Battle, owner: Character, attack: Attack) -> None:
+def _off_target(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
     attack.bonus -= 1
 
 
@@ -48,20 +48,16 @@ DISTRACTED: Final = EffectDef(
 )
 
 
-def _best_ploy(character: Character) -> str:
-    return (
-        "intimidation"
-        if character.skill("intimidation") < character.skill("deception")
-        else "deception"
-    )
+def _best_ploy(unit: ShroudUnit) -> str:
+    return "intimidation" if unit.skill("intimidation") < unit.skill("deception") else "deception"
 
 
 @final
-class Distract(TargetedAction[Character]):
+class Distract(TargetedAction[ShroudUnit]):
     def __init__(self) -> None:
         super().__init__("distract", CONTROL, 1)
 
-    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
         if target.side == unit.side or not target.is_fighting() or target.has(DISTRACTED):
             return None
         is_near = battle.board.reaches(
@@ -69,54 +65,54 @@ class Distract(TargetedAction[Character]):
         )
         return Option(self, self.cost, target.index) if is_near else None
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         if not skill_check(battle, unit, _best_ploy(unit), 0.0):
             return False
         battle.impose(battle.units[option.target], DISTRACTED, 1, 1, unit.index)
         return True
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
         forecast = Forecast(chance_to_pass(unit, _best_ploy(unit)))
         target = battle.units[option.target]
-        weigh_condition(battle, unit.side, target, DISTRACTED, forecast)
+        score_condition(battle, unit.side, target, DISTRACTED, forecast)
         # It has worn off by the time that the unit, and those before it in its group, attack.
-        ghost = target.clone()
-        ghost.add_stacks(DISTRACTED, 1)
+        preview = target.clone()
+        preview.add_stacks(DISTRACTED, 1)
         for ally in battle.units:
-            is_too_late = ally.index == unit.index or character_at(battle, ally.index).has_acted
+            is_too_late = ally.index == unit.index or unit_at(battle, ally.index).has_acted
             if is_too_late and ally.is_fighting():
-                gain = battle.threat(ally, ghost) - battle.threat(ally, target)
+                gain = battle.threat(ally, preview) - battle.threat(ally, target)
                 forecast.dealt -= forecast.chance * gain
         return forecast
 
 
 @final
-class Aid(TargetedAction[Character]):
+class Aid(TargetedAction[ShroudUnit]):
     def __init__(self) -> None:
         super().__init__("aid", SUPPORT, 1)
 
-    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
         if target.side != unit.side or target.status != DOWN or not target.has(DYING):
             return None
         is_near = battle.board.reaches(unit.cell, target.cell, touch(battle.board))
         return Option(self, self.cost, target.index) if is_near else None
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         battle.lift(battle.units[option.target], DYING)
         return True
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
         """A life counts in full at the last chance to save it. Until then the fight comes first."""
         forecast = Forecast()
-        is_urgent = dies_within_a_round(battle, character_at(battle, option.target))
+        is_urgent = dies_within_a_round(battle, unit_at(battle, option.target))
         forecast.taken = -1.0 if is_urgent else -_EARLY_AID
         return forecast
 
 
 @final
-class Healing(TargetedAction[Character]):
+class Healing(TargetedAction[ShroudUnit]):
     """An ability that restores HP or removes Afflictions: for one ally, or for all in its range."""
 
     def __init__(self, name: str, heals: Formula, calms: int, reach: int, is_for_all: bool) -> None:
@@ -129,13 +125,11 @@ class Healing(TargetedAction[Character]):
         self.spends = FREE_OF_COST
         self.is_scarce = True
 
-    def is_ready(self, battle: Battle, unit: Character) -> bool:
+    def is_ready(self, battle: Battle, unit: ShroudUnit) -> bool:
         return unit.can_pay(self.spends)
 
-    def _patients(self, battle: Battle, unit: Character) -> list[Character]:
-        allies = [
-            character_at(battle, ally.index) for ally in battle.units if ally.side == unit.side
-        ]
+    def _patients(self, battle: Battle, unit: ShroudUnit) -> list[ShroudUnit]:
+        allies = [unit_at(battle, ally.index) for ally in battle.units if ally.side == unit.side]
         return [
             ally
             for ally in allies
@@ -147,7 +141,7 @@ class Healing(TargetedAction[Character]):
             and battle.board.reaches(unit.cell, ally.cell, self.reach)
         ]
 
-    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
         patients = self._patients(battle, unit)
         # For all, one option is enough.
         is_patient = any(
@@ -155,14 +149,10 @@ class Healing(TargetedAction[Character]):
         )
         return Option(self, self.cost, target.index) if is_patient else None
 
-    def _treated(self, battle: Battle, unit: Character, option: Option) -> list[Character]:
-        return (
-            self._patients(battle, unit)
-            if self.is_for_all
-            else [character_at(battle, option.target)]
-        )
+    def _treated(self, battle: Battle, unit: ShroudUnit, option: Option) -> list[ShroudUnit]:
+        return self._patients(battle, unit) if self.is_for_all else [unit_at(battle, option.target)]
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         unit.pay(self.spends)
         for patient in self._treated(battle, unit, option):
@@ -172,7 +162,7 @@ class Healing(TargetedAction[Character]):
                 afflict(battle, patient, -self.calms)
         return True
 
-    def _heal(self, battle: Battle, healer: Character, patient: Character) -> None:
+    def _heal(self, battle: Battle, healer: ShroudUnit, patient: ShroudUnit) -> None:
         rolled = battle.roll_formula(healer.index, CHECK, self.heals)
         faces = battle.take_faces()
         gain = patient.heal(rolled)
@@ -183,34 +173,34 @@ class Healing(TargetedAction[Character]):
             "heal", healer.index, self.detail, patient.index, total=rolled, amount=gain, faces=faces
         )
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
         forecast = Forecast()
         rolls = self.heals.distribution()
         for patient in self._treated(battle, unit, option):
-            ghost = patient.clone()
-            ghost.afflictions = max(0, ghost.afflictions - self.calms)
+            preview = patient.clone()
+            preview.afflictions = max(0, preview.afflictions - self.calms)
             if patient.status == DOWN and rolls.high > 0:
-                ghost.status = FIGHTING
+                preview.status = FIGHTING
             change = Forecast()
-            weigh_change(battle, unit.side, patient, ghost, 1.0, change)
+            score_change(battle, unit.side, patient, preview, 1.0, change)
             forecast.dealt += change.dealt
             for rolled in range(rolls.low, rolls.high + 1):
-                ghost.hp = patient.hp
-                ghost.heal(rolled)
+                preview.hp = patient.hp
+                preview.heal(rolled)
                 forecast.taken -= rolls.exactly(rolled) * (
-                    ghost.staying_power() - patient.staying_power()
+                    preview.staying_power() - patient.staying_power()
                 )
         return forecast
 
 
 @final
-class FinishOff(TargetedAction[Character]):
+class FinishOff(TargetedAction[ShroudUnit]):
     """A blow at an unconscious foe, which needs no roll and gives it a Wound."""
 
     def __init__(self) -> None:
         super().__init__("finish_off", CONTROL, 1)
 
-    def _weapon(self, battle: Battle, unit: Character, target: Character) -> Weapon | None:
+    def _weapon(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Weapon | None:
         """One that reaches it, and catches nobody else; a limited one only if it must be."""
         found: Weapon | None = None
         for weapon in unit.creature.weapons:
@@ -220,14 +210,14 @@ class FinishOff(TargetedAction[Character]):
                 found = weapon
         return found
 
-    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
         if target.side == unit.side or target.status != DOWN:
             return None
         weapon = self._weapon(battle, unit, target)
         return None if weapon is None else Option(self, self.cost, target.index)
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
-        target = character_at(battle, option.target)
+    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
+        target = unit_at(battle, option.target)
         weapon = self._weapon(battle, unit, target)
         if weapon is not None:
             unit.pay(weapon.spends)
@@ -235,10 +225,10 @@ class FinishOff(TargetedAction[Character]):
         wound_the_unconscious(battle, target)
         return True
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
         """It changes the fight only if the foe could be healed back into it."""
         forecast = Forecast()
-        target = character_at(battle, option.target)
+        target = unit_at(battle, option.target)
         if _has_a_healer(battle, target.side):
             risen = target.clone()
             risen.status = FIGHTING
@@ -248,7 +238,7 @@ class FinishOff(TargetedAction[Character]):
 
 def _has_a_healer(battle: Battle, side: int) -> bool:
     for unit in battle.units:
-        ally = character_at(battle, unit.index)
+        ally = unit_at(battle, unit.index)
         for action in ally.creature.menu if ally.side == side and ally.is_fighting() else []:
             if isinstance(action, Healing) and action.tags & HEAL and action.is_ready(battle, ally):
                 return True

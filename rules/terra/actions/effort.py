@@ -8,10 +8,10 @@ from affray.rules.terra.attack import declared_on, forecast_gain
 from affray.rules.terra.damage import add_harm, harm
 from affray.rules.terra.hooks import ABOUT_TO_ROLL, Roll
 from affray.rules.terra.rolls import results
-from affray.rules.terra.unit import RESOLVE, Character
+from affray.rules.terra.unit import RESOLVE, TerraUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
-from affray.sim.core.options import Forecast, Reaction, weigh_change
+from affray.sim.core.options import Forecast, Reaction, score_change
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice.distribution import certain
@@ -21,13 +21,13 @@ EFFORT_DIE: Final = 6
 
 
 @final
-class Effort(Reaction[Character, Roll]):
+class Effort(Reaction[TerraUnit, Roll]):
     """Its forecast gives the Enhanced roll's chance, and what that gains over the plain roll."""
 
     def __init__(self) -> None:
         super().__init__("effort", 0, 0)
 
-    def forecast_reaction(self, battle: Battle, unit: Character, event: Roll) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: TerraUnit, event: Roll) -> Forecast:
         enhanced = Roll(unit, event.target, event.dice, event.limit, event.purpose)
         enhanced.is_impaired = event.is_impaired
         enhanced.is_enhanced = True
@@ -49,7 +49,7 @@ class Effort(Reaction[Character, Roll]):
         gone = unit.clone()
         gone.status = DOWN
         loss = Forecast()
-        weigh_change(battle, unit.side, unit, gone, strain.finish, loss)
+        score_change(battle, unit.side, unit, gone, strain.finish, loss)
         forecast.dealt += loss.dealt
         return forecast
 
@@ -63,7 +63,7 @@ def _could_help(roll: Roll) -> bool:
     return roll.weapon is None or (roll.target.side != roll.actor.side and roll.target.is_active())
 
 
-def _strain(battle: Battle, owner: Character, roll: Roll) -> None:
+def _strain(battle: Battle, owner: TerraUnit, roll: Roll) -> None:
     if (
         owner.abilities[RESOLVE] > 0
         and _could_help(roll)

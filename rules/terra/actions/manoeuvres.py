@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.terra.conditions import FROZEN, LAST_SCENE, OBSESSED, OUTMANOEUVRED, STABLE
 from affray.rules.terra.rolls import FAILURE, chance_to_save, chance_to_win, contest, save
-from affray.rules.terra.unit import INSIGHT, PROWESS, Character, character_at
+from affray.rules.terra.unit import INSIGHT, PROWESS, TerraUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import (
     CONTROL,
@@ -18,8 +18,8 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    weigh_change,
-    weigh_condition,
+    score_change,
+    score_condition,
 )
 from affray.sim.core.units import DOWN, FLEEING
 from affray.sim.dice.notation import Formula, parse
@@ -29,63 +29,63 @@ from affray.sim.kit.moves import touch
 GRIT_DICE: Final = parse("1d6")
 
 
-def _grit_dice(character: Character) -> Formula:
-    written = character.creature.stats["grit"]
+def _grit_dice(unit: TerraUnit) -> Formula:
+    written = unit.creature.stats["grit"]
     return written if written.terms else GRIT_DICE
 
 
-def gains_by_new_grit(character: Character) -> bool:
+def gains_by_new_grit(unit: TerraUnit) -> bool:
     """Whether its Grit is below the roll's average, which is rounded so that a tie is exact."""
-    return character.grit < round(_grit_dice(character).distribution().mean(), 6)
+    return unit.grit < round(_grit_dice(unit).distribution().mean(), 6)
 
 
-def roll_grit(battle: Battle, character: Character) -> None:
-    character.grit = battle.roll_formula(character.index, SETUP, _grit_dice(character))
-    battle.record("stat", character.index, "grit", total=character.grit)
+def roll_grit(battle: Battle, unit: TerraUnit) -> None:
+    unit.grit = battle.roll_formula(unit.index, SETUP, _grit_dice(unit))
+    battle.record("stat", unit.index, "grit", total=unit.grit)
 
 
-def _is_beside(battle: Battle, unit: Character, other: Character) -> bool:
+def _is_beside(battle: Battle, unit: TerraUnit, other: TerraUnit) -> bool:
     return battle.board.reaches(unit.cell, other.cell, touch(battle.board))
 
 
 @final
-class Outmanoeuvre(TargetedAction[Character]):
+class Outmanoeuvre(TargetedAction[TerraUnit]):
     """A contest of Prowess, which makes attacks on the loser Enhanced for a round."""
 
     def __init__(self) -> None:
         super().__init__("outmanoeuvre", CONTROL, 1)
 
-    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+    def aim(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Option | None:
         if target.side == unit.side or not target.is_fighting() or target.has(OUTMANOEUVRED):
             return None
         return Option(self, self.cost, target.index) if _is_beside(battle, unit, target) else None
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        target = character_at(battle, option.target)
+        target = unit_at(battle, option.target)
         if not contest(battle, unit, target, PROWESS):
             return False
         battle.impose(target, OUTMANOEUVRED, 1, 1, unit.index)
         return True
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
-        target = character_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: TerraUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         forecast = Forecast(chance_to_win(battle, unit, target, PROWESS))
-        weigh_condition(battle, unit.side, target, OUTMANOEUVRED, forecast)
+        score_condition(battle, unit.side, target, OUTMANOEUVRED, forecast)
         # It has worn off by the time that the unit itself attacks.
-        ghost = target.clone()
-        ghost.add_stacks(OUTMANOEUVRED, 1)
-        own_gain = battle.threat(unit, ghost) - battle.threat(unit, target)
+        preview = target.clone()
+        preview.add_stacks(OUTMANOEUVRED, 1)
+        own_gain = battle.threat(unit, preview) - battle.threat(unit, target)
         forecast.dealt -= forecast.chance * own_gain
         return forecast
 
 
 @final
-class Stabilise(TargetedAction[Character]):
+class Stabilise(TargetedAction[TerraUnit]):
     def __init__(self) -> None:
         super().__init__("stabilise", SUPPORT, 1)
 
-    def aim(self, battle: Battle, unit: Character, target: Character) -> Option | None:
+    def aim(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Option | None:
         needs_it = target.side == unit.side and target.status == DOWN and not target.has(STABLE)
         return (
             Option(self, self.cost, target.index)
@@ -93,57 +93,57 @@ class Stabilise(TargetedAction[Character]):
             else None
         )
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         battle.impose(battle.units[option.target], STABLE)
         return True
 
 
 @final
-class Retreat(Action[Character]):
+class Retreat(Action[TerraUnit]):
     def __init__(self) -> None:
         super().__init__("retreat", DEFEND | LEAVE, 1)
 
-    def is_ready(self, battle: Battle, unit: Character) -> bool:
+    def is_ready(self, battle: Battle, unit: TerraUnit) -> bool:
         if unit.has(OBSESSED) or unit.has(FROZEN) or unit.abilities[INSIGHT] == 0:
             return False
         route = battle.router.to_exit(battle, unit)
         return battle.board.cells[route[-1] if route else unit.cell].is_exit
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         if save(battle, unit, INSIGHT, "retreat") == FAILURE:
             return False
         battle.set_status(unit, FLEEING, "retreat")
         return True
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: TerraUnit, option: Option) -> Forecast:
         forecast = Forecast(chance_to_save(battle, unit, unit.abilities[INSIGHT]))
         gone = unit.clone()
         gone.status = DOWN  # as good as off the board: it neither deals nor takes harm
-        weigh_change(battle, unit.side, unit, gone, forecast.chance, forecast)
+        score_change(battle, unit.side, unit, gone, forecast.chance, forecast)
         return forecast
 
 
 @final
-class Sayonara(Action[Character]):
+class Sayonara(Action[TerraUnit]):
     """New Grit and Enhanced rolls, at the price of the character once the fight is over."""
 
     def __init__(self) -> None:
         super().__init__("sayonara", PREPARE, 0)
 
-    def is_ready(self, battle: Battle, unit: Character) -> bool:
+    def is_ready(self, battle: Battle, unit: TerraUnit) -> bool:
         return unit.action_points > 0 and not unit.has(LAST_SCENE)
 
-    def perform(self, battle: Battle, unit: Character, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         roll_grit(battle, unit)
         battle.impose(unit, LAST_SCENE)
         return True
 
-    def forecast(self, battle: Battle, unit: Character, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: TerraUnit, option: Option) -> Forecast:
         forecast = Forecast()
-        weigh_condition(battle, unit.side, unit, LAST_SCENE, forecast)
+        score_condition(battle, unit.side, unit, LAST_SCENE, forecast)
         forecast.taken += unit.staying_power()
         return forecast
 

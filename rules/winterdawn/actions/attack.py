@@ -12,50 +12,50 @@ from affray.rules.winterdawn.positions import ranges_off
 from affray.rules.winterdawn.unit import (
     LONG_RANGE,
     METRES_BETWEEN_AREAS,
-    Warrior,
     Weapon,
-    warrior_at,
+    WinterDawnUnit,
+    unit_at,
 )
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import (
     ATTACK,
+    BASIC,
     CONTROL,
-    PLAIN,
     Action,
     Forecast,
     Option,
     TargetedAction,
-    weigh_finish,
+    score_finish,
 )
 from affray.sim.core.units import DEAD, DOWN, Unit
 from affray.sim.kit.moves import Approach, touch
 
 
-def is_wielded(warrior: Warrior, weapon: Weapon) -> bool:
-    if weapon is not warrior.creature.fists:
-        return warrior.weapon is weapon
-    other = warrior.creature.off_hand
-    if other is not None and other is not warrior.weapon and warrior.amount(other.dropped) == 0:
-        return warrior.weapon.hands + other.hands < 2 or warrior.weapon is weapon
-    return warrior.weapon.hands + (1 if warrior.creature.shield > 0 else 0) < 2
+def is_wielded(unit: WinterDawnUnit, weapon: Weapon) -> bool:
+    if weapon is not unit.creature.fists:
+        return unit.weapon is weapon
+    other = unit.creature.off_hand
+    if other is not None and other is not unit.weapon and unit.amount(other.dropped) == 0:
+        return unit.weapon.hands + other.hands < 2 or unit.weapon is weapon
+    return unit.weapon.hands + (1 if unit.creature.shield > 0 else 0) < 2
 
 
-def attack_option(action: Action[Warrior], test: Test) -> Option | None:
+def attack_option(action: Action[WinterDawnUnit], test: Test) -> Option | None:
     """An attack that has dice only by straining wounds is legal, but not plain."""
     if not has_dice(test):
         return None
     option = Option(action, action.cost, test.target.index)
-    option.is_plain = test.committed > 0
+    option.is_default = test.committed > 0
     return option
 
 
-class MeleeAttack(TargetedAction[Warrior]):
+class MeleeAttack(TargetedAction[WinterDawnUnit]):
     """Within the weapon's range of attack; or, as a feint for control alone, outside it."""
 
-    def __init__(self, weapon: Weapon, is_plain: bool, is_feint: bool = False) -> None:
+    def __init__(self, weapon: Weapon, is_basic: bool, is_feint: bool = False) -> None:
         super().__init__(
-            "feint" if is_feint else "attack", ATTACK | PLAIN if is_plain else ATTACK, 1
+            "feint" if is_feint else "attack", ATTACK | BASIC if is_basic else ATTACK, 1
         )
         self.weapon = weapon
         self.is_feint = is_feint
@@ -64,13 +64,13 @@ class MeleeAttack(TargetedAction[Warrior]):
     def inflicts(self, damage_type: str) -> bool:
         return not self.is_feint and self.weapon.inflicts(damage_type)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return is_wielded(unit, self.weapon)
 
-    def test(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:
+    def test(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
         return attack_test(battle, unit, target, self.weapon, ACTION)
 
-    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         if target.side == unit.side or not target.is_active():
             return None
         if (ranges_off(battle, self.weapon, unit.cell, target.cell) > 0) != self.is_feint:
@@ -82,14 +82,14 @@ class MeleeAttack(TargetedAction[Warrior]):
             return None
         return attack_option(self, self.test(battle, unit, target))
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         unit.can_follow_up = self.cost > 0
-        return fight(battle, self.test(battle, unit, warrior_at(battle, option.target)))
+        return fight(battle, self.test(battle, unit, unit_at(battle, option.target)))
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        target = warrior_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         forecast = forecast_attack(battle, self.test(battle, unit, target))
-        weigh_finish(battle, unit.side, target, forecast)
+        score_finish(battle, unit.side, target, forecast)
         return forecast
 
 
@@ -100,14 +100,14 @@ class OffHandAttack(MeleeAttack):
         self.name = "off_hand_attack"
         self.cost = 0
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
             unit.can_follow_up
             and unit.weapon is not self.weapon
             and unit.amount(self.weapon.dropped) == 0
         )
 
-    def test(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:
+    def test(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
         test = super().test(battle, unit, target)
         test.malus += 1
         return test
@@ -117,8 +117,8 @@ class OffHandAttack(MeleeAttack):
 class WeaponApproach(Approach):
     """Into the weapon's range of attack, which may mean backing away."""
 
-    def __init__(self, weapon: Weapon, is_plain: bool, reach: int, gap: int) -> None:
-        super().__init__(weapon.name, is_plain, reach, gap)
+    def __init__(self, weapon: Weapon, is_basic: bool, reach: int, gap: int) -> None:
+        super().__init__(weapon.name, is_basic, reach, gap)
         self.weapon = weapon
 
     def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
@@ -128,27 +128,27 @@ class WeaponApproach(Approach):
         return self.weapon.increment // (METRES_BETWEEN_AREAS if battle.board.kind == AREAS else 1)
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
-        warrior = cast(Warrior, unit)
+        warrior = cast(WinterDawnUnit, unit)
         can_move = super().is_ready(battle, unit) or _is_going_through_a_door(battle, warrior)
         return can_move and is_wielded(warrior, self.weapon)
 
 
-def _is_going_through_a_door(battle: Battle, warrior: Warrior) -> bool:
+def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:
     """One whose action went on opening it still has the rest of its move."""
-    if not battle.board.has_doors or warrior.has_rolled_an_action or warrior.movement == 0:
+    if not battle.board.has_doors or unit.has_rolled_an_action or unit.movement == 0:
         return False
-    here = battle.board.cells[warrior.cell]
+    here = battle.board.cells[unit.cell]
     return any(onward in here.neighbours for onward in here.doors)
 
 
 @final
-class FinishOff(TargetedAction[Warrior]):
+class FinishOff(TargetedAction[WinterDawnUnit]):
     """The incapacitated cannot defend themselves, and any damage kills them."""
 
     def __init__(self) -> None:
         super().__init__("finish_off", CONTROL, 1)
 
-    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         if (
             target.side == unit.side
             or target.status != DOWN
@@ -158,7 +158,7 @@ class FinishOff(TargetedAction[Warrior]):
         is_near = battle.board.reaches(unit.cell, target.cell, touch(battle.board))
         return Option(self, self.cost, target.index) if is_near else None
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         battle.set_status(battle.units[option.target], DEAD, "finished_off")
         return True

@@ -16,10 +16,10 @@ from affray.rules.winterdawn.hooks import CONTROL_COST, Exchange, Injury
 from affray.rules.winterdawn.injuries import injure
 from affray.rules.winterdawn.positions import LEDGE, is_a_face, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
-from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, RESOURCES, Warrior
+from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, RESOURCES, WinterDawnUnit
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import DETAIL, choose, takes_the_plainest
+from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.effects import ActiveEffect, EffectDef
 from affray.sim.core.options import (
     CONTROL,
@@ -27,8 +27,8 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     Response,
-    weigh_change,
-    weigh_finish,
+    score_change,
+    score_finish,
 )
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import CHECK
@@ -38,7 +38,7 @@ from affray.sim.kit.moves import STEPPED, STEPPING, Step, touch
 SLIPPING_PAST: Final = RESOURCES.counter("slipping past")
 
 
-class Control(Response[Warrior, Exchange]):
+class Control(Response[WinterDawnUnit, Exchange]):
     """An effect bought with hits. An option's `amount` is its price."""
 
     def __init__(self, name: str, price: int) -> None:
@@ -55,68 +55,72 @@ class Control(Response[Warrior, Exchange]):
     def applies(self, battle: Battle, exchange: Exchange) -> bool:
         return True
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         raise NotImplementedError
 
-    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def preview_success(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         """Change clones of the two as the effect would."""
 
     def forecast_response(
-        self, battle: Battle, unit: Warrior, event: Exchange, option: Option
+        self, battle: Battle, unit: WinterDawnUnit, event: Exchange, option: Option
     ) -> Forecast:
         """With the remaining hits spent on damage."""
         forecast = Forecast()
         winner = unit.clone()
         loser = event.target.clone()
-        self.foresee(battle, winner, loser, option)
+        self.preview_success(battle, winner, loser, option)
         rest = Exchange(battle, winner, loser, event.weapon, event.hits - option.amount)
         rest.hits_a_die = event.hits_a_die
         rest.can_damage = is_in_range(battle, event.weapon, winner.cell, loser.cell)
         add_plain_damage(battle, forecast, rest, rest.hits, 1.0)
-        weigh_finish(battle, unit.side, event.target, forecast)
+        score_finish(battle, unit.side, event.target, forecast)
         # A hindrance is wasted on one who then falls, or who is about to break.
         fights_on = 0.0 if loser.spirit == 0 and loser.has(BREAKS) else 1.0 - forecast.finish
         for before, after in ((unit, winner), (event.target, loser)):
             if not _is_unchanged(before, after):
                 change = Forecast()
-                weigh_change(battle, unit.side, before, after, 1.0, change)
+                score_change(battle, unit.side, before, after, 1.0, change)
                 is_own_loss = before is unit and change.worth() < 0.0
                 forecast.dealt += change.dealt * (1.0 if is_own_loss else fights_on)
                 forecast.taken += change.taken * (1.0 if is_own_loss else fights_on)
         return forecast
 
 
-def _is_unchanged(before: Warrior, after: Warrior) -> bool:
+def _is_unchanged(before: WinterDawnUnit, after: WinterDawnUnit) -> bool:
     is_in_place = after.cell == before.cell and after.grappling == before.grappling
     return is_in_place and after.is_like(before)
 
 
-def _free_steps(battle: Battle, warrior: Warrior) -> list[int]:
+def _free_steps(battle: Battle, unit: WinterDawnUnit) -> list[int]:
     """A metre's step changes nothing among areas."""
     if battle.board.kind == AREAS:
         return []
     return [
         cell
-        for cell in battle.board.cells[warrior.cell].neighbours
-        if battle.router.holder(battle, warrior, cell) is None
+        for cell in battle.board.cells[unit.cell].neighbours
+        if battle.router.holder(battle, unit, cell) is None
     ]
 
 
-def _drop(battle: Battle, warrior: Warrior, cell: int) -> int:
-    return battle.board.ground(warrior.cell).height - battle.board.ground(cell).height
+def _drop(battle: Battle, unit: WinterDawnUnit, cell: int) -> int:
+    return battle.board.ground(unit.cell).height - battle.board.ground(cell).height
 
 
-def _shift(battle: Battle, warrior: Warrior, cell: int, manner: str) -> None:
+def _shift(battle: Battle, unit: WinterDawnUnit, cell: int, manner: str) -> None:
     """Move a metre, provoking as any move does."""
-    origin = warrior.cell
-    STEPPING.announce(battle, Step(warrior, origin, cell, True))
+    origin = unit.cell
+    STEPPING.announce(battle, Step(unit, origin, cell, True))
     if (
-        warrior.is_active()
-        and warrior.cell == origin
-        and battle.router.holder(battle, warrior, cell) is None
+        unit.is_active()
+        and unit.cell == origin
+        and battle.router.holder(battle, unit, cell) is None
     ):
-        battle.move(warrior, cell, manner)
-        STEPPED.announce(battle, Step(warrior, origin, cell, True))
+        battle.move(unit, cell, manner)
+        STEPPED.announce(battle, Step(unit, origin, cell, True))
 
 
 @final
@@ -130,18 +134,24 @@ class StepIn(Control):
         ]
         return [Option(self, 0, exchange.target.index, [cell], amount=price) for cell in cells]
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         winner.set_amount(SLIPPING_PAST, loser.index + 1)
         _shift(battle, winner, option.route[0], "step")
         winner.set_amount(SLIPPING_PAST, 0)
 
-    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def preview_success(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         winner.cell = option.route[0]
 
 
 @final
 class Slow(Control):
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         loser.initiative -= 1
 
 
@@ -161,34 +171,38 @@ class Push(Control):
             if _drop(battle, loser, cell) > -LEDGE
         ]
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         drop = _drop(battle, loser, option.route[0])
         _shift(battle, loser, option.route[0], "pushed")
         if drop >= LEDGE and loser.cell == option.route[0]:
             fall(battle, winner, loser, drop - 1)
 
-    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def preview_success(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         if _drop(battle, loser, option.route[0]) >= LEDGE:
             loser.set_stacks(PRONE, 1)
         loser.cell = option.route[0]
 
 
-def _impose_once(battle: Battle, warrior: Warrior, condition: EffectDef) -> None:
+def _impose_once(battle: Battle, unit: WinterDawnUnit, condition: EffectDef) -> None:
     """For good, even if it has the condition for a time already."""
-    battle.lay(warrior, ActiveEffect(condition, NOBODY, 1), not warrior.has(condition))
+    battle.lay(unit, ActiveEffect(condition, NOBODY, 1), not unit.has(condition))
 
 
-def fall(battle: Battle, source: Warrior, warrior: Warrior, boxes: int) -> None:
+def fall(battle: Battle, source: WinterDawnUnit, unit: WinterDawnUnit, boxes: int) -> None:
     """Land prone, off any mount, with an injury that armour does not stop."""
-    battle.lift(warrior, MOUNTED)
-    _impose_once(battle, warrior, PRONE)
+    battle.lift(unit, MOUNTED)
+    _impose_once(battle, unit, PRONE)
     if boxes > 0:
-        injure(battle, Injury(source, warrior, boxes, BLUDGEONING))
+        injure(battle, Injury(source, unit, boxes, BLUDGEONING))
 
 
-def drop_weapon(warrior: Warrior, cell: int) -> None:
-    warrior.set_amount(warrior.weapon.dropped, cell + 1)
-    warrior.weapon = warrior.creature.fists
+def drop_weapon(unit: WinterDawnUnit, cell: int) -> None:
+    unit.set_amount(unit.weapon.dropped, cell + 1)
+    unit.weapon = unit.creature.fists
 
 
 @final
@@ -203,7 +217,9 @@ class Disarm(Control):
             Option(self, 0, exchange.target.index, amount=hits) for hits in range(price, most + 1)
         ]
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         cell = loser.cell
         for _ in range(option.amount - CONTROL_COST.between(battle, winner, loser, self.price)):
             further = [
@@ -215,7 +231,9 @@ class Disarm(Control):
         battle.record("effect", loser.index, "drops", detail=loser.weapon.name, to_cell=cell)
         drop_weapon(loser, cell)
 
-    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def preview_success(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         drop_weapon(loser, loser.cell)
 
 
@@ -230,10 +248,14 @@ class Grapple(Control):
         is_close = battle.board.distance(winner.cell, exchange.target.cell) <= touch(battle.board)
         return is_close and winner.grappling == NOBODY and not winner.has(GRAPPLED)
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         take_hold(battle, winner, loser)
 
-    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def preview_success(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         winner.grappling = loser.index
         loser.add_stacks(GRAPPLED, 1)
 
@@ -252,14 +274,18 @@ class Reverse(Control):
             return []
         return [Option(self, 0, exchange.target.index, amount=price + winner.stacks(PINNED))]
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         was_pinned = winner.has(PINNED)
         let_go(battle, loser, winner)
         take_hold(battle, winner, loser)
         if was_pinned:
             _impose_once(battle, loser, PINNED)
 
-    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def preview_success(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         winner.add_stacks(GRAPPLED, -1)
         winner.set_stacks(PINNED, 0)
         loser.add_stacks(GRAPPLED, 1)
@@ -284,14 +310,18 @@ class Drag(Control):
             if abs(_drop(battle, loser, cell)) < LEDGE
         ]
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         # They move as one, so the hold is not tested in between.
         origin = winner.cell
         winner.cell = loser.cell
         battle.record("move", winner.index, "drag", from_cell=origin, to_cell=winner.cell)
         battle.move(loser, option.route[0], "dragged")
 
-    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def preview_success(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         winner.cell = loser.cell
         loser.cell = option.route[0]
 
@@ -303,7 +333,9 @@ class Throw(Control):
     def applies(self, battle: Battle, exchange: Exchange) -> bool:
         return _holds(exchange) and not exchange.target.has(PINNED)
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         fall(battle, winner, loser, 0)
         if self.name == "pin":
             fall(battle, winner, winner, 0)
@@ -311,7 +343,9 @@ class Throw(Control):
         else:
             let_go(battle, winner, loser)
 
-    def foresee(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def preview_success(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         loser.set_stacks(PRONE, 1)
         if self.name == "pin":
             winner.set_stacks(PRONE, 1)
@@ -326,12 +360,14 @@ class Choke(Control):
         is_out_of_reach = exchange.target.has(MOUNTED) and not exchange.actor.has(MOUNTED)
         return _holds(exchange) and not (exchange.target.has(CHOKED) or is_out_of_reach)
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         loser.set_amount(CHOKED_SINCE, battle.round)
         battle.impose(loser, CHOKED)
 
     def forecast_response(
-        self, battle: Battle, unit: Warrior, event: Exchange, option: Option
+        self, battle: Battle, unit: WinterDawnUnit, event: Exchange, option: Option
     ) -> Forecast:
         """With the chance that the loser passes out at its first gasp."""
         forecast = super().forecast_response(battle, unit, event, option)
@@ -346,7 +382,9 @@ class BreakChoke(Control):
     def applies(self, battle: Battle, exchange: Exchange) -> bool:
         return exchange.actor.has(CHOKED) and exchange.target.grappling == exchange.actor.index
 
-    def take_effect(self, battle: Battle, winner: Warrior, loser: Warrior, option: Option) -> None:
+    def take_effect(
+        self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
+    ) -> None:
         battle.lift(winner, CHOKED)
 
 
@@ -386,7 +424,7 @@ def spend_hits(battle: Battle, exchange: Exchange) -> None:
         battle.cause = cause
         exchange.can_damage = is_in_range(battle, exchange.weapon, winner.cell, loser.cell)
         options = [*damage_options(exchange), Option(DECLINE, 0)]
-        if not takes_the_plainest(battle, winner):
+        if not takes_defaults(battle, winner):
             options += _control_options(battle, exchange)
         option = choose(battle, winner, DETAIL, options, exchange)
         action = option.action

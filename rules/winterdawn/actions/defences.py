@@ -21,20 +21,20 @@ from affray.rules.winterdawn.hooks import (
 )
 from affray.rules.winterdawn.pools import new_test, ready, result_odds
 from affray.rules.winterdawn.positions import arc_of_attack
-from affray.rules.winterdawn.unit import Warrior, warrior_at
+from affray.rules.winterdawn.unit import WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Value
 from affray.sim.core.options import (
+    BASIC,
     DEFEND,
-    PLAIN,
     PREPARE,
     Action,
     Forecast,
     Option,
     Reaction,
-    weigh_change,
+    score_change,
 )
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.kit.facing import FRONT
@@ -42,11 +42,11 @@ from affray.sim.kit.moves import touch
 
 
 @final
-class SpendGuard(Reaction[Warrior, Exchange]):
+class SpendGuard(Reaction[WinterDawnUnit, Exchange]):
     def __init__(self) -> None:
-        super().__init__("spend_guard", DEFEND | PLAIN, 0)
+        super().__init__("spend_guard", DEFEND | BASIC, 0)
 
-    def forecast_reaction(self, battle: Battle, unit: Warrior, event: Exchange) -> Forecast:
+    def forecast_reaction(self, battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
         unguarded = Forecast()
         add_plain_damage(battle, unguarded, event, event.hits, 1.0)
         guarded = Forecast()
@@ -59,35 +59,35 @@ class SpendGuard(Reaction[Warrior, Exchange]):
 SPEND_GUARD: Final = SpendGuard()
 
 
-def _parry(battle: Battle, owner: Warrior, exchange: Exchange) -> None:
+def _parry(battle: Battle, owner: WinterDawnUnit, exchange: Exchange) -> None:
     if offer_reaction(battle, owner, SPEND_GUARD, exchange):
         spent = min(exchange.hits, owner.stacks(ON_GUARD))
         exchange.hits -= spent
         battle.lift(owner, ON_GUARD, spent)
 
 
-def _drop_guard(battle: Battle, owner: Warrior, turn: Event[Unit]) -> None:
+def _drop_guard(battle: Battle, owner: WinterDawnUnit, turn: Event[Unit]) -> None:
     battle.lift(owner, ON_GUARD)
 
 
 ON_GUARD.add_handlers(OUTFOUGHT.as_target(_parry), TURN_STARTS.as_actor(_drop_guard))
 
 
-def _stance_test(battle: Battle, warrior: Warrior) -> Test:
-    test = new_test(warrior, warrior, warrior.melee_weapon().skill, ACTION)
+def _stance_test(battle: Battle, unit: WinterDawnUnit) -> Test:
+    test = new_test(unit, unit, unit.melee_weapon().skill, ACTION)
     test.leaning = PRUDENT
     return ready(battle, test)
 
 
 @final
-class DefensiveStance(Action[Warrior]):
+class DefensiveStance(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("defensive_stance", DEFEND, 1)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return not unit.has_rolled_an_action and _stance_test(battle, unit).committed > 0
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         # It gives up all offence: a second action, and attacks of opportunity.
         unit.can_hold = False
@@ -97,17 +97,17 @@ class DefensiveStance(Action[Warrior]):
             battle.impose(unit, ON_GUARD, mos)
         return mos > 0
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         results = result_odds(_stance_test(battle, unit))
         forecast = Forecast(results.at_least(1))
-        ghost = unit.clone()
-        ghost.set_stacks(ON_GUARD, round(results.mean()))
-        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        preview = unit.clone()
+        preview.set_stacks(ON_GUARD, round(results.mean()))
+        score_change(battle, unit.side, unit, preview, 1.0, forecast)
         return forecast
 
 
-def _shield_mates(battle: Battle, warrior: Warrior) -> list[Warrior]:
-    allies = [warrior_at(battle, unit.index) for unit in battle.units if unit.side == warrior.side]
+def _shield_mates(battle: Battle, warrior: WinterDawnUnit) -> list[WinterDawnUnit]:
+    allies = [unit_at(battle, unit.index) for unit in battle.units if unit.side == warrior.side]
     return [
         ally
         for ally in allies
@@ -117,17 +117,15 @@ def _shield_mates(battle: Battle, warrior: Warrior) -> list[Warrior]:
     ]
 
 
-def _can_lock_shields(warrior: Warrior) -> bool:
-    return (
-        warrior.creature.forms_shield_walls and warrior.is_fighting() and not warrior.has(MOUNTED)
-    )
+def _can_lock_shields(unit: WinterDawnUnit) -> bool:
+    return unit.creature.forms_shield_walls and unit.is_fighting() and not unit.has(MOUNTED)
 
 
-def _locked_with(battle: Battle, warrior: Warrior) -> list[Warrior]:
-    return [mate for mate in _shield_mates(battle, warrior) if mate.has(IN_SHIELD_WALL)]
+def _locked_with(battle: Battle, unit: WinterDawnUnit) -> list[WinterDawnUnit]:
+    return [mate for mate in _shield_mates(battle, unit) if mate.has(IN_SHIELD_WALL)]
 
 
-def _behind_the_wall(battle: Battle, owner: Warrior, test: Test) -> None:
+def _behind_the_wall(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if (
         test.is_attack
         and arc_of_attack(battle, test.actor, owner) == FRONT
@@ -136,17 +134,17 @@ def _behind_the_wall(battle: Battle, owner: Warrior, test: Test) -> None:
         test.malus += 1
 
 
-def _shield_is_locked(battle: Battle, owner: Warrior, shield: Value) -> None:
+def _shield_is_locked(battle: Battle, owner: WinterDawnUnit, shield: Value) -> None:
     if _locked_with(battle, owner):
         shield.amount = 0
 
 
-def _keep_step(battle: Battle, owner: Warrior, speed: Value) -> None:
+def _keep_step(battle: Battle, owner: WinterDawnUnit, speed: Value) -> None:
     for mate in _locked_with(battle, owner):
         speed.amount = min(speed.amount, mate.creature.speed)
 
 
-def _break_ranks(battle: Battle, owner: Warrior, change: Event[Unit]) -> None:
+def _break_ranks(battle: Battle, owner: WinterDawnUnit, change: Event[Unit]) -> None:
     if not _shield_mates(battle, owner):
         battle.lift(owner, IN_SHIELD_WALL)
 
@@ -163,46 +161,46 @@ IN_SHIELD_WALL: Final[EffectDef] = EffectDef(
 
 
 @final
-class FormShieldWall(Action[Warrior]):
+class FormShieldWall(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("shield_wall", DEFEND, 0)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
             _can_lock_shields(unit)
             and not unit.has(IN_SHIELD_WALL)
             and len(_shield_mates(battle, unit)) > 0
         )
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         battle.impose(unit, IN_SHIELD_WALL)
         return True
 
-    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.set_stacks(IN_SHIELD_WALL, 1)
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        preview.set_stacks(IN_SHIELD_WALL, 1)
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         """As if its neighbours joined too, since the first gains nothing alone."""
         units = battle.units
         battle.units = units.copy()
         for mate in _shield_mates(battle, unit):
-            ghost = battle.units[mate.index] = mate.clone()
-            self.suppose(battle, ghost, option)
+            preview = battle.units[mate.index] = mate.clone()
+            self.apply_preview(battle, preview, option)
         forecast = super().forecast(battle, unit, option)
         battle.units = units
         return forecast
 
 
 @final
-class Release(Action[Warrior]):
+class Release(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("release", PREPARE, 0)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.grappling != NOBODY
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         let_go(battle, unit, battle.units[unit.grappling])
         return True

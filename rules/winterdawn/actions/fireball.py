@@ -9,10 +9,10 @@ from affray.rules.winterdawn.dice_allocation import attempt
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import ACTION, DARING, Injury, Test
 from affray.rules.winterdawn.injuries import add_harm, injure
-from affray.rules.winterdawn.opportunity import foresee_opportunities, provoke
+from affray.rules.winterdawn.opportunity import forecast_opportunities, provoke
 from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, roll_dice
 from affray.rules.winterdawn.positions import is_a_face
-from affray.rules.winterdawn.unit import BURNING, Spell, Warrior, warrior_at
+from affray.rules.winterdawn.unit import BURNING, Spell, WinterDawnUnit, unit_at
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import (
@@ -20,8 +20,8 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    weigh_bystander,
-    weigh_finish,
+    score_bystander,
+    score_finish,
 )
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
@@ -37,17 +37,17 @@ def _metres_out(battle: Battle, centre: int, cell: int) -> int:
     return max(1, battle.board.distance(centre, cell))
 
 
-def _way_out(battle: Battle, warrior: Warrior, centre: int, metres: int) -> list[int]:
+def _way_out(battle: Battle, unit: WinterDawnUnit, centre: int, metres: int) -> list[int]:
     """The cells of a leap straight away from the centre, for as far as there is room."""
     board = battle.board
     way: list[int] = []
-    here = warrior.cell
+    here = unit.cell
     for _ in range(0 if board.kind == AREAS else metres):
         further = [
-            (battle.lot(warrior.index, cell), cell)
+            (battle.tiebreak(unit.index, cell), cell)
             for cell in board.cells[here].neighbours
             if board.distance(centre, cell) > board.distance(centre, here)
-            and battle.router.holder(battle, warrior, cell) is None
+            and battle.router.holder(battle, unit, cell) is None
             and not is_a_face(board, here, cell)
         ]
         if not further:
@@ -65,7 +65,9 @@ def _lands_at(battle: Battle, centre: int, out: int, way: list[int], metres: int
     return battle.board.distance(centre, way[steps - 1]) if steps > 0 else out
 
 
-def _burn(battle: Battle, caster: Warrior, victim: Warrior, centre: int, mos: int) -> None:
+def _burn(
+    battle: Battle, caster: WinterDawnUnit, victim: WinterDawnUnit, centre: int, mos: int
+) -> None:
     out = _metres_out(battle, centre, victim.cell)
     if out > mos:
         return
@@ -80,7 +82,7 @@ def _burn(battle: Battle, caster: Warrior, victim: Warrior, centre: int, mos: in
 
 
 def _add_burn(
-    battle: Battle, forecast: Forecast, victim: Warrior, centre: int, mos: Distribution
+    battle: Battle, forecast: Forecast, victim: WinterDawnUnit, centre: int, mos: Distribution
 ) -> None:
     out = _metres_out(battle, centre, victim.cell)
     leaps = result_odds(dodge_test(battle, victim, None))
@@ -100,13 +102,15 @@ def _blast_odds(castings: Distribution, sides: int) -> Distribution:
     return Distribution(0, chances)
 
 
-def _casting(battle: Battle, caster: Warrior, target: Warrior, spell: Spell) -> Test:
+def _casting(battle: Battle, caster: WinterDawnUnit, target: WinterDawnUnit, spell: Spell) -> Test:
     test = new_test(caster, target, spell.skill, ACTION, streams.ATTACK)
     test.leaning = DARING
     return ready(battle, test)
 
 
-def spell_harm(battle: Battle, caster: Warrior, target: Warrior, spell: Spell) -> float:
+def spell_harm(
+    battle: Battle, caster: WinterDawnUnit, target: WinterDawnUnit, spell: Spell
+) -> float:
     """To the target alone, with room to leap and nobody to spoil the casting."""
     mos = _blast_odds(result_odds(_casting(battle, caster, target, spell)), spell.sides)
     leaps = result_odds(dodge_test(battle, target, None))
@@ -118,7 +122,7 @@ def spell_harm(battle: Battle, caster: Warrior, target: Warrior, spell: Spell) -
 
 
 @final
-class Fireball(TargetedAction[Warrior]):
+class Fireball(TargetedAction[WinterDawnUnit]):
     """Centred on a foe. Each MoS of the casting test is a die of damage."""
 
     def __init__(self, spell: Spell) -> None:
@@ -126,7 +130,7 @@ class Fireball(TargetedAction[Warrior]):
         self.spell = spell
         self.detail = "fireball"
 
-    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         if (
             target.side == unit.side
             or not target.is_active()
@@ -139,9 +143,9 @@ class Fireball(TargetedAction[Warrior]):
         )
         return Option(self, self.cost, target.index) if can_cast else None
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        target = warrior_at(battle, option.target)
+        target = unit_at(battle, option.target)
         if provoke(battle, unit).is_hit or not unit.is_fighting():
             battle.record("lapse", unit.index, self.name, target.index, "interrupted")
             return False
@@ -153,16 +157,16 @@ class Fireball(TargetedAction[Warrior]):
         centre = target.cell
         for victim in battle.in_fair_order([each.index for each in battle.units]):
             battle.cause = blast
-            _burn(battle, unit, warrior_at(battle, victim.index), centre, mos)
+            _burn(battle, unit, unit_at(battle, victim.index), centre, mos)
         return True
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        target = warrior_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         castings = result_odds(_casting(battle, unit, target, self.spell))
         mos = _blast_odds(castings, self.spell.sides)
         blast = Forecast(castings.at_least(1))
         for each in battle.units:
-            victim = warrior_at(battle, each.index)
+            victim = unit_at(battle, each.index)
             out = _metres_out(battle, target.cell, victim.cell)
             if victim.status == DOWN and victim.side == unit.side:
                 # It is out of this fight, but its death is still a loss: say, of a line.
@@ -173,10 +177,10 @@ class Fireball(TargetedAction[Warrior]):
                 if victim.index == unit.index:
                     blast.risk += burn.harm
                 elif victim is not target:
-                    weigh_bystander(unit.side, victim, burn, blast)
-        weigh_finish(battle, unit.side, target, blast)
+                    score_bystander(unit.side, victim, burn, blast)
+        score_finish(battle, unit.side, target, blast)
         provoked = Forecast()
-        provoked.chance, _ = foresee_opportunities(battle, unit, [], provoked, target.clone())
+        provoked.chance, _ = forecast_opportunities(battle, unit, [], provoked, target.clone())
         forecast = blast.after(provoked)
         forecast.harm = min(forecast.harm, target.health())
         return forecast

@@ -9,14 +9,14 @@ from affray.rules.winterdawn.hooks import ACTION, Injury, Test
 from affray.rules.winterdawn.injuries import injure
 from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.pools import mos_of, result_odds, skill_test
-from affray.rules.winterdawn.unit import BLUDGEONING, Warrior, warrior_at
+from affray.rules.winterdawn.unit import BLUDGEONING, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import SUPPORT, Action, Forecast, Option, TargetedAction, weigh_change
+from affray.sim.core.options import SUPPORT, Action, Forecast, Option, TargetedAction, score_change
 from affray.sim.core.units import DOWN
 from affray.sim.kit.moves import touch
 
 
-def _dressing(battle: Battle, healer: Warrior, patient: Warrior) -> Test:
+def _dressing(battle: Battle, healer: WinterDawnUnit, patient: WinterDawnUnit) -> Test:
     """With the better of two skills, against the level of the worst wound."""
     aid = skill_test(battle, healer, "first_aid", ACTION)
     medicine = skill_test(battle, healer, "medicine", ACTION)
@@ -26,11 +26,11 @@ def _dressing(battle: Battle, healer: Warrior, patient: Warrior) -> Test:
 
 
 @final
-class FirstAid(TargetedAction[Warrior]):
+class FirstAid(TargetedAction[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("first_aid", SUPPORT, 1)
 
-    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         if (
             target.side != unit.side
             or not target.bleeding
@@ -44,9 +44,9 @@ class FirstAid(TargetedAction[Warrior]):
             else None
         )
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        patient = warrior_at(battle, option.target)
+        patient = unit_at(battle, option.target)
         provoke(battle, unit)
         test = _dressing(battle, unit, patient)
         if not unit.is_fighting() or attempt(battle, test) < test.difficulty:
@@ -57,30 +57,30 @@ class FirstAid(TargetedAction[Warrior]):
         )
         return True
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        patient = warrior_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        patient = unit_at(battle, option.target)
         test = _dressing(battle, unit, patient)
         forecast = Forecast(result_odds(test).at_least(test.difficulty))
-        ghost = patient.clone()
-        ghost.bleeding = patient.bleeding[:-1]
-        weigh_change(battle, unit.side, patient, ghost, forecast.chance, forecast)
+        preview = patient.clone()
+        preview.bleeding = patient.bleeding[:-1]
+        score_change(battle, unit.side, patient, preview, forecast.chance, forecast)
         return after_provoking(battle, unit, forecast)
 
 
-def _gritting(battle: Battle, warrior: Warrior) -> Test:
-    test = skill_test(battle, warrior, "resist_pain", ACTION)
-    test.difficulty = sum(warrior.ticks)
+def _gritting(battle: Battle, unit: WinterDawnUnit) -> Test:
+    test = skill_test(battle, unit, "resist_pain", ACTION)
+    test.difficulty = sum(unit.ticks)
     return test
 
 
 @final
-class ShrugOff(Action[Warrior]):
+class ShrugOff(Action[WinterDawnUnit]):
     """One option for each kind of line that has minor injuries only; `amount` is the line."""
 
     def __init__(self) -> None:
         super().__init__("shrug_off", SUPPORT, 1)
 
-    def options(self, battle: Battle, unit: Warrior) -> list[Option]:
+    def options(self, battle: Battle, unit: WinterDawnUnit) -> list[Option]:
         lines = [
             unit.ticks.index(ticked)
             for ticked in sorted(set(unit.ticks))
@@ -92,7 +92,7 @@ class ShrugOff(Action[Warrior]):
             if _gritting(battle, unit).committed > 0
         ]
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         test = _gritting(battle, unit)
         if attempt(battle, test) >= test.difficulty:
@@ -106,7 +106,7 @@ class ShrugOff(Action[Warrior]):
             injure(battle, Injury(unit, unit, 1, BLUDGEONING), can_spare=False)
         return False
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         test = _gritting(battle, unit)
         forecast = Forecast(result_odds(test).at_least(test.difficulty))
         forecast.taken = -forecast.chance * unit.share_of(1)

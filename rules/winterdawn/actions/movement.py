@@ -10,11 +10,11 @@ from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, metres_b
 from affray.rules.winterdawn.dice_allocation import attempt
 from affray.rules.winterdawn.holds import PINNED
 from affray.rules.winterdawn.hooks import ACTION, DARING, FREE, PRUDENT, SPEED, Test
-from affray.rules.winterdawn.mounts import foresee_balking
+from affray.rules.winterdawn.mounts import forecast_balking
 from affray.rules.winterdawn.opportunity import (
     CHARGING,
     after_provoking,
-    foresee_opportunities,
+    forecast_opportunities,
     provoke,
 )
 from affray.rules.winterdawn.pools import (
@@ -31,8 +31,8 @@ from affray.rules.winterdawn.unit import (
     METRES_BETWEEN_AREAS,
     RESOURCES,
     Skill,
-    Warrior,
-    warrior_at,
+    WinterDawnUnit,
+    unit_at,
 )
 from affray.sim.board.board import AREAS, Board
 from affray.sim.core.battle import Battle
@@ -48,7 +48,7 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    weigh_change,
+    score_change,
 )
 from affray.sim.core.router import before_doors
 from affray.sim.dice.streams import CHECK
@@ -75,8 +75,8 @@ def riding_cost(board: Board, cell: int, onward: int) -> int:
     return _BEYOND_ANY_MOUNT if is_a_face(board, cell, onward) else step_cost(board, cell, onward)
 
 
-def speed_of(battle: Battle, warrior: Warrior) -> int:
-    speed = SPEED.of(battle, warrior, warrior.creature.speed)
+def speed_of(battle: Battle, unit: WinterDawnUnit) -> int:
+    speed = SPEED.of(battle, unit, unit.creature.speed)
     # Among areas, whoever can move at all covers one in a turn.
     return max(speed, METRES_BETWEEN_AREAS) if speed > 0 and battle.board.kind == AREAS else speed
 
@@ -85,21 +85,21 @@ def _footing(battle: Battle, cells: list[int]) -> int:
     return max([_MOS_NOT_TO_FALL[battle.board.ground(cell).terrain] for cell in cells])
 
 
-def _can_run(battle: Battle, warrior: Warrior) -> bool:
+def _can_run(battle: Battle, unit: WinterDawnUnit) -> bool:
     return (
-        speed_of(battle, warrior) > 0
-        and not warrior.has(PRONE)
-        and _footing(battle, [warrior.cell]) < _CANNOT_RUN
+        speed_of(battle, unit) > 0
+        and not unit.has(PRONE)
+        and _footing(battle, [unit.cell]) < _CANNOT_RUN
     )
 
 
-def _running_test(battle: Battle, warrior: Warrior, leaning: int) -> Test:
-    mount = warrior.creature.mount
-    if mount is None or not warrior.has(MOUNTED):
-        return skill_test(battle, warrior, "running", ACTION, leaning)
-    test = Test(warrior, warrior, Skill("running", mount.running, []), FREE, CHECK)
+def _running_test(battle: Battle, unit: WinterDawnUnit, leaning: int) -> Test:
+    mount = unit.creature.mount
+    if mount is None or not unit.has(MOUNTED):
+        return skill_test(battle, unit, "running", ACTION, leaning)
+    test = Test(unit, unit, Skill("running", mount.running, []), FREE, CHECK)
     test.sides = die_for(mount.strength)
-    test.committed = 0 if warrior.amount(_MOUNT_RAN) == battle.round else 1 + mount.running
+    test.committed = 0 if unit.amount(_MOUNT_RAN) == battle.round else 1 + mount.running
     return test
 
 
@@ -117,22 +117,22 @@ def _run(battle: Battle, test: Test, footing: int, usual: int) -> int:
 
 
 @final
-class Run(Action[Warrior]):
+class Run(Action[WinterDawnUnit]):
     """Each MoS adds half its speed to the turn's movement."""
 
     def __init__(self) -> None:
         super().__init__("run", PREPARE, 1)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return _can_run(battle, unit) and _running_test(battle, unit, PRUDENT).committed > 0
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         mos = _run(battle, _running_test(battle, unit, PRUDENT), _footing(battle, [unit.cell]), -1)
         unit.movement += max(0, mos) * speed_of(battle, unit) * METRE // 2
         return mos > 0
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         return Forecast(
             result_odds(_running_test(battle, unit, PRUDENT)).at_least(
                 _footing(battle, [unit.cell]) + 1
@@ -141,17 +141,17 @@ class Run(Action[Warrior]):
 
 
 @final
-class Charge(TargetedAction[Warrior]):
+class Charge(TargetedAction[WinterDawnUnit]):
     """A running test and an attack from one pool, of which the plainest share is half each."""
 
     def __init__(self) -> None:
         super().__init__("charge", ATTACK, 1)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         is_fresh = unit.movement == speed_of(battle, unit) * METRE and not unit.has_rolled_an_action
         return is_fresh and _can_run(battle, unit) and not unit.weapon.is_far()
 
-    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         if (
             target.side == unit.side
             or not target.is_active()
@@ -176,16 +176,16 @@ class Charge(TargetedAction[Warrior]):
             else None
         )
 
-    def _running(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:
+    def _running(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
         running = _running_test(battle, unit, DARING)
         if running.source == ACTION:
             striking = attack_test(battle, unit, target, unit.weapon, ACTION).committed
             running.committed = min(running.committed, max(running.committed, striking) // 2)
         return running
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        target = warrior_at(battle, option.target)
+        target = unit_at(battle, option.target)
         running = self._running(battle, unit, target)
         needed = _mos_to_cover(battle, unit, option.route)
         mos = _run(battle, running, _footing(battle, option.route), running.committed)
@@ -204,55 +204,57 @@ class Charge(TargetedAction[Warrior]):
             return False
         return fight(battle, _charging_attack(battle, unit, target, mos - needed))
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        target = warrior_at(battle, option.target).clone()
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target).clone()
         running = self._running(battle, unit, target)
-        ghost = unit.clone()
-        ghost.set_amount(CHARGING, target.index + 1)
+        preview = unit.clone()
+        preview.set_amount(CHARGING, target.index + 1)
         approach = Forecast()
-        foresee_balking(battle, ghost, option.route, approach)
-        foresee_opportunities(battle, ghost, option.route, approach, target)
-        ghost.cell = option.route[-1]
+        forecast_balking(battle, preview, option.route, approach)
+        forecast_opportunities(battle, preview, option.route, approach, target)
+        preview.cell = option.route[-1]
         if running.source == ACTION:
-            ghost.action_dice += running.committed
-            ghost.action_pool = max(ghost.action_pool, whole_pool(running, 0))
+            preview.action_dice += running.committed
+            preview.action_pool = max(preview.action_pool, whole_pool(running, 0))
         needed = _footing(battle, option.route) + _mos_to_cover(battle, unit, option.route)
         results = result_odds(running)
         blows = Forecast(0.0)
         for mos in range(needed, results.high + 1):
-            blow = forecast_attack(battle, _charging_attack(battle, ghost, target, mos - needed))
+            blow = forecast_attack(battle, _charging_attack(battle, preview, target, mos - needed))
             blows.add(blow.after(approach), results.exactly(mos))
         blows.harm = min(blows.harm, target.health())
         return blows
 
 
-def _mos_to_cover(battle: Battle, warrior: Warrior, route: list[int]) -> int:
-    short = battle.router.cost_along(warrior.cell, route) - warrior.movement
+def _mos_to_cover(battle: Battle, unit: WinterDawnUnit, route: list[int]) -> int:
+    short = battle.router.cost_along(unit.cell, route) - unit.movement
     a_mos = _CHARGE_METRES_A_MOS * METRE
     return max(0, (short + a_mos - 1) // a_mos)
 
 
-def _charging_attack(battle: Battle, warrior: Warrior, target: Warrior, unused_mos: int) -> Test:
-    attack = attack_test(battle, warrior, target, warrior.weapon, ACTION)
+def _charging_attack(
+    battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, unused_mos: int
+) -> Test:
+    attack = attack_test(battle, unit, target, unit.weapon, ACTION)
     attack.is_charge = True
     attack.malus -= unused_mos
     return attack
 
 
-def _acrobatics(battle: Battle, warrior: Warrior, leaning: int) -> Test:
-    return skill_test(battle, warrior, "acrobatics", ACTION, leaning)
+def _acrobatics(battle: Battle, unit: WinterDawnUnit, leaning: int) -> Test:
+    return skill_test(battle, unit, "acrobatics", ACTION, leaning)
 
 
 @final
-class DodgeRoll(Action[Warrior]):
+class DodgeRoll(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("dodge_roll", DEFEND, 1)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         is_free = speed_of(battle, unit) > 0 and not (unit.has(MOUNTED) or unit.has(PRONE))
         return is_free and _acrobatics(battle, unit, PRUDENT).committed > 0
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         mos = attempt(battle, _acrobatics(battle, unit, PRUDENT))
         metres = mos
@@ -267,74 +269,74 @@ class DodgeRoll(Action[Warrior]):
             battle.impose(unit, ROLLING, metres)
         return mos > 0
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         results = result_odds(_acrobatics(battle, unit, PRUDENT))
         forecast = Forecast(results.at_least(1))
-        ghost = unit.clone()
-        ghost.set_stacks(ROLLING, round(results.mean()))
-        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        preview = unit.clone()
+        preview.set_stacks(ROLLING, round(results.mean()))
+        score_change(battle, unit.side, unit, preview, 1.0, forecast)
         for mos in range(1, 1 if battle.board.kind == AREAS else results.high + 1):
-            ghost = unit.clone()
-            ghost.movement = mos * METRE
-            for roll in _rolls(battle, ghost)[:1]:
+            preview = unit.clone()
+            preview.movement = mos * METRE
+            for roll in _rolls(battle, preview)[:1]:
                 provoked = Forecast()
-                foresee_opportunities(battle, ghost, roll.route, provoked)
+                forecast_opportunities(battle, preview, roll.route, provoked)
                 forecast.risk += results.exactly(mos) * provoked.risk
         return forecast
 
 
-def _rolls(battle: Battle, warrior: Warrior) -> list[Option]:
+def _rolls(battle: Battle, unit: WinterDawnUnit) -> list[Option]:
     """Where its movement could take it, the longest way first."""
-    return sorted(MOVE_ACTION.options(battle, warrior), key=lambda option: -len(option.route))
+    return sorted(MOVE_ACTION.options(battle, unit), key=lambda option: -len(option.route))
 
 
 @final
-class GoProne(Action[Warrior]):
+class GoProne(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("go_prone", DEFEND, 0)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.movement >= 2 * METRE and not (unit.has(PRONE) or unit.has(MOUNTED))
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         unit.movement -= 2 * METRE
         battle.impose(unit, PRONE)
         return True
 
-    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.set_stacks(PRONE, 1)
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        preview.set_stacks(PRONE, 1)
 
 
-def _effort_to_stand(warrior: Warrior) -> int:
-    return warrior.creature.speed * METRE // 2
+def _effort_to_stand(unit: WinterDawnUnit) -> int:
+    return unit.creature.speed * METRE // 2
 
 
-class StandUp(Action[Warrior]):
+class StandUp(Action[WinterDawnUnit]):
     def __init__(self, name: str = "stand", tags: int = STAND | RECOVER, cost: int = 0) -> None:
         super().__init__(name, tags, cost)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
             unit.has(PRONE)
             and not unit.has(PINNED)
             and unit.movement >= max(1, _effort_to_stand(unit))
         )
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         return _rise(battle, unit, 0)
 
-    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.set_stacks(PRONE, 0)
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        preview.set_stacks(PRONE, 0)
 
 
-def _rise(battle: Battle, warrior: Warrior, metres_saved: int) -> bool:
-    effort = max(0, _effort_to_stand(warrior) - metres_saved * METRE)
-    if not warrior.is_active() or warrior.has(PINNED) or effort > warrior.movement:
+def _rise(battle: Battle, unit: WinterDawnUnit, metres_saved: int) -> bool:
+    effort = max(0, _effort_to_stand(unit) - metres_saved * METRE)
+    if not unit.is_active() or unit.has(PINNED) or effort > unit.movement:
         return False
-    warrior.movement -= effort
-    battle.lift(warrior, PRONE)
+    unit.movement -= effort
+    battle.lift(unit, PRONE)
     return True
 
 
@@ -343,22 +345,22 @@ class KickUp(StandUp):
     def __init__(self) -> None:
         super().__init__("kick_up", PREPARE, 1)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         is_free = unit.has(PRONE) and not unit.has(PINNED)
         return is_free and _acrobatics(battle, unit, 0).committed > 0
 
-    def chance(self, battle: Battle, unit: Warrior, option: Option) -> float:
+    def chance(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> float:
         short = _effort_to_stand(unit) - unit.movement
         return result_odds(_acrobatics(battle, unit, 0)).at_least((short + METRE - 1) // METRE)
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         provoke(battle, unit)
         return unit.is_fighting() and _rise(
             battle, unit, attempt(battle, _acrobatics(battle, unit, 0))
         )
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         return after_provoking(battle, unit, super().forecast(battle, unit, option))
 
 

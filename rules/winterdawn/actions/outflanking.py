@@ -6,7 +6,7 @@ from typing import Final, cast, final
 
 from affray.rules.winterdawn.actions.attack import is_wielded
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
-from affray.rules.winterdawn.unit import METRE, Warrior, Weapon
+from affray.rules.winterdawn.unit import METRE, Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import APPROACH, MOVE, Option
 from affray.sim.core.units import Unit
@@ -27,7 +27,7 @@ class Outflank(Walk):
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
         has_turn_left = unit.movement > 0 and unit.action_points > 0
-        return has_turn_left and is_wielded(cast(Warrior, unit), self.weapon)
+        return has_turn_left and is_wielded(cast(WinterDawnUnit, unit), self.weapon)
 
     def aim(self, battle: Battle, unit: Unit, target: Unit) -> Option | None:
         board = battle.board
@@ -35,7 +35,7 @@ class Outflank(Walk):
         is_near = board.distance(unit.cell, target.cell) <= metres + self.weapon.farthest
         if target.side == unit.side or not (target.is_fighting() and is_near):
             return None
-        foe = cast(Warrior, target)
+        foe = cast(WinterDawnUnit, target)
         is_placed = is_in_range(battle, self.weapon, unit.cell, foe.cell)
         present = arc_of_sight(battle, foe, unit.cell) if is_placed else FRONT
         places: list[tuple[int, int, int, int]] = []
@@ -44,7 +44,7 @@ class Outflank(Walk):
             if distance <= metres and is_in_range(battle, self.weapon, cell, foe.cell):
                 arc = arc_of_sight(battle, foe, cell)
                 if arc > present and battle.router.seems_free(battle, unit, cell):
-                    places.append((-arc, distance, battle.lot(unit.index, cell), cell))
+                    places.append((-arc, distance, battle.tiebreak(unit.index, cell), cell))
         for _, _, _, cell in sorted(places)[:_PLACES_TRIED]:
             route = affordable(battle, unit, battle.router.toward(battle, unit, cell, 0))
             if route and route[-1] == cell:

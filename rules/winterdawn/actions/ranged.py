@@ -12,7 +12,7 @@ from affray.rules.winterdawn.damage import add_likely_damage, damage_options, de
 from affray.rules.winterdawn.dice_allocation import DiceChoices, commit, settle
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import ACTION, DARING, PRUDENT, REACTION, Exchange, Test
-from affray.rules.winterdawn.opportunity import after_provoking, foresee_opportunities, provoke
+from affray.rules.winterdawn.opportunity import after_provoking, forecast_opportunities, provoke
 from affray.rules.winterdawn.pools import (
     log,
     malus_note,
@@ -24,18 +24,18 @@ from affray.rules.winterdawn.pools import (
     throw,
 )
 from affray.rules.winterdawn.positions import face
-from affray.rules.winterdawn.unit import Warrior, Weapon, warrior_at
+from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_hit
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.options import (
     ATTACK,
-    PLAIN,
+    BASIC,
     Forecast,
     Option,
     TargetedAction,
-    weigh_change,
-    weigh_finish,
+    score_change,
+    score_finish,
 )
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
@@ -43,7 +43,9 @@ from affray.sim.dice.distribution import Distribution
 _HITS: Final[dict[int, Distribution]] = {}
 
 
-def shot_test(battle: Battle, shooter: Warrior, target: Warrior, weapon: Weapon) -> Test:
+def shot_test(
+    battle: Battle, shooter: WinterDawnUnit, target: WinterDawnUnit, weapon: Weapon
+) -> Test:
     test = new_test(shooter, target, weapon.skill, ACTION, streams.ATTACK)
     test.weapon = weapon
     test.is_attack = True
@@ -52,7 +54,7 @@ def shot_test(battle: Battle, shooter: Warrior, target: Warrior, weapon: Weapon)
     return ready(battle, test)
 
 
-def dodge_test(battle: Battle, dodger: Warrior, attack: Test | None) -> Test:
+def dodge_test(battle: Battle, dodger: WinterDawnUnit, attack: Test | None) -> Test:
     test = new_test(dodger, dodger, dodger.skill("reflex"), REACTION, streams.DEFENCE)
     test.leaning = PRUDENT
     test.rival = attack
@@ -123,13 +125,13 @@ def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
 
 
 @final
-class RangeAttack(TargetedAction[Warrior]):
+class RangeAttack(TargetedAction[WinterDawnUnit]):
     """With the far range weapon `held`; or by throwing it, if `missile` is another than itself."""
 
-    def __init__(self, held: Weapon, missile: Weapon, is_plain: bool) -> None:
+    def __init__(self, held: Weapon, missile: Weapon, is_basic: bool) -> None:
         super().__init__(
             "attack" if missile is held else "throw_weapon",
-            ATTACK | PLAIN if is_plain else ATTACK,
+            ATTACK | BASIC if is_basic else ATTACK,
             1,
         )
         self.held = held
@@ -139,10 +141,10 @@ class RangeAttack(TargetedAction[Warrior]):
     def inflicts(self, damage_type: str) -> bool:
         return self.missile.inflicts(damage_type)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.weapon is self.held and unit.amount(self.held.unloaded) == 0
 
-    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         if (
             target.side == unit.side
             or not target.is_active()
@@ -154,11 +156,11 @@ class RangeAttack(TargetedAction[Warrior]):
         shot = shot_test(battle, unit, target, self.missile)
         option = attack_option(self, shot)
         if option is not None and net_odds(shot).high < 1:
-            option.is_plain = False
+            option.is_default = False
         return option
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
-        target = warrior_at(battle, option.target)
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
+        target = unit_at(battle, option.target)
         face(battle, unit, target.cell)
         provoke(battle, unit)
         if not (unit.is_fighting() and target.is_active() and unit.weapon is self.held):
@@ -173,26 +175,26 @@ class RangeAttack(TargetedAction[Warrior]):
             unit.set_amount(self.held.unloaded, self.held.reload)
         return _shoot(battle, shot, self.missile)
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        target = warrior_at(battle, option.target).clone()
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target).clone()
         provoked = Forecast()
-        foresee_opportunities(battle, unit, [], provoked, target)
+        forecast_opportunities(battle, unit, [], provoked, target)
         shot = shot_test(battle, unit, target, self.missile)
         forecast = forecast_shot(battle, shot)
         dodge = dodge_test(battle, target, shot)
         if shot.dice() > 0 and dodge.dice() > 0:
             target.reaction_dice += dodge.committed
             exposed = Forecast()
-            _, standing = foresee_opportunities(battle, target, [], exposed, first=unit)
+            _, standing = forecast_opportunities(battle, target, [], exposed, first=unit)
             opening = Forecast(standing)
             opening.harm = exposed.risk
             opening.finish = 1.0 - standing
             forecast = forecast.after(opening)
-        weigh_finish(battle, unit.side, target, forecast)
+        score_finish(battle, unit.side, target, forecast)
         if self.missile is not self.held:
-            ghost = unit.clone()
-            drop_weapon(ghost, target.cell)
-            weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+            preview = unit.clone()
+            drop_weapon(preview, target.cell)
+            score_change(battle, unit.side, unit, preview, 1.0, forecast)
         forecast = forecast.after(provoked)
         forecast.harm = min(forecast.harm, target.health())
         return forecast

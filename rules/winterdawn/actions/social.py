@@ -16,7 +16,7 @@ from affray.rules.winterdawn.pools import (
     skill_test,
 )
 from affray.rules.winterdawn.spirit import SPIRIT_A_MOS, change_spirit
-from affray.rules.winterdawn.unit import Warrior, warrior_at
+from affray.rules.winterdawn.unit import WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.options import (
@@ -26,7 +26,7 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    weigh_change,
+    score_change,
 )
 from affray.sim.dice.distribution import Distribution
 
@@ -34,14 +34,14 @@ VOICE_INCREMENT: Final = 5
 
 
 @final
-class Hearten(Action[Warrior]):
+class Hearten(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("hearten", SUPPORT, 0)
 
-    def options(self, battle: Battle, unit: Warrior) -> list[Option]:
+    def options(self, battle: Battle, unit: WinterDawnUnit) -> list[Option]:
         """One for each ally who lacks Spirit, the lowest first."""
         allies = [
-            warrior_at(battle, ally.index)
+            unit_at(battle, ally.index)
             for ally in battle.units
             if ally.side == unit.side and ally.is_fighting()
         ]
@@ -52,28 +52,28 @@ class Hearten(Action[Warrior]):
         ]
         return [Option(self, 0, index) for _, index in sorted(low)]
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         forecast = Forecast()
-        forecast.taken = -1 / (1 + warrior_at(battle, option.target).spirit)
+        forecast.taken = -1 / (1 + unit_at(battle, option.target).spirit)
         return forecast
 
 
 HEARTEN: Final = Hearten()
 
 
-def _speech(battle: Battle, warrior: Warrior) -> Test:
-    return skill_test(battle, warrior, "oratory_poetry", ACTION)
+def _speech(battle: Battle, unit: WinterDawnUnit) -> Test:
+    return skill_test(battle, unit, "oratory_poetry", ACTION)
 
 
 @final
-class Inspire(Action[Warrior]):
+class Inspire(Action[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("inspire", SUPPORT, 1)
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return len(HEARTEN.options(battle, unit)) > 0 and _speech(battle, unit).committed > 0
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         mos = attempt(battle, _speech(battle, unit))
         for _ in range(SPIRIT_A_MOS * mos):
@@ -81,16 +81,16 @@ class Inspire(Action[Warrior]):
             if listeners:
                 change_spirit(
                     battle,
-                    warrior_at(battle, choose(battle, unit, TARGET, listeners).target),
+                    unit_at(battle, choose(battle, unit, TARGET, listeners).target),
                     1,
                     "inspired",
                 )
         return mos > 0
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         results = result_odds(_speech(battle, unit))
         forecast = Forecast(results.at_least(1))
-        allies = [warrior_at(battle, each.target) for each in HEARTEN.options(battle, unit)]
+        allies = [unit_at(battle, each.target) for each in HEARTEN.options(battle, unit)]
         lacking = sum([ally.sheet.spirit - ally.spirit for ally in allies])
         forecast.taken = (
             -min(float(lacking), SPIRIT_A_MOS * results.mean()) / allies[0].sheet.spirit
@@ -98,19 +98,19 @@ class Inspire(Action[Warrior]):
         return forecast
 
 
-class Insult(TargetedAction[Warrior]):
+class Insult(TargetedAction[WinterDawnUnit]):
     """Insult and intimidation, against a free test of the skill `resisted_by`."""
 
     def __init__(self, name: str, resisted_by: str) -> None:
         super().__init__(name, CONTROL, 1)
         self.resisted_by = resisted_by
 
-    def _test(self, battle: Battle, unit: Warrior, target: Warrior) -> Test:
+    def _test(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
         test = new_test(unit, target, unit.skill("insult_intimidation"), ACTION)
         test.malus += increments_passed(battle, unit, target, VOICE_INCREMENT)
         return ready(battle, test)
 
-    def aim(self, battle: Battle, unit: Warrior, target: Warrior) -> Option | None:
+    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         if (
             target.side == unit.side
             or not target.is_fighting()
@@ -124,9 +124,9 @@ class Insult(TargetedAction[Warrior]):
             else None
         )
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        target = warrior_at(battle, option.target)
+        target = unit_at(battle, option.target)
         test = self._test(battle, unit, target)
         commit(battle, test, FOR_A_TEST)
         resistance = skill_test(battle, target, self.resisted_by, FREE)
@@ -139,22 +139,26 @@ class Insult(TargetedAction[Warrior]):
             self.sting(battle, unit, target, hits)
         return hits > 0
 
-    def hits(self, battle: Battle, unit: Warrior, target: Warrior) -> Distribution:
+    def hits(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Distribution:
         return leads(
             self._test(battle, unit, target), skill_test(battle, target, self.resisted_by, FREE)
         )
 
-    def sting(self, battle: Battle, unit: Warrior, target: Warrior, hits: int) -> None:
+    def sting(
+        self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, hits: int
+    ) -> None:
         raise NotImplementedError
 
 
 @final
 class Intimidate(Insult):
-    def sting(self, battle: Battle, unit: Warrior, target: Warrior, hits: int) -> None:
+    def sting(
+        self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, hits: int
+    ) -> None:
         change_spirit(battle, target, -SPIRIT_A_MOS * hits, "intimidated")
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        target = warrior_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         hits = self.hits(battle, unit, target)
         forecast = Forecast(hits.at_least(1))
         for count in range(1, hits.high + 1):
@@ -164,18 +168,20 @@ class Intimidate(Insult):
 
 @final
 class Taunt(Insult):
-    def sting(self, battle: Battle, unit: Warrior, target: Warrior, hits: int) -> None:
+    def sting(
+        self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, hits: int
+    ) -> None:
         battle.lift(target, TAUNTED)
         target.taunter = unit.index
         battle.impose(target, TAUNTED, hits)
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
-        target = warrior_at(battle, option.target)
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        target = unit_at(battle, option.target)
         forecast = Forecast(self.hits(battle, unit, target).at_least(1))
-        ghost = target.clone()
-        ghost.taunter = unit.index
-        ghost.set_stacks(TAUNTED, 1)
-        weigh_change(battle, unit.side, target, ghost, forecast.chance, forecast)
+        preview = target.clone()
+        preview.taunter = unit.index
+        preview.set_stacks(TAUNTED, 1)
+        score_change(battle, unit.side, target, preview, forecast.chance, forecast)
         return forecast
 
 

@@ -8,10 +8,10 @@ from affray.rules.winterdawn.dice_allocation import price_of
 from affray.rules.winterdawn.hooks import ANY_TEST, DARING, PRUDENT, Test
 from affray.rules.winterdawn.pools import mos_of, roll_dice
 from affray.rules.winterdawn.spirit import change_spirit
-from affray.rules.winterdawn.unit import RESOURCES, Warrior, warrior_at
+from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
-from affray.sim.core.options import PREPARE, Action, Forecast, Option, weigh_change
+from affray.sim.core.options import PREPARE, Action, Forecast, Option, score_change
 from affray.sim.dice.streams import MORALE
 
 _DIE_CALLED: Final = RESOURCES.counter("virtue die")
@@ -21,7 +21,7 @@ _LEANING_CALLED: Final = RESOURCES.counter("called on daring")
 def _conviction(name: str, leaning: int) -> EffectDef:
     conviction = EffectDef(name, stacking=ADD)
 
-    def commit_to(battle: Battle, owner: Warrior, test: Test) -> None:
+    def commit_to(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
         if test.leaning == leaning:
             test.bonus += owner.stacks(conviction)
         elif test.leaning == -leaning:
@@ -36,20 +36,20 @@ IS_DARING: Final = _conviction("daring", DARING)
 IS_PRUDENT: Final = _conviction("prudent", PRUDENT)
 
 
-def _is_overwhelmed(battle: Battle, warrior: Warrior) -> bool:
+def _is_overwhelmed(battle: Battle, warrior: WinterDawnUnit) -> bool:
     """By foes twice as many as its side, or by one that is larger than itself."""
     own = battle.fighting[warrior.side]
     if sum(battle.fighting) - own >= 2 * own:
         return True
     for unit in battle.units:
-        is_larger = warrior_at(battle, unit.index).creature.size > warrior.creature.size
+        is_larger = unit_at(battle, unit.index).creature.size > warrior.creature.size
         if is_larger and unit.side != warrior.side and unit.is_fighting():
             return True
     return False
 
 
 @final
-class CallOnVirtue(Action[Warrior]):
+class CallOnVirtue(Action[WinterDawnUnit]):
     """Once a fight, and free. An option's `amount` is the dice bought."""
 
     def __init__(self, conviction: EffectDef, sides: int) -> None:
@@ -58,20 +58,20 @@ class CallOnVirtue(Action[Warrior]):
         self.sides = sides
         self.detail = conviction.name
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
             unit.amount(_DIE_CALLED) == 0
             and unit.spirit > 0
             and (self.conviction is IS_PRUDENT or _is_overwhelmed(battle, unit))
         )
 
-    def options(self, battle: Battle, unit: Warrior) -> list[Option]:
+    def options(self, battle: Battle, unit: WinterDawnUnit) -> list[Option]:
         options: list[Option] = []
         while price_of(1, len(options)) < unit.spirit:
             options.append(Option(self, 0, amount=len(options)))
         return options
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         unit.set_amount(_DIE_CALLED, self.sides)
         unit.set_amount(_LEANING_CALLED, 1 if self.conviction is IS_DARING else 0)
@@ -82,21 +82,21 @@ class CallOnVirtue(Action[Warrior]):
             battle.impose(unit, self.conviction, mos)
         return mos > 0
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         results = mos_of(1 + option.amount, self.sides)
         forecast = Forecast(results.at_least(1))
-        ghost = unit.clone()
-        ghost.set_stacks(self.conviction, round(results.mean()))
-        ghost.spirit -= price_of(1, option.amount)
-        weigh_change(battle, unit.side, unit, ghost, 1.0, forecast)
+        preview = unit.clone()
+        preview.set_stacks(self.conviction, round(results.mean()))
+        preview.spirit -= price_of(1, option.amount)
+        score_change(battle, unit.side, unit, preview, 1.0, forecast)
         forecast.taken += price_of(1, option.amount) / unit.sheet.spirit
         return forecast
 
 
-def reckon_virtue(battle: Battle, warrior: Warrior) -> None:
+def reckon_virtue(battle: Battle, unit: WinterDawnUnit) -> None:
     """Daring is borne out by fighting on to win, and prudence by getting away."""
-    sides = warrior.amount(_DIE_CALLED)
-    has_won = warrior.side == battle.winner and warrior.is_fighting()
-    has_got_away = not (warrior.is_fighting() or warrior.has_fallen())
-    is_borne_out = has_won if warrior.amount(_LEANING_CALLED) else has_got_away
-    change_spirit(battle, warrior, sides if is_borne_out else -sides, "virtue")
+    sides = unit.amount(_DIE_CALLED)
+    has_won = unit.side == battle.winner and unit.is_fighting()
+    has_got_away = not (unit.is_fighting() or unit.has_fallen())
+    is_borne_out = has_won if unit.amount(_LEANING_CALLED) else has_got_away
+    change_spirit(battle, unit, sides if is_borne_out else -sides, "virtue")

@@ -5,24 +5,24 @@ from __future__ import annotations
 from typing import final
 
 from affray.rules.winterdawn.opportunity import after_provoking, provoke
-from affray.rules.winterdawn.unit import Warrior, Weapon
+from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Forecast, Option
 from affray.sim.core.units import Unit
 from affray.sim.kit.moves import Walk, affordable, touch
 
 
-class Fumbling(Action[Warrior]):
-    """An action that provokes, and then does just what `suppose` says."""
+class Fumbling(Action[WinterDawnUnit]):
+    """An action that provokes, and then does just what `apply_preview` says."""
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         provoke(battle, unit)
         if unit.is_fighting():
-            self.suppose(battle, unit, option)
+            self.apply_preview(battle, unit, option)
         return unit.is_fighting()
 
-    def forecast(self, battle: Battle, unit: Warrior, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         return after_provoking(battle, unit, super().forecast(battle, unit, option))
 
 
@@ -33,11 +33,11 @@ class Reload(Fumbling):
         self.weapon = weapon
         self.detail = weapon.name
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.weapon is self.weapon and unit.amount(self.weapon.unloaded) > 0
 
-    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.add_amount(self.weapon.unloaded, -1)
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        preview.add_amount(self.weapon.unloaded, -1)
 
 
 @final
@@ -47,13 +47,13 @@ class PickUp(Fumbling):
         self.weapon = weapon
         self.detail = weapon.name
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         cell = unit.amount(self.weapon.dropped) - 1
         return cell >= 0 and battle.board.reaches(unit.cell, cell, touch(battle.board))
 
-    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        ghost.set_amount(self.weapon.dropped, 0)
-        ghost.weapon = self.weapon
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        preview.set_amount(self.weapon.dropped, 0)
+        preview.weapon = self.weapon
 
 
 @final
@@ -77,7 +77,7 @@ class Fetch(Walk):
 
 
 @final
-class Draw(Action[Warrior]):
+class Draw(Action[WinterDawnUnit]):
     """Drawing is free but sheathing is not, so the weapon in hand is dropped."""
 
     def __init__(self, weapon: Weapon) -> None:
@@ -85,20 +85,20 @@ class Draw(Action[Warrior]):
         self.weapon = weapon
         self.detail = weapon.name
 
-    def is_ready(self, battle: Battle, unit: Warrior) -> bool:
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
             unit.can_draw
             and unit.weapon is not self.weapon
             and unit.amount(self.weapon.dropped) == 0
         )
 
-    def perform(self, battle: Battle, unit: Warrior, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        self.suppose(battle, unit, option)
+        self.apply_preview(battle, unit, option)
         return True
 
-    def suppose(self, battle: Battle, ghost: Warrior, option: Option) -> None:
-        if ghost.weapon.hands > 0:
-            ghost.set_amount(ghost.weapon.dropped, ghost.cell + 1)
-        ghost.weapon = self.weapon
-        ghost.can_draw = False
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        if preview.weapon.hands > 0:
+            preview.set_amount(preview.weapon.dropped, preview.cell + 1)
+        preview.weapon = self.weapon
+        preview.can_draw = False

@@ -132,19 +132,19 @@ def _build_weapon(model: schema.Weapon, skill: Skill) -> Weapon:
     return weapon
 
 
-def _ways_to_strike(weapon: Weapon, board: Board, is_plain: bool) -> list[Action[Any]]:
+def _ways_to_strike(weapon: Weapon, board: Board, is_basic: bool) -> list[Action[Any]]:
     metres = 2 * weapon.increment or weapon.farthest
     weapon.reach = metres // METRES_BETWEEN_AREAS if board.kind == AREAS else metres
     if weapon.is_far():
         return [
-            RangeAttack(weapon, weapon, is_plain),
-            WeaponApproach(weapon, is_plain, ANY_DISTANCE, 0),
+            RangeAttack(weapon, weapon, is_basic),
+            WeaponApproach(weapon, is_basic, ANY_DISTANCE, 0),
         ]
     reach, gap = (0, 0) if board.kind == AREAS else (weapon.farthest, weapon.nearest)
     return [
-        MeleeAttack(weapon, is_plain),
-        MeleeAttack(weapon, is_plain=False, is_feint=True),
-        WeaponApproach(weapon, is_plain, reach, gap),
+        MeleeAttack(weapon, is_basic),
+        MeleeAttack(weapon, is_basic=False, is_feint=True),
+        WeaponApproach(weapon, is_basic, reach, gap),
         *([] if board.kind == AREAS else [Outflank(weapon)]),
     ]
 
@@ -170,7 +170,7 @@ def _arm(
         bulk = schema.BULKS.index(model.bulk) if model.bulk else weapon.farthest - 1
         missile = _build_weapon(model, creature.skills["thrown"])
         missile.increment, missile.malus = THROWN_INCREMENTS[bulk], bulk + 1
-        actions.append(RangeAttack(weapon, missile, is_plain=False))
+        actions.append(RangeAttack(weapon, missile, is_basic=False))
     return actions
 
 

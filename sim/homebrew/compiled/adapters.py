@@ -19,20 +19,20 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     Reaction,
-    weigh_finish,
+    score_finish,
 )
 from affray.sim.core.resources import LONG_REST
 from affray.sim.core.units import DOWN, FLEEING, NOBODY, Unit
 from affray.sim.dice.distribution import Distribution
-from affray.sim.homebrew.compiled.unit import Figure
+from affray.sim.homebrew.compiled.unit import HomebrewUnit
 from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_for_exit
 
 _TURN: Final = FIRST_OF_RULES
-_LOT_BITS: Final = 30
+_TIEBREAK_BITS: Final = 30
 
 
 @final
-class Deed(Action[Figure]):
+class ActionAdapter(Action[HomebrewUnit]):
     """`script` is the user's action, and `table` makes what that sees of a battle."""
 
     def __init__(self, script: Any, table: Any, tags: int, reach: int) -> None:
@@ -43,10 +43,10 @@ class Deed(Action[Figure]):
         self.detail = script.detail
         self._is_for_foes: bool = script.targets == "foe"
 
-    def is_ready(self, battle: Battle, unit: Figure) -> bool:
+    def is_ready(self, battle: Battle, unit: HomebrewUnit) -> bool:
         return bool(self.script.is_ready(self.table(battle), unit))
 
-    def aim(self, battle: Battle, unit: Figure, target: Figure) -> Option | None:
+    def aim(self, battle: Battle, unit: HomebrewUnit, target: HomebrewUnit) -> Option | None:
         is_legal = (
             self.asks_further
             and (target.side != unit.side) == self._is_for_foes
@@ -56,32 +56,32 @@ class Deed(Action[Figure]):
         )
         return Option(self, self.cost, target.index) if is_legal else None
 
-    def perform(self, battle: Battle, unit: Figure, option: Option) -> bool:
+    def perform(self, battle: Battle, unit: HomebrewUnit, option: Option) -> bool:
         if not self.tags & ATTACK:
             battle.record_action(unit, option)
         target = unit if option.target == NOBODY else battle.units[option.target]
         return self.script.perform(self.table(battle), unit, target) is not False
 
-    def forecast(self, battle: Battle, unit: Figure, option: Option) -> Forecast:
+    def forecast(self, battle: Battle, unit: HomebrewUnit, option: Option) -> Forecast:
         target = unit if option.target == NOBODY else battle.units[option.target]
         forecast: Forecast = self.script.forecast(self.table(battle), unit, target)
-        weigh_finish(battle, unit.side, target, forecast)
+        score_finish(battle, unit.side, target, forecast)
         return forecast
 
 
 @final
 class Offer(Reaction[Unit, Event[Unit]]):
-    def __init__(self, name: str, tags: int, cost: int, foresee: Any) -> None:
+    def __init__(self, name: str, tags: int, cost: int, forecaster: Any) -> None:
         super().__init__(name, tags, cost)
-        self.foresee = foresee
+        self.forecaster = forecaster
 
     def forecast_reaction(self, battle: Battle, unit: Unit, event: Event[Unit]) -> Forecast:
-        forecast: Forecast = self.foresee()
+        forecast: Forecast = self.forecaster()
         return forecast
 
 
 @final
-class PlainMechanics(Mechanics[Figure]):
+class HomebrewMechanics(Mechanics[HomebrewUnit]):
     def __init__(self, board: Board, system: Any, table: Any) -> None:
         super().__init__(board, 1, CELLS_A_MOVE)
         self.system = system
@@ -91,12 +91,17 @@ class PlainMechanics(Mechanics[Figure]):
         stat = creature.stats.get("reactions" if to_react else "actions")
         return 1 if stat is None else int(stat.highest)
 
-    def _taken(self, battle: Battle, target: Figure, amount: int, damage_type: str) -> int:
+    def _taken(self, battle: Battle, target: HomebrewUnit, amount: int, damage_type: str) -> int:
         table = self.table(battle)
         return max(0, int(self.system.damage_taken(table, target, max(0, amount), damage_type)))
 
     def hurt(
-        self, battle: Battle, source: Figure, target: Figure, amount: int, damage_type: str
+        self,
+        battle: Battle,
+        source: HomebrewUnit,
+        target: HomebrewUnit,
+        amount: int,
+        damage_type: str,
     ) -> None:
         if not target.is_active():
             return
@@ -113,7 +118,7 @@ class PlainMechanics(Mechanics[Figure]):
         battle.cause = outer
 
     def forecast_hurt(
-        self, battle: Battle, target: Figure, amounts: Distribution, damage_type: str
+        self, battle: Battle, target: HomebrewUnit, amounts: Distribution, damage_type: str
     ) -> Forecast:
         forecast = Forecast()
         for amount in range(amounts.low, amounts.high + 1):
@@ -122,18 +127,20 @@ class PlainMechanics(Mechanics[Figure]):
             forecast.finish += amounts.exactly(amount) if taken == target.hp else 0.0
         return forecast
 
-    def heal(self, unit: Figure, amount: int) -> int:
+    def heal(self, unit: HomebrewUnit, amount: int) -> int:
         gain = min(amount, unit.full_hp - unit.hp) if unit.is_active() else 0
         unit.hp += gain
         return gain
 
-    def save(self, battle: Battle, unit: Figure, name: str, difficulty: int) -> bool:
+    def save(self, battle: Battle, unit: HomebrewUnit, name: str, difficulty: int) -> bool:
         return bool(self.system.save(self.table(battle), unit, name, difficulty))
 
-    def chance_to_save(self, battle: Battle, unit: Figure, name: str, difficulty: int) -> float:
+    def chance_to_save(
+        self, battle: Battle, unit: HomebrewUnit, name: str, difficulty: int
+    ) -> float:
         return float(self.system.chance_to_save(self.table(battle), unit, name, difficulty))
 
-    def carry(self, battle: Battle, unit: Figure, earlier: Figure, rest: int) -> bool:
+    def carry(self, battle: Battle, unit: HomebrewUnit, earlier: HomebrewUnit, rest: int) -> bool:
         unit.stats = earlier.stats
         unit.full_hp = earlier.full_hp
         unit.hp = earlier.full_hp if rest == LONG_REST else earlier.hp
@@ -142,23 +149,23 @@ class PlainMechanics(Mechanics[Figure]):
 
 @final
 class PlainRules(Rules):
-    """Each round, units take turns by initiative. `referee` answers for the user's system."""
+    """Each round, units take turns by initiative. `adapter` answers for the user's system."""
 
-    def __init__(self, board: Board, mechanics: PlainMechanics, referee: Any) -> None:
+    def __init__(self, board: Board, mechanics: HomebrewMechanics, adapter: Any) -> None:
         super().__init__(board, router_by_moves(board), mechanics)
-        self.referee = referee
+        self.adapter = adapter
         self.threats.remember_nothing()
 
     def start_round(self, battle: Battle) -> None:
         for unit in battle.units:
             if unit.is_active():
-                unit.reaction_points = max(0, cast(Figure, unit).stats["reactions"])
-                initiative: int = self.referee.initiative(battle, unit)
-                tick = -(initiative << _LOT_BITS) - battle.lot(unit.index, -2)
+                unit.reaction_points = max(0, cast(HomebrewUnit, unit).stats["reactions"])
+                initiative: int = self.adapter.initiative(battle, unit)
+                tick = -(initiative << _TIEBREAK_BITS) - battle.tiebreak(unit.index, -2)
                 battle.agenda.schedule(Entry(battle.round, tick, _TURN, unit.index))
 
     def play(self, battle: Battle, entry: Entry) -> None:
-        unit = cast(Figure, battle.units[entry.unit])
+        unit = cast(HomebrewUnit, battle.units[entry.unit])
         if not unit.is_active() or battle.is_surprised(unit):
             return
         turn = battle.cause = battle.record("turn", unit.index)
@@ -168,7 +175,7 @@ class PlainRules(Rules):
         if unit.movement > 0 and battle.board.kind == AREAS:  # or the slow could never leave one
             unit.movement = max(A_MOVE, unit.movement)
         signal(TURN_STARTS, battle, unit)
-        menu = battle.encounter.slots[unit.index].blueprint.menu
+        menu = battle.encounter.slots[unit.index].template.menu
         while unit.is_fighting() and not battle.is_decided():
             option = choose_action(battle, unit, menu)
             if option.action is END_TURN:
@@ -181,10 +188,10 @@ class PlainRules(Rules):
             run_for_exit(battle, unit)
         unit.action_points = unit.movement = 0
 
-    def foresee_walk(
+    def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
     ) -> None:
-        self.referee.foresee_walk(battle, unit, route, forecast)
+        self.adapter.forecast_walk(battle, unit, route, forecast)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        return float(self.referee.threat(battle, attacker, target))
+        return float(self.adapter.threat(battle, attacker, target))

@@ -8,7 +8,7 @@ from typing import Any, Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Blueprint
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.units import Unit
 from affray.sim.dice.notation import Formula
 from affray.sim.kit.moves import CELLS_A_MOVE
@@ -17,7 +17,7 @@ USUAL_STATS: Final = {"actions": 1, "reactions": 1, "speed": CELLS_A_MOVE}
 
 
 @final
-class Mould(Blueprint):
+class HomebrewTemplate(UnitTemplate):
     def __init__(self, stats: dict[str, Formula], creature: Any) -> None:
         super().__init__(stats)
         self.creature = creature
@@ -25,22 +25,22 @@ class Mould(Blueprint):
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         stats = MappingProxyType(USUAL_STATS | self.roll_stats(battle, index))
-        return Figure(index, side, self, stats)
+        return HomebrewUnit(index, side, self, stats)
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Figure(Unit):
-    def __init__(self, index: int, side: int, mould: Mould, stats: Any) -> None:
-        super().__init__(index, side, mould.traits)
-        self.mould = mould
-        self.creature = mould.creature
+class HomebrewUnit(Unit):
+    def __init__(self, index: int, side: int, template: HomebrewTemplate, stats: Any) -> None:
+        super().__init__(index, side, template.traits)
+        self.template = template
+        self.creature = template.creature
         self.stats = stats
         self.full_hp: int = max(1, stats["hp"])
         self.hp = self.full_hp
 
-    def clone(self) -> Figure:
-        twin = Figure(self.index, self.side, self.mould, self.stats)
+    def clone(self) -> HomebrewUnit:
+        twin = HomebrewUnit(self.index, self.side, self.template, self.stats)
         self.copy_into(twin)
         twin.hp = self.hp
         return twin
@@ -49,9 +49,9 @@ class Figure(Unit):
         return 0.0 if self.has_fallen() else self.hp / self.full_hp
 
     def reach(self) -> int:
-        return self.mould.reach
+        return self.template.reach
 
-    def numbers(self) -> object:
+    def stat_block(self) -> object:
         return self.index
 
     def resources(self) -> dict[str, int]:

@@ -13,7 +13,7 @@ from winterdawn_table import (
     warrior,
 )
 
-from affray.rules.winterdawn.opportunity import foresee_opportunities
+from affray.rules.winterdawn.opportunity import forecast_opportunities
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import DEAD, DOWN
 
@@ -209,6 +209,6 @@ def test_a_guard_who_strikes_the_shooter_is_not_forecast_to_strike_the_dodger_to
     battle, ann, bob = table.battle, table["ann"], table["bob"]
     table["cat"].side = 2  # a foe of both
     alone, after_ann = Forecast(), Forecast()
-    foresee_opportunities(battle, bob, [], alone)
-    foresee_opportunities(battle, bob, [], after_ann, first=ann)
+    forecast_opportunities(battle, bob, [], alone)
+    forecast_opportunities(battle, bob, [], after_ann, first=ann)
     assert alone.risk > after_ann.risk == 0

@@ -339,7 +339,7 @@ def test_fists_need_a_free_hand(off_hand):
 def test_provoking_a_feeble_guard_is_never_forecast_as_a_gain():
     table = duel(warrior(rank=8), warrior(rank=0))
     forecast = Forecast()
-    table.battle.rules.foresee_walk(table.battle, table["ann"], [], forecast)
+    table.battle.rules.forecast_walk(table.battle, table["ann"], [], forecast)
     assert forecast.risk > 0
     assert forecast.worth() == pytest.approx(0)
 

@@ -158,7 +158,7 @@ def test_among_areas_the_risk_of_a_move_counts_the_second_guard_s_flank():
         table = skirmish({"ann": (ann, "a")}, blue, road("a", "b"))
         table["ann"].attackers, table["ann"].reaction_dice = list(attackers), spent
         forecast = Forecast()
-        table.battle.rules.foresee_walk(table.battle, table["ann"], [1], forecast)
+        table.battle.rules.forecast_walk(table.battle, table["ann"], [1], forecast)
         return forecast.risk
 
     from_the_flank = risk("bob", attackers=[9], spent=3)
