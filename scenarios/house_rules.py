@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import cast
 
 from affray.scenarios.problems import Problem
 from affray.sim.core.encounter import Rules, UnitTemplate
+from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.homebrew.bases import Trait
 from affray.sim.homebrew.house_rules import MODIFIERS, adapt
 from affray.sim.homebrew.vetting import overridden, vet_trait
@@ -42,7 +44,7 @@ def add_house_rules(template: UnitTemplate, traits: list[Trait], rules: Rules) -
         key = f"house rule {plugins.name_of(type(trait))}"  # so that no rule takes it for a perk
         template.traits = template.traits.plus(adapt(trait, key, is_named=True))
         if any(hook in MODIFIERS for hook in overridden(type(trait), Trait)):
-            rules.threats.remember_nothing()
+            cast(CachingRules, rules).threats.remember_nothing()
 
 
 def versions_of_house_rules(creatures: Iterable[CreatureBase]) -> dict[str, int]:

@@ -32,10 +32,12 @@ from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, AttackMode, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, OWN_AURA, announce_hit
 from affray.sim.core.decisions import TARGET, choose
-from affray.sim.core.options import ATTACK, Action, Forecast, Option, score_bystander, score_finish
+from affray.sim.core.options import ATTACK, Action, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
+from affray.sim.forecast.caching_rules import caches_of
+from affray.sim.forecast.scoring import score_bystander, score_finish
 
 UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
 _MOST_ATTACKS: Final = 1024  # in a round
@@ -288,7 +290,7 @@ def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
         != 0
     ):
         return forecast_shaped(battle, attack)
-    memory = battle.rules.blows
+    memory = caches_of(battle).attack_forecasts
     manner = attack.stroke.serial * _MOST_ATTACKS + min(attack.earlier, _MOST_ATTACKS - 1)
     first = memory.find(battle, attack.actor, attack.target, manner)
     figures = memory.figures

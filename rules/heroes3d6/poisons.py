@@ -23,8 +23,9 @@ from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Event, Trigger, Value
-from affray.sim.core.options import Forecast, score_condition
+from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
+from affray.sim.forecast.scoring import score_condition
 
 BASE_DIFFICULTY: Final = 9
 DEATH_DEALER: Final = "death_dealer"

@@ -39,9 +39,10 @@ from affray.rules.heroes3d6.unit import NO_PLAN, RUN, WALK, HeroesUnit
 from affray.sim.board.board import OPEN, STEP, Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
-from affray.sim.core.options import Forecast, score_change
+from affray.sim.core.options import Forecast
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import DEAD
+from affray.sim.forecast.scoring import score_change
 
 _CLIMB: Final = 11
 _SWIM: Final = 7

@@ -14,10 +14,10 @@ from affray.rules.heroes3d6.terrain import peril
 from affray.rules.heroes3d6.unit import NOBODY_YET, STILL, HeroesUnit, unit_at, units_of
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
-from affray.sim.core.encounter import Rules
 from affray.sim.core.events import Stat, signal
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.streams import ORDER
+from affray.sim.forecast.caching_rules import CachingRules
 
 DECLARATION: Final = FIRST_OF_RULES
 INITIATIVE: Final = FIRST_OF_RULES + 1
@@ -29,7 +29,7 @@ SEIZES_INITIATIVE: Final = Stat("seizes_initiative")
 
 
 @final
-class Heroes3D6(Rules):
+class Heroes3D6(CachingRules):
     def open(self, battle: Battle) -> None:
         for unit in units_of(battle):
             unit.leader = find_leader(battle, unit)

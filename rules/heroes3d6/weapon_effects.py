@@ -22,8 +22,8 @@ from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.options import score_change
 from affray.sim.core.traits import Handler, Trait
+from affray.sim.forecast.scoring import score_change
 
 # When an attack brings a condition with it.
 # Of a condition that lasts one round: most blows are already declared, and on other foes.

@@ -28,16 +28,9 @@ from affray.rules.rhod.unit import RhodUnit, Weapon, unit_at
 from affray.sim.board.board import HEAVY_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
-from affray.sim.core.options import (
-    ATTACK,
-    BASIC,
-    Forecast,
-    Option,
-    TargetedAction,
-    score_change,
-    score_finish,
-)
+from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction
 from affray.sim.dice import streams
+from affray.sim.forecast.scoring import score_change, score_finish
 
 PENALTY_A_COVER_LEVEL: Final = 3
 

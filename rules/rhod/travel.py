@@ -18,9 +18,10 @@ from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.board.board import AREAS, ROUGH, STEP, Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
-from affray.sim.core.options import Action, Forecast, Option, score_change
+from affray.sim.core.options import Action, Forecast, Option
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import NOBODY
+from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.doors import is_at_a_door, opening
 
 _BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP

@@ -13,11 +13,11 @@ from affray.rules.rhod.unit import DEXTERITY, RhodUnit, unit_at
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import choose_action
-from affray.sim.core.encounter import Rules
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import END_TURN, MOVE
 from affray.sim.core.units import ABSENT, FLEEING, Unit
 from affray.sim.dice.streams import ORDER
+from affray.sim.forecast.caching_rules import CachingRules
 
 TURN: Final = FIRST_OF_RULES
 SURPRISE_PENALTY: Final = 10
@@ -25,7 +25,7 @@ _TIE_BITS: Final = 20
 
 
 @final
-class RollHighOrDie(Rules):
+class RollHighOrDie(CachingRules):
     def open(self, battle: Battle) -> None:
         for unit in battle.units:
             check = skill_check(battle, cast(RhodUnit, unit), "initiative", DEXTERITY)

@@ -25,12 +25,11 @@ from affray.sim.core.options import (
     Option,
     Reaction,
     TargetedAction,
-    score_bystander,
-    score_finish,
 )
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
+from affray.sim.forecast.scoring import score_bystander, score_finish
 from affray.sim.kit.moves import caught_in
 
 LOWEST_AC: Final = 1

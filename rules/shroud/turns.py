@@ -11,11 +11,11 @@ from affray.rules.shroud.unit import ShroudUnit, unit_at
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import NO_CAUSE, Battle
 from affray.sim.core.decisions import DETAIL, choose, choose_action
-from affray.sim.core.encounter import Rules
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import END_TURN, PASS, Action, Forecast, Option
 from affray.sim.core.units import ABSENT, FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import MORALE, ORDER
+from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, closing_in, range_by_moves, run_for_exit
 
 GROUP_TURN: Final = LAST_BREATH + 1
@@ -26,7 +26,7 @@ _MADNESS: Final = ("flees", "cowers", "lashes_out")
 
 
 @final
-class Shroud(Rules):
+class Shroud(CachingRules):
     def open(self, battle: Battle) -> None:
         for place, group in enumerate(_by_initiative(battle, _form_groups(battle))):
             # Odd ticks are left for what falls due just after a turn.

@@ -10,10 +10,11 @@ from affray.rules.terra.rolls import FAILURE, results, throw
 from affray.rules.terra.unit import TerraUnit, Weapon, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
-from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction, score_finish
+from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction
 from affray.sim.core.units import DEAD, NOBODY
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
+from affray.sim.forecast.scoring import score_finish
 from affray.sim.kit.moves import caught_in, touch
 
 _NO_DICE: Final = certain(FAILURE)

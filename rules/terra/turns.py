@@ -15,11 +15,11 @@ from affray.sim.board.board import Board
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import choose_action
-from affray.sim.core.encounter import Rules
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import END_TURN
 from affray.sim.core.units import DEAD, FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import ORDER
+from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.kit.moves import (
     A_MOVE,
     CELLS_A_MOVE,
@@ -35,7 +35,7 @@ _LAST: Final = 2**59
 
 
 @final
-class Terra(Rules):
+class Terra(CachingRules):
     def __init__(self, board: Board, rolls_reactions: bool) -> None:
         super().__init__(board, router_by_moves(board), TerraMechanics(board))
         self.rolls_reactions = rolls_reactions

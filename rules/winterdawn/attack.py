@@ -39,9 +39,10 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_hit
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import ADD, EffectDef
-from affray.sim.core.options import DEFEND, Forecast, Reaction, score_change
+from affray.sim.core.options import DEFEND, Forecast, Reaction
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
+from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.facing import FRONT
 
 # Its stacks are the MoS that it has kept. `defences` gives it its handlers.

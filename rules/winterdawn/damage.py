@@ -10,18 +10,10 @@ from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
 from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, DAMAGE_TYPES, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
-from affray.sim.core.options import (
-    ATTACK,
-    BASIC,
-    DEFEND,
-    Forecast,
-    Option,
-    Reaction,
-    Response,
-    score_finish,
-)
+from affray.sim.core.options import ATTACK, BASIC, DEFEND, Forecast, Option, Reaction, Response
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
+from affray.sim.forecast.scoring import score_finish
 
 
 def _shield_of(battle: Battle, unit: WinterDawnUnit) -> int:

@@ -22,9 +22,10 @@ from affray.sim.core.combat_hooks import announce_injury
 from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.log import NO_NUMBER
-from affray.sim.core.options import DECLINE, DEFEND, Forecast, Option, Response, score_change
+from affray.sim.core.options import DECLINE, DEFEND, Forecast, Option, Response
 from affray.sim.core.units import DEAD, DOWN, NOBODY
 from affray.sim.dice.distribution import Distribution
+from affray.sim.forecast.scoring import score_change
 
 BLEEDING_OUT: Final = FIRST_OF_RULES
 ROUNDS_A_MINUTE: Final = 10

@@ -23,12 +23,12 @@ from affray.sim.board.board import AREAS
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose, choose_action, takes_defaults
-from affray.sim.core.encounter import Rules
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import DEFEND, END_TURN, PREPARE, Action, Forecast, Option
 from affray.sim.core.router import Router
 from affray.sim.core.units import DOWN, FLEEING, Unit
-from affray.sim.forecast.destinations import DestinationCache
+from affray.sim.forecast.caching_rules import CachingRules
+from affray.sim.forecast.destination_cache import DestinationCache
 from affray.sim.kit.facing import FRONT, arc, facing_towards
 from affray.sim.kit.moves import run_for_exit
 from affray.sim.kit.nearest import Nearest
@@ -63,7 +63,7 @@ FACE: Final = Face()
 
 
 @final
-class WinterDawn(Rules):
+class WinterDawn(CachingRules):
     _riding_router: Router | None = None
 
     def route_for(self, battle: Battle, is_riding: bool) -> None:
@@ -75,7 +75,7 @@ class WinterDawn(Rules):
                 self._riding_router = Router(self.board, costs, router.shared)
             router = self._riding_router
         elif self.board.has_heights:
-            self.surveys = DestinationCache()  # those made from the saddle no longer hold
+            self.destinations = DestinationCache()  # those made from the saddle no longer hold
         battle.router = router
 
     def open(self, battle: Battle) -> None:

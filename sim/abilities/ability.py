@@ -8,10 +8,11 @@ from affray.sim.abilities.effects import Effect
 from affray.sim.abilities.expressions import EvalContext, Expression
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import Forecast, score_finish
+from affray.sim.core.options import Forecast
 from affray.sim.core.resources import FREE_OF_COST, LONG_REST, Resource, Resources, one_of_each
 from affray.sim.core.units import DOWN, Unit
 from affray.sim.dice.streams import CHECK
+from affray.sim.forecast.scoring import score_finish
 from affray.sim.kit.facing import alignment
 
 RECHARGE_DIE: Final = 6

@@ -69,7 +69,7 @@ class Aura:
 
     def _is_outdone(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
         for index in battle.watchers:
-            auras = battle.encounter.slots[index].template.auras
+            auras: list[Aura] = battle.encounter.slots[index].template.auras
             for aura in auras:
                 if not self.rivals(aura):
                     continue

@@ -7,11 +7,12 @@ from typing import Final, final
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS
 from affray.sim.core.events import Stat
-from affray.sim.core.options import Forecast, score_change
+from affray.sim.core.options import Forecast
 from affray.sim.core.units import ABSENT, FIGHTING, Unit
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import DAMAGE
+from affray.sim.forecast.scoring import score_change
 
 MODIFIERS: Final = ("attack", "defence", "damage", "armour")
 # A summoned unit is worth more than the next round, which is all that other forecasts count.

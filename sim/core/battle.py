@@ -159,7 +159,7 @@ class Battle:
         """The staying power that one round of closing in and plain attacks should remove."""
         if not target.is_active():
             return 0.0
-        return self.rules.threats.between(self, attacker, target)
+        return self.rules.cached_threat(self, attacker, target)
 
     def is_decided(self) -> bool:
         return self.sides_left < 2

@@ -20,13 +20,8 @@ from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import SETUP, Key
-from affray.sim.forecast.attack_cache import AttackForecastCache
-from affray.sim.forecast.destinations import DestinationCache
-from affray.sim.forecast.threats import ThreatCache
 
 if TYPE_CHECKING:
-    from affray.sim.abilities.auras import Aura
-    from affray.sim.abilities.suppression import Suppression
     from affray.sim.core.battle import Battle
 
 
@@ -38,9 +33,6 @@ class Rules:
         self.board = board
         self.router = router
         self.door_cost = 0  # in action points, to open one
-        self.surveys = DestinationCache()
-        self.threats = ThreatCache()
-        self.blows = AttackForecastCache(self.threats)
         self._decisions: i64 = 0
 
     def count_decision(self) -> None:
@@ -80,6 +72,15 @@ class Rules:
         """
         raise NotImplementedError
 
+    def cached_threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        raise NotImplementedError
+
+    def score_own_change(
+        self, battle: Battle, unit: Unit, preview: Unit, forecast: Forecast
+    ) -> None:
+        """Add to a forecast what it is worth to a unit that success makes it like its preview."""
+        raise NotImplementedError
+
     def pair_key(self, battle: Battle, attacker: Unit, target: Unit) -> int:
         """A number for what else `threat` reads of the two, or `threats.UNCACHEABLE`."""
         return 0
@@ -99,8 +100,9 @@ class UnitTemplate:
         self.effects = NO_EFFECTS  # that its units start with
         self.resources = Resources() if common is None else common.extended()
         self.menu: list[Action[Any]] = []
-        self.suppressions: list[Suppression] = []
-        self.auras: list[Aura] = []
+        # `sim.abilities` fills and reads these two. The core does not know their types.
+        self.suppressions: list[Any] = []
+        self.auras: list[Any] = []
         self._asked = vec[i64]()  # few sets of tags are, so a search beats a dictionary
         self._tagged: list[list[Action[Any]]] = []
         self.is_rolled = any(formula.terms for formula in stats.values())

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from affray.sim.core import effects as lasting
 from affray.sim.core.effects import NO_EFFECTS, ActiveEffect, EffectDef, Effects
 from affray.sim.core.resources import NO_STOCK, Cost, Resource, Stock
 from affray.sim.core.traits import Trait, TraitSet
-from affray.sim.forecast.threats import UnitKey
 
 NOBODY: Final = -1
 
@@ -24,6 +23,17 @@ DEAD: Final = 6
 STATUS_NAMES: Final = ("fighting", "fleeing", "fled", "surrendered", "absent", "down", "dead")
 
 UNHURT: Final[tuple[str, ...]] = ()
+
+
+@final
+class UnitKey:
+    """Stands for all units that are alike, apart from their place and their `health_key`."""
+
+    def __init__(self, serial: int, traits: TraitSet, state_key: int) -> None:
+        self.serial: i64 = serial
+        self.traits = traits
+        self.state_key = state_key
+        self.with_other_traits: dict[TraitSet, UnitKey] = {}
 
 
 @mypyc_attr(acyclic=True)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import Unit
 from affray.sim.forecast.threats import UNCACHEABLE, ThreatCache, hash_key
-
-if TYPE_CHECKING:
-    from affray.sim.core.battle import Battle
-    from affray.sim.core.units import Unit
 
 FIGURES: Final = 5
 _PLACES: Final = 1 << 15

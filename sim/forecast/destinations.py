@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from affray.sim.board.board import AREAS, BLINDING, DANGEROUS, FULL_LIGHT, UNREACHABLE, Board
+from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
-
-if TYPE_CHECKING:
-    from affray.sim.core.battle import Battle
+from affray.sim.forecast.caching_rules import caches_of
+from affray.sim.forecast.destination_cache import Destination, Survey
 
 _REASONS: Final = (
     "advance",
@@ -27,68 +27,19 @@ _REASONS: Final = (
 _ON_ANY_BOARD: Final = 3  # the first of them
 
 
-@final
-class Destination:
-    def __init__(self, reason: str, route: list[int]) -> None:
-        self.reason = reason
-        self.route = route
-
-
-@final
-class _Survey:
-    """What was found holds for any budget from the cost of its dearest cell to its own."""
-
-    def __init__(
-        self, dearest: int, budget: int, most_steps: int, found: list[Destination]
-    ) -> None:
-        self.dearest = dearest
-        self.budget = budget
-        self.most_steps = most_steps
-        self.found = found
-
-
-@final
-class DestinationCache:
-    """The latest, kept until anyone moves: a turn asks for the same ones again and again."""
-
-    def __init__(self) -> None:
-        self._dice: object = None
-        self._opened = 0
-        self._positions = vec[i64]()
-        self._surveys: list[_Survey] = []
-
-    def as_things_stand(self, battle: Battle, unit: Unit) -> list[_Survey]:
-        positions = vec[i64]([battle.round, unit.index, unit.cell, unit.reach()])
-        for other in battle.units:
-            positions = append(positions, other.cell_known_to(unit.side))
-            positions = append(
-                positions, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0)
-            )
-        is_the_same = battle.dice is self._dice and len(positions) == len(self._positions)
-        is_the_same = is_the_same and battle.board.opened == self._opened
-        for place in range(len(positions) if is_the_same else 0):
-            is_the_same = is_the_same and positions[place] == self._positions[place]
-        if not is_the_same:
-            self._dice = battle.dice
-            self._opened = battle.board.opened
-            self._positions = positions
-            self._surveys = []
-        return self._surveys
-
-
 def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -> list[Destination]:
     """For each reason to move, the cheapest cell within `budget` that serves it best.
 
     Among areas, every area within the budget is one. `most_steps`, if given, limits the route too.
     """
-    destination_cache = battle.rules.surveys.as_things_stand(battle, unit)
+    destination_cache = caches_of(battle).destinations.as_things_stand(battle, unit)
     for survey in destination_cache:
         if survey.dearest <= budget <= survey.budget and survey.most_steps == most_steps:
             return survey.found
     cells = battle.router.survey(battle, unit, budget)
     dearest = battle.router.spent(cells[len(cells) - 1]) if len(cells) > 0 else 0
     found = _choose_among(battle, unit, cells, most_steps)
-    destination_cache.append(_Survey(dearest, budget, most_steps, found))
+    destination_cache.append(Survey(dearest, budget, most_steps, found))
     return found
 
 

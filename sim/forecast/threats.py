@@ -5,17 +5,14 @@ What is remembered is keyed by all that it depends on, so no battle can tell whi
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from affray.sim.board.board import FULL_COVER
-from affray.sim.core.traits import TraitSet
-
-if TYPE_CHECKING:
-    from affray.sim.core.battle import Battle
-    from affray.sim.core.units import Unit
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import Unit, UnitKey
 
 # What `Rules.pair_key` returns: one of so many cases, or this if third parties matter.
 PAIR_KEYS: Final = 64
@@ -29,17 +26,6 @@ _DISTANCES: Final = 1 << 10
 _HEALTH_KEYS: Final = 1 << 20
 _GROUNDS: Final = 1 << 8
 _COVERS: Final = FULL_COVER + 1
-
-
-@final
-class UnitKey:
-    """Stands for all units that are alike, apart from their place and their vigour."""
-
-    def __init__(self, serial: int, traits: TraitSet, state_key: int) -> None:
-        self.serial: i64 = serial
-        self.traits = traits
-        self.state_key = state_key
-        self.with_other_traits: dict[TraitSet, UnitKey] = {}
 
 
 @final

@@ -12,11 +12,12 @@ from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event
 from affray.sim.core.log import NO_FACES
-from affray.sim.core.options import Forecast, score_condition
+from affray.sim.core.options import Forecast
 from affray.sim.core.units import FLEEING, NOBODY, Unit
 from affray.sim.dice import streams as purposes
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import check_odds_are_quick, parse
+from affray.sim.forecast.scoring import score_condition
 from affray.sim.homebrew.compiled.adapters import Offer
 from affray.sim.kit.moves import CELLS_A_MOVE
 from affray.sim.spec.schema import suggest

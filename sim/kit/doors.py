@@ -6,8 +6,9 @@ from typing import Final, final
 
 from affray.sim.board.board import NO_DOOR
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import APPROACH, BASIC, MOVE, Action, Forecast, Option, score_board
+from affray.sim.core.options import APPROACH, BASIC, MOVE, Action, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.forecast.scoring import score_board
 
 _DIRECTIONS: Final = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 

@@ -18,12 +18,12 @@ from affray.sim.core.options import (
     Action,
     Forecast,
     Option,
-    score_change,
 )
 from affray.sim.core.placement import room_near
 from affray.sim.core.router import Router, before_doors
 from affray.sim.core.units import DOWN, FLED, Unit
 from affray.sim.forecast.destinations import destinations
+from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.doors import is_at_a_door, opening
 
 # For systems whose books give no distances: a move is this many cells, or one area.

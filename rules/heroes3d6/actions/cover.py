@@ -14,9 +14,10 @@ from affray.sim.board.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, Event, Value
-from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction, score_change
+from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.forecast.scoring import score_change
 
 _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
 

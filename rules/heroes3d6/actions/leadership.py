@@ -25,16 +25,9 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Stat, Value
-from affray.sim.core.options import (
-    DECLINE,
-    HEAL,
-    SUPPORT,
-    Forecast,
-    Option,
-    TargetedAction,
-    score_change,
-)
+from affray.sim.core.options import DECLINE, HEAL, SUPPORT, Forecast, Option, TargetedAction
 from affray.sim.core.traits import Trait
+from affray.sim.forecast.scoring import score_change
 
 LEADERSHIP: Final = "leadership"
 INSPIRING: Final = 10

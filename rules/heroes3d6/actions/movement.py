@@ -39,10 +39,10 @@ from affray.sim.core.options import (
     Action,
     Forecast,
     Option,
-    score_change,
 )
 from affray.sim.core.units import FLED
 from affray.sim.forecast.destinations import destinations
+from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.doors import is_at_a_door, open_door, opening
 
 _JUMP: Final = 11

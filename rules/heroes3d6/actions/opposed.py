@@ -29,8 +29,9 @@ from affray.rules.heroes3d6.rolls import (
 )
 from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import CONTROL, Forecast, Option, TargetedAction, score_change
+from affray.sim.core.options import CONTROL, Forecast, Option, TargetedAction
 from affray.sim.dice.streams import CHECK
+from affray.sim.forecast.scoring import score_change
 
 _NOBODY_ELSE: Final[list[HeroesUnit]] = []
 

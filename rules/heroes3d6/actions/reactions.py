@@ -43,18 +43,11 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import REACTIONS, Event
-from affray.sim.core.options import (
-    ATTACK,
-    CONTROL,
-    DEFEND,
-    OPPORTUNITY,
-    Forecast,
-    score_change,
-    score_finish,
-)
+from affray.sim.core.options import ATTACK, CONTROL, DEFEND, OPPORTUNITY, Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLEEING, Unit
 from affray.sim.dice.distribution import certain
+from affray.sim.forecast.scoring import score_change, score_finish
 
 DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
 

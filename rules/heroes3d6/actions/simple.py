@@ -12,8 +12,9 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import REACTIONS, Event, signal
-from affray.sim.core.options import Action, Forecast, Option, Reaction, score_change
+from affray.sim.core.options import Action, Forecast, Option, Reaction
 from affray.sim.core.units import NOBODY
+from affray.sim.forecast.scoring import score_change
 
 
 def is_composed(unit: HeroesUnit) -> bool:

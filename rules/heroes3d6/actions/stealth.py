@@ -40,9 +40,10 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, Event, signal
-from affray.sim.core.options import DECLINE, DEFEND, PREPARE, Action, Forecast, Option, score_change
+from affray.sim.core.options import DECLINE, DEFEND, PREPARE, Action, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.forecast.scoring import score_change
 
 # By grade of cover.
 TABLE_DIFFICULTIES: Final = [16, 14, 12, 10]

@@ -27,9 +27,9 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     best_forecast,
-    score_change,
 )
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.grapples import grapplers_of
 
 _EITHER: Final = ["athletics", "coordination"]

@@ -10,8 +10,9 @@ from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.core.options import SUPPORT, Forecast, Option, TargetedAction, score_change
+from affray.sim.core.options import SUPPORT, Forecast, Option, TargetedAction
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.forecast.scoring import score_change
 
 
 def _helper(battle: Battle, aided: RhodUnit) -> RhodUnit | None:

@@ -19,11 +19,11 @@ from affray.sim.core.options import (
     Option,
     TargetedAction,
     best_forecast,
-    score_change,
 )
 from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
+from affray.sim.forecast.scoring import score_change
 
 
 @final

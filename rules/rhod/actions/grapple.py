@@ -12,15 +12,9 @@ from affray.rules.rhod.unit import STRENGTH, RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.core.options import (
-    CONTROL,
-    DEFEND,
-    Forecast,
-    Option,
-    TargetedAction,
-    score_condition,
-)
+from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.forecast.scoring import score_condition
 from affray.sim.kit.grapples import slipping_grapplers
 
 

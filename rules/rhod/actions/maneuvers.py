@@ -27,10 +27,10 @@ from affray.sim.core.options import (
     Action,
     Forecast,
     Option,
-    score_change,
 )
 from affray.sim.core.traits import Trait
 from affray.sim.forecast.destinations import destinations
+from affray.sim.forecast.scoring import score_change
 
 
 @final

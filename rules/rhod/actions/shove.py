@@ -15,18 +15,10 @@ from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.board.board import AREAS, NO_COVER, Board, Ground
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
-from affray.sim.core.options import (
-    CONTROL,
-    Action,
-    Forecast,
-    Option,
-    TargetedAction,
-    best_forecast,
-    score_change,
-    score_finish,
-)
+from affray.sim.core.options import CONTROL, Action, Forecast, Option, TargetedAction, best_forecast
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.streams import DAMAGE
+from affray.sim.forecast.scoring import score_change, score_finish
 
 # Anyone can jump down one level.
 _SHORTEST_FALL: Final = 2

@@ -12,7 +12,8 @@ from affray.rules.rhod.unit import DEXTERITY, WISDOM, RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ON_DAMAGED, DamageEvent
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.options import DEFEND, PREPARE, Action, Forecast, Option, score_change
+from affray.sim.core.options import DEFEND, PREPARE, Action, Forecast, Option
+from affray.sim.forecast.scoring import score_change
 
 HIDE_DC: Final = 14
 DETECT_FEET: Final = 30

@@ -16,20 +16,12 @@ from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
 from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.options import (
-    CONTROL,
-    HEAL,
-    SUPPORT,
-    Forecast,
-    Option,
-    TargetedAction,
-    score_change,
-    score_condition,
-)
+from affray.sim.core.options import CONTROL, HEAL, SUPPORT, Forecast, Option, TargetedAction
 from affray.sim.core.resources import FREE_OF_COST
 from affray.sim.core.units import DOWN, FIGHTING
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
+from affray.sim.forecast.scoring import score_change, score_condition
 from affray.sim.kit.moves import CELLS_A_MOVE, range_by_moves, touch
 
 _EARLY_AID: Final = 0.02  # as staying power: better than standing idle

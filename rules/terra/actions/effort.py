@@ -11,11 +11,12 @@ from affray.rules.terra.rolls import results
 from affray.rules.terra.unit import RESOLVE, TerraUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
-from affray.sim.core.options import Forecast, Reaction, score_change
+from affray.sim.core.options import Forecast, Reaction
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice.distribution import certain
 from affray.sim.dice.streams import SURVIVAL
+from affray.sim.forecast.scoring import score_change
 
 EFFORT_DIE: Final = 6
 

@@ -18,12 +18,11 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    score_change,
-    score_condition,
 )
 from affray.sim.core.units import DOWN, FLEEING
 from affray.sim.dice.notation import Formula, parse
 from affray.sim.dice.streams import SETUP
+from affray.sim.forecast.scoring import score_change, score_condition
 from affray.sim.kit.moves import touch
 
 GRIT_DICE: Final = parse("1d6")

@@ -18,17 +18,9 @@ from affray.rules.winterdawn.unit import (
 )
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import (
-    ATTACK,
-    BASIC,
-    CONTROL,
-    Action,
-    Forecast,
-    Option,
-    TargetedAction,
-    score_finish,
-)
+from affray.sim.core.options import ATTACK, BASIC, CONTROL, Action, Forecast, Option, TargetedAction
 from affray.sim.core.units import DEAD, DOWN, Unit
+from affray.sim.forecast.scoring import score_finish
 from affray.sim.kit.moves import Approach, touch
 
 

@@ -21,17 +21,10 @@ from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.effects import ActiveEffect, EffectDef
-from affray.sim.core.options import (
-    CONTROL,
-    DECLINE,
-    Forecast,
-    Option,
-    Response,
-    score_change,
-    score_finish,
-)
+from affray.sim.core.options import CONTROL, DECLINE, Forecast, Option, Response
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import CHECK
+from affray.sim.forecast.scoring import score_change, score_finish
 from affray.sim.kit.moves import STEPPED, STEPPING, Step, touch
 
 # While it takes its step, the one whom it beat gets no attack of opportunity.

@@ -26,17 +26,9 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Value
-from affray.sim.core.options import (
-    BASIC,
-    DEFEND,
-    PREPARE,
-    Action,
-    Forecast,
-    Option,
-    Reaction,
-    score_change,
-)
+from affray.sim.core.options import BASIC, DEFEND, PREPARE, Action, Forecast, Option, Reaction
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.facing import FRONT
 from affray.sim.kit.moves import touch
 

@@ -15,17 +15,11 @@ from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.unit import BURNING, Spell, WinterDawnUnit, unit_at
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import (
-    ATTACK,
-    Forecast,
-    Option,
-    TargetedAction,
-    score_bystander,
-    score_finish,
-)
+from affray.sim.core.options import ATTACK, Forecast, Option, TargetedAction
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
+from affray.sim.forecast.scoring import score_bystander, score_finish
 
 _FAR_AWAY: Final = 1000
 

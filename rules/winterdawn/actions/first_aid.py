@@ -11,8 +11,9 @@ from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.pools import mos_of, result_odds, skill_test
 from affray.rules.winterdawn.unit import BLUDGEONING, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import SUPPORT, Action, Forecast, Option, TargetedAction, score_change
+from affray.sim.core.options import SUPPORT, Action, Forecast, Option, TargetedAction
 from affray.sim.core.units import DOWN
+from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.moves import touch
 
 

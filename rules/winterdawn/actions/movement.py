@@ -48,10 +48,10 @@ from affray.sim.core.options import (
     Forecast,
     Option,
     TargetedAction,
-    score_change,
 )
 from affray.sim.core.router import before_doors
 from affray.sim.dice.streams import CHECK
+from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.moves import MOVE_ACTION, affordable, walk
 
 _CANNOT_RUN: Final = 1000

@@ -28,17 +28,10 @@ from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_hit
 from affray.sim.core.decisions import DETAIL, choose
-from affray.sim.core.options import (
-    ATTACK,
-    BASIC,
-    Forecast,
-    Option,
-    TargetedAction,
-    score_change,
-    score_finish,
-)
+from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
+from affray.sim.forecast.scoring import score_change, score_finish
 
 _HITS: Final[dict[int, Distribution]] = {}
 

@@ -19,16 +19,9 @@ from affray.rules.winterdawn.spirit import SPIRIT_A_MOS, change_spirit
 from affray.rules.winterdawn.unit import WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
-from affray.sim.core.options import (
-    CONTROL,
-    SUPPORT,
-    Action,
-    Forecast,
-    Option,
-    TargetedAction,
-    score_change,
-)
+from affray.sim.core.options import CONTROL, SUPPORT, Action, Forecast, Option, TargetedAction
 from affray.sim.dice.distribution import Distribution
+from affray.sim.forecast.scoring import score_change
 
 VOICE_INCREMENT: Final = 5
 

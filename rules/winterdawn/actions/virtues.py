@@ -11,8 +11,9 @@ from affray.rules.winterdawn.spirit import change_spirit
 from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
-from affray.sim.core.options import PREPARE, Action, Forecast, Option, score_change
+from affray.sim.core.options import PREPARE, Action, Forecast, Option
 from affray.sim.dice.streams import MORALE
+from affray.sim.forecast.scoring import score_change
 
 _DIE_CALLED: Final = RESOURCES.counter("virtue die")
 _LEANING_CALLED: Final = RESOURCES.counter("called on daring")

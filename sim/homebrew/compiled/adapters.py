@@ -9,21 +9,14 @@ from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_injury
 from affray.sim.core.decisions import choose_action
-from affray.sim.core.encounter import Rules
 from affray.sim.core.events import TURN_STARTS, Event, signal
 from affray.sim.core.mechanics import Mechanics
-from affray.sim.core.options import (
-    ATTACK,
-    END_TURN,
-    Action,
-    Forecast,
-    Option,
-    Reaction,
-    score_finish,
-)
+from affray.sim.core.options import ATTACK, END_TURN, Action, Forecast, Option, Reaction
 from affray.sim.core.resources import LONG_REST
 from affray.sim.core.units import DOWN, FLEEING, NOBODY, Unit
 from affray.sim.dice.distribution import Distribution
+from affray.sim.forecast.caching_rules import CachingRules
+from affray.sim.forecast.scoring import score_finish
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
 from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_for_exit
 
@@ -148,7 +141,7 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
 
 
 @final
-class PlainRules(Rules):
+class PlainRules(CachingRules):
     """Each round, units take turns by initiative. `adapter` answers for the user's system."""
 
     def __init__(self, board: Board, mechanics: HomebrewMechanics, adapter: Any) -> None:
