@@ -13,30 +13,13 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 HOT_FOLDERS = ("sim", "rules", "agents")
-# What runs once for each scenario stays interpreted. pydantic models must: compiled, they stop
-# validating without a word.
-INTERPRETED = (
-    "__init__.py",
-    "bases.py",
-    "builds.py",
-    "built_in.py",
-    "calls.py",
-    "errors.py",
-    "files.py",
-    "graphs.py",
-    "house_rules.py",
-    "models.py",
-    "naming.py",
-    "own.py",
-    "perks",  # few fights have any, and there are many
-    "plugins.py",
-    "referee.py",
-    "schema.py",
-    "skills.py",
-    "system.py",
-    "table.py",
-    "tactics.py",
-    "vetting.py",
+# Every module under HOT_FOLDERS is compiled, but for those directly in one of these folders.
+INTERPRETED_FOLDERS = (
+    "agents/loading",  # it runs once for each scenario
+    "rules/*/spec",  # compiled, pydantic models stop validating without a word
+    "rules/heroes3d6/perks",  # few fights have any, and there are many
+    "sim/homebrew",  # users subclass it, and Python cannot subclass a compiled class
+    "sim/spec",
 )
 STAGE = Path("build", "mypyc")
 # Each is used if the compiler takes it: inline across files, call Python directly, inline more.
@@ -70,6 +53,16 @@ def can_build(*flags: str) -> bool:
     return True
 
 
+def hot_sources() -> list[Path]:
+    interpreted = {folder for pattern in INTERPRETED_FOLDERS for folder in Path().glob(pattern)}
+    return [
+        source
+        for folder in HOT_FOLDERS
+        for source in Path(folder).rglob("*.py")
+        if source.parent not in interpreted and source.name != "__init__.py"
+    ]
+
+
 def extensions() -> list[Extension]:
     if "bdist_wheel" not in sys.argv:
         return []
@@ -87,9 +80,9 @@ def extensions() -> list[Extension]:
     # mypyc takes module names from paths, so the folders are copied to where they install.
     package = STAGE / "affray"
     shutil.rmtree(STAGE, ignore_errors=True)
-    for folder in HOT_FOLDERS:
-        left_out = shutil.ignore_patterns("__pycache__", *INTERPRETED)
-        shutil.copytree(folder, package / folder, ignore=left_out)
+    for source in hot_sources():
+        (package / source.parent).mkdir(parents=True, exist_ok=True)
+        shutil.copy2(source, package / source)
     hot = sorted(str(path) for path in package.rglob("*.py"))
     for subpackage in [package, *package.rglob("*")]:
         if subpackage.is_dir():
