@@ -3,11 +3,11 @@
 import re
 import shlex
 import tomllib
-from pathlib import Path
 from zlib import crc32
 
 import duckdb
 import pytest
+from paths import ROOT
 from typer.testing import CliRunner
 
 import affray
@@ -16,7 +16,7 @@ from affray.agents.loading.built_in import defaults
 from affray.cli import app
 from affray.results.figures import OF_A_BATTLE, OF_A_SIDE
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 
 
 def examples(page, language):

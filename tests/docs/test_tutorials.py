@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 from engines import slow
+from paths import ROOT
 from typer.testing import CliRunner
 
 from affray.cli import app
 
-TUTORIALS = Path(__file__).parents[2] / "docs" / "tutorials"
+TUTORIALS = ROOT / "docs" / "tutorials"
 
 
 def follow(page, battles):

@@ -1,15 +1,15 @@
 import json
 import re
-from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 import pytest
+from paths import TESTS
 
 import affray
 from affray.results.intervals import wilson
 
-DUEL = Path(__file__).parents[1] / "fights" / "rhod-duel.toml"
+DUEL = TESTS / "fights" / "rhod-duel.toml"
 
 
 @pytest.fixture(scope="module")

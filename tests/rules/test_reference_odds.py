@@ -2,15 +2,15 @@
 
 import csv
 from math import sqrt
-from pathlib import Path
 
 import pytest
+from paths import TESTS
 
 import affray
 from affray import rules
 from affray.sim.play.batch import engine
 
-FIGHTS = Path(__file__).parents[1] / "fights"
+FIGHTS = TESTS / "fights"
 with (FIGHTS / "odds.csv").open() as file:
     REFERENCES = [row for row in csv.DictReader(file) if row["fight"].split("-")[0] in rules.NAMES]
 BATTLES = 100_000 if engine() == "compiled" else 600

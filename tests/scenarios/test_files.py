@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
+from paths import ROOT
 from typer.testing import CliRunner
 
 import affray
@@ -147,7 +148,7 @@ def test_the_schema_passes_our_files_and_fails_a_misspelt_key(system):
 
 @pytest.mark.parametrize("page", ["importing.md", "scenarios.md"])
 def test_the_manual_s_examples_run(page):
-    text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
+    text = (ROOT / "docs" / page).read_text("utf-8")
     for line in re.findall(r"```sh\n(.*?)```", text, re.DOTALL)[0].splitlines():
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
 

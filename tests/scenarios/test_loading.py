@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from paths import TESTS
 from rhod_table import fighter
 from tabletop import Table, grid, scenario
 
@@ -12,7 +13,7 @@ from affray.scenarios.files import BUNDLED, bundled_names
 from affray.scenarios.loading import load
 from affray.scenarios.overrides import parse_value
 
-DUEL = Path(__file__).parents[1] / "fights" / "rhod-duel.toml"
+DUEL = TESTS / "fights" / "rhod-duel.toml"
 APPROACH = DUEL.with_name("heroes3d6-approach.toml")
 SWORD = "creatures.soldier.weapons.0"
 RED = "sides.red.units.soldier"

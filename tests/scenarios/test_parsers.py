@@ -10,12 +10,13 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from paths import ROOT
 
 import affray
 from affray.scenarios import files
 from affray.scenarios.loading import load
 
-FUZZ = Path(__file__).parents[2] / "fuzz"
+FUZZ = ROOT / "fuzz"
 PARSERS = runpy.run_path(str(FUZZ / "parsers.py"))["PARSERS"]
 ODDITIES = [
     "",

@@ -2,13 +2,13 @@
 
 import json
 import shlex
-from pathlib import Path
 
+from paths import TESTS
 from typer.testing import CliRunner
 
 from affray.cli import app
 
-DUEL = str(Path(__file__).parents[1] / "fights" / "shroud-duel.toml")
+DUEL = str(TESTS / "fights" / "shroud-duel.toml")
 RED_WINS = 0.5853  # from odds.csv
 GHOUL_HP = "creatures.ghoul.hp"
 

@@ -4,12 +4,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from paths import TESTS
 from typer.testing import CliRunner
 
 import affray
 from affray.cli import app
 
-DUEL = Path(__file__).parents[1] / "fights" / "rhod-duel.toml"
+DUEL = TESTS / "fights" / "rhod-duel.toml"
 MODULE = """
 class Fussy:
     def __init__(self, fails_in=-1, cheats=False):

@@ -3,11 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from paths import TESTS
 
 import affray
 from affray.runner import shards
 
-DUEL = Path(__file__).parents[1] / "fights" / "rhod-duel.toml"
+DUEL = TESTS / "fights" / "rhod-duel.toml"
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
 import json
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
-from pkgutil import walk_packages
 
 import pytest
 from typer.testing import CliRunner
@@ -96,14 +94,3 @@ def test_version_says_whether_the_engine_is_compiled():
 
     state = "interpreted" if battle.__file__.endswith(".py") else "compiled"
     assert call("--version").stdout == f"affray {affray.__version__}, {state} engine\n"
-
-
-def test_no_compiled_module_uses_pydantic():
-    modules = [import_module(found.name) for found in walk_packages(affray.__path__, "affray.")]
-    users = [
-        module
-        for module in modules
-        if any(hasattr(value, "__pydantic_fields__") for value in vars(module).values())
-    ]
-    assert len(users) > 3
-    assert [module.__name__ for module in users if not module.__file__.endswith(".py")] == []

@@ -1,13 +1,13 @@
 import subprocess
 import sys
-from pathlib import Path
 
 from engines import slow
+from paths import ROOT
 
 import affray
 from affray.rules.heroes3d6.perks import PERKS
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = ROOT / "examples"
 
 
 @slow

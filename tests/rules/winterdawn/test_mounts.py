@@ -1,8 +1,7 @@
 """A mount does not climb."""
 
-from pathlib import Path
-
 import pytest
+from paths import TESTS
 from tabletop import grid, road, scenario
 from winterdawn_table import mos, skirmish, turn, warrior
 
@@ -98,5 +97,5 @@ def test_nor_does_flight(ground, status):
 
 
 def test_the_tactician_dismounts_to_take_a_tower():
-    path = Path(__file__).parents[2] / "faults" / "horse-climbs.toml"
+    path = TESTS / "faults" / "horse-climbs.toml"
     assert affray.run(path, 10, seed=1, jobs=1).summary["outcomes"]["riders"]["count"] >= 9

@@ -3,11 +3,12 @@ from itertools import permutations
 from pathlib import Path
 
 import pytest
+from paths import ROOT
 
 import affray
 from affray import InputError
 
-SAMPLE = Path(__file__).parents[3] / "shared" / "samples" / "cairn-bestiary.md"
+SAMPLE = ROOT.parent / "shared" / "samples" / "cairn-bestiary.md"
 STATS = {"HP": "grit", "Armor": "armour", "STR": "prowess", "DEX": "insight", "WIL": "resolve"}
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pytest
+from paths import ROOT
 
 import affray
 from affray import InputError
@@ -16,7 +17,7 @@ from affray.scenarios.loading import load
 from affray.scenarios.starters import check_board
 from affray.sim.spec.graphs import flatten
 
-SAMPLES = Path(__file__).parents[3] / "shared" / "samples"
+SAMPLES = ROOT.parent / "shared" / "samples"
 FLIPPED = [2 | bits << 28 for bits in (8, 4, 2, 1, 15)]
 TILES = [FLIPPED[0], 1, FLIPPED[1], FLIPPED[2], 0, FLIPPED[3], FLIPPED[4], 1]
 DRAWN = "#.##\n.##."

@@ -1,12 +1,11 @@
 """Whole scenarios in which names once served as keys, each with its right answer."""
 
-from pathlib import Path
-
 import pytest
+from paths import TESTS
 
 import affray
 
-FAULTS = Path(__file__).parents[1] / "faults"
+FAULTS = TESTS / "faults"
 
 
 def run(name, battles, **options):

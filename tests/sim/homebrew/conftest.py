@@ -1,13 +1,13 @@
 import shutil
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 
 from affray.sim.spec import plugins
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "tallow"
+EXAMPLE = ROOT / "examples" / "tallow"
 
 
 @pytest.fixture

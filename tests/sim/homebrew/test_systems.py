@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from doorways import TWO_ROOMS
+from paths import ROOT
 from typer.testing import CliRunner
 
 import affray
@@ -14,7 +15,7 @@ from affray import conformance, homebrew
 from affray.cli import app
 from affray.scenarios.library import bestiary
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 
 
 def variant(tallow, **changes):

@@ -1,9 +1,9 @@
 import tomllib
-from pathlib import Path
 
 import pytest
 from doorways import SYSTEMS, THREE_ROOMS, TWO_ROOMS, fight
 from kits import KITS
+from paths import ROOT, TESTS
 from tabletop import Table
 from watching import battles, deeds, standing_still
 
@@ -16,8 +16,7 @@ from affray.sim.core.units import FLED, FLEEING
 from affray.sim.play.batch import Batch
 from affray.sim.play.forks import exact_fork
 
-TESTS = Path(__file__).parents[1]
-SAMPLES = TESTS.parents[1] / "shared" / "samples"
+SAMPLES = ROOT.parent / "shared" / "samples"
 PRICES = {"shroud": 0, "terra": 0, "heroes3d6": 1, "rhod": 1, "winterdawn": 1}
 GOBLIN_BEHIND_A_DOOR = """
 system = "rhod"
