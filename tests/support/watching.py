@@ -6,7 +6,7 @@ from affray.runner.lineup import cast
 def battles(document, count=1, seed=1, **agents):
     """Each logged battle's events, with names for units and cells."""
     players = cast(document, agents=agents)
-    (batch,) = players.day(seed, players.troupes())
+    (batch,) = players.day(seed, players.factories())
     names = [slot.name for slot in batch.encounter.slots] + [None]
     cells = [cell.name for cell in batch.encounter.rules.board.cells] + [None]
     for number in range(count):

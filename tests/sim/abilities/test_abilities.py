@@ -7,7 +7,7 @@ from watching import battles, deeds
 
 import affray
 from affray.scenarios.library import bestiary
-from affray.sim.abilities.expressions import Scene, parse_condition
+from affray.sim.abilities.expressions import EvalContext, parse_condition
 from affray.sim.dice.notation import parse
 
 every_system = pytest.mark.parametrize("kit", KITS, ids=lambda kit: kit.system)
@@ -241,7 +241,7 @@ def test_the_language_of_conditions(text, holds):
     dazed = RHOD.sturdy | {"conditions": {"dazed": 1}}
     table = RHOD.table({"ann": (RHOD.sturdy, [0, 0])}, {"bob": (dazed, [2, 0])}, FIELD)
     table["bob"].vitality -= 1
-    scene = Scene(table.battle, table["ann"], table["bob"], 4, "fire")
+    scene = EvalContext(table.battle, table["ann"], table["bob"], 4, "fire")
     assert parse_condition(text).holds(scene) == holds
 
 

@@ -16,7 +16,7 @@ from affray.conformance.namesakes import random_ability, words_of_the_rules
 from affray.conformance.watching import play, story
 from affray.results.event_stats import Course
 from affray.scenarios.loading import load
-from affray.sim.core.combat_hooks import ACCURACY, FORCE
+from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS
 from affray.sim.core.effects import ADD, REPLACE, STRONGEST, ActiveEffect, EffectDef
 from affray.sim.core.resources import LONG_REST, NO_REST, SHORT_REST, Resource, Resources
 
@@ -189,7 +189,7 @@ def banner(*effects, name="banner", targets="foes"):
 def test_auras_of_one_name_count_once_and_the_strongest_holds(kit, amounts, other_name, total):
     one, other = ({"modifier": "damage", "amount": amount} for amount in amounts)
     table = coven(kit, banner(one), banner(other, name=other_name))
-    assert FORCE.between(table.battle, table["ann"], table["witch0"], 0) == total
+    assert DAMAGE_BONUS.between(table.battle, table["ann"], table["witch0"], 0) == total
 
 
 def test_a_weaker_aura_holds_where_the_strongest_does_not_reach():
@@ -256,7 +256,7 @@ def test_a_user_s_count_never_meets_one_of_the_rules(system):
     affray.register(Tally)
     document = load(against_the_party(system, shipped(system)["party"][0], "grid")).resolved()
     encounter = load(document).encounter
-    declared = encounter.slots[0].blueprint.resources.full.declared
+    declared = encounter.slots[0].template.resources.full.declared
     words = [each.name for each in declared if not each.is_public][:4]
 
     def counting(word):

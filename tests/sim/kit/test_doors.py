@@ -106,7 +106,7 @@ def test_random_play_never_passes_a_shut_door(system):
 @each_system
 def test_it_costs_what_the_book_asks(system):
     table = Table(fight(system, TWO_ROOMS, [3, 2], [7, 0]))
-    ann, menu = table["ann"], table.encounter.slots[0].blueprint.menu
+    ann, menu = table["ann"], table.encounter.slots[0].template.menu
     (action,) = [action for action in menu if action.name == "open_door"]
     ann.action_points = 1
     assert [option.cost for option in action.options(table.battle, ann)] == [PRICES[system]]
