@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from affray.rules.shroud import traits
+from affray.rules.shroud import conditions
 from affray.rules.shroud.actions.support import AID, DISTRACT, FINISH_OFF, Healing
 from affray.rules.shroud.attack import HEROIC_ATTACKS, WeaponAttack
 from affray.rules.shroud.checks import HEROIC, POOL
@@ -42,7 +42,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         (HEROIC_ATTACKS, rulings.heroic_attacks),
         (OPPORTUNIST, rulings.opportunity_attacks),
         (flees_near_death(rulings.flee_at), model.wt is not None and not model.fearless),
-        (traits.SURROUNDINGS, board.has_cover or board.has_odd_light),
+        (conditions.SURROUNDINGS, board.has_cover or board.has_odd_light),
     )
     creature.weaknesses = list(model.weaknesses)
     creature.menu = [END_TURN]
@@ -80,9 +80,9 @@ def _build_weapon(model: schema.Weapon, board: Board) -> Weapon:
         weapon.radius = range_by_moves(board, model.area)
     skill = model.resist or ("willpower" if model.afflictions else "fortitude")
     weapon.tags = those_that_apply(
-        (traits.UNTRAINED, model.untrained),
+        (conditions.UNTRAINED, model.untrained),
         (
-            traits.inflicts(skill, model.afflictions, model.wounds),
+            conditions.inflicts(skill, model.afflictions, model.wounds),
             bool(model.afflictions or model.wounds),
         ),
     )
