@@ -53,17 +53,17 @@ def _tire(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
 REPEATED_ATTACKS: Final = Trait("repeated_attacks", AIM_ROLL.as_actor(_tire))
 
 
-def _doubled_range(stroke: AttackMode, times: int) -> int:
-    weapon = stroke.weapon
-    is_thrown = stroke.is_thrown
+def _doubled_range(mode: AttackMode, times: int) -> int:
+    weapon = mode.weapon
+    is_thrown = mode.is_thrown
     usual = (weapon.throw or IMPROVISED_THROW) if is_thrown else weapon.reach + weapon.falls_short
     return (usual << times) - weapon.falls_short
 
 
-def range_of(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode) -> int:
-    reach = stroke.weapon.reach
-    if stroke.is_lunge or stroke.is_long_shot:
-        reach = reach + 1 if stroke.is_lunge else _doubled_range(stroke, _MOST_DOUBLINGS)
+def range_of(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode) -> int:
+    reach = mode.weapon.reach
+    if mode.is_lunge or mode.is_long_shot:
+        reach = reach + 1 if mode.is_lunge else _doubled_range(mode, _MOST_DOUBLINGS)
     return RANGE.between(battle, attacker, target, reach)
 
 
@@ -72,20 +72,18 @@ def range_penalty(battle: Battle, attack: Attack) -> int:
     distance = battle.board.distance(attack.actor.cell, attack.target.cell)
     times = 0
     while times < _MOST_DOUBLINGS and distance > RANGE.between(
-        battle, attack.actor, attack.target, _doubled_range(attack.stroke, times)
+        battle, attack.actor, attack.target, _doubled_range(attack.mode, times)
     ):
         times += 1
     return max(0, times - attack.free_doublings)
 
 
-def can_strike(
-    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode
-) -> bool:
+def can_strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode) -> bool:
     return (
         target.is_active()
         and not target.is_hidden_from(attacker.side)
         and battle.board.reaches(
-            attacker.cell, target.cell, range_of(battle, attacker, target, stroke)
+            attacker.cell, target.cell, range_of(battle, attacker, target, mode)
         )
     )
 
@@ -96,24 +94,24 @@ def is_unaware(battle: Battle, unit: HeroesUnit) -> bool:
 
 
 def shape_attack(
-    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode
+    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode
 ) -> Attack:
-    attack = Attack(attacker, target, stroke)
+    attack = Attack(attacker, target, mode)
     attack.is_sneak = is_unaware(battle, target)
     ATTACK_SHAPE.ask(battle, attack)
     return attack
 
 
 def aim_roll(battle: Battle, attack: Attack) -> Roll:
-    stroke = attack.stroke
-    bonus = attack.actor.sheet.wit + attack.weapon.aim + stroke.all_out
+    mode = attack.mode
+    bonus = attack.actor.sheet.wit + attack.weapon.aim + mode.all_out
     aim = Roll(AIM, attack.actor, attack.target, bonus, streams.ATTACK)
     aim.attack = attack
     aim.gear = attack.gear
     aim.is_close = attack.is_close
-    if stroke.is_thrown and not attack.is_balanced:
+    if mode.is_thrown and not attack.is_balanced:
         aim.edge_penalties += 1
-    if stroke.is_long_shot:
+    if mode.is_long_shot:
         aim.edge_penalties += range_penalty(battle, attack)
     ANY_ROLL.ask(battle, aim)
     AIM_ROLL.ask(battle, aim)
@@ -139,11 +137,11 @@ def defence_roll(battle: Battle, attack: Attack) -> Roll:
     return defence
 
 
-def use_weapon(attacker: HeroesUnit, stroke: AttackMode, target: HeroesUnit) -> None:
-    weapon = stroke.weapon
+def use_weapon(attacker: HeroesUnit, mode: AttackMode, target: HeroesUnit) -> None:
+    weapon = mode.weapon
     attacker.attacks_made += 1
     attacker.last_target = target.index
-    if stroke.is_thrown:
+    if mode.is_thrown:
         drop(attacker, weapon, target.cell)
     elif weapon.reload > 0:
         attacker.set_amount(weapon.unloaded, weapon.reload)
@@ -155,17 +153,17 @@ def drop(unit: HeroesUnit, weapon: Weapon, cell: int) -> None:
         unit.weapon = unit.creature.fists
 
 
-def strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode) -> bool:
+def strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode) -> bool:
     """Return whether it hit its first target."""
-    attack = shape_attack(battle, attacker, target, stroke)
+    attack = shape_attack(battle, attacker, target, mode)
     outer = battle.cause
     was_hidden = attacker.is_hidden()
-    use_weapon(attacker, stroke, target)
+    use_weapon(attacker, mode, target)
     aim = _resolve(battle, attack, None)
     if aim is not None and (attack.cleave > 0 or attack.blast >= 0) and attack.most_checks > 1:
         for other in _further_targets(battle, attack):
             battle.cause = outer
-            more = shape_attack(battle, attacker, other, stroke)
+            more = shape_attack(battle, attacker, other, mode)
             more.earlier = attack.earlier
             more.is_sneak = more.is_sneak or was_hidden
             more.penetration = attack.penetration
@@ -179,14 +177,14 @@ def strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: Att
 def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None:
     """Against one target, with the dice of an Aim roll already `thrown`, if any."""
     attacker = attack.actor
-    stroke = attack.stroke
+    mode = attack.mode
     if thrown is None and not ATTACK_DECLARED.announce(battle, attack):
         return None
     if TARGETED.is_heard(battle, attacker, attack.target):
         TARGETED.announce(battle, attack)
     target = attack.target  # someone may have stepped in
     seq = battle.cause = battle.record(
-        "attack", attacker.index, attack.weapon.name, target.index, stroke.name
+        "attack", attacker.index, attack.weapon.name, target.index, mode.name
     )
     attacker.attacks += 1
     aim = aim_roll(battle, attack)
@@ -224,7 +222,7 @@ def _within_sweep(battle: Battle, attack: Attack) -> list[HeroesUnit]:
             if attack.blast >= 0
             else unit.side != attacker.side
             and (attack.is_close or unit.cell == centre)
-            and can_strike(battle, attacker, unit, attack.stroke)
+            and can_strike(battle, attacker, unit, attack.mode)
         )
     ]
     return [unit_at(battle, unit.index) for unit in battle.in_fair_order(others)]
@@ -236,7 +234,7 @@ class CleaveInto(Action[HeroesUnit]):
         super().__init__("cleave", ATTACK, 0)
 
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
-        return forecast_strike(battle, unit, unit_at(battle, option.target), unit.stroke())
+        return forecast_strike(battle, unit, unit_at(battle, option.target), unit.basic_mode())
 
 
 CLEAVE_INTO: Final = CleaveInto()
@@ -291,7 +289,7 @@ def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
     ):
         return forecast_shaped(battle, attack)
     memory = caches_of(battle).attack_forecasts
-    manner = attack.stroke.serial * _MOST_ATTACKS + min(attack.earlier, _MOST_ATTACKS - 1)
+    manner = attack.mode.serial * _MOST_ATTACKS + min(attack.earlier, _MOST_ATTACKS - 1)
     first = memory.find(battle, attack.actor, attack.target, manner)
     figures = memory.figures
     if memory.is_known:
@@ -312,24 +310,24 @@ def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
 
 
 def forecast_strike(
-    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode
+    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode
 ) -> Forecast:
     """The damage to its first target alone."""
-    return _forecast_fresh(battle, shape_attack(battle, attacker, target, stroke))
+    return _forecast_fresh(battle, shape_attack(battle, attacker, target, mode))
 
 
 def forecast_attack(
-    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode
+    battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode
 ) -> Forecast:
     """With further targets, and all that the attack brings with it."""
-    attack = shape_attack(battle, attacker, target, stroke)
+    attack = shape_attack(battle, attacker, target, mode)
     forecast = _forecast_fresh(battle, attack)
     score_finish(battle, attacker.side, target, forecast)
     if attack.gear is not None or FORECAST_STRIKE.is_heard(battle, attacker, target):
-        foresight = ForecastEvent(attacker, target, forecast)
-        foresight.attack = attack
-        foresight.gear = attack.gear
-        FORECAST_STRIKE.ask(battle, foresight)
+        event = ForecastEvent(attacker, target, forecast)
+        event.attack = attack
+        event.gear = attack.gear
+        FORECAST_STRIKE.ask(battle, event)
     add_further_targets(battle, attack, forecast)
     return forecast
 
@@ -342,5 +340,5 @@ def add_further_targets(battle: Battle, attack: Attack, forecast: Forecast) -> N
         unit for unit in _within_sweep(battle, attack) if not unit.is_hidden_from(attacker.side)
     ]
     for other in others if attack.blast >= 0 else others[: attack.cleave]:
-        blow = forecast_strike(battle, attacker, other, attack.stroke)
-        score_bystander(attacker.side, other, blow, forecast)
+        hit = forecast_strike(battle, attacker, other, attack.mode)
+        score_bystander(attacker.side, other, hit, forecast)

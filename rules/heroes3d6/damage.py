@@ -36,7 +36,7 @@ _LETHALITIES: Final[dict[int, Distribution]] = {}
 def damage_roll(battle: Battle, attack: Attack, penetrating_hits: int) -> Roll:
     attacker = attack.actor
     target = attack.target
-    power = attacker.sheet.might + attack.weapon.power + attack.stroke.all_out
+    power = attacker.sheet.might + attack.weapon.power + attack.mode.all_out
     roll = Roll(DAMAGE_CHECK, attacker, target, power, DAMAGE)
     roll.attack = attack
     roll.gear = attack.gear
@@ -124,7 +124,7 @@ def lethalities(battle: Battle, roll: Roll) -> Distribution:
     key = int((i64(edge_of(roll)) * _RADIX + roll.needed - roll.bonus) * _RADIX + roll.lethality)
     known = _LETHALITIES.get(key)
     if known is None:
-        known = _LETHALITIES[key] = _work_out_lethalities(roll)
+        known = _LETHALITIES[key] = _compute_lethalities(roll)
     return softened(battle, roll.actor, roll.target, known)
 
 
@@ -140,7 +140,7 @@ def softened(
     return Distribution(0, chances)
 
 
-def _work_out_lethalities(roll: Roll) -> Distribution:
+def _compute_lethalities(roll: Roll) -> Distribution:
     results = totals(roll)
     chances = [0.0] * (roll.lethality + thresholds(max(0, results.high - roll.needed)) + 1)
     left = results.at_least(roll.needed)

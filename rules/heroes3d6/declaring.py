@@ -40,7 +40,7 @@ def _calls_in(unit: HeroesUnit, plan: list[Option]) -> list[tuple[HeroesUnit, Si
     calls: list[tuple[HeroesUnit, SimpleAction]] = []
     for option in plan:
         action = option.action
-        if isinstance(action, SimpleAction) and action.herald is not None:
+        if isinstance(action, SimpleAction) and action.preview_for_ally is not None:
             calls.append((unit, action))
     return calls
 
@@ -56,9 +56,9 @@ def _as_it_will_start(
     """A clone tries out each declaration, so that the unit itself gives nothing away."""
     preview = unit.clone()
     preview.action_points = points
-    for caller, deed in calls:
-        if deed.herald is not None:
-            deed.herald(battle, caller, preview)
+    for caller, action in calls:
+        if action.preview_for_ally is not None:
+            action.preview_for_ally(battle, caller, preview)
     return preview
 
 
@@ -109,7 +109,7 @@ def _points_wasted(battle: Battle, unit: HeroesUnit) -> int:
             or not (target.is_fighting() and action.is_ready(battle, preview))
             or (
                 isinstance(action, WeaponAttack)
-                and not can_strike(battle, preview, target, action.stroke)
+                and not can_strike(battle, preview, target, action.mode)
             )
         )
         if is_in_vain:

@@ -7,7 +7,8 @@ from typing import Final
 from affray.rules.heroes3d6.attack import forecast_strike, is_unaware, range_of
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, TERROR, is_fearless
 from affray.rules.heroes3d6.durations import SPENT_AT_ONCE, SPENT_BY_ATTACKING, SPENT_BY_DEFENDING
-from affray.rules.heroes3d6.hooks import ACTION_POINTS, ATTACK_COST, WALK_RANGE
+from affray.rules.heroes3d6.hooks import ACTION_POINTS, ATTACK_COST, ATTRITION, WALK_RANGE
+from affray.rules.heroes3d6.terrain import peril
 from affray.rules.heroes3d6.travel import extra_cost_of_moving
 from affray.rules.heroes3d6.unit import TITANIC, HeroesUnit, units_of
 from affray.sim.core.battle import Battle
@@ -30,13 +31,13 @@ def threat(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> float:
     if target.is_hidden() or is_terrified(battle, attacker):
         return 0.0
     preview = attacker.clone()
-    stroke = preview.stroke()
-    weapon = stroke.weapon
+    mode = preview.basic_mode()
+    weapon = mode.weapon
     points = action_points(battle, attacker) - attacker.amount(weapon.unloaded)
     if preview.has(KNOCKED_DOWN):
         preview.set_stacks(KNOCKED_DOWN, 0)
         points -= 1
-    reach = range_of(battle, preview, target, stroke)
+    reach = range_of(battle, preview, target, mode)
     if not battle.board.reaches(preview.cell, target.cell, reach):
         pace = WALK_RANGE.of(battle, preview, 1)
         if pace <= 0:
@@ -50,7 +51,7 @@ def threat(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> float:
     victim = target.clone()
     preview.attacks_made = 0
     while points >= cost:
-        harm += forecast_strike(battle, preview, victim, stroke).harm
+        harm += forecast_strike(battle, preview, victim, mode).harm
         preview.attacks_made += 1
         points -= cost + weapon.reload
         _wear_off(preview, victim)
@@ -64,6 +65,11 @@ def _wear_off(attacker: HeroesUnit, target: HeroesUnit) -> None:
             if condition in spent:
                 stacks = preview.stacks(condition) if condition in SPENT_AT_ONCE else 1
                 preview.add_stacks(condition, -stacks)
+
+
+def attrition(battle: Battle, unit: HeroesUnit) -> float:
+    lethality = ATTRITION.of(battle, unit, 0)
+    return peril(battle, unit) + (unit.share_of(lethality) if lethality else 0.0)
 
 
 def pair_key(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> int:

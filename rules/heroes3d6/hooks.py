@@ -27,12 +27,12 @@ _NOTHING: Final = certain(0)
 class Attack(Event[HeroesUnit]):
     """Against one target. Cleave and Blast make one for each, with the same Aim roll."""
 
-    def __init__(self, attacker: HeroesUnit, target: HeroesUnit, stroke: AttackMode) -> None:
+    def __init__(self, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode) -> None:
         super().__init__(attacker, target)
-        self.stroke = stroke
-        self.weapon = stroke.weapon
-        self.gear = stroke.gear
-        self.is_close = stroke.is_close
+        self.mode = mode
+        self.weapon = mode.weapon
+        self.gear = mode.gear
+        self.is_close = mode.is_close
         self.earlier = attacker.attacks_made  # attacks that came before it this round
         self.damage_checks = 1
         self.most_checks = 1000
@@ -42,7 +42,7 @@ class Attack(Event[HeroesUnit]):
         self.free_doublings = 0  # of its range
         self.is_sneak = False
         self.is_at_ease = False  # it has no penalty for shooting at range 0
-        self.is_balanced = stroke.weapon.throw > 0
+        self.is_balanced = mode.weapon.throw > 0
         # What reactions add:
         self.defence_bonus = 0
         self.defence_edge = 0
@@ -81,7 +81,7 @@ class Roll(Event[HeroesUnit]):
         self.is_own_action = True  # and not an answer to another's
         self.is_fixed = False  # no dice: its total is its bonus
         self.is_rerolled = False
-        self.deed = ""  # what a skill is rolled for
+        self.task = ""  # what a skill is rolled for
         self.stake = 0.0  # what success is worth as staying power, where that is not plain
         # Of a Damage Check:
         self.lethality = 0
@@ -166,7 +166,7 @@ AIM_ROLL: Final[Modifier[Roll]] = Modifier("aim_roll")
 DEFENCE_ROLL: Final[Modifier[Roll]] = Modifier("defence_roll")
 DAMAGE_ROLL: Final[Modifier[Roll]] = Modifier("damage_roll")
 ATTACK_SHAPE: Final[Modifier[Attack]] = Modifier("attack_shape")
-BOUT_SHAPE: Final[Modifier[OpposedRoll]] = Modifier("bout_shape")
+OPPOSED_SHAPE: Final[Modifier[OpposedRoll]] = Modifier("opposed_shape")
 JOURNEY_SHAPE: Final[Modifier[Journey]] = Modifier("journey_shape")
 # Its actor and target are clones, to be changed as a win would change them.
 FORECAST_OPPOSED_ROLL: Final[Modifier[OpposedRoll]] = Modifier("forecast_opposed_roll")
@@ -194,8 +194,8 @@ DAMAGE_SUFFERED: Final[Trigger[Damage]] = Trigger("damage_suffered")
 # Cancelled, the unit stays up.
 MORTAL_WOUND: Final[Trigger[Event[Unit]]] = Trigger("mortal_wound")
 # Cancelled, the bout has none of its usual effects.
-BOUT_WON: Final[Trigger[OpposedRoll]] = Trigger("bout_won")
-BOUT_ENDED: Final[Trigger[OpposedRoll]] = Trigger("bout_ended")
+OPPOSED_WON: Final[Trigger[OpposedRoll]] = Trigger("bout_won")
+OPPOSED_ENDED: Final[Trigger[OpposedRoll]] = Trigger("bout_ended")
 SETTING_OFF: Final[Trigger[Journey]] = Trigger("setting_off")
 # Cancelled, the unit stays down.
 RISING: Final[Trigger[Event[Unit]]] = Trigger("rising")

@@ -13,6 +13,7 @@ from affray.rules.heroes3d6.unit import (
     SKILL_BONUSES,
     HeroesUnit,
     unit_at,
+    units_of,
 )
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event
@@ -26,8 +27,8 @@ DIFFICULTY_A_WOUND: Final = 2
 
 def find_leader(battle: Battle, follower: HeroesUnit, lowest_rank: int = LEADER) -> int:
     """The first listed ally still fighting that is a leader or heroic, and outranks it."""
-    for unit in battle.units:
-        rank = unit_at(battle, unit.index).creature.rank
+    for unit in units_of(battle):
+        rank = unit.creature.rank
         if (
             unit.side == follower.side
             and unit.is_fighting()
@@ -83,12 +84,11 @@ def check_panic(battle: Battle) -> None:
     """Once for each unit that was given cause. Leaders go first: their flight is a cause too."""
     outer = battle.cause
     for rank in range(HEROIC, MUNDANE - 1, -1):
-        for unit in battle.units:
-            combatant = unit_at(battle, unit.index)
-            if not combatant.is_shaken or combatant.creature.rank != rank:
+        for unit in units_of(battle):
+            if not unit.is_shaken or unit.creature.rank != rank:
                 continue
-            combatant.is_shaken = False
-            if combatant.is_fighting() and combatant.sheet.heroism == 0:
-                if check(battle, _panic_roll(battle, combatant)) < 0:
-                    battle.set_status(combatant, FLEEING, PANIC)
+            unit.is_shaken = False
+            if unit.is_fighting() and unit.sheet.heroism == 0:
+                if check(battle, _panic_roll(battle, unit)) < 0:
+                    battle.set_status(unit, FLEEING, PANIC)
                 battle.cause = outer

@@ -62,13 +62,13 @@ def worth_of_margin(battle: Battle, roll: Roll, margin: int) -> Forecast:
     return forecast
 
 
-def forecast_twist(
-    battle: Battle, unit: HeroesUnit, attack: Attack, twist: Callable[[Attack], None]
+def forecast_attack_change(
+    battle: Battle, unit: HeroesUnit, attack: Attack, change: Callable[[Attack], None]
 ) -> Forecast:
     """What it is worth to a unit, on either side of an attack, to change it."""
     worths: list[float] = []
-    for is_twisted in (False, True):
-        copy = shape_attack(battle, attack.actor, attack.target, attack.stroke)
+    for is_changed in (False, True):
+        copy = shape_attack(battle, attack.actor, attack.target, attack.mode)
         copy.earlier = attack.earlier
         copy.margin = attack.margin
         copy.is_sneak = attack.is_sneak
@@ -77,10 +77,10 @@ def forecast_twist(
         copy.penetration = attack.penetration
         copy.defence_edge = attack.defence_edge
         copy.damage_edge = attack.damage_edge
-        if is_twisted:
-            twist(copy)
+        if is_changed:
+            change(copy)
         forecast = forecast_shaped(battle, copy)
         add_further_targets(battle, copy, forecast)
         worths.append(forecast.worth() + forecast.finish * copy.target.health())
-    change = worths[1] - worths[0]
-    return gain(change) if unit.side == attack.actor.side else gain(0.0, -change)
+    gained = worths[1] - worths[0]
+    return gain(gained) if unit.side == attack.actor.side else gain(0.0, -gained)

@@ -46,7 +46,7 @@ def skill_roll(
     roller: HeroesUnit,
     skill: str,
     difficulty: int,
-    deed: str = "",
+    task: str = "",
     opponent: HeroesUnit | None = None,
 ) -> Roll:
     """Of a skill, or of a bare attribute."""
@@ -59,12 +59,12 @@ def skill_roll(
         roll.edge_penalties += 1 if rank == UNTRAINED else 0
         roll.edge_bonuses += 1 if rank == MASTER else 0
     armour = roller.creature.armour_class
-    is_clambering = armour == HEAVY_ARMOUR and deed in ("climb", "jump", "swim")
+    is_clambering = armour == HEAVY_ARMOUR and task in ("climb", "jump", "swim")
     roll.edge_penalties += (
         1 if is_clambering or (armour > LIGHT_ARMOUR and skill == "stealth") else 0
     )
     roll.needed = difficulty
-    roll.deed = deed
+    roll.task = task
     ANY_ROLL.ask(battle, roll)
     return roll
 

@@ -153,7 +153,7 @@ def _stumbles(battle: Battle, mover: HeroesUnit) -> bool:
     if margin < 0:
         knock_down(battle, mover)
         mover.plan = NO_PLAN
-        if roll.deed == "ride":
+        if roll.task == "ride":
             land_badly(battle, mover, margin)
     battle.cause = outer
     return margin < 0
@@ -196,7 +196,7 @@ def travel(battle: Battle, journey: Journey) -> bool:
     for cell in journey.route:
         feat = _feat_roll(battle, mover, cell)
         if feat is not None and check(battle, feat) < 0:
-            if feat.margin <= -CRITICAL_STEP and feat.deed == "climb":
+            if feat.margin <= -CRITICAL_STEP and feat.task == "climb":
                 knock_down(battle, mover)
             elif feat.margin <= -CRITICAL_STEP:
                 _go_under(battle, mover, thresholds(-feat.margin))
@@ -204,7 +204,7 @@ def travel(battle: Battle, journey: Journey) -> bool:
         battle.cause = outer
         if journey.provokes:
             signal(EXPOSED, battle, mover)
-        battle.move(mover, cell, manner if feat is None else feat.deed)
+        battle.move(mover, cell, manner if feat is None else feat.task)
         if cell in journey.at_home_in:
             mover.has_braved_terrain = True
         else:
@@ -228,7 +228,7 @@ def forecast_journey(battle: Battle, journey: Journey) -> Forecast:
     for cell in journey.route:
         feat = _feat_roll(battle, preview, cell)
         if feat is not None:
-            if feat.deed == "swim":
+            if feat.task == "swim":
                 forecast.risk += forecast.chance * _chance_to_drown(battle, feat) * mover.health()
             forecast.chance *= chance_to_pass(feat)
         step.risk = 0.0
@@ -248,7 +248,7 @@ def _forecast_stumbling(
 ) -> None:
     roll = _balance_roll(battle, preview)
     keeps_up = chance_to_pass(roll)
-    if roll.deed == "ride":
+    if roll.task == "ride":
         forecast.risk += forecast.chance * risk_of_landing_badly(battle, roll)
     fallen = preview.clone()
     fallen.set_stacks(KNOCKED_DOWN, 1)

@@ -6,11 +6,10 @@ from typing import Final, cast, final
 
 from affray.rules.heroes3d6.conditions import STUNNED
 from affray.rules.heroes3d6.declaring import declare_together
-from affray.rules.heroes3d6.forecast import action_points, pair_key, threat
-from affray.rules.heroes3d6.hooks import ATTRITION, REACTION_POINTS, ROUND_ENDS, ROUND_STARTS
+from affray.rules.heroes3d6.forecast import action_points, attrition, pair_key, threat
+from affray.rules.heroes3d6.hooks import REACTION_POINTS, ROUND_ENDS, ROUND_STARTS
 from affray.rules.heroes3d6.panic import find_leader
 from affray.rules.heroes3d6.resolution import lie_in_wait, resolve, settle_all_wounds
-from affray.rules.heroes3d6.terrain import peril
 from affray.rules.heroes3d6.unit import NOBODY_YET, STILL, HeroesUnit, unit_at, units_of
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
@@ -63,9 +62,7 @@ class Heroes3D6(CachingRules):
         return pair_key(battle, cast(HeroesUnit, attacker), cast(HeroesUnit, target))
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
-        combatant = cast(HeroesUnit, unit)
-        lethality = ATTRITION.of(battle, unit, 0)
-        return peril(battle, combatant) + (combatant.share_of(lethality) if lethality else 0.0)
+        return attrition(battle, cast(HeroesUnit, unit))
 
 
 def _refresh(battle: Battle, unit: HeroesUnit) -> None:
@@ -90,11 +87,11 @@ def _declare_all(battle: Battle) -> None:
         signal(ROUND_STARTS, battle, unit)
     # No plan is on its unit until all are made.
     for index, plan in enumerate(declare_together(battle)):
-        combatant = unit_at(battle, index)
-        combatant.plan = plan
-        combatant.budget = action_points(battle, combatant)
-        if combatant.effects and combatant.has(STUNNED):
-            battle.lift(combatant, STUNNED)
+        unit = unit_at(battle, index)
+        unit.plan = plan
+        unit.budget = action_points(battle, unit)
+        if unit.effects and unit.has(STUNNED):
+            battle.lift(unit, STUNNED)
 
 
 def _roll_initiative(battle: Battle) -> None:

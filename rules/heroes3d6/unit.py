@@ -105,8 +105,8 @@ class Creature(UnitTemplate):
         self.weapons: list[Weapon] = []
         self.off_hand: Weapon | None = None
         self.swaps_two_at_once = False
-        self.plain_strokes: list[AttackMode] = []  # by the weapon's number
-        self.far_strokes: list[AttackMode] = []  # the same, at any range
+        self.basic_modes: list[AttackMode] = []  # by the weapon's number
+        self.far_modes: list[AttackMode] = []  # the same, at any range
         self.declares_first = False  # it has a call that its allies plan by
         self.choices: dict[str, list[str]] = {}  # what each perk was taken for
 
@@ -218,17 +218,17 @@ class HeroesUnit(Unit):
             return sheet.might if name == "might" else sheet.cunning
         return sheet.wit if name == "wit" else sheet.resolve
 
-    def stroke(self) -> AttackMode:
+    def basic_mode(self) -> AttackMode:
         """A plain attack with the weapon in hand."""
-        return self.creature.plain_strokes[self.weapon.number]
+        return self.creature.basic_modes[self.weapon.number]
 
-    def far_stroke(self) -> AttackMode:
+    def far_mode(self) -> AttackMode:
         """The same, which a shooting weapon may make at a doubled range."""
-        return self.creature.far_strokes[self.weapon.number]
+        return self.creature.far_modes[self.weapon.number]
 
-    def close_stroke(self) -> AttackMode:
+    def close_mode(self) -> AttackMode:
         """A shooting weapon loses its bonuses in close combat (§5.3.4), so fists serve."""
-        return self.creature.plain_strokes[0 if self.weapon.is_shooting else self.weapon.number]
+        return self.creature.basic_modes[0 if self.weapon.is_shooting else self.weapon.number]
 
     def holds(self, weapon: Weapon) -> bool:
         if weapon is self.weapon or weapon is self.creature.fists:

@@ -59,13 +59,13 @@ class AttackMode:
 
 def any_range(weapon: Weapon, style: list[Trait], name: str = "") -> AttackMode:
     """One that, if it is a shot, doubles its range as often as it must."""
-    stroke = AttackMode(weapon, style, name)
-    stroke.is_long_shot = weapon.is_shooting
-    return stroke
+    mode = AttackMode(weapon, style, name)
+    mode.is_long_shot = weapon.is_shooting
+    return mode
 
 
 def throw_of(weapon: Weapon, style: list[Trait], name: str) -> AttackMode:
-    stroke = AttackMode(weapon, style, name)
-    stroke.is_thrown = stroke.is_long_shot = True
-    stroke.is_close = False
-    return stroke
+    mode = AttackMode(weapon, style, name)
+    mode.is_thrown = mode.is_long_shot = True
+    mode.is_close = False
+    return mode

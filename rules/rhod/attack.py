@@ -123,13 +123,13 @@ def forecast_attack(
         _score_death_call(battle, attacker, target, weapon, forecast)
     if weapon.tags is None and not FORECAST_HIT.is_heard(battle, attacker, target):
         return forecast
-    foresight = ForecastEvent(attacker, target.clone(), forecast)
-    foresight.weapon = weapon
-    foresight.gear = weapon.tags
-    FORECAST_HIT.ask(battle, foresight)
-    if not foresight.target.is_like(target):
+    event = ForecastEvent(attacker, target.clone(), forecast)
+    event.weapon = weapon
+    event.gear = weapon.tags
+    FORECAST_HIT.ask(battle, event)
+    if not event.target.is_like(target):
         chance = forecast.chance - forecast.finish
-        score_change(battle, attacker.side, target, foresight.target, chance, forecast)
+        score_change(battle, attacker.side, target, event.target, chance, forecast)
     return forecast
 
 

@@ -11,7 +11,7 @@ from affray.sim.core.log import NO_NUMBER
 from affray.sim.dice.distribution import Distribution, pool
 from affray.sim.dice.streams import CHECK
 
-_PLAIN: Final = pool(1, 20, 1)
+_ONE_DIE: Final = pool(1, 20, 1)
 _HIGHER: Final = pool(2, 20, 1, True)
 _LOWER: Final = pool(2, 20, 1, False)
 
@@ -67,7 +67,7 @@ def make(battle: Battle, check: Check, needed: int = NO_NUMBER, purpose: int = C
 
 def naturals(check: Check) -> Distribution:
     if check.advantage == check.disadvantage:
-        return _PLAIN
+        return _ONE_DIE
     return _HIGHER if check.advantage else _LOWER
 
 

@@ -16,7 +16,7 @@ from affray.rules.rhod.hooks import (
     Attack,
     ForecastEvent,
 )
-from affray.rules.rhod.unit import REFLEX, RhodUnit, Weapon, unit_at
+from affray.rules.rhod.unit import REFLEX, RhodUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
@@ -69,28 +69,28 @@ def _provoke(battle: Battle, owner: RhodUnit, maneuver: Event[Unit]) -> None:
             strike(battle, imposer, owner, weapon, REFLEX)
 
 
-def _forecast_provoking(battle: Battle, owner: RhodUnit, foresight: ForecastEvent) -> None:
-    blows = _forecast_blows(battle, owner, owner.engaged_by)
-    foresight.forecast.risk += foresight.forecast.chance * blows.harm
-    foresight.forecast.chance *= 1.0 - blows.finish
+def _forecast_provoking(battle: Battle, owner: RhodUnit, event: ForecastEvent) -> None:
+    attacks = _forecast_attacks(battle, owner, owner.engaged_by)
+    event.forecast.risk += event.forecast.chance * attacks.harm
+    event.forecast.chance *= 1.0 - attacks.finish
 
 
-def _forecast_blows(battle: Battle, victim: RhodUnit, imposers: list[int]) -> Forecast:
+def _forecast_attacks(battle: Battle, victim: RhodUnit, imposers: list[int]) -> Forecast:
     """One after another: a later blow may kill one whom a typical earlier hit has worn down."""
     if not imposers:
         return Forecast(0.0)
-    if_missed = _forecast_blows(battle, victim, imposers[1:])
+    if_missed = _forecast_attacks(battle, victim, imposers[1:])
     imposer = unit_at(battle, imposers[0])
     weapon = _weapon_for_opportunity(battle, imposer, victim)
     if weapon is None or imposer.is_hidden():
         return if_missed
-    blows = forecast_strike(battle, imposer, victim, weapon, REFLEX)
-    missed = 1.0 - blows.chance
+    attacks = forecast_strike(battle, imposer, victim, weapon, REFLEX)
+    missed = 1.0 - attacks.chance
     if len(imposers) > 1:
         worn = after_typical_hit(battle, imposer, victim, weapon)
-        blows.add(_forecast_blows(battle, worn, imposers[1:]), blows.chance - blows.finish)
-    blows.add(if_missed, missed)
-    return blows
+        attacks.add(_forecast_attacks(battle, worn, imposers[1:]), attacks.chance - attacks.finish)
+    attacks.add(if_missed, missed)
+    return attacks
 
 
 def _distracted(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
@@ -113,7 +113,7 @@ def _slip_free(battle: Battle, owner: RhodUnit, change: Event[Unit]) -> None:
             battle.lift(owner, ENGAGED)
 
 
-def _forecast_slipping_free(battle: Battle, owner: RhodUnit, foresight: ForecastEvent) -> None:
+def _forecast_slipping_free(battle: Battle, owner: RhodUnit, event: ForecastEvent) -> None:
     # Where a hidden imposer stands is not known, so it is left out.
     holding = _still_engaging(battle, owner)
     owner.engaged_by = [index for index in holding if not battle.units[index].is_hidden()]
@@ -123,9 +123,9 @@ def _forecast_slipping_free(battle: Battle, owner: RhodUnit, foresight: Forecast
 
 def release_those_out_of_reach(battle: Battle, imposer: RhodUnit) -> None:
     """For when the imposer's reach has changed without anyone moving."""
-    for unit in battle.units:
+    for unit in units_of(battle):
         if unit.has(ENGAGED):
-            _slip_free(battle, unit_at(battle, unit.index), Event(imposer, imposer))
+            _slip_free(battle, unit, Event(imposer, imposer))
 
 
 ENGAGED: Final[EffectDef] = EffectDef(
@@ -155,9 +155,9 @@ def _engage(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
             battle.impose(victim, ENGAGED, source=owner.index)
 
 
-def _forecast_engaging(battle: Battle, owner: RhodUnit, foresight: ForecastEvent) -> None:
-    victim = foresight.target
-    if foresight.weapon is not None and _engages(battle, owner, victim, foresight.weapon):
+def _forecast_engaging(battle: Battle, owner: RhodUnit, event: ForecastEvent) -> None:
+    victim = event.target
+    if event.weapon is not None and _engages(battle, owner, victim, event.weapon):
         victim.engaged_by = [*victim.engaged_by, owner.index]
         victim.set_stacks(ENGAGED, 1)
 

@@ -41,10 +41,10 @@ def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
             attacks = float(_attacks(attacker, weapon, left))
         if attacks > 0.0:
             striker = _at_close_quarters(battle, unaided, target, weapon)
-            blow = forecast_strike(battle, striker, target, weapon, weapon.defence)
+            hit = forecast_strike(battle, striker, target, weapon, weapon.defence)
             # Aid is for one roll, and the helper is taken to be as good as the attacker.
-            second_chance = 1.0 - blow.chance if attacker.has(AIDED) else 0.0
-            harm = (attacks + second_chance) * blow.harm
+            second_chance = 1.0 - hit.chance if attacker.has(AIDED) else 0.0
+            harm = (attacks + second_chance) * hit.harm
             best = max(best, harm)
     return min(best, 1.0)
 

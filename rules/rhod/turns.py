@@ -9,7 +9,7 @@ from affray.rules.rhod.damage import make_death_call_if_dying
 from affray.rules.rhod.forecast import threat
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTRITION, ATTRITION_SCALE
 from affray.rules.rhod.morale import flee
-from affray.rules.rhod.unit import DEXTERITY, RhodUnit, unit_at
+from affray.rules.rhod.unit import DEXTERITY, RhodUnit, unit_at, units_of
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import choose_action
@@ -27,8 +27,8 @@ _TIE_BITS: Final = 20
 @final
 class RollHighOrDie(CachingRules):
     def open(self, battle: Battle) -> None:
-        for unit in battle.units:
-            check = skill_check(battle, cast(RhodUnit, unit), "initiative", DEXTERITY)
+        for unit in units_of(battle):
+            check = skill_check(battle, unit, "initiative", DEXTERITY)
             check.bonus -= SURPRISE_PENALTY if battle.is_surprised(unit) else 0
             make(battle, check, purpose=ORDER)
             # The low bits of the tick break ties by an even chance.

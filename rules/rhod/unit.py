@@ -221,3 +221,7 @@ class RhodUnit(Unit):
 
 def unit_at(battle: Battle, index: int) -> RhodUnit:
     return cast(RhodUnit, battle.units[index])
+
+
+def units_of(battle: Battle) -> list[RhodUnit]:
+    return cast("list[RhodUnit]", battle.units)

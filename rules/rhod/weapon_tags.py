@@ -22,8 +22,8 @@ def inflicts(condition: EffectDef, stacks: int, rounds: int) -> Trait:
         if attack.target.is_active():
             battle.impose(attack.target, condition, stacks, rounds, owner.index)
 
-    def forecaster(battle: Battle, owner: RhodUnit, foresight: ForecastEvent) -> None:
-        foresight.target.add_stacks(condition, stacks)
+    def forecaster(battle: Battle, owner: RhodUnit, event: ForecastEvent) -> None:
+        event.target.add_stacks(condition, stacks)
 
     return Trait(
         f"inflicts {condition.name}", HIT.as_actor(impose), FORECAST_HIT.as_actor(forecaster)

@@ -12,7 +12,7 @@ from affray.rules.shroud.damage import (
     wound_the_unconscious,
 )
 from affray.rules.shroud.hooks import ATTACK_MISSED, ATTACK_ROLL, HIT, Attack
-from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at
+from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.decisions import TARGET, choose, offer_reaction
@@ -145,8 +145,8 @@ class WeaponAttack(TargetedAction[ShroudUnit]):
     def _other_foes(self, battle: Battle, unit: ShroudUnit, struck: list[int]) -> list[Option]:
         foes = [
             foe.index
-            for foe in battle.units
-            if foe.index not in struck and self.aim(battle, unit, unit_at(battle, foe.index))
+            for foe in units_of(battle)
+            if foe.index not in struck and self.aim(battle, unit, foe)
         ]
         ranked = [
             (foe.status, battle.board.distance(unit.cell, foe.cell), place, foe.index)
@@ -182,8 +182,8 @@ class WeaponAttack(TargetedAction[ShroudUnit]):
             others += [unit_at(battle, each.target) for each in further]
         for other in others:
             if other.is_active():
-                blow = forecast_strike(battle, unit, other, self.weapon)
-                score_bystander(unit.side, other, blow, forecast)
+                hit = forecast_strike(battle, unit, other, self.weapon)
+                score_bystander(unit.side, other, hit, forecast)
             elif other.side == unit.side:
                 forecast.taken += share_of_its_life(other)
         return forecast

@@ -7,7 +7,7 @@ from typing import Final, cast, final
 from affray.rules.shroud.attack import can_strike, forecast_strike, strike
 from affray.rules.shroud.damage import LAST_BREATH, die_unless_aided
 from affray.rules.shroud.opportunity import forecast_opportunities
-from affray.rules.shroud.unit import ShroudUnit, unit_at
+from affray.rules.shroud.unit import ShroudUnit, unit_at, units_of
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import NO_CAUSE, Battle
 from affray.sim.core.decisions import DETAIL, choose, choose_action
@@ -96,10 +96,10 @@ def _by_initiative(battle: Battle, groups: list[int]) -> list[int]:
 
 
 def _take_group_turn(battle: Battle, group: int) -> None:
-    for unit in battle.units:
-        cast(ShroudUnit, unit).damage_this_turn = 0
-        cast(ShroudUnit, unit).has_acted = False
-    waiting = [unit for unit in battle.units if cast(ShroudUnit, unit).group == group]
+    for unit in units_of(battle):
+        unit.damage_this_turn = 0
+        unit.has_acted = False
+    waiting = [unit for unit in units_of(battle) if unit.group == group]
     while not battle.is_decided():
         options = [Option(GO_NEXT, 0, unit.index) for unit in waiting if unit.is_active()]
         if not options:
@@ -134,18 +134,16 @@ def take_turn(battle: Battle, unit: ShroudUnit) -> None:
     unit.movement = 0
 
 
-def _rave(battle: Battle, character: ShroudUnit) -> None:
-    impulse = _MADNESS[battle.roll(character.index, MORALE, len(_MADNESS)) - 1]
-    battle.cause = battle.record("effect", character.index, "insanity", detail=impulse)
-    weapons = [weapon for weapon in character.creature.weapons if not weapon.is_scarce()]
+def _rave(battle: Battle, unit: ShroudUnit) -> None:
+    impulse = _MADNESS[battle.roll(unit.index, MORALE, len(_MADNESS)) - 1]
+    battle.cause = battle.record("effect", unit.index, "insanity", detail=impulse)
+    weapons = [weapon for weapon in unit.creature.weapons if not weapon.is_scarce()]
     if impulse == "flees":
-        battle.set_status(character, FLEEING, "insanity")
+        battle.set_status(unit, FLEEING, "insanity")
     elif impulse == "lashes_out" and weapons:
         near = [
-            unit.index
-            for unit in battle.units
-            if can_strike(battle, character, cast(ShroudUnit, unit), weapons[0])
+            each.index for each in units_of(battle) if can_strike(battle, unit, each, weapons[0])
         ]
-        victim = battle.in_fair_order(near)[battle.roll(character.index, MORALE, len(near)) - 1]
-        battle.record("effect", character.index, "lashes_out", victim.index)
-        strike(battle, character, [cast(ShroudUnit, victim)], weapons[0])
+        victim = battle.in_fair_order(near)[battle.roll(unit.index, MORALE, len(near)) - 1]
+        battle.record("effect", unit.index, "lashes_out", victim.index)
+        strike(battle, unit, [cast(ShroudUnit, victim)], weapons[0])

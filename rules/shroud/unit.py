@@ -156,3 +156,7 @@ class ShroudUnit(Unit):
 
 def unit_at(battle: Battle, index: int) -> ShroudUnit:
     return cast(ShroudUnit, battle.units[index])
+
+
+def units_of(battle: Battle) -> list[ShroudUnit]:
+    return cast("list[ShroudUnit]", battle.units)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Final, cast, final
+from typing import Final, final
 
 from affray.rules.terra.damage import add_harm, harm
 from affray.rules.terra.hooks import ANY_ROLL, ATTACK_ROLL, CRITICAL_HARM, Roll
 from affray.rules.terra.rolls import FAILURE, results, throw
-from affray.rules.terra.unit import TerraUnit, Weapon, unit_at
+from affray.rules.terra.unit import TerraUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction
@@ -127,13 +127,13 @@ def forecast_dice(
     battle: Battle, attacker: TerraUnit, target: TerraUnit, weapon: Weapon, faces: Distribution
 ) -> Forecast:
     forecast = Forecast(faces.at_least(1))
-    force = DAMAGE_BONUS.between(battle, attacker, target, 0)
+    damage_bonus = DAMAGE_BONUS.between(battle, attacker, target, 0)
     for face in range(1, faces.high + 1):
         add_harm(
             battle,
             forecast,
             target,
-            _harm_of(target, weapon, face + force),
+            _harm_of(target, weapon, face + damage_bonus),
             weapon.harms,
             faces.exactly(face),
         )
@@ -151,8 +151,7 @@ def forecast_strike(
 def declared_on(battle: Battle, target: TerraUnit) -> Distribution:
     """The odds of the highest success among the attacks on it that are yet to be rolled."""
     highest = _NO_DICE
-    for unit in battle.units:
-        ally = cast(TerraUnit, unit)
+    for ally in units_of(battle):
         if ally.aimed_at != NOBODY and target in _declared_targets(battle, ally):
             highest = highest.higher_of(results(attack_roll(battle, ally, target, ally.aimed_with)))
     return highest

@@ -6,7 +6,7 @@ from typing import Final
 
 from affray.rules.terra.damage import harm
 from affray.rules.terra.hooks import CRITICAL_HARM, Roll
-from affray.rules.terra.unit import INSIGHT, TerraUnit, unit_at
+from affray.rules.terra.unit import INSIGHT, TerraUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DEAD
@@ -33,10 +33,10 @@ def feeds(grit: Formula) -> Trait:
 def horrifies(stress: Formula) -> Trait:
     def horrify(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
         victim = attack.target
-        for unit in battle.units:
+        for unit in units_of(battle):
             is_witness = unit.side == victim.side and unit is not victim and unit.is_fighting()
             if is_witness and battle.board.sees(unit.cell, victim.cell):
                 amount = max(0, battle.roll_formula(owner.index, DAMAGE, stress))
-                harm(battle, owner, unit_at(battle, unit.index), amount, INSIGHT)
+                harm(battle, owner, unit, amount, INSIGHT)
 
     return Trait("horrifies", CRITICAL_HARM.as_actor(horrify))

@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.terra.conditions import CURIOUS, WARY
 from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, make, save_roll
-from affray.rules.terra.unit import RESOLVE, RESOURCES, TerraUnit, unit_at
+from affray.rules.terra.unit import RESOLVE, RESOURCES, TerraUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Event
 from affray.sim.core.traits import Trait
@@ -22,12 +22,11 @@ _SAVES_OWED: Final = RESOURCES.counter("morale saves owed")
 _REACTIONS: Final = ("hostile", *["wary"] * 3, *["curious"] * 3, *["kind"] * 3, "helpful")
 
 
-def _steadying_resolve(battle: Battle, character: TerraUnit) -> int:
-    for unit in battle.units:
-        ally = unit_at(battle, unit.index)
-        if ally.side == character.side and ally.creature.is_leader and ally.is_fighting():
+def _steadying_resolve(battle: Battle, unit: TerraUnit) -> int:
+    for ally in units_of(battle):
+        if ally.side == unit.side and ally.creature.is_leader and ally.is_fighting():
             return ally.abilities[RESOLVE]
-    return character.abilities[RESOLVE]
+    return unit.abilities[RESOLVE]
 
 
 def _test_morale(battle: Battle, unit: TerraUnit, resolve: int) -> None:
@@ -65,16 +64,14 @@ def settle_morale(battle: Battle) -> None:
             _count_casualty(battle, unit)
     while True:
         owing = [
-            unit_at(battle, unit.index)
-            for unit in battle.units
-            if unit.amount(_SAVES_OWED) > 0 and unit.is_fighting()
+            unit for unit in units_of(battle) if unit.amount(_SAVES_OWED) > 0 and unit.is_fighting()
         ]
         if not owing:
             return
-        resolves = [_steadying_resolve(battle, character) for character in owing]
-        for place, character in enumerate(owing):
-            character.add_amount(_SAVES_OWED, -1)
-            _test_morale(battle, character, resolves[place])
+        resolves = [_steadying_resolve(battle, unit) for unit in owing]
+        for place, unit in enumerate(owing):
+            unit.add_amount(_SAVES_OWED, -1)
+            _test_morale(battle, unit, resolves[place])
 
 
 def _falter_alone(battle: Battle, owner: TerraUnit, harm: Event[Unit]) -> None:

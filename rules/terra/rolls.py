@@ -52,11 +52,11 @@ def results(roll: Roll) -> Distribution:
     key = key * _MORE_THAN_ANY_DIE + len(roll.dice)
     odds = _ODDS.get(key)
     if odds is None:
-        odds = _ODDS[key] = _work_out_results(roll)
+        odds = _ODDS[key] = _compute_results(roll)
     return odds
 
 
-def _work_out_results(roll: Roll) -> Distribution:
+def _compute_results(roll: Roll) -> Distribution:
     once = certain(FAILURE)
     for sides in roll.dice:
         successes = min(sides, roll.limit)

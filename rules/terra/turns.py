@@ -10,7 +10,7 @@ from affray.rules.terra.hooks import ACTIONS, MOVEMENT
 from affray.rules.terra.mechanics import TerraMechanics
 from affray.rules.terra.morale import roll_reaction, settle_morale
 from affray.rules.terra.rolls import FAILURE, save
-from affray.rules.terra.unit import INSIGHT, TerraUnit
+from affray.rules.terra.unit import INSIGHT, TerraUnit, units_of
 from affray.sim.board.board import Board
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
@@ -45,25 +45,25 @@ class Terra(CachingRules):
             unit.reaction_points = 1  # for abilities; the book has no reactions
         if battle.round > 1:
             return
-        units = [cast(TerraUnit, unit) for unit in battle.units]
-        parties = sorted({character.side for character in units if character.creature.is_pc})
+        units = units_of(battle)
+        parties = sorted({unit.side for unit in units if unit.creature.is_pc})
         for side in range(len(battle.fighting)) if self.rolls_reactions and parties else range(0):
             if side not in parties:
                 roll_reaction(battle, side)
         if battle.is_decided():
             return
         phases: set[int] = set()
-        for character in units:
-            if parties != [character.side]:
-                tiebreak = battle.tiebreak(battle.side_owner(character.side), -1)
-                character.phase = tiebreak * len(battle.fighting) + character.side
+        for unit in units:
+            if parties != [unit.side]:
+                tiebreak = battle.tiebreak(battle.side_owner(unit.side), -1)
+                unit.phase = tiebreak * len(battle.fighting) + unit.side
             else:
-                character.phase = _LAST
-                if character.is_fighting():
-                    _roll_initiative(battle, character)
+                unit.phase = _LAST
+                if unit.is_fighting():
+                    _roll_initiative(battle, unit)
                 else:
                     phases.add(_FIRST)  # in case it comes later, and passes
-            phases.add(character.phase)
+            phases.add(unit.phase)
         for phase in sorted(phases):
             battle.agenda.schedule(Entry(1, phase, PHASE))
 
@@ -71,11 +71,7 @@ class Terra(CachingRules):
         _roll_initiative(battle, cast(TerraUnit, unit))
 
     def play(self, battle: Battle, entry: Entry) -> None:
-        members = [
-            cast(TerraUnit, unit)
-            for unit in battle.units
-            if cast(TerraUnit, unit).phase == entry.tick
-        ]
+        members = [unit for unit in units_of(battle) if unit.phase == entry.tick]
         if any(member.is_active() and not battle.is_surprised(member) for member in members):
             _play_phase(battle, members)
         battle.agenda.schedule(Entry(entry.round + 1, entry.tick, PHASE))

@@ -133,3 +133,7 @@ class TerraUnit(Unit):
 
 def unit_at(battle: Battle, index: int) -> TerraUnit:
     return cast(TerraUnit, battle.units[index])
+
+
+def units_of(battle: Battle) -> list[TerraUnit]:
+    return cast("list[TerraUnit]", battle.units)

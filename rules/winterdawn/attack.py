@@ -172,11 +172,11 @@ def leads(attack: Test, defence: Test) -> Distribution:
     key = number_for(attack, defence)
     odds = _LEADS.get(key)
     if odds is None:
-        odds = _LEADS[key] = _work_out_leads(attack, defence)
+        odds = _LEADS[key] = _compute_leads(attack, defence)
     return odds
 
 
-def _work_out_leads(attack: Test, defence: Test) -> Distribution:
+def _compute_leads(attack: Test, defence: Test) -> Distribution:
     attacks = net_odds(attack)
     defences = net_odds(defence)
     most = max(0, attacks.high) + mos_of(max(0, -defences.low), attack.sides).high

@@ -33,7 +33,7 @@ def _stopped(exchange: Exchange, choice: int) -> int:
     )
     return (
         weapon.damage_maluses[choice]
-        - exchange.force
+        - exchange.damage_bonus
         + (0 if finds_gap else exchange.target.protection(damage_type))
     )
 
@@ -47,7 +47,7 @@ def add_damage(
         add_harm(forecast, exchange.target, mos, chance, _stopped(exchange, choice))
 
 
-def add_plain_damage(
+def add_basic_damage(
     battle: Battle, forecast: Forecast, exchange: Exchange, hits: int, chance: float
 ) -> None:
     """All the hits on damage of the weapon's first type, against a raised shield."""
@@ -58,7 +58,7 @@ def add_plain_damage(
 def add_likely_damage(
     battle: Battle, forecast: Forecast, exchange: Exchange, hits: Distribution, parried: int = 0
 ) -> None:
-    """`add_plain_damage` for every number of hits, less those that are `parried`."""
+    """`add_basic_damage` for every number of hits, less those that are `parried`."""
     if not exchange.can_damage:
         return
     lost = parried + _shield_of(battle, exchange.target)
@@ -81,7 +81,7 @@ class RaiseShield(Reaction[WinterDawnUnit, Exchange]):
 
     def forecast_reaction(self, battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
         change = Forecast()
-        add_plain_damage(battle, change, event, event.hits, 1.0)
+        add_basic_damage(battle, change, event, event.hits, 1.0)
         unshielded = Forecast()
         add_damage(unshielded, event, event.hits, 0, 1.0)
         forecast = Forecast()

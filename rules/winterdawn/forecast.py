@@ -60,8 +60,8 @@ def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit
         )
         striker.cell, victim.cell = battle.board.cells_apart(weapon.reach)
         face(battle, victim, striker.cell)
-    blow = forecast_attack(battle, attack_test(battle, striker, victim, weapon, ACTION))
-    return (blow.harm + blow.dealt) / (moves * moves)
+    hit = forecast_attack(battle, attack_test(battle, striker, victim, weapon, ACTION))
+    return (hit.harm + hit.dealt) / (moves * moves)
 
 
 def pair_key(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> int:

@@ -87,7 +87,9 @@ class Exchange(Event[WinterDawnUnit]):
         self.weapon = weapon
         self.hits = hits
         self.hits_a_die = 1
-        self.force = DAMAGE_BONUS.between(battle, winner, loser, 0)  # MoS added to the damage roll
+        self.damage_bonus = DAMAGE_BONUS.between(
+            battle, winner, loser, 0
+        )  # MoS added to the damage roll
         self.can_damage = True
         self.can_disarm = True
 

@@ -9,7 +9,7 @@ from affray.rules.winterdawn.conditions import MOUNTED
 from affray.rules.winterdawn.hooks import FREE, MAJOR_INJURY, Injury
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.positions import is_a_face, ranges_off
-from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at
+from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import PREPARE, Action, Forecast, Option
 from affray.sim.core.traits import Trait
@@ -33,8 +33,7 @@ def _difficulty_to_enter(battle: Battle, rider: WinterDawnUnit, origin: int, cel
     mount = rider.creature.mount
     difficulty = 0
     if mount is not None and rider.has(MOUNTED) and cell != OFF_THE_BOARD:
-        for unit in battle.units:
-            foe = unit_at(battle, unit.index)
+        for foe in units_of(battle):
             if foe.side == rider.side or not foe.is_fighting() or foe.weapon.is_far():
                 continue
             if (

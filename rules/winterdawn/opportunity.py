@@ -20,7 +20,7 @@ from affray.rules.winterdawn.hooks import EXPOSED, REACTION, Exposure, Test
 from affray.rules.winterdawn.pools import whole_pool
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
-from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at
+from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.events import Event
@@ -55,7 +55,7 @@ def _is_watching(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> 
     )
 
 
-def _can_seize(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> bool:
+def _can_attack(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> bool:
     return _is_watching(battle, guard, foe) and threatens(battle, guard, foe.cell)
 
 
@@ -79,11 +79,11 @@ class AttackOfOpportunity(Reaction[WinterDawnUnit, Event[WinterDawnUnit]]):
 ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
 
 
-def _seize(battle: Battle, guard: WinterDawnUnit, event: Event[Unit]) -> bool:
+def _offer_attack(battle: Battle, guard: WinterDawnUnit, event: Event[Unit]) -> bool:
     """Offer the attack if the event's actor stands open to it, and return whether it hit."""
     foe = unit_at(battle, event.actor.index)
     return (
-        _can_seize(battle, guard, foe)
+        _can_attack(battle, guard, foe)
         and not battle.is_decided()
         and offer_reaction(battle, guard, ATTACK_OF_OPPORTUNITY, event, foe.index)
         and fight(battle, _opportunity_test(battle, guard, foe))
@@ -92,16 +92,16 @@ def _seize(battle: Battle, guard: WinterDawnUnit, event: Event[Unit]) -> bool:
 
 def _on_setting_off(battle: Battle, owner: WinterDawnUnit, step: Step) -> None:
     if step.is_first:
-        _seize(battle, owner, step)
+        _offer_attack(battle, owner, step)
 
 
 def _on_entering(battle: Battle, owner: WinterDawnUnit, step: Step) -> None:
     if owner.side != step.actor.side and not threatens(battle, owner, step.origin):
-        _seize(battle, owner, step)
+        _offer_attack(battle, owner, step)
 
 
 def _on_exposure(battle: Battle, owner: WinterDawnUnit, exposure: Exposure) -> None:
-    if _seize(battle, owner, Event(exposure.actor, exposure.actor)):
+    if _offer_attack(battle, owner, Event(exposure.actor, exposure.actor)):
         exposure.is_hit = True
 
 
@@ -132,7 +132,7 @@ def _preview_defended(preview: WinterDawnUnit, defence: Test, odds: Distribution
 
 def forecast_opportunities(
     battle: Battle,
-    warrior: WinterDawnUnit,
+    unit: WinterDawnUnit,
     route: list[int],
     forecast: Forecast,
     target: WinterDawnUnit | None = None,
@@ -144,51 +144,50 @@ def forecast_opportunities(
     `first` has provoked just before, and drawn the round's one attack of those who could reach it.
     Return the chances that none of them hits, and that none brings the unit down.
     """
-    preview = warrior.clone()
-    guards = [unit_at(battle, unit.index) for unit in battle.units]
-    guards = [guard for guard in guards if _is_watching(battle, guard, preview)]
+    preview = unit.clone()
+    guards = [guard for guard in units_of(battle) if _is_watching(battle, guard, preview)]
     if first is not None:
-        guards = [guard for guard in guards if not _can_seize(battle, guard, first)]
+        guards = [guard for guard in guards if not _can_attack(battle, guard, first)]
     unscathed = standing = going = 1.0
-    health = warrior.health()
+    health = unit.health()
     left = health  # if it is still standing
-    for cell in [warrior.cell, *route]:
+    for cell in [unit.cell, *route]:
         preview.cell = cell
         exposed = going  # one who breaks goes no further, but takes the other blows of that place
         for guard in [guard for guard in guards if threatens(battle, guard, cell)]:
             guards.remove(guard)
             attack = _opportunity_test(battle, guard, preview)
             defence = defence_test(battle, attack)
-            blow = forecast_exchange(battle, attack, defence)
+            hit = forecast_exchange(battle, attack, defence)
             odds = leads(attack, defence)
             fells_target = 0.0
             # A guard who stands to lose by the attack lets it pass, so baiting one gains nothing.
-            credit = min(blow.risk + blow.taken, blow.harm + blow.dealt)
+            credit = min(hit.risk + hit.taken, hit.harm + hit.dealt)
             if target is not None and target.index == guard.index:
                 target.reaction_dice += attack.committed
                 target.reaction_pool = max(target.reaction_pool, whole_pool(attack, 0))
                 fells_target = forecast_riposte(battle, attack, defence, odds).finish
-                forecast.harm += forecast.chance * blow.risk
+                forecast.harm += forecast.chance * hit.risk
                 forecast.finish += forecast.chance * fells_target
-                credit = max(0.0, credit - blow.risk)
+                credit = max(0.0, credit - hit.risk)
             # A later blow can take only what the earlier ones leave.
-            wounds = min(blow.harm - blow.finish * health, (1.0 - blow.finish) * left)
-            forecast.risk += exposed * (wounds + blow.finish * left)
-            left -= wounds / max(1.0 - blow.finish, 1e-9)
-            exposed *= 1.0 - blow.finish
-            forecast.taken += forecast.chance * blow.dealt
+            wounds = min(hit.harm - hit.finish * health, (1.0 - hit.finish) * left)
+            forecast.risk += exposed * (wounds + hit.finish * left)
+            left -= wounds / max(1.0 - hit.finish, 1e-9)
+            exposed *= 1.0 - hit.finish
+            forecast.taken += forecast.chance * hit.dealt
             forecast.dealt += forecast.chance * credit
             breaks = odds.at_least(preview.spirit) if preview.has(BREAKS) else 0.0
-            forecast.chance *= 1.0 - max(blow.finish, breaks) - fells_target
-            going *= 1.0 - max(blow.finish, breaks)
+            forecast.chance *= 1.0 - max(hit.finish, breaks) - fells_target
+            going *= 1.0 - max(hit.finish, breaks)
             _preview_defended(preview, defence, odds)
-            unscathed *= 1.0 - blow.chance
-            standing *= 1.0 - blow.finish
+            unscathed *= 1.0 - hit.chance
+            standing *= 1.0 - hit.finish
     return unscathed, standing
 
 
-def after_provoking(battle: Battle, unit: WinterDawnUnit, deed: Forecast) -> Forecast:
+def after_provoking(battle: Battle, unit: WinterDawnUnit, action: Forecast) -> Forecast:
     """The forecast of a deed that first provokes."""
     provoked = Forecast()
     forecast_opportunities(battle, unit, [], provoked)
-    return deed.after(provoked)
+    return action.after(provoked)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Final, cast
+from typing import Final
 
 from affray.rules.winterdawn.hooks import FREE, Test
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
-from affray.rules.winterdawn.unit import WinterDawnUnit
+from affray.rules.winterdawn.unit import WinterDawnUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event, Trigger, signal
 from affray.sim.core.traits import Trait
@@ -50,8 +50,8 @@ def punish_if_complete_failure(battle: Battle, test: Test) -> None:
 
 def break_the_spent(battle: Battle) -> None:
     """Once an exchange or action is over."""
-    for unit in battle.units:
-        if cast(WinterDawnUnit, unit).spirit == 0 and unit.is_fighting():
+    for unit in units_of(battle):
+        if unit.spirit == 0 and unit.is_fighting():
             signal(SPENT, battle, unit)
 
 

@@ -18,7 +18,7 @@ from affray.rules.winterdawn.opportunity import forecast_opportunities
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.positions import turn_to
 from affray.rules.winterdawn.spirit import break_the_spent, surge
-from affray.rules.winterdawn.unit import METRE, NO_LIMIT, WinterDawnUnit, unit_at
+from affray.rules.winterdawn.unit import METRE, NO_LIMIT, WinterDawnUnit, unit_at, units_of
 from affray.sim.board.board import AREAS
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
@@ -79,27 +79,25 @@ class WinterDawn(CachingRules):
         battle.router = router
 
     def open(self, battle: Battle) -> None:
-        for unit in battle.units:
-            warrior = cast(WinterDawnUnit, unit)
-            self.on_arrival(battle, warrior)
-            warrior.refill_pools()
-            roll_initiative(battle, warrior, battle.is_surprised(warrior))
+        for unit in units_of(battle):
+            self.on_arrival(battle, unit)
+            unit.refill_pools()
+            roll_initiative(battle, unit, battle.is_surprised(unit))
 
     def on_arrival(self, battle: Battle, unit: Unit) -> None:
-        warrior = cast(WinterDawnUnit, unit)
-        for cell in [] if battle.board.kind == AREAS else _foes_by_distance(battle, warrior)[:1]:
-            turn_to(battle, warrior, facing_towards(battle, warrior, cell))
+        arrival = cast(WinterDawnUnit, unit)
+        for cell in [] if battle.board.kind == AREAS else _foes_by_distance(battle, arrival)[:1]:
+            turn_to(battle, arrival, facing_towards(battle, arrival, cell))
 
     def start_round(self, battle: Battle) -> None:
-        for unit in battle.units:
-            warrior = cast(WinterDawnUnit, unit)
+        for unit in units_of(battle):
             if battle.round > 1:
-                warrior.refill_pools()
-                warrior.stun_limit = min(warrior.stun_limit + 1, warrior.next_stun_limit)
-                warrior.next_stun_limit = NO_LIMIT
-                battle.lift(warrior, ROLLING)
-            if warrior.is_active() or (warrior.status == DOWN and warrior.has(UNCONSCIOUS)):
-                _schedule(battle, warrior, warrior.initiative, TURN)
+                unit.refill_pools()
+                unit.stun_limit = min(unit.stun_limit + 1, unit.next_stun_limit)
+                unit.next_stun_limit = NO_LIMIT
+                battle.lift(unit, ROLLING)
+            if unit.is_active() or (unit.status == DOWN and unit.has(UNCONSCIOUS)):
+                _schedule(battle, unit, unit.initiative, TURN)
 
     def play(self, battle: Battle, entry: Entry) -> None:
         unit = unit_at(battle, entry.unit)
@@ -111,10 +109,10 @@ class WinterDawn(CachingRules):
             _try_to_wake(battle, unit)
 
     def close(self, battle: Battle) -> None:
-        for unit in battle.units:
-            reckon_virtue(battle, cast(WinterDawnUnit, unit))
+        for unit in units_of(battle):
+            reckon_virtue(battle, unit)
             if unit.side == battle.winner and not unit.has_fallen():
-                surge(battle, cast(WinterDawnUnit, unit))
+                surge(battle, unit)
 
     def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast

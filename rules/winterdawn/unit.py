@@ -272,3 +272,7 @@ class WinterDawnUnit(Unit):
 
 def unit_at(battle: Battle, index: int) -> WinterDawnUnit:
     return cast(WinterDawnUnit, battle.units[index])
+
+
+def units_of(battle: Battle) -> list[WinterDawnUnit]:
+    return cast("list[WinterDawnUnit]", battle.units)

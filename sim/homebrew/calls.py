@@ -30,10 +30,10 @@ class Method:
         before = (unit.stock, unit.effects, other.stock, other.effects)
         answer = self._answer(table, unit, others)
         if before != (unit.stock, unit.effects, other.stock, other.effects):
-            adapter = (
+            problem = (
                 "set a count, but forecasts ask it too; do that in `perform` or an `on_` method"
             )
-            raise self._failure(table._battle, adapter)
+            raise self._failure(table._battle, problem)
         return answer
 
     def play(
@@ -58,9 +58,9 @@ class Method:
         except ValueError as error:
             raise self._failure(table._battle, f"must return {error}") from None
 
-    def _failure(self, battle: Battle, adapter: str) -> InputError:
+    def _failure(self, battle: Battle, problem: str) -> InputError:
         return InputError(
-            f"in battle {battle.dice.battle}, round {battle.round}, {self._title} {adapter}"
+            f"in battle {battle.dice.battle}, round {battle.round}, {self._title} {problem}"
         )
 
 

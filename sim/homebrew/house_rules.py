@@ -57,11 +57,11 @@ def _handlers(trait: Trait, is_named: bool) -> list[traits.Handler]:
         if owner.is_active():
             play("on_turn", battle, owner)
 
-    def on_hit(battle: Battle, owner: Unit, blow: DamageEvent) -> None:
-        play("on_hit", battle, owner, blow.target)
+    def on_hit(battle: Battle, owner: Unit, damage: DamageEvent) -> None:
+        play("on_hit", battle, owner, damage.target)
 
-    def on_hurt(battle: Battle, owner: Unit, blow: DamageEvent) -> None:
-        play("on_hurt", battle, owner, blow.actor, blow.amount, blow.damage_type)
+    def on_hurt(battle: Battle, owner: Unit, damage: DamageEvent) -> None:
+        play("on_hurt", battle, owner, damage.actor, damage.amount, damage.damage_type)
 
     def on_fall(battle: Battle, owner: Unit, change: Event[Unit]) -> None:
         if change.actor.has_fallen() and (owner.is_active() or owner is change.actor):

@@ -20,8 +20,8 @@ from affray.sim.homebrew.calls import Method
 from affray.sim.homebrew.compiled.adapters import (
     ActionAdapter,
     HomebrewMechanics,
+    HomebrewRules,
     Offer,
-    PlainRules,
 )
 from affray.sim.homebrew.compiled.unit import HomebrewTemplate
 from affray.sim.homebrew.house_rules import adapt, adapt_condition
@@ -41,7 +41,7 @@ from affray.sim.spec.graphs import Graph, flatten
 from affray.sim.spec.plugins import name_of, told, traced
 
 
-class Script:
+class CheckedAction:
     """A user's action, as a `ActionAdapter` calls it."""
 
     def __init__(self, action: Action) -> None:
@@ -116,7 +116,7 @@ class SystemAdapter:
                 and adapter.tags & ATTACK
                 and adapter.is_ready(battle, attacker)
             ):
-                harm = adapter.script.forecast(table, attacker, target).harm
+                harm = adapter.checked.forecast(table, attacker, target).harm
                 harm *= attacker.stats["actions"] // max(1, adapter.cost)
                 best = max(best, harm * closing_in(battle, attacker, target, adapter.reach, move))
         return min(1.0, best)
@@ -138,15 +138,15 @@ class SystemAdapter:
         adapter = self._provoked(battle, guard, mover, step.destination)
         if adapter is None or battle.is_decided():
             return
-        script = adapter.script
+        checked = adapter.checked
         reaction = Offer(
             "attack_of_opportunity",
             ATTACK | OPPORTUNITY,
             1,
-            lambda: script.forecast(table, guard, mover),
+            lambda: checked.forecast(table, guard, mover),
         )
         if offer_reaction(battle, guard, reaction, step, mover.index):
-            script.perform(table, guard, mover)
+            checked.perform(table, guard, mover)
 
     def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
@@ -158,17 +158,17 @@ class SystemAdapter:
                 adapter = self._provoked(battle, guard, preview, onward)
                 if adapter is not None:
                     guards.remove(guard)
-                    blow = adapter.script.forecast(table, guard, preview)
-                    forecast.risk = min(unit.health(), forecast.risk + forecast.chance * blow.harm)
-                    forecast.chance *= 1.0 - blow.finish
+                    hit = adapter.checked.forecast(table, guard, preview)
+                    forecast.risk = min(unit.health(), forecast.risk + forecast.chance * hit.harm)
+                    forecast.chance *= 1.0 - hit.finish
             preview.cell = onward
 
 
 def _adapt(action: Action, rules: Rules, is_first: bool) -> ActionAdapter:
-    script = Script(action)
+    checked = CheckedAction(action)
     tags = 1 << options.TAG_NAMES.index(action.kind)
     tags |= {"attack": BASIC * is_first, "heal": SUPPORT}.get(action.kind, 0)
-    return ActionAdapter(script, Table, tags, range_by_moves(rules.board, action.reach))
+    return ActionAdapter(checked, Table, tags, range_by_moves(rules.board, action.reach))
 
 
 @contextmanager
@@ -195,7 +195,7 @@ def system_from(kind: type[System]) -> schema.AnySystem:
                 vetting.vet_trait(condition := each())
                 mechanics.conditions[name_of(each)] = adapt_condition(condition)
         mechanics.saves = list(kind.saves)
-        return PlainRules(board, mechanics, adapter)
+        return HomebrewRules(board, mechanics, adapter)
 
     def build_creature(creature: Any, rules: Any, rulings: Any) -> UnitTemplate:
         with _blaming(kind):

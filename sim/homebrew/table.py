@@ -88,19 +88,19 @@ class Table:
     ) -> Forecast:
         """Of an `attack` that hits with this chance."""
         amounts = self.odds(damage).shifted(DAMAGE_BONUS.between(self._battle, unit, target, 0))
-        blow = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
-        return blow.after(Forecast(float(chance)))
+        hit = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
+        return hit.after(Forecast(float(chance)))
 
     def foresee_hurt(
         self, unit: Unit, target: Unit, chance: float, damage: Dice, damage_type: str = ""
     ) -> Forecast:
         """Of `hurt` with this chance. Harm to its own side counts against it."""
         amounts = self.odds(damage)
-        blow = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
+        hit = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
         if target.side == unit.side:
-            harm, blow = blow.harm, Forecast()
-            blow.risk, blow.taken = (harm, 0.0) if target.index == unit.index else (0.0, harm)
-        return blow.after(Forecast(float(chance)))
+            harm, hit = hit.harm, Forecast()
+            hit.risk, hit.taken = (harm, 0.0) if target.index == unit.index else (0.0, harm)
+        return hit.after(Forecast(float(chance)))
 
     def foresee_heal(self, unit: Unit, target: Unit, chance: float, amount: Dice) -> Forecast:
         """Of `heal` with this chance."""

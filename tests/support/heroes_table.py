@@ -69,12 +69,12 @@ def versus(ann, bob=None, board=LINE, at=("hall", "hall"), **options):
     return duel(ann, bob or adept(), board, at, **options)
 
 
-def blow(damage=8, aim=0, defence=0, check=0, margin=0):
+def hit(damage=8, aim=0, defence=0, check=0, margin=0):
     """A hit on the dice, with so much Edge on each of its three rolls."""
     return roll(10 + margin, aim) + roll(10, defence) + roll(damage, check)
 
 
-def bout(margin=0, edge=0, resistance=0):
+def opposed(margin=0, edge=0, resistance=0):
     return roll(10 + margin, edge) + roll(10, resistance)
 
 

@@ -41,7 +41,7 @@ def _foes_left(battle: Battle, unit: HeroesUnit) -> int:
     return sum(battle.fighting) - battle.fighting[unit.side]
 
 
-def _threat_at_grips(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
+def _threat_in_melee(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     """A round of blows once it has closed, however far off its foes are now."""
     preview = unit.clone()
     preview.weapon = weapon
@@ -57,11 +57,11 @@ def _price_of_throwing(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> floa
     """It fights on with its fists, or spends an AP to draw the best that it has left."""
     if weapon is not unit.weapon:
         return 0.0
-    armed = _threat_at_grips(battle, unit, weapon)
-    price = _ROUNDS_WITHOUT_IT * (armed - _threat_at_grips(battle, unit, unit.creature.fists))
+    armed = _threat_in_melee(battle, unit, weapon)
+    price = _ROUNDS_WITHOUT_IT * (armed - _threat_in_melee(battle, unit, unit.creature.fists))
     for spare in unit.creature.weapons:
         if spare is not weapon and unit.amount(spare.dropped) == 0:
-            instead = _threat_at_grips(battle, unit, spare)
+            instead = _threat_in_melee(battle, unit, spare)
             price = min(price, _ROUNDS_WITHOUT_IT * (armed - instead) + _AN_AP * instead)
     return max(0.0, price)
 
@@ -69,34 +69,32 @@ def _price_of_throwing(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> floa
 class WeaponAttack(TargetedAction[HeroesUnit]):
     """Declared on a foe in range, and lost if the foe is out of range when it resolves."""
 
-    def __init__(self, name: str, tags: int, stroke: AttackMode, cost: int, perk: str = "") -> None:
-        super().__init__(name, tags, cost + (1 if stroke.weapon.is_cumbersome else 0))
-        self.stroke = stroke
+    def __init__(self, name: str, tags: int, mode: AttackMode, cost: int, perk: str = "") -> None:
+        super().__init__(name, tags, cost + (1 if mode.weapon.is_cumbersome else 0))
+        self.mode = mode
         self.perk = perk  # which it needs
-        self.held = stroke.weapon  # what must be in hand
-        self.detail = stroke.weapon.name
-        if stroke.is_thrown and name != "throw":
+        self.held = mode.weapon  # what must be in hand
+        self.detail = mode.weapon.name
+        if mode.is_thrown and name != "throw":
             self.detail = f"thrown {self.detail}"
         self.is_for_afar = False  # only for what a plain attack cannot reach
 
     def inflicts(self, damage_type: str) -> bool:
-        return self.stroke.weapon.damage_type == damage_type
+        return self.mode.weapon.damage_type == damage_type
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         can_wield = (
-            can_use(unit, self.held) if self.held is self.stroke.weapon else unit.holds(self.held)
+            can_use(unit, self.held) if self.held is self.mode.weapon else unit.holds(self.held)
         )
         return can_wield and (not self.perk or unit.knows(self.perk))
 
     def is_aimed_well(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        stroke = self.stroke
-        if not can_strike(battle, unit, target, stroke):
+        mode = self.mode
+        if not can_strike(battle, unit, target, mode):
             return False
         if not self.is_for_afar:
             return True
-        return not can_strike(
-            battle, unit, target, unit.creature.plain_strokes[stroke.weapon.number]
-        )
+        return not can_strike(battle, unit, target, unit.creature.basic_modes[mode.weapon.number])
 
     def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         if target.side == unit.side or not self.is_aimed_well(battle, unit, target):
@@ -106,23 +104,23 @@ class WeaponAttack(TargetedAction[HeroesUnit]):
 
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         target = unit_at(battle, option.target)
-        if can_strike(battle, unit, target, self.stroke):
-            return strike(battle, unit, target, self.stroke)
+        if can_strike(battle, unit, target, self.mode):
+            return strike(battle, unit, target, self.mode)
         battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
         return False
 
     def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
-        use_weapon(preview, self.stroke, unit_at(battle, option.target))
+        use_weapon(preview, self.mode, unit_at(battle, option.target))
 
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         target = unit_at(battle, option.target)
-        if not can_strike(battle, unit, target, self.stroke):
+        if not can_strike(battle, unit, target, self.mode):
             return Forecast(0.0)
-        forecast = forecast_attack(battle, unit, target, self.stroke)
-        if self.stroke.is_thrown:
+        forecast = forecast_attack(battle, unit, target, self.mode)
+        if self.mode.is_thrown:
             is_last = target.is_fighting() and _foes_left(battle, unit) == 1
             needs_it = 1.0 - forecast.finish if is_last else 1.0
-            forecast.dealt -= needs_it * _price_of_throwing(battle, unit, self.stroke.weapon)
+            forecast.dealt -= needs_it * _price_of_throwing(battle, unit, self.mode.weapon)
         return forecast
 
 
@@ -130,25 +128,25 @@ class WeaponAttack(TargetedAction[HeroesUnit]):
 class AwaitedAttack(WeaponAttack):
     """Declared on a foe that is not yet in range. Forecasts assume that nobody else moves."""
 
-    def __init__(self, stroke: AttackMode) -> None:
-        super().__init__("await", ATTACK | PREPARE, stroke, 1)
+    def __init__(self, mode: AttackMode) -> None:
+        super().__init__("await", ATTACK | PREPARE, mode, 1)
 
     def is_aimed_well(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         if not target.is_fighting() or target.is_hidden():
             return False
         distance = battle.board.distance(unit.cell, target.cell)
-        is_near = distance <= self.stroke.weapon.reach + _WORTH_AWAITING
-        return is_near and not can_strike(battle, unit, target, self.stroke)
+        is_near = distance <= self.mode.weapon.reach + _WORTH_AWAITING
+        return is_near and not can_strike(battle, unit, target, self.mode)
 
 
 @final
 class PairedAttack(WeaponAttack):
     """One attack, with its own rolls for the weapon in each hand."""
 
-    def __init__(self, stroke: AttackMode, second: AttackMode, perk: str = "") -> None:
-        super().__init__("two_weapon_attack", ATTACK, stroke, 2, perk)
+    def __init__(self, mode: AttackMode, second: AttackMode, perk: str = "") -> None:
+        super().__init__("two_weapon_attack", ATTACK, mode, 2, perk)
         self.second = second
-        self.cost += 1 if second.weapon.is_cumbersome and not stroke.weapon.is_cumbersome else 0
+        self.cost += 1 if second.weapon.is_cumbersome and not mode.weapon.is_cumbersome else 0
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return super().is_ready(battle, unit) and can_use(unit, self.second.weapon)
@@ -177,8 +175,8 @@ class PairedAttack(WeaponAttack):
 class Charge(WeaponAttack):
     """A Run and a close-combat attack. A perk makes it a leap, which ignores terrain."""
 
-    def __init__(self, name: str, stroke: AttackMode, perk: str = "") -> None:
-        super().__init__(name, ATTACK, stroke, 2, perk)
+    def __init__(self, name: str, mode: AttackMode, perk: str = "") -> None:
+        super().__init__(name, ATTACK, mode, 2, perk)
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return super().is_ready(battle, unit) and not unit.has(KNOCKED_DOWN)
@@ -187,7 +185,7 @@ class Charge(WeaponAttack):
         if target.is_hidden() or not target.is_active():
             return None
         whole = battle.router.toward(
-            battle, unit, target.cell, range_of(battle, unit, target, self.stroke)
+            battle, unit, target.cell, range_of(battle, unit, target, self.mode)
         )
         route = within_a_move(battle, unit, RUN, whole)
         if not route or len(route) < len(whole):
@@ -223,34 +221,34 @@ class Charge(WeaponAttack):
         journey = self._run_up(battle, unit, unit_at(battle, option.target))
         preview = unit.clone()
         arrive(preview, option.route[-1], RUN)
-        blow = super().forecast(battle, preview, option)
-        return blow if journey is None else blow.after(forecast_journey(battle, journey))
+        hit = super().forecast(battle, preview, option)
+        return hit if journey is None else hit.after(forecast_journey(battle, journey))
 
 
 def attacks_with(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
-    plain = creature.plain_strokes[weapon.number]
+    basic = creature.basic_modes[weapon.number]
     is_first = weapon is creature.weapons[0]
     actions: list[Action[Any]] = [
-        WeaponAttack("attack", ATTACK | BASIC if is_first else ATTACK, plain, 1)
+        WeaponAttack("attack", ATTACK | BASIC if is_first else ATTACK, basic, 1)
     ]
     if weapon is creature.fists and not is_first:
         return actions
     for all_out in (1, 2):
         thrown = [throw_of(weapon, [], "all_out")] if is_for_throwing(weapon) else []
-        for stroke in [any_range(weapon, [], "all_out"), *thrown]:
-            stroke.all_out = all_out
-            actions.append(WeaponAttack("all_out_attack", ATTACK, stroke, 1 + all_out))
-    actions.append(AwaitedAttack(plain))
+        for mode in [any_range(weapon, [], "all_out"), *thrown]:
+            mode.all_out = all_out
+            actions.append(WeaponAttack("all_out_attack", ATTACK, mode, 1 + all_out))
+    actions.append(AwaitedAttack(basic))
     if weapon.is_shooting:
         actions.append(_from_afar(any_range(weapon, [], "long_shot"), 1))
     elif weapon.reach == 0 and not weapon.is_small:
-        stroke = AttackMode(weapon, [], "lunge")
-        stroke.is_lunge = True
-        actions.append(_from_afar(stroke, 2))
+        mode = AttackMode(weapon, [], "lunge")
+        mode.is_lunge = True
+        actions.append(_from_afar(mode, 2))
     if weapon.hands > 0 and not weapon.is_shooting:
         actions.append(WeaponAttack("throw", ATTACK, throw_of(weapon, [], "thrown"), 1))
     if is_first and creature.off_hand is not None:
-        far = creature.far_strokes
+        far = creature.far_modes
         actions.append(PairedAttack(far[weapon.number], far[creature.off_hand.number]))
     return actions
 
@@ -259,7 +257,7 @@ def is_for_throwing(weapon: Weapon) -> bool:
     return weapon.throw > 0 and weapon.hands > 0
 
 
-def _from_afar(stroke: AttackMode, cost: int) -> WeaponAttack:
-    attack = WeaponAttack(stroke.name, ATTACK, stroke, cost)
+def _from_afar(mode: AttackMode, cost: int) -> WeaponAttack:
+    attack = WeaponAttack(mode.name, ATTACK, mode, cost)
     attack.is_for_afar = True
     return attack

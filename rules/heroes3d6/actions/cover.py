@@ -65,13 +65,13 @@ class BreakCover(TargetedAction[HeroesUnit]):
     def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         if target.side == unit.side or not (target.is_fighting() and target.has(IN_COVER)):
             return None
-        reach = range_of(battle, unit, target, unit.stroke())
+        reach = range_of(battle, unit, target, unit.basic_mode())
         is_breakable = cover_in(battle, target.cell) < FULL_COVER and not target.is_hidden()
         is_in_reach = battle.board.reaches(unit.cell, target.cell, reach)
         return Option(self, self.cost, target.index) if is_breakable and is_in_reach else None
 
     def _roll(self, battle: Battle, unit: HeroesUnit, cell: int) -> Roll:
-        roll = damage_roll(battle, Attack(unit, unit, unit.stroke()), 0)
+        roll = damage_roll(battle, Attack(unit, unit, unit.basic_mode()), 0)
         roll.name = self.name
         roll.needed = _STURDINESS[cover_in(battle, cell)]
         return roll

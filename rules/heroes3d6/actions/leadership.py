@@ -217,7 +217,7 @@ INSPIRE: Final = [
 
 
 def _inspire(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
-    if roll.deed == "inspire" or roll.is_fixed or not can_be_led(battle, owner, roll.actor):
+    if roll.task == "inspire" or roll.is_fixed or not can_be_led(battle, owner, roll.actor):
         return
     if INSPIRE[INSPIRATION_COST.of(battle, owner, 1)].offer(battle, owner, roll, roll.actor.index):
         margin = check(battle, _inspiring_roll(battle, owner))

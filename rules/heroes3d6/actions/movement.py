@@ -127,7 +127,7 @@ class Approach(Travel):
         self.detail = perk or ("walk" if gait == WALK else "run")
 
     def _route(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[int]:
-        reach = 0 if target.is_hidden() else range_of(battle, unit, target, unit.stroke())
+        reach = 0 if target.is_hidden() else range_of(battle, unit, target, unit.basic_mode())
         return battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
 
     def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
@@ -263,12 +263,12 @@ class StandUp(Action[HeroesUnit]):
         forecast = super().forecast(battle, unit, option)
         risen = unit.clone()
         self.apply_preview(battle, risen, option)
-        stroke = unit.stroke()
+        mode = unit.basic_mode()
         best = 0.0
         for foe in units_of(battle):
-            if foe.side != unit.side and can_strike(battle, unit, foe, stroke):
-                prone = forecast_strike(battle, unit, foe, stroke).harm
-                best = max(best, forecast_strike(battle, risen, foe, stroke).harm - prone)
+            if foe.side != unit.side and can_strike(battle, unit, foe, mode):
+                prone = forecast_strike(battle, unit, foe, mode).harm
+                best = max(best, forecast_strike(battle, risen, foe, mode).harm - prone)
         forecast.dealt += best * max(0, unit.action_points - option.cost)
         return forecast
 

@@ -11,10 +11,10 @@ from affray.rules.heroes3d6.hooks import (
     AIM,
     AIM_ROLL,
     ANY_ROLL,
-    BOUT_ENDED,
-    BOUT_SHAPE,
-    BOUT_WON,
     FORECAST_OPPOSED_ROLL,
+    OPPOSED_ENDED,
+    OPPOSED_SHAPE,
+    OPPOSED_WON,
     OpposedRoll,
     Roll,
 )
@@ -37,40 +37,48 @@ _NOBODY_ELSE: Final[list[HeroesUnit]] = []
 
 
 def _roll_of(
-    battle: Battle, roller: HeroesUnit, opponent: HeroesUnit, skill: str, bout: OpposedRoll
+    battle: Battle, roller: HeroesUnit, opponent: HeroesUnit, skill: str, opposed: OpposedRoll
 ) -> Roll:
-    deed = bout.name
+    task = opposed.name
     if skill != AIM:
-        return skill_roll(battle, roller, skill, 0, deed, opponent)
+        return skill_roll(battle, roller, skill, 0, task, opponent)
     # It takes a perk to Disarm with a shooting weapon (§6.11.18).
-    stroke = roller.close_stroke() if roller is bout.actor and not bout.is_shot else roller.stroke()
-    roll = Roll(AIM, roller, opponent, roller.sheet.wit + stroke.weapon.aim, CHECK)
-    roll.deed = deed
-    roll.gear = stroke.gear
-    roll.is_close = stroke.is_close
+    mode = (
+        roller.close_mode()
+        if roller is opposed.actor and not opposed.is_shot
+        else roller.basic_mode()
+    )
+    roll = Roll(AIM, roller, opponent, roller.sheet.wit + mode.weapon.aim, CHECK)
+    roll.task = task
+    roll.gear = mode.gear
+    roll.is_close = mode.is_close
     ANY_ROLL.ask(battle, roll)
     AIM_ROLL.ask(battle, roll)
     return roll
 
 
 def _best_roll(
-    battle: Battle, roller: HeroesUnit, opponent: HeroesUnit, skills: list[str], bout: OpposedRoll
+    battle: Battle,
+    roller: HeroesUnit,
+    opponent: HeroesUnit,
+    skills: list[str],
+    opposed: OpposedRoll,
 ) -> Roll:
-    best = _roll_of(battle, roller, opponent, skills[0], bout)
+    best = _roll_of(battle, roller, opponent, skills[0], opposed)
     for skill in skills[1:]:
-        roll = _roll_of(battle, roller, opponent, skill, bout)
+        roll = _roll_of(battle, roller, opponent, skill, opposed)
         if totals(roll).mean() > totals(best).mean():
             best = roll
     return best
 
 
-def rolls_of(battle: Battle, bout: OpposedRoll) -> tuple[Roll, Roll]:
-    attempt = _best_roll(battle, bout.actor, bout.target, bout.skills, bout)
-    attempt.bonus += bout.bonus
-    add_edge(attempt, bout.edge)
-    resistance = _best_roll(battle, bout.target, bout.actor, bout.resisted_by, bout)
+def rolls_of(battle: Battle, opposed: OpposedRoll) -> tuple[Roll, Roll]:
+    attempt = _best_roll(battle, opposed.actor, opposed.target, opposed.skills, opposed)
+    attempt.bonus += opposed.bonus
+    add_edge(attempt, opposed.edge)
+    resistance = _best_roll(battle, opposed.target, opposed.actor, opposed.resisted_by, opposed)
     resistance.is_own_action = False
-    add_edge(resistance, bout.resistance_edge)
+    add_edge(resistance, opposed.resistance_edge)
     return attempt, resistance
 
 
@@ -89,13 +97,13 @@ class Contest(TargetedAction[HeroesUnit]):
         return is_composed(unit)
 
     def shape(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> OpposedRoll:
-        bout = OpposedRoll(self.name, unit, target, self.skill, self.resisted_by)
-        bout.reach = self.reach
-        self.adjust(battle, bout)
-        BOUT_SHAPE.ask(battle, bout)
-        return bout
+        opposed = OpposedRoll(self.name, unit, target, self.skill, self.resisted_by)
+        opposed.reach = self.reach
+        self.adjust(battle, opposed)
+        OPPOSED_SHAPE.ask(battle, opposed)
+        return opposed
 
-    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
+    def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
         """The action's own part in a bout's shape."""
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
@@ -113,22 +121,22 @@ class Contest(TargetedAction[HeroesUnit]):
             Option(self, self.cost, target.index) if self.can_reach(battle, unit, target) else None
         )
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
         raise NotImplementedError
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         """Change clones of the two as a plain success would."""
 
-    def _exposes(self, battle: Battle, bout: OpposedRoll) -> bool:
-        reach = max(1, bout.target.close_stroke().weapon.reach)
+    def _exposes(self, battle: Battle, opposed: OpposedRoll) -> bool:
+        reach = max(1, opposed.target.close_mode().weapon.reach)
         return (
             self.blunders_expose
-            and battle.board.distance(bout.actor.cell, bout.target.cell) <= reach
+            and battle.board.distance(opposed.actor.cell, opposed.target.cell) <= reach
         )
 
-    def blunder(self, battle: Battle, bout: OpposedRoll) -> None:
-        if self._exposes(battle, bout):
-            offer_to_exploit(battle, bout.target, bout.actor)
+    def blunder(self, battle: Battle, opposed: OpposedRoll) -> None:
+        if self._exposes(battle, opposed):
+            offer_to_exploit(battle, opposed.target, opposed.actor)
 
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         target = unit_at(battle, option.target)
@@ -142,15 +150,15 @@ class Contest(TargetedAction[HeroesUnit]):
         for helper in helpers:
             if self._strength(battle, helper, target) > self._strength(battle, unit, target):
                 unit = helper
-        bout = self.shape(battle, unit, target)
-        bout.edge += len(helpers)
+        opposed = self.shape(battle, unit, target)
+        opposed.edge += len(helpers)
         others = [
             other
-            for other in (units_of(battle) if bout.more_targets > 0 else _NOBODY_ELSE)
+            for other in (units_of(battle) if opposed.more_targets > 0 else _NOBODY_ELSE)
             if other is not target and self.can_reach(battle, unit, other)
         ]
-        has_won = self.play(battle, bout)
-        for other in others[: bout.more_targets]:
+        has_won = self.play(battle, opposed)
+        for other in others[: opposed.more_targets]:
             self.play(battle, self.shape(battle, unit, other))
         return has_won
 
@@ -173,44 +181,44 @@ class Contest(TargetedAction[HeroesUnit]):
                 helpers.append(ally)
         return helpers
 
-    def play(self, battle: Battle, bout: OpposedRoll) -> bool:
+    def play(self, battle: Battle, opposed: OpposedRoll) -> bool:
         outer = battle.cause
-        attempt, resistance = rolls_of(battle, bout)
-        attempt.stake = resistance.stake = self.if_won(battle, bout).worth()
-        bout.margin = oppose(battle, attempt, resistance)
+        attempt, resistance = rolls_of(battle, opposed)
+        attempt.stake = resistance.stake = self.if_won(battle, opposed).worth()
+        opposed.margin = oppose(battle, attempt, resistance)
         log(battle, attempt)
         log(battle, resistance)
         conclude(battle, attempt, resistance)
-        if bout.margin >= 0 and BOUT_WON.announce(battle, bout):
-            self.take_effect(battle, bout)
-        elif bout.margin <= -CRITICAL_STEP:
-            self.blunder(battle, bout)
-        bout.cancelled = False
-        BOUT_ENDED.announce(battle, bout)
+        if opposed.margin >= 0 and OPPOSED_WON.announce(battle, opposed):
+            self.take_effect(battle, opposed)
+        elif opposed.margin <= -CRITICAL_STEP:
+            self.blunder(battle, opposed)
+        opposed.cancelled = False
+        OPPOSED_ENDED.announce(battle, opposed)
         battle.cause = outer
-        return bout.margin >= 0
+        return opposed.margin >= 0
 
-    def if_won(self, battle: Battle, bout: OpposedRoll) -> Forecast:
+    def if_won(self, battle: Battle, opposed: OpposedRoll) -> Forecast:
         forecast = Forecast()
-        actor = bout.actor.clone()
-        target = bout.target.clone()
+        actor = opposed.actor.clone()
+        target = opposed.target.clone()
         self.preview_success(battle, actor, target)
         FORECAST_OPPOSED_ROLL.ask(
             battle, OpposedRoll(self.name, actor, target, self.skill, self.resisted_by)
         )
-        if not actor.is_like(bout.actor) or actor.cell != bout.actor.cell:
-            score_change(battle, actor.side, bout.actor, actor, 1.0, forecast)
-        if not target.is_like(bout.target) or target.cell != bout.target.cell:
-            score_change(battle, actor.side, bout.target, target, 1.0, forecast)
+        if not actor.is_like(opposed.actor) or actor.cell != opposed.actor.cell:
+            score_change(battle, actor.side, opposed.actor, actor, 1.0, forecast)
+        if not target.is_like(opposed.target) or target.cell != opposed.target.cell:
+            score_change(battle, actor.side, opposed.target, target, 1.0, forecast)
         return forecast
 
-    def forecast_opposed_roll(self, battle: Battle, bout: OpposedRoll) -> Forecast:
-        attempt, resistance = rolls_of(battle, bout)
+    def forecast_opposed_roll(self, battle: Battle, opposed: OpposedRoll) -> Forecast:
+        attempt, resistance = rolls_of(battle, opposed)
         odds = margins(attempt, resistance)
-        forecast = self.if_won(battle, bout).after(Forecast(odds.at_least(0)))
-        if self._exposes(battle, bout):
+        forecast = self.if_won(battle, opposed).after(Forecast(odds.at_least(0)))
+        if self._exposes(battle, opposed):
             blunders = 1.0 - odds.at_least(1 - CRITICAL_STEP)
-            forecast.risk += blunders * risk_of_exposure(battle, bout.target, bout.actor)
+            forecast.risk += blunders * risk_of_exposure(battle, opposed.target, opposed.actor)
         return forecast
 
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:

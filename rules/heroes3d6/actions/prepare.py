@@ -118,16 +118,16 @@ ASSIST.further_worth = _ally_s_gain
 
 
 def _forecast_springing(battle: Battle, unit: HeroesUnit, move: Event[HeroesUnit]) -> Forecast:
-    return forecast_attack(battle, unit, move.actor, unit.far_stroke())
+    return forecast_attack(battle, unit, move.actor, unit.far_mode())
 
 
 SPRING: Final = SimpleReaction("prepared_attack", _forecast_springing, 1, ATTACK | BASIC)
 
 
 def _is_in_easy_range(battle: Battle, unit: HeroesUnit, foe: HeroesUnit) -> bool:
-    stroke = unit.far_stroke()
-    return can_strike(battle, unit, foe, stroke) and not (
-        stroke.is_long_shot and range_penalty(battle, shape_attack(battle, unit, foe, stroke)) > 0
+    mode = unit.far_mode()
+    return can_strike(battle, unit, foe, mode) and not (
+        mode.is_long_shot and range_penalty(battle, shape_attack(battle, unit, foe, mode)) > 0
     )
 
 
@@ -140,7 +140,7 @@ def _spring(battle: Battle, owner: HeroesUnit, move: Event[Unit]) -> None:
     )
     if is_due and SPRING.offer(battle, owner, move, foe.index):
         battle.lift(owner, PREPARED)
-        strike(battle, owner, foe, owner.far_stroke())
+        strike(battle, owner, foe, owner.far_mode())
 
 
 PREPARED: Final[EffectDef] = for_the_round("prepared", MOVED.as_anyone(_spring))
@@ -151,15 +151,15 @@ def _preparing(cost: int) -> SimpleAction:
         price = ATTACK_COST.of(battle, unit, 2 if unit.weapon.is_cumbersome else 1)
         return price == cost and can_use(unit, unit.weapon) and not unit.has(PREPARED)
 
-    deed = SimpleAction(
+    action = SimpleAction(
         "prepare_attack",
         DEFEND | PREPARE,
         cost,
         can,
         lambda battle, unit: unit.set_stacks(PREPARED, 1),
     )
-    deed.further_worth = lambda battle, unit: _CHANCE_THAT_ONE_COMES * best_threat(battle, unit)
-    return deed
+    action.further_worth = lambda battle, unit: _CHANCE_THAT_ONE_COMES * best_threat(battle, unit)
+    return action
 
 
 # These wait for their moment from the start of the round, whoever has the initiative.

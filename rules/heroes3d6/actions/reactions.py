@@ -117,7 +117,7 @@ def _try_again(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 
 def opening_roll(battle: Battle, exploiter: HeroesUnit, victim: HeroesUnit) -> Roll:
     """One close-combat Damage Check, with no Aim roll."""
-    return damage_roll(battle, Attack(exploiter, victim, exploiter.close_stroke()), 0)
+    return damage_roll(battle, Attack(exploiter, victim, exploiter.close_mode()), 0)
 
 
 def forecast_opening(battle: Battle, unit: HeroesUnit, exposure: Event[HeroesUnit]) -> Forecast:
@@ -163,16 +163,16 @@ def _exploit(battle: Battle, owner: HeroesUnit, exposure: Event[Unit]) -> None:
         offer_to_exploit(battle, owner, unit_at(battle, exposure.actor.index))
 
 
-def _forecast_exploiting(battle: Battle, owner: HeroesUnit, foresight: ForecastEvent) -> None:
+def _forecast_exploiting(battle: Battle, owner: HeroesUnit, event: ForecastEvent) -> None:
     """Several foes' blows add up, but cannot take more than the victim has left."""
-    victim = foresight.actor
+    victim = event.actor
     if owner.cell != victim.cell or owner.is_hidden() or not can_exploit(battle, owner, victim):
         return
     left = victim.lethality_to_fall()
-    before = foresight.suffered
-    foresight.suffered = before.plus(lethalities(battle, opening_roll(battle, owner, victim)))
-    more = foresight.suffered.mean_within(0, left) - before.mean_within(0, left)
-    foresight.forecast.risk += more * victim.share_of(1)
+    before = event.suffered
+    event.suffered = before.plus(lethalities(battle, opening_roll(battle, owner, victim)))
+    more = event.suffered.mean_within(0, left) - before.mean_within(0, left)
+    event.forecast.risk += more * victim.share_of(1)
 
 
 def _pinning_rolls(battle: Battle, holder: HeroesUnit, riser: HeroesUnit) -> tuple[Roll, Roll]:

@@ -46,7 +46,7 @@ class SimpleAction(Action[HeroesUnit]):
         self.needs_composure = True
         self.comes_first = False  # before even the moves of its resolution
         # Once it is declared: the change, by its caller, to a clone of an ally that has yet to.
-        self.herald: Callable[[Battle, HeroesUnit, HeroesUnit], None] | None = None
+        self.preview_for_ally: Callable[[Battle, HeroesUnit, HeroesUnit], None] | None = None
         # What it does beyond the unit itself, and the chance that this succeeds.
         self.attempt: Callable[[Battle, HeroesUnit], bool] | None = None
         self.odds: Callable[[Battle, HeroesUnit], float] | None = None

@@ -11,11 +11,11 @@ from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING
 from affray.rules.heroes3d6.hooks import (
     ATTACK_ENDED,
     ATTACK_SHAPE,
-    BOUT_ENDED,
     DAMAGE_ROLL,
     EXPOSED,
     FORECAST_EXPOSURE,
     NEEDS_COVER,
+    OPPOSED_ENDED,
     Attack,
     ForecastEvent,
     OpposedRoll,
@@ -68,8 +68,8 @@ def _strike_and_be_seen(battle: Battle, owner: HeroesUnit, attack: Attack) -> No
     reveal(battle, owner)
 
 
-def _act_and_be_seen(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    if bout.name != "diversion":
+def _act_and_be_seen(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    if opposed.name != "diversion":
         reveal(battle, owner)
 
 
@@ -84,7 +84,7 @@ HIDDEN: Final[EffectDef] = EffectDef(
     "hidden",
     ATTACK_SHAPE.as_actor(sneak),
     ATTACK_ENDED.as_actor(_strike_and_be_seen),
-    BOUT_ENDED.as_actor(_act_and_be_seen),
+    OPPOSED_ENDED.as_actor(_act_and_be_seen),
     MOVED.as_actor(_creep),
 )
 SPENT_BY_ATTACKING.add(HIDDEN)

@@ -21,8 +21,8 @@ from affray.sim.core.units import Unit
 
 
 class Staggering(Contest):
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        stagger(battle, bout.target, 1 + thresholds(bout.margin))
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        stagger(battle, opposed.target, 1 + thresholds(opposed.margin))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         target.add_stacks(STAGGERED, 1)
@@ -30,8 +30,8 @@ class Staggering(Contest):
 
 @final
 class DirtyTrick(Staggering):
-    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
-        bout.edge += 1 if bout.actor.weapon.is_small else 0
+    def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
+        opposed.edge += 1 if opposed.actor.weapon.is_small else 0
 
 
 @final
@@ -39,8 +39,8 @@ class Taunt(Staggering):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return not target.has(MINDLESS)
 
-    def blunder(self, battle: Battle, bout: OpposedRoll) -> None:
-        stagger(battle, bout.actor, 1)
+    def blunder(self, battle: Battle, opposed: OpposedRoll) -> None:
+        stagger(battle, opposed.actor, 1)
 
 
 def _wrong_footed(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
@@ -60,8 +60,8 @@ class Feint(Contest):
         is_done = unit.has_marked(FEINTING, target) or unit.has_marked(_ABOUT_TO_FEINT, target)
         return target.creature.can_evade and not is_done
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        mark(battle, bout.actor, FEINTING, bout.target)
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        mark(battle, opposed.actor, FEINTING, opposed.target)
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         actor.mark(FEINTING, target)
@@ -99,17 +99,17 @@ class Intimidate(Contest):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return not (target.has(FEAR) or is_fearless(battle, target))
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        bully, levels = bout.actor.index, 1 + thresholds(bout.margin)
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        bully, levels = opposed.actor.index, 1 + thresholds(opposed.margin)
         intimidation = ActiveEffect(INTIMIDATED, bully, levels)
-        battle.lay(bout.target, intimidation)
-        battle.lay(bout.target, ActiveEffect(FEAR, bully, 1, None, intimidation.serial))
+        battle.lay(opposed.target, intimidation)
+        battle.lay(opposed.target, ActiveEffect(FEAR, bully, 1, None, intimidation.serial))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         target.set_stacks(FEAR, 1)
 
-    def blunder(self, battle: Battle, bout: OpposedRoll) -> None:
-        afflict(battle, bout.actor, FEAR, 1)
+    def blunder(self, battle: Battle, opposed: OpposedRoll) -> None:
+        afflict(battle, opposed.actor, FEAR, 1)
 
 
 def _slip_away(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -142,18 +142,18 @@ class Diversion(Contest):
             return False
         return watchfulness[target.index] == max(watchfulness.values())
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        afflict(battle, bout.actor, DIVERTING, 1)
-        for foe in self._audience(battle, bout.actor):
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        afflict(battle, opposed.actor, DIVERTING, 1)
+        for foe in self._audience(battle, opposed.actor):
             afflict(battle, foe, DIVERTED, 1)
 
-    def if_won(self, battle: Battle, bout: OpposedRoll) -> Forecast:
+    def if_won(self, battle: Battle, opposed: OpposedRoll) -> Forecast:
         forecast = Forecast()
-        forecast.taken = -risk_of_exposure(battle, bout.target, bout.actor) / _ONE_IN
+        forecast.taken = -risk_of_exposure(battle, opposed.target, opposed.actor) / _ONE_IN
         return forecast
 
-    def blunder(self, battle: Battle, bout: OpposedRoll) -> None:
-        reveal(battle, bout.actor)
+    def blunder(self, battle: Battle, opposed: OpposedRoll) -> None:
+        reveal(battle, opposed.actor)
 
 
 _ONE_IN: Final = 4  # about so few rounds give a foe a weakness to exploit

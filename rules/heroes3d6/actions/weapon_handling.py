@@ -62,7 +62,7 @@ class Fetch(Move):
 
 def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
     recovers = RECOVER if weapon is creature.weapons[0] else PREPARE
-    deeds: list[SimpleAction] = []
+    simple: list[SimpleAction] = []
     if weapon.reload > 0:
         reload = SimpleAction(
             "reload",
@@ -72,10 +72,10 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             lambda battle, unit: load(unit, weapon),
         )
         reload.further_worth = lambda battle, unit: _worth_of_loading(battle, unit, weapon)
-        deeds.append(reload)
+        simple.append(reload)
     if len(creature.weapons) > 1:
         is_a_pair = weapon is creature.weapons[0] and creature.off_hand is not None
-        deeds.append(
+        simple.append(
             SimpleAction(
                 "change_weapon",
                 PREPARE,
@@ -100,10 +100,10 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             lambda battle, unit: unit.weapon is weapon,
             lambda battle, unit: drop(unit, weapon, unit.cell),
         )
-        deeds += [pick_up, discard]
+        simple += [pick_up, discard]
     actions: list[Action[Any]] = [Fetch(weapon, recovers)] if weapon.hands > 0 else []
-    for deed in deeds:
-        deed.detail = weapon.name
-        deed.needs_composure = False
-        actions.append(deed)
+    for action in simple:
+        action.detail = weapon.name
+        action.needs_composure = False
+        actions.append(action)
     return actions

@@ -39,9 +39,9 @@ SHARE_LOST: Final = 0.5  # of a round's attacks, by each whose foe is moved out 
 class ArmsLength(Contest):
     """A weapon with Reach makes it from as far."""
 
-    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
-        if not bout.actor.weapon.is_shooting:
-            bout.reach = max(bout.reach, bout.actor.weapon.reach)
+    def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
+        if not opposed.actor.weapon.is_shooting:
+            opposed.reach = max(opposed.reach, opposed.actor.weapon.reach)
 
 
 @final
@@ -49,9 +49,9 @@ class Trip(ArmsLength):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return not target.has(KNOCKED_DOWN)
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        knock_down(battle, bout.target)
-        stagger(battle, bout.target, thresholds(bout.margin))
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        knock_down(battle, opposed.target)
+        stagger(battle, opposed.target, thresholds(opposed.margin))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         target.set_stacks(KNOCKED_DOWN, 1)
@@ -62,10 +62,10 @@ class Disarm(ArmsLength):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return target.weapon.hands > 0
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        battle.record("effect", bout.target.index, "drops", detail=bout.target.weapon.name)
-        self.preview_success(battle, bout.actor, bout.target)
-        stagger(battle, bout.target, thresholds(bout.margin))
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        battle.record("effect", opposed.target.index, "drops", detail=opposed.target.weapon.name)
+        self.preview_success(battle, opposed.actor, opposed.target)
+        stagger(battle, opposed.target, thresholds(opposed.margin))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         drop(target, target.weapon, target.cell)
@@ -76,7 +76,9 @@ def displace(battle: Battle, unit: HeroesUnit, cell: int) -> None:
     brave_terrain(battle, unit)
 
 
-def _blows_lost(battle: Battle, pusher: HeroesUnit, target: HeroesUnit, moved: HeroesUnit) -> float:
+def _attacks_lost(
+    battle: Battle, pusher: HeroesUnit, target: HeroesUnit, moved: HeroesUnit
+) -> float:
     """Attacks are declared ahead, so those on a foe that is pushed out of range lapse."""
     lost = 0.0
     for each in units_of(battle):
@@ -84,8 +86,8 @@ def _blows_lost(battle: Battle, pusher: HeroesUnit, target: HeroesUnit, moved: H
         if (
             ally.side == pusher.side
             and ally.is_fighting()
-            and can_strike(battle, ally, target, ally.stroke())
-            and not can_strike(battle, ally, moved, ally.stroke())
+            and can_strike(battle, ally, target, ally.basic_mode())
+            and not can_strike(battle, ally, moved, ally.basic_mode())
         ):
             lost += SHARE_LOST * battle.threat(ally, target)
     return lost
@@ -107,7 +109,7 @@ class PushTo(Action[HeroesUnit]):
             forecast.risk = entering.harm
         else:
             forecast.harm, forecast.finish = entering.harm, entering.finish
-            forecast.dealt -= _blows_lost(battle, unit, target, preview)
+            forecast.dealt -= _attacks_lost(battle, unit, target, preview)
         return forecast
 
 
@@ -127,22 +129,22 @@ def pushes(battle: Battle, target: HeroesUnit) -> list[Option]:
 class Shove(Contest):
     """It may pull as well, since the victim goes to any area next to its own."""
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        shover = bout.actor
-        origin = bout.target.cell
-        ways = pushes(battle, bout.target)
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        shover = opposed.actor
+        origin = opposed.target.cell
+        ways = pushes(battle, opposed.target)
         if ways:
-            displace(battle, bout.target, choose(battle, shover, EFFECT, ways).route[-1])
-        if bout.margin >= CRITICAL_STEP:
-            knock_down(battle, bout.target)
+            displace(battle, opposed.target, choose(battle, shover, EFFECT, ways).route[-1])
+        if opposed.margin >= CRITICAL_STEP:
+            knock_down(battle, opposed.target)
         if ways and shover.cell != origin and pace(battle, shover, 1) > 0:
             follow = [Option(DECLINE, 0), Option(STEP_IN, 0, shover.index, [origin])]
             if choose(battle, shover, EFFECT, follow).route:
                 battle.move(shover, origin, "walk")
                 brave_terrain(battle, shover)
 
-    def if_won(self, battle: Battle, bout: OpposedRoll) -> Forecast:
-        forecast = best_forecast(battle, bout.actor, pushes(battle, bout.target))
+    def if_won(self, battle: Battle, opposed: OpposedRoll) -> Forecast:
+        forecast = best_forecast(battle, opposed.actor, pushes(battle, opposed.target))
         forecast.chance = 1.0
         return forecast
 
@@ -199,16 +201,16 @@ class Grapple(Contest):
         can_get_there = unit.cell == target.cell or pace(battle, unit, 1) > 0
         return unit.grappling == NOBODY and unit.is_not_dwarfed_by(target) and can_get_there
 
-    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
-        bout.edge += bout.target.stacks(GRAPPLED)
+    def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
+        opposed.edge += opposed.target.stacks(GRAPPLED)
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        if bout.actor.cell != bout.target.cell:
-            battle.move(bout.actor, bout.target.cell, "walk")
-        bout.actor.grappling = bout.target.index
-        battle.impose(bout.actor, GRAPPLING)
-        battle.impose(bout.target, GRAPPLED, source=bout.actor.index)
-        stagger(battle, bout.target, thresholds(bout.margin))
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        if opposed.actor.cell != opposed.target.cell:
+            battle.move(opposed.actor, opposed.target.cell, "walk")
+        opposed.actor.grappling = opposed.target.index
+        battle.impose(opposed.actor, GRAPPLING)
+        battle.impose(opposed.target, GRAPPLED, source=opposed.actor.index)
+        stagger(battle, opposed.target, thresholds(opposed.margin))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
         arrive(actor, target.cell, 0)
@@ -226,11 +228,11 @@ class Escape(Contest):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return target.grappling == unit.index
 
-    def adjust(self, battle: Battle, bout: OpposedRoll) -> None:
-        bout.resistance_edge += max(0, bout.actor.stacks(GRAPPLED) - 1)
+    def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
+        opposed.resistance_edge += max(0, opposed.actor.stacks(GRAPPLED) - 1)
 
-    def take_effect(self, battle: Battle, bout: OpposedRoll) -> None:
-        for grappler in grapplers_of(battle, bout.actor):
+    def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
+        for grappler in grapplers_of(battle, opposed.actor):
             let_go(battle, grappler)
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:

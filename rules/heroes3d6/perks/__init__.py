@@ -23,4 +23,4 @@ _FILES = (
     skills,
     sneaky_tricks,
 )
-PERKS = {perk.name: perk for file in _FILES for perk in file.CHAPTER.perks}
+PERKS = {perk.name: perk for file in _FILES for perk in file.SECTION.perks}

@@ -21,7 +21,7 @@ from affray.rules.heroes3d6.hooks import (
     Damage,
     Roll,
 )
-from affray.rules.heroes3d6.perks.registry import PerkRegistry, twisting
+from affray.rules.heroes3d6.perks.registry import PerkRegistry, changing_attack
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
 from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, HeroesUnit, units_of
 from affray.sim.core.battle import Battle
@@ -31,7 +31,7 @@ from affray.sim.core.events import Event
 from affray.sim.core.options import SUPPORT, Action, Forecast, Option
 from affray.sim.core.units import Unit
 
-CHAPTER = PerkRegistry("6.3")
+SECTION = PerkRegistry("6.3")
 
 _SECOND_WIND = SimpleReaction(
     "bastion_of_confidence", lambda battle, unit, roll: gain(0.0, unit.share_of(1))
@@ -48,14 +48,14 @@ def _take_heart(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
         restore_endurance(battle, owner, owner, 1, _SECOND_WIND.name)
 
 
-CHAPTER.active("bastion_of_confidence", 4, ROLLED.as_target(_take_heart))
+SECTION.active("bastion_of_confidence", 4, ROLLED.as_target(_take_heart))
 
 
 def _evade(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     defence.bonus += owner.creature.armour_class <= LIGHT_ARMOUR
 
 
-CHAPTER.passive("evasive", 3, DEFENCE_ROLL.as_actor(_evade))
+SECTION.passive("evasive", 3, DEFENCE_ROLL.as_actor(_evade))
 
 _GRIN = SimpleReaction(
     "grin_and_bear_it", lambda battle, unit, damage: gain(0.0, unit.share_of(1) * 1.5)
@@ -69,8 +69,8 @@ def _grin(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
         battle.impose(owner, HARDENED)
 
 
-CHAPTER.active("grin_and_bear_it", 3, DAMAGE_SUFFERED.as_target(_grin))
-CHAPTER.passive("hardy", 5)  # a point of Endurance, on the sheet
+SECTION.active("grin_and_bear_it", 3, DAMAGE_SUFFERED.as_target(_grin))
+SECTION.passive("hardy", 5)  # a point of Endurance, on the sheet
 
 
 def _harden(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -82,16 +82,16 @@ def _roll_on(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     damage.bonus += owner.stacks(HARDENED) if damage.is_close else 0
 
 
-CHAPTER.passive("indomitable", 3, ROLLED.as_target(_harden))
-CHAPTER.upgrade("juggernaut", 3, "indomitable", DAMAGE_ROLL.as_actor(_roll_on))
+SECTION.passive("indomitable", 3, ROLLED.as_target(_harden))
+SECTION.upgrade("juggernaut", 3, "indomitable", DAMAGE_ROLL.as_actor(_roll_on))
 
 _GUARDING = for_the_round("guarding", stacking=REPLACE)
 _GUARD: Action[Unit] = Action("guard", SUPPORT, 0)
 
 
 def _forecast_stepping_in(battle: Battle, unit: HeroesUnit, attack: Attack) -> Forecast:
-    spared = forecast_strike(battle, attack.actor, attack.target, attack.stroke)
-    borne = forecast_strike(battle, attack.actor, unit, attack.stroke)
+    spared = forecast_strike(battle, attack.actor, attack.target, attack.mode)
+    borne = forecast_strike(battle, attack.actor, unit, attack.mode)
     return gain(0.0, spared.harm + spared.finish - borne.harm - borne.finish)
 
 
@@ -105,14 +105,14 @@ def _step_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     is_free = owner.has_marked(_GUARDING, ally)
     if _INTERDICT[not is_free].offer(battle, owner, attack):
         attack.target = owner
-        attack.is_sneak = shape_attack(battle, attack.actor, owner, attack.stroke).is_sneak
+        attack.is_sneak = shape_attack(battle, attack.actor, owner, attack.mode).is_sneak
         attack.defence_edge = 0
         attack.defence_bonus += owner.knows("all_out_interdiction")
         if is_free:
             battle.lift(owner, _GUARDING)
 
 
-def _choose_a_ward(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
+def _choose_whom_to_guard(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
     """The plainest is the frailest of those beside it."""
     allies = [
         ally
@@ -123,15 +123,15 @@ def _choose_a_ward(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> Non
         key=lambda ally: (ally.cell != owner.cell, ally.lethality_to_fall(), ally.sheet.toughness)
     )
     if allies:
-        ward = choose(
+        guarded = choose(
             battle, owner, DETAIL, [Option(_GUARD, 0, ally.index) for ally in allies]
         ).target
-        mark(battle, owner, _GUARDING, battle.units[ward])
+        mark(battle, owner, _GUARDING, battle.units[guarded])
 
 
-CHAPTER.active("interdiction", 3, TARGETED.as_anyone(_step_in))
-CHAPTER.upgrade("bodyguard", 2, "interdiction", ROUND_STARTS.as_actor(_choose_a_ward))
-CHAPTER.upgrade("all_out_interdiction", 2, "interdiction")
+SECTION.active("interdiction", 3, TARGETED.as_anyone(_step_in))
+SECTION.upgrade("bodyguard", 2, "interdiction", ROUND_STARTS.as_actor(_choose_whom_to_guard))
+SECTION.upgrade("all_out_interdiction", 2, "interdiction")
 
 
 def _brace(attack: Attack) -> None:
@@ -142,8 +142,8 @@ def _blunt(attack: Attack) -> None:
     attack.damage_edge -= 1
 
 
-_REACT = twisting("reactive_defence", _brace)
-_GRIT = twisting("true_grit", _blunt)
+_REACT = changing_attack("reactive_defence", _brace)
+_GRIT = changing_attack("true_grit", _blunt)
 
 
 def _react(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
@@ -159,7 +159,7 @@ def _grit(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         _GRIT(battle, owner, attack)
 
 
-CHAPTER.active("reactive_defence", 4, TARGETED.as_target(_react))
-CHAPTER.passive("set_to_defend", 3, STANCES.as_actor(add_one))
-CHAPTER.passive("sixth_sense", 2, DEFENCE_ROLL.as_actor(_sense))
-CHAPTER.active("true_grit", 5, HIT.as_target(_grit))
+SECTION.active("reactive_defence", 4, TARGETED.as_target(_react))
+SECTION.passive("set_to_defend", 3, STANCES.as_actor(add_one))
+SECTION.passive("sixth_sense", 2, DEFENCE_ROLL.as_actor(_sense))
+SECTION.active("true_grit", 5, HIT.as_target(_grit))

@@ -37,7 +37,7 @@ from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.options import ATTACK, SUPPORT, Action, Option
 from affray.sim.core.units import Unit
 
-CHAPTER = PerkRegistry("6.5")
+SECTION = PerkRegistry("6.5")
 
 _EARSHOT = 5
 
@@ -71,7 +71,7 @@ def _rally(
             afflict(battle, ally, spur, 0, unit.index, 1 + unit.knows("now_for_ruin"))
         return True
 
-    def herald(battle: Battle, unit: HeroesUnit, preview: HeroesUnit) -> None:
+    def preview_for_ally(battle: Battle, unit: HeroesUnit, preview: HeroesUnit) -> None:
         if any(ally.index == preview.index for ally in _followers(battle, unit, _EARSHOT)):
             preview.set_stacks(spur, 1)
 
@@ -84,7 +84,7 @@ def _rally(
         )
 
     has_called = for_the_round(f"called {name}")
-    deed = SimpleAction(
+    action = SimpleAction(
         name,
         SUPPORT,
         1,
@@ -95,16 +95,16 @@ def _rally(
         ),
         lambda battle, unit: unit.set_stacks(has_called, 1),
     )
-    deed.attempt = call
-    deed.odds = chance
-    deed.further_worth = lambda battle, unit: chance(battle, unit) * worth(battle, unit)
-    deed.comes_first = True
-    deed.herald = None if difficulty else herald
-    return lambda creature: [deed]
+    action.attempt = call
+    action.odds = chance
+    action.further_worth = lambda battle, unit: chance(battle, unit) * worth(battle, unit)
+    action.comes_first = True
+    action.preview_for_ally = None if difficulty else preview_for_ally
+    return lambda creature: [action]
 
 
 _HURRYING = for_the_round("hurrying", WALK_RANGE.as_actor(add_one), RUN_RANGE.as_actor(add_one))
-CHAPTER.active("at_the_double", 3).needs("leadership: adept").grants(
+SECTION.active("at_the_double", 3).needs("leadership: adept").grants(
     _rally("at_the_double", _HURRYING)
 )
 
@@ -113,7 +113,7 @@ _MADE_AN_EXAMPLE = EffectDef("made an example of", stacking=ADD)
 
 
 def _use_example(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
-    if roll.deed == "inspire":
+    if roll.task == "inspire":
         battle.lift(owner, _EXEMPLARY)
 
 
@@ -123,11 +123,11 @@ _EXEMPLARY: EffectDef = for_the_round(
 
 
 def _set_an_example(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
-    if roll.margin >= CRITICAL_STEP and roll.deed != "inspire":
+    if roll.margin >= CRITICAL_STEP and roll.task != "inspire":
         afflict(battle, owner, _EXEMPLARY)
 
 
-CHAPTER.passive("by_example", 3, ROLLED.as_actor(_set_an_example)).needs("leadership: expert")
+SECTION.passive("by_example", 3, ROLLED.as_actor(_set_an_example)).needs("leadership: expert")
 
 _DECIDE = free_action("decisive_leadership", list(COMMANDS))
 _DEEDS = free_action("deeds_not_words", list(COMMANDS), 0)
@@ -144,8 +144,8 @@ def _lead_by_deeds(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> No
         _DEEDS(battle, owner, None)
 
 
-CHAPTER.active("decisive_leadership", 3, TURN_STARTS.as_anyone(_decide)).needs("leadership: adept")
-CHAPTER.active("deeds_not_words", 3, STATUS_CHANGED.as_anyone(_lead_by_deeds)).needs(
+SECTION.active("decisive_leadership", 3, TURN_STARTS.as_anyone(_decide)).needs("leadership: adept")
+SECTION.active("deeds_not_words", 3, STATUS_CHANGED.as_anyone(_lead_by_deeds)).needs(
     "leadership: proficient"
 )
 
@@ -165,7 +165,7 @@ def _hearten(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
         restore_endurance(battle, owner, ally, 1, "inspiring_oratory")
 
 
-CHAPTER.passive("inspiring_oratory", 4, ROLLED.as_actor(_hearten)).needs("leadership: expert")
+SECTION.passive("inspiring_oratory", 4, ROLLED.as_actor(_hearten)).needs("leadership: expert")
 
 
 def _with_resolve(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -190,7 +190,7 @@ def _lead(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
         afflict(battle, owner, _LEADING)
 
 
-CHAPTER.passive("lead_the_charge", 3, ROLLED.as_actor(_lead)).needs("leadership: proficient")
+SECTION.passive("lead_the_charge", 3, ROLLED.as_actor(_lead)).needs("leadership: proficient")
 
 
 _ALONE_IN_WRATH = RESOURCES.counter("alone in its wrath")
@@ -219,7 +219,7 @@ _WRATHFUL: EffectDef = for_the_round(
     AIM_ROLL.as_actor(_wrath),
     DAMAGE_ROLL.as_actor(_wrath),
 )
-CHAPTER.active("now_for_wrath", 4).needs("leadership: expert").grants(
+SECTION.active("now_for_wrath", 4).needs("leadership: expert").grants(
     _rally("now_for_wrath", _WRATHFUL, lambda unit: 12 if unit.knows("now_for_ruin") else 10)
 )
-CHAPTER.upgrade("now_for_ruin", 3, "now_for_wrath")
+SECTION.upgrade("now_for_ruin", 3, "now_for_wrath")

@@ -23,11 +23,11 @@ from affray.rules.heroes3d6.damage import bare_damage_roll, hurt, make_damage_ch
 from affray.rules.heroes3d6.hooks import (
     ATTACK_ENDED,
     ATTACK_SHAPE,
-    BOUT_ENDED,
-    BOUT_SHAPE,
-    BOUT_WON,
     DEFENCE_ROLL,
     FORECAST_STRIKE,
+    OPPOSED_ENDED,
+    OPPOSED_SHAPE,
+    OPPOSED_WON,
     Attack,
     ForecastEvent,
     OpposedRoll,
@@ -53,7 +53,7 @@ from affray.sim.core.options import ATTACK, DECLINE, Action, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 
-CHAPTER = PerkRegistry("6.6")
+SECTION = PerkRegistry("6.6")
 
 
 def _is_part_of_self(creature: Creature, weapon: Weapon) -> bool:
@@ -62,7 +62,7 @@ def _is_part_of_self(creature: Creature, weapon: Weapon) -> bool:
     )
 
 
-CHAPTER.passive("extension_of_self", 2).needs("unarmed").taken_for("weapon class")
+SECTION.passive("extension_of_self", 2).needs("unarmed").taken_for("weapon class")
 
 
 def send_flying(
@@ -87,7 +87,7 @@ def send_flying(
             return
 
 
-def _pull_the_blow(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
+def _deal_no_damage(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if not (owner.knows("fist_of_steel") and attack.weapon.is_unarmed()):
         attack.damage_checks = 0
 
@@ -117,17 +117,17 @@ def _forecast_tossing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) 
         forecast.dealt -= chance * SHARE_LOST * battle.threat(ally, target)
 
 
-CHAPTER.active("iron_hand", 3).grants(
+SECTION.active("iron_hand", 3).grants(
     for_weapons(
         "iron_hand",
         2,
         lambda creature, weapon: not weapon.is_shooting,
-        ATTACK_SHAPE.as_actor(_pull_the_blow),
+        ATTACK_SHAPE.as_actor(_deal_no_damage),
         ATTACK_ENDED.as_actor(_toss),
         FORECAST_STRIKE.as_actor(_forecast_tossing),
     )
 )
-CHAPTER.upgrade("fist_of_steel", 3, "iron_hand")
+SECTION.upgrade("fist_of_steel", 3, "iron_hand")
 
 
 def _kicks(creature: Creature) -> Iterator[Action[Any]]:
@@ -137,7 +137,7 @@ def _kicks(creature: Creature) -> Iterator[Action[Any]]:
             yield Charge("meteor_kick", AttackMode(weapon, [style], "meteor_kick"), "meteor_kick")
 
 
-CHAPTER.active("meteor_kick", 3).needs("unarmed").grants(_kicks)
+SECTION.active("meteor_kick", 3).needs("unarmed").grants(_kicks)
 
 _HURL_AT: Action[Unit] = Action("hurl_at", ATTACK, 0)
 
@@ -145,14 +145,14 @@ _HURL_AT: Action[Unit] = Action("hurl_at", ATTACK, 0)
 _SLAMMING = RESOURCES.counter("slamming")
 
 
-def _slam(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    if bout.name == SHOVE.name and owner.grappling == bout.target.index:
+def _slam(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    if opposed.name == SHOVE.name and owner.grappling == opposed.target.index:
         owner.set_amount(_SLAMMING, 1)
-        hurt(battle, owner, bout.target, 1)
+        hurt(battle, owner, opposed.target, 1)
 
 
-def _hurl(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    victim = bout.target
+def _hurl(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    victim = opposed.target
     is_hurled = owner.amount(_SLAMMING) > 0 and victim.cell != owner.cell
     owner.set_amount(_SLAMMING, 0)
     others = [
@@ -170,7 +170,7 @@ def _hurl(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
         battle,
         choose(battle, owner, TARGET, [Option(_HURL_AT, 0, foe.index) for foe in others]).target,
     )
-    throw = Attack(owner, other, owner.creature.plain_strokes[0])
+    throw = Attack(owner, other, owner.creature.basic_modes[0])
     throw.is_close = False
     throw.earlier = 0
     throw.is_sneak = is_unaware(battle, other)
@@ -183,9 +183,9 @@ def _hurl(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
         knock_down(battle, each)
 
 
-CHAPTER.passive("take_down", 3, BOUT_WON.as_actor(_slam), BOUT_ENDED.as_actor(_hurl))
-CHAPTER.upgrade("projectile", 4, "take_down")
-CHAPTER.active("shatter_strike", 2).needs("unarmed").grants(
+SECTION.passive("take_down", 3, OPPOSED_WON.as_actor(_slam), OPPOSED_ENDED.as_actor(_hurl))
+SECTION.upgrade("projectile", 4, "take_down")
+SECTION.active("shatter_strike", 2).needs("unarmed").grants(
     for_weapons(
         "shatter_strike",
         2,
@@ -196,47 +196,51 @@ CHAPTER.active("shatter_strike", 2).needs("unarmed").grants(
 )
 
 
-def _snake(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    bout.bonus += bout.name in (TRIP.name, DISARM.name) and owner.weapon.is_unarmed()
+def _snake(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    opposed.bonus += opposed.name in (TRIP.name, DISARM.name) and owner.weapon.is_unarmed()
 
 
 def _flurries(creature: Creature) -> list[Action[Any]]:
-    punch = creature.plain_strokes[creature.fists.number]
+    punch = creature.basic_modes[creature.fists.number]
     return [PairedAttack(punch, punch, "striking_serpent")]
 
 
-CHAPTER.passive("snake_fist", 3, BOUT_SHAPE.as_actor(_snake)).needs("unarmed")
-CHAPTER.upgrade("striking_serpent", 3, "snake_fist").grants(_flurries)
+SECTION.passive("snake_fist", 3, OPPOSED_SHAPE.as_actor(_snake)).needs("unarmed")
+SECTION.upgrade("striking_serpent", 3, "snake_fist").grants(_flurries)
 
 
 def _improvise(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.is_balanced = True
 
 
-def _forecast_all(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
+def _anticipate_attack(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
     defence.edge_bonuses += owner.weapon.is_unarmed() and owner.creature.armour_class == UNARMOURED
 
 
-CHAPTER.passive("spontaneous_brawler", 2, ATTACK_SHAPE.as_actor(_improvise))
-CHAPTER.passive("third_eye", 4, DEFENCE_ROLL.as_actor(_forecast_all)).needs("unarmed")
+SECTION.passive("spontaneous_brawler", 2, ATTACK_SHAPE.as_actor(_improvise))
+SECTION.passive("third_eye", 4, DEFENCE_ROLL.as_actor(_anticipate_attack)).needs("unarmed")
 
 _TURNED: dict[str, Contest] = {contest.name: contest for contest in (GRAPPLE, SHOVE)}
 _TURN_THE_TABLES = SimpleReaction(
     "turn_the_tables",
-    lambda battle, unit, bout: _TURNED[bout.name].if_won(
-        battle, _TURNED[bout.name].shape(battle, unit, bout.actor)
+    lambda battle, unit, opposed: _TURNED[opposed.name].if_won(
+        battle, _TURNED[opposed.name].shape(battle, unit, opposed.actor)
     ),
 )
 
 
-def _turn_the_tables(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    contest = _TURNED.get(bout.name)
-    if contest is None or bout.margin >= 0 or not contest.can_reach(battle, owner, bout.actor):
+def _turn_the_tables(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    contest = _TURNED.get(opposed.name)
+    if (
+        contest is None
+        or opposed.margin >= 0
+        or not contest.can_reach(battle, owner, opposed.actor)
+    ):
         return
-    if _TURN_THE_TABLES.offer(battle, owner, bout):
-        turned = contest.shape(battle, owner, bout.actor)
+    if _TURN_THE_TABLES.offer(battle, owner, opposed):
+        turned = contest.shape(battle, owner, opposed.actor)
         turned.margin = 0
         contest.take_effect(battle, turned)
 
 
-CHAPTER.active("turn_the_tables", 4, BOUT_ENDED.as_target(_turn_the_tables))
+SECTION.active("turn_the_tables", 4, OPPOSED_ENDED.as_target(_turn_the_tables))

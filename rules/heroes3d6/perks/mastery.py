@@ -20,15 +20,15 @@ from affray.rules.heroes3d6.hooks import (
     ATTACK_DECLARED,
     ATTACK_ENDED,
     ATTACK_SHAPE,
-    BOUT_ENDED,
-    BOUT_SHAPE,
-    BOUT_WON,
     DAMAGE_ROLL,
     DAMAGE_SUFFERED,
     EXPOSED,
     FORECAST_OPPOSED_ROLL,
     FORECAST_STRIKE,
     JOURNEY_SHAPE,
+    OPPOSED_ENDED,
+    OPPOSED_SHAPE,
+    OPPOSED_WON,
     REACTION_POINTS,
     ROUND_ENDS,
     Attack,
@@ -41,10 +41,10 @@ from affray.rules.heroes3d6.hooks import (
 from affray.rules.heroes3d6.perks.martial_arts import send_flying
 from affray.rules.heroes3d6.perks.registry import (
     PerkRegistry,
+    changing_attack,
     for_weapons,
     free_action,
     has_defeated,
-    twisting,
 )
 from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
 from affray.rules.heroes3d6.unit import RESOURCES, RUN, HeroesUnit, units_of
@@ -58,7 +58,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import Unit
 
-CHAPTER = PerkRegistry("6.7")
+SECTION = PerkRegistry("6.7")
 
 
 def _is_parried_well(attack: Attack) -> bool:
@@ -85,47 +85,47 @@ def _open_it_up(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         signal(EXPOSED, battle, attack.actor)
 
 
-CHAPTER.active("best_offence", 3, ATTACK_ENDED.as_target(_open_it_up))
+SECTION.active("best_offence", 3, ATTACK_ENDED.as_target(_open_it_up))
 
 
-def _has_momentum(bout: OpposedRoll) -> bool:
-    return bout.name == SHOVE.name and bout.actor.gait == RUN
+def _has_momentum(opposed: OpposedRoll) -> bool:
+    return opposed.name == SHOVE.name and opposed.actor.gait == RUN
 
 
-def _barge(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    bout.edge += _has_momentum(bout)
+def _barge(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    opposed.edge += _has_momentum(opposed)
 
 
-def _stampede(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    bout.more_targets += max(0, 1 + owner.sheet.might) if _has_momentum(bout) else 0
+def _stampede(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    opposed.more_targets += max(0, 1 + owner.sheet.might) if _has_momentum(opposed) else 0
 
 
 _TRAMPLED = for_the_round("has_trampled")
 
 
-def _trample(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    if _has_momentum(bout) and bout.margin >= 0 and not owner.has(_TRAMPLED):
+def _trample(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    if _has_momentum(opposed) and opposed.margin >= 0 and not owner.has(_TRAMPLED):
         owner.set_stacks(_TRAMPLED, 1)
-        make_damage_check(battle, opening_roll(battle, owner, bout.target))
+        make_damage_check(battle, opening_roll(battle, owner, opposed.target))
 
 
 _PAIN_TRAIN = SimpleReaction(
     "pain_train",
-    lambda battle, unit, bout: with_condition(battle, unit.side, bout.target, KNOCKED_DOWN),
+    lambda battle, unit, opposed: with_condition(battle, unit.side, opposed.target, KNOCKED_DOWN),
     0,
 )
 
 
-def _run_it_down(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    if _has_momentum(bout) and _PAIN_TRAIN.offer(battle, owner, bout):
-        bout.cancelled = True
-        send_flying(battle, owner, bout.target, 1, MEDIUM_COVER)
+def _run_it_down(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    if _has_momentum(opposed) and _PAIN_TRAIN.offer(battle, owner, opposed):
+        opposed.cancelled = True
+        send_flying(battle, owner, opposed.target, 1, MEDIUM_COVER)
 
 
-CHAPTER.passive("bull_headed", 2, BOUT_SHAPE.as_actor(_barge))
-CHAPTER.upgrade("stampede", 2, "bull_headed", BOUT_SHAPE.as_actor(_stampede))
-CHAPTER.upgrade("trample", 3, "bull_headed", BOUT_ENDED.as_actor(_trample))
-CHAPTER.upgrade("pain_train", 3, "bull_headed", BOUT_WON.as_actor(_run_it_down))
+SECTION.passive("bull_headed", 2, OPPOSED_SHAPE.as_actor(_barge))
+SECTION.upgrade("stampede", 2, "bull_headed", OPPOSED_SHAPE.as_actor(_stampede))
+SECTION.upgrade("trample", 3, "bull_headed", OPPOSED_ENDED.as_actor(_trample))
+SECTION.upgrade("pain_train", 3, "bull_headed", OPPOSED_WON.as_actor(_run_it_down))
 
 _IMPROVISE = free_action("combat_improvisation", [TRIP, DISARM])
 _IMPROVISING = RESOURCES.counter("improvising")
@@ -138,12 +138,12 @@ def _improvise(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         owner.set_amount(_IMPROVISING, 0)
 
 
-def _flourish(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    bout.bonus += owner.amount(_IMPROVISING)
+def _flourish(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    opposed.bonus += owner.amount(_IMPROVISING)
 
 
-CHAPTER.active("combat_improvisation", 5, ATTACK_ENDED.as_target(_improvise))
-CHAPTER.upgrade("flourish", 2, "combat_improvisation", BOUT_SHAPE.as_actor(_flourish))
+SECTION.active("combat_improvisation", 5, ATTACK_ENDED.as_target(_improvise))
+SECTION.upgrade("flourish", 2, "combat_improvisation", OPPOSED_SHAPE.as_actor(_flourish))
 
 
 def _riposte(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -170,8 +170,8 @@ def _counter(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         afflict(battle, owner, _COUNTERING, 1, owner.index, bonus, attack.actor.index)
 
 
-CHAPTER.active("counter_attack", 4, ATTACK_ENDED.as_target(_counter))
-CHAPTER.upgrade("vicious_riposte", 3, "counter_attack")
+SECTION.active("counter_attack", 4, ATTACK_ENDED.as_target(_counter))
+SECTION.upgrade("vicious_riposte", 3, "counter_attack")
 
 
 def _is_duelling(unit: HeroesUnit) -> bool:
@@ -188,8 +188,8 @@ def _buckle(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     owner.reaction_points += _is_duelling(owner) and _is_parried_well(attack)
 
 
-def _as_often_as_it_likes(name: str, twist: Callable[[Attack], None]) -> Handler:
-    offer = twisting(name, twist)
+def _as_often_as_it_likes(name: str, change: Callable[[Attack], None]) -> Handler:
+    offer = changing_attack(name, change)
 
     def spend(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         while _is_duelling(owner) and offer(battle, owner, attack):
@@ -206,12 +206,12 @@ def _flash(attack: Attack) -> None:
     attack.cleave += 1
 
 
-CHAPTER.passive("duelist", 3, REACTION_POINTS.as_actor(_duel))
-CHAPTER.upgrade("buckle_your_swash", 3, "duelist", ATTACK_ENDED.as_target(_buckle))
-CHAPTER.upgrade(
+SECTION.passive("duelist", 3, REACTION_POINTS.as_actor(_duel))
+SECTION.upgrade("buckle_your_swash", 3, "duelist", ATTACK_ENDED.as_target(_buckle))
+SECTION.upgrade(
     "swash_their_buckle", 2, "duelist", _as_often_as_it_likes("swash_their_buckle", _pierce)
 )
-CHAPTER.upgrade("flashing_blade", 3, "duelist", _as_often_as_it_likes("flashing_blade", _flash))
+SECTION.upgrade("flashing_blade", 3, "duelist", _as_often_as_it_likes("flashing_blade", _flash))
 
 
 def _see_far(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
@@ -222,29 +222,29 @@ def _aim_true(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     aim.bonus += not aim.is_close
 
 
-CHAPTER.passive("eagle_eye", 3, ATTACK_SHAPE.as_actor(_see_far))
-CHAPTER.upgrade("eagle_aye_aye", 3, "eagle_eye", AIM_ROLL.as_actor(_aim_true))
+SECTION.passive("eagle_eye", 3, ATTACK_SHAPE.as_actor(_see_far))
+SECTION.upgrade("eagle_aye_aye", 3, "eagle_eye", AIM_ROLL.as_actor(_aim_true))
 
 _ROUNDS_WITHOUT_IT = 2
 
 
-def _forecast_snatching(battle: Battle, unit: HeroesUnit, bout: OpposedRoll) -> Forecast:
-    lost = DISARM.if_won(battle, bout)
+def _forecast_snatching(battle: Battle, unit: HeroesUnit, opposed: OpposedRoll) -> Forecast:
+    lost = DISARM.if_won(battle, opposed)
     return gain(_ROUNDS_WITHOUT_IT * lost.dealt, -_ROUNDS_WITHOUT_IT * lost.taken)
 
 
 _MINE = SimpleReaction("mine", _forecast_snatching)
 
 
-def _snatch(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    weapon = bout.target.weapon
-    if bout.name == DISARM.name and _MINE.offer(battle, owner, bout):
-        bout.cancelled = True
-        DISARM.take_effect(battle, bout)
-        bout.target.set_amount(weapon.dropped, len(battle.board.cells) + 1)  # in no area
+def _snatch(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    weapon = opposed.target.weapon
+    if opposed.name == DISARM.name and _MINE.offer(battle, owner, opposed):
+        opposed.cancelled = True
+        DISARM.take_effect(battle, opposed)
+        opposed.target.set_amount(weapon.dropped, len(battle.board.cells) + 1)  # in no area
 
 
-CHAPTER.active("mine", 4, BOUT_WON.as_actor(_snatch))
+SECTION.active("mine", 4, OPPOSED_WON.as_actor(_snatch))
 
 
 def _at_ease(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
@@ -256,7 +256,7 @@ _FROM_THE_HIP = Trait("plan_b style", ATTACK_SHAPE.as_actor(_at_ease))
 
 
 def _plans_b(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[AttackMode]:
-    strokes = []
+    modes = []
     for weapon in unit.creature.weapons:
         if (
             weapon.is_small
@@ -264,12 +264,12 @@ def _plans_b(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[Attac
             and is_carried(unit, weapon)
             and unit.amount(weapon.unloaded) == 0
         ):
-            stroke = AttackMode(weapon, [_FROM_THE_HIP], "plan_b")
-            stroke.is_close = False
-            stroke.is_thrown = not weapon.is_shooting
-            stroke.is_long_shot = True
-            strokes.append(stroke)
-    return [stroke for stroke in strokes if can_strike(battle, unit, target, stroke)][:1]
+            mode = AttackMode(weapon, [_FROM_THE_HIP], "plan_b")
+            mode.is_close = False
+            mode.is_thrown = not weapon.is_shooting
+            mode.is_long_shot = True
+            modes.append(mode)
+    return [mode for mode in modes if can_strike(battle, unit, target, mode)][:1]
 
 
 _PLAN_B = SimpleReaction(
@@ -281,13 +281,13 @@ _PLAN_B = SimpleReaction(
 
 
 def _fall_back_on(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
-    has_missed = attack.margin < 0 and attack.stroke.name != "plan_b" and _is_duelling(owner)
-    for stroke in _plans_b(battle, owner, attack.target) if has_missed else []:
+    has_missed = attack.margin < 0 and attack.mode.name != "plan_b" and _is_duelling(owner)
+    for mode in _plans_b(battle, owner, attack.target) if has_missed else []:
         if _PLAN_B.offer(battle, owner, attack, attack.target.index):
-            strike(battle, owner, attack.target, stroke)
+            strike(battle, owner, attack.target, mode)
 
 
-CHAPTER.active("plan_b", 3, ATTACK_ENDED.as_actor(_fall_back_on)).needs("duelist")
+SECTION.active("plan_b", 3, ATTACK_ENDED.as_actor(_fall_back_on)).needs("duelist")
 
 
 def _save_face(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
@@ -303,13 +303,13 @@ _HUMILIATED: EffectDef = EffectDef(
 )
 
 
-def _stun(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    if bout.name != TAUNT.name:
+def _stun(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    if opposed.name != TAUNT.name:
         return
-    afflict(battle, bout.target, STUNNED)
+    afflict(battle, opposed.target, STUNNED)
     if owner.knows("humiliation"):
-        bout.cancelled = True
-        afflict(battle, bout.target, _HUMILIATED, source=owner.index, subject=owner.index)
+        opposed.cancelled = True
+        afflict(battle, opposed.target, _HUMILIATED, source=owner.index, subject=owner.index)
 
 
 def _forecast_stunning(battle: Battle, owner: HeroesUnit, previews: OpposedRoll) -> None:
@@ -319,13 +319,13 @@ def _forecast_stunning(battle: Battle, owner: HeroesUnit, previews: OpposedRoll)
             previews.target.set_stacks(_HUMILIATED, 1)
 
 
-CHAPTER.passive(
+SECTION.passive(
     "stunning_epithet",
     3,
-    BOUT_WON.as_actor(_stun),
+    OPPOSED_WON.as_actor(_stun),
     FORECAST_OPPOSED_ROLL.as_actor(_forecast_stunning),
 )
-CHAPTER.upgrade("humiliation", 5, "stunning_epithet")
+SECTION.upgrade("humiliation", 5, "stunning_epithet")
 
 _SUPPRESSED_AREA = RESOURCES.counter("suppressed area")
 _SUPPRESSED_UNTIL = RESOURCES.counter("suppressed until")
@@ -362,7 +362,7 @@ def _forecast_suppressing(battle: Battle, owner: HeroesUnit, strike: ForecastEve
             strike.forecast.taken += with_condition(battle, owner.side, unit, SLOWED).taken
 
 
-CHAPTER.active("suppressing_fire", 4).grants(
+SECTION.active("suppressing_fire", 4).grants(
     for_weapons(
         "suppressing_fire",
         2,
@@ -381,4 +381,4 @@ def _press_on(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
         restore_endurance(battle, owner, owner, 1, "unrelenting")
 
 
-CHAPTER.passive("unrelenting", 4, STATUS_CHANGED.as_anyone(_press_on))
+SECTION.passive("unrelenting", 4, STATUS_CHANGED.as_anyone(_press_on))

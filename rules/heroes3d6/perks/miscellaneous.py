@@ -21,9 +21,9 @@ from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event
 from affray.sim.core.units import ABSENT, Unit
 
-CHAPTER = PerkRegistry("6.8")
+SECTION = PerkRegistry("6.8")
 
-CHAPTER.passive("call_in_a_favour", 2).is_idle = True
+SECTION.passive("call_in_a_favour", 2).is_idle = True
 
 
 def _hate(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
@@ -47,8 +47,8 @@ def _know_the_way(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     journey.at_home_in = [*journey.at_home_in, *cells]
 
 
-CHAPTER.passive("favoured_enemy", 4, AIM_ROLL.as_actor(_hate)).taken_for("species")
-CHAPTER.passive(
+SECTION.passive("favoured_enemy", 4, AIM_ROLL.as_actor(_hate)).taken_for("species")
+SECTION.passive(
     "favoured_environment", 4, ANY_ROLL.as_actor(_blend_in), JOURNEY_SHAPE.as_actor(_know_the_way)
 ).taken_for("environment")
 
@@ -78,4 +78,4 @@ def _toughened(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
 _WELL_TRAINED = EffectDef(
     "well_trained", ANY_ROLL.as_actor(_trained), DAMAGE_ROLL.as_target(_toughened)
 )
-CHAPTER.passive("pack_animal", 3, ROUND_STARTS.as_actor(_whistle)).taken_for("companion")
+SECTION.passive("pack_animal", 3, ROUND_STARTS.as_actor(_whistle)).taken_for("companion")

@@ -22,7 +22,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
 from affray.sim.core.options import ANYWHERE, ATTACK, MOVE, Forecast
 
-CHAPTER = PerkRegistry("6.9")
+SECTION = PerkRegistry("6.9")
 
 
 def _tumble(journey: Journey) -> None:
@@ -32,10 +32,10 @@ def _tumble(journey: Journey) -> None:
 
 
 def _forecast_tumbling(battle: Battle, unit: HeroesUnit, journey: Journey) -> Forecast:
-    plain = forecast_journey(battle, journey)
+    usual = forecast_journey(battle, journey)
     nimble = shape_journey(battle, unit, journey.gait, journey.route)
     _tumble(nimble)
-    return gain(0.0, forecast_journey(battle, nimble).worth() - plain.worth())
+    return gain(0.0, forecast_journey(battle, nimble).worth() - usual.worth())
 
 
 _TUMBLE = SimpleReaction("acrobatic_movement", _forecast_tumbling)
@@ -47,13 +47,13 @@ def _set_off_nimbly(battle: Battle, owner: HeroesUnit, journey: Journey) -> None
 
 
 def _leap(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
-    roll.needed -= 2 if roll.deed == "jump" else 0
+    roll.needed -= 2 if roll.task == "jump" else 0
 
 
-CHAPTER.active(
+SECTION.active(
     "acrobatic_movement", 3, SETTING_OFF.as_actor(_set_off_nimbly), ANY_ROLL.as_actor(_leap)
 )
-CHAPTER.upgrade("elegance", 2, "acrobatic_movement")
+SECTION.upgrade("elegance", 2, "acrobatic_movement")
 
 
 _DARTING = RESOURCES.counter("darting")
@@ -82,12 +82,12 @@ def _sprint(battle: Battle, owner: HeroesUnit, areas: Value) -> None:
     areas.amount += owner.creature.armour_class <= LIGHT_ARMOUR
 
 
-CHAPTER.active(
+SECTION.active(
     "hit_and_run", 3, STRIKE_ENDED.as_actor(_dart_away), JOURNEY_SHAPE.as_actor(_unprovoked)
 )
-CHAPTER.passive("moving_target", 3, DEFENCE_ROLL.as_actor(_weave))
-CHAPTER.passive("nimble", 3, RUN_RANGE.as_actor(_sprint))
-CHAPTER.passive("quick_off_the_mark", 3, keeping_rp_for("quick_off_the_mark")).grants(
+SECTION.passive("moving_target", 3, DEFENCE_ROLL.as_actor(_weave))
+SECTION.passive("nimble", 3, RUN_RANGE.as_actor(_sprint))
+SECTION.passive("quick_off_the_mark", 3, keeping_rp_for("quick_off_the_mark")).grants(
     lambda creature: [
         Approach(RUN, "quick_off_the_mark"),
         Move("quick_off_the_mark", MOVE | ANYWHERE, RUN, "quick_off_the_mark"),

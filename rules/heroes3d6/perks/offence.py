@@ -48,7 +48,7 @@ from affray.rules.heroes3d6.hooks import (
     ForecastEvent,
     Roll,
 )
-from affray.rules.heroes3d6.perks.registry import PerkRegistry, for_weapons, twisting
+from affray.rules.heroes3d6.perks.registry import PerkRegistry, changing_attack, for_weapons
 from affray.rules.heroes3d6.poisons import LINGERING
 from affray.rules.heroes3d6.rolls import thresholds
 from affray.rules.heroes3d6.unit import RESOURCES, Creature, HeroesUnit, units_of
@@ -61,7 +61,7 @@ from affray.sim.core.events import Event, Value
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
 
-CHAPTER = PerkRegistry("6.4")
+SECTION = PerkRegistry("6.4")
 
 
 def _any(creature: Creature, weapon: Weapon) -> bool:
@@ -91,7 +91,7 @@ def _victim_of_reprisal(
     battle: Battle, unit: HeroesUnit, assailant: HeroesUnit
 ) -> list[HeroesUnit]:
     foes = [foe for foe in [assailant, *units_of(battle)] if foe.side != unit.side]
-    near = [foe for foe in foes if can_strike(battle, unit, foe, unit.close_stroke())]
+    near = [foe for foe in foes if can_strike(battle, unit, foe, unit.close_mode())]
     return near[:1] if unit.knows("savage_reprisal") else []
 
 
@@ -112,9 +112,9 @@ def _rush(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
             make_damage_check(battle, opening_roll(battle, owner, victim))
 
 
-CHAPTER.active("adrenaline_rush", 3, DAMAGE_SUFFERED.as_target(_rush))
-CHAPTER.upgrade("savage_reprisal", 3, "adrenaline_rush")
-CHAPTER.active("aimed_shot", 5).grants(
+SECTION.active("adrenaline_rush", 3, DAMAGE_SUFFERED.as_target(_rush))
+SECTION.upgrade("savage_reprisal", 3, "adrenaline_rush")
+SECTION.active("aimed_shot", 5).grants(
     for_weapons(
         "aimed_shot",
         2,
@@ -153,7 +153,7 @@ def _one_more_check(attack: Attack) -> None:
     attack.damage_checks += 1
 
 
-_FURY = twisting("unleashed_fury", _one_more_check)
+_FURY = changing_attack("unleashed_fury", _one_more_check)
 
 
 def _unleash(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
@@ -175,21 +175,21 @@ def _feed_rage(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
         restore_endurance(battle, owner, owner, 1, "endless_rage")
 
 
-CHAPTER.active(
+SECTION.active(
     "berserker", 3, DAMAGE_SUFFERED.as_actor(_smell_blood), DAMAGE_SUFFERED.as_target(_smell_blood)
 )
-CHAPTER.upgrade("berserkergang", 2, "berserker", ROUND_STARTS.as_actor(_go_berserk))
-CHAPTER.upgrade("unleashed_fury", 3, "berserker", HIT.as_actor(_unleash))
-CHAPTER.upgrade("seething_rage", 4, "berserker", LETHALITY.as_target(_seethe))
-CHAPTER.upgrade("endless_rage", 3, "berserker", DAMAGE_SUFFERED.as_actor(_feed_rage))
+SECTION.upgrade("berserkergang", 2, "berserker", ROUND_STARTS.as_actor(_go_berserk))
+SECTION.upgrade("unleashed_fury", 3, "berserker", HIT.as_actor(_unleash))
+SECTION.upgrade("seething_rage", 4, "berserker", LETHALITY.as_target(_seethe))
+SECTION.upgrade("endless_rage", 3, "berserker", DAMAGE_SUFFERED.as_actor(_feed_rage))
 
-CHAPTER.passive(
+SECTION.passive(
     "boom_headshot",
     3,
     *inflicting([DAZED], ON_PENETRATING_HIT, 1, lambda attack: not attack.is_close),
 )
-CHAPTER.passive("brute_force", 4)  # its close-combat weapons are built without Cumbersome
-CHAPTER.active("butchers_blow", 3).grants(
+SECTION.passive("brute_force", 4)  # its close-combat weapons are built without Cumbersome
+SECTION.active("butchers_blow", 3).grants(
     for_weapons(
         "butchers_blow",
         2,
@@ -210,8 +210,8 @@ def _execute(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:
     )
 
 
-CHAPTER.passive("executioner", 3, DAMAGE_ROLL.as_actor(_execute))
-CHAPTER.upgrade("merciless", 4, "executioner")
+SECTION.passive("executioner", 3, DAMAGE_ROLL.as_actor(_execute))
+SECTION.upgrade("merciless", 4, "executioner")
 
 _OFF_BALANCE = adding_up("off_balance", DEFENCE, -1)
 
@@ -229,7 +229,7 @@ def _hail(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
 
 
 _RISKY = (ATTACK_ENDED.as_actor(_overreach), FORECAST_STRIKE.as_actor(_forecast_overreaching))
-CHAPTER.active("furious_assault", 4).grants(
+SECTION.active("furious_assault", 4).grants(
     for_weapons(
         "furious_assault",
         1,
@@ -274,17 +274,17 @@ def _tear(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         afflict(battle, attack.target, BLEEDING)
 
 
-CHAPTER.passive("gouge", 3, DAMAGE_LANDING.as_actor(_gouge))
-CHAPTER.upgrade("rend_and_tear", 4, "gouge", ATTACK_ENDED.as_actor(_tear))
+SECTION.passive("gouge", 3, DAMAGE_LANDING.as_actor(_gouge))
+SECTION.upgrade("rend_and_tear", 4, "gouge", ATTACK_ENDED.as_actor(_tear))
 
 _GUARD_BROKEN = EffectDef("guard_broken", DEFENCE_ROLL.as_actor(edge_penalty))
-CHAPTER.active("guard_breaker", 3).grants(
+SECTION.active("guard_breaker", 3).grants(
     for_weapons("guard_breaker", 2, _any, *inflicting([_GUARD_BROKEN], ON_HIT, 1), throws=True)
 )
-CHAPTER.active("hamstring", 3).grants(
+SECTION.active("hamstring", 3).grants(
     for_weapons("hamstring", 2, _any, *inflicting([SLOWED], ON_DAMAGE, 1), throws=True)
 )
-CHAPTER.active("power_attack", 3).grants(
+SECTION.active("power_attack", 3).grants(
     for_weapons(
         "power_attack",
         1,
@@ -293,7 +293,7 @@ CHAPTER.active("power_attack", 3).grants(
         DAMAGE_ROLL.as_actor(edge_bonus),
     )
 )
-CHAPTER.active("reckless_attack", 3).grants(
+SECTION.active("reckless_attack", 3).grants(
     for_weapons("reckless_attack", 1, is_close, AIM_ROLL.as_actor(edge_bonus), *_RISKY)
 )
 
@@ -308,11 +308,11 @@ def _sweep(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     attack.cleave += 1 + owner.knows("whirlwind_of_steel")
 
 
-CHAPTER.passive("schadenfreude", 3, AIM_ROLL.as_actor(_gloat))
-CHAPTER.active("sweeping_strike", 3).grants(
+SECTION.passive("schadenfreude", 3, AIM_ROLL.as_actor(_gloat))
+SECTION.active("sweeping_strike", 3).grants(
     for_weapons("sweeping_strike", 2, is_close, ATTACK_SHAPE.as_actor(_sweep))
 )
-CHAPTER.upgrade("whirlwind_of_steel", 3, "sweeping_strike")
+SECTION.upgrade("whirlwind_of_steel", 3, "sweeping_strike")
 
 
 def _follow_up(battle: Battle, attack: Attack) -> list[Roll]:
@@ -321,9 +321,7 @@ def _follow_up(battle: Battle, attack: Attack) -> list[Roll]:
     guns = [
         weapon for weapon in unit.creature.weapons if weapon.is_shooting and can_use(unit, weapon)
     ]
-    shots = [
-        Attack(unit, attack.target, unit.creature.plain_strokes[gun.number]) for gun in guns[:1]
-    ]
+    shots = [Attack(unit, attack.target, unit.creature.basic_modes[gun.number]) for gun in guns[:1]]
     return [damage_roll(battle, shot, thresholds(max(0, attack.margin))) for shot in shots]
 
 
@@ -347,7 +345,7 @@ def _can_open(creature: Creature, weapon: Weapon) -> bool:
     return any(each.is_shooting for each in creature.weapons) and (weapon.is_unarmed() or can_pair)
 
 
-CHAPTER.active("the_old_one_two", 3).grants(
+SECTION.active("the_old_one_two", 3).grants(
     for_weapons(
         "the_old_one_two",
         2,
@@ -356,4 +354,4 @@ CHAPTER.active("the_old_one_two", 3).grants(
         FORECAST_STRIKE.as_actor(_forecast_firing),
     )
 )
-CHAPTER.upgrade("a_new_one_too", 3, "the_old_one_two")
+SECTION.upgrade("a_new_one_too", 3, "the_old_one_two")

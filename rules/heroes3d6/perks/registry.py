@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from affray.rules.heroes3d6.actions.attack import WeaponAttack, is_for_throwing
 from affray.rules.heroes3d6.actions.simple import SimpleReaction
 from affray.rules.heroes3d6.hooks import Attack
-from affray.rules.heroes3d6.roll_value import forecast_twist
+from affray.rules.heroes3d6.roll_value import forecast_attack_change
 from affray.rules.heroes3d6.unit import Creature, HeroesUnit, unit_at
 from affray.rules.heroes3d6.weapons import Weapon, any_range, throw_of
 from affray.sim.core.battle import Battle
@@ -85,26 +85,26 @@ def for_weapons(
 
     def actions(creature: Creature) -> list[Action[Any]]:
         weapons = dict.fromkeys([*creature.weapons, creature.fists])
-        strokes = [any_range(each, [trait], perk) for each in weapons if fits(creature, each)]
+        modes = [any_range(each, [trait], perk) for each in weapons if fits(creature, each)]
         if throws:
-            strokes += [throw_of(each, [trait], perk) for each in filter(is_for_throwing, weapons)]
-        return [WeaponAttack(perk, ATTACK, stroke, cost, perk) for stroke in strokes]
+            modes += [throw_of(each, [trait], perk) for each in filter(is_for_throwing, weapons)]
+        return [WeaponAttack(perk, ATTACK, mode, cost, perk) for mode in modes]
 
     return actions
 
 
-def twisting(
-    name: str, twist: Callable[[Attack], None]
+def changing_attack(
+    name: str, change: Callable[[Attack], None]
 ) -> Callable[[Battle, HeroesUnit, Attack], bool]:
     """A reaction that changes an attack under way. The function offers it: was it taken?"""
     reaction = SimpleReaction(
-        name, lambda battle, unit, attack: forecast_twist(battle, unit, attack, twist)
+        name, lambda battle, unit, attack: forecast_attack_change(battle, unit, attack, change)
     )
 
     def offer(battle: Battle, owner: HeroesUnit, attack: Attack) -> bool:
         is_taken = reaction.offer(battle, owner, attack)
         if is_taken:
-            twist(attack)
+            change(attack)
         return is_taken
 
     return offer

@@ -10,8 +10,8 @@ from affray.rules.heroes3d6.actions.wrestling import TRIP
 from affray.rules.heroes3d6.durations import mark
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
-    BOUT_SHAPE,
-    BOUT_WON,
+    OPPOSED_SHAPE,
+    OPPOSED_WON,
     ROLL_FAILED,
     OpposedRoll,
     Roll,
@@ -22,7 +22,7 @@ from affray.rules.heroes3d6.unit import HeroesUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Handler
 
-CHAPTER = PerkRegistry("6.10")
+SECTION = PerkRegistry("6.10")
 
 _SAVE = SimpleReaction("last_minute_save", forecast_reroll)
 
@@ -34,17 +34,17 @@ def _save(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 
 
 def _may_use(skill: str, contest: Contest) -> Handler:
-    def offer(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-        if bout.name == contest.name:
-            bout.skills = [*bout.skills, skill]
+    def offer(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+        if opposed.name == contest.name:
+            opposed.skills = [*opposed.skills, skill]
 
-    return BOUT_SHAPE.as_actor(offer)
+    return OPPOSED_SHAPE.as_actor(offer)
 
 
-def _upstage(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    for ally in units_of(battle) if bout.name == FEINT.name else []:
+def _upstage(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    for ally in units_of(battle) if opposed.name == FEINT.name else []:
         if ally.side == owner.side and ally.is_fighting():
-            mark(battle, ally, FEINTING, bout.target)
+            mark(battle, ally, FEINTING, opposed.target)
 
 
 def _practised(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -53,8 +53,8 @@ def _practised(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
         roll.bonus += 2
 
 
-CHAPTER.passive("last_minute_save", 4, ROLL_FAILED.as_actor(_save))
-CHAPTER.passive("tricky_trip", 2, _may_use("sleight_of_hand", TRIP))
-CHAPTER.passive("dramatic_arts", 2, _may_use("perform", FEINT)).needs("perform: proficient")
-CHAPTER.upgrade("virtuoso", 4, "dramatic_arts", BOUT_WON.as_actor(_upstage))
-CHAPTER.passive("long_practised", 5, ANY_ROLL.as_actor(_practised)).taken_for("skill")
+SECTION.passive("last_minute_save", 4, ROLL_FAILED.as_actor(_save))
+SECTION.passive("tricky_trip", 2, _may_use("sleight_of_hand", TRIP))
+SECTION.passive("dramatic_arts", 2, _may_use("perform", FEINT)).needs("perform: proficient")
+SECTION.upgrade("virtuoso", 4, "dramatic_arts", OPPOSED_WON.as_actor(_upstage))
+SECTION.passive("long_practised", 5, ANY_ROLL.as_actor(_practised)).taken_for("skill")

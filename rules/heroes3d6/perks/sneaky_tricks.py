@@ -43,15 +43,15 @@ from affray.rules.heroes3d6.hooks import (
     ATTACK_DECLARED,
     ATTACK_ENDED,
     ATTACK_SHAPE,
-    BOUT_ENDED,
-    BOUT_SHAPE,
-    BOUT_WON,
     DAMAGE_ROLL,
     DAMAGE_SUFFERED,
     DEFENCE_ROLL,
     FORECAST_OPPOSED_ROLL,
     FORECAST_STRIKE,
     NEEDS_COVER,
+    OPPOSED_ENDED,
+    OPPOSED_SHAPE,
+    OPPOSED_WON,
     ROUND_STARTS,
     Attack,
     Damage,
@@ -79,7 +79,7 @@ from affray.sim.core.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import DOWN, Unit
 
-CHAPTER = PerkRegistry("6.11")
+SECTION = PerkRegistry("6.11")
 
 _SPARE_USED = RESOURCES.counter("spare times used")
 
@@ -106,7 +106,7 @@ def _spare(weapon: Weapon) -> SimpleAction:
     return SimpleAction("always_carry_a_spare", PREPARE, 0, can, produce)
 
 
-CHAPTER.active("always_carry_a_spare", 2).needs("perform: proficient").grants(_spares)
+SECTION.active("always_carry_a_spare", 2).needs("perform: proficient").grants(_spares)
 
 
 def _kneecap(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
@@ -114,7 +114,7 @@ def _kneecap(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         knock_down(battle, attack.target)
 
 
-CHAPTER.passive("arrow_to_the_knee", 2).grants(
+SECTION.passive("arrow_to_the_knee", 2).grants(
     for_weapons(
         "arrow_to_the_knee",
         2,
@@ -124,7 +124,7 @@ CHAPTER.passive("arrow_to_the_knee", 2).grants(
         throws=True,
     )
 )
-CHAPTER.upgrade("knee_capped", 2, "arrow_to_the_knee")
+SECTION.upgrade("knee_capped", 2, "arrow_to_the_knee")
 
 
 def _blind_side(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
@@ -156,10 +156,10 @@ def _sneaks_if(applies: Callable[[HeroesUnit, HeroesUnit], bool]) -> Handler:
     return ATTACK_SHAPE.as_actor(shape)
 
 
-CHAPTER.passive("blind_side", 3, AIM_ROLL.as_actor(_blind_side))
-CHAPTER.passive("chink_in_the_armour", 2, DAMAGE_ROLL.as_actor(_find_a_chink))
-CHAPTER.passive("choose_your_targets", 3, DAMAGE_ROLL.as_actor(_take_careful_aim))
-CHAPTER.upgrade(
+SECTION.passive("blind_side", 3, AIM_ROLL.as_actor(_blind_side))
+SECTION.passive("chink_in_the_armour", 2, DAMAGE_ROLL.as_actor(_find_a_chink))
+SECTION.passive("choose_your_targets", 3, DAMAGE_ROLL.as_actor(_take_careful_aim))
+SECTION.upgrade(
     "low_blow", 3, "choose_your_targets", _sneaks_if(lambda unit, target: target.settled_wounds > 0)
 )
 
@@ -173,18 +173,18 @@ def _with_an_rp(
         unit.reaction_points -= 1
         change(unit)
 
-    deed = SimpleAction(
+    action = SimpleAction(
         name,
         PREPARE,
         0,
         lambda battle, unit: unit.knows(name) and can_pay_an_rp(battle, unit) and can(unit),
         pay,
     )
-    deed.needs_composure = False
-    deed.further_worth = lambda battle, unit: (
+    action.needs_composure = False
+    action.further_worth = lambda battle, unit: (
         -worth_of_a_reaction(battle, unit) / max(1, unit.reaction_points)
     )
-    return deed
+    return action
 
 
 _HASTY_RELOAD = _with_an_rp(
@@ -192,7 +192,7 @@ _HASTY_RELOAD = _with_an_rp(
     lambda unit: unit.amount(unit.weapon.unloaded) > 0,
     lambda unit: load(unit, unit.weapon),
 )
-CHAPTER.active("desperate_mechanisms", 3, keeping_rp_for("desperate_mechanisms")).grants(
+SECTION.active("desperate_mechanisms", 3, keeping_rp_for("desperate_mechanisms")).grants(
     lambda creature: [_HASTY_RELOAD]
 )
 
@@ -215,10 +215,10 @@ _MISDIRECTING: EffectDef = EffectDef(
 SPENT_BY_ATTACKING.add(_MISDIRECTING)
 
 
-def _misdirect(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    if bout.name == FEINT.name:
-        bout.cancelled = True
-        mark(battle, owner, _MISDIRECTING, bout.target)
+def _misdirect(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    if opposed.name == FEINT.name:
+        opposed.cancelled = True
+        mark(battle, owner, _MISDIRECTING, opposed.target)
 
 
 def _forecast_misdirecting(battle: Battle, owner: HeroesUnit, previews: OpposedRoll) -> None:
@@ -227,18 +227,18 @@ def _forecast_misdirecting(battle: Battle, owner: HeroesUnit, previews: OpposedR
         owner.mark(_MISDIRECTING, previews.target)
 
 
-CHAPTER.passive("cunning_plan", 5, DAMAGE_ROLL.as_actor(_scheme))
-CHAPTER.upgrade(
+SECTION.passive("cunning_plan", 5, DAMAGE_ROLL.as_actor(_scheme))
+SECTION.upgrade(
     "kick_em_while_theyre_down",
     4,
     "cunning_plan",
     _sneaks_if(lambda unit, target: target.has(KNOCKED_DOWN)),
 )
-CHAPTER.upgrade(
+SECTION.upgrade(
     "made_you_look",
     4,
     "cunning_plan",
-    BOUT_WON.as_actor(_misdirect),
+    OPPOSED_WON.as_actor(_misdirect),
     FORECAST_OPPOSED_ROLL.as_actor(_forecast_misdirecting),
 )
 
@@ -271,8 +271,8 @@ def _seize(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
         afflict(battle, owner, _SEIZING)
 
 
-CHAPTER.active("lightning_fast", 4, ROUND_STARTS.as_actor(_seize))
-CHAPTER.upgrade("swift_as_death", 4, "lightning_fast")
+SECTION.active("lightning_fast", 4, ROUND_STARTS.as_actor(_seize))
+SECTION.upgrade("swift_as_death", 4, "lightning_fast")
 
 _TRICK = free_action("quick_and_dirty", [DIRTY_TRICK])
 
@@ -283,11 +283,11 @@ def _play_dirty(battle: Battle, owner: HeroesUnit, turn: Event[Unit]) -> None:
         _TRICK(battle, owner, None if turn.actor is owner else turn.actor)
 
 
-CHAPTER.passive("quick_and_dirty", 3, TURN_STARTS.as_anyone(_play_dirty))
-CHAPTER.active("now_you_see_me_now_you_dont", 5, NEEDS_COVER.as_actor(zero)).needs(
+SECTION.passive("quick_and_dirty", 3, TURN_STARTS.as_anyone(_play_dirty))
+SECTION.active("now_you_see_me_now_you_dont", 5, NEEDS_COVER.as_actor(zero)).needs(
     "stealth: expert"
 )
-CHAPTER.passive("one_step_ahead", 4, ANTICIPATION.as_actor(add_one))
+SECTION.passive("one_step_ahead", 4, ANTICIPATION.as_actor(add_one))
 
 
 def _stalk(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -322,7 +322,7 @@ def _pick_prey(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         mark(battle, owner, _HUNTING, attack.target)
 
 
-CHAPTER.active("on_the_hunt", 4, ATTACK_DECLARED.as_actor(_pick_prey))
+SECTION.active("on_the_hunt", 4, ATTACK_DECLARED.as_actor(_pick_prey))
 
 
 def _knock_out(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
@@ -351,7 +351,7 @@ def _whips(creature: Creature) -> Iterator[Action[Any]]:
             yield whip
 
 
-CHAPTER.active("pistol_whip", 3).grants(_whips)
+SECTION.active("pistol_whip", 3).grants(_whips)
 
 
 def _potency(unit: HeroesUnit) -> int:
@@ -388,9 +388,9 @@ def _sap(battle: Battle, owner: HeroesUnit, poisoning: Event[HeroesUnit]) -> Non
         hurt(battle, owner, poisoning.target, 1, "poison")
 
 
-CHAPTER.passive("poisoner", 3).taken_for("poison").grants(lambda creature: [_APPLY_POISON])
-CHAPTER.upgrade("skilled_poisoner", 2, "poisoner")
-CHAPTER.upgrade("master_poisoner", 3, "skilled_poisoner", POISON_TAKES.as_actor(_sap))
+SECTION.passive("poisoner", 3).taken_for("poison").grants(lambda creature: [_APPLY_POISON])
+SECTION.upgrade("skilled_poisoner", 2, "poisoner")
+SECTION.upgrade("master_poisoner", 3, "skilled_poisoner", POISON_TAKES.as_actor(_sap))
 
 
 _SURPRISING: EffectDef = for_the_round("surprising", ATTACK_SHAPE.as_actor(sneak))
@@ -402,37 +402,37 @@ def _quick_draw(weapon: Weapon) -> SimpleAction:
             unit.set_stacks(_SURPRISING, 1)
         wield(unit, weapon)
 
-    deed = _with_an_rp(
+    action = _with_an_rp(
         "quick_draw", lambda unit: unit.weapon is not weapon and is_carried(unit, weapon), draw
     )
-    deed.detail = weapon.name
-    return deed
+    action.detail = weapon.name
+    return action
 
 
-CHAPTER.passive("quick_draw", 2, keeping_rp_for("quick_draw")).grants(
+SECTION.passive("quick_draw", 2, keeping_rp_for("quick_draw")).grants(
     lambda creature: map(_quick_draw, creature.weapons)
 )
-CHAPTER.upgrade("deceptive_draw", 4, "quick_draw")
+SECTION.upgrade("deceptive_draw", 4, "quick_draw")
 
 
-def _shoot_it_away(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    if bout.name == DISARM.name and owner.weapon.is_shooting and can_use(owner, owner.weapon):
-        bout.is_shot = True
-        shot = shape_attack(battle, owner, bout.target, owner.far_stroke())
-        bout.reach = max(bout.reach, range_of(battle, owner, bout.target, shot.stroke))
-        bout.edge -= range_penalty(battle, shot)
-        bout.bonus += owner.knows("underhanded")
+def _shoot_it_away(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    if opposed.name == DISARM.name and owner.weapon.is_shooting and can_use(owner, owner.weapon):
+        opposed.is_shot = True
+        shot = shape_attack(battle, owner, opposed.target, owner.far_mode())
+        opposed.reach = max(opposed.reach, range_of(battle, owner, opposed.target, shot.mode))
+        opposed.edge -= range_penalty(battle, shot)
+        opposed.bonus += owner.knows("underhanded")
 
 
-def _spend_the_shot(battle: Battle, owner: HeroesUnit, bout: OpposedRoll) -> None:
-    if bout.is_shot:
+def _spend_the_shot(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
+    if opposed.is_shot:
         owner.set_amount(owner.weapon.unloaded, owner.weapon.reload)
 
 
-CHAPTER.passive(
+SECTION.passive(
     "too_hot_to_handle",
     2,
-    BOUT_SHAPE.as_actor(_shoot_it_away),
-    BOUT_ENDED.as_actor(_spend_the_shot),
+    OPPOSED_SHAPE.as_actor(_shoot_it_away),
+    OPPOSED_ENDED.as_actor(_spend_the_shot),
 )
-CHAPTER.upgrade("underhanded", 2, "too_hot_to_handle")
+SECTION.upgrade("underhanded", 2, "too_hot_to_handle")

@@ -103,8 +103,8 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         weapon.number = number
         creature.resources.declare(weapon.unloaded)
         creature.resources.declare(weapon.dropped)
-        creature.plain_strokes.append(AttackMode(weapon, []))
-        creature.far_strokes.append(any_range(weapon, []))
+        creature.basic_modes.append(AttackMode(weapon, []))
+        creature.far_modes.append(any_range(weapon, []))
     is_hero = model.rank == "heroic" or creature.stats["heroism"].highest > 0
     borrows = (USUALLY_BORROWED if model.borrows is None else model.borrows) if is_hero else []
     for name, choice in map(schema.split_perk, [*model.perks, *borrows]):
@@ -122,7 +122,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         creature.start_with(MOUNTED)
     creature.menu = _menu(model, creature, rules.board)
     creature.declares_first = any(
-        isinstance(each, SimpleAction) and each.herald for each in creature.menu
+        isinstance(each, SimpleAction) and each.preview_for_ally for each in creature.menu
     )
     return creature
 

@@ -51,7 +51,7 @@ class Item:
 
 
 @final
-class PlainStep(Action[RhodUnit]):
+class IdleStep(Action[RhodUnit]):
     """A step with no effect of its own. Its forecast is its share of the next effect's."""
 
     def __init__(self, item: Item, verb: str) -> None:

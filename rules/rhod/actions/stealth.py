@@ -8,7 +8,7 @@ from affray.rules.rhod.actions.grapple import GRAPPLED
 from affray.rules.rhod.checks import chance_to_lead, chance_to_reach, make, skill_check, totals
 from affray.rules.rhod.distances import can_see, cells_in
 from affray.rules.rhod.hooks import CHECK_MADE, Check
-from affray.rules.rhod.unit import DEXTERITY, WISDOM, RhodUnit, unit_at
+from affray.rules.rhod.unit import DEXTERITY, WISDOM, RhodUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ON_DAMAGED, DamageEvent
 from affray.sim.core.effects import EffectDef
@@ -29,9 +29,9 @@ def _give_away(battle: Battle, owner: RhodUnit, check: Check) -> None:
         reveal(battle, owner)
 
 
-def _give_away_by_harm(battle: Battle, owner: RhodUnit, blow: DamageEvent) -> None:
+def _give_away_by_harm(battle: Battle, owner: RhodUnit, damage: DamageEvent) -> None:
     """An ability hurts with no check of its user's."""
-    if blow.target.side != owner.side:
+    if damage.target.side != owner.side:
         reveal(battle, owner)
 
 
@@ -42,10 +42,10 @@ HIDDEN: Final[EffectDef] = EffectDef(
 
 def _hiding_check(battle: Battle, unit: RhodUnit, as_known: bool) -> Check:
     check = skill_check(battle, unit, "stealth", DEXTERITY)
-    for foe in battle.units:
+    for foe in units_of(battle):
         if foe.side != unit.side and foe.is_active():
             cell = foe.cell_known_to(unit.side) if as_known else foe.cell
-            if battle.board.sees(cell, unit.cell) and can_see(battle, unit_at(battle, foe.index)):
+            if battle.board.sees(cell, unit.cell) and can_see(battle, foe):
                 check.disadvantage = True
     return check
 
@@ -88,10 +88,9 @@ def _share_spared(battle: Battle, hider: RhodUnit) -> float:
     unfound = 1.0
     spared = 0.0
     total = 0.0
-    for unit in battle.units:
-        if unit.side == hider.side or not unit.is_fighting() or unit.is_hidden():
+    for foe in units_of(battle):
+        if foe.side == hider.side or not foe.is_fighting() or foe.is_hidden():
             continue
-        foe = unit_at(battle, unit.index)
         threat = battle.threat(foe, hider)
         total += threat
         if threat > 0.0 and min(foe.reach(), battle.board.distance(foe.cell, hider.cell)) <= near:
@@ -108,8 +107,8 @@ def _share_spared(battle: Battle, hider: RhodUnit) -> float:
 def _hidden_nearby(battle: Battle, seeker: RhodUnit, as_known: bool) -> list[RhodUnit]:
     reach = cells_in(battle.board, DETECT_FEET)
     return [
-        unit_at(battle, foe.index)
-        for foe in battle.units
+        foe
+        for foe in units_of(battle)
         if foe.is_active()
         and foe.is_hidden_from(seeker.side)
         and battle.board.distance(seeker.cell, foe.last_seen if as_known else foe.cell) <= reach

@@ -7,7 +7,7 @@ from typing import Any
 
 from affray.rules.rhod import weapon_tags
 from affray.rules.rhod.actions.aid import AID
-from affray.rules.rhod.actions.equipment import HarmingStep, Item, PlainStep, TendingStep
+from affray.rules.rhod.actions.equipment import HarmingStep, IdleStep, Item, TendingStep
 from affray.rules.rhod.actions.grapple import ESCAPE, GRAPPLE
 from affray.rules.rhod.actions.maneuvers import CHANGE_STANCE, MOVE_ACTION, Approach, Stand
 from affray.rules.rhod.actions.shove import SHOVE
@@ -144,7 +144,7 @@ def _equip(creature: Creature, model: schema.Equipment, board: Board) -> list[Ac
             cures = [CONDITIONS[name] for name in step.cures]
             item.steps.append(TendingStep(item, step.verb, parse(step.heals or 0), cures))
         else:
-            item.steps.append(PlainStep(item, step.verb))
+            item.steps.append(IdleStep(item, step.verb))
     return list(item.steps)
 
 

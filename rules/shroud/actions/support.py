@@ -13,7 +13,7 @@ from affray.rules.shroud.damage import (
     wound_the_unconscious,
 )
 from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
-from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at
+from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import CONTROL, HEAL, SUPPORT, Forecast, Option, TargetedAction
@@ -40,7 +40,7 @@ DISTRACTED: Final = EffectDef(
 )
 
 
-def _best_ploy(unit: ShroudUnit) -> str:
+def _distracting_skill(unit: ShroudUnit) -> str:
     return "intimidation" if unit.skill("intimidation") < unit.skill("deception") else "deception"
 
 
@@ -59,21 +59,20 @@ class Distract(TargetedAction[ShroudUnit]):
 
     def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        if not skill_check(battle, unit, _best_ploy(unit), 0.0):
+        if not skill_check(battle, unit, _distracting_skill(unit), 0.0):
             return False
         battle.impose(battle.units[option.target], DISTRACTED, 1, 1, unit.index)
         return True
 
     def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
-        forecast = Forecast(chance_to_pass(unit, _best_ploy(unit)))
+        forecast = Forecast(chance_to_pass(unit, _distracting_skill(unit)))
         target = battle.units[option.target]
         score_condition(battle, unit.side, target, DISTRACTED, forecast)
         # It has worn off by the time that the unit, and those before it in its group, attack.
         preview = target.clone()
         preview.add_stacks(DISTRACTED, 1)
-        for ally in battle.units:
-            is_too_late = ally.index == unit.index or unit_at(battle, ally.index).has_acted
-            if is_too_late and ally.is_fighting():
+        for ally in units_of(battle):
+            if (ally.index == unit.index or ally.has_acted) and ally.is_fighting():
                 gain = battle.threat(ally, preview) - battle.threat(ally, target)
                 forecast.dealt -= forecast.chance * gain
         return forecast
@@ -104,7 +103,7 @@ class Aid(TargetedAction[ShroudUnit]):
 
 
 @final
-class Healing(TargetedAction[ShroudUnit]):
+class UseRemedy(TargetedAction[ShroudUnit]):
     """An ability that restores HP or removes Afflictions: for one ally, or for all in its range."""
 
     def __init__(self, name: str, heals: Formula, calms: int, reach: int, is_for_all: bool) -> None:
@@ -121,7 +120,7 @@ class Healing(TargetedAction[ShroudUnit]):
         return unit.can_pay(self.spends)
 
     def _patients(self, battle: Battle, unit: ShroudUnit) -> list[ShroudUnit]:
-        allies = [unit_at(battle, ally.index) for ally in battle.units if ally.side == unit.side]
+        allies = [ally for ally in units_of(battle) if ally.side == unit.side]
         return [
             ally
             for ally in allies
@@ -229,10 +228,13 @@ class FinishOff(TargetedAction[ShroudUnit]):
 
 
 def _has_a_healer(battle: Battle, side: int) -> bool:
-    for unit in battle.units:
-        ally = unit_at(battle, unit.index)
+    for ally in units_of(battle):
         for action in ally.creature.menu if ally.side == side and ally.is_fighting() else []:
-            if isinstance(action, Healing) and action.tags & HEAL and action.is_ready(battle, ally):
+            if (
+                isinstance(action, UseRemedy)
+                and action.tags & HEAL
+                and action.is_ready(battle, ally)
+            ):
                 return True
     return False
 

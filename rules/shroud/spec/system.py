@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from affray.rules.shroud import conditions
-from affray.rules.shroud.actions.support import AID, DISTRACT, FINISH_OFF, Healing
+from affray.rules.shroud.actions.support import AID, DISTRACT, FINISH_OFF, UseRemedy
 from affray.rules.shroud.attack import HEROIC_ATTACKS, WeaponAttack
 from affray.rules.shroud.checks import HEROIC, POOL
 from affray.rules.shroud.damage import flees_near_death
@@ -58,7 +58,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         ]
     for remedy in model.remedies:
         reach = range_by_moves(board, remedy.range)
-        healing = Healing(remedy.name, parse(remedy.heals), remedy.calms, reach, remedy.everyone)
+        healing = UseRemedy(remedy.name, parse(remedy.heals), remedy.calms, reach, remedy.everyone)
         healing.spends = _limited(creature, f"{remedy.name} uses", remedy.uses)
         creature.menu.append(healing)
     creature.menu += [MOVE_ACTION, DISTRACT, ReachTheFallen(board), AID, FINISH_OFF]

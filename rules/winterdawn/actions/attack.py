@@ -120,9 +120,9 @@ class WeaponApproach(Approach):
         return self.weapon.increment // (METRES_BETWEEN_AREAS if battle.board.kind == AREAS else 1)
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
-        warrior = cast(WinterDawnUnit, unit)
-        can_move = super().is_ready(battle, unit) or _is_going_through_a_door(battle, warrior)
-        return can_move and is_wielded(warrior, self.weapon)
+        mover = cast(WinterDawnUnit, unit)
+        can_move = super().is_ready(battle, unit) or _is_going_through_a_door(battle, mover)
+        return can_move and is_wielded(mover, self.weapon)
 
 
 def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:

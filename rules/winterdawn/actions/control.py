@@ -7,7 +7,7 @@ from typing import Final, final
 from affray.rules.winterdawn.conditions import MOUNTED, PRONE
 from affray.rules.winterdawn.damage import (
     DEAL_DAMAGE,
-    add_plain_damage,
+    add_basic_damage,
     damage_options,
     deal_damage,
 )
@@ -69,7 +69,7 @@ class Control(Response[WinterDawnUnit, Exchange]):
         rest = Exchange(battle, winner, loser, event.weapon, event.hits - option.amount)
         rest.hits_a_die = event.hits_a_die
         rest.can_damage = is_in_range(battle, event.weapon, winner.cell, loser.cell)
-        add_plain_damage(battle, forecast, rest, rest.hits, 1.0)
+        add_basic_damage(battle, forecast, rest, rest.hits, 1.0)
         score_finish(battle, unit.side, event.target, forecast)
         # A hindrance is wasted on one who then falls, or who is about to break.
         fights_on = 0.0 if loser.spirit == 0 and loser.has(BREAKS) else 1.0 - forecast.finish

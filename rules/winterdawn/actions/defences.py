@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.winterdawn.attack import ON_GUARD
 from affray.rules.winterdawn.conditions import MOUNTED
-from affray.rules.winterdawn.damage import add_plain_damage
+from affray.rules.winterdawn.damage import add_basic_damage
 from affray.rules.winterdawn.dice_allocation import attempt
 from affray.rules.winterdawn.holds import let_go
 from affray.rules.winterdawn.hooks import (
@@ -21,7 +21,7 @@ from affray.rules.winterdawn.hooks import (
 )
 from affray.rules.winterdawn.pools import new_test, ready, result_odds
 from affray.rules.winterdawn.positions import arc_of_attack
-from affray.rules.winterdawn.unit import WinterDawnUnit, unit_at
+from affray.rules.winterdawn.unit import WinterDawnUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
@@ -40,9 +40,9 @@ class SpendGuard(Reaction[WinterDawnUnit, Exchange]):
 
     def forecast_reaction(self, battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
         unguarded = Forecast()
-        add_plain_damage(battle, unguarded, event, event.hits, 1.0)
+        add_basic_damage(battle, unguarded, event, event.hits, 1.0)
         guarded = Forecast()
-        add_plain_damage(battle, guarded, event, event.hits - unit.stacks(ON_GUARD), 1.0)
+        add_basic_damage(battle, guarded, event, event.hits - unit.stacks(ON_GUARD), 1.0)
         forecast = Forecast()
         forecast.taken = guarded.harm - unguarded.harm
         return forecast
@@ -98,14 +98,14 @@ class DefensiveStance(Action[WinterDawnUnit]):
         return forecast
 
 
-def _shield_mates(battle: Battle, warrior: WinterDawnUnit) -> list[WinterDawnUnit]:
-    allies = [unit_at(battle, unit.index) for unit in battle.units if unit.side == warrior.side]
+def _shield_mates(battle: Battle, unit: WinterDawnUnit) -> list[WinterDawnUnit]:
     return [
         ally
-        for ally in allies
-        if ally.index != warrior.index
+        for ally in units_of(battle)
+        if ally.side == unit.side
+        and ally.index != unit.index
         and _can_lock_shields(ally)
-        and battle.board.distance(ally.cell, warrior.cell) <= touch(battle.board)
+        and battle.board.distance(ally.cell, unit.cell) <= touch(battle.board)
     ]
 
 

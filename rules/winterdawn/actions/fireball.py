@@ -12,7 +12,7 @@ from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.opportunity import forecast_opportunities, provoke
 from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, roll_dice
 from affray.rules.winterdawn.positions import is_a_face
-from affray.rules.winterdawn.unit import BURNING, Spell, WinterDawnUnit, unit_at
+from affray.rules.winterdawn.unit import BURNING, Spell, WinterDawnUnit, unit_at, units_of
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Forecast, Option, TargetedAction
@@ -159,8 +159,7 @@ class Fireball(TargetedAction[WinterDawnUnit]):
         castings = result_odds(_casting(battle, unit, target, self.spell))
         mos = _blast_odds(castings, self.spell.sides)
         blast = Forecast(castings.at_least(1))
-        for each in battle.units:
-            victim = unit_at(battle, each.index)
+        for victim in units_of(battle):
             out = _metres_out(battle, target.cell, victim.cell)
             if victim.status == DOWN and victim.side == unit.side:
                 # It is out of this fight, but its death is still a loss: say, of a line.

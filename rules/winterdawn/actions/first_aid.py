@@ -115,4 +115,4 @@ class ShrugOff(Action[WinterDawnUnit]):
         return forecast
 
 
-CARE: Final = (FirstAid(), ShrugOff())
+FIRST_AID_ACTIONS: Final = (FirstAid(), ShrugOff())

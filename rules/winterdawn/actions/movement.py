@@ -17,14 +17,7 @@ from affray.rules.winterdawn.opportunity import (
     forecast_opportunities,
     provoke,
 )
-from affray.rules.winterdawn.pools import (
-    die_for,
-    log,
-    result_odds,
-    skill_test,
-    throw,
-    whole_pool,
-)
+from affray.rules.winterdawn.pools import die_for, log, result_odds, skill_test, throw, whole_pool
 from affray.rules.winterdawn.positions import is_a_face, ranges_off
 from affray.rules.winterdawn.unit import (
     METRE,
@@ -218,12 +211,12 @@ class Charge(TargetedAction[WinterDawnUnit]):
             preview.action_pool = max(preview.action_pool, whole_pool(running, 0))
         needed = _footing(battle, option.route) + _mos_to_cover(battle, unit, option.route)
         results = result_odds(running)
-        blows = Forecast(0.0)
+        attacks = Forecast(0.0)
         for mos in range(needed, results.high + 1):
-            blow = forecast_attack(battle, _charging_attack(battle, preview, target, mos - needed))
-            blows.add(blow.after(approach), results.exactly(mos))
-        blows.harm = min(blows.harm, target.health())
-        return blows
+            hit = forecast_attack(battle, _charging_attack(battle, preview, target, mos - needed))
+            attacks.add(hit.after(approach), results.exactly(mos))
+        attacks.harm = min(attacks.harm, target.health())
+        return attacks
 
 
 def _mos_to_cover(battle: Battle, unit: WinterDawnUnit, route: list[int]) -> int:
@@ -365,4 +358,4 @@ class KickUp(StandUp):
 
 
 STAND_UP: Final = StandUp()
-FOOTWORK: Final = (Run(), Charge(), DodgeRoll(), GoProne(), STAND_UP, KickUp())
+MOVEMENT_ACTIONS: Final = (Run(), Charge(), DodgeRoll(), GoProne(), STAND_UP, KickUp())

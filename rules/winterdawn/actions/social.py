@@ -8,15 +8,9 @@ from affray.rules.winterdawn.attack import leads, spirit_share, throw_opposed
 from affray.rules.winterdawn.conditions import TAUNTED, increments_passed
 from affray.rules.winterdawn.dice_allocation import FOR_A_TEST, attempt, commit, settle
 from affray.rules.winterdawn.hooks import ACTION, FREE, Test
-from affray.rules.winterdawn.pools import (
-    log,
-    new_test,
-    ready,
-    result_odds,
-    skill_test,
-)
+from affray.rules.winterdawn.pools import log, new_test, ready, result_odds, skill_test
 from affray.rules.winterdawn.spirit import SPIRIT_A_MOS, change_spirit
-from affray.rules.winterdawn.unit import WinterDawnUnit, unit_at
+from affray.rules.winterdawn.unit import WinterDawnUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.options import CONTROL, SUPPORT, Action, Forecast, Option, TargetedAction
@@ -34,9 +28,7 @@ class Hearten(Action[WinterDawnUnit]):
     def options(self, battle: Battle, unit: WinterDawnUnit) -> list[Option]:
         """One for each ally who lacks Spirit, the lowest first."""
         allies = [
-            unit_at(battle, ally.index)
-            for ally in battle.units
-            if ally.side == unit.side and ally.is_fighting()
+            ally for ally in units_of(battle) if ally.side == unit.side and ally.is_fighting()
         ]
         low = [
             (ally.spirit, ally.index)
@@ -129,7 +121,7 @@ class Insult(TargetedAction[WinterDawnUnit]):
         hits = result - resisted
         settle(battle, test, hits > 0)
         if hits > 0:
-            self.sting(battle, unit, target, hits)
+            self.take_effect(battle, unit, target, hits)
         return hits > 0
 
     def hits(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Distribution:
@@ -137,7 +129,7 @@ class Insult(TargetedAction[WinterDawnUnit]):
             self._test(battle, unit, target), skill_test(battle, target, self.resisted_by, FREE)
         )
 
-    def sting(
+    def take_effect(
         self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, hits: int
     ) -> None:
         raise NotImplementedError
@@ -145,7 +137,7 @@ class Insult(TargetedAction[WinterDawnUnit]):
 
 @final
 class Intimidate(Insult):
-    def sting(
+    def take_effect(
         self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, hits: int
     ) -> None:
         change_spirit(battle, target, -SPIRIT_A_MOS * hits, "intimidated")
@@ -161,7 +153,7 @@ class Intimidate(Insult):
 
 @final
 class Taunt(Insult):
-    def sting(
+    def take_effect(
         self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, hits: int
     ) -> None:
         battle.lift(target, TAUNTED)
@@ -178,4 +170,8 @@ class Taunt(Insult):
         return forecast
 
 
-WORDS: Final = (Inspire(), Intimidate("intimidate", "ego"), Taunt("taunt", "detect_motive"))
+SOCIAL_ACTIONS: Final = (
+    Inspire(),
+    Intimidate("intimidate", "ego"),
+    Taunt("taunt", "detect_motive"),
+)

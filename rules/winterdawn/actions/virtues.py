@@ -8,7 +8,7 @@ from affray.rules.winterdawn.dice_allocation import price_of
 from affray.rules.winterdawn.hooks import ANY_TEST, DARING, PRUDENT, Test
 from affray.rules.winterdawn.pools import mos_of, roll_dice
 from affray.rules.winterdawn.spirit import change_spirit
-from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at
+from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.options import PREPARE, Action, Forecast, Option
@@ -37,14 +37,13 @@ IS_DARING: Final = _conviction("daring", DARING)
 IS_PRUDENT: Final = _conviction("prudent", PRUDENT)
 
 
-def _is_overwhelmed(battle: Battle, warrior: WinterDawnUnit) -> bool:
+def _is_overwhelmed(battle: Battle, unit: WinterDawnUnit) -> bool:
     """By foes twice as many as its side, or by one that is larger than itself."""
-    own = battle.fighting[warrior.side]
+    own = battle.fighting[unit.side]
     if sum(battle.fighting) - own >= 2 * own:
         return True
-    for unit in battle.units:
-        is_larger = unit_at(battle, unit.index).creature.size > warrior.creature.size
-        if is_larger and unit.side != warrior.side and unit.is_fighting():
+    for foe in units_of(battle):
+        if foe.side != unit.side and foe.is_fighting() and foe.creature.size > unit.creature.size:
             return True
     return False
 

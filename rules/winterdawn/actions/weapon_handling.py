@@ -12,7 +12,7 @@ from affray.sim.core.units import Unit
 from affray.sim.kit.moves import Walk, affordable, touch
 
 
-class Fumbling(Action[WinterDawnUnit]):
+class ProvokingAction(Action[WinterDawnUnit]):
     """An action that provokes, and then does just what `apply_preview` says."""
 
     def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
@@ -27,7 +27,7 @@ class Fumbling(Action[WinterDawnUnit]):
 
 
 @final
-class Reload(Fumbling):
+class Reload(ProvokingAction):
     def __init__(self, weapon: Weapon) -> None:
         super().__init__("reload", RECOVER, 1)
         self.weapon = weapon
@@ -41,7 +41,7 @@ class Reload(Fumbling):
 
 
 @final
-class PickUp(Fumbling):
+class PickUp(ProvokingAction):
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
         super().__init__("pick_up", RECOVER if is_first else PREPARE, 1)
         self.weapon = weapon

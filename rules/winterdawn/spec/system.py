@@ -13,11 +13,11 @@ from affray.rules.winterdawn.actions.attack import (
 )
 from affray.rules.winterdawn.actions.defences import DEFENCES
 from affray.rules.winterdawn.actions.fireball import Fireball
-from affray.rules.winterdawn.actions.first_aid import CARE
-from affray.rules.winterdawn.actions.movement import FOOTWORK, step_cost
+from affray.rules.winterdawn.actions.first_aid import FIRST_AID_ACTIONS
+from affray.rules.winterdawn.actions.movement import MOVEMENT_ACTIONS, step_cost
 from affray.rules.winterdawn.actions.outflanking import Outflank
 from affray.rules.winterdawn.actions.ranged import RangeAttack
-from affray.rules.winterdawn.actions.social import WORDS
+from affray.rules.winterdawn.actions.social import SOCIAL_ACTIONS
 from affray.rules.winterdawn.actions.virtues import IS_DARING, IS_PRUDENT, CallOnVirtue
 from affray.rules.winterdawn.actions.weapon_handling import Draw, Fetch, PickUp, Reload
 from affray.rules.winterdawn.conditions import MOUNTED, ODD_SIZED, SURROUNDINGS
@@ -107,7 +107,14 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     creature.menu += [
         *_ways_to_strike(creature.fists, board, not model.weapons),
         *(Fireball(spell) for spell in creature.spells),
-        *(MOVE_ACTION, *FOOTWORK, *DEFENCES, *WORDS, *CARE, ReachTheFallen(board)),
+        *(
+            MOVE_ACTION,
+            *MOVEMENT_ACTIONS,
+            *DEFENCES,
+            *SOCIAL_ACTIONS,
+            *FIRST_AID_ACTIONS,
+            ReachTheFallen(board),
+        ),
         *(virtues if rulings.virtues else []),
         *(FINISH_OFF, DISMOUNT, REASSESS, HOLD),
     ]

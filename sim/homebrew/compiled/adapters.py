@@ -26,18 +26,18 @@ _TIEBREAK_BITS: Final = 30
 
 @final
 class ActionAdapter(Action[HomebrewUnit]):
-    """`script` is the user's action, and `table` makes what that sees of a battle."""
+    """`checked` is the user's action, and `table` makes what that sees of a battle."""
 
-    def __init__(self, script: Any, table: Any, tags: int, reach: int) -> None:
-        super().__init__(script.name, tags, script.cost, script.targets != "self")
-        self.script = script
+    def __init__(self, checked: Any, table: Any, tags: int, reach: int) -> None:
+        super().__init__(checked.name, tags, checked.cost, checked.targets != "self")
+        self.checked = checked
         self.table = table
         self.reach = reach
-        self.detail = script.detail
-        self._is_for_foes: bool = script.targets == "foe"
+        self.detail = checked.detail
+        self._is_for_foes: bool = checked.targets == "foe"
 
     def is_ready(self, battle: Battle, unit: HomebrewUnit) -> bool:
-        return bool(self.script.is_ready(self.table(battle), unit))
+        return bool(self.checked.is_ready(self.table(battle), unit))
 
     def aim(self, battle: Battle, unit: HomebrewUnit, target: HomebrewUnit) -> Option | None:
         is_legal = (
@@ -45,7 +45,7 @@ class ActionAdapter(Action[HomebrewUnit]):
             and (target.side != unit.side) == self._is_for_foes
             and target.is_active()
             and battle.board.reaches(unit.cell, target.cell, self.reach)
-            and self.script.can_target(self.table(battle), unit, target)
+            and self.checked.can_target(self.table(battle), unit, target)
         )
         return Option(self, self.cost, target.index) if is_legal else None
 
@@ -53,11 +53,11 @@ class ActionAdapter(Action[HomebrewUnit]):
         if not self.tags & ATTACK:
             battle.record_action(unit, option)
         target = unit if option.target == NOBODY else battle.units[option.target]
-        return self.script.perform(self.table(battle), unit, target) is not False
+        return self.checked.perform(self.table(battle), unit, target) is not False
 
     def forecast(self, battle: Battle, unit: HomebrewUnit, option: Option) -> Forecast:
         target = unit if option.target == NOBODY else battle.units[option.target]
-        forecast: Forecast = self.script.forecast(self.table(battle), unit, target)
+        forecast: Forecast = self.checked.forecast(self.table(battle), unit, target)
         score_finish(battle, unit.side, target, forecast)
         return forecast
 
@@ -141,7 +141,7 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
 
 
 @final
-class PlainRules(CachingRules):
+class HomebrewRules(CachingRules):
     """Each round, units take turns by initiative. `adapter` answers for the user's system."""
 
     def __init__(self, board: Board, mechanics: HomebrewMechanics, adapter: Any) -> None:

@@ -5,14 +5,14 @@ from heroes_table import (
     RED_FIRST,
     acts,
     adept,
-    blow,
-    bout,
     cost,
     give,
     has,
+    hit,
     is_attacked,
     last_attack,
     last_roll,
+    opposed,
     roll,
     versus,
 )
@@ -32,65 +32,65 @@ def test_anticipate_gives_a_reaction_point_until_the_next_round_ends():
 
 
 def test_an_assistant_spends_its_reaction_to_give_an_ally_edge_whoever_goes_first():
-    table = is_attacked(pair(), blow(defence=1), "assist", "lend_a_hand amy", bob=["attack amy"])
+    table = is_attacked(pair(), hit(defence=1), "assist", "lend_a_hand amy", bob=["attack amy"])
     assert table["ann"].reaction_points == 0
 
 
 def test_each_point_of_defensive_stance_covers_one_attack():
-    dice = blow(defence=1) + blow(aim=-1, defence=1) + blow(aim=-2)
+    dice = hit(defence=1) + hit(aim=-1, defence=1) + hit(aim=-2)
     table = acts(versus(adept()), dice, *["defensive_stance"] * 2, bob=["attack"] * 3)
     assert table["ann"].endurance == 6
 
 
 @pytest.mark.parametrize("action", ["dirty_trick", "taunt"])
 def test_tricks_and_taunts_stagger_for_a_roll_and_one_more_for_each_threshold(action):
-    dice = bout(3) + blow(aim=-1, check=-1) + blow(aim=-1)
+    dice = opposed(3) + hit(aim=-1, check=-1) + hit(aim=-1)
     assert acts(versus(adept()), dice, action, bob=["attack"] * 2)["ann"].endurance == 7
 
 
 @pytest.mark.parametrize("action", ["dirty_trick", "disarm", "feint", "grapple", "shove", "trip"])
 def test_a_critical_failure_lets_the_target_exploit_weakness(action):
-    assert not acts(versus(adept()), bout(-2), action).was_offered("bob", "exploit_weakness")
-    table = acts(versus(adept()), bout(-3) + roll(8), action, bob=["exploit_weakness"])
+    assert not acts(versus(adept()), opposed(-2), action).was_offered("bob", "exploit_weakness")
+    table = acts(versus(adept()), opposed(-3) + roll(8), action, bob=["exploit_weakness"])
     assert table["ann"].endurance == 8
 
 
 @pytest.mark.parametrize(("action", "condition"), [("taunt", "staggered"), ("intimidate", "fear")])
 def test_words_that_fail_badly_rebound(action, condition):
-    assert has(acts(versus(adept()), bout(-3), action), "ann", condition)
+    assert has(acts(versus(adept()), opposed(-3), action), "ann", condition)
 
 
 def test_the_disarmed_fight_with_fists_or_risk_picking_the_weapon_up():
-    table = acts(versus(adept(), adept(weapon={"aim": 2})), bout(2), "disarm")
-    assert last_attack(is_attacked(table, blow(), bob=["attack unarmed"])) == (10, 10)
-    is_attacked(table, roll(8) + blow(), "exploit_weakness", bob=["pick_up", "attack sword"])
+    table = acts(versus(adept(), adept(weapon={"aim": 2})), opposed(2), "disarm")
+    assert last_attack(is_attacked(table, hit(), bob=["attack unarmed"])) == (10, 10)
+    is_attacked(table, roll(8) + hit(), "exploit_weakness", bob=["pick_up", "attack sword"])
     assert (last_attack(table), table["bob"].endurance) == ((12, 10), 8)
 
 
 def test_discarding_is_free():
     table = acts(
-        versus(adept()), blow() + blow(aim=-1) + blow(aim=-2), "discard", *["attack unarmed"] * 3
+        versus(adept()), hit() + hit(aim=-1) + hit(aim=-2), "discard", *["attack unarmed"] * 3
     )
     assert table["bob"].endurance == 6
 
 
 def test_the_diverted_cannot_exploit_weakness():
-    table = acts(versus(adept()), bout(), "diversion", "run gate")
+    table = acts(versus(adept()), opposed(), "diversion", "run gate")
     assert table.where("ann") == "gate"
     assert not table.was_offered("bob", "exploit_weakness")
 
 
 def test_a_feint_gives_edge_for_the_round():
-    table = acts(versus(adept()), bout() + blow(aim=1) + blow(), "feint", "attack", "attack")
-    assert acts(table, blow(), "attack")["bob"].endurance == 6
+    table = acts(versus(adept()), opposed() + hit(aim=1) + hit(), "feint", "attack", "attack")
+    assert acts(table, hit(), "attack")["bob"].endurance == 6
 
 
 def test_a_grappler_moves_in_and_pays_a_point_a_round_until_its_victim_escapes():
-    table = acts(versus(adept(), at=("hall", "yard")), bout(), "grapple")
-    acts(table, blow(defence=-1) + blow(aim=-1, defence=-1), "attack", "attack")
+    table = acts(versus(adept(), at=("hall", "yard")), opposed(), "grapple")
+    acts(table, hit(defence=-1) + hit(aim=-1, defence=-1), "attack", "attack")
     assert (table.where("ann"), table["ann"].budget) == ("yard", 2)
     assert not table.was_offered("bob", "walk")
-    assert not has(is_attacked(table, bout(), bob=["escape"]), "bob", "grappled")
+    assert not has(is_attacked(table, opposed(), bob=["escape"]), "bob", "grappled")
 
 
 def test_nobody_grapples_one_two_sizes_larger():
@@ -103,7 +103,7 @@ def test_the_hidden_cannot_be_targeted_and_make_a_sneak_attack(source, difficult
     table = versus(adept(weapon=DAGGER), board=board, rulings={"hide_difficulties": source})
     acts(table, roll(12), "take_cover", "hide")
     assert last_roll(table, "stealth") == (12, difficulty)
-    acts(table, blow(defence=-2, check=1) + blow(aim=-1), "attack", "attack")
+    acts(table, hit(defence=-2, check=1) + hit(aim=-1), "attack", "attack")
     assert not table.was_offered("bob", "attack ann")
     assert not table["ann"].is_hidden()
 
@@ -111,43 +111,43 @@ def test_the_hidden_cannot_be_targeted_and_make_a_sneak_attack(source, difficult
 def test_a_searcher_in_its_area_can_find_the_hidden():
     table = versus(adept(), board=road("hall", "yard", hall={"cover": "heavy"}))
     acts(table, roll(10), "take_cover", "hide")
-    assert is_attacked(table, bout(-1), bob=["search"])["ann"].is_hidden()
-    assert not is_attacked(table, bout(), bob=["search"])["ann"].is_hidden()
+    assert is_attacked(table, opposed(-1), bob=["search"])["ann"].is_hidden()
+    assert not is_attacked(table, opposed(), bob=["search"])["ann"].is_hidden()
 
 
 def test_fear_lasts_until_it_is_shaken_off():
-    table = acts(versus(adept()), bout(3) + blow(aim=-2), "intimidate", bob=["attack"])
-    assert has(table.round(bout() + RED_FIRST), "bob", "fear")
-    assert not has(table.round(bout(-1) + RED_FIRST), "bob", "fear")
+    table = acts(versus(adept()), opposed(3) + hit(aim=-2), "intimidate", bob=["attack"])
+    assert has(table.round(opposed() + RED_FIRST), "bob", "fear")
+    assert not has(table.round(opposed(-1) + RED_FIRST), "bob", "fear")
     assert len(table.events("effect", "facing_its_fear")) == 2
 
 
 def test_a_prepared_attack_strikes_one_who_comes_into_range_for_a_reaction_point():
     table = versus(adept(), at=("hall", "yard"))
-    is_attacked(table, blow(), "prepare_attack", "prepared_attack", bob=["approach walk"])
+    is_attacked(table, hit(), "prepare_attack", "prepared_attack", bob=["approach walk"])
     assert (table["bob"].endurance, table["ann"].reaction_points) == (8, 0)
 
 
 def test_allies_shove_with_one_roll_and_a_critical_success_knocks_down():
-    table = acts(pair(amy=adept(might=2)), bout(1, edge=1), "shove", amy=["shove"])
+    table = acts(pair(amy=adept(might=2)), opposed(1, edge=1), "shove", amy=["shove"])
     assert (table.where("bob"), has(table, "bob", "knocked_down")) == ("yard", 1)
 
 
 def test_triage_uses_supplies_to_lift_a_wound_s_penalty():
     table = pair(adept(supplies=1), adept(endurance=0))
-    is_attacked(table, blow(), bob=["attack amy"])
+    is_attacked(table, hit(), bob=["attack amy"])
     assert not has(acts(table, roll(11), "triage"), "amy", "wounded")
     assert (table["amy"].wounds, has(table, "ann", "medical supplies")) == (1, 0)
 
 
 def test_a_trip_resolves_before_an_ally_s_attack_and_the_fallen_can_be_kept_down():
-    table = acts(pair(), bout() + blow(defence=-1, check=1), "attack", amy=["trip"])
-    assert has(is_attacked(table, bout(), "keep_em_down", bob=["stand"]), "bob", "knocked_down")
+    table = acts(pair(), opposed() + hit(defence=-1, check=1), "attack", amy=["trip"])
+    assert has(is_attacked(table, opposed(), "keep_em_down", bob=["stand"]), "bob", "knocked_down")
     assert not has(is_attacked(table, [], bob=["stand"]), "bob", "knocked_down")
 
 
 def test_extra_points_add_to_a_skill():
-    table = acts(versus(adept()), bout(-2), "concentrate", "concentrate", "trip")
+    table = acts(versus(adept()), opposed(-2), "concentrate", "concentrate", "trip")
     assert has(table, "bob", "knocked_down")
 
 
@@ -189,16 +189,18 @@ def test_a_rider_who_fails_critically_is_hurt_by_the_fall():
 
 
 def test_a_rider_knocked_down_by_a_shove_loses_its_mount():
-    assert not has(acts(versus(adept(), adept(mounted=True)), bout(3), "shove"), "bob", "mounted")
+    assert not has(
+        acts(versus(adept(), adept(mounted=True)), opposed(3), "shove"), "bob", "mounted"
+    )
 
 
 def test_changing_actions_costs_a_reaction_point():
-    table = is_attacked(versus(adept()), blow(), "anticipate", "change_actions", "attack", bob=[])
+    table = is_attacked(versus(adept()), hit(), "anticipate", "change_actions", "attack", bob=[])
     assert (table["bob"].endurance, table["ann"].reaction_points) == (8, 0)
 
 
 def test_a_lunge_reaches_the_next_area_for_a_point_more_but_not_with_a_small_weapon():
-    table = acts(versus(adept(), adept(weapon=DAGGER), at=("hall", "yard")), blow(), "lunge")
+    table = acts(versus(adept(), adept(weapon=DAGGER), at=("hall", "yard")), hit(), "lunge")
     assert cost(table, "ann", "lunge") == 2
     assert not table.was_offered("bob", "lunge")
 
@@ -206,18 +208,18 @@ def test_a_lunge_reaches_the_next_area_for_a_point_more_but_not_with_a_small_wea
 @pytest.mark.parametrize(("place", "edge"), [("gate", -1), ("wood", -2)])
 def test_each_doubling_of_range_loses_edge(place, edge):
     table = versus(adept(weapon={"range": 1}), at=("hall", place))
-    assert acts(table, blow(aim=edge), "long_shot")["bob"].endurance == 8
+    assert acts(table, hit(aim=edge), "long_shot")["bob"].endurance == 8
 
 
 @pytest.mark.parametrize(("weapon", "edge"), [({"throw": 2}, 0), ({}, -1)])
 def test_a_thrown_weapon_is_gone_and_needs_to_be_balanced(weapon, edge):
-    table = acts(versus(adept(weapon=weapon), at=("hall", "gate")), blow(aim=edge), "throw")
+    table = acts(versus(adept(weapon=weapon), at=("hall", "gate")), hit(aim=edge), "throw")
     assert table["ann"].weapon.name == "unarmed"
 
 
 def test_two_weapons_roll_separately_and_only_the_proficient_draw_both_at_once():
     ann = adept(weapons=[{"name": "sword"}, DAGGER, BOW], off_hand="dagger")
-    table = acts(versus(ann, ann | {"two_weapon_fighting": True}), blow() * 2, "two_weapon_attack")
+    table = acts(versus(ann, ann | {"two_weapon_fighting": True}), hit() * 2, "two_weapon_attack")
     assert table["bob"].endurance == 7
     assert [cost(table, name, "change_weapon") for name in ("ann", "bob")] == [2, 1]
 
@@ -227,7 +229,7 @@ def test_broken_cover_shelters_nobody():
     table = is_attacked(
         versus(adept(weapon=BOW), board=board, at=("hall", "yard")), [], bob=["take_cover"]
     )
-    acts(table, roll(11) + blow(), "break_cover", "attack")
+    acts(table, roll(11) + hit(), "break_cover", "attack")
     assert not acts(table, []).was_offered("bob", "take_cover")
 
 
@@ -264,20 +266,20 @@ def test_the_risk_of_several_openings_counts_only_what_the_victim_has_left(wishe
 )
 def test_a_throw_is_not_worth_the_only_weapon_even_with_the_foe_far_off(spares, pays):
     ann = adept(weapons=[{"name": "first", "throw": 4}, *spares], weapon_skills={})
-    table = acts(versus(ann, at=("hall", "wood")), blow(), "throw")
+    table = acts(versus(ann, at=("hall", "wood")), hit(), "throw")
     assert (table.forecasts["throw"].worth() > 0) == pays
 
 
 def test_a_shove_s_forecast_counts_the_attacks_that_lapse():
-    table = acts(versus(adept(might=3)), bout(-1), "shove")
+    table = acts(versus(adept(might=3)), opposed(-1), "shove")
     forecast = table.forecasts["shove"]
     assert forecast.dealt < -forecast.chance * table["bob"].share_of(1)
 
 
 def test_an_attack_can_be_prepared_with_a_weapon_that_is_reloaded_first():
     table = versus(adept(weapon={"range": 1, "reload": 1}), at=("hall", "yard"))
-    acts(table, blow(), "attack")
-    acts(table, blow(aim=-1), "reload", "prepare_attack", "prepared_attack", bob=["approach walk"])
+    acts(table, hit(), "attack")
+    acts(table, hit(aim=-1), "reload", "prepare_attack", "prepared_attack", bob=["approach walk"])
     assert table["bob"].endurance == 7
 
 
@@ -290,7 +292,7 @@ def test_a_swimmer_who_fails_critically_checks_resolve_or_drowns(resolve, drowns
 
 
 def test_an_archer_without_the_perk_disarms_with_its_hands():
-    table = acts(versus(adept(weapon=BOW | {"aim": 3}), at=("hall", "yard")), bout(-1), "disarm")
+    table = acts(versus(adept(weapon=BOW | {"aim": 3}), at=("hall", "yard")), opposed(-1), "disarm")
     assert (last_roll(table, "aim"), table["bob"].weapon.name) == ((10, 10), "sword")
 
 
@@ -308,7 +310,7 @@ def test_standing_up_is_worth_more_before_attacks_than_after():
 
 
 def test_the_first_point_of_a_long_reload_is_worth_the_shot_that_it_allows():
-    table = acts(versus(adept(weapon=BOW | {"reload": 2}), at=("hall", "yard")), blow(), "attack")
+    table = acts(versus(adept(weapon=BOW | {"reload": 2}), at=("hall", "yard")), hit(), "attack")
     shot = table.forecasts["attack"].harm
     assert acts(table, [], "reload").forecasts["reload"].dealt == pytest.approx(shot)
 
@@ -321,7 +323,7 @@ def test_one_unit_s_preparing_is_not_told_as_the_cause_of_another_s():
 
 @pytest.mark.parametrize(
     ("move", "reaction", "dice"),
-    [("stand", "keep_em_down", bout()), ("crawl yard", "exploit_weakness", roll(8, 1))],
+    [("stand", "keep_em_down", opposed()), ("crawl yard", "exploit_weakness", roll(8, 1))],
 )
 def test_the_hidden_show_themselves_by_laying_hands_on_a_foe(move, reaction, dice):
     table = versus(adept(), board=road("hall", "yard", hall={"cover": "heavy"}))

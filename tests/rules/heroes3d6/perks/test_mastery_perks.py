@@ -3,13 +3,13 @@ from heroes_table import (
     LINE,
     acts,
     adept,
-    blow,
-    bout,
     has,
+    hit,
     is_attacked,
     last_attack,
     last_roll,
     miss,
+    opposed,
     roll,
     versus,
 )
@@ -33,19 +33,19 @@ def test_best_offence():
 
 
 def test_bull_headed():
-    table = acts(stampeding(), bout(edge=1), "approach run bob", "shove bob", "push field")
+    table = acts(stampeding(), opposed(edge=1), "approach run bob", "shove bob", "push field")
     assert table.where("bob") == "field"
-    assert acts(table, bout(), "shove ben", "push field").where("ben") == "field"
+    assert acts(table, opposed(), "shove ben", "push field").where("ben") == "field"
 
 
 def test_stampede():
     table = stampeding("stampede")
-    acts(table, bout(edge=1) * 2, "approach run bob", "shove bob", "push field", "push field")
+    acts(table, opposed(edge=1) * 2, "approach run bob", "shove bob", "push field", "push field")
     assert table.where("bob") == table.where("ben") == "field"
 
 
 def test_trample():
-    table = acts(stampeding("trample"), bout(edge=1) + roll(8), "approach run bob", "shove bob")
+    table = acts(stampeding("trample"), opposed(edge=1) + roll(8), "approach run bob", "shove bob")
     assert table["bob"].endurance == 8
 
 
@@ -53,31 +53,33 @@ def test_pain_train():
     table = stampeding(
         "pain_train", board=road("hall", "yard", "gate", "wall", wall={"cover": "medium"})
     )
-    acts(table, bout(edge=1) + roll(8), "approach run bob", "shove bob", "pain_train", "push wall")
+    acts(
+        table, opposed(edge=1) + roll(8), "approach run bob", "shove bob", "pain_train", "push wall"
+    )
     assert (table["bob"].endurance, has(table, "bob", "knocked_down")) == (8, 1)
 
 
 def test_combat_improvisation():
     table = versus(adept("combat_improvisation"))
-    is_attacked(table, bout(-1) + bout(), "combat_improvisation", "trip")
+    is_attacked(table, opposed(-1) + opposed(), "combat_improvisation", "trip")
     assert has(table, "bob", "knocked_down")
 
 
 def test_flourish():
     table = versus(adept("combat_improvisation", "flourish"))
-    is_attacked(table, bout(-1) * 2, "combat_improvisation", "disarm")
+    is_attacked(table, opposed(-1) * 2, "combat_improvisation", "disarm")
     assert table["bob"].weapon.name == "unarmed"
-    assert not has(acts(table, bout(-1), "trip"), "bob", "knocked_down")
+    assert not has(acts(table, opposed(-1), "trip"), "bob", "knocked_down")
 
 
 def test_counter_attack():
-    table = is_attacked(versus(adept("counter_attack")), PARRY + blow(), "attack", "counter_attack")
+    table = is_attacked(versus(adept("counter_attack")), PARRY + hit(), "attack", "counter_attack")
     assert (last_attack(table), last_roll(table)) == ((12, 10), (8, 8))
 
 
 def test_vicious_riposte():
     table = versus(adept("counter_attack", "vicious_riposte"))
-    assert last_roll(is_attacked(table, PARRY + blow(), "attack", "counter_attack")) == (10, 8)
+    assert last_roll(is_attacked(table, PARRY + hit(), "attack", "counter_attack")) == (10, 8)
 
 
 def test_duelist():
@@ -92,7 +94,7 @@ def test_buckle_your_swash():
 
 def test_swash_their_buckle():
     table = versus(adept("duelist", "swash_their_buckle"), adept(toughness=14))
-    assert last_roll(acts(table, blow(), "attack", *["swash_their_buckle"] * 2)) == (8, 12)
+    assert last_roll(acts(table, hit(), "attack", *["swash_their_buckle"] * 2)) == (8, 12)
 
 
 def test_flashing_blade():
@@ -100,42 +102,42 @@ def test_flashing_blade():
         "heroes3d6", {"ann": adept("duelist", "flashing_blade")}, {"bob": adept(), "ben": adept()}
     )
     assert (
-        acts(table, blow() + roll(10) + roll(8), "attack bob", "flashing_blade")["ben"].endurance
+        acts(table, hit() + roll(10) + roll(8), "attack bob", "flashing_blade")["ben"].endurance
         == 8
     )
 
 
 def test_eagle_eye():
     table = versus(adept("eagle_eye", weapon=BOW), at=("hall", "wood"))
-    assert acts(table, blow(), "long_shot")["bob"].endurance == 8
+    assert acts(table, hit(), "long_shot")["bob"].endurance == 8
 
 
 def test_eagle_aye_aye():
     table = versus(adept("eagle_eye", "eagle_aye_aye", weapon=BOW), at=("hall", "yard"))
-    assert last_attack(acts(table, blow(), "attack")) == (11, 10)
+    assert last_attack(acts(table, hit(), "attack")) == (11, 10)
 
 
 def test_mine():
-    table = acts(versus(adept("mine")), bout(), "disarm", "mine")
+    table = acts(versus(adept("mine")), opposed(), "disarm", "mine")
     assert not acts(table, []).was_offered("bob", "pick_up")
     assert table["bob"].weapon.name == "unarmed"
 
 
 def test_plan_b():
     table = versus(adept("duelist", "plan_b", weapons=[{"name": "sword"}, DAGGER]))
-    acts(table, miss() + blow(), "attack sword", "plan_b")
+    acts(table, miss() + hit(), "attack sword", "plan_b")
     assert (table.events("attack")[-1].name, table["bob"].endurance) == ("dagger", 8)
 
 
 def test_stunning_epithet():
-    table = acts(versus(adept("stunning_epithet")), bout(), "taunt")
+    table = acts(versus(adept("stunning_epithet")), opposed(), "taunt")
     assert (has(table, "bob", "stunned"), has(table, "bob", "staggered")) == (1, 1)
 
 
 def test_humiliation():
-    table = acts(versus(adept("stunning_epithet", "humiliation")), bout(), "taunt")
+    table = acts(versus(adept("stunning_epithet", "humiliation")), opposed(), "taunt")
     assert (has(table, "bob", "stunned"), has(table, "bob", "staggered")) == (1, 0)
-    is_attacked(table, blow(aim=-1, check=-1) + blow(aim=-1), bob=["attack"] * 2)
+    is_attacked(table, hit(aim=-1, check=-1) + hit(aim=-1), bob=["attack"] * 2)
     assert not has(table, "bob", "humiliated")
 
 
@@ -149,4 +151,4 @@ def test_suppressing_fire():
 def test_unrelenting():
     table = versus(adept("unrelenting"), adept(endurance=0))
     table["ann"].endurance = 3
-    assert acts(table, blow(18), "attack")["ann"].endurance == 4
+    assert acts(table, hit(18), "attack")["ann"].endurance == 4
