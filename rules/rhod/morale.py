@@ -8,18 +8,18 @@ from affray.rules.rhod.actions.grapple import ESCAPE
 from affray.rules.rhod.actions.maneuvers import CHANGE_STANCE, is_upright
 from affray.rules.rhod.checks import make, skill_check
 from affray.rules.rhod.stances import LOW_READY
-from affray.rules.rhod.travel import pace_of, plan, start_maneuver, travel
+from affray.rules.rhod.travel import Travel, pace_of, start_maneuver
 from affray.rules.rhod.unit import CHARISMA, WISDOM, RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event
-from affray.sim.core.options import MOVE, Action, Option
+from affray.sim.core.options import MOVE, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLED, FLEEING, Unit
 from affray.sim.dice.streams import MORALE
 from affray.sim.kit.grapples import grapplers_of
 from affray.sim.kit.morale import is_half_of_side_to_fall
 
-FLEE: Final[Action[RhodUnit]] = Action("flee", MOVE, 1)
+FLEE: Final = Travel("flee", MOVE, 1)
 
 
 def morale(difficulty: int) -> Trait:
@@ -46,13 +46,11 @@ def flee(battle: Battle, unit: RhodUnit) -> None:
             return
         unit.action_points -= option.cost
         battle.cause = cause
-        if option.action is not FLEE:
+        if option.action is not FLEE or not battle.board.cells[unit.cell].is_exit:
             option.action.perform(battle, unit, option)
             continue
         battle.record_action(unit, option)
-        if not battle.board.cells[unit.cell].is_exit:
-            travel(battle, unit, option)
-        elif start_maneuver(battle, unit):
+        if start_maneuver(battle, unit):
             battle.set_status(unit, FLED, "escaped")
 
 
@@ -66,4 +64,4 @@ def _next_in_flight(battle: Battle, unit: RhodUnit) -> Option | None:
         return Option(FLEE, 1)
     if not is_upright(unit):
         return Option(CHANGE_STANCE, 1, detail=LOW_READY.name)
-    return plan(battle, unit, FLEE, battle.router.to_exit(battle, unit))
+    return FLEE.head_along(battle, unit, battle.router.to_exit(battle, unit))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from affray.rules.rhod.actions.stealth import reveal
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
@@ -18,11 +18,10 @@ from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.board.board import AREAS, ROUGH, STEP, Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
-from affray.sim.core.options import Action, Forecast, Option
+from affray.sim.core.options import Forecast, Option
 from affray.sim.core.router import before_doors
-from affray.sim.core.units import NOBODY
 from affray.sim.forecast.scoring import score_change
-from affray.sim.kit.doors import is_at_a_door, opening
+from affray.sim.kit.moves import Movement, levels_between
 
 _BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP
 
@@ -32,12 +31,8 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
     cost = _BETWEEN_AREAS if board.kind == AREAS else board.span(cell, onward)
     if board.ground(onward).terrain >= ROUGH:
         cost *= 2
-    climb = RUN * _levels(board, cell, onward)
+    climb = RUN * levels_between(board, cell, onward)
     return cost + climb if board.kind == AREAS else climb or cost
-
-
-def _levels(board: Board, cell: int, onward: int) -> int:
-    return abs(board.ground(cell).height - board.ground(onward).height)
 
 
 def pace_of(battle: Battle, unit: RhodUnit) -> int:
@@ -61,7 +56,9 @@ def _maneuvers_before_each_step(battle: Battle, unit: RhodUnit, route: list[int]
     cell = unit.cell
     left = board.diagonal & 1  # alternating diagonals round down
     for onward in route:
-        need = _levels(board, cell, onward) if board.has_heights and board.kind != AREAS else 0
+        need = (
+            levels_between(board, cell, onward) if board.has_heights and board.kind != AREAS else 0
+        )
         if need > 0:
             left = board.diagonal & 1
         else:
@@ -72,31 +69,6 @@ def _maneuvers_before_each_step(battle: Battle, unit: RhodUnit, route: list[int]
         needs.append(need if needs else max(1, need - unit.stride))
         cell = onward
     return needs
-
-
-def plan(
-    battle: Battle, unit: RhodUnit, action: Action[Any], route: list[int], target: int = NOBODY
-) -> Option | None:
-    """As much of a route as the unit can pay for, or None if that gains nothing.
-
-    It stops at a shut door, and opens one that it stands at.
-    """
-    if is_at_a_door(battle, unit, route):
-        return opening(battle, unit, route, target)
-    route = before_doors(battle.board, unit.cell, route)
-    needs = _maneuvers_before_each_step(battle, unit, route)
-    steps = 0
-    cost = 0
-    while steps < len(route) and cost + needs[steps] <= unit.action_points:
-        cost += needs[steps]
-        steps += 1
-    walked = battle.router.shortened(battle, unit, route, steps)
-    if len(walked) < steps:
-        for step in range(len(walked), steps):
-            cost -= needs[step]
-    elif steps < len(route) and needs[steps] > 1:
-        cost = unit.action_points  # what is left goes towards the long step
-    return Option(action, cost, target, walked) if cost > 0 else None
 
 
 def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
@@ -165,8 +137,24 @@ def forecast_way(battle: Battle, preview: RhodUnit, option: Option) -> Forecast:
     return forecast
 
 
-class Travel(Action[RhodUnit]):
+class Travel(Movement[RhodUnit]):
     """Maneuvers along its option's route."""
+
+    def plan(self, battle: Battle, unit: RhodUnit, route: list[int], target: int) -> Option | None:
+        route = before_doors(battle.board, unit.cell, route)
+        needs = _maneuvers_before_each_step(battle, unit, route)
+        steps = 0
+        cost = 0
+        while steps < len(route) and cost + needs[steps] <= unit.action_points:
+            cost += needs[steps]
+            steps += 1
+        walked = battle.router.shortened(battle, unit, route, steps)
+        if len(walked) < steps:
+            for step in range(len(walked), steps):
+                cost -= needs[step]
+        elif steps < len(route) and needs[steps] > 1:
+            cost = unit.action_points  # what is left goes towards the long step
+        return Option(self, cost, target, walked) if cost > 0 else None
 
     def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         battle.record_action(unit, option)

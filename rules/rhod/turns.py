@@ -12,12 +12,12 @@ from affray.rules.rhod.morale import flee
 from affray.rules.rhod.unit import DEXTERITY, RhodUnit, unit_at, units_of
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import choose_action
 from affray.sim.core.events import TURN_STARTS, signal
-from affray.sim.core.options import END_TURN, MOVE
+from affray.sim.core.options import MOVE
 from affray.sim.core.units import ABSENT, FLEEING, Unit
 from affray.sim.dice.streams import ORDER
 from affray.sim.forecast.caching_rules import CachingRules
+from affray.sim.kit.turns import begin_turn, next_action, repeat_next_round
 
 TURN: Final = FIRST_OF_RULES
 SURPRISE_PENALTY: Final = 10
@@ -44,7 +44,7 @@ class RollHighOrDie(CachingRules):
     def play(self, battle: Battle, entry: Entry) -> None:
         unit = unit_at(battle, entry.unit)
         if unit.is_active() or unit.status == ABSENT:
-            battle.agenda.schedule(Entry(entry.round + 1, entry.tick, TURN, entry.unit))
+            repeat_next_round(battle, entry)
         if unit.is_active():
             take_turn(battle, unit)
 
@@ -60,21 +60,15 @@ class RollHighOrDie(CachingRules):
 
 
 def take_turn(battle: Battle, unit: RhodUnit) -> None:
-    turn = battle.cause = battle.record("turn", unit.index)
-    battle.note_acting(unit.side)
+    turn = begin_turn(battle, unit)
     make_death_call_if_dying(battle, unit)
     if unit.is_active():
         signal(TURN_STARTS, battle, unit)
     unit.action_points = max(0, ACTION_POINTS.of(battle, unit, unit.sheet.action_points))
     if unit.status == FLEEING:
         flee(battle, unit)
-    while unit.action_points > 0 and unit.is_fighting() and not battle.is_decided():
-        option = choose_action(battle, unit, unit.creature.menu)
-        if option.action is END_TURN:
-            break
-        unit.action_points -= option.cost
+    while unit.action_points > 0 and (option := next_action(battle, unit, turn)) is not None:
         if not option.action.tags & MOVE:
             unit.stride = 0
-        battle.cause = turn
         option.action.perform(battle, unit, option)
     unit.action_points = 0

@@ -10,13 +10,14 @@ from affray.rules.shroud.opportunity import forecast_opportunities
 from affray.rules.shroud.unit import ShroudUnit, unit_at, units_of
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import NO_CAUSE, Battle
-from affray.sim.core.decisions import DETAIL, choose, choose_action
+from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.events import TURN_STARTS, signal
-from affray.sim.core.options import END_TURN, PASS, Action, Forecast, Option
+from affray.sim.core.options import PASS, Action, Forecast, Option
 from affray.sim.core.units import ABSENT, FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import MORALE, ORDER
 from affray.sim.forecast.caching_rules import CachingRules
-from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, closing_in, range_by_moves, run_for_exit
+from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, closing_in, range_by_moves, run_if_fleeing
+from affray.sim.kit.turns import begin_turn, next_action, repeat_next_round
 
 GROUP_TURN: Final = LAST_BREATH + 1
 LARGEST_GROUP: Final = 4
@@ -41,7 +42,7 @@ class Shroud(CachingRules):
             die_unless_aided(battle, unit_at(battle, entry.unit), entry.amount)
             return
         _take_group_turn(battle, entry.unit)
-        battle.agenda.schedule(Entry(entry.round + 1, entry.tick, GROUP_TURN, entry.unit))
+        repeat_next_round(battle, entry)
 
     def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
@@ -113,25 +114,17 @@ def take_turn(battle: Battle, unit: ShroudUnit) -> None:
     if battle.is_surprised(unit):
         return
     battle.cause = NO_CAUSE
-    turn = battle.cause = battle.record("turn", unit.index)
-    battle.note_acting(unit.side)
+    turn = begin_turn(battle, unit)
     unit.has_acted = True
     unit.action_points = 1
     unit.movement = A_MOVE
     signal(TURN_STARTS, battle, unit)
     if unit.is_fighting() and unit.is_insane():
         _rave(battle, unit)
-    if unit.status == FLEEING and not battle.is_decided():
-        run_for_exit(battle, unit)
-    while unit.is_fighting() and not (unit.is_insane() or battle.is_decided()):
-        option = choose_action(battle, unit, unit.creature.menu)
-        if option.action is END_TURN:
-            break
-        unit.action_points -= option.cost
-        battle.cause = turn
+    run_if_fleeing(battle, unit)
+    while not unit.is_insane() and (option := next_action(battle, unit, turn)) is not None:
         option.action.perform(battle, unit, option)
-    unit.action_points = 0
-    unit.movement = 0
+    unit.action_points = unit.movement = 0
 
 
 def _rave(battle: Battle, unit: ShroudUnit) -> None:

@@ -14,10 +14,8 @@ from affray.rules.terra.unit import INSIGHT, TerraUnit, units_of
 from affray.sim.board.board import Board
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import choose_action
 from affray.sim.core.events import TURN_STARTS, signal
-from affray.sim.core.options import END_TURN
-from affray.sim.core.units import DEAD, FLEEING, NOBODY, Unit
+from affray.sim.core.units import DEAD, NOBODY, Unit
 from affray.sim.dice.streams import ORDER
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.kit.moves import (
@@ -26,8 +24,9 @@ from affray.sim.kit.moves import (
     closing_in,
     range_by_moves,
     router_by_moves,
-    run_for_exit,
+    run_if_fleeing,
 )
+from affray.sim.kit.turns import next_action, repeat_next_round
 
 PHASE: Final = FIRST_OF_RULES
 _FIRST: Final = -1
@@ -74,7 +73,7 @@ class Terra(CachingRules):
         members = [unit for unit in units_of(battle) if unit.phase == entry.tick]
         if any(member.is_active() and not battle.is_surprised(member) for member in members):
             _play_phase(battle, members)
-        battle.agenda.schedule(Entry(entry.round + 1, entry.tick, PHASE))
+        repeat_next_round(battle, entry)
 
     def close(self, battle: Battle) -> None:
         for unit in battle.units:
@@ -103,30 +102,22 @@ def _play_phase(battle: Battle, members: list[TerraUnit]) -> None:
     for member in members:
         battle.cause = phase
         if member.is_active() and not battle.is_decided():
-            _take_turn(battle, member)
+            _take_turn(battle, member, phase)
     battle.cause = phase
     resolve_attacks(battle, members)
     settle_morale(battle)
 
 
-def _take_turn(battle: Battle, unit: TerraUnit) -> None:
+def _take_turn(battle: Battle, unit: TerraUnit, phase: int) -> None:
     """A move and an action. Declaring an attack ends the turn, so that it stays in range."""
-    cause = battle.cause
     battle.note_acting(unit.side)
     signal(TURN_STARTS, battle, unit)
     unit.action_points = ACTIONS.of(battle, unit, 1)
     unit.movement = MOVEMENT.of(battle, unit, A_MOVE)
-    while unit.is_fighting() and not battle.is_decided():
-        option = choose_action(battle, unit, unit.creature.menu)
-        if option.action is END_TURN:
-            break
-        unit.action_points -= option.cost
+    while (option := next_action(battle, unit, phase)) is not None:
         if isinstance(option.action, WeaponAttack):
             option.action.apply_preview(battle, unit, option)
             break
-        battle.cause = cause
         option.action.perform(battle, unit, option)
-    if unit.status == FLEEING and not battle.is_decided():
-        run_for_exit(battle, unit)
-    unit.action_points = 0
-    unit.movement = 0
+    run_if_fleeing(battle, unit)
+    unit.action_points = unit.movement = 0

@@ -8,6 +8,7 @@ from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
 from affray.sim.board.board import AREAS, Board
 from affray.sim.core.battle import Battle
 from affray.sim.kit.facing import FRONT, REAR, arc, facing_towards, record_facing
+from affray.sim.kit.moves import levels_between
 
 LEDGE: Final = 2  # levels: one is a step or a ramp, and more must be climbed
 
@@ -53,4 +54,4 @@ def is_in_range(battle: Battle, weapon: Weapon, origin: int, cell: int) -> bool:
 
 def is_a_face(board: Board, cell: int, onward: int) -> bool:
     """Whether the step needs climbing, up or down."""
-    return abs(board.ground(cell).height - board.ground(onward).height) >= LEDGE
+    return levels_between(board, cell, onward) >= LEDGE

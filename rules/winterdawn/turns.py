@@ -22,9 +22,9 @@ from affray.rules.winterdawn.unit import METRE, NO_LIMIT, WinterDawnUnit, unit_a
 from affray.sim.board.board import AREAS
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import DETAIL, choose, choose_action, takes_defaults
+from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.events import TURN_STARTS, signal
-from affray.sim.core.options import DEFEND, END_TURN, PREPARE, Action, Forecast, Option
+from affray.sim.core.options import DEFEND, PREPARE, Action, Forecast, Option
 from affray.sim.core.router import Router
 from affray.sim.core.units import DOWN, FLEEING, Unit
 from affray.sim.forecast.caching_rules import CachingRules
@@ -32,6 +32,7 @@ from affray.sim.forecast.destination_cache import DestinationCache
 from affray.sim.kit.facing import FRONT, arc, facing_towards
 from affray.sim.kit.moves import run_for_exit
 from affray.sim.kit.nearest import Nearest
+from affray.sim.kit.turns import begin_turn, next_action, schedule_turn
 
 TURN: Final = BLEEDING_OUT + 1
 REST_OF_TURN: Final = TURN + 1
@@ -129,13 +130,11 @@ class WinterDawn(CachingRules):
 
 def _schedule(battle: Battle, unit: WinterDawnUnit, count: int, kind: int) -> None:
     """Highest count first; then the most Spirit; then by lot."""
-    tick = -(((count << 12) + unit.spirit) << 30) - battle.tiebreak(unit.index, -2)
-    battle.agenda.schedule(Entry(battle.round, tick, kind, unit.index))
+    schedule_turn(battle, unit, (count << 12) + unit.spirit, kind)
 
 
 def take_turn(battle: Battle, unit: WinterDawnUnit, is_fresh: bool = True) -> None:
-    turn = battle.cause = battle.record("turn", unit.index)
-    battle.note_acting(unit.side)
+    turn = begin_turn(battle, unit)
     count = unit.initiative
     if is_fresh:
         unit.is_in_stance = False
@@ -146,12 +145,7 @@ def take_turn(battle: Battle, unit: WinterDawnUnit, is_fresh: bool = True) -> No
     unit.is_acting = unit.can_draw = True
     is_held = False
     _route_for(battle, unit)
-    while unit.is_fighting() and not (is_held or battle.is_decided()):
-        option = choose_action(battle, unit, unit.creature.menu)
-        if option.action is END_TURN:
-            break
-        unit.action_points -= option.cost
-        battle.cause = turn
+    while not is_held and (option := next_action(battle, unit, turn)) is not None:
         if option.action is HOLD:
             battle.record_action(unit, option)
             _schedule(battle, unit, -count, REST_OF_TURN)

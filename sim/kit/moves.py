@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final, TypeVar, cast, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -21,7 +21,7 @@ from affray.sim.core.options import (
 )
 from affray.sim.core.placement import room_near
 from affray.sim.core.router import Router, before_doors
-from affray.sim.core.units import DOWN, FLED, Unit
+from affray.sim.core.units import DOWN, FLED, FLEEING, NOBODY, Unit
 from affray.sim.forecast.destinations import destinations
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.doors import is_at_a_door, opening
@@ -30,6 +30,8 @@ from affray.sim.kit.doors import is_at_a_door, opening
 CELLS_A_MOVE: Final = 6
 A_MOVE: Final = CELLS_A_MOVE * STEP
 OFF_THE_BOARD: Final = -1
+
+U = TypeVar("U", bound=Unit)
 
 
 @final
@@ -53,7 +55,7 @@ def router_by_moves(board: Board) -> Router:
     def step_cost(cell: int, onward: int) -> int:
         if board.kind == AREAS:
             return A_MOVE
-        climb = abs(board.ground(cell).height - board.ground(onward).height)
+        climb = levels_between(board, cell, onward)
         return STEP * max(climb, 2 if board.ground(onward).terrain >= ROUGH else 1)
 
     return Router(board, step_cost, board.kind == AREAS)
@@ -67,6 +69,15 @@ def range_by_moves(board: Board, cells: int) -> int:
 def touch(board: Board) -> int:
     """The distance of a unit close enough to touch."""
     return 0 if board.kind == AREAS else 1
+
+
+def levels_between(board: Board, cell: int, onward: int) -> int:
+    return abs(board.ground(cell).height - board.ground(onward).height)
+
+
+def drop_to(battle: Battle, unit: Unit, cell: int) -> int:
+    """How many levels a cell lies below a unit; negative if the cell is higher."""
+    return battle.board.ground(unit.cell).height - battle.board.ground(cell).height
 
 
 def caught_in(
@@ -161,14 +172,47 @@ def run_for_exit(battle: Battle, unit: Unit) -> None:
         battle.set_status(unit, FLED, "escaped")
 
 
+def run_if_fleeing(battle: Battle, unit: Unit) -> None:
+    if unit.status == FLEEING and not battle.is_decided():
+        run_for_exit(battle, unit)
+
+
 def _can_go_on(battle: Battle, unit: Unit) -> bool:
     """Opening a door takes no movement."""
     board = battle.board
     return unit.movement > 0 or (board.has_doors and len(board.cells[unit.cell].doors) > 0)
 
 
-class Walk(Action[Unit]):
-    """Follows its option's route, on the turn's movement."""
+class Movement(Action[U]):
+    """The base of every action that follows a route. A system prices a route in `plan`."""
+
+    def plan(self, battle: Battle, unit: U, route: list[int], target: int) -> Option | None:
+        """The option for as much of a route as the unit can pay for, up to any shut door."""
+        raise NotImplementedError
+
+    def head_along(
+        self, battle: Battle, unit: U, route: list[int], target: int = NOBODY
+    ) -> Option | None:
+        """The option that makes headway on a route: a move, or opening the door that bars it."""
+        if is_at_a_door(battle, unit, route):
+            return opening(battle, unit, route, target)
+        return self.plan(battle, unit, route, target) if route else None
+
+    def forecast(self, battle: Battle, unit: U, option: Option) -> Forecast:
+        forecast = self.forecast_way(battle, unit, option)
+        preview = cast("U", unit.clone())
+        self.apply_preview(battle, preview, option)
+        preview.cell = option.route[-1]
+        score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
+        return forecast
+
+
+class Walk(Movement[Unit]):
+    """A move that is paid for with the turn's allowance of movement."""
+
+    def plan(self, battle: Battle, unit: Unit, route: list[int], target: int) -> Option | None:
+        walked = affordable(battle, unit, route)
+        return Option(self, 0, target, walked) if walked else None
 
     def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
         battle.record_action(unit, option)
@@ -177,13 +221,6 @@ class Walk(Action[Unit]):
     def forecast_way(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
         forecast = Forecast()
         battle.rules.forecast_walk(battle, unit, option.route, forecast)
-        return forecast
-
-    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
-        forecast = self.forecast_way(battle, unit, option)
-        preview = unit.clone()
-        preview.cell = option.route[-1]
-        score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
         return forecast
 
 
@@ -209,18 +246,16 @@ class Approach(Walk):
             return None
         reach = self.reach_for(battle, unit, target)
         route = battle.router.toward(battle, unit, target.cell, reach, self.gap)
-        if is_at_a_door(battle, unit, route):
-            return opening(battle, unit, route, target.index)
-        is_to_a_door = before_doors(battle.board, unit.cell, route) is not route
-        route = affordable(battle, unit, route) if route else route
-        if not route:
-            return None
+        option = self.head_along(battle, unit, route, target.index)
+        if self.gap == 0 or option is None or not option.route:
+            return option
         # With the way back barred, a route may lead on past the target and stop nearer to it.
-        distance = battle.board.distance(route[-1], target.cell)
-        is_too_near = distance < self.gap and not is_to_a_door
-        if is_too_near and distance <= battle.board.distance(unit.cell, target.cell):
-            return None
-        return Option(self, 0, target.index, route)
+        board = battle.board
+        distance = board.distance(option.route[-1], target.cell)
+        is_too_near = distance < self.gap and before_doors(board, unit.cell, route) is route
+        return (
+            None if is_too_near and distance <= board.distance(unit.cell, target.cell) else option
+        )
 
     def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
         return self.reach
@@ -250,10 +285,7 @@ class Move(Walk):
         return [Option(self, 0, route=each.route, detail=each.reason) for each in found]
 
     def along(self, battle: Battle, unit: Unit, route: list[int]) -> Option | None:
-        if is_at_a_door(battle, unit, route):
-            return opening(battle, unit, route)
-        walked = affordable(battle, unit, route)
-        return Option(self, 0, route=walked) if walked else None
+        return self.head_along(battle, unit, route)
 
 
 MOVE_ACTION: Final = Move()

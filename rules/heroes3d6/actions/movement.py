@@ -43,7 +43,8 @@ from affray.sim.core.options import (
 from affray.sim.core.units import FLED
 from affray.sim.forecast.destinations import destinations
 from affray.sim.forecast.scoring import score_change
-from affray.sim.kit.doors import is_at_a_door, open_door, opening
+from affray.sim.kit.doors import is_at_a_door, open_door
+from affray.sim.kit.moves import Movement
 
 _JUMP: Final = 11
 
@@ -53,7 +54,7 @@ def lapse(battle: Battle, unit: HeroesUnit, option: Option, reason: str) -> bool
     return False
 
 
-class Travel(Action[HeroesUnit]):
+class Travel(Movement[HeroesUnit]):
     """A Walk or a Run. With a `perk`, it is paid for with an RP instead."""
 
     def __init__(self, name: str, tags: int, gait: int, perk: str = "") -> None:
@@ -67,11 +68,14 @@ class Travel(Action[HeroesUnit]):
         return not (unit.effects and unit.has(KNOCKED_DOWN))
 
     def along(self, battle: Battle, unit: HeroesUnit, route: list[int]) -> Option | None:
-        if is_at_a_door(battle, unit, route):
-            return opening(battle, unit, route)
+        return self.head_along(battle, unit, route)
+
+    def plan(
+        self, battle: Battle, unit: HeroesUnit, route: list[int], target: int
+    ) -> Option | None:
         route = within_a_move(battle, unit, self.gait, route)
         cost = self.price(battle, unit, route)
-        return Option(self, cost, route=route) if route and cost <= unit.action_points else None
+        return Option(self, cost, target, route) if route and cost <= unit.action_points else None
 
     def price(self, battle: Battle, unit: HeroesUnit, route: list[int]) -> int:
         return cost_of(battle, unit, self.gait, route) - (1 if self.perk else 0)
@@ -96,13 +100,6 @@ class Travel(Action[HeroesUnit]):
         forecast = forecast_journey(battle, shape_journey(battle, unit, self.gait, option.route))
         if self.perk:
             forecast.dealt -= worth_of_a_reaction(battle, unit) / max(1, unit.reaction_points)
-        return forecast
-
-    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
-        forecast = self.forecast_way(battle, unit, option)
-        preview = unit.clone()
-        self.apply_preview(battle, preview, option)
-        score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
         return forecast
 
 
@@ -135,13 +132,7 @@ class Approach(Travel):
             return None
         if unit.effects and unit.has(ENRAGED) and not _is_nearest(battle, unit, target):
             return None
-        route = self._route(battle, unit, target)
-        if is_at_a_door(battle, unit, route):
-            return opening(battle, unit, route, target.index)
-        option = self.along(battle, unit, route) if route else None
-        if option is not None:
-            option.target = target.index
-        return option
+        return self.head_along(battle, unit, self._route(battle, unit, target), target.index)
 
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         route = self._route(battle, unit, unit_at(battle, option.target))

@@ -56,7 +56,7 @@ class Fetch(Move):
 
     def options(self, battle: Battle, unit: HeroesUnit) -> list[Option]:
         route = battle.router.toward(battle, unit, unit.amount(self.weapon.dropped) - 1, 0)
-        option = self.along(battle, unit, route) if route else None
+        option = self.along(battle, unit, route)
         return [] if option is None else [option]
 
 

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.rhod.distances import FEET_A_CELL, cells_in
 from affray.rules.rhod.stances import CROUCHED, HIGH_READY, PRONE, STANCES, set_stance, take_stance
-from affray.rules.rhod.travel import Travel, forecast_maneuvers, pace_of, plan, start_maneuver
+from affray.rules.rhod.travel import Travel, forecast_maneuvers, pace_of, start_maneuver
 from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
@@ -46,7 +46,7 @@ class Approach(Travel):
             return None
         reach = cells_in(battle.board, FEET_A_CELL) if target.is_hidden() else self.weapon.reach
         route = battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
-        return plan(battle, unit, self, route, target.index) if route else None
+        return self.head_along(battle, unit, route, target.index)
 
 
 @final
@@ -74,7 +74,7 @@ class Move(Travel):
                 for area in battle.board.cells[unit.cell].neighbours:
                     budget = max(budget, battle.router.cost(unit.cell, area))
             for destination in destinations(battle, unit, budget):
-                option = plan(battle, unit, self, destination.route)
+                option = self.head_along(battle, unit, destination.route)
                 if option is None:
                     continue
                 end = option.route[-1] if option.route else unit.cell
@@ -85,7 +85,7 @@ class Move(Travel):
         return options
 
     def along(self, battle: Battle, unit: RhodUnit, route: list[int]) -> Option | None:
-        return plan(battle, unit, self, route)
+        return self.head_along(battle, unit, route)
 
 
 _STANCES_BY_NAME: Final = {stance.name: stance for stance in STANCES}

@@ -19,6 +19,7 @@ from affray.sim.core.options import CONTROL, Action, Forecast, Option, TargetedA
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.moves import drop_to
 
 # Anyone can jump down one level.
 _SHORTEST_FALL: Final = 2
@@ -42,10 +43,6 @@ class KnockProne(Action[RhodUnit]):
         return forecast
 
 
-def _drop(battle: Battle, target: RhodUnit, cell: int) -> int:
-    return battle.board.ground(target.cell).height - battle.board.ground(cell).height
-
-
 @final
 class Push(Action[RhodUnit]):
     def __init__(self) -> None:
@@ -58,7 +55,7 @@ class Push(Action[RhodUnit]):
         if lurker is not None:
             reveal(battle, unit_at(battle, lurker.index))
             return False
-        drop = _drop(battle, target, cell)
+        drop = drop_to(battle, target, cell)
         target.stride = 0
         battle.move(target, cell, "pushed")
         if drop >= _SHORTEST_FALL:
@@ -71,8 +68,8 @@ class Push(Action[RhodUnit]):
         preview = target.clone()
         preview.cell = option.route[0]
         FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
-        if _drop(battle, target, preview.cell) >= _SHORTEST_FALL:
-            preview.add_stacks(FALLING, _drop(battle, target, preview.cell))
+        if drop_to(battle, target, preview.cell) >= _SHORTEST_FALL:
+            preview.add_stacks(FALLING, drop_to(battle, target, preview.cell))
         score_change(battle, unit.side, target, preview, 1.0, forecast)
         return forecast
 
@@ -150,7 +147,7 @@ def _effects(
     for cell in board.cells[target.cell].touching:
         if board.span(target.cell, cell) >> 1 > 1:  # a diagonal, where those are 10 ft
             continue
-        if _is_solid(board.ground(cell)) or _drop(battle, target, cell) < 0:
+        if _is_solid(board.ground(cell)) or drop_to(battle, target, cell) < 0:
             beside_wall = True
         elif (
             cell != shover.cell

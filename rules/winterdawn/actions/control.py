@@ -25,7 +25,7 @@ from affray.sim.core.options import CONTROL, DECLINE, Forecast, Option, Response
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change, score_finish
-from affray.sim.kit.moves import STEPPED, STEPPING, Step, touch
+from affray.sim.kit.moves import STEPPED, STEPPING, Step, drop_to, touch
 
 # While it takes its step, the one whom it beat gets no attack of opportunity.
 SLIPPING_PAST: Final = RESOURCES.counter("slipping past")
@@ -99,10 +99,6 @@ def _free_steps(battle: Battle, unit: WinterDawnUnit) -> list[int]:
     ]
 
 
-def _drop(battle: Battle, unit: WinterDawnUnit, cell: int) -> int:
-    return battle.board.ground(unit.cell).height - battle.board.ground(cell).height
-
-
 def _shift(battle: Battle, unit: WinterDawnUnit, cell: int, manner: str) -> None:
     """Move a metre, provoking as any move does."""
     origin = unit.cell
@@ -123,7 +119,9 @@ class StepIn(Control):
         if winner.grappling != NOBODY or winner.has(GRAPPLED):
             return []
         cells = [
-            cell for cell in _free_steps(battle, winner) if abs(_drop(battle, winner, cell)) < LEDGE
+            cell
+            for cell in _free_steps(battle, winner)
+            if abs(drop_to(battle, winner, cell)) < LEDGE
         ]
         return [Option(self, 0, exchange.target.index, [cell], amount=price) for cell in cells]
 
@@ -158,16 +156,16 @@ class Push(Control):
                 0,
                 loser.index,
                 [cell],
-                amount=price + (1 if _drop(battle, loser, cell) >= LEDGE else 0),
+                amount=price + (1 if drop_to(battle, loser, cell) >= LEDGE else 0),
             )
             for cell in _free_steps(battle, loser)
-            if _drop(battle, loser, cell) > -LEDGE
+            if drop_to(battle, loser, cell) > -LEDGE
         ]
 
     def take_effect(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        drop = _drop(battle, loser, option.route[0])
+        drop = drop_to(battle, loser, option.route[0])
         _shift(battle, loser, option.route[0], "pushed")
         if drop >= LEDGE and loser.cell == option.route[0]:
             fall(battle, winner, loser, drop - 1)
@@ -175,7 +173,7 @@ class Push(Control):
     def preview_success(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        if _drop(battle, loser, option.route[0]) >= LEDGE:
+        if drop_to(battle, loser, option.route[0]) >= LEDGE:
             loser.set_stacks(PRONE, 1)
         loser.cell = option.route[0]
 
@@ -300,7 +298,7 @@ class Drag(Control):
         return [
             Option(self, 0, loser.index, [cell], amount=price)
             for cell in cells
-            if abs(_drop(battle, loser, cell)) < LEDGE
+            if abs(drop_to(battle, loser, cell)) < LEDGE
         ]
 
     def take_effect(

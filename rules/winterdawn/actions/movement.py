@@ -45,7 +45,7 @@ from affray.sim.core.options import (
 from affray.sim.core.router import before_doors
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
-from affray.sim.kit.moves import MOVE_ACTION, affordable, walk
+from affray.sim.kit.moves import MOVE_ACTION, affordable, levels_between, walk
 
 _CANNOT_RUN: Final = 1000
 _BEYOND_ANY_MOUNT: Final = 100_000  # in half metres
@@ -59,7 +59,7 @@ _MOUNT_RAN: Final = RESOURCES.counter("round in which its mount ran")
 def step_cost(board: Board, cell: int, onward: int) -> int:
     if board.kind == AREAS:
         return METRES_BETWEEN_AREAS * METRE
-    climb = abs(board.ground(cell).height - board.ground(onward).height)
+    climb = levels_between(board, cell, onward)
     return max(_HALF_METRES[board.ground(onward).terrain], climb * METRE)
 
 

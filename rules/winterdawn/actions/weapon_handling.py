@@ -8,8 +8,8 @@ from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Forecast, Option
-from affray.sim.core.units import Unit
-from affray.sim.kit.moves import Walk, affordable, touch
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.kit.moves import Walk, touch
 
 
 class ProvokingAction(Action[WinterDawnUnit]):
@@ -70,10 +70,9 @@ class Fetch(Walk):
 
     def options(self, battle: Battle, unit: Unit) -> list[Option]:
         cell = unit.amount(self.weapon.dropped) - 1
-        route = affordable(
-            battle, unit, battle.router.toward(battle, unit, cell, touch(battle.board))
-        )
-        return [Option(self, 0, route=route)] if route else []
+        route = battle.router.toward(battle, unit, cell, touch(battle.board))
+        option = self.plan(battle, unit, route, NOBODY)
+        return [] if option is None else [option]
 
 
 @final

@@ -8,20 +8,19 @@ from affray.sim.board.board import AREAS, Board
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_injury
-from affray.sim.core.decisions import choose_action
 from affray.sim.core.events import TURN_STARTS, Event, signal
 from affray.sim.core.mechanics import Mechanics
-from affray.sim.core.options import ATTACK, END_TURN, Action, Forecast, Option, Reaction
+from affray.sim.core.options import ATTACK, Action, Forecast, Option, Reaction
 from affray.sim.core.resources import LONG_REST
-from affray.sim.core.units import DOWN, FLEEING, NOBODY, Unit
+from affray.sim.core.units import DOWN, NOBODY, Unit
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
-from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_for_exit
+from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_if_fleeing
+from affray.sim.kit.turns import begin_turn, next_action, schedule_turn
 
 _TURN: Final = FIRST_OF_RULES
-_TIEBREAK_BITS: Final = 30
 
 
 @final
@@ -153,32 +152,22 @@ class HomebrewRules(CachingRules):
         for unit in battle.units:
             if unit.is_active():
                 unit.reaction_points = max(0, cast(HomebrewUnit, unit).stats["reactions"])
-                initiative: int = self.adapter.initiative(battle, unit)
-                tick = -(initiative << _TIEBREAK_BITS) - battle.tiebreak(unit.index, -2)
-                battle.agenda.schedule(Entry(battle.round, tick, _TURN, unit.index))
+                schedule_turn(battle, unit, self.adapter.initiative(battle, unit), _TURN)
 
     def play(self, battle: Battle, entry: Entry) -> None:
         unit = cast(HomebrewUnit, battle.units[entry.unit])
         if not unit.is_active() or battle.is_surprised(unit):
             return
-        turn = battle.cause = battle.record("turn", unit.index)
-        battle.note_acting(unit.side)
+        turn = begin_turn(battle, unit)
         unit.action_points = max(0, unit.stats["actions"])
         unit.movement = max(0, unit.stats["speed"]) * A_MOVE // CELLS_A_MOVE
         if unit.movement > 0 and battle.board.kind == AREAS:  # or the slow could never leave one
             unit.movement = max(A_MOVE, unit.movement)
         signal(TURN_STARTS, battle, unit)
-        menu = battle.encounter.slots[unit.index].template.menu
-        while unit.is_fighting() and not battle.is_decided():
-            option = choose_action(battle, unit, menu)
-            if option.action is END_TURN:
-                break
-            unit.action_points -= option.cost
-            battle.cause = turn
+        while (option := next_action(battle, unit, turn)) is not None:
             option.action.perform(battle, unit, option)
         battle.cause = turn
-        if unit.status == FLEEING and not battle.is_decided():
-            run_for_exit(battle, unit)
+        run_if_fleeing(battle, unit)
         unit.action_points = unit.movement = 0
 
     def forecast_walk(
