@@ -18,12 +18,12 @@ from affray.rules.rhod.hooks import (
 )
 from affray.rules.rhod.unit import REFLEX, RhodUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.reactions import OpportunityAttack, score_attack_suffered
 
 
 def _weapon_in_reach(battle: Battle, imposer: RhodUnit, victim: RhodUnit) -> Weapon | None:
@@ -44,17 +44,14 @@ def _weapon_for_opportunity(battle: Battle, imposer: RhodUnit, victim: RhodUnit)
 
 
 @final
-class AttackOfOpportunity(Reaction[RhodUnit, Event[RhodUnit]]):
-    def __init__(self) -> None:
-        super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 0)
-
+class AttackOfOpportunity(OpportunityAttack[RhodUnit, Event[RhodUnit]]):
     def forecast_reaction(self, battle: Battle, unit: RhodUnit, event: Event[RhodUnit]) -> Forecast:
         weapon = _weapon_for_opportunity(battle, unit, event.actor)
         assert weapon is not None
         return forecast_attack(battle, unit, event.actor, weapon, REFLEX)
 
 
-ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
+ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity(cost=0)
 
 
 def _provoke(battle: Battle, owner: RhodUnit, maneuver: Event[Unit]) -> None:
@@ -63,16 +60,12 @@ def _provoke(battle: Battle, owner: RhodUnit, maneuver: Event[Unit]) -> None:
         battle.cause = cause
         imposer = unit_at(battle, index)
         weapon = _weapon_for_opportunity(battle, imposer, owner)
-        if weapon is None or battle.is_decided():
-            continue
-        if offer_reaction(battle, imposer, ATTACK_OF_OPPORTUNITY, maneuver, owner.index):
+        if weapon is not None and ATTACK_OF_OPPORTUNITY.offer(battle, imposer, maneuver):
             strike(battle, imposer, owner, weapon, REFLEX)
 
 
 def _forecast_provoking(battle: Battle, owner: RhodUnit, event: ForecastEvent) -> None:
-    attacks = _forecast_attacks(battle, owner, owner.engaged_by)
-    event.forecast.risk += event.forecast.chance * attacks.harm
-    event.forecast.chance *= 1.0 - attacks.finish
+    score_attack_suffered(_forecast_attacks(battle, owner, owner.engaged_by), event.forecast)
 
 
 def _forecast_attacks(battle: Battle, victim: RhodUnit, imposers: list[int]) -> Forecast:

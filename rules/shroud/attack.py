@@ -16,21 +16,13 @@ from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.decisions import TARGET, choose, offer_reaction
-from affray.sim.core.options import (
-    ATTACK,
-    BASIC,
-    DECLINE,
-    Action,
-    Forecast,
-    Option,
-    Reaction,
-    TargetedAction,
-)
+from affray.sim.core.options import ATTACK, BASIC, DECLINE, Action, Forecast, Option, TargetedAction
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_bystander, score_finish
 from affray.sim.kit.moves import caught_in
+from affray.sim.kit.reactions import SimpleReaction
 
 LOWEST_AC: Final = 1
 HIGHEST_AC: Final = 5
@@ -189,17 +181,12 @@ class WeaponAttack(TargetedAction[ShroudUnit]):
         return forecast
 
 
-@final
-class HeroicHit(Reaction[ShroudUnit, Attack]):
-    def __init__(self) -> None:
-        super().__init__("heroic_point", ATTACK, 0)
-        self.is_scarce = True
-
-    def forecast_reaction(self, battle: Battle, unit: ShroudUnit, event: Attack) -> Forecast:
-        return forecast_damage(event.target, event.weapon.damage.distribution(), event.wounds, 1.0)
+def _forecast_landing(battle: Battle, unit: ShroudUnit, event: Attack) -> Forecast:
+    return forecast_damage(event.target, event.weapon.damage.distribution(), event.wounds, 1.0)
 
 
-HEROIC_HIT: Final = HeroicHit()
+HEROIC_HIT: Final = SimpleReaction("heroic_point", _forecast_landing, 0, ATTACK)
+HEROIC_HIT.is_scarce = True
 
 
 def _land_anyway(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:

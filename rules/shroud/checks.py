@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
 from affray.rules.shroud.hooks import CHECK_FAILED, Check
 from affray.rules.shroud.unit import CORE_SKILLS, ShroudUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
-from affray.sim.core.options import Forecast, Reaction
+from affray.sim.core.options import Forecast
 from affray.sim.core.resources import NEVER, Resource, Resources, one_of_each
 from affray.sim.core.traits import Trait
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.reactions import SimpleReaction
 
 POOL: Final = Resources()
 A_HEROIC_POINT: Final = one_of_each(POOL.declare(Resource("heroic_points", refresh=NEVER)))
@@ -46,19 +47,14 @@ def chance_to_pass(unit: ShroudUnit, skill: str) -> float:
     return 0.0 if _is_doomed(unit, skill) else (6 - unit.skill(skill)) / 6
 
 
-@final
-class HeroicCheck(Reaction[ShroudUnit, Check]):
-    def __init__(self) -> None:
-        super().__init__("heroic_point", 0, 0)
-        self.is_scarce = True
-
-    def forecast_reaction(self, battle: Battle, unit: ShroudUnit, event: Check) -> Forecast:
-        forecast = Forecast()
-        forecast.taken = -event.stake
-        return forecast
+def _forecast_passing(battle: Battle, unit: ShroudUnit, event: Check) -> Forecast:
+    forecast = Forecast()
+    forecast.taken = -event.stake
+    return forecast
 
 
-HEROIC_CHECK: Final = HeroicCheck()
+HEROIC_CHECK: Final = SimpleReaction("heroic_point", _forecast_passing, 0)
+HEROIC_CHECK.is_scarce = True
 
 
 def has_heroic_point(battle: Battle, unit: ShroudUnit) -> bool:

@@ -4,77 +4,43 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.shroud.attack import forecast_attack, forecast_strike, strike
-from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at
+from affray.rules.shroud.attack import forecast_strike, strike
+from affray.rules.shroud.unit import ShroudUnit, units_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import offer_reaction
-from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
-from affray.sim.core.units import Unit
-from affray.sim.kit.moves import OFF_THE_BOARD, STEPPING, Step
-
-
-def _provoked_weapon(
-    battle: Battle, guard: ShroudUnit, mover: Unit, origin: int, cell: int
-) -> Weapon | None:
-    """The guard's first plain melee weapon, if this step leaves its reach."""
-    if (
-        guard.side == mover.side
-        or not guard.is_fighting()
-        or guard.is_insane()
-        or guard.reaction_points == 0
-    ):
-        return None
-    for weapon in guard.creature.weapons:
-        if not (weapon.is_ranged or weapon.is_scarce()):
-            stays = cell != OFF_THE_BOARD and battle.board.reaches(guard.cell, cell, weapon.reach)
-            return (
-                weapon
-                if battle.board.reaches(guard.cell, origin, weapon.reach) and not stays
-                else None
-            )
-    return None
+from affray.sim.forecast.scoring import score_finish
+from affray.sim.kit.moves import STEPPING, Step
+from affray.sim.kit.reactions import PartingAttack
 
 
 @final
-class AttackOfOpportunity(Reaction[ShroudUnit, Step]):
-    def __init__(self) -> None:
-        super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 1)
+class AttackOfOpportunity(PartingAttack[ShroudUnit]):
+    """An attack with the guard's first melee weapon that has no limit on its uses."""
+
+    def reach(self, guard: ShroudUnit) -> int:
+        weapons = guard.creature.melee_weapons
+        return weapons[0].reach if weapons and not guard.is_insane() else -1
+
+    def attack(self, battle: Battle, guard: ShroudUnit, mover: ShroudUnit) -> None:
+        strike(battle, guard, [mover], guard.creature.melee_weapons[0])
+
+    def forecast_attack(self, battle: Battle, guard: ShroudUnit, mover: ShroudUnit) -> Forecast:
+        return forecast_strike(battle, guard, mover, guard.creature.melee_weapons[0])
 
     def forecast_reaction(self, battle: Battle, unit: ShroudUnit, event: Step) -> Forecast:
-        weapon = _provoked_weapon(battle, unit, event.actor, event.origin, event.destination)
-        assert weapon is not None
-        return forecast_attack(battle, unit, unit_at(battle, event.actor.index), weapon)
+        forecast = super().forecast_reaction(battle, unit, event)
+        score_finish(battle, unit.side, event.actor, forecast)
+        return forecast
 
 
 ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
-
-
-def _seize(battle: Battle, owner: ShroudUnit, step: Step) -> None:
-    mover = unit_at(battle, step.actor.index)
-    weapon = _provoked_weapon(battle, owner, mover, step.origin, step.destination)
-    if weapon is None or not mover.is_active() or battle.is_decided():
-        return
-    if offer_reaction(battle, owner, ATTACK_OF_OPPORTUNITY, step, mover.index):
-        strike(battle, owner, [mover], weapon)
-
-
-OPPORTUNIST: Final = Trait("opportunist", STEPPING.as_guard(_seize))
+OPPORTUNIST: Final = Trait("opportunist", STEPPING.as_guard(ATTACK_OF_OPPORTUNITY.on_step))
 
 
 def forecast_opportunities(
     battle: Battle, mover: ShroudUnit, route: list[int], forecast: Forecast
 ) -> None:
-    for unit in battle.units:
-        if unit.side == mover.side or not unit.has(OPPORTUNIST):
-            continue
-        guard = unit_at(battle, unit.index)
-        preview = mover.clone()
-        for cell in route:
-            weapon = _provoked_weapon(battle, guard, mover, preview.cell, cell)
-            if weapon is not None:
-                blow = forecast_strike(battle, guard, preview, weapon)
-                forecast.risk += forecast.chance * blow.harm
-                forecast.chance *= 1.0 - blow.finish
-                break
-            preview.cell = cell
+    for guard in units_of(battle):
+        if guard.side != mover.side and guard.has(OPPORTUNIST):
+            ATTACK_OF_OPPORTUNITY.forecast_route(battle, [guard], mover, route, forecast)

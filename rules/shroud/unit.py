@@ -70,6 +70,7 @@ class Creature(UnitTemplate):
         self.weaknesses: list[str] = []
         self.sheet = Sheet(self.fixed_stats())
         self.weapons: list[Weapon] = []
+        self.melee_weapons: list[Weapon] = []  # those with no limit on their uses
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet

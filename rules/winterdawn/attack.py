@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
 from affray.rules.winterdawn.actions.control import spend_hits
 from affray.rules.winterdawn.damage import add_likely_damage
@@ -39,11 +39,12 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_hit
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import ADD, EffectDef
-from affray.sim.core.options import DEFEND, Forecast, Reaction
+from affray.sim.core.options import DEFEND, Forecast
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.facing import FRONT
+from affray.sim.kit.reactions import SimpleReaction
 
 # Its stacks are the MoS that it has kept. `defences` gives it its handlers.
 ON_GUARD: Final = EffectDef("on_guard", stacking=ADD)
@@ -142,20 +143,15 @@ def fight(battle: Battle, attack: Test) -> bool:
     return is_hit
 
 
-@final
-class Pivot(Reaction[WinterDawnUnit, Exchange]):
-    def __init__(self) -> None:
-        super().__init__("pivot", DEFEND, 0)
-
-    def forecast_reaction(self, battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
-        forecast = Forecast()
-        preview = unit.clone()
-        face(battle, preview, event.target.cell)
-        score_change(battle, unit.side, unit, preview, 1.0, forecast)
-        return forecast
+def _forecast_pivot(battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
+    forecast = Forecast()
+    preview = unit.clone()
+    face(battle, preview, event.target.cell)
+    score_change(battle, unit.side, unit, preview, 1.0, forecast)
+    return forecast
 
 
-PIVOT: Final = Pivot()
+PIVOT: Final = SimpleReaction("pivot", _forecast_pivot, 0, DEFEND)
 
 
 def _offer_pivot(battle: Battle, exchange: Exchange) -> None:

@@ -10,10 +10,11 @@ from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
 from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, DAMAGE_TYPES, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
-from affray.sim.core.options import ATTACK, BASIC, DEFEND, Forecast, Option, Reaction, Response
+from affray.sim.core.options import ATTACK, BASIC, DEFEND, Forecast, Option, Response
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_finish
+from affray.sim.kit.reactions import SimpleReaction
 
 
 def _shield_of(battle: Battle, unit: WinterDawnUnit) -> int:
@@ -74,19 +75,14 @@ def add_likely_damage(
         dice += 1
 
 
-@final
-class RaiseShield(Reaction[WinterDawnUnit, Exchange]):
-    def __init__(self) -> None:
-        super().__init__("raise_shield", DEFEND | BASIC, 0)
-
-    def forecast_reaction(self, battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
-        change = Forecast()
-        add_basic_damage(battle, change, event, event.hits, 1.0)
-        unshielded = Forecast()
-        add_damage(unshielded, event, event.hits, 0, 1.0)
-        forecast = Forecast()
-        forecast.taken = change.harm - unshielded.harm
-        return forecast
+def _forecast_raising_shield(battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
+    change = Forecast()
+    add_basic_damage(battle, change, event, event.hits, 1.0)
+    unshielded = Forecast()
+    add_damage(unshielded, event, event.hits, 0, 1.0)
+    forecast = Forecast()
+    forecast.taken = change.harm - unshielded.harm
+    return forecast
 
 
 @final
@@ -107,7 +103,7 @@ class DealDamage(Response[WinterDawnUnit, Exchange]):
         return forecast
 
 
-RAISE_SHIELD: Final = RaiseShield()
+RAISE_SHIELD: Final = SimpleReaction("raise_shield", _forecast_raising_shield, 0, DEFEND | BASIC)
 DEAL_DAMAGE: Final = DealDamage()
 
 

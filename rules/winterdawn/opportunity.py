@@ -22,14 +22,14 @@ from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
 from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.events import Event
-from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction
+from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.facing import REAR
 from affray.sim.kit.moves import STEPPED, STEPPING, Step
+from affray.sim.kit.reactions import OpportunityAttack
 
 CHARGING: Final = RESOURCES.counter("charging")  # one more than the index of its target
 
@@ -66,10 +66,7 @@ def _opportunity_test(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit
 
 
 @final
-class AttackOfOpportunity(Reaction[WinterDawnUnit, Event[WinterDawnUnit]]):
-    def __init__(self) -> None:
-        super().__init__("attack_of_opportunity", ATTACK | OPPORTUNITY, 1)
-
+class AttackOfOpportunity(OpportunityAttack[WinterDawnUnit, Event[WinterDawnUnit]]):
     def forecast_reaction(
         self, battle: Battle, unit: WinterDawnUnit, event: Event[WinterDawnUnit]
     ) -> Forecast:
@@ -84,8 +81,7 @@ def _offer_attack(battle: Battle, guard: WinterDawnUnit, event: Event[Unit]) -> 
     foe = unit_at(battle, event.actor.index)
     return (
         _can_attack(battle, guard, foe)
-        and not battle.is_decided()
-        and offer_reaction(battle, guard, ATTACK_OF_OPPORTUNITY, event, foe.index)
+        and ATTACK_OF_OPPORTUNITY.offer(battle, guard, event)
         and fight(battle, _opportunity_test(battle, guard, foe))
     )
 

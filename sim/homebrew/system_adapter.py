@@ -10,31 +10,22 @@ from typing import Any
 
 from affray.sim.core import options, traits
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.encounter import Rules, UnitTemplate
-from affray.sim.core.options import ATTACK, BASIC, END_TURN, OPPORTUNITY, SUPPORT, Forecast
+from affray.sim.core.options import ATTACK, BASIC, END_TURN, SUPPORT
 from affray.sim.core.units import Unit
 from affray.sim.homebrew import calls, vetting
 from affray.sim.homebrew.bases import Action, System, put_in_play
 from affray.sim.homebrew.calls import Method
 from affray.sim.homebrew.compiled.adapters import (
+    ATTACK_OF_OPPORTUNITY,
     ActionAdapter,
     HomebrewMechanics,
     HomebrewRules,
-    Offer,
 )
 from affray.sim.homebrew.compiled.unit import HomebrewTemplate
 from affray.sim.homebrew.house_rules import adapt, adapt_condition
 from affray.sim.homebrew.table import Table
-from affray.sim.kit.moves import (
-    MOVE_ACTION,
-    OFF_THE_BOARD,
-    STEPPING,
-    Approach,
-    Step,
-    closing_in,
-    range_by_moves,
-)
+from affray.sim.kit.moves import MOVE_ACTION, STEPPING, Approach, closing_in, range_by_moves
 from affray.sim.spec import schema
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.graphs import Graph, flatten
@@ -75,7 +66,6 @@ class SystemAdapter:
         self.chance_to_save = Method(system, "chance_to_save", calls.chance).ask
         self._save = Method(system, "save", calls.yes_or_no)
         self._initiative = Method(system, "initiative", calls.whole_number)
-        self._opportunities: dict[UnitTemplate, ActionAdapter] = {}
 
     def build_creature(self, creature: Any, rules: Rules) -> HomebrewTemplate:
         template = HomebrewTemplate(vetting.formulas_of(self.system.stats(creature)), creature)
@@ -96,9 +86,10 @@ class SystemAdapter:
         template.menu.append(MOVE_ACTION)
         opportunity = self.system.opportunity(creature)
         if opportunity is not None:
-            adapter = self._opportunities[template] = _adapt(opportunity, rules, False)
+            adapter = template.opportunity = _adapt(opportunity, rules, False)
             hearing = STEPPING.as_guard if adapter.reach <= template.reach else STEPPING.as_anyone
-            template.traits = template.traits.plus(traits.Trait("free blow", hearing(self._seize)))
+            guarding = traits.Trait("free blow", hearing(ATTACK_OF_OPPORTUNITY.on_step))
+            template.traits = template.traits.plus(guarding)
         return template
 
     def initiative(self, battle: Battle, unit: Unit) -> int:
@@ -120,48 +111,6 @@ class SystemAdapter:
                 harm *= attacker.stats["actions"] // max(1, adapter.cost)
                 best = max(best, harm * closing_in(battle, attacker, target, adapter.reach, move))
         return min(1.0, best)
-
-    def _provoked(
-        self, battle: Battle, guard: Any, mover: Any, onward: int
-    ) -> ActionAdapter | None:
-        adapter = self._opportunities.get(guard.template)
-        if adapter is None or not (guard.is_fighting() and guard.reaction_points > 0):
-            return None
-        stays = onward != OFF_THE_BOARD and battle.board.reaches(guard.cell, onward, adapter.reach)
-        is_open = (
-            not stays and adapter.is_ready(battle, guard) and adapter.aim(battle, guard, mover)
-        )
-        return adapter if is_open else None
-
-    def _seize(self, battle: Battle, guard: Unit, step: Step) -> None:
-        mover, table = step.actor, Table(battle)
-        adapter = self._provoked(battle, guard, mover, step.destination)
-        if adapter is None or battle.is_decided():
-            return
-        checked = adapter.checked
-        reaction = Offer(
-            "attack_of_opportunity",
-            ATTACK | OPPORTUNITY,
-            1,
-            lambda: checked.forecast(table, guard, mover),
-        )
-        if offer_reaction(battle, guard, reaction, step, mover.index):
-            checked.perform(table, guard, mover)
-
-    def forecast_walk(
-        self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
-    ) -> None:
-        preview, table = unit.clone(), Table(battle)
-        guards = table.foes(unit)
-        for onward in route:
-            for guard in guards.copy():
-                adapter = self._provoked(battle, guard, preview, onward)
-                if adapter is not None:
-                    guards.remove(guard)
-                    hit = adapter.checked.forecast(table, guard, preview)
-                    forecast.risk = min(unit.health(), forecast.risk + forecast.chance * hit.harm)
-                    forecast.chance *= 1.0 - hit.finish
-            preview.cell = onward
 
 
 def _adapt(action: Action, rules: Rules, is_first: bool) -> ActionAdapter:

@@ -8,7 +8,6 @@ from functools import lru_cache
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
-from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event
 from affray.sim.core.log import NO_FACES
@@ -18,8 +17,8 @@ from affray.sim.dice import streams as purposes
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import check_odds_are_quick, parse
 from affray.sim.forecast.scoring import score_condition
-from affray.sim.homebrew.compiled.adapters import Offer
 from affray.sim.kit.moves import CELLS_A_MOVE
+from affray.sim.kit.reactions import SimpleReaction
 from affray.sim.spec.schema import suggest
 
 Dice = str | int
@@ -219,13 +218,8 @@ class Table:
         self._require_open()
         if not isinstance(forecast, Forecast):
             raise TypeError(f"a reaction needs a Forecast, not {forecast!r:.100}")
-        reaction, event = (
-            Offer(name, 0, cost, lambda: forecast.after(Forecast())),
-            Event(target, unit),
-        )
-        is_taken = unit.is_fighting() and offer_reaction(
-            self._battle, unit, reaction, event, target.index
-        )
+        reaction = SimpleReaction(name, lambda *_: forecast.after(Forecast()), cost)
+        is_taken = reaction.offer(self._battle, unit, Event(target, unit), target.index)
         self._unannounced = "" if is_taken else self._unannounced
         return is_taken
 

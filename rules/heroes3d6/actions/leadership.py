@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.actions.prepare import gain_reactions
-from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain, is_composed
+from affray.rules.heroes3d6.actions.simple import gain, is_composed
 from affray.rules.heroes3d6.conditions import FEAR, IMMOBILISED, INTIMIDATED, KNOCKED_DOWN, TERROR
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.forecast import worth_of_a_reaction
@@ -28,6 +28,7 @@ from affray.sim.core.events import Stat, Value
 from affray.sim.core.options import DECLINE, HEAL, SUPPORT, Forecast, Option, TargetedAction
 from affray.sim.core.traits import Trait
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.reactions import SimpleReaction
 
 LEADERSHIP: Final = "leadership"
 INSPIRING: Final = 10

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from affray.rules.heroes3d6.actions.attack import can_use
-from affray.rules.heroes3d6.actions.simple import SimpleAction, SimpleReaction
+from affray.rules.heroes3d6.actions.simple import SimpleAction
 from affray.rules.heroes3d6.attack import (
     can_strike,
     forecast_attack,
@@ -33,6 +33,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, Event
 from affray.sim.core.options import ATTACK, BASIC, DEFEND, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.units import Unit
+from affray.sim.kit.reactions import SimpleReaction
 
 _ROUNDS_OF_BLEEDING_SAVED: Final = 2  # beyond the next, which forecasts see
 _CHANCE_THAT_ONE_COMES: Final = 0.15

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.actions.simple import SimpleReaction, with_condition
+from affray.rules.heroes3d6.actions.simple import with_condition
 from affray.rules.heroes3d6.actions.stealth import reveal
 from affray.rules.heroes3d6.attack import aim_roll, forecast_margins
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
@@ -48,6 +48,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLEEING, Unit
 from affray.sim.dice.distribution import certain
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.reactions import SimpleReaction
 
 DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
 

@@ -1,19 +1,17 @@
-"""Actions and reactions that are made from a few functions, as most of the book's are."""
+"""Actions that are made from a few functions, as most of the book's are."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, final
+from typing import final
 
 from affray.rules.heroes3d6.conditions import ENRAGED
 from affray.rules.heroes3d6.hooks import EXPOSED, FORECAST_EXPOSURE, ForecastEvent
 from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.events import REACTIONS, Event, signal
-from affray.sim.core.options import Action, Forecast, Option, Reaction
-from affray.sim.core.units import NOBODY
+from affray.sim.core.events import REACTIONS, signal
+from affray.sim.core.options import Action, Forecast, Option
 from affray.sim.forecast.scoring import score_change
 
 
@@ -78,29 +76,6 @@ class SimpleAction(Action[HeroesUnit]):
         if self.further_worth is not None:
             forecast.dealt += self.further_worth(battle, unit)
         return forecast
-
-
-@final
-class SimpleReaction(Reaction[HeroesUnit, Any]):
-    """A reaction whose forecast is `forecaster(battle, unit, event)`."""
-
-    def __init__(
-        self,
-        name: str,
-        forecaster: Callable[[Battle, HeroesUnit, Any], Forecast],
-        cost: int = 1,
-        tags: int = 0,
-    ) -> None:
-        super().__init__(name, tags, cost)
-        self.forecaster = forecaster
-
-    def forecast_reaction(self, battle: Battle, unit: HeroesUnit, event: Any) -> Forecast:
-        return self.forecaster(battle, unit, event)
-
-    def offer(
-        self, battle: Battle, unit: HeroesUnit, event: Event[Any], target: int = NOBODY
-    ) -> bool:
-        return unit.is_fighting() and offer_reaction(battle, unit, self, event, target)
 
 
 def gain(dealt: float = 0.0, spared: float = 0.0) -> Forecast:

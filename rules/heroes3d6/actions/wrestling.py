@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.actions.opposed import Contest
-from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain
+from affray.rules.heroes3d6.actions.simple import gain
 from affray.rules.heroes3d6.attack import can_strike, drop
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, held_fast, knock_down, stagger
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, AIM, ROUND_STARTS, OpposedRoll
@@ -31,6 +31,7 @@ from affray.sim.core.options import (
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.grapples import grapplers_of
+from affray.sim.kit.reactions import SimpleReaction
 
 _EITHER: Final = ["athletics", "coordination"]
 SHARE_LOST: Final = 0.5  # of a round's attacks, by each whose foe is moved out of its range

@@ -7,7 +7,6 @@ from typing import Any
 
 from affray.rules.heroes3d6.actions.attack import Charge, PairedAttack
 from affray.rules.heroes3d6.actions.opposed import Contest
-from affray.rules.heroes3d6.actions.simple import SimpleReaction
 from affray.rules.heroes3d6.actions.wrestling import (
     DISARM,
     GRAPPLE,
@@ -52,6 +51,7 @@ from affray.sim.core.decisions import EFFECT, TARGET, choose
 from affray.sim.core.options import ATTACK, DECLINE, Action, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.6")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from affray.rules.heroes3d6.actions.reactions import opening_roll, risk_of_exposure
-from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain, with_condition
+from affray.rules.heroes3d6.actions.simple import gain, with_condition
 from affray.rules.heroes3d6.actions.tricks import TAUNT
 from affray.rules.heroes3d6.actions.weapon_handling import is_carried
 from affray.rules.heroes3d6.actions.wrestling import DISARM, SHOVE, TRIP
@@ -57,6 +57,7 @@ from affray.sim.core.events import STATUS_CHANGED, Event, Value, signal
 from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.7")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from affray.rules.heroes3d6.actions.movement import Approach, Move
-from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain
+from affray.rules.heroes3d6.actions.simple import gain
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
     DEFENCE_ROLL,
@@ -21,6 +21,7 @@ from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, RESOURCES, RUN, HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
 from affray.sim.core.options import ANYWHERE, ATTACK, MOVE, Forecast
+from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.9")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from affray.rules.heroes3d6.actions.attack import can_use
 from affray.rules.heroes3d6.actions.reactions import opening_roll
-from affray.rules.heroes3d6.actions.simple import SimpleReaction, gain, with_condition
+from affray.rules.heroes3d6.actions.simple import gain, with_condition
 from affray.rules.heroes3d6.actions.wrestling import GRAPPLED
 from affray.rules.heroes3d6.attack import can_strike
 from affray.rules.heroes3d6.conditions import (
@@ -60,6 +60,7 @@ from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event, Value
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
+from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.4")
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from affray.rules.heroes3d6.actions.attack import WeaponAttack, is_for_throwing
-from affray.rules.heroes3d6.actions.simple import SimpleReaction
 from affray.rules.heroes3d6.hooks import Attack
 from affray.rules.heroes3d6.roll_value import forecast_attack_change
 from affray.rules.heroes3d6.unit import Creature, HeroesUnit, unit_at
@@ -19,6 +18,7 @@ from affray.sim.core.events import REACTIONS, Event, Value
 from affray.sim.core.options import ATTACK, MOVE, Action, Forecast, Option, best_forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.reactions import SimpleReaction
 
 Actions: TypeAlias = Callable[[Creature], Iterable[Action[Any]]]
 

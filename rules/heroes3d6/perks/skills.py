@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from affray.rules.heroes3d6.actions.opposed import Contest
 from affray.rules.heroes3d6.actions.reactions import forecast_reroll, reroll
-from affray.rules.heroes3d6.actions.simple import SimpleReaction
 from affray.rules.heroes3d6.actions.tricks import FEINT, FEINTING
 from affray.rules.heroes3d6.actions.wrestling import TRIP
 from affray.rules.heroes3d6.durations import mark
@@ -21,6 +20,7 @@ from affray.rules.heroes3d6.rolls import CRITICAL_STEP, SKILLS
 from affray.rules.heroes3d6.unit import HeroesUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Handler
+from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.10")
 

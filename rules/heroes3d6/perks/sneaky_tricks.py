@@ -6,12 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from affray.rules.heroes3d6.actions.attack import WeaponAttack, can_use
-from affray.rules.heroes3d6.actions.simple import (
-    SimpleAction,
-    SimpleReaction,
-    can_pay_an_rp,
-    with_condition,
-)
+from affray.rules.heroes3d6.actions.simple import SimpleAction, can_pay_an_rp, with_condition
 from affray.rules.heroes3d6.actions.stealth import sneak
 from affray.rules.heroes3d6.actions.tricks import DIRTY_TRICK, FEINT, FEINTING
 from affray.rules.heroes3d6.actions.weapon_handling import is_carried, load, wield
@@ -78,6 +73,7 @@ from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import DOWN, Unit
+from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.11")
 

@@ -52,6 +52,8 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
             weapon.spends = _limited(creature, f"{weapon.name} attacks", written.uses)
         is_first = not creature.weapons
         creature.weapons.append(weapon)
+        if not (weapon.is_ranged or weapon.is_scarce()):
+            creature.melee_weapons.append(weapon)
         creature.menu += [
             WeaponAttack(weapon, is_first),
             Approach(weapon.name, is_first, weapon.reach),

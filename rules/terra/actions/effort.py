@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
 from affray.rules.terra.attack import declared_on, forecast_gain
 from affray.rules.terra.damage import add_harm, harm
@@ -11,51 +11,46 @@ from affray.rules.terra.rolls import results
 from affray.rules.terra.unit import RESOLVE, TerraUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
-from affray.sim.core.options import Forecast, Reaction
+from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice.distribution import certain
 from affray.sim.dice.streams import SURVIVAL
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.reactions import SimpleReaction
 
 EFFORT_DIE: Final = 6
 
 
-@final
-class Effort(Reaction[TerraUnit, Roll]):
+def _forecast_effort(battle: Battle, unit: TerraUnit, event: Roll) -> Forecast:
     """Its forecast gives the Enhanced roll's chance, and what that gains over the plain roll."""
-
-    def __init__(self) -> None:
-        super().__init__("effort", 0, 0)
-
-    def forecast_reaction(self, battle: Battle, unit: TerraUnit, event: Roll) -> Forecast:
-        enhanced = Roll(unit, event.target, event.dice, event.limit, event.purpose)
-        enhanced.is_impaired = event.is_impaired
-        enhanced.is_enhanced = True
-        forecast = Forecast(results(enhanced).at_least(1))
-        strain = Forecast()
-        for face in range(1, EFFORT_DIE + 1):
-            add_harm(battle, strain, unit, face, RESOLVE, 1 / EFFORT_DIE)
-        forecast.risk = strain.harm
-        forecast.taken = strain.dealt  # by its own panic
-        stands = 1.0 - strain.finish
-        if event.weapon is not None:
-            others = declared_on(battle, event.target).higher_of(certain(event.to_beat))
-            forecast.dealt = stands * forecast_gain(battle, event, results(enhanced), others)
-            forecast.dealt -= forecast_gain(battle, event, results(event), others)
-        elif event.purpose == SURVIVAL:
-            gain = stands * forecast.chance - results(event).at_least(1)
-            forecast.taken -= gain * unit.staying_power()
-        # If it falls, it will not attack next round.
-        gone = unit.clone()
-        gone.status = DOWN
-        loss = Forecast()
-        score_change(battle, unit.side, unit, gone, strain.finish, loss)
-        forecast.dealt += loss.dealt
-        return forecast
+    enhanced = Roll(unit, event.target, event.dice, event.limit, event.purpose)
+    enhanced.is_impaired = event.is_impaired
+    enhanced.is_enhanced = True
+    forecast = Forecast(results(enhanced).at_least(1))
+    strain = Forecast()
+    for face in range(1, EFFORT_DIE + 1):
+        add_harm(battle, strain, unit, face, RESOLVE, 1 / EFFORT_DIE)
+    forecast.risk = strain.harm
+    forecast.taken = strain.dealt  # by its own panic
+    stands = 1.0 - strain.finish
+    if event.weapon is not None:
+        others = declared_on(battle, event.target).higher_of(certain(event.to_beat))
+        forecast.dealt = stands * forecast_gain(battle, event, results(enhanced), others)
+        forecast.dealt -= forecast_gain(battle, event, results(event), others)
+    elif event.purpose == SURVIVAL:
+        gain = stands * forecast.chance - results(event).at_least(1)
+        forecast.taken -= gain * unit.staying_power()
+    # If it falls, it will not attack next round.
+    gone = unit.clone()
+    gone.status = DOWN
+    loss = Forecast()
+    score_change(battle, unit.side, unit, gone, strain.finish, loss)
+    forecast.dealt += loss.dealt
+    return forecast
 
 
-EFFORT: Final = Effort()
+EFFORT: Final = SimpleReaction("effort", _forecast_effort, 0)
 
 
 def _could_help(roll: Roll) -> bool:

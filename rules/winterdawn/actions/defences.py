@@ -26,29 +26,25 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Value
-from affray.sim.core.options import BASIC, DEFEND, PREPARE, Action, Forecast, Option, Reaction
+from affray.sim.core.options import BASIC, DEFEND, PREPARE, Action, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.facing import FRONT
 from affray.sim.kit.moves import touch
+from affray.sim.kit.reactions import SimpleReaction
 
 
-@final
-class SpendGuard(Reaction[WinterDawnUnit, Exchange]):
-    def __init__(self) -> None:
-        super().__init__("spend_guard", DEFEND | BASIC, 0)
-
-    def forecast_reaction(self, battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
-        unguarded = Forecast()
-        add_basic_damage(battle, unguarded, event, event.hits, 1.0)
-        guarded = Forecast()
-        add_basic_damage(battle, guarded, event, event.hits - unit.stacks(ON_GUARD), 1.0)
-        forecast = Forecast()
-        forecast.taken = guarded.harm - unguarded.harm
-        return forecast
+def _forecast_spending_guard(battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
+    unguarded = Forecast()
+    add_basic_damage(battle, unguarded, event, event.hits, 1.0)
+    guarded = Forecast()
+    add_basic_damage(battle, guarded, event, event.hits - unit.stacks(ON_GUARD), 1.0)
+    forecast = Forecast()
+    forecast.taken = guarded.harm - unguarded.harm
+    return forecast
 
 
-SPEND_GUARD: Final = SpendGuard()
+SPEND_GUARD: Final = SimpleReaction("spend_guard", _forecast_spending_guard, 0, DEFEND | BASIC)
 
 
 def _parry(battle: Battle, owner: WinterDawnUnit, exchange: Exchange) -> None:

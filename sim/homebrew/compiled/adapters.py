@@ -8,9 +8,9 @@ from affray.sim.board.board import AREAS, Board
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_injury
-from affray.sim.core.events import TURN_STARTS, Event, signal
+from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.mechanics import Mechanics
-from affray.sim.core.options import ATTACK, Action, Forecast, Option, Reaction
+from affray.sim.core.options import ATTACK, Action, Forecast, Option
 from affray.sim.core.resources import LONG_REST
 from affray.sim.core.units import DOWN, NOBODY, Unit
 from affray.sim.dice.distribution import Distribution
@@ -18,6 +18,7 @@ from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
 from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_if_fleeing
+from affray.sim.kit.reactions import PartingAttack
 from affray.sim.kit.turns import begin_turn, next_action, schedule_turn
 
 _TURN: Final = FIRST_OF_RULES
@@ -62,14 +63,29 @@ class ActionAdapter(Action[HomebrewUnit]):
 
 
 @final
-class Offer(Reaction[Unit, Event[Unit]]):
-    def __init__(self, name: str, tags: int, cost: int, forecaster: Any) -> None:
-        super().__init__(name, tags, cost)
-        self.forecaster = forecaster
+class OpportunityAdapter(PartingAttack[HomebrewUnit]):
+    """The attack of opportunity that a user's system gives a creature."""
 
-    def forecast_reaction(self, battle: Battle, unit: Unit, event: Event[Unit]) -> Forecast:
-        forecast: Forecast = self.forecaster()
-        return forecast
+    def reach(self, guard: HomebrewUnit) -> int:
+        action: ActionAdapter | None = guard.template.opportunity
+        return -1 if action is None else action.reach
+
+    def can_attack(
+        self, battle: Battle, guard: HomebrewUnit, mover: HomebrewUnit, origin: int
+    ) -> bool:
+        action: ActionAdapter = guard.template.opportunity
+        return action.is_ready(battle, guard) and action.aim(battle, guard, mover) is not None
+
+    def attack(self, battle: Battle, guard: HomebrewUnit, mover: HomebrewUnit) -> None:
+        action: ActionAdapter = guard.template.opportunity
+        action.checked.perform(action.table(battle), guard, mover)
+
+    def forecast_attack(self, battle: Battle, guard: HomebrewUnit, mover: HomebrewUnit) -> Forecast:
+        action: ActionAdapter = guard.template.opportunity
+        return cast(Forecast, action.checked.forecast(action.table(battle), guard, mover))
+
+
+ATTACK_OF_OPPORTUNITY: Final = OpportunityAdapter()
 
 
 @final
@@ -173,7 +189,12 @@ class HomebrewRules(CachingRules):
     def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
     ) -> None:
-        self.adapter.forecast_walk(battle, unit, route, forecast)
+        foes = [foe.index for foe in battle.units if foe.side != unit.side and foe.is_fighting()]
+        guards = cast("list[HomebrewUnit]", battle.in_fair_order(foes))
+        ATTACK_OF_OPPORTUNITY.forecast_route(
+            battle, guards, cast(HomebrewUnit, unit), route, forecast
+        )
+        forecast.risk = min(unit.health(), forecast.risk)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return float(self.adapter.threat(battle, attacker, target))

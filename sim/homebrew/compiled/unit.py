@@ -22,6 +22,7 @@ class HomebrewTemplate(UnitTemplate):
         super().__init__(stats)
         self.creature = creature
         self.reach = 0
+        self.opportunity: Any = None  # the `ActionAdapter` of its attack of opportunity, if any
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         stats = MappingProxyType(USUAL_STATS | self.roll_stats(battle, index))
