@@ -143,8 +143,8 @@ def use_weapon(attacker: HeroesUnit, mode: AttackMode, target: HeroesUnit) -> No
     attacker.last_target = target.index
     if mode.is_thrown:
         drop(attacker, weapon, target.cell)
-    elif weapon.reload > 0:
-        attacker.set_amount(weapon.unloaded, weapon.reload)
+    else:
+        weapon.fire(attacker)
 
 
 def drop(unit: HeroesUnit, weapon: Weapon, cell: int) -> None:

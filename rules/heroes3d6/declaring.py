@@ -6,7 +6,7 @@ from typing import Final
 
 from affray.rules.heroes3d6.actions.attack import WeaponAttack
 from affray.rules.heroes3d6.actions.movement import COWER, FLEE
-from affray.rules.heroes3d6.actions.simple import SimpleAction, gain
+from affray.rules.heroes3d6.actions.simple import SimpleAction
 from affray.rules.heroes3d6.attack import can_strike
 from affray.rules.heroes3d6.forecast import action_points, best_threat, is_terrified
 from affray.rules.heroes3d6.unit import NO_PLAN, HeroesUnit, unit_at, units_of
@@ -16,6 +16,7 @@ from affray.sim.core.decisions import Declaration, choose_action
 from affray.sim.core.events import Event
 from affray.sim.core.options import APPROACH, ATTACK, CONTROL, END_TURN, Forecast, Option
 from affray.sim.core.units import FLEEING, NOBODY
+from affray.sim.kit.actions import gain
 from affray.sim.kit.doors import look_through
 from affray.sim.kit.reactions import SimpleReaction
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.actions.simple import gain, with_condition
+from affray.rules.heroes3d6.actions.simple import with_condition
 from affray.rules.heroes3d6.conditions import zero
 from affray.rules.heroes3d6.durations import afflict
 from affray.rules.heroes3d6.forecast import best_threat
@@ -26,6 +26,7 @@ from affray.sim.core.events import STATUS_CHANGED, Event
 from affray.sim.core.options import DECLINE, Action, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.actions import gain
 from affray.sim.kit.reactions import SimpleReaction
 
 _ROUNDS_RISEN: Final = 2

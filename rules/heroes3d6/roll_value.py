@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from affray.rules.heroes3d6.actions.simple import gain
 from affray.rules.heroes3d6.attack import (
     add_further_targets,
     aim_roll,
@@ -21,6 +20,7 @@ from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast
 from affray.sim.dice.distribution import certain
+from affray.sim.kit.actions import gain
 
 _EVEN_ODDS: Final = 11
 

@@ -234,7 +234,7 @@ class HeroesUnit(Unit):
         if weapon is self.weapon or weapon is self.creature.fists:
             return True
         is_paired = weapon is self.creature.off_hand and self.weapon.hands < 2
-        return is_paired and self.amount(weapon.dropped) == 0
+        return is_paired and weapon.is_carried(self)
 
     def knows(self, perk: str) -> bool:
         return perk in self.traits.names

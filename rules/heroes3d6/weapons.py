@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import count
 from typing import Final, final
 
-from affray.sim.core.resources import Resource
 from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.kit.weapons import HeldWeapon
 
 UNARMED: Final = "unarmed"
 IMPROVISED_THROW: Final = 2
@@ -15,26 +15,19 @@ _serials: Final = count()
 
 
 @final
-class Weapon:
+class Weapon(HeldWeapon):
     def __init__(self, name: str) -> None:
-        self.name = name
-        self.number = 0  # among its creature's, after the fists
+        super().__init__(name, 0)
         self.kind = name  # its class, for proficiencies
         self.aim = 0
         self.power = 0
         self.lethality = 1
-        self.reach = 0
         self.throw = 0  # its range, if it is made for throwing
         self.falls_short = 0  # of its range, doubled or not, when shot or thrown
         self.is_shooting = False
         self.is_small = False
         self.is_cumbersome = False
-        self.hands = 1
-        self.reload = 0
-        self.damage_type = ""
         self.effects: list[Trait] = []
-        self.unloaded = Resource(f"{name} reload")  # the AP still to spend
-        self.dropped = Resource(f"{name} dropped")  # one more than the area where it lies
 
     def is_unarmed(self) -> bool:
         return self.kind == UNARMED

@@ -24,13 +24,14 @@ from affray.rules.rhod.hooks import (
     Attack,
     ForecastEvent,
 )
-from affray.rules.rhod.unit import RhodUnit, Weapon, unit_at
+from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.board.board import HEAVY_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
-from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction
+from affray.sim.core.options import Forecast, Option
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.weapons import AttackAction
 
 PENALTY_A_COVER_LEVEL: Final = 3
 
@@ -134,31 +135,22 @@ def forecast_attack(
 
 
 @final
-class WeaponAttack(TargetedAction[RhodUnit]):
+class WeaponAttack(AttackAction[RhodUnit, Weapon]):
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
-        super().__init__("attack", ATTACK | BASIC if is_first else ATTACK, weapon.cost)
-        self.weapon = weapon
-        self.detail = weapon.name
+        super().__init__(weapon, is_first, weapon.cost)
         self.is_repeatable = weapon.capacity == 0
-
-    def inflicts(self, damage_type: str) -> bool:
-        return self.weapon.damage_type == damage_type
 
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.can_wield(self.weapon)
 
-    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
-        if target.side != unit.side and can_target(battle, unit, target, self.weapon.reach):
-            return Option(self, self.cost, target.index)
-        return None
+    def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        return can_target(battle, unit, target, self.weapon.reach)
 
-    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        target = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         return strike(battle, unit, target, self.weapon, self.weapon.defence)
 
     def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
         preview.pay(self.weapon.shot)
 
-    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
         return forecast_attack(battle, unit, target, self.weapon, self.weapon.defence)

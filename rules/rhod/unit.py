@@ -13,6 +13,7 @@ from affray.sim.core.traits import Trait, TraitSet
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.notation import Formula
+from affray.sim.kit.weapons import WeaponBase
 
 ABILITIES: Final = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 STRENGTH: Final = 0
@@ -42,19 +43,17 @@ RESOURCES: Final = Resources()  # that every unit has; each rule declares its ow
 
 
 @final
-class Weapon:
+class Weapon(WeaponBase):
     def __init__(self, name: str, skill: str, ability: int, cost: int, damage: Formula) -> None:
-        self.name = name
+        super().__init__(name, 1)
         self.skill = skill
         self.ability = ability
         self.cost = cost
         self.damage = damage
-        self.damage_type = ""
         self.is_true_damage = False
         self.adds_modifier = True  # to damage; a thrown flask does not
         self.proficiency = 0
         self.defence = REFLEX
-        self.reach = 1  # in cells or areas
         self.is_ranged = False
         self.hands = 1
         self.uses_ammunition = False

@@ -16,13 +16,14 @@ from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.decisions import TARGET, choose, offer_reaction
-from affray.sim.core.options import ATTACK, BASIC, DECLINE, Action, Forecast, Option, TargetedAction
+from affray.sim.core.options import ATTACK, DECLINE, Action, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_bystander, score_finish
 from affray.sim.kit.moves import caught_in
 from affray.sim.kit.reactions import SimpleReaction
+from affray.sim.kit.weapons import AttackAction
 
 LOWEST_AC: Final = 1
 HIGHEST_AC: Final = 5
@@ -104,35 +105,18 @@ class FurtherAttack(Action[ShroudUnit]):
 
 
 @final
-class WeaponAttack(TargetedAction[ShroudUnit]):
+class WeaponAttack(AttackAction[ShroudUnit, Weapon]):
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
-        super().__init__("attack", ATTACK | BASIC if is_first else ATTACK, 1)
-        self.weapon = weapon
-        self.detail = weapon.name
+        super().__init__(weapon, is_first)
         self.is_scarce = weapon.is_scarce()
         self.further = FurtherAttack(weapon)
-
-    def inflicts(self, damage_type: str) -> bool:
-        return self.weapon.damage_type == damage_type
 
     def is_ready(self, battle: Battle, unit: ShroudUnit) -> bool:
         return unit.can_use(self.weapon)
 
-    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
-        if target.side != unit.side and can_strike(battle, unit, target, self.weapon):
-            return Option(self, self.cost, target.index)
-        return None
-
     def _caught(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> list[ShroudUnit]:
-        """The unconscious too. Only one shot or thrown hits allies, or round corners."""
-        if self.weapon.radius < 0:
-            return [target]
-        is_thrown = self.weapon.is_ranged
-        return [
-            unit_at(battle, each.index)
-            for each in caught_in(battle, unit, target, self.weapon.radius, not is_thrown)
-            if is_thrown or battle.board.sees(unit.cell, each.cell)
-        ]
+        radius, is_thrown = self.weapon.radius, self.weapon.is_ranged
+        return [target] if radius < 0 else caught_in(battle, unit, target, radius, is_thrown)
 
     def _other_foes(self, battle: Battle, unit: ShroudUnit, struck: list[int]) -> list[Option]:
         foes = [
@@ -146,15 +130,10 @@ class WeaponAttack(TargetedAction[ShroudUnit]):
         ]
         return [Option(self.further, 0, index) for _, _, _, index in sorted(ranked)]
 
-    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
+    def perform_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         unit.pay(self.weapon.spends)
-        hit = strike(
-            battle,
-            unit,
-            self._caught(battle, unit, unit_at(battle, option.target)),
-            self.weapon,
-        )
-        struck = [option.target]
+        hit = strike(battle, unit, self._caught(battle, unit, target), self.weapon)
+        struck = [target.index]
         while len(struck) < self.weapon.targets and unit.is_fighting() and not battle.is_decided():
             further = choose(
                 battle, unit, TARGET, [*self._other_foes(battle, unit, struck), Option(DECLINE, 0)]
@@ -165,8 +144,7 @@ class WeaponAttack(TargetedAction[ShroudUnit]):
             strike(battle, unit, [unit_at(battle, further.target)], self.weapon)
         return hit
 
-    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
         forecast = forecast_attack(battle, unit, target, self.weapon)
         others = self._caught(battle, unit, target)[1:]
         if self.weapon.targets > 1:

@@ -12,6 +12,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.resources import NEVER, Resource, Resources, one_of_each
 from affray.sim.core.traits import Trait
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.actions import gain
 from affray.sim.kit.reactions import SimpleReaction
 
 POOL: Final = Resources()
@@ -48,9 +49,7 @@ def chance_to_pass(unit: ShroudUnit, skill: str) -> float:
 
 
 def _forecast_passing(battle: Battle, unit: ShroudUnit, event: Check) -> Forecast:
-    forecast = Forecast()
-    forecast.taken = -event.stake
-    return forecast
+    return gain(spared=event.stake)
 
 
 HEROIC_CHECK: Final = SimpleReaction("heroic_point", _forecast_passing, 0)

@@ -12,6 +12,7 @@ from affray.sim.core.resources import FREE_OF_COST
 from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import Unit
 from affray.sim.dice.notation import Formula
+from affray.sim.kit.weapons import WeaponBase
 
 CORE_SKILLS: Final = ("observation", "fortitude", "willpower")
 SKILLS: Final = (
@@ -25,16 +26,14 @@ UNLISTED_SKILL: Final = 5
 
 
 @final
-class Weapon:
+class Weapon(WeaponBase):
     def __init__(self, name: str, bonus: int, damage: Formula, reach: int) -> None:
-        self.name = name
+        super().__init__(name, reach)
         self.bonus = bonus
         self.damage = damage
-        self.reach = reach
         self.is_ranged = False
         self.targets = 1
         self.radius = -1  # of an area attack
-        self.damage_type = ""
         self.tags: TraitSet | None = None
         self.spends = FREE_OF_COST  # unless it has limited uses
 

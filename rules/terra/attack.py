@@ -10,12 +10,13 @@ from affray.rules.terra.rolls import FAILURE, results, throw
 from affray.rules.terra.unit import TerraUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
-from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction
+from affray.sim.core.options import Forecast, Option
 from affray.sim.core.units import DEAD, NOBODY
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.kit.moves import caught_in, touch
+from affray.sim.kit.weapons import AttackAction
 
 _NO_DICE: Final = certain(FAILURE)
 
@@ -39,12 +40,7 @@ def _caught(
         radius = touch(battle.board)
     if radius < 0:
         return [target]
-    is_thrown = weapon.radius >= 0 and weapon.is_ranged
-    return [
-        unit_at(battle, unit.index)
-        for unit in caught_in(battle, attacker, target, radius, not is_thrown)
-        if is_thrown or battle.board.sees(attacker.cell, unit.cell)
-    ]
+    return caught_in(battle, attacker, target, radius, weapon.radius >= 0 and weapon.is_ranged)
 
 
 def _declared_targets(battle: Battle, attacker: TerraUnit) -> list[TerraUnit]:
@@ -184,21 +180,7 @@ def _score_blast(battle: Battle, roll: Roll, forecast: Forecast) -> None:
 
 
 @final
-class WeaponAttack(TargetedAction[TerraUnit]):
-    def __init__(self, weapon: Weapon, is_first: bool) -> None:
-        super().__init__("attack", ATTACK | BASIC if is_first else ATTACK, 1)
-        self.weapon = weapon
-        self.detail = weapon.name
-
-    def inflicts(self, damage_type: str) -> bool:
-        return self.weapon.damage_type == damage_type
-
-    def aim(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Option | None:
-        if target.side == unit.side or not target.is_active():
-            return None
-        is_in_range = battle.board.reaches(unit.cell, target.cell, self.weapon.reach)
-        return Option(self, self.cost, target.index) if is_in_range else None
-
+class WeaponAttack(AttackAction[TerraUnit, Weapon]):
     def apply_preview(self, battle: Battle, preview: TerraUnit, option: Option) -> None:
         preview.aimed_at = option.target
         preview.aimed_with = self.weapon
@@ -208,9 +190,8 @@ class WeaponAttack(TargetedAction[TerraUnit]):
         self.apply_preview(battle, unit, option)
         return any(roll.target.index == option.target for roll in resolve_attacks(battle, [unit]))
 
-    def forecast(self, battle: Battle, unit: TerraUnit, option: Option) -> Forecast:
+    def forecast_on(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Forecast:
         """`harm` is that of the attack alone. What allies' dice make idle comes off `dealt`."""
-        target = unit_at(battle, option.target)
         roll = attack_roll(battle, unit, target, self.weapon)
         forecast = forecast_dice(battle, unit, target, self.weapon, results(roll))
         others = declared_on(battle, target)

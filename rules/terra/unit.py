@@ -12,6 +12,7 @@ from affray.sim.core.resources import Resources
 from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.notation import Formula
+from affray.sim.kit.weapons import WeaponBase
 
 PROWESS: Final = 0
 INSIGHT: Final = 1
@@ -24,15 +25,13 @@ RESOURCES: Final = Resources()  # that every unit has; each rule declares its ow
 
 
 @final
-class Weapon:
+class Weapon(WeaponBase):
     def __init__(self, name: str, dice: list[int], reach: int) -> None:
-        self.name = name
+        super().__init__(name, reach)
         self.dice = dice  # the sides of each; two weapons have two
-        self.reach = reach
         self.is_ranged = False
         self.ability = PROWESS
         self.harms = PROWESS
-        self.damage_type = ""
         self.ignores_armour = False
         self.radius = -1  # of its blast
         self.qualities: TraitSet | None = None

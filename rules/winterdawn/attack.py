@@ -42,7 +42,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.options import DEFEND, Forecast
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import forecast_change
 from affray.sim.kit.facing import FRONT
 from affray.sim.kit.reactions import SimpleReaction
 
@@ -144,11 +144,9 @@ def fight(battle: Battle, attack: Test) -> bool:
 
 
 def _forecast_pivot(battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
-    forecast = Forecast()
     preview = unit.clone()
     face(battle, preview, event.target.cell)
-    score_change(battle, unit.side, unit, preview, 1.0, forecast)
-    return forecast
+    return forecast_change(battle, unit.side, unit, preview)
 
 
 PIVOT: Final = SimpleReaction("pivot", _forecast_pivot, 0, DEFEND)

@@ -25,7 +25,7 @@ from affray.sim.core.log import NO_NUMBER
 from affray.sim.core.options import DECLINE, DEFEND, Forecast, Option, Response
 from affray.sim.core.units import DEAD, DOWN, NOBODY
 from affray.sim.dice.distribution import Distribution
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import forecast_change
 
 BLEEDING_OUT: Final = FIRST_OF_RULES
 ROUNDS_A_MINUTE: Final = 10
@@ -60,10 +60,9 @@ class SacrificeArmour(Response[WinterDawnUnit, Injury]):
     def forecast_response(
         self, battle: Battle, unit: WinterDawnUnit, event: Injury, option: Option
     ) -> Forecast:
-        forecast = Forecast()
         preview = unit.clone()
         _wear_down(preview, option.amount)
-        score_change(battle, unit.side, unit, preview, 1.0, forecast)
+        forecast = forecast_change(battle, unit.side, unit, preview)
         ticked = min(unit.ticks)
         forecast.taken += _loss(unit, ticked, event.boxes - option.amount) - _loss(
             unit, ticked, event.boxes

@@ -9,9 +9,10 @@ from mypy_extensions import mypyc_attr
 from affray.sim.board.board import STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import UnitTemplate
-from affray.sim.core.resources import Resource, Resources
+from affray.sim.core.resources import Resources
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.notation import Formula
+from affray.sim.kit.weapons import HeldWeapon
 
 ATTRIBUTES: Final = ("agility", "constitution", "strength", "erudition", "persona", "wisdom")
 AGILITY: Final = 0
@@ -50,12 +51,10 @@ class Skill:
 
 
 @final
-class Weapon:
+class Weapon(HeldWeapon):
     def __init__(self, name: str, skill: Skill) -> None:
-        self.name = name
+        super().__init__(name, 1)  # the reach of a far range weapon is two increments
         self.skill = skill
-        self.number = 0  # among its creature's, after the fists
-        self.reach = 1  # in cells or areas; of a far range weapon, two increments
         self.nearest = 1  # its range of attack, in metres
         self.farthest = 1
         self.increment = 0  # of a far range weapon
@@ -63,11 +62,7 @@ class Weapon:
         self.damage_bonus = 0
         self.damage_types = [BLUDGEONING]
         self.damage_maluses = [0]
-        self.hands = 1
-        self.reload = 0
         self.malus = 0  # for throwing what was not made for it
-        self.unloaded = Resource(f"{name} reload")
-        self.dropped = Resource(f"{name} dropped")  # one more than the cell where it lies
 
     def inflicts(self, damage_type: str) -> bool:
         return any(DAMAGE_TYPES[each] == damage_type for each in self.damage_types)
@@ -110,7 +105,7 @@ class Creature(UnitTemplate):
         self.fists = Weapon("fists", skills[BRAWLING])
         self.fists.damage_attribute = STRENGTH
         self.fists.hands = 0
-        self.declare(self.fists)
+        self.fists.declare(self.resources)
         self.weapons: list[Weapon] = []
         self.spells: list[Spell] = []
         self.off_hand: Weapon | None = None
@@ -125,10 +120,6 @@ class Creature(UnitTemplate):
         self.shield = 0
         self.forms_shield_walls = False
         self.mount: Mount | None = None
-
-    def declare(self, weapon: Weapon) -> None:
-        self.resources.declare(weapon.unloaded)
-        self.resources.declare(weapon.dropped)
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index)) if self.is_rolled else self.sheet

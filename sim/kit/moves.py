@@ -71,6 +71,10 @@ def touch(board: Board) -> int:
     return 0 if board.kind == AREAS else 1
 
 
+def is_beside(battle: Battle, unit: Unit, other: Unit) -> bool:
+    return battle.board.reaches(unit.cell, other.cell, touch(battle.board))
+
+
 def levels_between(board: Board, cell: int, onward: int) -> int:
     return abs(board.ground(cell).height - board.ground(onward).height)
 
@@ -80,19 +84,21 @@ def drop_to(battle: Battle, unit: Unit, cell: int) -> int:
     return battle.board.ground(unit.cell).height - battle.board.ground(cell).height
 
 
-def caught_in(
-    battle: Battle, attacker: Unit, target: Unit, radius: int, spares_allies: bool
-) -> list[Unit]:
-    """The target, then all others still on the board within a radius of it, but the attacker."""
+def caught_in(battle: Battle, attacker: U, target: U, radius: int, is_thrown: bool) -> list[U]:
+    """The target of a blast, then the others within its radius, fallen or not, but the attacker.
+
+    Only a blast that `is_thrown` or shot catches allies, and units out of the attacker's sight.
+    """
+    board = battle.board
     others = [
         unit.index
         for unit in battle.units
         if unit.index not in (attacker.index, target.index)
         and (unit.is_active() or unit.status == DOWN)
-        and not (spares_allies and unit.side == attacker.side)
-        and battle.board.reaches(target.cell, unit.cell, radius)
+        and board.reaches(target.cell, unit.cell, radius)
+        and (is_thrown or (unit.side != attacker.side and board.sees(attacker.cell, unit.cell)))
     ]
-    return [target, *battle.in_fair_order(others)]
+    return [target, *cast("list[U]", battle.in_fair_order(others))]
 
 
 def affordable(battle: Battle, unit: Unit, route: list[int]) -> list[int]:

@@ -34,7 +34,7 @@ _AN_AP: Final = 0.25  # of a round's attacks, as the last is the weakest
 
 
 def can_use(unit: HeroesUnit, weapon: Weapon) -> bool:
-    return unit.holds(weapon) and (weapon.reload == 0 or unit.amount(weapon.unloaded) == 0)
+    return unit.holds(weapon) and (weapon.reload == 0 or weapon.is_loaded(unit))
 
 
 def _foes_left(battle: Battle, unit: HeroesUnit) -> int:
@@ -60,7 +60,7 @@ def _price_of_throwing(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> floa
     armed = _threat_in_melee(battle, unit, weapon)
     price = _ROUNDS_WITHOUT_IT * (armed - _threat_in_melee(battle, unit, unit.creature.fists))
     for spare in unit.creature.weapons:
-        if spare is not weapon and unit.amount(spare.dropped) == 0:
+        if spare is not weapon and spare.is_carried(unit):
             instead = _threat_in_melee(battle, unit, spare)
             price = min(price, _ROUNDS_WITHOUT_IT * (armed - instead) + _AN_AP * instead)
     return max(0.0, price)

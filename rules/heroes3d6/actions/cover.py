@@ -14,10 +14,10 @@ from affray.sim.board.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, Event, Value
-from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction
+from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import ActionOnFoe, forecast_change
 
 _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
 
@@ -56,19 +56,18 @@ TAKE_COVER: Final = SimpleAction(
 
 
 @final
-class BreakCover(TargetedAction[HeroesUnit]):
+class BreakCover(ActionOnFoe[HeroesUnit]):
     """A Damage Check against the cover that a foe has taken. Success leaves its area with none."""
 
     def __init__(self) -> None:
         super().__init__("break_cover", CONTROL, 1)
 
-    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
-        if target.side == unit.side or not (target.is_fighting() and target.has(IN_COVER)):
-            return None
+    def can_target(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
+        if not (target.is_fighting() and target.has(IN_COVER)):
+            return False
         reach = range_of(battle, unit, target, unit.basic_mode())
         is_breakable = cover_in(battle, target.cell) < FULL_COVER and not target.is_hidden()
-        is_in_reach = battle.board.reaches(unit.cell, target.cell, reach)
-        return Option(self, self.cost, target.index) if is_breakable and is_in_reach else None
+        return is_breakable and battle.board.reaches(unit.cell, target.cell, reach)
 
     def _roll(self, battle: Battle, unit: HeroesUnit, cell: int) -> Roll:
         roll = damage_roll(battle, Attack(unit, unit, unit.basic_mode()), 0)
@@ -90,13 +89,11 @@ class BreakCover(TargetedAction[HeroesUnit]):
                 battle.lift(other, IN_COVER)
         return True
 
-    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
-        target = units_of(battle)[option.target]
-        forecast = Forecast(chance_to_pass(self._roll(battle, unit, target.cell)))
+    def forecast_on(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Forecast:
+        chance = chance_to_pass(self._roll(battle, unit, target.cell))
         preview = target.clone()
         preview.set_stacks(IN_COVER, 0)
-        score_change(battle, unit.side, target, preview, forecast.chance, forecast)
-        return forecast
+        return forecast_change(battle, unit.side, target, preview, chance)
 
 
 BREAK_COVER: Final = BreakCover()

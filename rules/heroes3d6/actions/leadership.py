@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.actions.prepare import gain_reactions
-from affray.rules.heroes3d6.actions.simple import gain, is_composed
+from affray.rules.heroes3d6.actions.simple import is_composed
 from affray.rules.heroes3d6.conditions import FEAR, IMMOBILISED, INTIMIDATED, KNOCKED_DOWN, TERROR
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.forecast import worth_of_a_reaction
@@ -25,9 +25,9 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Stat, Value
-from affray.sim.core.options import DECLINE, HEAL, SUPPORT, Forecast, Option, TargetedAction
+from affray.sim.core.options import DECLINE, HEAL, SUPPORT, Forecast, Option
 from affray.sim.core.traits import Trait
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import ActionOnAlly, forecast_change, gain
 from affray.sim.kit.reactions import SimpleReaction
 
 LEADERSHIP: Final = "leadership"
@@ -41,7 +41,7 @@ def can_be_led(battle: Battle, leader: HeroesUnit, ally: HeroesUnit) -> bool:
     return is_follower and not ally.has(MINDLESS) and battle.board.sees(leader.cell, ally.cell)
 
 
-class Help(TargetedAction[HeroesUnit]):
+class Help(ActionOnAlly[HeroesUnit]):
     """A Difficulty Check on an ally's behalf."""
 
     def __init__(self, name: str, tags: int, cost: int, skill: str = LEADERSHIP) -> None:
@@ -63,9 +63,8 @@ class Help(TargetedAction[HeroesUnit]):
     def if_passed(self, battle: Battle, ally: HeroesUnit) -> Forecast:
         raise NotImplementedError
 
-    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
-        is_of_use = target.side == unit.side and self.difficulty(battle, unit, target) > 0
-        return Option(self, self.cost, target.index) if is_of_use else None
+    def can_target(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
+        return self.difficulty(battle, unit, target) > 0
 
     def _roll(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> Roll:
         return skill_roll(battle, unit, self.skill, self.difficulty(battle, unit, ally), self.name)
@@ -97,18 +96,15 @@ class Help(TargetedAction[HeroesUnit]):
                 self.take_effect(battle, unit, unit_at(battle, again.target), 0)
         return margin >= 0
 
-    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
-        ally = unit_at(battle, option.target)
-        passes = Forecast(chance_to_pass(self._roll(battle, unit, ally)))
-        return self.if_passed(battle, ally).after(passes)
+    def forecast_on(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Forecast:
+        passes = Forecast(chance_to_pass(self._roll(battle, unit, target)))
+        return self.if_passed(battle, target).after(passes)
 
 
 def _without(battle: Battle, ally: HeroesUnit, condition: EffectDef) -> Forecast:
-    forecast = Forecast()
     preview = ally.clone()
     preview.set_stacks(condition, 0)
-    score_change(battle, ally.side, ally, preview, 1.0, forecast)
-    return forecast
+    return forecast_change(battle, ally.side, ally, preview)
 
 
 @final

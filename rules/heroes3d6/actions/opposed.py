@@ -29,9 +29,10 @@ from affray.rules.heroes3d6.rolls import (
 )
 from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import CONTROL, Forecast, Option, TargetedAction
+from affray.sim.core.options import CONTROL, Forecast, Option
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import ActionOnFoe
 
 _NOBODY_ELSE: Final[list[HeroesUnit]] = []
 
@@ -82,7 +83,7 @@ def rolls_of(battle: Battle, opposed: OpposedRoll) -> tuple[Roll, Roll]:
     return attempt, resistance
 
 
-class Contest(TargetedAction[HeroesUnit]):
+class Contest(ActionOnFoe[HeroesUnit]):
     """Unless `blunder` says otherwise, a Critical Failure lets the target Exploit Weakness."""
 
     def __init__(self, name: str, skill: str, resisted_by: list[str], reach: int) -> None:
@@ -109,16 +110,11 @@ class Contest(TargetedAction[HeroesUnit]):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return True
 
-    def can_reach(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
+    def can_target(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         if target.side == unit.side or not target.is_fighting() or target.is_hidden():
             return False
         return self.applies(battle, unit, target) and battle.board.reaches(
             unit.cell, target.cell, self.shape(battle, unit, target).reach
-        )
-
-    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
-        return (
-            Option(self, self.cost, target.index) if self.can_reach(battle, unit, target) else None
         )
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
@@ -140,7 +136,7 @@ class Contest(TargetedAction[HeroesUnit]):
 
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         target = unit_at(battle, option.target)
-        if not self.can_reach(battle, unit, target):
+        if not self.can_target(battle, unit, target):
             is_needed = target.is_fighting() and self.applies(battle, unit, target)
             reason = "out_of_range" if is_needed else "no_need"
             battle.record("lapse", unit.index, self.name, target.index, reason)
@@ -155,7 +151,7 @@ class Contest(TargetedAction[HeroesUnit]):
         others = [
             other
             for other in (units_of(battle) if opposed.more_targets > 0 else _NOBODY_ELSE)
-            if other is not target and self.can_reach(battle, unit, other)
+            if other is not target and self.can_target(battle, unit, other)
         ]
         has_won = self.play(battle, opposed)
         for other in others[: opposed.more_targets]:
@@ -175,7 +171,7 @@ class Contest(TargetedAction[HeroesUnit]):
                 same
                 and ally.side == unit.side
                 and ally is not unit
-                and self.can_reach(battle, ally, target)
+                and self.can_target(battle, ally, target)
             ):
                 ally.plan = [each for each in ally.plan if each is not same[0]]
                 helpers.append(ally)
@@ -221,7 +217,5 @@ class Contest(TargetedAction[HeroesUnit]):
             forecast.risk += blunders * risk_of_exposure(battle, opposed.target, opposed.actor)
         return forecast
 
-    def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
-        return self.forecast_opposed_roll(
-            battle, self.shape(battle, unit, unit_at(battle, option.target))
-        )
+    def forecast_on(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Forecast:
+        return self.forecast_opposed_roll(battle, self.shape(battle, unit, target))

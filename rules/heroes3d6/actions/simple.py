@@ -12,7 +12,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import REACTIONS, signal
 from affray.sim.core.options import Action, Forecast, Option
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import forecast_change
 
 
 def is_composed(unit: HeroesUnit) -> bool:
@@ -78,13 +78,6 @@ class SimpleAction(Action[HeroesUnit]):
         return forecast
 
 
-def gain(dealt: float = 0.0, spared: float = 0.0) -> Forecast:
-    forecast = Forecast()
-    forecast.dealt = dealt
-    forecast.taken = -spared
-    return forecast
-
-
 def with_condition(
     battle: Battle,
     side: int,
@@ -99,6 +92,4 @@ def with_condition(
         preview.add_stacks(condition, stacks)
     else:
         preview.mark(condition, marked, stacks)
-    forecast = Forecast()
-    score_change(battle, side, unit, preview, 1.0, forecast)
-    return forecast
+    return forecast_change(battle, side, unit, preview)

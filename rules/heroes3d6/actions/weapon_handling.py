@@ -14,10 +14,6 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Option
 
 
-def is_carried(unit: HeroesUnit, weapon: Weapon) -> bool:
-    return unit.amount(weapon.dropped) == 0
-
-
 def wield(unit: HeroesUnit, weapon: Weapon) -> None:
     unit.set_amount(weapon.dropped, 0)
     unit.weapon = weapon
@@ -50,12 +46,12 @@ class Fetch(Move):
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
-        is_needed = unit.weapon is unit.creature.fists and unit.amount(self.weapon.dropped) > 0
-        is_on_the_board = unit.amount(self.weapon.dropped) <= len(battle.board.cells)
+        is_needed = unit.weapon is unit.creature.fists and not self.weapon.is_carried(unit)
+        is_on_the_board = self.weapon.lies_in(unit) < len(battle.board.cells)
         return is_needed and is_on_the_board and super().is_ready(battle, unit)
 
     def options(self, battle: Battle, unit: HeroesUnit) -> list[Option]:
-        route = battle.router.toward(battle, unit, unit.amount(self.weapon.dropped) - 1, 0)
+        route = battle.router.toward(battle, unit, self.weapon.lies_in(unit), 0)
         option = self.along(battle, unit, route)
         return [] if option is None else [option]
 
@@ -68,7 +64,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             "reload",
             RECOVER,
             1,
-            lambda battle, unit: unit.holds(weapon) and unit.amount(weapon.unloaded) > 0,
+            lambda battle, unit: unit.holds(weapon) and not weapon.is_loaded(unit),
             lambda battle, unit: load(unit, weapon),
         )
         reload.further_worth = lambda battle, unit: _worth_of_loading(battle, unit, weapon)
@@ -80,7 +76,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
                 "change_weapon",
                 PREPARE,
                 2 if is_a_pair and not creature.swaps_two_at_once else 1,
-                lambda battle, unit: unit.weapon is not weapon and is_carried(unit, weapon),
+                lambda battle, unit: unit.weapon is not weapon and weapon.is_carried(unit),
                 lambda battle, unit: wield(unit, weapon),
             )
         )
@@ -89,7 +85,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             "pick_up",
             recovers,
             1,
-            lambda battle, unit: unit.amount(weapon.dropped) == unit.cell + 1,
+            lambda battle, unit: weapon.lies_in(unit) == unit.cell,
             lambda battle, unit: wield(unit, weapon),
         )
         pick_up.exposes = True

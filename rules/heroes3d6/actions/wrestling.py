@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.actions.opposed import Contest
-from affray.rules.heroes3d6.actions.simple import gain
 from affray.rules.heroes3d6.attack import can_strike, drop
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, held_fast, knock_down, stagger
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, AIM, ROUND_STARTS, OpposedRoll
@@ -30,6 +29,7 @@ from affray.sim.core.options import (
 )
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import forecast_change, gain
 from affray.sim.kit.grapples import grapplers_of
 from affray.sim.kit.reactions import SimpleReaction
 
@@ -103,8 +103,7 @@ class PushTo(Action[HeroesUnit]):
         target = unit_at(battle, option.target)
         preview = target.clone()
         arrive(preview, option.route[-1], 0)
-        forecast = Forecast()
-        score_change(battle, unit.side, target, preview, 1.0, forecast)
+        forecast = forecast_change(battle, unit.side, target, preview)
         entering = forecast_terrain(battle, preview)
         if target.side == unit.side:
             forecast.risk = entering.harm

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from affray.rules.heroes3d6.actions.simple import gain
 from affray.rules.heroes3d6.attack import forecast_strike, shape_attack
 from affray.rules.heroes3d6.conditions import HARDENED, add_one
 from affray.rules.heroes3d6.damage import restore_endurance
@@ -30,6 +29,7 @@ from affray.sim.core.effects import REPLACE
 from affray.sim.core.events import Event
 from affray.sim.core.options import SUPPORT, Action, Forecast, Option
 from affray.sim.core.units import Unit
+from affray.sim.kit.actions import gain
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.3")

@@ -234,7 +234,7 @@ def _turn_the_tables(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) ->
     if (
         contest is None
         or opposed.margin >= 0
-        or not contest.can_reach(battle, owner, opposed.actor)
+        or not contest.can_target(battle, owner, opposed.actor)
     ):
         return
     if _TURN_THE_TABLES.offer(battle, owner, opposed):

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from affray.rules.heroes3d6.actions.reactions import opening_roll, risk_of_exposure
-from affray.rules.heroes3d6.actions.simple import gain, with_condition
+from affray.rules.heroes3d6.actions.simple import with_condition
 from affray.rules.heroes3d6.actions.tricks import TAUNT
-from affray.rules.heroes3d6.actions.weapon_handling import is_carried
 from affray.rules.heroes3d6.actions.wrestling import DISARM, SHOVE, TRIP
 from affray.rules.heroes3d6.attack import can_strike, forecast_attack, strike
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN, SLOWED, STUNNED
@@ -57,6 +56,7 @@ from affray.sim.core.events import STATUS_CHANGED, Event, Value, signal
 from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.actions import gain
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.7")
@@ -262,8 +262,8 @@ def _plans_b(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[Attac
         if (
             weapon.is_small
             and weapon is not unit.weapon
-            and is_carried(unit, weapon)
-            and unit.amount(weapon.unloaded) == 0
+            and weapon.is_carried(unit)
+            and weapon.is_loaded(unit)
         ):
             mode = AttackMode(weapon, [_FROM_THE_HIP], "plan_b")
             mode.is_close = False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from affray.rules.heroes3d6.actions.movement import Approach, Move
-from affray.rules.heroes3d6.actions.simple import gain
 from affray.rules.heroes3d6.hooks import (
     ANY_ROLL,
     DEFENCE_ROLL,
@@ -21,6 +20,7 @@ from affray.rules.heroes3d6.unit import LIGHT_ARMOUR, RESOURCES, RUN, HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
 from affray.sim.core.options import ANYWHERE, ATTACK, MOVE, Forecast
+from affray.sim.kit.actions import gain
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.9")

@@ -6,7 +6,7 @@ from typing import Any
 
 from affray.rules.heroes3d6.actions.attack import can_use
 from affray.rules.heroes3d6.actions.reactions import opening_roll
-from affray.rules.heroes3d6.actions.simple import gain, with_condition
+from affray.rules.heroes3d6.actions.simple import with_condition
 from affray.rules.heroes3d6.actions.wrestling import GRAPPLED
 from affray.rules.heroes3d6.attack import can_strike
 from affray.rules.heroes3d6.conditions import (
@@ -60,6 +60,7 @@ from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event, Value
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
+from affray.sim.kit.actions import gain
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.4")
@@ -329,7 +330,7 @@ def _follow_up(battle: Battle, attack: Attack) -> list[Roll]:
 def _fire(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     for roll in _follow_up(battle, attack) if attack.margin >= 0 else []:
         assert roll.attack is not None
-        owner.set_amount(roll.attack.weapon.unloaded, roll.attack.weapon.reload)
+        roll.attack.weapon.fire(owner)
         make_damage_check(battle, roll)
 
 

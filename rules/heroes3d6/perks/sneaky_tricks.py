@@ -9,7 +9,7 @@ from affray.rules.heroes3d6.actions.attack import WeaponAttack, can_use
 from affray.rules.heroes3d6.actions.simple import SimpleAction, can_pay_an_rp, with_condition
 from affray.rules.heroes3d6.actions.stealth import sneak
 from affray.rules.heroes3d6.actions.tricks import DIRTY_TRICK, FEINT, FEINTING
-from affray.rules.heroes3d6.actions.weapon_handling import is_carried, load, wield
+from affray.rules.heroes3d6.actions.weapon_handling import load, wield
 from affray.rules.heroes3d6.actions.wrestling import DISARM, GRAPPLED
 from affray.rules.heroes3d6.attack import range_of, range_penalty, shape_attack
 from affray.rules.heroes3d6.conditions import (
@@ -96,7 +96,7 @@ def _spare(weapon: Weapon) -> SimpleAction:
         return (
             unit.knows("always_carry_a_spare")
             and unit.amount(_SPARE_USED) == 0
-            and not is_carried(unit, weapon)
+            and not weapon.is_carried(unit)
         )
 
     return SimpleAction("always_carry_a_spare", PREPARE, 0, can, produce)
@@ -185,7 +185,7 @@ def _with_an_rp(
 
 _HASTY_RELOAD = _with_an_rp(
     "desperate_mechanisms",
-    lambda unit: unit.amount(unit.weapon.unloaded) > 0,
+    lambda unit: not unit.weapon.is_loaded(unit),
     lambda unit: load(unit, unit.weapon),
 )
 SECTION.active("desperate_mechanisms", 3, keeping_rp_for("desperate_mechanisms")).grants(
@@ -399,7 +399,7 @@ def _quick_draw(weapon: Weapon) -> SimpleAction:
         wield(unit, weapon)
 
     action = _with_an_rp(
-        "quick_draw", lambda unit: unit.weapon is not weapon and is_carried(unit, weapon), draw
+        "quick_draw", lambda unit: unit.weapon is not weapon and weapon.is_carried(unit), draw
     )
     action.detail = weapon.name
     return action
@@ -422,7 +422,7 @@ def _shoot_it_away(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> N
 
 def _spend_the_shot(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
     if opposed.is_shot:
-        owner.set_amount(owner.weapon.unloaded, owner.weapon.reload)
+        owner.weapon.fire(owner)
 
 
 SECTION.passive(

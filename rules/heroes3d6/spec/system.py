@@ -101,8 +101,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     creature.swaps_two_at_once = model.two_weapon_fighting
     for number, weapon in enumerate(dict.fromkeys([fists, *weapons])):
         weapon.number = number
-        creature.resources.declare(weapon.unloaded)
-        creature.resources.declare(weapon.dropped)
+        weapon.declare(creature.resources)
         creature.basic_modes.append(AttackMode(weapon, []))
         creature.far_modes.append(any_range(weapon, []))
     is_hero = model.rank == "heroic" or creature.stats["heroism"].highest > 0

@@ -10,9 +10,9 @@ from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
-from affray.sim.core.options import SUPPORT, Forecast, Option, TargetedAction
+from affray.sim.core.options import SUPPORT, Forecast
 from affray.sim.core.units import NOBODY, Unit
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import ActionOnAlly, forecast_change
 
 
 def _helper(battle: Battle, aided: RhodUnit) -> RhodUnit | None:
@@ -57,30 +57,24 @@ AIDED: Final[EffectDef] = EffectDef(
 
 
 @final
-class Aid(TargetedAction[RhodUnit]):
+class Aid(ActionOnAlly[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("aid", SUPPORT, 2)
 
-    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
-        if target.side != unit.side or target.index == unit.index or target.aided_by != NOBODY:
-            return None
-        return Option(self, self.cost, target.index) if can_touch(battle, unit, target) else None
+    def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        is_unaided = target.index != unit.index and target.aided_by == NOBODY
+        return is_unaided and can_touch(battle, unit, target)
 
-    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        ally = unit_at(battle, option.target)
-        ally.aided_by = unit.index
-        battle.impose(ally, AIDED, source=unit.index)
+    def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        target.aided_by = unit.index
+        battle.impose(target, AIDED, source=unit.index)
         return True
 
-    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        forecast = Forecast()
-        ally = unit_at(battle, option.target)
-        preview = ally.clone()
+    def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
+        preview = target.clone()
         preview.aided_by = unit.index
         preview.set_stacks(AIDED, 1)
-        score_change(battle, unit.side, ally, preview, 1.0, forecast)
-        return forecast
+        return forecast_change(battle, unit.side, target, preview)
 
 
 AID: Final = Aid()

@@ -6,7 +6,7 @@ from typing import final
 
 from affray.rules.rhod.attack import forecast_attack, strike
 from affray.rules.rhod.distances import can_target, can_touch
-from affray.rules.rhod.unit import RhodUnit, Weapon, unit_at
+from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import (
@@ -17,13 +17,12 @@ from affray.sim.core.options import (
     Action,
     Forecast,
     Option,
-    TargetedAction,
     best_forecast,
 )
 from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change
 
 
 @final
@@ -42,8 +41,7 @@ class Item:
     def is_at(self, unit: RhodUnit, step: int) -> bool:
         return unit.amount(self.progress) == step and unit.can_pay(self.use)
 
-    def advance(self, battle: Battle, unit: RhodUnit, option: Option) -> None:
-        battle.record_action(unit, option)
+    def advance(self, unit: RhodUnit) -> None:
         progress = (unit.amount(self.progress) + 1) % len(self.steps)
         unit.set_amount(self.progress, progress)
         if progress == 0:
@@ -64,7 +62,8 @@ class IdleStep(Action[RhodUnit]):
         return self.item.is_at(unit, self.step)
 
     def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        self.item.advance(battle, unit, option)
+        battle.record_action(unit, option)
+        self.item.advance(unit)
         return True
 
     def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
@@ -80,7 +79,7 @@ class IdleStep(Action[RhodUnit]):
 
 
 @final
-class TendingStep(TargetedAction[RhodUnit]):
+class TendingStep(ActionOnAlly[RhodUnit]):
     """Heals or cures the user or an adjacent ally."""
 
     def __init__(self, item: Item, verb: str, heals: Formula, cures: list[EffectDef]) -> None:
@@ -95,39 +94,32 @@ class TendingStep(TargetedAction[RhodUnit]):
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return self.item.is_at(unit, self.step)
 
-    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
-        if target.index == unit.index or (
-            target.side == unit.side and can_touch(battle, unit, target)
-        ):
-            return Option(self, self.cost, target.index)
-        return None
+    def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        return target.index == unit.index or can_touch(battle, unit, target)
 
-    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        self.item.advance(battle, unit, option)
-        patient = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        self.item.advance(unit)
         if self.heals.highest > 0:
             rolled = battle.roll_formula(unit.index, CHECK, self.heals)
-            gain = _healing(patient, rolled)
-            patient.vitality += gain
+            gain = _healing(target, rolled)
+            target.vitality += gain
             battle.record(
-                "heal", unit.index, self.item.name, patient.index, total=rolled, amount=gain
+                "heal", unit.index, self.item.name, target.index, total=rolled, amount=gain
             )
         for condition in self.cures:
-            battle.lift(patient, condition)
+            battle.lift(target, condition)
         return True
 
-    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        forecast = Forecast()
-        patient = unit_at(battle, option.target)
-        preview = patient.clone()
+    def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
+        preview = target.clone()
         for condition in self.cures:
             preview.set_stacks(condition, 0)
-        score_change(battle, unit.side, patient, preview, 1.0, forecast)
+        forecast = forecast_change(battle, unit.side, target, preview)
         rolls = self.heals.distribution()
         for rolled in range(rolls.low, rolls.high + 1):
-            preview.vitality = patient.vitality + _healing(patient, rolled)
+            preview.vitality = target.vitality + _healing(target, rolled)
             forecast.taken -= rolls.exactly(rolled) * (
-                preview.staying_power() - patient.staying_power()
+                preview.staying_power() - target.staying_power()
             )
         return forecast
 
@@ -137,7 +129,7 @@ def _healing(patient: RhodUnit, rolled: int) -> int:
 
 
 @final
-class HarmingStep(TargetedAction[RhodUnit]):
+class HarmingStep(ActionOnFoe[RhodUnit]):
     """An attack with the item as its weapon."""
 
     def __init__(self, item: Item, verb: str, weapon: Weapon) -> None:
@@ -150,20 +142,15 @@ class HarmingStep(TargetedAction[RhodUnit]):
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return self.item.is_at(unit, self.step)
 
-    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
-        if target.side != unit.side and can_target(battle, unit, target, self.weapon.reach):
-            return Option(self, self.cost, target.index)
-        return None
+    def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        return can_target(battle, unit, target, self.weapon.reach)
 
-    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        self.item.advance(battle, unit, option)
-        return strike(
-            battle, unit, unit_at(battle, option.target), self.weapon, self.weapon.defence
-        )
+    def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        self.item.advance(unit)
+        return strike(battle, unit, target, self.weapon, self.weapon.defence)
 
     def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
         preview.set_amount(self.item.progress, len(self.item.steps))
 
-    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
         return forecast_attack(battle, unit, target, self.weapon, self.weapon.defence)

@@ -15,6 +15,7 @@ from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_condition
+from affray.sim.kit.actions import ActionOnFoe
 from affray.sim.kit.grapples import slipping_grapplers
 
 
@@ -54,7 +55,7 @@ GRAPPLED: Final[EffectDef] = EffectDef(
 
 
 @final
-class Grapple(TargetedAction[RhodUnit]):
+class Grapple(ActionOnFoe[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("grapple", CONTROL, 2)
 
@@ -62,22 +63,17 @@ class Grapple(TargetedAction[RhodUnit]):
         has_free_hand = unit.held == NOBODY or unit.creature.weapons[unit.held].hands < 2
         return has_free_hand and unit.grappling == NOBODY
 
-    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
-        if target.side != unit.side and can_touch(battle, unit, target):
-            return Option(self, self.cost, target.index)
-        return None
+    def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        return can_touch(battle, unit, target)
 
-    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        target = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         if not wrestle(battle, unit, target, 0):
             return False
         unit.grappling = target.index
         battle.impose(target, GRAPPLED, source=unit.index)
         return True
 
-    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
         forecast = Forecast(chance_to_outwrestle(battle, unit, target, 0))
         score_condition(battle, unit.side, target, GRAPPLED, forecast)
         return forecast

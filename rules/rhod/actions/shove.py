@@ -15,10 +15,11 @@ from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.board.board import AREAS, NO_COVER, Board, Ground
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
-from affray.sim.core.options import CONTROL, Action, Forecast, Option, TargetedAction, best_forecast
+from affray.sim.core.options import CONTROL, Action, Forecast, Option, best_forecast
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.actions import ActionOnFoe, forecast_change
 from affray.sim.kit.moves import drop_to
 
 # Anyone can jump down one level.
@@ -35,12 +36,10 @@ class KnockProne(Action[RhodUnit]):
         return True
 
     def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        forecast = Forecast()
         target = unit_at(battle, option.target)
         preview = target.clone()
         set_stance(preview, PRONE)
-        score_change(battle, unit.side, target, preview, 1.0, forecast)
-        return forecast
+        return forecast_change(battle, unit.side, target, preview)
 
 
 @final
@@ -163,19 +162,16 @@ def _effects(
 
 
 @final
-class Shove(TargetedAction[RhodUnit]):
+class Shove(ActionOnFoe[RhodUnit]):
     def __init__(self) -> None:
         super().__init__("shove", CONTROL, 2)
 
-    def aim(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Option | None:
-        if target.side == unit.side or not can_touch(battle, unit, target):
-            return None
-        can_do_something = target.stance is not PRONE or len(_effects(battle, unit, target)) > 0
-        return Option(self, self.cost, target.index) if can_do_something else None
+    def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
+        if not can_touch(battle, unit, target):
+            return False
+        return target.stance is not PRONE or len(_effects(battle, unit, target)) > 0
 
-    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        target = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         if not wrestle(battle, unit, target, 0):
             return False
         effect = choose(battle, unit, EFFECT, _effects(battle, unit, target))
@@ -183,8 +179,7 @@ class Shove(TargetedAction[RhodUnit]):
         effect.action.perform(battle, unit, effect)
         return True
 
-    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
         best = best_forecast(battle, unit, _effects(battle, unit, target, True))
         return best.after(Forecast(chance_to_outwrestle(battle, unit, target, 0)))
 

@@ -9,8 +9,9 @@ from affray.rules.rhod.engaged import release_those_out_of_reach
 from affray.rules.rhod.hooks import Check
 from affray.rules.rhod.unit import DEXTERITY, RhodUnit, Weapon
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import PREPARE, RECOVER, Action, Option
+from affray.sim.core.options import PREPARE, RECOVER, Option
 from affray.sim.core.units import NOBODY
+from affray.sim.kit.weapons import WeaponHandling
 
 RELOAD_COST: Final = 2
 UNJAM_COST: Final = 2
@@ -18,14 +19,12 @@ SWAP_COST: Final = 2  # one Interact to pack a weapon and one to unpack another
 
 
 @final
-class Reload(Action[RhodUnit]):
+class Reload(WeaponHandling[RhodUnit, Weapon]):
     """A weapon that is empty must be reloaded; one that is partly loaded may be topped up."""
 
     def __init__(self, weapon: Weapon, when_empty: bool) -> None:
-        super().__init__("reload", RECOVER if when_empty else PREPARE, RELOAD_COST)
-        self.weapon = weapon
+        super().__init__("reload", RECOVER if when_empty else PREPARE, RELOAD_COST, weapon)
         self.when_empty = when_empty
-        self.detail = weapon.name
 
     def _full_load(self, unit: RhodUnit) -> int:
         return min(self.weapon.capacity, unit.amount(self.weapon.ammunition))
@@ -37,11 +36,6 @@ class Reload(Action[RhodUnit]):
             and loaded < self._full_load(unit)
             and unit.has_at_hand(self.weapon)
         )
-
-    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        self.apply_preview(battle, unit, option)
-        return True
 
     def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
         preview.set_amount(self.weapon.loaded, self._full_load(preview))
@@ -56,21 +50,15 @@ def chance_to_unjam(battle: Battle, unit: RhodUnit, weapon: Weapon) -> float:
 
 
 @final
-class Unjam(Action[RhodUnit]):
+class Unjam(WeaponHandling[RhodUnit, Weapon]):
     def __init__(self, weapon: Weapon) -> None:
-        super().__init__("unjam", RECOVER, UNJAM_COST)
-        self.weapon = weapon
-        self.detail = weapon.name
+        super().__init__("unjam", RECOVER, UNJAM_COST, weapon)
 
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.amount(self.weapon.jammed) > 0 and unit.has_at_hand(self.weapon)
 
-    def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        if not make(battle, _manipulation(battle, unit), self.weapon.unjam_dc):
-            return False
-        self.apply_preview(battle, unit, option)
-        return True
+    def attempt(self, battle: Battle, unit: RhodUnit) -> bool:
+        return make(battle, _manipulation(battle, unit), self.weapon.unjam_dc)
 
     def chance(self, battle: Battle, unit: RhodUnit, option: Option) -> float:
         return chance_to_unjam(battle, unit, self.weapon)
@@ -80,19 +68,16 @@ class Unjam(Action[RhodUnit]):
 
 
 @final
-class SwapWeapon(Action[RhodUnit]):
+class SwapWeapon(WeaponHandling[RhodUnit, Weapon]):
     def __init__(self, weapon: Weapon, index: int) -> None:
-        super().__init__("swap_weapon", PREPARE, SWAP_COST)
-        self.weapon = weapon
+        super().__init__("swap_weapon", PREPARE, SWAP_COST, weapon)
         self.index = index
-        self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.held != self.index and (self.weapon.hands < 2 or unit.grappling == NOBODY)
 
     def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        unit.held = self.index
+        super().perform(battle, unit, option)
         release_those_out_of_reach(battle, unit)
         return True
 

@@ -13,16 +13,17 @@ from affray.rules.shroud.damage import (
     wound_the_unconscious,
 )
 from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
-from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at, units_of
+from affray.rules.shroud.unit import ShroudUnit, Weapon, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.options import CONTROL, HEAL, SUPPORT, Forecast, Option, TargetedAction
+from affray.sim.core.options import CONTROL, HEAL, SUPPORT, Forecast
 from affray.sim.core.resources import FREE_OF_COST
 from affray.sim.core.units import DOWN, FIGHTING
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
-from affray.sim.forecast.scoring import score_change, score_condition
-from affray.sim.kit.moves import CELLS_A_MOVE, range_by_moves, touch
+from affray.sim.forecast.scoring import score_condition
+from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change, gain
+from affray.sim.kit.moves import CELLS_A_MOVE, is_beside, range_by_moves
 
 _EARLY_AID: Final = 0.02  # as staying power: better than standing idle
 
@@ -45,65 +46,54 @@ def _distracting_skill(unit: ShroudUnit) -> str:
 
 
 @final
-class Distract(TargetedAction[ShroudUnit]):
+class Distract(ActionOnFoe[ShroudUnit]):
     def __init__(self) -> None:
         super().__init__("distract", CONTROL, 1)
 
-    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
-        if target.side == unit.side or not target.is_fighting() or target.has(DISTRACTED):
-            return None
-        is_near = battle.board.reaches(
-            unit.cell, target.cell, range_by_moves(battle.board, CELLS_A_MOVE)
-        )
-        return Option(self, self.cost, target.index) if is_near else None
+    def can_target(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
+        if not target.is_fighting() or target.has(DISTRACTED):
+            return False
+        reach = range_by_moves(battle.board, CELLS_A_MOVE)
+        return battle.board.reaches(unit.cell, target.cell, reach)
 
-    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
+    def perform_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         if not skill_check(battle, unit, _distracting_skill(unit), 0.0):
             return False
-        battle.impose(battle.units[option.target], DISTRACTED, 1, 1, unit.index)
+        battle.impose(target, DISTRACTED, 1, 1, unit.index)
         return True
 
-    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
+    def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
         forecast = Forecast(chance_to_pass(unit, _distracting_skill(unit)))
-        target = battle.units[option.target]
         score_condition(battle, unit.side, target, DISTRACTED, forecast)
         # It has worn off by the time that the unit, and those before it in its group, attack.
         preview = target.clone()
         preview.add_stacks(DISTRACTED, 1)
         for ally in units_of(battle):
             if (ally.index == unit.index or ally.has_acted) and ally.is_fighting():
-                gain = battle.threat(ally, preview) - battle.threat(ally, target)
-                forecast.dealt -= forecast.chance * gain
+                gained = battle.threat(ally, preview) - battle.threat(ally, target)
+                forecast.dealt -= forecast.chance * gained
         return forecast
 
 
 @final
-class Aid(TargetedAction[ShroudUnit]):
+class Aid(ActionOnAlly[ShroudUnit]):
     def __init__(self) -> None:
         super().__init__("aid", SUPPORT, 1)
 
-    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
-        if target.side != unit.side or target.status != DOWN or not target.has(DYING):
-            return None
-        is_near = battle.board.reaches(unit.cell, target.cell, touch(battle.board))
-        return Option(self, self.cost, target.index) if is_near else None
+    def can_target(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
+        return target.status == DOWN and target.has(DYING) and is_beside(battle, unit, target)
 
-    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        battle.lift(battle.units[option.target], DYING)
+    def perform_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
+        battle.lift(target, DYING)
         return True
 
-    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
+    def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
         """A life counts in full at the last chance to save it. Until then the fight comes first."""
-        forecast = Forecast()
-        is_urgent = dies_within_a_round(battle, unit_at(battle, option.target))
-        forecast.taken = -1.0 if is_urgent else -_EARLY_AID
-        return forecast
+        return gain(spared=1.0 if dies_within_a_round(battle, target) else _EARLY_AID)
 
 
 @final
-class UseRemedy(TargetedAction[ShroudUnit]):
+class UseRemedy(ActionOnAlly[ShroudUnit]):
     """An ability that restores HP or removes Afflictions: for one ally, or for all in its range."""
 
     def __init__(self, name: str, heals: Formula, calms: int, reach: int, is_for_all: bool) -> None:
@@ -132,21 +122,15 @@ class UseRemedy(TargetedAction[ShroudUnit]):
             and battle.board.reaches(unit.cell, ally.cell, self.reach)
         ]
 
-    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
+    def can_target(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         patients = self._patients(battle, unit)
         # For all, one option is enough.
-        is_patient = any(
-            each.index == target.index for each in (patients[:1] if self.is_for_all else patients)
-        )
-        return Option(self, self.cost, target.index) if is_patient else None
+        offered = patients[:1] if self.is_for_all else patients
+        return any(each.index == target.index for each in offered)
 
-    def _treated(self, battle: Battle, unit: ShroudUnit, option: Option) -> list[ShroudUnit]:
-        return self._patients(battle, unit) if self.is_for_all else [unit_at(battle, option.target)]
-
-    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
+    def perform_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         unit.pay(self.spends)
-        for patient in self._treated(battle, unit, option):
+        for patient in self._patients(battle, unit) if self.is_for_all else [target]:
             if self.heals.highest > 0:
                 self._heal(battle, unit, patient)
             if self.calms > 0 and patient.afflictions > 0:
@@ -156,24 +140,29 @@ class UseRemedy(TargetedAction[ShroudUnit]):
     def _heal(self, battle: Battle, healer: ShroudUnit, patient: ShroudUnit) -> None:
         rolled = battle.roll_formula(healer.index, CHECK, self.heals)
         faces = battle.take_faces()
-        gain = patient.heal(rolled)
-        if patient.status == DOWN and gain > 0:
+        gained = patient.heal(rolled)
+        if patient.status == DOWN and gained > 0:
             battle.lift(patient, DYING)
             battle.restore(patient, "healed")
         battle.record(
-            "heal", healer.index, self.detail, patient.index, total=rolled, amount=gain, faces=faces
+            "heal",
+            healer.index,
+            self.detail,
+            patient.index,
+            total=rolled,
+            amount=gained,
+            faces=faces,
         )
 
-    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
+    def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
         forecast = Forecast()
         rolls = self.heals.distribution()
-        for patient in self._treated(battle, unit, option):
+        for patient in self._patients(battle, unit) if self.is_for_all else [target]:
             preview = patient.clone()
             preview.afflictions = max(0, preview.afflictions - self.calms)
             if patient.status == DOWN and rolls.high > 0:
                 preview.status = FIGHTING
-            change = Forecast()
-            score_change(battle, unit.side, patient, preview, 1.0, change)
+            change = forecast_change(battle, unit.side, patient, preview)
             forecast.dealt += change.dealt
             for rolled in range(rolls.low, rolls.high + 1):
                 preview.hp = patient.hp
@@ -185,7 +174,7 @@ class UseRemedy(TargetedAction[ShroudUnit]):
 
 
 @final
-class FinishOff(TargetedAction[ShroudUnit]):
+class FinishOff(ActionOnFoe[ShroudUnit]):
     """A blow at an unconscious foe, which needs no roll and gives it a Wound."""
 
     def __init__(self) -> None:
@@ -201,25 +190,19 @@ class FinishOff(TargetedAction[ShroudUnit]):
                 found = weapon
         return found
 
-    def aim(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Option | None:
-        if target.side == unit.side or target.status != DOWN:
-            return None
-        weapon = self._weapon(battle, unit, target)
-        return None if weapon is None else Option(self, self.cost, target.index)
+    def can_target(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
+        return target.status == DOWN and self._weapon(battle, unit, target) is not None
 
-    def perform(self, battle: Battle, unit: ShroudUnit, option: Option) -> bool:
-        target = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         weapon = self._weapon(battle, unit, target)
         if weapon is not None:
             unit.pay(weapon.spends)
-        battle.record_action(unit, option)
         wound_the_unconscious(battle, target)
         return True
 
-    def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
+    def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
         """It changes the fight only if the foe could be healed back into it."""
         forecast = Forecast()
-        target = unit_at(battle, option.target)
         if _has_a_healer(battle, target.side):
             risen = target.clone()
             risen.status = FIGHTING

@@ -16,7 +16,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice.distribution import certain
 from affray.sim.dice.streams import SURVIVAL
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import forecast_change
 from affray.sim.kit.reactions import SimpleReaction
 
 EFFORT_DIE: Final = 6
@@ -44,9 +44,7 @@ def _forecast_effort(battle: Battle, unit: TerraUnit, event: Roll) -> Forecast:
     # If it falls, it will not attack next round.
     gone = unit.clone()
     gone.status = DOWN
-    loss = Forecast()
-    score_change(battle, unit.side, unit, gone, strain.finish, loss)
-    forecast.dealt += loss.dealt
+    forecast.dealt += forecast_change(battle, unit.side, unit, gone, strain.finish).dealt
     return forecast
 
 

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.terra.conditions import FROZEN, LAST_SCENE, OBSESSED, OUTMANOEUVRED, STABLE
 from affray.rules.terra.rolls import FAILURE, chance_to_save, chance_to_win, contest, save
-from affray.rules.terra.unit import INSIGHT, PROWESS, TerraUnit, unit_at
+from affray.rules.terra.unit import INSIGHT, PROWESS, TerraUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import (
     CONTROL,
@@ -17,13 +17,13 @@ from affray.sim.core.options import (
     Action,
     Forecast,
     Option,
-    TargetedAction,
 )
 from affray.sim.core.units import DOWN, FLEEING
 from affray.sim.dice.notation import Formula, parse
 from affray.sim.dice.streams import SETUP
-from affray.sim.forecast.scoring import score_change, score_condition
-from affray.sim.kit.moves import touch
+from affray.sim.forecast.scoring import score_condition
+from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change
+from affray.sim.kit.moves import is_beside
 
 GRIT_DICE: Final = parse("1d6")
 
@@ -43,32 +43,24 @@ def roll_grit(battle: Battle, unit: TerraUnit) -> None:
     battle.record("stat", unit.index, "grit", total=unit.grit)
 
 
-def _is_beside(battle: Battle, unit: TerraUnit, other: TerraUnit) -> bool:
-    return battle.board.reaches(unit.cell, other.cell, touch(battle.board))
-
-
 @final
-class Outmanoeuvre(TargetedAction[TerraUnit]):
+class Outmanoeuvre(ActionOnFoe[TerraUnit]):
     """A contest of Prowess, which makes attacks on the loser Enhanced for a round."""
 
     def __init__(self) -> None:
         super().__init__("outmanoeuvre", CONTROL, 1)
 
-    def aim(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Option | None:
-        if target.side == unit.side or not target.is_fighting() or target.has(OUTMANOEUVRED):
-            return None
-        return Option(self, self.cost, target.index) if _is_beside(battle, unit, target) else None
+    def can_target(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
+        is_open = target.is_fighting() and not target.has(OUTMANOEUVRED)
+        return is_open and is_beside(battle, unit, target)
 
-    def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        target = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
         if not contest(battle, unit, target, PROWESS):
             return False
         battle.impose(target, OUTMANOEUVRED, 1, 1, unit.index)
         return True
 
-    def forecast(self, battle: Battle, unit: TerraUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Forecast:
         forecast = Forecast(chance_to_win(battle, unit, target, PROWESS))
         score_condition(battle, unit.side, target, OUTMANOEUVRED, forecast)
         # It has worn off by the time that the unit itself attacks.
@@ -80,21 +72,15 @@ class Outmanoeuvre(TargetedAction[TerraUnit]):
 
 
 @final
-class Stabilise(TargetedAction[TerraUnit]):
+class Stabilise(ActionOnAlly[TerraUnit]):
     def __init__(self) -> None:
         super().__init__("stabilise", SUPPORT, 1)
 
-    def aim(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Option | None:
-        needs_it = target.side == unit.side and target.status == DOWN and not target.has(STABLE)
-        return (
-            Option(self, self.cost, target.index)
-            if needs_it and _is_beside(battle, unit, target)
-            else None
-        )
+    def can_target(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
+        return target.status == DOWN and not target.has(STABLE) and is_beside(battle, unit, target)
 
-    def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        battle.impose(battle.units[option.target], STABLE)
+    def perform_on(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
+        battle.impose(target, STABLE)
         return True
 
 
@@ -117,11 +103,10 @@ class Retreat(Action[TerraUnit]):
         return True
 
     def forecast(self, battle: Battle, unit: TerraUnit, option: Option) -> Forecast:
-        forecast = Forecast(chance_to_save(battle, unit, unit.abilities[INSIGHT]))
+        chance = chance_to_save(battle, unit, unit.abilities[INSIGHT])
         gone = unit.clone()
         gone.status = DOWN  # as good as off the board: it neither deals nor takes harm
-        score_change(battle, unit.side, unit, gone, forecast.chance, forecast)
-        return forecast
+        return forecast_change(battle, unit.side, unit, gone, chance)
 
 
 @final

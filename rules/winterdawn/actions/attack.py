@@ -5,30 +5,26 @@ from __future__ import annotations
 from typing import Final, cast, final
 
 from affray.rules.winterdawn.attack import attack_test, fight, forecast_attack
-from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.holds import is_open_to_attack, may_attack
 from affray.rules.winterdawn.hooks import ACTION, Test
 from affray.rules.winterdawn.pools import has_dice
 from affray.rules.winterdawn.positions import ranges_off
-from affray.rules.winterdawn.unit import (
-    LONG_RANGE,
-    METRES_BETWEEN_AREAS,
-    Weapon,
-    WinterDawnUnit,
-    unit_at,
-)
+from affray.rules.winterdawn.unit import LONG_RANGE, METRES_BETWEEN_AREAS, Weapon, WinterDawnUnit
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import ATTACK, BASIC, CONTROL, Action, Forecast, Option, TargetedAction
+from affray.sim.core.options import CONTROL, Action, Forecast, Option
 from affray.sim.core.units import DEAD, DOWN, Unit
 from affray.sim.forecast.scoring import score_finish
-from affray.sim.kit.moves import Approach, touch
+from affray.sim.kit.actions import ActionOnFoe
+from affray.sim.kit.moves import Approach, is_beside
+from affray.sim.kit.weapons import AttackAction
 
 
 def is_wielded(unit: WinterDawnUnit, weapon: Weapon) -> bool:
     if weapon is not unit.creature.fists:
         return unit.weapon is weapon
     other = unit.creature.off_hand
-    if other is not None and other is not unit.weapon and unit.amount(other.dropped) == 0:
+    if other is not None and other is not unit.weapon and other.is_carried(unit):
         return unit.weapon.hands + other.hands < 2 or unit.weapon is weapon
     return unit.weapon.hands + (1 if unit.creature.shield > 0 else 0) < 2
 
@@ -42,16 +38,12 @@ def attack_option(action: Action[WinterDawnUnit], test: Test) -> Option | None:
     return option
 
 
-class MeleeAttack(TargetedAction[WinterDawnUnit]):
+class MeleeAttack(AttackAction[WinterDawnUnit, Weapon]):
     """Within the weapon's range of attack; or, as a feint for control alone, outside it."""
 
     def __init__(self, weapon: Weapon, is_basic: bool, is_feint: bool = False) -> None:
-        super().__init__(
-            "feint" if is_feint else "attack", ATTACK | BASIC if is_basic else ATTACK, 1
-        )
-        self.weapon = weapon
+        super().__init__(weapon, is_basic, name="feint" if is_feint else "attack")
         self.is_feint = is_feint
-        self.detail = weapon.name
 
     def inflicts(self, damage_type: str) -> bool:
         return not self.is_feint and self.weapon.inflicts(damage_type)
@@ -63,23 +55,19 @@ class MeleeAttack(TargetedAction[WinterDawnUnit]):
         return attack_test(battle, unit, target, self.weapon, ACTION)
 
     def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
-        if target.side == unit.side or not target.is_active():
-            return None
-        if (ranges_off(battle, self.weapon, unit.cell, target.cell) > 0) != self.is_feint:
-            return None
         reach = 0 if battle.board.kind == AREAS else LONG_RANGE
-        if not (
-            battle.board.reaches(unit.cell, target.cell, reach) and may_attack(battle, unit, target)
-        ):
+        if target.side == unit.side or battle.board.distance(unit.cell, target.cell) > reach:
+            return None
+        is_off_range = ranges_off(battle, self.weapon, unit.cell, target.cell) > 0
+        if is_off_range != self.is_feint or not is_open_to_attack(battle, unit, target):
             return None
         return attack_option(self, self.test(battle, unit, target))
 
-    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
+    def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         unit.can_follow_up = self.cost > 0
-        return fight(battle, self.test(battle, unit, unit_at(battle, option.target)))
+        return fight(battle, self.test(battle, unit, target))
 
-    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
         forecast = forecast_attack(battle, self.test(battle, unit, target))
         score_finish(battle, unit.side, target, forecast)
         return forecast
@@ -94,9 +82,7 @@ class OffHandAttack(MeleeAttack):
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
-            unit.can_follow_up
-            and unit.weapon is not self.weapon
-            and unit.amount(self.weapon.dropped) == 0
+            unit.can_follow_up and unit.weapon is not self.weapon and self.weapon.is_carried(unit)
         )
 
     def test(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
@@ -134,25 +120,18 @@ def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:
 
 
 @final
-class FinishOff(TargetedAction[WinterDawnUnit]):
+class FinishOff(ActionOnFoe[WinterDawnUnit]):
     """The incapacitated cannot defend themselves, and any damage kills them."""
 
     def __init__(self) -> None:
         super().__init__("finish_off", CONTROL, 1)
 
-    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
-        if (
-            target.side == unit.side
-            or target.status != DOWN
-            or not may_attack(battle, unit, target)
-        ):
-            return None
-        is_near = battle.board.reaches(unit.cell, target.cell, touch(battle.board))
-        return Option(self, self.cost, target.index) if is_near else None
+    def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
+        is_helpless = target.status == DOWN and may_attack(battle, unit, target)
+        return is_helpless and is_beside(battle, unit, target)
 
-    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        battle.set_status(battle.units[option.target], DEAD, "finished_off")
+    def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
+        battle.set_status(target, DEAD, "finished_off")
         return True
 
 

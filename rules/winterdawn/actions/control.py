@@ -24,7 +24,8 @@ from affray.sim.core.effects import ActiveEffect, EffectDef
 from affray.sim.core.options import CONTROL, DECLINE, Forecast, Option, Response
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import CHECK
-from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.forecast.scoring import score_finish
+from affray.sim.kit.actions import forecast_change
 from affray.sim.kit.moves import STEPPED, STEPPING, Step, drop_to, touch
 
 # While it takes its step, the one whom it beat gets no attack of opportunity.
@@ -75,8 +76,7 @@ class Control(Response[WinterDawnUnit, Exchange]):
         fights_on = 0.0 if loser.spirit == 0 and loser.has(BREAKS) else 1.0 - forecast.finish
         for before, after in ((unit, winner), (event.target, loser)):
             if not _is_unchanged(before, after):
-                change = Forecast()
-                score_change(battle, unit.side, before, after, 1.0, change)
+                change = forecast_change(battle, unit.side, before, after)
                 is_own_loss = before is unit and change.worth() < 0.0
                 forecast.dealt += change.dealt * (1.0 if is_own_loss else fights_on)
                 forecast.taken += change.taken * (1.0 if is_own_loss else fights_on)

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.winterdawn.actions.ranged import dodge_test
 from affray.rules.winterdawn.dice_allocation import attempt
-from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.holds import is_open_to_attack
 from affray.rules.winterdawn.hooks import ACTION, DARING, Injury, Test
 from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.opportunity import forecast_opportunities, provoke
@@ -15,11 +15,12 @@ from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.unit import BURNING, Spell, WinterDawnUnit, unit_at, units_of
 from affray.sim.board.board import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import ATTACK, Forecast, Option, TargetedAction
+from affray.sim.core.options import ATTACK, Forecast
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_bystander, score_finish
+from affray.sim.kit.actions import ActionOnFoe
 
 _FAR_AWAY: Final = 1000
 
@@ -116,7 +117,7 @@ def spell_harm(
 
 
 @final
-class Fireball(TargetedAction[WinterDawnUnit]):
+class Fireball(ActionOnFoe[WinterDawnUnit]):
     """Centred on a foe. Each MoS of the casting test is a die of damage."""
 
     def __init__(self, spell: Spell) -> None:
@@ -124,22 +125,11 @@ class Fireball(TargetedAction[WinterDawnUnit]):
         self.spell = spell
         self.detail = "fireball"
 
-    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
-        if (
-            target.side == unit.side
-            or not target.is_active()
-            or not may_attack(battle, unit, target)
-        ):
-            return None
-        can_cast = (
-            battle.board.sees(unit.cell, target.cell)
-            and _casting(battle, unit, target, self.spell).committed > 0
-        )
-        return Option(self, self.cost, target.index) if can_cast else None
+    def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
+        is_open = is_open_to_attack(battle, unit, target)
+        return is_open and _casting(battle, unit, target, self.spell).committed > 0
 
-    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        target = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         if provoke(battle, unit).is_hit or not unit.is_fighting():
             battle.record("lapse", unit.index, self.name, target.index, "interrupted")
             return False
@@ -154,8 +144,7 @@ class Fireball(TargetedAction[WinterDawnUnit]):
             _burn(battle, unit, unit_at(battle, victim.index), centre, mos)
         return True
 
-    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
         castings = result_odds(_casting(battle, unit, target, self.spell))
         mos = _blast_odds(castings, self.spell.sides)
         blast = Forecast(castings.at_least(1))

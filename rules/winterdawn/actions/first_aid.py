@@ -9,12 +9,12 @@ from affray.rules.winterdawn.hooks import ACTION, Injury, Test
 from affray.rules.winterdawn.injuries import injure
 from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.pools import mos_of, result_odds, skill_test
-from affray.rules.winterdawn.unit import BLUDGEONING, WinterDawnUnit, unit_at
+from affray.rules.winterdawn.unit import BLUDGEONING, WinterDawnUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import SUPPORT, Action, Forecast, Option, TargetedAction
+from affray.sim.core.options import SUPPORT, Action, Forecast, Option
 from affray.sim.core.units import DOWN
-from affray.sim.forecast.scoring import score_change
-from affray.sim.kit.moves import touch
+from affray.sim.kit.actions import ActionOnAlly, forecast_change
+from affray.sim.kit.moves import is_beside
 
 
 def _dressing(battle: Battle, healer: WinterDawnUnit, patient: WinterDawnUnit) -> Test:
@@ -27,44 +27,32 @@ def _dressing(battle: Battle, healer: WinterDawnUnit, patient: WinterDawnUnit) -
 
 
 @final
-class FirstAid(TargetedAction[WinterDawnUnit]):
+class FirstAid(ActionOnAlly[WinterDawnUnit]):
     def __init__(self) -> None:
         super().__init__("first_aid", SUPPORT, 1)
 
-    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
-        if (
-            target.side != unit.side
-            or not target.bleeding
-            or not (target.is_active() or target.status == DOWN)
-        ):
-            return None
-        is_near = battle.board.reaches(unit.cell, target.cell, touch(battle.board))
-        return (
-            Option(self, self.cost, target.index)
-            if is_near and _dressing(battle, unit, target).committed > 0
-            else None
-        )
+    def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
+        if not target.bleeding or not (target.is_active() or target.status == DOWN):
+            return False
+        return is_beside(battle, unit, target) and _dressing(battle, unit, target).committed > 0
 
-    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        patient = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         provoke(battle, unit)
-        test = _dressing(battle, unit, patient)
+        test = _dressing(battle, unit, target)
         if not unit.is_fighting() or attempt(battle, test) < test.difficulty:
             return False
-        patient.bleeding = patient.bleeding[:-1]
+        target.bleeding = target.bleeding[:-1]
         battle.record(
-            "condition", patient.index, "bleeding", outcome="lost", amount=len(patient.bleeding)
+            "condition", target.index, "bleeding", outcome="lost", amount=len(target.bleeding)
         )
         return True
 
-    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        patient = unit_at(battle, option.target)
-        test = _dressing(battle, unit, patient)
-        forecast = Forecast(result_odds(test).at_least(test.difficulty))
-        preview = patient.clone()
-        preview.bleeding = patient.bleeding[:-1]
-        score_change(battle, unit.side, patient, preview, forecast.chance, forecast)
+    def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
+        test = _dressing(battle, unit, target)
+        chance = result_odds(test).at_least(test.difficulty)
+        preview = target.clone()
+        preview.bleeding = target.bleeding[:-1]
+        forecast = forecast_change(battle, unit.side, target, preview, chance)
         return after_provoking(battle, unit, forecast)
 
 

@@ -10,7 +10,7 @@ from affray.rules.winterdawn.attack import as_its_target_sees_it
 from affray.rules.winterdawn.conditions import increments_passed
 from affray.rules.winterdawn.damage import add_likely_damage, damage_options, deal_damage
 from affray.rules.winterdawn.dice_allocation import DiceChoices, commit, settle
-from affray.rules.winterdawn.holds import may_attack
+from affray.rules.winterdawn.holds import is_open_to_attack
 from affray.rules.winterdawn.hooks import ACTION, DARING, PRUDENT, REACTION, Exchange, Test
 from affray.rules.winterdawn.opportunity import after_provoking, forecast_opportunities, provoke
 from affray.rules.winterdawn.pools import (
@@ -28,10 +28,11 @@ from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_hit
 from affray.sim.core.decisions import DETAIL, choose
-from affray.sim.core.options import ATTACK, BASIC, Forecast, Option, TargetedAction
+from affray.sim.core.options import Forecast, Option
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.weapons import AttackAction
 
 _HITS: Final[dict[int, Distribution]] = {}
 
@@ -118,33 +119,18 @@ def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
 
 
 @final
-class RangeAttack(TargetedAction[WinterDawnUnit]):
+class RangeAttack(AttackAction[WinterDawnUnit, Weapon]):
     """With the far range weapon `held`; or by throwing it, if `missile` is another than itself."""
 
     def __init__(self, held: Weapon, missile: Weapon, is_basic: bool) -> None:
-        super().__init__(
-            "attack" if missile is held else "throw_weapon",
-            ATTACK | BASIC if is_basic else ATTACK,
-            1,
-        )
-        self.held = held
+        super().__init__(held, is_basic, name="attack" if missile is held else "throw_weapon")
         self.missile = missile
-        self.detail = held.name
-
-    def inflicts(self, damage_type: str) -> bool:
-        return self.missile.inflicts(damage_type)
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        return unit.weapon is self.held and unit.amount(self.held.unloaded) == 0
+        return unit.weapon is self.weapon and self.weapon.is_loaded(unit)
 
     def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
-        if (
-            target.side == unit.side
-            or not target.is_active()
-            or not may_attack(battle, unit, target)
-        ):
-            return None
-        if not battle.board.sees(unit.cell, target.cell):
+        if not is_open_to_attack(battle, unit, target):
             return None
         shot = shot_test(battle, unit, target, self.missile)
         option = attack_option(self, shot)
@@ -152,20 +138,19 @@ class RangeAttack(TargetedAction[WinterDawnUnit]):
             option.is_default = False
         return option
 
-    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
-        target = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         face(battle, unit, target.cell)
         provoke(battle, unit)
-        if not (unit.is_fighting() and target.is_active() and unit.weapon is self.held):
+        if not (unit.is_fighting() and target.is_active() and unit.weapon is self.weapon):
             return False
         shot = shot_test(battle, unit, target, self.missile)
         if not commit(battle, shot, TO_SHOOT):
             battle.record("lapse", unit.index, self.name, target.index, "no_dice")
             return False
-        if self.missile is not self.held:
+        if self.missile is not self.weapon:
             drop_weapon(unit, target.cell)
-        elif self.held.reload > 0:
-            unit.set_amount(self.held.unloaded, self.held.reload)
+        else:
+            self.weapon.fire(unit)
         return _shoot(battle, shot, self.missile)
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
@@ -184,7 +169,7 @@ class RangeAttack(TargetedAction[WinterDawnUnit]):
             opening.finish = 1.0 - standing
             forecast = forecast.after(opening)
         score_finish(battle, unit.side, target, forecast)
-        if self.missile is not self.held:
+        if self.missile is not self.weapon:
             preview = unit.clone()
             drop_weapon(preview, target.cell)
             score_change(battle, unit.side, unit, preview, 1.0, forecast)

@@ -13,9 +13,9 @@ from affray.rules.winterdawn.spirit import SPIRIT_A_MOS, change_spirit
 from affray.rules.winterdawn.unit import WinterDawnUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
-from affray.sim.core.options import CONTROL, SUPPORT, Action, Forecast, Option, TargetedAction
+from affray.sim.core.options import CONTROL, SUPPORT, Action, Forecast, Option
 from affray.sim.dice.distribution import Distribution
-from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import ActionOnFoe, forecast_change, gain
 
 VOICE_INCREMENT: Final = 5
 
@@ -38,9 +38,7 @@ class Hearten(Action[WinterDawnUnit]):
         return [Option(self, 0, index) for _, index in sorted(low)]
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        forecast = Forecast()
-        forecast.taken = -1 / (1 + unit_at(battle, option.target).spirit)
-        return forecast
+        return gain(spared=1 / (1 + unit_at(battle, option.target).spirit))
 
 
 HEARTEN: Final = Hearten()
@@ -83,7 +81,7 @@ class Inspire(Action[WinterDawnUnit]):
         return forecast
 
 
-class Insult(TargetedAction[WinterDawnUnit]):
+class Insult(ActionOnFoe[WinterDawnUnit]):
     """Insult and intimidation, against a free test of the skill `resisted_by`."""
 
     def __init__(self, name: str, resisted_by: str) -> None:
@@ -95,23 +93,13 @@ class Insult(TargetedAction[WinterDawnUnit]):
         test.malus += increments_passed(battle, unit, target, VOICE_INCREMENT)
         return ready(battle, test)
 
-    def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
-        if (
-            target.side == unit.side
-            or not target.is_fighting()
-            or not battle.board.sees(unit.cell, target.cell)
-        ):
-            return None
+    def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
+        if not (target.is_fighting() and battle.board.sees(unit.cell, target.cell)):
+            return False
         test = self._test(battle, unit, target)
-        return (
-            Option(self, self.cost, target.index)
-            if test.committed > 0 and result_odds(test).high > 0
-            else None
-        )
+        return test.committed > 0 and result_odds(test).high > 0
 
-    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        target = unit_at(battle, option.target)
+    def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         test = self._test(battle, unit, target)
         commit(battle, test, FOR_A_TEST)
         resistance = skill_test(battle, target, self.resisted_by, FREE)
@@ -142,8 +130,7 @@ class Intimidate(Insult):
     ) -> None:
         change_spirit(battle, target, -SPIRIT_A_MOS * hits, "intimidated")
 
-    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
+    def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
         hits = self.hits(battle, unit, target)
         forecast = Forecast(hits.at_least(1))
         for count in range(1, hits.high + 1):
@@ -160,14 +147,12 @@ class Taunt(Insult):
         target.taunter = unit.index
         battle.impose(target, TAUNTED, hits)
 
-    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
-        forecast = Forecast(self.hits(battle, unit, target).at_least(1))
+    def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
+        chance = self.hits(battle, unit, target).at_least(1)
         preview = target.clone()
         preview.taunter = unit.index
         preview.set_stacks(TAUNTED, 1)
-        score_change(battle, unit.side, target, preview, forecast.chance, forecast)
-        return forecast
+        return forecast_change(battle, unit.side, target, preview, chance)
 
 
 SOCIAL_ACTIONS: Final = (

@@ -7,19 +7,17 @@ from typing import final
 from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Forecast, Option
+from affray.sim.core.options import MOVE, PREPARE, RECOVER, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.kit.moves import Walk, touch
+from affray.sim.kit.weapons import WeaponHandling
 
 
-class ProvokingAction(Action[WinterDawnUnit]):
+class ProvokingAction(WeaponHandling[WinterDawnUnit, Weapon]):
     """An action that provokes, and then does just what `apply_preview` says."""
 
-    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
+    def attempt(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         provoke(battle, unit)
-        if unit.is_fighting():
-            self.apply_preview(battle, unit, option)
         return unit.is_fighting()
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
@@ -29,12 +27,10 @@ class ProvokingAction(Action[WinterDawnUnit]):
 @final
 class Reload(ProvokingAction):
     def __init__(self, weapon: Weapon) -> None:
-        super().__init__("reload", RECOVER, 1)
-        self.weapon = weapon
-        self.detail = weapon.name
+        super().__init__("reload", RECOVER, 1, weapon)
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        return unit.weapon is self.weapon and unit.amount(self.weapon.unloaded) > 0
+        return unit.weapon is self.weapon and not self.weapon.is_loaded(unit)
 
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
         preview.add_amount(self.weapon.unloaded, -1)
@@ -43,12 +39,10 @@ class Reload(ProvokingAction):
 @final
 class PickUp(ProvokingAction):
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
-        super().__init__("pick_up", RECOVER if is_first else PREPARE, 1)
-        self.weapon = weapon
-        self.detail = weapon.name
+        super().__init__("pick_up", RECOVER if is_first else PREPARE, 1, weapon)
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        cell = unit.amount(self.weapon.dropped) - 1
+        cell = self.weapon.lies_in(unit)
         return cell >= 0 and battle.board.reaches(unit.cell, cell, touch(battle.board))
 
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
@@ -66,35 +60,24 @@ class Fetch(Walk):
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
-        return unit.movement > 0 and unit.amount(self.weapon.dropped) > 0
+        return unit.movement > 0 and not self.weapon.is_carried(unit)
 
     def options(self, battle: Battle, unit: Unit) -> list[Option]:
-        cell = unit.amount(self.weapon.dropped) - 1
+        cell = self.weapon.lies_in(unit)
         route = battle.router.toward(battle, unit, cell, touch(battle.board))
         option = self.plan(battle, unit, route, NOBODY)
         return [] if option is None else [option]
 
 
 @final
-class Draw(Action[WinterDawnUnit]):
+class Draw(WeaponHandling[WinterDawnUnit, Weapon]):
     """Drawing is free but sheathing is not, so the weapon in hand is dropped."""
 
     def __init__(self, weapon: Weapon) -> None:
-        super().__init__("draw", PREPARE, 0)
-        self.weapon = weapon
-        self.detail = weapon.name
+        super().__init__("draw", PREPARE, 0, weapon)
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        return (
-            unit.can_draw
-            and unit.weapon is not self.weapon
-            and unit.amount(self.weapon.dropped) == 0
-        )
-
-    def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
-        battle.record_action(unit, option)
-        self.apply_preview(battle, unit, option)
-        return True
+        return unit.can_draw and unit.weapon is not self.weapon and self.weapon.is_carried(unit)
 
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
         if preview.weapon.hands > 0:

@@ -163,7 +163,7 @@ def _arm(
     is_first = not creature.weapons
     weapon = _build_weapon(model, creature.skills[model.skill])
     creature.weapons.append(weapon)
-    creature.declare(weapon)
+    weapon.declare(creature.resources)
     weapon.number = len(creature.weapons)
     actions = [*_ways_to_strike(weapon, board, is_first), Draw(weapon)]
     if weapon.reload:
