@@ -38,6 +38,7 @@ from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.forecast.caching_rules import caches_of
 from affray.sim.forecast.scoring import score_bystander, score_finish
+from affray.sim.kit.log_entries import record_attack, settle_attack
 
 UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
 _MOST_ATTACKS: Final = 1024  # in a round
@@ -183,10 +184,7 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
     if TARGETED.is_heard(battle, attacker, attack.target):
         TARGETED.announce(battle, attack)
     target = attack.target  # someone may have stepped in
-    seq = battle.cause = battle.record(
-        "attack", attacker.index, attack.weapon.name, target.index, mode.name
-    )
-    attacker.attacks += 1
+    seq = record_attack(battle, attacker, attack.weapon.name, target, mode.name)
     aim = aim_roll(battle, attack)
     attack.aim_bonus = aim.bonus
     defence = defence_roll(battle, attack)
@@ -196,11 +194,10 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
         aim.total = thrown.total + attack.aim_bonus - thrown.attack.aim_bonus
         aim.faces = thrown.faces
     attack.margin = oppose(battle, aim, defence, thrown is not None)
-    battle.settle(seq, "hit" if attack.margin >= 0 else "miss", aim.total, defence.total, aim.faces)
+    settle_attack(battle, seq, attacker, attack.margin >= 0, aim.total, defence.total, aim.faces)
     log(battle, defence)
     conclude(battle, aim, defence, thrown is not None)
     if attack.margin >= 0:
-        attacker.hits += 1
         HIT.announce(battle, attack)
         for _ in range(min(attack.damage_checks, attack.most_checks)):
             make_damage_check(battle, damage_roll(battle, attack, thresholds(attack.margin)))

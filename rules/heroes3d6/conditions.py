@@ -38,14 +38,11 @@ from affray.sim.core.events import REACTIONS, TURN_STARTS, Event, Value
 from affray.sim.core.traits import Handler
 from affray.sim.core.units import Unit
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.modifiers import add_one, set_to_zero
 
 
 def deny(battle: Battle, owner: HeroesUnit, value: Value) -> None:
     value.amount = -1000  # so that no bonus undoes it
-
-
-def add_one(battle: Battle, owner: HeroesUnit, value: Value) -> None:
-    value.amount += 1
 
 
 def edge_bonus(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -89,11 +86,7 @@ def _sap_luck(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 CURSED: Final = EffectDef("cursed", RESULT.as_actor(_sap_luck))
 
 
-def zero(battle: Battle, owner: HeroesUnit, value: Value) -> None:
-    value.amount = 0
-
-
-DAZED: Final = EffectDef("dazed", REACTIONS.as_actor(zero))
+DAZED: Final = EffectDef("dazed", REACTIONS.as_actor(set_to_zero))
 
 
 def _tremble(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:

@@ -26,6 +26,7 @@ from affray.sim.core.combat_hooks import DAMAGE_BONUS, announce_injury
 from affray.sim.core.options import Forecast
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
+from affray.sim.kit.log_entries import record_damage
 
 PENETRATION_FLOOR: Final = 11
 
@@ -107,10 +108,7 @@ def _land(battle: Battle, damage: Damage, damage_type: str) -> int:
         add_wounds(battle, source, target, damage.wounds)
     if source is not target:
         target.struck_by = source.index
-    actor = battle.count_damage(source, target, lethality)
-    battle.cause = battle.record(
-        "damage", actor, damage_type, target.index, total=rolled, amount=lethality
-    )
+    record_damage(battle, source, target, damage_type, rolled, lethality)
     if damage.wounds > 0:
         battle.record("wound", target.index, amount=target.wounds)
     DAMAGE_SUFFERED.announce(battle, damage)

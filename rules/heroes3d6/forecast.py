@@ -98,7 +98,7 @@ def _mark(unit: HeroesUnit, other: HeroesUnit) -> int:
 def best_threat(battle: Battle, unit: HeroesUnit) -> float:
     best = 0.0
     for foe in units_of(battle):
-        if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden():
+        if unit.knows_of_foe(foe):
             best = max(best, battle.threat(unit, foe))
     return best
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.actions.simple import with_condition
-from affray.rules.heroes3d6.conditions import zero
 from affray.rules.heroes3d6.durations import afflict
 from affray.rules.heroes3d6.forecast import best_threat
 from affray.rules.heroes3d6.hooks import (
@@ -27,11 +26,12 @@ from affray.sim.core.options import DECLINE, Action, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import gain
+from affray.sim.kit.modifiers import set_to_zero
 from affray.sim.kit.reactions import SimpleReaction
 
 _ROUNDS_RISEN: Final = 2
 GLORY: Final = EffectDef("moment_of_glory")  # a point that lasts a round
-RISEN: Final = EffectDef("risen", FELT_WOUNDS.as_actor(zero))
+RISEN: Final = EffectDef("risen", FELT_WOUNDS.as_actor(set_to_zero))
 
 
 def has_heroism(unit: HeroesUnit) -> bool:

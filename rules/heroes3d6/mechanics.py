@@ -6,9 +6,8 @@ from typing import Final, final
 
 from affray.rules.heroes3d6.conditions import CONDITIONS, ENRAGED
 from affray.rules.heroes3d6.damage import add_harm, hurt, softened
-from affray.rules.heroes3d6.hooks import Roll
 from affray.rules.heroes3d6.poisons import LINGERING
-from affray.rules.heroes3d6.rolls import chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.rolls import chance_to_pass, check, resistance_roll
 from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit
 from affray.rules.heroes3d6.wounds import feel_wounds
 from affray.sim.board.board import Board
@@ -20,13 +19,6 @@ from affray.sim.core.resources import LONG_REST, NO_REST, SHORT_REST
 from affray.sim.dice.distribution import Distribution
 
 _ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
-
-
-def _attribute_roll(battle: Battle, unit: HeroesUnit, attribute: str, difficulty: int) -> Roll:
-    roll = skill_roll(battle, unit, attribute, difficulty, "resist")
-    roll.is_own_action = False
-    roll.stake = unit.share_of(1)
-    return roll
 
 
 @final
@@ -63,10 +55,10 @@ class HeroesMechanics(Mechanics[HeroesUnit]):
         return gain
 
     def save(self, battle: Battle, unit: HeroesUnit, name: str, difficulty: int) -> bool:
-        return check(battle, _attribute_roll(battle, unit, name, difficulty)) >= 0
+        return check(battle, resistance_roll(battle, unit, name, difficulty)) >= 0
 
     def chance_to_save(self, battle: Battle, unit: HeroesUnit, name: str, difficulty: int) -> float:
-        return chance_to_pass(_attribute_roll(battle, unit, name, difficulty))
+        return chance_to_pass(resistance_roll(battle, unit, name, difficulty))
 
     def carry(self, battle: Battle, unit: HeroesUnit, earlier: HeroesUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.conditions import STUNNED, add_one, deny, stagger
+from affray.rules.heroes3d6.conditions import STUNNED, deny, stagger
 from affray.rules.heroes3d6.damage import hurt
 from affray.rules.heroes3d6.durations import afflict
 from affray.rules.heroes3d6.hooks import (
@@ -18,7 +18,7 @@ from affray.rules.heroes3d6.hooks import (
     ForecastEvent,
     Roll,
 )
-from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, skill_roll
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, chance_to_pass, check, resistance_roll
 from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
@@ -26,6 +26,7 @@ from affray.sim.core.events import Event, Trigger, Value
 from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.forecast.scoring import score_condition
+from affray.sim.kit.modifiers import add_one
 
 BASE_DIFFICULTY: Final = 9
 DEATH_DEALER: Final = "death_dealer"
@@ -49,19 +50,12 @@ LINGERING: Final = {poison.name: poison for poison in (LEAD_LIMB, JITTER_JUICE, 
 POISONS: Final = [*LINGERING, DEATH_DEALER]
 
 
-def _resistance(battle: Battle, victim: HeroesUnit, difficulty: int) -> Roll:
-    roll = skill_roll(battle, victim, "resolve", difficulty, "resist")
-    roll.is_own_action = False
-    roll.stake = victim.share_of(1)
-    return roll
-
-
 def poison(
     battle: Battle, source: HeroesUnit, victim: HeroesUnit, kind: str, difficulty: int
 ) -> None:
     outer = battle.cause
     battle.cause = battle.record("effect", source.index, kind, victim.index)
-    margin = check(battle, _resistance(battle, victim, difficulty))
+    margin = check(battle, resistance_roll(battle, victim, "resolve", difficulty))
     is_critical = margin <= -CRITICAL_STEP
     if 0 <= margin < CRITICAL_STEP:
         afflict(battle, victim, STUNNED)
@@ -81,7 +75,7 @@ def poison(
 def forecast_poison(battle: Battle, strike: ForecastEvent, kind: str, difficulty: int) -> None:
     assert strike.attack is not None
     victim = strike.target
-    fails = 1.0 - chance_to_pass(_resistance(battle, victim, difficulty))
+    fails = 1.0 - chance_to_pass(resistance_roll(battle, victim, "resolve", difficulty))
     effect = Forecast(max(0.0, strike.attack.chance_of_damage - strike.forecast.finish) * fails)
     if kind == DEATH_DEALER:
         effect.dealt = effect.chance * victim.share_of(1)

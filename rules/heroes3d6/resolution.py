@@ -19,6 +19,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import ATTACK, CONTROL, DEFEND, MOVE, SUPPORT
 from affray.sim.core.units import DOWN, NOBODY
+from affray.sim.kit.log_entries import lapse
 
 _SETS_UP: Final = CONTROL | SUPPORT | DEFEND
 
@@ -130,4 +131,4 @@ def _carry_out(battle: Battle, actor: HeroesUnit, position: int, cause: int) -> 
     if option.action.is_ready(battle, actor):
         option.action.perform(battle, actor, option)
     else:
-        battle.record("lapse", actor.index, option.action.name, option.target, "unable")
+        lapse(battle, actor, option, "unable")

@@ -19,6 +19,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.events import Trigger
 from affray.sim.dice.distribution import Distribution, pool
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.log_entries import record_check
 
 CRITICAL_STEP: Final = 3
 # With the attribute of each.
@@ -85,15 +86,8 @@ def _announce(trigger: Trigger[Roll], battle: Battle, roll: Roll) -> None:
 
 
 def log(battle: Battle, roll: Roll) -> int:
-    return battle.record(
-        "roll",
-        roll.actor.index,
-        roll.name,
-        outcome="success" if roll.total >= roll.needed else "failure",
-        total=roll.total,
-        against=roll.needed,
-        faces=roll.faces,
-    )
+    passed = roll.total >= roll.needed
+    return record_check(battle, roll.actor, roll.name, passed, roll.total, roll.needed, roll.faces)
 
 
 def check(battle: Battle, roll: Roll) -> int:
@@ -149,6 +143,23 @@ def conclude(battle: Battle, initiator: Roll, opponent: Roll, is_thrown: bool = 
     _announce(ROLLED, battle, opponent)
 
 
+def make_opposed_roll(battle: Battle, initiator: Roll, opponent: Roll) -> int:
+    """Make and log an Opposed Roll, and return the initiator's margin."""
+    margin = oppose(battle, initiator, opponent)
+    log(battle, initiator)
+    log(battle, opponent)
+    conclude(battle, initiator, opponent)
+    return margin
+
+
+def resistance_roll(battle: Battle, unit: HeroesUnit, attribute: str, difficulty: int) -> Roll:
+    """A Difficulty Check to resist something that would cost about a point of Endurance."""
+    roll = skill_roll(battle, unit, attribute, difficulty, "resist")
+    roll.is_own_action = False
+    roll.stake = unit.share_of(1)
+    return roll
+
+
 def resist(
     battle: Battle, victim: HeroesUnit, attribute: str, source: HeroesUnit, power: int
 ) -> int:
@@ -156,11 +167,7 @@ def resist(
     force = Roll("power", source, victim, power, CHECK)
     resistance = skill_roll(battle, victim, attribute, 0, "resist", source)
     resistance.is_own_action = False
-    margin = oppose(battle, force, resistance)
-    log(battle, force)
-    log(battle, resistance)
-    conclude(battle, force, resistance)
-    return margin
+    return make_opposed_roll(battle, force, resistance)
 
 
 def _loser(initiator: Roll, opponent: Roll) -> Roll:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.conditions import add_one, zero
 from affray.rules.heroes3d6.hooks import (
     ATTACK_SHAPE,
     DAMAGE_ROLL,
@@ -21,6 +20,7 @@ from affray.rules.heroes3d6.wounds import edge_penalty
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
 from affray.sim.core.traits import Trait
+from affray.sim.kit.modifiers import add_one, set_to_zero
 
 FOOTPRINT: Final = 4  # areas, of a titanic creature
 TITANIC_REACH: Final = 2
@@ -64,7 +64,7 @@ def _sprawl(battle: Battle, owner: HeroesUnit, reach: Value) -> None:
 SMALL_CREATURE: Final = Trait("small", DEFENCE_ROLL.as_actor(_hard_to_hit))
 BIG_CREATURE: Final = Trait("big", ATTACK_SHAPE.as_actor(_sweep), DAMAGE_ROLL.as_actor(_weigh_in))
 TITANIC_CREATURE: Final = Trait("titanic", LETHALITY.as_target(_inured), RANGE.as_target(_sprawl))
-MINDLESS: Final = Trait("mindless", FELT_WOUNDS.as_actor(zero), NERVE.as_actor(add_one))
+MINDLESS: Final = Trait("mindless", FELT_WOUNDS.as_actor(set_to_zero), NERVE.as_actor(add_one))
 FEARLESS: Final = Trait("fearless", NERVE.as_actor(add_one))
 
 

@@ -21,6 +21,7 @@ from affray.rules.heroes3d6.rolls import (
     CRITICAL_STEP,
     chance_to_pass,
     check,
+    resistance_roll,
     skill_roll,
     thresholds,
     totals,
@@ -160,8 +161,7 @@ def _stumbles(battle: Battle, mover: HeroesUnit) -> bool:
 
 
 def _breath_roll(battle: Battle, swimmer: HeroesUnit, failures: int) -> Roll:
-    roll = skill_roll(battle, swimmer, "resolve", _DROWNING + failures, "resist")
-    roll.is_own_action = False
+    roll = resistance_roll(battle, swimmer, "resolve", _DROWNING + failures)
     roll.stake = swimmer.health()
     return roll
 

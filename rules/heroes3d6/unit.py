@@ -249,6 +249,10 @@ class HeroesUnit(Unit):
         effect = self.effect(condition)
         return effect is not None and effect.subject == other.index
 
+    def knows_of_foe(self, other: Unit) -> bool:
+        """Whether another unit is a foe that is fighting, and not hidden."""
+        return other.side != self.side and other.is_fighting() and not other.is_hidden()
+
     def is_not_dwarfed_by(self, other: HeroesUnit) -> bool:
         return other.creature.size <= self.creature.size + 1
 

@@ -31,6 +31,7 @@ from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.options import Forecast, Option
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.weapons import AttackAction
 
 PENALTY_A_COVER_LEVEL: Final = 3
@@ -56,17 +57,15 @@ def strike(
     battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int
 ) -> bool:
     attack = Attack(attacker, target, weapon, defence)
-    seq = battle.cause = battle.record("attack", attacker.index, weapon.name, target.index)
-    attacker.attacks += 1
+    seq = record_attack(battle, attacker, weapon.name, target)
     _modify(battle, attack)
     attacker.pay(weapon.shot)
     hit = (
         roll(battle, attack, streams.ATTACK) >= attack.defence and attack.natural > attack.fails_on
     )
-    battle.settle(seq, "hit" if hit else "miss", attack.total, attack.defence, attack.faces)
+    settle_attack(battle, seq, attacker, hit, attack.total, attack.defence, attack.faces)
     CHECK_MADE.announce(battle, attack)
     if hit:
-        attacker.hits += 1
         if weapon.damage.highest > 0 or weapon.adds_modifier:
             rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
             rolled += _damage_bonus(battle, attacker, target, weapon)

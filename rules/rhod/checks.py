@@ -10,6 +10,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.log import NO_NUMBER
 from affray.sim.dice.distribution import Distribution, pool
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.log_entries import record_check
 
 _ONE_DIE: Final = pool(1, 20, 1)
 _HIGHER: Final = pool(2, 20, 1, True)
@@ -52,15 +53,7 @@ def _helper_bonus(check: Check, helper: RhodUnit) -> int:
 def make(battle: Battle, check: Check, needed: int = NO_NUMBER, purpose: int = CHECK) -> bool:
     """Roll and log a check, and return whether its total is at least `needed`."""
     passed = roll(battle, check, purpose) >= needed
-    battle.record(
-        "roll",
-        check.actor.index,
-        check.skill,
-        outcome="" if needed == NO_NUMBER else "success" if passed else "failure",
-        total=check.total,
-        against=needed,
-        faces=check.faces,
-    )
+    record_check(battle, check.actor, check.skill, passed, check.total, needed, check.faces)
     CHECK_MADE.announce(battle, check)
     return passed
 

@@ -9,6 +9,7 @@ from affray.rules.rhod.unit import RhodUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Value
+from affray.sim.kit.modifiers import set_to_zero
 
 
 def _exhausted_defences(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
@@ -34,11 +35,7 @@ def _dazed_points(battle: Battle, owner: RhodUnit, points: Value) -> None:
 DAZED: Final[EffectDef] = EffectDef("dazed", ACTION_POINTS.as_actor(_dazed_points), stacking=ADD)
 
 
-def deny(battle: Battle, owner: RhodUnit, value: Value) -> None:
-    value.amount = 0
-
-
-BLINDED: Final = EffectDef("blinded", SIGHT.as_actor(deny))
+BLINDED: Final = EffectDef("blinded", SIGHT.as_actor(set_to_zero))
 
 # The game counts these stacks, but neither its book nor its glossary gives them an effect.
 NEEDS: Final = (

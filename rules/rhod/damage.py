@@ -12,6 +12,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.units import DEAD
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import SURVIVAL
+from affray.sim.kit.log_entries import record_check, record_damage
 
 TRUE: Final = "true"
 DEATH_CALL_DC: Final = 10
@@ -37,7 +38,6 @@ def hurt(
     if not target.is_active():
         return
     amount = after_resistance(target, rolled, damage_type, is_true)
-    dealer = battle.count_damage(source, target, amount)
     soaked = 0 if is_true else min(amount, target.armoring)
     target.armoring -= soaked
     excess = amount - soaked - target.vitality
@@ -46,17 +46,8 @@ def hurt(
         target.vitality = -excess
     elif is_killing_blow:
         target.vitality = 0
-    outer = battle.cause
-    battle.cause = battle.record(
-        "damage",
-        dealer,
-        damage_type,
-        target.index,
-        TRUE if is_true else "",
-        total=rolled,
-        amount=amount,
-        faces=faces,
-    )
+    note = TRUE if is_true else ""
+    outer = record_damage(battle, source, target, damage_type, rolled, amount, faces, note)
     if is_killing_blow:
         battle.set_status(target, DEAD, "killing_blow")
     elif excess > 0:
@@ -95,14 +86,12 @@ def make_death_call_if_dying(battle: Battle, unit: RhodUnit) -> None:
     if not _is_dying(unit, unit.wounds):
         return
     face = battle.roll(unit.index, SURVIVAL, 20)
-    outcome = "success" if face >= DEATH_CALL_DC else "failure"
     outer = battle.cause
-    battle.cause = battle.record(
-        "roll", unit.index, "death_call", outcome=outcome, total=face, against=DEATH_CALL_DC
-    )
+    is_passed = face >= DEATH_CALL_DC
+    battle.cause = record_check(battle, unit, "death_call", is_passed, face, DEATH_CALL_DC)
     if face == 1:
         battle.set_status(unit, DEAD, "death_call")
-    elif face < DEATH_CALL_DC:
+    elif not is_passed:
         battle.impose(unit, EXHAUSTED)
     battle.cause = outer
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.ailments import expected_loss, suffer
-from affray.rules.rhod.conditions import deny
 from affray.rules.rhod.hooks import ATTACK_ROLL, ATTRITION, CHECK_ROLL, PACE, SIGHT, Attack, Check
 from affray.rules.rhod.unit import CONSTITUTION, RESOURCES, RhodUnit
 from affray.sim.board.board import BLINDING, DARK, LOW_LIGHT
@@ -14,6 +13,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, TURN_STARTS, Event, Value
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.modifiers import set_to_zero
 
 CRUSH_DIE: Final = 6
 LEVELS_FALLEN_A_ROUND: Final = 3
@@ -115,7 +115,7 @@ def _forecast_landing(battle: Battle, owner: RhodUnit, loss: Value) -> None:
 FALLING: Final[EffectDef] = EffectDef(
     "falling",
     TURN_STARTS.as_actor(_fall),
-    PACE.as_actor(deny),
+    PACE.as_actor(set_to_zero),
     ATTRITION.as_actor(_forecast_landing),
     stacking=ADD,
 )

@@ -21,6 +21,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_bystander, score_finish
+from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.moves import caught_in
 from affray.sim.kit.reactions import SimpleReaction
 from affray.sim.kit.weapons import AttackAction
@@ -51,16 +52,13 @@ def strike(battle: Battle, attacker: ShroudUnit, targets: list[ShroudUnit], weap
         if not target.is_active():
             continue
         attack = _prepare(battle, attacker, target, weapon)
-        seq = battle.cause = battle.record("attack", attacker.index, weapon.name, target.index)
-        attacker.attacks += 1
-        attack.is_hit = face + attack.bonus > attack.ac
+        seq = record_attack(battle, attacker, weapon.name, target)
+        total = face + attack.bonus
+        attack.is_hit = total > attack.ac
         if not attack.is_hit:
             ATTACK_MISSED.announce(battle, attack)
-        battle.settle(
-            seq, "hit" if attack.is_hit else "miss", face + attack.bonus, attack.ac + 1, faces
-        )
+        settle_attack(battle, seq, attacker, attack.is_hit, total, attack.ac + 1, faces)
         if attack.is_hit:
-            attacker.hits += 1
             hits_first = hits_first or target is targets[0]
             rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
             rolled = DAMAGE_BONUS.between(battle, attacker, target, rolled)

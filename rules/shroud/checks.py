@@ -13,6 +13,7 @@ from affray.sim.core.resources import NEVER, Resource, Resources, one_of_each
 from affray.sim.core.traits import Trait
 from affray.sim.dice.streams import CHECK
 from affray.sim.kit.actions import gain
+from affray.sim.kit.log_entries import record_check
 from affray.sim.kit.reactions import SimpleReaction
 
 POOL: Final = Resources()
@@ -30,15 +31,7 @@ def skill_check(battle: Battle, unit: ShroudUnit, skill: str, stake: float) -> b
     face = battle.roll(unit.index, CHECK, 6)
     check = Check(unit, stake)
     check.is_passed = face > unit.skill(skill)
-    outcome = "success" if check.is_passed else "failure"
-    battle.record(
-        "roll",
-        unit.index,
-        skill,
-        outcome=outcome,
-        total=face,
-        against=unit.skill(skill) + 1,
-    )
+    record_check(battle, unit, skill, check.is_passed, face, unit.skill(skill) + 1)
     if not check.is_passed:
         CHECK_FAILED.announce(battle, check)
     return check.is_passed

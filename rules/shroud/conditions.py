@@ -1,4 +1,4 @@
-"""Cover, untrained weapons, and what a weapon's hit does beyond damage."""
+"""Being distracted, cover, untrained weapons, and what a weapon's hit does beyond damage."""
 
 from __future__ import annotations
 
@@ -10,7 +10,21 @@ from affray.rules.shroud.hooks import ATTACK_ROLL, HIT, Attack
 from affray.rules.shroud.unit import ShroudUnit
 from affray.sim.board.board import DARK, NO_COVER
 from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
 from affray.sim.core.traits import Trait
+
+
+def _off_guard(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
+    attack.ac -= 1
+
+
+def _off_target(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
+    attack.bonus -= 1
+
+
+DISTRACTED: Final = EffectDef(
+    "distracted", ATTACK_ROLL.as_target(_off_guard), ATTACK_ROLL.as_actor(_off_target)
+)
 
 
 def _shelter(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:

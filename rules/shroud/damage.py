@@ -15,6 +15,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DEAD, DOWN, FLEEING, Unit
 from affray.sim.dice.distribution import Distribution
+from affray.sim.kit.log_entries import record_damage
 
 LAST_BREATH: Final = FIRST_OF_RULES
 ROUNDS_TO_AID: Final = 3
@@ -47,11 +48,7 @@ def hurt(
     wounds += _wounds_from(target, damage)
     target.hp = max(0, target.hp - damage)
     target.damage_this_turn += damage
-    dealer = battle.count_damage(source, target, damage)
-    outer = battle.cause
-    battle.cause = battle.record(
-        "damage", dealer, damage_type, target.index, total=rolled, amount=damage
-    )
+    outer = record_damage(battle, source, target, damage_type, rolled, damage)
     if damage > 0 or wounds > 0:
         wound(battle, target, wounds)
     announce_injury(battle, source, target, damage, damage_type)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import final
 
-from affray.rules.shroud.actions.support import DISTRACTED
 from affray.rules.shroud.checks import chance_to_pass, skill_check
+from affray.rules.shroud.conditions import DISTRACTED
 from affray.rules.shroud.damage import forecast_damage, hurt, share_of_its_life
 from affray.rules.shroud.unit import SKILLS, ShroudUnit
 from affray.sim.board.board import Board

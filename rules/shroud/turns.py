@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.shroud.attack import can_strike, forecast_strike, strike
+from affray.rules.shroud.attack import can_strike, strike
 from affray.rules.shroud.damage import LAST_BREATH, die_unless_aided
+from affray.rules.shroud.forecast import threat
 from affray.rules.shroud.opportunity import forecast_opportunities
 from affray.rules.shroud.unit import ShroudUnit, unit_at, units_of
 from affray.sim.core.agenda import Entry
@@ -16,7 +17,7 @@ from affray.sim.core.options import PASS, Action, Forecast, Option
 from affray.sim.core.units import ABSENT, FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import MORALE, ORDER
 from affray.sim.forecast.caching_rules import CachingRules
-from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, closing_in, range_by_moves, run_if_fleeing
+from affray.sim.kit.moves import A_MOVE, run_if_fleeing
 from affray.sim.kit.turns import begin_turn, next_action, repeat_next_round
 
 GROUP_TURN: Final = LAST_BREATH + 1
@@ -50,14 +51,7 @@ class Shroud(CachingRules):
         forecast_opportunities(battle, cast(ShroudUnit, unit), route, forecast)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        striker = cast(ShroudUnit, attacker)
-        move = range_by_moves(battle.board, CELLS_A_MOVE)
-        best = 0.0
-        for weapon in striker.creature.weapons:
-            if striker.can_use(weapon) and not striker.is_insane():
-                harm = forecast_strike(battle, striker, cast(ShroudUnit, target), weapon).harm
-                best = max(best, harm * closing_in(battle, attacker, target, weapon.reach, move))
-        return best
+        return threat(battle, cast(ShroudUnit, attacker), cast(ShroudUnit, target))
 
 
 def _form_groups(battle: Battle) -> list[int]:

@@ -15,6 +15,7 @@ from affray.sim.core.units import DEAD, NOBODY
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.forecast.scoring import score_finish
+from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.moves import caught_in, touch
 from affray.sim.kit.weapons import AttackAction
 
@@ -90,13 +91,9 @@ def resolve_attacks(battle: Battle, attackers: list[TerraUnit]) -> list[Roll]:
 
 def _roll_to_hit(battle: Battle, roll: Roll) -> bool:
     attacker = roll.actor
-    seq = battle.cause = battle.record(
-        "attack", attacker.index, attacker.aimed_with.name, roll.target.index
-    )
-    attacker.attacks += 1
+    seq = record_attack(battle, attacker, attacker.aimed_with.name, roll.target)
     is_hit = throw(battle, roll) != FAILURE
-    attacker.hits += 1 if is_hit else 0
-    battle.settle(seq, "hit" if is_hit else "miss", roll.face, roll.limit, roll.faces)
+    settle_attack(battle, seq, attacker, is_hit, roll.face, roll.limit, roll.faces)
     return is_hit
 
 

@@ -9,8 +9,8 @@ from affray.rules.terra.unit import TerraUnit
 from affray.sim.board.board import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.events import Value
 from affray.sim.core.traits import Trait
+from affray.sim.kit.modifiers import set_to_zero
 
 
 def _enhance(battle: Battle, owner: TerraUnit, roll: Roll) -> None:
@@ -21,17 +21,13 @@ def _impair(battle: Battle, owner: TerraUnit, roll: Roll) -> None:
     roll.is_impaired = True
 
 
-def _deny(battle: Battle, owner: TerraUnit, value: Value) -> None:
-    value.amount = 0
-
-
 IMPAIRED: Final = Trait("impaired", ATTACK_ROLL.as_actor(_impair))
 ENHANCED: Final = Trait("enhanced", ATTACK_ROLL.as_actor(_enhance))
 OUTMANOEUVRED: Final = EffectDef("outmanoeuvred", ATTACK_ROLL.as_target(_enhance))
 LAST_SCENE: Final = EffectDef("in_its_last_scene", ANY_ROLL.as_actor(_enhance))
-FROZEN: Final = EffectDef("frozen", MOVEMENT.as_actor(_deny))
-WARY: Final = EffectDef("wary", MOVEMENT.as_actor(_deny))
-CURIOUS: Final = EffectDef("curious", MOVEMENT.as_actor(_deny), ACTIONS.as_actor(_deny))
+FROZEN: Final = EffectDef("frozen", MOVEMENT.as_actor(set_to_zero))
+WARY: Final = EffectDef("wary", MOVEMENT.as_actor(set_to_zero))
+CURIOUS: Final = EffectDef("curious", MOVEMENT.as_actor(set_to_zero), ACTIONS.as_actor(set_to_zero))
 OBSESSED: Final = EffectDef("obsessed")  # it will not retreat
 SCARRED: Final = EffectDef(
     "scarred"

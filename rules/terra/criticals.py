@@ -12,6 +12,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import DEAD
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import DAMAGE
+from affray.sim.kit.healing import heal
 
 
 def _kill(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
@@ -23,9 +24,7 @@ KILLS: Final = Trait("kills", CRITICAL_HARM.as_actor(_kill))
 
 def feeds(grit: Formula) -> Trait:
     def feed(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
-        rolled = battle.roll_formula(owner.index, DAMAGE, grit)
-        gain = owner.heal(rolled)
-        battle.record("heal", owner.index, "feeding", owner.index, total=rolled, amount=gain)
+        heal(battle, owner, owner, "feeding", battle.roll_formula(owner.index, DAMAGE, grit))
 
     return Trait("feeds", CRITICAL_HARM.as_actor(feed))
 

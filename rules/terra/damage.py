@@ -14,6 +14,7 @@ from affray.sim.core.events import signal
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import DEAD, DOWN, FLEEING
 from affray.sim.dice.streams import SURVIVAL
+from affray.sim.kit.log_entries import record_damage
 
 _FLIGHT_FACES: Final = 3  # of the Panic table's six
 
@@ -32,11 +33,8 @@ def harm(
     had_insight = target.abilities[INSIGHT] > 0
     if excess > 0:
         target.lose(ability, excess)
-    outer = battle.cause
-    actor = battle.count_damage(source, target, amount)
-    battle.cause = battle.record(
-        "damage", actor, damage_type or HARMS[ability], target.index, total=amount, amount=amount
-    )
+    damage_type = damage_type or HARMS[ability]
+    outer = record_damage(battle, source, target, damage_type, amount, amount)
     is_critical = False
     if amount > 0 and target.status == DOWN:
         battle.set_status(target, DEAD, "harmed_further")
@@ -44,7 +42,7 @@ def harm(
         _scar(battle, target, had_insight)
         is_critical = excess > 0 and _suffer(battle, target, ability)
         signal(HARMED, battle, target)
-        announce_injury(battle, source, target, amount, damage_type or HARMS[ability])
+        announce_injury(battle, source, target, amount, damage_type)
     battle.cause = outer
     return is_critical
 

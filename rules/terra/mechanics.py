@@ -51,7 +51,9 @@ class TerraMechanics(Mechanics[TerraUnit]):
         return forecast
 
     def heal(self, unit: TerraUnit, amount: int) -> int:
-        return unit.heal(amount)
+        gain = max(0, min(amount, unit.sheet.grit - unit.grit))
+        unit.grit += gain
+        return gain
 
     def save(self, battle: Battle, unit: TerraUnit, name: str, difficulty: int) -> bool:
         return save(battle, unit, ABILITIES.index(name), "") != FAILURE

@@ -10,6 +10,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.dice.notation import MOST_SIDES
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.log_entries import record_check
 
 FAILURE: Final = 0
 _D20: Final = [20]
@@ -82,16 +83,8 @@ def make(battle: Battle, roll: Roll, ability: int, reason: str) -> int:
     """Throw a save and log it."""
     result = throw(battle, roll)
     if roll.face > 0:
-        battle.record(
-            "roll",
-            roll.actor.index,
-            ABILITIES[ability],
-            detail=reason,
-            outcome="failure" if result == FAILURE else "success",
-            total=roll.face,
-            against=roll.limit,
-            faces=roll.faces,
-        )
+        name, is_passed = ABILITIES[ability], result != FAILURE
+        record_check(battle, roll.actor, name, is_passed, roll.face, roll.limit, roll.faces, reason)
     return result
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.terra.attack import WeaponAttack, forecast_strike, resolve_attacks
+from affray.rules.terra.attack import WeaponAttack, resolve_attacks
 from affray.rules.terra.conditions import LAST_SCENE
+from affray.rules.terra.forecast import threat
 from affray.rules.terra.hooks import ACTIONS, MOVEMENT
 from affray.rules.terra.mechanics import TerraMechanics
 from affray.rules.terra.morale import roll_reaction, settle_morale
@@ -18,14 +19,7 @@ from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.units import DEAD, NOBODY, Unit
 from affray.sim.dice.streams import ORDER
 from affray.sim.forecast.caching_rules import CachingRules
-from affray.sim.kit.moves import (
-    A_MOVE,
-    CELLS_A_MOVE,
-    closing_in,
-    range_by_moves,
-    router_by_moves,
-    run_if_fleeing,
-)
+from affray.sim.kit.moves import A_MOVE, router_by_moves, run_if_fleeing
 from affray.sim.kit.turns import next_action, repeat_next_round
 
 PHASE: Final = FIRST_OF_RULES
@@ -81,13 +75,7 @@ class Terra(CachingRules):
                 battle.set_status(unit, DEAD, "sayonara")
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        striker = cast(TerraUnit, attacker)
-        move = range_by_moves(battle.board, CELLS_A_MOVE)
-        best = 0.0
-        for weapon in striker.creature.weapons:
-            harm = forecast_strike(battle, striker, cast(TerraUnit, target), weapon).harm
-            best = max(best, harm * closing_in(battle, attacker, target, weapon.reach, move))
-        return best
+        return threat(battle, cast(TerraUnit, attacker), cast(TerraUnit, target))
 
 
 def _roll_initiative(battle: Battle, unit: TerraUnit) -> None:

@@ -118,12 +118,6 @@ class TerraUnit(Unit):
         abilities = {name: self.abilities[ability] for ability, name in enumerate(ABILITIES)}
         return {**super().resources(), "grit": self.grit, **abilities}
 
-    def heal(self, amount: int) -> int:
-        """Regain up to so much Grit, and return how much."""
-        gain = max(0, min(amount, self.sheet.grit - self.grit))
-        self.grit += gain
-        return gain
-
     def lose(self, ability: int, points: int) -> None:
         abilities = self.abilities.copy()
         abilities[ability] = max(0, abilities[ability] - points)

@@ -44,6 +44,7 @@ from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.actions import forecast_change
 from affray.sim.kit.facing import FRONT
+from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.reactions import SimpleReaction
 
 # Its stacks are the MoS that it has kept. `defences` gives it its handlers.
@@ -110,10 +111,7 @@ def fight(battle: Battle, attack: Test) -> bool:
         face(battle, attacker, defender.cell)
     if defender.is_acting:
         face(battle, defender, attacker.cell)
-    seq = battle.cause = battle.record(
-        "attack", attacker.index, attack.weapon.name, defender.index, malus_note(attack)
-    )
-    attacker.attacks += 1
+    seq = record_attack(battle, attacker, attack.weapon.name, defender, malus_note(attack))
     defence = defence_test(battle, attack)
     defender.note_attacker(attacker)
     commit(battle, defence, TO_DEFEND)
@@ -125,8 +123,7 @@ def fight(battle: Battle, attack: Test) -> bool:
     if winner is attack:
         OUTFOUGHT.announce(battle, exchange)
     is_hit = winner is attack and exchange.hits > 0
-    attacker.hits += 1 if is_hit else 0
-    battle.settle(seq, "hit" if is_hit else "miss", attack_result, defence_result, attack.faces)
+    settle_attack(battle, seq, attacker, is_hit, attack_result, defence_result, attack.faces)
     change_spirit(battle, exchange.target, -exchange.hits, "hits")
     if exchange.hits > 0:
         reward_if_flawless(battle, winner)

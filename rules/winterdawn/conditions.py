@@ -20,6 +20,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Event, Value
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.modifiers import add_one
 from affray.sim.kit.moves import SLOWNESS
 
 
@@ -30,10 +31,6 @@ def metres_between(battle: Battle, one: Unit, other: Unit) -> int:
 
 def increments_passed(battle: Battle, one: Unit, other: Unit, increment: int) -> int:
     return max(0, metres_between(battle, one, other) - 1) // increment
-
-
-def deny(battle: Battle, owner: WinterDawnUnit, value: Value) -> None:
-    value.amount = 0
 
 
 def _fight_lying(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
@@ -90,10 +87,6 @@ def _ride(battle: Battle, owner: WinterDawnUnit, speed: Value) -> None:
         speed.amount = owner.creature.mount.speed
 
 
-def _add_one(battle: Battle, owner: WinterDawnUnit, value: Value) -> None:
-    value.amount += 1
-
-
 def _out_of_reach(battle: Battle, owner: WinterDawnUnit, cost: Value) -> None:
     cost.amount += 0 if cost.actor.has(MOUNTED) else 1
 
@@ -101,7 +94,7 @@ def _out_of_reach(battle: Battle, owner: WinterDawnUnit, cost: Value) -> None:
 MOUNTED: Final[EffectDef] = EffectDef(
     "mounted",
     SPEED.as_actor(_ride),
-    HEIGHT.as_actor(_add_one),
+    HEIGHT.as_actor(add_one),
     CONTROL_COST.as_target(_out_of_reach),
 )
 

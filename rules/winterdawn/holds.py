@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.winterdawn.conditions import deny
 from affray.rules.winterdawn.hooks import ANY_TEST, SHIELD, SPEED, Test
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.unit import BRAWLING, RESOURCES, WinterDawnUnit
@@ -13,6 +12,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.units import DOWN, NOBODY, Unit
 from affray.sim.kit.grapples import grapplers_of, slipping_grapplers
+from affray.sim.kit.modifiers import set_to_zero
 
 CHOKED_SINCE: Final = RESOURCES.counter("choked since")
 
@@ -62,15 +62,18 @@ def _held_fast(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
 
 
 GRAPPLING: Final = EffectDef(
-    "grappling", ANY_TEST.as_actor(_cramped), SPEED.as_actor(deny), SHIELD.as_actor(deny)
+    "grappling",
+    ANY_TEST.as_actor(_cramped),
+    SPEED.as_actor(set_to_zero),
+    SHIELD.as_actor(set_to_zero),
 )
 # One stack for each grappler.
 GRAPPLED: Final[EffectDef] = EffectDef(
     "grappled",
     ANY_TEST.as_actor(_cramped),
     ANY_TEST.as_actor(_held_fast),
-    SPEED.as_actor(deny),
-    SHIELD.as_actor(deny),
+    SPEED.as_actor(set_to_zero),
+    SHIELD.as_actor(set_to_zero),
     MOVED.as_anyone(_lose_grip),
     STATUS_CHANGED.as_anyone(_lose_grip),
     stacking=ADD,

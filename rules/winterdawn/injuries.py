@@ -26,6 +26,7 @@ from affray.sim.core.options import DECLINE, DEFEND, Forecast, Option, Response
 from affray.sim.core.units import DEAD, DOWN, NOBODY
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.actions import forecast_change
+from affray.sim.kit.log_entries import record_damage
 
 BLEEDING_OUT: Final = FIRST_OF_RULES
 ROUNDS_A_MINUTE: Final = 10
@@ -123,12 +124,8 @@ def injure(battle: Battle, injury: Injury, rolled: int = NO_NUMBER, can_spare: b
         ticked = ticks[line] + injury.boxes
         ticks[line] = min(ticked, target.line_length())
         target.ticks = ticks
-    outer = battle.cause
-    source = battle.count_damage(injury.actor, target, injury.boxes)
     name = DAMAGE_TYPES[injury.damage_type]
-    battle.cause = battle.record(
-        "damage", source, name, target.index, total=rolled, amount=injury.boxes, faces=faces
-    )
+    outer = record_damage(battle, injury.actor, target, name, rolled, injury.boxes, faces)
     if injury.boxes > 0 and target.status == DOWN:
         battle.set_status(target, DEAD, "injured_while_down")
     elif ticked > target.creature.minor:

@@ -17,6 +17,7 @@ from affray.sim.dice import streams as purposes
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import check_odds_are_quick, parse
 from affray.sim.forecast.scoring import score_condition
+from affray.sim.kit.healing import heal, score_healing
 from affray.sim.kit.moves import CELLS_A_MOVE
 from affray.sim.kit.reactions import SimpleReaction
 from affray.sim.spec.schema import suggest
@@ -103,14 +104,8 @@ class Table:
 
     def foresee_heal(self, unit: Unit, target: Unit, chance: float, amount: Dice) -> Forecast:
         """Of `heal` with this chance."""
-        amounts, forecast, gain = self.odds(amount), Forecast(float(chance)), 0.0
-        for each in range(max(1, amounts.low), amounts.high + 1):
-            preview = target.clone()
-            self._mechanics.heal(preview, each)
-            gain += (
-                chance * amounts.exactly(each) * (preview.staying_power() - target.staying_power())
-            )
-        forecast.taken, forecast.dealt = (-gain, 0.0) if target.side == unit.side else (0.0, -gain)
+        forecast = Forecast(float(chance))
+        score_healing(self._battle, unit.side, target, target.clone(), self.odds(amount), forecast)
         return forecast
 
     def foresee_condition(
@@ -183,11 +178,7 @@ class Table:
         self._require_open()
         if target.is_active():
             self._begin_effect()
-            total = self._amount(unit, amount)
-            gain = self._mechanics.heal(target, max(0, total))
-            self._battle.record(
-                "heal", unit.index, "healing", target.index, total=total, amount=gain
-            )
+            heal(self._battle, unit, target, "healing", self._amount(unit, amount))
 
     def save(self, unit: Unit, name: str, difficulty: int = 0) -> bool:
         self._begin_effect()

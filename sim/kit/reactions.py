@@ -90,8 +90,9 @@ class PartingAttack(OpportunityAttack[U, Step]):
         spent: list[U] = []
         for onward in route:
             for guard in guards:
-                is_provoked = self.is_provoked(battle, guard, preview, preview.cell, onward)
-                if is_provoked and guard not in spent:
+                if guard in spent:
+                    continue
+                if self.is_provoked(battle, guard, preview, preview.cell, onward):
                     spent.append(guard)
                     score_attack_suffered(self.forecast_attack(battle, guard, preview), forecast)
             preview.cell = onward

@@ -26,6 +26,7 @@ from affray.rules.heroes3d6.unit import RUN, Creature, HeroesUnit, unit_at
 from affray.rules.heroes3d6.weapons import AttackMode, Weapon, any_range, throw_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, BASIC, PREPARE, Action, Forecast, Option, TargetedAction
+from affray.sim.kit.log_entries import lapse
 
 # How far beyond its range a foe may be for a unit to declare an attack in the hope that it comes.
 _WORTH_AWAITING: Final = 4
@@ -47,7 +48,7 @@ def _threat_in_melee(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     preview.weapon = weapon
     best = 0.0
     for foe in battle.units:
-        if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden():
+        if unit.knows_of_foe(foe):
             preview.cell = foe.cell
             best = max(best, battle.threat(preview, foe))
     return best
@@ -106,8 +107,7 @@ class WeaponAttack(TargetedAction[HeroesUnit]):
         target = unit_at(battle, option.target)
         if can_strike(battle, unit, target, self.mode):
             return strike(battle, unit, target, self.mode)
-        battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
-        return False
+        return lapse(battle, unit, option, "out_of_range")
 
     def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
         use_weapon(preview, self.mode, unit_at(battle, option.target))

@@ -18,6 +18,7 @@ from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import ActionOnFoe, forecast_change
+from affray.sim.kit.log_entries import lapse
 
 _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
 
@@ -78,8 +79,7 @@ class BreakCover(ActionOnFoe[HeroesUnit]):
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         target = units_of(battle)[option.target]
         if self.aim(battle, unit, target) is None:
-            battle.record("lapse", unit.index, self.name, target.index, "out_of_range")
-            return False
+            return lapse(battle, unit, option, "out_of_range")
         battle.record_action(unit, option)
         if check(battle, self._roll(battle, unit, target.cell)) < 0:
             return False

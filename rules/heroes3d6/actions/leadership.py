@@ -28,6 +28,7 @@ from affray.sim.core.events import Stat, Value
 from affray.sim.core.options import DECLINE, HEAL, SUPPORT, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.kit.actions import ActionOnAlly, forecast_change, gain
+from affray.sim.kit.log_entries import lapse
 from affray.sim.kit.reactions import SimpleReaction
 
 LEADERSHIP: Final = "leadership"
@@ -72,8 +73,7 @@ class Help(ActionOnAlly[HeroesUnit]):
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         ally = unit_at(battle, option.target)
         if self.aim(battle, unit, ally) is None:
-            battle.record("lapse", unit.index, self.name, ally.index, "no_need")
-            return False
+            return lapse(battle, unit, option, "no_need")
         battle.record_action(unit, option)
         self.apply_preview(battle, unit, option)
         roll = self._roll(battle, unit, ally)

@@ -44,14 +44,10 @@ from affray.sim.core.units import FLED
 from affray.sim.forecast.destinations import destinations
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.doors import is_at_a_door, open_door
+from affray.sim.kit.log_entries import lapse
 from affray.sim.kit.moves import Movement
 
 _JUMP: Final = 11
-
-
-def lapse(battle: Battle, unit: HeroesUnit, option: Option, reason: str) -> bool:
-    battle.record("lapse", unit.index, option.action.name, option.target, reason)
-    return False
 
 
 class Travel(Movement[HeroesUnit]):
@@ -106,8 +102,7 @@ class Travel(Movement[HeroesUnit]):
 def _is_nearest(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
     distance = battle.board.distance(unit.cell, target.cell)
     for foe in units_of(battle):
-        is_seen = foe.side != unit.side and foe.is_fighting() and not foe.is_hidden()
-        if is_seen and battle.board.distance(unit.cell, foe.cell) < distance:
+        if unit.knows_of_foe(foe) and battle.board.distance(unit.cell, foe.cell) < distance:
             return False
     return True
 

@@ -20,10 +20,8 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.rolls import (
     CRITICAL_STEP,
-    conclude,
-    log,
+    make_opposed_roll,
     margins,
-    oppose,
     skill_roll,
     totals,
 )
@@ -33,6 +31,7 @@ from affray.sim.core.options import CONTROL, Forecast, Option
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.actions import ActionOnFoe
+from affray.sim.kit.log_entries import lapse
 
 _NOBODY_ELSE: Final[list[HeroesUnit]] = []
 
@@ -111,7 +110,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
         return True
 
     def can_target(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        if target.side == unit.side or not target.is_fighting() or target.is_hidden():
+        if not unit.knows_of_foe(target):
             return False
         return self.applies(battle, unit, target) and battle.board.reaches(
             unit.cell, target.cell, self.shape(battle, unit, target).reach
@@ -139,8 +138,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
         if not self.can_target(battle, unit, target):
             is_needed = target.is_fighting() and self.applies(battle, unit, target)
             reason = "out_of_range" if is_needed else "no_need"
-            battle.record("lapse", unit.index, self.name, target.index, reason)
-            return False
+            return lapse(battle, unit, option, reason)
         battle.record_action(unit, option)
         helpers = self._enlist(battle, unit, target) if self.is_joint else _NOBODY_ELSE
         for helper in helpers:
@@ -181,10 +179,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
         outer = battle.cause
         attempt, resistance = rolls_of(battle, opposed)
         attempt.stake = resistance.stake = self.if_won(battle, opposed).worth()
-        opposed.margin = oppose(battle, attempt, resistance)
-        log(battle, attempt)
-        log(battle, resistance)
-        conclude(battle, attempt, resistance)
+        opposed.margin = make_opposed_roll(battle, attempt, resistance)
         if opposed.margin >= 0 and OPPOSED_WON.announce(battle, opposed):
             self.take_effect(battle, opposed)
         elif opposed.margin <= -CRITICAL_STEP:

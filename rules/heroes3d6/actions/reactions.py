@@ -30,10 +30,8 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.rolls import (
     chance_to_pass,
-    conclude,
-    log,
+    make_opposed_roll,
     margins,
-    oppose,
     skill_roll,
     throw,
     totals,
@@ -199,10 +197,7 @@ def _keep_down(battle: Battle, owner: HeroesUnit, rising: Event[Unit]) -> None:
     if is_over_it and KEEP_EM_DOWN.offer(battle, owner, rising, riser.index):
         reveal(battle, owner)
         hold, resistance = _pinning_rolls(battle, owner, riser)
-        rising.cancelled = oppose(battle, hold, resistance) >= 0
-        log(battle, hold)
-        log(battle, resistance)
-        conclude(battle, hold, resistance)
+        rising.cancelled = make_opposed_roll(battle, hold, resistance) >= 0
 
 
 COMMON_REACTIONS: Final = [

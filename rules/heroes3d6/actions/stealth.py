@@ -25,10 +25,8 @@ from affray.rules.heroes3d6.rolls import (
     CRITICAL_STEP,
     chance_to_pass,
     check,
-    conclude,
-    log,
+    make_opposed_roll,
     margins,
-    oppose,
     skill_roll,
     totals,
 )
@@ -199,10 +197,7 @@ class Search(Action[HeroesUnit]):
                         other if totals(other).mean() > totals(awareness).mean() else awareness
                     )
                 awareness.edge_bonuses += len(searchers) - 1
-                is_found = oppose(battle, awareness, stealth) >= 0
-                log(battle, awareness)
-                log(battle, stealth)
-                conclude(battle, awareness, stealth)
+                is_found = make_opposed_roll(battle, awareness, stealth) >= 0
                 if is_found:
                     reveal(battle, hider)
                 has_found = has_found or is_found

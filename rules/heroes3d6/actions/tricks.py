@@ -10,7 +10,7 @@ from affray.rules.heroes3d6.actions.stealth import reveal
 from affray.rules.heroes3d6.conditions import FEAR, INTIMIDATED, STAGGERED, is_fearless, stagger
 from affray.rules.heroes3d6.durations import afflict, for_the_round, mark
 from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, ROUND_STARTS, OpposedRoll, Roll
-from affray.rules.heroes3d6.rolls import conclude, log, oppose, skill_roll, thresholds, totals
+from affray.rules.heroes3d6.rolls import make_opposed_roll, skill_roll, thresholds, totals
 from affray.rules.heroes3d6.sizes import MINDLESS
 from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
@@ -81,12 +81,7 @@ def _shake_it_off(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None
     outer = battle.cause
     if bully.is_fighting():
         battle.cause = battle.record("effect", owner.index, "facing_its_fear")
-    is_over = not bully.is_fighting() or oppose(battle, menace, nerve) < 0
-    if bully.is_fighting():
-        log(battle, menace)
-        log(battle, nerve)
-        conclude(battle, menace, nerve)
-    if is_over:
+    if not bully.is_fighting() or make_opposed_roll(battle, menace, nerve) < 0:
         battle.lift(owner, INTIMIDATED)
     battle.cause = outer
 
@@ -127,10 +122,7 @@ class Diversion(Contest):
         return [
             foe
             for foe in units_of(battle)
-            if foe.side != unit.side
-            and foe.is_fighting()
-            and not foe.is_hidden()
-            and battle.board.reaches(unit.cell, foe.cell, self.reach)
+            if unit.knows_of_foe(foe) and battle.board.reaches(unit.cell, foe.cell, self.reach)
         ]
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from affray.rules.heroes3d6.attack import forecast_strike, shape_attack
-from affray.rules.heroes3d6.conditions import HARDENED, add_one
+from affray.rules.heroes3d6.conditions import HARDENED
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.durations import for_the_round, mark
 from affray.rules.heroes3d6.hooks import (
@@ -30,6 +30,7 @@ from affray.sim.core.events import Event
 from affray.sim.core.options import SUPPORT, Action, Forecast, Option
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import gain
+from affray.sim.kit.modifiers import add_one
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.3")

@@ -12,7 +12,6 @@ from affray.rules.heroes3d6.actions.leadership import (
     can_be_led,
 )
 from affray.rules.heroes3d6.actions.simple import SimpleAction, with_condition
-from affray.rules.heroes3d6.conditions import add_one, zero
 from affray.rules.heroes3d6.damage import restore_endurance
 from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING, afflict, for_the_round
 from affray.rules.heroes3d6.hooks import (
@@ -36,6 +35,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.options import ATTACK, SUPPORT, Action, Option
 from affray.sim.core.units import Unit
+from affray.sim.kit.modifiers import add_one, set_to_zero
 
 SECTION = PerkRegistry("6.5")
 
@@ -118,7 +118,7 @@ def _use_example(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 
 
 _EXEMPLARY: EffectDef = for_the_round(
-    "exemplary", INSPIRATION_COST.as_actor(zero), ROLLED.as_actor(_use_example)
+    "exemplary", INSPIRATION_COST.as_actor(set_to_zero), ROLLED.as_actor(_use_example)
 )
 
 

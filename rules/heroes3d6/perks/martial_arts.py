@@ -34,7 +34,7 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.perks.offence import is_in_proportion, one_check_only
 from affray.rules.heroes3d6.perks.registry import PerkRegistry, for_weapons
-from affray.rules.heroes3d6.rolls import conclude, log, oppose
+from affray.rules.heroes3d6.rolls import make_opposed_roll
 from affray.rules.heroes3d6.unit import (
     RESOURCES,
     UNARMOURED,
@@ -158,10 +158,8 @@ def _hurl(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
     others = [
         foe
         for foe in units_of(battle)
-        if foe.side != owner.side
+        if owner.knows_of_foe(foe)
         and foe is not victim
-        and foe.is_fighting()
-        and not foe.is_hidden()
         and battle.board.reaches(owner.cell, foe.cell, 1)
     ]
     if not (is_hurled and others and owner.knows("projectile")):
@@ -175,10 +173,7 @@ def _hurl(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
     throw.earlier = 0
     throw.is_sneak = is_unaware(battle, other)
     aim, defence = aim_roll(battle, throw), defence_roll(battle, throw)
-    is_hit = oppose(battle, aim, defence) >= 0
-    log(battle, aim)
-    log(battle, defence)
-    conclude(battle, aim, defence)
+    is_hit = make_opposed_roll(battle, aim, defence) >= 0
     for each in (victim, other) if is_hit else ():
         knock_down(battle, each)
 

@@ -12,15 +12,7 @@ from affray.rules.heroes3d6.actions.tricks import DIRTY_TRICK, FEINT, FEINTING
 from affray.rules.heroes3d6.actions.weapon_handling import load, wield
 from affray.rules.heroes3d6.actions.wrestling import DISARM, GRAPPLED
 from affray.rules.heroes3d6.attack import range_of, range_penalty, shape_attack
-from affray.rules.heroes3d6.conditions import (
-    DAZED,
-    IMMOBILISED,
-    KNOCKED_DOWN,
-    SLOWED,
-    add_one,
-    knock_down,
-    zero,
-)
+from affray.rules.heroes3d6.conditions import DAZED, IMMOBILISED, KNOCKED_DOWN, SLOWED, knock_down
 from affray.rules.heroes3d6.damage import hurt
 from affray.rules.heroes3d6.durations import (
     SPENT_BY_ATTACKING,
@@ -73,6 +65,7 @@ from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import DOWN, Unit
+from affray.sim.kit.modifiers import add_one, set_to_zero
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.11")
@@ -280,7 +273,7 @@ def _play_dirty(battle: Battle, owner: HeroesUnit, turn: Event[Unit]) -> None:
 
 
 SECTION.passive("quick_and_dirty", 3, TURN_STARTS.as_anyone(_play_dirty))
-SECTION.active("now_you_see_me_now_you_dont", 5, NEEDS_COVER.as_actor(zero)).needs(
+SECTION.active("now_you_see_me_now_you_dont", 5, NEEDS_COVER.as_actor(set_to_zero)).needs(
     "stealth: expert"
 )
 SECTION.passive("one_step_ahead", 4, ANTICIPATION.as_actor(add_one))

@@ -23,6 +23,7 @@ from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, 
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
 from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change
+from affray.sim.kit.healing import heal, score_healing
 
 
 @final
@@ -101,11 +102,7 @@ class TendingStep(ActionOnAlly[RhodUnit]):
         self.item.advance(unit)
         if self.heals.highest > 0:
             rolled = battle.roll_formula(unit.index, CHECK, self.heals)
-            gain = _healing(target, rolled)
-            target.vitality += gain
-            battle.record(
-                "heal", unit.index, self.item.name, target.index, total=rolled, amount=gain
-            )
+            heal(battle, unit, target, self.item.name, rolled)
         for condition in self.cures:
             battle.lift(target, condition)
         return True
@@ -115,17 +112,8 @@ class TendingStep(ActionOnAlly[RhodUnit]):
         for condition in self.cures:
             preview.set_stacks(condition, 0)
         forecast = forecast_change(battle, unit.side, target, preview)
-        rolls = self.heals.distribution()
-        for rolled in range(rolls.low, rolls.high + 1):
-            preview.vitality = target.vitality + _healing(target, rolled)
-            forecast.taken -= rolls.exactly(rolled) * (
-                preview.staying_power() - target.staying_power()
-            )
+        score_healing(battle, unit.side, target, preview, self.heals.distribution(), forecast)
         return forecast
-
-
-def _healing(patient: RhodUnit, rolled: int) -> int:
-    return max(0, min(rolled, patient.sheet.vitality - patient.vitality))
 
 
 @final

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.rhod.checks import chance_to_lead, make, skill_check
-from affray.rules.rhod.conditions import deny
 from affray.rules.rhod.distances import can_touch
 from affray.rules.rhod.hooks import PACE, Check
 from affray.rules.rhod.unit import STRENGTH, RhodUnit, unit_at
@@ -17,6 +16,7 @@ from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_condition
 from affray.sim.kit.actions import ActionOnFoe
 from affray.sim.kit.grapples import slipping_grapplers
+from affray.sim.kit.modifiers import set_to_zero
 
 
 def _athletics(battle: Battle, unit: RhodUnit, rival: RhodUnit) -> Check:
@@ -47,7 +47,7 @@ def _lose_grip(battle: Battle, owner: RhodUnit, change: Event[Unit]) -> None:
 # One stack for each grappler.
 GRAPPLED: Final[EffectDef] = EffectDef(
     "grappled",
-    PACE.as_actor(deny),
+    PACE.as_actor(set_to_zero),
     MOVED.as_anyone(_lose_grip),
     STATUS_CHANGED.as_anyone(_lose_grip),
     stacking=ADD,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.shroud.checks import chance_to_pass, skill_check
+from affray.rules.shroud.conditions import DISTRACTED
 from affray.rules.shroud.damage import (
     DYING,
     afflict,
@@ -12,10 +13,8 @@ from affray.rules.shroud.damage import (
     share_of_its_life,
     wound_the_unconscious,
 )
-from affray.rules.shroud.hooks import ATTACK_ROLL, Attack
 from affray.rules.shroud.unit import ShroudUnit, Weapon, units_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import CONTROL, HEAL, SUPPORT, Forecast
 from affray.sim.core.resources import FREE_OF_COST
 from affray.sim.core.units import DOWN, FIGHTING
@@ -23,22 +22,10 @@ from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_condition
 from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change, gain
+from affray.sim.kit.healing import score_healing
 from affray.sim.kit.moves import CELLS_A_MOVE, is_beside, range_by_moves
 
 _EARLY_AID: Final = 0.02  # as staying power: better than standing idle
-
-
-def _off_guard(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
-    attack.ac -= 1
-
-
-def _off_target(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
-    attack.bonus -= 1
-
-
-DISTRACTED: Final = EffectDef(
-    "distracted", ATTACK_ROLL.as_target(_off_guard), ATTACK_ROLL.as_actor(_off_target)
-)
 
 
 def _distracting_skill(unit: ShroudUnit) -> str:
@@ -162,14 +149,8 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
             preview.afflictions = max(0, preview.afflictions - self.calms)
             if patient.status == DOWN and rolls.high > 0:
                 preview.status = FIGHTING
-            change = forecast_change(battle, unit.side, patient, preview)
-            forecast.dealt += change.dealt
-            for rolled in range(rolls.low, rolls.high + 1):
-                preview.hp = patient.hp
-                preview.heal(rolled)
-                forecast.taken -= rolls.exactly(rolled) * (
-                    preview.staying_power() - patient.staying_power()
-                )
+            forecast.dealt += forecast_change(battle, unit.side, patient, preview).dealt
+            score_healing(battle, unit.side, patient, preview, rolls, forecast)
         return forecast
 
 

@@ -32,6 +32,7 @@ from affray.sim.core.options import Forecast, Option
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.weapons import AttackAction
 
 _HITS: Final[dict[int, Distribution]] = {}
@@ -90,10 +91,7 @@ TO_DODGE: Final = DiceChoices(_forecast_dodge)
 def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
     shooter = shot.actor
     target = shot.target
-    seq = battle.cause = battle.record(
-        "attack", shooter.index, weapon.name, target.index, malus_note(shot)
-    )
-    shooter.attacks += 1
+    seq = record_attack(battle, shooter, weapon.name, target, malus_note(shot))
     dodge = dodge_test(battle, target, shot)
     if commit(battle, dodge, TO_DODGE):
         provoke(battle, target)
@@ -102,8 +100,7 @@ def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
     if dodge.dice() > 0:
         log(battle, dodge, dodged)
     is_hit = result > dodged and target.is_active()
-    shooter.hits += 1 if is_hit else 0
-    battle.settle(seq, "hit" if is_hit else "miss", result, dodged, shot.faces)
+    settle_attack(battle, seq, shooter, is_hit, result, dodged, shot.faces)
     settle(battle, shot, is_hit)
     settle(battle, dodge, not is_hit)
     if is_hit and target.is_active():

@@ -17,6 +17,7 @@ from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
+from affray.sim.kit.log_entries import record_damage
 from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_if_fleeing
 from affray.sim.kit.reactions import PartingAttack
 from affray.sim.kit.turns import begin_turn, next_action, schedule_turn
@@ -115,11 +116,7 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
             return
         taken = self._taken(battle, target, amount, damage_type)
         target.hp = max(0, target.hp - taken)
-        actor = battle.count_damage(source, target, taken)
-        outer = battle.cause
-        battle.cause = battle.record(
-            "damage", actor, damage_type, target.index, total=amount, amount=taken
-        )
+        outer = record_damage(battle, source, target, damage_type, amount, taken)
         if target.hp == 0:
             battle.set_status(target, DOWN, "no_hp")
         announce_injury(battle, source, target, taken, damage_type)
