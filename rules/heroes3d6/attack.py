@@ -90,7 +90,7 @@ def can_strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: A
 
 
 def is_unaware(battle: Battle, unit: HeroesUnit) -> bool:
-    """The surprised are open to Sneak Attacks (§5.10.4) in the round that they lose."""
+    """Whether a unit is open to Sneak Attacks (§5.10.4), in the round that surprise costs it."""
     return battle.round == 1 and battle.is_surprised(unit)
 
 
@@ -155,7 +155,7 @@ def drop(unit: HeroesUnit, weapon: Weapon, cell: int) -> None:
 
 
 def strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode) -> bool:
-    """Return whether it hit its first target."""
+    """Make an attack, and return whether the first target was hit."""
     attack = shape_attack(battle, attacker, target, mode)
     outer = battle.cause
     was_hidden = attacker.is_hidden()
@@ -176,7 +176,7 @@ def strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: Attac
 
 
 def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None:
-    """Against one target, with the dice of an Aim roll already `thrown`, if any."""
+    """Resolve an attack on one target, with the dice of an Aim roll already `thrown`, if any."""
     attacker = attack.actor
     mode = attack.mode
     if thrown is None and not ATTACK_DECLARED.announce(battle, attack):
@@ -270,7 +270,7 @@ def forecast_margins(battle: Battle, attack: Attack, odds: Distribution) -> Fore
 
 
 def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
-    """From wherever the attack has got to."""
+    """Forecast an attack from wherever it has got to."""
     if attack.margin >= 0:
         return forecast_margins(battle, attack, certain(attack.margin))
     odds = margins(aim_roll(battle, attack), defence_roll(battle, attack))
@@ -278,7 +278,7 @@ def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
 
 
 def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
-    """Of one that has only been shaped, and so can be remembered."""
+    """Forecast an attack that has only been shaped, and so can be cached."""
     auras = ATTACK_SHAPE.bit | ANY_ROLL.bit | AIM_ROLL.bit | DEFENCE_ROLL.bit | DAMAGE_ROLL.bit
     if (
         battle.watched & (auras | OWN_AURA.bit | ACCURACY.bit | DAMAGE_BONUS.bit | LETHALITY.bit)
@@ -309,14 +309,14 @@ def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
 def forecast_strike(
     battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode
 ) -> Forecast:
-    """The damage to its first target alone."""
+    """Forecast an attack's damage to its first target alone."""
     return _forecast_fresh(battle, shape_attack(battle, attacker, target, mode))
 
 
 def forecast_attack(
     battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode
 ) -> Forecast:
-    """With further targets, and all that the attack brings with it."""
+    """Forecast an attack with its further targets, and all its other effects."""
     attack = shape_attack(battle, attacker, target, mode)
     forecast = _forecast_fresh(battle, attack)
     score_finish(battle, attacker.side, target, forecast)

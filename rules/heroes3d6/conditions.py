@@ -99,7 +99,7 @@ def is_fearless(battle: Battle, unit: HeroesUnit) -> bool:
 
 
 FEAR: Final = EffectDef("fear", ANY_ROLL.as_actor(_tremble))
-# Its stacks are the levels of Edge- of the Fear that ends with it. `ploys` gives it its handler.
+# Its stacks are the levels of Edge- of the Fear that ends with it. `tricks` gives it its handler.
 INTIMIDATED: Final = EffectDef("intimidated", stacking=REPLACE)
 TERROR: Final = EffectDef("terror")
 

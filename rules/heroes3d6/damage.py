@@ -57,7 +57,7 @@ def damage_roll(battle: Battle, attack: Attack, penetrating_hits: int) -> Roll:
 
 
 def bare_damage_roll(battle: Battle, source: HeroesUnit, target: HeroesUnit, power: int) -> Roll:
-    """Of a collision, with no weapon behind it."""
+    """The Damage Check of a collision, with no weapon behind it."""
     roll = Roll(DAMAGE_CHECK, source, target, power, DAMAGE)
     roll.lethality = 1
     roll.needed = target.sheet.toughness

@@ -55,7 +55,7 @@ def _calls_to_come(battle: Battle, unit: HeroesUnit) -> list[tuple[HeroesUnit, S
 def _as_it_will_start(
     battle: Battle, unit: HeroesUnit, points: int, calls: list[tuple[HeroesUnit, SimpleAction]]
 ) -> HeroesUnit:
-    """A clone tries out each declaration, so that the unit itself gives nothing away."""
+    """A clone on which to try out declarations, so that the unit itself gives nothing away."""
     preview = unit.clone()
     preview.action_points = points
     for caller, action in calls:
@@ -71,7 +71,7 @@ def _declare(
     coming: list[Declaration] | None,
     calls: list[tuple[HeroesUnit, SimpleAction]],
 ) -> list[Option]:
-    """In secret, if its side's attacks are `coming`."""
+    """Ask for a unit's plan: in secret, if its side's attacks are `coming`."""
     if not unit.is_active() or battle.is_surprised(unit):
         return NO_PLAN
     if unit.status == FLEEING:
@@ -97,7 +97,7 @@ def _declare(
 
 
 def _points_wasted(battle: Battle, unit: HeroesUnit) -> int:
-    """Those of its plan that would lapse, as things now stand."""
+    """The AP of a unit's plan that would lapse, as things now stand."""
     preview = _as_it_will_start(battle, unit, unit.budget, _calls_to_come(battle, unit))
     wasted = 0
     board = battle.board
@@ -124,7 +124,7 @@ def _points_wasted(battle: Battle, unit: HeroesUnit) -> int:
 
 
 def _forecast_changing(battle: Battle, unit: HeroesUnit, turn: Event[HeroesUnit]) -> Forecast:
-    """The points that it saves go to its best attacks, of which the last are the weakest."""
+    """Forecast Change Actions: the AP saved go to the best attacks, each weaker than the last."""
     share = _points_wasted(battle, unit) / max(1, unit.budget)
     return gain(share * best_threat(battle, unit) * (1.0 + share) / 2)
 

@@ -31,7 +31,7 @@ SPENT_AT_ONCE: Final[set[EffectDef]] = set()  # those of them that go with all t
 @final
 @mypyc_attr(acyclic=True)
 class Timer(Expiry):
-    """A round of it has passed once every side has had a resolution."""
+    """An effect's duration. A round has passed once every side has had a resolution."""
 
     def __init__(self, rounds: int, waiting_for: list[int] | None) -> None:
         super().__init__(0)
@@ -48,7 +48,7 @@ def afflict(
     stacks: int = 1,
     subject: int = NOBODY,
 ) -> None:
-    """A condition that does not add up: for so many rounds, or until something ends it."""
+    """Lay a condition that does not add up: for so many rounds, or until something ends it."""
     if unit.is_active():
         is_news = unit.stacks(condition) < stacks
         effect = ActiveEffect(condition, source, stacks, Timer(rounds, None) if rounds else None)
@@ -57,7 +57,7 @@ def afflict(
 
 
 def pile_on(battle: Battle, unit: HeroesUnit, condition: EffectDef, rounds: int = 0) -> None:
-    """One more stack of a condition, which runs out by itself if it has so many rounds."""
+    """Lay one more stack of a condition, which runs out by itself if given so many rounds."""
     if unit.is_active():
         battle.lay(
             unit, ActiveEffect(condition, NOBODY, 1, Timer(rounds, None) if rounds else None)
@@ -65,12 +65,12 @@ def pile_on(battle: Battle, unit: HeroesUnit, condition: EffectDef, rounds: int 
 
 
 def mark(battle: Battle, unit: HeroesUnit, condition: EffectDef, subject: Unit) -> None:
-    """A condition that concerns one other unit."""
+    """Lay a condition that concerns one other unit."""
     afflict(battle, unit, condition, subject=subject.index)
 
 
 def pass_time(battle: Battle, sides: list[int]) -> None:
-    """These sides have had their resolution."""
+    """Count down the timers, now that these sides have had their resolution."""
     for unit in battle.units:
         for effect in unit.effects:
             timer = effect.expiry
@@ -92,7 +92,7 @@ def pass_time(battle: Battle, sides: list[int]) -> None:
 
 
 def for_one_roll(name: str, roll_name: str, edge: int, bonus: int = 0) -> EffectDef:
-    """Each stack changes the owner's next roll of that name, or with none, its next of any."""
+    """A condition whose stacks each change the next roll of that name, or with none, of any."""
     condition = EffectDef(name, stacking=ADD)
 
     def change(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -113,7 +113,7 @@ def for_one_roll(name: str, roll_name: str, edge: int, bonus: int = 0) -> Effect
 
 
 def adding_up(name: str, roll_name: str, edge: int) -> EffectDef:
-    """All its stacks change the owner's next roll of that name together."""
+    """A condition whose stacks all change the owner's next roll of that name together."""
     condition = for_one_roll(name, roll_name, edge)
     SPENT_AT_ONCE.add(condition)
     return condition

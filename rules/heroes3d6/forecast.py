@@ -1,4 +1,4 @@
-"""What one unit should do to another in a round: the measure behind set-ups' forecasts."""
+"""The harm that one unit should do to another in a round, by which other actions are valued."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def is_terrified(battle: Battle, unit: HeroesUnit) -> bool:
 
 
 def threat(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> float:
-    """With the weapon in its hand, after standing up and Walking into range."""
+    """A round's harm with the weapon in hand, after standing up and Walking into range."""
     if target.is_hidden() or is_terrified(battle, attacker):
         return 0.0
     preview = attacker.clone()
@@ -104,5 +104,5 @@ def best_threat(battle: Battle, unit: HeroesUnit) -> float:
 
 
 def worth_of_a_reaction(battle: Battle, unit: HeroesUnit) -> float:
-    """About that of re-rolling one of a round's attacks."""
+    """The worth of an RP: about that of re-rolling one of a round's attacks."""
     return best_threat(battle, unit) / 4

@@ -47,7 +47,7 @@ def spend_heroism(battle: Battle, unit: HeroesUnit) -> None:
 
 
 def price_of_heroism(battle: Battle, unit: HeroesUnit) -> float:
-    """What a point is worth kept: about a third of a round's attacks, and the last one more."""
+    """The worth of keeping a point: a third of a round's attacks, or for the last point a half."""
     return 0.0 if unit.has(GLORY) else best_threat(battle, unit) / (2 if unit.heroism == 1 else 3)
 
 
@@ -122,7 +122,7 @@ class Borrow(Action[HeroesUnit]):
 
 
 def borrowing(perks: list[EffectDef]) -> Trait:
-    """As a round starts, a point of Heroism buys one of these for that round."""
+    """A trait by which, as a round starts, a point of Heroism buys one of these perks for it."""
     ways = [Borrow(perk) for perk in perks]
 
     def borrow(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:

@@ -25,7 +25,7 @@ _NOTHING: Final = certain(0)
 @final
 @mypyc_attr(free_list_len=1)
 class Attack(Event[HeroesUnit]):
-    """Against one target. Cleave and Blast make one for each, with the same Aim roll."""
+    """An attack on one target. Cleave and Blast make one for each, with the same Aim roll."""
 
     def __init__(self, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode) -> None:
         super().__init__(attacker, target)
@@ -60,7 +60,7 @@ class Attack(Event[HeroesUnit]):
 @final
 @mypyc_attr(free_list_len=1)
 class Roll(Event[HeroesUnit]):
-    """3d6 rolled by its actor, who succeeds on a total of `needed`. Its target is the opponent."""
+    """A roll of 3d6 by the actor, which succeeds on a total of `needed`. The target opposes."""
 
     def __init__(
         self, name: str, roller: HeroesUnit, opponent: HeroesUnit, bonus: int, purpose: int
@@ -82,7 +82,7 @@ class Roll(Event[HeroesUnit]):
         self.is_fixed = False  # no dice: its total is its bonus
         self.is_rerolled = False
         self.task = ""  # what a skill is rolled for
-        self.stake = 0.0  # what success is worth as staying power, where that is not plain
+        self.stake = 0.0  # what success is worth as staying power, where that is not evident
         # Of a Damage Check:
         self.lethality = 0
         self.penetration = 0  # off Toughness
@@ -91,7 +91,7 @@ class Roll(Event[HeroesUnit]):
 
 @final
 class Damage(Event[HeroesUnit]):
-    """Harm with no one behind it has the target as its actor."""
+    """Damage to a target. Damage with no one behind it has the target as its actor."""
 
     def __init__(self, source: HeroesUnit, target: HeroesUnit, lethality: int) -> None:
         super().__init__(source, target)
@@ -125,7 +125,7 @@ class OpposedRoll(Event[HeroesUnit]):
 
 @final
 class Journey(Event[HeroesUnit]):
-    """One move."""
+    """One move along a route."""
 
     def __init__(self, mover: HeroesUnit, gait: int, route: list[int]) -> None:
         super().__init__(mover, mover)
@@ -138,7 +138,7 @@ class Journey(Event[HeroesUnit]):
 
 @final
 class ForecastEvent(Event[HeroesUnit]):
-    """Asked by forecasts alone."""
+    """An event that only forecasts ask."""
 
     def __init__(self, actor: HeroesUnit, target: HeroesUnit, forecast: Forecast) -> None:
         super().__init__(actor, target)
@@ -193,7 +193,7 @@ DAMAGE_LANDING: Final[Trigger[Damage]] = Trigger("damage_landing")
 DAMAGE_SUFFERED: Final[Trigger[Damage]] = Trigger("damage_suffered")
 # Cancelled, the unit stays up.
 MORTAL_WOUND: Final[Trigger[Event[Unit]]] = Trigger("mortal_wound")
-# Cancelled, the bout has none of its usual effects.
+# Cancelled, the Opposed Roll has none of its usual effects.
 OPPOSED_WON: Final[Trigger[OpposedRoll]] = Trigger("bout_won")
 OPPOSED_ENDED: Final[Trigger[OpposedRoll]] = Trigger("bout_ended")
 SETTING_OFF: Final[Trigger[Journey]] = Trigger("setting_off")

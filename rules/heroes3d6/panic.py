@@ -26,7 +26,7 @@ DIFFICULTY_A_WOUND: Final = 2
 
 
 def find_leader(battle: Battle, follower: HeroesUnit, lowest_rank: int = LEADER) -> int:
-    """The first listed ally still fighting that is a leader or heroic, and outranks it."""
+    """A follower's first listed ally that is fighting, a leader or heroic, and of higher rank."""
     for unit in units_of(battle):
         rank = unit.creature.rank
         if (
@@ -81,7 +81,7 @@ def _panic_roll(battle: Battle, unit: HeroesUnit) -> Roll:
 
 
 def check_panic(battle: Battle) -> None:
-    """Once for each unit that was given cause. Leaders go first: their flight is a cause too."""
+    """Roll Panic for each unit with cause. Leaders go first, since their flight is a cause too."""
     outer = battle.cause
     for rank in range(HEROIC, MUNDANE - 1, -1):
         for unit in units_of(battle):

@@ -86,7 +86,7 @@ def forecast_poison(battle: Battle, strike: ForecastEvent, kind: str, difficulty
 
 
 def poisoned(kind: str, concentration: int) -> Trait:
-    """For a weapon."""
+    """The trait of a poisoned weapon."""
     difficulty = BASE_DIFFICULTY + concentration
 
     def taint(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:

@@ -25,7 +25,7 @@ _SETS_UP: Final = CONTROL | SUPPORT | DEFEND
 
 
 def lie_in_wait(battle: Battle) -> None:
-    """Prepared actions are ready at once, which shows what their units have declared."""
+    """Make prepared actions ready at once, which shows what their units have declared."""
     cause = battle.cause
     for unit in units_of(battle):
         # A fork's guess at a secret must not change what has already happened.
@@ -103,7 +103,7 @@ def settle_all_wounds(battle: Battle) -> None:
 
 
 def _move_once_each(battle: Battle, actors: list[HeroesUnit], cause: int) -> bool:
-    """One move at a time, so that units closing on each other meet between their starts."""
+    """Play one move of each unit, so that units closing on each other meet between their starts."""
     moved = False
     for actor in actors:
         if actor.plan and actor.plan[0].action.tags & MOVE:

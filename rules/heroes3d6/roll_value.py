@@ -37,7 +37,7 @@ def _worth_to_its_roller(battle: Battle, roll: Roll) -> float:
 
 
 def forecast_boost(battle: Battle, roll: Roll, edge: int, bonus: int) -> Forecast:
-    """Of a roll that is yet to be made."""
+    """Forecast more Edge or a bonus on a roll that is yet to be made."""
     before = _worth_to_its_roller(battle, roll)
     roll.edge_bonuses += edge
     roll.bonus += bonus
@@ -65,7 +65,7 @@ def worth_of_margin(battle: Battle, roll: Roll, margin: int) -> Forecast:
 def forecast_attack_change(
     battle: Battle, unit: HeroesUnit, attack: Attack, change: Callable[[Attack], None]
 ) -> Forecast:
-    """What it is worth to a unit, on either side of an attack, to change it."""
+    """Forecast a change to an attack under way, for a unit on either side."""
     worths: list[float] = []
     for is_changed in (False, True):
         copy = shape_attack(battle, attack.actor, attack.target, attack.mode)

@@ -50,7 +50,7 @@ def skill_roll(
     task: str = "",
     opponent: HeroesUnit | None = None,
 ) -> Roll:
-    """Of a skill, or of a bare attribute."""
+    """A roll of a skill, or of a bare attribute."""
     attribute = SKILLS.get(skill)
     roll = Roll(skill, roller, opponent or roller, roller.attribute(attribute or skill), CHECK)
     if attribute is not None:
@@ -106,7 +106,7 @@ def check(battle: Battle, roll: Roll) -> int:
 
 
 def oppose(battle: Battle, initiator: Roll, opponent: Roll, is_thrown: bool = False) -> int:
-    """Make an Opposed Roll, and return the initiator's margin. It wins a tie.
+    """Make an Opposed Roll, and return the initiator's margin. The initiator wins a tie.
 
     If the initiator's roll `is_thrown` already, it stands. `conclude` the two once they are logged.
     """
@@ -163,7 +163,7 @@ def resistance_roll(battle: Battle, unit: HeroesUnit, attribute: str, difficulty
 def resist(
     battle: Battle, victim: HeroesUnit, attribute: str, source: HeroesUnit, power: int
 ) -> int:
-    """Resist(X), §5.10.3. Return the margin of the effect's Power: negative if it is resisted."""
+    """Roll Resist(X), §5.10.3. Return the margin of the effect's Power: negative if resisted."""
     force = Roll("power", source, victim, power, CHECK)
     resistance = skill_roll(battle, victim, attribute, 0, "resist", source)
     resistance.is_own_action = False

@@ -49,13 +49,13 @@ def _inured(battle: Battle, owner: HeroesUnit, lethality: Value) -> None:
 
 
 def footprint(battle: Battle, unit: HeroesUnit) -> list[int]:
-    """Its own area, and for a titanic creature the first that are linked to it."""
+    """The areas that a unit fills: its own, and for a titanic creature the first few linked."""
     more = FOOTPRINT - 1 if unit.creature.size == TITANIC else 0
     return [unit.cell, *battle.board.cells[unit.cell].neighbours[:more]]
 
 
 def _sprawl(battle: Battle, owner: HeroesUnit, reach: Value) -> None:
-    """It is as near as the nearest of its areas."""
+    """Measure the range to a titanic creature from the nearest of its areas."""
     origin = reach.actor.cell
     nearest = min([battle.board.distance(origin, cell) for cell in footprint(battle, owner)])
     reach.amount += battle.board.distance(origin, owner.cell) - nearest
@@ -76,7 +76,7 @@ def _bulk(unit: HeroesUnit, room: int) -> int:
 
 
 def has_room(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
-    """Smaller creatures can go between the legs of one that fills an area."""
+    """Whether a unit fits in an area. Smaller creatures can go between the legs of a huge one."""
     room = battle.board.ground(cell).capacity or unit.creature.usual_capacity
     if room == 0:
         return True

@@ -51,7 +51,7 @@ def ignores_terrain(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
 
 
 def brave_terrain(battle: Battle, unit: HeroesUnit) -> None:
-    """The check of one that enters or stays in an area, if that is dangerous."""
+    """Make the check for entering or staying in an area, if the area is dangerous."""
     cell = unit.cell
     if not is_dangerous(battle.board, cell) or ignores_terrain(battle, unit, cell):
         return
@@ -65,7 +65,7 @@ def brave_terrain(battle: Battle, unit: HeroesUnit) -> None:
 
 
 def forecast_terrain(battle: Battle, unit: HeroesUnit) -> Forecast:
-    """What `brave_terrain` should do to it."""
+    """The forecast of `brave_terrain`."""
     forecast = Forecast()
     cell = unit.cell
     if is_dangerous(battle.board, cell) and not ignores_terrain(battle, unit, cell):
@@ -92,7 +92,7 @@ def _landing_roll(unit: HeroesUnit) -> Roll:
 
 
 def land_badly(battle: Battle, unit: HeroesUnit, margin: int) -> None:
-    """A Damage Check for each threshold by which a jump or a ride has failed."""
+    """Make a Damage Check for each threshold by which a jump or a ride has failed."""
     outer = battle.cause
     for _ in range(thresholds(-margin)):
         roll = _landing_roll(unit)

@@ -86,7 +86,7 @@ def cost_of(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> in
 
 
 def within_a_move(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> list[int]:
-    """A climb or a swim is a move of its own, and nobody stops in an area that is full."""
+    """As much of a route as one move covers: up to any climb or swim, and short of a full area."""
     route = before_doors(battle.board, unit.cell, route)
     steps = min(len(route), pace(battle, unit, gait))
     cell = unit.cell
@@ -106,7 +106,7 @@ def _feat(board: Board, cell: int, onward: int) -> str:
 
 
 def leaves_its_mount(battle: Battle, unit: HeroesUnit, route: list[int]) -> bool:
-    """A mount does not climb, so its rider goes on without it."""
+    """Whether a route has a climb, for which a rider must leave the mount."""
     if not unit.has(MOUNTED):
         return False
     cell = unit.cell
@@ -182,7 +182,7 @@ def _chance_to_drown(battle: Battle, swim: Roll) -> float:
 
 
 def travel(battle: Battle, journey: Journey) -> bool:
-    """Return whether the unit got to the end of its route, and did not fall."""
+    """Take a move, and return whether the unit got to the end of its route without falling."""
     mover = journey.actor
     SETTING_OFF.announce(battle, journey)
     mover.gait = max(mover.gait, journey.gait)

@@ -95,7 +95,7 @@ def _declare_all(battle: Battle) -> None:
 
 
 def _roll_initiative(battle: Battle) -> None:
-    """Sides that roll the same share one resolution."""
+    """Roll each side's initiative. Sides that roll the same share one resolution."""
     rolls = [0] * len(battle.fighting)
     seizing = [unit.side for unit in battle.units if SEIZES_INITIATIVE.of(battle, unit, 0) > 0]
     for unit in units_of(battle):

@@ -66,7 +66,7 @@ class Sheet:
         self.endurance = stats.get("endurance", usual) + stats["extra_endurance"]
 
     def hardier(self) -> Sheet:
-        """The same, with one more Endurance."""
+        """A copy of the sheet with one more Endurance."""
         return Sheet(
             {
                 "might": self.might,
@@ -219,15 +219,15 @@ class HeroesUnit(Unit):
         return sheet.wit if name == "wit" else sheet.resolve
 
     def basic_mode(self) -> AttackMode:
-        """A plain attack with the weapon in hand."""
+        """The basic attack with the weapon in hand."""
         return self.creature.basic_modes[self.weapon.number]
 
     def far_mode(self) -> AttackMode:
-        """The same, which a shooting weapon may make at a doubled range."""
+        """The basic attack, which a shooting weapon may make at a doubled range."""
         return self.creature.far_modes[self.weapon.number]
 
     def close_mode(self) -> AttackMode:
-        """A shooting weapon loses its bonuses in close combat (§5.3.4), so fists serve."""
+        """The close-combat attack: fists, where a shooting weapon loses its bonuses (§5.3.4)."""
         return self.creature.basic_modes[0 if self.weapon.is_shooting else self.weapon.number]
 
     def holds(self, weapon: Weapon) -> bool:

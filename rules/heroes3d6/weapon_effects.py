@@ -26,7 +26,7 @@ from affray.sim.core.traits import Handler, Trait
 from affray.sim.forecast.scoring import score_change
 
 # When an attack brings a condition with it.
-# Of a condition that lasts one round: most blows are already declared, and on other foes.
+# Of a condition that lasts one round: most attacks are already declared, and on other foes.
 _USED_IN_TIME: Final = 0.5
 
 ON_HIT: Final = 0
@@ -87,7 +87,7 @@ def inflicting(
     rounds: int = 0,
     applies: Callable[[Attack], bool] | None = None,
 ) -> list[Handler]:
-    """For a weapon, a style of attack or a creature: the effect, and its part in a forecast."""
+    """The handlers by which attacks inflict conditions, and forecast doing so."""
 
     def inflict(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         margin = CRITICAL_STEP if occasion == ON_PENETRATING_HIT else 0

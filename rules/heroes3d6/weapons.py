@@ -51,7 +51,7 @@ class AttackMode:
 
 
 def any_range(weapon: Weapon, style: list[Trait], name: str = "") -> AttackMode:
-    """One that, if it is a shot, doubles its range as often as it must."""
+    """An attack mode that, if it is a shot, doubles its range as often as needed."""
     mode = AttackMode(weapon, style, name)
     mode.is_long_shot = weapon.is_shooting
     return mode

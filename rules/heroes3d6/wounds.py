@@ -29,7 +29,7 @@ BADLY_WOUNDED: Final = EffectDef("badly_wounded", ANY_ROLL.as_actor(edge_penalty
 
 
 def _wound_region(unit: HeroesUnit, region: int, wounds: int) -> None:
-    """Until it dies, it suffers as its worst region does, and at most as the Badly Wounded."""
+    """Wound a region. Until dead, a unit suffers as its worst region does, up to Badly Wounded."""
     regions = unit.region_wounds.copy()
     regions[region] = min(DEAD_AT, regions[region] + wounds)
     unit.region_wounds = regions
@@ -40,7 +40,7 @@ def _wound_region(unit: HeroesUnit, region: int, wounds: int) -> None:
 
 @final
 class WoundRegion(Action[HeroesUnit]):
-    """An option's `amount` is the Wounds."""
+    """The choice of a body region to wound. An option's `amount` is the Wounds."""
 
     def __init__(self) -> None:
         super().__init__("wound_region", 0, 0)
@@ -68,7 +68,7 @@ def add_wounds(battle: Battle, source: HeroesUnit, target: HeroesUnit, wounds: i
         for region, taken in enumerate(target.region_wounds)
         if taken < MORTALLY_WOUNDED or region in creature.vital_regions
     ]
-    # An attacker picks the region, and the plainest is the first listed.
+    # An attacker picks the region, and the default is the first listed.
     options = [
         Option(WOUND_REGION, 0, target.index, detail=creature.regions[region], amount=wounds)
         for region in (whole[:1] if source is target else whole)

@@ -104,7 +104,7 @@ def after_typical_hit(
 def _score_death_call(
     battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, forecast: Forecast
 ) -> None:
-    """A Wound takes little staying power, but the Exhausted that it brings soon ends a fight."""
+    """Add to a forecast the Exhausted that a Wound may bring, which soon ends a fight."""
     rolls = weapon.damage.distribution().shifted(_damage_bonus(battle, attacker, target, weapon))
     chance = chance_to_be_exhausted(target, rolls, weapon.damage_type, weapon.is_true_damage)
     if chance > 0.0:

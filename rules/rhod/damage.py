@@ -99,7 +99,7 @@ def make_death_call_if_dying(battle: Battle, unit: RhodUnit) -> None:
 def chance_to_be_exhausted(
     target: RhodUnit, rolls: Distribution, damage_type: str, is_true: bool
 ) -> float:
-    """That damage brings a Death Call, which the target fails and survives."""
+    """The chance that damage brings a Death Call, which the target fails and survives."""
     safe = target.vitality + (0 if is_true else target.armoring)
     chance = 0.0
     for rolled in range(rolls.low, rolls.high + 1):

@@ -69,7 +69,7 @@ def _forecast_provoking(battle: Battle, owner: RhodUnit, event: ForecastEvent) -
 
 
 def _forecast_attacks(battle: Battle, victim: RhodUnit, imposers: list[int]) -> Forecast:
-    """One after another: a later blow may kill one whom a typical earlier hit has worn down."""
+    """Forecast the imposers' attacks in turn: one may kill a victim whom another has worn down."""
     if not imposers:
         return Forecast(0.0)
     if_missed = _forecast_attacks(battle, victim, imposers[1:])
@@ -115,7 +115,7 @@ def _forecast_slipping_free(battle: Battle, owner: RhodUnit, event: ForecastEven
 
 
 def release_those_out_of_reach(battle: Battle, imposer: RhodUnit) -> None:
-    """For when the imposer's reach has changed without anyone moving."""
+    """End the engagements that an imposer cannot keep up, now that its reach has changed."""
     for unit in units_of(battle):
         if unit.has(ENGAGED):
             _slip_free(battle, unit, Event(imposer, imposer))

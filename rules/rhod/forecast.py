@@ -1,4 +1,4 @@
-"""What one unit should do to another in a round: the measure behind set-ups' forecasts."""
+"""The harm that one unit should do to another in a round, by which other actions are valued."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from affray.sim.core.units import NOBODY
 
 
 def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
-    """With its best weapon, after closing in by the straight line, as if the target were unhurt."""
+    """A round's harm with the attacker's best weapon, after closing in, to an unhurt target."""
     if target.is_hidden() or not can_see(battle, attacker):
         return 0.0
     target = target.clone()
@@ -52,7 +52,7 @@ def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
 def _at_close_quarters(
     battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon
 ) -> RhodUnit:
-    """One who must come up to strike leaves any high ground, and finds a prone foe at its feet."""
+    """The attacker as it will stand once it has closed: off any high ground, and over the prone."""
     board = battle.board
     if (
         (target.stance is PRONE or board.has_heights)
@@ -82,7 +82,7 @@ def _maneuvers_to_close(
 def _attacks_once_unjammed(
     battle: Battle, attacker: RhodUnit, weapon: Weapon, points: int
 ) -> float:
-    """On average, trying until it works."""
+    """The mean number of attacks with a jammed weapon, trying to Unjam until that works."""
     chance = chance_to_unjam(battle, attacker, weapon)
     still_jammed = 1.0
     attacks = 0.0

@@ -55,7 +55,7 @@ class Attack(Check):
 
 @final
 class ForecastEvent(Event[RhodUnit]):
-    """Asked by forecasts alone. Its target is a clone, which traits may change."""
+    """An event that only forecasts ask. The target is a clone, which traits may change."""
 
     def __init__(self, actor: RhodUnit, preview: RhodUnit, forecast: Forecast) -> None:
         super().__init__(actor, preview)

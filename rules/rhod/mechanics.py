@@ -24,7 +24,7 @@ AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
 
 
 def _save(battle: Battle, unit: RhodUnit, defence: str) -> Check:
-    """The defence, with a d20 in place of its base."""
+    """A save: the defence, with a d20 in place of its base."""
     training = unit.bonus(defence, BY_DEFENCE) - unit.stacks(EXHAUSTED)
     check = Check(unit, unit, defence, BY_DEFENCE, training)
     CHECK_ROLL.ask(battle, check)

@@ -27,7 +27,7 @@ _BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP
 
 
 def step_cost(board: Board, cell: int, onward: int) -> int:
-    """In half cells of running. Each level climbed, up or down, takes as long as a Maneuver."""
+    """A step's cost in half cells of running. Each level up or down takes a whole Maneuver."""
     cost = _BETWEEN_AREAS if board.kind == AREAS else board.span(cell, onward)
     if board.ground(onward).terrain >= ROUGH:
         cost *= 2
@@ -100,12 +100,12 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
 
 
 def _starting_here(battle: Battle, maneuvers: int) -> int:
-    """How many of one step's Maneuvers start where it stands: leaving an area, only the first."""
+    """How many of a step's Maneuvers start where the unit stands: among areas, only the first."""
     return min(1, maneuvers) if battle.board.kind == AREAS else maneuvers
 
 
 def _start_maneuvers(battle: Battle, unit: RhodUnit, count: int) -> bool:
-    """Whether it can go on: a blow that knocks it out of its space spoils the route."""
+    """Start Maneuvers, and return whether the unit can go on: being knocked away spoils a route."""
     origin = unit.cell
     for _ in range(_starting_here(battle, count)):
         if not start_maneuver(battle, unit) or unit.cell != origin:
@@ -138,7 +138,7 @@ def forecast_way(battle: Battle, preview: RhodUnit, option: Option) -> Forecast:
 
 
 class Travel(Movement[RhodUnit]):
-    """Maneuvers along its option's route."""
+    """An action that follows its option's route, Maneuver by Maneuver."""
 
     def plan(self, battle: Battle, unit: RhodUnit, route: list[int], target: int) -> Option | None:
         route = before_doors(battle.board, unit.cell, route)

@@ -66,7 +66,7 @@ class Weapon(WeaponBase):
         self.shot = FREE_OF_COST
 
     def load(self, resources: Resources, ammunition: int) -> None:
-        """Declare its ammunition among its owner's resources."""
+        """Declare the weapon's ammunition among its owner's resources."""
         self.ammunition.maximum = ammunition
         self.loaded.maximum = min(self.capacity, ammunition)
         for resource in (self.ammunition, self.loaded, self.jammed):
@@ -114,7 +114,7 @@ class Sheet:
         return _mean_gain(self._hardiness, self.vitality - vitality)
 
     def staying_power(self, armoring: int, vitality: float, hit_dice: int, wounds: int) -> float:
-        """Armoring, Vitality, what the Hit Dice restore and the margin of a killing blow."""
+        """The share left of Armoring, Vitality, Hit Dice and the margin of a killing blow."""
         margin = self._margin
         if wounds > 0:
             margin *= 1.0 - float(wounds) / float(self.constitution)

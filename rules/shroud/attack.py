@@ -39,7 +39,7 @@ def _prepare(battle: Battle, attacker: ShroudUnit, target: ShroudUnit, weapon: W
 
 
 def strike(battle: Battle, attacker: ShroudUnit, targets: list[ShroudUnit], weapon: Weapon) -> bool:
-    """One roll against all the targets. It succeeds if it hits the first."""
+    """Attack all the targets with one roll, and return whether the first was hit."""
     face = battle.roll(attacker.index, streams.ATTACK, 6)
     faces = battle.take_faces()
     outer = battle.cause

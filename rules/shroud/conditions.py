@@ -48,7 +48,7 @@ UNTRAINED: Final = Trait("untrained", ATTACK_ROLL.as_actor(_fumble))
 
 
 def _stake(target: ShroudUnit, afflictions: int, wounds: int) -> float:
-    """How much of the way to insanity or death they take it, as staying power."""
+    """How far Afflictions and Wounds take a target towards insanity or death, as staying power."""
     sheet = target.sheet
     way = afflictions / max(1, sheet.sa - target.afflictions)
     return target.staying_power() * min(1.0, way + wounds / max(1, sheet.sw - target.wounds))

@@ -75,7 +75,7 @@ def wound(battle: Battle, target: ShroudUnit, wounds: int) -> None:
 
 
 def wound_the_unconscious(battle: Battle, target: ShroudUnit) -> None:
-    """One Wound, whatever the blow. The time left to aid it stays as it was."""
+    """Give an unconscious unit one Wound, whatever the damage. The time left for aid stands."""
     target.wounds += 1
     battle.record("wound", target.index, amount=target.wounds)
     if target.wounds >= target.sheet.sw:
@@ -83,7 +83,7 @@ def wound_the_unconscious(battle: Battle, target: ShroudUnit) -> None:
 
 
 def share_of_its_life(target: ShroudUnit) -> float:
-    """What a Wound takes from one who is unconscious: all, if it is the last."""
+    """The share of an unconscious unit's life that a Wound takes: all, if the Wound is its last."""
     return 1.0 / max(1, target.sheet.sw - target.wounds)
 
 

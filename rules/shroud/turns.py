@@ -75,7 +75,7 @@ def _form_groups(battle: Battle) -> list[int]:
 
 
 def _by_initiative(battle: Battle, groups: list[int]) -> list[int]:
-    """Highest d6 first. Those that tie roll again among themselves."""
+    """Order groups by a d6 each, highest first. Groups that tie roll again among themselves."""
     if len(groups) < 2:
         return groups
     rolls: list[int] = []

@@ -55,7 +55,7 @@ class Sheet:
         return self.wt >= 0
 
     def staying_power(self, hp: int, wounds: int) -> float:
-        """A monster is worn down by Wounds as well as by HP."""
+        """The share of HP left, and for a monster, of Wounds too."""
         if wounds >= self.sw:
             return 0.0
         return hp / self.hp * (1.0 - wounds / self.sw if self.is_monster() else 1.0)
@@ -145,7 +145,7 @@ class ShroudUnit(Unit):
         return self.afflictions >= self.sheet.sa
 
     def skill(self, name: str) -> int:
-        """What a d6 must exceed."""
+        """The number that a d6 must exceed to pass a check of the skill."""
         return self.creature.skills.get(
             name, AVERAGE_CORE_SKILL if name in CORE_SKILLS else UNLISTED_SKILL
         )

@@ -35,7 +35,7 @@ def attack_roll(battle: Battle, attacker: TerraUnit, target: TerraUnit, weapon: 
 def _caught(
     battle: Battle, attacker: TerraUnit, target: TerraUnit, weapon: Weapon
 ) -> list[TerraUnit]:
-    """All whom it rolls against. Only a blast shot or thrown hits allies, or round corners."""
+    """The units that an attack rolls against: the target, and any caught in a blast."""
     radius = weapon.radius
     if radius < 0 and attacker.creature.is_detachment and not target.creature.is_detachment:
         radius = touch(battle.board)
@@ -45,7 +45,7 @@ def _caught(
 
 
 def _declared_targets(battle: Battle, attacker: TerraUnit) -> list[TerraUnit]:
-    """Nobody, if an ability has since put the two out of reach."""
+    """The units that a declared attack rolls against; none if the target is now out of reach."""
     if attacker.aimed_at == NOBODY:
         return []
     target = unit_at(battle, attacker.aimed_at)
@@ -142,7 +142,7 @@ def forecast_strike(
 
 
 def declared_on(battle: Battle, target: TerraUnit) -> Distribution:
-    """The odds of the highest success among the attacks on it that are yet to be rolled."""
+    """The odds of the highest success among the attacks on a target that are yet to be rolled."""
     highest = _NO_DICE
     for ally in units_of(battle):
         if ally.aimed_at != NOBODY and target in _declared_targets(battle, ally):
@@ -183,12 +183,12 @@ class WeaponAttack(AttackAction[TerraUnit, Weapon]):
         preview.aimed_with = self.weapon
 
     def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
-        """As the only attack of its phase."""
+        """Make the attack as the only one of its phase."""
         self.apply_preview(battle, unit, option)
         return any(roll.target.index == option.target for roll in resolve_attacks(battle, [unit]))
 
     def forecast_on(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> Forecast:
-        """`harm` is that of the attack alone. What allies' dice make idle comes off `dealt`."""
+        """Forecast the attack alone in `harm`. What allies' dice make idle comes off `dealt`."""
         roll = attack_roll(battle, unit, target, self.weapon)
         forecast = forecast_dice(battle, unit, target, self.weapon, results(roll))
         others = declared_on(battle, target)

@@ -27,7 +27,7 @@ def harm(
     ability: int,
     damage_type: str = "",
 ) -> bool:
-    """Take Harm from Grit and then from an ability. Return whether a save against it failed."""
+    """Take Harm from Grit and then from an ability. Return whether the target failed a save."""
     excess = amount - target.grit
     target.grit = max(0, -excess)
     had_insight = target.abilities[INSIGHT] > 0

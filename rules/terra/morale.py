@@ -35,7 +35,7 @@ def _test_morale(battle: Battle, unit: TerraUnit, resolve: int) -> None:
 
 
 def _starting_number(battle: Battle, side: int) -> int:
-    """Of a side that is all reinforcements, its first wave."""
+    """The size of a side at the start, or if all are reinforcements, of its first wave."""
     slots = battle.encounter.slots
     rounds = [
         max(1, slots[unit.index].arrives)
@@ -56,7 +56,7 @@ def _count_casualty(battle: Battle, casualty: Unit) -> None:
 
 
 def settle_morale(battle: Battle) -> None:
-    """After a phase. A side saves as one, so it does not matter where its leader is listed."""
+    """Test morale after a phase. A side saves as one, wherever its leader is listed."""
     if battle.is_decided():
         return
     for unit in battle.units:

@@ -32,7 +32,7 @@ def _throw_once(battle: Battle, roll: Roll) -> int:
 
 
 def throw(battle: Battle, roll: Roll) -> int:
-    """The successful die that counts, or FAILURE. Better is higher, so long as it succeeds."""
+    """Throw a roll, and return the die that counts, or FAILURE. The highest success is best."""
     if not ABOUT_TO_ROLL.announce(battle, roll):
         return FAILURE
     roll.face = _throw_once(battle, roll)

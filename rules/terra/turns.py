@@ -79,7 +79,7 @@ class Terra(CachingRules):
 
 
 def _roll_initiative(battle: Battle, unit: TerraUnit) -> None:
-    """A PC of the only party goes last unless it passes."""
+    """Roll initiative for a PC of the only party, who goes last unless the save passes."""
     saves = unit.creature.is_pc and unit.phase == _LAST
     if saves and save(battle, unit, INSIGHT, "initiative", ORDER) != FAILURE:
         unit.phase = _FIRST
@@ -97,7 +97,7 @@ def _play_phase(battle: Battle, members: list[TerraUnit]) -> None:
 
 
 def _take_turn(battle: Battle, unit: TerraUnit, phase: int) -> None:
-    """A move and an action. Declaring an attack ends the turn, so that it stays in range."""
+    """Play a move and an action. Declaring an attack ends the turn, to keep the target in range."""
     battle.note_acting(unit.side)
     signal(TURN_STARTS, battle, unit)
     unit.action_points = ACTIONS.of(battle, unit, 1)

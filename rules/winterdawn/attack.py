@@ -56,7 +56,7 @@ _LEADS: Final[dict[int, Distribution]] = {}
 def attack_test(
     battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit, weapon: Weapon, source: int
 ) -> Test:
-    """From the reaction pool, it is an attack of opportunity."""
+    """A melee attack's test. One from the reaction pool is an attack of opportunity."""
     test = new_test(attacker, target, weapon.skill, source, streams.ATTACK)
     test.weapon = weapon
     test.is_attack = True
@@ -91,7 +91,7 @@ def _won_by(battle: Battle, winner: Test, attack: Test, hits: int) -> Exchange:
 
 
 def throw_opposed(battle: Battle, one: Test, other: Test) -> tuple[int, int]:
-    """Both results. Each is at least 0, and a malus that one cannot bear is dice for the other."""
+    """Roll two tests. Each result is at least 0, and any malus left over is dice for the other."""
     one_s = throw(battle, one)
     other_s = throw(battle, other)
     return max(0, one_s) + add_dice(battle, one, -other_s), max(0, other_s) + add_dice(
@@ -188,7 +188,7 @@ def _compute_leads(attack: Test, defence: Test) -> Distribution:
 
 
 def forecast_exchange(battle: Battle, attack: Test, defence: Test) -> Forecast:
-    """For the attacker, with all hits spent on damage. Spirit lost is in `dealt` and `taken`."""
+    """The attacker's forecast, with all hits on damage. Spirit lost is in `dealt` and `taken`."""
     forecast = Forecast(0.0)
     if attack.dice() == 0:
         return forecast
@@ -205,7 +205,7 @@ def forecast_exchange(battle: Battle, attack: Test, defence: Test) -> Forecast:
 
 
 def forecast_riposte(battle: Battle, attack: Test, defence: Test, odds: Distribution) -> Forecast:
-    """For the defender: what it does to the attacker when it wins."""
+    """The defender's forecast: what winning the exchange does to the attacker."""
     riposte = Forecast(1.0 - odds.at_least(0))
     won = _won_by(battle, defence, attack, 0)
     hits = odds.negated()
@@ -222,7 +222,7 @@ def _likely_spirit_share(unit: WinterDawnUnit, hits: Distribution, parried: int)
 
 
 def spirit_share(unit: WinterDawnUnit, lost: int) -> float:
-    """What losing Spirit is worth, as staying power: the last of it, all that is left."""
+    """The staying power that a loss of Spirit is worth: for the last point, all that is left."""
     return unit.health() if lost >= unit.spirit else lost / unit.sheet.spirit
 
 

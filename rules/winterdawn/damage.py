@@ -51,7 +51,7 @@ def add_damage(
 def add_basic_damage(
     battle: Battle, forecast: Forecast, exchange: Exchange, hits: int, chance: float
 ) -> None:
-    """All the hits on damage of the weapon's first type, against a raised shield."""
+    """Add to a forecast all the hits as the weapon's first damage type, against a raised shield."""
     if exchange.can_damage:
         add_damage(forecast, exchange, hits - _shield_of(battle, exchange.target), 0, chance)
 
@@ -87,7 +87,7 @@ def _forecast_raising_shield(battle: Battle, unit: WinterDawnUnit, event: Exchan
 
 @final
 class DealDamage(Response[WinterDawnUnit, Exchange]):
-    """Spends all the hits that are left."""
+    """Spending all the hits that are left on damage."""
 
     def __init__(self) -> None:
         super().__init__("damage", ATTACK, 0)
@@ -119,7 +119,7 @@ def damage_options(exchange: Exchange) -> list[Option]:
 
 
 def deal_damage(battle: Battle, exchange: Exchange, choice: int) -> None:
-    """`choice` is the place of the damage type in the weapon's list."""
+    """Roll and deal damage. `choice` is the place of the damage type in the weapon's list."""
     target = exchange.target
     hits = exchange.hits
     shield = _shield_of(battle, target)

@@ -24,7 +24,7 @@ _STRAIN: Final = "strain_wounds"
 
 
 def price_of(pool: int, bought: int) -> int:
-    """Each die costs as much Spirit as the pool has dice so far."""
+    """The Spirit that bought dice cost: for each, as much as the pool has dice so far."""
     return bought * pool + bought * (bought - 1) // 2
 
 
@@ -55,7 +55,7 @@ class DiceChoice(Response[WinterDawnUnit, Test]):
 
 @final
 class DiceChoices:
-    """The choices for one kind of test, which `forecaster` forecasts with the dice that it has."""
+    """The choices of dice for one kind of test, which `forecaster` forecasts."""
 
     def __init__(self, forecaster: Callable[[Battle, Test], Forecast]) -> None:
         self.commit = DiceChoice(_COMMIT, forecaster)
@@ -71,9 +71,9 @@ FOR_A_TEST: Final = DiceChoices(_chance_to_pass)
 
 
 def commit(battle: Battle, test: Test, choices: DiceChoices, usual: int = -1) -> bool:
-    """Ask for a test's dice, and take them from its pool. Return whether it has any.
+    """Ask for a test's dice, and take them from its pool. Return whether the test has any.
 
-    The plainest choice is `usual` dice, or else all that are left with every wound favoured.
+    The default is `usual` dice, or else all that are left with every wound favoured.
     """
     roller = test.actor
     left = available(test, 0)
@@ -115,7 +115,7 @@ def _add_other_dice(
 
 
 def settle(battle: Battle, test: Test, has_succeeded: bool) -> None:
-    """What a test that was rolled does to its roller."""
+    """Reward or punish the roller of a test, and worsen any wounds that were strained."""
     if has_succeeded:
         reward_if_flawless(battle, test)
     punish_if_complete_failure(battle, test)

@@ -1,4 +1,4 @@
-"""What one unit should do to another in a round: the measure behind set-ups' forecasts."""
+"""The harm that one unit should do to another in a round, by which other actions are valued."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from affray.sim.kit.facing import FRONT
 
 
 def threat(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> float:
-    """With a spell or the weapon in its hand, and both pools full, Spirit lost included.
+    """A round's harm and Spirit taken, by a spell or the weapon in hand, with both pools full.
 
     Injuries count only for the dice that they cost, and Spirit only once it caps a pool.
     """
@@ -45,7 +45,7 @@ def _sight(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit) -> f
 
 
 def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit) -> float:
-    """Of two clones, which it may move."""
+    """The threat of the weapon in hand. Both units are clones, and may be moved."""
     weapon = striker.weapon
     if weapon.is_far():
         harm = forecast_shot(battle, shot_test(battle, striker, victim, weapon)).harm

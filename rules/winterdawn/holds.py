@@ -18,7 +18,7 @@ CHOKED_SINCE: Final = RESOURCES.counter("choked since")
 
 
 def may_attack(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> bool:
-    """Those in a grapple attack only each other."""
+    """Whether grapples allow an attack: those in a grapple attack only each other."""
     if attacker.grappling != NOBODY:
         return attacker.grappling == target.index
     return not attacker.has(GRAPPLED) or target.grappling == attacker.index

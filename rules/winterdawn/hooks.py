@@ -26,7 +26,7 @@ PRUDENT: Final = -1
 @final
 @mypyc_attr(free_list_len=1)
 class Test(Event[WinterDawnUnit]):
-    """A roll of a skill. Its target is the opponent, if it has one."""
+    """A roll of a skill. The event's target is the opponent, if there is one."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ class Test(Event[WinterDawnUnit]):
 @final
 @mypyc_attr(free_list_len=1)
 class Exchange(Event[WinterDawnUnit]):
-    """Its actor has won, and has `hits` to spend on its target."""
+    """A won exchange. The actor is the winner, and has `hits` to spend on the target."""
 
     def __init__(
         self,
@@ -106,7 +106,7 @@ class Injury(Event[WinterDawnUnit]):
 
 @final
 class Exposure(Event[WinterDawnUnit]):
-    """The unit has taken its attention off those around it."""
+    """A moment in which a unit takes its attention off those around it."""
 
     def __init__(self, unit: WinterDawnUnit) -> None:
         super().__init__(unit, unit)

@@ -15,7 +15,7 @@ from affray.sim.dice.streams import ORDER
 
 
 def roll_initiative(battle: Battle, unit: WinterDawnUnit, is_surprised: bool) -> None:
-    """The surprised pay for the dice from their first round's pools, and may roll fewer."""
+    """Roll initiative. The surprised pay from their first round's pools, and may roll fewer."""
     unit.initiative = 0
     for skill in ("reflex", "perception"):
         test = ready(battle, new_test(unit, unit, unit.skill(skill), FREE, ORDER))

@@ -76,7 +76,7 @@ SACRIFICE_ARMOUR: Final = SacrificeArmour()
 
 
 def _wear_down(unit: WinterDawnUnit, points: int) -> int:
-    """Take points, one at a time, off the best piece of armour. Return how many it could bear."""
+    """Take points, one at a time, off the best piece of armour. Return how many were taken."""
     armour = unit.armour.copy()
     worn = 0
     while worn < points and armour and max(armour) > 0:
@@ -101,7 +101,7 @@ def _offer_sacrifice(battle: Battle, injury: Injury) -> None:
 
 
 def _choose_line(battle: Battle, injury: Injury) -> int:
-    """The emptiest line is the plainest; lines that are alike are offered once."""
+    """Ask which line to tick: by default, the emptiest. Lines that are alike are offered once."""
     ticks = injury.target.ticks
     if takes_defaults(battle, injury.target):
         return ticks.index(injury.target.fewest_ticks())

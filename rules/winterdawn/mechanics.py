@@ -72,7 +72,7 @@ class WinterDawnMechanics(Mechanics[WinterDawnUnit]):
         return forecast
 
     def heal(self, unit: WinterDawnUnit, amount: int) -> int:
-        """Box by box, from the fullest line."""
+        """Heal box by box, from the fullest line."""
         ticks = unit.ticks.copy()
         gain = min(amount, sum(ticks))
         for _ in range(gain):

@@ -78,7 +78,7 @@ def _steps_to_a_face(battle: Battle, rider: WinterDawnUnit, route: list[int]) ->
 
 
 def _must_climb(battle: Battle, rider: WinterDawnUnit) -> bool:
-    """Whether it has ridden as far as it can, towards an objective or towards every foe."""
+    """Whether a rider has ridden as far as a mount can, towards an objective or every foe."""
     router = battle.router
     for objective in battle.encounter.objectives:
         if objective.side == rider.side and _is_stopped(
@@ -120,7 +120,7 @@ class Dismount(Action[WinterDawnUnit]):
         preview.set_stacks(MOUNTED, 0)
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        """Threats know nothing of the way, so would have it keep a mount that is of no use."""
+        """Favour dismounting at a face. Threats ignore the way, so would keep a useless mount."""
         if not (battle.board.has_heights and _must_climb(battle, unit)):
             return super().forecast(battle, unit, option)
         forecast = Forecast()

@@ -35,7 +35,7 @@ CHARGING: Final = RESOURCES.counter("charging")  # one more than the index of it
 
 
 def threatens(battle: Battle, guard: WinterDawnUnit, cell: int) -> bool:
-    """Whether a cell is in its range of attack, and in front of it or on a flank."""
+    """Whether a cell is in a guard's range of attack, and to the front or on a flank."""
     return (
         not guard.weapon.is_far()
         and is_in_range(battle, guard.weapon, guard.cell, cell)
@@ -77,7 +77,7 @@ ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
 
 
 def _offer_attack(battle: Battle, guard: WinterDawnUnit, event: Event[Unit]) -> bool:
-    """Offer the attack if the event's actor stands open to it, and return whether it hit."""
+    """Offer a guard an attack of opportunity on the event's actor, and return whether it hit."""
     foe = unit_at(battle, event.actor.index)
     return (
         _can_attack(battle, guard, foe)
@@ -149,7 +149,7 @@ def forecast_opportunities(
     left = health  # if it is still standing
     for cell in [unit.cell, *route]:
         preview.cell = cell
-        exposed = going  # one who breaks goes no further, but takes the other blows of that place
+        exposed = going  # one who breaks goes no further, but takes the other attacks of that place
         for guard in [guard for guard in guards if threatens(battle, guard, cell)]:
             guards.remove(guard)
             attack = _opportunity_test(battle, guard, preview)
@@ -166,7 +166,7 @@ def forecast_opportunities(
                 forecast.harm += forecast.chance * hit.risk
                 forecast.finish += forecast.chance * fells_target
                 credit = max(0.0, credit - hit.risk)
-            # A later blow can take only what the earlier ones leave.
+            # A later attack can take only what the earlier ones leave.
             wounds = min(hit.harm - hit.finish * health, (1.0 - hit.finish) * left)
             forecast.risk += exposed * (wounds + hit.finish * left)
             left -= wounds / max(1.0 - hit.finish, 1e-9)
@@ -183,7 +183,7 @@ def forecast_opportunities(
 
 
 def after_provoking(battle: Battle, unit: WinterDawnUnit, action: Forecast) -> Forecast:
-    """The forecast of a deed that first provokes."""
+    """The forecast of an action that first provokes attacks of opportunity."""
     provoked = Forecast()
     forecast_opportunities(battle, unit, [], provoked)
     return action.after(provoked)

@@ -80,7 +80,7 @@ def whole_pool(test: Test, strained: int) -> int:
 
 
 def available(test: Test, strained: int) -> int:
-    """All the tests of a round from one source share the largest of their pools."""
+    """The dice left for a test. A round's tests from one source share their largest pool."""
     roller = test.actor
     pool = whole_pool(test, strained)
     if test.source == FREE:
@@ -91,7 +91,7 @@ def available(test: Test, strained: int) -> int:
 
 
 def has_dice(test: Test) -> bool:
-    """Whether it can be rolled at all, if need be without favouring any wound."""
+    """Whether a test can be rolled at all, if need be without favouring any wound."""
     return available(test, len(test.actor.bleeding)) > 0
 
 
@@ -141,7 +141,7 @@ def log(battle: Battle, test: Test, result: int, outcome: str = "") -> None:
 
 
 def free_test(battle: Battle, roller: WinterDawnUnit, skill: str) -> int:
-    """A free test is never a flawless success or a complete failure."""
+    """Roll and log a free test, which is never a flawless success or a complete failure."""
     test = skill_test(battle, roller, skill, FREE)
     result = max(0, throw(battle, test))
     log(battle, test, result)

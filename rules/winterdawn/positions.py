@@ -25,7 +25,7 @@ def turn_to(battle: Battle, unit: WinterDawnUnit, facing: int) -> None:
 
 
 def arc_of_attack(battle: Battle, attacker: WinterDawnUnit, defender: WinterDawnUnit) -> int:
-    """On cells, a unit whose turn it is pivots to meet any attack."""
+    """The arc that an attack comes from. On cells, the acting unit pivots to meet any attack."""
     if battle.board.kind != AREAS:
         return (
             FRONT

@@ -32,7 +32,7 @@ def change_spirit(battle: Battle, unit: WinterDawnUnit, change: int, reason: str
 
 
 def reward_if_flawless(battle: Battle, test: Test) -> None:
-    """For a test that succeeded."""
+    """Give Spirit for a test that succeeded, if the success was flawless."""
     if test.is_whole_pool and test.every_die_scored:
         change_spirit(battle, test.actor, test.mos, "flawless_success")
 
@@ -49,7 +49,7 @@ def punish_if_complete_failure(battle: Battle, test: Test) -> None:
 
 
 def break_the_spent(battle: Battle) -> None:
-    """Once an exchange or action is over."""
+    """Break the units that have no Spirit left, once an exchange or action is over."""
     for unit in units_of(battle):
         if unit.spirit == 0 and unit.is_fighting():
             signal(SPENT, battle, unit)

@@ -41,7 +41,7 @@ _FOES_FACED: Final = 6
 
 @final
 class Hold(Action[WinterDawnUnit]):
-    """Keep the turn, or what is left of it and a second action, for the negative of initiative."""
+    """Delaying the turn, or its rest and a second action, to the negative of initiative."""
 
     def __init__(self) -> None:
         super().__init__("hold", PREPARE, 0)
@@ -129,7 +129,7 @@ class WinterDawn(CachingRules):
 
 
 def _schedule(battle: Battle, unit: WinterDawnUnit, count: int, kind: int) -> None:
-    """Highest count first; then the most Spirit; then by lot."""
+    """Schedule a turn: the highest count first, then the most Spirit, then at random."""
     schedule_turn(battle, unit, (count << 12) + unit.spirit, kind)
 
 
@@ -176,7 +176,7 @@ def _route_for(battle: Battle, unit: WinterDawnUnit) -> None:
 
 
 def _foes_by_distance(battle: Battle, unit: WinterDawnUnit) -> list[int]:
-    """The cells of the nearest few."""
+    """The cells of a unit's nearest few foes."""
     ranking = Nearest(_FOES_FACED)
     for foe in battle.units:
         if foe.side != unit.side and foe.is_fighting():
@@ -187,7 +187,7 @@ def _foes_by_distance(battle: Battle, unit: WinterDawnUnit) -> list[int]:
 
 
 def _choose_facing(battle: Battle, unit: WinterDawnUnit) -> None:
-    """Towards any near foe. The plainest is to keep a nearest one in front."""
+    """Ask which near foe a unit faces. The default is to keep a nearest foe in front."""
     board = battle.board
     foes = _foes_by_distance(battle, unit)
     if not foes:
@@ -211,7 +211,7 @@ def _choose_facing(battle: Battle, unit: WinterDawnUnit) -> None:
 
 
 def _try_to_wake(battle: Battle, unit: WinterDawnUnit) -> None:
-    """One who was choked comes round and fights on; one who was incapacitated stays down."""
+    """Roll to come round. The choked fight on, and the incapacitated stay down."""
     was_choked = not unit.has(INCAPACITATED)
     mos = free_test(battle, unit, "resist_fatigue" if was_choked else "resist_shock")
     if mos > 0:

@@ -13,7 +13,7 @@ from affray.sim.spec.schema import Model
 
 
 class Shared:
-    """One object serves every unit and battle, so what it remembered would leak between them."""
+    """The base of objects that serve every unit and battle, and so must remember nothing."""
 
     _is_in_play = False
 
@@ -41,32 +41,32 @@ class Trait(Shared):
     version = 1  # raise it when it changes, so that no run is resumed across the change
 
     def accuracy(self, table: Table, unit: Any, target: Any) -> int:
-        """Added to its attacks, in the system's own points."""
+        """The points added to the unit's attacks, in the system's own terms."""
         return 0
 
     def defence(self, table: Table, unit: Any, attacker: Any) -> int:
-        """Taken from attacks on it."""
+        """The points taken from attacks on the unit."""
         return 0
 
     def damage(self, table: Table, unit: Any, target: Any) -> int:
-        """Added to the damage of its attacks."""
+        """The points added to the damage of the unit's attacks."""
         return 0
 
     def resistance(self, table: Table, unit: Any, attacker: Any) -> int:
-        """Taken from the damage of attacks on it."""
+        """The points taken from the damage of attacks on the unit."""
         return 0
 
     def on_turn(self, table: Table, unit: Any) -> None:
-        """Its turn starts."""
+        """Called when the unit's turn starts."""
 
     def on_hit(self, table: Table, unit: Any, target: Any) -> None:
-        """It has hit."""
+        """Called when the unit has hit."""
 
     def on_hurt(self, table: Table, unit: Any, source: Any, amount: int, damage_type: str) -> None:
-        """It has taken damage. With nobody behind that, the source is the unit itself."""
+        """Called when the unit has taken damage. If nobody dealt it, the source is the unit."""
 
     def on_fall(self, table: Table, unit: Any, fallen: Any) -> None:
-        """Any unit, this one included, has gone down or died."""
+        """Called when any unit, this one included, has gone down or died."""
 
 
 class Action(Shared):
@@ -83,15 +83,15 @@ class Action(Shared):
         return True
 
     def can_target(self, table: Table, unit: Any, target: Any) -> bool:
-        """It is already known to be in reach and in sight."""
+        """Whether the action suits a target, which is known to be in reach and in sight."""
         return True
 
     def perform(self, table: Table, unit: Any, target: Any) -> bool | None:
-        """Return False if it failed."""
+        """Play the action. Return False if the action failed."""
         raise NotImplementedError
 
     def forecast(self, table: Table, unit: Any, target: Any) -> Forecast:
-        """From the same numbers as `perform`. Agents choose by it."""
+        """The expected result, from the same numbers as `perform`. Agents choose by this."""
         raise NotImplementedError
 
 
@@ -112,33 +112,33 @@ class System(Shared):
         self.switches = rulings
 
     def stats(self, creature: Any) -> Mapping[str, Dice]:
-        """Rolled for each unit, into `unit.stats`.
+        """A creature's stats, which are rolled for each unit into `unit.stats`.
 
         `hp` is required. `actions` and `reactions` a round default to 1, and `speed` to 6 cells.
         """
         raise NotImplementedError
 
     def actions(self, creature: Any) -> Sequence[Action]:
-        """Its plainest attack first. Moving and ending the turn come by themselves."""
+        """A creature's actions, the basic attack first. Moving and ending the turn are added."""
         raise NotImplementedError
 
     def traits(self, creature: Any) -> Sequence[Trait]:
         return ()
 
     def opportunity(self, creature: Any) -> Action | None:
-        """The attack that it may make, as a reaction, on a foe that leaves that attack's reach."""
+        """The attack that a creature may make, as a reaction, on a foe that leaves its reach."""
         return None
 
     def initiative(self, table: Table, unit: Any) -> int:
-        """Asked each round. The highest acts first, and ties go by lot."""
+        """A unit's initiative, asked each round. The highest acts first; ties go at random."""
         return 0
 
     def damage_taken(self, table: Table, unit: Any, amount: int, damage_type: str) -> int:
-        """After armour and the like. Forecasts ask it too, so it must change nothing."""
+        """The damage left after armour and the like. Forecasts ask too, so change nothing."""
         return amount
 
     def save(self, table: Table, unit: Any, name: str, difficulty: int) -> bool:
-        """One of its `saves`, which abilities may call for."""
+        """Roll one of the system's `saves`, which abilities may call for."""
         raise NotImplementedError
 
     def chance_to_save(self, table: Table, unit: Any, name: str, difficulty: int) -> float:

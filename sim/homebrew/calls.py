@@ -17,7 +17,7 @@ _ROUNDING = 1e-9
 
 
 class Method:
-    """One of a user's trait, action or system. `check` vets and converts what it returns."""
+    """A method of a user's trait, action or system. `check` vets and converts the answer."""
 
     def __init__(self, owner: object, name: str, check: Callable[[Any], Any] = bool) -> None:
         self._call = getattr(owner, name)
@@ -25,7 +25,7 @@ class Method:
         self._check = check
 
     def ask(self, table: Table, unit: Unit, *others: Any) -> Any:
-        """For one that must change nothing."""
+        """Call a method that must change nothing."""
         other = others[0] if others and isinstance(others[0], Unit) else unit
         before = (unit.stock, unit.effects, other.stock, other.effects)
         answer = self._answer(table, unit, others)
@@ -39,7 +39,7 @@ class Method:
     def play(
         self, battle: Battle, name: str, unit: Unit, *others: Any, is_named: bool = False
     ) -> Any:
-        """For one with effects. They, if it `is_named`, and stray dice are logged as `name`."""
+        """Call a method with effects. Stray dice are logged as `name`; effects, if `is_named`."""
         table = Table(battle)
         table._open(unit, name if is_named else "")
         answer = self._answer(table, unit, others)
@@ -88,7 +88,7 @@ def chance(answer: Any) -> float:
 
 
 def forecast(answer: Any) -> Forecast:
-    """A copy, since the engine adds to it."""
+    """A copy of a user's forecast, since the engine adds to forecasts."""
     if not isinstance(answer, Forecast):
         raise ValueError(f"a Forecast, not {answer!r:.100}")
     chance(answer.chance)

@@ -20,7 +20,7 @@ MODIFIERS = ("accuracy", "defence", "damage", "resistance")
 
 
 def adapt(trait: Trait, name: str, is_named: bool = False) -> traits.Trait:
-    """`name` sets its place among a unit's traits. If it `is_named`, the log says when it acts."""
+    """The engine's trait for a user's. `name` orders traits; the log names one that `is_named`."""
     return traits.Trait(name, *_handlers(trait, is_named))
 
 

@@ -33,7 +33,7 @@ from affray.sim.spec.plugins import name_of, told, traced
 
 
 class CheckedAction:
-    """A user's action, as a `ActionAdapter` calls it."""
+    """A user's action, vetted and wrapped for an `ActionAdapter` to call."""
 
     def __init__(self, action: Action) -> None:
         vetting.vet_action(action)

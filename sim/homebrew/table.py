@@ -27,7 +27,7 @@ _formula = lru_cache(4096)(parse)
 
 
 class Table:
-    """Whatever changes the battle is for `perform` and the `on_` methods alone."""
+    """A battle as users' rules see it. Only `perform` and the `on_` methods may change anything."""
 
     def __init__(self, battle: Battle, is_weighing_threat: bool = False) -> None:
         self._battle = battle
@@ -45,18 +45,18 @@ class Table:
         return self._battle.encounter.slots[unit.index].name
 
     def foes(self, unit: Unit) -> list[Unit]:
-        """Those that are fighting."""
+        """A unit's foes that are fighting."""
         units = self._battle.units
         foes = [each.index for each in units if each.side != unit.side and each.is_fighting()]
         return self._battle.in_fair_order(foes)
 
     def allies(self, unit: Unit) -> list[Unit]:
-        """The others of its side that are fighting."""
+        """The other units of a unit's side that are fighting."""
         own = [each for each in self._battle.units if each.side == unit.side]
         return [each for each in own if each.index != unit.index and each.is_fighting()]
 
     def distance(self, unit: Unit, other: Unit) -> int:
-        """In cells. Two in one area are 1 apart, and each border crossed counts as 6."""
+        """The distance in cells. Two in one area are 1 apart, and each border counts as 6."""
         board = self._battle.board
         steps = board.distance(unit.cell, other.cell)
         return max(1, CELLS_A_MOVE * steps) if board.kind == AREAS else steps
@@ -65,7 +65,7 @@ class Table:
         return self._battle.board.sees(unit.cell, other.cell)
 
     def cover(self, unit: Unit, target: Unit) -> int:
-        """The target's against this unit, from 0 for none to 3 for heavy."""
+        """The target's cover against this unit, from 0 for none to 3 for heavy."""
         return self._battle.board.cover_from(unit.cell, target.cell)
 
     def has(self, unit: Unit, condition: str) -> bool:
@@ -76,7 +76,7 @@ class Table:
         return ACCURACY.between(self._battle, unit, target, 0)
 
     def odds(self, dice: Dice) -> Distribution:
-        """With `at_least(n)`, `exactly(n)` and `mean()`."""
+        """The distribution of dice, with `at_least(n)`, `exactly(n)` and `mean()`."""
         check_odds_are_quick(dice, _formula(dice))
         return _formula(dice).distribution()
 
@@ -86,7 +86,7 @@ class Table:
     def foresee_attack(
         self, unit: Unit, target: Unit, chance: float, damage: Dice, damage_type: str = ""
     ) -> Forecast:
-        """Of an `attack` that hits with this chance."""
+        """The forecast of an `attack` that hits with this chance."""
         amounts = self.odds(damage).shifted(DAMAGE_BONUS.between(self._battle, unit, target, 0))
         hit = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
         return hit.after(Forecast(float(chance)))
@@ -94,7 +94,7 @@ class Table:
     def foresee_hurt(
         self, unit: Unit, target: Unit, chance: float, damage: Dice, damage_type: str = ""
     ) -> Forecast:
-        """Of `hurt` with this chance. Harm to its own side counts against it."""
+        """The forecast of `hurt` with this chance. Harm to the unit's own side counts against."""
         amounts = self.odds(damage)
         hit = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
         if target.side == unit.side:
@@ -103,7 +103,7 @@ class Table:
         return hit.after(Forecast(float(chance)))
 
     def foresee_heal(self, unit: Unit, target: Unit, chance: float, amount: Dice) -> Forecast:
-        """Of `heal` with this chance."""
+        """The forecast of `heal` with this chance."""
         forecast = Forecast(float(chance))
         score_healing(self._battle, unit.side, target, target.clone(), self.odds(amount), forecast)
         return forecast
@@ -111,14 +111,14 @@ class Table:
     def foresee_condition(
         self, unit: Unit, target: Unit, chance: float, condition: str
     ) -> Forecast:
-        """Of `impose` with this chance."""
+        """The forecast of `impose` with this chance."""
         forecast = Forecast(float(chance))
         if not self._is_weighing_threat:  # a condition's worth is itself a change of threat
             score_condition(self._battle, unit.side, target, self._condition(condition), forecast)
         return forecast
 
     def roll(self, unit: Unit, dice: Dice) -> int:
-        """The unit's own dice, which repeat with the seed. They are logged with the next event."""
+        """Roll the unit's own dice, which repeat with the seed. The next event logs them."""
         self._require_open()
         total = self._battle.roll_formula(unit.index, purposes.CHECK, _formula(dice))
         self._last_roll = (unit.index, total)
@@ -166,7 +166,7 @@ class Table:
         return hits
 
     def hurt(self, unit: Unit, target: Unit, damage: Dice, damage_type: str = "") -> None:
-        """With no attack, so `damage` and `resistance` are not asked."""
+        """Deal damage with no attack, so traits' `damage` and `resistance` are not asked."""
         self._require_open()
         if target.is_active():
             self._begin_effect()
@@ -174,7 +174,7 @@ class Table:
             self._mechanics.hurt(self._battle, unit, target, amount, self._type(damage_type))
 
     def heal(self, unit: Unit, target: Unit, amount: Dice) -> None:
-        """It does nothing for the fallen."""
+        """Heal a target that has not fallen."""
         self._require_open()
         if target.is_active():
             self._begin_effect()
@@ -185,7 +185,7 @@ class Table:
         return bool(self._mechanics.save(self._battle, unit, self._save(name), difficulty))
 
     def impose(self, unit: Unit, condition: str, rounds: int = 0) -> None:
-        """For so many rounds, or for good."""
+        """Give a unit a condition for so many rounds, or for good."""
         self._require_open()
         trait = self._condition(condition)
         if unit.is_active():
@@ -219,7 +219,7 @@ class Table:
         self._unannounced = announced_as
 
     def _close(self, name: str) -> None:
-        """Dice that no event has claimed would be told as those of whatever comes next."""
+        """End a call, and log any dice that no event has claimed, lest the next event take them."""
         log, (roller, total) = self._battle.log, self._last_roll
         if log is not None and log.rolled and roller != NOBODY:
             self._battle.record("roll", roller, name, total=total)

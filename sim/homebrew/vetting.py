@@ -25,7 +25,7 @@ def _methods(base: type) -> list[str]:
 
 
 def _vet_methods(kind: type, base: type, *required: str) -> None:
-    """A misspelt one would never be called, and nothing would show it."""
+    """Refuse missing methods, and misspelt ones, which would silently never be called."""
     known, own = _methods(base), overridden(kind, base)
     for name in dir(kind):
         if hasattr(base, name) or name[0] == "_" or not callable(getattr(kind, name, None)):

@@ -15,7 +15,7 @@ _DIRECTIONS: Final = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0)
 
 @final
 class OpenDoor(Action[Unit]):
-    """It has no `apply_preview`: the board is the battle's, not the unit's. See `look_through`."""
+    """Opening a door. The board is the battle's, so `look_through` serves as the preview."""
 
     def __init__(self, tags: int) -> None:
         super().__init__("open_door", tags, 0)
@@ -44,7 +44,7 @@ class OpenDoor(Action[Unit]):
         return option
 
     def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
-        """Where it was declared ahead, the unit may be elsewhere, or the door open already."""
+        """Open the door, unless since declaring the unit has moved or the door has been opened."""
         for onward in battle.board.beyond_shut_doors(unit.cell):
             if battle.board.shut_door(unit.cell, onward) == option.door:
                 open_door(battle, unit, onward)
@@ -66,19 +66,19 @@ _OPEN_TO_APPROACH: Final = OpenDoor(MOVE | APPROACH | BASIC)
 
 
 def is_at_a_door(battle: Battle, unit: Unit, route: list[int]) -> bool:
-    """Whether a shut one bars a route's first step."""
+    """Whether a shut door bars a route's first step."""
     board = battle.board
     return board.has_doors and len(route) > 0 and board.shut_door(unit.cell, route[0]) != NO_DOOR
 
 
 def opening(battle: Battle, unit: Unit, route: list[int], target: int = NOBODY) -> Option | None:
-    """What a move towards `target` offers when it `is_at_a_door`, if the unit can pay."""
+    """The option to open the door that bars a route towards `target`, if the unit can pay."""
     action = OPEN_DOOR if target == NOBODY else _OPEN_TO_APPROACH
     return action.towards(battle, unit, route[0], target)
 
 
 def open_door(battle: Battle, unit: Unit, onward: int) -> None:
-    """The one between the unit and a cell, already paid for."""
+    """Open the door between a unit and a cell. The caller has paid."""
     battle.board = battle.board.with_open(battle.board.shut_door(unit.cell, onward))
     battle.record(
         "door",

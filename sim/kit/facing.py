@@ -41,13 +41,13 @@ def _along(board: Board, origin: i64, ahead_x: i64, ahead_y: i64, cell: i64) -> 
 
 
 def arc(board: Board, origin: int, facing: int, cell: int) -> int:
-    """The front is up to 60 degrees either way, and the flanks up to 120."""
+    """The arc that a cell is in: the front up to 60 degrees either way, the flanks up to 120."""
     squared_cosine = _with_facing(board, origin, facing, cell)
     return FRONT if squared_cosine >= 0.25 else FLANK if squared_cosine >= -0.25 else REAR
 
 
 def facing_towards(battle: Battle, unit: Unit, cell: int) -> int:
-    """The facing that points most nearly at a cell; of two, by lot."""
+    """The facing that points most nearly at a cell; of two, either at random."""
     best = 0
     most = -2.0
     for facing in range(6 if battle.board.kind == HEX else 8):
@@ -62,6 +62,6 @@ def facing_towards(battle: Battle, unit: Unit, cell: int) -> int:
 
 
 def record_facing(battle: Battle, unit: Unit, facing: int) -> None:
-    """Log it in degrees, clockwise from the way along a row."""
+    """Log a facing in degrees, clockwise from the way along a row."""
     degrees = 30 + 60 * facing if battle.board.kind == HEX else 45 * facing
     battle.record("facing", unit.index, amount=degrees, faces=NO_FACES)

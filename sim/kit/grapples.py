@@ -12,7 +12,7 @@ def grapplers_of(battle: Battle, held: Unit) -> list[Unit]:
 
 
 def slipping_grapplers(battle: Battle, held: Unit) -> list[Unit]:
-    """Those whose hold has just ended: one of the two is out of the fight, or out of touch."""
+    """The grapplers whose hold has just ended: one of the two is out of the fight or of touch."""
     return [
         grappler
         for grappler in grapplers_of(battle, held)

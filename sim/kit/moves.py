@@ -1,4 +1,4 @@
-"""Moving on an allowance for the turn, as systems without action points for it do."""
+"""Moving: the base of every move, and walking on an allowance of movement for the turn."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ SLOWNESS: Final = Stat("slowness")  # what each step's cost is multiplied by
 
 
 def router_by_moves(board: Board) -> Router:
-    """Rough terrain or worse costs double, except among areas, which are always a move apart."""
+    """A router for which rough terrain or worse costs double, and areas are a move apart."""
 
     def step_cost(cell: int, onward: int) -> int:
         if board.kind == AREAS:
@@ -184,7 +184,7 @@ def run_if_fleeing(battle: Battle, unit: Unit) -> None:
 
 
 def _can_go_on(battle: Battle, unit: Unit) -> bool:
-    """Opening a door takes no movement."""
+    """Whether a unit has movement left, or stands at a door, which takes none to open."""
     board = battle.board
     return unit.movement > 0 or (board.has_doors and len(board.cells[unit.cell].doors) > 0)
 
@@ -231,7 +231,7 @@ class Walk(Movement[Unit]):
 
 
 class Approach(Walk):
-    """Before acting, move until a foe is from `gap` to `reach` away."""
+    """A move, before acting, until a foe is from `gap` to `reach` away."""
 
     def __init__(self, detail: str, is_basic: bool, reach: int, gap: int = 0) -> None:
         super().__init__(

@@ -14,7 +14,7 @@ _FARTHEST: Final = 1 << 60
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Nearest:
-    """By distance, then by lot, then in the order offered."""
+    """The nearest few candidates: by distance, then by tie-break, then in the order offered."""
 
     def __init__(self, most: i64) -> None:
         self._most = most

@@ -43,7 +43,7 @@ def _foes_left(battle: Battle, unit: HeroesUnit) -> int:
 
 
 def _threat_in_melee(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
-    """A round of blows once it has closed, however far off its foes are now."""
+    """A unit's threat with a weapon once it has closed, however far off its foes are now."""
     preview = unit.clone()
     preview.weapon = weapon
     best = 0.0
@@ -55,7 +55,7 @@ def _threat_in_melee(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
 
 
 def _price_of_throwing(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
-    """It fights on with its fists, or spends an AP to draw the best that it has left."""
+    """The harm forgone by throwing a weapon: the unit uses its fists, or an AP to draw another."""
     if weapon is not unit.weapon:
         return 0.0
     armed = _threat_in_melee(battle, unit, weapon)
@@ -68,7 +68,7 @@ def _price_of_throwing(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> floa
 
 
 class WeaponAttack(TargetedAction[HeroesUnit]):
-    """Declared on a foe in range, and lost if the foe is out of range when it resolves."""
+    """An attack declared on a foe in range, and lost if the foe is out of range by then."""
 
     def __init__(self, name: str, tags: int, mode: AttackMode, cost: int, perk: str = "") -> None:
         super().__init__(name, tags, cost + (1 if mode.weapon.is_cumbersome else 0))
@@ -78,7 +78,7 @@ class WeaponAttack(TargetedAction[HeroesUnit]):
         self.detail = mode.weapon.name
         if mode.is_thrown and name != "throw":
             self.detail = f"thrown {self.detail}"
-        self.is_for_afar = False  # only for what a plain attack cannot reach
+        self.is_for_afar = False  # only for what the basic attack cannot reach
 
     def inflicts(self, damage_type: str) -> bool:
         return self.mode.weapon.damage_type == damage_type
@@ -126,7 +126,7 @@ class WeaponAttack(TargetedAction[HeroesUnit]):
 
 @final
 class AwaitedAttack(WeaponAttack):
-    """Declared on a foe that is not yet in range. Forecasts assume that nobody else moves."""
+    """An attack declared on a foe not yet in range. Forecasts assume that nobody else moves."""
 
     def __init__(self, mode: AttackMode) -> None:
         super().__init__("await", ATTACK | PREPARE, mode, 1)

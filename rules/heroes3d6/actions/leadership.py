@@ -55,7 +55,7 @@ class Help(ActionOnAlly[HeroesUnit]):
         return is_composed(unit)
 
     def difficulty(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> int:
-        """0 if the ally has no use for it."""
+        """The check's Difficulty, or 0 if the ally has no use for the help."""
         raise NotImplementedError
 
     def take_effect(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit, margin: int) -> None:
@@ -109,7 +109,7 @@ def _without(battle: Battle, ally: HeroesUnit, condition: EffectDef) -> Forecast
 
 @final
 class SnapOutOfIt(Help):
-    """A condition's Power is taken to be its stacks beyond the first."""
+    """Ridding an ally of a condition, whose Power is taken to be its stacks beyond the first."""
 
     def _worst(self, ally: HeroesUnit) -> list[EffectDef]:
         return [condition for condition in _SHAKEN_OFF if ally.has(condition)][:1]

@@ -51,7 +51,7 @@ _JUMP: Final = 11
 
 
 class Travel(Movement[HeroesUnit]):
-    """A Walk or a Run. With a `perk`, it is paid for with an RP instead."""
+    """A Walk or a Run. One with a `perk` is paid for with an RP instead of an AP."""
 
     def __init__(self, name: str, tags: int, gait: int, perk: str = "") -> None:
         super().__init__(name, tags, 0 if perk else 1, True)
@@ -109,7 +109,7 @@ def _is_nearest(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
 
 @final
 class Approach(Travel):
-    """One move towards a foe, wherever that stands when it resolves. It stops once in range.
+    """One move towards wherever a foe stands when the move resolves, stopping once in range.
 
     If by then a shut door is its next step, the AP goes to opening that.
     """
@@ -171,7 +171,7 @@ class Crawl(Move):
 
 @final
 class Jump(Move):
-    """Into or out of bad ground, whose terrain it ignores."""
+    """A jump into or out of bad ground, which ignores the terrain."""
 
     def _roll(self, battle: Battle, unit: HeroesUnit) -> Roll:
         return skill_roll(battle, unit, "athletics", _JUMP, "jump")
@@ -217,7 +217,7 @@ class Jump(Move):
         return forecast
 
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
-        """Arriving is no gain where a Walk would get there as soon, with no check."""
+        """Forecast the jump. Arriving is no gain where a Walk would get there as soon."""
         if unit.has(MOUNTED) or cost_of(battle, unit, WALK, option.route) > option.cost:
             return super().forecast(battle, unit, option)
         return self.forecast_way(battle, unit, option)
@@ -245,7 +245,7 @@ class StandUp(Action[HeroesUnit]):
         preview.set_stacks(KNOCKED_DOWN, 0)
 
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
-        """With what it adds to the attacks that the rest of its points could make."""
+        """Add what standing gains for the attacks that the unit's other points could make."""
         forecast = super().forecast(battle, unit, option)
         risen = unit.clone()
         self.apply_preview(battle, risen, option)
@@ -322,6 +322,6 @@ MOVES: Final[list[Action[Any]]] = [
 
 
 def on_past_the_door(battle: Battle, option: Option) -> Option:
-    """One who meant to open a door on the way to a foe Walks on if another has opened it."""
+    """The option to open a door on the way to a foe, or a Walk if another has opened the door."""
     is_open = battle.board.is_open(option.door)
     return Option(_WALK_UP, option.cost, option.target) if is_open else option

@@ -83,7 +83,7 @@ def rolls_of(battle: Battle, opposed: OpposedRoll) -> tuple[Roll, Roll]:
 
 
 class Contest(ActionOnFoe[HeroesUnit]):
-    """Unless `blunder` says otherwise, a Critical Failure lets the target Exploit Weakness."""
+    """An action that is one Opposed Roll. A Critical Failure calls `blunder`."""
 
     def __init__(self, name: str, skill: str, resisted_by: list[str], reach: int) -> None:
         super().__init__(name, CONTROL, 1)
@@ -104,7 +104,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
         return opposed
 
     def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
-        """The action's own part in a bout's shape."""
+        """Make the action's own changes to an Opposed Roll."""
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         return True
@@ -120,7 +120,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
         raise NotImplementedError
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
-        """Change clones of the two as a plain success would."""
+        """Change clones of the two as an ordinary success would."""
 
     def _exposes(self, battle: Battle, opposed: OpposedRoll) -> bool:
         reach = max(1, opposed.target.close_mode().weapon.reach)

@@ -44,7 +44,7 @@ def _always(battle: Battle, unit: HeroesUnit) -> bool:
 
 
 def gain_reactions(unit: HeroesUnit, points: int) -> None:
-    """They last until the next round ends."""
+    """Give a unit Reaction Points that last until the next round ends."""
     unit.reaction_points += points
     unit.reactions_to_keep += points
 
@@ -88,7 +88,7 @@ ASSISTING: Final[EffectDef] = for_the_round("assisting", ABOUT_TO_ROLL.as_anyone
 
 
 def _ally_s_gain(battle: Battle, unit: HeroesUnit) -> float:
-    """Edge+ on one of its rolls is about as good as a re-roll, and costs the helper's own."""
+    """What Assisting is worth: an ally's Edge+ is about a re-roll, and costs the helper's own."""
     best = 0.0
     for ally in units_of(battle):
         if (

@@ -1,4 +1,4 @@
-"""The reactions that every combatant has (§5.6)."""
+"""The reactions that every unit has (§5.6)."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
 
 
 def _forecast_all_out_defence(battle: Battle, unit: HeroesUnit, defence: Roll) -> Forecast:
-    """It succeeds if the attack misses."""
+    """Forecast All-out Defence, which succeeds if the attack misses."""
     assert defence.attack is not None
     odds = margins(aim_roll(battle, defence.attack), defence)
     guarded = forecast_margins(battle, defence.attack, odds.shifted(-1))
@@ -163,7 +163,7 @@ def _exploit(battle: Battle, owner: HeroesUnit, exposure: Event[Unit]) -> None:
 
 
 def _forecast_exploiting(battle: Battle, owner: HeroesUnit, event: ForecastEvent) -> None:
-    """Several foes' blows add up, but cannot take more than the victim has left."""
+    """Add a foe's Exploit Weakness. Several add up, but take no more than the victim has left."""
     victim = event.actor
     if owner.cell != victim.cell or owner.is_hidden() or not can_exploit(battle, owner, victim):
         return

@@ -16,18 +16,18 @@ from affray.sim.kit.actions import forecast_change
 
 
 def is_composed(unit: HeroesUnit) -> bool:
-    """The enraged only close in and go for the kill."""
+    """Whether a unit is not enraged. The enraged only close in and go for the kill."""
     return not (unit.effects and unit.has(ENRAGED))
 
 
 def can_pay_an_rp(battle: Battle, unit: HeroesUnit) -> bool:
-    """For a declared action, which may use one that is set aside."""
+    """Whether a unit can pay an RP for a declared action, which may use one that is set aside."""
     return unit.reaction_points > 0 and REACTIONS.of(battle, unit, 1 + len(unit.plan)) > 0
 
 
 @final
 class SimpleAction(Action[HeroesUnit]):
-    """An action with no target. `change` must do for a clone too."""
+    """An action with no target. `change` must work on a clone too."""
 
     def __init__(
         self,

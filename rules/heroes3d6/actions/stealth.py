@@ -154,7 +154,7 @@ class Hide(Action[HeroesUnit]):
 
 @final
 class Search(Action[HeroesUnit]):
-    """Its own area. Allies there who search too make a single roll, with Edge+ for each."""
+    """A search of the unit's area. Allies searching there make one roll, with Edge+ for each."""
 
     def __init__(self) -> None:
         super().__init__("search", PREPARE | DEFEND, 1)

@@ -116,7 +116,7 @@ DIVERTING: Final = EffectDef("diverting", ANY_ROLL.as_actor(_slip_away))
 
 @final
 class Diversion(Contest):
-    """Against the most watchful foe within range. It diverts them all."""
+    """A Diversion, rolled against the most watchful foe within range, which diverts them all."""
 
     def _audience(self, battle: Battle, unit: HeroesUnit) -> list[HeroesUnit]:
         return [

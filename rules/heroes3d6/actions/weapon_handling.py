@@ -20,12 +20,12 @@ def wield(unit: HeroesUnit, weapon: Weapon) -> None:
 
 
 def load(unit: HeroesUnit, weapon: Weapon) -> None:
-    """One AP of a weapon's reload, which may run over several rounds."""
+    """Spend one AP of a weapon's reload, which may run over several rounds."""
     unit.add_amount(weapon.unloaded, -1)
 
 
 def _worth_of_loading(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
-    """An AP that does not finish the reload shows no gain, yet the shot depends on it."""
+    """The worth of an AP that does not finish a reload: a share of the shot that depends on it."""
     left = unit.amount(weapon.unloaded)
     if left < 2 or weapon is not unit.weapon:
         return 0.0

@@ -38,7 +38,7 @@ SHARE_LOST: Final = 0.5  # of a round's attacks, by each whose foe is moved out 
 
 
 class ArmsLength(Contest):
-    """A weapon with Reach makes it from as far."""
+    """A Contest that a weapon with Reach can make from that far."""
 
     def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
         if not opposed.actor.weapon.is_shooting:
@@ -80,7 +80,7 @@ def displace(battle: Battle, unit: HeroesUnit, cell: int) -> None:
 def _attacks_lost(
     battle: Battle, pusher: HeroesUnit, target: HeroesUnit, moved: HeroesUnit
 ) -> float:
-    """Attacks are declared ahead, so those on a foe that is pushed out of range lapse."""
+    """The harm lost by a push: attacks are declared ahead, and lapse on a foe out of range."""
     lost = 0.0
     for each in units_of(battle):
         ally = pusher if each.index == pusher.index else each
@@ -127,7 +127,7 @@ def pushes(battle: Battle, target: HeroesUnit) -> list[Option]:
 
 @final
 class Shove(Contest):
-    """It may pull as well, since the victim goes to any area next to its own."""
+    """A Shove, which may pull as well, since the victim goes to any area next to its own."""
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
         shover = opposed.actor
@@ -220,7 +220,7 @@ class Grapple(Contest):
 
 @final
 class Escape(Contest):
-    """From all who hold it, against the one that it names."""
+    """An escape from all grapplers, rolled against the one that is the target."""
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return unit.has(GRAPPLED)

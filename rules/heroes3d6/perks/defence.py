@@ -115,7 +115,7 @@ def _step_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
 
 
 def _choose_whom_to_guard(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
-    """The plainest is the frailest of those beside it."""
+    """Ask which ally to guard. The default is the frailest of those beside the owner."""
     allies = [
         ally
         for ally in units_of(battle)

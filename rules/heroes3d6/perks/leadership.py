@@ -134,7 +134,7 @@ _DEEDS = free_action("deeds_not_words", list(COMMANDS), 0)
 
 
 def _decide(battle: Battle, owner: HeroesUnit, turn: Event[Unit]) -> None:
-    """As any other unit's resolution begins."""
+    """Offer a command as any other unit's resolution begins."""
     if turn.actor is not owner:
         _DECIDE(battle, owner, None)
 
@@ -157,7 +157,7 @@ def _has_led(roll: Roll) -> bool:
 
 
 def _hearten(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
-    """The plainest is the one nearest to falling."""
+    """Restore an ally's Endurance: by default, that of the one nearest to falling."""
     tired = [ally for ally in _followers(battle, owner, 2) if ally.endurance < ally.sheet.endurance]
     if _has_led(roll) and tired:
         options = [Option(_HEARTEN, 0, ally.index) for ally in sorted(tired, key=HeroesUnit.health)]
@@ -197,7 +197,7 @@ _ALONE_IN_WRATH = RESOURCES.counter("alone in its wrath")
 
 
 def _join_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
-    """Whether an ally has attacked the same foe this round, or has yet to."""
+    """Note whether an ally has attacked the same foe this round, or has declared to."""
     allies = [ally for ally in units_of(battle) if ally.side == owner.side and ally is not owner]
     index = attack.target.index
     is_shared = any(

@@ -68,7 +68,7 @@ SECTION.passive("extension_of_self", 2).needs("unarmed").taken_for("weapon class
 def send_flying(
     battle: Battle, striker: HeroesUnit, victim: HeroesUnit, areas: int, least_cover: int
 ) -> None:
-    """Where the striker chooses. An obstacle stops it, with a Damage Check of Might."""
+    """Send a victim where the striker chooses. An obstacle means a Damage Check of Might."""
     knock_down(battle, victim)
     origin = victim.cell
     for flown in range(areas):
@@ -98,7 +98,7 @@ def _toss(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
 
 
 def _forecast_tossing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
-    """It lands out of reach, so the blows that were to follow are lost."""
+    """Forecast a toss: the victim lands out of reach, so the attacks to follow are lost."""
     if not owner.is_not_dwarfed_by(strike.target):
         return
     forecast, target = strike.forecast, strike.target

@@ -67,7 +67,7 @@ def _is_parried_well(attack: Attack) -> bool:
 
 
 def _forecast_best_offence(battle: Battle, unit: HeroesUnit, attack: Attack) -> Forecast:
-    """It takes a second RP, or an ally's, to use the opening."""
+    """Forecast an opening, which takes a second RP, or an ally's, to use."""
     preview = unit.clone()
     preview.reaction_points -= 1
     near = [
@@ -176,7 +176,7 @@ SECTION.upgrade("vicious_riposte", 3, "counter_attack")
 
 
 def _is_duelling(unit: HeroesUnit) -> bool:
-    """One weapon in one hand, and nothing in the other: `defence_bonus` is taken for a shield."""
+    """Whether a duelist has one weapon and a free hand. A `defence_bonus` is taken for a shield."""
     has_a_free_hand = unit.creature.off_hand is None and unit.sheet.defence <= unit.sheet.cunning
     return unit.knows("duelist") and unit.weapon.hands == 1 and has_a_free_hand
 

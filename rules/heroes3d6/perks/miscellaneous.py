@@ -54,7 +54,7 @@ SECTION.passive(
 
 
 def _whistle(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
-    """Its companion has a slot in the encounter, as one that could be summoned has."""
+    """Bring in the owner's companion, which has a slot in the encounter like a summoned unit."""
     for unit, slot in zip(units_of(battle), battle.encounter.slots, strict=True):
         is_its_own = (
             slot.summoner == owner.index and slot.creature in owner.creature.choices["pack_animal"]

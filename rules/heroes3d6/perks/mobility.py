@@ -68,7 +68,7 @@ _DART = free_action("hit_and_run", [Move("run", MOVE, RUN)])
 
 
 def _dart_away(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
-    """Only after its last declared attack, since leaving would waste the others."""
+    """Offer a Run after the last declared attack only, since leaving would waste the others."""
     if attack.margin >= 0 and not any(each.action.tags & ATTACK for each in owner.plan):
         owner.set_amount(_DARTING, 1)
         _DART(battle, owner, None)

@@ -25,7 +25,7 @@ Actions: TypeAlias = Callable[[Creature], Iterable[Action[Any]]]
 
 @dataclass
 class Perk:
-    """`requires` names perks, `SKILL: rank` or `unarmed`. An upgrade's slot is its parent's."""
+    """A perk or upgrade. `requires` names perks, `SKILL: rank` or `unarmed`."""
 
     name: str
     section: str
@@ -66,7 +66,7 @@ class PerkRegistry:
         return self._add(name, cost, "passive", handlers)
 
     def upgrade(self, name: str, cost: int, parent: str, *handlers: Handler) -> Perk:
-        """One with no handlers is heeded by its parent's."""
+        """Add an upgrade, in its parent's slot. The parent's handlers heed one that has none."""
         return self._add(name, cost, "upgrade", handlers).needs(parent)
 
 
@@ -96,7 +96,7 @@ def for_weapons(
 def changing_attack(
     name: str, change: Callable[[Attack], None]
 ) -> Callable[[Battle, HeroesUnit, Attack], bool]:
-    """A reaction that changes an attack under way. The function offers it: was it taken?"""
+    """Make a reaction that changes an attack under way, and return the function that offers it."""
     reaction = SimpleReaction(
         name, lambda battle, unit, attack: forecast_attack_change(battle, unit, attack, change)
     )
@@ -147,7 +147,7 @@ def _ways(
 def best_for_free(
     battle: Battle, unit: HeroesUnit, actions: Iterable[Action[Any]], target: Unit | None = None
 ) -> Forecast | None:
-    """Of the actions that would cost 1 AP; None if there is none to take."""
+    """The best forecast among the actions that would cost 1 AP; None if there is none to take."""
     ways = _ways(battle, unit, actions, target)
     return best_forecast(battle, unit, ways) if ways else None
 
@@ -166,7 +166,7 @@ def take_for_free(
 def free_action(
     name: str, actions: list[Action[Any]], cost: int = 1
 ) -> Callable[[Battle, HeroesUnit, Unit | None], None]:
-    """A reaction that is one of these actions. The function offers it, against a target or any."""
+    """Make a reaction that is one of these actions, and return the function that offers it."""
 
     def forecaster(battle: Battle, unit: HeroesUnit, chance: Event[HeroesUnit]) -> Forecast:
         target = None if chance.target is unit else chance.target
@@ -187,7 +187,7 @@ def free_action(
 
 
 def keeping_rp_for(name: str) -> Handler:
-    """No reaction may spend the RP that this action has been declared with."""
+    """A handler that keeps reactions from spending the RP that this action was declared with."""
 
     def set_aside(battle: Battle, owner: HeroesUnit, points: Value) -> None:
         declared = sum(

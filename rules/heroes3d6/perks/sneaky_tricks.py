@@ -156,7 +156,7 @@ SECTION.upgrade(
 def _with_an_rp(
     name: str, can: Callable[[HeroesUnit], bool], change: Callable[[HeroesUnit], None]
 ) -> SimpleAction:
-    """Declared like an action, and paid for with an RP."""
+    """An action that is declared like any other, and paid for with an RP."""
 
     def pay(battle: Battle, unit: HeroesUnit) -> None:
         unit.reaction_points -= 1
@@ -267,7 +267,7 @@ _TRICK = free_action("quick_and_dirty", [DIRTY_TRICK])
 
 
 def _play_dirty(battle: Battle, owner: HeroesUnit, turn: Event[Unit]) -> None:
-    """As its own resolution begins, or a foe's."""
+    """Offer a Dirty Trick as the owner's resolution begins, or a foe's."""
     if turn.actor is owner or turn.actor.side != owner.side:
         _TRICK(battle, owner, None if turn.actor is owner else turn.actor)
 

@@ -14,7 +14,7 @@ _DEAREST_PROFICIENCY = 5
 
 
 def weapon_ranks(model: schema.Creature) -> dict[str, int]:
-    """By class. A weapon's own `proficient` stands in for a rank that is not listed."""
+    """A creature's rank in each class of weapon. A weapon's `proficient` stands in for none."""
     held = {weapon.weapon_class(): int(weapon.proficient) for weapon in model.weapons}
     return held | {
         kind: schema.WEAPON_RANKS.index(rank) for kind, rank in model.weapon_skills.items()
@@ -63,7 +63,7 @@ def _has(model: schema.Creature, requirement: str) -> bool:
 
 
 def find_doubts(model: schema.Creature) -> dict[str, str]:
-    """The build plays as written all the same."""
+    """The doubts about a creature's build, which plays as written all the same."""
     doubts = {}
     for index, perk in enumerate(_perks(model)):
         unmet = [each for each in perk.requires if not _has(model, each)]

@@ -40,7 +40,7 @@ Level = Annotated[int, Field(ge=0, le=20)]
 
 
 def split_perk(written: str) -> tuple[str, str]:
-    """Its name, and what it is taken for."""
+    """Split a perk as written into its name, and what the perk is taken for."""
     name, _, choice = written.partition(":")
     name = plain_word(name)
     return name, choice.strip() if name == "pack_animal" else plain_word(choice)

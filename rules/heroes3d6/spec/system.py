@@ -216,7 +216,7 @@ def _build_weapon(
 
 
 def default_agent(model: schema.Creature, side: list[schema.Creature]) -> str | None:
-    """The tactics of its kind (§5.11). A leader's presence overrides the mundane's."""
+    """The agent for a creature's rank (§5.11). A leader's presence overrides the mundane's."""
     is_led = any(other.rank in ("leader", "heroic") for other in side)
     return (
         "pack"

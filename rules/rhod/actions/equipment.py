@@ -28,7 +28,7 @@ from affray.sim.kit.healing import heal, score_healing
 
 @final
 class Item:
-    """Its progress is kept from turn to turn, and its last step uses up a charge."""
+    """A piece of equipment, used step by step over any turns. The last step spends a charge."""
 
     def __init__(self, name: str, resources: Resources, charges: int | None) -> None:
         self.name = name
@@ -51,7 +51,7 @@ class Item:
 
 @final
 class IdleStep(Action[RhodUnit]):
-    """A step with no effect of its own. Its forecast is its share of the next effect's."""
+    """A step with no effect of its own, which is forecast as a share of the next effect."""
 
     def __init__(self, item: Item, verb: str) -> None:
         super().__init__("interact", PREPARE, 1)
@@ -81,7 +81,7 @@ class IdleStep(Action[RhodUnit]):
 
 @final
 class TendingStep(ActionOnAlly[RhodUnit]):
-    """Heals or cures the user or an adjacent ally."""
+    """A step that heals or cures the user or an adjacent ally."""
 
     def __init__(self, item: Item, verb: str, heals: Formula, cures: list[EffectDef]) -> None:
         super().__init__("interact", SUPPORT | HEAL if heals.highest > 0 else SUPPORT, 1)

@@ -24,7 +24,7 @@ def _athletics(battle: Battle, unit: RhodUnit, rival: RhodUnit) -> Check:
 
 
 def wrestle(battle: Battle, unit: RhodUnit, rival: RhodUnit, lead: int) -> bool:
-    """Opposed Athletics, the rival's first: whether the fighter's total leads by `lead` or more."""
+    """Roll opposed Athletics, the rival first. Return whether the unit leads by `lead` or more."""
     resistance = _athletics(battle, rival, unit)
     make(battle, resistance)
     return make(battle, _athletics(battle, unit, rival), resistance.total + lead)

@@ -51,7 +51,7 @@ class Approach(Travel):
 
 @final
 class Move(Travel):
-    """To the cells that matter within one Maneuver, and within all that the unit can pay for."""
+    """A move to a cell that matters, within one Maneuver or all that the unit can pay for."""
 
     def __init__(self) -> None:
         super().__init__("move", MOVE | ANYWHERE, 1, True)
@@ -129,7 +129,7 @@ class ChangeStance(Action[RhodUnit]):
 
 @final
 class Stand(ChangeStance):
-    """From Prone into any other stance, the unit's usual one first."""
+    """A change from Prone to any other stance. The unit's usual stance is offered first."""
 
     def __init__(self, usual: Trait) -> None:
         # One that lies prone by choice has not been knocked down.

@@ -100,7 +100,7 @@ CRUSH: Final = Crush()
 def _pushes_that_matter(
     battle: Battle, shover: RhodUnit, target: RhodUnit, cells: list[int]
 ) -> list[int]:
-    """For a forecast: the one most nearly straight back, and those on to other ground."""
+    """The pushes worth forecasting: the most nearly straight back, and any on to other ground."""
     board = battle.board
     ranked = [
         (
@@ -120,12 +120,12 @@ def _pushes_that_matter(
 
 
 def _is_solid(ground: Ground) -> bool:
-    """A river or a chasm is blocked too, but there is nothing there to be crushed against."""
+    """Whether a unit can be crushed against the ground: not so against a river or a chasm."""
     return ground.blocked and (ground.opaque or ground.cover > NO_COVER)
 
 
 def _is_by_a_thin_wall(board: Board, cell: int) -> bool:
-    """Squares that one parts do not count as touching."""
+    """Whether a thin wall runs beside a cell, so that a square next to it is not `touching`."""
     here = board.cells[cell]
     for near in board.cells_within(cell, 1):
         there = board.cells[near]

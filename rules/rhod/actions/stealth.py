@@ -30,7 +30,7 @@ def _give_away(battle: Battle, owner: RhodUnit, check: Check) -> None:
 
 
 def _give_away_by_harm(battle: Battle, owner: RhodUnit, damage: DamageEvent) -> None:
-    """An ability hurts with no check of its user's."""
+    """Reveal a unit that hurts a foe with an ability, which makes no check."""
     if damage.target.side != owner.side:
         reveal(battle, owner)
 
@@ -82,7 +82,7 @@ class Hide(Action[RhodUnit]):
 
 
 def _share_spared(battle: Battle, hider: RhodUnit) -> float:
-    """Of its foes' blows, if each that can get near enough Detects until someone finds it."""
+    """The share of attacks that hiding spares, if near foes Detect until one finds the hider."""
     stealth = skill_check(battle, hider, "stealth", DEXTERITY)
     near = cells_in(battle.board, DETECT_FEET)
     unfound = 1.0
@@ -117,7 +117,7 @@ def _hidden_nearby(battle: Battle, seeker: RhodUnit, as_known: bool) -> list[Rho
 
 @final
 class Detect(Action[RhodUnit]):
-    """It succeeds if it finds anyone."""
+    """A search for hidden foes nearby, which succeeds if anyone is found."""
 
     def __init__(self) -> None:
         super().__init__("detect", PREPARE, 1)

@@ -51,7 +51,7 @@ def _tag(what: str, values: dict[str, int]) -> BeforeValidator:
 
 
 def _short_for(key: str, kind: type) -> BeforeValidator:
-    """Lets a table be written as the value of its main key."""
+    """A validator that lets a table be written as the value of its main key."""
 
     def expand(value: Any) -> Any:
         return {key: value} if isinstance(value, kind) else value

@@ -75,7 +75,7 @@ class Aid(ActionOnAlly[ShroudUnit]):
         return True
 
     def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
-        """A life counts in full at the last chance to save it. Until then the fight comes first."""
+        """A life counts in full only at the last chance to aid. Until then the fight is first."""
         return gain(spared=1.0 if dies_within_a_round(battle, target) else _EARLY_AID)
 
 
@@ -156,13 +156,13 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
 
 @final
 class FinishOff(ActionOnFoe[ShroudUnit]):
-    """A blow at an unconscious foe, which needs no roll and gives it a Wound."""
+    """An attack on an unconscious foe, which needs no roll and gives a Wound."""
 
     def __init__(self) -> None:
         super().__init__("finish_off", CONTROL, 1)
 
     def _weapon(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Weapon | None:
-        """One that reaches it, and catches nobody else; a limited one only if it must be."""
+        """A weapon that reaches the target and catches nobody else; a limited one if need be."""
         found: Weapon | None = None
         for weapon in unit.creature.weapons:
             is_fit = unit.can_use(weapon) and not (weapon.is_ranged and weapon.radius >= 0)
@@ -182,7 +182,7 @@ class FinishOff(ActionOnFoe[ShroudUnit]):
         return True
 
     def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
-        """It changes the fight only if the foe could be healed back into it."""
+        """Finishing a foe off changes the fight only if the foe could be healed."""
         forecast = Forecast()
         if _has_a_healer(battle, target.side):
             risen = target.clone()

@@ -23,7 +23,7 @@ EFFORT_DIE: Final = 6
 
 
 def _forecast_effort(battle: Battle, unit: TerraUnit, event: Roll) -> Forecast:
-    """Its forecast gives the Enhanced roll's chance, and what that gains over the plain roll."""
+    """Forecast an Effort: the Enhanced roll's chance, and its gain over the roll without."""
     enhanced = Roll(unit, event.target, event.dice, event.limit, event.purpose)
     enhanced.is_impaired = event.is_impaired
     enhanced.is_enhanced = True

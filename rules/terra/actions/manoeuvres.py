@@ -34,7 +34,7 @@ def _grit_dice(unit: TerraUnit) -> Formula:
 
 
 def gains_by_new_grit(unit: TerraUnit) -> bool:
-    """Whether its Grit is below the roll's average, which is rounded so that a tie is exact."""
+    """Whether a unit's Grit is below the roll's average, rounded so that a tie is exact."""
     return unit.grit < round(_grit_dice(unit).distribution().mean(), 6)
 
 

@@ -30,7 +30,7 @@ def is_wielded(unit: WinterDawnUnit, weapon: Weapon) -> bool:
 
 
 def attack_option(action: Action[WinterDawnUnit], test: Test) -> Option | None:
-    """An attack that has dice only by straining wounds is legal, but not plain."""
+    """The option of an attack. One that has dice only by straining wounds is not a default."""
     if not has_dice(test):
         return None
     option = Option(action, action.cost, test.target.index)
@@ -39,7 +39,7 @@ def attack_option(action: Action[WinterDawnUnit], test: Test) -> Option | None:
 
 
 class MeleeAttack(AttackAction[WinterDawnUnit, Weapon]):
-    """Within the weapon's range of attack; or, as a feint for control alone, outside it."""
+    """An attack within the weapon's range of attack, or outside it a feint for control alone."""
 
     def __init__(self, weapon: Weapon, is_basic: bool, is_feint: bool = False) -> None:
         super().__init__(weapon, is_basic, name="feint" if is_feint else "attack")
@@ -93,14 +93,14 @@ class OffHandAttack(MeleeAttack):
 
 @final
 class WeaponApproach(Approach):
-    """Into the weapon's range of attack, which may mean backing away."""
+    """A move into the weapon's range of attack, which may mean backing away."""
 
     def __init__(self, weapon: Weapon, is_basic: bool, reach: int, gap: int) -> None:
         super().__init__(weapon.name, is_basic, reach, gap)
         self.weapon = weapon
 
     def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
-        """A shooter seeks sight of its target, and once it has that, its first increment."""
+        """The range that a unit seeks. A shooter seeks sight, and then its first increment."""
         if not (self.weapon.is_far() and battle.board.sees(unit.cell, target.cell)):
             return self.reach
         return self.weapon.increment // (METRES_BETWEEN_AREAS if battle.board.kind == AREAS else 1)
@@ -112,7 +112,7 @@ class WeaponApproach(Approach):
 
 
 def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:
-    """One whose action went on opening it still has the rest of its move."""
+    """Whether a unit has spent its action on opening a door, and still has some of its move."""
     if not battle.board.has_doors or unit.has_rolled_an_action or unit.movement == 0:
         return False
     here = battle.board.cells[unit.cell]
@@ -121,7 +121,7 @@ def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:
 
 @final
 class FinishOff(ActionOnFoe[WinterDawnUnit]):
-    """The incapacitated cannot defend themselves, and any damage kills them."""
+    """Killing an incapacitated foe, who cannot defend and dies of any damage."""
 
     def __init__(self) -> None:
         super().__init__("finish_off", CONTROL, 1)

@@ -62,7 +62,7 @@ class Control(Response[WinterDawnUnit, Exchange]):
     def forecast_response(
         self, battle: Battle, unit: WinterDawnUnit, event: Exchange, option: Option
     ) -> Forecast:
-        """With the remaining hits spent on damage."""
+        """Forecast the effect, with the remaining hits spent on damage."""
         forecast = Forecast()
         winner = unit.clone()
         loser = event.target.clone()
@@ -89,7 +89,7 @@ def _is_unchanged(before: WinterDawnUnit, after: WinterDawnUnit) -> bool:
 
 
 def _free_steps(battle: Battle, unit: WinterDawnUnit) -> list[int]:
-    """A metre's step changes nothing among areas."""
+    """The free cells a metre from a unit. Among areas, a metre's step changes nothing."""
     if battle.board.kind == AREAS:
         return []
     return [
@@ -179,7 +179,7 @@ class Push(Control):
 
 
 def _impose_once(battle: Battle, unit: WinterDawnUnit, condition: EffectDef) -> None:
-    """For good, even if it has the condition for a time already."""
+    """Lay a condition for good, even on a unit that has the condition for a time already."""
     battle.lay(unit, ActiveEffect(condition, NOBODY, 1), not unit.has(condition))
 
 
@@ -198,7 +198,7 @@ def drop_weapon(unit: WinterDawnUnit, cell: int) -> None:
 
 @final
 class Disarm(Control):
-    """Each hit beyond its price sends the weapon a metre further."""
+    """Knocking the loser's weapon away. Each hit beyond the price sends it a metre further."""
 
     def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
         if not exchange.can_disarm or exchange.target.weapon.hands == 0:
@@ -253,7 +253,7 @@ class Grapple(Control):
 
 @final
 class Reverse(Control):
-    """Become the grappler; from a pin, for a hit more, the one who pins."""
+    """Reversing a grapple, or for a hit more, a pin."""
 
     def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
         winner = exchange.actor
@@ -284,7 +284,7 @@ class Reverse(Control):
 
 @final
 class Drag(Control):
-    """Both move a metre: the one held into a free cell, and the grappler into its place."""
+    """A metre's drag: the one held moves into a free cell, and the grappler into its place."""
 
     def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
         loser = exchange.target
@@ -319,7 +319,7 @@ class Drag(Control):
 
 @final
 class Throw(Control):
-    """The grappler lets go and stays standing, or goes down too and pins."""
+    """A throw, after which the grappler lets go, or goes down too and pins."""
 
     def applies(self, battle: Battle, exchange: Exchange) -> bool:
         return _holds(exchange) and not exchange.target.has(PINNED)
@@ -360,7 +360,7 @@ class Choke(Control):
     def forecast_response(
         self, battle: Battle, unit: WinterDawnUnit, event: Exchange, option: Option
     ) -> Forecast:
-        """With the chance that the loser passes out at its first gasp."""
+        """Add the chance that the loser passes out at the first gasp."""
         forecast = super().forecast_response(battle, unit, event, option)
         loser = event.target
         holds_out = battle.rules.mechanics.chance_to_save(battle, loser, "resist_fatigue", 1)

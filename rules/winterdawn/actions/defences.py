@@ -169,7 +169,7 @@ class FormShieldWall(Action[WinterDawnUnit]):
         preview.set_stacks(IN_SHIELD_WALL, 1)
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        """As if its neighbours joined too, since the first gains nothing alone."""
+        """Forecast the wall as if the neighbours joined too, since one gains nothing alone."""
         units = battle.units
         battle.units = units.copy()
         for mate in _shield_mates(battle, unit):

@@ -26,7 +26,7 @@ _FAR_AWAY: Final = 1000
 
 
 def _metres_out(battle: Battle, centre: int, cell: int) -> int:
-    """From the centre, of which the first metre is part. A blast fills its area and no other."""
+    """A cell's metres from a blast's centre, at least 1. A blast fills one area and no other."""
     if not battle.board.sees(centre, cell) or (battle.board.kind == AREAS and cell != centre):
         return _FAR_AWAY
     return max(1, battle.board.distance(centre, cell))
@@ -88,7 +88,7 @@ def _add_burn(
 
 
 def _blast_odds(castings: Distribution, sides: int) -> Distribution:
-    """Of the damage roll's MoS."""
+    """The odds of the MoS of a fireball's damage roll."""
     chances = [0.0] * (mos_of(castings.high, sides).high + 1)
     for count in range(castings.high + 1):
         rolls = mos_of(count, sides)
@@ -106,7 +106,7 @@ def _casting(battle: Battle, caster: WinterDawnUnit, target: WinterDawnUnit, spe
 def spell_harm(
     battle: Battle, caster: WinterDawnUnit, target: WinterDawnUnit, spell: Spell
 ) -> float:
-    """To the target alone, with room to leap and nobody to spoil the casting."""
+    """A spell's harm to its target alone, with room to leap and nobody to spoil the casting."""
     mos = _blast_odds(result_odds(_casting(battle, caster, target, spell)), spell.sides)
     leaps = result_odds(dodge_test(battle, target, None))
     forecast = Forecast()
@@ -118,7 +118,7 @@ def spell_harm(
 
 @final
 class Fireball(ActionOnFoe[WinterDawnUnit]):
-    """Centred on a foe. Each MoS of the casting test is a die of damage."""
+    """A fireball centred on a foe. Each MoS of the casting test is a die of damage."""
 
     def __init__(self, spell: Spell) -> None:
         super().__init__("cast", ATTACK, 1)

@@ -18,7 +18,7 @@ from affray.sim.kit.moves import is_beside
 
 
 def _dressing(battle: Battle, healer: WinterDawnUnit, patient: WinterDawnUnit) -> Test:
-    """With the better of two skills, against the level of the worst wound."""
+    """The test to dress the worst wound, against its level, with the better of two skills."""
     aid = skill_test(battle, healer, "first_aid", ACTION)
     medicine = skill_test(battle, healer, "medicine", ACTION)
     test = medicine if result_odds(medicine).mean() > result_odds(aid).mean() else aid
@@ -64,7 +64,7 @@ def _gritting(battle: Battle, unit: WinterDawnUnit) -> Test:
 
 @final
 class ShrugOff(Action[WinterDawnUnit]):
-    """One option for each kind of line that has minor injuries only; `amount` is the line."""
+    """Shrugging off a box of a line that has only minor injuries. `amount` is the line."""
 
     def __init__(self) -> None:
         super().__init__("shrug_off", SUPPORT, 1)

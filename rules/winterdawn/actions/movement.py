@@ -64,7 +64,7 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
 
 
 def riding_cost(board: Board, cell: int, onward: int) -> int:
-    """No mount can pay for a face. So a route goes round it, or with no way round, up to it."""
+    """A step's cost to a mount, which cannot climb. A route goes round a face, or else up to it."""
     return _BEYOND_ANY_MOUNT if is_a_face(board, cell, onward) else step_cost(board, cell, onward)
 
 
@@ -97,7 +97,7 @@ def _running_test(battle: Battle, unit: WinterDawnUnit, leaning: int) -> Test:
 
 
 def _run(battle: Battle, test: Test, footing: int, usual: int) -> int:
-    """The MoS left for speed; below 0, the runner has fallen. A mount rolls its own pool."""
+    """Roll to run (a mount rolls its own pool). Return the MoS left, or below 0 for a fall."""
     if test.source == ACTION:
         result = attempt(battle, test, usual)
     else:
@@ -111,7 +111,7 @@ def _run(battle: Battle, test: Test, footing: int, usual: int) -> int:
 
 @final
 class Run(Action[WinterDawnUnit]):
-    """Each MoS adds half its speed to the turn's movement."""
+    """A running test, each MoS of which adds half the unit's speed to the turn's movement."""
 
     def __init__(self) -> None:
         super().__init__("run", PREPARE, 1)
@@ -135,7 +135,7 @@ class Run(Action[WinterDawnUnit]):
 
 @final
 class Charge(TargetedAction[WinterDawnUnit]):
-    """A running test and an attack from one pool, of which the plainest share is half each."""
+    """A running test and an attack from one pool, which by default they share equally."""
 
     def __init__(self) -> None:
         super().__init__("charge", ATTACK, 1)
@@ -279,7 +279,7 @@ class DodgeRoll(Action[WinterDawnUnit]):
 
 
 def _rolls(battle: Battle, unit: WinterDawnUnit) -> list[Option]:
-    """Where its movement could take it, the longest way first."""
+    """The places to which a unit could roll with its movement, the furthest first."""
     return sorted(MOVE_ACTION.options(battle, unit), key=lambda option: -len(option.route))
 
 

@@ -18,7 +18,7 @@ _PLACES_TRIED: Final = 2
 
 @final
 class Outflank(Walk):
-    """To the nearest place in range that is furthest round the foe, if it can get there now."""
+    """A move to the nearest place in range that is furthest round a foe, within this turn."""
 
     def __init__(self, weapon: Weapon) -> None:
         super().__init__("outflank", MOVE | APPROACH, 0, True)

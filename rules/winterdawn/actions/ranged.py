@@ -117,7 +117,7 @@ def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
 
 @final
 class RangeAttack(AttackAction[WinterDawnUnit, Weapon]):
-    """With the far range weapon `held`; or by throwing it, if `missile` is another than itself."""
+    """A shot with the weapon held, or a throw of that weapon if `missile` is another."""
 
     def __init__(self, held: Weapon, missile: Weapon, is_basic: bool) -> None:
         super().__init__(held, is_basic, name="attack" if missile is held else "throw_weapon")

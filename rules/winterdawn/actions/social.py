@@ -26,7 +26,7 @@ class Hearten(Action[WinterDawnUnit]):
         super().__init__("hearten", SUPPORT, 0)
 
     def options(self, battle: Battle, unit: WinterDawnUnit) -> list[Option]:
-        """One for each ally who lacks Spirit, the lowest first."""
+        """One option for each ally who lacks Spirit, the lowest first."""
         allies = [
             ally for ally in units_of(battle) if ally.side == unit.side and ally.is_fighting()
         ]

@@ -38,7 +38,7 @@ IS_PRUDENT: Final = _conviction("prudent", PRUDENT)
 
 
 def _is_overwhelmed(battle: Battle, unit: WinterDawnUnit) -> bool:
-    """By foes twice as many as its side, or by one that is larger than itself."""
+    """Whether a unit faces foes twice as many as its side, or a foe larger than itself."""
     own = battle.fighting[unit.side]
     if sum(battle.fighting) - own >= 2 * own:
         return True
@@ -50,7 +50,7 @@ def _is_overwhelmed(battle: Battle, unit: WinterDawnUnit) -> bool:
 
 @final
 class CallOnVirtue(Action[WinterDawnUnit]):
-    """Once a fight, and free. An option's `amount` is the dice bought."""
+    """A free call upon a virtue, once a fight. An option's `amount` is the dice bought."""
 
     def __init__(self, conviction: EffectDef, sides: int) -> None:
         super().__init__("call_on_virtue", PREPARE, 0, True)
@@ -94,7 +94,7 @@ class CallOnVirtue(Action[WinterDawnUnit]):
 
 
 def reckon_virtue(battle: Battle, unit: WinterDawnUnit) -> None:
-    """Daring is borne out by fighting on to win, and prudence by getting away."""
+    """Settle a virtue after the fight: daring is borne out by a win, and prudence by escape."""
     sides = unit.amount(_DIE_CALLED)
     has_won = unit.side == battle.winner and unit.is_fighting()
     has_got_away = not (unit.is_fighting() or unit.has_fallen())

@@ -14,7 +14,7 @@ from affray.sim.kit.weapons import WeaponHandling
 
 
 class ProvokingAction(WeaponHandling[WinterDawnUnit, Weapon]):
-    """An action that provokes, and then does just what `apply_preview` says."""
+    """Weapon handling that provokes attacks of opportunity."""
 
     def attempt(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         provoke(battle, unit)
@@ -52,7 +52,7 @@ class PickUp(ProvokingAction):
 
 @final
 class Fetch(Walk):
-    """Walk to where a weapon lies."""
+    """A walk to where a weapon lies."""
 
     def __init__(self, weapon: Weapon, is_first: bool) -> None:
         super().__init__("fetch", MOVE | RECOVER if is_first else MOVE, 0)
@@ -71,7 +71,7 @@ class Fetch(Walk):
 
 @final
 class Draw(WeaponHandling[WinterDawnUnit, Weapon]):
-    """Drawing is free but sheathing is not, so the weapon in hand is dropped."""
+    """Drawing a weapon, which is free. Sheathing is not, so the weapon in hand is dropped."""
 
     def __init__(self, weapon: Weapon) -> None:
         super().__init__("draw", PREPARE, 0, weapon)

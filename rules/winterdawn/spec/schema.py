@@ -23,7 +23,7 @@ _DAMAGE = re.compile(rf"({'|'.join(ATTRIBUTES)})([+-]\d{{1,2}})?|(?:1?d)?(\d{{1,
 
 
 def split_damage(damage: int | str) -> tuple[str | None, int]:
-    """An attribute, if any, and a number. Together they are the most sides that a die may have."""
+    """Split damage into an attribute, if any, and a number, whose sum caps the die's sides."""
     found = _DAMAGE.fullmatch(plain_dice(damage))
     if found is None:
         raise ValueError(

@@ -27,7 +27,7 @@ _TURN: Final = FIRST_OF_RULES
 
 @final
 class ActionAdapter(Action[HomebrewUnit]):
-    """`checked` is the user's action, and `table` makes what that sees of a battle."""
+    """The engine's action for a user's `CheckedAction`. `table` makes a `Table` of a battle."""
 
     def __init__(self, checked: Any, table: Any, tags: int, reach: int) -> None:
         super().__init__(checked.name, tags, checked.cost, checked.targets != "self")
@@ -154,7 +154,7 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
 
 @final
 class HomebrewRules(CachingRules):
-    """Each round, units take turns by initiative. `adapter` answers for the user's system."""
+    """The turns of a user's system, by initiative each round. `adapter` is a `SystemAdapter`."""
 
     def __init__(self, board: Board, mechanics: HomebrewMechanics, adapter: Any) -> None:
         super().__init__(board, router_by_moves(board), mechanics)
