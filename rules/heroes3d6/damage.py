@@ -167,7 +167,6 @@ def forecast_damage_check(battle: Battle, roll: Roll) -> Forecast:
 def restore_endurance(
     battle: Battle, source: HeroesUnit, unit: HeroesUnit, points: int, name: str
 ) -> None:
-    gain = min(points, unit.sheet.endurance - unit.endurance)
-    if gain > 0 and unit.wounds < MORTALLY_WOUNDED:
-        unit.endurance += gain
+    gain = unit.heal(points)
+    if gain > 0:
         battle.record("heal", source.index, name, unit.index, amount=gain)

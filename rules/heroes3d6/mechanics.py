@@ -46,13 +46,7 @@ class HeroesMechanics(Mechanics[HeroesUnit]):
         return forecast
 
     def heal(self, unit: HeroesUnit, amount: int) -> int:
-        gain = (
-            min(amount, unit.sheet.endurance - unit.endurance)
-            if unit.wounds < MORTALLY_WOUNDED
-            else 0
-        )
-        unit.endurance += gain
-        return gain
+        return unit.heal(amount)
 
     def save(self, battle: Battle, unit: HeroesUnit, name: str, difficulty: int) -> bool:
         return check(battle, resistance_roll(battle, unit, name, difficulty)) >= 0
@@ -71,8 +65,6 @@ class HeroesMechanics(Mechanics[HeroesUnit]):
             unit.set_stacks(poison, earlier.stacks(poison))
         if unit.wounds >= MORTALLY_WOUNDED:
             return False
-        self.heal(
-            unit, unit.sheet.endurance if rest == LONG_REST else 1 if rest == SHORT_REST else 0
-        )
+        unit.heal(unit.sheet.endurance if rest == LONG_REST else 1 if rest == SHORT_REST else 0)
         feel_wounds(battle, unit)
         return True

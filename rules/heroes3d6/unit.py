@@ -209,6 +209,13 @@ class HeroesUnit(Unit):
     def resources(self) -> dict[str, int]:
         return {**super().resources(), "endurance": self.endurance, "heroism": self.heroism}
 
+    def heal(self, points: int) -> int:
+        """Regain up to so much Endurance, unless Mortally Wounded, and return how much."""
+        room = self.sheet.endurance - self.endurance if self.wounds < MORTALLY_WOUNDED else 0
+        gained = min(points, room)
+        self.endurance += gained
+        return gained
+
     def skill_rank(self, skill: str) -> int:
         return self.creature.skills.get(skill, UNTRAINED)
 

@@ -127,18 +127,12 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
     def _heal(self, battle: Battle, healer: ShroudUnit, patient: ShroudUnit) -> None:
         rolled = battle.roll_formula(healer.index, CHECK, self.heals)
         faces = battle.take_faces()
-        gained = patient.heal(rolled)
-        if patient.status == DOWN and gained > 0:
+        hp = patient.heal(rolled)
+        if patient.status == DOWN and hp > 0:
             battle.lift(patient, DYING)
             battle.restore(patient, "healed")
         battle.record(
-            "heal",
-            healer.index,
-            self.detail,
-            patient.index,
-            total=rolled,
-            amount=gained,
-            faces=faces,
+            "heal", healer.index, self.detail, patient.index, total=rolled, amount=hp, faces=faces
         )
 
     def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
@@ -194,11 +188,8 @@ class FinishOff(ActionOnFoe[ShroudUnit]):
 def _has_a_healer(battle: Battle, side: int) -> bool:
     for ally in units_of(battle):
         for action in ally.creature.menu if ally.side == side and ally.is_fighting() else []:
-            if (
-                isinstance(action, UseRemedy)
-                and action.tags & HEAL
-                and action.is_ready(battle, ally)
-            ):
+            is_healing = isinstance(action, UseRemedy) and action.tags & HEAL != 0
+            if is_healing and action.is_ready(battle, ally):
                 return True
     return False
 
