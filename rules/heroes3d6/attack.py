@@ -227,14 +227,11 @@ def _within_sweep(battle: Battle, attack: Attack) -> list[HeroesUnit]:
 
 @final
 class CleaveInto(Action[HeroesUnit]):
-    def __init__(self) -> None:
-        super().__init__("cleave", ATTACK, 0)
-
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         return forecast_strike(battle, unit, unit_at(battle, option.target), unit.basic_mode())
 
 
-CLEAVE_INTO: Final = CleaveInto()
+CLEAVE_INTO: Final = CleaveInto("cleave", ATTACK, 0)
 
 
 def _further_targets(battle: Battle, attack: Attack) -> list[HeroesUnit]:

@@ -42,9 +42,6 @@ def _wound_region(unit: HeroesUnit, region: int, wounds: int) -> None:
 class WoundRegion(Action[HeroesUnit]):
     """The choice of a body region to wound. An option's `amount` is the Wounds."""
 
-    def __init__(self) -> None:
-        super().__init__("wound_region", 0, 0)
-
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         target = unit_at(battle, option.target)
         preview = target.clone()
@@ -55,7 +52,7 @@ class WoundRegion(Action[HeroesUnit]):
         return forecast
 
 
-WOUND_REGION: Final = WoundRegion()
+WOUND_REGION: Final = WoundRegion("wound_region", 0, 0)
 
 
 def add_wounds(battle: Battle, source: HeroesUnit, target: HeroesUnit, wounds: int) -> None:

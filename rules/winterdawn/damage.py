@@ -89,9 +89,6 @@ def _forecast_raising_shield(battle: Battle, unit: WinterDawnUnit, event: Exchan
 class DealDamage(Response[WinterDawnUnit, Exchange]):
     """Spending all the hits that are left on damage."""
 
-    def __init__(self) -> None:
-        super().__init__("damage", ATTACK, 0)
-
     def forecast_response(
         self, battle: Battle, unit: WinterDawnUnit, event: Exchange, option: Option
     ) -> Forecast:
@@ -104,7 +101,7 @@ class DealDamage(Response[WinterDawnUnit, Exchange]):
 
 
 RAISE_SHIELD: Final = SimpleReaction("raise_shield", _forecast_raising_shield, 0, DEFEND | BASIC)
-DEAL_DAMAGE: Final = DealDamage()
+DEAL_DAMAGE: Final = DealDamage("damage", ATTACK, 0)
 
 
 def damage_options(exchange: Exchange) -> list[Option]:

@@ -35,13 +35,10 @@ def roll_initiative(battle: Battle, unit: WinterDawnUnit, is_surprised: bool) ->
 
 @final
 class Reassess(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("reassess", PREPARE, 1)
-
     def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
         roll_initiative(battle, unit, False)
         return True
 
 
-REASSESS: Final = Reassess()
+REASSESS: Final = Reassess("reassess", PREPARE, 1)

@@ -42,9 +42,6 @@ def _loss(target: WinterDawnUnit, ticked: int, boxes: int) -> float:
 
 @final
 class TickLine(Response[WinterDawnUnit, Injury]):
-    def __init__(self) -> None:
-        super().__init__("tick_line", 0, 0)
-
     def forecast_response(
         self, battle: Battle, unit: WinterDawnUnit, event: Injury, option: Option
     ) -> Forecast:
@@ -55,9 +52,6 @@ class TickLine(Response[WinterDawnUnit, Injury]):
 
 @final
 class SacrificeArmour(Response[WinterDawnUnit, Injury]):
-    def __init__(self) -> None:
-        super().__init__("sacrifice_armour", DEFEND, 0)
-
     def forecast_response(
         self, battle: Battle, unit: WinterDawnUnit, event: Injury, option: Option
     ) -> Forecast:
@@ -71,8 +65,8 @@ class SacrificeArmour(Response[WinterDawnUnit, Injury]):
         return forecast
 
 
-TICK_LINE: Final = TickLine()
-SACRIFICE_ARMOUR: Final = SacrificeArmour()
+TICK_LINE: Final = TickLine("tick_line", 0, 0)
+SACRIFICE_ARMOUR: Final = SacrificeArmour("sacrifice_armour", DEFEND, 0)
 
 
 def _wear_down(unit: WinterDawnUnit, points: int) -> int:

@@ -104,9 +104,6 @@ def _is_stopped(battle: Battle, rider: WinterDawnUnit, route: list[int]) -> bool
 
 @final
 class Dismount(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("dismount", PREPARE, 1)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.has(MOUNTED)
 
@@ -128,4 +125,4 @@ class Dismount(Action[WinterDawnUnit]):
         return forecast
 
 
-DISMOUNT: Final = Dismount()
+DISMOUNT: Final = Dismount("dismount", PREPARE, 1)

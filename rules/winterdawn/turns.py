@@ -43,24 +43,18 @@ _FOES_FACED: Final = 6
 class Hold(Action[WinterDawnUnit]):
     """Delaying the turn, or its rest and a second action, to the negative of initiative."""
 
-    def __init__(self) -> None:
-        super().__init__("hold", PREPARE, 0)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.can_hold
 
 
 @final
 class Face(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("face", DEFEND, 0)
-
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
         preview.facing = option.amount
 
 
-HOLD: Final = Hold()
-FACE: Final = Face()
+HOLD: Final = Hold("hold", PREPARE, 0)
+FACE: Final = Face("face", DEFEND, 0)
 
 
 @final

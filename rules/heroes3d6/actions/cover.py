@@ -60,9 +60,6 @@ TAKE_COVER: Final = SimpleAction(
 class BreakCover(ActionOnFoe[HeroesUnit]):
     """A Damage Check against the cover that a foe has taken. Success leaves its area with none."""
 
-    def __init__(self) -> None:
-        super().__init__("break_cover", CONTROL, 1)
-
     def can_target(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         if not (target.is_fighting() and target.has(IN_COVER)):
             return False
@@ -96,7 +93,7 @@ class BreakCover(ActionOnFoe[HeroesUnit]):
         return forecast_change(battle, unit.side, target, preview, chance)
 
 
-BREAK_COVER: Final = BreakCover()
+BREAK_COVER: Final = BreakCover("break_cover", CONTROL, 1)
 
 
 def _gloom(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:

@@ -231,9 +231,6 @@ def _rise(battle: Battle, unit: HeroesUnit) -> bool:
 
 @final
 class StandUp(Action[HeroesUnit]):
-    def __init__(self) -> None:
-        super().__init__("stand", MOVE | STAND | RECOVER, 1)
-
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return len(unit.effects) > 0 and unit.has(KNOCKED_DOWN)
 
@@ -315,7 +312,7 @@ MOVES: Final[list[Action[Any]]] = [
     Approach(RUN),
     Move("walk", MOVE | ANYWHERE, WALK),
     Move("run", MOVE | ANYWHERE, RUN),
-    StandUp(),
+    StandUp("stand", MOVE | STAND | RECOVER, 1),
     Crawl("crawl", MOVE, WALK),
     Jump("jump", MOVE, WALK),
 ]

@@ -99,9 +99,6 @@ SLIP_AWAY: Final[Action[Unit]] = Action("slip_away", 0, 0)
 
 @final
 class Hide(Action[HeroesUnit]):
-    def __init__(self) -> None:
-        super().__init__("hide", DEFEND, 1)
-
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         if not (unit.has(IN_COVER) or NEEDS_COVER.of(battle, unit, 1) == 0):
             return False
@@ -155,9 +152,6 @@ class Hide(Action[HeroesUnit]):
 @final
 class Search(Action[HeroesUnit]):
     """A search of the unit's area. Allies searching there make one roll, with Edge+ for each."""
-
-    def __init__(self) -> None:
-        super().__init__("search", PREPARE | DEFEND, 1)
 
     def _sought(self, battle: Battle, unit: HeroesUnit, within: int) -> list[HeroesUnit]:
         return [
@@ -218,5 +212,5 @@ class Search(Action[HeroesUnit]):
         return forecast
 
 
-HIDE: Final = Hide()
-SEARCH: Final = Search()
+HIDE: Final = Hide("hide", DEFEND, 1)
+SEARCH: Final = Search("search", PREPARE | DEFEND, 1)

@@ -58,9 +58,6 @@ AIDED: Final[EffectDef] = EffectDef(
 
 @final
 class Aid(ActionOnAlly[RhodUnit]):
-    def __init__(self) -> None:
-        super().__init__("aid", SUPPORT, 2)
-
     def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         is_unaided = target.index != unit.index and target.aided_by == NOBODY
         return is_unaided and can_touch(battle, unit, target)
@@ -77,4 +74,4 @@ class Aid(ActionOnAlly[RhodUnit]):
         return forecast_change(battle, unit.side, target, preview)
 
 
-AID: Final = Aid()
+AID: Final = Aid("aid", SUPPORT, 2)

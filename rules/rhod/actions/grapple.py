@@ -56,9 +56,6 @@ GRAPPLED: Final[EffectDef] = EffectDef(
 
 @final
 class Grapple(ActionOnFoe[RhodUnit]):
-    def __init__(self) -> None:
-        super().__init__("grapple", CONTROL, 2)
-
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         has_free_hand = unit.held == NOBODY or unit.creature.weapons[unit.held].hands < 2
         return has_free_hand and unit.grappling == NOBODY
@@ -81,9 +78,6 @@ class Grapple(ActionOnFoe[RhodUnit]):
 
 @final
 class Escape(TargetedAction[RhodUnit]):
-    def __init__(self) -> None:
-        super().__init__("escape", DEFEND, 2)
-
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.has(GRAPPLED)
 
@@ -105,5 +99,5 @@ class Escape(TargetedAction[RhodUnit]):
         preview.add_stacks(GRAPPLED, -1)
 
 
-GRAPPLE: Final = Grapple()
-ESCAPE: Final = Escape()
+GRAPPLE: Final = Grapple("grapple", CONTROL, 2)
+ESCAPE: Final = Escape("escape", DEFEND, 2)

@@ -28,9 +28,6 @@ _SHORTEST_FALL: Final = 2
 
 @final
 class KnockProne(Action[RhodUnit]):
-    def __init__(self) -> None:
-        super().__init__("knock_prone", CONTROL, 0)
-
     def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         take_stance(battle, unit_at(battle, option.target), PRONE)
         return True
@@ -44,9 +41,6 @@ class KnockProne(Action[RhodUnit]):
 
 @final
 class Push(Action[RhodUnit]):
-    def __init__(self) -> None:
-        super().__init__("push", CONTROL, 0)
-
     def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         target = unit_at(battle, option.target)
         cell = option.route[0]
@@ -77,9 +71,6 @@ class Push(Action[RhodUnit]):
 class Crush(Action[RhodUnit]):
     """Push the target into a wall, or against higher ground."""
 
-    def __init__(self) -> None:
-        super().__init__("crush", CONTROL, 0)
-
     def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         rolled = battle.roll(unit.index, DAMAGE, CRUSH_DIE)
         hurt(battle, unit, unit_at(battle, option.target), rolled, "force", True)
@@ -92,9 +83,9 @@ class Crush(Action[RhodUnit]):
         return forecast
 
 
-KNOCK_PRONE: Final = KnockProne()
-PUSH: Final = Push()
-CRUSH: Final = Crush()
+KNOCK_PRONE: Final = KnockProne("knock_prone", CONTROL, 0)
+PUSH: Final = Push("push", CONTROL, 0)
+CRUSH: Final = Crush("crush", CONTROL, 0)
 
 
 def _pushes_that_matter(
@@ -163,9 +154,6 @@ def _effects(
 
 @final
 class Shove(ActionOnFoe[RhodUnit]):
-    def __init__(self) -> None:
-        super().__init__("shove", CONTROL, 2)
-
     def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         if not can_touch(battle, unit, target):
             return False
@@ -184,4 +172,4 @@ class Shove(ActionOnFoe[RhodUnit]):
         return best.after(Forecast(chance_to_outwrestle(battle, unit, target, 0)))
 
 
-SHOVE: Final = Shove()
+SHOVE: Final = Shove("shove", CONTROL, 2)

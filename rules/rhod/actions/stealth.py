@@ -52,9 +52,6 @@ def _hiding_check(battle: Battle, unit: RhodUnit, as_known: bool) -> Check:
 
 @final
 class Hide(Action[RhodUnit]):
-    def __init__(self) -> None:
-        super().__init__("hide", DEFEND, 2)
-
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return not unit.is_hidden() and not unit.has(GRAPPLED) and unit.grappling < 0
 
@@ -119,9 +116,6 @@ def _hidden_nearby(battle: Battle, seeker: RhodUnit, as_known: bool) -> list[Rho
 class Detect(Action[RhodUnit]):
     """A search for hidden foes nearby, which succeeds if anyone is found."""
 
-    def __init__(self) -> None:
-        super().__init__("detect", PREPARE, 1)
-
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return any(foe.is_hidden_from(unit.side) and foe.is_active() for foe in battle.units)
 
@@ -157,5 +151,5 @@ class Detect(Action[RhodUnit]):
         return forecast
 
 
-HIDE: Final = Hide()
-DETECT: Final = Detect()
+HIDE: Final = Hide("hide", DEFEND, 2)
+DETECT: Final = Detect("detect", PREPARE, 1)

@@ -34,9 +34,6 @@ def _distracting_skill(unit: ShroudUnit) -> str:
 
 @final
 class Distract(ActionOnFoe[ShroudUnit]):
-    def __init__(self) -> None:
-        super().__init__("distract", CONTROL, 1)
-
     def can_target(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         if not target.is_fighting() or target.has(DISTRACTED):
             return False
@@ -64,9 +61,6 @@ class Distract(ActionOnFoe[ShroudUnit]):
 
 @final
 class Aid(ActionOnAlly[ShroudUnit]):
-    def __init__(self) -> None:
-        super().__init__("aid", SUPPORT, 1)
-
     def can_target(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         return target.status == DOWN and target.has(DYING) and is_beside(battle, unit, target)
 
@@ -152,9 +146,6 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
 class FinishOff(ActionOnFoe[ShroudUnit]):
     """An attack on an unconscious foe, which needs no roll and gives a Wound."""
 
-    def __init__(self) -> None:
-        super().__init__("finish_off", CONTROL, 1)
-
     def _weapon(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Weapon | None:
         """A weapon that reaches the target and catches nobody else; a limited one if need be."""
         found: Weapon | None = None
@@ -194,6 +185,6 @@ def _has_a_healer(battle: Battle, side: int) -> bool:
     return False
 
 
-FINISH_OFF: Final = FinishOff()
-DISTRACT: Final = Distract()
-AID: Final = Aid()
+FINISH_OFF: Final = FinishOff("finish_off", CONTROL, 1)
+DISTRACT: Final = Distract("distract", CONTROL, 1)
+AID: Final = Aid("aid", SUPPORT, 1)

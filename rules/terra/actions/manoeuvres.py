@@ -47,9 +47,6 @@ def roll_grit(battle: Battle, unit: TerraUnit) -> None:
 class Outmanoeuvre(ActionOnFoe[TerraUnit]):
     """A contest of Prowess, which makes attacks on the loser Enhanced for a round."""
 
-    def __init__(self) -> None:
-        super().__init__("outmanoeuvre", CONTROL, 1)
-
     def can_target(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
         is_open = target.is_fighting() and not target.has(OUTMANOEUVRED)
         return is_open and is_beside(battle, unit, target)
@@ -73,9 +70,6 @@ class Outmanoeuvre(ActionOnFoe[TerraUnit]):
 
 @final
 class Stabilise(ActionOnAlly[TerraUnit]):
-    def __init__(self) -> None:
-        super().__init__("stabilise", SUPPORT, 1)
-
     def can_target(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
         return target.status == DOWN and not target.has(STABLE) and is_beside(battle, unit, target)
 
@@ -86,9 +80,6 @@ class Stabilise(ActionOnAlly[TerraUnit]):
 
 @final
 class Retreat(Action[TerraUnit]):
-    def __init__(self) -> None:
-        super().__init__("retreat", DEFEND | LEAVE, 1)
-
     def is_ready(self, battle: Battle, unit: TerraUnit) -> bool:
         if unit.has(OBSESSED) or unit.has(FROZEN) or unit.abilities[INSIGHT] == 0:
             return False
@@ -113,9 +104,6 @@ class Retreat(Action[TerraUnit]):
 class Sayonara(Action[TerraUnit]):
     """New Grit and Enhanced rolls, at the price of the character once the fight is over."""
 
-    def __init__(self) -> None:
-        super().__init__("sayonara", PREPARE, 0)
-
     def is_ready(self, battle: Battle, unit: TerraUnit) -> bool:
         return unit.action_points > 0 and not unit.has(LAST_SCENE)
 
@@ -132,7 +120,7 @@ class Sayonara(Action[TerraUnit]):
         return forecast
 
 
-OUTMANOEUVRE: Final = Outmanoeuvre()
-STABILISE: Final = Stabilise()
-RETREAT: Final = Retreat()
-SAYONARA: Final = Sayonara()
+OUTMANOEUVRE: Final = Outmanoeuvre("outmanoeuvre", CONTROL, 1)
+STABILISE: Final = Stabilise("stabilise", SUPPORT, 1)
+RETREAT: Final = Retreat("retreat", DEFEND | LEAVE, 1)
+SAYONARA: Final = Sayonara("sayonara", PREPARE, 0)

@@ -123,9 +123,6 @@ def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:
 class FinishOff(ActionOnFoe[WinterDawnUnit]):
     """Killing an incapacitated foe, who cannot defend and dies of any damage."""
 
-    def __init__(self) -> None:
-        super().__init__("finish_off", CONTROL, 1)
-
     def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         is_helpless = target.status == DOWN and may_attack(battle, unit, target)
         return is_helpless and is_beside(battle, unit, target)
@@ -135,4 +132,4 @@ class FinishOff(ActionOnFoe[WinterDawnUnit]):
         return True
 
 
-FINISH_OFF: Final = FinishOff()
+FINISH_OFF: Final = FinishOff("finish_off", CONTROL, 1)

@@ -69,9 +69,6 @@ def _stance_test(battle: Battle, unit: WinterDawnUnit) -> Test:
 
 @final
 class DefensiveStance(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("defensive_stance", DEFEND, 1)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return not unit.has_rolled_an_action and _stance_test(battle, unit).committed > 0
 
@@ -150,9 +147,6 @@ IN_SHIELD_WALL: Final[EffectDef] = EffectDef(
 
 @final
 class FormShieldWall(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("shield_wall", DEFEND, 0)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
             _can_lock_shields(unit)
@@ -182,9 +176,6 @@ class FormShieldWall(Action[WinterDawnUnit]):
 
 @final
 class Release(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("release", PREPARE, 0)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.grappling != NOBODY
 
@@ -194,4 +185,8 @@ class Release(Action[WinterDawnUnit]):
         return True
 
 
-DEFENCES: Final = (DefensiveStance(), FormShieldWall(), Release())
+DEFENCES: Final = (
+    DefensiveStance("defensive_stance", DEFEND, 1),
+    FormShieldWall("shield_wall", DEFEND, 0),
+    Release("release", PREPARE, 0),
+)

@@ -28,9 +28,6 @@ def _dressing(battle: Battle, healer: WinterDawnUnit, patient: WinterDawnUnit) -
 
 @final
 class FirstAid(ActionOnAlly[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("first_aid", SUPPORT, 1)
-
     def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         if not target.bleeding or not (target.is_active() or target.status == DOWN):
             return False
@@ -66,9 +63,6 @@ def _gritting(battle: Battle, unit: WinterDawnUnit) -> Test:
 class ShrugOff(Action[WinterDawnUnit]):
     """Shrugging off a box of a line that has only minor injuries. `amount` is the line."""
 
-    def __init__(self) -> None:
-        super().__init__("shrug_off", SUPPORT, 1)
-
     def options(self, battle: Battle, unit: WinterDawnUnit) -> list[Option]:
         lines = [
             unit.ticks.index(ticked)
@@ -103,4 +97,4 @@ class ShrugOff(Action[WinterDawnUnit]):
         return forecast
 
 
-FIRST_AID_ACTIONS: Final = (FirstAid(), ShrugOff())
+FIRST_AID_ACTIONS: Final = (FirstAid("first_aid", SUPPORT, 1), ShrugOff("shrug_off", SUPPORT, 1))

@@ -113,9 +113,6 @@ def _run(battle: Battle, test: Test, footing: int, usual: int) -> int:
 class Run(Action[WinterDawnUnit]):
     """A running test, each MoS of which adds half the unit's speed to the turn's movement."""
 
-    def __init__(self) -> None:
-        super().__init__("run", PREPARE, 1)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return _can_run(battle, unit) and _running_test(battle, unit, PRUDENT).committed > 0
 
@@ -136,9 +133,6 @@ class Run(Action[WinterDawnUnit]):
 @final
 class Charge(TargetedAction[WinterDawnUnit]):
     """A running test and an attack from one pool, which by default they share equally."""
-
-    def __init__(self) -> None:
-        super().__init__("charge", ATTACK, 1)
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         is_fresh = unit.movement == speed_of(battle, unit) * METRE and not unit.has_rolled_an_action
@@ -240,9 +234,6 @@ def _acrobatics(battle: Battle, unit: WinterDawnUnit, leaning: int) -> Test:
 
 @final
 class DodgeRoll(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("dodge_roll", DEFEND, 1)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         is_free = speed_of(battle, unit) > 0 and not (unit.has(MOUNTED) or unit.has(PRONE))
         return is_free and _acrobatics(battle, unit, PRUDENT).committed > 0
@@ -285,9 +276,6 @@ def _rolls(battle: Battle, unit: WinterDawnUnit) -> list[Option]:
 
 @final
 class GoProne(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("go_prone", DEFEND, 0)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.movement >= 2 * METRE and not (unit.has(PRONE) or unit.has(MOUNTED))
 
@@ -335,9 +323,6 @@ def _rise(battle: Battle, unit: WinterDawnUnit, metres_saved: int) -> bool:
 
 @final
 class KickUp(StandUp):
-    def __init__(self) -> None:
-        super().__init__("kick_up", PREPARE, 1)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         is_free = unit.has(PRONE) and not unit.has(PINNED)
         return is_free and _acrobatics(battle, unit, 0).committed > 0
@@ -358,4 +343,11 @@ class KickUp(StandUp):
 
 
 STAND_UP: Final = StandUp()
-MOVEMENT_ACTIONS: Final = (Run(), Charge(), DodgeRoll(), GoProne(), STAND_UP, KickUp())
+MOVEMENT_ACTIONS: Final = (
+    Run("run", PREPARE, 1),
+    Charge("charge", ATTACK, 1),
+    DodgeRoll("dodge_roll", DEFEND, 1),
+    GoProne("go_prone", DEFEND, 0),
+    STAND_UP,
+    KickUp("kick_up", PREPARE, 1),
+)

@@ -22,9 +22,6 @@ VOICE_INCREMENT: Final = 5
 
 @final
 class Hearten(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("hearten", SUPPORT, 0)
-
     def options(self, battle: Battle, unit: WinterDawnUnit) -> list[Option]:
         """One option for each ally who lacks Spirit, the lowest first."""
         allies = [
@@ -41,7 +38,7 @@ class Hearten(Action[WinterDawnUnit]):
         return gain(spared=1 / (1 + unit_at(battle, option.target).spirit))
 
 
-HEARTEN: Final = Hearten()
+HEARTEN: Final = Hearten("hearten", SUPPORT, 0)
 
 
 def _speech(battle: Battle, unit: WinterDawnUnit) -> Test:
@@ -50,9 +47,6 @@ def _speech(battle: Battle, unit: WinterDawnUnit) -> Test:
 
 @final
 class Inspire(Action[WinterDawnUnit]):
-    def __init__(self) -> None:
-        super().__init__("inspire", SUPPORT, 1)
-
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return len(HEARTEN.options(battle, unit)) > 0 and _speech(battle, unit).committed > 0
 
@@ -156,7 +150,7 @@ class Taunt(Insult):
 
 
 SOCIAL_ACTIONS: Final = (
-    Inspire(),
+    Inspire("inspire", SUPPORT, 1),
     Intimidate("intimidate", "ego"),
     Taunt("taunt", "detect_motive"),
 )
