@@ -69,7 +69,7 @@ def versus(ann, bob=None, board=LINE, at=("hall", "hall"), **options):
     return duel(ann, bob or adept(), board, at, **options)
 
 
-def hit(damage=8, aim=0, defence=0, check=0, margin=0):
+def hit_with(damage=8, aim=0, defence=0, check=0, margin=0):
     """A hit on the dice, with so much Edge on each of its three rolls."""
     return roll(10 + margin, aim) + roll(10, defence) + roll(damage, check)
 

@@ -169,8 +169,8 @@ def test_a_surprised_side_suffers_sneak_attacks_in_the_first_round_only():
     sneaks = (3 @ d6 >= d6.lowest(5, 3)).probability(True)
     assert table.forecasts["attack bob"].chance == pytest.approx(float(sneaks))
     attack(table, hit(8))
-    usual = (3 @ d6 >= 3 @ d6).probability(True)
-    assert table.forecasts["attack bob"].chance == pytest.approx(float(usual))
+    plain = (3 @ d6 >= 3 @ d6).probability(True)
+    assert table.forecasts["attack bob"].chance == pytest.approx(float(plain))
 
 
 def test_a_rider_who_climbs_leaves_the_mount_behind():

@@ -4,7 +4,7 @@ from heroes_table import (
     adept,
     give,
     has,
-    hit,
+    hit_with,
     is_attacked,
     roll,
     versus,
@@ -14,7 +14,7 @@ from tabletop import road
 
 def poisoned(kind, resistance, concentration=2):
     ann = adept(weapon={"poison": {"kind": kind, "concentration": concentration}})
-    return acts(versus(ann), hit() + roll(resistance), "attack")
+    return acts(versus(ann), hit_with() + roll(resistance), "attack")
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_bleeding_and_burning_hurt_each_round_until_seen_to(condition, remedy):
 
 def test_the_blind_lose_two_edges_and_wander():
     table = give(versus(adept(), at=("yard", "yard")), "ann", "blind")
-    acts(table, hit(aim=-2) + hit(defence=-2), "attack", bob=["attack"])
+    acts(table, hit_with(aim=-2) + hit_with(defence=-2), "attack", bob=["attack"])
     assert {
         acts(
             give(versus(adept(), at=("yard", "wood")), "ann", "blind"), [die], "approach walk"
@@ -39,23 +39,27 @@ def test_the_blind_lose_two_edges_and_wander():
 
 def test_a_curse_takes_a_level_off_a_critical_success():
     assert (
-        acts(give(versus(adept()), "ann", "cursed"), hit(14, margin=3), "attack")["bob"].endurance
+        acts(give(versus(adept()), "ann", "cursed"), hit_with(14, margin=3), "attack")[
+            "bob"
+        ].endurance
         == 7
     )
 
 
 def test_the_dazed_cannot_react():
-    table = is_attacked(give(versus(adept()), "ann", "dazed"), hit())
+    table = is_attacked(give(versus(adept()), "ann", "dazed"), hit_with())
     assert not table.was_offered("ann", "all_out_defence")
 
 
 def test_the_hardened_take_one_lethality_from_so_many_blows():
     table = give(versus(adept()), "bob", "hardened")
-    assert acts(table, hit(14) + hit(14, aim=-1), "attack", "attack")["bob"].endurance == 5
+    assert (
+        acts(table, hit_with(14) + hit_with(14, aim=-1), "attack", "attack")["bob"].endurance == 5
+    )
 
 
 def test_the_immobilised_cannot_move_and_lose_edge():
-    table = is_attacked(give(versus(adept()), "ann", "immobilised"), hit(defence=-1))
+    table = is_attacked(give(versus(adept()), "ann", "immobilised"), hit_with(defence=-1))
     assert not table.was_offered("ann", "walk")
 
 
@@ -81,7 +85,7 @@ def test_the_terrified_run_for_cover_unless_enraged():
 
 def test_the_enraged_hit_harder_defend_worse_and_do_not_back_off():
     table = give(versus(adept()), "ann", "enraged")
-    acts(table, hit(check=1) + hit(defence=-1), "attack", bob=["attack"])
+    acts(table, hit_with(check=1) + hit_with(defence=-1), "attack", bob=["attack"])
     assert not table.was_offered("ann", "walk")
 
 
@@ -100,7 +104,7 @@ def test_poison_by_how_well_it_is_resisted(total, conditions):
 
 
 def test_lead_limb_stops_running_and_makes_attacks_dearer():
-    table = is_attacked(poisoned("lead_limb", 10), hit())
+    table = is_attacked(poisoned("lead_limb", 10), hit_with())
     assert not table.was_offered("bob", "run")
     assert (
         sum(
@@ -114,7 +118,9 @@ def test_lead_limb_stops_running_and_makes_attacks_dearer():
 @pytest.mark.parametrize(("total", "edge"), [(10, -1), (8, -2)])
 def test_jitter_juice_loses_edge_on_every_roll(total, edge):
     assert (
-        is_attacked(poisoned("jitter_juice", total), hit(aim=edge, check=edge))["ann"].endurance
+        is_attacked(poisoned("jitter_juice", total), hit_with(aim=edge, check=edge))[
+            "ann"
+        ].endurance
         == 8
     )
 
@@ -125,19 +131,19 @@ def test_death_dealer_does_damage(total, left):
 
 
 def test_a_laden_creature_defends_worse():
-    assert is_attacked(versus(adept(laden=True)), hit(defence=-1))["ann"].endurance == 8
+    assert is_attacked(versus(adept(laden=True)), hit_with(defence=-1))["ann"].endurance == 8
 
 
 def test_conditions_that_do_not_stack():
     table = give(versus(adept()), "ann", "fear", "fear", "stunned", "mangle_mind")
-    assert acts(table, hit(aim=-1), "attack")["ann"].budget == 2
+    assert acts(table, hit_with(aim=-1), "attack")["ann"].budget == 2
 
 
 def test_one_who_is_slowed_after_declaring_still_moves():
-    table = acts(versus(adept("hamstring")), hit(), "hamstring", bob=["walk yard"])
+    table = acts(versus(adept("hamstring")), hit_with(), "hamstring", bob=["walk yard"])
     assert table.where("bob") == "yard"
 
 
 def test_fists_need_their_own_proficiency():
-    table = acts(versus(adept(weapon_skills={})), hit(aim=-1, check=-1), "attack unarmed")
+    table = acts(versus(adept(weapon_skills={})), hit_with(aim=-1, check=-1), "attack unarmed")
     assert table["bob"].endurance == 8

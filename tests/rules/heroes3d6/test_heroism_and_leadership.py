@@ -6,7 +6,7 @@ from heroes_table import (
     enemy,
     give,
     has,
-    hit,
+    hit_with,
     is_attacked,
     last_attack,
     last_roll,
@@ -28,23 +28,23 @@ def company(**amy):
 def test_heroism_raises_a_result_by_one_level():
     table = acts(versus(adept()), opposed(-2) + roll(8), "attack", "raise_result")
     assert (table["bob"].endurance, table["ann"].heroism) == (8, 0)
-    assert acts(versus(adept()), hit(check=1), "attack", "raise_result")["bob"].endurance == 8
+    assert acts(versus(adept()), hit_with(check=1), "attack", "raise_result")["bob"].endurance == 8
     assert acts(versus(adept()), opposed(-3), "attack", "raise_result")["bob"].endurance == 9
 
 
 def test_heroism_borrows_a_perk_for_a_round():
     table = versus(adept(borrows=["power_attack"]))
-    acts(table, hit(aim=-1, check=1), "borrow_perk power_attack", "power_attack")
+    acts(table, hit_with(aim=-1, check=1), "borrow_perk power_attack", "power_attack")
     assert not acts(table, []).was_offered("ann", "power_attack")
 
 
 def risen():
     table = versus(adept(endurance=0), adept(weapon={"lethality": 3}))
-    return is_attacked(table, hit(), "rise")
+    return is_attacked(table, hit_with(), "rise")
 
 
 def test_a_hero_rises_for_two_rounds_without_penalties():
-    table = acts(risen(), hit(), "attack")
+    table = acts(risen(), hit_with(), "attack")
     assert (table["ann"].status, table["ann"].budget) == (FIGHTING, 3)
     assert acts(table, [])["ann"].status == DOWN
 
@@ -52,12 +52,12 @@ def test_a_hero_rises_for_two_rounds_without_penalties():
 def test_any_damage_kills_one_who_has_risen():
     table = risen()
     table["bob"].weapon.lethality = 1
-    assert table.round(BLUE_FIRST + hit(), bob=["attack"])["ann"].status == DEAD
+    assert table.round(BLUE_FIRST + hit_with(), bob=["attack"])["ann"].status == DEAD
 
 
 def test_felling_a_leader_is_a_moment_of_glory():
     blue = {"bob": enemy("leader", endurance=0), "ben": adept()}
-    table = acts(set_up("heroes3d6", {"ann": adept()}, blue), hit(18), "attack bob")
+    table = acts(set_up("heroes3d6", {"ann": adept()}, blue), hit_with(18), "attack bob")
     acts(table, opposed(-1) + roll(8), "attack ben", "raise_result")
     assert (table["ann"].heroism, has(table, "ann", "moment_of_glory")) == (1, 0)
 
@@ -69,7 +69,7 @@ def test_snap_out_of_it_and_again_after_a_critical_success():
 
 
 def test_inspiring_adds_one_and_one_more_for_each_threshold():
-    table = acts(company(), roll(13) + hit(), "inspire amy", amy=["attack"])
+    table = acts(company(), roll(13) + hit_with(), "inspire amy", amy=["attack"])
     assert last_attack(table) == (12, 10)
 
 

@@ -8,7 +8,7 @@ from heroes_table import (
     cost,
     give,
     has,
-    hit,
+    hit_with,
     is_attacked,
     last_attack,
     last_roll,
@@ -32,19 +32,21 @@ def test_anticipate_gives_a_reaction_point_until_the_next_round_ends():
 
 
 def test_an_assistant_spends_its_reaction_to_give_an_ally_edge_whoever_goes_first():
-    table = is_attacked(pair(), hit(defence=1), "assist", "lend_a_hand amy", bob=["attack amy"])
+    table = is_attacked(
+        pair(), hit_with(defence=1), "assist", "lend_a_hand amy", bob=["attack amy"]
+    )
     assert table["ann"].reaction_points == 0
 
 
 def test_each_point_of_defensive_stance_covers_one_attack():
-    dice = hit(defence=1) + hit(aim=-1, defence=1) + hit(aim=-2)
+    dice = hit_with(defence=1) + hit_with(aim=-1, defence=1) + hit_with(aim=-2)
     table = acts(versus(adept()), dice, *["defensive_stance"] * 2, bob=["attack"] * 3)
     assert table["ann"].endurance == 6
 
 
 @pytest.mark.parametrize("action", ["dirty_trick", "taunt"])
 def test_tricks_and_taunts_stagger_for_a_roll_and_one_more_for_each_threshold(action):
-    dice = opposed(3) + hit(aim=-1, check=-1) + hit(aim=-1)
+    dice = opposed(3) + hit_with(aim=-1, check=-1) + hit_with(aim=-1)
     assert acts(versus(adept()), dice, action, bob=["attack"] * 2)["ann"].endurance == 7
 
 
@@ -62,14 +64,17 @@ def test_words_that_fail_badly_rebound(action, condition):
 
 def test_the_disarmed_fight_with_fists_or_risk_picking_the_weapon_up():
     table = acts(versus(adept(), adept(weapon={"aim": 2})), opposed(2), "disarm")
-    assert last_attack(is_attacked(table, hit(), bob=["attack unarmed"])) == (10, 10)
-    is_attacked(table, roll(8) + hit(), "exploit_weakness", bob=["pick_up", "attack sword"])
+    assert last_attack(is_attacked(table, hit_with(), bob=["attack unarmed"])) == (10, 10)
+    is_attacked(table, roll(8) + hit_with(), "exploit_weakness", bob=["pick_up", "attack sword"])
     assert (last_attack(table), table["bob"].endurance) == ((12, 10), 8)
 
 
 def test_discarding_is_free():
     table = acts(
-        versus(adept()), hit() + hit(aim=-1) + hit(aim=-2), "discard", *["attack unarmed"] * 3
+        versus(adept()),
+        hit_with() + hit_with(aim=-1) + hit_with(aim=-2),
+        "discard",
+        *["attack unarmed"] * 3,
     )
     assert table["bob"].endurance == 6
 
@@ -81,13 +86,15 @@ def test_the_diverted_cannot_exploit_weakness():
 
 
 def test_a_feint_gives_edge_for_the_round():
-    table = acts(versus(adept()), opposed() + hit(aim=1) + hit(), "feint", "attack", "attack")
-    assert acts(table, hit(), "attack")["bob"].endurance == 6
+    table = acts(
+        versus(adept()), opposed() + hit_with(aim=1) + hit_with(), "feint", "attack", "attack"
+    )
+    assert acts(table, hit_with(), "attack")["bob"].endurance == 6
 
 
 def test_a_grappler_moves_in_and_pays_a_point_a_round_until_its_victim_escapes():
     table = acts(versus(adept(), at=("hall", "yard")), opposed(), "grapple")
-    acts(table, hit(defence=-1) + hit(aim=-1, defence=-1), "attack", "attack")
+    acts(table, hit_with(defence=-1) + hit_with(aim=-1, defence=-1), "attack", "attack")
     assert (table.where("ann"), table["ann"].budget) == ("yard", 2)
     assert not table.was_offered("bob", "walk")
     assert not has(is_attacked(table, opposed(), bob=["escape"]), "bob", "grappled")
@@ -103,7 +110,7 @@ def test_the_hidden_cannot_be_targeted_and_make_a_sneak_attack(source, difficult
     table = versus(adept(weapon=DAGGER), board=board, rulings={"hide_difficulties": source})
     acts(table, roll(12), "take_cover", "hide")
     assert last_roll(table, "stealth") == (12, difficulty)
-    acts(table, hit(defence=-2, check=1) + hit(aim=-1), "attack", "attack")
+    acts(table, hit_with(defence=-2, check=1) + hit_with(aim=-1), "attack", "attack")
     assert not table.was_offered("bob", "attack ann")
     assert not table["ann"].is_hidden()
 
@@ -116,7 +123,7 @@ def test_a_searcher_in_its_area_can_find_the_hidden():
 
 
 def test_fear_lasts_until_it_is_shaken_off():
-    table = acts(versus(adept()), opposed(3) + hit(aim=-2), "intimidate", bob=["attack"])
+    table = acts(versus(adept()), opposed(3) + hit_with(aim=-2), "intimidate", bob=["attack"])
     assert has(table.round(opposed() + RED_FIRST), "bob", "fear")
     assert not has(table.round(opposed(-1) + RED_FIRST), "bob", "fear")
     assert len(table.events("effect", "facing_its_fear")) == 2
@@ -124,7 +131,7 @@ def test_fear_lasts_until_it_is_shaken_off():
 
 def test_a_prepared_attack_strikes_one_who_comes_into_range_for_a_reaction_point():
     table = versus(adept(), at=("hall", "yard"))
-    is_attacked(table, hit(), "prepare_attack", "prepared_attack", bob=["approach walk"])
+    is_attacked(table, hit_with(), "prepare_attack", "prepared_attack", bob=["approach walk"])
     assert (table["bob"].endurance, table["ann"].reaction_points) == (8, 0)
 
 
@@ -135,13 +142,13 @@ def test_allies_shove_with_one_roll_and_a_critical_success_knocks_down():
 
 def test_triage_uses_supplies_to_lift_a_wound_s_penalty():
     table = pair(adept(supplies=1), adept(endurance=0))
-    is_attacked(table, hit(), bob=["attack amy"])
+    is_attacked(table, hit_with(), bob=["attack amy"])
     assert not has(acts(table, roll(11), "triage"), "amy", "wounded")
     assert (table["amy"].wounds, has(table, "ann", "medical supplies")) == (1, 0)
 
 
 def test_a_trip_resolves_before_an_ally_s_attack_and_the_fallen_can_be_kept_down():
-    table = acts(pair(), opposed() + hit(defence=-1, check=1), "attack", amy=["trip"])
+    table = acts(pair(), opposed() + hit_with(defence=-1, check=1), "attack", amy=["trip"])
     assert has(is_attacked(table, opposed(), "keep_em_down", bob=["stand"]), "bob", "knocked_down")
     assert not has(is_attacked(table, [], bob=["stand"]), "bob", "knocked_down")
 
@@ -195,12 +202,14 @@ def test_a_rider_knocked_down_by_a_shove_loses_its_mount():
 
 
 def test_changing_actions_costs_a_reaction_point():
-    table = is_attacked(versus(adept()), hit(), "anticipate", "change_actions", "attack", bob=[])
+    table = is_attacked(
+        versus(adept()), hit_with(), "anticipate", "change_actions", "attack", bob=[]
+    )
     assert (table["bob"].endurance, table["ann"].reaction_points) == (8, 0)
 
 
 def test_a_lunge_reaches_the_next_area_for_a_point_more_but_not_with_a_small_weapon():
-    table = acts(versus(adept(), adept(weapon=DAGGER), at=("hall", "yard")), hit(), "lunge")
+    table = acts(versus(adept(), adept(weapon=DAGGER), at=("hall", "yard")), hit_with(), "lunge")
     assert cost(table, "ann", "lunge") == 2
     assert not table.was_offered("bob", "lunge")
 
@@ -208,18 +217,20 @@ def test_a_lunge_reaches_the_next_area_for_a_point_more_but_not_with_a_small_wea
 @pytest.mark.parametrize(("place", "edge"), [("gate", -1), ("wood", -2)])
 def test_each_doubling_of_range_loses_edge(place, edge):
     table = versus(adept(weapon={"range": 1}), at=("hall", place))
-    assert acts(table, hit(aim=edge), "long_shot")["bob"].endurance == 8
+    assert acts(table, hit_with(aim=edge), "long_shot")["bob"].endurance == 8
 
 
 @pytest.mark.parametrize(("weapon", "edge"), [({"throw": 2}, 0), ({}, -1)])
 def test_a_thrown_weapon_is_gone_and_needs_to_be_balanced(weapon, edge):
-    table = acts(versus(adept(weapon=weapon), at=("hall", "gate")), hit(aim=edge), "throw")
+    table = acts(versus(adept(weapon=weapon), at=("hall", "gate")), hit_with(aim=edge), "throw")
     assert table["ann"].weapon.name == "unarmed"
 
 
 def test_two_weapons_roll_separately_and_only_the_proficient_draw_both_at_once():
     ann = adept(weapons=[{"name": "sword"}, DAGGER, BOW], off_hand="dagger")
-    table = acts(versus(ann, ann | {"two_weapon_fighting": True}), hit() * 2, "two_weapon_attack")
+    table = acts(
+        versus(ann, ann | {"two_weapon_fighting": True}), hit_with() * 2, "two_weapon_attack"
+    )
     assert table["bob"].endurance == 7
     assert [cost(table, name, "change_weapon") for name in ("ann", "bob")] == [2, 1]
 
@@ -229,7 +240,7 @@ def test_broken_cover_shelters_nobody():
     table = is_attacked(
         versus(adept(weapon=BOW), board=board, at=("hall", "yard")), [], bob=["take_cover"]
     )
-    acts(table, roll(11) + hit(), "break_cover", "attack")
+    acts(table, roll(11) + hit_with(), "break_cover", "attack")
     assert not acts(table, []).was_offered("bob", "take_cover")
 
 
@@ -266,7 +277,7 @@ def test_the_risk_of_several_openings_counts_only_what_the_victim_has_left(wishe
 )
 def test_a_throw_is_not_worth_the_only_weapon_even_with_the_foe_far_off(spares, pays):
     ann = adept(weapons=[{"name": "first", "throw": 4}, *spares], weapon_skills={})
-    table = acts(versus(ann, at=("hall", "wood")), hit(), "throw")
+    table = acts(versus(ann, at=("hall", "wood")), hit_with(), "throw")
     assert (table.forecasts["throw"].worth() > 0) == pays
 
 
@@ -278,8 +289,15 @@ def test_a_shove_s_forecast_counts_the_attacks_that_lapse():
 
 def test_an_attack_can_be_prepared_with_a_weapon_that_is_reloaded_first():
     table = versus(adept(weapon={"range": 1, "reload": 1}), at=("hall", "yard"))
-    acts(table, hit(), "attack")
-    acts(table, hit(aim=-1), "reload", "prepare_attack", "prepared_attack", bob=["approach walk"])
+    acts(table, hit_with(), "attack")
+    acts(
+        table,
+        hit_with(aim=-1),
+        "reload",
+        "prepare_attack",
+        "prepared_attack",
+        bob=["approach walk"],
+    )
     assert table["bob"].endurance == 7
 
 
@@ -310,7 +328,9 @@ def test_standing_up_is_worth_more_before_attacks_than_after():
 
 
 def test_the_first_point_of_a_long_reload_is_worth_the_shot_that_it_allows():
-    table = acts(versus(adept(weapon=BOW | {"reload": 2}), at=("hall", "yard")), hit(), "attack")
+    table = acts(
+        versus(adept(weapon=BOW | {"reload": 2}), at=("hall", "yard")), hit_with(), "attack"
+    )
     shot = table.forecasts["attack"].harm
     assert acts(table, [], "reload").forecasts["reload"].dealt == pytest.approx(shot)
 

@@ -1,7 +1,7 @@
 """Doubled range (§5.3.4), with every kind of shot and throw."""
 
 import pytest
-from heroes_table import BOW, acts, adept, hit, is_attacked, opposed, roll, versus
+from heroes_table import BOW, acts, adept, hit_with, is_attacked, opposed, roll, versus
 from tabletop import road
 
 FAR = road(*"abcdefghij")
@@ -38,7 +38,7 @@ def test_a_special_attack_doubles_its_range(weapon, perk, eyes, place, penalty):
 @pytest.mark.parametrize("weapon", [BOW, JAVELIN])
 def test_so_does_an_all_out_attack(weapon):
     table = versus(adept(weapon=weapon), board=FAR, at=("a", "e"))
-    assert acts(table, hit(aim=-1), "all_out_attack")["bob"].endurance == 8
+    assert acts(table, hit_with(aim=-1), "all_out_attack")["bob"].endurance == 8
     assert (table["ann"].weapon.name == "unarmed") == (weapon is JAVELIN)
 
 
@@ -47,7 +47,7 @@ def test_and_a_pair_of_pistols_each_by_its_own_range():
         {"name": name, "range": far, "small": True} for name, far in (("long", 4), ("short", 2))
     ]
     table = versus(adept(weapons=pistols, off_hand="short"), board=FAR, at=("a", "e"))
-    assert acts(table, hit() + hit(aim=-1), "two_weapon_attack")["bob"].endurance == 7
+    assert acts(table, hit_with() + hit_with(aim=-1), "two_weapon_attack")["bob"].endurance == 7
 
 
 def test_and_a_disarming_shot():
@@ -57,7 +57,7 @@ def test_and_a_disarming_shot():
 
 def test_a_prepared_shot_waits_for_a_range_that_costs_nothing():
     table = versus(adept("eagle_eye", weapon=BOW), board=FAR, at=("a", "g"))
-    is_attacked(table, hit(), "prepare_attack", bob=["walk f", "walk e"])
+    is_attacked(table, hit_with(), "prepare_attack", bob=["walk f", "walk e"])
     assert table["bob"].endurance == 8
     kinds = [row.kind for row in table.battle.log.rows if row.kind in ("move", "attack")]
     assert kinds == ["move", "move", "attack"]
@@ -68,4 +68,4 @@ def test_a_prepared_shot_waits_for_a_range_that_costs_nothing():
 def test_a_strict_range_is_one_less_than_the_doubled_one(weapon, wish, place, edge):
     strict = {"strict_range": True}
     table = versus(adept(weapon=weapon), board=FAR, at=("a", place), rulings=strict)
-    assert acts(table, hit(aim=edge), wish)["bob"].endurance == 8
+    assert acts(table, hit_with(aim=edge), wish)["bob"].endurance == 8

@@ -8,7 +8,7 @@ from heroes_table import (
     enemy,
     give,
     has,
-    hit,
+    hit_with,
     last_attack,
     opposed,
     roll,
@@ -45,9 +45,11 @@ def test_size_brings_endurance_power_lethality_and_cleave(
 
 def test_a_titan_reaches_two_areas_covers_four_and_shrugs_off_a_lethality():
     table = versus(adept(), adept(size="titanic"), at=("hall", "yard"))
-    assert acts(table, hit(14), "attack bob")["bob"].endurance == 7
+    assert acts(table, hit_with(14), "attack bob")["bob"].endurance == 7
     assert (
-        acts(versus(adept(size="titanic"), at=("hall", "gate")), hit(5), "attack")["bob"].endurance
+        acts(versus(adept(size="titanic"), at=("hall", "gate")), hit_with(5), "attack")[
+            "bob"
+        ].endurance
         == 7
     )
 
@@ -56,13 +58,13 @@ def test_three_mortally_wounded_regions_kill():
     table = versus(adept(weapon={"lethality": 3}), adept(size="huge", endurance=0, regions=REGIONS))
     for region, status in (("arm", FIGHTING), ("leg", FIGHTING), ("tail", DEAD)):
         edge = -1 if region != "arm" else 0
-        acts(table, hit(defence=edge), "attack", f"wound_region {region}")
+        acts(table, hit_with(defence=edge), "attack", f"wound_region {region}")
         assert table["bob"].status == status
 
 
 def test_a_destroyed_vital_region_kills():
     table = versus(adept(weapon={"lethality": 4}), adept(size="huge", endurance=0, regions=REGIONS))
-    assert acts(table, hit(), "attack", "wound_region head")["bob"].status == DEAD
+    assert acts(table, hit_with(), "attack", "wound_region head")["bob"].status == DEAD
 
 
 def test_what_cannot_evade_is_hit_on_seven():
@@ -82,13 +84,16 @@ def test_the_mindless_have_no_special_action_but_grapple_and_shove():
 def test_a_blast_has_one_aim_roll_and_spares_no_friend():
     red = {"ann": (adept(weapon=BOW | {"blast": 1}), "hall"), "amy": (adept(), "field")}
     table = set_up("heroes3d6", red, {"bob": (adept(), "gate")}, LINE)
-    acts(table, hit() + roll(10) + roll(8), "attack bob")
+    acts(table, hit_with() + roll(10) + roll(8), "attack bob")
     assert [table[name].endurance for name in ("ann", "amy", "bob")] == [9, 8, 8]
 
 
 def test_reach_is_free_and_a_cumbersome_weapon_is_not():
     table = versus(adept(weapon={"reach": 2, "cumbersome": True}), at=("hall", "gate"))
-    assert (acts(table, hit(), "attack")["bob"].endurance, cost(table, "ann", "attack")) == (8, 2)
+    assert (acts(table, hit_with(), "attack")["bob"].endurance, cost(table, "ann", "attack")) == (
+        8,
+        2,
+    )
 
 
 def test_a_sweep_is_one_roll_and_each_target_may_react_and_has_its_own_weaknesses():

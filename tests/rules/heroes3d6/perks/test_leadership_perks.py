@@ -5,7 +5,7 @@ from heroes_table import (
     adept,
     give,
     has,
-    hit,
+    hit_with,
     is_attacked,
     last_attack,
     last_roll,
@@ -29,7 +29,9 @@ def test_at_the_double():
 
 def test_by_example():
     table = company("by_example")
-    acts(table, hit(11) + roll(10) + hit(), "attack bob", "inspire amy", amy=["attack bob"])
+    acts(
+        table, hit_with(11) + roll(10) + hit_with(), "attack bob", "inspire amy", amy=["attack bob"]
+    )
     assert (last_attack(table), table["ann"].reaction_points) == ((11, 10), 1)
 
 
@@ -41,7 +43,7 @@ def test_decisive_leadership():
 
 def test_deeds_not_words():
     table = company("deeds_not_words")
-    acts(table, hit(18) + roll(13), "attack ben", "deeds_not_words", "alert amy")
+    acts(table, hit_with(18) + roll(13), "attack ben", "deeds_not_words", "alert amy")
     assert (table["amy"].reaction_points, table["ann"].reaction_points) == (2, 1)
 
 
@@ -54,23 +56,23 @@ def test_inspiring_oratory():
 
 def test_lead_the_charge():
     table = company("lead_the_charge", resolve=2)
-    acts(table, roll(11) + hit(), "alert amy", "attack bob")
+    acts(table, roll(11) + hit_with(), "alert amy", "attack bob")
     assert (last_attack(table), last_roll(table)) == ((12, 10), (10, 8))
-    assert last_attack(acts(table, hit(), "attack bob")) == (10, 10)
+    assert last_attack(acts(table, hit_with(), "attack bob")) == (10, 10)
 
 
 def test_now_for_wrath():
     table = company("now_for_wrath")
-    acts(table, roll(10) + hit() * 2, "now_for_wrath", amy=["attack bob"], ava=["attack bob"])
+    acts(table, roll(10) + hit_with() * 2, "now_for_wrath", amy=["attack bob"], ava=["attack bob"])
     assert [row.total for row in table.events("attack")] == [11, 11]
     assert last_roll(table) == (8, 8)
-    acts(table, roll(10) + hit(), "now_for_wrath", amy=["attack bob"])
+    acts(table, roll(10) + hit_with(), "now_for_wrath", amy=["attack bob"])
     assert last_attack(table) == (10, 10)
 
 
 def test_now_for_ruin():
     table = company("now_for_wrath", "now_for_ruin")
-    acts(table, roll(12) + hit() * 2, "now_for_wrath", amy=["attack bob"], ava=["attack bob"])
+    acts(table, roll(12) + hit_with() * 2, "now_for_wrath", amy=["attack bob"], ava=["attack bob"])
     assert (last_roll(table, "leadership"), last_roll(table)) == ((12, 12), (9, 8))
 
 
@@ -79,7 +81,7 @@ def test_lead_the_charge_lasts_through_a_cleave():
         "lead_the_charge", weapon={"cleave": 1}, resolve=2, skills={"leadership": "proficient"}
     )
     table = set_up("heroes3d6", {"ann": ann, "amy": adept()}, {"bob": adept(), "ben": adept()})
-    acts(table, roll(11) + hit() + roll(10) + roll(8), "alert amy", "attack bob")
+    acts(table, roll(11) + hit_with() + roll(10) + roll(8), "alert amy", "attack bob")
     assert (last_attack(table), last_roll(table)) == ((12, 10), (10, 8))
 
 
@@ -94,7 +96,7 @@ def marching(order, caller="hall"):
 @pytest.mark.parametrize("order", [("ann", "amy"), ("amy", "ann")])
 def test_allies_declare_with_the_movement_of_at_the_double(order):
     amy = ["approach walk bob", "approach walk bob", "attack bob"]
-    table = acts(marching(order), hit(), "at_the_double", amy=amy)
+    table = acts(marching(order), hit_with(), "at_the_double", amy=amy)
     assert (table.where("amy"), table["bob"].endurance) == ("e", 8)
     assert not table.was_offered("bob", "walk g")
 

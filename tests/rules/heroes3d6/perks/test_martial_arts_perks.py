@@ -1,4 +1,4 @@
-from heroes_table import FISTS, LINE, acts, adept, has, hit, is_attacked, opposed, roll, versus
+from heroes_table import FISTS, LINE, acts, adept, has, hit_with, is_attacked, opposed, roll, versus
 from tabletop import road, set_up
 
 
@@ -9,7 +9,7 @@ def monk(*perks, **fields):
 def test_extension_of_self():
     assert not acts(versus(adept("shatter_strike")), []).was_offered("ann", "shatter_strike sword")
     table = versus(adept("shatter_strike", "extension_of_self: sword"))
-    assert has(acts(table, hit(), "shatter_strike sword"), "bob", "vulnerable")
+    assert has(acts(table, hit_with(), "shatter_strike sword"), "bob", "vulnerable")
 
 
 def test_iron_hand():
@@ -22,13 +22,15 @@ def test_iron_hand():
 
 
 def test_fist_of_steel():
-    table = acts(versus(monk("iron_hand", "fist_of_steel")), hit(), "iron_hand")
+    table = acts(versus(monk("iron_hand", "fist_of_steel")), hit_with(), "iron_hand")
     assert (table.where("bob"), table["bob"].endurance) == ("gate", 8)
 
 
 def test_meteor_kick():
     mire = road("hall", "yard", "gate", yard={"terrain": "dangerous"})
-    table = acts(versus(monk("meteor_kick"), board=mire, at=("hall", "gate")), hit(), "meteor_kick")
+    table = acts(
+        versus(monk("meteor_kick"), board=mire, at=("hall", "gate")), hit_with(), "meteor_kick"
+    )
     assert (table.where("ann"), has(table, "bob", "knocked_down")) == ("gate", 1)
 
 
@@ -50,7 +52,7 @@ def test_projectile():
 
 def test_shatter_strike():
     table = versus(adept("shatter_strike", weapon=FISTS | {"burst": 1}))
-    acts(table, hit() + hit(aim=-1, check=1) + roll(8), "shatter_strike", "attack")
+    acts(table, hit_with() + hit_with(aim=-1, check=1) + roll(8), "shatter_strike", "attack")
     assert (table["bob"].endurance, has(table, "bob", "vulnerable")) == (6, 0)
 
 
@@ -60,18 +62,20 @@ def test_snake_fist():
 
 
 def test_striking_serpent():
-    table = acts(versus(monk("snake_fist", "striking_serpent")), hit() * 2, "two_weapon_attack")
+    table = acts(
+        versus(monk("snake_fist", "striking_serpent")), hit_with() * 2, "two_weapon_attack"
+    )
     assert table["bob"].endurance == 7
 
 
 def test_spontaneous_brawler():
-    table = acts(versus(adept("spontaneous_brawler"), at=("hall", "gate")), hit(), "throw")
+    table = acts(versus(adept("spontaneous_brawler"), at=("hall", "gate")), hit_with(), "throw")
     assert table["bob"].endurance == 8
 
 
 def test_third_eye():
-    assert is_attacked(versus(monk("third_eye")), hit(defence=1))["ann"].endurance == 8
-    assert is_attacked(versus(monk("third_eye", toughness=10)), hit())["ann"].endurance == 9
+    assert is_attacked(versus(monk("third_eye")), hit_with(defence=1))["ann"].endurance == 8
+    assert is_attacked(versus(monk("third_eye", toughness=10)), hit_with())["ann"].endurance == 9
 
 
 def test_turn_the_tables():

@@ -4,7 +4,7 @@ from heroes_table import (
     acts,
     adept,
     has,
-    hit,
+    hit_with,
     is_attacked,
     last_attack,
     last_roll,
@@ -73,13 +73,15 @@ def test_flourish():
 
 
 def test_counter_attack():
-    table = is_attacked(versus(adept("counter_attack")), PARRY + hit(), "attack", "counter_attack")
+    table = is_attacked(
+        versus(adept("counter_attack")), PARRY + hit_with(), "attack", "counter_attack"
+    )
     assert (last_attack(table), last_roll(table)) == ((12, 10), (8, 8))
 
 
 def test_vicious_riposte():
     table = versus(adept("counter_attack", "vicious_riposte"))
-    assert last_roll(is_attacked(table, PARRY + hit(), "attack", "counter_attack")) == (10, 8)
+    assert last_roll(is_attacked(table, PARRY + hit_with(), "attack", "counter_attack")) == (10, 8)
 
 
 def test_duelist():
@@ -94,7 +96,7 @@ def test_buckle_your_swash():
 
 def test_swash_their_buckle():
     table = versus(adept("duelist", "swash_their_buckle"), adept(toughness=14))
-    assert last_roll(acts(table, hit(), "attack", *["swash_their_buckle"] * 2)) == (8, 12)
+    assert last_roll(acts(table, hit_with(), "attack", *["swash_their_buckle"] * 2)) == (8, 12)
 
 
 def test_flashing_blade():
@@ -102,19 +104,21 @@ def test_flashing_blade():
         "heroes3d6", {"ann": adept("duelist", "flashing_blade")}, {"bob": adept(), "ben": adept()}
     )
     assert (
-        acts(table, hit() + roll(10) + roll(8), "attack bob", "flashing_blade")["ben"].endurance
+        acts(table, hit_with() + roll(10) + roll(8), "attack bob", "flashing_blade")[
+            "ben"
+        ].endurance
         == 8
     )
 
 
 def test_eagle_eye():
     table = versus(adept("eagle_eye", weapon=BOW), at=("hall", "wood"))
-    assert acts(table, hit(), "long_shot")["bob"].endurance == 8
+    assert acts(table, hit_with(), "long_shot")["bob"].endurance == 8
 
 
 def test_eagle_aye_aye():
     table = versus(adept("eagle_eye", "eagle_aye_aye", weapon=BOW), at=("hall", "yard"))
-    assert last_attack(acts(table, hit(), "attack")) == (11, 10)
+    assert last_attack(acts(table, hit_with(), "attack")) == (11, 10)
 
 
 def test_mine():
@@ -125,7 +129,7 @@ def test_mine():
 
 def test_plan_b():
     table = versus(adept("duelist", "plan_b", weapons=[{"name": "sword"}, DAGGER]))
-    acts(table, miss() + hit(), "attack sword", "plan_b")
+    acts(table, miss() + hit_with(), "attack sword", "plan_b")
     assert (table.events("attack")[-1].name, table["bob"].endurance) == ("dagger", 8)
 
 
@@ -137,7 +141,7 @@ def test_stunning_epithet():
 def test_humiliation():
     table = acts(versus(adept("stunning_epithet", "humiliation")), opposed(), "taunt")
     assert (has(table, "bob", "stunned"), has(table, "bob", "staggered")) == (1, 0)
-    is_attacked(table, hit(aim=-1, check=-1) + hit(aim=-1), bob=["attack"] * 2)
+    is_attacked(table, hit_with(aim=-1, check=-1) + hit_with(aim=-1), bob=["attack"] * 2)
     assert not has(table, "bob", "humiliated")
 
 
@@ -151,4 +155,4 @@ def test_suppressing_fire():
 def test_unrelenting():
     table = versus(adept("unrelenting"), adept(endurance=0))
     table["ann"].endurance = 3
-    assert acts(table, hit(18), "attack")["ann"].endurance == 4
+    assert acts(table, hit_with(18), "attack")["ann"].endurance == 4

@@ -1,4 +1,4 @@
-from heroes_table import LINE, acts, adept, hit, last_attack, last_roll, roll, versus
+from heroes_table import LINE, acts, adept, hit_with, last_attack, last_roll, roll, versus
 from tabletop import Table, road, scenario
 
 import affray
@@ -11,14 +11,17 @@ def test_call_in_a_favour():
         red={"ann": (adept("call_in_a_favour"), "hall")},
         blue={"bob": (adept(), "hall")},
     )
-    assert acts(Table(document), hit(), "attack")["bob"].endurance == 8
+    assert acts(Table(document), hit_with(), "attack")["bob"].endurance == 8
     assert "cannot touch a fight" in affray.check(document).warnings[0]
 
 
 def test_favoured_enemy():
     hunter = adept("favoured_enemy: orc")
-    assert acts(versus(hunter, adept(species=["orc"])), hit(aim=1), "attack")["bob"].endurance == 8
-    assert acts(versus(hunter, adept(species=["elf"])), hit(), "attack")["bob"].endurance == 8
+    assert (
+        acts(versus(hunter, adept(species=["orc"])), hit_with(aim=1), "attack")["bob"].endurance
+        == 8
+    )
+    assert acts(versus(hunter, adept(species=["elf"])), hit_with(), "attack")["bob"].endurance == 8
 
 
 def test_favoured_environment():
@@ -36,6 +39,6 @@ def test_pack_animal():
     ann = adept("pack_animal: wolf", skills={"survival": "proficient"})
     table = versus(ann)
     (wolf,) = (name for name in table.names if "wolf" in name)
-    acts(table, hit(margin=-2), **{wolf: ["attack bob"]})
+    acts(table, hit_with(margin=-2), **{wolf: ["attack bob"]})
     assert (last_attack(table), last_roll(table)) == ((8 + 1 + 2, 10), (9, 8))
     assert (table[wolf].endurance, table[wolf].health()) == (2, 1.0)

@@ -1,4 +1,4 @@
-from heroes_table import acts, adept, hit, roll, versus
+from heroes_table import acts, adept, hit_with, roll, versus
 from tabletop import road
 
 
@@ -19,15 +19,15 @@ def test_elegance():
 
 
 def test_hit_and_run():
-    table = acts(versus(adept("hit_and_run")), hit(), "attack", "hit_and_run", "run gate")
+    table = acts(versus(adept("hit_and_run")), hit_with(), "attack", "hit_and_run", "run gate")
     assert table.where("ann") == "gate"
     assert not table.was_offered("bob", "exploit_weakness")
 
 
 def test_moving_target():
     table = versus(adept("moving_target"), adept(weapon={"range": 4}), at=("hall", "wood"))
-    assert acts(table, hit(defence=1), "approach run", bob=["attack"])["ann"].endurance == 8
-    assert acts(table, hit(), "approach walk", bob=["attack"])["ann"].endurance == 7
+    assert acts(table, hit_with(defence=1), "approach run", bob=["attack"])["ann"].endurance == 8
+    assert acts(table, hit_with(), "approach walk", bob=["attack"])["ann"].endurance == 7
 
 
 def test_nimble():
@@ -38,5 +38,10 @@ def test_nimble():
 
 def test_quick_off_the_mark():
     table = versus(adept("quick_off_the_mark"), at=("hall", "gate"))
-    acts(table, hit() + hit(aim=-1) + hit(aim=-2), "approach quick_off_the_mark", *["attack"] * 3)
+    acts(
+        table,
+        hit_with() + hit_with(aim=-1) + hit_with(aim=-2),
+        "approach quick_off_the_mark",
+        *["attack"] * 3,
+    )
     assert (table["bob"].endurance, table["ann"].reaction_points) == (6, 0)

@@ -1,4 +1,4 @@
-from heroes_table import acts, adept, has, hit, last_roll, opposed, roll, versus
+from heroes_table import acts, adept, has, hit_with, last_roll, opposed, roll, versus
 from tabletop import set_up
 
 
@@ -24,7 +24,7 @@ def test_virtuoso():
     table = set_up(
         "heroes3d6", {"ann": adept("dramatic_arts", "virtuoso"), "amy": adept()}, {"bob": adept()}
     )
-    assert acts(table, opposed() + hit(aim=1), "feint", amy=["attack"])["bob"].endurance == 8
+    assert acts(table, opposed() + hit_with(aim=1), "feint", amy=["attack"])["bob"].endurance == 8
 
 
 def test_long_practised():

@@ -4,7 +4,7 @@ from heroes_table import (
     adept,
     give,
     has,
-    hit,
+    hit_with,
     is_attacked,
     last_roll,
     opposed,
@@ -18,7 +18,7 @@ from affray.sim.core.units import DOWN
 
 DAGGER = {"name": "dagger", "small": True, "throw": 1}
 PISTOL = {"name": "pistol", "range": 2, "small": True}
-SNEAK = hit(defence=-2)
+SNEAK = hit_with(defence=-2)
 PLATE = adept(toughness=14)
 
 
@@ -30,12 +30,12 @@ def unseen(table):
 
 def poisons(*perks, dice, **fields):
     table = versus(adept("poisoner: lead_limb", *perks, **fields))
-    return acts(table, hit() + dice, "apply_poison", "attack")
+    return acts(table, hit_with() + dice, "apply_poison", "attack")
 
 
 def test_always_carry_a_spare():
     table = versus(adept("always_carry_a_spare", weapon=DAGGER), at=("hall", "yard"))
-    acts(table, hit() + hit(aim=-1), "throw", "always_carry_a_spare", "throw")
+    acts(table, hit_with() + hit_with(aim=-1), "throw", "always_carry_a_spare", "throw")
     assert table["bob"].endurance == 7
     assert not acts(table, []).was_offered("ann", "always_carry_a_spare")
 
@@ -43,7 +43,7 @@ def test_always_carry_a_spare():
 def test_arrow_to_the_knee():
     table = acts(
         versus(adept("arrow_to_the_knee", weapon=BOW), at=("hall", "yard")),
-        hit(11),
+        hit_with(11),
         "arrow_to_the_knee",
     )
     assert not has(table, "bob", "knocked_down")
@@ -52,40 +52,47 @@ def test_arrow_to_the_knee():
 
 def test_knee_capped():
     table = versus(adept("arrow_to_the_knee", "knee_capped", weapon=BOW), at=("hall", "yard"))
-    assert not has(acts(table, hit(10), "arrow_to_the_knee"), "bob", "knocked_down")
-    assert has(acts(table, hit(11), "arrow_to_the_knee"), "bob", "knocked_down")
+    assert not has(acts(table, hit_with(10), "arrow_to_the_knee"), "bob", "knocked_down")
+    assert has(acts(table, hit_with(11), "arrow_to_the_knee"), "bob", "knocked_down")
 
 
 def test_blind_side():
     for perks, edge in ((["blind_side"], 0), ([], -1)):
         table = acts(
-            versus(adept(*perks, weapon=BOW)), opposed() + hit(aim=edge), "feint", "attack bow"
+            versus(adept(*perks, weapon=BOW)), opposed() + hit_with(aim=edge), "feint", "attack bow"
         )
         assert table["bob"].endurance == 8
 
 
 def test_chink_in_the_armour():
     table = versus(adept("chink_in_the_armour"), PLATE)
-    assert last_roll(acts(table, hit(), "attack")) == (8, 14)
-    assert last_roll(acts(table, opposed() + hit(defence=-1), "grapple", "attack")) == (8, 12)
+    assert last_roll(acts(table, hit_with(), "attack")) == (8, 14)
+    assert last_roll(acts(table, opposed() + hit_with(defence=-1), "grapple", "attack")) == (8, 12)
 
 
 def test_choose_your_targets():
     table = acts(unseen(versus(adept("choose_your_targets"), PLATE)), SNEAK, "attack")
     assert last_roll(table) == (8, 12)
-    assert last_roll(acts(table, hit(), "attack")) == (8, 14)
+    assert last_roll(acts(table, hit_with(), "attack")) == (8, 14)
 
 
 def test_low_blow():
     table = acts(
-        versus(adept("choose_your_targets", "low_blow"), adept(endurance=0)), hit(), "attack"
+        versus(adept("choose_your_targets", "low_blow"), adept(endurance=0)), hit_with(), "attack"
     )
     assert acts(table, SNEAK, "attack")["bob"].wounds == 2
 
 
 def test_desperate_mechanisms():
     table = versus(adept("desperate_mechanisms", weapon=BOW | {"reload": 2}), at=("hall", "yard"))
-    acts(table, hit() + hit(aim=-1), "attack bow", "reload", "desperate_mechanisms", "attack bow")
+    acts(
+        table,
+        hit_with() + hit_with(aim=-1),
+        "attack bow",
+        "reload",
+        "desperate_mechanisms",
+        "attack bow",
+    )
     assert (table["bob"].endurance, table["ann"].reaction_points) == (7, 0)
 
 
@@ -96,31 +103,31 @@ def test_cunning_plan():
 
 def test_kick_em_while_theyre_down():
     table = give(versus(adept("cunning_plan", "kick_em_while_theyre_down")), "bob", "knocked_down")
-    assert last_roll(acts(table, hit(defence=-3, check=1), "attack")) == (9, 8)
+    assert last_roll(acts(table, hit_with(defence=-3, check=1), "attack")) == (9, 8)
 
 
 def test_made_you_look():
     table = versus(adept("cunning_plan", "made_you_look"))
-    acts(table, opposed() + SNEAK + hit(aim=-1), "feint", "attack", "attack")
+    acts(table, opposed() + SNEAK + hit_with(aim=-1), "feint", "attack", "attack")
     assert [row.total for row in table.events("roll", "damage_check")] == [9, 8]
 
 
 def test_lightning_fast():
     table = versus(adept("lightning_fast"))
-    table.round([6, *hit(), *hit()], ann=["lightning_fast", "attack"], bob=["attack"])
+    table.round([6, *hit_with(), *hit_with()], ann=["lightning_fast", "attack"], bob=["attack"])
     assert [table.names[row.actor] for row in table.events("attack")] == ["ann", "bob"]
     assert (table["ann"].heroism, table["ann"].reaction_points) == (0, 0)
 
 
 def test_swift_as_death():
     table = versus(adept("lightning_fast", "swift_as_death"))
-    table.round([6, *hit(aim=1, check=1)], ann=["lightning_fast", "attack"])
-    assert acts(table, hit(), "attack")["bob"].endurance == 7
+    table.round([6, *hit_with(aim=1, check=1)], ann=["lightning_fast", "attack"])
+    assert acts(table, hit_with(), "attack")["bob"].endurance == 7
 
 
 def test_quick_and_dirty():
     table = is_attacked(
-        versus(adept("quick_and_dirty")), opposed() + hit(aim=-1), "quick_and_dirty"
+        versus(adept("quick_and_dirty")), opposed() + hit_with(aim=-1), "quick_and_dirty"
     )
     assert table["ann"].reaction_points == 0
 
@@ -142,13 +149,13 @@ def test_one_step_ahead():
 
 def test_on_the_hunt():
     table = set_up("heroes3d6", {"ann": adept("on_the_hunt")}, {"bob": adept(), "ben": adept()})
-    dice = hit(aim=1) + hit(defence=1) + hit(defence=-1)
+    dice = hit_with(aim=1) + hit_with(defence=1) + hit_with(defence=-1)
     acts(table, dice, "attack bob", "on_the_hunt", bob=["attack"], ben=["attack"])
-    assert acts(table, hit(aim=-1), "attack ben")["ben"].endurance == 8
+    assert acts(table, hit_with(aim=-1), "attack ben")["ben"].endurance == 8
 
 
 def test_pistol_whip():
-    table = acts(versus(adept("pistol_whip", weapon=PISTOL)), hit(), "pistol_whip")
+    table = acts(versus(adept("pistol_whip", weapon=PISTOL)), hit_with(), "pistol_whip")
     assert (has(table, "bob", "knocked_down"), has(table, "bob", "dazed")) == (1, 1)
     table = acts(
         unseen(versus(adept("pistol_whip", weapon=PISTOL))), SNEAK + opposed(), "pistol_whip"
@@ -171,14 +178,19 @@ def test_master_poisoner():
 
 def test_quick_draw():
     table = versus(adept("quick_draw", weapons=[BOW, DAGGER]))
-    acts(table, hit() + hit(aim=-1) + hit(aim=-2), "quick_draw dagger", *["attack dagger"] * 3)
+    acts(
+        table,
+        hit_with() + hit_with(aim=-1) + hit_with(aim=-2),
+        "quick_draw dagger",
+        *["attack dagger"] * 3,
+    )
     assert (table["bob"].endurance, table["ann"].reaction_points) == (6, 0)
 
 
 def test_the_rp_for_a_quick_draw_is_set_aside():
     def is_offered_a_reroll(*wishes):
         table = versus(adept("quick_draw", weapons=[BOW, DAGGER]))
-        return is_attacked(table, hit(), *wishes).was_offered("ann", "desperate_effort")
+        return is_attacked(table, hit_with(), *wishes).was_offered("ann", "desperate_effort")
 
     assert is_offered_a_reroll()
     assert not is_offered_a_reroll("quick_draw dagger")
@@ -186,8 +198,8 @@ def test_the_rp_for_a_quick_draw_is_set_aside():
 
 def test_deceptive_draw():
     table = versus(adept("quick_draw", "deceptive_draw", weapons=[BOW, DAGGER]))
-    acts(table, hit(defence=-2, check=1), "quick_draw dagger", "attack dagger")
-    assert acts(table, hit(), "attack dagger")["bob"].endurance == 7
+    acts(table, hit_with(defence=-2, check=1), "quick_draw dagger", "attack dagger")
+    assert acts(table, hit_with(), "attack dagger")["bob"].endurance == 7
 
 
 def test_too_hot_to_handle():
