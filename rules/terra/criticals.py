@@ -12,6 +12,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import DEAD
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import DAMAGE
+from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.healing import heal
 
 
@@ -33,8 +34,7 @@ def horrifies(stress: Formula) -> Trait:
     def horrify(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
         victim = attack.target
         for unit in units_of(battle):
-            is_witness = unit.side == victim.side and unit is not victim and unit.is_fighting()
-            if is_witness and battle.board.sees(unit.cell, victim.cell):
+            if is_fighting_ally(victim, unit) and battle.board.sees(unit.cell, victim.cell):
                 amount = max(0, battle.roll_formula(owner.index, DAMAGE, stress))
                 harm(battle, owner, unit, amount, INSIGHT)
 

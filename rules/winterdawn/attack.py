@@ -57,10 +57,9 @@ def attack_test(
     battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit, weapon: Weapon, source: int
 ) -> Test:
     """A melee attack's test. One from the reaction pool is an attack of opportunity."""
-    test = new_test(attacker, target, weapon.skill, source, streams.ATTACK)
+    test = new_test(attacker, target, weapon.skill, source, streams.ATTACK, DARING)
     test.weapon = weapon
     test.is_attack = True
-    test.leaning = DARING
     test.malus += ranges_off(battle, weapon, attacker.cell, target.cell)
     if source == REACTION:
         test.is_opportunity = True

@@ -38,9 +38,11 @@ def new_test(
     skill: Skill,
     source: int,
     purpose: int = CHECK,
+    leaning: int = 0,
 ) -> Test:
     """A test whose modifiers are yet to be asked."""
     test = Test(roller, opponent, skill, source, purpose)
+    test.leaning = leaning
     score = 0
     for attribute in skill.attributes:
         if roller.sheet.attributes[attribute] > score:
@@ -65,9 +67,7 @@ def ready(battle: Battle, test: Test) -> Test:
 def skill_test(
     battle: Battle, roller: WinterDawnUnit, skill: str, source: int, leaning: int = 0
 ) -> Test:
-    test = new_test(roller, roller, roller.skill(skill), source)
-    test.leaning = leaning
-    return ready(battle, test)
+    return ready(battle, new_test(roller, roller, roller.skill(skill), source, CHECK, leaning))
 
 
 def whole_pool(test: Test, strained: int) -> int:

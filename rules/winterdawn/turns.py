@@ -30,7 +30,7 @@ from affray.sim.core.units import DOWN, FLEEING, Unit
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.forecast.destination_cache import DestinationCache
 from affray.sim.kit.facing import FRONT, arc, facing_towards
-from affray.sim.kit.moves import run_for_exit
+from affray.sim.kit.moves import run_if_fleeing
 from affray.sim.kit.nearest import Nearest
 from affray.sim.kit.turns import begin_turn, next_action, schedule_turn
 
@@ -149,11 +149,10 @@ def take_turn(battle: Battle, unit: WinterDawnUnit, is_fresh: bool = True) -> No
             break_the_spent(battle)
             _route_for(battle, unit)
     battle.cause = turn
-    if unit.status == FLEEING and not battle.is_decided():
-        if STAND_UP.is_ready(battle, unit):
-            STAND_UP.perform(battle, unit, Option(STAND_UP, 0))
-            battle.cause = turn
-        run_for_exit(battle, unit)
+    if unit.status == FLEEING and not battle.is_decided() and STAND_UP.is_ready(battle, unit):
+        STAND_UP.perform(battle, unit, Option(STAND_UP, 0))
+        battle.cause = turn
+    run_if_fleeing(battle, unit)
     battle.router = battle.rules.router
     unit.is_acting = unit.can_follow_up = False
     unit.action_points = 0

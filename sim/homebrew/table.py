@@ -10,14 +10,16 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event
-from affray.sim.core.log import NO_FACES
+from affray.sim.core.log import NO_FACES, NO_NUMBER
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import FLEEING, NOBODY, Unit
 from affray.sim.dice import streams as purposes
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import check_odds_are_quick, parse
 from affray.sim.forecast.scoring import score_condition
+from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.healing import heal, score_healing
+from affray.sim.kit.log_entries import record_check
 from affray.sim.kit.moves import CELLS_A_MOVE
 from affray.sim.kit.reactions import SimpleReaction
 from affray.sim.spec.schema import suggest
@@ -52,8 +54,7 @@ class Table:
 
     def allies(self, unit: Unit) -> list[Unit]:
         """The other units of a unit's side that are fighting."""
-        own = [each for each in self._battle.units if each.side == unit.side]
-        return [each for each in own if each.index != unit.index and each.is_fighting()]
+        return [each for each in self._battle.units if is_fighting_ally(unit, each)]
 
     def distance(self, unit: Unit, other: Unit) -> int:
         """The distance in cells. Two in one area are 1 apart, and each border counts as 6."""
@@ -127,12 +128,10 @@ class Table:
     def check(self, unit: Unit, name: str, total: int, against: int | None = None) -> bool:
         """Log a roll, and return whether it is at least `against`."""
         self._require_open()
-        if against is None:
-            self._battle.record("roll", unit.index, name, total=total)
-            return True
-        outcome = "success" if total >= against else "failure"
-        self._battle.record("roll", unit.index, name, outcome=outcome, total=total, against=against)
-        return total >= against
+        is_passed = against is None or total >= against
+        needed = NO_NUMBER if against is None else against
+        record_check(self._battle, unit, name, bool(is_passed), total, needed)
+        return is_passed
 
     def attack(
         self,

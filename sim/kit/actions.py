@@ -47,6 +47,11 @@ class ActionOnAlly(ActionOnUnit[U]):
         return Option(self, self.cost, target.index) if is_legal else None
 
 
+def is_fighting_ally(unit: Unit, other: Unit) -> bool:
+    """Whether another unit is on the same side, and fighting."""
+    return other.side == unit.side and other.index != unit.index and other.is_fighting()
+
+
 def forecast_change(
     battle: Battle, side: int, before: Unit, after: Unit, chance: float = 1.0
 ) -> Forecast:

@@ -9,6 +9,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.options import APPROACH, BASIC, MOVE, Action, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_board
+from affray.sim.kit.log_entries import lapse
 
 _DIRECTIONS: Final = {(0, -1): "north", (1, 0): "east", (0, 1): "south", (-1, 0): "west"}
 
@@ -50,10 +51,7 @@ class OpenDoor(Action[Unit]):
                 open_door(battle, unit, onward)
                 return True
         is_open = battle.board.is_open(option.door)
-        battle.record(
-            "lapse", unit.index, self.name, detail="no_need" if is_open else "out_of_place"
-        )
-        return False
+        return lapse(battle, unit, option, "no_need" if is_open else "out_of_place")
 
     def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
         forecast = Forecast()

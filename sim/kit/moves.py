@@ -30,6 +30,15 @@ from affray.sim.kit.doors import is_at_a_door, opening
 CELLS_A_MOVE: Final = 6
 A_MOVE: Final = CELLS_A_MOVE * STEP
 OFF_THE_BOARD: Final = -1
+# For the `idle_ground` of a system whose terrain is only open or rough.
+FINER_TERRAIN: Final = (
+    "water",
+    "a capacity",
+    "an environment",
+    "minor terrain",
+    "the danger of terrain",
+    "a terrain's difficulty",
+)
 
 U = TypeVar("U", bound=Unit)
 
@@ -164,8 +173,10 @@ def _open_way_out(battle: Battle, unit: Unit) -> bool:
     return option.action.perform(battle, unit, option)
 
 
-def run_for_exit(battle: Battle, unit: Unit) -> None:
+def run_if_fleeing(battle: Battle, unit: Unit) -> None:
     """Spend a fleeing unit's movement on reaching an exit, and on leaving by it."""
+    if unit.status != FLEEING or battle.is_decided():
+        return
     battle.cause = battle.record("action", unit.index, "flee")
     while True:
         has_arrived = walk(
@@ -176,11 +187,6 @@ def run_for_exit(battle: Battle, unit: Unit) -> None:
     can_leave = unit.is_active() and unit.movement > 0 and battle.board.cells[unit.cell].is_exit
     if can_leave and _announce(STEPPING, battle, unit, unit.cell, OFF_THE_BOARD, True):
         battle.set_status(unit, FLED, "escaped")
-
-
-def run_if_fleeing(battle: Battle, unit: Unit) -> None:
-    if unit.status == FLEEING and not battle.is_decided():
-        run_for_exit(battle, unit)
 
 
 def _can_go_on(battle: Battle, unit: Unit) -> bool:

@@ -27,7 +27,7 @@ from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Stat, Value
 from affray.sim.core.options import DECLINE, HEAL, SUPPORT, Forecast, Option
 from affray.sim.core.traits import Trait
-from affray.sim.kit.actions import ActionOnAlly, forecast_change, gain
+from affray.sim.kit.actions import ActionOnAlly, forecast_change, gain, is_fighting_ally
 from affray.sim.kit.log_entries import lapse
 from affray.sim.kit.reactions import SimpleReaction
 
@@ -38,7 +38,7 @@ _SHAKEN_OFF: Final = [KNOCKED_DOWN, TERROR, IMMOBILISED, FEAR]
 
 
 def can_be_led(battle: Battle, leader: HeroesUnit, ally: HeroesUnit) -> bool:
-    is_follower = ally.side == leader.side and ally.index != leader.index and ally.is_fighting()
+    is_follower = is_fighting_ally(leader, ally)
     return is_follower and not ally.has(MINDLESS) and battle.board.sees(leader.cell, ally.cell)
 
 

@@ -33,6 +33,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, Event
 from affray.sim.core.options import ATTACK, BASIC, DEFEND, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.units import Unit
+from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.reactions import SimpleReaction
 
 _ROUNDS_OF_BLEEDING_SAVED: Final = 2  # beyond the next, which forecasts see
@@ -91,19 +92,14 @@ def _ally_s_gain(battle: Battle, unit: HeroesUnit) -> float:
     """What Assisting is worth: an ally's Edge+ is about a re-roll, and costs the helper's own."""
     best = 0.0
     for ally in units_of(battle):
-        if (
-            ally.index != unit.index
-            and ally.side == unit.side
-            and ally.cell == unit.cell
-            and ally.is_fighting()
-        ):
+        if ally.cell == unit.cell and is_fighting_ally(unit, ally):
             best = max(best, worth_of_a_reaction(battle, ally))
     return max(0.0, best - worth_of_a_reaction(battle, unit)) / 2
 
 
 def _can_assist(battle: Battle, unit: HeroesUnit) -> bool:
     for ally in battle.units:
-        if ally.side == unit.side and ally.index != unit.index and ally.is_fighting():
+        if is_fighting_ally(unit, ally):
             return not unit.has(ASSISTING)
     return False
 

@@ -29,7 +29,7 @@ from affray.sim.core.effects import REPLACE
 from affray.sim.core.events import Event
 from affray.sim.core.options import SUPPORT, Action, Forecast, Option
 from affray.sim.core.units import Unit
-from affray.sim.kit.actions import gain
+from affray.sim.kit.actions import gain, is_fighting_ally
 from affray.sim.kit.modifiers import add_one
 from affray.sim.kit.reactions import SimpleReaction
 
@@ -116,11 +116,7 @@ def _step_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
 
 def _choose_whom_to_guard(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
     """Ask which ally to guard. The default is the frailest of those beside the owner."""
-    allies = [
-        ally
-        for ally in units_of(battle)
-        if ally.side == owner.side and ally is not owner and ally.is_fighting()
-    ]
+    allies = [ally for ally in units_of(battle) if is_fighting_ally(owner, ally)]
     allies.sort(
         key=lambda ally: (ally.cell != owner.cell, ally.lethality_to_fall(), ally.sheet.toughness)
     )

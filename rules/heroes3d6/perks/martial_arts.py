@@ -51,6 +51,7 @@ from affray.sim.core.decisions import EFFECT, TARGET, choose
 from affray.sim.core.options import ATTACK, DECLINE, Action, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.6")
@@ -108,11 +109,8 @@ def _forecast_tossing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) 
     for way in pushes(battle, target)[:1]:
         preview.cell = way.route[-1]
     forecast.taken -= chance * (battle.threat(target, owner) - battle.threat(preview, owner))
-    beside = [
-        ally
-        for ally in battle.units
-        if ally.side == owner.side and ally.index != owner.index and ally.cell == target.cell
-    ]
+    allies = [ally for ally in battle.units if is_fighting_ally(owner, ally)]
+    beside = [ally for ally in allies if ally.cell == target.cell]
     for ally in filter(Unit.is_fighting, [owner, *beside]):
         forecast.dealt -= chance * SHARE_LOST * battle.threat(ally, target)
 

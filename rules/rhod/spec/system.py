@@ -29,9 +29,10 @@ from affray.sim.board.board import AREAS, BLINDING, STEP, Board
 from affray.sim.core.encounter import Rules
 from affray.sim.core.options import END_TURN, Action
 from affray.sim.core.router import Router
-from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.core.traits import Trait, TraitSet, those_that_apply
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.notation import parse
+from affray.sim.kit.moves import FINER_TERRAIN
 from affray.sim.spec.graphs import Graph, flatten
 from affray.sim.spec.schema import System
 
@@ -52,6 +53,7 @@ def build_rules(graph: Graph, rulings: schema.Rulings) -> Rules:
 
 
 def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings) -> Creature:
+    board = rules.board
     worn = sum((piece.material + piece.style) * piece.size for piece in model.armour)
     stats = model.formulas(*ABILITIES, "tmk")
     stats["armoring"] = parse(model.armoring or worn)
@@ -59,34 +61,30 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     creature = Creature(stats, dict(model.skills), stance)
     creature.resistance = dict(model.resistance)
     creature.vulnerability = dict(model.vulnerability)
-    creature.traits = TraitSet([stance, *_traits(model, rules.board, rulings)])
-    for name, stacks in model.conditions.items():
-        if stacks:
-            creature.start_with(CONDITIONS[name], stacks)
-    menu: list[Action[Any]] = [END_TURN]
-    for weapon in model.weapons:
-        menu += _arm(creature, weapon, rules.board)
-    creature.first_held = next(
-        (i for i, weapon in enumerate(creature.weapons) if weapon.hands), NOBODY
-    )
-    for equipment in model.equipment:
-        menu += _equip(creature, equipment, rules.board)
-    creature.menu = [
-        *menu,
-        *(MOVE_ACTION, CHANGE_STANCE, Stand(stance), GRAPPLE, ESCAPE, SHOVE, AID, HIDE, DETECT),
-    ]
-    return creature
-
-
-def _traits(model: schema.Creature, board: Board, rulings: schema.Rulings) -> list[Trait]:
-    wanted = [
+    creature.traits = those_that_apply(
+        (stance, True),
         (ENGAGE, "engage" in model.traits or rulings.melee_engages),
         (morale(rulings.morale_dc), rulings.morale and "fearless" not in model.traits),
         (LIGHTING, board.has_odd_light),
         (HIGH_GROUND, board.has_heights),
         (BREATH, any(cell.ground.airless for cell in board.cells)),
+    )
+    for name, stacks in model.conditions.items():
+        if stacks:
+            creature.start_with(CONDITIONS[name], stacks)
+    menu: list[Action[Any]] = [END_TURN]
+    for weapon in model.weapons:
+        menu += _arm(creature, weapon, board)
+    creature.first_held = next(
+        (i for i, weapon in enumerate(creature.weapons) if weapon.hands), NOBODY
+    )
+    for equipment in model.equipment:
+        menu += _equip(creature, equipment, board)
+    creature.menu = [
+        *menu,
+        *(MOVE_ACTION, CHANGE_STANCE, Stand(stance), GRAPPLE, ESCAPE, SHOVE, AID, HIDE, DETECT),
     ]
-    return [trait for trait, applies in wanted if applies]
+    return creature
 
 
 def _describe_harm(weapon: Weapon, harm: schema.Harm, board: Board, tags: list[Trait]) -> None:
@@ -177,13 +175,5 @@ SYSTEM = System(
     build_rules=build_rules,
     build_creature=build_creature,
     find_idle_stats=find_idle_stats,
-    idle_ground=(
-        "water",
-        "a capacity",
-        "an environment",
-        "minor terrain",
-        "the danger of terrain",
-        "a terrain's difficulty",
-        "high ground of just one level",
-    ),
+    idle_ground=(*FINER_TERRAIN, "high ground of just one level"),
 )

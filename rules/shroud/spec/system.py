@@ -19,6 +19,7 @@ from affray.sim.core.resources import LONG_REST, Cost, Resource, one_of_each
 from affray.sim.core.traits import those_that_apply
 from affray.sim.dice.notation import parse
 from affray.sim.kit.moves import (
+    FINER_TERRAIN,
     MOVE_ACTION,
     Approach,
     ReachTheFallen,
@@ -102,16 +103,5 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
-    idle_ground=(
-        "water",
-        "a capacity",
-        "an environment",
-        "minor terrain",
-        "the danger of terrain",
-        "a terrain's difficulty",
-        "low light",
-        "blinding light",
-        "lack of air",
-        "high ground",
-    ),
+    idle_ground=(*FINER_TERRAIN, "low light", "blinding light", "lack of air", "high ground"),
 )

@@ -16,7 +16,13 @@ from affray.sim.core.encounter import Rules
 from affray.sim.core.options import END_TURN
 from affray.sim.core.traits import those_that_apply
 from affray.sim.dice.notation import parse
-from affray.sim.kit.moves import MOVE_ACTION, Approach, ReachTheFallen, range_by_moves
+from affray.sim.kit.moves import (
+    FINER_TERRAIN,
+    MOVE_ACTION,
+    Approach,
+    ReachTheFallen,
+    range_by_moves,
+)
 from affray.sim.spec.graphs import Graph, flatten
 from affray.sim.spec.schema import System
 
@@ -80,16 +86,5 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
-    idle_ground=(
-        "water",
-        "a capacity",
-        "an environment",
-        "minor terrain",
-        "the danger of terrain",
-        "a terrain's difficulty",
-        "low light",
-        "blinding light",
-        "lack of air",
-        "high ground",
-    ),
+    idle_ground=(*FINER_TERRAIN, "low light", "blinding light", "lack of air", "high ground"),
 )

@@ -29,6 +29,7 @@ from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event, Va
 from affray.sim.core.options import BASIC, DEFEND, PREPARE, Action, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.facing import FRONT
 from affray.sim.kit.moves import touch
 from affray.sim.kit.reactions import SimpleReaction
@@ -62,9 +63,7 @@ ON_GUARD.add_handlers(OUTFOUGHT.as_target(_parry), TURN_STARTS.as_actor(_drop_gu
 
 
 def _stance_test(battle: Battle, unit: WinterDawnUnit) -> Test:
-    test = new_test(unit, unit, unit.melee_weapon().skill, ACTION)
-    test.leaning = PRUDENT
-    return ready(battle, test)
+    return ready(battle, new_test(unit, unit, unit.melee_weapon().skill, ACTION, leaning=PRUDENT))
 
 
 @final
@@ -95,8 +94,7 @@ def _shield_mates(battle: Battle, unit: WinterDawnUnit) -> list[WinterDawnUnit]:
     return [
         ally
         for ally in units_of(battle)
-        if ally.side == unit.side
-        and ally.index != unit.index
+        if is_fighting_ally(unit, ally)
         and _can_lock_shields(ally)
         and battle.board.distance(ally.cell, unit.cell) <= touch(battle.board)
     ]

@@ -98,9 +98,7 @@ def _blast_odds(castings: Distribution, sides: int) -> Distribution:
 
 
 def _casting(battle: Battle, caster: WinterDawnUnit, target: WinterDawnUnit, spell: Spell) -> Test:
-    test = new_test(caster, target, spell.skill, ACTION, streams.ATTACK)
-    test.leaning = DARING
-    return ready(battle, test)
+    return ready(battle, new_test(caster, target, spell.skill, ACTION, streams.ATTACK, DARING))
 
 
 def spell_harm(

@@ -41,17 +41,15 @@ _HITS: Final[dict[int, Distribution]] = {}
 def shot_test(
     battle: Battle, shooter: WinterDawnUnit, target: WinterDawnUnit, weapon: Weapon
 ) -> Test:
-    test = new_test(shooter, target, weapon.skill, ACTION, streams.ATTACK)
+    test = new_test(shooter, target, weapon.skill, ACTION, streams.ATTACK, DARING)
     test.weapon = weapon
     test.is_attack = True
-    test.leaning = DARING
     test.malus += weapon.malus + increments_passed(battle, shooter, target, weapon.increment)
     return ready(battle, test)
 
 
 def dodge_test(battle: Battle, dodger: WinterDawnUnit, attack: Test | None) -> Test:
-    test = new_test(dodger, dodger, dodger.skill("reflex"), REACTION, streams.DEFENCE)
-    test.leaning = PRUDENT
+    test = new_test(dodger, dodger, dodger.skill("reflex"), REACTION, streams.DEFENCE, PRUDENT)
     test.rival = attack
     return ready(battle, test)
 

@@ -15,7 +15,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.options import CONTROL, SUPPORT, Action, Forecast, Option
 from affray.sim.dice.distribution import Distribution
-from affray.sim.kit.actions import ActionOnFoe, forecast_change, gain
+from affray.sim.kit.actions import ActionOnFoe, forecast_change, gain, is_fighting_ally
 
 VOICE_INCREMENT: Final = 5
 
@@ -24,14 +24,8 @@ VOICE_INCREMENT: Final = 5
 class Hearten(Action[WinterDawnUnit]):
     def options(self, battle: Battle, unit: WinterDawnUnit) -> list[Option]:
         """One option for each ally who lacks Spirit, the lowest first."""
-        allies = [
-            ally for ally in units_of(battle) if ally.side == unit.side and ally.is_fighting()
-        ]
-        low = [
-            (ally.spirit, ally.index)
-            for ally in allies
-            if ally.index != unit.index and ally.spirit < ally.sheet.spirit
-        ]
+        allies = [ally for ally in units_of(battle) if is_fighting_ally(unit, ally)]
+        low = [(ally.spirit, ally.index) for ally in allies if ally.spirit < ally.sheet.spirit]
         return [Option(self, 0, index) for _, index in sorted(low)]
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
