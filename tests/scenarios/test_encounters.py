@@ -79,7 +79,7 @@ def next_fight(kit, rest, dice=(), ann=None, first_dice=(), counts=(), **state):
         first.units[0].set_count(name, count)
     encounter = load(document).encounters[1]
     rolls = ScriptedDice(list(dice), encounter.owners)
-    second = Battle(encounter, first.agents, rolls, first.whims, None)
+    second = Battle(encounter, first.agents, rolls, first.agent_rng, None)
     second.begin(first)
     assert rolls.faces == []
     return second.units[0]
@@ -167,6 +167,6 @@ def test_the_dead_stay_out_and_heroic_points_stay_spent():
     first = Table(load("shroud-undercroft").resolved()).battle
     first.set_status(first.units[0], DEAD, "wounds")
     first.spend(0, A_HEROIC_POINT)
-    second = Battle(day[1], first.agents, first.dice, first.whims, None)
+    second = Battle(day[1], first.agents, first.dice, first.agent_rng, None)
     second.begin(first)
     assert (second.fighting[0], second.pools[0].count("heroic_points")) == (3, 4)
