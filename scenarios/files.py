@@ -12,6 +12,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
+
 from affray.scenarios import syntaxes
 from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.spec.errors import InputError, ScenarioWarning
@@ -19,6 +21,9 @@ from affray.sim.spec.schema import suggest
 
 BUNDLED = Path(__file__).parent / "bundled"
 BESTIARIES = Path(__file__).parent / "bestiaries"
+# The five bytes that Windows-1252 lacks must not rule it out, so the detector sees others in their
+# place, which are valid wherever they are in UTF-8 and UTF-16.
+_DEFINED_IN_CP1252 = bytes.maketrans(b"\x81\x8d\x8f\x90\x9d", b"\x80\x80\x80\x91\x91")
 
 
 def bundled_names() -> list[str]:
@@ -54,19 +59,32 @@ def read_bytes(path: Path, source: str, most: int = syntaxes.LARGEST_FILE) -> by
     return content
 
 
+def _detect_encoding(content: bytes) -> str:
+    """The first of the encodings that fits every byte.
+
+    No sample is scored (`chunk_size=0`): scoring takes maps and short names for the wrong encoding.
+    """
+    return charset_normalizer.from_bytes(
+        content.translate(_DEFINED_IN_CP1252),
+        cp_isolation=["utf_16", "utf_8", "cp1252"],
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
+    )[0].encoding
+
+
 def decode(content: bytes, source: str, encoding: str | None = None) -> str:
-    """With plain line ends, and accents composed."""
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    """A file's text, with plain line ends and composed accents."""
+    codec = encoding or _detect_encoding(content)
     try:
-        text = content.decode(encoding or ("utf-16" if is_utf16 else "utf-8"))
+        text = content.decode(codec, "strict" if encoding else "replace")
     except LookupError:
         raise InputError(f"--encoding: {encoding!r} is unknown; write one such as cp1251") from None
     except UnicodeError:
-        if encoding or is_utf16 or content.startswith(codecs.BOM_UTF8):
-            raise InputError(
-                f"{source}: this is not {encoding or 'sound'} text; save it as UTF-8"
-            ) from None
-        text = content.decode("cp1252", "replace")
+        raise InputError(f"{source}: this is not {encoding} text; save it as UTF-8") from None
+    if codec == "cp1252" and not encoding:
+        if content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise InputError(f"{source}: this is not sound text; save it as UTF-8")
         advice = "is read as Windows-1252; if names look wrong, save it as UTF-8"
         warnings.warn(f"{source} is not UTF-8, so it {advice}", ScenarioWarning, stacklevel=2)
     if "\0" in text:
