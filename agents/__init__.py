@@ -1,1 +1,1 @@
-"""Whatever plays units. None of it names a rule system."""
+"""Agents, which play units. None of them names a rule system."""

@@ -1,1 +1,1 @@
-"""What battles leave behind: Parquet, statistics and narration. It names no rule system."""
+"""Battles' results: Parquet, statistics and narration. Nothing here names a rule system."""

@@ -1,4 +1,4 @@
-"""A board as plain data, for the pictures of it."""
+"""A board as plain data, for drawing."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Look(NamedTuple):
     symbol: str
 
 
-# A cell looks like the first of these that it is. Each has a symbol, so colour is never all.
+# A cell takes the first of these that applies. Each has a symbol, so colour is never the only cue.
 LOOKS = {
     WALL: Look("wall", "#4a4a4a", "#"),
     "blocked": Look("impassable", "#9aa3ab", "x"),
@@ -40,7 +40,7 @@ LOOKS = {
 
 
 class Plan(NamedTuple):
-    """Cells are numbered as on the board. `centres` are in cells, with y downwards."""
+    """A board to draw. Cells keep the board's numbers; `centres` are in cells, y downwards."""
 
     kind: str
     columns: int
@@ -74,7 +74,7 @@ def plan_of(graph: Graph) -> Plan:
 
 
 def stored_plan(scenario: Mapping[str, Any], encounter: int) -> Plan:
-    """From `run.json`. Only the board is read, so it holds whatever has become of the rules."""
+    """A board from `run.json`. Only the board is read, so this works even if the rules changed."""
     fights = [scenario, *scenario["then"]][: encounter + 1]
     written = next(fight["board"] for fight in reversed(fights) if "board" in fight)
     problems: list[Problem] = []
@@ -105,7 +105,7 @@ def _look(ground: Ground, lowest: int) -> str:
 
 
 def _lay_out(graph: Graph) -> list[tuple[float, float]]:
-    """In columns by their distance from one end, so that no two overlap."""
+    """Place areas in columns by their distance from one end, so that no two overlap."""
     centres: dict[object, tuple[float, float]] = {}
     column = 0
     for start in graph:

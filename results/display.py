@@ -1,4 +1,4 @@
-"""Results for people. Every user's name is a `Text`, so none is read as markup."""
+"""Showing results to people. Users' names are wrapped in `Text`, so none is read as markup."""
 
 from __future__ import annotations
 
@@ -41,13 +41,13 @@ def _rendered(view: RenderableType) -> Console:
 
 
 def framed(page: str) -> str:
-    """A whole page for a notebook, shut off from the notebook's own."""
+    """A page in a sandboxed frame, for a notebook."""
     style = "width: 100%; height: 720px; border: 0"
     return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int) -> Table:
-    """The first `text_columns` go to the left, and figures after them to the right."""
+    """A table whose first `text_columns` are aligned left, and the rest right."""
     drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, heading in enumerate(headings):
         is_text = index < text_columns
@@ -63,7 +63,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_column
 
 
 def text_table(rows: pa.Table) -> Table:
-    """An Arrow table of words, of which only the last column wraps."""
+    """An Arrow table of words as a Rich table, in which only the last column wraps."""
     headings = [name.capitalize() for name in rows.column_names]
     cells = (["" if cell is None else cell for cell in row.values()] for row in rows.to_pylist())
     drawn = table(headings, cells, len(headings))
@@ -73,7 +73,7 @@ def text_table(rows: pa.Table) -> Table:
 
 
 def printable(text: str) -> str:
-    """What a file holds must not be able to steer the terminal."""
+    """Escape control characters, so that a file's text cannot steer the terminal."""
     return "".join(
         each if each.isprintable() or each == "\n" else repr(each)[1:-1] for each in text
     )

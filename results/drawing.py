@@ -15,7 +15,7 @@ _CELLS_A_LABEL = 5
 
 
 class Token(NamedTuple):
-    """Copies share their `name`."""
+    """A unit to draw. Copies share their `name`."""
 
     name: str
     side: str
@@ -51,7 +51,7 @@ def draw(plan: Plan, tokens: Sequence[Token]) -> Text:
 
 
 def _letters(tokens: Sequence[Token]) -> dict[tuple[str, str], str]:
-    """Capitals for the first side. Each gets its initial, if that is free."""
+    """A letter for each name and side: its initial if free, and a capital for the first side."""
     letters: dict[tuple[str, str], str] = {}
     for name, side in dict.fromkeys(token[:2] for token in tokens):
         alphabet = ascii_uppercase if side == tokens[0].side else ascii_lowercase.replace("x", "")

@@ -78,7 +78,7 @@ class Course:
                 self.positions[unit["side"]][unit["cell"]] += 1
 
     def standing(self, side: str) -> dict[int, float]:
-        """The mean number fighting after each round. A fight that is over stays as it ended."""
+        """The mean number of units fighting after each round. An ended fight keeps its count."""
         total, means = 0, {}
         for number in range(self.last_round + 1):
             total += self.gains[side][number]
@@ -87,7 +87,7 @@ class Course:
 
 
 def _source(damage: Row, events: list[Row], weapons: dict[tuple[str, str], str]) -> str:
-    """Where blows land together, their cause is the last of them, which may be another's."""
+    """The attack or ability behind damage. Simultaneous hits all name the last as their cause."""
     event = damage
     while event["cause"] is not None:
         event = events[event["cause"]]
@@ -103,7 +103,7 @@ def _source(damage: Row, events: list[Row], weapons: dict[tuple[str, str], str])
 
 
 def courses_of(folder: RunFolder, variant: int) -> tuple[int, dict[int, Course]]:
-    """How many battles were read, from the first, and each encounter's course in them."""
+    """The number of battles read, from the first, and each encounter's totals over them."""
     courses: defaultdict[int, Course] = defaultdict(Course)
     battles = read = 0
     for _, battle in groupby(_events(folder, variant), itemgetter("battle")):

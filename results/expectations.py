@@ -28,7 +28,7 @@ def find_mistakes(expectations: Sequence[Expectation], sides: Sequence[str]) -> 
 
 
 def judge(expected: Expectation, totals: Totals) -> dict[str, Any]:
-    """It is missed only if the whole interval lies outside, so that chance seldom fails a run."""
+    """Judge an expectation. It is missed only if the whole interval is outside, not by chance."""
     figure = find_figure(expected.figure, list(totals.wins()))
     found = totals.estimate(figure)
     bounds = [(expected.at_least, 1), (expected.at_most, -1)]

@@ -1,4 +1,4 @@
-"""The options that agents had, and what they made of them: as a table, and as text."""
+"""Agents' options and their scores for them, as a table and as text."""
 
 from __future__ import annotations
 

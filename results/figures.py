@@ -67,7 +67,7 @@ class Figure(NamedTuple):
         return _SCALES_OF_MEANS.get(self.name, 1)
 
     def within(self, summary: Mapping[str, Any]) -> Estimate:
-        """Its place in a run's summary."""
+        """The figure's estimate in a run's summary."""
         home = summary["sides"][self.side] if self.side else {**summary["outcomes"], **summary}
         found: Estimate = home[self.name]
         return found
@@ -84,7 +84,7 @@ class Figure(NamedTuple):
         return mean
 
     def change(self, before: Values, after: Values, z: float = Z_95) -> Estimate | None:
-        """Over the battles that both played, or None if it does not apply to the same ones."""
+        """The paired change in the figure, or None if it applies to different battles."""
         shared = min(len(before), len(after))
         before, after = before[:shared], after[:shared]
         applies = before != MISSING
@@ -103,7 +103,7 @@ Figures: TypeAlias = dict[Figure, Values]
 
 
 def moments(values: Values) -> tuple[int, int, int]:
-    """How many apply, their total, and the total of their squares."""
+    """The count, sum and sum of squares of the values that are not missing."""
     known = values[values != MISSING].astype(np.int64)
     return len(known), int(known.sum()), _squares(known)
 
@@ -114,7 +114,7 @@ def _squares(values: NDArray[np.int64]) -> int:
 
 
 def find_figure(text: str, sides: Sequence[str]) -> Figure:
-    """A ValueError says what was meant instead."""
+    """The figure of that name. A ValueError suggests the nearest."""
     figures = [
         *(Figure(name, side) for side in sides for name in OF_A_SIDE),
         *map(Figure, OF_A_BATTLE),
@@ -160,7 +160,7 @@ def measure(day: Sequence[Batch], first: int, count: int) -> Figures:
 def _of_side(
     batch: Batch, units: dict[str, Values], side: int, has_won: NDArray[np.bool_]
 ) -> dict[str, NDArray[np.int32] | NDArray[np.bool_]]:
-    """The summoned do not count, and nor do reinforcements that never came."""
+    """A side's figures, leaving out summoned units and reinforcements that never came."""
     slots = batch.encounter.slots
     members = [i for i, slot in enumerate(slots) if slot.side == side and slot.summoner == NOBODY]
     status, health, fell = (
@@ -185,7 +185,7 @@ def _of_side(
 
 
 def _measure_initiative(batch: Batch, found: Figures) -> None:
-    """Of a day's first fight. Battles in which sides began together do not count."""
+    """Measure who acted first in a day's first fight, unless the sides began together."""
     battles = battle_columns(batch)
     first, winner = battles["first"], battles["winner"]
     found[Figure("first_wins")][:] = np.where(first == NOBODY, MISSING, first == winner)

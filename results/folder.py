@@ -21,7 +21,7 @@ DATASETS = ("battles", "units", "events")
 VARIANTS = "variants"  # a fourth dataset, in a study
 DECISIONS = "decisions"  # another, with `--log decisions`
 HIGHLIGHTS = "highlights"  # the events of highlights that `events` lacks
-POLICIES = "policies"  # copies of those that played, named for their hashes
+POLICIES = "policies"  # copies of the policies that played, named for their hashes
 MANIFEST = "run.json"
 REPORT = "report.html"
 UNFINISHED = "UNFINISHED.txt"  # for those who never open the manifest
@@ -66,7 +66,7 @@ class RunFolder:
     def __init__(self, where: str | os.PathLike[str]) -> None:
         self.storage = Storage(where)
         self.location = self.storage.location
-        self.lock: Lock | None = None  # while it is being written
+        self.lock: Lock | None = None  # held while the folder is being written
 
     def __str__(self) -> str:
         return str(self.storage)
@@ -77,7 +77,7 @@ class RunFolder:
         self.storage.write(files)
 
     def write_manifest(self, manifest: Mapping[str, Any]) -> None:
-        # A study writes it often on the way, and indenting is slow.
+        # A study rewrites its manifest often, and indenting is slow.
         indent = None if VARIANTS in manifest and not manifest["complete"] else 2
         text = json.dumps({"format": FORMAT_VERSION, **manifest}, indent=indent, ensure_ascii=False)
         files = {MANIFEST: f"{text}\n".encode()}
@@ -116,7 +116,7 @@ class RunFolder:
         return manifest
 
     def parts(self, dataset: str, variant: int | None = None) -> list[tuple[int, int]]:
-        """The variant and the first battle of each of its shards, in order."""
+        """The variant and first battle of each shard of a dataset, in order."""
         found = filter(None, map(_PART.fullmatch, self.storage.names(dataset)))
         parts = sorted((int(each[1]), int(each[2])) for each in found)
         return [part for part in parts if variant in (None, part[0])]
@@ -130,7 +130,7 @@ class RunFolder:
     def scan(
         self, dataset: str, variant: int | None, columns: Sequence[str] | None = None
     ) -> Iterator[pa.Table]:
-        """A shard at a time, in order."""
+        """Read a dataset one shard at a time, in order."""
         return (self.read_shard(dataset, *part, columns) for part in self.parts(dataset, variant))
 
     def read_shard(

@@ -27,7 +27,7 @@ class _Kind(NamedTuple):
 
 
 class Highlights:
-    """It counts battles of each kind, and keeps the narrowest of each. Order does not matter."""
+    """Counts battles of each kind and keeps the closest of each, in whatever order they come."""
 
     def __init__(self) -> None:
         self._counts: Counter[_Kind] = Counter()
@@ -52,7 +52,7 @@ class Highlights:
             self._narrowest[kind] = min(found, self._narrowest.get(kind, found))
 
     def choose(self) -> dict[str, int | None]:
-        """Each one's number. There is no upset unless two sides have won."""
+        """The battle number of each highlight. There is no upset unless two sides have won."""
         if not self._counts:
             return {}
         outcomes: Counter[str] = Counter()

@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 
 Z_95 = 1.959963984540054
 
-# A `rate` or a `mean`, with `low` and `high`. Each is None where no battle bears on it.
+# A `rate` or a `mean`, with `low` and `high`. Each is None if no battle could measure it.
 Estimate: TypeAlias = dict[str, Any]
 
 
 def z_among(claims: int) -> float:
-    """How many standard errors keep so many claims all true, 95 times in 100."""
+    """The z at which so many claims are all true together, 95 times in 100."""
     return NormalDist().inv_cdf(1 - 0.025 / max(1, claims))
 
 
@@ -84,11 +84,11 @@ def side_of(estimate: Estimate, mark: float = 0.0) -> int:
 
 
 def margin_of(rate: Estimate) -> float:
-    """From a rate to the farther end of its interval."""
+    """The distance from a rate to the farther end of its interval."""
     return float(max(rate["rate"] - rate["low"], rate["high"] - rate["rate"]))
 
 
 def battles_for(margin: float, rate: float = 0.5) -> int:
-    """Enough to bring a rate's interval within the margin. None needs more than a half does."""
+    """The battles needed to bring a rate's interval within a margin. A rate of 0.5 needs most."""
     farther_end = min(0.5, min(rate, 1 - rate) + margin)
     return ceil(Z_95**2 * farther_end * (1 - farther_end) / margin**2)

@@ -40,5 +40,5 @@ def label_of(changes: Mapping[str, object]) -> str:
 
 
 def part_in_words(row: Mapping[str, object]) -> str:
-    """For a row of a stress test's `worth`."""
+    """A label for a row of a stress test's `worth`."""
     return f"{'a point of' if row['kind'] == 'stat' else row['kind']} {row['name']}"

@@ -16,9 +16,9 @@ _LEASE_SECONDS = 60
 
 
 class Lock:
-    """On this machine it ends with its process.
+    """A lock on a run folder. On this machine it is a file lock, which ends with its process.
 
-    Elsewhere there is no such thing, so it is a lease: each write renews it, a newcomer takes it
+    Remote stores have no locks, so there it is a lease: each write renews it, a newcomer takes it
     over once it has lapsed, and the old writer then stops.
     """
 

@@ -1,4 +1,4 @@
-"""A battle's events as an account of it, each line indented under its cause."""
+"""Narrating a battle's events, with each line indented under its cause."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Aside(NamedTuple):
 
 
 class NarratedLine(NamedTuple):
-    """It tells its first event, with any steps that follow."""
+    """One line of narration: its first event, with any steps that follow."""
 
     depth: int
     text: str
@@ -64,7 +64,7 @@ def _grouped(events: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def _is_a_step_of(first: Row, event: Row) -> bool:
-    """A move is logged a cell at a time, but told as one, with the action that makes it."""
+    """Whether an event continues a move, which is logged by cell but told in one line."""
     if event["kind"] != "move" or event["actor"] != first["actor"]:
         return False
     if first["kind"] == "action":

@@ -35,7 +35,7 @@ def _label(name: str) -> str:
 
 
 def latest(name: str) -> Path:
-    """The newest of that name under `runs/`."""
+    """The newest run folder of that name under `runs/`."""
     pattern = rf"\d{{8}}-\d{{6}}-{re.escape(_label(name))}(-\d+)?"
     found = [each for each in Path(DEFAULT_PARENT).glob("*") if re.fullmatch(pattern, each.name)]
     if not found:
@@ -44,7 +44,7 @@ def latest(name: str) -> Path:
 
 
 def earlier_run(folder: RunFolder) -> dict[str, Any] | None:
-    """Its manifest, or None if the folder is as good as empty."""
+    """The manifest of the run in a folder, or None if the folder is as good as empty."""
     try:
         names = folder.storage.names()
     except OSError as error:
@@ -64,7 +64,7 @@ def earlier_run(folder: RunFolder) -> dict[str, Any] | None:
 def claim(
     out: str | os.PathLike[str] | None, name: str, overwrite: bool, resume: bool
 ) -> Iterator[tuple[RunFolder, dict[str, Any] | None]]:
-    """`out`, or a new folder under `runs/`; and the manifest of the run to resume, if any."""
+    """Lock `out`, or a new folder under `runs/`. Yield it, and any manifest to resume."""
     try:
         folder = RunFolder(_new_path(name) if out is None else out)
         earlier_run(folder)  # so that no lock is left in a stranger's folder
@@ -104,7 +104,7 @@ def _new_path(name: str) -> Path:
 
 
 def _clear(folder: RunFolder, manifest: dict[str, Any]) -> None:
-    """Only what a run writes goes. The folder is marked first, in case this is cut short."""
+    """Delete only what a run writes. The folder is marked unfinished first, in case of a crash."""
     folder.write_manifest(
         {key: manifest[key] for key in manifest if key != "summary"} | {"complete": False}
     )
@@ -117,7 +117,7 @@ def _clear(folder: RunFolder, manifest: dict[str, Any]) -> None:
 
 
 def forget_conclusions(folder: RunFolder) -> None:
-    """What was drawn from all of its battles, which more of them would outdate."""
+    """Delete the report, highlights and variants, which more battles would make out of date."""
     folder.storage.delete(REPORT)
     for dataset in (HIGHLIGHTS, VARIANTS):
         _delete_parts(folder, dataset)

@@ -11,7 +11,7 @@ _BY_NAME = {"blue": BLUE, "red": VERMILION, "green": GREEN, "yellow": ORANGE, "o
 
 
 def side_colours(sides: Sequence[str]) -> dict[str, str]:
-    """A side that is named for a colour gets it."""
+    """A colour for each side. A side that is named for a colour gets that one."""
     named = {_BY_NAME[side.lower()]: side for side in sides if side.lower() in _BY_NAME}
     colours = {side: colour for colour, side in named.items()}
     free = [colour for colour in COLOURS if colour not in named]

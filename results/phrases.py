@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 Row: TypeAlias = dict[str, Any]
 
-# What no list here knows is told more stiffly, but still told.
+# An action that is in none of these lists gets a stiffer, generic sentence.
 _TRIED_ON_ANOTHER = """assist disarm distract enthuse grapple inspire intimidate outflank
 outmanoeuvre pin push shove taunt throw trip""".split()  # noqa: SIM905
 _VERBS = """aim anticipate apply approach borrow call cast change charge climb crawl draw feint

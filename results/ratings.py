@@ -15,7 +15,7 @@ _MOST_STEPS = 200
 
 
 def bradley_terry(wins: NDArray[np.float64]) -> list[dict[str, float]]:
-    """Each player's rating with its 95% interval, about a mean of 0. `wins[a, b]` is a's over b."""
+    """Each player's rating and 95% interval, about a mean of 0. `wins[a, b]` is a's over b."""
     players = len(wins)
     wins = wins + _PRIOR_WINS * (1 - np.eye(players))
     games = wins + wins.T

@@ -26,7 +26,7 @@ _PERCENTILES = {"p5": 5, "p25": 25, "median": 50, "p75": 75, "p95": 95}
 
 @dataclass(frozen=True)
 class Tally:
-    """Whole-number totals, so that the order in which shards are added cannot matter."""
+    """One encounter's totals, in whole numbers so that the order of shards cannot matter."""
 
     outcomes: NDArray[np.int64]  # draws, then each side's wins
     ends: NDArray[np.int64]

@@ -20,7 +20,7 @@ _URI = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 
 
 class Storage:
-    """Names are relative to the folder, with `/` between their parts."""
+    """A folder's files. Names are relative to the folder, with `/` between their parts."""
 
     def __init__(self, where: str | os.PathLike[str]) -> None:
         text = os.fspath(where)
@@ -36,7 +36,7 @@ class Storage:
         self.location = self.local if self.local and _URI.match(text) else self.location
 
     def __str__(self) -> str:
-        """Without any password."""
+        """The folder's location, without any password."""
         text = str(self.location)
         if text.startswith("abfs"):  # where others name a user, Azure names its container
             return re.sub(
@@ -45,7 +45,7 @@ class Storage:
         return re.sub(r"(?<=://)[^/]*@", "", text, count=1)
 
     def address(self, name: str) -> str:
-        """Of one of its files, for a person."""
+        """The address of a file in the folder, to show to a person."""
         folder, mark, query = (
             str(self).partition("?") if self.local is None else (str(self), "", "")
         )
@@ -70,7 +70,7 @@ class Storage:
         self._system.create_dir(self._path(folder))
 
     def put(self, name: str, content: bytes) -> None:
-        """In place, so on a disk a reader may see part of it."""
+        """Write a file in place, so that on a disk a reader may see only part of it."""
         with self._system.open_output_stream(self._path(name), compression=None) as stream:
             stream.write(content)
 
@@ -83,7 +83,7 @@ class Storage:
             self._folders.add(folder)
 
     def write(self, files: Mapping[str, bytes]) -> None:
-        """Each appears whole, in this order."""
+        """Write files so that each appears whole, in this order."""
         if self._system.type_name in _RENAMING:
             self._write_by_renaming(files)
             return
@@ -92,7 +92,7 @@ class Storage:
             self.put(name, content)
 
     def _write_by_renaming(self, files: Mapping[str, bytes]) -> None:
-        """None appears until all of them have found room."""
+        """Write drafts and then rename them, so that no file appears until all have found room."""
         drafts = {name: f"{PARTIAL}-{number}" for number, name in enumerate(files)}
         try:
             for name, draft in drafts.items():

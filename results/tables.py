@@ -1,4 +1,4 @@
-"""From a batch's fixed-width records to Arrow tables with names in place of codes."""
+"""Turning a batch's fixed-width records into Arrow tables, with names in place of codes."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def _columns(records: bytes, fields: Sequence[str]) -> Columns:
 
 
 def tables(day: Sequence[Batch], variant: int = 0) -> dict[str, pa.Table]:
-    """By dataset. There are no events unless some battle was logged."""
+    """The table of each dataset. There are no events unless some battle was logged."""
     fought = [batch for batch in day if len(batch.battles) > 0]
     parts = {
         "battles": [_battles(batch, variant) for batch in fought],
@@ -148,7 +148,7 @@ def _events(batch: Batch, variant: int) -> pa.Table:
 
 
 def _table(columns: dict[str, Any]) -> pa.Table:
-    """A column that is declared never to be null is quicker to write."""
+    """A table with its never-null columns declared so, which makes them quicker to write."""
     table = pa.table(columns)
     fields = [field.with_nullable(field.name not in _NEVER_NULL) for field in table.schema]
     return pa.table(table.columns, schema=pa.schema(fields))
@@ -178,7 +178,7 @@ def _named(codes: Column, names: Sequence[str]) -> pa.DictionaryArray:
 
 
 def _unless(values: NDArray[Any], is_null: NDArray[np.bool_]) -> pa.Array:
-    """As `pa.array` with a mask, but far quicker."""
+    """The same as `pa.array` with a mask, but far quicker."""
     validity = pa.py_buffer(np.packbits(~is_null, bitorder="little")) if is_null.any() else None
     kind = pa.from_numpy_dtype(values.dtype)
     return pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(values)])

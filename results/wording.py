@@ -16,14 +16,14 @@ def plural(count: float, noun: str) -> str:
 
 
 def percent(rate: float) -> str:
-    """Rounding never makes the possible look impossible or certain."""
+    """A rate as a percentage, never rounded to look impossible or certain."""
     if 0 < rate < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
 
 
 def _bound(share: float, is_from_the_top: bool = False) -> str:
-    """To two digits, rounded away from the end that it is measured from."""
+    """A bound as a percentage of two digits, rounded away from the end it is measured from."""
     decimals = max(0, 1 - floor(log10(100 * share)))
     points = ceil(100 * share * 10**decimals) / 10**decimals
     return f"{100 - points if is_from_the_top else points:.{decimals}f}%"
@@ -40,7 +40,7 @@ def interval(rate: Mapping[str, Any]) -> str:
 
 
 def chance(rate: Mapping[str, Any]) -> str:
-    """What was never seen, or never missing, is shown as its bound."""
+    """A rate as a percentage, or as its bound if it is 0 or 1."""
     if rate["rate"] is None:
         return UNKNOWN
     if rate["rate"] == 0:
@@ -67,7 +67,7 @@ def with_interval(estimate: Mapping[str, Any], is_share: bool = True) -> str:
 
 
 def change(difference: Mapping[str, Any] | None, is_share: bool = True, unit: str = "") -> str:
-    """A share's is in percentage points."""
+    """A difference with its interval. That of a share is in percentage points."""
     if difference is None:
         return UNKNOWN
     mean, low, high = (

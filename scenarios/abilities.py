@@ -1,4 +1,4 @@
-"""From the creatures' written abilities to their traits, actions and resources."""
+"""Turning creatures' written abilities into traits, actions and resources."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def add_abilities(
     creatures: Mapping[str, ability_schema.CreatureBase],
     mechanics: Mechanics[Any],
 ) -> None:
-    """For all the creatures of one encounter."""
+    """Give all the creatures of one encounter their abilities."""
     definitions = Definitions()
     written = [ability for creature in creatures.values() for ability in creature.abilities]
     asks_of_others = any(
@@ -86,7 +86,7 @@ def _radiate(
 
 
 def _sizes(written: list[ability_schema.Effect]) -> list[float]:
-    """The damage and healing in all, the stacks, how long they last, and the push."""
+    """An aura's strength: its total damage and healing, stacks, duration and push."""
     dice = [(each.damage or each.heal, each.rounds or 1) for each in written]
     conditions = [each for each in written if each.condition is not None]
     return [

@@ -18,7 +18,7 @@ def find_mistakes(
     known: Collection[str],
     mechanics: Mechanics[Any],
 ) -> list[Problem]:
-    """The words in abilities that the system does not know."""
+    """Find the words in abilities that the system does not know."""
     abilities = [ability.name for creature in creatures.values() for ability in creature.abilities]
     strays = [
         Problem(
@@ -84,7 +84,7 @@ def find_idle(
     template: UnitTemplate,
     mechanics: Mechanics[Any],
 ) -> Iterator[Problem]:
-    """Abilities that can never be used, or do other than their author will think."""
+    """Find abilities that can never be used, or will not do what their author expects."""
     for index, ability in enumerate(creature.abilities):
         key = f"creatures.{name}.abilities.{index}"
         points = mechanics.most_points(template, ability.trigger == "reaction")

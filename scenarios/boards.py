@@ -1,4 +1,4 @@
-"""From a scenario's `[board]` to a graph."""
+"""Building a graph from a scenario's `[board]`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""All that a system's files may hold: as a model, as tidy keys, and as a JSON Schema."""
+"""What a system's files may hold: their model, their keys' spelling and their JSON Schema."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def file_model(system: AnySystem) -> type[ScenarioFile[Any, Any, Any]]:
 
 
 def weapon_model(system: AnySystem) -> Any:
-    """None in a system whose creatures list no weapons."""
+    """The model of a system's weapons, or None if its creatures list none."""
     weapons = fields_of(system.creature).get("weapons")
     return None if weapons is None else next(iter(get_args(kinds_of(weapons)[0])), None)
 
@@ -58,7 +58,7 @@ def tidy_document(document: Mapping[str, Any], system: AnySystem) -> dict[str, A
 
 
 class WithShorthands(GenerateJsonSchema):
-    """What is reworked before validation may be short, as one entry is for a list."""
+    """A schema generator that also allows shorthands, such as one entry in place of a list."""
 
     def function_before_schema(self, schema: BeforeValidatorFunctionSchema) -> JsonSchemaValue:
         full = super().function_before_schema(schema)
@@ -68,7 +68,7 @@ class WithShorthands(GenerateJsonSchema):
 
 
 def json_schema(system: AnySystem) -> dict[str, Any]:
-    """For scenarios and bestiaries as they are written, before anything is included or extended."""
+    """The JSON Schema of scenarios and bestiaries as written, before `include` and `extend`."""
     schema = file_model(system).model_json_schema(schema_generator=WithShorthands)
     parts, keys = schema["$defs"], schema["properties"]
 

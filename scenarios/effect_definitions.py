@@ -19,7 +19,7 @@ L = TypeVar("L", bound=Lasting)
 
 
 class Definitions:
-    """Two effects are one if their abilities have one name and write them alike."""
+    """An encounter's effect definitions. Abilities of one name share effects written alike."""
 
     def __init__(self) -> None:
         self._ids = count()
@@ -31,7 +31,7 @@ class Definitions:
         return trait
 
     def modifier(self, ability: ability_schema.Ability, place: int) -> Modifier:
-        """For the effect at that place in the ability."""
+        """The definition of the modifier at that place in the ability."""
         effect = ability.effects[place]
         name, stacking = _name(ability, place), _stacking(effect)
         new = Modifier(name, stacking, effect.modifier or "", effect.amount or 0)
@@ -75,7 +75,7 @@ def _stacking(effect: ability_schema.Effect) -> int:
 
 
 def _meaning(effect: ability_schema.Effect) -> Hashable:
-    """What it does, however its dice are typed."""
+    """A key for what an effect does, however its dice are typed."""
     formula = parse(effect.damage or effect.heal or 0)
     terms = sorted((t.sign, t.count, t.sides, t.keep, t.highest) for t in formula.terms)
     amounts = (effect.amount, formula.constant, *terms)
@@ -83,6 +83,6 @@ def _meaning(effect: ability_schema.Effect) -> Hashable:
 
 
 def _name(ability: ability_schema.Ability, place: int) -> str:
-    """For the log: the ability's, with a number for each lasting effect after its first."""
+    """An effect's name in the log: its ability's, numbered after the first lasting effect."""
     earlier = sum(effect.is_lasting() for effect in ability.effects[:place])
     return f"{ability.name} {earlier + 1}" if earlier else ability.name

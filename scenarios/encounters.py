@@ -1,4 +1,4 @@
-"""From a validated scenario to its encounters: one, or a day of them."""
+"""Building a validated scenario's encounters: one, or a day of them."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def stages(file: AnyFile) -> list[Stage]:
 def build_encounters(
     file: AnyFile, system: AnySystem, source: str, known_creatures: list[str]
 ) -> tuple[list[Encounter], list[Problem]]:
-    """The encounters, and warnings about them."""
+    """Build the encounters, and return them with any warnings."""
     _check_party(file, source)
     encounters: list[Encounter] = []
     warnings: list[Problem] = []
@@ -78,7 +78,7 @@ def build_encounters(
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A large board is millions of objects, which it would go over again and again as they come."""
+    """Pause garbage collection, which would rescan a large board's millions of new objects."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -108,7 +108,7 @@ def _check_party(file: AnyFile, source: str) -> None:
 
 
 def _located(problem: Problem, stage: Stage, file: AnyFile) -> Problem:
-    """The problem with its key as the file has it."""
+    """The problem, with its key as the file spells it."""
     key = problem.key
     if not stage.prefix or key.startswith("creatures"):
         return problem

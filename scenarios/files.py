@@ -31,7 +31,7 @@ def bundled_names() -> list[str]:
 
 
 def locate(scenario: str | os.PathLike[str]) -> Path:
-    """A file of that name if there is one, or else the bundled scenario."""
+    """The file of that name if there is one, or else the bundled scenario."""
     path = Path(scenario)
     if os.path.isfile(path):
         return path
@@ -94,7 +94,7 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> str:
 
 
 def read(path: Path, source: str) -> dict[str, Any]:
-    """TOML, unless its name says YAML or JSON."""
+    """Read a document: as TOML, unless the file's suffix says YAML or JSON."""
     syntax = syntaxes.syntax_of(path)
     text = decode(read_bytes(path, source, syntax.largest), source)
     try:
@@ -108,7 +108,7 @@ def read(path: Path, source: str) -> dict[str, Any]:
 
 
 def read_json(path: Path, source: str, most: int = syntaxes.LARGEST_FILE) -> Any:
-    """Another program's."""
+    """Read a JSON file that another program wrote."""
     text = decode(read_bytes(path, source, most), source)
     try:
         return json.loads(text)
@@ -117,7 +117,7 @@ def read_json(path: Path, source: str, most: int = syntaxes.LARGEST_FILE) -> Any
 
 
 def local_path(out: str | os.PathLike[str]) -> Path:
-    """As a path, `s3://bucket/file` would be a new folder called `s3:`."""
+    """Refuse a URI: as a path, `s3://bucket/file` would make a folder called `s3:`."""
     if re.match(r"[a-zA-Z][a-zA-Z0-9+.-]+://", os.fspath(out)):
         raise InputError("only a run's folder may be a URI; name a file on this machine")
     return Path(out)

@@ -1,4 +1,4 @@
-"""From a scenario's `[sides]` to the slots of an encounter."""
+"""Building an encounter's slots from a scenario's `[sides]`."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ DRAW = "draw"
 
 
 class Group(NamedTuple):
-    """The copies of one entry under a side's `units`. If pinned, the first has its very cell."""
+    """The copies of one entry of a side's `units`. If pinned, the first gets the exact cell."""
 
     side: str
     name: str
@@ -45,7 +45,7 @@ def find_groups(
     problems: list[Problem],
     crowded: str | None,
 ) -> list[Group]:
-    """The units of the `crowded` side all start round one place."""
+    """Check the sides and list their groups. The `crowded` side all starts round one place."""
     if len(sides) < 2:
         problems.append(Problem("sides", "a fight needs at least two sides; add another"))
     if DRAW in sides:
@@ -144,7 +144,7 @@ def reserve_summons(
     templates: Mapping[str, UnitTemplate],
     problems: list[Problem],
 ) -> None:
-    """Add a slot for every unit that could be summoned, by those that could be summoned too."""
+    """Add a slot for every unit that could be summoned, also by a summoned unit."""
     for index, summoner in enumerate(slots):
         wanted = Counter(creatures[summoner.creature].companions())
         for ability in creatures[summoner.creature].abilities:
@@ -185,9 +185,9 @@ def reserve_summons(
 
 
 def _rings(board: Board, places: list[int], needed: int) -> list[list[int]]:
-    """At least `needed` cells: the places, then by the steps to them and by straight distance.
+    """Rings of at least `needed` cells: the places, then others by steps and straight distance.
 
-    Those behind a door come only once the room is full.
+    Cells behind a door come only once the room is full.
     """
 
     def straight(cell: int) -> int:

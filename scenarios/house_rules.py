@@ -1,4 +1,4 @@
-"""From the names under a creature's `house_rules` to users' own traits."""
+"""Finding the users' traits that a creature's `house_rules` name."""
 
 from __future__ import annotations
 

@@ -45,7 +45,7 @@ def _bestiary_of(system: AnySystem) -> Table:
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Table:
-    """Tables merge key by key. Anything else, a list too, is replaced."""
+    """`base` with `changes` made. Tables merge key by key; all else, even a list, is replaced."""
     result = dict(base)
     for key, value in changes.items():
         is_table = isinstance(value, dict) and isinstance(result.get(key), dict)
@@ -54,14 +54,14 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Table:
 
 
 class Library:
-    """All that a scenario can name: its own over what it includes, over the bestiary's."""
+    """The creatures and gear that a scenario can name: its own, else included, else bundled."""
 
     def __init__(self, document: Table, path: Path | None, source: str) -> None:
         self.source = source
         self.system = document["system"]
         self.shelves: dict[str, Table] = {shelf: {} for shelf in SHELVES}
         self.included: list[Opened] = []
-        # By creature, the shelf and name of all that went into it.
+        # By creature, the section and name of each entry that went into it.
         self.sources: dict[str, set[tuple[str, str]]] = {}
         self._looked_up: set[tuple[str, str]] = set()
         self._stock(bestiary(self.system), source)
@@ -145,7 +145,7 @@ class Library:
         return deepcopy(own)
 
     def creature(self, name: str) -> Table:
-        """With all that it extends, wears and wields written out."""
+        """A creature, with all that it extends, wears and wields written out."""
         if not isinstance(self.shelves["creatures"][name], dict):
             raise refuse(self.source, [Problem(f"creatures.{name}", "write a table")])
         self._looked_up = self.sources.setdefault(name, set())
@@ -158,7 +158,7 @@ class Library:
         return creature
 
     def generation(self, name: str) -> int:
-        """How many creatures it extends, one through another."""
+        """The length of a creature's chain of `extend`."""
         known = {plain_word(key): each for key, each in self.shelves["creatures"].items()}
         for depth in range(_DEEPEST):
             entry = known.get(plain_word(name))
@@ -208,7 +208,7 @@ def _named_creatures(document: Table) -> list[str]:
 
 
 def _values_of(key: str, node: object, kind: type = str) -> list[Any]:
-    """At any depth of what is not yet validated."""
+    """The values of a key at any depth of a document that is not yet validated."""
     if isinstance(node, list):
         return [value for child in node for value in _values_of(key, child, kind)]
     if not isinstance(node, dict):

@@ -46,7 +46,7 @@ class Scenario:
 
     @property
     def encounter(self) -> Encounter:
-        """The first, and in most scenarios the only one."""
+        """The first encounter, which in most scenarios is the only one."""
         return self.encounters[0]
 
     @property
@@ -60,7 +60,7 @@ class Scenario:
         return self.file.party or ("party" if "party" in sides else sides[0])
 
     def resolved(self) -> dict[str, Any]:
-        """The scenario with its overrides made and its defaults written out."""
+        """The scenario with its overrides applied and its defaults written out."""
         return self.file.model_dump(mode="json", exclude_none=True)
 
 
@@ -132,7 +132,7 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
 
 
 def _change_shelves(library: Library, changes: Mapping[str, object], source: str) -> list[str]:
-    """Make the overrides of gear and creatures, and return the names of those creatures.
+    """Apply the overrides of gear and creatures, and return the names of those creatures.
 
     A creature is written out first, so that a path can lead into what it extends or wields. That
     cuts it off from those, so they are changed, or exchanged, before it.
@@ -163,7 +163,7 @@ def _idle_changes(
 def split_overrides(
     overrides: Mapping[str, object] | None,
 ) -> tuple[dict[str, object], dict[str, object]]:
-    """Those of the file itself; and those of gear and then creatures, which may be another's."""
+    """Split overrides into the file's own, and those of gear and then creatures in its library."""
     changes = dict(paths_and_values(overrides))
     of_shelves = {
         key: changes.pop(key)
@@ -175,7 +175,7 @@ def split_overrides(
 
 
 def _layout_mistakes(document: dict[str, Any], creatures: list[str]) -> list[Problem]:
-    """Those of the board and the units, which need not wait for the creatures to be sound."""
+    """The mistakes in the board and units, which can be found even if creatures are invalid."""
     problems: list[Problem] = []
     graph = None
     with suppress(ValidationError):
@@ -185,7 +185,7 @@ def _layout_mistakes(document: dict[str, Any], creatures: list[str]) -> list[Pro
         sides = {name: Side.model_construct(units=_sound(units)) for name, units in written.items()}
         found: list[Problem] = []
         find_groups(sides, creatures, graph, found, None)
-        # They only seem to have no units.
+        # A side whose invalid units were dropped only seems to have none.
         thinned = [f"sides.{n}.units" for n in sides if len(sides[n].units) < len(written[n])]
         problems += [each for each in found if each.key not in thinned]
     return problems

@@ -1,4 +1,4 @@
-"""From a side's written objectives to the engine's."""
+"""Building the engine's objectives from those that a side writes."""
 
 from __future__ import annotations
 

@@ -18,7 +18,7 @@ class Opened(NamedTuple):
 
 
 def find_outsiders(scenario: Path | None, opened: Iterable[Opened]) -> list[Problem]:
-    """A scenario that is bundled, or is no file, has the working folder for its own."""
+    """Warn of files outside a scenario's folder: the working one, if it is bundled or no file."""
     folder = Path() if scenario is None or scenario.parent == files.BUNDLED else scenario.parent
     inside = [_real(each) for each in (folder, files.BUNDLED, files.BESTIARIES)]
     found = []

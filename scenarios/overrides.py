@@ -37,7 +37,7 @@ def paths_and_values(overrides: Mapping[str, object] | None) -> Mapping[str, obj
 
 
 def replaces(path: str, other: str) -> bool:
-    """Whether it leads to the same value as the other path, or to a table or list round it."""
+    """Whether `path` leads to the same value as `other`, or to a table or list that holds it."""
     outer, inner = (
         [str(int(part)) if re.fullmatch("[0-9]{1,9}", part) else part for part in parts_of(each)]
         for each in (plain_spaces(path), plain_spaces(other))
@@ -58,7 +58,7 @@ def parse_value(text: str) -> object:
 
 
 def split_list(text: str) -> list[str]:
-    """At the commas outside brackets and double quotes."""
+    """Split text at the commas outside brackets and double quotes."""
     parts, depth, is_quoted = [""], 0, False
     for letter in text:
         is_quoted ^= letter == '"'

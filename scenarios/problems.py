@@ -36,7 +36,7 @@ class Problem(NamedTuple):
 
 
 class Mistakes(InputError):
-    """They are kept apart from the message, so that several stages' can be reported as one."""
+    """An error that keeps its problems, so that those of several steps can be reported as one."""
 
     problems: Sequence[Problem] = ()
 
@@ -53,7 +53,7 @@ def refuse(source: str, problems: Sequence[Problem]) -> Mistakes:
 
 
 def _lines_of(source: str) -> dict[str, int]:
-    """Looked for only once there is a mistake."""
+    """The line of each key in a file. This is worked out only once there is a mistake."""
     path = Path(source)
     if path.suffix.lower() not in syntaxes.SUFFIXES:
         return {}
@@ -70,7 +70,7 @@ def _lines_of(source: str) -> dict[str, int]:
 
 
 def _line_of(key: str, lines: Mapping[str, int]) -> str:
-    """Of the key, or of the nearest table round it that the file has."""
+    """The prefix "line N: " for a key, or for the nearest enclosing table in the file."""
     key = plain_word(key)
     while key not in lines and key.count(".") > (0 if key.startswith("board") else 1):
         key = key.rpartition(".")[0]

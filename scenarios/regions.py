@@ -1,6 +1,6 @@
 """Keeping a fight's units and goals where they can get to each other.
 
-A region is a part of the board that hangs together, if need be through doors.
+A region is a part of the board that is connected, if need be through doors.
 """
 
 from __future__ import annotations
@@ -53,7 +53,7 @@ def trim_zones(groups: list[Group], regions: Regions) -> list[Group]:
 
 
 def check_room(groups: list[Group], regions: Regions, problems: list[Problem]) -> None:
-    """On a board where each unit fills a cell."""
+    """Check that the units fit, on a board where each fills a cell."""
     taken: dict[Place, Group] = {}
     for group in groups:
         if group.is_pinned and taken.setdefault(group.places[0], group) is not group:
@@ -86,7 +86,7 @@ def find_cut_off(groups: list[Group], regions: Regions) -> list[Problem]:
 
 
 def find_sealed_exits(board: schema.Board, groups: list[Group], regions: Regions) -> list[Problem]:
-    """Only for those that are named: many a map is walled all round on purpose."""
+    """Warn of named exits that nobody can reach. Many maps are walled all round on purpose."""
     exits = [regions[as_place(place)] for place in board.exits or ()]
     peopled = {region for group in groups for region in _regions_of(group, regions)}
     return [

@@ -170,7 +170,7 @@ SideModel = TypeVar("SideModel", bound=Side)
 
 
 class LaterFight(Start, Generic[SideModel]):
-    """Its start, surprise and objectives are the party's, and its sides are the others."""
+    """A later fight of a day. Its start, surprise and objectives are the party's."""
 
     name: Name | None = None
     rest: Annotated[str, one_of("rest", RESTS)] = "none"

@@ -1,4 +1,4 @@
-"""No-break spaces and their kin, which come with whatever is pasted from a page."""
+"""Replacing no-break and similar spaces, which come with text pasted from a page."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _AS_WRITTEN = ("description", "map", "file", "include")  # prose, drawings and f
 
 
 def with_plain_spaces(node: Any, key: object = "") -> Any:
-    """In every key and name. Two keys that are then the same raise a ValueError."""
+    """Make the spaces plain in every key and name. Keys that then clash raise a ValueError."""
     if isinstance(node, str):
         return node if key in _AS_WRITTEN or node.endswith(".npz") else plain_spaces(node)
     if isinstance(node, list):

@@ -14,7 +14,7 @@ from affray.sim.dice.notation import parse, plain_dice
 from affray.sim.dice.spelling import plain_signs
 from affray.sim.words import plain_word
 
-# They are gone by the time that a model sees the document.
+# These keys are resolved before a model sees the document.
 BORROWING = ("extend", "wears")
 _NUMBER = re.compile(r"([+-]?\d{1,15})(?:[.,](\d{1,2}|\d{4,15}))?", re.ASCII)  # 1,000 is ambiguous
 _EXPONENT = re.compile(r"[+-]?\d(?:[.,]\d{1,15})?e[+-]0\d", re.ASCII)
@@ -23,7 +23,7 @@ _TRUTHS |= dict.fromkeys(("false", "no", "n", "0"), False)
 
 
 def kinds_of(annotation: Any) -> list[Any]:
-    """What a value may be, without `Annotated` and None."""
+    """The types that a value may have, without `Annotated` and None."""
     if get_origin(annotation) is Annotated:
         return kinds_of(get_args(annotation)[0])
     if get_origin(annotation) in (Union, UnionType):
@@ -41,7 +41,7 @@ def fields_of(model: Any) -> dict[str, Any]:
 
 
 def tidy_table(table: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
-    """What is unknown or given twice is left as it is, for validation to refuse."""
+    """Respell a table's keys and values. Unknown or repeated keys are left for validation."""
     tidied: dict[str, Any] = {}
     for key, value in table.items():
         name = key
@@ -71,7 +71,7 @@ def tidy(value: Any, annotation: Any, key: str = "") -> Any:
 
 
 def _tidy_entries(entries: dict[Any, Any], annotation: Any) -> dict[Any, Any]:
-    """Names keep their case. The keys of numbers are words, such as skills."""
+    """Respell a table of names, which keep their case, or of words such as skills, which don't."""
     spell = plain_word if int in kinds_of(annotation) else str.strip
     keys = [spell(key) if isinstance(key, str) and len(key) > 1 else key for key in entries]
     keys = keys if len(set(keys)) == len(entries) else list(entries)

@@ -31,7 +31,7 @@ def check_board(board: dict[str, Any], source: str) -> Graph:
 
 
 def starter(system: AnySystem, board: dict[str, Any], graph: Graph) -> dict[str, Any]:
-    """The reference party and some fodder, in the largest part of the board that hangs together."""
+    """A scenario of the reference party and a few foes, in the board's largest connected part."""
     book, floor = bestiary(system.name), walkable(graph)
     regions: list[set[Place]] = [set(), *map(set, nx.connected_components(floor))]
     largest = max(regions, key=len)

@@ -20,7 +20,7 @@ LARGEST_FILE = 10_000_000
 MOST_VALUES = 500_000  # with YAML's aliases written out
 _LETTERS_A_VALUE = 20  # so that a long text counts as many
 DEEPEST = 40
-_LARGEST_YAML = 1_000_000  # it is far slower to read
+_LARGEST_YAML = 1_000_000  # YAML is far slower to read
 _TOML_KEY = re.compile(r"""[ \t]*+(\[{0,2})((?:[\w. -]|"[^"\n]*")++)(?:\]|=)""")
 # More parts than a map's row has cells. The time that tomllib takes grows with their square.
 _ENDLESS_KEY = re.compile(r"^[ \t\[]*+(?:[\w-]++ *+\. *+){600}", re.MULTILINE)
@@ -37,7 +37,7 @@ class Syntax(NamedTuple):
 
 
 def _checked(node: Any, depth: int = 0) -> Any:
-    """With every key as text."""
+    """A parsed document with every key as text. Deep nesting and lone surrogates raise."""
     if depth > DEEPEST:
         raise RecursionError
     if isinstance(node, dict):
@@ -103,7 +103,7 @@ def _yaml() -> Any:
 
 def _size(node: Any, known: dict[int, int]) -> int:
     if id(node) not in known:
-        known[id(node)] = MOST_VALUES  # should it hold itself
+        known[id(node)] = MOST_VALUES  # in case the node holds itself
         children = node.value if isinstance(node.value, list) else []
         children = [
             each for child in children for each in (child if isinstance(child, tuple) else [child])
@@ -114,7 +114,7 @@ def _size(node: Any, known: dict[int, int]) -> int:
 
 
 def _with_plain_spaces(text: str) -> str:
-    """A web page's no-break spaces, where they lay YAML out."""
+    """Replace a web page's no-break spaces where they are part of YAML's layout."""
     return re.sub(r"(?m)(?:^|(?<=[:,-]))[^\S\n]+", lambda found: plain_spaces(found[0]), text)
 
 
@@ -155,7 +155,7 @@ def _write_yaml(document: Any) -> str:
 
 
 def _yaml_lines(text: str) -> Lines:
-    """JSON is YAML too."""
+    """The line of each key in YAML, or in JSON, which is YAML too."""
 
     def under(node: Any, path: str) -> Lines:
         for place, child in enumerate(node.value if isinstance(node.value, list) else []):

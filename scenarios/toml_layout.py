@@ -13,7 +13,7 @@ _WIDTH = 100
 
 
 def write_value(value: Any) -> str:
-    """As TOML, on one line."""
+    """A value as TOML, on one line."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, Mapping):
         given = {key: each for key, each in value.items() if each is not None}

@@ -1,4 +1,4 @@
-"""Users' own words that just fail to match, such as a weakness to 'fier' among fire."""
+"""Finding typos in users' own words, such as a weakness to 'fier' in a fight with fire."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _ALIKE = 0.75
 def find_lookalikes(
     creatures: Mapping[str, CreatureBase], environments: Iterable[str]
 ) -> Iterator[Problem]:
-    """A word that nothing resembles is no slip: few parties carry silver."""
+    """Warn of near misses only. A word like no other is no typo: few parties carry silver."""
     borne = sorted(set(environments).union(*(each.words_borne() for each in creatures.values())))
     for name, creature in creatures.items():
         for key, word in creature.words_sought():

@@ -1,4 +1,4 @@
-"""Between walls as lines and walls as borders of squares. A line's points are squares' corners."""
+"""Converting walls between lines and borders of squares. A line's points are squares' corners."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def are_too_long(lines: Iterable[Sequence[float]], columns: int, rows: int) -> b
 
 
 def borders_along(lines: Iterable[Sequence[float]], columns: int, rows: int) -> set[Border]:
-    """Those whose two squares' centres a line separates. A line is x, y, x, y and so on."""
+    """The borders whose squares' centres a line separates. A line is x, y, x, y and so on."""
     borders: set[Border] = set()
     for line in lines:
         for (x1, y1), (x2, y2) in pairwise(zip(line[::2], line[1::2], strict=True)):
@@ -39,7 +39,7 @@ def borders_along(lines: Iterable[Sequence[float]], columns: int, rows: int) -> 
 
 
 def doors_along(lines: Iterable[Sequence[float]], columns: int, rows: int) -> list[set[Border]]:
-    """Each line is one door, however wide, and lines that overlap are one too."""
+    """The borders of each door. A line is one door, and so are lines that overlap."""
     overlaps: nx.Graph[Border] = nx.Graph()
     for line in lines:
         nx.add_path(overlaps, borders_along([line], columns, rows))
@@ -56,7 +56,7 @@ def _crossings(
 
 
 def lines_along(borders: Iterable[Border]) -> list[list[int]]:
-    """As few straight ones as will do."""
+    """The fewest straight lines that cover these borders."""
     starts: dict[tuple[int, int, bool], tuple[int, int]] = {}  # by end, and whether it is upright
     for (_, y), corner in sorted(borders):
         is_upright = y == corner[1]

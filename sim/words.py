@@ -1,4 +1,4 @@
-"""Words that are matched with one another, however they were typed."""
+"""Normalising words, so that they match however they were typed."""
 
 import re
 from typing import Final
@@ -8,11 +8,11 @@ _NO_WIDTH: Final = re.compile("[\u200b\u2060\ufeff]")
 
 
 def plain_spaces(text: str) -> str:
-    """A no-break space and its kin are spaces, and one of no width is nothing."""
+    """Turn no-break and similar spaces into plain ones, and drop those of no width."""
     return text if text.isascii() else _NO_WIDTH.sub("", _SPACE.sub(" ", text))
 
 
 def plain_word(text: str) -> str:
-    """As our keys and words are spelt, whatever the case, spacing and side of the Atlantic."""
+    """A word as Affray's keys spell it: lower case, with underscores, in British spelling."""
     word = re.sub(r"[\s_-]+", "_", plain_spaces(text).strip().casefold())
     return word.replace("armor", "armour").replace("defense", "defence")

@@ -55,7 +55,7 @@ def _declared_foe(decision: Decision) -> Unit | None:
 
 
 def _nearest_foe(battle: Battle, unit: Unit) -> Unit | None:
-    """Among equals the first listed in its side, and between sides by chance.
+    """The nearest foe. Ties go to the first listed within a side, and by chance between sides.
 
     A hidden foe comes after all the others, and is sought where it was last seen.
     """

@@ -25,7 +25,7 @@ _TRACE: Final = 1e-9
 def roll_out(
     decision: Decision, option: Option, agents: list[Agent], future: int, horizon: int
 ) -> list[float]:
-    """The side's prospects so many rounds on, for each throw of the future's dice."""
+    """The side's chance to win `horizon` rounds on, for each throw of the future's dice."""
     battle = fork(decision, option, agents, future)
     if not decision.is_secret or battle.encounter.objectives:
         return [_play_on(decision, battle, horizon)]
@@ -67,7 +67,7 @@ def prospects(battle: Battle, side: int) -> float:
 
 
 def _might(battle: Battle, units: list[Unit], foes: list[Unit]) -> float:
-    """A side's odds of winning go by this. The powers are a logistic fit to tacticians' battles.
+    """A side's strength, which sets its odds. The powers are a logistic fit to tacticians' play.
 
     With flatter odds, the side that is behind would seem to gain by putting off its defeat.
     """

@@ -54,7 +54,7 @@ class Rival:
 class Search(Agent):
     """Races the tactician's best `candidates` for an action, in at most `rollouts` rollouts.
 
-    It overrules the tactician only on a lead of one standard error.
+    The search overrules the tactician only on a lead of one standard error.
     """
 
     def __init__(
@@ -105,7 +105,7 @@ class Search(Agent):
         return chosen[1:]
 
     def _race(self, decision: Decision, usual: Option, rivals: list[Rival]) -> list[Rival]:
-        """Successive halving: each heat has an even share of the budget. The best comes first."""
+        """Rank rivals, best first, by successive halving with an even budget for each heat."""
         agents: list[Agent] = [self.tactician] * len(decision.battle.units)
         left = self.rollouts
         heats = len(rivals).bit_length()

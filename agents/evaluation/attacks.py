@@ -1,4 +1,4 @@
-"""Weighing attacks."""
+"""Scoring attacks."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def attack_sequence(
 ) -> vec[float]:
     """For each number of the striker's points, the most that attacks on one foe are worth.
 
-    It is empty if no attack can be made.
+    The result is empty if no attack can be made.
     """
     battle = view.battle
     points = striker.action_points
@@ -95,7 +95,7 @@ def score_last_resorts(turn: Turn) -> None:
 
 
 def await_a_foe(turn: Turn) -> Option | None:
-    """With nothing better to declare: an attack on whoever is likeliest to come."""
+    """An attack prepared against the foe likeliest to come, for want of anything better."""
     ranked = [
         (-round(turn.battle.threat(foe, turn.unit) * turn.view.price(foe), 12), place)
         for place, foe in enumerate(turn.foes)

@@ -12,7 +12,7 @@ from affray.sim.core.units import Unit
 # What a turn's progress is worth, in rounds of attacks.
 _AT_LEISURE: Final = 0.75
 _AT_THE_DEADLINE: Final = 3.0
-_IN_PASSING: Final = 0.25  # for a ward, a place that foes want, or a way that is barred
+_IN_PASSING: Final = 0.25  # for a unit to protect, a place that foes want, or a barred way
 _WHEN_NEARLY_HELD: Final = 2.0
 
 

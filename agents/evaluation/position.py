@@ -71,13 +71,13 @@ class PositionScore:
         self.here = self._worth(unit, self.exposure)
 
     def gain(self, preview: Unit, headway: int) -> float:
-        """Over staying, for a clone that has come so many steps nearer to a fight."""
+        """The gain over staying put, for a preview that is `headway` steps nearer to a fight."""
         return (
             self._worth(preview, self.exposure_of(preview)) - self.here + self.eagerness * headway
         )
 
     def exposure_of(self, unit: Unit) -> float:
-        """A foe strikes whoever is best worth it, so not all its threat is this unit's doing."""
+        """The harm that a unit draws. Foes pick their best target, so not all threat counts."""
         view = self.view
         exposure = 0.0
         power = unit.staying_power()
@@ -98,7 +98,7 @@ class PositionScore:
         return min(most, danger.elsewhere)
 
     def prospect_of(self, unit: Unit) -> float:
-        """What its next round of attacks would be worth, from where it stands."""
+        """What a unit's next round of attacks would be worth, from where it stands."""
         prospect = 0.0
         for danger in self.dangers:
             threat = self.view.battle.threat(unit, danger.foe)

@@ -1,4 +1,4 @@
-"""What the tactician works out once for an encounter, from drills between its creatures."""
+"""What the tactician works out once for an encounter, from probes: trial attacks and actions."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ from affray.sim.forecast.threats import compute_threat
 
 UNTRIED: Final = -1.0
 _LEAST_THREAT: Final = 0.01
-_USELESS_BELOW: Final = 0.1  # of a round of plain attacks
+_USELESS_BELOW: Final = 0.1  # of a round of basic attacks
 _PLENTY: Final = 10  # of action points
 _FARTHEST_PROBE: Final = 6
 _OBJECTIVE_WEIGHT: Final = 3.0  # how much more a unit counts when an objective names it
@@ -42,7 +42,7 @@ _OBJECTIVE_WEIGHT: Final = 3.0  # how much more a unit counts when an objective 
 class SetUp:
     """An action that is neither an aimed attack nor a plain move.
 
-    `best_case` is the most that it was worth in a drill, in rounds of plain attacks.
+    `best_case` is the most that it was worth in a probe, in rounds of basic attacks.
     """
 
     def __init__(self, action: Action[Any]) -> None:
@@ -58,9 +58,9 @@ class Profile:
         self.potency = _LEAST_THREAT  # the share of an average foe that it removes in a round
         self.toughness = 1.0  # the rounds that an average foe needs to bring it down
         self.offence = 0.0  # the toughness that it removes in a round
-        self.has_suppression = False  # one of its attacks is a foe's
+        self.has_suppression = False  # one of its attacks suppresses a foe's ability
         self.attacks: list[Action[Any]] = []
-        self.last_resorts: list[Action[Any]] = []  # attacks that were all but useless in drills
+        self.last_resorts: list[Action[Any]] = []  # attacks that were all but useless in probes
         self.approaches: list[Action[Any]] = []
         self.moves: list[Action[Any]] = []
         self.set_ups: list[SetUp] = []
@@ -190,7 +190,7 @@ def _sift_attacks(battle: Battle, profile: Profile, unit: Unit, foes: list[Unit]
                     if full_forecast(battle, actor, option).worth() > least:
                         useful.append(action)
         battle.units = absent
-    # Drills are against the unhurt, who have nothing to regenerate.
+    # Probes are against the unhurt, who have nothing to regenerate.
     suppressions = [
         suppression
         for foe in foes
@@ -224,7 +224,7 @@ def _set_scene(
 def _probe(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Unit) -> None:
     """Forecast each set-up for a unit and its fiercest ally against a foe, close and at its reach.
 
-    One that does nothing there, such as healing, stays untried.
+    A set-up that does nothing there, such as healing, stays untried.
     """
     absent = battle.units
     potency = _potency(battle, unit, foe)
@@ -236,7 +236,7 @@ def _probe(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Uni
         actor = battle.units[unit.index]
         for set_up in profile.set_ups:
             action = set_up.action
-            # Heights make a push worth far more than a drill can show.
+            # Heights make a push worth far more than a probe can show.
             is_fickle = action.tags & CONTROL and battle.board.has_heights
             may_arm = profile.has_suppression and action.tags == PREPARE
             if action.tags & (MOVE | RECOVER | STAND | LEAVE) or is_fickle or may_arm:

@@ -28,7 +28,7 @@ def distance_to_nearest(battle: Battle, unit: Unit, foes: list[Unit]) -> int:
 
 
 def way_out(battle: Battle, unit: Unit, foes: list[Unit], most_steps: int) -> list[int]:
-    """Step after step, each to the free cell where the foes press least."""
+    """A route of retreat, each step to the free cell where the foes press least."""
     cells = vec[i64]([foe.cell_known_to(unit.side) for foe in foes if foe.is_fighting()])
     route: list[int] = []
     cell = unit.cell

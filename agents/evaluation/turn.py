@@ -13,13 +13,13 @@ from affray.sim.core.decisions import Decision
 from affray.sim.core.options import Option
 from affray.sim.core.units import Unit
 
-WORTH_DOING: Final = 1e-5  # below this, it ends its turn
+WORTH_DOING: Final = 1e-5  # below this score, the unit ends its turn
 
 
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Turn:
-    """Each option is scored as the start of the best turn that could follow it."""
+    """The scores so far. An option's score includes the best attacks that could follow it."""
 
     def __init__(self, decision: Decision, view: Valuation, is_thorough: bool) -> None:
         battle = decision.battle
@@ -28,7 +28,7 @@ class Turn:
         self.battle = battle
         self.unit = unit
         self.view = view
-        self.is_thorough = is_thorough  # it weighs more than is likely to matter
+        self.is_thorough = is_thorough  # whether to score even the unlikely options
         self.foes = nearest(
             battle, unit, [foe for foe in battle.units if foe.side != unit.side and foe.is_active()]
         )
@@ -47,7 +47,7 @@ class Turn:
             self.score = score
 
     def consider_with(self, option: Option, worth: float, attacks: vec[float]) -> None:
-        """A move, after which these attacks follow."""
+        """Consider a move together with the attacks that follow it."""
         spent = len(self.moving) - len(attacks)
         for points in range(len(attacks)):
             self.moving[spent + points] = max(self.moving[spent + points], worth + attacks[points])
@@ -72,7 +72,7 @@ class Turn:
         return False
 
     def prospect(self, striker: Unit, foe: Unit) -> float:
-        """Roughly, a round's worth against a foe. Among those out of reach, nearer is better."""
+        """Roughly, what a round against a foe is worth. Out of reach, nearer is better."""
         battle = self.battle
         distance = battle.board.distance(striker.cell, foe.cell_known_to(striker.side))
         nearness = 1.0 / float(1 + distance)
@@ -80,7 +80,7 @@ class Turn:
         return self.view.price(foe) * (threat * (1.0 + 0.05 * nearness) + WORTH_DOING * nearness)
 
     def likeliest(self, foes: list[Unit]) -> list[Unit]:
-        """The best two."""
+        """The two foes that are most worth attacking."""
         if len(foes) < 2:
             return foes
         first = second = foes[0]

@@ -29,7 +29,7 @@ _TIEBREAK: Final = float(2**30)
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Valuation:
-    """For one unit. `misjudgement` is how far off, as a share, its prices may be."""
+    """Units' prices as one unit sees them. They may be off by the share `misjudgement`."""
 
     def __init__(self, decision: Decision, weights: Weights, misjudgement: float) -> None:
         battle = decision.battle
@@ -60,21 +60,21 @@ class Valuation:
                 foes += 1
         self.foe_price = (1.0 + weights.focus) / float(max(1, foes))
         self.own_price = self.price(unit)
-        self.a_round = self.profile.potency * self.foe_price  # of its plain attacks
+        self.a_round = self.profile.potency * self.foe_price  # of the unit's basic attacks
 
     def price(self, unit: Unit) -> float:
-        """Of all of a unit's full staying power."""
+        """The worth of a unit's full staying power."""
         if self._prices[unit.index] == 0.0:
             self._prices[unit.index] = self._work_out_price(unit)
         return self._prices[unit.index]
 
     def impatience(self) -> float:
-        """Grows with each round in which nobody is hurt. At 1, the fight is a stand-off."""
+        """A number that grows with each round in which nobody is hurt. 1 is a stand-off."""
         quiet = self.battle.round - 1 - self.battle.last_bloody_round
         return float(quiet) / (1.0 + self.weights.patience)
 
     def wants_to_withdraw(self) -> bool:
-        """It is too hurt, or it is a ward whose side has others to do the fighting."""
+        """Whether the unit is too hurt, or is to be protected and has allies to fight for it."""
         if not self.encounter_profile.is_protected[self.unit.index]:
             return self.unit.health() < self.weights.withdraw_below
         return any(
@@ -82,7 +82,7 @@ class Valuation:
         )
 
     def appeal(self, foe: Unit) -> float:
-        """What a round of attacks on it would be worth, for an average attacker."""
+        """What a round of attacks on a foe would be worth, for an average attacker."""
         return self.price(foe) / self.encounter_profile.profiles[foe.index].toughness
 
     def _work_out_price(self, unit: Unit) -> float:
@@ -99,7 +99,7 @@ class Valuation:
             return price * objective_weight * (1.0 + self.weights.loyalty if is_ally else 1.0)
         price = profile.toughness / self.foe_toughness
         price += self.weights.focus * danger / self.foe_offence
-        # By a lot that allies share, so that they agree on one of two equal foes.
+        # By a tiebreak that allies share, so that they agree on one of two equal foes.
         agent_rng = self.battle.agent_rng
         price *= 1.0 + _TINY * float(agent_rng.rank(unit.index)) / _TIEBREAK
         if self.misjudgement > 0.0:
@@ -114,7 +114,7 @@ class Valuation:
         )
 
     def _chance_to_be_needed(self, foe: Unit) -> float:
-        """Roughly, that the attacks already declared on a foe will leave it standing."""
+        """Roughly, the chance that the attacks already declared on a foe leave it standing."""
         harm = 0.0
         for declaration in self.coming:
             if declaration.option.target == foe.index and declaration.option.action.tags & ATTACK:
@@ -123,7 +123,7 @@ class Valuation:
         return 1.0 / (1.0 + self.weights.economy * share * share * share)
 
     def chance_to_be_first(self, hindrance: Option) -> float:
-        """That no ally's declared try at the same will have worked already."""
+        """The chance that no ally's declared try at the same hindrance will have worked."""
         chance = 1.0
         for declaration in self.coming:
             other = declaration.option
@@ -132,7 +132,7 @@ class Valuation:
         return chance
 
     def value(self, option: Option, forecast: Forecast, is_certain: bool = False) -> float:
-        """Unless it `is_certain`, what the forecast says of the next round is discounted."""
+        """An option's score. Its worth next round is discounted, unless it `is_certain`."""
         weights = self.weights
         foe_price = self.foe_price
         own_price = self.own_price

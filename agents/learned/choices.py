@@ -1,4 +1,4 @@
-"""A decision with its options forecast, ready to be told as rows."""
+"""A decision with its options' forecasts, ready to be written as rows of features."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _WORD: Final = 4  # bytes
 @final
 @mypyc_attr(acyclic=True)
 class Candidate:
-    """An option. An open one stands for the best of its `follow_ups`."""
+    """An option with its forecast. An open one stands for the best of its `follow_ups`."""
 
     def __init__(self, option: Option, forecast: Forecast, follow_ups: list[Candidate]) -> None:
         self.option = option
@@ -75,7 +75,7 @@ def candidates_of(decision: Decision, every_cell: bool) -> list[Candidate]:
 
 
 def _unlisted_moves(decision: Decision) -> list[Option]:
-    """Those with no destination that matters, which may still have others."""
+    """The moves with no destination that matters, which may still reach other cells."""
     listed = [option.action for option in decision.options()]
     found: list[Option] = []
     for action in decision.menu:
@@ -86,7 +86,7 @@ def _unlisted_moves(decision: Decision) -> list[Option]:
 
 
 def _other_cells(decision: Decision, move: Action[Any], listed: list[Option]) -> list[Option]:
-    """Only the move knows how far it goes, so the search widens until it is well past that."""
+    """Options for a move's unlisted cells, by a search that widens until well past its range."""
     battle = decision.battle
     unit = decision.unit
     router = battle.router
@@ -146,11 +146,11 @@ class DecisionStep:
         return self._units
 
     def shown(self, rows: int) -> int:
-        """How many of its candidates fit. If not all, the last row leads to the rest."""
+        """How many candidates fit in so many rows. If not all, the last row leads to the rest."""
         return len(self.candidates) if len(self.candidates) <= rows else rows - 1
 
     def pack(self, units: int, rows: int) -> bytes:
-        """Padded, one after another: the situation, units, options, their targets, the mask."""
+        """The padded observation: the situation, units, options, their targets and the mask."""
         writer = BytesWriter()
         write_row(writer, self.situation)
         writer.write(self.unit_rows())
@@ -192,7 +192,7 @@ def choice_for(decision: Decision, every_cell: bool = False) -> DecisionStep:
 
 
 def place_of(option: Option, candidates: list[Candidate]) -> int:
-    """Of the candidate that does the same, or -1. Agents may choose what is not listed."""
+    """The index of the candidate that does the same, or -1: agents may choose unlisted options."""
     for place, candidate in enumerate(candidates):
         other = candidate.option
         is_same_way = other.route == option.route and (

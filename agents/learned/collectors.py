@@ -1,4 +1,4 @@
-"""Agents that play in order to learn, and the diary of what they saw and chose."""
+"""Agents that play in order to learn, and the buffer of what they saw and chose."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _NEGLIGIBLE: Final = 0.001  # of the likeliest option's chance: such rows teach 
 
 @final
 class RolloutBuffer:
-    """Little-endian 32-bit numbers. All but `rows` have an entry for each decision."""
+    """Decisions as little-endian 32-bit numbers. All but `rows` have one entry for each."""
 
     def __init__(self) -> None:
         self.decisions = 0

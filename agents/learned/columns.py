@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.strings import BytesWriter, write_f32_le
 from librt.vecs import vec
 
-# Raise it if a column changes its place or its meaning, and keep the old one for old policies.
+# Raise this if a column changes its place or its meaning, and keep the old one for old policies.
 VERSION: Final = 1
 LIMIT: Final = 4.0  # no feature is further from 0
 
@@ -19,7 +19,7 @@ class Columns:
         self._zeros = vec[float]()
 
     def add(self, *names: str) -> int:
-        """Return the place of the first."""
+        """Add columns, and return the index of the first."""
         first = len(self.names)
         self.names.extend(names)
         self._zeros = vec[float]([0.0] * len(self.names))

@@ -41,11 +41,11 @@ _STRIDES_A_UNIT: Final = 2.0
 
 @final
 class FeatureContext:
-    """Worth is counted in rounds of the unit's own plain attacks."""
+    """The context of a decision's features. Worth is in rounds of the unit's basic attacks."""
 
     def __init__(self, decision: Decision) -> None:
         battle = decision.battle
-        # Weighing attacks leaves notes and offers, which are not this decision's business.
+        # Scoring attacks leaves notes and offers, which are not this decision's business.
         private = Decision(battle, decision.unit, decision.kind)
         private.coming = decision.coming
         self.decision = decision
@@ -68,7 +68,7 @@ class FeatureContext:
         return self.battle.board.distance(cell, other.cell_known_to(self.unit.side))
 
     def nearest(self, cell: int, units: list[Unit]) -> Unit | None:
-        """Of those that are fighting."""
+        """The nearest of these units that is fighting."""
         found: Unit | None = None
         least = UNREACHABLE
         for other in units:
@@ -82,7 +82,7 @@ class FeatureContext:
         return 0.0 if other is None else self.pace * float(self.distance(cell, other))
 
     def adjacent(self, cell: int, units: list[Unit]) -> float:
-        """In fours."""
+        """How many of these units are fighting next to a cell, divided by four."""
         count = 0.0
         for other in units:
             if (
@@ -93,13 +93,13 @@ class FeatureContext:
         return count
 
     def to_objective(self, cell: int) -> float:
-        """The nearest that draws this unit, if any does."""
+        """The scaled distance to the nearest objective that draws the unit, or 0."""
         least = UNREACHABLE
         for goal in self.position.goals:
             least = min(least, goal.objective.distance(self.battle, cell))
         return 0.0 if least == UNREACHABLE else self.pace * float(least)
 
     def attacks_with(self, points: int) -> float:
-        """What so many action points are worth, from where it stands."""
+        """What so many action points of attacks are worth, from where the unit stands."""
         standing = self.turn.standing
         return self.scale * standing[points] if 0 <= points < len(standing) else 0.0

@@ -124,7 +124,7 @@ def _describe_target(context: FeatureContext, row: vec[float], target: Unit) -> 
 
 
 def _describe_opening(context: FeatureContext, row: vec[float], option: Option) -> None:
-    """As the move that it makes way for, which a policy that has never met a door can judge."""
+    """Describe opening a door as the move beyond it, which any policy can judge."""
     battle, unit = context.battle, context.unit
     board = battle.board
     route = [

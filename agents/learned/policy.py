@@ -80,7 +80,7 @@ class OptionFeatures:
 
 
 def flat_candidates(decision: Decision) -> list[Candidate]:
-    """With a third and two thirds of the way forward and back: full moves are often too far."""
+    """Every candidate, plus 1/3 and 2/3 of each advance and retreat: full moves often overshoot."""
     flat: list[Candidate] = []
     for candidate in candidates_of(decision, False):
         flat.extend(candidate.follow_ups or [candidate])
@@ -112,7 +112,7 @@ def only_option(decision: Decision) -> Option | None:
 
 @final
 class Policy(Agent):
-    """It takes the option that scores highest, and among equals the first."""
+    """An agent that takes the option with the highest score, and among equals the first."""
 
     def __init__(self, name: str, scorer: Scorer) -> None:
         super().__init__(name, 1)

@@ -1,4 +1,4 @@
-"""Keeping what any agent saw and chose, step by step as an environment would ask it."""
+"""Recording what any agent saw and chose, step by step as an environment would ask it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from affray.sim.core.options import Option
 
 @final
 class Transcript:
-    """Each list has an entry for each step, or for each of their options."""
+    """Recorded decisions. Each list has an entry for each step, or for each of their options."""
 
     def __init__(self) -> None:
         self.battles: list[int] = []

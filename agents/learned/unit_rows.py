@@ -25,7 +25,7 @@ _THREAT: Final = UNIT.add("threat_to_self", "threat_from_self")
 
 
 def cell_of(context: FeatureContext, unit: Unit) -> int:
-    """Where it is known to be, or -1 if it is not on the board."""
+    """The cell where a unit is known to be, or -1 if it is not on the board."""
     if unit.index == context.unit.index:
         unit = context.unit
     is_there = unit.is_active() or unit.status == DOWN

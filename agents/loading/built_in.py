@@ -41,7 +41,7 @@ def defaults(kind: str) -> dict[str, float]:
 
 
 def built_in(kind: str, changes: Mapping[str, object] | None = None, name: str = "") -> Agent:
-    """A ValueError says what is wrong with the changes to its settings."""
+    """Make a built-in agent. A ValueError says what is wrong with the changes to its settings."""
     settings = defaults(kind)
     for key, value in (changes or {}).items():
         if key not in settings:

@@ -37,7 +37,7 @@ def name_of(agent: object) -> str:
 
 
 def settings_of(agent: object) -> dict[str, Any]:
-    """Its public attributes that are single values, for the record."""
+    """An agent's public attributes that are single values, for the manifest."""
     return {
         key: value
         for key, value in getattr(agent, "__dict__", {}).items()

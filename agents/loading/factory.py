@@ -1,4 +1,4 @@
-"""From an agent's name, such as `brute(skill=0.5)`, to the agent."""
+"""Making an agent from its name, such as `brute(skill=0.5)`."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class AgentFactory:
         self.agents: dict[str, Agent] = {}
 
     def agent(self, name: str) -> Agent:
-        """A ValueError says what is wrong with the name."""
+        """The agent of that name. A ValueError says what is wrong with the name."""
         return self._remembered(name, ())
 
     def _remembered(self, name: str, chain: tuple[str, ...]) -> Agent:

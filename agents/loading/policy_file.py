@@ -64,7 +64,7 @@ def unpack(content: bytes) -> dict[str, NDArray[Any]]:
 
 @dataclass(frozen=True)
 class PolicyFile:
-    """Its bytes, so that workers and run folders need no path. A ValueError says what is wrong."""
+    """A policy's bytes, so that workers and run folders need no path. Bad ones raise ValueError."""
 
     content: bytes
 

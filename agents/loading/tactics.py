@@ -1,4 +1,4 @@
-"""From a scenario's `[tactics]` to the lines of a scripted agent, and the mistakes in them."""
+"""Building a scripted agent's lines from a scenario's `[tactics]`, and checking them."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def _cell(place: str | list[int], encounter: Encounter) -> int:
 
 
 def find_mistakes(name: str, scenario: Scenario, followers: list[Slot]) -> list[Problem]:
-    """Tactics that nobody follows are checked against every unit."""
+    """The mistakes in one set of tactics. If nobody follows it, every unit is checked."""
     slots = followers or [slot for each in scenario.encounters for slot in each.slots]
     actions = [action for slot in slots for action in slot.template.menu]
     return [
@@ -70,7 +70,7 @@ def find_mistakes(name: str, scenario: Scenario, followers: list[Slot]) -> list[
 
 
 def find_ambiguities(scenario: Scenario) -> Iterator[Problem]:
-    """Words in tactics that are both the user's and ours."""
+    """Warn of words in tactics that are both the user's and built in."""
     placed = [(slot, each) for each in scenario.encounters for slot in each.slots]
     aliases = {alias for slot, each in placed for alias in _aliases(slot, each)}
     actions = [action for slot, _ in placed for action in slot.template.menu]

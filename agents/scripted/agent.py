@@ -40,7 +40,7 @@ class Tactic:
 
 @final
 class Scripted(Agent):
-    """The lines choose actions. All else, and whatever no line covers, goes to the fallback."""
+    """An agent whose lines choose actions. Every other choice goes to the fallback."""
 
     def __init__(self, name: str, lines: list[Tactic], fallback: Agent) -> None:
         super().__init__(name, fallback.version, fallback.forks)
@@ -136,7 +136,7 @@ def _best(decision: Decision, options: list[Option]) -> Option | None:
 
 
 def _strike(decision: Decision, targets: list[Unit], means: str) -> Option | None:
-    """The best attack on the first target that is in reach, once its weapon is fit for use."""
+    """The best attack on the first target in reach, or else an action that readies a weapon."""
     for target in targets:
         aimed = [
             decision.aim(action, target)
@@ -156,7 +156,7 @@ def _strike(decision: Decision, targets: list[Unit], means: str) -> Option | Non
 
 
 def _approach(decision: Decision, target: Unit, means: str) -> Option | None:
-    """To where its weapon reaches a foe, or to an ally's side."""
+    """A move to where the unit's weapon reaches a foe, or to an ally's side."""
     if target.side == decision.unit.side:
         return _go_to(decision, target.cell)
     closings = [action for action in decision.menu if action.tags & APPROACH]
@@ -182,7 +182,7 @@ def _withdraw(decision: Decision) -> Option | None:
 
 
 def _use(decision: Decision, line: Tactic, targets: list[Unit]) -> Option | None:
-    """One of the system's actions, or an ability, by its name."""
+    """The best use of the action or ability that a line names."""
     options = [
         option
         for action in decision.menu

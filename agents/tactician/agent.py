@@ -20,7 +20,7 @@ _ROUNDING: Final = 1e-9
 
 @final
 class Tactician(Agent):
-    """With less than full `skill`, it misjudges its foes, and sometimes picks at random."""
+    """Takes the best-scoring option. Below full `skill` it misjudges foes, and may blunder."""
 
     def __init__(
         self, name: str, weights: Weights, skill: float, is_thorough: bool = False
@@ -62,7 +62,7 @@ def _act(turn: Turn) -> Option:
 
 
 def _pick(decision: Decision, view: Valuation) -> Option:
-    """The best by its forecast, and among equals the plainest."""
+    """The option with the best forecast, and among equals the first, which is the default."""
     options = decision.options()
     best = options[0]
     most = 0.0

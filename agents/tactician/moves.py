@@ -1,4 +1,4 @@
-"""Weighing moves, each with the attacks that could follow it."""
+"""Scoring moves, each with the attacks that could follow it."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def _worth_pursuing(turn: Turn, costs_points: bool) -> list[Unit]:
 
 
 def _score_approach(turn: Turn, action: Action[Any], option: Option, foe: Unit) -> bool:
-    """With as many more of the same as it takes. Return whether it will now move."""
+    """Score an approach, repeated as often as needed. Return whether the best option now moves."""
     view = turn.view
     preview = turn.unit.clone()
     worth = 0.0
@@ -95,9 +95,9 @@ def _steps_gained(battle: Battle, option: Option) -> int:
 
 
 def _go(turn: Turn, preview: Unit, option: Option) -> float:
-    """Take a clone along a move, and return the worth of what befalls it on the way.
+    """Take a preview along a move, and return the worth of what happens to it on the way.
 
-    It leaves open any door that the move opens, for the caller to put `battle.board` back.
+    Any door that the move opens stays open, so the caller must put `battle.board` back.
     """
     action = option.action
     if option.door != NO_DOOR:
@@ -109,7 +109,7 @@ def _go(turn: Turn, preview: Unit, option: Option) -> float:
     if option.route:
         preview.cell = option.route[-1]
     view = turn.view
-    # A sure blow on the way out is no better than the one that it flees from.
+    # A sure hit on the way out is no better than the one that it flees from.
     dread = max(0.0, view.weights.caution - view.weights.guard) * view.own_price * way.risk
     return view.value(option, way, True) - dread - (1.0 - way.chance) * view.a_round
 
@@ -128,7 +128,7 @@ def _score_stopping_short(turn: Turn, route: list[int]) -> None:
 
 
 def score_moves(turn: Turn) -> None:
-    """Few turns call for more than an approach, and a look round the board is slow."""
+    """Score moves other than approaches, but only where they may matter: a survey is slow."""
     battle = turn.battle
     board = battle.board
     unit = turn.unit
@@ -172,7 +172,7 @@ def score_moves(turn: Turn) -> None:
 
 
 def _score_way_to_goal(turn: Turn, way: list[int]) -> None:
-    """Opening a door on the way is worth what the move beyond it would be."""
+    """Score a route to an objective. Opening a door is worth what the move beyond it would be."""
     battle, unit = turn.battle, turn.unit
     if not is_at_a_door(battle, unit, way):
         _score_route(turn, way, unit.action_points, "objective", 0)
@@ -188,7 +188,7 @@ def _score_way_to_goal(turn: Turn, way: list[int]) -> None:
 
 
 def _spare_points(turn: Turn) -> int:
-    """Those that it can spend without losing an attack."""
+    """The action points that the unit can spend without losing an attack."""
     points = turn.unit.action_points
     needed = points
     while needed > 0 and turn.worth_of(needed - 1) >= turn.worth_of(points):
@@ -197,7 +197,7 @@ def _spare_points(turn: Turn) -> int:
 
 
 def _score_route(turn: Turn, route: list[int], points: int, reason: str, headway: int) -> None:
-    """`headway` is what each of its steps gains towards a fight."""
+    """Score each move along a route. `headway` is what each step gains towards a fight."""
     for move in turn.view.profile.moves:
         if route and turn.decision.is_usable(move):
             option = turn.decision.follow(move, route, points)

@@ -1,4 +1,4 @@
-"""Weighing every action that is neither an aimed attack nor a plain move."""
+"""Scoring set-ups: the actions that are neither aimed attacks nor plain moves."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _ROUNDS_SUPPRESSION_PAYS: Final = 1.5
 
 
 def score_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
-    """The most promising come first. Once one pays, the others get no benefit of the doubt."""
+    """Score set-ups, best case first. Once one pays, the others get no benefit of the doubt."""
     earlier = turn.decision.declared
     declared = [option.action for option in earlier] if earlier else _NONE
     # What lost to an attack at the start of this turn will seldom win later in it.
@@ -55,7 +55,7 @@ def score_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
 
 
 def _is_promising(turn: Turn, set_up: SetUp, is_in_a_fight: bool, has_paid: bool) -> bool:
-    """In a plain fight, whether a drill says that it could beat the best choice so far."""
+    """Whether a set-up's best case in the probes could beat the best choice so far."""
     unit = turn.unit
     if not (is_in_a_fight or has_paid):
         return set_up.best_case > 0.0 or turn.best is None
@@ -97,7 +97,7 @@ def _score_set_up(turn: Turn, action: Action[Any]) -> None:
 
 
 def _score_walk_to_help(turn: Turn, option: Option) -> None:
-    """A walk to a fallen ally or a dropped weapon is worth what the unit can then do there."""
+    """Score a walk to a fallen ally or a dropped weapon by what the unit can then do there."""
     battle, view = turn.battle, turn.view
     purpose = option.action.tags & (SUPPORT | RECOVER)
     bonus = _BACK_IN_THE_FIGHT * view.a_round if purpose == RECOVER else 0.0
@@ -119,7 +119,7 @@ def _score_walk_to_help(turn: Turn, option: Option) -> None:
 
 
 def _calls_for_recovery(turn: Turn, option: Option) -> bool:
-    """As lying down does. Unless that counts against it, the unit bobs up and down."""
+    """Whether an option needs undoing, as lying down does. Unpenalised, units bob up and down."""
     preview = turn.unit.clone()
     option.action.apply_preview(turn.battle, preview, option)
     for set_up in turn.view.profile.set_ups:
@@ -130,14 +130,14 @@ def _calls_for_recovery(turn: Turn, option: Option) -> bool:
 
 
 def _can_wait(turn: Turn, action: Action[Any], left: int) -> bool:
-    """Until the attacks are made, which might undo it: they give away one who hides, say."""
+    """Whether an action can wait for the attacks, which might undo it, as they do hiding."""
     is_free = action.cost == 0 and not action.tags & DEFEND  # the turn may end with the attacks
     is_urgent = is_free or turn.decision.is_secret or action.tags & RECOVER
     return turn.standing[left] > 0.0 and not is_urgent
 
 
 def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:
-    """What hinders a foe is tried on just two: the best to attack, and the most dangerous."""
+    """An action's options. A hindrance is tried only on the dearest foe and the most dangerous."""
     options = turn.decision.options_of(action)
     if len(options) < 2 or not action.tags & CONTROL or options[0].target == NOBODY:
         return options

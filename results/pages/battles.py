@@ -112,7 +112,7 @@ def _whose(side: str | None, name: str) -> str:
 
 
 def details(folder: RunFolder, record: Summary, variant: int, of: str = "") -> list[Section]:
-    """`record` is the manifest of a run, or of one variant."""
+    """The sections on how fights go. `record` is the manifest of a run, or of one variant."""
     scenario = record["scenario"]
     colours = side_colours(sides_of(scenario))
     read, courses = courses_of(folder, variant)

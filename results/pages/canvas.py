@@ -49,7 +49,7 @@ def image_of(axes: Axes) -> str:
 
 
 def add_legend(axes: Axes, handles: list[Any], names: list[str], title: str | None = None) -> None:
-    """Below the chart. Names are passed, since matplotlib would skip one that starts with `_`."""
+    """Add a legend below the chart. Names are passed, since matplotlib skips `_names`."""
     names = [shortened(name, 40) for name in names]
     columns = max(1, 50 // (7 + max(map(len, names))))
     axes.figure.legend(handles, names, title=title, loc="outside lower center", ncols=columns)

@@ -68,7 +68,7 @@ def _mark(axis: Axis, scale: Scale) -> None:
 
 
 def bars(title: str, rows: Sequence[Bar], scale: Scale, note: str = "") -> Chart:
-    """With each one's name and figure on a line above it."""
+    """A bar chart, with each bar's name and figure on a line above it."""
     known = [row for row in rows if value_of(row.estimate) is not None]
     if len(known) > MOST_BARS:
         note = f"{note} The chart shows {MOST_BARS} of {len(known)}; the table has them all."
@@ -141,7 +141,7 @@ def curves(
     target: float | None = None,
     key: str | None = None,
 ) -> Chart:
-    """With bands for their intervals. `key` heads the legend."""
+    """A line chart with bands for the intervals. `key` heads the legend."""
     places = _places(series)
     are_numbers = _are_numbers(places)
     with canvas(2.7 + 0.3 * (len(series) > 1) + 0.1 * (len(series) // 2)) as axes:
@@ -175,7 +175,7 @@ def curves(
 
 
 def stacks(title: str, series: Sequence[Series], along: str, scale: Scale, note: str = "") -> Chart:
-    """Over whole numbers."""
+    """A stacked chart over whole numbers."""
     places = _places(series)
     edges = np.arange(places[0], places[-1] + 2) - 0.5
     floor = np.zeros(len(edges) - 1)
@@ -207,7 +207,7 @@ def stacks(title: str, series: Sequence[Series], along: str, scale: Scale, note:
 def grid(
     title: str, series: Sequence[Series], along: str, up: str, scale: Scale, note: str = ""
 ) -> Chart:
-    """A row for each series."""
+    """A grid of coloured cells, with a row for each series."""
     places = _places(series)
     values = np.array(
         [[value_of(s.estimates.get(at, {"mean": None})) for at in places] for s in series], float

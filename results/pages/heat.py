@@ -26,7 +26,7 @@ _HEX = np.array([(np.sin(a), np.cos(a)) for a in np.arange(6) * np.pi / 3]) / 3*
 
 
 def heat_map(title: str, plan: Plan, counts: Counter[str], colour: str, what: str) -> Chart:
-    """`counts` are by a cell's name, and are shown as shares of `what`."""
+    """A heat map of `counts`, which are by cell name and are shown as shares of `what`."""
     shares = np.array([counts[name] for name in plan.names]) / counts.total()
     ramp = LinearSegmentedColormap.from_list(
         "", [LOOKS[FLOOR].colour, colour, 0.55 * to_rgba_array(colour)[0, :3]]
@@ -89,7 +89,7 @@ def _draw_cells(axes: Axes, plan: Plan, shares: Any, heat: ScalarMappable) -> No
 
 
 def _draw_areas(axes: Axes, plan: Plan, shares: Any, heat: ScalarMappable) -> None:
-    """Turned on its side, to suit a narrow page."""
+    """Draw a board of areas, turned on its side to suit a narrow page."""
     centres = np.array(plan.centres)[:, ::-1]
     across = np.ptp(centres[:, 0]) + 1
     for one, other in plan.links:

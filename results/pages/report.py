@@ -63,7 +63,7 @@ def _featured(manifest: Summary) -> list[tuple[int, Summary]]:
 
 
 def _scenes(folder: RunFolder, manifest: Summary) -> tuple[list[Scene], list[str]]:
-    """And the names of those that cannot be shown."""
+    """The highlighted battles to embed, and the names of those that cannot be shown."""
     scenes, left_out, room = [], [], _MOST_EVENTS_EMBEDDED
     featured = _featured(manifest)
     for letter, (variant, record) in zip("AB", featured, strict=False):

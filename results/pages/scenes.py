@@ -43,7 +43,7 @@ def script_of(scenes: Sequence[Scene]) -> dict[str, Any]:
 
 
 def _board(plan: Plan) -> dict[str, Any]:
-    """The script works out where squares and hexes lie."""
+    """A board for the player's script, which works out where squares and hexes lie."""
     looks = "".join(str(_LOOK_NUMBERS[look]) for look in plan.looks)
     board = {"kind": plan.kind, "columns": plan.columns, "looks": looks}
     areas = {"names": plan.names, "centres": plan.centres, "links": plan.links}
@@ -70,7 +70,7 @@ def _fight(plan: Plan, events: list[Row]) -> dict[str, Any]:
 
 
 def _mark(name: str) -> str:
-    """Two letters for its token, or an initial and the number of the copy."""
+    """The mark on a unit's token: two letters, or an initial and the copy's number."""
     stem, _, copy = name.partition("#")
     parts = re.findall(r"[^\W_]+", stem) or ["?"]
     letters: str = parts[0][:2] if len(parts) == 1 else parts[0][0] + parts[-1][0]
@@ -104,7 +104,7 @@ def _step(
 
 
 def _changes(event: Row, units: dict[str, int], cells: dict[str, int]) -> list[list[object]]:
-    """Each is a unit, what changes, and its new value."""
+    """What an event changes, each as a unit, an attribute and its new value."""
     kind, actor = event["kind"], units.get(event["actor"])
     subject = units.get(event["target"] or event["actor"])
     found: list[list[object]] = []

@@ -1,1 +1,1 @@
-"""Other programs' files, turned into ours."""
+"""Importers, which turn other programs' files into Affray's."""

@@ -31,7 +31,7 @@ class SourceLine(NamedTuple):
 class Entry(NamedTuple):
     line: SourceLine
     heading: SourceLine | None
-    title: str  # a short line above it
+    title: str  # a short line above the stat line
     remarks: list[str]
     gear: list[str]  # the other lines with its weapons
 
@@ -148,7 +148,7 @@ def _lines(text: str) -> Iterator[SourceLine]:
 
 
 def _joined(lines: list[SourceLine]) -> Iterator[SourceLine]:
-    """A stat block may go on over the next lines: with more stats."""
+    """Join each stat block with the following lines that continue it."""
     held: SourceLine | None = None
     for line in lines:
         if held is not None and _goes_on(held, line):

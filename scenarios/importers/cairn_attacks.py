@@ -55,9 +55,9 @@ def has_dice(text: str) -> bool:
 
 
 def _pieces(text: str) -> list[list[str]]:
-    """Split outside brackets, at commas and the like, and after a bracket that holds dice.
+    """Split text outside brackets, at commas and the like, and after a bracket that holds dice.
 
-    Those that "or" joins stay in one list.
+    Pieces that "or" joins stay in one list.
     """
     lists, depth = [[""]], 0
     text = text.replace("[", "(").replace("]", ")")
@@ -76,7 +76,7 @@ def _pieces(text: str) -> list[list[str]]:
 
 
 def _attacks(text: str) -> Iterator[str]:
-    """In "dagger or pistol (d6)", both have the die."""
+    """Each attack in a text. In "dagger or pistol (d6)", both weapons get the die."""
     for pieces in _pieces(_LABEL.sub("", text)):
         for piece in pieces:
             is_bare = "(" not in piece and not has_dice(piece) and "(" in pieces[-1]
@@ -84,7 +84,7 @@ def _attacks(text: str) -> Iterator[str]:
 
 
 def weapons_in(text: str, notes: list[str]) -> list[dict[str, Any]]:
-    """What is left out or guessed is added to `notes`."""
+    """The weapons in a text. What is left out or guessed is added to `notes`."""
     weapons: list[dict[str, Any]] = []
     for piece in _attacks(_RANGED_DAMAGE.sub(lambda ends: range_as_dice(ends[0], notes), text)):
         dice = None if _NO_DAMAGE.search(piece) else _DICE.search(piece)

@@ -43,7 +43,7 @@ _PROSE = re.compile(r"\bcritical damage\b|\bspecial:|\.(?: |$)", re.IGNORECASE)
 
 
 class StatLine(NamedTuple):
-    name: str  # if it starts with one
+    name: str  # if the line starts with one
     creature: dict[str, Any]
     notes: list[str]
     mistakes: list[str]
@@ -51,7 +51,7 @@ class StatLine(NamedTuple):
 
 
 def stats_in(text: str) -> tuple[str, dict[str, str], str]:
-    """What comes before the first run of stats, the stats, and the rest."""
+    """Split a line into the text before its first run of stats, the stats, and the rest."""
     stats: dict[str, str] = {}
     before, rest, end = text, "", 0
     for found in _STAT.finditer(text):
@@ -69,7 +69,7 @@ def stats_in(text: str) -> tuple[str, dict[str, str], str]:
 
 
 def read_line(text: str, gear: Sequence[str] = ()) -> StatLine | None:
-    """None if it is prose. `gear` is the other lines that list its weapons."""
+    """Read a stat line, or return None for prose. `gear` is the other lines that list weapons."""
     before, stats, rest = stats_in(text)
     name = _CAPTION.sub("", _DETACHMENT.sub("", before)).strip(" :,;(-|.")
     is_bare = not re.search(r"\w", rest)

@@ -1,4 +1,4 @@
-"""Between a spreadsheet's headings and the keys of a creature."""
+"""Mapping a spreadsheet's headings to a creature's keys, and back."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ _NAMES = (NAME, "creature", "monster", "creature_name", "monster_name")
 
 
 class Column(NamedTuple):
-    """A number in its `path` only tells the entries of a list apart, and puts them in order."""
+    """The key that a column fills. A number in `path` only separates and orders list entries."""
 
     path: tuple[str | int, ...]
     kind: Any
 
 
 def is_like_cairn(system: AnySystem) -> bool:
-    """Whether Cairn's words for stats and attacks mean something in it."""
+    """Whether Cairn's words for stats and attacks mean something in a system."""
     return {"weapons", *LABELS.values()} <= fields_of(system.creature).keys()
 
 
@@ -74,7 +74,7 @@ def _resolve(words: list[str], annotation: Any) -> Column | None:
 
 
 def cells_of(node: Any, heading: str = "") -> Iterator[tuple[str, object]]:
-    """A creature's, by heading."""
+    """A creature's cells, each with its heading."""
     if heading and node in ({}, []):
         yield heading, write_value(node)
     elif isinstance(node, Mapping):
@@ -91,7 +91,7 @@ def cells_of(node: Any, heading: str = "") -> Iterator[tuple[str, object]]:
 
 
 def all_headings(system: AnySystem) -> list[str]:
-    """Of the creature's own keys, and of one weapon's."""
+    """The headings for a creature's own keys, and for one weapon's."""
     headings = [NAME]
     for name, field in fields_of(system.creature).items():
         kind = kinds_of(field)[0]

@@ -1,4 +1,4 @@
-"""Telling the kinds of map file apart, and a scenario's `board.file`."""
+"""Reading any kind of map file, and filling in a scenario's `board.file`."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ LARGEST_MAP = 300_000_000  # most of which is its picture
 
 
 def read_map(path: Path, source: str, tilesets: dict[str, Path] | None = None) -> Found:
-    """A `[board]`. The other files that it reads are added to `tilesets`, by their names in it."""
+    """Read a map as a `[board]`. Other files read go in `tilesets`, as the map names them."""
     from affray.scenarios.importers import tiled, tiled_xml, uvtt
 
     suffix = path.suffix.lower()

@@ -10,7 +10,7 @@ from affray.scenarios.problems import Problem, refuse
 
 
 class Found(NamedTuple):
-    """Our own tables, and what was lost or guessed on the way to them."""
+    """Imported tables, with notes on what was lost or guessed."""
 
     content: dict[str, Any]
     notes: list[Problem]
@@ -24,7 +24,7 @@ class Bestiary(NamedTuple):
 
 
 class Foreign(BaseModel):
-    """Part of another program's file, most of whose keys do not concern us."""
+    """Part of another program's file. Unknown keys are ignored."""
 
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
 

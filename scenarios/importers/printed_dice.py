@@ -19,7 +19,7 @@ _AVERAGE_LAST = re.compile(rf"(?<!\w)({_DICE}) ?\((\d{{1,4}})\)", re.I)
 
 
 def with_plain_dice(text: str) -> str:
-    """An average that does not agree with its dice stays as it is."""
+    """Rewrite the dice in a text plainly. An average that disagrees with its dice is kept."""
     text = _SPACED.sub(lambda found: found[0].replace(" ", ""), text)
     text = _SIGNS.sub(_one_sign, text)
     text = _BRACKETED_HP.sub(lambda found: f"{found[1] or found[2]} HP", text)
@@ -32,7 +32,7 @@ def with_plain_dice(text: str) -> str:
 
 
 def _one_sign(signs: re.Match[str]) -> str:
-    """A lone dash with spaces round it may part two stats, so it keeps them."""
+    """Merge a run of signs. A lone dash keeps its spaces, since it may separate two stats."""
     return signs[0] if signs[0] == " - " else plain_signs(signs[0])
 
 
@@ -45,7 +45,7 @@ def _agree(average: str, dice: str) -> bool:
 
 
 def range_as_dice(text: str, notes: list[str]) -> str:
-    """Anything but a range is left as it is."""
+    """Turn a range such as 2-12 into dice. Any other text is returned unchanged."""
     if not re.fullmatch(RANGE, text, re.IGNORECASE):
         return text
     low, high = map(int, re.findall(r"\d+", text))

@@ -12,7 +12,7 @@ from affray.sim.words import plain_word
 
 
 def leave_out_mistakes(bestiary: Bestiary, system: AnySystem) -> list[Problem]:
-    """Take them out of the bestiary, with their notes, and return what is wrong with each."""
+    """Remove faulty creatures and their notes from a bestiary, and return their mistakes."""
     (creatures, notes), places, _, mistakes = bestiary
     library = Library({"system": system.name, "creatures": creatures}, None, "")
     for name, place in places.items():
@@ -60,6 +60,6 @@ def _mistakes_of(name: str, library: Library, system: AnySystem) -> list[str]:
 
 
 def _heading(key: str) -> str:
-    """As a sheet has it, counting from 1."""
+    """A key as a sheet's heading, with list entries counted from 1."""
     parts = [str(int(part) + 1) if part.isdecimal() else part for part in key.split(".") if part]
     return f"{' '.join(parts).replace('weapons ', 'weapon ')}: " if parts else ""

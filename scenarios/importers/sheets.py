@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
 
 
 def readings_of_csv(path: Path, source: str, encoding: str | None) -> Iterator[Sheet]:
-    """One for each delimiter that it may have."""
+    """Parse a CSV file once for each delimiter that it may have."""
     text = files.decode(files.read_bytes(path, source), source, encoding)
     for delimiter in _DELIMITERS:
         reader = csv.reader(
@@ -105,7 +105,7 @@ def _text(cell: Any, as_written: object) -> str:
 
 
 def write_sheet(rows: Sequence[Sequence[object]], suffix: str) -> bytes:
-    """No text in it can be taken for a formula."""
+    """Write rows as CSV or xlsx, so that no text can be taken for a formula."""
     if suffix in (".csv", ".tsv"):
         text = io.StringIO()
         csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",").writerows(

@@ -37,7 +37,7 @@ _NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,]\d{1,20})?(?:e[+-]\d\d)?", re.ASCII)
 
 
 class Reading:
-    """Its attributes are those of a `Bestiary`."""
+    """Reads sheets, collecting the fields of a `Bestiary`."""
 
     def __init__(self, system: AnySystem) -> None:
         self.system = system
@@ -47,7 +47,7 @@ class Reading:
         self.mistakes: dict[str, list[str]] = {}
 
     def headings_of(self, sheet: Sheet) -> tuple[int, list[Column | None]]:
-        """Their place among its rows, and their meanings: none if it has no headings."""
+        """The index of a sheet's heading row, and its columns: none if there are no headings."""
         for place, (_, cells) in enumerate(sheet.rows[:_ROWS_ABOVE_HEADINGS]):
             columns = [column_for(cell, self.system) for cell in cells[: sheets.MOST_COLUMNS]]
             known = [each.path for each in columns if each]
@@ -191,7 +191,7 @@ def _is_number(key: object) -> bool:
 
 
 def _with_lists(node: Any) -> Any:
-    """An entry that is only a name is one from the bestiary."""
+    """Turn numbered keys into lists. An entry that is only a name refers to the bestiary."""
     if not isinstance(node, dict):
         return node
     if any(map(_is_number, node)):
@@ -230,7 +230,7 @@ def read_bestiary(path: Path, source: str, system: AnySystem, encoding: str | No
 
 
 def rows_of(creatures: Mapping[str, Mapping[str, Any]], system: AnySystem) -> list[list[object]]:
-    """Headings first: of all that these use, and of whatever else a creature may have."""
+    """Creatures as rows, under headings for all that they use or a creature may have."""
     rows = [{NAME: name, **dict(cells_of(creature))} for name, creature in creatures.items()]
     used = list(dict.fromkeys(heading for row in rows for heading in row))
     headings: list[str] = []

@@ -82,7 +82,7 @@ class Reading:
                     self.top_tiles[place] = tile
 
     def extent(self) -> tuple[Place, Place]:
-        """The corner and the size. An endless map ends with its tiles."""
+        """The map's corner and size. An endless map ends where its tiles do."""
         corner, size = (0, 0), (self.drawn.width, self.drawn.height)
         used = [*self.top_tiles, *self.meanings]
         if self.drawn.infinite and used:
@@ -148,7 +148,7 @@ class Reading:
         return notes + [Problem("properties", f"these mean nothing here: {lost}")] * bool(lost)
 
     def symbols(self, places: list[Place]) -> tuple[dict[Place, str], dict[str, Meaning]]:
-        """And the legend."""
+        """Each place's symbol, and the legend."""
         kinds = {
             place: json.dumps(self.meanings[place], sort_keys=True)
             if self.meanings.get(place)
@@ -185,7 +185,7 @@ class Reading:
 def _flattened(
     layers: list[Layer], group: Layer, meaning: Meaning, lost: list[str]
 ) -> Iterator[tuple[Layer, Meaning]]:
-    """Each with what its groups pass down. The hidden count too, as collisions often are."""
+    """Every layer, with what its groups pass down. Hidden ones count: collisions often are."""
     for layer in layers:
         layer.visible &= group.visible
         layer.offsetx += group.offsetx

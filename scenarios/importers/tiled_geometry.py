@@ -19,7 +19,7 @@ def _shift(drawn: Map, line: int) -> int:
 
 
 def centre_of(drawn: Map, place: Place) -> tuple[float, float]:
-    """In the pixels that objects are placed by."""
+    """A cell's centre, in the pixels by which objects are placed."""
     (x, y), width, height = place, drawn.tilewidth, drawn.tileheight
     if drawn.orientation in ("orthogonal", "isometric"):
         return (x + 0.5) * (width if drawn.orientation == "orthogonal" else height), (
@@ -32,7 +32,7 @@ def centre_of(drawn: Map, place: Place) -> tuple[float, float]:
 
 
 def placing(drawn: Map, corner: Place, size: Place) -> tuple[Callable[[Place], Place], str]:
-    """From Tiled's places to ours, and that in words if they differ."""
+    """A function from Tiled's places to ours, and its description if they differ."""
     is_turned = drawn.staggeraxis == "x" and drawn.orientation in ("hexagonal", "staggered")
     left, top = corner[::-1] if is_turned else corner
     across = size[1] if is_turned else size[0]
@@ -73,7 +73,7 @@ def _footprint(drawn: Map, shape: Shape, alignment: str) -> NDArray[np.float64]:
 
 
 def outline_of(drawn: Map, shape: Shape, alignment: str) -> NDArray[np.float64]:
-    """Its corners, in pixels."""
+    """A shape's corners, in pixels."""
     box = _BOX
     if shape.ellipse:
         angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)

@@ -33,7 +33,7 @@ class Labelled(Foreign):
     @field_validator("properties", mode="before")
     @classmethod
     def _as_a_list(cls, properties: object) -> object:
-        """Before Tiled 1.2 they were a table."""
+        """Accept properties as a table, as Tiled wrote them before 1.2."""
         if isinstance(properties, dict):
             return [{"name": name, "value": value} for name, value in properties.items()]
         return properties
@@ -117,7 +117,7 @@ class Map(Foreign):
 
 
 def tiles_of(chunk: Chunk, compression: str) -> Iterator[tuple[tuple[int, int], int]]:
-    """Those that are not empty, by place. A ValueError says what is wrong with the data."""
+    """A chunk's non-empty tiles, by place. A ValueError says what is wrong with the data."""
     count = chunk.width * chunk.height
     if count > MOST_TILES:
         raise ValueError(f"it has over {MOST_TILES:,} tiles")

@@ -37,7 +37,7 @@ _DISCLAIMERS = {"no", "non", "not", "decor", "decoration", "decorations", "shado
 
 
 def meaning_of(thing: Labelled, lost: list[str]) -> Meaning:
-    """Properties that cannot be used, though they have our names, are added to `lost`."""
+    """The legend keys that a thing implies. Unusable properties with our names go in `lost`."""
     meaning: Meaning = {}
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", f"{thing.name} {thing.type} {thing.kind}")
     words = re.findall(r"[a-z]+", spaced.lower())

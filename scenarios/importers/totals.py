@@ -66,7 +66,7 @@ class _Rows:
         return [self.columns[key].gives(figure, number) for key, number in row.numbers.items()]
 
     def are_summed_up_by(self, row: Row, figure: str) -> bool:
-        """A row of totals may hold a mean too, or a sum that an edit has left behind."""
+        """Whether a row sums up these. It may also hold a mean, or a sum that is out of date."""
         exact = self.matches(row, figure)
         either = map(max, exact, self.matches(row, "mean")) if figure == "sum" else exact
         fewest = 1 if "total" in row.name.lower() else 2
@@ -90,7 +90,7 @@ def _figures_named(row: Row) -> list[str]:
 
 
 def _sections(rows: Sequence[Row]) -> Iterator[list[Row]]:
-    """The rows before each that is named like a total, and those after the last."""
+    """The runs of rows before, between and after the rows that are named like totals."""
     section: list[Row] = []
     for row in rows:
         if _figures_named(row):
@@ -102,7 +102,7 @@ def _sections(rows: Sequence[Row]) -> Iterator[list[Row]]:
 
 
 def find_totals(rows: Sequence[Row], notes: list[Problem]) -> set[str]:
-    """The places of those to leave out. A row without numbers starts a new part of the table."""
+    """The places of the rows of totals. A row without numbers starts a new part of the table."""
     sections = list(_sections(rows))
     whole = _Rows([row for section in sections for row in section if row.numbers])
     following = (_Rows([row for row in section if row.numbers]) for section in sections[1:])

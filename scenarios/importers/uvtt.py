@@ -121,7 +121,7 @@ def board_of(content: object, source: str) -> Found:
 
 
 def _nearest_wall(middle: tuple[float, float], walls: set[Border]) -> set[Border]:
-    """A narrow door may lie between two squares' centres, and must still open its wall."""
+    """The wall nearest a narrow door, which may cross no line between squares' centres."""
     near = product(*(range(int(part) - 2, int(part) + 2) for part in middle))
     ranked = [
         (dist(middle, ((x + other[0] + 1) / 2, (y + other[1] + 1) / 2)), ((x, y), other))
@@ -133,7 +133,7 @@ def _nearest_wall(middle: tuple[float, float], walls: set[Border]) -> set[Border
 
 
 def _enclosed(walls: Iterable[Border]) -> set[tuple[int, int]]:
-    """Pillars and the like."""
+    """The squares with a wall on every side, such as pillars."""
     sides = Counter(square for border in walls for square in border)
     return {square for square, count in sides.items() if count == 4}
 
@@ -156,7 +156,7 @@ def _drawing(
 
 
 def _light_levels(drawn: Map, board: dict[str, Any], source: str) -> dict[tuple[int, int], str]:
-    """Nothing, if the whole map is lit. The ambient colour is ARGB."""
+    """Each square's light, or nothing if the whole map is lit. The ambient colour is ARGB."""
     colour = ((drawn.environment and drawn.environment.ambient_light) or "ffffff")[-6:]
     red, green, blue = (part / 255 for part in bytes.fromhex(colour))
     brightness = 0.3 * red + 0.59 * green + 0.11 * blue

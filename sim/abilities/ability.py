@@ -39,11 +39,11 @@ class Ability:
         self.recharge = 0  # the least roll that brings its charge back
         self.effects: list[Effect] = []
         self.effects_if_saved: list[Effect] = []
-        self.blast: Effect | None = None  # all that it does to those in its area who are down
+        self.blast: Effect | None = None  # the only effect on downed units in the area
         self._charge = Resource(f"{name} recharging", 1, bears_on_threat=False, shows_spent=True)
 
     def limit(self, resources: Resources, uses: int, recharge: int) -> None:
-        """Declare what using it spends, among its owner's resources. 0 is no limit."""
+        """Declare the owner's resources that the ability spends. 0 means no limit."""
         name = f"{self.name} times used"
         left = Resource(name, uses, LONG_REST, bears_on_threat=False, shows_spent=True)
         limits = ([left] if uses > 0 else []) + ([self._charge] if recharge > 0 else [])
@@ -75,7 +75,7 @@ class Ability:
             owner.set_amount(self._charge, 1 if face >= self.recharge else 0)
 
     def covers(self, battle: Battle, owner: Unit, aimed: Unit, unit: Unit) -> bool:
-        """Whether it affects a unit. `aimed` is its target, or its trigger's other party."""
+        """Whether the ability affects a unit. `aimed` is its target or trigger's other party."""
         if not (unit.is_active() or (unit.status == DOWN and self.blast is not None)):
             return False
         if self.targets == "self":
@@ -108,7 +108,7 @@ class Ability:
         )
 
     def use(self, battle: Battle, owner: Unit, aimed: Unit) -> bool:
-        """Play it under the current cause, and return whether `aimed` did not save."""
+        """Play the ability under the current cause, and return whether `aimed` did not save."""
         owner.pay(self.spends)
         cause = battle.cause
         has_succeeded = True
@@ -140,7 +140,7 @@ class Ability:
         return not has_saved
 
     def forecast_on(self, battle: Battle, owner: Unit, unit: Unit) -> Forecast:
-        """For one unit affected. `chance` is that it fails its save."""
+        """The forecast for one affected unit. `chance` is that the unit fails its save."""
         saves = (
             battle.rules.mechanics.chance_to_save(battle, unit, self.save, self.difficulty)
             if self.save

@@ -19,7 +19,7 @@ from affray.sim.words import plain_word
 class Aura:
     """One of an aura's modifiers, or else all its effects that fall as a turn starts.
 
-    `kinds` says which. Namesakes are rivals only where they have a kind in common. `strength` is
+    `kinds` says which. Auras of one name compete only if they have a kind in common. `strength` is
     compared figure by figure.
     """
 
@@ -31,7 +31,7 @@ class Aura:
         self.is_modifier = False
 
     def reaches(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
-        # A forecast's clone stands in for the owner.
+        # A forecast's preview stands in for the owner.
         owner = unit if unit.index == owner.index else owner
         return (
             owner.is_fighting()
@@ -43,7 +43,7 @@ class Aura:
         return self.name == other.name and not self.kinds.isdisjoint(other.kinds)
 
     def as_modifier(self, modifier: str, amount: int) -> Handler:
-        """In its condition, the target is the opponent of the one who has the modifier."""
+        """The modifier's handler. In `when`, the target is the modified unit's opponent."""
         self.is_modifier = True
         helps_attacker = is_offence(modifier)
 
@@ -86,7 +86,7 @@ class Aura:
 
 
 def feel_auras(battle: Battle, unit: Unit, turn: Event[Unit]) -> None:
-    """As its turn starts."""
+    """Apply the auras that reach a unit as its turn starts."""
     slots = battle.encounter.slots
     bearers = [index for index, slot in enumerate(slots) if slot.template.auras]
     felt = [

@@ -22,16 +22,16 @@ _BLOWS_IT_DRAWS: Final = 0.3
 
 class Effect:
     def __init__(self) -> None:
-        self.is_own = False  # it falls on the ability's owner, once, whatever the targets
+        self.is_own = False  # applied once to the ability's owner, whatever the targets
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         raise NotImplementedError
 
     def apply_preview(self, battle: Battle, owner: Unit, preview: Unit) -> None:
-        """Change a clone of the target as it would change the target."""
+        """Change a preview of the target as the effect would change the target."""
 
     def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
-        """Add its worth to the owner's side. `harm` and `finish` are the target's loss."""
+        """Add the effect's worth to the owner's side. `harm` and `finish` are the target's loss."""
         preview = target.clone()
         self.apply_preview(battle, owner, preview)
         score_change(battle, owner.side, target, preview, 1.0, forecast)
@@ -110,13 +110,13 @@ def stat_of(modifier: str) -> Stat:
 
 
 def size_of(formula: Formula) -> float:
-    """Its mean, for telling which of two effects is the stronger."""
+    """A formula's mean, for telling which of two effects is the stronger."""
     return round(formula.distribution().mean(), 6)
 
 
 @final
 class Push(Effect):
-    """Straight away from the owner, until something is in the way. It provokes nothing."""
+    """Pushes a unit straight away from the owner until it is blocked. This provokes nothing."""
 
     def __init__(self, cells: int) -> None:
         super().__init__()
@@ -157,7 +157,7 @@ class Push(Effect):
     def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         change = Forecast()
         super().forecast(battle, owner, target, change)
-        # Blows that no longer reach a pushed foe fall on another, or when it comes back.
+        # Attacks that no longer reach a pushed foe fall on another, or when it comes back.
         if target.side == owner.side or change.dealt > change.taken:
             forecast.dealt += change.dealt
             forecast.taken += change.taken

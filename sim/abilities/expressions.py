@@ -33,7 +33,7 @@ class EvalContext:
 
 @final
 class Expression:
-    """Everything is a number, and all but 0 are true."""
+    """A node of a condition. Every value is a number, and all but 0 are true."""
 
     def __init__(
         self, kind: str, parts: list[Expression], word: str = "", number: float = 0.0
@@ -48,7 +48,7 @@ class Expression:
         return self.value(context) != 0.0
 
     def words(self, kind: str) -> list[str]:
-        """What it asks `has`, `hurt_by` or `damage_type` about."""
+        """The words that the expression asks `has`, `hurt_by` or `damage_type` about."""
         own = [self.word] if self.kind == kind else []
         return own + [word for part in self.parts for word in part.words(kind)]
 
@@ -89,7 +89,7 @@ class Expression:
         return _fact(context.battle, unit, kind, self.word)
 
     def _is_on(self, battle: Battle, unit: Unit) -> bool:
-        """No ability may take the name of one of the system's conditions or states."""
+        """Whether a unit has the named condition, state or ability's effect. Names never clash."""
         mechanics = battle.rules.mechanics
         if self.word in mechanics.conditions or self.word in mechanics.states:
             return self.word in unit.traits.names

@@ -15,12 +15,12 @@ _WITH_ITS_LAST_STACK: Final = Expiry(0)
 
 
 class Lasting:
-    """One definition, which all the abilities that write it alike share."""
+    """A lasting effect's definition, shared by all the abilities that write it alike."""
 
     def __init__(self, definition: EffectDef, strength: float) -> None:
         self.definition = definition
         self.strength = strength
-        self.outranked_by: list[EffectDef] = []  # it is dormant on a unit that has one of these
+        self.outranked_by: list[EffectDef] = []  # dormant on a unit that has one of these
 
     def holds(self, unit: Unit) -> bool:
         return not (self.outranked_by and any(unit.has(each) for each in self.outranked_by))
@@ -56,7 +56,7 @@ class OverTime(Lasting):
             if counts and owner.is_active() and self.holds(owner):
                 battle.cause = cause
                 battle.cause = battle.record("effect", owner.index, self.definition.name)
-                # The source gets the credit, but strikes no blow for the target to answer.
+                # The source gets the credit, but makes no attack for the target to answer.
                 battle.behind_damage = effect.source
                 self.each_turn.apply(battle, owner, owner)
                 battle.behind_damage = NOBODY
@@ -65,7 +65,7 @@ class OverTime(Lasting):
 
 @final
 class Imposing(Effect):
-    """Lays one of the system's conditions, or a modifier."""
+    """Applies one of the system's conditions, or a modifier."""
 
     def __init__(self, definition: EffectDef, stacks: int, rounds: int) -> None:
         super().__init__()
@@ -82,7 +82,7 @@ class Imposing(Effect):
 
 @final
 class ImposingOverTime(Effect):
-    """Lays lingering damage or healing."""
+    """Applies damage or healing over time."""
 
     def __init__(self, over_time: OverTime, turns: int) -> None:
         super().__init__()

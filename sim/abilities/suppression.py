@@ -1,4 +1,4 @@
-"""As fire is to a troll: a type of damage that decides what a creature's next turn starts with."""
+"""Suppression: a damage type that stops a start-of-turn ability, as fire does regeneration."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Suppression:
         return Trait("bane", FORECAST_ATTACK.as_target(self._forecast))
 
     def worth(self, battle: Battle, owner: Unit) -> float:
-        """What its owner loses in a round in which it is hurt so."""
+        """What the ability's owner loses in a round in which it takes this type of damage."""
         applies: list[int] = []
         others = [each for each in owner.hurt_by if each != self.damage_type]
         for hurt_by in (others, [*others, self.damage_type]):

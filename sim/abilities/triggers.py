@@ -208,7 +208,7 @@ class AbilitySet:
 
 
 def _is_of_use(ability: Ability, battle: Battle, owner: Unit, other: Unit) -> bool:
-    """Its effects on the owner come even with a blow that fells the other."""
+    """Whether an ability would do anything. Effects on its owner apply even if the other fell."""
     if other.has_fallen():
         return any(effect.is_own for effect in ability.effects)
     return ability.covers(battle, owner, other, other)

@@ -47,7 +47,7 @@ _NO_DOORS: Final[dict[int, int]] = {}
 
 @final
 class Ground:
-    """What a cell is like. Like cells share one."""
+    """A cell's terrain, cover, light and height. Cells that are alike share one."""
 
     def __init__(
         self,
@@ -104,7 +104,7 @@ class Cell:
 
 @final
 class Layout:
-    """All of a board that stays the same whichever doors are open. A door is its borders."""
+    """The parts of a board that do not depend on open doors. A door is a list of borders."""
 
     def __init__(
         self,
@@ -153,9 +153,9 @@ class Layout:
 
 @final
 class Board:
-    """A layout with some of its doors open. It never changes: a battle moves on to another.
+    """A layout with some doors open. A board never changes: opening a door gives another.
 
-    A shut door is a thin wall to every question, but for those that name doors.
+    A shut door counts as a thin wall, except in the methods that name doors.
     """
 
     def __init__(self, layout: Layout, cells: list[Cell], opened: int) -> None:
@@ -181,7 +181,7 @@ class Board:
         self._surroundings: dict[int, list[int]] = {}
 
     def __eq__(self, other: object) -> bool:
-        """It is the same board, whichever of its doors are open."""
+        """Boards of one layout are equal, whichever doors are open."""
         return isinstance(other, Board) and other.layout is self.layout
 
     def __hash__(self) -> int:
@@ -191,7 +191,7 @@ class Board:
         return self.opened >> door & 1 == 1
 
     def shut_door(self, cell: int, onward: int) -> int:
-        """The one between two cells, or NO_DOOR."""
+        """The shut door between two cells, or NO_DOOR."""
         door = self.cells[cell].doors.get(onward, NO_DOOR)
         return NO_DOOR if door == NO_DOOR or self.is_open(door) else door
 
@@ -231,7 +231,7 @@ class Board:
         return self.cells[cell].ground
 
     def span(self, origin: i64, cell: i64) -> i64:
-        """The straight way between two cells in half cells, whatever stands between."""
+        """The straight distance between two cells in half cells, whatever stands between."""
         if self.kind == AREAS:
             return self._span_of_areas(origin, cell)
         one = self._places[origin]
@@ -333,7 +333,7 @@ class Board:
         return cover
 
     def cells_around(self, centre: int, steps: int) -> list[int]:
-        """Those within so many steps."""
+        """The cells within so many steps of a centre."""
         key = steps * len(self.cells) + centre
         if key not in self._surroundings:
             cells = {centre}
@@ -343,7 +343,7 @@ class Board:
         return self._surroundings[key]
 
     def cells_within(self, centre: i64, distance: i64) -> vec[i64]:
-        """On squares or hexes: those of the box that holds all so near, walls or no walls."""
+        """The squares or hexes of the box that holds all within a distance, ignoring walls."""
         columns: i64 = self.columns
         rows = len(self.cells) // columns
         column = centre % columns
@@ -368,7 +368,7 @@ class Board:
         return steps
 
     def regions(self) -> list[int]:
-        """For each cell, the first of those that can be walked to from it, through doors."""
+        """For each cell, the lowest-numbered cell that can be walked to, through doors."""
         if not self.layout.regions:
             regions = self.layout.regions = [-1] * len(self.cells)
             for first in range(len(regions)):
@@ -384,7 +384,7 @@ class Board:
         return self.layout.regions
 
     def cells_apart(self, distance: int) -> tuple[int, int]:
-        """For an imagined fight: in sight, and as plain and near `distance` apart as may be."""
+        """Two plain cells for a probe, in sight and as near `distance` apart as possible."""
         pairs = self.layout.pairs
         if distance not in pairs:
             pairs[distance] = self.layout.shut._find_cells_apart(distance)
@@ -415,7 +415,7 @@ class Board:
         return (self._places[cell] & _Y) - (self._places[origin] & _Y)
 
     def off_line(self, start: i64, end: i64, cell: i64) -> i64:
-        """Grows with the distance of `cell` from the straight line between two others."""
+        """A measure of how far `cell` is from the straight line between two others."""
         cross = self.across(start, end) * self.down(start, cell)
         cross -= self.down(start, end) * self.across(start, cell)
         return -cross if cross < 0 else cross

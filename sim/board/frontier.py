@@ -12,7 +12,7 @@ CELL_BITS: Final = 20  # an entry is a cost, and below that a cell
 
 @final
 class Frontier:
-    """Cheapest first. Most entries come in order, and wait in a line rather than in the heap."""
+    """A priority queue. Most entries come in order, and wait in a line instead of the heap."""
 
     def __init__(self) -> None:
         self._heap = vec[i64]()

@@ -1,4 +1,4 @@
-"""Long ways across large boards, where a search for each move would take too long.
+"""Long routes across large boards, where a search for each move would take too long.
 
 A guide holds the cost from every cell to a patch of the board. It leaves out units and the state
 of doors, so all battles can share it, and it serves for as long as a target stays in its patch.
@@ -62,7 +62,7 @@ class Guides:
         return guide
 
     def towards(self, start: int, target: int, reach: int) -> Guide | None:
-        """To the target's patch or, if no way leads there, to where one might shoot into it."""
+        """A guide to the target's patch or, if that is cut off, to where one might shoot in."""
         regions = self._board.regions()
         patch = self._patch_of(target)
         key = (patch[0], regions[start])
@@ -81,7 +81,7 @@ class Guides:
         return guide
 
     def _patch_of(self, target: int) -> list[int]:
-        """The cells of its square of the board that it can get to without leaving that."""
+        """The cells that a target can walk to without leaving its square of the board."""
         if target not in self._patches:
             patch = [target]
             self._patches[target] = patch

@@ -26,9 +26,9 @@ _ALL_DOORS: Final = -1
 
 @final
 class Sight:
-    """A cell blocks a line if it is opaque, or higher than both of the line's ends.
+    """Lines of sight. A cell blocks a line if it is opaque, or higher than both ends.
 
-    Which doors are open is part of each question, as a bit for each, so all battles can share it.
+    Which doors are open is part of each question, as a bit for each, so battles share one cache.
     """
 
     def __init__(self, hexes: bool, columns: int, size: int) -> None:

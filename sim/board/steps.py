@@ -15,7 +15,7 @@ _BARRED: Final = 1 << 40
 
 @final
 class Steps:
-    """Those from a cell are numbered from `first[cell]` up to `first[cell + 1]`, doors and all."""
+    """A board's steps, doors included. A cell's run from `first[cell]` to `first[cell + 1]`."""
 
     def __init__(
         self, board: Board, step_cost: Callable[[int, int], int], door_detour: int
@@ -41,7 +41,7 @@ class Steps:
             self._price_door(board, door)
 
     def price_doors(self, board: Board) -> None:
-        """As they stand on this board."""
+        """Update the cost of each doorway to its state on this board."""
         changed = board.opened ^ self._opened
         self._opened = board.opened
         while changed != 0:

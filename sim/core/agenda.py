@@ -18,7 +18,7 @@ BEFORE_ALL: Final = -(2**60)
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Entry:
-    """Due in `round`, at `tick`: lower ticks first, and equal ones in the order of scheduling."""
+    """Something due in `round` at `tick`. Lower ticks go first, then the earlier scheduled."""
 
     def __init__(self, round: int, tick: int, kind: int, unit: int = -1, amount: int = 0) -> None:
         self.round = round

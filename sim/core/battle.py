@@ -63,8 +63,8 @@ class Battle:
         self.agent_rng = agent_rng  # the agents' own dice
         self.log = log
         self.units: list[Unit] = []
-        self.watchers: list[int] = []  # the units with a trait that hears of others' doings
-        self.watched: i64 = 0  # all that they watch
+        self.watchers: list[int] = []  # the units with a trait that listens to other units' events
+        self.watched: i64 = 0  # the bits of the hooks that they watch
         self.fighting = [0] * len(encounter.sides)
         self.awaited = [0] * len(encounter.sides)  # reinforcements, which keep their side in
         self.sides_left = len(encounter.sides)
@@ -148,7 +148,7 @@ class Battle:
             self.sides_left += 1 if self.is_in(side) else 0
 
     def note_acting(self, side: int) -> None:
-        """A side has its chance to act, or NOBODY if several do at once. The first is kept."""
+        """Note the first side to get a chance to act, or NOBODY if several do at once."""
         if self.first_side == _NOT_YET:
             self.first_side = side
 
@@ -156,7 +156,7 @@ class Battle:
         return self.round <= 1 and self.encounter.surprised[unit.side]
 
     def threat(self, attacker: Unit, target: Unit) -> float:
-        """The staying power that one round of closing in and plain attacks should remove."""
+        """The staying power that one round of closing in and basic attacks should remove."""
         if not target.is_active():
             return 0.0
         return self.rules.cached_threat(self, attacker, target)
@@ -165,7 +165,7 @@ class Battle:
         return self.sides_left < 2
 
     def result_for(self, side: str) -> float:
-        """Once it is over: 1 for a win, -1 for a loss and 0 for a draw."""
+        """A side's result in a finished battle: 1 for a win, -1 for a loss and 0 for a draw."""
         if self.winner == NOBODY:
             return 0.0
         return 1.0 if self.encounter.sides[self.winner] == side else -1.0
@@ -256,14 +256,14 @@ class Battle:
             forget_hidden_foes(self, replay.side)
 
     def reveal(self, unit: Unit) -> None:
-        """The unit's declarations are no longer secret."""
+        """Make a unit's declarations no longer secret."""
         if self.history is not None and unit.index in self.history.secretive:
             self.history.secretive.remove(unit.index)
 
     # Chance
 
     def roll(self, owner: int, purpose: int, sides: int) -> int:
-        """Roll one die. It is logged with the next event."""
+        """Roll one die, which is logged with the next event."""
         face = self.dice.roll(owner, purpose, sides)
         if self.log is not None:
             self.log.rolled.append(face)
@@ -304,11 +304,11 @@ class Battle:
         return len(self.encounter.slots) + side
 
     def tiebreak(self, owner: int, candidate: int) -> int:
-        """A rank by which `owner` breaks a tie; the same all round."""
+        """A random rank by which `owner` breaks a tie. It stays the same all round."""
         return self.dice.tiebreak(owner, self.round, candidate)
 
     def in_fair_order(self, indices: list[int]) -> list[Unit]:
-        """Units as listed within each side, and the sides by this round's lot."""
+        """Units as listed within each side, with the sides in this round's random order."""
         if len(indices) == 1:
             return [self.units[indices[0]]]
         ordered: list[Unit] = []
@@ -366,7 +366,7 @@ class Battle:
             self.move(unit, cell, "step_aside")
 
     def bring_in(self, unit: Unit, near: int) -> None:
-        """An absent unit joins in the nearest free cell, if there is one."""
+        """Put an absent unit in the nearest free cell, if there is one."""
         cell = room_near(self, unit, near)
         if self.router.holder(self, unit, cell) is None:
             unit.cell = cell
@@ -412,7 +412,7 @@ class Battle:
         rounds: int = 0,
         source: int = NOBODY,
     ) -> None:
-        """Lay an effect: for good, or until this moment so many `rounds` later."""
+        """Apply an effect: for good, or until this moment so many `rounds` later."""
         expiry = Expiry(self.round + rounds) if rounds > 0 else None
         effect = ActiveEffect(definition, source, stacks, expiry)
         self.lay(unit, effect)
@@ -427,7 +427,7 @@ class Battle:
         self._change_effects(unit, effects, effect.definition, is_logged)
 
     def lift(self, unit: Unit, definition: EffectDef, stacks: int = 0) -> None:
-        """Remove so many stacks of an effect, or all, whoever laid them."""
+        """Remove so many stacks of an effect, or all, whoever applied them."""
         if unit.effect(definition) is not None:
             left = (
                 with_fewer_stacks(unit.effects, definition, stacks)
@@ -437,7 +437,7 @@ class Battle:
             self._change_effects(unit, left, definition, False)
 
     def wear_off(self, unit: Unit, serial: int, stacks: int = 0) -> None:
-        """Remove so many stacks of one laying of an effect, or all, unless it has ended."""
+        """Remove so many stacks of one instance of an effect, or all, unless it has ended."""
         for effect in unit.effects:
             if effect.serial == serial:
                 left = effect.stacks - stacks if stacks > 0 else 0
@@ -531,7 +531,7 @@ class Battle:
         return NO_FACES if self.log is None else self.log.take_rolled()
 
     def settle(self, seq: int, outcome: str, total: int, against: int, faces: list[int]) -> None:
-        """Add its roll to an event that was logged when it was declared."""
+        """Add the roll to an event that was logged when it was declared."""
         if self.log is not None:
             row = self.log.rows[seq]
             row.outcome = outcome

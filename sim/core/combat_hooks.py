@@ -1,4 +1,4 @@
-"""What every system announces and asks of an attack, so that one ability works in them all."""
+"""The hooks of an attack that all systems share, so that one ability works in them all."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @final
 class DamageEvent(Event[Unit]):
-    """Harm with no one behind it has the target as its actor."""
+    """A hit or damage. If nobody caused it, the target is also its actor."""
 
     def __init__(self, source: Unit, target: Unit, amount: int, damage_type: str) -> None:
         super().__init__(source, target)
@@ -24,7 +24,7 @@ class DamageEvent(Event[Unit]):
 # From attacker to target, in each system's own points: what is added to the attack and its damage.
 ACCURACY: Final = Stat("accuracy")
 DAMAGE_BONUS: Final = Stat("force")
-# Nothing announces it. Its bit is watched while a unit has an aura that covers itself alone.
+# Nothing announces this hook. Its bit is watched while a unit has an aura that covers itself alone.
 OWN_AURA: Final = Stat("own_aura")
 
 ON_HIT: Final[Trigger[DamageEvent]] = Trigger("struck")

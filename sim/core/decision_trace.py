@@ -22,7 +22,7 @@ class DecisionTrace:
         decision.notes = []
 
     def close(self, decision: Decision, chosen: Option) -> None:
-        """Keep the agent's last word on each option, and add those that it did not score."""
+        """Keep the agent's last note on each option, and add the options that it did not score."""
         places: dict[str, int] = {}
         scored = decision.notes or []
         weighed = [chosen.action, *[note.option.action for note in scored]]

@@ -42,7 +42,7 @@ _NO_OPTIONS: Final[list[Option]] = []
 
 @final
 class Note:
-    """What an agent made of an option."""
+    """An agent's score and remark for an option."""
 
     def __init__(self, option: Option, score: float | None, remark: str) -> None:
         self.option = option
@@ -53,7 +53,7 @@ class Note:
 @final
 @mypyc_attr(acyclic=True)
 class Declaration:
-    """An attack or hindrance that is declared but not yet made, by the unit as it will then be."""
+    """An attack or hindrance that is declared but not yet made, with a preview of its maker."""
 
     def __init__(self, attacker: Unit, option: Option) -> None:
         self.attacker = attacker
@@ -72,7 +72,7 @@ _NO_DECLARATIONS: Final[list[Declaration]] = []
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Decision:
-    """A choice for one unit. Outside a menu of actions, the first option is the plainest.
+    """A choice for one unit. Outside a menu of actions, the first option is the default.
 
     The options of a menu are worked out only if asked for: an agent that knows what it wants can
     `find` it, and pays for nothing else.
@@ -83,12 +83,12 @@ class Decision:
         self.unit = unit  # while it declares ahead, a clone that has done what it declared
         self.kind = kind
         self.menu = _NO_ACTIONS
-        self.template: UnitTemplate | None = None  # whose menu that is, for it to look actions up
+        self.template: UnitTemplate | None = None  # the menu's owner, which indexes its actions
         self.event: Event[Any] | None = None  # what a reaction would answer
         self.is_secret = False
         self.declared = _NO_OPTIONS  # the unit's earlier declarations this round
         self.coming = _NO_DECLARATIONS  # what its side has declared on foes so far
-        self.notes: list[Note] | None = None  # kept only for one who wants to know
+        self.notes: list[Note] | None = None  # kept only if someone will read them
         self._options: list[Option] | None = None
         self._latest: Option | None = None  # most decisions find just one, and need no list
         self._found: list[Option] | None = None
@@ -151,11 +151,11 @@ class Decision:
         return None
 
     def aim(self, action: Action[Any], target: Unit) -> Option | None:
-        """For an action of the menu that `is_usable`."""
+        """The option that aims a usable action of the menu at a target, if that is legal."""
         return self.offer(action.aim(self.battle, self.unit, target))
 
     def options_of(self, action: Action[Any]) -> list[Option]:
-        """For an action of the menu that `is_usable`."""
+        """The options of a usable action of the menu."""
         options = action.options(self.battle, self.unit)
         for option in options:
             self.offer(option)
@@ -170,7 +170,7 @@ class Decision:
         raise ValueError(f"there is no place {place!r} on this board")
 
     def move_to(self, cell: int) -> Option | None:
-        """The plainest move towards any cell, or as near as there is room. Few are listed."""
+        """The default move towards any cell, or as near as there is room. Few are listed."""
         if not 0 <= cell < len(self.battle.board.cells):
             raise ValueError(f"there is no cell {cell}; find a place's with `cell_at`")
         router = self.battle.router
@@ -184,7 +184,7 @@ class Decision:
     def follow(self, move: Action[Any], route: list[int], points: int) -> Option | None:
         """As much of a route as a usable move covers for so many action points.
 
-        It stops at a shut door, and one that is the first step is opened instead.
+        The move stops at a shut door. If a door is the first step, the option opens it instead.
         """
         unit = self.unit
         cell = unit.cell
@@ -217,7 +217,7 @@ class Decision:
             self.notes.append(Note(option, score, remark))
 
     def roll(self, sides: int) -> int:
-        """One of the agent's own dice, which repeat with the seed."""
+        """Roll one of the agent's own dice, which repeat with the seed."""
         return self.battle.agent_rng.roll(self.unit.index, 0, sides)
 
     def is_usable(self, action: Action[Any]) -> bool:
@@ -237,7 +237,7 @@ class Decision:
         return False
 
     def foes(self) -> list[Unit]:
-        """Those that are fighting, and not hidden."""
+        """The foes that are fighting and not hidden."""
         return [
             unit
             for unit in self.battle.units
@@ -245,7 +245,7 @@ class Decision:
         ]
 
     def allies(self) -> list[Unit]:
-        """The others of its side that are fighting."""
+        """The other units of the deciding side that are fighting."""
         return [
             unit
             for unit in self.battle.units
@@ -259,11 +259,11 @@ class Decision:
         return self.battle.encounter.slots[unit.index].name
 
     def distance_to(self, unit: Unit) -> int:
-        """In cells or areas; to one that is hidden, from where it was last seen."""
+        """The distance to a unit in cells or areas; if hidden, to where it was last seen."""
         return self.battle.board.distance(self.unit.cell, unit.cell_known_to(self.unit.side))
 
     def objectives(self) -> list[Objective]:
-        """Its side's, each with its `progress` and its `distance` from a cell."""
+        """The deciding side's objectives, each with its `progress` and `distance` from a cell."""
         return [each for each in self.battle.encounter.objectives if each.side == self.unit.side]
 
     def follow_ups(self, option: Option) -> list[Option]:
@@ -271,7 +271,7 @@ class Decision:
         return self.options_of(option.action) if option.is_open else [option]
 
     def forecast(self, option: Option) -> Forecast:
-        """An open option has the forecast of its best follow-up."""
+        """An option's forecast. An open option has that of its best follow-up."""
         action = option.action
         if action.tags & PASS:
             return Forecast()
@@ -297,7 +297,7 @@ class Agent:
 
 @final
 class FunctionAgent(Agent):
-    """Lets plain Python choose. A decision with one option is not put to it."""
+    """An agent that calls a Python function, except for decisions with only one option."""
 
     def __init__(
         self, name: str, function: Callable[[Decision], Option], forks: bool = False
@@ -319,7 +319,7 @@ def choose_action(
     declared: list[Option] | None = None,
     coming: list[Declaration] | None = None,
 ) -> Option:
-    """Ask what to do, then whom or where. With `declared` it is ahead, with `coming` in secret."""
+    """Ask what to do, then whom or where: in advance if `declared`, in secret if `coming`."""
     decision = Decision(battle, unit, ACTION)
     decision.menu = menu
     template = battle.encounter.slots[unit.index].template
@@ -346,7 +346,7 @@ def _decide_with(
 def choose(
     battle: Battle, unit: Unit, kind: str, options: list[Option], event: Event[Any] | None = None
 ) -> Option:
-    """Ask the unit's agent, unless there is only one option. List the plainest first."""
+    """Ask the unit's agent, unless there is only one option. List the default first."""
     if len(options) == 1:
         return options[0]
     decision = Decision(battle, unit, kind).among(options)
@@ -355,7 +355,7 @@ def choose(
 
 
 def takes_defaults(battle: Battle, unit: Unit) -> bool:
-    """Whether its agent's choice is known, so that the other options need not be worked out."""
+    """Whether a unit's agent will take the default, so that no other option need be built."""
     return battle.agents[unit.index].takes_defaults and not battle.needs_every_choice()
 
 

@@ -1,7 +1,7 @@
 """Lasting effects: conditions, and what an ability leaves on its target.
 
 An `EffectDef` says what an effect does. A unit holds an `ActiveEffect` for each time that one was
-laid on it, in a tuple that is replaced and never changed.
+applied to it, in a tuple that is replaced and never changed.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from mypy_extensions import mypyc_attr
 
 from affray.sim.core.traits import Handler, Trait
 
-# What happens when an effect is laid on a unit that has it already.
+# What happens when an effect is applied to a unit that has it already.
 REPLACE: Final = 0  # the earlier one ends
 STRONGEST: Final = 1  # both run their course, and the one with more stacks counts
 ADD: Final = 2  # both run their course, and their stacks add up
@@ -29,17 +29,17 @@ class EffectDef(Trait):
     def __init__(self, name: str, *handlers: Handler, stacking: int = STRONGEST) -> None:
         super().__init__(name, *handlers)
         self.stacking = stacking
-        self.ability = ""  # the name of the ability that lays it, as a plain word
+        self.ability = ""  # the name of the ability that applies it, as a plain word
         self.is_homebrew = False  # a condition of a user's system, whose count its rules may set
 
     def add_handlers(self, *handlers: Handler) -> None:
-        """For those that need the definition itself. Call it before any unit has the effect."""
+        """Add handlers that refer to the definition. Call this before any unit has the effect."""
         self.handlers = (*self.handlers, *handlers)
 
 
 @mypyc_attr(acyclic=True)
 class Expiry:
-    """When an effect ends. The agenda ends a plain one; a system's own kind is up to the system."""
+    """When an effect ends. The agenda handles this class, and a system its own subclasses."""
 
     def __init__(self, round: int) -> None:
         self.round = round
@@ -48,7 +48,7 @@ class Expiry:
 @final
 @mypyc_attr(acyclic=True)
 class ActiveEffect:
-    """One laying of an effect. Clones of a battle share it, so it never changes once it is laid."""
+    """One instance of an effect. Clones of a battle share it, so once applied it never changes."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class ActiveEffect:
         parent: int = NO_SERIAL,
     ) -> None:
         self.definition = definition
-        self.source = source  # the unit that laid it
+        self.source = source  # the unit that applied it
         self.stacks = stacks
         self.expiry = expiry
         self.parent = parent  # the serial of the effect that it ends with
@@ -90,7 +90,7 @@ def stacks_of(effects: Effects, definition: EffectDef) -> int:
 
 
 def with_effect(effects: Effects, new: ActiveEffect) -> Effects:
-    """The effects once another is laid. Two that could never be told apart become one."""
+    """The effects with another added. Two that could never be told apart become one."""
     definition = new.definition
     if definition.stacking == REPLACE:
         return (*without(effects, definition), new)
@@ -104,7 +104,7 @@ def with_effect(effects: Effects, new: ActiveEffect) -> Effects:
 
 
 def with_change(effects: Effects, old: ActiveEffect, stacks: int, expiry: Expiry | None) -> Effects:
-    """The effects once one of them has other stacks or another expiry. With no stacks it goes."""
+    """The effects with one's stacks or expiry changed. One with no stacks is removed."""
     if stacks <= 0:
         return tuple([effect for effect in effects if effect is not old])
     return tuple([old.changed(stacks, expiry) if effect is old else effect for effect in effects])
@@ -115,7 +115,7 @@ def without(effects: Effects, definition: EffectDef) -> Effects:
 
 
 def with_fewer_stacks(effects: Effects, definition: EffectDef, stacks: int) -> Effects:
-    """Stacks that add up are taken from the earliest laid."""
+    """The effects with fewer stacks of one. Stacks that add up are taken from the earliest."""
     fewer = effects
     for effect in effects:
         if effect.definition is definition and stacks > 0:

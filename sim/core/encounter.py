@@ -36,13 +36,13 @@ class Rules:
         self._decisions: i64 = 0
 
     def count_decision(self) -> None:
-        """Python heeds Ctrl-C and other threads only in interpreted code, so run a little."""
+        """Run a little interpreted code now and then, or Python would miss Ctrl-C and threads."""
         self._decisions += 1
         if self._decisions & 255 == 0:
             threading.main_thread()
 
     def open(self, battle: Battle) -> None:
-        """Whatever comes before the first round."""
+        """Play whatever comes before the first round."""
 
     def start_round(self, battle: Battle) -> None:
         """Put the round's turns on the agenda."""
@@ -52,13 +52,13 @@ class Rules:
         raise NotImplementedError
 
     def on_arrival(self, battle: Battle, unit: Unit) -> None:
-        """A unit that was absent has joined. `open` has seen it, like any other."""
+        """Handle an absent unit's joining. `open` has already seen it, like any other."""
 
     def settle(self, battle: Battle) -> None:
-        """Play what an action leaves to the end of its phase, for one that is tried out alone."""
+        """Play what an action leaves to the end of its phase, when it is tried out alone."""
 
     def close(self, battle: Battle) -> None:
-        """Whatever comes after the winner is known."""
+        """Play whatever comes after the winner is known."""
 
     def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
@@ -66,9 +66,9 @@ class Rules:
         """Add to a forecast what `moves.walk` would provoke."""
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        """The staying power that one round of closing in and plain attacks should remove.
+        """The staying power that one round of closing in and basic attacks should remove.
 
-        Ask `Battle.threat`, which remembers it.
+        Callers use `Battle.threat`, which caches the result.
         """
         raise NotImplementedError
 
@@ -78,11 +78,11 @@ class Rules:
     def score_own_change(
         self, battle: Battle, unit: Unit, preview: Unit, forecast: Forecast
     ) -> None:
-        """Add to a forecast what it is worth to a unit that success makes it like its preview."""
+        """Add to a forecast the worth of a unit's becoming its preview on a success."""
         raise NotImplementedError
 
     def pair_key(self, battle: Battle, attacker: Unit, target: Unit) -> int:
-        """A number for what else `threat` reads of the two, or `threats.UNCACHEABLE`."""
+        """A key for what else `threat` reads of the two units, or `threats.UNCACHEABLE`."""
         return 0
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
@@ -103,7 +103,7 @@ class UnitTemplate:
         # `sim.abilities` fills and reads these two. The core does not know their types.
         self.suppressions: list[Any] = []
         self.auras: list[Any] = []
-        self._asked = vec[i64]()  # few sets of tags are, so a search beats a dictionary
+        self._asked = vec[i64]()  # sets of tags: so few that a scan beats a dictionary
         self._tagged: list[list[Action[Any]]] = []
         self.is_rolled = any(formula.terms for formula in stats.values())
 
@@ -112,7 +112,7 @@ class UnitTemplate:
         self.traits = self.traits.plus(condition)
 
     def tagged(self, tags: i64) -> list[Action[Any]]:
-        """The actions of its menu that have all these tags."""
+        """The actions of the creature's menu that have all these tags."""
         for place in range(len(self._asked)):
             if self._asked[place] == tags:
                 return self._tagged[place]
@@ -180,7 +180,7 @@ class Encounter:
         self.surprised = [False] * len(sides)
         self.name = ""
         self.objectives: list[Objective] = []
-        self.encounter_profile: object = None  # what agents have worked out about it
+        self.encounter_profile: object = None  # the agents' `EncounterProfile`, once built
         # In a day: the side that goes on, and its rest before this fight.
         self.party = NOBODY
         self.rest = NO_REST

@@ -49,7 +49,7 @@ def judge(battle: Battle, is_round_over: bool) -> None:
 
 
 def _judge_objectives(battle: Battle, is_round_over: bool) -> None:
-    """A side is beaten by any objective that it loses, and else wins by any that it achieves."""
+    """End the battle by objectives: a side loses by any it fails, else wins by any it achieves."""
     live = [
         objective
         for objective in battle.encounter.objectives

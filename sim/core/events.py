@@ -59,7 +59,7 @@ class Hook(Generic[E]):
         return handler
 
     def as_guard(self, call: Callable[[Battle, U, E], None]) -> Handler:
-        """`as_anyone`, but quicker, for one that ignores all but foes in `guarded_reach`."""
+        """A quicker `as_anyone`, for a handler that heeds only foes in `guarded_reach`."""
         if self.bit == 0:
             self.bit = 1 << next(_bits) % _BITS  # sharing one would cost only a wasted look
         return Handler(self.slot + AS_ANYONE, call, self.bit)
@@ -105,7 +105,7 @@ class Hook(Generic[E]):
         return False
 
     def steps_unheard(self, battle: Battle, mover: Unit) -> i64:
-        """How many a unit can surely take, all else standing still, before anyone hears of them."""
+        """How many steps a unit can surely take, if nobody else moves, before a handler hears."""
         if mover.traits.hears(self.slot + AS_ACTOR) or mover.traits.hears(self.slot + AS_TARGET):
             return 0
         board = battle.board

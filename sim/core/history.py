@@ -1,4 +1,4 @@
-"""What a fork is rebuilt from: the last snapshot, and the choices made since."""
+"""What a fork is rebuilt from. A fork can always have its foes' secret choices made again."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Choice:
 
 @final
 class History:
-    """No snapshot is taken while a declaration is secret, so a fork can always make it anew."""
+    """A snapshot and the choices since. None is taken while a declaration is secret."""
 
     def __init__(self, snapshot: Battle) -> None:
         self.snapshot = snapshot
@@ -36,7 +36,7 @@ class History:
 
 @final
 class ForkScript:
-    """The way from a snapshot to the point of a fork, and what changes there."""
+    """The choices that lead from a snapshot to a fork's decision, and what changes there."""
 
     def __init__(
         self, options: list[Option], anew: list[int], side: int, dice: Dice | None

@@ -36,7 +36,7 @@ EVENT_FIELDS: Final = (
 @final
 @mypyc_attr(acyclic=True)
 class Row:
-    """One event. It stays open until the battle ends, so that a roll can be added to its attack."""
+    """One event. It can be changed until the battle ends, so a roll can join its attack."""
 
     def __init__(self, round: i64, kind: str, actor: i64, name: str, cause: i64) -> None:
         self.round = round

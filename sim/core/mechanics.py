@@ -27,22 +27,22 @@ class Mechanics(Generic[U]):
         self.states: list[str] = []  # further conditions, which `has` may ask about
         self.saves: list[str] = []
         self.saves_need_difficulty = True
-        self.blasts_harm_the_down = False  # whether the damage of a burst or a cone does
+        self.blasts_harm_the_down = False  # whether bursts and cones damage downed units
         self.damage_types: list[str] = []  # none listed: any word will do
 
     def cells(self, distance: int) -> int:
         return distance // self.scale
 
     def most_points(self, creature: UnitTemplate, to_react: bool) -> int:
-        """That a creature can have to spend on one action or reaction."""
+        """The most points that a creature can have to spend on one action or reaction."""
         return 1
 
     def stops_a_push(self, battle: Battle, unit: U, cell: int, onward: int) -> bool:
-        """Whether the lie of the land keeps a unit from being pushed into a neighbouring cell."""
+        """Whether the terrain keeps a unit from being pushed into a neighbouring cell."""
         return False
 
     def hurt(self, battle: Battle, source: U, target: U, amount: int, damage_type: str) -> None:
-        """Damage that needs no attack roll. The dice just rolled are logged with it."""
+        """Deal damage that needs no attack roll. The dice just rolled are logged with it."""
         raise NotImplementedError
 
     def forecast_hurt(

@@ -18,7 +18,7 @@ LOST: Final = 2
 
 @final
 class Objective:
-    """`units` are those who must reach the place, be killed or be protected."""
+    """One side's objective. `units` must reach the place, be killed or be protected."""
 
     def __init__(self, kind: str, side: int, cells: list[int], units: list[int]) -> None:
         self.kind = kind
@@ -31,7 +31,7 @@ class Objective:
         self._steps: list[int] = []
 
     def distance(self, battle: Battle, cell: int) -> int:
-        """The steps from a cell to its place, or the range to the nearest of its units, or 0."""
+        """The steps from a cell to the objective's place, the range to its nearest unit, or 0."""
         if self.cells:
             self._steps = self._steps or battle.board.steps_to(self.cells)
             return self._steps[cell]
@@ -43,7 +43,7 @@ class Objective:
         return 0 if nearest == UNREACHABLE else nearest
 
     def way(self, battle: Battle, unit: Unit) -> list[int]:
-        """A route to the nearest of its cells that is free, or to the side of its nearest unit."""
+        """A route to the objective's nearest free cell, or to the side of its nearest unit."""
         router = battle.router
         places = [cell for cell in self.cells if router.seems_free(battle, unit, cell)]
         reach = 0 if places else battle.rules.mechanics.adjacent
@@ -56,7 +56,7 @@ class Objective:
         return router.toward(battle, unit, min(ranked)[2], reach) if ranked else []
 
     def progress(self, battle: Battle) -> float:
-        """From 0 at the start to 1 when it is won."""
+        """The objective's progress, from 0 at the start to 1 when it is won."""
         units = [battle.units[index] for index in self.units]
         if self.kind == "hold":
             return self._rounds_held(battle) / self.rounds

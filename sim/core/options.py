@@ -18,7 +18,7 @@ PASS: Final = 1 << 0  # do nothing more
 ATTACK: Final = 1 << 1
 MOVE: Final = 1 << 2
 APPROACH: Final = 1 << 3  # move until the target is in the weapon's range
-BASIC: Final = 1 << 4  # the plainest of its kind, with the first weapon
+BASIC: Final = 1 << 4  # the default of its kind, with the first weapon
 RECOVER: Final = 1 << 5  # get back to fighting: reload, or rise when knocked down
 STAND: Final = 1 << 6
 OPPORTUNITY: Final = 1 << 7
@@ -61,7 +61,7 @@ E = TypeVar("E", bound=Event[Any])
 class Forecast:
     """What an option is expected to do, in shares of a unit's full staying power.
 
-    It assumes that every attack of opportunity is taken, and that all else is answered plainly.
+    It assumes that every attack of opportunity is taken, and the default in every other choice.
     """
 
     def __init__(self, chance: float = 1.0) -> None:
@@ -153,7 +153,7 @@ FORECAST_ATTACK: Final[Modifier[AttackForecast]] = Modifier("forecast_attack")
 class Action(Generic[U]):
     """Something that a unit can do. Like a trait, it holds no state.
 
-    As it stands it has no target. `asks_further` marks one whose options are a second decision.
+    By default it has no target. `asks_further` marks one whose options are a second decision.
     """
 
     def __init__(self, name: str, tags: int, cost: int, asks_further: bool = False) -> None:
@@ -166,22 +166,22 @@ class Action(Generic[U]):
         self.is_scarce = False  # it has only so many uses
 
     def details(self) -> list[str]:
-        """Those that its options may have, for a script to choose among."""
+        """The details that the action's options may have, for a script to choose among."""
         return [self.detail]
 
     def inflicts(self, damage_type: str) -> bool:
         return False
 
     def is_ready(self, battle: Battle, unit: U) -> bool:
-        """Whether the unit could use it, cost and target aside."""
+        """Whether the unit could use the action, cost and target aside."""
         return True
 
     def aim(self, battle: Battle, unit: U, target: U) -> Option | None:
-        """The option that uses it on a target, if that is legal."""
+        """The option that uses the action on a target, if that is legal."""
         return None
 
     def options(self, battle: Battle, unit: U) -> list[Option]:
-        """Unless overridden: one for each unit that `aim` allows, or else just the one."""
+        """The action's options: by default one for each unit that `aim` allows, or just one."""
         if not self.asks_further:
             return [Option(self, self.cost)]
         found: list[Option] = []
@@ -198,15 +198,15 @@ class Action(Generic[U]):
         return len(self.options(battle, unit)) > 0
 
     def along(self, battle: Battle, unit: U, route: list[int]) -> Option | None:
-        """For a move that goes ANYWHERE: as much of a route as the unit can pay for."""
+        """The option for as much of a route as the unit can pay for, if the move goes ANYWHERE."""
         return None
 
     def perform(self, battle: Battle, unit: U, option: Option) -> bool:
-        """Play it, already paid for, and return whether it succeeded."""
+        """Play an option that is already paid for, and return whether it succeeded."""
         return True
 
     def apply_preview(self, battle: Battle, preview: U, option: Option) -> None:
-        """Change a clone of the unit as success would change the unit, with no dice or log."""
+        """Change a preview of the unit as success would change the unit, with no dice or log."""
 
     def forecast(self, battle: Battle, unit: U, option: Option) -> Forecast:
         forecast = Forecast(self.chance(battle, unit, option))
@@ -216,7 +216,7 @@ class Action(Generic[U]):
         return forecast
 
     def forecast_way(self, battle: Battle, unit: U, option: Option) -> Forecast:
-        """For a move: what befalls the unit on the way, leaving out the worth of where it ends."""
+        """The forecast of what happens during a move, without the worth of where it ends."""
         return Forecast()
 
     def chance(self, battle: Battle, unit: U, option: Option) -> float:
@@ -238,7 +238,7 @@ class Response(Action[U], Generic[U, E]):
 
 
 class Reaction(Response[U, E]):
-    """A yes or no that a trait offers. It costs reaction points; if BASIC, yes is the plainer."""
+    """A yes or no that a trait offers. It costs reaction points; if BASIC, yes is the default."""
 
     def __init__(self, name: str, tags: int, cost: int) -> None:
         super().__init__(name, tags | REACTION, cost)
@@ -255,7 +255,7 @@ DECLINE: Final[Action[Unit]] = Action("decline", PASS, 0)
 
 
 def full_forecast(battle: Battle, unit: Unit, option: Option) -> Forecast:
-    """With the abilities that an attack would set off."""
+    """An option's forecast, including the abilities that an attack would set off."""
     action = option.action
     forecast = action.forecast(battle, unit, option)
     if action.tags & ATTACK and option.target != NOBODY:

@@ -15,7 +15,7 @@ _LEFT_BEHIND: Final = EffectDef("too hurt to fight")
 
 
 def spawn_units(battle: Battle, earlier: Battle | None) -> None:
-    """Make the units and place them. Those without a cell of their own go in an order by lot."""
+    """Make the units and place them. Those without a cell of their own go in random order."""
     slots = battle.encounter.slots
     unplaced: list[tuple[int, int, int]] = []
     for index, slot in enumerate(slots):
@@ -61,7 +61,7 @@ def _carry(battle: Battle, unit: Unit, earlier: Unit) -> bool:
 
 
 def _free_cell(battle: Battle, unit: Unit) -> int:
-    """From the first of its rings that has one, by lot."""
+    """A random free cell from the first of a unit's rings that has one."""
     rings = battle.encounter.slots[unit.index].rings
     taken = (
         set()

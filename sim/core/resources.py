@@ -19,9 +19,9 @@ _NO_COUNTS: Final[dict[str, int]] = {}
 
 @final
 class Resource:
-    """It starts at its `maximum`. One without a maximum is a counter, and starts at 0.
+    """Something that a unit has an amount of. It starts at `maximum`; a counter's is 0.
 
-    Its name is for users' rules, which can read and set it if it `is_public`. They see what has
+    The name is for users' rules, which can read and set it if it `is_public`. They see what has
     been spent of one that `shows_spent`. Until it is declared, every unit has none of it.
     """
 
@@ -43,7 +43,7 @@ class Resource:
         self.slot = _UNDECLARED
 
     def shown(self, amount: int) -> int:
-        """From an amount to what users see, or back."""
+        """Convert an amount to what users see, or back."""
         return self.maximum - amount if self.shows_spent else amount
 
 
@@ -76,7 +76,7 @@ class Stock:
         return Stock(self.declared, self.amounts, {**self.own_counts, name: count})
 
     def count(self, name: str) -> int:
-        """Of the public resources of that name."""
+        """The total of the public resources of that name."""
         count = 0
         for resource in self.declared:
             if resource.is_public and resource.name == name:
@@ -84,7 +84,7 @@ class Stock:
         return count
 
     def size(self) -> int:
-        """How many of its numbers are not 0, as users would see them."""
+        """How many of the stock's numbers are not 0, as users would see them."""
         size = 0
         for resource in self.declared:
             size += 1 if resource.shown(self.amount(resource)) != 0 else 0
@@ -125,7 +125,7 @@ class Resources:
         return resource
 
     def counter(self, name: str) -> Resource:
-        """Declare a number that a rule keeps for itself, which no user's count can meet."""
+        """Declare a number that a rule keeps for itself, hidden from users' counts."""
         return self.declare(Resource(name, is_public=False))
 
     def extended(self) -> Resources:
@@ -138,7 +138,7 @@ class Resources:
 
 @final
 class Cost:
-    """So much of each of some resources. Action points are not among them."""
+    """An amount of each of some resources. Action points are not among them."""
 
     def __init__(self, amounts: list[tuple[Resource, int]]) -> None:
         self.amounts = amounts

@@ -1,7 +1,7 @@
 """Cheapest paths round walls and units.
 
 Among equally cheap paths, each step goes to the cell nearest the straight line to the goal, and
-then by lot. A route lists the cells stepped into, and leaves out the start.
+then at random. A route lists the cells stepped into, and leaves out the start.
 
 A route may lead through shut doors, so a move takes only `before_doors` of it. One that ends with
 such a step may mean no more than that the door must be opened.
@@ -118,7 +118,7 @@ class Router:
     def toward(
         self, battle: Battle, unit: Unit, target: int, reach: int, gap: int = 0
     ) -> list[int]:
-        """To the nearest free cell in sight of the cell `target`, from `gap` to `reach` away.
+        """A route to the nearest free cell that sees `target` from `gap` to `reach` away.
 
         If units bar every way, the route is the part of the usual one that lies open.
         """
@@ -184,7 +184,7 @@ class Router:
         return self._trace(battle, unit, self.spent(cell), True)
 
     def shortened(self, battle: Battle, unit: Unit, route: list[int], steps: int) -> list[int]:
-        """The first `steps` of a route, less any at their end that it cannot stop in."""
+        """The first `steps` of a route, less any at the end that the unit cannot stop in."""
         while steps > 0 and not self.seems_free(battle, unit, route[steps - 1]):
             steps -= 1
         return route if steps == len(route) else route[:steps]
@@ -235,7 +235,7 @@ class Router:
         self._slack = STEP * reach + (self.board.diagonal & 1 if reach > 0 else i64(0))
 
     def _estimate(self, cell: i64) -> i64:
-        """A cost that no way from here to the goal undercuts."""
+        """A lower bound on the cost from a cell to the goal."""
         if self._goal == _ANY_EXIT or self._goal == _NOWHERE:
             return 0
         return self._cost_of(self.board.span(self._target, cell))
@@ -328,7 +328,7 @@ class Router:
         return self.shortened(battle, unit, route, steps)
 
     def _is_walled_in(self, start: i64) -> bool:
-        """Whether foes ring every goal, if there is any. A search would flood the board to tell."""
+        """Whether foes enclose every goal cell. A search would flood the board to find out."""
         if self._goal != _IN_REACH or self._reach > _NEAR or self.shared:
             return False
         stamp = self._next_stamp()
@@ -361,7 +361,7 @@ class Router:
         return self._trace(battle, unit, best, True)
 
     def _nearest_exit(self, battle: Battle, unit: Unit) -> int:
-        """Of the cheapest exits, the one straight ahead."""
+        """The most direct of the cheapest exits."""
         start = self.board.cells[unit.cell]
         ranked: list[tuple[int, int, int]] = []
         for cell in self._reached[: self._reached_count]:

@@ -20,19 +20,19 @@ _ids: Final = count(-1, -1)
 
 @final
 class Handler:
-    """`call(battle, owner, event)`, filed under the slot of a hook and a role."""
+    """A function `call(battle, owner, event)`, filed under the slot of a hook and a role."""
 
     def __init__(self, slot: int, call: Callable[[Any, Any, Any], None], watches: int = 0) -> None:
         self.slot = slot
         self.call = call
         self.watches: i64 = watches  # the hook's bit, if it hears it as anyone
-        self.hears_afar: i64 = 0  # the same, unless it only guards
+        self.hears_afar: i64 = 0  # the same, unless it is `as_guard`
 
 
 class Trait:
     """A set of handlers, which holds no state. Two traits of one name are still two traits.
 
-    The rules' own have ids below 0. An encounter numbers those of its abilities from 0.
+    The rules' own traits have ids below 0. An encounter numbers its abilities' traits from 0.
     """
 
     def __init__(self, name: str, *handlers: Handler) -> None:
@@ -42,7 +42,7 @@ class Trait:
         self.is_optional = False
 
     def optional(self) -> Trait:
-        """Mark it as only offering what a plain agent declines, so that such a one can lack it."""
+        """Mark the trait as only offering choices that an agent which takes defaults declines."""
         self.is_optional = True
         return self
 
@@ -81,7 +81,7 @@ class TraitSet:
         return slot < len(self._counts) and self._counts[slot] > 0
 
     def handlers(self, slot: i64) -> list[Handler]:
-        """For a slot that it `hears`."""
+        """The handlers in a slot that the set `hears`."""
         return self._table[slot]
 
     def has(self, trait: Trait) -> bool:
@@ -94,7 +94,7 @@ class TraitSet:
         return self._toggle(trait) if self.has(trait) else self
 
     def essential(self) -> TraitSet:
-        """Without the optional traits."""
+        """The set without its optional traits."""
         if self._essential is None:
             essential = self
             for trait in self.in_order:

@@ -27,7 +27,7 @@ UNHURT: Final[tuple[str, ...]] = ()
 
 @final
 class UnitKey:
-    """Stands for all units that are alike, apart from their place and their `health_key`."""
+    """A cache key for all units that are alike, apart from their place and `health_key`."""
 
     def __init__(self, serial: int, traits: TraitSet, state_key: int) -> None:
         self.serial: i64 = serial
@@ -70,33 +70,33 @@ class Unit:
         raise NotImplementedError
 
     def staying_power(self) -> float:
-        """The share left of all that keeps it in the fight. Forecasts count harm in this."""
+        """The share left of all that keeps the unit fighting. Forecasts count harm in this."""
         return self.health()
 
     def reach(self) -> int:
-        """In cells or areas, of the weapon that it would use."""
+        """The range of the weapon that the unit would use, in cells or areas."""
         raise NotImplementedError
 
     def guarded_reach(self) -> int:
-        """Beyond this, a foe provokes nothing from it."""
+        """The distance beyond which a foe provokes nothing from the unit."""
         return self.reach()
 
     # With traits, effects and stock, these three hold all of a unit that `Rules.threat` may read.
 
     def stat_block(self) -> object:
-        """Its character sheet, which like units share."""
+        """The unit's character sheet, which like units share."""
         raise NotImplementedError
 
     def state_key(self) -> int:
-        """A number for its state as an attacker or a target, where that seldom changes."""
+        """A key for the unit's seldom-changing state as an attacker or a target."""
         return 0
 
     def health_key(self) -> int:
-        """A number, not below 0, for what else of its state matters as a target."""
+        """A key, not below 0, for the rest of the unit's state as a target."""
         return 0
 
     def resources(self) -> dict[str, int]:
-        """Everything that it can run out of, by name."""
+        """Everything that the unit can run out of, by name."""
         stock = self.stock
         names = [effect.definition.name for effect in self.effects]
         names += [each.name for each in stock.declared if each.is_public]
@@ -134,7 +134,7 @@ class Unit:
         return self.status == FIGHTING
 
     def is_active(self) -> bool:
-        """Fighting or still running for the edge: it takes up room and can be struck."""
+        """Whether the unit is fighting or fleeing, and so takes up room and can be attacked."""
         return self.status <= FLEEING
 
     def has_fallen(self) -> bool:
@@ -156,13 +156,13 @@ class Unit:
         """Whether a clone still has the effects and the stock of the unit that it was made from."""
         return self.effects is other.effects and self.stock is other.stock
 
-    # Effects. These change a unit silently, as a forecast does a clone; rules ask the `Battle`.
+    # Effects. These change a unit silently, as a forecast does a preview; rules ask the `Battle`.
 
     def stacks(self, definition: EffectDef) -> int:
         return lasting.stacks_of(self.effects, definition)
 
     def effect(self, definition: EffectDef) -> ActiveEffect | None:
-        """The earliest laid."""
+        """The unit's earliest instance of an effect, if any."""
         for effect in self.effects:
             if effect.definition is definition:
                 return effect
@@ -178,7 +178,7 @@ class Unit:
         self.set_effects(lasting.with_effect(self.effects, effect), effect.definition)
 
     def set_stacks(self, definition: EffectDef, stacks: int) -> None:
-        """For good, in place of any that it has."""
+        """Give the unit so many permanent stacks of an effect, in place of any that it has."""
         self.set_effects(lasting.without(self.effects, definition), definition)
         self.add_stacks(definition, max(0, stacks))
 
@@ -233,7 +233,7 @@ class Unit:
         return stacks
 
     def definitions(self) -> list[EffectDef]:
-        """Of its effects, each once."""
+        """The definitions of the unit's effects, each once."""
         definitions: list[EffectDef] = []
         for effect in self.effects:
             if effect.definition not in definitions:
@@ -241,5 +241,5 @@ class Unit:
         return definitions
 
     def counters(self) -> int:
-        """How many conditions and the like it has."""
+        """How many conditions, counts and the like the unit has."""
         return len(self.definitions()) + self.stock.size() + len(self.hurt_by)

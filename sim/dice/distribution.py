@@ -29,7 +29,7 @@ _SMALL_POOL: Final = 400  # sides in all
 @final
 @mypyc_attr(acyclic=True)
 class Distribution:
-    """`chances[i]` is the chance of the value `low + i`."""
+    """A distribution in which `chances[i]` is the chance of the value `low + i`."""
 
     def __init__(self, low: int, chances: list[float]) -> None:
         self.low = low
@@ -52,7 +52,7 @@ class Distribution:
         return self._tails
 
     def mean_within(self, floor: int, ceiling: int) -> float:
-        """The mean of how far it exceeds `floor`, counting nothing above `ceiling`."""
+        """The mean amount by which the value exceeds `floor`, counting nothing above `ceiling`."""
         if ceiling <= floor:
             return 0.0
         return self._mean_excess(floor) - self._mean_excess(ceiling)
@@ -86,7 +86,7 @@ class Distribution:
         return moved
 
     def floored(self) -> Distribution:
-        """With values below 0 counted as 0."""
+        """The distribution with values below 0 counted as 0."""
         if self.low >= 0:
             return self
         return Distribution(0, [1.0 - self.at_least(1), *self.chances[1 - self.low :]])
@@ -133,7 +133,7 @@ def pool(count: int, sides: int, keep: int, highest: bool = True) -> Distributio
 
 
 def _ways_to_keep_highest(count: int, sides: int, keep: int) -> list[int]:
-    """For each sum from `keep` up, in about keep * keep * sides steps.
+    """The number of ways to roll each sum from `keep` up, in about keep * keep * sides steps.
 
     If the lowest kept die shows `face` and `above` dice beat it, the sum is keep * face and that
     many dice of `sides - face` sides. As a polynomial, such a die is x(1 - x^(sides - face)) over

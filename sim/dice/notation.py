@@ -68,7 +68,7 @@ def parse(notation: str | int) -> Formula:
 
 
 def plain_dice(notation: str | int) -> str:
-    """Without spaces, brackets and printed averages: `6 (2D6 + -1)` is `2d6-1`."""
+    """Notation without spaces, brackets or printed averages: `6 (2D6 + -1)` is `2d6-1`."""
     if len(str(notation)) > _LONGEST_TEXT:
         raise ValueError(f"{notation!r:.40} is too long for dice")
     text = compact(str(notation))
@@ -83,7 +83,7 @@ def plain_dice(notation: str | int) -> str:
 
 
 def _without_average(found: re.Match[str], notation: str | int) -> str:
-    """Stat blocks round an average down, and print at least 1."""
+    """Drop a printed average that fits its dice. Stat blocks round down, and print at least 1."""
     printed = float(found["average"].replace(",", "."))
     formula = _read(without_brackets(found["dice"]), notation)
     mean = (formula.lowest + formula.highest) / 2
@@ -122,7 +122,7 @@ def _read(text: str, notation: str | int) -> Formula:
 
 
 def check_odds_are_quick(notation: str | int, formula: Formula) -> None:
-    """Agents weigh every total that damage or healing may come to, many times a turn."""
+    """Refuse dice with too many totals: agents weigh every total, many times a turn."""
     if sum(term.keep * term.sides for term in formula.terms) > HIGHEST_TOTAL:
         raise ValueError(
             f"{notation!r} has too many totals to weigh; the dice that count may come to "

@@ -18,20 +18,20 @@ _USUAL_SIDES: Final = (4, 6, 8, 10, 12, 20)
 
 
 def plain_signs(text: str) -> str:
-    """In lower case, with `+ -1` as `-1`, whatever the dashes and spaces."""
+    """The text in lower case, with `+ -1` as `-1`, whatever the dashes and spaces."""
     text = _DASH.sub("-", plain_spaces(text).translate(_FULL_WIDTH)).lower()
     text = " ".join(text.split()).replace(" plus ", "+").replace(" minus ", "-")
     return _SIGNS.sub(lambda signs: "-" if signs[0].count("-") % 2 else "+", text)
 
 
 def compact(text: str) -> str:
-    """With plain signs, round brackets only, and no idle spaces."""
+    """The text with plain signs, round brackets only, and no needless spaces."""
     text = _COMMAND.sub("", plain_signs(text).translate(_BRACKETS))
     return _IDLE_SPACE.sub("", text).replace("d%", "d100")
 
 
 def without_brackets(text: str) -> str:
-    """`9-(d4+1)` is `9-d4-1`. What is more than a sum, such as `2(d6)`, is left as it is."""
+    """Expand a sum: `9-(d4+1)` is `9-d4-1`. Anything more, such as `2(d6)`, is left unchanged."""
     is_negated = [False]  # each open bracket
     is_minus, wants_term = False, True
     plain = ""
@@ -54,7 +54,7 @@ def without_brackets(text: str) -> str:
 
 
 def dice_spanning(low: int, high: int) -> str:
-    """As old stat blocks mean a range: 2-12 is 2d6, and 2-7 is 1d6+1."""
+    """The dice that old stat blocks mean by a range: 2-12 is 2d6, and 2-7 is 1d6+1."""
     if low > 0 and high % low == 0 and high // low in _USUAL_SIDES:
         return f"{low}d{high // low}"
     return f"1d{high - low + 1}" + (f"{low - 1:+}" if low != 1 else "")

@@ -114,7 +114,7 @@ class Dice:
         return int(mix(mix(drawn ^ self.c) + i64(candidate)) >> 2)
 
     def rank(self, owner: int) -> int:
-        """A lot among owners, which holds for the whole battle."""
+        """An owner's random rank, which holds for the whole battle."""
         return int(mix(self.d ^ self.owners[owner].a) >> 2)
 
     def clone(self) -> Dice:

@@ -1,4 +1,4 @@
-"""Remembering the forecast of one blow, by the keys under which threats are remembered."""
+"""A cache of single attacks' forecasts, under the same keys as threats."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _PLACES: Final = 1 << 15
 
 @final
 class AttackForecastCache:
-    """It is of no use while an aura could change the blow."""
+    """Caches attacks' forecasts. It must not be used while an aura could change the attack."""
 
     def __init__(self, threats: ThreatCache) -> None:
         self._threats = threats
@@ -26,7 +26,7 @@ class AttackForecastCache:
         self.is_known = False
 
     def find(self, battle: Battle, attacker: Unit, target: Unit, manner: i64) -> i64:
-        """Where its figures start, or -1. Unless it `is_known`, the caller must write them."""
+        """Where an attack's figures start, or -1. Unless `is_known`, the caller writes them."""
         self.is_known = False
         situation = self._threats.situation(battle, attacker, target)
         if situation == UNCACHEABLE:

@@ -1,4 +1,4 @@
-"""Remembering the destinations that were found for a unit, until anyone moves."""
+"""A cache of the destinations that were found for a unit."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Destination:
 
 @final
 class Survey:
-    """What was found holds for any budget from the cost of its dearest cell to its own."""
+    """Destinations that hold for any budget from the `dearest` cell's cost up to `budget`."""
 
     def __init__(
         self, dearest: int, budget: int, most_steps: int, found: list[Destination]
@@ -33,7 +33,7 @@ class Survey:
 
 @final
 class DestinationCache:
-    """The latest, kept until anyone moves: a turn asks for the same ones again and again."""
+    """The latest surveys, kept until anyone moves: a turn asks for the same ones many times."""
 
     def __init__(self) -> None:
         self._dice: object = None

@@ -24,7 +24,7 @@ _REASONS: Final = (
     "safety",
     "objective",
 )
-_ON_ANY_BOARD: Final = 3  # the first of them
+_ON_ANY_BOARD: Final = 3  # the first so many reasons apply on any board
 
 
 def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -> list[Destination]:
@@ -71,7 +71,7 @@ def _choose_among(
 def _best_cells(
     battle: Battle, unit: Unit, cells: vec[i64], foe: int, foes: list[int]
 ) -> list[int]:
-    """By reason. The unit's own cell stands for none."""
+    """The best cell for each reason. The unit's own cell stands for none."""
     router = battle.router
     scout = _Scout(battle, unit, foe, foes)
     scout.judge(unit.cell)
@@ -144,7 +144,7 @@ class _Scout:
 
 
 def _reasons_on(board: Board, has_goals: bool) -> list[int]:
-    """Those in which its cells can differ."""
+    """The reasons in which a board's cells can differ."""
     is_varied = board.grounds > 1 or board.has_cover or board.has_screens
     can_differ = [
         True,

@@ -24,7 +24,7 @@ def score_bystander(side: int, bystander: Unit, blow: Forecast, forecast: Foreca
 def score_change(
     battle: Battle, side: int, before: Unit, after: Unit, chance: float, forecast: Forecast
 ) -> None:
-    """Add to a forecast what it is worth to `side` that one unit may change into its clone."""
+    """Add to a forecast the worth to `side` of the chance that a unit becomes its preview."""
     dealing = _harm_dealt(battle, side, after) - _harm_dealt(battle, side, before)
     taking = _harm_taken(battle, side, after) - _harm_taken(battle, side, before)
     if before.side == side:
@@ -36,7 +36,7 @@ def score_change(
 
 
 def score_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) -> None:
-    """Add to a forecast what it is worth to a unit that the board changes round it."""
+    """Add to a forecast the worth to a unit of a change to the board."""
     present = battle.board
     dealt = _harm_dealt(battle, unit.side, unit)
     taken = _harm_taken(battle, unit.side, unit)
@@ -49,7 +49,7 @@ def score_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) ->
 def score_condition(
     battle: Battle, side: int, unit: Unit, condition: EffectDef, forecast: Forecast
 ) -> None:
-    """Add to a forecast what it is worth that success gives a unit a stack of a condition."""
+    """Add to a forecast the worth of giving a unit a stack of a condition on a success."""
     preview = unit.clone()
     preview.add_stacks(condition, 1)
     score_change(battle, side, unit, preview, forecast.chance, forecast)
@@ -62,7 +62,7 @@ def score_finish(battle: Battle, side: int, target: Unit, forecast: Forecast) ->
 
 
 def _harm_dealt(battle: Battle, side: int, unit: Unit) -> float:
-    """Over a round, against the foe that it can hurt most among those that `side` knows of."""
+    """A unit's harm in a round to the foe that it can hurt most, of those that `side` knows of."""
     best = 0.0
     if unit.is_fighting():
         for foe in battle.units:
@@ -72,9 +72,9 @@ def _harm_dealt(battle: Battle, side: int, unit: Unit) -> float:
 
 
 def _harm_taken(battle: Battle, side: int, unit: Unit) -> float:
-    """Over a round, from those that `side` knows of.
+    """The harm to a unit in a round from the foes that `side` knows of.
 
-    Its own side may all turn on a foe, but it expects its foes to spread their blows evenly.
+    `side` may all turn on one foe, but expects its foes to spread their attacks evenly.
     """
     if not unit.is_active():
         return 0.0

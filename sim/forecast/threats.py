@@ -1,6 +1,6 @@
-"""Remembering what one unit should do to another in a round. Forecasts ask it very often.
+"""A cache of what one unit should do to another in a round, which forecasts ask very often.
 
-What is remembered is keyed by all that it depends on, so no battle can tell which came before it.
+An entry is keyed by all that it depends on, so no battle can tell which came before it.
 """
 
 from __future__ import annotations
@@ -33,11 +33,11 @@ class ThreatCache:
     def __init__(self) -> None:
         self._unit_keys: dict[object, UnitKey] = {}
         self._serials: i64 = 0
-        self._keys = vec[i64]()  # two for each place: the forms, and all else
+        self._keys = vec[i64]()  # two for each place: the units' keys, and the situation
         self._threats = vec[float]()
 
     def remember_nothing(self) -> None:
-        """For rules written in users' own Python, which may depend on anything."""
+        """Turn the cache off, for rules in users' own Python, which may depend on anything."""
         self._serials = _SERIALS
 
     def between(self, battle: Battle, attacker: Unit, target: Unit) -> float:
@@ -54,7 +54,7 @@ class ThreatCache:
         return self._threats[place]
 
     def situation(self, battle: Battle, attacker: Unit, target: Unit) -> i64:
-        """With their `unit_keys`, a key for all that passes between two units; or UNCACHEABLE."""
+        """A key for what a threat depends on besides the `unit_keys`, or UNCACHEABLE."""
         if self._serials >= _SERIALS - 2:
             return UNCACHEABLE
         return _situation(battle, attacker, target)
@@ -106,7 +106,7 @@ def hash_key(unit_keys: i64, situation: i64) -> i64:
 
 
 def compute_threat(battle: Battle, attacker: Unit, target: Unit) -> float:
-    """Auras are left out: who will stand where over the next round is not known."""
+    """A threat, without auras: who will stand where over the next round is not known."""
     watched = battle.watched
     battle.watched = 0
     threat = battle.rules.threat(battle, attacker, target)

@@ -101,7 +101,7 @@ def play_days(day: list[Batch], first: int, count: int, logged_below: int) -> No
 
 
 def fights_of(day: list[Batch], number: int) -> Iterator[Battle]:
-    """Those of one day, unrecorded. Each is to be `run` before the next is asked for."""
+    """The battles of one day, unrecorded. `run` each before asking for the next."""
     battle: Battle | None = None
     for batch in day:
         battle = batch.begin(number, False, battle)

@@ -64,7 +64,7 @@ class Effect(Model):
         return next(kind for kind in EFFECTS if getattr(self, kind) is not None)
 
     def is_lasting(self) -> bool:
-        """Whether it is a lasting effect of the ability's own, and not a system's condition."""
+        """Whether this is the ability's own lasting effect, and not a system's condition."""
         return self.modifier is not None or (self.condition is None and self.rounds is not None)
 
 
@@ -214,18 +214,18 @@ class CreatureBase(Model):
     house_rules: list[str] = []
 
     def companions(self) -> list[str]:
-        """The creatures that come with it."""
+        """The creatures that come with this one."""
         return []
 
     def words_sought(self) -> Iterator[tuple[str, str]]:
-        """By key, the words that it looks for in others."""
+        """The words that the creature looks for in others, each with its key."""
         for index, ability in enumerate(self.abilities):
             condition = parse_condition(ability.when or "1")
             for word in condition.words("hurt_by") + condition.words("damage_type"):
                 yield f"abilities.{index}.when", word
 
     def words_borne(self) -> set[str]:
-        """The words that others may look for in it."""
+        """The words that others may look for in the creature."""
         kinds = [effect.type for ability in self.abilities for effect in ability.effects]
         kinds += [getattr(each, "damage_type", None) for each in getattr(self, "weapons", [])]
         return {kind for kind in kinds if isinstance(kind, str)}

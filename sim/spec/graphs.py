@@ -26,7 +26,7 @@ else:
 def cell_graph(
     kind: int, rows: Sequence[Sequence[Ground]], exits: Collection[Place] | None = None
 ) -> Graph:
-    """Squares, or hexes with odd rows shifted right. Without `exits`, the whole edge is one."""
+    """A graph of squares, or hexes with odd rows shifted right. By default the edge is all exit."""
     width, height = len(rows[0]), len(rows)
     graph = Graph(kind=kind, columns=width, walls=[], doors=[])
     places = [[(column, row) for column in range(width)] for row in range(height)]
@@ -60,7 +60,7 @@ def cell_graph(
 
 
 def divide(graph: Graph, walls: Collection[Border], doors: Sequence[Collection[Border]]) -> None:
-    """Both stop diagonal steps past their ends. Each door is the borders that open together."""
+    """Add walls and doors, which also stop diagonal steps past their ends."""
     doorways = {border for door in doors for border in door}
     graph.graph |= {"walls": sorted(set(walls) - doorways), "doors": sorted(map(sorted, doors))}
     graph.remove_edges_from(graph.graph["walls"])
@@ -80,7 +80,7 @@ def area_graph(
     links: Sequence[tuple[str, str]],
     exits: Collection[Place] | None = None,
 ) -> Graph:
-    """Named areas. Without `exits`, every area is one."""
+    """A graph of named areas. Without `exits`, every area is an exit."""
     graph = Graph(kind=AREAS, columns=len(areas), walls=[], doors=[])
     for name, ground in areas.items():
         graph.add_node(name, ground=ground, exit=exits is None or name in exits)
@@ -103,7 +103,7 @@ def walkable(graph: Graph) -> Graph:
 
 
 def flatten(graph: Graph, diagonal: int = STEP) -> Board:
-    """Make the tables. `diagonal` is the span of a diagonal step, in half cells."""
+    """Flatten a graph into a `Board`. `diagonal` is a diagonal step's span, in half cells."""
     kind = graph.graph["kind"]
     numbers = cell_numbers(graph)
     cells = []

@@ -29,7 +29,7 @@ _given: dict[str | type, None] = {}
 
 
 def name_of(kind: type) -> str:
-    """Its own `name`, or else its class's in snake case."""
+    """A plugin class's own `name`, or else its class name in snake case."""
     name = vars(kind).get("name")
     return (
         name
@@ -74,7 +74,7 @@ def register(plugin: str | os.PathLike[str] | ModuleType | type) -> None:
 
 
 def _enter(kind: Any) -> None:
-    """It replaces a namesake only of its own module, as when a notebook's cell is run again."""
+    """Register a class. It replaces a namesake only from its own module, as in a notebook."""
     key = kind.plugin_kind, name_of(kind)
     homes = {each.__module__ for each in (kind, _registered.get(key, kind))}
     if len(homes - {"__mp_main__"}) > 1:
@@ -91,7 +91,7 @@ def _give(plugin: str | type) -> None:
 
 
 def _open(written: str) -> ModuleType:
-    """A name, or the path of a file."""
+    """Import a module by its name, or by the path of its file."""
     path = Path(written if written.endswith(".py") else f"{written}.py")
     if not os.path.isfile(path):
         if written.endswith(".py") or os.sep in written:
@@ -107,12 +107,12 @@ def _open(written: str) -> ModuleType:
 
 
 def allow(path: str) -> None:
-    """The user has named this `module:Class`, and not just some file."""
+    """Trust the module of a `module:Class` that the user has named, and not just a file."""
     _allowed[path.partition(":")[0].strip()] = None
 
 
 def state() -> tuple[list[str | type], list[str]]:
-    """For `adopt` in another process."""
+    """What is registered and allowed, for `adopt` in another process."""
     return list(_given), list(_allowed)
 
 
@@ -137,7 +137,7 @@ def names(group: str) -> list[str]:
 
 
 def find(group: str, name: str) -> type | None:
-    """By name or as `module:Class`. A ValueError says why it cannot be loaded."""
+    """Find a plugin by name or as `module:Class`. A ValueError says why it cannot be loaded."""
     found: Any = _registered.get((group, name))
     if found is None and name in _installed(group):
         try:
@@ -176,7 +176,7 @@ def _import(module: str, folder: str = "") -> ModuleType:
 
 
 def split_settings(call: str) -> tuple[str, dict[str, Any]]:
-    """Of `name(key=value)`, whose values are literals."""
+    """Split `name(key=value)` into the name and its settings, whose values are literals."""
     found = _CALL.fullmatch(call) if len(call) <= _LONGEST and call.isprintable() else None
     try:
         node = ast.parse(f"name{found[2] or '()'}", mode="eval").body if found else None
@@ -210,7 +210,7 @@ def told(error: Exception) -> str:
 
 
 def traced(error: Exception) -> str:
-    """The last few lines of users' own code that led to it."""
+    """The last few lines of users' own code that led to an error."""
     lines = [
         f"\n  at {frame.f_code.co_filename}, line {line}, in {frame.f_code.co_name}"
         for frame, line in traceback.walk_tb(error.__traceback__)

@@ -40,7 +40,7 @@ class Model(BaseModel):
         return found[0]
 
     def formulas(self, *stats: str) -> dict[str, Formula]:
-        """Those of these stats that are given, each as a number or dice."""
+        """The formula of each of these stats that is given."""
         written = {name: getattr(self, name) for name in stats}
         return {name: parse(value) for name, value in written.items() if value is not None}
 
