@@ -39,7 +39,7 @@ LOOKS = {
 }
 
 
-class Plan(NamedTuple):
+class FloorPlan(NamedTuple):
     """A board to draw. Cells keep the board's numbers; `centres` are in cells, y downwards."""
 
     kind: str
@@ -55,7 +55,7 @@ class Plan(NamedTuple):
         return [border for door in self.doors for border in door]
 
 
-def plan_of(graph: Graph) -> Plan:
+def plan_of(graph: Graph) -> FloorPlan:
     kind = graph.graph["kind"]
     grounds = [graph.nodes[place]["ground"] for place in graph]
     lowest = min(ground.height for ground in grounds)
@@ -63,17 +63,18 @@ def plan_of(graph: Graph) -> Plan:
     if kind == AREAS:
         numbers = {place: number for number, place in enumerate(graph)}
         links = [(numbers[one], numbers[other]) for one, other in graph.edges]
-        return Plan(
+        return FloorPlan(
             "areas", len(graph), list(map(str, graph)), looks, _lay_out(graph), links, [], []
         )
     places: list[Any] = list(graph)
     centres = [(x + y % 2 / 2, y * HEX_ROW) if kind == HEX else (x, y) for x, y in places]
     names = [f"{x},{y}" for x, y in places]
     columns, walls, doors = (graph.graph[key] for key in ("columns", "walls", "doors"))
-    return Plan("hex" if kind == HEX else "grid", columns, names, looks, centres, [], walls, doors)
+    shape = "hex" if kind == HEX else "grid"
+    return FloorPlan(shape, columns, names, looks, centres, [], walls, doors)
 
 
-def stored_plan(scenario: Mapping[str, Any], encounter: int) -> Plan:
+def stored_plan(scenario: Mapping[str, Any], encounter: int) -> FloorPlan:
     """A board from `run.json`. Only the board is read, so this works even if the rules changed."""
     fights = [scenario, *scenario["then"]][: encounter + 1]
     written = next(fight["board"] for fight in reversed(fights) if "board" in fight)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from affray.results.board_data import FLOOR, LOOKS, Plan
+from affray.results.board_data import FLOOR, LOOKS, FloorPlan
 from affray.results.palette import side_colours
 
 _CELLS_A_LABEL = 5
@@ -22,7 +22,7 @@ class Token(NamedTuple):
     cell: int
 
 
-def draw(plan: Plan, tokens: Sequence[Token]) -> Text:
+def draw(plan: FloorPlan, tokens: Sequence[Token]) -> Text:
     colours = side_colours(list(dict.fromkeys(token.side for token in tokens)))
     if plan.kind == "areas":
         return Text("\n").join(_areas(plan, tokens, colours))
@@ -61,7 +61,7 @@ def _letters(tokens: Sequence[Token]) -> dict[tuple[str, str], str]:
     return letters
 
 
-def _areas(plan: Plan, tokens: Sequence[Token], colours: dict[str, str]) -> Iterator[Text]:
+def _areas(plan: FloorPlan, tokens: Sequence[Token], colours: dict[str, str]) -> Iterator[Text]:
     for area, name in enumerate(plan.names):
         links = [plan.names[sum(link) - area] for link in plan.links if area in link]
         look = "" if plan.looks[area] == FLOOR else f" ({LOOKS[plan.looks[area]].words})"

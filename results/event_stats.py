@@ -19,7 +19,7 @@ _SOURCES = ("attack", "ability", "effect", "reaction", "action")
 _BROKEN = ("fleeing", "surrendered")
 
 
-class Course:
+class EventStats:
     """Totals over the fights of one encounter. A side of None is nobody's."""
 
     def __init__(self) -> None:
@@ -102,9 +102,9 @@ def _source(damage: Row, events: list[Row], weapons: dict[tuple[str, str], str])
     return weapons.get((damage["actor"], damage["target"])) or words(damage["name"]) or "other"
 
 
-def courses_of(folder: RunFolder, variant: int) -> tuple[int, dict[int, Course]]:
+def event_stats_of(folder: RunFolder, variant: int) -> tuple[int, dict[int, EventStats]]:
     """The number of battles read, from the first, and each encounter's totals over them."""
-    courses: defaultdict[int, Course] = defaultdict(Course)
+    by_encounter: defaultdict[int, EventStats] = defaultdict(EventStats)
     battles = read = 0
     for _, battle in groupby(_events(folder, variant), itemgetter("battle")):
         if read >= MOST_EVENTS:
@@ -113,8 +113,8 @@ def courses_of(folder: RunFolder, variant: int) -> tuple[int, dict[int, Course]]
         for encounter, rows in groupby(battle, itemgetter("encounter")):
             events = list(rows)
             read += len(events)
-            courses[encounter].add(events)
-    return battles, dict(courses)
+            by_encounter[encounter].add(events)
+    return battles, dict(by_encounter)
 
 
 def _events(folder: RunFolder, variant: int) -> Iterator[Row]:

@@ -70,7 +70,7 @@ def explain_decisions(rows: Iterable[Row]) -> list[Aside]:
         shown.sort(key=lambda row: (not row["chosen"], -(row["score"] or 0.0)))
         others = ", ".join(dict.fromkeys(_label(row) for row in options if row not in shown))
         lines = [f"? {first['unit']} ({first['agent']}) chooses its {first['kind']}:"]
-        lines += [f"?   {'>' if row['chosen'] else ' '} {_weighed(row)}" for row in shown]
+        lines += [f"?   {'>' if row['chosen'] else ' '} {_scored(row)}" for row in shown]
         lines += [f"?     not scored: {others}"] if others else []
         asides.append(Aside(first["encounter"], first["before"], lines))
     return asides
@@ -88,7 +88,7 @@ def _label(row: Row) -> str:
     )
 
 
-def _weighed(row: Row) -> str:
+def _scored(row: Row) -> str:
     score = "" if row["score"] is None else f"{row['score']:+.3f}  "
     usual = dict.fromkeys(_FIGURES, 0.0) | {"chance": 1.0}
     figures = [

@@ -13,7 +13,7 @@ outmanoeuvre pin push shove taunt throw trip""".split()  # noqa: SIM905
 _VERBS = """aim anticipate apply approach borrow call cast change charge climb crawl draw feint
 fetch flee go hide hold inspire interact jump leap move pick prepare put reload rest reverse run
 shrug snap stand staunch step surrender swap wait walk""".split()  # noqa: SIM905
-_DEEDS = {
+_PHRASES = {
     "aid": "aids",
     "crush": "crushes",
     "unjam": "tries to unjam",
@@ -55,7 +55,7 @@ def words(name: str | None) -> str:
 
 
 def phrase(event: Row) -> str:
-    return _TELLERS.get(event["kind"], _other)(event)
+    return _FORMATTERS.get(event["kind"], _other)(event)
 
 
 def _aside(event: Row) -> str:
@@ -67,7 +67,7 @@ def _target(event: Row, preposition: str = "") -> str:
     return f"{preposition and ' '}{preposition} {event['target']}" if is_another else ""
 
 
-def _throw(event: Row) -> str:
+def _dice(event: Row) -> str:
     dice, total = event["dice"], event["total"]
     if not dice:
         return str(total)
@@ -75,34 +75,34 @@ def _throw(event: Row) -> str:
 
 
 def _result(event: Row) -> str:
-    text = "" if event["total"] is None else f": {_throw(event)}"
+    text = "" if event["total"] is None else f": {_dice(event)}"
     text += "" if event["against"] is None else f" against {event['against']}"
     outcome = event["outcome"]
     return text + _OUTCOMES.get(outcome, f", {words(outcome)}" if outcome else "")
 
 
-def _deed(event: Row) -> str:
+def _predicate(event: Row) -> str:
     name: str = event["name"]
     verb, _, rest = words(name).partition(" ")
-    if name in _DEEDS and (event["target"] or not _DEEDS[name].endswith((" to", " on", " at"))):
-        return _DEEDS[name] + _target(event)
+    if name in _PHRASES and (event["target"] or not _PHRASES[name].endswith((" to", " on", " at"))):
+        return _PHRASES[name] + _target(event)
     if name in _TRIED_ON_ANOTHER and _target(event):
         return f"tries to {verb}{_target(event)}"
     if verb not in _VERBS:
         return f"uses {words(name)}{_target(event, 'on')}"
     verb += "es" if verb.endswith(("ch", "sh", "o")) else "s"
-    deed = f"{verb.replace('ys', 'ies')} {rest}".strip()
-    return deed + _target(event, "" if name in ("approach", "charge") else "at")
+    predicate = f"{verb.replace('ys', 'ies')} {rest}".strip()
+    return predicate + _target(event, "" if name in ("approach", "charge") else "at")
 
 
 def _action(event: Row) -> str:
     if event["to_cell"] is None and event["detail"] in _REASONS:
         return f"{event['actor']} sets off {_REASONS[event['detail']]}"
     if event["to_cell"] is None:
-        return f"{event['actor']} {_deed(event)}{_aside(event)}"
+        return f"{event['actor']} {_predicate(event)}{_aside(event)}"
     way = f"{', ' if _target(event) else ' '}from {event['from_cell']} to {event['to_cell']}"
     reason = f" {_REASONS[event['detail']]}" if event["detail"] in _REASONS else ""
-    return f"{event['actor']} {_deed(event)}{way}{reason}"
+    return f"{event['actor']} {_predicate(event)}{way}{reason}"
 
 
 def _reaction(event: Row) -> str:
@@ -123,7 +123,7 @@ def _roll(event: Row) -> str:
 def _damage(event: Row) -> str:
     kind = " ".join(words(word) for word in (event["detail"], event["name"], "damage") if word)
     is_rolled = event["dice"] or event["total"] not in (None, event["amount"])
-    rolled = f" (rolled {_throw(event)})" if is_rolled else ""
+    rolled = f" (rolled {_dice(event)})" if is_rolled else ""
     return f"{event['target']} takes {event['amount']} {kind}{rolled}{_health(event)}"
 
 
@@ -208,7 +208,7 @@ def _other(event: Row) -> str:
     return f"{who}{what}{_aside(event)}{_target(event, 'on')}{_result(event)}"
 
 
-_TELLERS: dict[str, Callable[[Row], str]] = {
+_FORMATTERS: dict[str, Callable[[Row], str]] = {
     "place": _place,
     "stat": _roll,
     "round": lambda event: f"Round {event['round']}",

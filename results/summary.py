@@ -41,7 +41,7 @@ def summary_view(summary: Mapping[str, Any]) -> RenderableType:
         "",
         outcomes,
         "",
-        Text(_course(summary)),
+        Text(_overview(summary)),
         "",
         _sides(summary["sides"]),
         "",
@@ -56,7 +56,7 @@ def _agents_of(summary: Mapping[str, Any], side: str) -> str:
     return "\n".join(lines)
 
 
-def _course(summary: Mapping[str, Any]) -> str:
+def _overview(summary: Mapping[str, Any]) -> str:
     rounds = summary["rounds"]
     lines = [
         f"Rounds: {with_interval(rounds, False)} on average; {rounds['p5']} to {rounds['p95']} "

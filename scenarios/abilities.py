@@ -9,7 +9,7 @@ from typing import Any
 from affray.scenarios.effect_definitions import Definitions
 from affray.sim.abilities import effects, lasting
 from affray.sim.abilities.ability import Ability
-from affray.sim.abilities.auras import Aura, feel_auras
+from affray.sim.abilities.auras import Aura, apply_auras
 from affray.sim.abilities.expressions import parse_condition
 from affray.sim.abilities.suppression import suppressions_of
 from affray.sim.abilities.triggers import AbilityAction, AbilitySet
@@ -38,7 +38,7 @@ def add_abilities(
         if creatures[name].abilities or asks_of_others:
             _equip(templates[name], creatures[name].abilities, mechanics, definitions)
     if any(not aura.is_modifier for each in templates.values() for aura in each.auras):
-        exposed = definitions.numbered(Trait("in auras", TURN_STARTS.as_actor(feel_auras)))
+        exposed = definitions.numbered(Trait("in auras", TURN_STARTS.as_actor(apply_auras)))
         for template in templates.values():
             template.traits = template.traits.plus(exposed)
 
@@ -58,14 +58,14 @@ def _equip(
     for ability, model in zip(abilities, written, strict=True):
         ability.limit(template.resources, model.uses or 0, model.recharge or 0)
         if model.trigger == "aura":
-            traits += _radiate(template, ability, model)
+            traits += _add_aura(template, ability, model)
         elif model.trigger == "action":
             template.menu = [*template.menu, AbilityAction(ability)]
     for trait in traits:
         template.traits = template.traits.plus(trait)
 
 
-def _radiate(
+def _add_aura(
     template: UnitTemplate, ability: Ability, model: ability_schema.Ability
 ) -> list[Trait]:
     """Give a creature an aura, and return the traits of its modifiers."""
@@ -90,7 +90,7 @@ def _sizes(written: list[ability_schema.Effect]) -> list[float]:
     dice = [(each.damage or each.heal, each.rounds or 1) for each in written]
     conditions = [each for each in written if each.condition is not None]
     return [
-        sum(effects.size_of(parse(each)) * rounds for each, rounds in dice if each is not None),
+        sum(effects.mean_of(parse(each)) * rounds for each, rounds in dice if each is not None),
         float(sum(each.stacks or 1 for each in conditions)),
         float(sum(each.rounds or float("inf") for each in conditions)),
         float(sum(each.push or 0 for each in written)),
@@ -121,8 +121,8 @@ def _build(
         if is_halved and written.damage is not None and not effect.is_own:
             ability.effects_if_saved.append(_halved(model, place, effect, definitions))
     if mechanics.blasts_harm_the_down and model.has_area() and model.trigger != "aura":
-        blows = [e for e in ability.effects if isinstance(e, effects.Damage) and not e.is_own]
-        ability.blast = blows[0] if blows else None
+        damages = [e for e in ability.effects if isinstance(e, effects.Damage) and not e.is_own]
+        ability.blast = damages[0] if damages else None
     if model.save is not None:
         ability.save, ability.difficulty = model.save.roll, model.save.difficulty or 0
     return ability
@@ -138,16 +138,16 @@ def _build_effect(
     if model.push is not None:
         return effects.Push(mechanics.cells(model.push))
     if model.condition is not None:
-        return lasting.Imposing(mechanics.conditions[model.condition], model.stacks or 1, rounds)
+        return lasting.ApplyEffect(mechanics.conditions[model.condition], model.stacks or 1, rounds)
     if model.modifier is not None:
-        return lasting.Imposing(definitions.modifier(ability, place).definition, 1, rounds)
+        return lasting.ApplyEffect(definitions.modifier(ability, place).definition, 1, rounds)
     once = (
         effects.Healing(ability.name, parse(model.heal))
         if model.heal is not None
         else effects.Damage(parse(model.damage or 0), model.type or "")
     )
     return (
-        lasting.ImposingOverTime(definitions.over_time(ability, place, once), rounds)
+        lasting.ApplyOverTime(definitions.over_time(ability, place, once), rounds)
         if rounds
         else once
     )
@@ -158,8 +158,8 @@ def _halved(
 ) -> effects.Effect:
     model = ability.effects[place]
     once = effects.Damage(parse(model.damage or 0), model.type or "", 2)
-    if not isinstance(whole, lasting.ImposingOverTime):
+    if not isinstance(whole, lasting.ApplyOverTime):
         return once
-    half = lasting.ImposingOverTime(definitions.over_time(ability, place, once, True), whole.turns)
+    half = lasting.ApplyOverTime(definitions.over_time(ability, place, once, True), whole.turns)
     half.counterpart, whole.counterpart = whole.over_time.definition, half.over_time.definition
     return half

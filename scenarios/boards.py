@@ -65,7 +65,7 @@ def check_place(graph: Graph, place: Place, key: str, problems: list[Problem]) -
     return False
 
 
-def _ground(model: schema.Ground, board: schema.Board) -> Ground:
+def _ground(model: schema.GroundKeys, board: schema.Board) -> Ground:
     cover = schema.COVERS[model.cover]
     # Among cells, full cover is a wall; an area with it can still be entered.
     is_wall = isinstance(model, schema.Symbol) and (model.wall or cover == FULL_COVER)

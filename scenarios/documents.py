@@ -49,8 +49,8 @@ def weapon_model(system: AnySystem) -> Any:
 
 def tidy_document(document: Mapping[str, Any], system: AnySystem) -> dict[str, Any]:
     weapon = weapon_model(system)
-    shelves = {"weapons": dict[str, weapon], "armours": dict[str, system.creature]}  # type: ignore[name-defined,valid-type]
-    tidied = tidy_table(document, fields_of(file_model(system)) | shelves | {"include": list[str]})
+    gear = {"weapons": dict[str, weapon], "armours": dict[str, system.creature]}  # type: ignore[name-defined,valid-type]
+    tidied = tidy_table(document, fields_of(file_model(system)) | gear | {"include": list[str]})
     tidied.pop("$schema", None)
     if plain_word(str(tidied.get("system"))) == plain_word(system.name):
         tidied["system"] = system.name

@@ -7,7 +7,7 @@ from itertools import count
 from typing import TypeVar, cast
 
 from affray.sim.abilities.effects import Damage, Healing
-from affray.sim.abilities.lasting import Lasting, Modifier, OverTime
+from affray.sim.abilities.lasting import Lasting, LastingModifier, OverTime
 from affray.sim.core.effects import STACKINGS, STRONGEST
 from affray.sim.core.traits import Trait
 from affray.sim.dice.notation import parse
@@ -30,11 +30,11 @@ class Definitions:
         trait.id = next(self._ids)
         return trait
 
-    def modifier(self, ability: ability_schema.Ability, place: int) -> Modifier:
+    def modifier(self, ability: ability_schema.Ability, place: int) -> LastingModifier:
         """The definition of the modifier at that place in the ability."""
         effect = ability.effects[place]
         name, stacking = _name(ability, place), _stacking(effect)
-        new = Modifier(name, stacking, effect.modifier or "", effect.amount or 0)
+        new = LastingModifier(name, stacking, effect.modifier or "", effect.amount or 0)
         return self._shared(new, ability, place, False)
 
     def over_time(

@@ -12,7 +12,7 @@ from affray.scenarios.boards import build_graph
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.objectives import build_objectives
 from affray.scenarios.problems import Problem, refuse
-from affray.scenarios.typos import find_lookalikes
+from affray.scenarios.typos import find_typos
 from affray.sim.core.encounter import Encounter, Rules
 from affray.sim.core.resources import RESTS, Stock
 from affray.sim.core.units import NOBODY
@@ -22,7 +22,7 @@ from affray.sim.spec.schema import GROUND_FEATURES, AnySystem, suggest
 AnyFile = schema.ScenarioFile[Any, Any, Any]
 
 
-class Stage(NamedTuple):
+class Fight(NamedTuple):
     """One fight of a scenario. `prefix` begins the keys of its mistakes."""
 
     name: str
@@ -32,8 +32,8 @@ class Stage(NamedTuple):
     max_rounds: int
 
 
-def stages(file: AnyFile) -> list[Stage]:
-    found = [Stage(file.name or "fight 1", "", file.board, file.sides, file.max_rounds)]
+def fights_of(file: AnyFile) -> list[Fight]:
+    found = [Fight(file.name or "fight 1", "", file.board, file.sides, file.max_rounds)]
     for index, fight in enumerate(file.then):
         party = file.sides[file.party or ""]
         start = {"at": fight.at, "zone": fight.zone, "arrives": None}
@@ -42,7 +42,7 @@ def stages(file: AnyFile) -> list[Stage]:
             update={"units": units, "surprised": fight.surprised, "objectives": fight.objectives}
         )
         found.append(
-            Stage(
+            Fight(
                 fight.name or f"fight {index + 2}",
                 f"then.{index}.",
                 fight.board or found[-1].board,
@@ -60,14 +60,14 @@ def build_encounters(
     _check_party(file, source)
     encounters: list[Encounter] = []
     warnings: list[Problem] = []
-    for stage in stages(file):
+    for fight in fights_of(file):
         problems: list[Problem] = []
         notes: list[Problem] = []
-        with _collector_paused():
-            encounter = _build(stage, file, system, known_creatures, problems, notes)
+        with _gc_paused():
+            encounter = _build(fight, file, system, known_creatures, problems, notes)
         if encounter is None or problems:
-            raise refuse(source, [_located(problem, stage, file) for problem in problems])
-        warnings += [_located(note, stage, file) for note in notes]
+            raise refuse(source, [_located(problem, fight, file) for problem in problems])
+        warnings += [_located(note, fight, file) for note in notes]
         if file.party is not None:
             encounter.party = encounter.sides.index(file.party)
         if encounters:
@@ -77,7 +77,7 @@ def build_encounters(
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def _gc_paused() -> Iterator[None]:
     """Pause garbage collection, which would rescan a large board's millions of new objects."""
     was_on = gc.isenabled()
     gc.disable()
@@ -107,29 +107,29 @@ def _check_party(file: AnyFile, source: str) -> None:
         raise refuse(source, problems)
 
 
-def _located(problem: Problem, stage: Stage, file: AnyFile) -> Problem:
+def _located(problem: Problem, fight: Fight, file: AnyFile) -> Problem:
     """The problem, with its key as the file spells it."""
     key = problem.key
-    if not stage.prefix or key.startswith("creatures"):
+    if not fight.prefix or key.startswith("creatures"):
         return problem
     if key.startswith(f"sides.{file.party}."):
         key = (
             key.rpartition(".")[2] if ".units." in key else key.removeprefix(f"sides.{file.party}.")
         )
-    return Problem(stage.prefix + key, problem.text)
+    return Problem(fight.prefix + key, problem.text)
 
 
 def _build(
-    stage: Stage,
+    fight: Fight,
     file: AnyFile,
     system: AnySystem,
     known_creatures: list[str],
     problems: list[Problem],
     warnings: list[Problem],
 ) -> Encounter | None:
-    graph = build_graph(stage.board, problems)
+    graph = build_graph(fight.board, problems)
     groups = forces.find_groups(
-        stage.sides, known_creatures, graph, problems, file.party if stage.prefix else None
+        fight.sides, known_creatures, graph, problems, file.party if fight.prefix else None
     )
     if graph is None:
         return None
@@ -156,29 +156,29 @@ def _build(
         template.menu = [*template.menu, OPEN_DOOR]
     for name, traits in house_rules.items():
         add_house_rules(templates[name], traits, rules)
-    sides = list(stage.sides)
+    sides = list(fight.sides)
     slots = forces.build_slots(groups, sides, templates, graph, rules)
     forces.reserve_summons(slots, file.creatures, templates, problems)
-    pools = [_pool(side, system) for side in stage.sides.values()]
-    encounter = Encounter(rules, sides, slots, stage.max_rounds, pools)
-    encounter.name = stage.name
-    encounter.surprised = [side.surprised for side in stage.sides.values()]
+    pools = [_pool(side, system) for side in fight.sides.values()]
+    encounter = Encounter(rules, sides, slots, fight.max_rounds, pools)
+    encounter.name = fight.name
+    encounter.surprised = [side.surprised for side in fight.sides.values()]
     encounter.objectives = build_objectives(
-        stage.sides, slots, graph, stage.max_rounds, rules.router.shared, problems
+        fight.sides, slots, graph, fight.max_rounds, rules.router.shared, problems
     )
     warnings += regions.find_cut_off(groups, region_of)
-    warnings += regions.find_sealed_exits(stage.board, groups, region_of)
+    warnings += regions.find_sealed_exits(fight.board, groups, region_of)
     warnings += regions.trim_objectives(encounter)
     warnings += [
         Problem(f"{group.key}.arrives", "the battle is over by then")
         for group in groups
-        if group.arrives > stage.max_rounds
+        if group.arrives > fight.max_rounds
     ]
     present = {slot.creature: file.creatures[slot.creature] for slot in slots}
     for name, model in present.items():
         warnings += ability_checks.find_idle(name, model, templates[name], rules.mechanics)
     warnings += _find_idle(system, rules, present)
-    warnings += find_lookalikes(present, (each.environment for each in rules.board.layout.grounds))
+    warnings += find_typos(present, (each.environment for each in rules.board.layout.grounds))
     return encounter
 
 
@@ -191,7 +191,7 @@ def _pool(side: schema.Side, system: AnySystem) -> Stock:
 
 def _follow(encounter: Encounter, earlier: Encounter, rest: str) -> None:
     encounter.rest = RESTS.index(rest)
-    veterans, members = (
+    survivors, members = (
         [
             index
             for index, slot in enumerate(each.slots)
@@ -199,7 +199,7 @@ def _follow(encounter: Encounter, earlier: Encounter, rest: str) -> None:
         ]
         for each in (earlier, encounter)
     )
-    for member, previous_index in zip(members, veterans, strict=True):
+    for member, previous_index in zip(members, survivors, strict=True):
         encounter.slots[member].previous_index = previous_index
 
 

@@ -20,8 +20,8 @@ from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, suggest
 from affray.sim.words import plain_word
 
-SHELVES = {"creatures": "creature", "weapons": "weapon", "armours": "armour"}
-_BESTIARY_KEYS = ("system", "include", "party", *SHELVES)
+SECTIONS = {"creatures": "creature", "weapons": "weapon", "armours": "armour"}
+_BESTIARY_KEYS = ("system", "include", "party", *SECTIONS)
 _DEEPEST = 50
 _MOST_INCLUDED = 200
 
@@ -59,15 +59,15 @@ class Library:
     def __init__(self, document: Table, path: Path | None, source: str) -> None:
         self.source = source
         self.system = document["system"]
-        self.shelves: dict[str, Table] = {shelf: {} for shelf in SHELVES}
+        self.shelves: dict[str, Table] = {section: {} for section in SECTIONS}
         self.included: list[Opened] = []
         # By creature, the section and name of each entry that went into it.
         self.sources: dict[str, set[tuple[str, str]]] = {}
         self._looked_up: set[tuple[str, str]] = set()
-        self._stock(bestiary(self.system), source)
-        self._take_in(document, path, source, [])
+        self._add_entries(bestiary(self.system), source)
+        self._include(document, path, source, [])
 
-    def _take_in(
+    def _include(
         self, document: Table, path: Path | None, source: str, including: list[Path]
     ) -> None:
         included = document.get("include", [])
@@ -92,8 +92,8 @@ class Library:
             self.included.append(Opened("include", name, file))
             content = tidy_document(files.read(file, str(file)), rules.load(self.system))
             self._check_bestiary(content, str(file))
-            self._take_in(content, file, str(file), chain)
-        self._stock(document, source)
+            self._include(content, file, str(file), chain)
+        self._add_entries(document, source)
 
     def _check_bestiary(self, content: Table, source: str) -> None:
         problems = [
@@ -108,40 +108,40 @@ class Library:
         if problems:
             raise refuse(source, problems)
 
-    def _stock(self, document: Table, source: str) -> None:
-        for shelf, known in self.shelves.items():
-            entries = document.get(shelf, {})
+    def _add_entries(self, document: Table, source: str) -> None:
+        for section, known in self.shelves.items():
+            entries = document.get(section, {})
             if not isinstance(entries, dict):
-                raise refuse(source, [Problem(shelf, f"write a table, such as [{shelf}.NAME]")])
+                raise refuse(source, [Problem(section, f"write a table, such as [{section}.NAME]")])
             for name, entry in deepcopy(entries).items():
                 if not isinstance(entry, dict):
-                    raise refuse(source, [Problem(f"{shelf}.{name}", "write a table")])
+                    raise refuse(source, [Problem(f"{section}.{name}", "write a table")])
                 if entry.get("extend") == name and name in known:  # the one that it replaces
                     entry = merged(
                         known[name], {key: value for key, value in entry.items() if key != "extend"}
                     )
                 known[name] = entry
 
-    def _look_up(self, shelf: str, name: object, key: str, chain: tuple[str, ...] = ()) -> Table:
-        known = self.shelves[shelf]
+    def _look_up(self, section: str, name: object, key: str, chain: tuple[str, ...] = ()) -> Table:
+        known = self.shelves[section]
         if isinstance(name, str) and name not in known:
             name = next((each for each in known if plain_word(each) == plain_word(name)), name)
         if not isinstance(name, str) or name not in known:
-            text = f"there is no {SHELVES[shelf]} {name!r}; {suggest(name, known)}"
+            text = f"there is no {SECTIONS[section]} {name!r}; {suggest(name, known)}"
             raise refuse(self.source, [Problem(key, text)])
         if name in chain or len(chain) > _DEEPEST:
             raise refuse(
                 self.source, [Problem(key, f"{' extends '.join([*chain, name])}; break the cycle")]
             )
-        self._looked_up.add((shelf, name))
-        return self._extended(shelf, known[name], f"{shelf}.{name}", (*chain, name))
+        self._looked_up.add((section, name))
+        return self._extended(section, known[name], f"{section}.{name}", (*chain, name))
 
-    def _extended(self, shelf: str, entry: Table, key: str, chain: tuple[str, ...]) -> Table:
+    def _extended(self, section: str, entry: Table, key: str, chain: tuple[str, ...]) -> Table:
         own = {name: value for name, value in entry.items() if name != "extend"}
-        if shelf == "creatures" and "wears" in own:
+        if section == "creatures" and "wears" in own:
             own = merged(self._look_up("armours", own.pop("wears"), f"{key}.wears"), own)
         if "extend" in entry:
-            own = merged(self._look_up(shelf, entry["extend"], f"{key}.extend", chain), own)
+            own = merged(self._look_up(section, entry["extend"], f"{key}.extend", chain), own)
         return deepcopy(own)
 
     def creature(self, name: str) -> Table:

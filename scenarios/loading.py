@@ -18,13 +18,13 @@ from affray.scenarios.documents import file_model, system_of, tidy_document
 from affray.scenarios.encounters import build_encounters
 from affray.scenarios.forces import find_groups
 from affray.scenarios.importers.maps import fill_in_boards
-from affray.scenarios.library import SHELVES, Library
-from affray.scenarios.outside import find_outsiders
+from affray.scenarios.library import SECTIONS, Library
+from affray.scenarios.outside import find_outside_files
 from affray.scenarios.overrides import override, parts_of, paths_and_values
 from affray.scenarios.problems import Problem, explain, refuse
 from affray.scenarios.schema import Board, ScenarioFile, Side, Unit
 from affray.scenarios.spaces import with_plain_spaces
-from affray.scenarios.spelling import BORROWING
+from affray.scenarios.spelling import LINK_KEYS
 from affray.sim.core.encounter import Encounter
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem
@@ -102,18 +102,18 @@ def load_all(scenarios: Scenarios, overrides: Mapping[str, object] | None = None
 
 def build(written: Written, overrides: Mapping[str, object] | None = None) -> Scenario:
     document, path, source, title = written._replace(document=deepcopy(written.document))
-    changes, of_shelves = split_overrides(overrides)
+    changes, library_changes = split_overrides(overrides)
     apply(document, changes, source)
     system = system_of(document, source)
     document["system"] = system.name
     problems: list[Problem] = []
     notes = fill_in_boards(document, path, problems)
     library = Library(document, path, source)
-    notes += find_outsiders(path, library.included)
+    notes += find_outside_files(path, library.included)
     own = list(document.get("creatures", {}))
     creatures = library.shelves["creatures"]
-    own += _change_shelves(library, of_shelves, source)
-    document = {key: value for key, value in document.items() if key not in ("include", *SHELVES)}
+    own += _override_library(library, library_changes, source)
+    document = {key: value for key, value in document.items() if key not in ("include", *SECTIONS)}
     document["creatures"] = library.creatures_for(document, own, problems)
     document = tidy_document(document, system)
     model = file_model(system)
@@ -127,11 +127,11 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     if problems:
         raise refuse(source, problems + _layout_mistakes(document, list(creatures)))
     encounters, warnings = build_encounters(file, system, source, list(creatures))
-    warnings += _idle_changes(library, of_shelves, encounters)
+    warnings += _idle_changes(library, library_changes, encounters)
     return Scenario(source, title, system, file, encounters, notes + warnings, tuple(changes))
 
 
-def _change_shelves(library: Library, changes: Mapping[str, object], source: str) -> list[str]:
+def _override_library(library: Library, changes: Mapping[str, object], source: str) -> list[str]:
     """Apply the overrides of gear and creatures, and return the names of those creatures.
 
     A creature is written out first, so that a path can lead into what it extends or wields. That
@@ -139,7 +139,7 @@ def _change_shelves(library: Library, changes: Mapping[str, object], source: str
     """
     creatures = library.shelves["creatures"]
     names = {key: parts_of(key)[1] for key in changes if parts_of(key)[0] == "creatures"}
-    inner = [key for key in names if ".".join(parts_of(key)[2:]) not in ("", *BORROWING)]
+    inner = [key for key in names if ".".join(parts_of(key)[2:]) not in ("", *LINK_KEYS)]
     apply(library.shelves, {key: changes[key] for key in changes if key not in inner}, source)
     for key in sorted(inner, key=lambda key: library.generation(names[key])):
         if names[key] in creatures:
@@ -165,13 +165,13 @@ def split_overrides(
 ) -> tuple[dict[str, object], dict[str, object]]:
     """Split overrides into the file's own, and those of gear and then creatures in its library."""
     changes = dict(paths_and_values(overrides))
-    of_shelves = {
+    library_changes = {
         key: changes.pop(key)
-        for shelf in reversed(SHELVES)
+        for section in reversed(SECTIONS)
         for key in list(changes)
-        if parts_of(key)[:-1][:1] == [shelf]
+        if parts_of(key)[:-1][:1] == [section]
     }
-    return changes, of_shelves
+    return changes, library_changes
 
 
 def _layout_mistakes(document: dict[str, Any], creatures: list[str]) -> list[Problem]:

@@ -17,7 +17,7 @@ class Opened(NamedTuple):
     path: Path
 
 
-def find_outsiders(scenario: Path | None, opened: Iterable[Opened]) -> list[Problem]:
+def find_outside_files(scenario: Path | None, opened: Iterable[Opened]) -> list[Problem]:
     """Warn of files outside a scenario's folder: the working one, if it is bundled or no file."""
     folder = Path() if scenario is None or scenario.parent == files.BUNDLED else scenario.parent
     inside = [_real(each) for each in (folder, files.BUNDLED, files.BESTIARIES)]

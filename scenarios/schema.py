@@ -57,7 +57,7 @@ Place = Annotated[
 Light = Annotated[str, one_of("light", LIGHTS)]
 
 
-class Ground(Model):
+class GroundKeys(Model):
     terrain: Annotated[str, one_of("terrain", TERRAINS)] = "open"
     difficulty: Annotated[int, Field(ge=1, le=100)] | None = None
     cover: Annotated[str, one_of("cover", COVERS)] = "none"
@@ -70,12 +70,12 @@ class Ground(Model):
     environment: Word | None = None
 
 
-class Symbol(Ground):
+class Symbol(GroundKeys):
     wall: bool = False
     blocked: bool = False
 
 
-class Area(Ground):
+class Area(GroundKeys):
     links: list[str] = []
 
 
@@ -189,7 +189,7 @@ class Line(Model):
     when: Condition | None = None
 
     @model_validator(mode="after")
-    def _fits_its_deed(self) -> Self:
+    def _fits_its_verb(self) -> Self:
         if self.at is not None and self.do != "hold":
             raise MistakeAt("at", "only 'hold' has a place; take it out")
         if self.using is not None and self.do == "wait":

@@ -15,7 +15,7 @@ from affray.sim.dice.spelling import plain_signs
 from affray.sim.words import plain_word
 
 # These keys are resolved before a model sees the document.
-BORROWING = ("extend", "wears")
+LINK_KEYS = ("extend", "wears")
 _NUMBER = re.compile(r"([+-]?\d{1,15})(?:[.,](\d{1,2}|\d{4,15}))?", re.ASCII)  # 1,000 is ambiguous
 _EXPONENT = re.compile(r"[+-]?\d(?:[.,]\d{1,15})?e[+-]0\d", re.ASCII)
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1"), True)
@@ -37,7 +37,7 @@ def is_model(kind: Any) -> bool:
 
 def fields_of(model: Any) -> dict[str, Any]:
     own = {name: field.annotation for name, field in model.model_fields.items()}
-    return own | dict.fromkeys(BORROWING, str)
+    return own | dict.fromkeys(LINK_KEYS, str)
 
 
 def tidy_table(table: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from affray.sim.spec.ability_schema import CreatureBase
 _ALIKE = 0.75
 
 
-def find_lookalikes(
+def find_typos(
     creatures: Mapping[str, CreatureBase], environments: Iterable[str]
 ) -> Iterator[Problem]:
     """Warn of near misses only. A word like no other is no typo: few parties carry silver."""

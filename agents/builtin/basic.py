@@ -71,14 +71,14 @@ def _nearest_foe(battle: Battle, unit: Unit) -> Unit | None:
         if distance < least or (
             distance == least
             and other.side != nearest.side
-            and _lot(battle, unit, other) < _lot(battle, unit, nearest)
+            and _tiebreak(battle, unit, other) < _tiebreak(battle, unit, nearest)
         ):
             nearest = other
             least = distance
     return None if nearest is unit else nearest
 
 
-def _lot(battle: Battle, unit: Unit, foe: Unit) -> int:
+def _tiebreak(battle: Battle, unit: Unit, foe: Unit) -> int:
     # Drawn anew for each attack, and by the side's own key rather than its place in the file.
     occasion = battle.agent_rng.tiebreak(unit.index, battle.round, unit.attacks)
     return battle.agent_rng.tiebreak(battle.side_owner(foe.side), occasion, 0)

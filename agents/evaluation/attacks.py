@@ -17,7 +17,7 @@ _MOST_PLANNED: Final = 4  # attacks that differ from one to the next
 
 @final
 @mypyc_attr(acyclic=True)
-class Opening:
+class FirstAttack:
     """An attack, and the worth of the turn that begins with it."""
 
     def __init__(self, option: Option, worth: float) -> None:
@@ -26,7 +26,7 @@ class Opening:
 
 
 def attack_sequence(
-    view: Valuation, striker: Unit, foe: Unit, openings: list[Opening] | None, depth: int = 1
+    view: Valuation, striker: Unit, foe: Unit, firsts: list[FirstAttack] | None, depth: int = 1
 ) -> vec[float]:
     """For each number of the striker's points, the most that attacks on one foe are worth.
 
@@ -61,8 +61,8 @@ def attack_sequence(
             rest = vec[float]([0.0] * (points + 1))
         for spent in range(cost, points + 1):
             worths[spent] = max(worths[spent], worth + rest[spent - cost])
-        if openings is not None:
-            openings.append(Opening(option, worth + rest[points - cost]))
+        if firsts is not None:
+            firsts.append(FirstAttack(option, worth + rest[points - cost]))
     return worths
 
 
@@ -74,15 +74,15 @@ def score_attacks(turn: Turn) -> None:
     foes = turn.foes
     if points > 1 and not turn.view.profile.are_attacks_repeatable:
         foes = turn.likeliest([foe for foe in foes if turn.can_attack(unit, foe)])
-    openings: list[Opening] = []
+    firsts: list[FirstAttack] = []
     for foe in foes:
-        worths = attack_sequence(turn.view, unit, foe, openings)
+        worths = attack_sequence(turn.view, unit, foe, firsts)
         if len(worths) > 0 and worths[points] > turn.standing[points]:
             turn.standing = worths
             turn.best_target = foe
-    for opening in openings:
-        turn.decision.offer(opening.option)
-        turn.consider(opening.option, opening.worth)
+    for first in firsts:
+        turn.decision.offer(first.option)
+        turn.consider(first.option, first.worth)
 
 
 def score_last_resorts(turn: Turn) -> None:

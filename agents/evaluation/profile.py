@@ -108,7 +108,7 @@ class EncounterProfile:
             for foe in foes:
                 _probe(battle, profile, group[0], partner, foe)
             # The best first, so that the rest are sooner ruled out.
-            profile.set_ups.sort(key=_by_promise)
+            profile.set_ups.sort(key=_by_best_case)
         self.objective_weights = vec[float]([1.0] * len(battle.units))  # by unit
         self.is_protected = [False] * len(battle.units)
         for objective in encounter.objectives:
@@ -124,7 +124,7 @@ def _group_of(groups: list[list[Unit]], first: Unit) -> int:
     return [group[0] for group in groups].index(first)
 
 
-def _by_promise(set_up: SetUp) -> float:
+def _by_best_case(set_up: SetUp) -> float:
     return -round(set_up.best_case, 9)
 
 
@@ -135,7 +135,7 @@ def profile_of(encounter: Encounter) -> EncounterProfile:
     return encounter_profile
 
 
-def _square_up(battle: Battle, one: Unit, other: Unit, distance: int) -> tuple[Unit, Unit]:
+def _face_off(battle: Battle, one: Unit, other: Unit, distance: int) -> tuple[Unit, Unit]:
     """Clones of two units, fighting at about this distance."""
     one, other = one.clone(), other.clone()
     one.status = other.status = FIGHTING
@@ -144,7 +144,7 @@ def _square_up(battle: Battle, one: Unit, other: Unit, distance: int) -> tuple[U
 
 
 def _potency(battle: Battle, attacker: Unit, target: Unit) -> float:
-    attacker, target = _square_up(battle, attacker, target, attacker.reach())
+    attacker, target = _face_off(battle, attacker, target, attacker.reach())
     return max(_LEAST_THREAT, compute_threat(battle, attacker, target))
 
 
@@ -180,7 +180,7 @@ def _sift_attacks(battle: Battle, profile: Profile, unit: Unit, foes: list[Unit]
     for foe in foes:
         least = _USELESS_BELOW * _potency(battle, unit, foe)
         for distance in _distances(battle, unit):
-            actor, target = _set_scene(battle, absent, unit, foe, distance)
+            actor, target = _set_up_probe(battle, absent, unit, foe, distance)
             for action in profile.attacks:
                 option = (
                     action.aim(battle, actor, target) if action.is_ready(battle, actor) else None
@@ -196,23 +196,23 @@ def _sift_attacks(battle: Battle, profile: Profile, unit: Unit, foes: list[Unit]
         for foe in foes
         for suppression in battle.encounter.slots[foe.index].template.suppressions
     ]
-    baneful = [
+    suppressing = [
         each
         for each in profile.attacks
         for suppression in suppressions
         if each.inflicts(suppression.damage_type)
     ]
-    profile.has_suppression = len(baneful) > 0
+    profile.has_suppression = len(suppressing) > 0
     profile.last_resorts = [
-        each for each in profile.attacks if each in tried and each not in useful + baneful
+        each for each in profile.attacks if each in tried and each not in useful + suppressing
     ]
     profile.attacks = [each for each in profile.attacks if each not in profile.last_resorts]
 
 
-def _set_scene(
+def _set_up_probe(
     battle: Battle, absent: list[Unit], unit: Unit, foe: Unit, distance: int
 ) -> tuple[Unit, Unit]:
-    actor, target = _square_up(battle, unit, foe, distance)
+    actor, target = _face_off(battle, unit, foe, distance)
     actor.action_points = _PLENTY
     battle.units = absent.copy()
     battle.units[actor.index] = actor
@@ -229,8 +229,8 @@ def _probe(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Uni
     absent = battle.units
     potency = _potency(battle, unit, foe)
     for distance in _distances(battle, unit):
-        _set_scene(battle, absent, unit, foe, distance)
-        twin = _square_up(battle, partner, foe, distance)[0]
+        _set_up_probe(battle, absent, unit, foe, distance)
+        twin = _face_off(battle, partner, foe, distance)[0]
         twin.index = len(absent)
         battle.units.append(twin)
         actor = battle.units[unit.index]

@@ -65,12 +65,12 @@ class Valuation:
     def price(self, unit: Unit) -> float:
         """The worth of a unit's full staying power."""
         if self._prices[unit.index] == 0.0:
-            self._prices[unit.index] = self._work_out_price(unit)
+            self._prices[unit.index] = self._compute_price(unit)
         return self._prices[unit.index]
 
     def impatience(self) -> float:
         """A number that grows with each round in which nobody is hurt. 1 is a stand-off."""
-        quiet = self.battle.round - 1 - self.battle.last_bloody_round
+        quiet = self.battle.round - 1 - self.battle.last_damage_round
         return float(quiet) / (1.0 + self.weights.patience)
 
     def wants_to_withdraw(self) -> bool:
@@ -85,7 +85,7 @@ class Valuation:
         """What a round of attacks on a foe would be worth, for an average attacker."""
         return self.price(foe) / self.encounter_profile.profiles[foe.index].toughness
 
-    def _work_out_price(self, unit: Unit) -> float:
+    def _compute_price(self, unit: Unit) -> float:
         objective_weight = self.encounter_profile.objective_weights[unit.index]
         if not unit.is_fighting():
             return self.foe_price * (objective_weight - 1.0 + _OUT_OF_THE_FIGHT)

@@ -131,11 +131,11 @@ class DecisionStep:
         self._units = b""
 
     def narrowed(self, candidates: list[Candidate], kind: str = TARGET) -> DecisionStep:
-        choice = DecisionStep(self.context, self.situation[:], candidates)
-        choice.kind = kind
-        choice._units = self._units
-        set_kind(choice.situation, kind)
-        return choice
+        step = DecisionStep(self.context, self.situation[:], candidates)
+        step.kind = kind
+        step._units = self._units
+        set_kind(step.situation, kind)
+        return step
 
     def unit_rows(self) -> bytes:
         if not self._units:

@@ -31,11 +31,11 @@ class RolloutBuffer:
         self.chosen = BytesWriter()
         self.chances = BytesWriter()
 
-    def note(self, spread: OptionFeatures, kept: list[int], chosen: int, chance: float) -> None:
+    def note(self, features: OptionFeatures, kept: list[int], chosen: int, chance: float) -> None:
         self.decisions += 1
-        write_row(self.situations, spread.situation)
+        write_row(self.situations, features.situation)
         for place in kept:
-            write_row(self.rows, spread.rows[place])
+            write_row(self.rows, features.rows[place])
         write_i32_le(self.counts, i32(len(kept)))
         write_i32_le(self.chosen, i32(kept.index(chosen)))
         write_f32_le(self.chances, chance)
@@ -54,8 +54,8 @@ class SamplingAgent(Agent):
         forced = only_option(decision)
         if forced is not None:
             return forced
-        spread = OptionFeatures(decision, flat_candidates(decision))
-        scores = self.scorer.scores(spread.situation, spread.rows)
+        features = OptionFeatures(decision, flat_candidates(decision))
+        scores = self.scorer.scores(features.situation, features.rows)
         top = max(scores)
         odds = [exp(score - top) for score in scores]
         kept = [place for place in range(len(odds)) if odds[place] >= _NEGLIGIBLE]
@@ -68,8 +68,8 @@ class SamplingAgent(Agent):
             left -= odds[chosen]
             if left <= 0.0:
                 break
-        self.buffer.note(spread, kept, chosen, odds[chosen] / total)
-        return spread.options[chosen]
+        self.buffer.note(features, kept, chosen, odds[chosen] / total)
+        return features.options[chosen]
 
 
 @final

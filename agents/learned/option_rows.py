@@ -145,7 +145,7 @@ def _describe_move(
 ) -> None:
     board = context.battle.board
     unit = context.unit
-    ground = context.position
+    position = context.position
     foes = context.turn.foes
     cell = route[-1] if route else unit.cell
     preview = unit.clone()
@@ -155,7 +155,7 @@ def _describe_move(
     row[_STEPS] = context.pace * len(route)
     row[_GAP] = context.gap(cell, foes)
     row[_GAP + 1] = row[_GAP] - context.gap(unit.cell, foes)
-    row[_GAP + 2] = context.gap(cell, ground.allies) - context.gap(unit.cell, ground.allies)
+    row[_GAP + 2] = context.gap(cell, position.allies) - context.gap(unit.cell, position.allies)
     row[_GAP + 3] = context.to_objective(cell) - context.to_objective(unit.cell)
     row[_ADJACENT] = context.adjacent(cell, foes)
     foe = context.nearest(cell, foes)
@@ -164,8 +164,8 @@ def _describe_move(
         row[_SHELTER] = float(board.cover_from(origin, cell)) / FULL_COVER
         row[_SHELTER + 1] = flag(not board.sees(origin, cell))
     row[_SHELTER + 2] = 0.25 * (board.ground(cell).height - board.ground(unit.cell).height)
-    row[_STANDING] = context.scale * (ground.exposure_of(preview) - ground.exposure)
-    row[_STANDING + 1] = context.scale * (ground.prospect_of(preview) - context.prospect)
+    row[_STANDING] = context.scale * (position.exposure_of(preview) - position.exposure)
+    row[_STANDING + 1] = context.scale * (position.prospect_of(preview) - context.prospect)
     row[_ATTACKS] = context.scale * _best_attacks(context, preview)
 
 

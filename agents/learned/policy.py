@@ -122,11 +122,11 @@ class Policy(Agent):
         forced = only_option(decision)
         if forced is not None:
             return forced
-        spread = OptionFeatures(decision, flat_candidates(decision))
-        scores = self.scorer.scores(spread.situation, spread.rows)
+        features = OptionFeatures(decision, flat_candidates(decision))
+        scores = self.scorer.scores(features.situation, features.rows)
         best = 0
         for place, score in enumerate(scores):
-            decision.note(spread.options[place], score)
+            decision.note(features.options[place], score)
             if score > scores[best] + _ROUNDING:
                 best = place
-        return spread.options[best]
+        return features.options[best]

@@ -30,19 +30,19 @@ class Transcript:
         self.units = BytesWriter()
         self.options = BytesWriter()
 
-    def note(self, choice: DecisionStep, chosen: int) -> None:
-        if len(choice.candidates) < 2:
+    def note(self, step: DecisionStep, chosen: int) -> None:
+        if len(step.candidates) < 2:
             return
-        context = choice.context
+        context = step.context
         self.battles.append(context.battle.dice.battle)
         self.rounds.append(context.battle.round)
         self.deciders.append(context.unit.index)
-        self.kinds.append(choice.kind)
-        self.counts.append(len(choice.candidates))
+        self.kinds.append(step.kind)
+        self.counts.append(len(step.candidates))
         self.chosen.append(chosen)
-        write_row(self.situations, choice.situation)
-        self.units.write(choice.unit_rows())
-        for candidate in choice.candidates:
+        write_row(self.situations, step.situation)
+        self.units.write(step.unit_rows())
+        for candidate in step.candidates:
             write_row(self.options, candidate.row(context))
             self.names.append(candidate.option.name)
             self.details.append(candidate.option.detail)
@@ -59,19 +59,19 @@ class Recorder(Agent):
 
     def choose(self, decision: Decision) -> Option:
         option = self.agent.choose(decision)
-        choice = self._second_step or choice_for(decision)
+        step = self._second_step or choice_for(decision)
         self._second_step = None
-        for place, candidate in enumerate(choice.candidates):
+        for place, candidate in enumerate(step.candidates):
             if candidate.follow_ups and candidate.option.action is option.action:
-                self.transcript.note(choice, place)
-                choice = choice.narrowed(candidate.follow_ups)
+                self.transcript.note(step, place)
+                step = step.narrowed(candidate.follow_ups)
                 if option.is_open:
-                    self._second_step = choice
+                    self._second_step = step
                     return option
                 break
-        chosen = place_of(option, choice.candidates)
+        chosen = place_of(option, step.candidates)
         if chosen < 0:
-            chosen = len(choice.candidates)
-            choice.candidates.append(candidate_for(decision, option))
-        self.transcript.note(choice, chosen)
+            chosen = len(step.candidates)
+            step.candidates.append(candidate_for(decision, option))
+        self.transcript.note(step, chosen)
         return option

@@ -52,7 +52,7 @@ def situation_row(context: FeatureContext) -> vec[float]:
     row[_IS_AREAS] = flag(battle.board.kind == AREAS)
     row[_TIME] = float(battle.round) / float(battle.encounter.max_rounds)
     row[_FRESHNESS] = 1.0 / float(max(1, battle.round))
-    row[_QUIET] = 0.25 * max(0, battle.round - 1 - battle.last_bloody_round)
+    row[_QUIET] = 0.25 * max(0, battle.round - 1 - battle.last_damage_round)
     row[_LEAD] = log(view.own_offence / view.foe_offence)
     row[_LEAD + 1] = log(view.own_toughness / view.foe_toughness)
     side = context.unit.side

@@ -69,8 +69,8 @@ def adapt(name: str, agent: Any) -> FunctionAgent:
     return adapter
 
 
-def _failure(name: str, decision: Decision, deed: str) -> AgentError:
+def _failure(name: str, decision: Decision, problem: str) -> AgentError:
     battle = decision.battle
     number = battle.dice.battle
     where = f"battle {number}, round {battle.round}, playing {decision.name_of(decision.unit)}"
-    return AgentError(f"in {where}, agent {name!r} {deed}", number)
+    return AgentError(f"in {where}, agent {name!r} {problem}", number)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from affray.agents.scripted.agent import NOWHERE, Tactic
+from affray.agents.scripted.agent import NOWHERE, ScriptLine
 from affray.scenarios import schema
 from affray.scenarios.loading import Scenario
 from affray.scenarios.objectives import names_of
@@ -15,21 +15,21 @@ from affray.sim.core.encounter import Encounter, Slot
 from affray.sim.core.options import ATTACK, PASS, Action
 from affray.sim.spec.schema import suggest
 
-DEEDS = ("attack", "engage", "approach", "hold", "withdraw", "wait")
+VERBS = ("attack", "engage", "approach", "hold", "withdraw", "wait")
 # Each way to pick a target: the order, and whether among allies.
 PICKS = {
     **{order: (order, False) for order in ("nearest", "farthest", "weakest", "strongest")},
     **{f"{order}_ally": (order, True) for order in ("nearest", "weakest", "strongest")},
     "self": ("self", True),
 }
-_OF_BLOWS = ("damage", "damage_type", "hurt_by")
+_OF_DAMAGE = ("damage", "damage_type", "hurt_by")
 
 
-def build_lines(tactics: schema.Tactics, encounter: Encounter) -> list[Tactic]:
+def build_lines(tactics: schema.Tactics, encounter: Encounter) -> list[ScriptLine]:
     lines = []
     for written in tactics.lines:
         order, is_for_allies = PICKS.get(written.target or "", ("nearest", False))
-        line = Tactic(written.do, order)
+        line = ScriptLine(written.do, order)
         line.is_for_allies = is_for_allies
         if written.target is not None and written.target not in PICKS:
             line.named = [
@@ -74,7 +74,7 @@ def find_ambiguities(scenario: Scenario) -> Iterator[Problem]:
     placed = [(slot, each) for each in scenario.encounters for slot in each.slots]
     aliases = {alias for slot, each in placed for alias in _aliases(slot, each)}
     actions = [action for slot, _ in placed for action in slot.template.menu]
-    ours = {*DEEDS, *(action.name for action in actions)}
+    ours = {*VERBS, *(action.name for action in actions)}
     abilities = {action.detail for action in actions if action.name == "ability"}
     for name, tactics in scenario.file.tactics.items():
         for index, line in enumerate(tactics.lines):
@@ -92,14 +92,14 @@ def _mistakes(
 ) -> Iterator[tuple[str, str]]:
     names = [action.name for action in actions if not action.tags & PASS]
     abilities = [action.detail for action in actions if action.name == "ability"]
-    deeds = dict.fromkeys([*DEEDS, *names, *abilities])
-    if line.do not in deeds:
-        yield "do", f"its units cannot {line.do!r}; {suggest(line.do, deeds)}"
+    verbs = dict.fromkeys([*VERBS, *names, *abilities])
+    if line.do not in verbs:
+        yield "do", f"its units cannot {line.do!r}; {suggest(line.do, verbs)}"
     elif line.using is not None:
         fitting = [
             action
             for action in actions
-            if (action.tags & ATTACK if line.do in DEEDS else action.name == line.do)
+            if (action.tags & ATTACK if line.do in VERBS else action.name == line.do)
         ]
         means = dict.fromkeys(each for action in fitting for each in action.details() if each)
         if line.using not in means:
@@ -132,6 +132,6 @@ def _mistakes_in_condition(text: str, scenario: Scenario) -> Iterator[str]:
     for word in condition.words("has"):
         if word not in known:
             yield f"unknown condition {word!r}; {suggest(word, known)}"
-    for kind in _OF_BLOWS:
+    for kind in _OF_DAMAGE:
         if condition.words(kind):
             yield f"only an ability can ask for {kind!r}; take it out"

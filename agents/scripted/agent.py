@@ -26,9 +26,9 @@ _FAR_ENOUGH: Final = 30  # steps
 
 
 @final
-class Tactic:
-    def __init__(self, deed: str, order: str) -> None:
-        self.deed = deed
+class ScriptLine:
+    def __init__(self, verb: str, order: str) -> None:
+        self.verb = verb
         self.order = order  # in which targets are tried
         self.named: list[int] | None = None  # the only units that it may be aimed at
         self.is_for_allies = False
@@ -42,7 +42,7 @@ class Tactic:
 class Scripted(Agent):
     """An agent whose lines choose actions. Every other choice goes to the fallback."""
 
-    def __init__(self, name: str, lines: list[Tactic], fallback: Agent) -> None:
+    def __init__(self, name: str, lines: list[ScriptLine], fallback: Agent) -> None:
         super().__init__(name, fallback.version, fallback.forks)
         self.lines = lines
         self.fallback = fallback
@@ -50,7 +50,7 @@ class Scripted(Agent):
     def choose(self, decision: Decision) -> Option:
         if decision.kind == ACTION:
             for number, line in enumerate(self.lines):
-                option = _obey(decision, line)
+                option = _follow(decision, line)
                 if option is not None:
                     line.fired += 1
                     if decision.notes is not None:
@@ -59,7 +59,7 @@ class Scripted(Agent):
         return self.fallback.choose(decision)
 
 
-def _obey(decision: Decision, line: Tactic) -> Option | None:
+def _follow(decision: Decision, line: ScriptLine) -> Option | None:
     battle = decision.battle
     unit = decision.unit
     candidates = _targets(decision, line)
@@ -71,30 +71,30 @@ def _obey(decision: Decision, line: Tactic) -> Option | None:
     # With nobody in sight, a line that needs nobody is judged by the unit alone.
     applies = len(targets) > 0 or (
         not candidates
-        and (line.named is None or line.deed in ("hold", "withdraw"))
+        and (line.named is None or line.verb in ("hold", "withdraw"))
         and (line.condition is None or line.condition.holds(EvalContext(battle, unit, unit)))
     )
     if not applies or line.place == NOWHERE:
         return None
-    if line.deed == "attack":
-        return _strike(decision, targets, line.means)
-    if line.deed in ("engage", "approach"):
+    if line.verb == "attack":
+        return _attack(decision, targets, line.means)
+    if line.verb in ("engage", "approach"):
         for target in targets:
-            blow = _strike(decision, [target], line.means) if line.deed == "engage" else None
-            option = blow or _approach(decision, target, line.means)
+            attack = _attack(decision, [target], line.means) if line.verb == "engage" else None
+            option = attack or _approach(decision, target, line.means)
             if option is not None:
                 return option
         return None
-    if line.deed == "wait":
+    if line.verb == "wait":
         return decision.find(PASS)
-    if line.deed in ("hold", "withdraw"):
+    if line.verb in ("hold", "withdraw"):
         # These last the whole turn, or the lines below would undo them.
-        move = _withdraw(decision) if line.deed == "withdraw" else _go_to(decision, line.place)
-        return move or _strike(decision, targets, line.means) or decision.find(PASS)
+        move = _withdraw(decision) if line.verb == "withdraw" else _go_to(decision, line.place)
+        return move or _attack(decision, targets, line.means) or decision.find(PASS)
     return _use(decision, line, targets)
 
 
-def _targets(decision: Decision, line: Tactic) -> list[Unit]:
+def _targets(decision: Decision, line: ScriptLine) -> list[Unit]:
     battle = decision.battle
     unit = decision.unit
     if line.order == "self":
@@ -135,7 +135,7 @@ def _best(decision: Decision, options: list[Option]) -> Option | None:
     return best
 
 
-def _strike(decision: Decision, targets: list[Unit], means: str) -> Option | None:
+def _attack(decision: Decision, targets: list[Unit], means: str) -> Option | None:
     """The best attack on the first target in reach, or else an action that readies a weapon."""
     for target in targets:
         aimed = [
@@ -181,12 +181,12 @@ def _withdraw(decision: Decision) -> Option | None:
     return None
 
 
-def _use(decision: Decision, line: Tactic, targets: list[Unit]) -> Option | None:
+def _use(decision: Decision, line: ScriptLine, targets: list[Unit]) -> Option | None:
     """The best use of the action or ability that a line names."""
     options = [
         option
         for action in decision.menu
-        if line.deed in (action.name, action.detail) and decision.is_usable(action)
+        if line.verb in (action.name, action.detail) and decision.is_usable(action)
         for option in decision.options_of(action)
         if not line.means or option.detail == line.means
     ]

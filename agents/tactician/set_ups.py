@@ -109,9 +109,9 @@ def _score_walk_to_help(turn: Turn, option: Option) -> None:
         action = set_up.action
         is_apt = action.tags & purpose and not action.tags & MOVE
         if is_apt and action.cost <= preview.action_points and action.is_ready(battle, preview):
-            for deed in action.options(battle, preview):
-                if deed.target == option.target:
-                    worths.append(view.value(deed, full_forecast(battle, preview, deed)) + bonus)
+            for use in action.options(battle, preview):
+                if use.target == option.target:
+                    worths.append(view.value(use, full_forecast(battle, preview, use)) + bonus)
     # A weapon is worth a walk of several turns.
     worth = max(worths) if worths else bonus
     if worth > WORTH_DOING:

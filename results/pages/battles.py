@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from affray.results.board_data import sides_of, stored_plan
-from affray.results.event_stats import Course, courses_of
+from affray.results.event_stats import EventStats, event_stats_of
 from affray.results.figures import find_figure
 from affray.results.folder import RunFolder
 from affray.results.intervals import wilson
 from affray.results.pages import charts
 from affray.results.pages.charts import Bar, Scale, Series, exactly
 from affray.results.pages.heat import heat_map
-from affray.results.pages.parts import Chart, Findings, Point, Section
+from affray.results.pages.parts import Bullet, Chart, Findings, Section
 from affray.results.palette import GREY, side_colours
 from affray.results.wording import percent, plural, with_interval
 
@@ -29,7 +29,7 @@ _MOST_ROWS = 200
 def run_findings(folder: RunFolder, manifest: Summary) -> Findings:
     summary = manifest["summary"]
     colours = side_colours(sides_of(manifest["scenario"]))
-    odds = [outcomes(summary, colours), lengths(folder, 0, colours), *_fates(summary, colours)]
+    odds = [outcomes(summary, colours), lengths(folder, 0, colours), *_losses(summary, colours)]
     note = f"From all {plural(summary['battles'], 'battle')}, with 95% intervals."
     sections = [Section("The odds", odds, note, _expectations(summary))]
     return Findings(summary["scenario"], _answer(summary), sections + details(folder, manifest, 0))
@@ -48,9 +48,9 @@ def _answer(summary: Summary) -> str:
     return f"{start}{rest}{draws}. {subject} typically lasts {plural(rounds['median'], 'round')}."
 
 
-def _expectations(summary: Summary) -> list[Point]:
+def _expectations(summary: Summary) -> list[Bullet]:
     return [
-        Point(
+        Bullet(
             f'The expectation of "{find_figure(each["figure"], list(summary["sides"])).words}": '
             f"{each['verdict']}.",
             each["verdict"] == "missed",
@@ -85,7 +85,7 @@ def lengths(folder: RunFolder, variant: int, colours: Mapping[str, str]) -> Char
     return charts.stacks("How long it lasts", [s for s in series if s.estimates], "rounds", scale)
 
 
-def _fates(summary: Summary, colours: Mapping[str, str]) -> Iterator[Chart]:
+def _losses(summary: Summary, colours: Mapping[str, str]) -> Iterator[Chart]:
     scale = charts.shares("share of battles")
     worst = {"falls": "anyone falls", "wipe": "wiped out", "rout": "routed"}
     rows = [
@@ -115,29 +115,29 @@ def details(folder: RunFolder, record: Summary, variant: int, of: str = "") -> l
     """The sections on how fights go. `record` is the manifest of a run, or of one variant."""
     scenario = record["scenario"]
     colours = side_colours(sides_of(scenario))
-    read, courses = courses_of(folder, variant)
+    read, by_encounter = event_stats_of(folder, variant)
     note = f"From the events of all {plural(read, 'battle')}."
     if read < record["battles"]:
         kept = "stored sample of" if read == record["logged_battles"] else "first"
         note = f"From the {kept} {plural(read, 'battle')} of {record['battles']:,}, so rougher."
-    if len(courses) > _MOST_FIGHTS:
+    if len(by_encounter) > _MOST_FIGHTS:
         note += f" Only the first {_MOST_FIGHTS} fights of the day are shown."
     sections = []
-    for encounter, course in sorted(courses.items())[:_MOST_FIGHTS]:
+    for encounter, stats in sorted(by_encounter.items())[:_MOST_FIGHTS]:
         name = [scenario, *scenario["then"]][encounter].get("name", f"fight {encounter + 1}")
         where = "".join(f": {each}" for each in (of, name * bool(scenario["then"])) if each)
-        reach = f" {course.fights:,} of them reach it." * (course.fights < read)
-        sides = {side: colour for side, colour in colours.items() if side in course.gains}
-        calm = " Nobody's morale broke in them." * (not course.breaks)
-        maps = list(_maps(course, sides, scenario, encounter))
+        reach = f" {stats.fights:,} of them reach it." * (stats.fights < read)
+        sides = {side: colour for side, colour in colours.items() if side in stats.gains}
+        calm = " Nobody's morale broke in them." * (not stats.breaks)
+        maps = list(_maps(stats, sides, scenario, encounter))
         sections += [
-            Section(f"How it goes{where}", list(_course(course, sides)), note + reach + calm),
+            Section(f"How it goes{where}", list(_stats_charts(stats, sides)), note + reach + calm),
             Section(f"Where it happens{where}", maps, note + reach, is_of_maps=True),
         ]
     return sections
 
 
-def _course(course: Course, colours: Mapping[str, str]) -> Iterator[Chart]:
+def _stats_charts(stats: EventStats, colours: Mapping[str, str]) -> Iterator[Chart]:
     def by_round(means: Mapping[str, Mapping[int, float]]) -> Sequence[Series]:
         return [
             Series(side, colours[side], {number: exactly(mean) for number, mean in each.items()})
@@ -146,41 +146,41 @@ def _course(course: Course, colours: Mapping[str, str]) -> Iterator[Chart]:
 
     def ranked(totals: Counter[tuple[str | None, str]]) -> list[Bar]:
         return [
-            Bar(_whose(side, name), exactly(total / course.fights), colours.get(side or "", GREY))
+            Bar(_whose(side, name), exactly(total / stats.fights), colours.get(side or "", GREY))
             for (side, name), total in totals.most_common(_MOST_ROWS)
         ]
 
     yield charts.curves(
         "Who is still standing",
-        by_round({side: course.standing(side) for side in colours}),
+        by_round({side: stats.standing(side) for side in colours}),
         "after round",
         charts.numbers("units still fighting"),
         "On average. A fight that is over stays as it ended.",
     )
-    if course.breaks:
+    if stats.breaks:
         breaks = {
-            side: {number: count / course.fights for number, count in counts.items()}
-            for side, counts in course.breaks.items()
+            side: {number: count / stats.fights for number, count in counts.items()}
+            for side, counts in stats.breaks.items()
         }
         scale = charts.numbers("units a battle")
         note = "Units that flee or surrender."
         yield charts.stacks("When morale breaks", by_round(breaks), "round", scale, note)
     for title, totals, label in (
-        ("Damage by source", course.damage, "damage a battle, overkill included"),
-        ("Actions", course.actions, "uses a battle; attacks count every roll"),
-        ("Reactions", course.reactions, "uses a battle"),
+        ("Damage by source", stats.damage, "damage a battle, overkill included"),
+        ("Actions", stats.actions, "uses a battle; attacks count every roll"),
+        ("Reactions", stats.reactions, "uses a battle"),
     ):
         if totals:
             yield charts.bars(title, ranked(totals), charts.numbers(label))
 
 
 def _maps(
-    course: Course, colours: Mapping[str, str], scenario: Summary, encounter: int
+    stats: EventStats, colours: Mapping[str, str], scenario: Summary, encounter: int
 ) -> Iterator[Chart]:
     plan = stored_plan(scenario, encounter)
     for title, counts, what in (
-        ("Positions", course.positions, "share of its units' places as rounds end"),
-        ("Falls", course.falls, "share of its falls"),
+        ("Positions", stats.positions, "share of its units' places as rounds end"),
+        ("Falls", stats.falls, "share of its falls"),
     ):
         for side in [side for side in colours if side in counts][:_MOST_SIDES]:
             yield heat_map(f"{title}: {side}", plan, counts[side], colours[side], what)

@@ -14,7 +14,7 @@ from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgba_array
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import MaxNLocator
 
-from affray.results.board_data import DOOR_COLOUR, FLOOR, HEX_ROW, LOOKS, WALL, Plan
+from affray.results.board_data import DOOR_COLOUR, FLOOR, HEX_ROW, LOOKS, WALL, FloorPlan
 from affray.results.pages.canvas import INK, WIDTH, canvas, image_of, ink_on, shortened
 from affray.results.pages.parts import Chart
 from affray.scenarios.walls import lines_along
@@ -25,7 +25,7 @@ _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _HEX = np.array([(np.sin(a), np.cos(a)) for a in np.arange(6) * np.pi / 3]) / 3**0.5
 
 
-def heat_map(title: str, plan: Plan, counts: Counter[str], colour: str, what: str) -> Chart:
+def heat_map(title: str, plan: FloorPlan, counts: Counter[str], colour: str, what: str) -> Chart:
     """A heat map of `counts`, which are by cell name and are shown as shares of `what`."""
     shares = np.array([counts[name] for name in plan.names]) / counts.total()
     ramp = LinearSegmentedColormap.from_list(
@@ -45,16 +45,16 @@ def heat_map(title: str, plan: Plan, counts: Counter[str], colour: str, what: st
         return Chart(title, note, image_of(axes), ("Commonest places", "Count"), rows)
 
 
-def _depth_of_cells(plan: Plan) -> float:
+def _depth_of_cells(plan: FloorPlan) -> float:
     across, down = np.ptp(plan.centres, axis=0) + 1
     return float(min(4.0, max(0.5, (WIDTH - 0.4) * down / across)) + 0.3)
 
 
-def _depth_of_areas(plan: Plan) -> float:
+def _depth_of_areas(plan: FloorPlan) -> float:
     return float(min(7.0, 0.62 * (1 + max(x for x, _ in plan.centres))))
 
 
-def _draw_cells(axes: Axes, plan: Plan, shares: Any, heat: ScalarMappable) -> None:
+def _draw_cells(axes: Axes, plan: FloorPlan, shares: Any, heat: ScalarMappable) -> None:
     centres = np.array(plan.centres)
     colours = heat.to_rgba(shares)
     is_solid = np.isin(plan.looks, (WALL, "blocked"))
@@ -88,7 +88,7 @@ def _draw_cells(axes: Axes, plan: Plan, shares: Any, heat: ScalarMappable) -> No
     axes.spines[:].set_visible(False)
 
 
-def _draw_areas(axes: Axes, plan: Plan, shares: Any, heat: ScalarMappable) -> None:
+def _draw_areas(axes: Axes, plan: FloorPlan, shares: Any, heat: ScalarMappable) -> None:
     """Draw a board of areas, turned on its side to suit a narrow page."""
     centres = np.array(plan.centres)[:, ::-1]
     across = np.ptp(centres[:, 0]) + 1

@@ -19,7 +19,7 @@ class Chart(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
-class Point(NamedTuple):
+class Bullet(NamedTuple):
     text: str
     is_alarm: bool = False
     where: str = ""
@@ -29,7 +29,7 @@ class Section(NamedTuple):
     title: str
     charts: Sequence[Chart]
     note: str = ""
-    points: Sequence[Point] = ()
+    points: Sequence[Bullet] = ()
     is_of_maps: bool = False
 
 

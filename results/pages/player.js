@@ -42,14 +42,14 @@ function setStage() {
   const spot = board.kind === "areas"
     ? drawAreas(svg, board, script.looks, largestCrowd)
     : drawCells(svg, board, script.looks, visited);
-  const [routes, tokens, blows] = ["routes", "tokens", "blows"].map((id) => draw(svg, "g", { id }));
+  const [routes, tokens, attacks] = ["routes", "tokens", "attacks"].map((id) => draw(svg, "g", { id }));
   element("roster").replaceChildren();
   const updates = fight.units.map((unit) => {
     const side = battle.sides.findIndex(([name]) => name === unit.side);
     const colour = battle.sides[side][1];
     return { colour, token: drawToken(tokens, unit, side, colour), card: addCard(unit, colour) };
   });
-  stage = { spot, routes, blows, updates };
+  stage = { spot, routes, attacks, updates };
   element("legend").replaceChildren();
   script.looks.forEach(([words, colour, symbol], look) => {
     if (symbol === "." || !board.looks.includes(look)) return;
@@ -105,16 +105,16 @@ function show(index) {
 
 function showDeed(step, spots) {
   stage.routes.replaceChildren();
-  stage.blows.replaceChildren();
+  stage.attacks.replaceChildren();
   const [actor, target] = [spots[step.actor], spots[step.target]];
   if (step.route && actor) {
     const way = [...step.route.slice(0, -1).map((cell) => stage.spot(cell, 0, 1)), actor];
     drawArrow(stage.routes, way, stage.updates[step.actor].colour, true);
   } else if (actor && target && ["attack", "action", "reaction", "ability", "damage"].includes(step.kind)) {
-    drawArrow(stage.blows, [actor, target], "#22252a", step.outcome === "miss");
+    drawArrow(stage.attacks, [actor, target], "#22252a", step.outcome === "miss");
   }
-  if (target && step.outcome) shout(stage.blows, target, step.outcome);
-  if (target && step.amount !== undefined) shout(stage.blows, target, `${step.kind === "heal" ? "+" : "−"}${step.amount}`);
+  if (target && step.outcome) shout(stage.attacks, target, step.outcome);
+  if (target && step.amount !== undefined) shout(stage.attacks, target, `${step.kind === "heal" ? "+" : "−"}${step.amount}`);
 }
 
 function showLine() {

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from affray.results.board_data import LOOKS, Plan, sides_of, stored_plan
+from affray.results.board_data import LOOKS, FloorPlan, sides_of, stored_plan
 from affray.results.narration import NarratedLine, lines_of
 from affray.results.palette import side_colours
 from affray.results.phrases import Row, words
@@ -27,7 +27,7 @@ class Scene(NamedTuple):
 
 
 def script_of(scenes: Sequence[Scene]) -> dict[str, Any]:
-    boards: list[Plan] = []
+    boards: list[FloorPlan] = []
     battles = []
     for scene in scenes:
         fights = []
@@ -42,7 +42,7 @@ def script_of(scenes: Sequence[Scene]) -> dict[str, Any]:
     return {"looks": list(LOOKS.values()), "boards": list(map(_board, boards)), "battles": battles}
 
 
-def _board(plan: Plan) -> dict[str, Any]:
+def _board(plan: FloorPlan) -> dict[str, Any]:
     """A board for the player's script, which works out where squares and hexes lie."""
     looks = "".join(str(_LOOK_NUMBERS[look]) for look in plan.looks)
     board = {"kind": plan.kind, "columns": plan.columns, "looks": looks}
@@ -51,7 +51,7 @@ def _board(plan: Plan) -> dict[str, Any]:
     return board | (areas if plan.kind == "areas" else borders)
 
 
-def _fight(plan: Plan, events: list[Row]) -> dict[str, Any]:
+def _fight(plan: FloorPlan, events: list[Row]) -> dict[str, Any]:
     placed = {event["actor"]: event["actor_side"] for event in events if event["kind"] == "place"}
     units = {name: number for number, name in enumerate(placed)}
     cells = {name: number for number, name in enumerate(plan.names)}

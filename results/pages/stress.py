@@ -9,7 +9,7 @@ from affray.results.labels import SWINGS, part_in_words
 from affray.results.pages import charts
 from affray.results.pages.battles import Summary
 from affray.results.pages.charts import Bar
-from affray.results.pages.parts import Chart, Findings, Point, Section
+from affray.results.pages.parts import Bullet, Chart, Findings, Section
 from affray.results.pages.studies import featured_details
 from affray.results.palette import VERMILION
 from affray.results.wording import listed
@@ -18,7 +18,7 @@ from affray.results.wording import listed
 def stress_findings(folder: RunFolder, manifest: Summary) -> Findings:
     summary = manifest["summary"]
     points = [
-        Point(
+        Bullet(
             each["text"], each["is_alarm"], f"--variant {each['variant']} --battle {each['battle']}"
         )
         for each in summary["findings"]

@@ -12,7 +12,7 @@ from affray.scenarios.importers.cairn_attacks import has_dice, lists_weapons
 from affray.scenarios.importers.cairn_lines import LABELS, StatLine, read_line, stats_in
 from affray.scenarios.importers.notes import Bestiary, Found
 from affray.scenarios.importers.printed_dice import with_plain_dice
-from affray.scenarios.importers.totals import Row, find_totals
+from affray.scenarios.importers.totals import TableRow, find_totals
 from affray.scenarios.problems import Problem
 from affray.sim.words import plain_spaces
 
@@ -28,7 +28,7 @@ class SourceLine(NamedTuple):
     is_bullet: bool
 
 
-class Entry(NamedTuple):
+class StatBlock(NamedTuple):
     line: SourceLine
     heading: SourceLine | None
     title: str  # a short line above the stat line
@@ -41,7 +41,7 @@ def creatures_in(text: str) -> Bestiary:
     creatures, notes = bestiary.found
     entries = _entries(text, notes)
     under = Counter(entry.heading for entry in entries)
-    found: list[tuple[Entry, StatLine, Row]] = []
+    found: list[tuple[StatBlock, StatLine, TableRow]] = []
     for entry in entries:
         line, heading, title, _, gear = entry
         read = read_line(line.text, gear)
@@ -50,11 +50,11 @@ def creatures_in(text: str) -> Bestiary:
         is_section = title and under[heading] > 1
         name = read.name or (title if heading is None or is_section else heading.text)
         found.append((entry, read, _as_numbers(line, name, read)))
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     numbers = {entry.line.number for entry in entries}
     for entry, _, row in found:
         starts_a_table = entry.line.number - 1 not in numbers
-        rows += [Row("", "", {}, False), row] if starts_a_table else [row]
+        rows += [TableRow("", "", {}, False), row] if starts_a_table else [row]
     totals = find_totals(rows, notes)
     for entry, read, (place, name, _, _) in found:
         if place in totals:
@@ -74,19 +74,19 @@ def creatures_in(text: str) -> Bestiary:
     return bestiary
 
 
-def _as_numbers(line: SourceLine, name: str, read: StatLine) -> Row:
+def _as_numbers(line: SourceLine, name: str, read: StatLine) -> TableRow:
     stats = stats_in(line.text)[1]
     numbers: dict[object, float] = {key: int(each) for key, each in stats.items() if each.isdigit()}
     has_more = len(numbers) < len(stats) or "weapons" in read.creature
-    return Row(f"line {line.number}", name, numbers, has_more)
+    return TableRow(f"line {line.number}", name, numbers, has_more)
 
 
 def _key(name: str) -> str:
     return re.sub(r"[\s_/\\-]+", "_", re.sub(r"[.,:;!?'\u2019\"()]", "", name.lower())).strip("_")
 
 
-def _entries(text: str, notes: list[Problem]) -> list[Entry]:
-    entries: list[Entry] = []
+def _entries(text: str, notes: list[Problem]) -> list[StatBlock]:
+    entries: list[StatBlock] = []
     heading: SourceLine | None = None
     title = ""
     remarks: list[str] | None = None  # of the creature whose text this is
@@ -101,7 +101,7 @@ def _entries(text: str, notes: list[Problem]) -> list[Entry]:
             own = len(gear) if read.name or not (is_first or title) else 0 if is_first else titled
             earlier, gear, remarks = gear, gear[own:], []
             del earlier[own:]
-            entries.append(Entry(line, heading, title, remarks, gear))
+            entries.append(StatBlock(line, heading, title, remarks, gear))
             title = ""
         elif is_inside and _GEAR_TITLE.fullmatch(line.text):
             continue

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, get_args, get_origin
 
 from affray.scenarios.importers.cairn_lines import LABELS
-from affray.scenarios.spelling import BORROWING, fields_of, is_model, kinds_of
+from affray.scenarios.spelling import LINK_KEYS, fields_of, is_model, kinds_of
 from affray.scenarios.toml_layout import write_value
 from affray.sim.spec.schema import AnySystem
 from affray.sim.words import plain_word
@@ -97,7 +97,7 @@ def all_headings(system: AnySystem) -> list[str]:
         kind = kinds_of(field)[0]
         if name == "weapons" and is_model(get_args(kind)[0]):
             headings += [
-                f"weapon 1 {key}" for key in fields_of(get_args(kind)[0]) if key not in BORROWING
+                f"weapon 1 {key}" for key in fields_of(get_args(kind)[0]) if key not in LINK_KEYS
             ]
         else:
             headings.append(name)

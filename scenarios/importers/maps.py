@@ -9,7 +9,7 @@ from typing import Any
 from affray.scenarios import files, syntaxes
 from affray.scenarios.importers.notes import Found
 from affray.scenarios.library import merged
-from affray.scenarios.outside import Opened, find_outsiders
+from affray.scenarios.outside import Opened, find_outside_files
 from affray.scenarios.problems import Problem
 from affray.sim.spec.errors import InputError
 
@@ -63,5 +63,5 @@ def fill_in_boards(
         fight["board"] = merged(found.content, board)
         notes += [Problem(key, str(note)) for note in found.notes]
         opened = [Opened(key, *each) for each in [(name, path), *tilesets.items()]]
-        notes += find_outsiders(scenario, opened)
+        notes += find_outside_files(scenario, opened)
     return notes

@@ -23,7 +23,7 @@ class Bestiary(NamedTuple):
     mistakes: dict[str, list[str]]  # by line or row, each of which is left out
 
 
-class Foreign(BaseModel):
+class ForeignModel(BaseModel):
     """Part of another program's file. Unknown keys are ignored."""
 
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)

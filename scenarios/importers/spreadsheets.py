@@ -21,7 +21,7 @@ from affray.scenarios.importers.columns import (
 from affray.scenarios.importers.notes import Bestiary, Found
 from affray.scenarios.importers.printed_dice import range_as_dice, with_plain_dice
 from affray.scenarios.importers.sheets import Sheet
-from affray.scenarios.importers.totals import Row, find_totals
+from affray.scenarios.importers.totals import TableRow, find_totals
 from affray.scenarios.overrides import parse_value, split_list
 from affray.scenarios.problems import Problem
 from affray.scenarios.spelling import is_model, kinds_of, tidy
@@ -36,7 +36,7 @@ _LONGEST_ATTACKS = 2000
 _NUMBER = re.compile(r"[+-]?\d{1,15}(?:[.,]\d{1,20})?(?:e[+-]\d\d)?", re.ASCII)
 
 
-class Reading:
+class SheetReader:
     """Reads sheets, collecting the fields of a `Bestiary`."""
 
     def __init__(self, system: AnySystem) -> None:
@@ -142,7 +142,7 @@ class Reading:
         return weapons if column.path == ("weapons",) or len(weapons) != 1 else weapons[0]
 
 
-def _as_numbers(place: str, cells: list[str], columns: list[Column | None]) -> Row:
+def _as_numbers(place: str, cells: list[str], columns: list[Column | None]) -> TableRow:
     name, has_more = "", False
     numbers: dict[object, float] = {}
     for cell, column in zip(cells, columns, strict=False):
@@ -154,7 +154,7 @@ def _as_numbers(place: str, cells: list[str], columns: list[Column | None]) -> R
             numbers[column.path] = float(number.replace(",", "."))
         else:
             has_more = has_more or not cell.startswith("#")  # as a mean of no numbers is #DIV/0!
-    return Row(place, name, numbers, has_more or cells[-1].endswith(sheets.UNCLOSED))
+    return TableRow(place, name, numbers, has_more or cells[-1].endswith(sheets.UNCLOSED))
 
 
 def _value(cell: str, column: Column) -> Any:
@@ -205,10 +205,10 @@ def _with_lists(node: Any) -> Any:
 
 
 def read_bestiary(path: Path, source: str, system: AnySystem, encoding: str | None) -> Bestiary:
-    reading = Reading(system)
+    reader = SheetReader(system)
 
     def known(sheet: Sheet) -> int:
-        return sum(map(bool, reading.headings_of(sheet)[1]))
+        return sum(map(bool, reader.headings_of(sheet)[1]))
 
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         found = sorted(sheets.readings_of_csv(path, source, encoding), key=known, reverse=True)[:1]
@@ -221,12 +221,12 @@ def read_bestiary(path: Path, source: str, system: AnySystem, encoding: str | No
         )
     for sheet in found:
         if known(sheet):
-            reading.read(sheet)
+            reader.read(sheet)
         elif sheet.rows:
-            reading.found.notes.append(
+            reader.found.notes.append(
                 Problem(f"sheet {sheet.name!r}", "it has no headings of ours")
             )
-    return Bestiary(reading.found, reading.places, reading.problems, reading.mistakes)
+    return Bestiary(reader.found, reader.places, reader.problems, reader.mistakes)
 
 
 def rows_of(creatures: Mapping[str, Mapping[str, Any]], system: AnySystem) -> list[list[object]]:

@@ -15,7 +15,7 @@ from affray.scenarios import files, schema
 from affray.scenarios.importers import tiled_xml
 from affray.scenarios.importers.notes import Found
 from affray.scenarios.importers.tiled_geometry import Place, centre_of, outline_of, placing
-from affray.scenarios.importers.tiled_layers import TILE_BITS, Layer, Map, Tileset, tiles_of
+from affray.scenarios.importers.tiled_layers import TILE_BITS, Layer, TiledMap, Tileset, tiles_of
 from affray.scenarios.importers.tiled_meanings import Meaning, meaning_of
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.toml_layout import write_value
@@ -29,8 +29,8 @@ _MOST_TILES_IN_ALL = 5_000_000
 _MOST_SHAPE_TESTS = 200_000_000
 
 
-class Reading:
-    def __init__(self, drawn: Map, path: Path, source: str) -> None:
+class MapReader:
+    def __init__(self, drawn: TiledMap, path: Path, source: str) -> None:
         self.drawn = drawn
         self.source = source
         self.notes: list[Problem] = []
@@ -198,32 +198,32 @@ def _flattened(
 def board_of(
     content: object, path: Path, source: str, tilesets: dict[str, Path] | None = None
 ) -> Found:
-    drawn: Map = Map.of(content, source)
-    reading = Reading(drawn, path, source)
+    drawn: TiledMap = TiledMap.of(content, source)
+    reader = MapReader(drawn, path, source)
     if tilesets is not None:
-        tilesets.update(reading.tileset_files)
+        tilesets.update(reader.tileset_files)
     if not drawn.infinite:
-        reading.check_size((drawn.width, drawn.height))
+        reader.check_size((drawn.width, drawn.height))
     if drawn.orientation not in _ORIENTATIONS:
-        raise reading.refuse("orientation", f"use one of: {', '.join(_ORIENTATIONS)}")
-    reading.lay_tiles()
-    corner, size = reading.extent()
+        raise reader.refuse("orientation", f"use one of: {', '.join(_ORIENTATIONS)}")
+    reader.lay_tiles()
+    corner, size = reader.extent()
     places = [(corner[0] + x, corner[1] + y) for y in range(size[1]) for x in range(size[0])]
-    reading.lay_objects(places, corner)
-    symbols, legend = reading.symbols(places)
+    reader.lay_objects(places, corner)
+    symbols, legend = reader.symbols(places)
     place, moved = placing(drawn, corner, size)
     ours = {place(cell): symbol for cell, symbol in symbols.items()}
     columns, rows = (1 + max(ends) for ends in zip(*ours, strict=True))
-    reading.check_size((columns, rows))
-    if are_too_long(reading.lines, columns, rows):
-        raise reading.refuse("objects", TOO_LONG)
+    reader.check_size((columns, rows))
+    if are_too_long(reader.lines, columns, rows):
+        raise reader.refuse("objects", TOO_LONG)
     board: dict[str, Any] = {
         "kind": _ORIENTATIONS[drawn.orientation],
         "map": "\n".join(
             "".join(ours.get((x, y), "#") for x in range(columns)) for y in range(rows)
         ),
         "legend": legend,
-        "walls": lines_along(borders_along(reading.lines, columns, rows)),
+        "walls": lines_along(borders_along(reader.lines, columns, rows)),
     }
-    notes = reading.notes + reading.guesses() + [Problem("places", moved)] * bool(moved)
+    notes = reader.notes + reader.guesses() + [Problem("places", moved)] * bool(moved)
     return Found({key: value for key, value in board.items() if value}, notes)

@@ -8,17 +8,17 @@ from math import cos, radians, sin
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.scenarios.importers.tiled_layers import Map, Shape
+from affray.scenarios.importers.tiled_layers import Shape, TiledMap
 
 Place = tuple[int, int]
 _BOX: NDArray[np.float64] = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 
 
-def _shift(drawn: Map, line: int) -> int:
+def _shift(drawn: TiledMap, line: int) -> int:
     return int((line % 2 == 1) == (drawn.staggerindex == "odd"))
 
 
-def centre_of(drawn: Map, place: Place) -> tuple[float, float]:
+def centre_of(drawn: TiledMap, place: Place) -> tuple[float, float]:
     """A cell's centre, in the pixels by which objects are placed."""
     (x, y), width, height = place, drawn.tilewidth, drawn.tileheight
     if drawn.orientation in ("orthogonal", "isometric"):
@@ -31,7 +31,7 @@ def centre_of(drawn: Map, place: Place) -> tuple[float, float]:
     return (x + 0.5 + _shift(drawn, y) / 2) * width, y * (height + side) / 2 + height / 2
 
 
-def placing(drawn: Map, corner: Place, size: Place) -> tuple[Callable[[Place], Place], str]:
+def placing(drawn: TiledMap, corner: Place, size: Place) -> tuple[Callable[[Place], Place], str]:
     """A function from Tiled's places to ours, and its description if they differ."""
     is_turned = drawn.staggeraxis == "x" and drawn.orientation in ("hexagonal", "staggered")
     left, top = corner[::-1] if is_turned else corner
@@ -57,7 +57,7 @@ def placing(drawn: Map, corner: Place, size: Place) -> tuple[Callable[[Place], P
     return place, "" if ours == "x, y" else f"Tiled's cell [x, y] is [{ours}] here"
 
 
-def _footprint(drawn: Map, shape: Shape, alignment: str) -> NDArray[np.float64]:
+def _footprint(drawn: TiledMap, shape: Shape, alignment: str) -> NDArray[np.float64]:
     """The corners of a tile object, from the point that its tileset aligns it by."""
     is_isometric = drawn.orientation == "isometric"
     if alignment == "unspecified":
@@ -72,7 +72,7 @@ def _footprint(drawn: Map, shape: Shape, alignment: str) -> NDArray[np.float64]:
     return (_BOX - 1) * side + (below + right, below - right)
 
 
-def outline_of(drawn: Map, shape: Shape, alignment: str) -> NDArray[np.float64]:
+def outline_of(drawn: TiledMap, shape: Shape, alignment: str) -> NDArray[np.float64]:
     """A shape's corners, in pixels."""
     box = _BOX
     if shape.ellipse:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field, field_validator
 
-from affray.scenarios.importers.notes import Foreign
+from affray.scenarios.importers.notes import ForeignModel
 
 MOST_TILES = 250_000  # in a layer or a chunk
 TILE_BITS = 0x0FFF_FFFF  # the four above them are flips and turns
@@ -19,12 +19,12 @@ Pixels = Annotated[float, Field(ge=-1e8, le=1e8)]
 Tiles = Annotated[int, Field(ge=0, le=100_000)]
 
 
-class Property(Foreign):
+class Property(ForeignModel):
     name: str
     value: Any = None
 
 
-class Labelled(Foreign):
+class Labelled(ForeignModel):
     name: str = ""
     type: str = ""
     kind: str = Field("", alias="class")
@@ -39,7 +39,7 @@ class Labelled(Foreign):
         return properties
 
 
-class Corner(Foreign):
+class Corner(ForeignModel):
     x: Pixels = 0
     y: Pixels = 0
 
@@ -55,7 +55,7 @@ class Shape(Labelled, Corner):
     polyline: list[Corner] = []
 
 
-class Chunk(Foreign):
+class Chunk(ForeignModel):
     x: Annotated[int, Field(ge=-(10**6), le=10**6)] = 0
     y: Annotated[int, Field(ge=-(10**6), le=10**6)] = 0
     width: Tiles = 0
@@ -102,7 +102,7 @@ class Tileset(Labelled):
         return tiles
 
 
-class Map(Foreign):
+class TiledMap(ForeignModel):
     orientation: str = "orthogonal"
     width: Tiles = 0
     height: Tiles = 0

@@ -23,7 +23,7 @@ _LABELS = {
 _BEYOND_CHANCE = 6
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     place: str
     name: str
     numbers: Mapping[object, float]  # by column
@@ -51,21 +51,21 @@ class _Column:
 
 
 class _Rows:
-    def __init__(self, rows: Sequence[Row] = ()) -> None:
+    def __init__(self, rows: Sequence[TableRow] = ()) -> None:
         self.count = 0
         self.columns: defaultdict[object, _Column] = defaultdict(_Column)
         for row in rows:
             self.add(row)
 
-    def add(self, row: Row) -> None:
+    def add(self, row: TableRow) -> None:
         self.count += 1
         for column, number in row.numbers.items():
             self.columns[column].add(number)
 
-    def matches(self, row: Row, figure: str) -> list[bool]:
+    def matches(self, row: TableRow, figure: str) -> list[bool]:
         return [self.columns[key].gives(figure, number) for key, number in row.numbers.items()]
 
-    def are_summed_up_by(self, row: Row, figure: str) -> bool:
+    def are_summed_up_by(self, row: TableRow, figure: str) -> bool:
         """Whether a row sums up these. It may also hold a mean, or a sum that is out of date."""
         exact = self.matches(row, figure)
         either = map(max, exact, self.matches(row, "mean")) if figure == "sum" else exact
@@ -73,13 +73,13 @@ class _Rows:
         is_stale = figure == "sum" and sum(exact) > max(1, len(exact) / 2)
         return self.count >= fewest and 2 * sum(exact) >= len(exact) and (is_stale or all(either))
 
-    def surely_add_up_to(self, row: Row) -> bool:
+    def surely_add_up_to(self, row: TableRow) -> bool:
         telling = [key for key, number in row.numbers.items() if number > self.columns[key].highest]
         is_enough = len(telling) > 1 and len(telling) * self.count >= _BEYOND_CHANCE
         return is_enough and all(self.matches(row, "sum"))
 
 
-def _figures_named(row: Row) -> list[str]:
+def _figures_named(row: TableRow) -> list[str]:
     is_plainly_a_total = "total" in row.name.lower() and len(row.numbers) > 1
     if not row.numbers or (row.has_more and not is_plainly_a_total):
         return []
@@ -89,9 +89,9 @@ def _figures_named(row: Row) -> list[str]:
     return [figure for figure, label in _LABELS.items() if re.fullmatch(label, name)]
 
 
-def _sections(rows: Sequence[Row]) -> Iterator[list[Row]]:
+def _sections(rows: Sequence[TableRow]) -> Iterator[list[TableRow]]:
     """The runs of rows before, between and after the rows that are named like totals."""
-    section: list[Row] = []
+    section: list[TableRow] = []
     for row in rows:
         if _figures_named(row):
             yield section
@@ -101,7 +101,7 @@ def _sections(rows: Sequence[Row]) -> Iterator[list[Row]]:
     yield section
 
 
-def find_totals(rows: Sequence[Row], notes: list[Problem]) -> set[str]:
+def find_totals(rows: Sequence[TableRow], notes: list[Problem]) -> set[str]:
     """The places of the rows of totals. A row without numbers starts a new part of the table."""
     sections = list(_sections(rows))
     whole = _Rows([row for section in sections for row in section if row.numbers])

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from affray.scenarios import schema
 from affray.scenarios.boards import build_graph
-from affray.scenarios.importers.notes import Foreign, Found
+from affray.scenarios.importers.notes import ForeignModel, Found
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, lines_along
 from affray.sim.spec.graphs import Border, flatten
@@ -24,33 +24,33 @@ _BRIGHT, _DIM = 0.6, 0.2
 _SYMBOLS = {"full": ".", "low": "l", "dark": "d"}
 
 
-class Point(Foreign):
+class Point(ForeignModel):
     x: Annotated[float, Field(ge=-1e6, le=1e6)]
     y: Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
-class Resolution(Foreign):
+class Resolution(ForeignModel):
     map_origin: Point = Point.model_construct(x=0, y=0)
     map_size: Point
 
 
-class Portal(Foreign):
+class Portal(ForeignModel):
     bounds: list[Point] = Field(min_length=2)
     closed: bool = True
 
 
-class Light(Foreign):
+class Light(ForeignModel):
     position: Point
     range: Annotated[float, Field(ge=0, le=1e6)] = 0
     intensity: float = 1
     shadows: bool = True
 
 
-class Environment(Foreign):
+class Environment(ForeignModel):
     ambient_light: Annotated[str, Field(pattern=r"^#?([0-9a-fA-F]{2}){3,4}$|^$")] | None = None
 
 
-class Map(Foreign):
+class UvttMap(ForeignModel):
     resolution: Resolution
     line_of_sight: list[list[Point]] | None = None
     objects_line_of_sight: list[list[Point]] | None = None
@@ -60,7 +60,7 @@ class Map(Foreign):
 
 
 def board_of(content: object, source: str) -> Found:
-    drawn: Map = Map.of(content, source)
+    drawn: UvttMap = UvttMap.of(content, source)
     origin, size = drawn.resolution.map_origin, drawn.resolution.map_size
     columns, rows = ceil(size.x - 0.01), ceil(size.y - 0.01)
     if not 1 <= min(columns, rows) <= max(columns, rows) <= schema.MOST_CELLS_A_SIDE:
@@ -155,7 +155,7 @@ def _drawing(
     return {"size": None, "map": "\n".join(lines), "legend": legend}
 
 
-def _light_levels(drawn: Map, board: dict[str, Any], source: str) -> dict[tuple[int, int], str]:
+def _light_levels(drawn: UvttMap, board: dict[str, Any], source: str) -> dict[tuple[int, int], str]:
     """Each square's light, or nothing if the whole map is lit. The ambient colour is ARGB."""
     colour = ((drawn.environment and drawn.environment.ambient_light) or "ffffff")[-6:]
     red, green, blue = (part / 255 for part in bytes.fromhex(colour))

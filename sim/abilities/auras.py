@@ -50,7 +50,7 @@ class Aura:
         def radiate(battle: Battle, owner: Unit, value: Value) -> None:
             unit = value.actor if helps_attacker else value.target
             opponent = value.target if helps_attacker else value.actor
-            if self.reaches(battle, owner, unit, opponent) and not self._is_outdone(
+            if self.reaches(battle, owner, unit, opponent) and not self._is_outranked(
                 battle, owner, unit, opponent
             ):
                 value.amount += amount if helps_attacker else -amount
@@ -67,7 +67,7 @@ class Aura:
         own.watches = OWN_AURA.as_guard(radiate).watches
         return own
 
-    def _is_outdone(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
+    def _is_outranked(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
         for index in battle.watchers:
             auras: list[Aura] = battle.encounter.slots[index].template.auras
             for aura in auras:
@@ -85,7 +85,7 @@ class Aura:
         return False
 
 
-def feel_auras(battle: Battle, unit: Unit, turn: Event[Unit]) -> None:
+def apply_auras(battle: Battle, unit: Unit, turn: Event[Unit]) -> None:
     """Apply the auras that reach a unit as its turn starts."""
     slots = battle.encounter.slots
     bearers = [index for index, slot in enumerate(slots) if slot.template.auras]

@@ -17,7 +17,7 @@ from affray.sim.forecast.scoring import score_change
 MODIFIERS: Final = ("attack", "defence", "damage", "armour")
 # A summoned unit is worth more than the next round, which is all that other forecasts count.
 _ROUNDS_IT_FIGHTS: Final = 4.0
-_BLOWS_IT_DRAWS: Final = 0.3
+_HARM_IT_DRAWS: Final = 0.3
 
 
 class Effect:
@@ -46,7 +46,7 @@ class Damage(Effect):
         self.divisor = divisor  # 2 for one who saves against half of it
 
     def size(self) -> float:
-        return size_of(self.formula) / self.divisor
+        return mean_of(self.formula) / self.divisor
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         amount = max(0, battle.roll_formula(owner.index, DAMAGE, self.formula)) // self.divisor
@@ -58,12 +58,12 @@ class Damage(Effect):
         chances = [0.0] * (max(0, rolls.high) // self.divisor - least + 1)
         for rolled in range(rolls.low, rolls.high + 1):
             chances[max(0, rolled) // self.divisor - least] += rolls.exactly(rolled)
-        blow = battle.rules.mechanics.forecast_hurt(
+        hit = battle.rules.mechanics.forecast_hurt(
             battle, target, Distribution(least, chances), self.damage_type
         )
         most = target.staying_power() if target.is_active() else 1.0
-        forecast.harm = min(most, forecast.harm + blow.harm)
-        forecast.finish += (1.0 - forecast.finish) * blow.finish
+        forecast.harm = min(most, forecast.harm + hit.harm)
+        forecast.finish += (1.0 - forecast.finish) * hit.finish
 
 
 @final
@@ -74,7 +74,7 @@ class Healing(Effect):
         self.formula = formula
 
     def size(self) -> float:
-        return size_of(self.formula)
+        return mean_of(self.formula)
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         rolled = battle.roll_formula(owner.index, DAMAGE, self.formula)
@@ -109,7 +109,7 @@ def stat_of(modifier: str) -> Stat:
     return ACCURACY if modifier in ("attack", "defence") else DAMAGE_BONUS
 
 
-def size_of(formula: Formula) -> float:
+def mean_of(formula: Formula) -> float:
     """A formula's mean, for telling which of two effects is the stronger."""
     return round(formula.distribution().mean(), 6)
 
@@ -195,4 +195,4 @@ class Summons(Effect):
             arrival = Forecast()
             score_change(battle, owner.side, unit, preview, 1.0, arrival)
             forecast.dealt += _ROUNDS_IT_FIGHTS * arrival.dealt
-            forecast.taken -= _BLOWS_IT_DRAWS
+            forecast.taken -= _HARM_IT_DRAWS

@@ -12,7 +12,7 @@ from affray.sim.words import plain_word
 
 LONGEST: Final = 500
 
-_OF_SCENE: Final = ["round", "distance", "damage"]
+_OF_CONTEXT: Final = ["round", "distance", "damage"]
 _OF_UNIT: Final = ["health", "allies", "foes", "adjacent_allies", "adjacent_foes"]
 _QUESTIONS: Final = ["has", "hurt_by"]
 _UNITS: Final = ["self", "target"]
@@ -81,7 +81,7 @@ class Expression:
         if kind == "distance":
             cells = context.battle.board.distance(context.own.cell, context.target.cell)
             return float(cells * context.battle.rules.mechanics.scale)
-        if kind in _OF_SCENE:
+        if kind in _OF_CONTEXT:
             return float(context.battle.round if kind == "round" else context.damage)
         unit = context.target if self.number else context.own
         if kind == "has":
@@ -148,7 +148,7 @@ def _convert(node: ast.expr) -> Expression:
             "And", [_compare(sides[at], op, sides[at + 1]) for at, op in enumerate(node.ops)]
         )
     if isinstance(node, ast.Name):
-        return Expression(_known(node.id, _OF_SCENE), [])
+        return Expression(_known(node.id, _OF_CONTEXT), [])
     if isinstance(node, ast.Attribute):
         return Expression(_known(node.attr, _OF_UNIT), [], number=_which_unit(node.value))
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and len(node.args) == 1:

@@ -27,12 +27,12 @@ class Lasting:
 
 
 @final
-class Modifier(Lasting):
+class LastingModifier(Lasting):
     def __init__(self, name: str, stacking: int, modifier: str, amount: int) -> None:
         stat = stat_of(modifier)
         self._amount = amount if is_offence(modifier) else -amount
-        hearing = stat.as_actor(self._add) if is_offence(modifier) else stat.as_target(self._add)
-        super().__init__(EffectDef(name, hearing, stacking=stacking), float(abs(amount)))
+        handler = stat.as_actor(self._add) if is_offence(modifier) else stat.as_target(self._add)
+        super().__init__(EffectDef(name, handler, stacking=stacking), float(abs(amount)))
 
     def _add(self, battle: Battle, owner: Unit, value: Value) -> None:
         if self.holds(owner):
@@ -50,21 +50,21 @@ class OverTime(Lasting):
 
     def _tick(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
         cause = battle.cause
-        laid = [effect for effect in owner.effects if effect.definition is self.definition]
-        for effect in laid:
-            counts = self.definition.stacking == ADD or effect is laid[-1]
+        instances = [effect for effect in owner.effects if effect.definition is self.definition]
+        for effect in instances:
+            counts = self.definition.stacking == ADD or effect is instances[-1]
             if counts and owner.is_active() and self.holds(owner):
                 battle.cause = cause
                 battle.cause = battle.record("effect", owner.index, self.definition.name)
                 # The source gets the credit, but makes no attack for the target to answer.
-                battle.behind_damage = effect.source
+                battle.damage_source = effect.source
                 self.each_turn.apply(battle, owner, owner)
-                battle.behind_damage = NOBODY
+                battle.damage_source = NOBODY
             battle.wear_off(owner, effect.serial, 1)
 
 
 @final
-class Imposing(Effect):
+class ApplyEffect(Effect):
     """Applies one of the system's conditions, or a modifier."""
 
     def __init__(self, definition: EffectDef, stacks: int, rounds: int) -> None:
@@ -81,7 +81,7 @@ class Imposing(Effect):
 
 
 @final
-class ImposingOverTime(Effect):
+class ApplyOverTime(Effect):
     """Applies damage or healing over time."""
 
     def __init__(self, over_time: OverTime, turns: int) -> None:

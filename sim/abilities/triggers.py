@@ -156,14 +156,14 @@ class AbilitySet:
                 battle.cause = battle.record("ability", owner.index, ability.name, other)
                 ability.use(battle, owner, context.target)
 
-    def _on_hit(self, battle: Battle, owner: Unit, blow: DamageEvent) -> None:
-        self._fire("hit", EvalContext(battle, owner, blow.target), blow)
+    def _on_hit(self, battle: Battle, owner: Unit, event: DamageEvent) -> None:
+        self._fire("hit", EvalContext(battle, owner, event.target), event)
 
-    def _on_hurt(self, battle: Battle, owner: Unit, blow: DamageEvent) -> None:
-        if blow.damage_type not in owner.hurt_by:
-            owner.hurt_by = (*owner.hurt_by, blow.damage_type)
+    def _on_hurt(self, battle: Battle, owner: Unit, event: DamageEvent) -> None:
+        if event.damage_type not in owner.hurt_by:
+            owner.hurt_by = (*owner.hurt_by, event.damage_type)
         self._fire(
-            "hurt", EvalContext(battle, owner, blow.actor, blow.amount, blow.damage_type), blow
+            "hurt", EvalContext(battle, owner, event.actor, event.amount, event.damage_type), event
         )
 
     def _on_turn(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:

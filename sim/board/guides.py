@@ -52,7 +52,7 @@ class Guides:
         self._steps = steps
         self._guides: dict[tuple[int, int], Guide] = {}  # by patch, and the region it is seen from
         self._patches: dict[int, list[int]] = {}
-        self._shores: dict[tuple[int, int], int] = {}
+        self._nearest_cells: dict[tuple[int, int], int] = {}
 
     def to_exits(self) -> Guide:
         guide = self._guides.get((_EXITS, _EXITS))
@@ -67,7 +67,7 @@ class Guides:
         patch = self._patch_of(target)
         key = (patch[0], regions[start])
         if regions[start] != regions[target]:
-            patch = [self._shore(regions[start], patch[0])]
+            patch = [self._nearest_in_region(regions[start], patch[0])]
             if self._board.span(patch[0], target) >> 1 > reach + 2 * _PATCH:
                 return None
         guide = self._guides.get(key)
@@ -97,12 +97,12 @@ class Guides:
         columns = self._board.columns
         return cell // columns // _PATCH * columns + cell % columns // _PATCH
 
-    def _shore(self, region: int, cell: int) -> int:
+    def _nearest_in_region(self, region: int, cell: int) -> int:
         """The cell of a region that is nearest to one outside it."""
-        if (region, cell) not in self._shores:
+        if (region, cell) not in self._nearest_cells:
             least: i64 = NO_WAY
             for other, its_region in enumerate(self._board.regions()):
                 if its_region == region and self._board.span(other, cell) < least:
                     least = self._board.span(other, cell)
-                    self._shores[region, cell] = other
-        return self._shores[region, cell]
+                    self._nearest_cells[region, cell] = other
+        return self._nearest_cells[region, cell]

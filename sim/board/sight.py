@@ -37,7 +37,7 @@ class Sight:
         self._size: i64 = size
         self._opaque = vec[i64]([0] * size)
         self._heights = vec[i64]([0] * size)
-        self._screens = vec[i64]([0] * size)  # which of a square's borders have a wall or a door
+        self._borders = vec[i64]([0] * size)  # which of a square's borders have a wall or a door
         self._doors: dict[int, int] = {}  # by `_border_key`
         self._opened = 0  # for the line that is being followed
         self._met_a_door = False
@@ -50,10 +50,10 @@ class Sight:
         self._heights[cell] = height
 
     def add_wall(self, one: int, other: int) -> None:
-        self._screens[min(one, other)] |= self._border(one, other)
+        self._borders[min(one, other)] |= self._border(one, other)
 
     def add_door(self, one: int, other: int, door: int) -> None:
-        self._screens[min(one, other)] |= self._border(one, other) << _DOOR_SHIFT
+        self._borders[min(one, other)] |= self._border(one, other) << _DOOR_SHIFT
         self._doors[self._border_key(one, other)] = door
 
     def _border(self, one: i64, other: i64) -> i64:
@@ -63,8 +63,8 @@ class Sight:
     def _border_key(self, one: i64, other: i64) -> i64:
         return 4 * (one if one < other else other) + self._border(one, other)
 
-    def _is_screened(self, one: i64, other: i64) -> bool:
-        borders = self._screens[one if one < other else other]
+    def _is_walled(self, one: i64, other: i64) -> bool:
+        borders = self._borders[one if one < other else other]
         if borders == 0:
             return False
         border = self._border(one, other)
@@ -117,7 +117,7 @@ class Sight:
         down = end // self._columns - start // self._columns
         sideways = _sign(across)
         onward = _sign(down) * self._columns
-        across, down = _size_of(across), _size_of(down)
+        across, down = _abs(across), _abs(down)
         if across >= down:
             cells.append(start + sideways)
         if down >= across:
@@ -150,7 +150,7 @@ class Sight:
         onward = _sign(down) * self._columns
         to_side = _SQUARE - start_x if across > 0 else start_x
         to_row = _SQUARE - start_y if down > 0 else start_y
-        across, down = _size_of(across), _size_of(down)
+        across, down = _abs(across), _abs(down)
         cell = start
         while cell != end:
             lead = to_side * down - to_row * across
@@ -161,7 +161,7 @@ class Sight:
                     cell, cell + onward, beyond, start, end
                 )
             else:
-                is_open = not self._is_screened(cell, cell + (sideways if lead < 0 else onward))
+                is_open = not self._is_walled(cell, cell + (sideways if lead < 0 else onward))
             if not is_open:
                 return False
             if lead <= 0:
@@ -177,8 +177,8 @@ class Sight:
     def _passes(self, cell: i64, beside: i64, beyond: i64, start: i64, end: i64) -> bool:
         return not (
             self._blocks(beside, start, end)
-            or self._is_screened(cell, beside)
-            or self._is_screened(beside, beyond)
+            or self._is_walled(cell, beside)
+            or self._is_walled(beside, beyond)
         )
 
     def _hexes_clear(self, start: i64, end: i64) -> bool:
@@ -200,7 +200,7 @@ class Sight:
         end_q, end_r = self._axial(end)
         q = end_q - start_q
         r = end_r - start_r
-        return (_size_of(q) + _size_of(r) + _size_of(q + r)) // 2
+        return (_abs(q) + _abs(r) + _abs(q + r)) // 2
 
     def _hex_on_line(self, start: i64, end: i64, step: i64, nudge: i64) -> i64:
         """The hex `step` hexes along the line, or -1 if it is off the board."""
@@ -214,9 +214,9 @@ class Sight:
         q = (2 * exact_q + whole) // (2 * whole)
         r = (2 * exact_r + whole) // (2 * whole)
         s = (2 * exact_s + whole) // (2 * whole)
-        error_q = _size_of(q * whole - exact_q)
-        error_r = _size_of(r * whole - exact_r)
-        error_s = _size_of(s * whole - exact_s)
+        error_q = _abs(q * whole - exact_q)
+        error_r = _abs(r * whole - exact_r)
+        error_s = _abs(s * whole - exact_s)
         if error_q > error_r and error_q > error_s:
             q = -r - s
         elif error_r > error_s:
@@ -230,5 +230,5 @@ def _sign(number: i64) -> i64:
     return i64(1) if number > 0 else i64(-1) if number < 0 else i64(0)
 
 
-def _size_of(number: i64) -> i64:
+def _abs(number: i64) -> i64:
     return -number if number < 0 else number

@@ -23,7 +23,7 @@ from affray.sim.core.effects import (
 from affray.sim.core.endings import END_NAMES, ONGOING, ROUND_LIMIT, judge
 from affray.sim.core.events import MOVED, STATUS_CHANGED, signal
 from affray.sim.core.history import ForkScript, History
-from affray.sim.core.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, Log, Row
+from affray.sim.core.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, EventRow, Log
 from affray.sim.core.options import Option
 from affray.sim.core.placement import (
     call_reinforcements,
@@ -72,11 +72,11 @@ class Battle:
         self.rounds_held = _NONE_YET  # by each of the encounter's objectives
         self.broken_cover = _NONE_YET  # cells
         self.effects_laid = 0
-        self.behind_damage = NOBODY  # the source of a lasting effect that is about to do damage
+        self.damage_source = NOBODY  # the source of a lasting effect that is about to do damage
         self.agenda = Agenda([])
         self.round = 0
         self.tick = BEFORE_ALL
-        self.last_bloody_round = 0  # of those that are over
+        self.last_damage_round = 0  # of those that are over
         self.damage_by_then = 0
         self.end = ONGOING
         self.winner = NOBODY
@@ -108,7 +108,7 @@ class Battle:
         if not (forks or self.needs_every_choice()):
             self._drop_what_would_be_declined()
         while self.end == ONGOING:
-            if forks and (self.history is None or not self.history.secretive):
+            if forks and (self.history is None or not self.history.undisclosed):
                 self.history = History(self.clone())
             self.advance()
         self.history = None
@@ -182,7 +182,7 @@ class Battle:
             damage += unit.damage_taken
         if damage > self.damage_by_then:
             self.damage_by_then = damage
-            self.last_bloody_round = self.round
+            self.last_damage_round = self.round
         self.round += 1
         self.record("round", NOBODY)
         self.agenda.schedule(Entry(self.round + 1, BEFORE_ALL, ROUND))
@@ -215,7 +215,7 @@ class Battle:
         twin.agenda = self.agenda.clone()
         twin.round = self.round
         twin.tick = self.tick
-        twin.last_bloody_round = self.last_bloody_round
+        twin.last_damage_round = self.last_damage_round
         twin.damage_by_then = self.damage_by_then
         twin.end = self.end
         twin.winner = self.winner
@@ -257,8 +257,8 @@ class Battle:
 
     def reveal(self, unit: Unit) -> None:
         """Make a unit's declarations no longer secret."""
-        if self.history is not None and unit.index in self.history.secretive:
-            self.history.secretive.remove(unit.index)
+        if self.history is not None and unit.index in self.history.undisclosed:
+            self.history.undisclosed.remove(unit.index)
 
     # Chance
 
@@ -394,8 +394,8 @@ class Battle:
 
     def count_damage(self, source: Unit, target: Unit, amount: int) -> int:
         """Add to both units' totals, and return whom the log should name as the dealer."""
-        dealer = self.behind_damage if source is target else source.index
-        self.behind_damage = NOBODY
+        dealer = self.damage_source if source is target else source.index
+        self.damage_source = NOBODY
         target.damage_taken += amount
         if dealer == NOBODY or dealer == target.index:
             return NOBODY
@@ -499,7 +499,7 @@ class Battle:
         log = self.log
         if log is None:
             return NO_CAUSE
-        row = Row(self.round, kind, actor, name, self.cause)
+        row = EventRow(self.round, kind, actor, name, self.cause)
         row.target = target
         row.detail = detail
         row.outcome = outcome

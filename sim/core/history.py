@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @final
-class Choice:
+class PastChoice:
     def __init__(self, unit: int, option: Option, is_secret: bool) -> None:
         self.unit = unit
         self.option = option
@@ -25,13 +25,13 @@ class History:
 
     def __init__(self, snapshot: Battle) -> None:
         self.snapshot = snapshot
-        self.choices: list[Choice] = []
-        self.secretive: list[int] = []  # the units whose declarations are not yet revealed
+        self.choices: list[PastChoice] = []
+        self.undisclosed: list[int] = []  # the units whose declarations are not yet revealed
 
     def note(self, unit: int, option: Option, is_secret: bool) -> None:
-        self.choices.append(Choice(unit, option, is_secret))
-        if is_secret and unit not in self.secretive:
-            self.secretive.append(unit)
+        self.choices.append(PastChoice(unit, option, is_secret))
+        if is_secret and unit not in self.undisclosed:
+            self.undisclosed.append(unit)
 
 
 @final

@@ -35,7 +35,7 @@ EVENT_FIELDS: Final = (
 
 @final
 @mypyc_attr(acyclic=True)
-class Row:
+class EventRow:
     """One event. It can be changed until the battle ends, so a roll can join its attack."""
 
     def __init__(self, round: i64, kind: str, actor: i64, name: str, cause: i64) -> None:
@@ -61,7 +61,7 @@ class Log:
     """The events of one battle after another. Words are stored as codes into `words`."""
 
     def __init__(self) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[EventRow] = []
         self.rolled: list[int] = []  # faces that no row has claimed yet
         self.words: dict[str, int] = {}
         self.records = BytesWriter()

@@ -47,8 +47,8 @@ class Objective:
         router = battle.router
         places = [cell for cell in self.cells if router.seems_free(battle, unit, cell)]
         reach = 0 if places else battle.rules.mechanics.adjacent
-        wards = [battle.units[index] for index in self.units]
-        places = places or self.cells or [ward.cell for ward in wards if ward.is_active()]
+        units = [battle.units[index] for index in self.units]
+        places = places or self.cells or [each.cell for each in units if each.is_active()]
         ranked = [
             (battle.board.distance(unit.cell, cell), battle.tiebreak(unit.index, cell), cell)
             for cell in places

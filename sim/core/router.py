@@ -70,7 +70,7 @@ class Router:
         self._has_given_up = False
         self.is_unfinished = False  # the latest route only starts on a long way to its goal
         blank = vec[i64]([0] * len(board.cells))
-        self._shunned = blank[:]
+        self._avoided = blank[:]
         # A note on a cell holds only if its stamp is the current one, so nothing needs clearing.
         self._holders = blank[:]  # the stamp, plus who holds it
         self._spent = blank[:]
@@ -94,7 +94,7 @@ class Router:
 
     def avoid(self, cell: int) -> None:
         """Never end an approach in this cell."""
-        self._shunned[cell] = 1
+        self._avoided[cell] = 1
 
     def cost(self, cell: i64, onward: i64) -> int:
         for step in range(self._first[cell], self._first[cell + 1]):
@@ -111,7 +111,7 @@ class Router:
     def can_strike(self, cell: int, target: int, reach: int, gap: int = 0) -> bool:
         return (
             gap <= self.board.distance(cell, target) <= reach
-            and self._shunned[cell] == 0
+            and self._avoided[cell] == 0
             and self.board.sees(cell, target)
         )
 
@@ -144,7 +144,7 @@ class Router:
         board = self.board
         if (
             board.cells[cell].doors
-            and self._shunned[cell] == 0
+            and self._avoided[cell] == 0
             and not board.sees(cell, self._target)
         ):
             for onward in board.beyond_shut_doors(cell):
@@ -300,7 +300,7 @@ class Router:
             if (
                 best == _NO_CELL
                 or cost < least
-                or (cost == least and _is_luckier(battle, unit, onward, best))
+                or (cost == least and _wins_tiebreak(battle, unit, onward, best))
             ):
                 best = onward
                 least = cost
@@ -469,7 +469,7 @@ class Router:
             if (
                 best == _NO_CELL
                 or off_line < best_off_line
-                or (off_line == best_off_line and _is_luckier(battle, unit, onward, best))
+                or (off_line == best_off_line and _wins_tiebreak(battle, unit, onward, best))
             ):
                 best = onward
                 best_spent = spent
@@ -490,5 +490,5 @@ def before_doors(board: Board, start: int, route: list[int]) -> list[int]:
     return route
 
 
-def _is_luckier(battle: Battle, unit: Unit, cell: int, other: int) -> bool:
+def _wins_tiebreak(battle: Battle, unit: Unit, cell: int, other: int) -> bool:
     return battle.tiebreak(unit.index, cell) < battle.tiebreak(unit.index, other)

@@ -73,15 +73,15 @@ def _best_cells(
 ) -> list[int]:
     """The best cell for each reason. The unit's own cell stands for none."""
     router = battle.router
-    scout = _Scout(battle, unit, foe, foes)
-    scout.judge(unit.cell)
+    scorer = _CellScorer(battle, unit, foe, foes)
+    scorer.judge(unit.cell)
     best_cells = vec[i64]([unit.cell] * len(_REASONS))
-    best_merits = scout.merits[:]
-    reasons = scout.reasons
+    best_merits = scorer.merits[:]
+    reasons = scorer.reasons
     best_costs = vec[i64]([-1] * len(_REASONS))
-    merits = scout.merits
+    merits = scorer.merits
     for cell in cells:
-        scout.judge(cell)
+        scorer.judge(cell)
         spent = router.spent(cell)
         for reason in reasons:
             merit = merits[reason]
@@ -98,7 +98,7 @@ def _best_cells(
 
 
 @final
-class _Scout:
+class _CellScorer:
     """Judges how well cells serve each reason. `foe` is the one of `foes` that is now nearest."""
 
     def __init__(self, battle: Battle, unit: Unit, foe: int, foes: list[int]) -> None:

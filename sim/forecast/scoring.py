@@ -13,12 +13,12 @@ from affray.sim.core.units import Unit
 _LONG_SHOT: Final = 0.02  # a lesser chance of a fall is not worth the time to weigh
 
 
-def score_bystander(side: int, bystander: Unit, blow: Forecast, forecast: Forecast) -> None:
+def score_bystander(side: int, bystander: Unit, hit: Forecast, forecast: Forecast) -> None:
     """Add to a forecast the harm to a unit other than its target."""
     if bystander.side == side:
-        forecast.taken += blow.harm
+        forecast.taken += hit.harm
     else:
-        forecast.dealt += blow.harm
+        forecast.dealt += hit.harm
 
 
 def score_change(

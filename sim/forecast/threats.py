@@ -76,11 +76,11 @@ class ThreatCache:
     def _new_key_of(self, unit: Unit, state_key: int) -> UnitKey:
         cache_key = unit.cache_key
         if cache_key is not None and cache_key.state_key == state_key:
-            kin = cache_key.with_other_traits.get(unit.traits)
-            if kin is None:
-                kin = cache_key.with_other_traits[unit.traits] = self._look_up(unit, state_key)
-            unit.cache_key = kin
-            return kin
+            twin = cache_key.with_other_traits.get(unit.traits)
+            if twin is None:
+                twin = cache_key.with_other_traits[unit.traits] = self._look_up(unit, state_key)
+            unit.cache_key = twin
+            return twin
         return self._look_up(unit, state_key)
 
     def _look_up(self, unit: Unit, state_key: int) -> UnitKey:

@@ -48,7 +48,7 @@ class Batch:
         self.traces: list[DecisionTrace] | None = None  # set to explain logged battles
         later = [str(encounter_index)] if encounter_index > 0 else []
         self._dice_key = Key("dice", str(seed), *later)
-        self._whims_key = Key("agents", str(seed), *later)
+        self._agents_key = Key("agents", str(seed), *later)
 
     def begin(self, number: int, logged: bool, earlier: Battle | None = None) -> Battle:
         """Battle `number`, ready to run."""
@@ -57,7 +57,7 @@ class Batch:
             self.encounter,
             self.agents,
             Dice(self._dice_key, number, owners),
-            Dice(self._whims_key, number, owners),
+            Dice(self._agents_key, number, owners),
             self.log if logged else None,
         )
         battle.traces = self.traces

@@ -18,7 +18,7 @@ def fork(decision: Decision, option: Option, agents: list[Agent], future: int) -
     parent = decision.battle
     twin = _from_snapshot(decision, option, agents)
     side = decision.unit.side
-    anew = [unit for unit in _history(parent).secretive if parent.units[unit].side != side]
+    anew = [unit for unit in _history(parent).undisclosed if parent.units[unit].side != side]
     # The parent's seed plays no part, so nothing can be learnt of its dice.
     owners = parent.dice.owners
     twin.agent_rng = Dice(Key("forked agents"), future, owners)

@@ -30,7 +30,7 @@ def with_lines(*lines, **tactics):
     return standing_still(document, "blue")
 
 
-def blows(document):
+def attacks(document):
     return [
         (each["target"], each["name"]) for each in deeds(next(battles(document)), "ann", "attack")
     ]
@@ -50,13 +50,13 @@ def blows(document):
     ],
 )
 def test_a_line_picks_its_target_and_weapon_or_else_the_fallback_plays(line, first):
-    assert blows(with_lines(line))[0] == first
+    assert attacks(with_lines(line))[0] == first
 
 
 def test_the_first_applicable_line_wins():
     finish = {"do": "attack", "target": "weakest", "using": "sling", "when": "target.health < 1"}
     assert (
-        blows(with_lines(finish, {"do": "attack", "target": "far"}, {"do": "attack"}))
+        attacks(with_lines(finish, {"do": "attack", "target": "far"}, {"do": "attack"}))
         == [("far", "sling")] * 2
     )
 
@@ -132,7 +132,7 @@ def test_a_mistake_is_reported_at_load(document, message):
 def test_a_place_is_still_held_once_the_named_target_has_fallen():
     document = with_lines({"do": "hold", "target": "near"}) | {"max_rounds": 4}
     document["creatures"]["near"]["hp"] = 1
-    assert [target for target, _ in blows(document)] == ["near"]
+    assert [target for target, _ in attacks(document)] == ["near"]
 
 
 def test_a_word_that_is_both_the_user_s_and_ours_is_warned_of():

@@ -113,10 +113,10 @@ def test_it_sets_up_for_an_ally():
 
 
 def test_it_heals_the_badly_hurt_but_wastes_no_use_on_a_scratch():
-    def heals(blow):
+    def heals(damage):
         priest = hunter(remedies=[{"name": "prayer", "heals": 20, "uses": 1}], hp=200)
         red = {"ann": (priest, "hall"), "amy": (hunter(MACE | {"damage": "3d6"}, hp=30), "hall")}
-        bob = hunter(MACE | {"damage": blow, "bonus": 9}, hp=200)
+        bob = hunter(MACE | {"damage": damage, "bonus": 9}, hp=200)
         document = scenario("shroud", HALL, red=red, blue={"bob": (bob, "hall")})
         document["tactics"] = {"bully": {"lines": [{"do": "attack", "target": "amy"}]}}
         return deeds(first_battle(document, blue="bully"), "ann", "heal", 2)
@@ -167,7 +167,7 @@ def test_it_strikes_the_one_that_it_must_kill():
     assert targets(first_battle(document), "ann") == ["mark"]
 
 
-def test_a_ward_leaves_the_fighting_to_others_unless_it_is_alone():
+def test_a_protected_unit_leaves_the_fighting_to_others_unless_it_is_alone():
     def struck(**escort):
         red = {"ward": (hunter(), [10, 3]), **escort}
         document = scenario("shroud", FIELD, red=red, blue={"bob": (hunter(), [16, 3])})

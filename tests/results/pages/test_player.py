@@ -55,7 +55,7 @@ def test_the_controls_and_the_keys(visit):
     page.clock.run_for(5000)
     assert line(page) == paused
     page.locator("#narration .attack").first.click()
-    assert page.locator("#blows text").text_content() in ("hit", "miss")
+    assert page.locator("#attacks text").text_content() in ("hit", "miss")
     page.locator("#narration .action", has_text="from").first.click()
     assert page.locator("#routes polyline").count() == 1
 

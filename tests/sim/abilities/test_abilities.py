@@ -55,7 +55,7 @@ def test_fire_stops_regeneration_for_one_turn(kit):
 
 
 @every_system
-def test_fire_is_foreseen_to_stop_regeneration(kit):
+def test_fire_is_forecast_to_stop_regeneration(kit):
     def worth(*abilities):
         table = kit.table(
             {"ann": kit.wielding(kit.fire)}, {"troll": having(kit.sturdy, *abilities)}
@@ -207,7 +207,7 @@ def test_a_push_stops_at_a_wall_and_a_condition_expires():
     assert table["bob"].count("dazed") == 0
 
 
-def test_a_blow_is_worth_no_less_for_pushing_its_target_out_of_reach():
+def test_a_hit_is_worth_no_less_for_pushing_its_target_out_of_reach():
     def worth(creature):
         allies = {"ann": (creature, [1, 1]), "amy": (RHOD.sturdy, [1, 2])}
         table = RHOD.table(allies, {"bob": (RHOD.sturdy, [2, 1])}, FIELD)
@@ -241,8 +241,8 @@ def test_the_language_of_conditions(text, holds):
     dazed = RHOD.sturdy | {"conditions": {"dazed": 1}}
     table = RHOD.table({"ann": (RHOD.sturdy, [0, 0])}, {"bob": (dazed, [2, 0])}, FIELD)
     table["bob"].vitality -= 1
-    scene = EvalContext(table.battle, table["ann"], table["bob"], 4, "fire")
-    assert parse_condition(text).holds(scene) == holds
+    context = EvalContext(table.battle, table["ann"], table["bob"], 4, "fire")
+    assert parse_condition(text).holds(context) == holds
 
 
 @pytest.mark.parametrize(
@@ -274,13 +274,13 @@ def shroud_fight(ability, foe=None):
     return scenario("shroud", HALL, red=red, blue=blue)
 
 
-def test_a_felling_blow_still_brings_its_effects_on_the_owner():
+def test_a_hit_that_fells_still_brings_its_effects_on_the_owner():
     drain = {"trigger": "hit", "effects": [{"heal": 3, "on": "self"}]}
     events = next(battles(shroud_fight(drain, {"hp": 1})))
     assert len(deeds(events, "ann", "heal")) == 1
 
 
-def test_lingering_damage_is_halved_by_a_save_and_credited_to_its_source():
+def test_damage_over_time_is_halved_by_a_save_and_credited_to_its_source():
     save = {"roll": "fortitude", "halves": True}
     venom = {"trigger": "hit", "uses": 1, "save": save, "effects": [{"damage": 8, "rounds": 2}]}
     run = affray.run(shroud_fight(venom), 30, seed=1, agents={"red": "basic", "blue": "basic"})

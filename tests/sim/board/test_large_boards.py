@@ -86,11 +86,11 @@ def test_with_no_way_round_there_is_no_route():
 
 @pytest.mark.parametrize("seed", range(20))
 def test_sight_among_areas_needs_one_clear_shortest_way(seed):
-    lots = Random(seed)
+    rng = Random(seed)
     grounds = [{}, {}, {"opaque": True}, {"height": 1}, {"height": 2}]
     areas = {
-        str(area): {"links": [str(lots.randrange(area)) for _ in range(min(2, area))]}
-        | lots.choice(grounds)
+        str(area): {"links": [str(rng.randrange(area)) for _ in range(min(2, area))]}
+        | rng.choice(grounds)
         for area in range(12)
     }
     graph = build_graph(Board.model_validate({"kind": "areas", "areas": areas}), [])

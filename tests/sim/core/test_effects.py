@@ -14,7 +14,7 @@ from affray.agents.loading.built_in import built_in
 from affray.conformance.checks import ignores_the_order_of_battles
 from affray.conformance.namesakes import random_ability, words_of_the_rules
 from affray.conformance.watching import play, story
-from affray.results.event_stats import Course
+from affray.results.event_stats import EventStats
 from affray.scenarios.loading import load
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS
 from affray.sim.core.effects import ADD, REPLACE, STRONGEST, ActiveEffect, EffectDef
@@ -274,14 +274,14 @@ def test_a_user_s_count_never_meets_one_of_the_rules(system):
 
 def armed_with_namesakes(system, seed, name_of):
     """No two are written alike or are auras, so that their names should make no difference."""
-    lots = Random(seed)
-    creature = lots.choice(sorted(shipped(system)["creatures"]))
+    rng = Random(seed)
+    creature = rng.choice(sorted(shipped(system)["creatures"]))
     document = load(against_the_party(system, creature, "grid")).resolved()
-    words, seen = lots.sample(words_of_the_rules(load(document).encounter), 2), []
+    words, seen = rng.sample(words_of_the_rules(load(document).encounter), 2), []
     for creature in document["creatures"].values():
         creature["abilities"] = []
         for word in words:
-            ability = random_ability(name_of(word, len(seen)), lots)
+            ability = random_ability(name_of(word, len(seen)), rng)
             effect = ability["effects"][0]
             effect.pop("stacking", None)
             if ability["trigger"] != "aura" and effect not in seen:
@@ -365,7 +365,7 @@ def test_the_report_names_the_lasting_effect_behind_damage():
     adder = having(SHROUD.sturdy, {"name": "drops", "trigger": "hit", "effects": [venom(1)]})
     red, blue = {"adder": (adder, "hall")}, {"bob": (SHROUD.sturdy, "hall")}
     run = affray.run(scenario("shroud", HALL, red=red, blue=blue), 1, seed=1, log="events")
-    course = Course()
+    course = EventStats()
     course.add(run.events.to_pylist())
     assert {source for side, source in course.damage if side == "red"} == {
         "adder: axe",

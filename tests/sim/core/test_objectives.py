@@ -65,7 +65,7 @@ def test_a_kill_is_lost_at_the_deadline(kit):
 
 
 @every_system
-def test_protecting_is_won_by_lasting_and_lost_with_the_ward(kit):
+def test_protecting_is_won_by_lasting_and_lost_with_the_protected_unit(kit):
     party = {"ann": (kit.sturdy, "west"), "ward": (kit.fragile, "east")}
     won, lost = (mission(kit, {"protect": "ward", "rounds": 1}, red=party) for _ in range(2))
     assert ending(kit, won, winners=2) == ("red", "protect_won")
