@@ -11,12 +11,12 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import fs
 
+from affray.scenarios.files import URI
 from affray.sim.spec.errors import InputError
 
 PARTIAL = ".partial"  # outside the datasets, where no reader looks
 # The others are object stores, where a put is whole, and a rename is a copy or cannot be done.
 _RENAMING = ("local", "hdfs")
-_URI = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 
 
 class Storage:
@@ -24,16 +24,16 @@ class Storage:
 
     def __init__(self, where: str | os.PathLike[str]) -> None:
         text = os.fspath(where)
-        self.location: Path | str = text if _URI.match(text) else Path(text)
+        self.location: Path | str = text if URI.match(text) else Path(text)
         try:
-            address = text if _URI.match(text) else Path(text).absolute()
+            address = text if URI.match(text) else Path(text).absolute()
             self._system, root = fs.FileSystem.from_uri(address)
         except (pa.ArrowException, OSError, ValueError) as error:
             raise InputError(f"{self}: cannot be opened: {error}") from None
         self._root = root.rstrip("/")
         self.local = Path(root) if isinstance(self._system, fs.LocalFileSystem) else None
         self._folders: set[str] = set()  # known to be there
-        self.location = self.local if self.local and _URI.match(text) else self.location
+        self.location = self.local if self.local and URI.match(text) else self.location
 
     def __str__(self) -> str:
         """The folder's location, without any password."""

@@ -48,21 +48,14 @@ def _mistakes(
     if ability.save is not None:
         words.append(("save.roll", "save", ability.save.roll, mechanics.saves))
         if (ability.save.difficulty is not None) != mechanics.saves_need_difficulty:
-            needs = mechanics.saves_need_difficulty
-            yield (
-                "save.difficulty",
-                "this system's saves need one"
-                if needs
-                else "this system's saves have none; take it out",
-            )
+            fix = "need one" if mechanics.saves_need_difficulty else "have none; take it out"
+            yield "save.difficulty", f"this system's saves {fix}"
     for index, effect in enumerate(ability.effects):
-        words.append(
-            (f"effects.{index}.condition", "condition", effect.condition, mechanics.conditions)
-        )
-        words.append((f"effects.{index}.summon", "creature", effect.summon, creatures))
-        words.append(
-            (f"effects.{index}.type", "damage type", effect.type if types else None, types)
-        )
+        words += [
+            (f"effects.{index}.condition", "condition", effect.condition, mechanics.conditions),
+            (f"effects.{index}.summon", "creature", effect.summon, creatures),
+            (f"effects.{index}.type", "damage type", effect.type if types else None, types),
+        ]
     if ability.when is not None:
         condition = parse_condition(ability.when)
         words += [

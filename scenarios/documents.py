@@ -11,7 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import BeforeValidatorFunctionSchema
 
 from affray import rules
-from affray.scenarios.problems import Problem, refuse
+from affray.scenarios.problems import refuse_key
 from affray.scenarios.schema import ScenarioFile, Side
 from affray.scenarios.spelling import fields_of, kinds_of, tidy_table
 from affray.sim.spec.errors import InputError
@@ -32,7 +32,7 @@ def system_of(document: Mapping[str, Any], source: str) -> AnySystem:
     except InputError as error:
         is_unknown = name not in rules.all_names()
         text = f"{error}{' (for a system of your own, add --plugin)' * is_unknown}"
-    raise refuse(source, [Problem("system", text)])
+    raise refuse_key(source, "system", text)
 
 
 @cache

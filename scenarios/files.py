@@ -21,8 +21,9 @@ from affray.sim.spec.schema import suggest
 
 BUNDLED = Path(__file__).parent / "bundled"
 BESTIARIES = Path(__file__).parent / "bestiaries"
-# The five bytes that Windows-1252 lacks must not rule it out, so the detector sees others in their
-# place, which are valid wherever they are in UTF-8 and UTF-16.
+URI = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
+# The five bytes that Windows-1252 lacks must not rule it out, so the detector is shown stand-ins,
+# which leave valid UTF-8 and UTF-16 valid, and invalid invalid.
 _DEFINED_IN_CP1252 = bytes.maketrans(b"\x81\x8d\x8f\x90\x9d", b"\x80\x80\x80\x91\x91")
 
 
@@ -118,7 +119,7 @@ def read_json(path: Path, source: str, most: int = syntaxes.LARGEST_FILE) -> Any
 
 def local_path(out: str | os.PathLike[str]) -> Path:
     """Refuse a URI: as a path, `s3://bucket/file` would make a folder called `s3:`."""
-    if re.match(r"[a-zA-Z][a-zA-Z0-9+.-]+://", os.fspath(out)):
+    if URI.match(os.fspath(out)):
         raise InputError("only a run's folder may be a URI; name a file on this machine")
     return Path(out)
 

@@ -14,7 +14,7 @@ from affray import rules
 from affray.scenarios import files
 from affray.scenarios.documents import tidy_document
 from affray.scenarios.outside import Opened
-from affray.scenarios.problems import Mistakes, Problem, refuse
+from affray.scenarios.problems import Mistakes, Problem, refuse, refuse_key
 from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, suggest
@@ -72,23 +72,18 @@ class Library:
     ) -> None:
         included = document.get("include", [])
         if not isinstance(included, list) or not all(isinstance(name, str) for name in included):
-            raise refuse(
-                source, [Problem("include", 'write a list of files, such as ["beasts.toml"]')]
-            )
+            raise refuse_key(source, "include", 'write a list of files, such as ["beasts.toml"]')
         chain = including if path is None else [*including, path.resolve()]
         for name in included:
             file = (Path() if path is None else path.parent) / name
             if not os.path.isfile(file):
-                raise refuse(
-                    source, [Problem("include", f"there is no file {str(file)!r}; check the path")]
-                )
+                text = f"there is no file {str(file)!r}; check the path"
+                raise refuse_key(source, "include", text)
             if file.resolve() in chain or len(chain) > _DEEPEST:
                 cycle = " includes ".join(each.name for each in [*chain, file])
-                raise refuse(source, [Problem("include", f"{cycle}; break the cycle")])
+                raise refuse_key(source, "include", f"{cycle}; break the cycle")
             if len(self.included) >= _MOST_INCLUDED:
-                raise refuse(
-                    source, [Problem("include", f"that makes over {_MOST_INCLUDED} files")]
-                )
+                raise refuse_key(source, "include", f"that makes over {_MOST_INCLUDED} files")
             self.included.append(Opened("include", name, file))
             content = tidy_document(files.read(file, str(file)), rules.load(self.system))
             self._check_bestiary(content, str(file))
@@ -112,10 +107,10 @@ class Library:
         for section, known in self.shelves.items():
             entries = document.get(section, {})
             if not isinstance(entries, dict):
-                raise refuse(source, [Problem(section, f"write a table, such as [{section}.NAME]")])
+                raise refuse_key(source, section, f"write a table, such as [{section}.NAME]")
             for name, entry in deepcopy(entries).items():
                 if not isinstance(entry, dict):
-                    raise refuse(source, [Problem(f"{section}.{name}", "write a table")])
+                    raise refuse_key(source, f"{section}.{name}", "write a table")
                 if entry.get("extend") == name and name in known:  # the one that it replaces
                     entry = merged(
                         known[name], {key: value for key, value in entry.items() if key != "extend"}
@@ -128,11 +123,10 @@ class Library:
             name = next((each for each in known if plain_word(each) == plain_word(name)), name)
         if not isinstance(name, str) or name not in known:
             text = f"there is no {SECTIONS[section]} {name!r}; {suggest(name, known)}"
-            raise refuse(self.source, [Problem(key, text)])
+            raise refuse_key(self.source, key, text)
         if name in chain or len(chain) > _DEEPEST:
-            raise refuse(
-                self.source, [Problem(key, f"{' extends '.join([*chain, name])}; break the cycle")]
-            )
+            cycle = " extends ".join([*chain, name])
+            raise refuse_key(self.source, key, f"{cycle}; break the cycle")
         self._looked_up.add((section, name))
         return self._extended(section, known[name], f"{section}.{name}", (*chain, name))
 
@@ -147,7 +141,7 @@ class Library:
     def creature(self, name: str) -> Table:
         """A creature, with all that it extends, wears and wields written out."""
         if not isinstance(self.shelves["creatures"][name], dict):
-            raise refuse(self.source, [Problem(f"creatures.{name}", "write a table")])
+            raise refuse_key(self.source, f"creatures.{name}", "write a table")
         self._looked_up = self.sources.setdefault(name, set())
         creature = self._look_up("creatures", name, "creatures")
         if isinstance(creature.get("weapons"), list):

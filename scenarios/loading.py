@@ -21,7 +21,7 @@ from affray.scenarios.importers.maps import fill_in_boards
 from affray.scenarios.library import SECTIONS, Library
 from affray.scenarios.outside import find_outside_files
 from affray.scenarios.overrides import override, parts_of, paths_and_values
-from affray.scenarios.problems import Problem, explain, refuse
+from affray.scenarios.problems import Problem, explain, refuse, refuse_key
 from affray.scenarios.schema import Board, ScenarioFile, Side, Unit
 from affray.scenarios.spaces import with_plain_spaces
 from affray.scenarios.spelling import LINK_KEYS
@@ -204,4 +204,4 @@ def apply(document: dict[str, Any], changes: Mapping[str, object], source: str) 
         try:
             override(document, key, deepcopy(value))
         except ValueError as error:
-            raise refuse(source, [Problem(f"cannot set {key}", str(error))]) from None
+            raise refuse_key(source, f"cannot set {key}", str(error)) from None

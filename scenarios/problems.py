@@ -5,12 +5,13 @@ from __future__ import annotations
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, get_args, get_origin
+from typing import Any, NamedTuple, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from affray.scenarios import files, syntaxes
+from affray.scenarios.spelling import is_model, kinds_of
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import MistakeAt, suggest
 from affray.sim.words import plain_word
@@ -50,6 +51,10 @@ def refuse(source: str, problems: Sequence[Problem]) -> Mistakes:
     error = Mistakes(f"{source}: {told[0]}" if len(told) == 1 else "\n  ".join([heading, *told]))
     error.problems = problems
     return error
+
+
+def refuse_key(source: str, key: str, text: str) -> Mistakes:
+    return refuse(source, [Problem(key, text)])
 
 
 def _lines_of(source: str) -> dict[str, int]:
@@ -131,15 +136,8 @@ def _shown(value: object) -> str:
 
 def _keys_at(model: type[BaseModel], path: Sequence[str | int]) -> list[str]:
     """The keys of the model that a path leads to."""
-    steps = list(path)
-    annotation: Any = model
-    while True:
-        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-            if not steps:
-                return list(annotation.model_fields)
-            annotation = annotation.model_fields[str(steps.pop(0))].annotation
-        elif get_origin(annotation) in (list, dict):
-            steps.pop(0)
-            annotation = get_args(annotation)[-1]
-        else:
-            annotation = get_args(annotation)[0]  # Annotated[X, ...] or X | None
+    kind: Any = model
+    for step in path:
+        inner = kind.model_fields[step].annotation if is_model(kind) else get_args(kind)[-1]
+        kind = kinds_of(inner)[0]
+    return list(kind.model_fields)

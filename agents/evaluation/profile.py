@@ -129,10 +129,10 @@ def _by_best_case(set_up: SetUp) -> float:
 
 
 def profile_of(encounter: Encounter) -> EncounterProfile:
-    encounter_profile = encounter.encounter_profile
-    if not isinstance(encounter_profile, EncounterProfile):
-        encounter_profile = encounter.encounter_profile = EncounterProfile(encounter)
-    return encounter_profile
+    known = encounter.encounter_profile
+    if not isinstance(known, EncounterProfile):
+        known = encounter.encounter_profile = EncounterProfile(encounter)
+    return known
 
 
 def _face_off(battle: Battle, one: Unit, other: Unit, distance: int) -> tuple[Unit, Unit]:
@@ -191,11 +191,8 @@ def _sift_attacks(battle: Battle, profile: Profile, unit: Unit, foes: list[Unit]
                         useful.append(action)
         battle.units = absent
     # Probes are against the unhurt, who have nothing to regenerate.
-    suppressions = [
-        suppression
-        for foe in foes
-        for suppression in battle.encounter.slots[foe.index].template.suppressions
-    ]
+    slots = battle.encounter.slots
+    suppressions = [each for foe in foes for each in slots[foe.index].template.suppressions]
     suppressing = [
         each
         for each in profile.attacks

@@ -103,10 +103,8 @@ def _mistakes(
         ]
         means = dict.fromkeys(each for action in fitting for each in action.details() if each)
         if line.using not in means:
-            yield (
-                "using",
-                f"its units have no {line.using!r} for that; {suggest(line.using, means)}",
-            )
+            fix = suggest(line.using, means)
+            yield "using", f"its units have no {line.using!r} for that; {fix}"
     units = [_aliases(slot, each) for each in scenario.encounters for slot in each.slots]
     targets = dict.fromkeys([*PICKS, *(alias for aliases in units for alias in aliases if alias)])
     if line.target is not None and line.target not in targets:

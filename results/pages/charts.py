@@ -151,14 +151,8 @@ def curves(
             xs = known if are_numbers else [places.index(place) for place in known]
             found = [each.estimates[place] for place in known]
             ys, lows, highs = np.array([[value_of(e), e["low"], e["high"]] for e in found], float).T
-            is_dotted = len(xs) <= _MOST_MARKERS
-            look: dict[str, Any] = {
-                "marker": marker * is_dotted,
-                "ms": 4,
-                "ls": dashes,
-                "clip_on": False,
-            }
-            handles += axes.plot(xs, ys, color=each.colour, lw=1.6, **look)
+            look: dict[str, Any] = {"marker": marker * (len(xs) <= _MOST_MARKERS), "ls": dashes}
+            handles += axes.plot(xs, ys, color=each.colour, lw=1.6, ms=4, clip_on=False, **look)
             axes.fill_between(xs, lows, highs, color=each.colour, alpha=0.18, lw=0)
         if target is not None:
             axes.axhline(target, color=INK, lw=1, ls=":")
@@ -185,13 +179,8 @@ def stacks(title: str, series: Sequence[Series], along: str, scale: Scale, note:
             top = floor.copy()
             for place, estimate in each.estimates.items():
                 top[place - places[0]] += value_of(estimate)
-            look: dict[str, Any] = {
-                "facecolor": each.colour,
-                "edgecolor": "white",
-                "hatch": hatch,
-                "lw": 0,
-            }
-            handles.append(axes.stairs(top, edges, baseline=floor, fill=True, **look))
+            look: dict[str, Any] = {"facecolor": each.colour, "edgecolor": "white", "hatch": hatch}
+            handles.append(axes.stairs(top, edges, baseline=floor, fill=True, lw=0, **look))
             floor = top
         if len(edges) <= 2 * _MOST_MARKERS:
             axes.vlines(edges, 0, floor.max(), color="white", lw=1)

@@ -186,16 +186,12 @@ def _put(node: dict[Any, Any], path: tuple[str | int, ...], value: Any) -> bool:
     return known is value
 
 
-def _is_number(key: object) -> bool:
-    return isinstance(key, int)
-
-
 def _with_lists(node: Any) -> Any:
     """Turn numbered keys into lists. An entry that is only a name refers to the bestiary."""
     if not isinstance(node, dict):
         return node
-    if any(map(_is_number, node)):
-        entries = [_with_lists(node[key]) for key in sorted(filter(_is_number, node))]
+    if numbers := sorted(key for key in node if isinstance(key, int)):
+        entries = [_with_lists(node[key]) for key in numbers]
         return [
             each for entry in entries for each in (entry if isinstance(entry, list) else [entry])
         ]

@@ -17,7 +17,7 @@ from affray.scenarios.importers.notes import Found
 from affray.scenarios.importers.tiled_geometry import Place, centre_of, outline_of, placing
 from affray.scenarios.importers.tiled_layers import TILE_BITS, Layer, TiledMap, Tileset, tiles_of
 from affray.scenarios.importers.tiled_meanings import Meaning, meaning_of
-from affray.scenarios.problems import Problem, refuse
+from affray.scenarios.problems import Problem, refuse_key
 from affray.scenarios.toml_layout import write_value
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, lines_along
 from affray.sim.spec.errors import InputError
@@ -46,7 +46,7 @@ class MapReader:
         self.lines: list[list[float]] = []
 
     def refuse(self, key: str, text: str) -> InputError:
-        return refuse(self.source, [Problem(key, text)])
+        return refuse_key(self.source, key, text)
 
     def _read_tileset(self, tileset: Tileset, path: Path) -> None:
         described = tileset

@@ -22,9 +22,8 @@ def centre_of(drawn: TiledMap, place: Place) -> tuple[float, float]:
     """A cell's centre, in the pixels by which objects are placed."""
     (x, y), width, height = place, drawn.tilewidth, drawn.tileheight
     if drawn.orientation in ("orthogonal", "isometric"):
-        return (x + 0.5) * (width if drawn.orientation == "orthogonal" else height), (
-            y + 0.5
-        ) * height
+        across = width if drawn.orientation == "orthogonal" else height
+        return (x + 0.5) * across, (y + 0.5) * height
     side = drawn.hexsidelength * (drawn.orientation == "hexagonal")
     if drawn.staggeraxis == "x":
         return x * (width + side) / 2 + width / 2, (y + 0.5 + _shift(drawn, x) / 2) * height

@@ -13,7 +13,7 @@ from pydantic import Field
 from affray.scenarios import schema
 from affray.scenarios.boards import build_graph
 from affray.scenarios.importers.notes import ForeignModel, Found
-from affray.scenarios.problems import Problem, refuse
+from affray.scenarios.problems import Problem, refuse_key
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, lines_along
 from affray.sim.spec.graphs import Border, flatten
 
@@ -65,11 +65,11 @@ def board_of(content: object, source: str) -> Found:
     columns, rows = ceil(size.x - 0.01), ceil(size.y - 0.01)
     if not 1 <= min(columns, rows) <= max(columns, rows) <= schema.MOST_CELLS_A_SIDE:
         text = f"it is {columns} x {rows}; export 1 to {schema.MOST_CELLS_A_SIDE} squares each way"
-        raise refuse(source, [Problem("resolution.map_size", text)])
+        raise refuse_key(source, "resolution.map_size", text)
     objects, portals = drawn.objects_line_of_sight or [], drawn.portals or []
     outlines = [*(drawn.line_of_sight or []), *objects]
     if sum(map(len, outlines)) + len(portals) > _MOST_POINTS:
-        raise refuse(source, [Problem("line_of_sight", f"it has over {_MOST_POINTS:,} points")])
+        raise refuse_key(source, "line_of_sight", f"it has over {_MOST_POINTS:,} points")
 
     def line_of(points: list[Point]) -> list[float]:
         return [part for each in points for part in (each.x - origin.x, each.y - origin.y)]
@@ -78,7 +78,7 @@ def board_of(content: object, source: str) -> Found:
         return borders_along([line_of(points)], columns, rows)
 
     if are_too_long(map(line_of, outlines + [each.bounds for each in portals]), columns, rows):
-        raise refuse(source, [Problem("line_of_sight", TOO_LONG)])
+        raise refuse_key(source, "line_of_sight", TOO_LONG)
 
     counts: Counter[str] = Counter()
     walls: set[Border] = set()
@@ -171,7 +171,7 @@ def _light_levels(drawn: UvttMap, board: dict[str, Any], source: str) -> dict[tu
     )
     lights = [each for each in drawn.lights or [] if each.intensity > 0]
     if sum(min(len(levels), (2 * each.range + 3) ** 2) for each in lights) > _MOST_LIT:
-        raise refuse(source, [Problem("lights", "there are too many to work out; export fewer")])
+        raise refuse_key(source, "lights", "there are too many to work out; export fewer")
     for light in lights:
         x, y = light.position.x - origin.x, light.position.y - origin.y
         home = min(rows - 1, max(0, int(y))) * columns + min(columns - 1, max(0, int(x)))
