@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
 
-from affray.runner.executors.remote import attend, edition
+from affray.errands import attend
+from affray.runner.executors.remote import build_id
 from affray.sim.spec.errors import InputError
 
 _SECONDS_TO_CONNECT = 10
@@ -33,7 +34,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
             client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
         except TimeoutError:
             raise InputError(f"--scheduler: {address} has no workers; start some") from None
-        _check_editions(client.run(attend, edition(), b"", on_error="return"))
+        _check_builds(client.run(attend, build_id(), b"", on_error="return"))
         yield client.get_executor(pure=False), sum(client.nthreads().values())
     except KilledWorker as error:
         raise BrokenExecutor(str(error)) from None
@@ -41,7 +42,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
         client.close()
 
 
-def _check_editions(answers: dict[str, Exception | None]) -> None:
+def _check_builds(answers: dict[str, Exception | None]) -> None:
     refusals = [
         str(error)
         if isinstance(error, InputError)

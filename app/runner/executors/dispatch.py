@@ -16,10 +16,11 @@ from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import TypeVar
 
+from affray.errands import attend
 from affray.runner import shards
 from affray.runner.executors import dask
 from affray.runner.executors.local import Workers
-from affray.runner.executors.remote import attend, edition
+from affray.runner.executors.remote import build_id
 from affray.runner.shards import PlayedShard, Shard
 from affray.sim.spec.errors import InputError
 
@@ -40,7 +41,7 @@ class Crew:
         assert self._executor is not None
         if isinstance(self._executor, Workers):
             return self._executor.submit(task, job)
-        return self._executor.submit(attend, edition(), pickle.dumps((task, job)))
+        return self._executor.submit(attend, build_id(), pickle.dumps((task, job)))
 
     def play(self, work: Iterable[Shard]) -> Generator[PlayedShard, None, None]:
         """As they finish. Few are handed out at a time, so memory does not grow with the run."""

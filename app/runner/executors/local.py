@@ -23,7 +23,7 @@ class Workers(Executor):
     def __init__(self, count: int) -> None:
         self._processes: list[multiprocessing.Process] = []
         self._idle: SimpleQueue[Any] = SimpleQueue()
-        self._couriers = ThreadPoolExecutor(count)  # its threads start only after the forks
+        self._senders = ThreadPoolExecutor(count)  # its threads start only after the forks
         try:
             for _ in range(count):
                 ours, theirs = multiprocessing.Pipe()
@@ -38,12 +38,12 @@ class Workers(Executor):
             raise
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        return self._couriers.submit(self._deliver, (fn, args, kwargs))
+        return self._senders.submit(self._send, (fn, args, kwargs))
 
-    def _deliver(self, errand: object) -> Any:
+    def _send(self, call: object) -> Any:
         pipe = self._idle.get()
         try:
-            pipe.send(errand)
+            pipe.send(call)
             error, answer = pipe.recv()
         except (EOFError, OSError):
             raise BrokenExecutor("a worker process died") from None
@@ -59,7 +59,7 @@ class Workers(Executor):
             process.kill()
         for process in self._processes:
             process.join()
-        self._couriers.shutdown(cancel_futures=True)
+        self._senders.shutdown(cancel_futures=True)
         while not self._idle.empty():
             self._idle.get().close()
 

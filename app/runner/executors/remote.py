@@ -1,7 +1,4 @@
-"""Work for a process that we did not start, which may have another Affray.
-
-Other versions call `attend` by name, so it keeps its place and its arguments.
-"""
+"""The task that a remote worker runs, after checking that it has the same build of Affray."""
 
 from __future__ import annotations
 
@@ -23,8 +20,8 @@ _DECIDING = ("sim", "rules", "agents", "scenarios")
 
 
 @cache
-def edition() -> str:
-    """With a digest of the code that decides battles, since two checkouts may share a version."""
+def build_id() -> str:
+    """The version, and a digest of the code that decides battles: checkouts share a version."""
     digest = hashlib.sha256()
     for package in _DECIDING:
         root = Path(import_module(f"affray.{package}").__path__[0])
@@ -33,16 +30,16 @@ def edition() -> str:
     return f"{version.__version__} ({digest.hexdigest()[:8]})"
 
 
-def attend(wanted: str, errand: bytes, dask_worker: Any = None) -> Any:
-    """`errand` is a pickled function and its argument, or empty to check the edition alone."""
-    if edition() != wanted:
+def run_task(wanted: str, payload: bytes, dask_worker: Any = None) -> Any:
+    """`payload` is a pickled function and its argument, or empty to check the build alone."""
+    if build_id() != wanted:
         name = _own_name() if dask_worker is None else dask_worker.name
         raise InputError(
-            f"worker {name} has Affray {edition()}, and this is {wanted}; install the same"
+            f"worker {name} has Affray {build_id()}, and this is {wanted}; install the same"
         )
-    if not errand:
+    if not payload:
         return None
-    task, job = pickle.loads(errand)
+    task, job = pickle.loads(payload)
     return task(job)
 
 
