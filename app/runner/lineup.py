@@ -14,7 +14,7 @@ from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS
 from affray.agents.loading.factory import AgentFactory
 from affray.agents.loading.policy_file import PolicyFile, is_policy_name
 from affray.results import expectations
-from affray.runner.executors.pickling import pack
+from affray.runner.pickling import pack
 from affray.scenarios.loading import Scenario, ScenarioSource, load
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
