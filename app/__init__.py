@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from affray.api.import_file import Imported, import_file
     from affray.api.list_bundled import Catalogue, list_bundled
     from affray.api.list_rules import Rulebook, list_rules
-    from affray.api.new import new, schema
+    from affray.api.new import new
     from affray.api.replay import Replay, replay
     from affray.api.report import Report, report
     from affray.api.run import Run, run
+    from affray.api.schema import schema
     from affray.environments.all_sides import env
     from affray.environments.one_side import gym_env
     from affray.sim.core.decisions import Decision
@@ -94,7 +95,7 @@ _HOMES = {
     "Rulebook": "api.list_rules",
     "list_rules": "api.list_rules",
     "new": "api.new",
-    "schema": "api.new",
+    "schema": "api.schema",
     "Imported": "api.import_file",
     "import_file": "api.import_file",
     "register": "sim.spec.plugins",

@@ -14,7 +14,7 @@ from affray.results.board_data import stored_plan
 from affray.results.display import MOST_UNITS_SHOWN, Shown, text_table
 from affray.results.drawing import Token, draw
 from affray.results.wording import plural
-from affray.runner.lineup import AgentSource, Cast, cast_loaded, roles_and_agents
+from affray.runner.lineup import AgentSource, Lineup, assign_agents, check_agents
 from affray.scenarios.loading import Scenario, ScenarioSource, Written, build, read
 from affray.sim.board.board import AREAS, HEX, Board
 from affray.sim.core.encounter import Encounter, Slot
@@ -58,8 +58,8 @@ def check(
     creatures = written.document.get("creatures")
     if isinstance(creatures, dict) and creatures and not {"board", "sides"} & set(written.document):
         return _check_bestiary(written, list(creatures), overrides)
-    players = cast_loaded(build(written, overrides), roles_and_agents(agents))
-    loaded = players.scenario
+    lineup = assign_agents(build(written, overrides), check_agents(agents))
+    loaded = lineup.scenario
     board = loaded.encounter.rules.board
     units = [
         {
@@ -71,14 +71,14 @@ def check(
             "start": _start(slot, encounter),
         }
         for encounter_index, encounter in enumerate(loaded.encounters)
-        for slot, agent in zip(encounter.slots, players.names(encounter_index), strict=True)
+        for slot, agent in zip(encounter.slots, lineup.names(encounter_index), strict=True)
     ]
     heading = (
         f"{loaded.source} is sound: {loaded.system.title}, {len(units)} units on {describe(board)}."
     )
-    drawing = _draw_starts(players) if show else None
+    drawing = _draw_starts(lineup) if show else None
     table = pa.Table.from_pylist(units)
-    return Check(heading, table, players.warnings(), players.document, _builds(loaded), drawing)
+    return Check(heading, table, lineup.warnings(), lineup.document, _builds(loaded), drawing)
 
 
 def _check_bestiary(
@@ -110,18 +110,18 @@ def _builds(loaded: Scenario) -> pa.Table:
     )
 
 
-def _draw_starts(players: Cast) -> Text:
+def _draw_starts(lineup: Lineup) -> Text:
     """Copies and zones are filled by lot, so this is one way that they may stand."""
     drawings = []
-    for batch in players.day(0, players.factories()):
+    for batch in lineup.day(0, lineup.factories()):
         fight = batch.encounter
         tokens = [
             Token(slot.entry, fight.sides[slot.side], unit.cell)
             for slot, unit in zip(fight.slots, batch.begin(0, False).units, strict=True)
             if unit.is_active()
         ]
-        plan = stored_plan(players.document, batch.encounter_index)
-        title = f"{fight.name}\n" * (len(players.scenario.encounters) > 1)
+        plan = stored_plan(lineup.document, batch.encounter_index)
+        title = f"{fight.name}\n" * (len(lineup.scenario.encounters) > 1)
         drawings.append(Text.assemble((title, "bold"), draw(plan, tokens)))
     return Text("\n\n", no_wrap=True, overflow="ignore").join(drawings)
 

@@ -35,50 +35,50 @@ def write_page(out: str | os.PathLike[str], html: str) -> Path:
     return path
 
 
-class Stored(Shown):
+class FolderResult(Shown):
     """The tables are read when first asked for."""
 
     _kind = "run"
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self._store = RunFolder(folder)
-        self.folder: Any = self._store.location  # a path, or a URI as text
-        manifest = summarised_manifest(self._store)
+        self._folder = RunFolder(folder)
+        self.folder: Any = self._folder.location  # a path, or a URI as text
+        manifest = summarised_manifest(self._folder)
         if manifest.get("kind") != self._kind:
             raise InputError(
                 f"{folder}: `affray {manifest.get('kind')}` wrote this, "
                 f"so it is not a {type(self).__name__}"
             )
         self.summary: dict[str, Any] = manifest["summary"]
-        self.summary |= {"complete": manifest["complete"], "folder": str(self._store)}
+        self.summary |= {"complete": manifest["complete"], "folder": str(self._folder)}
 
     def __fspath__(self) -> str:
-        return str(self._store.storage.local or self.folder)
+        return str(self._folder.storage.local or self.folder)
 
     def _repr_html_(self) -> str:
         from affray.results.pages.report import notebook_charts  # matplotlib is slow to load
 
-        return super()._repr_html_() + notebook_charts(self._store)
+        return super()._repr_html_() + notebook_charts(self._folder)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({str(self._store)!r})"
+        return f"{type(self).__name__}({str(self._folder)!r})"
 
 
-class Played(Stored):
+class BattleResult(FolderResult):
     @cached_property
     def battles(self) -> pa.Table:
-        return self._store.read("battles")
+        return self._folder.read("battles")
 
     @cached_property
     def units(self) -> pa.Table:
-        return self._store.read("units")
+        return self._folder.read("units")
 
     @cached_property
     def events(self) -> pa.Table:
-        return self._store.read("events")
+        return self._folder.read("events")
 
 
-class Study(Played):
+class StudyResult(BattleResult):
     @cached_property
     def variants(self) -> pa.Table:
-        return self._store.read(VARIANTS)
+        return self._folder.read(VARIANTS)

@@ -1,15 +1,13 @@
-"""`affray.new` and `affray.schema`: files to start from, and help for editors."""
+"""`affray.new`: a scenario or a spreadsheet to start from."""
 
 from __future__ import annotations
 
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
 
 from affray import rules
 from affray.scenarios import files, syntaxes
-from affray.scenarios.documents import json_schema
 from affray.scenarios.importers.sheets import SHEET_SUFFIXES, write_sheet
 from affray.scenarios.importers.spreadsheets import rows_of
 from affray.scenarios.library import Library
@@ -50,8 +48,3 @@ def _scenario(system: AnySystem) -> str:
     if system.homebrew is None:
         return rules.read_own(system, "template.toml")
     return syntaxes.TOML.write(starter(system, _FIELD, check_board(_FIELD, system.name)))
-
-
-def schema(system: str) -> dict[str, Any]:
-    """The JSON Schema of a system's scenarios and bestiaries."""
-    return json_schema(rules.load(system))

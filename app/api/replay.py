@@ -19,7 +19,7 @@ from affray.results.highlights import HIGHLIGHTS
 from affray.results.narration import narrate
 from affray.runner.lineup import AgentSource
 from affray.runner.options import whole_number
-from affray.runner.resimulate import Repeat, play_again
+from affray.runner.resimulate import Resimulation, resimulate
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import suggest
 
@@ -87,19 +87,26 @@ def replay(
         heading = f"Battle {number} of {manifest['source']}, seed {manifest['seed']}"
         if "label" in manifest:
             heading += f", variant {variant}: {manifest['label']}"
-        again = play_again(folder, manifest, variant, number, agents, explain)
-        events = _events(folder, manifest, again, None if explain else (variant, number), notes)
+        replayed = resimulate(folder, manifest, variant, number, agents, explain)
+        events = _events(folder, manifest, replayed, None if explain else (variant, number), notes)
     except KeyError as error:
         raise InputError(f"{folder}/{MANIFEST}: {error} is missing; repeat the run") from None
-    asides = [] if again.decisions is None else explain_decisions(again.decisions.to_pylist())
+    asides = [] if replayed.decisions is None else explain_decisions(replayed.decisions.to_pylist())
     lines = [heading, *(f"Note: {note}" for note in notes), narrate(events.to_pylist(), asides)]
-    text = "\n".join([*lines, *["", again.ending] * bool(again.ending)])
-    told = Replay(
-        number, events, text, again.decisions, again.is_same, notes, heading, manifest["scenario"]
+    text = "\n".join([*lines, *["", replayed.ending] * bool(replayed.ending)])
+    result = Replay(
+        number,
+        events,
+        text,
+        replayed.decisions,
+        replayed.is_same,
+        notes,
+        heading,
+        manifest["scenario"],
     )
     if html is not None:
-        write_page(html, told.html)
-    return told
+        write_page(html, result.html)
+    return result
 
 
 def _number_of(battle: int | str, manifest: Mapping[str, Any], notes: list[str]) -> int:
@@ -119,17 +126,17 @@ def _number_of(battle: int | str, manifest: Mapping[str, Any], notes: list[str])
 def _events(
     folder: RunFolder,
     manifest: Mapping[str, Any],
-    again: Repeat,
+    replayed: Resimulation,
     stored_at: tuple[int, int] | None,
     notes: list[str],
 ) -> pa.Table:
     """The stored ones are what happened, whatever would happen today."""
     stored = None if stored_at is None else folder.read_events(*stored_at)
-    if stored is None and again.events is None:
+    if stored is None and replayed.events is None:
         raise InputError(
-            f"{folder}: {again.trouble}. Without --explain, these can still be told from their "
+            f"{folder}: {replayed.error}. Without --explain, these can still be told from their "
             f"stored events: {', '.join(HIGHLIGHTS)}, and those below {manifest['logged_battles']}"
         )
-    if again.trouble:
-        notes.append(f"These are the stored events; {again.trouble}.")
-    return again.events if stored is None else stored
+    if replayed.error:
+        notes.append(f"These are the stored events; {replayed.error}.")
+    return replayed.events if stored is None else stored

@@ -13,18 +13,18 @@ import pyarrow as pa
 from rich.console import RenderableType
 
 from affray.api.features import FEATURES
-from affray.api.folder_result import Played
+from affray.api.folder_result import BattleResult
 from affray.results.display import in_plain_text
 from affray.results.folder import DECISIONS, RunFolder
 from affray.results.summary import summary_view
 from affray.runner import shards
-from affray.runner.command_line import Invocation
-from affray.runner.lineup import AgentSource, cast
+from affray.runner.command_line import CommandLine
+from affray.runner.lineup import AgentSource, load_lineup
 from affray.runner.manifest import Record, begin, stamp, warn
-from affray.runner.options import LOGS, Extent, check_log, progress_bar
+from affray.runner.options import LOGS, StoppingRule, check_log, progress_bar
 from affray.runner.resume import SAME_BATTLES, check_unchanged
-from affray.runner.session import Premises, check_reach
-from affray.runner.store import Ledger
+from affray.runner.session import RunOptions, check_reach
+from affray.runner.store import ShardStore
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import AgentError, InputError, Interrupted
 
@@ -32,14 +32,14 @@ USUAL_BATTLES = 10_000
 SAMPLED_BATTLES = 100
 
 
-class Run(Played):
+class Run(BattleResult):
     """A finished run, opened from its folder."""
 
     @cached_property
     def decisions(self) -> pa.Table:
-        if self._store.read_manifest()["log"] != DECISIONS:
+        if self._folder.read_manifest()["log"] != DECISIONS:
             raise InputError(f"{self.folder}: this run kept no decisions; add --log decisions")
-        return self._store.read(DECISIONS)
+        return self._folder.read(DECISIONS)
 
     def __rich__(self) -> RenderableType:
         return summary_view(self.summary)
@@ -72,30 +72,30 @@ def run(
     written.
     """
     logged = check_log(log, SAMPLED_BATTLES, (*LOGS, DECISIONS))
-    players = cast(scenario, overrides, agents)
+    lineup = load_lineup(scenario, overrides, agents)
     where = (out, overwrite, resume, executor, scheduler, progress)
-    premises = Premises("run", players.scenario.name, seed, jobs, *where)
-    extent = premises.extent(battles, precision, USUAL_BATTLES)
-    record = Record(players, premises.seed, logged)
-    warn(players.warnings())
-    flags = {"seed": premises.seed, "overrides": overrides, "agents": agents, "log": log}
-    call = Invocation("run", scenario, **extent.flags(), **flags)
+    options = RunOptions("run", lineup.scenario.name, seed, jobs, *where)
+    extent = options.extent(battles, precision, USUAL_BATTLES)
+    record = Record(lineup, options.seed, logged)
+    warn(lineup.warnings())
+    flags = {"seed": options.seed, "overrides": overrides, "agents": agents, "log": log}
+    call = CommandLine("run", scenario, **extent.flags(), **flags)
     asked: dict[str, Any] = {"log": log, "extent": extent._asdict()}
     asked |= {"features": FEATURES._asdict()} if log == DECISIONS else {}
-    size = shards.shard_size(players, log == DECISIONS)
-    with premises.open(asked, -(-extent.most // size)) as (ledger, earlier):
-        folder = ledger.folder
+    size = shards.shard_size(lineup, log == DECISIONS)
+    with options.open(asked, -(-extent.most // size)) as (store, earlier):
+        folder = store.folder
         if earlier is not None:
             check_unchanged(folder, earlier, record.manifest(extent.most), SAME_BATTLES)
-            check_reach(ledger, extent.most)
+            check_reach(store, extent.most)
             # Another version may have cut its shards elsewhere, and none may overlap.
-            ledger.stored = {part: n for part, n in ledger.stored.items() if part[1] % size == 0}
+            store.stored = {part: n for part, n in store.stored.items() if part[1] % size == 0}
         unfinished = stamp("run", False) | {"command": call.line(folder)} | asked
         unfinished |= record.manifest(extent.most)
-        begin(ledger, unfinished, call)
+        begin(store, unfinished, call)
         record.keep_policies(folder)
         try:
-            _play(record, extent, ledger, log == DECISIONS, progress)
+            _play(record, extent, store, log == DECISIONS, progress)
         except AgentError as error:
             folder.write_manifest(unfinished | {"failed_battle": error.battle})
             raise record.with_advice(error, folder) from error
@@ -111,22 +111,22 @@ def run(
 
 
 def _play(
-    record: Record, extent: Extent, ledger: Ledger, keeps_decisions: bool, progress: bool
+    record: Record, extent: StoppingRule, store: ShardStore, keeps_decisions: bool, progress: bool
 ) -> None:
-    work = shards.split(record.players, record.seed, extent.most, record.logged, keeps_decisions)
+    work = shards.split(record.lineup, record.seed, extent.most, record.logged, keeps_decisions)
     with (
         progress_bar(extent.most, progress) as bar,
-        closing(ledger.gather(work, lambda _: record.players)) as finished,
+        closing(store.gather(work, lambda _: record.lineup)) as finished,
     ):
         # In order, so that where it stops cannot depend on which worker was quicker.
         for played in finished if extent.precision is None else shards.in_order(finished):
-            with ledger.keeping(played):
+            with store.keeping(played):
                 record.add(played)
             bar.total = extent.needed(record.totals.battles, record.totals.wins().values())
             bar.update(played.tallies[0].battles)
             if bar.total == record.totals.battles:
                 break
-    record.keep_highlights(ledger)
+    record.keep_highlights(store)
 
 
 def _interruption(record: Record, folder: RunFolder, unfinished: dict[str, Any]) -> Interrupted:

@@ -29,7 +29,7 @@ from affray.cli.output import (
     MISSED_EXPECTATION,
     reporting_errors,
     show,
-    show_stored,
+    show_result,
     tell,
 )
 
@@ -76,7 +76,7 @@ def run(
             log=log,
             progress=True,
         )
-    show_stored(result, as_json, with_report)
+    show_result(result, as_json, with_report)
     missed = [each for each in result.summary["expectations"] if each["verdict"] == "missed"]
     if missed:
         tell(f"Clearly not as expected: {', '.join(each['figure'] for each in missed)}")
@@ -118,7 +118,7 @@ def tournament(
             log=log,
             progress=True,
         )
-    show_stored(result, as_json, with_report)
+    show_result(result, as_json, with_report)
 
 
 def check(

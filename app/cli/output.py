@@ -16,7 +16,7 @@ import typer
 import affray
 
 if TYPE_CHECKING:
-    from affray.api.folder_result import Stored
+    from affray.api.folder_result import FolderResult
 
 MISSED_EXPECTATION = 1
 BAD_INPUT = 2
@@ -24,8 +24,8 @@ FAILED = 3
 INTERRUPTED = 130
 
 
-def show_stored(
-    result: "Stored", as_json: bool, with_report: bool, replay_flags: str = "--battle typical"
+def show_result(
+    result: "FolderResult", as_json: bool, with_report: bool, replay_flags: str = "--battle typical"
 ) -> None:
     if result.summary["engine"] == "interpreted":
         tell(
@@ -40,7 +40,7 @@ def show_stored(
     offer_report(result, as_json, with_report)
 
 
-def offer_report(result: "Stored", as_json: bool, with_report: bool) -> None:
+def offer_report(result: "FolderResult", as_json: bool, with_report: bool) -> None:
     if with_report:
         with reporting_errors():
             (tell if as_json else print)(f"The report is {affray.report(result.folder).path}")
@@ -48,7 +48,7 @@ def offer_report(result: "Stored", as_json: bool, with_report: bool) -> None:
         print(f"See the charts: {_command('report', result)}")
 
 
-def _command(name: str, result: "Stored") -> str:
+def _command(name: str, result: "FolderResult") -> str:
     return shlex.join([_own_name(), name, str(result.folder)])
 
 

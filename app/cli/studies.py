@@ -23,7 +23,7 @@ from affray.cli.options import (
     read_agents,
     read_overrides,
 )
-from affray.cli.output import reporting_errors, show_stored
+from affray.cli.output import reporting_errors, show_result
 
 Vary = Annotated[
     list[str],
@@ -75,7 +75,7 @@ def sweep(
             log=log,
             progress=True,
         )
-    show_stored(result, as_json, with_report)
+    show_result(result, as_json, with_report)
 
 
 def balance(
@@ -118,7 +118,7 @@ def balance(
             log=log,
             progress=True,
         )
-    show_stored(result, as_json, with_report)
+    show_result(result, as_json, with_report)
 
 
 def compare(
@@ -169,7 +169,7 @@ def compare(
             log=log,
             progress=True,
         )
-    show_stored(result, as_json, with_report)
+    show_result(result, as_json, with_report)
 
 
 def stress(
@@ -213,7 +213,7 @@ def stress(
             log=log,
             progress=True,
         )
-    show_stored(result, as_json, with_report, "--variant V --battle K")
+    show_result(result, as_json, with_report, "--variant V --battle K")
 
 
 def _read_vary(written: list[str]) -> dict[str, str]:

@@ -61,7 +61,7 @@ def check(
             sampler = Sampler(name, pool, rulings, Random(f"{seed} {board} {each}"))
             documents = [sampler.scenario(board) for _ in range(examples)]
             if each == "ignores_the_order_of_battles":
-                documents = [with_namesakes(document, sampler.lots) for document in documents]
+                documents = [with_namesakes(document, sampler.rng) for document in documents]
             if each not in _OF_EACH:
                 with _noting(f"The check {each} failed on the {board} boards."):
                     forecasts_match_frequencies(documents)

@@ -68,7 +68,7 @@ def _check_option(decision: Decision, option: Option) -> None:
 def plays_soundly(document: Document) -> None:
     """Battles end, with legal options and no resource below 0."""
 
-    def look(decision: Decision, chosen: Option) -> None:
+    def inspect(decision: Decision, chosen: Option) -> None:
         battle = decision.battle
         _check_state(battle)
         if decision.kind == ACTION and not battle.router.shared:
@@ -86,7 +86,7 @@ def plays_soundly(document: Document) -> None:
         )
 
     for encounter in load(document).encounters:
-        battle = play(encounter, watching(look))
+        battle = play(encounter, watching(inspect))
         _check_state(battle)
         require(battle.end != ONGOING and battle.round <= encounter.max_rounds, "it does not end")
         require(
@@ -95,7 +95,7 @@ def plays_soundly(document: Document) -> None:
 
 
 def finds_what_is_listed(document: Document) -> None:
-    def look(decision: Decision, chosen: Option) -> None:
+    def inspect(decision: Decision, chosen: Option) -> None:
         listed = [
             repr(then) for option in decision.options() for then in decision.follow_ups(option)
         ]
@@ -104,7 +104,7 @@ def finds_what_is_listed(document: Document) -> None:
         for option in [chosen, *found]:
             require(option is None or repr(option) in listed, f"{option} is found, but not listed")
 
-    play(load(document).encounter, watching(look, agent=built_in("basic")))
+    play(load(document).encounter, watching(inspect, agent=built_in("basic")))
 
 
 def forks_soundly(document: Document, every: int = 11) -> None:
@@ -117,7 +117,7 @@ def _check_forks(encounter: Encounter, every: int) -> None:
     stand_ins = [RANDOM] * len(encounter.slots)
     asked, endings = [], []
 
-    def look(decision: Decision, chosen: Option) -> None:
+    def inspect(decision: Decision, chosen: Option) -> None:
         asked.append(decision.kind)
         if len(asked) % every == 1:
             before = state(decision.battle)
@@ -131,7 +131,7 @@ def _check_forks(encounter: Encounter, every: int) -> None:
             _check_state(guess)
             require(state(decision.battle) == before, "a fork changed its parent")
 
-    battle = play(encounter, watching(look, forks=True))
+    battle = play(encounter, watching(inspect, forks=True))
     require(story(battle) == story(play(encounter, RANDOM)), "forking changed the battle")
     require(endings == [state(battle)] * len(endings), "a fork on the same dice ended otherwise")
 
@@ -164,7 +164,7 @@ def ignores_the_order_of_battles(document: Document, battles: int = 3) -> None:
 
 
 def remembers_threats_rightly(document: Document) -> None:
-    def look(decision: Decision, chosen: Option) -> None:
+    def inspect(decision: Decision, chosen: Option) -> None:
         battle = decision.battle
         for foe in battle.units:
             for pair in ((decision.unit, foe), (foe, decision.unit)):
@@ -175,14 +175,14 @@ def remembers_threats_rightly(document: Document) -> None:
 
     encounter = load(document).encounter
     for number in range(2):
-        play(encounter, watching(look), number=number)
+        play(encounter, watching(inspect), number=number)
 
 
 def clones_whole(document: Document) -> None:
-    def look(decision: Decision, chosen: Option) -> None:
+    def inspect(decision: Decision, chosen: Option) -> None:
         for unit in decision.battle.units:
             require(fields(unit.clone()) == fields(unit), "a clone differs from its unit")
 
     encounter = load(document).encounter
     encounter.max_rounds = 3
-    play(encounter, watching(look))
+    play(encounter, watching(inspect))

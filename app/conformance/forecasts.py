@@ -51,7 +51,7 @@ def try_out(decision: Decision, option: Option, number: int) -> dict[str, float]
 def forecasts_match_frequencies(documents: Iterable[dict[str, Any]]) -> None:
     errors: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
 
-    def look(decision: Decision, chosen: Option) -> None:
+    def inspect(decision: Decision, chosen: Option) -> None:
         has_hidden = any(unit.is_hidden() for unit in decision.battle.units)
         for listed in decision.options() if decision.kind == ACTION else ():
             option = decision.follow_ups(listed)[0]
@@ -65,7 +65,7 @@ def forecasts_match_frequencies(documents: Iterable[dict[str, Any]]) -> None:
                     errors[option.name, figure].append(value - getattr(forecast, figure))
 
     for document in documents:
-        play(load(document | {"max_rounds": 3}).encounter, watching(look))
+        play(load(document | {"max_rounds": 3}).encounter, watching(inspect))
     require(
         any(any(misses) for (_, figure), misses in errors.items() if figure == "harm"),
         "no attack was tried",

@@ -23,19 +23,19 @@ def words_of_the_rules(encounter: Encounter) -> list[str]:
     return sorted(words - {*mechanics.conditions, *mechanics.states})
 
 
-def with_namesakes(document: dict[str, Any], lots: Random) -> dict[str, Any]:
+def with_namesakes(document: dict[str, Any], rng: Random) -> dict[str, Any]:
     """The scenario with two more abilities for each creature, from a handful of names."""
     scenario = load(document)
-    names = ["venom", *lots.sample(words_of_the_rules(scenario.encounter), _NAMES_A_SCENARIO - 1)]
+    names = ["venom", *rng.sample(words_of_the_rules(scenario.encounter), _NAMES_A_SCENARIO - 1)]
     resolved = scenario.resolved()
     for creature in resolved["creatures"].values():
         own = creature.get("abilities", [])
-        new = [name for name in lots.sample(names, 2) if all(a["name"] != name for a in own)]
-        creature["abilities"] = [*own, *(random_ability(name, lots) for name in new)]
+        new = [name for name in rng.sample(names, 2) if all(a["name"] != name for a in own)]
+        creature["abilities"] = [*own, *(random_ability(name, rng) for name in new)]
     return resolved
 
 
-def random_ability(name: str, lots: Random) -> dict[str, Any]:
+def random_ability(name: str, rng: Random) -> dict[str, Any]:
     shapes: list[dict[str, Any]] = [
         {"trigger": "hit"},
         {"trigger": "hurt", "targets": "other", "uses": 2},
@@ -43,14 +43,14 @@ def random_ability(name: str, lots: Random) -> dict[str, Any]:
         {"trigger": "action", "range": 30, "uses": 1},
         {"trigger": "aura", "burst": 30, "targets": "everyone"},
     ]
-    shape = lots.choice(shapes)
+    shape = rng.choice(shapes)
     effects: list[dict[str, Any]] = [
-        {"damage": lots.choice([1, 2, "1d3"])},
-        {"heal": lots.randint(1, 2), **({} if shape["trigger"] == "aura" else {"on": "self"})},
-        {"modifier": lots.choice(MODIFIERS), "amount": lots.choice([-2, -1, 1, 2])},
+        {"damage": rng.choice([1, 2, "1d3"])},
+        {"heal": rng.randint(1, 2), **({} if shape["trigger"] == "aura" else {"on": "self"})},
+        {"modifier": rng.choice(MODIFIERS), "amount": rng.choice([-2, -1, 1, 2])},
     ]
-    effect = lots.choice(effects)
+    effect = rng.choice(effects)
     if not (shape["trigger"] == "aura" and "modifier" in effect):
-        effect["rounds"] = lots.randint(1, 3)
-        effect["stacking"] = lots.choice(["replace", "replace", "strongest", "add"])
+        effect["rounds"] = rng.randint(1, 3)
+        effect["stacking"] = rng.choice(["replace", "replace", "strongest", "add"])
     return {"name": name, **shape, "effects": [effect]}

@@ -26,19 +26,19 @@ class Sampler:
     system: str
     creatures: Sequence[Mapping[str, Any]]
     rulings: Sequence[Mapping[str, Any]]
-    lots: Random
+    rng: Random
 
     def scenario(self, kind: str) -> dict[str, Any]:
-        lots = self.lots
+        rng = self.rng
         board, places = self._areas() if kind == "areas" else self.cells(kind)
-        count = lots.randint(2, _MOST_UNITS)
-        sides = min(count, lots.randint(2, 3))
+        count = rng.randint(2, _MOST_UNITS)
+        sides = min(count, rng.randint(2, 3))
         return {
             "system": self.system,
             "max_rounds": 6,
-            "rulings": dict(lots.choice(self.rulings)),
+            "rulings": dict(rng.choice(self.rulings)),
             "board": board,
-            "creatures": {f"u{index}": lots.choice(self.creatures) for index in range(count)},
+            "creatures": {f"u{index}": rng.choice(self.creatures) for index in range(count)},
             "sides": {
                 f"side{side}": {
                     "units": {f"u{at}": {"at": places[at]} for at in range(side, count, sides)}
@@ -48,28 +48,28 @@ class Sampler:
         }
 
     def _areas(self) -> tuple[dict[str, Any], list[Any]]:
-        lots = self.lots
-        names = [f"area{index}" for index in range(lots.randint(1, 5))]
+        rng = self.rng
+        names = [f"area{index}" for index in range(rng.randint(1, 5))]
         areas = {
-            name: {"links": lots.sample(names[:index], min(index, lots.randint(1, 2)))}
-            | lots.choice([{}, {}, *_GROUNDS.values()])
+            name: {"links": rng.sample(names[:index], min(index, rng.randint(1, 2)))}
+            | rng.choice([{}, {}, *_GROUNDS.values()])
             for index, name in enumerate(names)
         }
-        return {"kind": "areas", "areas": areas}, lots.choices(names, k=_MOST_UNITS)
+        return {"kind": "areas", "areas": areas}, rng.choices(names, k=_MOST_UNITS)
 
     def cells(self, kind: str) -> tuple[dict[str, Any], list[Any]]:
-        lots = self.lots
-        width, height = lots.randint(3, 6), lots.randint(2, 4)
-        places = lots.sample([[x, y] for y in range(height) for x in range(width)], _MOST_UNITS)
+        rng = self.rng
+        width, height = rng.randint(3, 6), rng.randint(2, 4)
+        places = rng.sample([[x, y] for y in range(height) for x in range(width)], _MOST_UNITS)
         floor = "." * 12 + "".join(_GROUNDS)
         rows = [
-            "".join(lots.choice(floor + "##" * ([x, y] not in places)) for x in range(width))
+            "".join(rng.choice(floor + "##" * ([x, y] not in places)) for x in range(width))
             for y in range(height)
         ]
         board: dict[str, Any] = {"kind": kind, "map": "\n".join(rows), "legend": _GROUNDS}
         for key in ("walls", "doors") if kind == "grid" else ():
             corners = [
-                (lots.randrange(width), lots.randrange(height)) for _ in range(lots.randint(0, 2))
+                (rng.randrange(width), rng.randrange(height)) for _ in range(rng.randint(0, 2))
             ]
-            board[key] = [[x, y, *lots.choice([(x + 2, y), (x, y + 2)])] for x, y in corners]
+            board[key] = [[x, y, *rng.choice([(x + 2, y), (x, y + 2)])] for x, y in corners]
         return board, places

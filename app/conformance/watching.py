@@ -29,13 +29,13 @@ def play(encounter: Encounter, agent: Agent, seed: int = 0, number: int = 0) -> 
 
 
 def watching(
-    look: Callable[[Decision, Option], None], forks: bool = False, agent: Agent = RANDOM
+    inspect: Callable[[Decision, Option], None], forks: bool = False, agent: Agent = RANDOM
 ) -> Agent:
-    """Plays as `agent` does, and shows each choice to `look` first."""
+    """Plays as `agent` does, and shows each choice to `inspect` first."""
 
     def choose(decision: Decision) -> Option:
         option = agent.choose(decision)
-        look(decision, option)
+        inspect(decision, option)
         return option
 
     return FunctionAgent("watching", choose, forks)

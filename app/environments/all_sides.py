@@ -13,7 +13,7 @@ from pettingzoo import AECEnv
 
 from affray.environments.core import RENDER_MODES, EnvCore, one_of
 from affray.environments.observations import Observation
-from affray.runner.lineup import AgentSource, cast_loaded, roles_and_agents
+from affray.runner.lineup import AgentSource, assign_agents, check_agents
 from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import Encounter, Slot
@@ -53,34 +53,36 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         super().__init__()
         one_of("players", players, ("sides", "units"))
 
-        def is_outside(_: int, fight: Encounter, slot: Slot) -> bool:
+        def is_external(_: int, fight: Encounter, slot: Slot) -> bool:
             side = fight.sides[slot.side]
             return side not in agents and f"{side}.{slot.entry}" not in agents
 
         self._is_by_unit = players == "units"
         loaded = load_all(scenario, overrides)
-        casts = [cast_loaded(each, _roles_in(each, loaded, agents)) for each in loaded]
-        self._core = EnvCore(casts, is_outside, **settings)
+        lineups = [assign_agents(each, _roles_in(each, loaded, agents)) for each in loaded]
+        self._core = EnvCore(lineups, is_external, **settings)
         # For each scenario, its agents with their sides.
-        self._rosters = [
+        self._player_sides = [
             {
                 self._player(fight, slot): fight.sides[slot.side]
                 for fight in each.scenario.encounters
                 for slot in fight.slots
-                if is_outside(0, fight, slot)
+                if is_external(0, fight, slot)
             }
-            for each in casts
+            for each in lineups
         ]
-        if not all(self._rosters):
+        if not all(self._player_sides):
             raise InputError(
                 "agents: every unit has one, which leaves the environment none to play"
             )
-        self.possible_agents = list(dict.fromkeys(name for each in self._rosters for name in each))
+        self.possible_agents = list(
+            dict.fromkeys(name for each in self._player_sides for name in each)
+        )
         layout = self._core.layout
         self.observation_spaces = {name: layout.space() for name in self.possible_agents}
         self.action_spaces = {name: spaces.Discrete(layout.rows) for name in self.possible_agents}
         self.render_mode = self._core.render_mode
-        self._standings: dict[str, float] = {}
+        self._potentials: dict[str, float] = {}
 
     def _player(self, fight: Encounter, slot: Slot) -> str:
         return slot.name if self._is_by_unit else fight.sides[slot.side]
@@ -99,7 +101,7 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         core = self._core
         info = core.begin(seed, options)
-        self._sides = self._rosters[core.scenario]
+        self._sides = self._player_sides[core.scenario]
         self.agents = list(self._sides)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -109,10 +111,10 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         self._skip_agent_selection: str | None = None
         if core.episode.choice is None:
             self.agent_selection = self.agents[0]
-            core.episode.ask_a_formality(self._belongs_to(self.agent_selection))
+            core.episode.ask_placeholder(self._belongs_to(self.agent_selection))
         else:
             self._select()
-        self._standings = {side: core.standing(side) for side in self._sides.values()}
+        self._potentials = {side: core.potential(side) for side in self._sides.values()}
 
     def _select(self) -> None:
         choice = self._core.episode.choice
@@ -139,12 +141,12 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         self.infos[agent] = {"illegal_action": core.take(action)}
         self._cumulative_rewards[agent] = 0.0
         if core.shaping or episode.choice is None:
-            before, self._standings = (
-                self._standings,
-                {side: core.standing(side) for side in self._standings},
+            before, self._potentials = (
+                self._potentials,
+                {side: core.potential(side) for side in self._potentials},
             )
             self.rewards = {
-                name: self._standings[side] - before[side] for name, side in self._sides.items()
+                name: self._potentials[side] - before[side] for name, side in self._sides.items()
             }
             self._accumulate_rewards()
         if episode.choice is not None:
@@ -189,4 +191,4 @@ def env(
         "shaping": shaping,
         "render_mode": render_mode,
     }
-    return AllSides(scenario, players, roles_and_agents(agents), overrides, settings)
+    return AllSides(scenario, players, check_agents(agents), overrides, settings)

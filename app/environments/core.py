@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from affray.environments.episodes import Episode, advantage, external_agent
-from affray.environments.observations import Layout, Observation
+from affray.environments.observations import Observation, ObservationLayout
 from affray.environments.rendering import render
-from affray.runner.lineup import Cast
+from affray.runner.lineup import Lineup
 from affray.runner.manifest import warn
 from affray.runner.options import check_seed_and_jobs, whole_number
 from affray.sim.core.encounter import Encounter, Slot
@@ -31,12 +31,12 @@ def one_of(name: str, value: object, choices: Sequence[object]) -> None:
 
 
 class EnvCore:
-    """`is_outside` tells, for the scenario of that number, which units the environment plays."""
+    """`is_external` tells, for the scenario of that number, which units the environment plays."""
 
     def __init__(
         self,
-        casts: list[Cast],
-        is_outside: Callable[[int, Encounter, Slot], bool],
+        lineups: list[Lineup],
+        is_external: Callable[[int, Encounter, Slot], bool],
         moves: str,
         board: bool,
         strict: bool,
@@ -51,14 +51,14 @@ class EnvCore:
             warnings.warn(text, stacklevel=3)
         if not (isinstance(shaping, int | float | np.floating) and isfinite(shaping)):
             raise InputError(f"shaping: write a number, such as 0.5, not {shaping!r}")
-        warn(text for players in casts for text in players.warnings())
-        self.casts = casts
-        self.is_outside = is_outside
+        warn(text for lineup in lineups for text in lineup.warnings())
+        self.lineups = lineups
+        self.is_external = is_external
         self.every_cell = moves == "all"
         self.strict = strict
         self.shaping = float(shaping)
-        encounters = [each for players in casts for each in players.scenario.encounters]
-        self.layout = Layout(encounters, self.every_cell, board)
+        encounters = [each for lineup in lineups for each in lineup.scenario.encounters]
+        self.layout = ObservationLayout(encounters, self.every_cell, board)
         self.scenario = 0  # the number of the one that is being played
         self._episode: Episode | None = None
         self._seed = -1
@@ -85,22 +85,22 @@ class EnvCore:
         number = (options or {}).get("battle", self._next_battle)
         number = whole_number("options['battle']", number, 0, MOST_BATTLES - 1)
         self._next_battle = (number + 1) % MOST_BATTLES
-        if len(self.casts) > 1:
-            lots = np.random.default_rng([self._seed, number])
-            self.scenario = int(lots.integers(len(self.casts)))
+        if len(self.lineups) > 1:
+            rng = np.random.default_rng([self._seed, number])
+            self.scenario = int(rng.integers(len(self.lineups)))
         self.close()
         self._episode = Episode(self._day(), number, self.layout.rows, self.every_cell)
-        name = self.casts[self.scenario].scenario.name
+        name = self.lineups[self.scenario].scenario.name
         return {"scenario": name, "seed": self._seed, "battle": number}
 
     def _day(self) -> list[Batch]:
         if self.scenario not in self._days:
-            players = self.casts[self.scenario]
-            day = self._days[self.scenario] = players.day(self._seed, players.factories())
+            lineup = self.lineups[self.scenario]
+            day = self._days[self.scenario] = lineup.day(self._seed, lineup.factories())
             for batch in day:
                 batch.agents = [
                     external_agent(self.every_cell)
-                    if self.is_outside(self.scenario, batch.encounter, slot)
+                    if self.is_external(self.scenario, batch.encounter, slot)
                     else agent
                     for slot, agent in zip(batch.encounter.slots, batch.agents, strict=True)
                 ]
@@ -122,7 +122,7 @@ class EnvCore:
         episode.take(0 if is_illegal else number)
         return is_illegal
 
-    def standing(self, side: str) -> float:
+    def potential(self, side: str) -> float:
         """Its rewards so far add up to the change in this."""
         battle = self.episode.latest_fight(side)
         if battle is None:

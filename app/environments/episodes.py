@@ -18,20 +18,20 @@ from affray.sim.core.units import ABSENT, NOBODY, Unit
 from affray.sim.play.batch import Batch, fights_of
 
 
-def _ask_outside(decision: Decision) -> Option:
+def _ask_environment(decision: Decision) -> Option:
     return cast("Option", cast("greenlet", getcurrent().parent).switch(decision))
 
 
 def external_agent(every_cell: bool) -> FunctionAgent:
-    agent = FunctionAgent("environment", _ask_outside)
+    agent = FunctionAgent("environment", _ask_environment)
     agent.is_always_asked = every_cell  # it may have moves that the engine does not list
     return agent
 
 
-def _play(day: list[Batch], number: int, fought: list[Battle]) -> None:
+def _play(day: list[Batch], number: int, battles: list[Battle]) -> None:
     # It must not refer to its episode: the collector cannot see into a suspended greenlet.
     for battle in fights_of(day, number):
-        fought.append(battle)
+        battles.append(battle)
         battle.run()
 
 
@@ -42,14 +42,14 @@ class Episode:
         self.number = number
         self.rows = rows
         self.every_cell = every_cell
-        self.fought: list[Battle] = []
+        self.battles: list[Battle] = []
         self.is_blind = False  # its one step is for a player who was in no fight
         self._play = greenlet(_play)
-        self.choice = self._next(self._play.switch(day, number, self.fought))
+        self.choice = self._next(self._play.switch(day, number, self.battles))
 
     @property
     def battle(self) -> Battle:
-        return self.fought[-1]
+        return self.battles[-1]
 
     @property
     def is_timed_out(self) -> bool:
@@ -85,7 +85,7 @@ class Episode:
             self._play.parent = getcurrent()
             self.choice = self._next(self._play.switch(candidate.meant()))
 
-    def ask_a_formality(self, is_own: Callable[[Battle, Unit], bool]) -> None:
+    def ask_placeholder(self, is_own: Callable[[Battle, Unit], bool]) -> None:
         """An episode must have a step. To skip those that end before one would bias the odds."""
         view = self.seen_by(is_own)
         self.is_blind = view is None
@@ -95,7 +95,7 @@ class Episode:
 
     def seen_by(self, is_own: Callable[[Battle, Unit], bool]) -> DecisionStep | None:
         """With no options: through one of a player's units, in the latest fight that it was in."""
-        for battle in reversed(self.fought):
+        for battle in reversed(self.battles):
             own = [unit for unit in battle.units if is_own(battle, unit)]
             if own:
                 return _view(battle, min(own, key=lambda unit: unit.status))
@@ -106,7 +106,7 @@ class Episode:
         return None if battle.winner == NOBODY else battle.encounter.sides[battle.winner]
 
     def latest_fight(self, side: str) -> Battle | None:
-        return next((each for each in reversed(self.fought) if side in each.encounter.sides), None)
+        return next((each for each in reversed(self.battles) if side in each.encounter.sides), None)
 
     def close(self) -> None:
         self.choice = None

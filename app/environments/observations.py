@@ -28,7 +28,7 @@ def _rows_for(encounter: Encounter, every_cell: bool) -> int:
     return max(_FEWEST_ROWS, longest_menu + _SPARE_ROWS, len(encounter.slots), places)
 
 
-class Layout:
+class ObservationLayout:
     def __init__(self, encounters: Sequence[Encounter], every_cell: bool, has_board: bool) -> None:
         boards = [each.rules.board for each in encounters]
         self.units = max(len(each.slots) for each in encounters)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from affray.environments.core import RENDER_MODES, EnvCore
 from affray.environments.observations import Observation
-from affray.runner.lineup import AgentSource, cast_loaded, find_side
+from affray.runner.lineup import AgentSource, assign_agents, find_side
 from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
@@ -51,17 +51,17 @@ class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
         EzPickle.__init__(self, scenario, side, opponent, overrides=overrides, **settings)
         loaded = load_all(scenario, overrides)
         sides = [find_side(each, side, "side") for each in loaded]
-        casts = [
-            cast_loaded(
+        lineups = [
+            assign_agents(
                 each, _opposing(each, own, opponent), flags=dict.fromkeys(each.sides, "opponent")
             )
             for each, own in zip(loaded, sides, strict=True)
         ]
         self._sides = sides
         self._core = EnvCore(
-            casts, lambda number, fight, slot: fight.sides[slot.side] == sides[number], **settings
+            lineups, lambda number, fight, slot: fight.sides[slot.side] == sides[number], **settings
         )
-        self._standing = 0.0
+        self._potential = 0.0
         self.render_mode = self._core.render_mode
         self.observation_space = self._core.layout.space()
         self.action_space = gymnasium.spaces.Discrete(self._core.layout.rows)
@@ -80,8 +80,8 @@ class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
         info = core.begin(seed, options)
         super().reset(seed=None if seed is None else int(seed))
         if core.episode.choice is None:
-            core.episode.ask_a_formality(self._is_own)
-        self._standing = core.standing(self.side)
+            core.episode.ask_placeholder(self._is_own)
+        self._potential = core.potential(self.side)
         return core.observe(), info
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -90,8 +90,8 @@ class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
         episode = core.episode
         if episode.choice is not None and not core.shaping:
             return core.layout.observe(episode.choice), 0.0, False, False, info
-        before, self._standing = self._standing, core.standing(self.side)
-        reward = self._standing - before
+        before, self._potential = self._potential, core.potential(self.side)
+        reward = self._potential - before
         if episode.choice is not None:
             return core.layout.observe(episode.choice), reward, False, False, info
         info |= {"winner": episode.winner() or "", "is_success": episode.winner() == self.side}

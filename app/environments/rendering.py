@@ -30,7 +30,7 @@ def render(episode: Episode, side: str) -> str:
         lines.append(f"Winner: {episode.winner() or 'nobody'} ({END_NAMES[battle.end]})")
     else:
         shown = choice.candidates[: choice.shown(episode.rows)]
-        options = [_told(battle, each.option) for each in shown]
+        options = [_describe(battle, each.option) for each in shown]
         options += ["more options"] * (len(shown) < len(choice.candidates))
         lines.append(f"{_name(battle, choice.context.unit.index)} chooses its {choice.kind}:")
         lines += [f"  {number}: {text}" for number, text in enumerate(options)]
@@ -67,7 +67,7 @@ def _map(battle: Battle, units: list[Unit], own: int) -> list[str]:
     ]
 
 
-def _told(battle: Battle, option: Option) -> str:
+def _describe(battle: Battle, option: Option) -> str:
     text = option.name + (f" ({option.detail})" if option.detail else "")
     text += f" x{option.amount}" * (option.amount != 0)
     if option.target != NOBODY:

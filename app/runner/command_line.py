@@ -25,7 +25,7 @@ _FLAGS = {
 }
 
 
-class Invocation:
+class CommandLine:
     """`flags` are named as in Python. One that is None is left out, and a mapping repeats."""
 
     def __init__(self, command: str, scenarios: object, **flags: object) -> None:

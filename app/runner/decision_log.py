@@ -17,7 +17,7 @@ from affray.results.tables import battle_columns
 from affray.sim.play.batch import Batch
 
 
-def transcribe(batch: Batch) -> Transcript:
+def record_decisions(batch: Batch) -> Transcript:
     """From now on, its agents' choices go into the transcript."""
     transcript = Transcript()
     batch.agents = [Recorder(agent, transcript) for agent in batch.agents]
@@ -37,11 +37,11 @@ def decisions_table(
     )
 
 
-def _of_a_fight(batch: Batch, told: Transcript, variant: int) -> pa.Table:
+def _of_a_fight(batch: Batch, transcript: Transcript, variant: int) -> pa.Table:
     slots, sides = batch.encounter.slots, batch.encounter.sides
-    battles = np.array(told.battles, dtype=np.int32)
-    deciders = np.array(told.deciders, dtype=np.int32)
-    counts = np.array(told.counts, dtype=np.int32)
+    battles = np.array(transcript.battles, dtype=np.int32)
+    deciders = np.array(transcript.deciders, dtype=np.int32)
+    counts = np.array(transcript.counts, dtype=np.int32)
     ended = battle_columns(batch)
     winners = ended["winner"][np.searchsorted(ended["battle"], battles)]
     own_sides = np.array([slot.side for slot in slots])[deciders]
@@ -51,20 +51,21 @@ def _of_a_fight(batch: Batch, told: Transcript, variant: int) -> pa.Table:
             "battle": battles,
             "encounter": np.full(len(battles), batch.encounter_index, dtype=np.int32),
             "step": (np.arange(len(battles)) - np.searchsorted(battles, battles)).astype(np.int32),
-            "round": pa.array(told.rounds, pa.int32()),
+            "round": pa.array(transcript.rounds, pa.int32()),
             "side": pa.array([sides[slot.side] for slot in slots]).take(deciders),
             "unit": pa.array([slot.name for slot in slots]).take(deciders),
             "agent": pa.array([agent.name for agent in batch.agents]).take(deciders),
-            "kind": pa.array(told.kinds, pa.string()),
-            "situation": _rows(told.situations.getvalue(), len(SITUATION.names)),
+            "kind": pa.array(transcript.kinds, pa.string()),
+            "situation": _rows(transcript.situations.getvalue(), len(SITUATION.names)),
             "units": _lists(
-                _rows(told.units.getvalue(), len(UNIT.names)), np.full(len(battles), len(slots))
+                _rows(transcript.units.getvalue(), len(UNIT.names)),
+                np.full(len(battles), len(slots)),
             ),
-            "options": _lists(_rows(told.options.getvalue(), len(OPTION.names)), counts),
-            "targets": _lists(pa.array(told.targets, pa.int32()), counts),
-            "names": _lists(pa.array(told.names, pa.string()), counts),
-            "details": _lists(pa.array(told.details, pa.string()), counts),
-            "choice": pa.array(told.chosen, pa.int32()),
+            "options": _lists(_rows(transcript.options.getvalue(), len(OPTION.names)), counts),
+            "targets": _lists(pa.array(transcript.targets, pa.int32()), counts),
+            "names": _lists(pa.array(transcript.names, pa.string()), counts),
+            "details": _lists(pa.array(transcript.details, pa.string()), counts),
+            "choice": pa.array(transcript.chosen, pa.int32()),
             "outcome": np.where(winners < 0, 0, np.where(winners == own_sides, 1, -1)).astype(
                 np.int32
             ),

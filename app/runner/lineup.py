@@ -34,7 +34,7 @@ Document: TypeAlias = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Cast:
+class Lineup:
     """A scenario with an agent for each unit."""
 
     scenario: Scenario
@@ -127,16 +127,16 @@ def _sides(document: Document) -> Iterator[tuple[str, Document]]:
     return (each for fight in _fights(document) for each in fight["sides"].items())
 
 
-def cast(
+def load_lineup(
     source: ScenarioSource,
     overrides: Mapping[str, object] | None = None,
     agents: Mapping[str, AgentSource] | None = None,
-) -> Cast:
+) -> Lineup:
     """`agents` is keyed by `SIDE`, for all its units, or by `SIDE.UNIT`."""
-    return cast_loaded(load(source, overrides), roles_and_agents(agents))
+    return assign_agents(load(source, overrides), check_agents(agents))
 
 
-def roles_and_agents(agents: Mapping[str, AgentSource] | None) -> dict[str, AgentSource]:
+def check_agents(agents: Mapping[str, AgentSource] | None) -> dict[str, AgentSource]:
     if not isinstance(agents, Mapping | None):
         raise InputError("agents: map sides to agents, such as {'blue': 'basic'}")
     try:
@@ -146,12 +146,12 @@ def roles_and_agents(agents: Mapping[str, AgentSource] | None) -> dict[str, Agen
     return dict(zip(roles, (agents or {}).values(), strict=True))
 
 
-def cast_loaded(
+def assign_agents(
     scenario: Scenario,
     agents: Mapping[str, AgentSource],
     policies: Mapping[str, PolicyFile] | None = None,
     flags: Mapping[str, str] | None = None,
-) -> Cast:
+) -> Lineup:
     """`policies` stand in for the files of those names. `flags` says what chose a side's agent."""
     document = scenario.resolved()
     objects: dict[str, object] = dict(policies or {})
@@ -171,12 +171,12 @@ def cast_loaded(
     _read_policies(scenario, keys, objects)
     doubts = [*_overruled(scenario, chosen), *tactics.find_ambiguities(scenario)]
     scenario = replace(scenario, warnings=scenario.warnings + doubts)
-    players = Cast(scenario, document, _pack(objects))
-    problems += _find_mistakes(players, keys)
+    lineup = Lineup(scenario, document, _pack(objects))
+    problems += _find_mistakes(lineup, keys)
     problems += expectations.find_mistakes(scenario.file.expectations, scenario.sides)
     if problems:
         raise refuse(scenario.source, list(dict.fromkeys(problems)))
-    return players
+    return lineup
 
 
 def _overruled(scenario: Scenario, chosen: Mapping[str, str]) -> list[Problem]:
@@ -298,10 +298,10 @@ def _assign(document: Document, chosen: dict[str, str], problems: list[Problem])
     return keys
 
 
-def _find_mistakes(players: Cast, keys: dict[str, str]) -> list[Problem]:
-    scenario = players.scenario
+def _find_mistakes(lineup: Lineup, keys: dict[str, str]) -> list[Problem]:
+    scenario = lineup.scenario
     problems = []
-    factory = players.factories()[0]
+    factory = lineup.factories()[0]
     for name, key in (keys | {name: f"tactics.{name}" for name in scenario.file.tactics}).items():
         try:
             factory.agent(name)
@@ -310,25 +310,25 @@ def _find_mistakes(players: Cast, keys: dict[str, str]) -> list[Problem]:
     for name in scenario.file.tactics:
         if name in DESCRIPTIONS:
             problems.append(Problem(f"tactics.{name}", "a built-in agent has that name; rename it"))
-        problems += tactics.find_mistakes(name, scenario, _followers(players, name))
+        problems += tactics.find_mistakes(name, scenario, _followers(lineup, name))
     for encounter_index, encounter in enumerate(scenario.encounters):
-        weighing = sorted(set(players.names(encounter_index)) - {"basic"})
+        weighing = sorted(set(lineup.names(encounter_index)) - {"basic"})
         if weighing and len(encounter.slots) > MOST_UNITS_WEIGHED:
             text = f"{weighing[0]} plays fights of up to {MOST_UNITS_WEIGHED:,} units"
             problems.append(Problem("sides", f"{text}; use fewer, or give every side to basic"))
     return problems
 
 
-def _followers(players: Cast, name: str) -> list[Slot]:
+def _followers(lineup: Lineup, name: str) -> list[Slot]:
     return [
         slot
-        for encounter_index, encounter in enumerate(players.scenario.encounters)
-        for slot, agent in zip(encounter.slots, players.names(encounter_index), strict=True)
+        for encounter_index, encounter in enumerate(lineup.scenario.encounters)
+        for slot, agent in zip(encounter.slots, lineup.names(encounter_index), strict=True)
         if agent == name
     ]
 
 
-def recast(document: Document, objects: bytes) -> Cast:
-    """From what another `Cast` resolved."""
+def recast(document: Document, objects: bytes) -> Lineup:
+    """From what another `Lineup` resolved."""
     plugins.adopt(*pickle.loads(objects)[1])
-    return Cast(load(document), document, objects)
+    return Lineup(load(document), document, objects)

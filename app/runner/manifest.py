@@ -14,10 +14,10 @@ from affray.results.folder import HIGHLIGHTS, RunFolder, decode, policy_name
 from affray.results.highlights import Highlights
 from affray.results.ownership import forget_conclusions
 from affray.results.statistics import Totals
-from affray.runner.command_line import Invocation
-from affray.runner.lineup import Cast
+from affray.runner.command_line import CommandLine
+from affray.runner.lineup import Lineup
 from affray.runner.shards import PlayedShard, Shard
-from affray.runner.store import Ledger
+from affray.runner.store import ShardStore
 from affray.scenarios.house_rules import versions_of_house_rules
 from affray.sim.play.batch import engine
 from affray.sim.spec import plugins
@@ -26,11 +26,11 @@ from affray.version import __version__
 
 
 class Record:
-    def __init__(self, players: Cast, seed: int, logged: int) -> None:
-        self.players = players
+    def __init__(self, lineup: Lineup, seed: int, logged: int) -> None:
+        self.lineup = lineup
         self.seed = seed
         self.logged = logged  # battles numbered below this keep their events
-        self.totals = Totals(players.scenario.encounters)
+        self.totals = Totals(lineup.scenario.encounters)
         self.highlights = Highlights()
         self.shards = 0
         self.fired: Counter[tuple[str, int]] = Counter()
@@ -43,30 +43,30 @@ class Record:
 
     def manifest(self, battles: int) -> dict[str, Any]:
         """All that it takes to play one of them again."""
-        scenario = self.players.scenario
+        scenario = self.lineup.scenario
         return {
             "rules": {"name": scenario.system.name, "version": scenario.system.version},
             "house_rules": versions_of_house_rules(scenario.file.creatures.values()),
-            "agents": self.players.records(),
-            "policies": {name: each.digest for name, each in self.players.policies().items()},
+            "agents": self.lineup.records(),
+            "policies": {name: each.digest for name, each in self.lineup.policies().items()},
             "seed": self.seed,
             "battles": battles,
             "logged_battles": min(self.logged, battles),
             "highlights": self.highlights.choose(),
             "source": scenario.name,
-            "scenario": self.players.document,
+            "scenario": self.lineup.document,
         }
 
     def keep_policies(self, folder: RunFolder) -> None:
-        for policy in self.players.policies().values():
+        for policy in self.lineup.policies().values():
             folder.write({policy_name(policy.digest): policy.content})
 
-    def keep_highlights(self, ledger: Ledger, variant: int = 0) -> None:
+    def keep_highlights(self, store: ShardStore, variant: int = 0) -> None:
         """Play them again for their events, which an agent with a memory may not repeat."""
-        folder = ledger.folder
+        folder = store.folder
         numbers = {each for each in self.highlights.choose().values() if each is not None}
-        scenario, objects = json.dumps(self.players.document), self.players.objects
-        for played in ledger.crew.play(
+        scenario, objects = json.dumps(self.lineup.document), self.lineup.objects
+        for played in store.dispatcher.play(
             Shard(scenario, objects, self.seed, number, 1, number + 1, variant=variant)
             for number in sorted(numbers)
             if number >= self.logged
@@ -77,13 +77,13 @@ class Record:
 
     def idle_lines(self, fired_elsewhere: Container[tuple[str, int]] = ()) -> list[str]:
         return [
-            f"{self.players.scenario.source}: tactics.{name}.lines.{number}: this line never fired"
+            f"{self.lineup.scenario.source}: tactics.{name}.lines.{number}: this line never fired"
             for (name, number), times in sorted(self.fired.items())
             if times == 0 and (name, number) not in fired_elsewhere
         ]
 
     def summary(self) -> dict[str, Any]:
-        players, scenario = self.players, self.players.scenario
+        lineup, scenario = self.lineup, self.lineup.scenario
         fired: dict[str, list[int]] = {}
         for (name, _), times in sorted(self.fired.items()):
             fired.setdefault(name, []).append(times)
@@ -92,16 +92,16 @@ class Record:
             "system": scenario.system.name,
             "seed": self.seed,
             "engine": engine(),
-            "agents": players.side_agents(),
-            "unit_agents": players.unit_agents(),
+            "agents": lineup.side_agents(),
+            "unit_agents": lineup.unit_agents(),
             **self.totals.summarise(),
             "expectations": [judge(each, self.totals) for each in scenario.file.expectations],
             "lines_fired": fired,
-            "warnings": players.warnings() + self.idle_lines(),
+            "warnings": lineup.warnings() + self.idle_lines(),
         }
 
     def with_advice(self, error: AgentError, folder: RunFolder, variant: int = 0) -> AgentError:
-        if any(record.get("passed") for record in self.players.records().values()):
+        if any(record.get("passed") for record in self.lineup.records().values()):
             which = f", variant={variant}" * (variant > 0)
             advice = (
                 f"affray.replay({str(folder)!r}, {error.battle}{which}, agents=...), "
@@ -109,7 +109,7 @@ class Record:
             )
         else:
             flags = ["--variant", str(variant)] * (variant > 0) + ["--battle", str(error.battle)]
-            named = [name.partition(":")[0] for name in self.players.playing() if ":" in name]
+            named = [name.partition(":")[0] for name in self.lineup.playing() if ":" in name]
             for module in dict.fromkeys([*plugins.given_modules(), *named]):
                 flags += ["--plugin", module]
             advice = shlex.join(["affray", "replay", str(folder), *flags])
@@ -120,12 +120,12 @@ def stamp(kind: str, is_complete: bool) -> dict[str, Any]:
     return {"kind": kind, "complete": is_complete, "affray": __version__, "engine": engine()}
 
 
-def begin(ledger: Ledger, unfinished: dict[str, Any], call: Invocation) -> None:
+def begin(store: ShardStore, unfinished: dict[str, Any], call: CommandLine) -> None:
     """Mark the folder before anything else in it changes."""
-    ledger.folder.write_manifest(unfinished)
-    forget_conclusions(ledger.folder)
-    ledger.sweep_up()
-    call.keep_scenarios(ledger.folder)
+    store.folder.write_manifest(unfinished)
+    forget_conclusions(store.folder)
+    store.remove_partial()
+    call.keep_scenarios(store.folder)
 
 
 def warn(texts: Iterable[str]) -> None:

@@ -54,7 +54,7 @@ def check_log(log: str, sampled: int, levels: Collection[str] = LOGS) -> int:
     return MOST_BATTLES if log == "events" else sampled
 
 
-class Extent(NamedTuple):
+class StoppingRule(NamedTuple):
     """How far to play: `most` battles, or until win rates are within `precision` points."""
 
     most: int
@@ -82,7 +82,7 @@ class Extent(NamedTuple):
         return [f"--precision: -n stopped it at {widest:.2f} points; raise -n, or leave it out"]
 
 
-def check_extent(battles: int | None, precision: float | None, usual: int) -> Extent:
+def check_stopping_rule(battles: int | None, precision: float | None, usual: int) -> StoppingRule:
     if precision is not None:
         is_number = isinstance(precision, Real) and not isinstance(precision, bool)
         if not (is_number and FINEST_PRECISION <= precision <= 50):
@@ -93,7 +93,7 @@ def check_extent(battles: int | None, precision: float | None, usual: int) -> Ex
         precision = float(precision)
         usual = battles_for(precision / 100)
     most = usual if battles is None else check_battles(battles)
-    return Extent(most, precision)
+    return StoppingRule(most, precision)
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]

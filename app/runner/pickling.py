@@ -16,7 +16,7 @@ _keys: WeakKeyDictionary[type, str] = WeakKeyDictionary()
 _originals: WeakValueDictionary[tuple[int, str], type] = WeakValueDictionary()
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Unlike pickle, cloudpickle can send a class that was defined in a notebook."""
 
     def reducer_override(self, thing: object) -> Any:
@@ -41,5 +41,5 @@ def _original_or_copy(key: str, copy: bytes) -> Any:
 def pack(thing: object) -> bytes:
     """For `pickle.loads`."""
     packed = io.BytesIO()
-    _Packer(packed).dump(thing)
+    _Pickler(packed).dump(thing)
     return packed.getvalue()

@@ -12,31 +12,31 @@ from affray.results.explanation import decisions_table
 from affray.results.folder import RunFolder, decode, encode, policy_name
 from affray.results.tables import tables
 from affray.results.wording import listed
-from affray.runner.lineup import AgentSource, Cast, cast_loaded
+from affray.runner.lineup import AgentSource, Lineup, assign_agents
 from affray.scenarios.loading import load
 from affray.sim.play.batch import play_days
 from affray.sim.spec.errors import AgentError, InputError
 from affray.version import __version__
 
 
-class Repeat(NamedTuple):
+class Resimulation(NamedTuple):
     """It has either events or trouble."""
 
     is_same: bool | None
-    trouble: str = ""
+    error: str = ""
     events: pa.Table | None = None
     decisions: pa.Table | None = None
     ending: str = ""  # for the battle in which an agent failed
 
 
-def play_again(
+def resimulate(
     folder: RunFolder,
     manifest: Mapping[str, Any],
     variant: int,
     battle: int,
     agents: Mapping[str, AgentSource] | None,
     explain: bool,
-) -> Repeat:
+) -> Resimulation:
     has_failed = manifest.get("failed_battle") == battle
     if not has_failed and folder.read_battle("battles", variant, battle) is None:
         if manifest.get("complete"):
@@ -46,10 +46,10 @@ def play_again(
             f"{folder}: this run is unfinished, and lacks battle {battle}; see --resume"
         )
     try:
-        players = _recast(folder, manifest, agents)
+        lineup = _stored_lineup(folder, manifest, agents)
     except InputError as error:
-        return Repeat(None, f"battle {battle} cannot be played again: {error}")
-    day = players.day(manifest["seed"], players.factories())
+        return Resimulation(None, f"battle {battle} cannot be played again: {error}")
+    day = lineup.day(manifest["seed"], lineup.factories())
     for batch in day:
         batch.traces = [] if explain else None
     ending = "This time no agent failed." * has_failed
@@ -57,21 +57,23 @@ def play_again(
         play_days(day, battle, 1, battle + 1)
     except AgentError as error:
         if not has_failed:
-            return Repeat(False, f"battle {battle} no longer plays as it was stored: {error}")
+            return Resimulation(False, f"battle {battle} no longer plays as it was stored: {error}")
         for batch in day:
             batch.log.close_battle(battle)
         ending = f"It breaks off here: {error}"
     played = {name: decode(encode(table)) for name, table in tables(day, variant).items()}
     if not (has_failed or folder.has_rows(variant, battle, played)):
-        cause = _what_changed(manifest, players)
-        return Repeat(False, f"battle {battle} no longer plays as it was stored, since {cause}")
+        cause = _what_changed(manifest, lineup)
+        return Resimulation(
+            False, f"battle {battle} no longer plays as it was stored, since {cause}"
+        )
     decisions = decisions_table(day) if explain else None
-    return Repeat(None if has_failed else True, "", played["events"], decisions, ending)
+    return Resimulation(None if has_failed else True, "", played["events"], decisions, ending)
 
 
-def _recast(
+def _stored_lineup(
     folder: RunFolder, manifest: Mapping[str, Any], agents: Mapping[str, AgentSource] | None
-) -> Cast:
+) -> Lineup:
     passed = [name for name, record in manifest["agents"].items() if record.get("passed")]
     if passed and not agents:
         raise InputError(
@@ -87,15 +89,15 @@ def _recast(
             raise InputError(
                 f"{folder}/{policy_name(digest)}: the copy of {name}: {error}"
             ) from None
-    return cast_loaded(load(manifest["scenario"]), agents or {}, policies)
+    return assign_agents(load(manifest["scenario"]), agents or {}, policies)
 
 
-def _what_changed(manifest: Mapping[str, Any], players: Cast) -> str:
-    system, before = players.scenario.system, manifest["rules"]["version"]
+def _what_changed(manifest: Mapping[str, Any], lineup: Lineup) -> str:
+    system, before = lineup.scenario.system, manifest["rules"]["version"]
     causes = []
     if system.version != before:
         causes.append(f"the rules of {system.title} went from version {before} to {system.version}")
-    for name, now in players.records().items():
+    for name, now in lineup.records().items():
         then = manifest["agents"].get(name)
         if then is None:
             causes.append(f"{name} did not play in it")

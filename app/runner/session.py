@@ -12,15 +12,15 @@ from typing import Any
 
 from affray.results import ownership
 from affray.results.folder import RunFolder
-from affray.runner.executors.dispatch import hire
-from affray.runner.options import Extent, check_extent, check_seed_and_jobs
+from affray.runner.executors.dispatch import open_dispatcher
+from affray.runner.options import StoppingRule, check_seed_and_jobs, check_stopping_rule
 from affray.runner.resume import check_unchanged, refusal
-from affray.runner.store import Ledger
+from affray.runner.store import ShardStore
 from affray.sim.spec.errors import InputError, Interrupted
 
 
 @dataclass
-class Premises:
+class RunOptions:
     """It checks its arguments. One that is not given is taken from the run that is resumed."""
 
     kind: str
@@ -49,15 +49,15 @@ class Premises:
         seed = self._earlier.get("seed") if self.given_seed is None else self.given_seed
         self.seed, self.jobs = check_seed_and_jobs(seed, self.given_jobs)
 
-    def extent(self, battles: int | None, precision: float | None, usual: int) -> Extent:
+    def extent(self, battles: int | None, precision: float | None, usual: int) -> StoppingRule:
         if battles is None and precision is None and "extent" in self._earlier:
-            return Extent(**self._earlier["extent"])
-        return check_extent(battles, precision, usual)
+            return StoppingRule(**self._earlier["extent"])
+        return check_stopping_rule(battles, precision, usual)
 
     @contextmanager
     def open(
         self, asked: Mapping[str, Any], most_jobs: int | None = None
-    ) -> Iterator[tuple[Ledger, dict[str, Any] | None]]:
+    ) -> Iterator[tuple[ShardStore, dict[str, Any] | None]]:
         """And the manifest of the run that is resumed, which agrees with what is `asked`."""
         is_local = self.executor is None and self.scheduler is None
         jobs = min(self.jobs, most_jobs or self.jobs) if is_local else self.jobs
@@ -65,7 +65,7 @@ class Premises:
         try:
             # The crew first, so that forked workers do not hold the folder's lock.
             with (
-                hire(jobs, self.executor, self.scheduler) as crew,
+                open_dispatcher(jobs, self.executor, self.scheduler) as dispatcher,
                 ownership.claim(self.out, self._title, self.overwrite, self.resume) as (
                     folder,
                     earlier,
@@ -75,7 +75,7 @@ class Premises:
                     now = {"kind": self.kind, "seed": self.seed, **asked}
                     check_unchanged(folder, earlier, now, ("kind", "seed", "log", "question"))
                     _check_extent(folder, earlier.get("extent"), asked.get("extent"), self.kind)
-                yield Ledger(folder, crew), earlier
+                yield ShardStore(folder, dispatcher), earlier
         except (OSError, BrokenExecutor, Interrupted) as error:
             if folder is not None:
                 flags = shlex.join(["--resume", "--out", str(folder)])
@@ -95,7 +95,7 @@ def _check_extent(folder: RunFolder, then: Any, now: Any, kind: str) -> None:
         raise refusal(folder, f"--precision was {then['precision'] or 'not given'}")
 
 
-def check_reach(ledger: Ledger, most: int) -> None:
-    reach = max((first + count for (_, first), count in ledger.stored.items()), default=0)
+def check_reach(store: ShardStore, most: int) -> None:
+    reach = max((first + count for (_, first), count in store.stored.items()), default=0)
     if reach > most:
-        raise refusal(ledger.folder, f"it has battles up to {reach:,}, and -n allows {most:,}")
+        raise refusal(store.folder, f"it has battles up to {reach:,}, and -n allows {most:,}")

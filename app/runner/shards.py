@@ -15,8 +15,8 @@ from affray.results.figures import Figures, measure
 from affray.results.folder import DECISIONS, encode
 from affray.results.statistics import Tally
 from affray.results.tables import tables
-from affray.runner.decision_log import decisions_table, transcribe
-from affray.runner.lineup import Cast, recast
+from affray.runner.decision_log import decisions_table, record_decisions
+from affray.runner.lineup import Lineup, recast
 from affray.sim.play.batch import Batch, play_days
 from affray.sim.spec.errors import AgentError
 
@@ -56,11 +56,11 @@ class PlayedShard:
     fired: Counter[tuple[str, int]]  # how often each line of each tactics chose
 
 
-def shard_size(players: Cast, keeps_decisions: bool = False) -> int:
+def shard_size(lineup: Lineup, keeps_decisions: bool = False) -> int:
     """It depends on the cast alone, so that the files are the same for any number of jobs."""
-    factory = players.factories()[0]
-    agents = [factory.agent(name) for name in players.playing()]
-    size = min(MOST_BATTLES_A_SHARD, MOST_UNITS_A_SHARD // players.units_a_battle())
+    factory = lineup.factories()[0]
+    agents = [factory.agent(name) for name in lineup.playing()]
+    size = min(MOST_BATTLES_A_SHARD, MOST_UNITS_A_SHARD // lineup.units_a_battle())
     if any(agent.forks for agent in agents):
         return max(1, size // _SLOWER_WITH_SEARCH)
     if keeps_decisions:
@@ -70,15 +70,15 @@ def shard_size(players: Cast, keeps_decisions: bool = False) -> int:
 
 
 def split(
-    players: Cast, seed: int, battles: int, logged_below: int, keeps_decisions: bool = False
+    lineup: Lineup, seed: int, battles: int, logged_below: int, keeps_decisions: bool = False
 ) -> Iterator[Shard]:
-    scenario = json.dumps(players.document)
-    size = shard_size(players, keeps_decisions)
+    scenario = json.dumps(lineup.document)
+    size = shard_size(lineup, keeps_decisions)
     for first in range(0, battles, size):
         count = min(size, battles - first)
         yield Shard(
             scenario,
-            players.objects,
+            lineup.objects,
             seed,
             first,
             count,
@@ -87,10 +87,10 @@ def split(
         )
 
 
-def play(shard: Shard, players: Cast) -> PlayedShard:
-    factories = players.factories()
-    day = players.day(shard.seed, factories)
-    transcripts = [transcribe(batch) for batch in day] if shard.keeps_decisions else []
+def play(shard: Shard, lineup: Lineup) -> PlayedShard:
+    factories = lineup.factories()
+    day = lineup.day(shard.seed, factories)
+    transcripts = [record_decisions(batch) for batch in day] if shard.keeps_decisions else []
     try:
         play_days(day, shard.first, shard.count, shard.logged_below)
     except AgentError as error:
@@ -121,18 +121,18 @@ def summed_up(
 
 
 def play_in_worker(shard: Shard) -> PlayedShard:
-    return play(shard, worker_cast(shard.scenario, shard.objects))
+    return play(shard, worker_lineup(shard.scenario, shard.objects))
 
 
-def worker_cast(scenario: str, objects: bytes) -> Cast:
+def worker_lineup(scenario: str, objects: bytes) -> Lineup:
     # Each thread keeps its own encounters, whose routers have scratch space.
-    if not hasattr(_worker, "cast"):
-        _worker.cast = cast_reader()
-    players: Cast = _worker.cast(scenario, objects)
-    return players
+    if not hasattr(_worker, "load_lineup"):
+        _worker.load_lineup = cast_reader()
+    lineup: Lineup = _worker.load_lineup(scenario, objects)
+    return lineup
 
 
-def cast_reader() -> Callable[[str, bytes], Cast]:
+def cast_reader() -> Callable[[str, bytes], Lineup]:
     return lru_cache(_CASTS_KEPT)(lambda scenario, objects: recast(json.loads(scenario), objects))
 
 

@@ -12,17 +12,17 @@ from itertools import tee
 
 from affray.results.folder import DATASETS, DECISIONS, RunFolder, part_name
 from affray.results.tables import restore
-from affray.runner.executors.dispatch import Crew
-from affray.runner.lineup import Cast
+from affray.runner.executors.dispatch import Dispatcher
+from affray.runner.lineup import Lineup
 from affray.runner.shards import FIRED, PlayedShard, Shard, summed_up
 from affray.sim.play.batch import Batch
 from affray.sim.spec.errors import InputError
 
 
-class Ledger:
-    def __init__(self, folder: RunFolder, crew: Crew) -> None:
+class ShardStore:
+    def __init__(self, folder: RunFolder, dispatcher: Dispatcher) -> None:
         self.folder = folder
-        self.crew = crew
+        self.dispatcher = dispatcher
         self.stored: dict[tuple[int, int], int] = {}  # battles, by variant and first battle
         for part in folder.parts("battles"):
             try:
@@ -32,7 +32,7 @@ class Ledger:
             except InputError:
                 continue
 
-    def sweep_up(self) -> None:
+    def remove_partial(self) -> None:
         """Remove what a killed run left of a shard that it did not finish."""
         for dataset in (*DATASETS, DECISIONS):
             for part in set(self.folder.parts(dataset)) - self.stored.keys():
@@ -48,7 +48,7 @@ class Ledger:
             first += count
 
     def gather(
-        self, work: Iterable[Shard], cast_of: Callable[[int], Cast]
+        self, work: Iterable[Shard], cast_of: Callable[[int], Lineup]
     ) -> Generator[PlayedShard, None, None]:
         """In any order. Those that were played are still to be kept."""
         damaged: deque[Shard] = deque()
@@ -65,20 +65,20 @@ class Ledger:
                 break
         del to_read  # or it would hold on to every shard
         for missing in (damaged, (shard for shard in to_play if not self._has(shard))):
-            with closing(self.crew.play(missing)) as finished:
+            with closing(self.dispatcher.play(missing)) as finished:
                 yield from finished
 
     def _has(self, shard: Shard) -> bool:
         return self.stored.get((shard.variant, shard.first)) == shard.count
 
-    def _read_back(self, shard: Shard, players: Cast) -> PlayedShard:
+    def _read_back(self, shard: Shard, lineup: Lineup) -> PlayedShard:
         part = shard.variant, shard.first
         battles, units = (self.folder.read_shard(name, *part) for name in ("battles", "units"))
         for dataset in ["events"] * (shard.first < shard.logged_below) + [
             DECISIONS
         ] * shard.keeps_decisions:
             self.folder.read_shard(dataset, *part, ["battle"])  # to see that it is sound
-        encounters = players.scenario.encounters
+        encounters = lineup.scenario.encounters
         day = [
             Batch(each, [], shard.seed, encounter_index)
             for encounter_index, each in enumerate(encounters)

@@ -12,27 +12,27 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray.api.folder_result import Study
+from affray.api.folder_result import StudyResult
 from affray.results.display import table
 from affray.results.figures import Figure, find_figure
 from affray.results.intervals import Z_95, side_of, value_of
 from affray.results.labels import as_text, label_of, short_names
 from affray.results.summary import heading
 from affray.results.wording import amount, change, plural, with_interval
-from affray.runner.command_line import Invocation
-from affray.runner.lineup import AgentSource, Cast
+from affray.runner.command_line import CommandLine
+from affray.runner.lineup import AgentSource, Lineup
 from affray.runner.manifest import warn
 from affray.runner.options import check_battles
-from affray.runner.session import Premises
+from affray.runner.session import RunOptions
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
 from affray.studies import questions
 from affray.studies.session import open_lab
-from affray.studies.target_search import Homing, surveyed
+from affray.studies.target_search import TargetSearch, evenly_spaced
 from affray.studies.variants import Variant
 
 
-class Balance(Study):
+class Balance(StudyResult):
     """A finished balance, opened from its folder."""
 
     _kind = "balance"
@@ -92,56 +92,56 @@ def balance(
     values = questions.values_of(path, given)
 
     @cache
-    def cast_at(place: int) -> Cast:
-        return questions.cast_variant(scenario, overrides, {path: values[place]}, agents)
+    def lineup_at(index: int) -> Lineup:
+        return questions.variant_lineup(scenario, overrides, {path: values[index]}, agents)
 
-    first_casts = {
-        label_of({path: values[place]}): cast_at(place) for place in surveyed(len(values))
+    first_lineups = {
+        label_of({path: values[index]}): lineup_at(index) for index in evenly_spaced(len(values))
     }
-    figure, wanted = _check_target(target, list(first_casts.values()))
-    warnings = [text for each in first_casts.values() for text in each.warnings()]
-    warnings += questions.find_twins(first_casts)
+    figure, wanted = _check_target(target, list(first_lineups.values()))
+    warnings = [text for each in first_lineups.values() for text in each.warnings()]
+    warnings += questions.find_duplicates(first_lineups)
     warnings += questions.find_overruled(overrides, [path])
     warn(warnings)
     where = (out, overwrite, resume, executor, scheduler, progress)
-    premises = Premises("balance", cast_at(0).scenario.name, seed, jobs, *where)
+    options = RunOptions("balance", lineup_at(0).scenario.name, seed, jobs, *where)
     asked = {"path": path, "figure": str(figure), "target": wanted}
     question = asked | {"values": values, "battles": battles}
     flags = {"vary": {path: values}, "target": {str(figure): wanted}, "battles": battles}
-    call = Invocation(
+    call = CommandLine(
         "balance",
         scenario,
         **flags,
-        seed=premises.seed,
+        seed=options.seed,
         overrides=overrides,
         agents=agents,
         log=log,
     )
-    with open_lab(premises, call, question, log) as lab:
+    with open_lab(options, call, question, log) as session:
 
-        def variant_at(place: int) -> Variant:
-            changes = {path: values[place]}
-            return lab.add(cast_at(place), label_of(changes), changes)
+        def variant_at(index: int) -> Variant:
+            changes = {path: values[index]}
+            return session.add(lineup_at(index), label_of(changes), changes)
 
-        homing = Homing(len(values), variant_at, figure, wanted, battles)
-        place = lab.pursue(homing.search())
-        warn(lab.idle_lines())
-        best = homing.tried[place]
-        lab.featured = [best.number]
-        lab.summary = {
+        search = TargetSearch(len(values), variant_at, figure, wanted, battles)
+        index = session.execute(search.plan())
+        warn(session.idle_lines())
+        best = search.tried[index]
+        session.featured = [best.number]
+        session.summary = {
             **asked,
-            **_answer(homing, place, values),
+            **_answer(search, index, values),
             "variants": [
                 each.summary() | {"differences": {} if each is best else each.changes_from(best)}
-                for _, each in sorted(homing.tried.items())
+                for _, each in sorted(search.tried.items())
             ],
-            "warnings": list(dict.fromkeys(warnings + lab.idle_lines())),
+            "warnings": list(dict.fromkeys(warnings + session.idle_lines())),
         }
-    return Balance(lab.folder.location)
+    return Balance(session.folder.location)
 
 
 def _check_target(
-    target: Mapping[str, float] | float | None, casts: list[Cast]
+    target: Mapping[str, float] | float | None, lineups: list[Lineup]
 ) -> tuple[Figure, float]:
     if isinstance(target, Mapping) and len(target) != 1:
         raise InputError("--target: give one figure and its target")
@@ -150,7 +150,7 @@ def _check_target(
         if isinstance(target, Mapping)
         else [(None, 0.5 if target is None else target)]
     )
-    figure = questions.figure_for("--target", name, (each.scenario for each in casts))
+    figure = questions.figure_for("--target", name, (each.scenario for each in lineups))
     highest = 1 if figure.is_share else 1_000_000
     if isinstance(wanted, bool) or not isinstance(wanted, Real) or not 0 <= wanted <= highest:
         what = "a share such as 0.7 or 70%" if figure.is_share else "a number of rounds"
@@ -158,42 +158,42 @@ def _check_target(
     return figure, float(wanted)
 
 
-def _answer(homing: Homing, place: int, values: list[object]) -> dict[str, Any]:
-    figure, best, rival = homing.figure, homing.tried[place], homing.rival(place)
+def _answer(search: TargetSearch, index: int, values: list[object]) -> dict[str, Any]:
+    figure, best, runner_up = search.figure, search.tried[index], search.runner_up(index)
     found = best.estimate(figure)
-    is_on_target = found["low"] is not None and side_of(found, homing.target) == 0
-    is_in_reach = is_on_target or bool(homing.crossings())
-    is_settled = rival is None or homing.is_clearly_nearer(place, rival, Z_95)
-    turn = homing.turn()
-    target = amount(figure, homing.target)
+    is_on_target = found["low"] is not None and side_of(found, search.target) == 0
+    is_in_reach = is_on_target or bool(search.crossings())
+    is_settled = runner_up is None or search.is_clearly_nearer(index, runner_up, Z_95)
+    turning_point = search.turning_point()
+    target = amount(figure, search.target)
     result = f'{best.label}, where "{figure.words}" is {with_interval(found, figure.is_share)}'
     if is_in_reach:
         sentences = [f"Nearest to {target}: {result}."]
     else:
         sentences = [f"{target} is out of reach of these values. The nearest is {result}."]
-    if rival is not None and is_in_reach:
-        other = with_interval(homing.tried[rival].estimate(figure), figure.is_share)
-        theirs = f"{as_text(values[rival])} gives {other}"
+    if runner_up is not None and is_in_reach:
+        other = with_interval(search.tried[runner_up].estimate(figure), figure.is_share)
+        theirs = f"{as_text(values[runner_up])} gives {other}"
         if not is_settled:
             sentences.append(f"It is a close call: {theirs}.")
         elif not is_on_target:
             sentences.append(f"No value hits the target: {theirs}.")
-    if turn is not None:
-        rise, fall = (" to ".join(as_text(values[end]) for end in pair) for pair in turn)
+    if turning_point is not None:
+        rise, fall = (" to ".join(as_text(values[end]) for end in pair) for pair in turning_point)
         sentences.append(
             f"The response is not monotonic: it rises from {rise}, and falls from {fall}. "
             "Other values may do as well; `affray sweep` shows them all."
         )
     return {
-        "value": values[place],
+        "value": values[index],
         "rate": value_of(found),
         "low": found["low"],
         "high": found["high"],
         "variant": best.number,
-        "runner_up": None if rival is None else values[rival],
+        "runner_up": None if runner_up is None else values[runner_up],
         "is_on_target": is_on_target,
         "is_in_reach": is_in_reach,
         "is_settled": is_settled,
-        "is_monotonic": turn is None,
+        "is_monotonic": turning_point is None,
         "verdict": " ".join(sentences),
     }

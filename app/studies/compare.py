@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray.api.folder_result import Study
+from affray.api.folder_result import StudyResult
 from affray.api.run import SAMPLED_BATTLES
 from affray.results.display import table
 from affray.results.figures import Figure, find_figure
@@ -18,14 +18,14 @@ from affray.results.intervals import Estimate, side_of
 from affray.results.labels import label_of
 from affray.results.summary import heading
 from affray.results.wording import change, plural, with_interval
-from affray.runner.command_line import Invocation
+from affray.runner.command_line import CommandLine
 from affray.runner.lineup import AgentSource
 from affray.runner.manifest import warn
-from affray.runner.session import Premises
+from affray.runner.session import RunOptions
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
 from affray.studies import questions
-from affray.studies.plans import alike
+from affray.studies.plans import equal_battles
 from affray.studies.session import open_lab
 from affray.studies.variants import Variant
 
@@ -33,7 +33,7 @@ USUAL_BATTLES = 5000
 _SHOWN_OF_A_SIDE = ("falls", "wipe", "rout", "health")
 
 
-class Comparison(Study):
+class Comparison(StudyResult):
     """A finished comparison, opened from its folder."""
 
     _kind = "compare"
@@ -100,45 +100,45 @@ def compare(
     if b is None and not (overrides_a or overrides_b):
         raise InputError("give a second scenario, or what to change with --set-a or --set-b")
     changes = [questions.plain_changes(each) for each in (overrides_a, overrides_b)]
-    casts = [
-        questions.cast_variant(source, overrides, own, agents)
+    lineups = [
+        questions.variant_lineup(source, overrides, own, agents)
         for source, own in zip((a, a if b is None else b), changes, strict=True)
     ]
     labels = [
         each.scenario.source + (f" with {label_of(own)}" if own else "")
-        for each, own in zip(casts, changes, strict=True)
+        for each, own in zip(lineups, changes, strict=True)
     ]
-    judged = questions.figure_for("--figure", figure, (each.scenario for each in casts))
-    warnings = [text for each in casts for text in each.warnings()]
-    warnings += questions.find_twins(dict(zip("AB", casts, strict=True)))
+    judged = questions.figure_for("--figure", figure, (each.scenario for each in lineups))
+    warnings = [text for each in lineups for text in each.warnings()]
+    warnings += questions.find_duplicates(dict(zip("AB", lineups, strict=True)))
     warnings += questions.find_overruled(overrides, *changes)
     warn(warnings)
     where = (out, overwrite, resume, executor, scheduler, progress)
-    premises = Premises("compare", casts[0].scenario.name, seed, jobs, *where)
-    extent = premises.extent(battles, precision, USUAL_BATTLES)
+    options = RunOptions("compare", lineups[0].scenario.name, seed, jobs, *where)
+    extent = options.extent(battles, precision, USUAL_BATTLES)
     question = {"set": changes}
     flags = {"overrides_a": overrides_a, "overrides_b": overrides_b, **extent.flags()}
     flags |= {
         "figure": figure,
-        "seed": premises.seed,
+        "seed": options.seed,
         "overrides": overrides,
         "agents": agents,
         "log": log,
     }
-    call = Invocation("compare", [a, b], **flags)
-    with open_lab(premises, call, question, log, extent, SAMPLED_BATTLES) as lab:
-        before, after = (lab.add(*each) for each in zip(casts, labels, changes, strict=True))
-        late = lab.pursue(alike([before, after], extent)) + lab.idle_lines()
+    call = CommandLine("compare", [a, b], **flags)
+    with open_lab(options, call, question, log, extent, SAMPLED_BATTLES) as session:
+        before, after = (session.add(*each) for each in zip(lineups, labels, changes, strict=True))
+        late = session.execute(equal_battles([before, after], extent)) + session.idle_lines()
         warn(late)
-        lab.featured = [0, 1]
-        lab.summary = {
+        session.featured = [0, 1]
+        session.summary = {
             "figure": str(judged),
             **_judge(judged, before, after),
             "differences": after.changes_from(before),
             "variants": [before.summary(), after.summary()],
             "warnings": list(dict.fromkeys(warnings + late)),
         }
-    return Comparison(lab.folder.location)
+    return Comparison(session.folder.location)
 
 
 def _judge(figure: Figure, before: Variant, after: Variant) -> dict[str, Any]:

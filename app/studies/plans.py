@@ -5,36 +5,36 @@ from __future__ import annotations
 from collections.abc import Generator, Sequence
 from typing import TypeAlias, TypeVar
 
-from affray.runner.options import Extent
+from affray.runner.options import StoppingRule
 from affray.studies.variants import Variant
 
 _FIRST_STEP = 200  # towards a precision
 
 T = TypeVar("T")
 # It yields how many battles each variant should have, and goes on once they are played.
-Inquiry: TypeAlias = Generator[dict[Variant, int], None, T]
+StudyPlan: TypeAlias = Generator[dict[Variant, int], None, T]
 
 
-def together(inquiries: Sequence[Inquiry[T]]) -> Inquiry[list[T]]:
+def in_lockstep(plans: Sequence[StudyPlan[T]]) -> StudyPlan[list[T]]:
     """In step, so that they share the cores and number their variants alike in every run."""
     answers: dict[int, T] = {}
     while True:
         wanted: dict[Variant, int] = {}
-        for index, inquiry in enumerate(inquiries):
+        for index, plan in enumerate(plans):
             try:
-                asked = {} if index in answers else next(inquiry)
+                asked = {} if index in answers else next(plan)
             except StopIteration as stop:
                 answers[index] = stop.value
                 continue
             wanted |= {
                 variant: max(most, wanted.get(variant, 0)) for variant, most in asked.items()
             }
-        if len(answers) == len(inquiries):
-            return [answers[index] for index in range(len(inquiries))]
+        if len(answers) == len(plans):
+            return [answers[index] for index in range(len(plans))]
         yield wanted
 
 
-def alike(variants: Sequence[Variant], extent: Extent) -> Inquiry[list[str]]:
+def equal_battles(variants: Sequence[Variant], extent: StoppingRule) -> StudyPlan[list[str]]:
     """The same number of battles for each, as far as the extent goes. It returns any warning."""
     played, wanted = 0, extent.most if extent.precision is None else min(extent.most, _FIRST_STEP)
     while True:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from affray.results.figures import OF_A_BATTLE, Figure, find_figure
 from affray.results.labels import label_of
-from affray.runner.lineup import AgentSource, Cast, cast
+from affray.runner.lineup import AgentSource, Lineup, load_lineup
 from affray.scenarios.loading import Scenario, ScenarioSource
 from affray.scenarios.overrides import parse_value, paths_and_values, replaces, split_list
 from affray.scenarios.spaces import with_plain_spaces
@@ -72,18 +72,20 @@ def plain_changes(changes: Mapping[str, object] | None) -> dict[str, object]:
         raise InputError(f"--set: {error}") from None
 
 
-def cast_variant(
+def variant_lineup(
     scenario: ScenarioSource,
     overrides: Mapping[str, object] | None,
     changes: Mapping[str, object],
     agents: Mapping[str, AgentSource] | None,
-) -> Cast:
+) -> Lineup:
     given = paths_and_values(overrides)
     shared = {path: value for path, value in given.items() if not _is_replaced(path, changes)}
     try:
-        return cast(scenario, shared | dict(changes), agents)
+        return load_lineup(scenario, shared | dict(changes), agents)
     except InputError as error:
-        cast(scenario, overrides, agents)  # a mistake that is there anyway is not the variant's
+        load_lineup(
+            scenario, overrides, agents
+        )  # a mistake that is there anyway is not the variant's
         raise InputError(f"with {label_of(changes)}: {error}") from None
 
 
@@ -116,13 +118,13 @@ def figure_for(flag: str, text: str | None, scenarios: Iterable[Scenario]) -> Fi
         raise InputError(f"{flag}: {error}") from None
 
 
-def find_twins(casts: Mapping[str, Cast]) -> list[str]:
+def find_duplicates(lineups: Mapping[str, Lineup]) -> list[str]:
     """A warning if variants, by label, differ in nothing that reaches the battle."""
     seen: dict[str, str] = {}
-    for label, players in casts.items():
-        used = {slot.creature for each in players.scenario.encounters for slot in each.slots}
-        creatures = {name: players.document["creatures"][name] for name in used}
-        text = json.dumps(players.document | {"creatures": creatures}, sort_keys=True)
+    for label, lineup in lineups.items():
+        used = {slot.creature for each in lineup.scenario.encounters for slot in each.slots}
+        creatures = {name: lineup.document["creatures"][name] for name in used}
+        text = json.dumps(lineup.document | {"creatures": creatures}, sort_keys=True)
         if seen.setdefault(text, label) != label:
             return [
                 f"{seen[text]} and {label} give the same fight; "

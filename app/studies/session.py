@@ -13,35 +13,35 @@ from affray.results.display import in_plain_text, table
 from affray.results.folder import VARIANTS, encode
 from affray.results.summary import heading
 from affray.results.wording import plural, with_interval
-from affray.runner.command_line import Invocation
-from affray.runner.lineup import Cast
+from affray.runner.command_line import CommandLine
+from affray.runner.lineup import Lineup
 from affray.runner.manifest import begin, stamp
-from affray.runner.options import Extent, check_log, progress_bar
+from affray.runner.options import StoppingRule, check_log, progress_bar
 from affray.runner.resume import SAME_BATTLES, check_unchanged
-from affray.runner.session import Premises, check_reach
-from affray.runner.store import Ledger
+from affray.runner.session import RunOptions, check_reach
+from affray.runner.store import ShardStore
 from affray.sim.play.batch import engine
 from affray.sim.spec.errors import AgentError, Interrupted
-from affray.studies.plans import Inquiry, T
+from affray.studies.plans import StudyPlan, T
 from affray.studies.variants import Variant, variants_table
 
 SAMPLED_BATTLES = 20
 
 
-class Lab:
+class Session:
     """A resumed study asks for all that it asked before, and is answered from the folder."""
 
     def __init__(
         self,
-        call: Invocation,
+        call: CommandLine,
         manifest: dict[str, Any],
-        ledger: Ledger,
+        store: ShardStore,
         bar: tqdm[Any],
         logged: int,
     ) -> None:
         self.seed: int = manifest["seed"]
         self.logged = logged
-        self.folder = ledger.folder
+        self.folder = store.folder
         self.variants: list[Variant] = []
         self.summary: dict[str, Any] = {}  # for the study to fill
         self.featured = [0]  # the variants that a report shows in detail
@@ -50,12 +50,12 @@ class Lab:
         self._manifest = manifest
         self._earlier: list[dict[str, Any]] = manifest[VARIANTS]
         self._noted = 0  # variants, in the manifest on disk
-        self._ledger = ledger
+        self._store = store
         self._bar = bar
 
     def add(
         self,
-        players: Cast,
+        lineup: Lineup,
         label: str,
         changes: Mapping[str, object],
         seed: int | None = None,
@@ -63,17 +63,17 @@ class Lab:
     ) -> Variant:
         seed = self.seed if seed is None else seed
         number = len(self.variants)
-        variant = Variant(number, label, changes, players, seed, max(logged, self.logged))
+        variant = Variant(number, label, changes, lineup, seed, max(logged, self.logged))
         if number < len(self._earlier):
             check_unchanged(self.folder, self._earlier[number], variant.manifest(0), SAME_BATTLES)
         self.variants.append(variant)
         return variant
 
-    def pursue(self, inquiry: Inquiry[T], stage: str = "") -> T:
+    def execute(self, plan: StudyPlan[T], stage: str = "") -> T:
         self._bar.set_description(stage)
         while True:
             try:
-                wanted = next(inquiry)
+                wanted = next(plan)
             except StopIteration as stop:
                 answer: T = stop.value
                 return answer
@@ -84,18 +84,18 @@ class Lab:
         for variant, most in wanted.items():
             variant.asked = most
         self._note_variants()
-        ledger = self._ledger
-        work = [shard for each, most in wanted.items() for shard in each.unplayed(most, ledger)]
-        with closing(ledger.gather(work, lambda number: self.variants[number].players)) as finished:
+        store = self._store
+        work = [shard for each, most in wanted.items() for shard in each.unplayed(most, store)]
+        with closing(store.gather(work, lambda number: self.variants[number].lineup)) as finished:
             for played in finished:
-                with ledger.keeping(played):
+                with store.keeping(played):
                     self.variants[played.variant].add(played)
                 self._bar.update(played.tallies[0].battles)
 
     def _note_variants(self) -> None:
         """Before any of their rows, so that no row is ever there without its scenario."""
         if not self.has_begun:
-            begin(self._ledger, self.manifest(), self._call)
+            begin(self._store, self.manifest(), self._call)
             self.has_begun = True
         elif len(self.variants) > max(self._noted, len(self._earlier)):
             self.folder.write_manifest(self.manifest())
@@ -125,51 +125,53 @@ class Lab:
 
 @contextmanager
 def open_lab(
-    premises: Premises,
-    call: Invocation,
+    options: RunOptions,
+    call: CommandLine,
     question: Mapping[str, object],
     log: str = "summary",
-    extent: Extent | None = None,
+    extent: StoppingRule | None = None,
     sampled: int = SAMPLED_BATTLES,
-) -> Iterator[Lab]:
+) -> Iterator[Session]:
     """The folder is complete once the block is left without an error."""
     logged = check_log(log, sampled)
     asked = {"log": log, "question": question} | ({"extent": extent._asdict()} if extent else {})
-    with premises.open(asked) as (ledger, earlier), progress_bar(0, premises.progress) as bar:
-        folder = ledger.folder
+    with options.open(asked) as (store, earlier), progress_bar(0, options.progress) as bar:
+        folder = store.folder
         if extent is not None:
-            check_reach(ledger, extent.most)
-        manifest = stamp(premises.kind, False) | {
+            check_reach(store, extent.most)
+        manifest = stamp(options.kind, False) | {
             "command": call.line(folder),
-            "seed": premises.seed,
+            "seed": options.seed,
         }
-        lab = Lab(
+        session = Session(
             call,
             manifest | asked | {VARIANTS: earlier[VARIANTS] if earlier else []},
-            ledger,
+            store,
             bar,
             logged,
         )
         try:
-            yield lab
-            for number in lab.featured:
-                lab.variants[number].keep_highlights(ledger, number)
+            yield session
+            for number in session.featured:
+                session.variants[number].keep_highlights(store, number)
         except AgentError as error:
-            failed = lab.manifest()
+            failed = session.manifest()
             failed[VARIANTS][error.variant]["failed_battle"] = error.battle
             folder.write_manifest(failed)
-            raise lab.variants[error.variant].with_advice(error, folder, error.variant) from error
+            raise session.variants[error.variant].with_advice(
+                error, folder, error.variant
+            ) from error
         except KeyboardInterrupt:
-            if lab.has_begun:
+            if session.has_begun:
                 with suppress(OSError):
-                    folder.write_manifest(lab.manifest())
-            raise _interruption(lab, premises.name) from None
-        folder.write_shard(0, 0, {VARIANTS: encode(variants_table(lab.variants))})
-        summary = lab.totals(premises.name) | lab.summary
-        folder.write_manifest(lab.manifest() | {"complete": True, "summary": summary})
+                    folder.write_manifest(session.manifest())
+            raise _interruption(session, options.name) from None
+        folder.write_shard(0, 0, {VARIANTS: encode(variants_table(session.variants))})
+        summary = session.totals(options.name) | session.summary
+        folder.write_manifest(session.manifest() | {"complete": True, "summary": summary})
 
 
-def _interruption(lab: Lab, name: str) -> Interrupted:
+def _interruption(session: Session, name: str) -> Interrupted:
     variants = [
         {
             "variant": each.number,
@@ -177,17 +179,17 @@ def _interruption(lab: Lab, name: str) -> Interrupted:
             "battles": each.battles,
             "outcomes": each.totals.wins(),
         }
-        for each in lab.variants
+        for each in session.variants
         if each.battles
     ]
-    summary: dict[str, Any] = lab.totals(name) | {
+    summary: dict[str, Any] = session.totals(name) | {
         "complete": False,
-        "folder": str(lab.folder),
+        "folder": str(session.folder),
         VARIANTS: variants,
     }
     rows = [
         (each.number, each.label, side, with_interval(won), f"{each.battles:,}")
-        for each in lab.variants
+        for each in session.variants
         for side, won in list(each.totals.wins().items())[:1]
     ]
     title = heading(name, summary, plural(summary["battles"], "battle"))

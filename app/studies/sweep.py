@@ -12,20 +12,20 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray.api.folder_result import Study
+from affray.api.folder_result import StudyResult
 from affray.results.display import table
 from affray.results.figures import Figure, find_figure
 from affray.results.labels import as_text, label_of, short_names
 from affray.results.summary import heading
 from affray.results.wording import change, plural, with_interval
-from affray.runner.command_line import Invocation
+from affray.runner.command_line import CommandLine
 from affray.runner.lineup import AgentSource
 from affray.runner.manifest import warn
-from affray.runner.session import Premises
+from affray.runner.session import RunOptions
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
 from affray.studies import questions
-from affray.studies.plans import alike
+from affray.studies.plans import equal_battles
 from affray.studies.session import open_lab
 from affray.studies.variants import Variant
 
@@ -33,7 +33,7 @@ USUAL_BATTLES = 1000
 MOST_VARIANTS = 2000
 
 
-class Sweep(Study):
+class Sweep(StudyResult):
     """A finished sweep, opened from its folder."""
 
     _kind = "sweep"
@@ -106,25 +106,25 @@ def sweep(
     """
     axes = _axes(vary)
     grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-    casts = [questions.cast_variant(scenario, overrides, changes, agents) for changes in grid]
+    lineups = [questions.variant_lineup(scenario, overrides, changes, agents) for changes in grid]
     labels = [label_of(changes) for changes in grid]
-    shown = questions.figure_for("--figure", figure, (each.scenario for each in casts))
-    warnings = [text for each in casts for text in each.warnings()]
-    warnings += questions.find_twins(dict(zip(labels, casts, strict=True)))
+    shown = questions.figure_for("--figure", figure, (each.scenario for each in lineups))
+    warnings = [text for each in lineups for text in each.warnings()]
+    warnings += questions.find_duplicates(dict(zip(labels, lineups, strict=True)))
     warnings += questions.find_overruled(overrides, axes)
     warn(warnings)
     where = (out, overwrite, resume, executor, scheduler, progress)
-    premises = Premises("sweep", casts[0].scenario.name, seed, jobs, *where)
-    extent = premises.extent(battles, precision, USUAL_BATTLES)
+    options = RunOptions("sweep", lineups[0].scenario.name, seed, jobs, *where)
+    extent = options.extent(battles, precision, USUAL_BATTLES)
     question = {"vary": axes}
-    asked = {"vary": axes, **extent.flags(), "figure": figure, "seed": premises.seed}
-    call = Invocation("sweep", scenario, **asked, overrides=overrides, agents=agents, log=log)
-    with open_lab(premises, call, question, log, extent) as lab:
-        variants = [lab.add(*each) for each in zip(casts, labels, grid, strict=True)]
-        late = lab.pursue(alike(variants, extent)) + lab.idle_lines()
+    asked = {"vary": axes, **extent.flags(), "figure": figure, "seed": options.seed}
+    call = CommandLine("sweep", scenario, **asked, overrides=overrides, agents=agents, log=log)
+    with open_lab(options, call, question, log, extent) as session:
+        variants = [session.add(*each) for each in zip(lineups, labels, grid, strict=True)]
+        late = session.execute(equal_battles(variants, extent)) + session.idle_lines()
         warn(late)
-        lab.featured = [min(variants, key=_lopsidedness).number]
-        lab.summary = {
+        session.featured = [min(variants, key=_lopsidedness).number]
+        session.summary = {
             "figure": str(shown),
             "variants": [
                 each.summary()
@@ -133,7 +133,7 @@ def sweep(
             ],
             "warnings": list(dict.fromkeys(warnings + late)),
         }
-    return Sweep(lab.folder.location)
+    return Sweep(session.folder.location)
 
 
 def _lopsidedness(variant: Variant) -> float:

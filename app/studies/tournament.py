@@ -16,24 +16,24 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from affray.agents.loading.built_in import DESCRIPTIONS
-from affray.api.folder_result import Study
+from affray.api.folder_result import StudyResult
 from affray.results.display import table
 from affray.results.intervals import share_of_decided
 from affray.results.ratings import bradley_terry
 from affray.results.wording import interval, percent
-from affray.runner.command_line import Invocation
-from affray.runner.lineup import AgentSource, Cast, cast_loaded, name_for
+from affray.runner.command_line import CommandLine
+from affray.runner.lineup import AgentSource, Lineup, assign_agents, name_for
 from affray.runner.manifest import warn
-from affray.runner.options import Extent, check_battles
-from affray.runner.session import Premises
+from affray.runner.options import StoppingRule, check_battles
+from affray.runner.session import RunOptions
 from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.spec.errors import InputError
-from affray.studies.plans import alike
+from affray.studies.plans import equal_battles
 from affray.studies.session import open_lab
 from affray.studies.variants import Variant
 
 
-class Tournament(Study):
+class Tournament(StudyResult):
     """A finished tournament, opened from its folder. Each seating is a variant."""
 
     _kind = "tournament"
@@ -79,7 +79,7 @@ class Seating(NamedTuple):
     scenario: int
     host: int
     guest: int
-    players: Cast
+    lineup: Lineup
 
 
 def tournament(
@@ -111,28 +111,28 @@ def tournament(
         for pair in pairs
         for host, guest in (pair, pair[::-1])
     ]
-    warn(text for each in seatings for text in each.players.warnings())
+    warn(text for each in seatings for text in each.lineup.warnings())
     title = loaded[0].name if len(loaded) == 1 else f"{len(loaded)} scenarios"
     where = (out, overwrite, resume, executor, scheduler, progress)
-    premises = Premises("tournament", title, seed, jobs, *where)
+    options = RunOptions("tournament", title, seed, jobs, *where)
     flags = {
         "entrants": list(agents),
         "battles": battles,
-        "seed": premises.seed,
+        "seed": options.seed,
         "overrides": overrides,
     }
-    call = Invocation("tournament", scenarios, **flags, log=log)
+    call = CommandLine("tournament", scenarios, **flags, log=log)
     question = {"agents": names, "scenarios": [each.name for each in loaded]}
-    extent = Extent(battles // 2, None)
-    with open_lab(premises, call, question, log, extent) as lab:
-        variants = [lab.add(each.players, _label(each, names), {}) for each in seatings]
-        lab.pursue(alike(variants, extent))
-        lab.summary = _standings(seatings, variants, names, battles)
-    return Tournament(lab.folder.location)
+    extent = StoppingRule(battles // 2, None)
+    with open_lab(options, call, question, log, extent) as session:
+        variants = [session.add(each.lineup, _label(each, names), {}) for each in seatings]
+        session.execute(equal_battles(variants, extent))
+        session.summary = _standings(seatings, variants, names, battles)
+    return Tournament(session.folder.location)
 
 
 def _label(seating: Seating, names: list[str]) -> str:
-    scenario = seating.players.scenario
+    scenario = seating.lineup.scenario
     host, guest = names[seating.host], names[seating.guest]
     return f"{host} as {scenario.party} against {guest}, in {scenario.name}"
 
@@ -141,14 +141,14 @@ def _standings(
     seatings: list[Seating], variants: list[Variant], names: list[str], battles: int
 ) -> dict[str, Any]:
     wins: Counter[tuple[int, int, int]] = Counter()  # by scenario, winner and loser
-    for (number, host, guest, players), variant in zip(seatings, variants, strict=True):
+    for (number, host, guest, lineup), variant in zip(seatings, variants, strict=True):
         counts = {side: won["count"] for side, won in variant.totals.wins().items()}
-        won = counts.pop(players.scenario.party)
+        won = counts.pop(lineup.scenario.party)
         wins.update({(number, host, guest): won, (number, guest, host): sum(counts.values())})
     matches = [
-        {"scenario": players.scenario.name, "agent": names[one], "against": names[other]}
-        | _record(wins[number, one, other], wins[number, other, one], battles)
-        for number, one, other, players in seatings
+        {"scenario": lineup.scenario.name, "agent": names[one], "against": names[other]}
+        | _win_rate(wins[number, one, other], wins[number, other, one], battles)
+        for number, one, other, lineup in seatings
         if one < other
     ]
     totals = np.zeros((len(names), len(names)))
@@ -170,10 +170,10 @@ def _names(agents: Sequence[AgentSource]) -> list[str]:
     return names
 
 
-def _seat(scenario: Scenario, host: AgentSource, guest: AgentSource) -> Cast:
+def _seat(scenario: Scenario, host: AgentSource, guest: AgentSource) -> Lineup:
     agents = dict.fromkeys(scenario.sides, guest) | {scenario.party: host}
-    return cast_loaded(scenario, agents, flags=dict.fromkeys(agents, "--agents"))
+    return assign_agents(scenario, agents, flags=dict.fromkeys(agents, "--agents"))
 
 
-def _record(won: int, lost: int, battles: int) -> dict[str, Any]:
+def _win_rate(won: int, lost: int, battles: int) -> dict[str, Any]:
     return share_of_decided(won, lost, battles - won - lost)

@@ -13,9 +13,9 @@ from affray.results.figures import Figure, Figures, Values
 from affray.results.intervals import Z_95, Estimate
 from affray.results.labels import as_text
 from affray.runner import shards
-from affray.runner.lineup import Cast
+from affray.runner.lineup import Lineup
 from affray.runner.manifest import Record
-from affray.runner.store import Ledger
+from affray.runner.store import ShardStore
 
 _SMALLEST_SHARD = 10
 _SHARDS_A_STEP = 4
@@ -29,11 +29,11 @@ class Variant(Record):
         number: int,
         label: str,
         changes: Mapping[str, object],
-        players: Cast,
+        lineup: Lineup,
         seed: int,
         logged: int,
     ) -> None:
-        super().__init__(players, seed, logged)
+        super().__init__(lineup, seed, logged)
         self.number = number
         self.label = label
         self.changes = dict(changes)
@@ -77,14 +77,14 @@ class Variant(Record):
             **super().summary(),
         }
 
-    def unplayed(self, battles: int, ledger: Ledger) -> Iterator[shards.Shard]:
+    def unplayed(self, battles: int, store: ShardStore) -> Iterator[shards.Shard]:
         """Small enough that one variant keeps several cores busy."""
         wanted = battles - self.battles
         size = min(
-            shards.shard_size(self.players), max(_SMALLEST_SHARD, -(-wanted // _SHARDS_A_STEP))
+            shards.shard_size(self.lineup), max(_SMALLEST_SHARD, -(-wanted // _SHARDS_A_STEP))
         )
-        scenario, objects = json.dumps(self.players.document), self.players.objects
-        for first, count in ledger.spans(self.number, self.battles, battles, size):
+        scenario, objects = json.dumps(self.lineup.document), self.lineup.objects
+        for first, count in store.spans(self.number, self.battles, battles, size):
             yield shards.Shard(scenario, objects, self.seed, first, count, self.logged, self.number)
 
 

@@ -40,19 +40,19 @@ _CURVE_SCHEMA = pa.schema(
 
 
 @dataclass
-class Progress:
+class TrainingState:
     seed: int
     learner: Learner
     playing: Parameters  # in the next iteration, which starts before the last is learned from
-    selves: list[Parameters] = field(default_factory=list)
+    snapshots: list[Parameters] = field(default_factory=list)
     curve: list[dict[str, Any]] = field(default_factory=list)
 
     @classmethod
-    def start(cls, seed: int) -> Progress:
+    def start(cls, seed: int) -> TrainingState:
         learner = Learner(seed)
         return cls(seed, learner, learner.actor.net)
 
-    def copy(self) -> Progress:
+    def copy(self) -> TrainingState:
         return replace(self, learner=deepcopy(self.learner), curve=self.curve.copy())
 
     def total(self, key: str) -> Any:
@@ -68,7 +68,7 @@ class Checkpoints:
 
     def __init__(self, policy: Path, question: dict[str, Any]) -> None:
         self.policy = policy
-        self.latest: Progress | None = None
+        self.latest: TrainingState | None = None
         self._saved_at = time.monotonic()
         self.question = json.loads(json.dumps(question))
         self.path = folder_for(policy)
@@ -82,7 +82,7 @@ class Checkpoints:
             os.path.isfile(self.path / MANIFEST) and self.folder.read_manifest().get("kind") == KIND
         )
 
-    def claim(self, seed: int, overwrite: bool) -> Progress:
+    def claim(self, seed: int, overwrite: bool) -> TrainingState:
         path = self.path
         is_used = os.path.isdir(path) and any(each.name != LOCK for each in path.iterdir())
         if is_used and not self._is_ours():
@@ -100,70 +100,70 @@ class Checkpoints:
             raise InputError(
                 f"{path}: cannot write there: {error.strerror}; choose another --out"
             ) from None
-        return Progress.start(seed)
+        return TrainingState.start(seed)
 
-    def note(self, progress: Progress) -> None:
-        self.latest = progress.copy()
+    def note(self, state: TrainingState) -> None:
+        self.latest = state.copy()
         if time.monotonic() - self._saved_at > _SECONDS_BETWEEN:
-            self.save(progress)
+            self.save(state)
             self._saved_at = time.monotonic()
 
-    def save(self, progress: Progress, summary: dict[str, Any] | None = None) -> None:
+    def save(self, state: TrainingState, summary: dict[str, Any] | None = None) -> None:
         """An earlier training is replaced only once there is something to replace it with."""
-        if not progress.curve:
+        if not state.curve:
             return
-        learner = progress.learner
-        nets = {"average": learner.average, "playing": progress.playing}
-        nets |= {f"self{number}": net for number, net in enumerate(progress.selves)}
+        learner = state.learner
+        nets = {"average": learner.average, "playing": state.playing}
+        nets |= {f"self{number}": net for number, net in enumerate(state.snapshots)}
         for name, adam in (("actor", learner.actor), ("critic", learner.critic)):
             nets |= {name: adam.net, f"{name}_means": adam.means, f"{name}_squares": adam.squares}
-        state = {
+        header = {
             "question": self.question,
-            "seed": progress.seed,
+            "seed": state.seed,
             "steps": [learner.actor.steps, learner.critic.steps, learner.improvements],
-            "selves": len(progress.selves),
+            "selves": len(state.snapshots),
         }
-        curve = encode(pa.Table.from_pylist(progress.curve, _CURVE_SCHEMA))
+        curve = encode(pa.Table.from_pylist(state.curve, _CURVE_SCHEMA))
         arrays = {f"{name}.{layer}": net[layer] for name, net in nets.items() for layer in LAYERS}
-        arrays |= {"state": json.dumps(state), CURVE: np.frombuffer(curve, np.uint8)}  # type: ignore[dict-item]
-        manifest = {"seed": progress.seed, "question": self.question, "summary": summary}
+        arrays |= {"state": json.dumps(header), CURVE: np.frombuffer(curve, np.uint8)}  # type: ignore[dict-item]
+        manifest = {"seed": state.seed, "question": self.question, "summary": summary}
         self.folder.write_manifest(stamp(KIND, summary is not None) | manifest)
         self.folder.write({_CHECKPOINT: pack(arrays), part_name(CURVE, 0, 0): curve})
         about = {
             "scenarios": self.question["sources"],
-            "seed": progress.seed,
-            "battles": progress.total("battles"),
+            "seed": state.seed,
+            "battles": state.total("battles"),
         }
         self.folder.write({f"../{self.policy.name}": PolicyFile.of(learner.average, about).content})
 
-    def load(self) -> Progress:
+    def load(self) -> TrainingState:
         path = self.path / _CHECKPOINT
         if not self._is_ours():
             raise InputError(f"--resume: there is no training in {self.path}; leave it out")
         try:
             arrays = unpack(path.read_bytes())
-            state = json.loads(str(arrays["state"]))
+            header = json.loads(str(arrays["state"]))
 
             def net(name: str) -> Parameters:
                 return {layer: arrays[f"{name}.{layer}"] for layer in LAYERS}
 
-            learner = Learner(state["seed"])
+            learner = Learner(header["seed"])
             learner.average = net("average")
-            learner.actor.steps, learner.critic.steps, learner.improvements = state["steps"]
+            learner.actor.steps, learner.critic.steps, learner.improvements = header["steps"]
             for name, adam in (("actor", learner.actor), ("critic", learner.critic)):
                 adam.net, adam.means, adam.squares = (
                     net(name + part) for part in ("", "_means", "_squares")
                 )
-            selves = [net(f"self{number}") for number in range(state["selves"])]
+            snapshots = [net(f"self{number}") for number in range(header["selves"])]
             curve = decode(arrays[CURVE].tobytes()).to_pylist()
         except (OSError, ValueError, KeyError):
             raise InputError(
                 f"{path}: this file is gone or damaged; start again with --overwrite"
             ) from None
-        changed = [key for key in self.question if self.question[key] != state["question"][key]]
+        changed = [key for key in self.question if self.question[key] != header["question"][key]]
         if changed:
             raise InputError(
                 f"--resume: this training differs in its {listed(changed)}; "
                 "repeat its command, or choose another --out"
             )
-        return Progress(state["seed"], learner, net("playing"), selves, curve)
+        return TrainingState(header["seed"], learner, net("playing"), snapshots, curve)

@@ -9,7 +9,15 @@ import numpy as np
 from affray.agents.learned.option_rows import OPTION
 from affray.agents.learned.situation import SITUATION
 from affray.agents.loading.policy_file import Parameters
-from affray.training.network import Adam, Floats, Groups, Indices, forward, fresh, gradients
+from affray.training.network import (
+    Adam,
+    Floats,
+    Groups,
+    Indices,
+    forward,
+    gradients,
+    initial_weights,
+)
 from affray.training.rollouts import Experience
 
 _WIDTH = 64
@@ -20,9 +28,9 @@ _IMITATION_RATE, _CRITIC_RATE = 0.01, 0.002
 _RATE = 0.0015
 _HALVING = 100  # iterations, after which the rate is half
 _CLIP = 0.2
-_CURIOSITY = 0.01  # the weight of entropy
-_TRACE = 0.65  # the lambda of generalised advantage estimation
-_CRITIC_TRACE = 0.95
+_ENTROPY_WEIGHT = 0.01  # the weight of entropy
+_LAMBDA = 0.65  # the lambda of generalised advantage estimation
+_CRITIC_LAMBDA = 0.95
 _AVERAGING = 0.1  # the newest weights' part in those that are saved
 
 
@@ -30,38 +38,40 @@ class Learner:
     """`average` is the policy to keep: recent weights together play better than the last."""
 
     def __init__(self, seed: int) -> None:
-        lots = np.random.default_rng(seed)
-        self.actor = Adam(fresh(len(OPTION.names), len(SITUATION.names), _WIDTH, lots))
-        self.critic = Adam(fresh(len(SITUATION.names), 0, _WIDTH, lots))
+        rng = np.random.default_rng(seed)
+        self.actor = Adam(initial_weights(len(OPTION.names), len(SITUATION.names), _WIDTH, rng))
+        self.critic = Adam(initial_weights(len(SITUATION.names), 0, _WIDTH, rng))
         self.average: Parameters = self.actor.net
         self.improvements = 0
 
-    def imitate(self, seen: Experience, lots: np.random.Generator) -> dict[str, float]:
+    def imitate(self, seen: Experience, rng: np.random.Generator) -> dict[str, float]:
         """It returns how it did on this experience before learning from it."""
         figures = self._measure(seen)
-        for picked in _batches(seen.groups, _IMITATION_STEPS, lots):
-            groups = seen.groups.take(picked)
+        for minibatch in _minibatches(seen.groups, _IMITATION_STEPS, rng):
+            groups = seen.groups.take(minibatch)
             scores, hidden = forward(self.actor.net, groups)
-            slopes = np.exp(groups.log_softmax(scores))
-            slopes[groups.starts + seen.chosen[picked]] -= 1
-            slopes /= len(picked)
-            self.actor.step(gradients(self.actor.net, groups, hidden, slopes), _IMITATION_RATE)
+            grads = np.exp(groups.log_softmax(scores))
+            grads[groups.starts + seen.chosen[minibatch]] -= 1
+            grads /= len(minibatch)
+            self.actor.step(gradients(self.actor.net, groups, hidden, grads), _IMITATION_RATE)
         self.average = self.actor.net
-        return figures | self._train_critic(seen, lots)[1]
+        return figures | self._train_critic(seen, rng)[1]
 
-    def improve(self, seen: Experience, lots: np.random.Generator) -> dict[str, float]:
+    def improve(self, seen: Experience, rng: np.random.Generator) -> dict[str, float]:
         if self.improvements == 0:
             self.actor = Adam(self.actor.net)  # imitation's gradients were of another size
         figures = self._measure(seen)
-        advantages, of_the_critic = self._train_critic(seen, lots)
+        advantages, of_the_critic = self._train_critic(seen, rng)
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-6)
         rate = _RATE / (1 + self.improvements / _HALVING)
-        for picked in _batches(seen.groups, _STEPS_AN_EPOCH, lots):
-            groups = seen.groups.take(picked)
+        for minibatch in _minibatches(seen.groups, _STEPS_AN_EPOCH, rng):
+            groups = seen.groups.take(minibatch)
             scores, hidden = forward(self.actor.net, groups)
-            chosen = groups.starts + seen.chosen[picked]
-            slopes = _ppo_slopes(groups, scores, chosen, seen.chances[picked], advantages[picked])
-            self.actor.step(gradients(self.actor.net, groups, hidden, slopes), rate)
+            chosen = groups.starts + seen.chosen[minibatch]
+            grads = _ppo_gradients(
+                groups, scores, chosen, seen.chances[minibatch], advantages[minibatch]
+            )
+            self.actor.step(gradients(self.actor.net, groups, hidden, grads), rate)
         self.improvements += 1
         part = max(_AVERAGING, 3 / (2 + self.improvements))
         self.average = {
@@ -79,55 +89,55 @@ class Learner:
         }
 
     def _train_critic(
-        self, seen: Experience, lots: np.random.Generator
+        self, seen: Experience, rng: np.random.Generator
     ) -> tuple[Floats, dict[str, float]]:
         """It returns each decision's advantage, by the critic as it was."""
         situations = seen.groups.context
         states = Groups(situations[:, :0], situations, np.ones(len(situations), np.intp))
         values = np.tanh(forward(self.critic.net, states)[0])
-        aims = values + _advantages(values, seen, _CRITIC_TRACE)
-        for picked in np.array_split(
-            lots.permutation(len(values)), min(len(values), 2 * _STEPS_AN_EPOCH)
+        targets = values + _advantages(values, seen, _CRITIC_LAMBDA)
+        for minibatch in np.array_split(
+            rng.permutation(len(values)), min(len(values), 2 * _STEPS_AN_EPOCH)
         ):
-            groups = states.take(picked)
+            groups = states.take(minibatch)
             scores, hidden = forward(self.critic.net, groups)
-            slopes = (np.tanh(scores) - aims[picked]) / np.float32(len(picked))
-            self.critic.step(gradients(self.critic.net, groups, hidden, slopes), _CRITIC_RATE)
+            grads = (np.tanh(scores) - targets[minibatch]) / np.float32(len(minibatch))
+            self.critic.step(gradients(self.critic.net, groups, hidden, grads), _CRITIC_RATE)
         error = float(((values - np.repeat(seen.rewards, seen.lengths)) ** 2).mean())
-        return _advantages(values, seen, _TRACE), {"value_error": error}
+        return _advantages(values, seen, _LAMBDA), {"value_error": error}
 
 
-def _batches(groups: Groups, steps: int, lots: np.random.Generator) -> Iterator[Indices]:
+def _minibatches(groups: Groups, steps: int, rng: np.random.Generator) -> Iterator[Indices]:
     """Of the decisions that had a choice."""
     open_ones = np.flatnonzero(groups.counts > 1)
     for _ in range(_EPOCHS if len(open_ones) else 0):
-        yield from np.array_split(lots.permutation(open_ones), min(steps, len(open_ones)))
+        yield from np.array_split(rng.permutation(open_ones), min(steps, len(open_ones)))
 
 
-def _advantages(values: Floats, seen: Experience, trace: float) -> Floats:
+def _advantages(values: Floats, seen: Experience, decay: float) -> Floats:
     advantages = values.tolist()
     end = len(advantages)
     for length, reward in zip(
         seen.lengths[::-1].tolist(), seen.rewards[::-1].tolist(), strict=True
     ):
-        later, surprise = reward, 0.0
+        later, advantage = reward, 0.0
         for step in range(end - 1, end - length - 1, -1):
-            surprise = later - advantages[step] + trace * surprise
-            later, advantages[step] = advantages[step], surprise
+            advantage = later - advantages[step] + decay * advantage
+            later, advantages[step] = advantages[step], advantage
         end -= length
     return np.array(advantages, np.float32)
 
 
-def _ppo_slopes(
+def _ppo_gradients(
     groups: Groups, scores: Floats, chosen: Indices, before: Floats, advantages: Floats
 ) -> Floats:
     logs = groups.log_softmax(scores)
     chances = np.exp(logs)
     ratios = chances[chosen] / before
-    has_gone_far_enough = np.where(advantages > 0, ratios > 1 + _CLIP, ratios < 1 - _CLIP)
+    is_clipped = np.where(advantages > 0, ratios > 1 + _CLIP, ratios < 1 - _CLIP)
     # A rare choice that has since become likely would swamp the rest.
-    pull = np.where(has_gone_far_enough, 0, np.minimum(ratios, 3) * advantages)
-    slopes = chances * groups.spread(pull)
-    slopes[chosen] -= pull
-    slopes += _CURIOSITY * chances * (logs - groups.spread(groups.total(chances * logs)))
-    return np.asarray(slopes / len(chosen), np.float32)
+    pull = np.where(is_clipped, 0, np.minimum(ratios, 3) * advantages)
+    grads = chances * groups.spread(pull)
+    grads[chosen] -= pull
+    grads += _ENTROPY_WEIGHT * chances * (logs - groups.spread(groups.total(chances * logs)))
+    return np.asarray(grads / len(chosen), np.float32)

@@ -12,8 +12,8 @@ from affray.agents.loading.policy_file import Parameters
 Floats: TypeAlias = NDArray[np.float32]
 Indices: TypeAlias = NDArray[np.intp]
 
-_MOMENTUM, _MEMORY = 0.9, 0.999
-_LONGEST_GRADIENT = 1.0
+_BETA_1, _BETA_2 = 0.9, 0.999
+_MAX_GRADIENT_NORM = 1.0
 
 
 class Groups(NamedTuple):
@@ -44,11 +44,11 @@ class Groups(NamedTuple):
         return scores - self.spread(np.log(self.total(np.exp(scores))))
 
 
-def fresh(columns: int, context: int, width: int, lots: np.random.Generator) -> Parameters:
+def initial_weights(columns: int, context: int, width: int, rng: np.random.Generator) -> Parameters:
     """It starts by scoring every row alike."""
     arrays = {
-        "rows": lots.normal(0, 0.3, (columns, width)),
-        "context": lots.normal(0, 0.1, (context, width)),
+        "rows": rng.normal(0, 0.3, (columns, width)),
+        "context": rng.normal(0, 0.1, (context, width)),
         "bias": np.zeros(width),
         "output": np.zeros(width),
         "direct": np.zeros(columns),
@@ -64,17 +64,17 @@ def forward(net: Parameters, groups: Groups) -> tuple[Floats, Floats]:
     return hidden @ net["output"] + groups.rows @ net["direct"], hidden
 
 
-def gradients(net: Parameters, groups: Groups, hidden: Floats, slopes: Floats) -> Parameters:
+def gradients(net: Parameters, groups: Groups, hidden: Floats, grads: Floats) -> Parameters:
     """Of a loss, given its slope at each score."""
-    inner = np.outer(slopes, net["output"])
+    inner = np.outer(grads, net["output"])
     inner *= hidden > 0
     by_group = groups.total(inner)
     return {
         "rows": groups.rows.T @ inner,
         "context": groups.context.T @ by_group,
         "bias": by_group.sum(axis=0),
-        "output": slopes @ hidden,
-        "direct": slopes @ groups.rows,
+        "output": grads @ hidden,
+        "direct": grads @ groups.rows,
     }
 
 
@@ -87,16 +87,16 @@ class Adam:
         self.squares = dict(self.means)
         self.steps = 0
 
-    def step(self, slopes: Parameters, rate: float) -> None:
+    def step(self, grads: Parameters, rate: float) -> None:
         self.steps += 1
-        length = float(np.sqrt(sum(float((each**2).sum()) for each in slopes.values())))
-        shrink = _LONGEST_GRADIENT / max(_LONGEST_GRADIENT, length)
-        rate *= (1 - _MEMORY**self.steps) ** 0.5 / (1 - _MOMENTUM**self.steps)
+        length = float(np.sqrt(sum(float((each**2).sum()) for each in grads.values())))
+        shrink = _MAX_GRADIENT_NORM / max(_MAX_GRADIENT_NORM, length)
+        rate *= (1 - _BETA_2**self.steps) ** 0.5 / (1 - _BETA_1**self.steps)
         net = {}
-        for name, slope in slopes.items():
-            slope = shrink * slope
-            self.means[name] = _MOMENTUM * self.means[name] + (1 - _MOMENTUM) * slope
-            self.squares[name] = _MEMORY * self.squares[name] + (1 - _MEMORY) * slope**2
+        for name, grad in grads.items():
+            grad = shrink * grad
+            self.means[name] = _BETA_1 * self.means[name] + (1 - _BETA_1) * grad
+            self.squares[name] = _BETA_2 * self.squares[name] + (1 - _BETA_2) * grad**2
             change = rate * self.means[name] / (np.sqrt(self.squares[name]) + 1e-6)
             net[name] = (self.net[name] - change).astype(np.float32)
         self.net = net

@@ -9,13 +9,13 @@ import pyarrow as pa
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray.api.folder_result import Stored
+from affray.api.folder_result import FolderResult
 from affray.results.display import table
 from affray.results.wording import plural, with_interval
 from affray.training.checkpoints import CURVE, KIND
 
 
-class Training(Stored):
+class Training(FolderResult):
     """A finished training, opened from the folder beside its policy."""
 
     _kind = KIND
@@ -26,7 +26,7 @@ class Training(Stored):
 
     @cached_property
     def curve(self) -> pa.Table:
-        return self._store.read(CURVE)
+        return self._folder.read(CURVE)
 
     def __rich__(self) -> RenderableType:
         summary = self.summary

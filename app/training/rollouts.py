@@ -14,7 +14,7 @@ from affray.agents.learned.option_rows import OPTION
 from affray.agents.learned.policy import Policy
 from affray.agents.learned.situation import SITUATION
 from affray.agents.loading.policy_file import Parameters, scorer_of
-from affray.runner.shards import worker_cast
+from affray.runner.shards import worker_lineup
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Agent
 from affray.sim.core.endings import ROUND_LIMIT
@@ -28,16 +28,16 @@ _MOST_BATTLES = 2000  # for a side that is seldom asked anything
 
 @dataclass(frozen=True)
 class RolloutJob:
-    """It plays `extent` battles in a test, and else until there are so many decisions."""
+    """It plays `size` battles in a test, and else until there are so many decisions."""
 
     scenario: str
     objects: bytes
     side: str
     phase: str
     seed: int
-    extent: int
+    size: int
     net: Parameters
-    rival: Parameters | None = None  # an earlier self, in place of the cast's opponent
+    opponent: Parameters | None = None  # an earlier self, in place of the cast's opponent
     first: int = 0
 
 
@@ -64,19 +64,21 @@ class Experience(NamedTuple):
         )
 
 
-def _seat(drill: RolloutJob, day: list[Batch], buffer: RolloutBuffer) -> None:
-    scorer = scorer_of(drill.net)
-    rival = None if drill.rival is None else SamplingAgent(scorer_of(drill.rival), RolloutBuffer())
+def _seat(job: RolloutJob, day: list[Batch], buffer: RolloutBuffer) -> None:
+    scorer = scorer_of(job.net)
+    opponent = (
+        None if job.opponent is None else SamplingAgent(scorer_of(job.opponent), RolloutBuffer())
+    )
 
-    def pupil(teacher: Agent) -> Agent:
-        if drill.phase == IMITATE:
+    def collector(teacher: Agent) -> Agent:
+        if job.phase == IMITATE:
             return ImitationAgent(teacher, buffer)
-        return SamplingAgent(scorer, buffer) if drill.phase == IMPROVE else Policy("policy", scorer)
+        return SamplingAgent(scorer, buffer) if job.phase == IMPROVE else Policy("policy", scorer)
 
     for batch in day:
         fight = batch.encounter
         batch.agents = [
-            pupil(agent) if fight.sides[slot.side] == drill.side else rival or agent
+            collector(agent) if fight.sides[slot.side] == job.side else opponent or agent
             for slot, agent in zip(fight.slots, batch.agents, strict=True)
         ]
 
@@ -85,24 +87,24 @@ def _reward(battle: Battle, side: str) -> float:
     return _STALLING if battle.end == ROUND_LIMIT else battle.result_for(side)
 
 
-def practise(drill: RolloutJob) -> Experience:
-    players = worker_cast(drill.scenario, drill.objects)
-    day = players.day(drill.seed, players.factories())
+def roll_out(job: RolloutJob) -> Experience:
+    lineup = worker_lineup(job.scenario, job.objects)
+    day = lineup.day(job.seed, lineup.factories())
     buffer = RolloutBuffer()
-    _seat(drill, day, buffer)
+    _seat(job, day, buffer)
     ends = [0]
     rewards: list[float] = []
     results: Counter[str] = Counter()
-    for number in range(drill.extent if drill.phase == TEST else _MOST_BATTLES):
+    for number in range(job.size if job.phase == TEST else _MOST_BATTLES):
         earlier = len(rewards)
-        for battle in fights_of(day, drill.first + number):
+        for battle in fights_of(day, job.first + number):
             battle.run()
-            if drill.side in battle.encounter.sides:
+            if job.side in battle.encounter.sides:
                 ends.append(buffer.decisions)
-                rewards.append(_reward(battle, drill.side))
+                rewards.append(_reward(battle, job.side))
         if len(rewards) > earlier:  # a day may end before a side's fight
             results[{1.0: "won", -1.0: "lost"}.get(rewards[-1], "drawn")] += 1
-        if drill.phase != TEST and buffer.decisions >= drill.extent:
+        if job.phase != TEST and buffer.decisions >= job.size:
             break
     groups = Groups(
         np.frombuffer(buffer.situations.getvalue(), "<f4").reshape(-1, len(SITUATION.names)),

@@ -18,8 +18,8 @@ import numpy as np
 from affray.agents.loading.policy_file import SUFFIX, is_policy_name
 from affray.results.intervals import share_of_decided
 from affray.results.wording import percent
-from affray.runner.command_line import Invocation
-from affray.runner.executors.dispatch import Crew, hire
+from affray.runner.command_line import CommandLine
+from affray.runner.executors.dispatch import Dispatcher, open_dispatcher
 from affray.runner.lineup import AgentSource
 from affray.runner.manifest import warn
 from affray.runner.options import check_seed_and_jobs, progress_bar, whole_number
@@ -27,13 +27,13 @@ from affray.scenarios.files import local_path
 from affray.scenarios.loading import Scenarios, load_all
 from affray.sim.play.batch import engine
 from affray.sim.spec.errors import InputError
-from affray.training.checkpoints import Checkpoints, Progress
+from affray.training.checkpoints import Checkpoints, TrainingState
 from affray.training.outcome import Training
-from affray.training.rollouts import IMITATE, Experience, practise
+from affray.training.rollouts import IMITATE, Experience, roll_out
 from affray.training.schedule import SELF, Schedule, seats_for
 
 USUAL_MINUTES = 10
-_SELF_EVERY, _MOST_SELVES = 10, 20
+_SNAPSHOT_EVERY, _MOST_SNAPSHOTS = 10, 20
 _TESTED = 0.03  # of the battles that it trained on, and so of the time
 _FEWEST_TESTS, _MOST_TESTS = 10, 2000  # for each seat
 
@@ -77,17 +77,17 @@ def train(
         raise InputError("--resume goes on, and --overwrite starts again; give one or the other")
     loaded = load_all(scenarios, overrides)
     seats = seats_for(loaded, side, imitate, opponents)
-    warn(text for seat in seats for text in seat.players.warnings())
+    warn(text for seat in seats for text in seat.lineup.warnings())
     question = {
         "sources": [each.name for each in loaded],
         "scenarios": [each.resolved() for each in loaded],
         "sides": list(dict.fromkeys(seat.side for seat in seats)),
-        "teacher": imitate and seats[0].players.side_agents()[seats[0].side],
+        "teacher": imitate and seats[0].lineup.side_agents()[seats[0].side],
         "opponents": list(
             dict.fromkeys(SELF if each.is_against_itself else each.opponent for each in seats)
         ),
         "policies": {
-            name: each.digest for seat in seats for name, each in seat.players.policies().items()
+            name: each.digest for seat in seats for name, each in seat.lineup.policies().items()
         },
         "batch": batch,
     }
@@ -96,15 +96,15 @@ def train(
     if given_seed is not None and seed != state.seed:
         raise InputError(f"--seed: this training has seed {state.seed}; give that, or none")
     schedule = Schedule(seats, state.seed, batch, imitate is not None)
-    with hire(jobs, executor, scheduler) as crew, closing(checkpoints.lock()):
+    with open_dispatcher(jobs, executor, scheduler) as dispatcher, closing(checkpoints.lock()):
         earlier = state.total("battles")
         deadline = began + (1 - _TESTED) * seconds
         try:
-            _practise(state, schedule, crew, checkpoints, most, deadline, progress)
+            _iterate(state, schedule, dispatcher, checkpoints, most, deadline, progress)
         finally:
             if checkpoints.latest is not None:
                 checkpoints.save(checkpoints.latest)
-        tests = _test(state, schedule, crew, state.total("battles") - earlier)
+        tests = _test(state, schedule, dispatcher, state.total("battles") - earlier)
     totals = {key: state.total(key) for key in ("battles", "decisions", "seconds")}
     facts = {key: question[key] for key in ("sources", "sides", "teacher", "opponents")}
     summary = {
@@ -120,7 +120,7 @@ def train(
         "batch": batch,
     }
     flags |= {"imitate": question["teacher"] or "none", "opponents": list(opponents)}
-    call = Invocation("train", scenarios, **flags, seed=state.seed, overrides=overrides)
+    call = CommandLine("train", scenarios, **flags, seed=state.seed, overrides=overrides)
     call.keep_scenarios(checkpoints.folder)
     summary["command"] = call.line(checkpoints.folder)
     checkpoints.save(state, summary | facts | totals | {"tests": tests})
@@ -135,10 +135,10 @@ def _check_minutes(minutes: object, iterations: int | None) -> float:
     return 60 * float(minutes)
 
 
-def _practise(
-    state: Progress,
+def _iterate(
+    state: TrainingState,
     schedule: Schedule,
-    crew: Crew,
+    dispatcher: Dispatcher,
     checkpoints: Checkpoints,
     most: float,
     deadline: float,
@@ -149,20 +149,22 @@ def _practise(
         return
     clock = time.monotonic()
     pace = 0.0  # seconds an iteration
-    coming: Callable[[], list[Experience]] | None
-    coming = crew.start(practise, schedule.drills(len(state.curve), state.playing, state.selves))
+    pending: Callable[[], list[Experience]] | None
+    pending = dispatcher.start(
+        roll_out, schedule.rollout_jobs(len(state.curve), state.playing, state.snapshots)
+    )
     with progress_bar(None, is_shown) as bar:
-        while coming is not None:
-            seen = Experience.joined(coming())
+        while pending is not None:
+            seen = Experience.joined(pending())
             iteration = len(state.curve)
-            if iteration % _SELF_EVERY == 0 and state.learner.improvements:
-                state.selves = [*state.selves, state.learner.average][-_MOST_SELVES:]
+            if iteration % _SNAPSHOT_EVERY == 0 and state.learner.improvements:
+                state.snapshots = [*state.snapshots, state.learner.average][-_MOST_SNAPSHOTS:]
             state.playing = state.learner.actor.net
             goes_on = iteration + 1 < most and time.monotonic() + 1.5 * pace < deadline
-            coming = None
+            pending = None
             if goes_on:
-                coming = crew.start(
-                    practise, schedule.drills(iteration + 1, state.playing, state.selves)
+                pending = dispatcher.start(
+                    roll_out, schedule.rollout_jobs(iteration + 1, state.playing, state.snapshots)
                 )
             figures = _learn(state, schedule.phase(iteration), seen)
             pace, clock = time.monotonic() - clock, time.monotonic()
@@ -175,33 +177,35 @@ def _practise(
             bar.update(seen.results.total())
 
 
-def _record(results: Counter[str]) -> dict[str, Any]:
+def _win_rate(results: Counter[str]) -> dict[str, Any]:
     return share_of_decided(results["won"], results["lost"], results["drawn"])
 
 
-def _learn(state: Progress, phase: str, seen: Experience) -> dict[str, Any]:
+def _learn(state: TrainingState, phase: str, seen: Experience) -> dict[str, Any]:
     iteration = len(state.curve)
-    lesson = state.learner.imitate if phase == IMITATE else state.learner.improve
-    lots = np.random.default_rng([state.seed, iteration, 1])
+    update = state.learner.imitate if phase == IMITATE else state.learner.improve
+    rng = np.random.default_rng([state.seed, iteration, 1])
     return {
         "iteration": iteration,
         "phase": phase,
         "battles": state.total("battles") + seen.results.total(),
         "decisions": state.total("decisions") + len(seen.chosen),
-        **_record(seen.results),
-        **(lesson(seen, lots) if len(seen.chosen) else {}),
+        **_win_rate(seen.results),
+        **(update(seen, rng) if len(seen.chosen) else {}),
     }
 
 
-def _test(state: Progress, schedule: Schedule, crew: Crew, trained: int) -> list[dict[str, Any]]:
+def _test(
+    state: TrainingState, schedule: Schedule, dispatcher: Dispatcher, trained: int
+) -> list[dict[str, Any]]:
     battles = min(_MOST_TESTS, max(_FEWEST_TESTS, int(_TESTED * trained / len(schedule.seats))))
-    seats, drills = zip(*schedule.tests(state.learner.average, battles), strict=True)
+    seats, rollout_jobs = zip(*schedule.tests(state.learner.average, battles), strict=True)
     results: dict[tuple[str, str], Counter[str]] = {}
-    for seat, seen in zip(seats, crew.start(practise, drills)(), strict=True):
-        results.setdefault((seat.players.scenario.name, seat.opponent), Counter()).update(
+    for seat, seen in zip(seats, dispatcher.start(roll_out, rollout_jobs)(), strict=True):
+        results.setdefault((seat.lineup.scenario.name, seat.opponent), Counter()).update(
             seen.results
         )
     return [
-        {"scenario": scenario, "against": opponent, **_record(counts)}
+        {"scenario": scenario, "against": opponent, **_win_rate(counts)}
         for (scenario, opponent), counts in results.items()
     ]

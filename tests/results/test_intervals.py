@@ -4,7 +4,7 @@ import pytest
 from affray.results import wording
 from affray.results.figures import Figure
 from affray.results.intervals import battles_for, margin_of, mean_of, separate_rates, wilson
-from affray.runner.options import check_extent
+from affray.runner.options import check_stopping_rule
 
 
 def covers(estimate, truth):
@@ -14,11 +14,11 @@ def covers(estimate, truth):
 @pytest.mark.parametrize("chance", [0.003, 0.02, 0.1, 0.3, 0.5, 0.9])
 @pytest.mark.parametrize("points", [1, 3])
 def test_stopping_at_a_precision_keeps_the_coverage(chance, points):
-    extent, dice, covered = check_extent(None, points, 0), np.random.default_rng(1), 0
+    rule, dice, covered = check_stopping_rule(None, points, 0), np.random.default_rng(1), 0
     for _ in range(1000):
         played = won = 0
-        while not played or extent.needed(played, [wilson(won, played)]) > played:
-            shard = min(250, extent.most - played)
+        while not played or rule.needed(played, [wilson(won, played)]) > played:
+            shard = min(250, rule.most - played)
             played, won = played + shard, won + int(dice.binomial(shard, chance))
         assert margin_of(wilson(won, played)) <= points / 100
         covered += covers(wilson(won, played), chance)

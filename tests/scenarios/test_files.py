@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 import affray
 from affray import InputError, rules
 from affray.cli import app
-from affray.runner.lineup import cast
+from affray.runner.lineup import load_lineup
 from affray.scenarios import files, syntaxes
 from affray.scenarios.library import bestiary
 from affray.scenarios.loading import load
@@ -155,6 +155,8 @@ def test_the_manual_s_examples_run(page):
 
 def test_only_basic_plays_a_fight_of_over_a_thousand_units():
     crowd = {"board": {"kind": "grid", "size": [40, 40]}, "sides.blue.units.other.count": 1000}
-    assert cast(saved(CLEAN), crowd, {"red": "basic", "blue": "basic"}).units_a_battle() == 1001
+    assert (
+        load_lineup(saved(CLEAN), crowd, {"red": "basic", "blue": "basic"}).units_a_battle() == 1001
+    )
     with pytest.raises(affray.InputError, match="tactician plays fights of up to 1,000 units"):
-        cast(saved(CLEAN), crowd, {"red": "basic", "blue": "tactician"})
+        load_lineup(saved(CLEAN), crowd, {"red": "basic", "blue": "tactician"})

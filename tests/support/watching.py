@@ -1,12 +1,12 @@
 """Seeing what agents do with a scenario."""
 
-from affray.runner.lineup import cast
+from affray.runner.lineup import load_lineup
 
 
 def battles(document, count=1, seed=1, **agents):
     """Each logged battle's events, with names for units and cells."""
-    players = cast(document, agents=agents)
-    (batch,) = players.day(seed, players.factories())
+    lineup = load_lineup(document, agents=agents)
+    (batch,) = lineup.day(seed, lineup.factories())
     names = [slot.name for slot in batch.encounter.slots] + [None]
     cells = [cell.name for cell in batch.encounter.rules.board.cells] + [None]
     for number in range(count):

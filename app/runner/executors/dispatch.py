@@ -29,7 +29,7 @@ B = TypeVar("B")
 _SECONDS_A_LOOK = 0.5  # on Windows, Ctrl-C cannot cut a wait short
 
 
-class Crew:
+class Dispatcher:
     """Without an executor, it does the work here."""
 
     def __init__(self, jobs: int, executor: Executor | None) -> None:
@@ -78,7 +78,9 @@ def _result(future: Future[B]) -> B:
 
 
 @contextmanager
-def hire(jobs: int, executor: Executor | None, scheduler: str | None) -> Iterator[Crew]:
+def open_dispatcher(
+    jobs: int, executor: Executor | None, scheduler: str | None
+) -> Iterator[Dispatcher]:
     if executor is not None and scheduler is not None:
         raise InputError("give an executor or a scheduler, not both")
     if not (executor is None or isinstance(executor, Executor)):
@@ -91,4 +93,4 @@ def hire(jobs: int, executor: Executor | None, scheduler: str | None) -> Iterato
             jobs = max(jobs, threads)
         elif executor is None and jobs > 1:
             executor = stack.enter_context(Workers(jobs))
-        yield Crew(jobs, executor)
+        yield Dispatcher(jobs, executor)

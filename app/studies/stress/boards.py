@@ -31,9 +31,9 @@ class BoardLayout(NamedTuple):
     def middle(self) -> int:
         return self.rows // 2
 
-    def board(self, layout: str) -> Document:
+    def board(self, name: str) -> Document:
         symbols = {
-            (column, row): self._symbol(layout, column, row)
+            (column, row): self._symbol(name, column, row)
             for row in range(self.rows)
             for column in range(self.columns)
         }
@@ -44,16 +44,16 @@ class BoardLayout(NamedTuple):
             for row in range(self.rows)
         )
         drawn = "\n".join(rows).replace("d", ".")
-        return {"kind": self.kind, "map": drawn, "legend": _LEGEND if layout == CLUTTER else {}}
+        return {"kind": self.kind, "map": drawn, "legend": _LEGEND if name == CLUTTER else {}}
 
-    def _symbol(self, layout: str, column: int, row: int) -> str:
+    def _symbol(self, name: str, column: int, row: int) -> str:
         is_areas = self.kind == "areas"
-        if layout == DOORWAY and column == self.front + 1:
+        if name == DOORWAY and column == self.front + 1:
             return "d" if row == self.middle else "#"
-        if layout == CORRIDOR:
+        if name == CORRIDOR:
             is_inside = 0 <= row - self.middle <= (0 if is_areas else 1)
             return "." if is_inside else "#"
-        if layout == CLUTTER:
+        if name == CLUTTER:
             pattern = "cr.c" if is_areas else "#..c...r..c.."
             return pattern[(column + 5 * row) % len(pattern)]
         return "."

@@ -82,11 +82,14 @@ def _raised(value: int | str, least: int) -> Iterator[tuple[int | str, int]]:
 
 
 def parts_of(
-    creature: Document, lore: Document, unwritten: dict[str, int], is_legal: Callable[[Edit], bool]
+    creature: Document,
+    config: Document,
+    unwritten: dict[str, int],
+    is_legal: Callable[[Edit], bool],
 ) -> list[Part]:
     """`unwritten` has the stats that take a default."""
     parts = []
-    for pattern, least in lore["stats"].items():
+    for pattern, least in config["stats"].items():
         for path, value in _matches(unwritten | creature, pattern.split(".")):
             name = _name_of(creature, path)
             ways = (
@@ -105,7 +108,7 @@ def parts_of(
     ]
     for kind, pattern in [
         *removals,
-        *(("trait", each) for each in ["house_rules", *lore["traits"]]),
+        *(("trait", each) for each in ["house_rules", *config["traits"]]),
     ]:
         for path, value in _matches(creature, pattern.split(".")):
             items = (

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from affray.results.figures import Figure
 from affray.results.intervals import Estimate, side_of, z_among
-from affray.studies.plans import Inquiry
-from affray.studies.stress.suite import PARTY, PARTY_WINS, Gauntlet, Trial
+from affray.studies.plans import StudyPlan
+from affray.studies.stress.suite import PARTY, PARTY_WINS, StressSuite, Trial
 from affray.studies.variants import Variant
 
 _SIGNS_OF_CHANGE = (
@@ -34,65 +34,65 @@ class Finding(NamedTuple):
     def seen_in(
         cls,
         variant: Variant,
-        shows_it: NDArray[Any],
+        is_example: NDArray[Any],
         kind: str,
         is_alarm: bool,
         text: str,
         evidence: Estimate,
     ) -> Finding:
         """It names the first battle that shows it."""
-        return cls(kind, is_alarm, text, evidence, variant.number, int(np.argmax(shows_it)))
+        return cls(kind, is_alarm, text, evidence, variant.number, int(np.argmax(is_example)))
 
 
 class Confirmed(NamedTuple):
     trial: Trial
     change: Estimate
     variant: Variant
-    shows_it: NDArray[np.bool_]
+    is_example: NDArray[np.bool_]
 
 
 def paired(
-    gauntlet: Gauntlet, before: Trial, after: Trial, figure: Figure, z: float | None = None
+    suite: StressSuite, before: Trial, after: Trial, figure: Figure, z: float | None = None
 ) -> Estimate:
-    change = gauntlet.variant(after).change_from(gauntlet.variant(before), figure, z or z_among(1))
+    change = suite.variant(after).change_from(suite.variant(before), figure, z or z_among(1))
     assert change is not None  # wins, rounds and health apply to every battle
     return change
 
 
-def differs(gauntlet: Gauntlet, one: Trial, other: Trial) -> bool:
+def differs(suite: StressSuite, one: Trial, other: Trial) -> bool:
     """Whether any battle went otherwise."""
-    return any(paired(gauntlet, one, other, figure)["changed"] for figure in _SIGNS_OF_CHANGE)
+    return any(paired(suite, one, other, figure)["changed"] for figure in _SIGNS_OF_CHANGE)
 
 
-def screen(gauntlet: Gauntlet, even: Trial, trials: Sequence[Trial]) -> Inquiry[None]:
+def screen(suite: StressSuite, even: Trial, trials: Sequence[Trial]) -> StudyPlan[None]:
     """Each beside the even fight. One that changes nothing in its first battles gets no more."""
-    yield gauntlet.wants([even]) | gauntlet.wants(list(trials), 0.25)
-    yield gauntlet.wants([trial for trial in trials if differs(gauntlet, even, trial)])
+    yield suite.request([even]) | suite.request(list(trials), 0.25)
+    yield suite.request([trial for trial in trials if differs(suite, even, trial)])
 
 
 def confirm(
-    gauntlet: Gauntlet, even: Trial, trials: Sequence[Trial], figure: Figure, most: int
-) -> Inquiry[list[Confirmed]]:
+    suite: StressSuite, even: Trial, trials: Sequence[Trial], figure: Figure, most: int
+) -> StudyPlan[list[Confirmed]]:
     """Of the largest changes that a screening showed, those that fresh dice show too."""
-    seen = {trial: paired(gauntlet, even, trial, figure) for trial in trials}
-    leads = sorted(
+    seen = {trial: paired(suite, even, trial, figure) for trial in trials}
+    candidates = sorted(
         (trial for trial in seen if side_of(seen[trial])), key=lambda each: -abs(seen[each]["mean"])
     )
-    leads = leads[:most]
+    candidates = candidates[:most]
     base = even.but(is_fresh=True)
-    yield gauntlet.wants([base, *(trial.but(is_fresh=True) for trial in leads)])
+    yield suite.request([base, *(trial.but(is_fresh=True) for trial in candidates)])
     found = []
-    for trial in leads:
+    for trial in candidates:
         fresh = trial.but(is_fresh=True)
-        change = paired(gauntlet, base, fresh, figure, z_among(len(leads)))
+        change = paired(suite, base, fresh, figure, z_among(len(candidates)))
         if side_of(change) == side_of(seen[trial]):
             before, after = (
-                gauntlet.variant(each).values(figure)[: change["pairs"]] for each in (base, fresh)
+                suite.variant(each).values(figure)[: change["pairs"]] for each in (base, fresh)
             )
-            shows_it = (after - before) * side_of(change) > 0
+            is_example = (after - before) * side_of(change) > 0
             found.append(
                 Confirmed(
-                    trial, paired(gauntlet, base, fresh, figure), gauntlet.variant(fresh), shows_it
+                    trial, paired(suite, base, fresh, figure), suite.variant(fresh), is_example
                 )
             )
     return found

@@ -9,42 +9,42 @@ from typing import Any
 
 from affray.results.intervals import Estimate, side_of
 from affray.results.wording import in_points, with_interval
-from affray.studies.plans import Inquiry, together
+from affray.studies.plans import StudyPlan, in_lockstep
 from affray.studies.stress.boards import CLUTTER, CORRIDOR, HOME
 from affray.studies.stress.findings import Finding, confirm, paired
-from affray.studies.stress.suite import PARTY_WINS, Gauntlet, Trial
+from affray.studies.stress.suite import PARTY_WINS, StressSuite, Trial
 
 MOST_MONSTERS_A_MEMBER = 6
 _LARGEST_PARTY = 12
-_GLANCE = 0.2
+_INITIAL_SHARE = 0.2
 _CLOSE_ENOUGH = 1.3  # the ratio of two counts, between which it draws a straight line
 _LOPSIDED = 0.3  # from an even chance
 
 
-def wins(gauntlet: Gauntlet, trial: Trial) -> Estimate:
-    return gauntlet.variant(trial).estimate(PARTY_WINS)
+def wins(suite: StressSuite, trial: Trial) -> Estimate:
+    return suite.variant(trial).estimate(PARTY_WINS)
 
 
 def bracket(
-    gauntlet: Gauntlet,
+    suite: StressSuite,
     trial_of: Callable[[int], Trial],
     start: int,
     most: int,
     share: float,
     way: int = 1,
-) -> Inquiry[list[int]]:
+) -> StudyPlan[list[int]]:
     """The numbers tried in finding where the party's chance falls (or rises) past a half."""
     tried: list[int] = []
     number: int | None = start
     while number is not None:
         tried = sorted([*tried, number])
-        yield gauntlet.wants([trial_of(number)], min(share, _GLANCE))
-        if side_of(wins(gauntlet, trial_of(number)), 0.5) == 0:
-            yield gauntlet.wants([trial_of(number)], share)
-        easy = [each for each in tried if way * (wins(gauntlet, trial_of(each))["rate"] - 0.5) > 0]
+        yield suite.request([trial_of(number)], min(share, _INITIAL_SHARE))
+        if side_of(wins(suite, trial_of(number)), 0.5) == 0:
+            yield suite.request([trial_of(number)], share)
+        easy = [each for each in tried if way * (wins(suite, trial_of(each))["rate"] - 0.5) > 0]
         low = max(easy, default=0)
         high = min((each for each in tried if each > low), default=None)
-        is_far = wins(gauntlet, trial_of(number))["rate"] in (0, 1)
+        is_far = wins(suite, trial_of(number))["rate"] in (0, 1)
         leap = 2 if is_far else _CLOSE_ENOUGH
         if high is None:
             number = min(most, max(low + 1, int(low * leap))) if low < most else None
@@ -52,22 +52,22 @@ def bracket(
             number = min(high - 1, ceil(high / leap)) or None
         else:
             number = (low + high) // 2 if high > max(low + 1, low * _CLOSE_ENOUGH) else None
-        if number is not None and not gauntlet.can_play(trial_of(number)):
+        if number is not None and not suite.can_play(trial_of(number)):
             number = None
     return tried
 
 
-def count_to_match(gauntlet: Gauntlet, trial: Trial, share: float) -> Inquiry[list[int]]:
-    most = max(trial.count, MOST_MONSTERS_A_MEMBER * len(gauntlet.roster.members))
-    return bracket(gauntlet, lambda count: trial.but(count=count), trial.count, most, share)
+def count_to_match(suite: StressSuite, trial: Trial, share: float) -> StudyPlan[list[int]]:
+    most = max(trial.count, MOST_MONSTERS_A_MEMBER * len(suite.roster.members))
+    return bracket(suite, lambda count: trial.but(count=count), trial.count, most, share)
 
 
-def even_count(gauntlet: Gauntlet, trial: Trial, tried: list[int]) -> dict[str, Any]:
+def even_count(suite: StressSuite, trial: Trial, tried: list[int]) -> dict[str, Any]:
     """Where lines through the party's chances, and through their bounds, pass a half.
 
     Each is None if that is outside the counts tried.
     """
-    rates = {count: wins(gauntlet, trial.but(count=count)) for count in tried}
+    rates = {count: wins(suite, trial.but(count=count)) for count in tried}
 
     def crossings(key: str) -> list[float]:
         leads = [(count, rate[key] - 0.5) for count, rate in rates.items()]
@@ -103,10 +103,10 @@ def count_in_words(count: dict[str, Any]) -> str:
     return f"{count['mean']:.1f} ({low} to {high})"
 
 
-def _bounded(gauntlet: Gauntlet, trial: Trial, share: float) -> Inquiry[list[int]]:
+def _bounded(suite: StressSuite, trial: Trial, share: float) -> StudyPlan[list[int]]:
     """With one more count at either end, if it takes that to close the interval."""
-    tried = yield from count_to_match(gauntlet, trial, share)
-    found = even_count(gauntlet, trial, tried)
+    tried = yield from count_to_match(suite, trial, share)
+    found = even_count(suite, trial, tried)
     beyond = {
         "low": min(tried[0] - 1, int(tried[0] / _CLOSE_ENOUGH)),
         "high": ceil(tried[-1] * _CLOSE_ENOUGH),
@@ -114,45 +114,42 @@ def _bounded(gauntlet: Gauntlet, trial: Trial, share: float) -> Inquiry[list[int
     more = [
         count
         for end, count in beyond.items()
-        if found["mean"]
-        and found[end] is None
-        and count
-        and gauntlet.can_play(trial.but(count=count))
+        if found["mean"] and found[end] is None and count and suite.can_play(trial.but(count=count))
     ]
-    yield gauntlet.wants([trial.but(count=count) for count in more], share)
+    yield suite.request([trial.but(count=count) for count in more], share)
     return sorted(tried + more)
 
 
-def find_even_fight(gauntlet: Gauntlet) -> Inquiry[tuple[Trial, dict[str, Any]]]:
+def find_even_fight(suite: StressSuite) -> StudyPlan[tuple[Trial, dict[str, Any]]]:
     """The fight that all else is measured in, and how many match the party as it is.
 
     The party grows or shrinks only if no count comes near an even chance.
     """
-    size = len(gauntlet.roster.members)
-    first = Trial(2, size) if gauntlet.can_play(Trial(2, size)) else Trial(1, size)
-    tried = yield from _bounded(gauntlet, first, 1.0)
+    size = len(suite.roster.members)
+    first = Trial(2, size) if suite.can_play(Trial(2, size)) else Trial(1, size)
+    tried = yield from _bounded(suite, first, 1.0)
     trials = [first.but(count=count) for count in tried]
 
     def lopsidedness(trial: Trial) -> float:
-        return float(abs(wins(gauntlet, trial)["rate"] - 0.5))
+        return float(abs(wins(suite, trial)["rate"] - 0.5))
 
-    match = even_count(gauntlet, first, tried)
+    match = even_count(suite, first, tried)
     nearest = min(trials[::-1] if match["party_is_ahead"] else trials, key=lopsidedness)
     if lopsidedness(nearest) > _LOPSIDED:
-        hard = [each for each in trials if wins(gauntlet, each)["rate"] < 0.5]
+        hard = [each for each in trials if wins(suite, each)["rate"] < 0.5]
         base = hard[0] if hard else nearest
         most = max(size, _LARGEST_PARTY)
         sizes = yield from bracket(
-            gauntlet, lambda each: base.but(party_size=each), size, most, 1.0, -1
+            suite, lambda each: base.but(party_size=each), size, most, 1.0, -1
         )
         nearest = min([nearest, *(base.but(party_size=each) for each in sizes)], key=lopsidedness)
-    gauntlet.variant(nearest.but(is_fresh=True), logged=gauntlet.battles(nearest))
-    yield gauntlet.wants([nearest]) | gauntlet.wants([nearest.but(is_fresh=True)], 2.0)
+    suite.variant(nearest.but(is_fresh=True), logged=suite.battles(nearest))
+    yield suite.request([nearest]) | suite.request([nearest.but(is_fresh=True)], 2.0)
     return nearest, match
 
 
-def describe_match(gauntlet: Gauntlet, even: Trial, match: dict[str, Any]) -> Finding:
-    roster, fresh = gauntlet.roster, gauntlet.variant(even.but(is_fresh=True))
+def describe_match(suite: StressSuite, even: Trial, match: dict[str, Any]) -> Finding:
+    roster, fresh = suite.roster, suite.variant(even.but(is_fresh=True))
     party = f"{roster.party_name} of {len(roster.members)}"
     rate = fresh.estimate(PARTY_WINS)
     who = "the party" if even.party_size == len(roster.members) else f"a party of {even.party_size}"
@@ -164,8 +161,8 @@ def describe_match(gauntlet: Gauntlet, even: Trial, match: dict[str, Any]) -> Fi
 
 
 def vary_conditions(
-    gauntlet: Gauntlet, even: Trial
-) -> Inquiry[tuple[list[dict[str, Any]], list[Finding]]]:
+    suite: StressSuite, even: Trial
+) -> StudyPlan[tuple[list[dict[str, Any]], list[Finding]]]:
     size = even.party_size
     conditions = {
         even.but(party_size=max(1, size - 1)): f"with a party of {size - 1}",
@@ -174,34 +171,34 @@ def vary_conditions(
         even.but(distance="far"): "starting twice as far apart",
         even.but(board=CLUTTER): "among cover and rough ground",
         even.but(board=CORRIDOR): "in a corridor",
-        **({even.but(board=HOME): "on the file's own board"} if gauntlet.roster.home else {}),
+        **({even.but(board=HOME): "on the file's own board"} if suite.roster.home else {}),
         even.but(skill=0.5): "with players of skill 0.5",
         even.but(skill=0.0): "with players of skill 0",
     }
-    trials = [trial for trial in conditions if trial != even and gauntlet.can_play(trial)]
-    all_tried = yield from together([_bounded(gauntlet, trial, 0.35) for trial in trials])
-    yield gauntlet.wants(trials, 0.35)
+    trials = [trial for trial in conditions if trial != even and suite.can_play(trial)]
+    all_tried = yield from in_lockstep([_bounded(suite, trial, 0.35) for trial in trials])
+    yield suite.request(trials, 0.35)
     rows = [
         {
             "condition": conditions[trial],
-            "count": even_count(gauntlet, trial, tried),
-            "party_wins": wins(gauntlet, trial),
-            "change": paired(gauntlet, even, trial, PARTY_WINS),
-            "variant": gauntlet.variant(trial).number,
+            "count": even_count(suite, trial, tried),
+            "party_wins": wins(suite, trial),
+            "change": paired(suite, even, trial, PARTY_WINS),
+            "variant": suite.variant(trial).number,
         }
         for trial, tried in zip(trials, all_tried, strict=True)
     ]
-    of_the_ground = [trial for trial in trials if (trial.party_size, trial.skill) == (size, 1.0)]
-    confirmed = yield from confirm(gauntlet, even, of_the_ground, PARTY_WINS, 2)
+    of_the_board = [trial for trial in trials if (trial.party_size, trial.skill) == (size, 1.0)]
+    confirmed = yield from confirm(suite, even, of_the_board, PARTY_WINS, 2)
     findings = [
         Finding.seen_in(
             variant,
-            shows_it,
+            is_example,
             "condition",
             False,
             f"{conditions[trial].capitalize()}, the party's chance moves by {in_points(moved)}.",
             moved,
         )
-        for trial, moved, variant, shows_it in confirmed
+        for trial, moved, variant, is_example in confirmed
     ]
     return rows, findings

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from affray import rules
 from affray.agents.loading.policy_file import is_policy_name
 from affray.agents.loading.tactics import PICKS
-from affray.runner.lineup import AgentSource, Document, cast_loaded
+from affray.runner.lineup import AgentSource, Document, assign_agents
 from affray.scenarios import loading
 from affray.scenarios.documents import system_of
 from affray.scenarios.importers.maps import fill_in_boards
@@ -51,7 +51,7 @@ class Roster:
     warnings: list[str]
 
 
-def muster(
+def load_roster(
     scenario: ScenarioSource, monster: str, overrides: Mapping[str, object], agent: AgentSource
 ) -> Roster:
     is_system = (
@@ -71,7 +71,7 @@ def muster(
         )
     sides = document.get("sides", {})
     if isinstance(sides, dict) and len(sides) > 1:
-        cast_loaded(loading.build(written, of_shelves), {})  # for its mistakes
+        assign_agents(loading.build(written, of_shelves), {})  # for its mistakes
     notes = fill_in_boards(document, written.path, []) + [
         Problem(f"--set {path}", "the gauntlet has its own, so this changes nothing")
         for path in changes
@@ -177,8 +177,8 @@ def _describe(
     members: list[Member], loaded: Scenario, monster: str, creatures: Document
 ) -> list[Member]:
     """With who can shoot. One of the monster's own kind becomes a copy, so as to stay as it is."""
-    players = cast_loaded(loaded, {})
-    battle = players.day(0, players.factories())[0].begin(0, False)
+    lineup = assign_agents(loaded, {})
+    battle = lineup.day(0, lineup.factories())[0].begin(0, False)
     reach = {
         slot.creature: unit.reach()
         for slot, unit in zip(loaded.encounter.slots, battle.units, strict=True)

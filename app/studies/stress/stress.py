@@ -8,20 +8,20 @@ from concurrent.futures import Executor
 from typing import Any
 
 from affray.results.wording import listed
-from affray.runner.command_line import Invocation
-from affray.runner.lineup import AgentSource, roles_and_agents
+from affray.runner.command_line import CommandLine
+from affray.runner.lineup import AgentSource, check_agents
 from affray.runner.manifest import warn
 from affray.runner.options import check_battles
-from affray.runner.session import Premises
+from affray.runner.session import RunOptions
 from affray.scenarios.loading import ScenarioSource
 from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.spec.errors import InputError
 from affray.studies.questions import plain_changes
-from affray.studies.session import Lab, open_lab
+from affray.studies.session import Session, open_lab
 from affray.studies.stress import exploits, matching, variance, worth
 from affray.studies.stress.findings import Finding
-from affray.studies.stress.roster import muster
-from affray.studies.stress.suite import MONSTERS, Gauntlet, Trial
+from affray.studies.stress.roster import load_roster
+from affray.studies.stress.suite import MONSTERS, StressSuite, Trial
 from affray.studies.stress.verdict import Stress
 
 
@@ -48,66 +48,66 @@ def stress(
     by default it suits the system and the fight. `agents` may say who plays the side "monsters".
     The other arguments are those of `run`.
     """
-    agents = roles_and_agents(agents)
+    agents = check_agents(agents)
     if set(agents) - {MONSTERS}:
         raise InputError(f"--agent: the gauntlet plays the party; write {MONSTERS}=AGENT")
     creature, agent = with_plain_spaces([creature, agents.get(MONSTERS)])
-    roster = muster(scenario, creature, plain_changes(overrides), agent)
-    gauntlet = Gauntlet(roster, None if battles is None else check_battles(battles))
-    gauntlet.cast(Trial(1, len(roster.members)))  # for its mistakes
+    roster = load_roster(scenario, creature, plain_changes(overrides), agent)
+    suite = StressSuite(roster, None if battles is None else check_battles(battles))
+    suite.lineup(Trial(1, len(roster.members)))  # for its mistakes
     warn(roster.warnings)
     where = (out, overwrite, resume, executor, scheduler, progress)
-    premises = Premises("stress", roster.title, seed, jobs, *where)
-    question = {"creature": creature, "battles": gauntlet.asked_battles}
-    call = Invocation(
+    options = RunOptions("stress", roster.title, seed, jobs, *where)
+    question = {"creature": creature, "battles": suite.asked_battles}
+    call = CommandLine(
         "stress",
         scenario,
         creature=creature,
         battles=battles,
-        seed=premises.seed,
+        seed=options.seed,
         overrides=overrides,
         agents=agents,
         log=log,
     )
-    with open_lab(premises, call, question, log) as lab:
-        lab.summary = _run_the_gauntlet(gauntlet, lab)
-    return Stress(lab.folder.location)
+    with open_lab(options, call, question, log) as session:
+        session.summary = _run_suite(suite, session)
+    return Stress(session.folder.location)
 
 
-def _run_the_gauntlet(gauntlet: Gauntlet, lab: Lab) -> dict[str, Any]:
-    gauntlet.lab = lab
-    roster = gauntlet.roster
-    even, match = lab.pursue(matching.find_even_fight(gauntlet), "1/6 an even fight")
-    conditions, of_conditions = lab.pursue(
-        matching.vary_conditions(gauntlet, even), "2/6 conditions"
+def _run_suite(suite: StressSuite, session: Session) -> dict[str, Any]:
+    suite.session = session
+    roster = suite.roster
+    even, match = session.execute(matching.find_even_fight(suite), "1/6 an even fight")
+    conditions, of_conditions = session.execute(
+        matching.vary_conditions(suite, even), "2/6 conditions"
     )
-    swing, of_swings = lab.pursue(variance.measure_swings(gauntlet, even), "3/6 luck")
-    ploys, of_ploys = lab.pursue(exploits.find_exploits(gauntlet, even), "4/6 exploits")
-    parts = worth.find_parts(gauntlet, even)
-    worths, of_parts = lab.pursue(worth.weigh_parts(gauntlet, even, parts), "5/6 its parts")
-    unused = lab.pursue(worth.find_unused(gauntlet, even, parts), "5/6 its parts")
-    rulings, of_rulings = lab.pursue(worth.switch_rulings(gauntlet, even), "6/6 rulings")
-    lab.featured = [gauntlet.variant(even).number]
+    spread, of_variance = session.execute(variance.measure_variance(suite, even), "3/6 luck")
+    tactics, of_tactics = session.execute(exploits.find_exploits(suite, even), "4/6 exploits")
+    parts = worth.find_parts(suite, even)
+    worths, of_parts = session.execute(worth.value_parts(suite, even, parts), "5/6 its parts")
+    unused = session.execute(worth.find_unused(suite, even, parts), "5/6 its parts")
+    rulings, of_rulings = session.execute(worth.switch_rulings(suite, even), "6/6 rulings")
+    session.featured = [suite.variant(even).number]
     findings = [
-        matching.describe_match(gauntlet, even, match),
-        *(*of_ploys, *of_swings, *unused, *of_conditions, *of_parts, *of_rulings),
+        matching.describe_match(suite, even, match),
+        *(*of_tactics, *of_variance, *unused, *of_conditions, *of_parts, *of_rulings),
     ]
-    players = gauntlet.cast(even)
+    lineup = suite.lineup(even)
     return {
         "creature": roster.monster,
-        "agent": players.unit_agents().get(MONSTERS, {}).get(roster.monster)
-        or players.side_agents()[MONSTERS],
+        "agent": lineup.unit_agents().get(MONSTERS, {}).get(roster.monster)
+        or lineup.side_agents()[MONSTERS],
         "system": roster.system.name,
-        "party": [member.name for member in gauntlet.members(len(roster.members))],
+        "party": [member.name for member in suite.members(len(roster.members))],
         "verdict": _verdict(roster.monster, findings),
         "is_sound": not any(finding.is_alarm for finding in findings),
         "findings": [finding._asdict() for finding in findings],
         "match": match,
-        "even_fight": even.terms() | {"variant": gauntlet.variant(even).number},
+        "even_fight": even.terms() | {"variant": suite.variant(even).number},
         "conditions": conditions,
         "worth": worths,
-        "swings": swing,
-        "exploits": ploys,
+        "swings": spread,
+        "exploits": tactics,
         "rulings": rulings,
         "warnings": roster.warnings,
     }

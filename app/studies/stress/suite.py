@@ -12,14 +12,14 @@ from typing import Any
 
 from affray import rules
 from affray.results.figures import Figure
-from affray.runner.lineup import Cast, Document, cast_loaded
+from affray.runner.lineup import Document, Lineup, assign_agents
 from affray.runner.options import LARGEST_SEED
 from affray.scenarios.loading import Written, build
 from affray.sim.spec.errors import InputError
-from affray.studies.session import Lab
+from affray.studies.session import Session
 from affray.studies.stress.boards import HOME, OPEN, BoardLayout
 from affray.studies.stress.roster import Member, Roster
-from affray.studies.stress.tactics import Ploy
+from affray.studies.stress.tactics import Tactic
 from affray.studies.variants import Variant
 
 PARTY, MONSTERS = "party", "monsters"
@@ -28,6 +28,7 @@ _USUAL_UNITS = 7  # larger fights get fewer battles
 _FEWEST_BATTLES = 40
 _NUMBER_OR_DICE = re.compile(r"-?\d+$|\d*d\d")
 _FRESH_DICE = 1_000_000_007  # added to the seed
+_STORED_AS = {"tactic": "ploy"}  # in run.json and in labels
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Trial:
     distance: str = "usual"
     board: str = OPEN
     skill: float = 1.0
-    ploy: Ploy | None = None
+    tactic: Tactic | None = None
     edit: Edit | None = None
     max_rounds: int = 50
     is_fresh: bool = False  # on dice that no search has seen
@@ -59,56 +60,56 @@ class Trial:
         usual = vars(Trial(0, 0))
         terms = {key: value for key, value in vars(self).items() if value != usual[key]}
         return {
-            key: value.name if isinstance(value, Ploy | Edit) else value
+            _STORED_AS.get(key, key): value.name if isinstance(value, Tactic | Edit) else value
             for key, value in terms.items()
         }
 
 
-class Gauntlet:
+class StressSuite:
     def __init__(self, roster: Roster, battles: int | None) -> None:
         self.roster = roster
-        self.lore = _lore_of(roster)
-        self.ground = BoardLayout.of(self.lore["board"])
+        self.config = _read_config(roster)
+        self.layout = BoardLayout.of(self.config["board"])
         self.asked_battles = battles
-        self.lab: Lab
-        self._casts: dict[Trial, Cast | None] = {}
+        self.session: Session
+        self._lineups: dict[Trial, Lineup | None] = {}
         self._variants: dict[Trial, Variant] = {}
 
     def battles(self, trial: Trial, share: float = 1.0) -> int:
         units = trial.count + trial.party_size
-        usual = max(_FEWEST_BATTLES, self.lore["battles"] * min(1.0, _USUAL_UNITS / units) ** 1.5)
+        usual = max(_FEWEST_BATTLES, self.config["battles"] * min(1.0, _USUAL_UNITS / units) ** 1.5)
         return max(8, round((self.asked_battles or usual) * share))
 
     def can_play(self, trial: Trial) -> bool:
         """An edit may break a rule of the system, and a crowd may not fit on the board."""
         trial = trial.but(is_fresh=False)
-        if trial not in self._casts:
+        if trial not in self._lineups:
             try:
-                self._casts[trial] = self.cast(trial)
+                self._lineups[trial] = self.lineup(trial)
             except InputError:
-                self._casts[trial] = None
-        return self._casts[trial] is not None
+                self._lineups[trial] = None
+        return self._lineups[trial] is not None
 
     def creature_in(self, trial: Trial) -> Document:
         """The monster as a playable trial has it, with its defaults written out."""
-        players = self._casts[trial]
-        assert players is not None
-        creature: Document = players.document["creatures"][self.roster.monster]
+        lineup = self._lineups[trial]
+        assert lineup is not None
+        creature: Document = lineup.document["creatures"][self.roster.monster]
         return creature
 
     def variant(self, trial: Trial, logged: int = 0) -> Variant:
         if trial not in self._variants:
-            players = self._casts[trial.but(is_fresh=False)] if self.can_play(trial) else None
+            lineup = self._lineups[trial.but(is_fresh=False)] if self.can_play(trial) else None
             terms = trial.terms()
             label = ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in terms.items())
             label = label.replace("is fresh True", "fresh dice")
-            seed = (self.lab.seed + _FRESH_DICE * trial.is_fresh) % (LARGEST_SEED + 1)
-            self._variants[trial] = self.lab.add(
-                players or self.cast(trial), label, terms, seed, logged
+            seed = (self.session.seed + _FRESH_DICE * trial.is_fresh) % (LARGEST_SEED + 1)
+            self._variants[trial] = self.session.add(
+                lineup or self.lineup(trial), label, terms, seed, logged
             )
         return self._variants[trial]
 
-    def wants(self, trials: list[Trial], share: float = 1.0) -> dict[Variant, int]:
+    def request(self, trials: list[Trial], share: float = 1.0) -> dict[Variant, int]:
         return {self.variant(trial): self.battles(trial, share) for trial in trials}
 
     def played(self) -> dict[Trial, Variant]:
@@ -124,8 +125,8 @@ class Gauntlet:
             members.append(member._replace(name=f"{member.name} ({copy})") if copy > 1 else member)
         return members
 
-    def cast(self, trial: Trial) -> Cast:
-        roster, ground = self.roster, self.ground
+    def lineup(self, trial: Trial) -> Lineup:
+        roster, layout = self.roster, self.layout
         document = deepcopy(roster.document)
         if trial.edit is not None and trial.edit.creature is not None:
             document["creatures"][roster.monster] = trial.edit.creature
@@ -136,21 +137,21 @@ class Gauntlet:
         units = {
             each.name: {
                 "creature": each.creature,
-                **((is_home and each.start) or ground.start(each.shoots)),
+                **((is_home and each.start) or layout.start(each.shoots)),
             }
             for each in members
         }
-        if trial.ploy is not None:
-            for name, orders in zip(units, trial.ploy.orders(members), strict=True):
+        if trial.tactic is not None:
+            for name, script in zip(units, trial.tactic.scripts(members), strict=True):
                 units[name]["agent"] = f"orders for {len(document['tactics'])}"
-                document["tactics"][units[name]["agent"]] = orders
+                document["tactics"][units[name]["agent"]] = script
         agent = "tactician" if trial.skill == 1 else f"tactician(skill={trial.skill})"
         monsters = dict(roster.monster_side)
         start = monsters.pop("start", {})
-        start = start if is_home else ground.monsters_start(trial.distance)
+        start = start if is_home else layout.monsters_start(trial.distance)
         document |= {
             "max_rounds": trial.max_rounds,
-            "board": roster.home if is_home else ground.board(trial.board),
+            "board": roster.home if is_home else layout.board(trial.board),
             "sides": {
                 PARTY: {**roster.pools, "agent": agent, "units": units},
                 MONSTERS: {**monsters, "units": {roster.monster: {"count": trial.count, **start}}},
@@ -158,10 +159,10 @@ class Gauntlet:
         }
         title = f"the gauntlet of {roster.monster}"
         agents = {} if roster.agent is None else {MONSTERS: roster.agent}
-        return cast_loaded(build(Written(document, None, title, title)), agents)
+        return assign_agents(build(Written(document, None, title, title)), agents)
 
 
-def _lore_of(roster: Roster) -> Document:
+def _read_config(roster: Roster) -> Document:
     """Of a user's system, only its stats are known."""
     system = roster.system
     if system.homebrew is None:

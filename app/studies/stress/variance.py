@@ -7,9 +7,9 @@ from typing import Any
 from affray.results.figures import Figure
 from affray.results.intervals import Estimate, separate_rates, side_of, value_of
 from affray.results.wording import in_points, with_interval
-from affray.studies.plans import Inquiry
+from affray.studies.plans import StudyPlan
 from affray.studies.stress.findings import Finding
-from affray.studies.stress.suite import MONSTERS, PARTY, Gauntlet, Trial
+from affray.studies.stress.suite import MONSTERS, PARTY, StressSuite, Trial
 from affray.studies.stress.tactics import STANDING_STILL
 from affray.studies.variants import Variant
 
@@ -47,14 +47,14 @@ def _measure(even: Variant, alone: Variant) -> dict[str, Estimate | None]:
     }
 
 
-def measure_swings(
-    gauntlet: Gauntlet, even: Trial
-) -> Inquiry[tuple[dict[str, Any], list[Finding]]]:
+def measure_variance(
+    suite: StressSuite, even: Trial
+) -> StudyPlan[tuple[dict[str, Any], list[Finding]]]:
     # How hard it hits, whatever its initiative or however soon the party could stop it.
-    alone = Trial(1, len(gauntlet.roster.members), "close", ploy=STANDING_STILL, max_rounds=1)
-    yield gauntlet.wants([alone]) | gauntlet.wants([alone.but(is_fresh=True)], 2.0)
-    first = _measure(gauntlet.variant(even), gauntlet.variant(alone))
-    fight, duel = (gauntlet.variant(each.but(is_fresh=True)) for each in (even, alone))
+    alone = Trial(1, len(suite.roster.members), "close", tactic=STANDING_STILL, max_rounds=1)
+    yield suite.request([alone]) | suite.request([alone.but(is_fresh=True)], 2.0)
+    first = _measure(suite.variant(even), suite.variant(alone))
+    fight, duel = (suite.variant(each.but(is_fresh=True)) for each in (even, alone))
     fresh = _measure(fight, duel)
     alarms = {
         name: found

@@ -9,7 +9,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from affray.api.folder_result import Study
+from affray.api.folder_result import StudyResult
 from affray.results.display import table
 from affray.results.labels import SWINGS, part_in_words
 from affray.results.summary import heading
@@ -17,7 +17,7 @@ from affray.results.wording import change, listed, plural, with_interval
 from affray.studies.stress.matching import count_in_words
 
 
-class Stress(Study):
+class Stress(StudyResult):
     """A finished stress test, opened from its folder."""
 
     _kind = "stress"
@@ -31,8 +31,8 @@ class Stress(Study):
             "What its parts are worth, in points of its chance to win the even fight": _worth(
                 summary
             ),
-            "How swingy the even fight is": _swings(summary["swings"]),
-            f"The party's tactics, against {summary['exploits']['count']} of it": _ploys(summary),
+            "How swingy the even fight is": _variance(summary["swings"]),
+            f"The party's tactics, against {summary['exploits']['count']} of it": _tactics(summary),
             "Rulings, in points of the party's chance": _rulings(summary),
         }
         return Group(
@@ -110,7 +110,7 @@ def _worth(summary: Mapping[str, Any]) -> Table:
     )
 
 
-def _swings(swings: Mapping[str, Any]) -> Table:
+def _variance(swings: Mapping[str, Any]) -> Table:
     rounds = swings["rounds"]
     rows = [
         (words, (change if name == "initiative" else with_interval)(swings[name]))
@@ -125,7 +125,7 @@ def _swings(swings: Mapping[str, Any]) -> Table:
     return table(("", "found"), rows, text_columns=1)
 
 
-def _ploys(summary: Mapping[str, Any]) -> Table:
+def _tactics(summary: Mapping[str, Any]) -> Table:
     return table(
         ("", "party wins", "change", "health left"),
         (

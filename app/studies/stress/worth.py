@@ -9,25 +9,25 @@ import pyarrow.compute as pc
 from affray.results.intervals import Estimate, wilson
 from affray.results.labels import as_text
 from affray.results.wording import in_points, interval, plural
-from affray.studies.plans import Inquiry
+from affray.studies.plans import StudyPlan
 from affray.studies.stress.edits import Part, parts_of
 from affray.studies.stress.findings import Finding, confirm, differs, paired, screen
-from affray.studies.stress.suite import MONSTERS, MONSTERS_WIN, PARTY_WINS, Edit, Gauntlet, Trial
+from affray.studies.stress.suite import MONSTERS, MONSTERS_WIN, PARTY_WINS, Edit, StressSuite, Trial
 
-_NERVE = "never losing its nerve"
+_STEADFAST = "never losing its nerve"
 
 
-def find_parts(gauntlet: Gauntlet, even: Trial) -> list[Part]:
-    roster = gauntlet.roster
+def find_parts(suite: StressSuite, even: Trial) -> list[Part]:
+    roster = suite.roster
     creature = roster.document["creatures"][roster.monster]
 
     def is_legal(edit: Edit) -> bool:
         trial = even.but(edit=edit)
-        return gauntlet.can_play(trial) and gauntlet.creature_in(trial) != creature
+        return suite.can_play(trial) and suite.creature_in(trial) != creature
 
-    parts = parts_of(creature, gauntlet.lore, roster.stats, is_legal)
-    steadfast = Edit(_NERVE, creature | gauntlet.lore.get("steadfast", {}))
-    return parts + [Part("trait", f"({_NERVE})", steadfast, 1)] * is_legal(steadfast)
+    parts = parts_of(creature, suite.config, roster.stats, is_legal)
+    steadfast = Edit(_STEADFAST, creature | suite.config.get("steadfast", {}))
+    return parts + [Part("trait", f"({_STEADFAST})", steadfast, 1)] * is_legal(steadfast)
 
 
 def _divided(moved: Estimate, points: int) -> Estimate:
@@ -35,118 +35,120 @@ def _divided(moved: Estimate, points: int) -> Estimate:
     return moved | {"mean": moved["mean"] / points + 0.0, "low": low, "high": high}
 
 
-def weigh_parts(
-    gauntlet: Gauntlet, even: Trial, parts: list[Part]
-) -> Inquiry[tuple[list[dict[str, Any]], list[Finding]]]:
+def value_parts(
+    suite: StressSuite, even: Trial, parts: list[Part]
+) -> StudyPlan[tuple[list[dict[str, Any]], list[Finding]]]:
     trials = {even.but(edit=part.edit): part for part in parts}
-    yield from screen(gauntlet, even, list(trials))
+    yield from screen(suite, even, list(trials))
     rows = [
         {
             "kind": part.kind,
             "name": part.name,
             "edit": part.edit.name,
-            "worth": _divided(paired(gauntlet, even, trial, MONSTERS_WIN), part.points),
-            "changes_battles": differs(gauntlet, even, trial),
-            "variant": gauntlet.variant(trial).number,
+            "worth": _divided(paired(suite, even, trial, MONSTERS_WIN), part.points),
+            "changes_battles": differs(suite, even, trial),
+            "variant": suite.variant(trial).number,
         }
         for trial, part in trials.items()
     ]
     findings = []
-    for trial, moved, variant, shows_it in (
-        yield from confirm(gauntlet, even, list(trials), MONSTERS_WIN, 3)
+    for trial, moved, variant, is_example in (
+        yield from confirm(suite, even, list(trials), MONSTERS_WIN, 3)
     ):
         part = trials[trial]
         worth = _divided(moved, part.points)
         what = f"A point of {part.name}" if part.kind == "stat" else f"Its {part.kind} {part.name}"
-        what = f"{_NERVE.capitalize()} would be" if part.edit.name == _NERVE else f"{what} is"
+        what = (
+            f"{_STEADFAST.capitalize()} would be" if part.edit.name == _STEADFAST else f"{what} is"
+        )
         text = f"{what} worth {in_points(worth)} of its chance to win."
-        findings.append(Finding.seen_in(variant, shows_it, "worth", False, text, worth))
+        findings.append(Finding.seen_in(variant, is_example, "worth", False, text, worth))
     return rows, findings
 
 
-def find_unused(gauntlet: Gauntlet, even: Trial, parts: list[Part]) -> Inquiry[list[Finding]]:
+def find_unused(suite: StressSuite, even: Trial, parts: list[Part]) -> StudyPlan[list[Finding]]:
     """Abilities that never go off or never matter, and weapons that it never attacks with."""
-    used, watched = _uses(gauntlet)
+    used, logged = _uses(suite)
     fresh = even.but(is_fresh=True)
-    variant = gauntlet.variant(fresh)
+    variant = suite.variant(fresh)
     # Some abilities need company.
     crowd = fresh.but(count=max(3, even.count), distance="close")
-    bases = [fresh, *[crowd] * gauntlet.can_play(crowd)]
+    bases = [fresh, *[crowd] * suite.can_play(crowd)]
     findings = []
     for part in parts:
         event = {"ability": "ability", "weapon": "attack"}.get(part.kind)
         is_seen = (event, part.name) in used
-        if event is None or (is_seen and differs(gauntlet, even, even.but(edit=part.edit))):
+        if event is None or (is_seen and differs(suite, even, even.but(edit=part.edit))):
             continue
-        never = wilson(0, watched)
+        never = wilson(0, logged)
         if part.kind == "weapon":
             if is_seen:
                 continue
-            seen = f"{plural(watched, 'battle')} ({interval(never)})"
+            seen = f"{plural(logged, 'battle')} ({interval(never)})"
             text = f"It never attacks with {part.name}, in {seen}."
             findings.append(Finding("unused weapon", False, text, never, variant.number, 0))
             continue
         pairs = [(base, base.but(edit=part.edit)) for base in bases]
-        yield gauntlet.wants([trial for pair in pairs for trial in pair], 0.5)
-        is_seen = (event, part.name) in _uses(gauntlet)[0]
-        if is_seen or _leaves_no_trace(gauntlet, part):
-            if any(differs(gauntlet, *pair) for pair in pairs):
+        yield suite.request([trial for pair in pairs for trial in pair], 0.5)
+        is_seen = (event, part.name) in _uses(suite)[0]
+        if is_seen or _is_unlogged(suite, part):
+            if any(differs(suite, *pair) for pair in pairs):
                 continue
-            tried = sum(gauntlet.variant(without).battles for _, without in pairs)
+            tried = sum(suite.variant(without).battles for _, without in pairs)
             never = wilson(0, tried)
             text = f"changes nothing: {plural(tried, 'battle')} went just the same without it"
         else:
-            text = f"is never used, in {plural(watched, 'battle')}"
+            text = f"is never used, in {plural(logged, 'battle')}"
         text = f"Its ability {part.name} {text} ({interval(never)})."
         findings.append(Finding("useless ability", True, text, never, variant.number, 0))
     return findings
 
 
-def _leaves_no_trace(gauntlet: Gauntlet, part: Part) -> bool:
+def _is_unlogged(suite: StressSuite, part: Part) -> bool:
     """An aura's modifiers are not logged."""
-    abilities = gauntlet.roster.document["creatures"][gauntlet.roster.monster]["abilities"]
+    abilities = suite.roster.document["creatures"][suite.roster.monster]["abilities"]
     return any(each["name"] == part.name and each["trigger"] == "aura" for each in abilities)
 
 
-def _uses(gauntlet: Gauntlet) -> tuple[set[tuple[str, str]], int]:
+def _uses(suite: StressSuite) -> tuple[set[tuple[str, str]], int]:
     """The kinds and names of all that its side did in logged battles, and how many those are."""
     used: set[tuple[str, str]] = set()
-    watched = 0
-    for trial, variant in gauntlet.played().items():
+    logged = 0
+    for trial, variant in suite.played().items():
         if trial.edit is None and trial.max_rounds > 1 and variant.battles:
-            events = gauntlet.lab.folder.read("events", variant.number)
+            events = suite.session.folder.read("events", variant.number)
             own = events.filter(pc.equal(events["actor_side"], MONSTERS))
             used |= {
                 (row["kind"], row["name"])
                 for row in own.group_by(["kind", "name"]).aggregate([]).to_pylist()
             }
-            watched += min(variant.battles, variant.logged)
-    return used, watched
+            logged += min(variant.battles, variant.logged)
+    return used, logged
 
 
 def switch_rulings(
-    gauntlet: Gauntlet, even: Trial
-) -> Inquiry[tuple[list[dict[str, Any]], list[Finding]]]:
+    suite: StressSuite, even: Trial
+) -> StudyPlan[tuple[list[dict[str, Any]], list[Finding]]]:
     edits = [
         Edit(f"{name} = {as_text(other)}", rulings={name: other})
-        for name, value in gauntlet.roster.document["rulings"].items()
-        for other in ([not value] if isinstance(value, bool) else gauntlet.lore["rulings"][name])
+        for name, value in suite.roster.document["rulings"].items()
+        for other in ([not value] if isinstance(value, bool) else suite.config["rulings"][name])
         if other != value
     ]
     trials = {even.but(edit=edit): edit for edit in edits}
-    yield from screen(gauntlet, even, list(trials))
+    yield from screen(suite, even, list(trials))
     rows = [
         {
             "ruling": edit.name,
-            "change": paired(gauntlet, even, trial, PARTY_WINS),
-            "changes_battles": differs(gauntlet, even, trial),
-            "variant": gauntlet.variant(trial).number,
+            "change": paired(suite, even, trial, PARTY_WINS),
+            "changes_battles": differs(suite, even, trial),
+            "variant": suite.variant(trial).number,
         }
         for trial, edit in trials.items()
     ]
-    confirmed = yield from confirm(gauntlet, even, list(trials), PARTY_WINS, len(trials))
+    confirmed = yield from confirm(suite, even, list(trials), PARTY_WINS, len(trials))
     findings = []
-    for trial, moved, variant, shows_it in confirmed:
+    for trial, moved, variant, is_example in confirmed:
         text = f"The ruling {trials[trial].name} moves the party's chance by {in_points(moved)}."
-        findings.append(Finding.seen_in(variant, shows_it, "ruling", False, text, moved))
+        findings.append(Finding.seen_in(variant, is_example, "ruling", False, text, moved))
     return rows, findings

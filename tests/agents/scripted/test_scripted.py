@@ -6,7 +6,7 @@ from tabletop import grid, road, scenario
 from watching import battles, deeds, standing_still
 
 import affray
-from affray.runner.lineup import cast
+from affray.runner.lineup import load_lineup
 
 SLING = {"name": "sling", "damage": 1, "range": 12, "bonus": 9}
 MACE = {"name": "mace", "damage": 6, "bonus": 9}
@@ -140,6 +140,6 @@ def test_a_word_that_is_both_the_user_s_and_ours_is_warned_of():
     hold = {"name": "hold", "trigger": "action", "range": 3, "effects": [{"damage": 1}]}
     document["creatures"]["ann"]["abilities"] = [hold]
     document["sides"]["blue"]["units"]["nearest"] = {"creature": "near", "at": [9, 0]}
-    first, second = cast(document).warnings()
+    first, second = load_lineup(document).warnings()
     assert "lines.0.do: this names both an action and an ability" in first
     assert "lines.1.target: this is read as a way to pick a target" in second

@@ -87,10 +87,10 @@ def test_a_folder_that_is_no_run_is_never_written_over():
 def test_a_run_that_breaks_off_keeps_its_shards_and_is_marked_unfinished(monkeypatch):
     play = shards.play
 
-    def break_off(shard, players):
+    def break_off(shard, lineup):
         if shard.first > 0:
             raise KeyboardInterrupt
-        return play(shard, players)
+        return play(shard, lineup)
 
     monkeypatch.setattr(shards, "play", break_off)
     with pytest.raises(KeyboardInterrupt):

@@ -25,14 +25,14 @@ ARENAS = [f"{system}-arena" for system in rules.NAMES]
 OPTION, UNIT = affray.FEATURES.options.index, affray.FEATURES.units.index
 
 
-def play(environment, seed, lots=None):
+def play(environment, seed, rng=None):
     """Each step's results. Without lots, it does the most harm that it can, or approaches."""
     seen, _ = environment.reset(seed=seed)
     while True:
         legal = seen["action_mask"].nonzero()[0]
         rows = seen["options"][legal]
         merits = rows[:, OPTION("harm")] + 0.001 * rows[:, OPTION("is_approach")]
-        step = environment.step(lots.choice(legal) if lots else merits.argmax())
+        step = environment.step(rng.choice(legal) if rng else merits.argmax())
         yield step
         seen = step[0]
         if step[2] or step[3]:
@@ -67,7 +67,7 @@ def test_the_pettingzoo_api(arena):
 def test_observations_stay_in_their_space(name):
     environment = affray.env(name, players="units", board=True, render_mode="ansi")
     environment.reset(seed=1)
-    lots = random.Random(1)
+    rng = random.Random(1)
     for number, agent in enumerate(environment.agent_iter(2000 if IS_COMPILED else 60)):
         seen, _, is_over, is_cut_short, _ = environment.last()
         assert environment.observation_space(agent).contains(seen)
@@ -78,7 +78,7 @@ def test_observations_stay_in_their_space(name):
                 assert not environment.observe(other)["action_mask"].any()
         legal = seen["action_mask"].nonzero()[0]
         assert is_over or is_cut_short or len(legal) > 1
-        environment.step(None if is_over or is_cut_short else lots.choice(legal))
+        environment.step(None if is_over or is_cut_short else rng.choice(legal))
 
 
 def test_episodes_repeat_in_another_process():
@@ -208,7 +208,7 @@ def test_a_hidden_foe_gives_nothing_away(arena):
     seen, _ = environment.reset(seed=1)
     while not seen["situation"][affray.FEATURES.situation.index("is_action")]:
         seen = environment.step(0)[0]
-    episode = environment._stage.episode
+    episode = environment._core.episode
     asked = episode.choice.context.decision
     foe = asked.foes()[0]
     foe.last_seen = foe.cell
@@ -218,7 +218,7 @@ def test_a_hidden_foe_gives_nothing_away(arena):
         decision = Decision(asked.battle, asked.unit, asked.kind)
         decision.menu = asked.menu
         episode.choice = choice_for(decision)
-        seen = environment._stage.layout.observe(episode.choice)
+        seen = environment._core.layout.observe(episode.choice)
         views.append(([array.tobytes() for array in seen.values()], render(episode, "red")))
     assert seen["units"][foe.index, UNIT("is_hidden")] == 1
     assert all(view == views[0] for view in views)

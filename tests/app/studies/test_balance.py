@@ -4,7 +4,7 @@ from duels import DUEL, GHOUL_HP, printed
 
 import affray
 from affray.results.figures import Figure, moments
-from affray.studies.target_search import Homing
+from affray.studies.target_search import TargetSearch
 from affray.studies.variants import Variant
 
 WINS = Figure("wins", "red")
@@ -28,20 +28,20 @@ class Coin(Variant):
         return figure.estimate(*moments(self.values(figure)), z)
 
 
-def home_in(chances, target, seed):
+def run_search(chances, target, seed):
     """The search, its answer, and a full sweep's."""
     dice = np.random.default_rng(seed)
     shared = dice.random(MOST)
     coins = [Coin(chance, shared, dice) for chance in chances]
-    homing = Homing(len(coins), coins.__getitem__, WINS, target, MOST)
-    search = homing.search()
+    search = TargetSearch(len(coins), coins.__getitem__, WINS, target, MOST)
+    steps = search.plan()
     try:
         while True:
-            for coin, tosses in next(search).items():
+            for coin, tosses in next(steps).items():
                 coin.tossed = tosses
     except StopIteration as stop:
         return (
-            homing,
+            search,
             stop.value,
             int(np.argmin([abs(coin.tosses.mean() - target) for coin in coins])),
         )
@@ -55,33 +55,33 @@ def falling(middle, width, size=20):
 def test_it_agrees_with_a_sweep_for_a_third_of_the_battles(width):
     agreed = alarms = 0
     for seed in range(60):
-        homing, answer, swept = home_in(falling(2 + seed / 4, width), 0.7, seed)
-        assert sum(coin.battles for coin in homing.tried.values()) <= 20 * MOST / 3
-        assert homing.tried[answer].battles == MOST
+        search, answer, swept = run_search(falling(2 + seed / 4, width), 0.7, seed)
+        assert sum(coin.battles for coin in search.tried.values()) <= 20 * MOST / 3
+        assert search.tried[answer].battles == MOST
         assert abs(answer - swept) <= 1
         agreed += answer == swept
-        alarms += homing.turn() is not None
+        alarms += search.turning_point() is not None
     assert (agreed >= 57, alarms) == (True, 0)
 
 
 def test_a_flat_response_stays_within_the_budget():
     for seed in range(20):
-        homing, _, _ = home_in([0.5] * 20, 0.5, seed)
-        assert sum(coin.battles for coin in homing.tried.values()) <= 20 * MOST / 3
+        search, _, _ = run_search([0.5] * 20, 0.5, seed)
+        assert sum(coin.battles for coin in search.tried.values()) <= 20 * MOST / 3
 
 
 def test_a_long_range_is_halved():
     chances = falling(700, 60, 2000)
     for seed in range(8):
-        homing, answer, _ = home_in(chances, 0.5, seed)
+        search, answer, _ = run_search(chances, 0.5, seed)
         assert abs(chances[answer] - 0.5) < 0.08
-        assert len(homing.tried) <= 30
+        assert len(search.tried) <= 30
 
 
 def test_it_finds_a_peak_and_says_that_there_is_one():
     chances = 0.2 + 0.5 * np.exp(-(((np.arange(20) - 8) / 4) ** 2))
-    found = [home_in(chances, 0.9, seed) for seed in range(20)]
-    assert sum(homing.turn() is not None for homing, _, _ in found) >= 18
+    found = [run_search(chances, 0.9, seed) for seed in range(20)]
+    assert sum(search.turning_point() is not None for search, _, _ in found) >= 18
     assert sum(abs(answer - 8) <= 2 for _, answer, _ in found) >= 19
 
 

@@ -13,7 +13,7 @@ import affray
 from affray.agents.loading.policy_file import PolicyFile, scorer_of
 from affray.scenarios.files import bundled_names
 from affray.training.learner import Learner
-from affray.training.network import Groups, forward, fresh, gradients
+from affray.training.network import Groups, forward, gradients, initial_weights
 
 OPTIONS, SITUATION = len(affray.FEATURES.options), len(affray.FEATURES.situation)
 
@@ -30,17 +30,15 @@ def train(out, iterations, **keywords):
 
 
 def some_net(seed=0):
-    lots = np.random.default_rng(seed)
-    net = fresh(OPTIONS, SITUATION, 8, lots)
-    return {
-        name: lots.normal(0, 0.3, array.shape).astype(np.float32) for name, array in net.items()
-    }
+    rng = np.random.default_rng(seed)
+    net = initial_weights(OPTIONS, SITUATION, 8, rng)
+    return {name: rng.normal(0, 0.3, array.shape).astype(np.float32) for name, array in net.items()}
 
 
 def some_groups():
-    lots = np.random.default_rng(1)
+    rng = np.random.default_rng(1)
     return Groups(
-        lots.uniform(-1, 1, (2, SITUATION)), lots.uniform(-1, 1, (5, OPTIONS)), np.array([2, 3])
+        rng.uniform(-1, 1, (2, SITUATION)), rng.uniform(-1, 1, (5, OPTIONS)), np.array([2, 3])
     )
 
 
