@@ -24,12 +24,12 @@ from affray.runner.lineup import AgentSource, Lineup
 from affray.runner.manifest import warn
 from affray.runner.options import check_battles
 from affray.runner.session import RunOptions
+from affray.runner.totals import Variant
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
 from affray.studies import questions
 from affray.studies.session import open_lab
 from affray.studies.target_search import TargetSearch, evenly_spaced
-from affray.studies.variants import Variant
 
 
 class Balance(StudyResult):

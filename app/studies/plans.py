@@ -6,7 +6,7 @@ from collections.abc import Generator, Sequence
 from typing import TypeAlias, TypeVar
 
 from affray.runner.options import StoppingRule
-from affray.studies.variants import Variant
+from affray.runner.totals import Variant
 
 _FIRST_STEP = 200  # towards a precision
 

@@ -20,10 +20,10 @@ from affray.runner.options import StoppingRule, check_log, progress_bar
 from affray.runner.resume import SAME_BATTLES, check_unchanged
 from affray.runner.session import RunOptions, check_reach
 from affray.runner.store import ShardStore
+from affray.runner.totals import Variant, variants_table
 from affray.sim.play.batch import engine
 from affray.sim.spec.errors import AgentError, Interrupted
 from affray.studies.plans import StudyPlan, T
-from affray.studies.variants import Variant, variants_table
 
 SAMPLED_BATTLES = 20
 

@@ -22,12 +22,12 @@ from affray.runner.command_line import CommandLine
 from affray.runner.lineup import AgentSource
 from affray.runner.manifest import warn
 from affray.runner.session import RunOptions
+from affray.runner.totals import Variant
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
 from affray.studies import questions
 from affray.studies.plans import equal_battles
 from affray.studies.session import open_lab
-from affray.studies.variants import Variant
 
 USUAL_BATTLES = 1000
 MOST_VARIANTS = 2000

@@ -9,8 +9,8 @@ import numpy as np
 
 from affray.results.figures import MISSING, Figure
 from affray.results.intervals import mean_of, side_of, value_of, z_among
+from affray.runner.totals import Variant
 from affray.studies.plans import StudyPlan
-from affray.studies.variants import Variant
 
 _SURVEY_SIZE = 7
 _INITIAL_DIVISOR = 25  # a first look at a value takes this much less than the most

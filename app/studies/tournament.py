@@ -26,11 +26,11 @@ from affray.runner.lineup import AgentSource, Lineup, assign_agents, name_for
 from affray.runner.manifest import warn
 from affray.runner.options import StoppingRule, check_battles
 from affray.runner.session import RunOptions
+from affray.runner.totals import Variant
 from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.spec.errors import InputError
 from affray.studies.plans import equal_battles
 from affray.studies.session import open_lab
-from affray.studies.variants import Variant
 
 
 class Tournament(StudyResult):

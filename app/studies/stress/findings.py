@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from affray.results.figures import Figure
 from affray.results.intervals import Estimate, side_of, z_among
+from affray.runner.totals import Variant
 from affray.studies.plans import StudyPlan
 from affray.studies.stress.suite import PARTY, PARTY_WINS, StressSuite, Trial
-from affray.studies.variants import Variant
 
 _SIGNS_OF_CHANGE = (
     PARTY_WINS,

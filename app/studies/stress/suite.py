@@ -14,13 +14,13 @@ from affray import rules
 from affray.results.figures import Figure
 from affray.runner.lineup import Document, Lineup, assign_agents
 from affray.runner.options import LARGEST_SEED
+from affray.runner.totals import Variant
 from affray.scenarios.loading import Written, build
 from affray.sim.spec.errors import InputError
 from affray.studies.session import Session
 from affray.studies.stress.boards import HOME, OPEN, BoardLayout
 from affray.studies.stress.roster import Member, Roster
 from affray.studies.stress.tactics import Tactic
-from affray.studies.variants import Variant
 
 PARTY, MONSTERS = "party", "monsters"
 PARTY_WINS, MONSTERS_WIN = Figure("wins", PARTY), Figure("wins", MONSTERS)

@@ -7,11 +7,11 @@ from typing import Any
 from affray.results.figures import Figure
 from affray.results.intervals import Estimate, separate_rates, side_of, value_of
 from affray.results.wording import in_points, with_interval
+from affray.runner.totals import Variant
 from affray.studies.plans import StudyPlan
 from affray.studies.stress.findings import Finding
 from affray.studies.stress.suite import MONSTERS, PARTY, StressSuite, Trial
 from affray.studies.stress.tactics import STANDING_STILL
-from affray.studies.variants import Variant
 
 _HERO_FALLS = Figure("falls_in_round_one", PARTY)
 _IF_FIRST, _IF_LATER = (Figure(name, PARTY) for name in ("wins_if_first", "wins_if_not_first"))

@@ -4,8 +4,8 @@ from duels import DUEL, GHOUL_HP, printed
 
 import affray
 from affray.results.figures import Figure, moments
+from affray.runner.totals import Variant
 from affray.studies.target_search import TargetSearch
-from affray.studies.variants import Variant
 
 WINS = Figure("wins", "red")
 MOST = 500
