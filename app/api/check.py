@@ -113,7 +113,7 @@ def _builds(loaded: Scenario) -> pa.Table:
 def _draw_starts(lineup: Lineup) -> Text:
     """Copies and zones are filled by lot, so this is one way that they may stand."""
     drawings = []
-    for batch in lineup.day(0, lineup.factories()):
+    for batch in lineup.day(0):
         fight = batch.encounter
         tokens = [
             Token(slot.entry, fight.sides[slot.side], unit.cell)

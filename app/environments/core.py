@@ -13,8 +13,7 @@ import numpy as np
 from affray.environments.episodes import Episode, advantage, external_agent
 from affray.environments.observations import Observation, ObservationLayout
 from affray.environments.rendering import render
-from affray.runner.lineup import Lineup
-from affray.runner.manifest import warn
+from affray.runner.lineup import Lineup, warn
 from affray.runner.options import check_seed_and_jobs, whole_number
 from affray.sim.core.encounter import Encounter, Slot
 from affray.sim.core.endings import ROUND_LIMIT
@@ -96,7 +95,7 @@ class EnvCore:
     def _day(self) -> list[Batch]:
         if self.scenario not in self._days:
             lineup = self.lineups[self.scenario]
-            day = self._days[self.scenario] = lineup.day(self._seed, lineup.factories())
+            day = self._days[self.scenario] = lineup.day(self._seed)
             for batch in day:
                 batch.agents = [
                     external_agent(self.every_cell)

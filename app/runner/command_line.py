@@ -34,7 +34,7 @@ class CommandLine:
         self.scenarios: list[Any] = list(scenarios) if is_list else [scenarios]  # type: ignore[call-overload]
         self.flags = flags
 
-    def keep_scenarios(self, folder: RunFolder) -> None:
+    def write_scenarios(self, folder: RunFolder) -> None:
         """One that was passed as a mapping is saved in the folder, to have a name."""
         for number, scenario in enumerate(self.scenarios, 1):
             if isinstance(scenario, Mapping):

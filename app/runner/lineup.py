@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
+import json
 import os
 import pickle
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from affray.agents.loading import custom, tactics
 from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS
 from affray.agents.loading.factory import AgentFactory
 from affray.agents.loading.policy_file import PolicyFile, is_policy_name
 from affray.results import expectations
-from affray.runner.pickling import pack
+from affray.runner import pickling
 from affray.scenarios.loading import Scenario, ScenarioSource, load
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.spaces import with_plain_spaces
+from affray.sim.core.decisions import Agent
 from affray.sim.core.encounter import Slot
 from affray.sim.core.units import NOBODY
 from affray.sim.play.batch import Batch
 from affray.sim.spec import plugins
-from affray.sim.spec.errors import InputError
+from affray.sim.spec.errors import InputError, ScenarioWarning
 from affray.sim.spec.schema import suggest
 
 MOST_UNITS_WEIGHED = 1000  # every agent but basic weighs each unit against every other
@@ -33,36 +37,52 @@ AgentSource: TypeAlias = object
 Document: TypeAlias = dict[str, Any]
 
 
+class PackedLineup(NamedTuple):
+    """A lineup as workers get it, because compiled objects cannot be pickled."""
+
+    document: str  # JSON
+    objects: bytes
+
+    def unpack(self) -> Lineup:
+        objects, registered = pickle.loads(self.objects)
+        plugins.adopt(*registered)
+        document = json.loads(self.document)
+        return Lineup(load(document), document, objects, self.objects)
+
+
 @dataclass(frozen=True)
 class Lineup:
     """A scenario with an agent for each unit."""
 
     scenario: Scenario
     document: Document  # resolved, and naming every side's agent
-    objects: bytes  # pickled: users' own agents and policies by name, and their plugins
+    objects: Mapping[str, object]  # users' own agents, which never play, and policies, by name
+    pickled: bytes  # those objects, and the registered plugins
+
+    @cached_property
+    def packed(self) -> PackedLineup:
+        return PackedLineup(json.dumps(self.document), self.pickled)
+
+    def factory(self) -> AgentFactory:
+        """A factory of agents that are only to be inspected."""
+        return AgentFactory(self.scenario.encounter, self.scenario.file.tactics, self.objects)
 
     def factories(self) -> list[AgentFactory]:
-        """One for each encounter, with fresh copies of users' agents."""
-        objects, _ = pickle.loads(self.objects)
-        return [
-            AgentFactory(each, self.scenario.file.tactics, objects)
-            for each in self.scenario.encounters
-        ]
+        """A factory for each encounter. Users' agents may hold state, so they are fresh copies."""
+        has_custom = len(self.policies()) < len(self.objects)
+        objects = pickle.loads(self.pickled)[0] if has_custom else self.objects
+        scenario = self.scenario
+        return [AgentFactory(each, scenario.file.tactics, objects) for each in scenario.encounters]
 
-    def day(self, seed: int, factories: list[AgentFactory]) -> list[Batch]:
-        """A batch for each encounter."""
+    def day(self, seed: int, factories: list[AgentFactory] | None = None) -> list[Batch]:
+        """A batch for each encounter, ready to play."""
         return [
-            Batch(
-                factory.encounter,
-                [factory.agent(name) for name in self.names(encounter_index)],
-                seed,
-                encounter_index,
-            )
-            for encounter_index, factory in enumerate(factories)
+            Batch(each.encounter, [each.agent(name) for name in self.names(index)], seed, index)
+            for index, each in enumerate(factories or self.factories())
         ]
 
     def names(self, encounter_index: int) -> list[str]:
-        """Of each unit's agent in an encounter. The summoned have their summoner's."""
+        """The name of each unit's agent in an encounter. The summoned have their summoner's."""
         encounter = self.scenario.encounters[encounter_index]
         sides = self.document["sides"] | _fights(self.document)[encounter_index]["sides"]
         names: list[str] = []
@@ -87,36 +107,35 @@ class Lineup:
                     found.setdefault(name, {})[entry] = unit["agent"]
         return found
 
-    def playing(self) -> list[str]:
-        stages = range(len(self.scenario.encounters))
-        return list(
-            dict.fromkeys(
-                name for encounter_index in stages for name in self.names(encounter_index)
-            )
-        )
+    def agents(self) -> dict[str, Agent]:
+        """The agents that play, by name, for inspection."""
+        factory, indices = self.factory(), range(len(self.scenario.encounters))
+        return {name: factory.agent(name) for index in indices for name in self.names(index)}
 
-    def records(self) -> dict[str, Document]:
+    @cached_property
+    def agent_records(self) -> dict[str, Document]:
         """What `run.json` keeps of each agent."""
-        factory = self.factories()[0]
         records: dict[str, Document] = {}
-        for name in self.playing():
-            records[name] = {"version": factory.agent(name).version}
-            if custom.is_agent(factory.objects.get(name)):
-                records[name] |= {
-                    "passed": True,
-                    "settings": custom.settings_of(factory.objects[name]),
-                }
+        for name, agent in self.agents().items():
+            records[name] = {"version": agent.version}
+            if custom.is_agent(passed := self.objects.get(name)):
+                records[name] |= {"passed": True, "settings": custom.settings_of(passed)}
         return records
 
     def policies(self) -> dict[str, PolicyFile]:
-        objects, _ = pickle.loads(self.objects)
-        return {name: each for name, each in objects.items() if isinstance(each, PolicyFile)}
+        return {name: each for name, each in self.objects.items() if isinstance(each, PolicyFile)}
 
     def units_a_battle(self) -> int:
         return sum(len(encounter.slots) for encounter in self.scenario.encounters)
 
     def warnings(self) -> list[str]:
         return [f"{self.scenario.source}: {warning}" for warning in self.scenario.warnings]
+
+
+def warn(texts: Iterable[str]) -> None:
+    """Give each warning once, at the line that called the public function."""
+    for text in dict.fromkeys(texts):
+        warnings.warn(text, ScenarioWarning, stacklevel=3)
 
 
 def _fights(document: Document) -> list[Document]:
@@ -171,7 +190,7 @@ def assign_agents(
     _read_policies(scenario, keys, objects)
     doubts = [*_overruled(scenario, chosen), *tactics.find_ambiguities(scenario)]
     scenario = replace(scenario, warnings=scenario.warnings + doubts)
-    lineup = Lineup(scenario, document, _pack(objects))
+    lineup = Lineup(scenario, document, *_copy_and_pickle(objects))
     problems += _find_mistakes(lineup, keys)
     problems += expectations.find_mistakes(scenario.file.expectations, scenario.sides)
     if problems:
@@ -237,17 +256,16 @@ def _read_policies(scenario: Scenario, keys: dict[str, str], objects: dict[str, 
             raise refuse(scenario.source, [Problem(key, f"{name}: {error}")]) from None
 
 
-def _pack(objects: dict[str, object]) -> bytes:
+def _copy_and_pickle(objects: dict[str, object]) -> tuple[dict[str, object], bytes]:
     try:
-        packed = pack((objects, plugins.state()))
-        pickle.loads(packed)
+        pickled = pickling.dumps((objects, plugins.state()))
+        return pickle.loads(pickled)[0], pickled
     except Exception as error:
         names = ", ".join(objects) or "the registered classes"
         raise InputError(
             f"agents: cannot copy {names} for the workers ({error}); "
             "open files and the like in `choose`, when first needed"
         ) from None
-    return packed
 
 
 def _give_default_agents(scenario: Scenario, document: Document, chosen: dict[str, str]) -> None:
@@ -301,7 +319,7 @@ def _assign(document: Document, chosen: dict[str, str], problems: list[Problem])
 def _find_mistakes(lineup: Lineup, keys: dict[str, str]) -> list[Problem]:
     scenario = lineup.scenario
     problems = []
-    factory = lineup.factories()[0]
+    factory = lineup.factory()
     for name, key in (keys | {name: f"tactics.{name}" for name in scenario.file.tactics}).items():
         try:
             factory.agent(name)
@@ -326,9 +344,3 @@ def _followers(lineup: Lineup, name: str) -> list[Slot]:
         for slot, agent in zip(encounter.slots, lineup.names(encounter_index), strict=True)
         if agent == name
     ]
-
-
-def recast(document: Document, objects: bytes) -> Lineup:
-    """From what another `Lineup` resolved."""
-    plugins.adopt(*pickle.loads(objects)[1])
-    return Lineup(load(document), document, objects)

@@ -38,8 +38,8 @@ def _original_or_copy(key: str, copy: bytes) -> Any:
     return _originals.get((os.getpid(), key)) or pickle.loads(copy)
 
 
-def pack(thing: object) -> bytes:
-    """For `pickle.loads`."""
-    packed = io.BytesIO()
-    _Pickler(packed).dump(thing)
-    return packed.getvalue()
+def dumps(thing: object) -> bytes:
+    """Pickle an object, with any classes that a worker could not import."""
+    buffer = io.BytesIO()
+    _Pickler(buffer).dump(thing)
+    return buffer.getvalue()

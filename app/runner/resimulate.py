@@ -49,7 +49,7 @@ def resimulate(
         lineup = _stored_lineup(folder, manifest, agents)
     except InputError as error:
         return Resimulation(None, f"battle {battle} cannot be played again: {error}")
-    day = lineup.day(manifest["seed"], lineup.factories())
+    day = lineup.day(manifest["seed"])
     for batch in day:
         batch.traces = [] if explain else None
     ending = "This time no agent failed." * has_failed
@@ -97,7 +97,7 @@ def _what_changed(manifest: Mapping[str, Any], lineup: Lineup) -> str:
     causes = []
     if system.version != before:
         causes.append(f"the rules of {system.title} went from version {before} to {system.version}")
-    for name, now in lineup.records().items():
+    for name, now in lineup.agent_records.items():
         then = manifest["agents"].get(name)
         if then is None:
             causes.append(f"{name} did not play in it")

@@ -1,11 +1,12 @@
-"""Splitting a run into shards, and playing one."""
+"""Shards of battles: their size, and playing one."""
 
 from __future__ import annotations
 
 import json
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,7 +17,7 @@ from affray.results.folder import DECISIONS, encode
 from affray.results.statistics import Tally
 from affray.results.tables import tables
 from affray.runner.decision_log import decisions_table, record_decisions
-from affray.runner.lineup import Lineup, recast
+from affray.runner.lineup import Lineup, PackedLineup
 from affray.sim.play.batch import Batch, play_days
 from affray.sim.spec.errors import AgentError
 
@@ -26,18 +27,15 @@ MOST_UNITS_A_SHARD = 10_000
 _SLOWER_WITH_THOUGHT = 4
 _SLOWER_WITH_SEARCH = 200
 _LARGER_WITH_DECISIONS = 50
-_CASTS_KEPT = 8
+_LINEUPS_KEPT = 8
 FIRED = "affray.lines_fired"
-
-_worker = threading.local()
 
 
 @dataclass(frozen=True)
 class Shard:
-    """Workers get the scenario as text, because compiled objects cannot be pickled."""
+    """A range of battles that any process can play."""
 
-    scenario: str
-    objects: bytes
+    lineup: PackedLineup
     seed: int
     first: int
     count: int
@@ -48,6 +46,8 @@ class Shard:
 
 @dataclass(frozen=True)
 class PlayedShard:
+    """A shard's tables, and what the totals need of them."""
+
     first: int
     variant: int
     files: dict[str, bytes]  # Parquet, by dataset; none if it is already stored
@@ -55,11 +55,25 @@ class PlayedShard:
     figures: Figures
     fired: Counter[tuple[str, int]]  # how often each line of each tactics chose
 
+    @classmethod
+    def of(
+        cls,
+        shard: Shard,
+        day: list[Batch],
+        files: dict[str, bytes],
+        fired: Counter[tuple[str, int]],
+    ) -> PlayedShard:
+        figures = measure(day, shard.first, shard.count)
+        return cls(shard.first, shard.variant, files, list(map(Tally.of, day)), figures, fired)
 
-def shard_size(lineup: Lineup, keeps_decisions: bool = False) -> int:
-    """It depends on the cast alone, so that the files are the same for any number of jobs."""
-    factory = lineup.factories()[0]
-    agents = [factory.agent(name) for name in lineup.playing()]
+    @property
+    def battles(self) -> int:
+        return self.tallies[0].battles
+
+
+def shard_size(lineup: Lineup, keeps_decisions: bool) -> int:
+    """The size depends on the lineup alone, so the files are the same for any number of jobs."""
+    agents = lineup.agents().values()
     size = min(MOST_BATTLES_A_SHARD, MOST_UNITS_A_SHARD // lineup.units_a_battle())
     if any(agent.forks for agent in agents):
         return max(1, size // _SLOWER_WITH_SEARCH)
@@ -69,25 +83,8 @@ def shard_size(lineup: Lineup, keeps_decisions: bool = False) -> int:
     return max(1, size if are_quick else size // _SLOWER_WITH_THOUGHT)
 
 
-def split(
-    lineup: Lineup, seed: int, battles: int, logged_below: int, keeps_decisions: bool = False
-) -> Iterator[Shard]:
-    scenario = json.dumps(lineup.document)
-    size = shard_size(lineup, keeps_decisions)
-    for first in range(0, battles, size):
-        count = min(size, battles - first)
-        yield Shard(
-            scenario,
-            lineup.objects,
-            seed,
-            first,
-            count,
-            logged_below,
-            keeps_decisions=keeps_decisions,
-        )
-
-
-def play(shard: Shard, lineup: Lineup) -> PlayedShard:
+def play(shard: Shard) -> PlayedShard:
+    lineup = lineup_for(shard.lineup)
     factories = lineup.factories()
     day = lineup.day(shard.seed, factories)
     transcripts = [record_decisions(batch) for batch in day] if shard.keeps_decisions else []
@@ -109,40 +106,32 @@ def play(shard: Shard, lineup: Lineup) -> PlayedShard:
     files = {
         name: encode(table, notes if name == "battles" else None) for name, table in rows.items()
     }
-    return summed_up(shard, day, files, fired)
+    return PlayedShard.of(shard, day, files, fired)
 
 
-def summed_up(
-    shard: Shard, day: list[Batch], files: dict[str, bytes], fired: Counter[tuple[str, int]]
-) -> PlayedShard:
-    tallies = [Tally.of(batch) for batch in day]
-    figures = measure(day, shard.first, shard.count)
-    return PlayedShard(shard.first, shard.variant, files, tallies, figures, fired)
+class _LineupCache(threading.local):
+    """The lineups of one thread. Threads cannot share them, since routers have scratch space."""
+
+    def __init__(self) -> None:
+        self.built: dict[PackedLineup, Lineup] = {}
+        self.unpack = lru_cache(_LINEUPS_KEPT)(PackedLineup.unpack)
 
 
-def play_in_worker(shard: Shard) -> PlayedShard:
-    return play(shard, worker_lineup(shard.scenario, shard.objects))
+_cache = _LineupCache()
 
 
-def worker_lineup(scenario: str, objects: bytes) -> Lineup:
-    # Each thread keeps its own encounters, whose routers have scratch space.
-    if not hasattr(_worker, "load_lineup"):
-        _worker.load_lineup = cast_reader()
-    lineup: Lineup = _worker.load_lineup(scenario, objects)
-    return lineup
+def lineup_for(packed: PackedLineup) -> Lineup:
+    return _cache.built.get(packed) or _cache.unpack(packed)
 
 
-def cast_reader() -> Callable[[str, bytes], Lineup]:
-    return lru_cache(_CASTS_KEPT)(lambda scenario, objects: recast(json.loads(scenario), objects))
-
-
-def in_order(played: Iterable[PlayedShard]) -> Iterator[PlayedShard]:
-    """The shards of one run, by their first battle."""
-    early: dict[int, PlayedShard] = {}
-    due = 0
-    for shard in played:
-        early[shard.first] = shard
-        while due in early:
-            shard = early.pop(due)
-            due += shard.tallies[0].battles
-            yield shard
+@contextmanager
+def reusing(lineups: Sequence[Lineup]) -> Iterator[None]:
+    """Spare this thread, and the workers that it forks, from building these lineups again."""
+    before = _cache.built, _cache.unpack
+    # Only a few, because a lineup that has played holds on to its caches.
+    _cache.built = {each.packed: each for each in lineups[:_LINEUPS_KEPT]}
+    _cache.unpack = lru_cache(_LINEUPS_KEPT)(PackedLineup.unpack)
+    try:
+        yield
+    finally:
+        _cache.built, _cache.unpack = before

@@ -1,36 +1,36 @@
-"""Getting shards into a folder: playing those that it lacks, and reading back those that it has."""
+"""Storing: the shards in a run folder, written whole and read back."""
 
 from __future__ import annotations
 
 import json
-import signal
-import threading
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
-from itertools import tee
+from collections import Counter
+from contextlib import suppress
 
 from affray.results.folder import DATASETS, DECISIONS, RunFolder, part_name
 from affray.results.tables import restore
-from affray.runner.executors.dispatch import Dispatcher
 from affray.runner.lineup import Lineup
-from affray.runner.shards import FIRED, PlayedShard, Shard, summed_up
+from affray.runner.shards import FIRED, PlayedShard, Shard
 from affray.sim.play.batch import Batch
 from affray.sim.spec.errors import InputError
 
 
 class ShardStore:
-    def __init__(self, folder: RunFolder, dispatcher: Dispatcher) -> None:
+    """A folder's shards. `stored` lists those that were there when the folder was opened."""
+
+    def __init__(self, folder: RunFolder) -> None:
         self.folder = folder
-        self.dispatcher = dispatcher
         self.stored: dict[tuple[int, int], int] = {}  # battles, by variant and first battle
-        for part in folder.parts("battles"):
-            try:
-                self.stored[part] = (
-                    1 + folder.read_shard("battles", *part, ["battle"])[0][-1].as_py() - part[1]
-                )
-            except InputError:
-                continue
+        for variant, first in folder.parts("battles"):
+            with suppress(InputError):
+                last = folder.read_shard("battles", variant, first, ["battle"])[0][-1].as_py()
+                self.stored[variant, first] = 1 + last - first
+
+    def has(self, shard: Shard) -> bool:
+        return self.stored.get((shard.variant, shard.first)) == shard.count
+
+    def forget_unaligned(self, size: int) -> None:
+        """Another version may have cut a run's shards elsewhere, and none may overlap."""
+        self.stored = {part: count for part, count in self.stored.items() if part[1] % size == 0}
 
     def remove_partial(self) -> None:
         """Remove what a killed run left of a shard that it did not finish."""
@@ -38,79 +38,24 @@ class ShardStore:
             for part in set(self.folder.parts(dataset)) - self.stored.keys():
                 self.folder.storage.delete(part_name(dataset, *part))
 
-    def spans(self, variant: int, first: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
-        """Each shard's first battle and count: of those that are stored, and to fill the gaps."""
-        starts = sorted(start for its, start in self.stored if its == variant and start > first)
-        while first < stop:
-            limit = min(stop, next((start for start in starts if start > first), stop))
-            count = min(self.stored.get((variant, first), size), limit - first)
-            yield first, count
-            first += count
-
-    def gather(
-        self, work: Iterable[Shard], cast_of: Callable[[int], Lineup]
-    ) -> Generator[PlayedShard, None, None]:
-        """In any order. Those that were played are still to be kept."""
-        damaged: deque[Shard] = deque()
-        to_read, to_play = tee(work)
-        unread = len(self.stored)
-        for shard in to_read if unread else ():
-            if self._has(shard):
-                try:
-                    yield self._read_back(shard, cast_of(shard.variant))
-                except InputError:
-                    damaged.append(shard)
-            unread -= (shard.variant, shard.first) in self.stored
-            if unread == 0:
-                break
-        del to_read  # or it would hold on to every shard
-        for missing in (damaged, (shard for shard in to_play if not self._has(shard))):
-            with closing(self.dispatcher.play(missing)) as finished:
-                yield from finished
-
-    def _has(self, shard: Shard) -> bool:
-        return self.stored.get((shard.variant, shard.first)) == shard.count
-
-    def _read_back(self, shard: Shard, lineup: Lineup) -> PlayedShard:
+    def read(self, shard: Shard, lineup: Lineup) -> PlayedShard:
+        """A stored shard, as if it had just been played. A damaged one raises an InputError."""
         part = shard.variant, shard.first
         battles, units = (self.folder.read_shard(name, *part) for name in ("battles", "units"))
-        for dataset in ["events"] * (shard.first < shard.logged_below) + [
-            DECISIONS
-        ] * shard.keeps_decisions:
+        others = {"events": shard.first < shard.logged_below, DECISIONS: shard.keeps_decisions}
+        for dataset in filter(others.get, others):
             self.folder.read_shard(dataset, *part, ["battle"])  # to see that it is sound
         encounters = lineup.scenario.encounters
-        day = [
-            Batch(each, [], shard.seed, encounter_index)
-            for encounter_index, each in enumerate(encounters)
-        ]
+        day = [Batch(each, [], shard.seed, index) for index, each in enumerate(encounters)]
         for batch in day:
             restore(batch, battles, units)
         lines = json.loads((battles.schema.metadata or {}).get(FIRED.encode(), "[]"))
-        return summed_up(shard, day, {}, Counter({(name, at): times for name, at, times in lines}))
+        return PlayedShard.of(shard, day, {}, Counter({(name, at): n for name, at, n in lines}))
 
-    @contextmanager
-    def keeping(self, played: PlayedShard) -> Iterator[None]:
-        """Write a shard. Ctrl-C waits for the block, so that what is counted is what is kept."""
-        with _interrupts_deferred():
-            part = played.variant, played.first
-            if played.files and part in self.stored:
-                self.folder.storage.delete(part_name("battles", *part))
-            if played.files:
-                self.folder.write_shard(*part, played.files)
-            yield
-
-
-@contextmanager
-def _interrupts_deferred() -> Iterator[None]:
-    is_ours = threading.current_thread() is threading.main_thread()
-    if not (is_ours and callable(signal.getsignal(signal.SIGINT))):
-        yield
-        return
-    caught: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: caught.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if caught:
-        signal.raise_signal(signal.SIGINT)
+    def write(self, played: PlayedShard) -> None:
+        if not played.files:  # it was read back
+            return
+        part = played.variant, played.first
+        if part in self.stored:
+            self.folder.storage.delete(part_name("battles", *part))
+        self.folder.write_shard(*part, played.files)

@@ -19,16 +19,15 @@ from affray.results.intervals import Z_95, side_of, value_of
 from affray.results.labels import as_text, label_of, short_names
 from affray.results.summary import heading
 from affray.results.wording import amount, change, plural, with_interval
-from affray.runner.command_line import CommandLine
-from affray.runner.lineup import AgentSource, Lineup
-from affray.runner.manifest import warn
-from affray.runner.options import check_battles
-from affray.runner.session import RunOptions
-from affray.runner.totals import Variant
+from affray.runner.lineup import AgentSource, Lineup, warn
+from affray.runner.options import RunOptions, check_battles
+from affray.runner.plan import RunPlan
+from affray.runner.session import open_session
+from affray.runner.totals import Variant, idle_lines
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
 from affray.studies import questions
-from affray.studies.session import open_lab
+from affray.studies.plans import execute
 from affray.studies.target_search import TargetSearch, evenly_spaced
 
 
@@ -88,8 +87,8 @@ def balance(
         raise InputError(
             "--vary: give one path and its values, such as sides.red.units.guard.count=1..20"
         )
-    ((path, given),) = vary.items()
-    values = questions.values_of(path, given)
+    ((path, written),) = vary.items()
+    values = questions.values_of(path, written)
 
     @cache
     def lineup_at(index: int) -> Lineup:
@@ -103,29 +102,21 @@ def balance(
     warnings += questions.find_duplicates(first_lineups)
     warnings += questions.find_overruled(overrides, [path])
     warn(warnings)
-    where = (out, overwrite, resume, executor, scheduler, progress)
-    options = RunOptions("balance", lineup_at(0).scenario.name, seed, jobs, *where)
+    given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
+    options = RunOptions("balance", lineup_at(0).scenario.name, *given)
     asked = {"path": path, "figure": str(figure), "target": wanted}
     question = asked | {"values": values, "battles": battles}
     flags = {"vary": {path: values}, "target": {str(figure): wanted}, "battles": battles}
-    call = CommandLine(
-        "balance",
-        scenario,
-        **flags,
-        seed=options.seed,
-        overrides=overrides,
-        agents=agents,
-        log=log,
-    )
-    with open_lab(options, call, question, log) as session:
+    command = options.command_line(scenario, flags, overrides, agents)
+    with open_session(RunPlan(options, command, question=question)) as session:
 
         def variant_at(index: int) -> Variant:
             changes = {path: values[index]}
             return session.add(lineup_at(index), label_of(changes), changes)
 
         search = TargetSearch(len(values), variant_at, figure, wanted, battles)
-        index = session.execute(search.plan())
-        warn(session.idle_lines())
+        index = execute(session, search.plan())
+        warn(idle_lines(session.variants))
         best = search.tried[index]
         session.featured = [best.number]
         session.summary = {
@@ -135,7 +126,7 @@ def balance(
                 each.summary() | {"differences": {} if each is best else each.changes_from(best)}
                 for _, each in sorted(search.tried.items())
             ],
-            "warnings": list(dict.fromkeys(warnings + session.idle_lines())),
+            "warnings": list(dict.fromkeys(warnings + idle_lines(session.variants))),
         }
     return Balance(session.folder.location)
 
@@ -166,7 +157,7 @@ def _answer(search: TargetSearch, index: int, values: list[object]) -> dict[str,
     is_settled = runner_up is None or search.is_clearly_nearer(index, runner_up, Z_95)
     turning_point = search.turning_point()
     target = amount(figure, search.target)
-    result = f'{best.label}, where "{figure.words}" is {with_interval(found, figure.is_share)}'
+    result = f'{best.plan.label}, where "{figure.words}" is {with_interval(found, figure.is_share)}'
     if is_in_reach:
         sentences = [f"Nearest to {target}: {result}."]
     else:

@@ -18,16 +18,15 @@ from affray.results.intervals import Estimate, side_of
 from affray.results.labels import label_of
 from affray.results.summary import heading
 from affray.results.wording import change, plural, with_interval
-from affray.runner.command_line import CommandLine
-from affray.runner.lineup import AgentSource
-from affray.runner.manifest import warn
-from affray.runner.session import RunOptions
-from affray.runner.totals import Variant
+from affray.runner.lineup import AgentSource, warn
+from affray.runner.options import RunOptions
+from affray.runner.plan import RunPlan, plan_variants
+from affray.runner.session import open_session
+from affray.runner.totals import Variant, idle_lines
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
 from affray.studies import questions
-from affray.studies.plans import equal_battles
-from affray.studies.session import open_lab
+from affray.studies.plans import equal_battles, execute
 
 USUAL_BATTLES = 5000
 _SHOWN_OF_A_SIDE = ("falls", "wipe", "rout", "health")
@@ -113,22 +112,15 @@ def compare(
     warnings += questions.find_duplicates(dict(zip("AB", lineups, strict=True)))
     warnings += questions.find_overruled(overrides, *changes)
     warn(warnings)
-    where = (out, overwrite, resume, executor, scheduler, progress)
-    options = RunOptions("compare", lineups[0].scenario.name, seed, jobs, *where)
-    extent = options.extent(battles, precision, USUAL_BATTLES)
-    question = {"set": changes}
-    flags = {"overrides_a": overrides_a, "overrides_b": overrides_b, **extent.flags()}
-    flags |= {
-        "figure": figure,
-        "seed": options.seed,
-        "overrides": overrides,
-        "agents": agents,
-        "log": log,
-    }
-    call = CommandLine("compare", [a, b], **flags)
-    with open_lab(options, call, question, log, extent, SAMPLED_BATTLES) as session:
-        before, after = (session.add(*each) for each in zip(lineups, labels, changes, strict=True))
-        late = session.execute(equal_battles([before, after], extent)) + session.idle_lines()
+    given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
+    options = RunOptions("compare", lineups[0].scenario.name, *given, SAMPLED_BATTLES)
+    rule = options.stopping_rule(battles, precision, USUAL_BATTLES)
+    flags = {"overrides_a": overrides_a, "overrides_b": overrides_b, **rule.flags()}
+    command = options.command_line([a, b], flags | {"figure": figure}, overrides, agents)
+    planned = plan_variants(options, zip(lineups, labels, changes, strict=True))
+    with open_session(RunPlan(options, command, planned, rule, {"set": changes})) as session:
+        before, after = variants = session.variants
+        late = execute(session, equal_battles(variants, rule)) + idle_lines(variants)
         warn(late)
         session.featured = [0, 1]
         session.summary = {

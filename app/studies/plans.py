@@ -6,6 +6,7 @@ from collections.abc import Generator, Sequence
 from typing import TypeAlias, TypeVar
 
 from affray.runner.options import StoppingRule
+from affray.runner.session import Session
 from affray.runner.totals import Variant
 
 _FIRST_STEP = 200  # towards a precision
@@ -13,6 +14,18 @@ _FIRST_STEP = 200  # towards a precision
 T = TypeVar("T")
 # It yields how many battles each variant should have, and goes on once they are played.
 StudyPlan: TypeAlias = Generator[dict[Variant, int], None, T]
+
+
+def execute(session: Session, plan: StudyPlan[T], stage: str = "") -> T:
+    """Play what a plan asks for until it returns its answer. `stage` labels the progress bar."""
+    session.bar.set_description(stage)
+    while True:
+        try:
+            wanted = next(plan)
+        except StopIteration as stop:
+            answer: T = stop.value
+            return answer
+        session.play(wanted)
 
 
 def in_lockstep(plans: Sequence[StudyPlan[T]]) -> StudyPlan[list[T]]:
@@ -34,14 +47,14 @@ def in_lockstep(plans: Sequence[StudyPlan[T]]) -> StudyPlan[list[T]]:
         yield wanted
 
 
-def equal_battles(variants: Sequence[Variant], extent: StoppingRule) -> StudyPlan[list[str]]:
+def equal_battles(variants: Sequence[Variant], rule: StoppingRule) -> StudyPlan[list[str]]:
     """The same number of battles for each, as far as the extent goes. It returns any warning."""
-    played, wanted = 0, extent.most if extent.precision is None else min(extent.most, _FIRST_STEP)
+    played, wanted = 0, rule.most if rule.precision is None else min(rule.most, _FIRST_STEP)
     while True:
         yield dict.fromkeys(variants, wanted)
         played = wanted
         wins = [rate for variant in variants for rate in variant.totals.wins().values()]
-        needed = extent.needed(played, wins)
+        needed = rule.needed(played, wins)
         if needed == played:
-            return extent.shortfall(wins)
-        wanted = min(max(needed, played + played // 20), 4 * played, extent.most)
+            return rule.shortfall(wins)
+        wanted = min(max(needed, played + played // 20), 4 * played, rule.most)

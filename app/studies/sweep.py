@@ -18,16 +18,15 @@ from affray.results.figures import Figure, find_figure
 from affray.results.labels import as_text, label_of, short_names
 from affray.results.summary import heading
 from affray.results.wording import change, plural, with_interval
-from affray.runner.command_line import CommandLine
-from affray.runner.lineup import AgentSource
-from affray.runner.manifest import warn
-from affray.runner.session import RunOptions
-from affray.runner.totals import Variant
+from affray.runner.lineup import AgentSource, warn
+from affray.runner.options import RunOptions
+from affray.runner.plan import RunPlan, plan_variants
+from affray.runner.session import open_session
+from affray.runner.totals import Variant, idle_lines
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
 from affray.studies import questions
-from affray.studies.plans import equal_battles
-from affray.studies.session import open_lab
+from affray.studies.plans import equal_battles, execute
 
 USUAL_BATTLES = 1000
 MOST_VARIANTS = 2000
@@ -113,15 +112,15 @@ def sweep(
     warnings += questions.find_duplicates(dict(zip(labels, lineups, strict=True)))
     warnings += questions.find_overruled(overrides, axes)
     warn(warnings)
-    where = (out, overwrite, resume, executor, scheduler, progress)
-    options = RunOptions("sweep", lineups[0].scenario.name, seed, jobs, *where)
-    extent = options.extent(battles, precision, USUAL_BATTLES)
-    question = {"vary": axes}
-    asked = {"vary": axes, **extent.flags(), "figure": figure, "seed": options.seed}
-    call = CommandLine("sweep", scenario, **asked, overrides=overrides, agents=agents, log=log)
-    with open_lab(options, call, question, log, extent) as session:
-        variants = [session.add(*each) for each in zip(lineups, labels, grid, strict=True)]
-        late = session.execute(equal_battles(variants, extent)) + session.idle_lines()
+    given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
+    options = RunOptions("sweep", lineups[0].scenario.name, *given)
+    rule = options.stopping_rule(battles, precision, USUAL_BATTLES)
+    flags = {"vary": axes, **rule.flags(), "figure": figure}
+    command = options.command_line(scenario, flags, overrides, agents)
+    planned = plan_variants(options, zip(lineups, labels, grid, strict=True))
+    with open_session(RunPlan(options, command, planned, rule, {"vary": axes})) as session:
+        variants = session.variants
+        late = execute(session, equal_battles(variants, rule)) + idle_lines(variants)
         warn(late)
         session.featured = [min(variants, key=_lopsidedness).number]
         session.summary = {

@@ -21,16 +21,14 @@ from affray.results.display import table
 from affray.results.intervals import share_of_decided
 from affray.results.ratings import bradley_terry
 from affray.results.wording import interval, percent
-from affray.runner.command_line import CommandLine
-from affray.runner.lineup import AgentSource, Lineup, assign_agents, name_for
-from affray.runner.manifest import warn
-from affray.runner.options import StoppingRule, check_battles
-from affray.runner.session import RunOptions
+from affray.runner.lineup import AgentSource, Lineup, assign_agents, name_for, warn
+from affray.runner.options import RunOptions, StoppingRule, check_battles
+from affray.runner.plan import RunPlan, plan_variants
+from affray.runner.session import open_session
 from affray.runner.totals import Variant
 from affray.scenarios.loading import Scenario, Scenarios, load_all
 from affray.sim.spec.errors import InputError
-from affray.studies.plans import equal_battles
-from affray.studies.session import open_lab
+from affray.studies.plans import equal_battles, execute
 
 
 class Tournament(StudyResult):
@@ -113,21 +111,16 @@ def tournament(
     ]
     warn(text for each in seatings for text in each.lineup.warnings())
     title = loaded[0].name if len(loaded) == 1 else f"{len(loaded)} scenarios"
-    where = (out, overwrite, resume, executor, scheduler, progress)
-    options = RunOptions("tournament", title, seed, jobs, *where)
-    flags = {
-        "entrants": list(agents),
-        "battles": battles,
-        "seed": options.seed,
-        "overrides": overrides,
-    }
-    call = CommandLine("tournament", scenarios, **flags, log=log)
+    given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
+    options = RunOptions("tournament", title, *given)
+    flags = {"entrants": list(agents), "battles": battles}
+    command = options.command_line(scenarios, flags, overrides, None)
     question = {"agents": names, "scenarios": [each.name for each in loaded]}
-    extent = StoppingRule(battles // 2, None)
-    with open_lab(options, call, question, log, extent) as session:
-        variants = [session.add(each.lineup, _label(each, names), {}) for each in seatings]
-        session.execute(equal_battles(variants, extent))
-        session.summary = _standings(seatings, variants, names, battles)
+    rule = StoppingRule(battles // 2, None)
+    planned = plan_variants(options, ((each.lineup, _label(each, names), {}) for each in seatings))
+    with open_session(RunPlan(options, command, planned, rule, question)) as session:
+        execute(session, equal_battles(session.variants, rule))
+        session.summary = _standings(seatings, session.variants, names, battles)
     return Tournament(session.folder.location)
 
 

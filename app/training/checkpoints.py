@@ -17,11 +17,10 @@ from affray.agents.loading.policy_file import LAYERS, Parameters, PolicyFile, pa
 from affray.results.folder import MANIFEST, RunFolder, decode, encode, part_name
 from affray.results.locks import LOCK, Lock
 from affray.results.wording import listed
-from affray.runner.manifest import stamp
+from affray.runner.manifest import TRAIN, Manifest
 from affray.sim.spec.errors import InputError
 from affray.training.learner import Learner
 
-KIND = "train"
 CURVE = "curve"
 _SECONDS_BETWEEN = 15
 _CHECKPOINT = "checkpoint.npz"
@@ -79,7 +78,8 @@ class Checkpoints:
 
     def _is_ours(self) -> bool:
         return (
-            os.path.isfile(self.path / MANIFEST) and self.folder.read_manifest().get("kind") == KIND
+            os.path.isfile(self.path / MANIFEST)
+            and self.folder.read_manifest().get("kind") == TRAIN
         )
 
     def claim(self, seed: int, overwrite: bool) -> TrainingState:
@@ -126,8 +126,8 @@ class Checkpoints:
         curve = encode(pa.Table.from_pylist(state.curve, _CURVE_SCHEMA))
         arrays = {f"{name}.{layer}": net[layer] for name, net in nets.items() for layer in LAYERS}
         arrays |= {"state": json.dumps(header), CURVE: np.frombuffer(curve, np.uint8)}  # type: ignore[dict-item]
-        manifest = {"seed": state.seed, "question": self.question, "summary": summary}
-        self.folder.write_manifest(stamp(KIND, summary is not None) | manifest)
+        manifest = Manifest(kind=TRAIN, seed=state.seed, question=self.question, summary=summary)
+        self.folder.write_manifest(replace(manifest, complete=summary is not None).as_json())
         self.folder.write({_CHECKPOINT: pack(arrays), part_name(CURVE, 0, 0): curve})
         about = {
             "scenarios": self.question["sources"],

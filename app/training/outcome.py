@@ -12,13 +12,14 @@ from rich.text import Text
 from affray.api.folder_result import FolderResult
 from affray.results.display import table
 from affray.results.wording import plural, with_interval
-from affray.training.checkpoints import CURVE, KIND
+from affray.runner.manifest import TRAIN
+from affray.training.checkpoints import CURVE
 
 
 class Training(FolderResult):
     """A finished training, opened from the folder beside its policy."""
 
-    _kind = KIND
+    _kind = TRAIN
 
     @property
     def policy(self) -> Path:

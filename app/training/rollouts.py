@@ -14,7 +14,8 @@ from affray.agents.learned.option_rows import OPTION
 from affray.agents.learned.policy import Policy
 from affray.agents.learned.situation import SITUATION
 from affray.agents.loading.policy_file import Parameters, scorer_of
-from affray.runner.shards import worker_lineup
+from affray.runner.lineup import PackedLineup
+from affray.runner.shards import lineup_for
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Agent
 from affray.sim.core.endings import ROUND_LIMIT
@@ -30,8 +31,7 @@ _MOST_BATTLES = 2000  # for a side that is seldom asked anything
 class RolloutJob:
     """It plays `size` battles in a test, and else until there are so many decisions."""
 
-    scenario: str
-    objects: bytes
+    lineup: PackedLineup
     side: str
     phase: str
     seed: int
@@ -88,8 +88,7 @@ def _reward(battle: Battle, side: str) -> float:
 
 
 def roll_out(job: RolloutJob) -> Experience:
-    lineup = worker_lineup(job.scenario, job.objects)
-    day = lineup.day(job.seed, lineup.factories())
+    day = lineup_for(job.lineup).day(job.seed)
     buffer = RolloutBuffer()
     _seat(job, day, buffer)
     ends = [0]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ class Seat(NamedTuple):
     lineup: Lineup
     side: str
     opponent: str
-    is_against_itself: bool
+    is_self_play: bool
 
 
 def seats_for(
@@ -56,54 +56,30 @@ class Schedule:
         self.seed = seed
         self.batch = batch
         self.imitations = _IMITATIONS if imitates else 0
-        self._texts = [json.dumps(seat.lineup.document) for seat in seats]
         lineup = seats[0].lineup
-        self._teacher_forks = lineup.factories()[0].agent(lineup.side_agents()[seats[0].side]).forks
+        self._teacher_forks = lineup.factory().agent(lineup.side_agents()[seats[0].side]).forks
 
     def phase(self, iteration: int) -> str:
         return IMITATE if iteration < self.imitations else IMPROVE
 
-    def rollout_jobs(
+    def rollouts(
         self, iteration: int, net: Parameters, snapshots: list[Parameters]
     ) -> list[RolloutJob]:
-        """Each has a seed of its own, so that a test on the plain seed is on unseen dice."""
+        """An iteration's jobs. Each has its own seed, so that the tests are on unseen dice."""
         rng = np.random.default_rng([self.seed, iteration, 0])
-        phase = self.phase(iteration)
+        phase, pool = self.phase(iteration), [*snapshots, net]
         size = self.batch // _JOBS
         size //= _FEWER_FROM_SEARCH if phase == IMITATE and self._teacher_forks else 1
-        rollout_jobs = []
+        jobs = []
         for number in range(iteration * _JOBS, (iteration + 1) * _JOBS):
-            seat, text = self.seats[number % len(self.seats)], self._texts[number % len(self.seats)]
-            pool = [*snapshots, net]
-            opponent = (
-                pool[rng.integers(len(pool))]
-                if seat.is_against_itself and phase == IMPROVE
-                else None
-            )
+            lineup, side, _, is_self_play = self.seats[number % len(self.seats)]
+            opponent = pool[rng.integers(len(pool))] if is_self_play and phase == IMPROVE else None
             seed = int(rng.integers(LARGEST_SEED))
-            rollout_jobs.append(
-                RolloutJob(
-                    text, seat.lineup.objects, seat.side, phase, seed, max(1, size), net, opponent
-                )
-            )
-        return rollout_jobs
+            jobs.append(RolloutJob(lineup.packed, side, phase, seed, max(1, size), net, opponent))
+        return jobs
 
-    def tests(self, net: Parameters, battles: int) -> list[tuple[Seat, RolloutJob]]:
-        """So many for each seat, all on the same dice."""
-        return [
-            (
-                seat,
-                RolloutJob(
-                    text,
-                    seat.lineup.objects,
-                    seat.side,
-                    TEST,
-                    self.seed,
-                    min(_TESTS_A_JOB, battles - first),
-                    net,
-                    first=first,
-                ),
-            )
-            for seat, text in zip(self.seats, self._texts, strict=True)
-            for first in range(0, battles, _TESTS_A_JOB)
-        ]
+    def tests(self, net: Parameters, battles: int) -> Iterator[tuple[Seat, RolloutJob]]:
+        """The jobs that test a policy with so many battles in each seat, all on the same dice."""
+        for seat, first in product(self.seats, range(0, battles, _TESTS_A_JOB)):
+            size, packed = min(_TESTS_A_JOB, battles - first), seat.lineup.packed
+            yield seat, RolloutJob(packed, seat.side, TEST, self.seed, size, net, first=first)

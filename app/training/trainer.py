@@ -20,9 +20,8 @@ from affray.results.intervals import share_of_decided
 from affray.results.wording import percent
 from affray.runner.command_line import CommandLine
 from affray.runner.executors.dispatch import Dispatcher, open_dispatcher
-from affray.runner.lineup import AgentSource
-from affray.runner.manifest import warn
-from affray.runner.options import check_seed_and_jobs, progress_bar, whole_number
+from affray.runner.lineup import AgentSource, warn
+from affray.runner.options import check_resume, check_seed_and_jobs, progress_bar, whole_number
 from affray.scenarios.files import local_path
 from affray.scenarios.loading import Scenarios, load_all
 from affray.sim.play.batch import engine
@@ -73,8 +72,7 @@ def train(
         raise InputError(f"--out: a policy's name ends in {SUFFIX}, such as bot{SUFFIX}")
     if isinstance(opponents, str) or not opponents:
         raise InputError("--opponents: list one or more agents, such as tactician,self")
-    if resume and overwrite:
-        raise InputError("--resume goes on, and --overwrite starts again; give one or the other")
+    check_resume(resume, overwrite)
     loaded = load_all(scenarios, overrides)
     seats = seats_for(loaded, side, imitate, opponents)
     warn(text for seat in seats for text in seat.lineup.warnings())
@@ -84,7 +82,7 @@ def train(
         "sides": list(dict.fromkeys(seat.side for seat in seats)),
         "teacher": imitate and seats[0].lineup.side_agents()[seats[0].side],
         "opponents": list(
-            dict.fromkeys(SELF if each.is_against_itself else each.opponent for each in seats)
+            dict.fromkeys(SELF if each.is_self_play else each.opponent for each in seats)
         ),
         "policies": {
             name: each.digest for seat in seats for name, each in seat.lineup.policies().items()
@@ -121,7 +119,7 @@ def train(
     }
     flags |= {"imitate": question["teacher"] or "none", "opponents": list(opponents)}
     call = CommandLine("train", scenarios, **flags, seed=state.seed, overrides=overrides)
-    call.keep_scenarios(checkpoints.folder)
+    call.write_scenarios(checkpoints.folder)
     summary["command"] = call.line(checkpoints.folder)
     checkpoints.save(state, summary | facts | totals | {"tests": tests})
     return Training(checkpoints.path)
@@ -151,7 +149,7 @@ def _iterate(
     pace = 0.0  # seconds an iteration
     pending: Callable[[], list[Experience]] | None
     pending = dispatcher.start(
-        roll_out, schedule.rollout_jobs(len(state.curve), state.playing, state.snapshots)
+        roll_out, schedule.rollouts(len(state.curve), state.playing, state.snapshots)
     )
     with progress_bar(None, is_shown) as bar:
         while pending is not None:
@@ -164,7 +162,7 @@ def _iterate(
             pending = None
             if goes_on:
                 pending = dispatcher.start(
-                    roll_out, schedule.rollout_jobs(iteration + 1, state.playing, state.snapshots)
+                    roll_out, schedule.rollouts(iteration + 1, state.playing, state.snapshots)
                 )
             figures = _learn(state, schedule.phase(iteration), seen)
             pace, clock = time.monotonic() - clock, time.monotonic()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
@@ -21,21 +21,21 @@ from affray.runner import shards
 from affray.runner.executors import dask
 from affray.runner.executors.local import Workers
 from affray.runner.executors.remote import build_id
+from affray.runner.lineup import Lineup
 from affray.runner.shards import PlayedShard, Shard
 from affray.sim.spec.errors import InputError
 
 A = TypeVar("A")
 B = TypeVar("B")
-_SECONDS_A_LOOK = 0.5  # on Windows, Ctrl-C cannot cut a wait short
+_POLL_SECONDS = 0.5  # on Windows, Ctrl-C cannot cut a wait short
 
 
 class Dispatcher:
-    """Without an executor, it does the work here."""
+    """Hands shards to an executor, or plays them in this process if there is none."""
 
     def __init__(self, jobs: int, executor: Executor | None) -> None:
         self.jobs = jobs
         self._executor = executor
-        self._cast = shards.cast_reader()
 
     def _submit(self, task: Callable[[A], B], job: A) -> Future[B]:
         assert self._executor is not None
@@ -44,26 +44,25 @@ class Dispatcher:
         return self._executor.submit(attend, build_id(), pickle.dumps((task, job)))
 
     def play(self, work: Iterable[Shard]) -> Generator[PlayedShard, None, None]:
-        """As they finish. Few are handed out at a time, so memory does not grow with the run."""
+        """Yield shards as they finish. Few are out at a time, so memory stays flat."""
         waiting = iter(work)
         if self._executor is None:
-            for shard in waiting:
-                yield shards.play(shard, self._cast(shard.scenario, shard.objects))
+            yield from map(shards.play, waiting)
         running: set[Future[PlayedShard]] = set()
         try:
             while True:
                 for shard in islice(waiting, 2 * self.jobs - len(running)):
-                    running.add(self._submit(shards.play_in_worker, shard))
+                    running.add(self._submit(shards.play, shard))
                 if not running:
                     return
-                done, running = wait(running, _SECONDS_A_LOOK, FIRST_COMPLETED)
+                done, running = wait(running, _POLL_SECONDS, FIRST_COMPLETED)
                 yield from map(_result, done)
         finally:
             for future in running:
                 future.cancel()
 
     def start(self, task: Callable[[A], B], jobs: Iterable[A]) -> Callable[[], list[B]]:
-        """Any other work. What it returns waits for the results, in order."""
+        """Start any other work, and return a function that waits for the results, in order."""
         if self._executor is None:
             return lambda: [task(job) for job in jobs]
         futures = [self._submit(task, job) for job in jobs]
@@ -79,7 +78,7 @@ def _result(future: Future[B]) -> B:
 
 @contextmanager
 def open_dispatcher(
-    jobs: int, executor: Executor | None, scheduler: str | None
+    jobs: int, executor: Executor | None, scheduler: str | None, lineups: Sequence[Lineup] = ()
 ) -> Iterator[Dispatcher]:
     if executor is not None and scheduler is not None:
         raise InputError("give an executor or a scheduler, not both")
@@ -87,7 +86,7 @@ def open_dispatcher(
         raise InputError(
             "executor: give one of concurrent.futures, or Dask's client.get_executor()"
         )
-    with ExitStack() as stack:
+    with shards.reusing(lineups), ExitStack() as stack:
         if scheduler is not None:
             executor, threads = stack.enter_context(dask.connect(scheduler))
             jobs = max(jobs, threads)

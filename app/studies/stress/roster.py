@@ -178,7 +178,7 @@ def _describe(
 ) -> list[Member]:
     """With who can shoot. One of the monster's own kind becomes a copy, so as to stay as it is."""
     lineup = assign_agents(loaded, {})
-    battle = lineup.day(0, lineup.factories())[0].begin(0, False)
+    battle = lineup.day(0)[0].begin(0, False)
     reach = {
         slot.creature: unit.reach()
         for slot, unit in zip(loaded.encounter.slots, battle.units, strict=True)

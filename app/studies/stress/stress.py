@@ -8,16 +8,15 @@ from concurrent.futures import Executor
 from typing import Any
 
 from affray.results.wording import listed
-from affray.runner.command_line import CommandLine
-from affray.runner.lineup import AgentSource, check_agents
-from affray.runner.manifest import warn
-from affray.runner.options import check_battles
-from affray.runner.session import RunOptions
+from affray.runner.lineup import AgentSource, check_agents, warn
+from affray.runner.options import RunOptions, check_battles
+from affray.runner.plan import RunPlan
+from affray.runner.session import Session, open_session
 from affray.scenarios.loading import ScenarioSource
 from affray.scenarios.spaces import with_plain_spaces
 from affray.sim.spec.errors import InputError
+from affray.studies.plans import execute
 from affray.studies.questions import plain_changes
-from affray.studies.session import Session, open_lab
 from affray.studies.stress import exploits, matching, variance, worth
 from affray.studies.stress.findings import Finding
 from affray.studies.stress.roster import load_roster
@@ -56,20 +55,12 @@ def stress(
     suite = StressSuite(roster, None if battles is None else check_battles(battles))
     suite.lineup(Trial(1, len(roster.members)))  # for its mistakes
     warn(roster.warnings)
-    where = (out, overwrite, resume, executor, scheduler, progress)
-    options = RunOptions("stress", roster.title, seed, jobs, *where)
+    given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
+    options = RunOptions("stress", roster.title, *given)
     question = {"creature": creature, "battles": suite.asked_battles}
-    call = CommandLine(
-        "stress",
-        scenario,
-        creature=creature,
-        battles=battles,
-        seed=options.seed,
-        overrides=overrides,
-        agents=agents,
-        log=log,
-    )
-    with open_lab(options, call, question, log) as session:
+    flags = {"creature": creature, "battles": battles}
+    command = options.command_line(scenario, flags, overrides, agents)
+    with open_session(RunPlan(options, command, question=question)) as session:
         session.summary = _run_suite(suite, session)
     return Stress(session.folder.location)
 
@@ -77,16 +68,16 @@ def stress(
 def _run_suite(suite: StressSuite, session: Session) -> dict[str, Any]:
     suite.session = session
     roster = suite.roster
-    even, match = session.execute(matching.find_even_fight(suite), "1/6 an even fight")
-    conditions, of_conditions = session.execute(
-        matching.vary_conditions(suite, even), "2/6 conditions"
+    even, match = execute(session, matching.find_even_fight(suite), "1/6 an even fight")
+    conditions, of_conditions = execute(
+        session, matching.vary_conditions(suite, even), "2/6 conditions"
     )
-    spread, of_variance = session.execute(variance.measure_variance(suite, even), "3/6 luck")
-    tactics, of_tactics = session.execute(exploits.find_exploits(suite, even), "4/6 exploits")
+    spread, of_variance = execute(session, variance.measure_variance(suite, even), "3/6 luck")
+    tactics, of_tactics = execute(session, exploits.find_exploits(suite, even), "4/6 exploits")
     parts = worth.find_parts(suite, even)
-    worths, of_parts = session.execute(worth.value_parts(suite, even, parts), "5/6 its parts")
-    unused = session.execute(worth.find_unused(suite, even, parts), "5/6 its parts")
-    rulings, of_rulings = session.execute(worth.switch_rulings(suite, even), "6/6 rulings")
+    worths, of_parts = execute(session, worth.value_parts(suite, even, parts), "5/6 its parts")
+    unused = execute(session, worth.find_unused(suite, even, parts), "5/6 its parts")
+    rulings, of_rulings = execute(session, worth.switch_rulings(suite, even), "6/6 rulings")
     session.featured = [suite.variant(even).number]
     findings = [
         matching.describe_match(suite, even, match),

@@ -14,10 +14,10 @@ from affray import rules
 from affray.results.figures import Figure
 from affray.runner.lineup import Document, Lineup, assign_agents
 from affray.runner.options import LARGEST_SEED
+from affray.runner.session import Session
 from affray.runner.totals import Variant
 from affray.scenarios.loading import Written, build
 from affray.sim.spec.errors import InputError
-from affray.studies.session import Session
 from affray.studies.stress.boards import HOME, OPEN, BoardLayout
 from affray.studies.stress.roster import Member, Roster
 from affray.studies.stress.tactics import Tactic
@@ -103,7 +103,9 @@ class StressSuite:
             terms = trial.terms()
             label = ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in terms.items())
             label = label.replace("is fresh True", "fresh dice")
-            seed = (self.session.seed + _FRESH_DICE * trial.is_fresh) % (LARGEST_SEED + 1)
+            seed = (self.session.plan.options.seed + _FRESH_DICE * trial.is_fresh) % (
+                LARGEST_SEED + 1
+            )
             self._variants[trial] = self.session.add(
                 lineup or self.lineup(trial), label, terms, seed, logged
             )

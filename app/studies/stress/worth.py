@@ -122,7 +122,7 @@ def _uses(suite: StressSuite) -> tuple[set[tuple[str, str]], int]:
                 (row["kind"], row["name"])
                 for row in own.group_by(["kind", "name"]).aggregate([]).to_pylist()
             }
-            logged += min(variant.battles, variant.logged)
+            logged += min(variant.battles, variant.plan.logged)
     return used, logged
 
 

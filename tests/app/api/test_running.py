@@ -87,10 +87,10 @@ def test_a_folder_that_is_no_run_is_never_written_over():
 def test_a_run_that_breaks_off_keeps_its_shards_and_is_marked_unfinished(monkeypatch):
     play = shards.play
 
-    def break_off(shard, lineup):
+    def break_off(shard):
         if shard.first > 0:
             raise KeyboardInterrupt
-        return play(shard, lineup)
+        return play(shard)
 
     monkeypatch.setattr(shards, "play", break_off)
     with pytest.raises(KeyboardInterrupt):
