@@ -76,57 +76,43 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `affray --help` need not wait for pyarrow.
-_HOMES = {
-    "Agent": "agents.loading.custom",
-    "Decision": "sim.core.decisions",
-    "Forecast": "sim.core.options",
-    "Option": "sim.core.options",
-    "Tournament": "studies.tournament",
-    "tournament": "studies.tournament",
-    "AgentError": "sim.spec.errors",
-    "Catalogue": "api.list_bundled",
-    "list_bundled": "api.list_bundled",
-    "Check": "api.check",
-    "check": "api.check",
-    "Replay": "api.replay",
-    "replay": "api.replay",
-    "Report": "api.report",
-    "report": "api.report",
-    "Rulebook": "api.list_rules",
-    "list_rules": "api.list_rules",
-    "new": "api.new",
-    "schema": "api.schema",
-    "Imported": "api.import_file",
-    "import_file": "api.import_file",
-    "register": "sim.spec.plugins",
-    "Run": "api.run",
-    "run": "api.run",
-    "InputError": "sim.spec.errors",
-    "Interrupted": "sim.spec.errors",
-    "ScenarioWarning": "sim.spec.errors",
-    "Balance": "studies.balance",
-    "balance": "studies.balance",
-    "Comparison": "studies.compare",
-    "compare": "studies.compare",
-    "Sweep": "studies.sweep",
-    "sweep": "studies.sweep",
-    "Stress": "studies.stress.verdict",
-    "stress": "studies.stress.stress",
-    "FEATURES": "api.features",
-    "env": "environments.all_sides",
-    "gym_env": "environments.one_side",
-    "Training": "training.outcome",
-    "train": "training.trainer",
+_MODULES = {
+    "agents.loading.custom": ["Agent"],
+    "api.check": ["Check", "check"],
+    "api.features": ["FEATURES"],
+    "api.import_file": ["Imported", "import_file"],
+    "api.list_bundled": ["Catalogue", "list_bundled"],
+    "api.list_rules": ["Rulebook", "list_rules"],
+    "api.new": ["new"],
+    "api.replay": ["Replay", "replay"],
+    "api.report": ["Report", "report"],
+    "api.run": ["Run", "run"],
+    "api.schema": ["schema"],
+    "environments.all_sides": ["env"],
+    "environments.one_side": ["gym_env"],
+    "sim.core.decisions": ["Decision"],
+    "sim.core.options": ["Forecast", "Option"],
+    "sim.spec.errors": ["AgentError", "InputError", "Interrupted", "ScenarioWarning"],
+    "sim.spec.plugins": ["register"],
+    "studies.balance": ["Balance", "balance"],
+    "studies.compare": ["Comparison", "compare"],
+    "studies.stress.stress": ["stress"],
+    "studies.stress.verdict": ["Stress"],
+    "studies.sweep": ["Sweep", "sweep"],
+    "studies.tournament": ["Tournament", "tournament"],
+    "training.outcome": ["Training"],
+    "training.trainer": ["train"],
 }
+_MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name in ("conformance", "homebrew"):
             return import_module(f"affray.{name}")
-        if name not in _HOMES:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module 'affray' has no attribute {name!r}")
-        return getattr(import_module(f"affray.{_HOMES[name]}"), name)
+        return getattr(import_module(f"affray.{_MODULE_OF[name]}"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

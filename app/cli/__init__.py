@@ -10,7 +10,8 @@ import typer
 
 import affray
 from affray.cli import commands, files, studies, training
-from affray.cli.plugins import WithPlugins
+from affray.cli.command_class import Command
+from affray.cli.run_command import run_command
 
 app = typer.Typer(
     help="Odds for tabletop encounters, from thousands of simulated battles.",
@@ -23,16 +24,20 @@ app = typer.Typer(
 
 
 for _command in (
-    commands.run,
+    run_command(commands.run),
     commands.report,
     commands.replay,
-    *(studies.sweep, studies.balance, studies.compare, studies.stress),
-    *(commands.tournament, training.train, commands.check, files.new, files.schema),
+    run_command(studies.sweep),
+    run_command(studies.balance),
+    run_command(studies.compare),
+    run_command(studies.stress, "--variant V --battle K"),
+    run_command(studies.tournament),
+    *(training.train, commands.check, files.new, files.schema),
 ):
-    app.command(cls=WithPlugins)(_command)
-app.command("import", cls=WithPlugins)(files.import_file)
-app.command("list", cls=WithPlugins)(commands.list_bundled)
-app.command("rules", cls=WithPlugins)(commands.list_rules)
+    app.command(cls=Command)(_command)
+app.command("import", cls=Command)(files.import_file)
+app.command("list", cls=Command)(commands.list_bundled)
+app.command("rules", cls=Command)(commands.list_rules)
 
 
 def _show_version(asked: bool) -> None:

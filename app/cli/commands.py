@@ -1,37 +1,21 @@
 """The commands that run, replay and look things up."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import affray
 from affray.cli.options import (
     Agents,
-    AsJson,
-    Jobs,
-    Log,
-    Out,
     Overrides,
-    Overwrite,
     Precision,
-    Resume,
     RunFolder,
     Scenario,
-    Scenarios,
-    Scheduler,
-    Seed,
     System,
-    WithReport,
     read_agents,
     read_overrides,
 )
-from affray.cli.output import (
-    MISSED_EXPECTATION,
-    reporting_errors,
-    show,
-    show_result,
-    tell,
-)
+from affray.cli.output import reporting_errors, show, tell
 
 
 def run(
@@ -41,14 +25,7 @@ def run(
         typer.Option("--battles", "-n", help="How many: 10,000, or what --precision takes."),
     ] = None,
     precision: Precision = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    resume: Resume = False,
-    overrides: Overrides = None,
-    agents: Agents = None,
+    *,
     log: Annotated[
         str,
         typer.Option(
@@ -56,69 +33,10 @@ def run(
             help="Keep the events of the first battles, or of all; or add every decision.",
         ),
     ] = "summary",
-    with_report: WithReport = False,
-    as_json: AsJson = False,
-) -> None:
+    **shared: Any,
+) -> object:
     """Play many battles, print the odds, and keep them as Parquet."""
-    with reporting_errors(as_json=as_json):
-        result = affray.run(
-            scenario,
-            battles,
-            precision=precision,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            out=out,
-            overwrite=overwrite,
-            resume=resume,
-            overrides=read_overrides(overrides),
-            agents=read_agents(agents),
-            log=log,
-            progress=True,
-        )
-    show_result(result, as_json, with_report)
-    missed = [each for each in result.summary["expectations"] if each["verdict"] == "missed"]
-    if missed:
-        tell(f"Clearly not as expected: {', '.join(each['figure'] for each in missed)}")
-        raise typer.Exit(MISSED_EXPECTATION)
-
-
-def tournament(
-    scenarios: Scenarios,
-    agents: Annotated[str, typer.Option(metavar="A,B", help="Two or more agents.")],
-    battles: Annotated[
-        int, typer.Option("--battles", "-n", help="For each pair of agents in each scenario.")
-    ] = 1000,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    resume: Resume = False,
-    overrides: Overrides = None,
-    log: Log = "summary",
-    with_report: WithReport = False,
-    as_json: AsJson = False,
-) -> None:
-    """Play agents against each other in both seats, and rate them."""
-    from affray.scenarios.overrides import split_list
-
-    with reporting_errors(as_json=as_json):
-        result = affray.tournament(
-            scenarios,
-            split_list(agents),
-            battles,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            out=out,
-            overwrite=overwrite,
-            resume=resume,
-            overrides=read_overrides(overrides),
-            log=log,
-            progress=True,
-        )
-    show_result(result, as_json, with_report)
+    return affray.run(scenario, battles, precision=precision, log=log, **shared)
 
 
 def check(
@@ -147,9 +65,7 @@ def list_bundled() -> None:
     show(result)
 
 
-def list_rules(
-    system: System,
-) -> None:
+def list_rules(system: System) -> None:
     """Show a system's rules with the book's sections, and its rulings with their switches."""
     with reporting_errors():
         result = affray.list_rules(system)

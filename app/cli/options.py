@@ -41,24 +41,10 @@ Precision = Annotated[
         help="Play until each side's interval is within so many percentage points.",
     ),
 ]
-Out = Annotated[
-    str | None,
-    typer.Option(
-        metavar="DIR", help="The run folder, or a URI. A new one under runs/ if not given."
-    ),
-]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier run in --out.")]
-Resume = Annotated[
-    bool, typer.Option("--resume", help="Finish the run in --out, or extend it to a larger -n.")
-]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster: tcp://host:8786.")
 ]
 WithReport = Annotated[bool, typer.Option("--report", help="Write its report.html too.")]
-Log = Annotated[
-    str,
-    typer.Option(metavar="summary|events", help="Keep the events of the first battles, or of all."),
-]
 
 
 def pairs(flag: str, form: str, written: list[str] | None) -> dict[str, str]:

@@ -24,31 +24,15 @@ FAILED = 3
 INTERRUPTED = 130
 
 
-def show_result(
-    result: "FolderResult", as_json: bool, with_report: bool, replay_flags: str = "--battle typical"
-) -> None:
-    if result.summary["engine"] == "interpreted":
-        tell(
-            "Note: the engine is not compiled, so it is slow. Reinstall with a C compiler at hand."
-        )
-    if as_json:
-        print(json.dumps(result.summary, indent=2))
-    else:
-        show(result)
-        print(f"\nParquet is in {result.folder}")
-        print(f"Watch a battle: {_command('replay', result)} {replay_flags}")
-    offer_report(result, as_json, with_report)
-
-
 def offer_report(result: "FolderResult", as_json: bool, with_report: bool) -> None:
     if with_report:
         with reporting_errors():
             (tell if as_json else print)(f"The report is {affray.report(result.folder).path}")
     elif not as_json:
-        print(f"See the charts: {_command('report', result)}")
+        print(f"See the charts: {command_for('report', result)}")
 
 
-def _command(name: str, result: "FolderResult") -> str:
+def command_for(name: str, result: "FolderResult") -> str:
     return shlex.join([_own_name(), name, str(result.folder)])
 
 

@@ -1,29 +1,11 @@
-"""The commands that play many variants of a scenario."""
+"""The commands that play many variants of a scenario. `run_command` adds their shared flags."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import affray
-from affray.cli.options import (
-    Agents,
-    AsJson,
-    Jobs,
-    Log,
-    Out,
-    Overrides,
-    Overwrite,
-    Precision,
-    Resume,
-    Scenario,
-    Scheduler,
-    Seed,
-    WithReport,
-    pairs,
-    read_agents,
-    read_overrides,
-)
-from affray.cli.output import reporting_errors, show_result
+from affray.cli.options import Precision, Scenario, Scenarios, pairs, read_overrides
 
 Vary = Annotated[
     list[str],
@@ -44,38 +26,11 @@ def sweep(
     ] = None,
     precision: Precision = None,
     figure: Figure = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    resume: Resume = False,
-    overrides: Overrides = None,
-    agents: Agents = None,
-    log: Log = "summary",
-    with_report: WithReport = False,
-    as_json: AsJson = False,
-) -> None:
+    **shared: Any,
+) -> object:
     """Give the odds for every combination of some values."""
-    with reporting_errors(as_json=as_json):
-        result = affray.sweep(
-            scenario,
-            _read_vary(vary),
-            battles,
-            precision=precision,
-            figure=figure,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            out=out,
-            overwrite=overwrite,
-            resume=resume,
-            overrides=read_overrides(overrides),
-            agents=read_agents(agents),
-            log=log,
-            progress=True,
-        )
-    show_result(result, as_json, with_report)
+    axes = _read_vary(vary)
+    return affray.sweep(scenario, axes, battles, precision=precision, figure=figure, **shared)
 
 
 def balance(
@@ -88,37 +43,11 @@ def balance(
     battles: Annotated[
         int, typer.Option("--battles", "-n", help="For the answer; other values get fewer.")
     ] = 500,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    resume: Resume = False,
-    overrides: Overrides = None,
-    agents: Agents = None,
-    log: Log = "summary",
-    with_report: WithReport = False,
-    as_json: AsJson = False,
-) -> None:
+    **shared: Any,
+) -> object:
     """Find the value that brings a win rate, or another figure, nearest a target."""
-    with reporting_errors(as_json=as_json):
-        result = affray.balance(
-            scenario,
-            _read_vary(vary),
-            None if target is None else _read_target(target),
-            battles,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            out=out,
-            overwrite=overwrite,
-            resume=resume,
-            overrides=read_overrides(overrides),
-            agents=read_agents(agents),
-            log=log,
-            progress=True,
-        )
-    show_result(result, as_json, with_report)
+    axes, wanted = _read_vary(vary), None if target is None else _read_target(target)
+    return affray.balance(scenario, axes, wanted, battles, **shared)
 
 
 def compare(
@@ -136,40 +65,19 @@ def compare(
     ] = None,
     precision: Precision = None,
     figure: Figure = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    resume: Resume = False,
-    overrides: Overrides = None,
-    agents: Agents = None,
-    log: Log = "summary",
-    with_report: WithReport = False,
-    as_json: AsJson = False,
-) -> None:
+    **shared: Any,
+) -> object:
     """Play two scenarios, or two versions of one, and say whether they really differ."""
-    with reporting_errors(as_json=as_json):
-        result = affray.compare(
-            a,
-            b,
-            battles,
-            overrides_a=read_overrides(overrides_a, "--set-a"),
-            overrides_b=read_overrides(overrides_b, "--set-b"),
-            precision=precision,
-            figure=figure,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            out=out,
-            overwrite=overwrite,
-            resume=resume,
-            overrides=read_overrides(overrides),
-            agents=read_agents(agents),
-            log=log,
-            progress=True,
-        )
-    show_result(result, as_json, with_report)
+    return affray.compare(
+        a,
+        b,
+        battles,
+        overrides_a=read_overrides(overrides_a, "--set-a"),
+        overrides_b=read_overrides(overrides_b, "--set-b"),
+        precision=precision,
+        figure=figure,
+        **shared,
+    )
 
 
 def stress(
@@ -184,36 +92,24 @@ def stress(
         int | None,
         typer.Option("--battles", "-n", help="For each trial. By default, fewer for large fights."),
     ] = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    resume: Resume = False,
-    overrides: Overrides = None,
-    agents: Agents = None,
-    log: Log = "summary",
-    with_report: WithReport = False,
-    as_json: AsJson = False,
-) -> None:
+    **shared: Any,
+) -> object:
     """Take a monster through a gauntlet, and say how it breaks."""
-    with reporting_errors(as_json=as_json):
-        result = affray.stress(
-            scenario,
-            creature,
-            battles,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-            out=out,
-            overwrite=overwrite,
-            resume=resume,
-            overrides=read_overrides(overrides),
-            agents=read_agents(agents),
-            log=log,
-            progress=True,
-        )
-    show_result(result, as_json, with_report, "--variant V --battle K")
+    return affray.stress(scenario, creature, battles, **shared)
+
+
+def tournament(
+    scenarios: Scenarios,
+    agents: Annotated[str, typer.Option(metavar="A,B", help="Two or more agents.")],
+    battles: Annotated[
+        int, typer.Option("--battles", "-n", help="For each pair of agents in each scenario.")
+    ] = 1000,
+    **shared: Any,
+) -> object:
+    """Play agents against each other in both seats, and rate them."""
+    from affray.scenarios.overrides import split_list
+
+    return affray.tournament(scenarios, split_list(agents), battles, **shared)
 
 
 def _read_vary(written: list[str]) -> dict[str, str]:
