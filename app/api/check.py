@@ -25,14 +25,14 @@ _MOST_CHECKED = 500  # for warnings; every creature is checked for mistakes
 
 @dataclass(frozen=True)
 class Check(Shown):
-    """A sound scenario: its units, anything doubtful in it, and the whole of it with defaults."""
+    """A checked scenario: its units, its warnings, and its document with defaults written out."""
 
     heading: str
     units: pa.Table
     warnings: list[str]
     scenario: dict[str, Any]
     builds: pa.Table  # of its creatures, in a system that prices them
-    board: Text | None = None  # if it was to be shown
+    board: Text | None = None  # with `show`
 
     def __rich__(self) -> RenderableType:
         more = max(0, self.units.num_rows - MOST_UNITS_SHOWN)
@@ -53,7 +53,7 @@ def check(
     agents: Mapping[str, AgentSource] | None = None,
     show: bool = False,
 ) -> Check:
-    """Load a scenario or a bestiary. Its mistakes raise one `InputError`. `show` draws it."""
+    """Check a scenario or a bestiary. Mistakes raise one `InputError`; `show` draws the board."""
     written = read(scenario)
     creatures = written.document.get("creatures")
     if isinstance(creatures, dict) and creatures and not {"board", "sides"} & set(written.document):
@@ -84,7 +84,7 @@ def check(
 def _check_bestiary(
     written: Written, creatures: list[str], overrides: Mapping[str, object] | None
 ) -> Check:
-    """Its creatures, and any party that it lists, are loaded as if they met in one room."""
+    """Load a bestiary's creatures, and any party that it lists, as if they met in one room."""
     document = dict(written.document)
     party = document.pop("party", [])
     first = creatures[:_MOST_CHECKED] + (party if isinstance(party, list) else [party])
@@ -103,15 +103,17 @@ def _check_bestiary(
 
 
 def _builds(loaded: Scenario) -> pa.Table:
-    appraise = loaded.system.describe_build
+    describe_build = loaded.system.describe_build
     models = loaded.file.creatures.items()
     return pa.Table.from_pylist(
-        [{"creature": name, **appraise(model)} for name, model in models] if appraise else []
+        [{"creature": name, **describe_build(model)} for name, model in models]
+        if describe_build
+        else []
     )
 
 
 def _draw_starts(lineup: Lineup) -> Text:
-    """Copies and zones are filled by lot, so this is one way that they may stand."""
+    """Draw one way that the units may start, since copies and zones are placed at random."""
     drawings = []
     for batch in lineup.day(0):
         fight = batch.encounter

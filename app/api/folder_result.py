@@ -23,7 +23,7 @@ def summarised_manifest(folder: RunFolder) -> dict[str, Any]:
 
 
 def write_page(out: str | os.PathLike[str], html: str) -> Path:
-    """It replaces nothing but a page."""
+    """Write an HTML file, refusing to replace a file of any other kind."""
     path = local_path(out)
     if os.path.lexists(path) and path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{out}: this is already there, and is no page; name a .html file")
@@ -36,7 +36,7 @@ def write_page(out: str | os.PathLike[str], html: str) -> Path:
 
 
 class FolderResult(Shown):
-    """The tables are read when first asked for."""
+    """A result that is stored in a folder. Its tables are read when first asked for."""
 
     _kind = "run"
 
@@ -65,6 +65,8 @@ class FolderResult(Shown):
 
 
 class BattleResult(FolderResult):
+    """A result with tables of battles, units and events."""
+
     @cached_property
     def battles(self) -> pa.Table:
         return self._folder.read("battles")

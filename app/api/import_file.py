@@ -32,6 +32,8 @@ _NOTES = pa.schema([("where", pa.string()), ("note", pa.string())])
 
 @dataclass(frozen=True)
 class Imported(Shown):
+    """An imported bestiary or map, with notes on what was left out or guessed."""
+
     heading: str
     document: dict[str, Any] = field(repr=False)
     text: str = field(repr=False)

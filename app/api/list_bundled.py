@@ -22,6 +22,8 @@ _PLUGIN = "From a plugin."
 
 @dataclass(frozen=True)
 class Catalogue(Shown):
+    """Tables of what comes with Affray and its plugins."""
+
     scenarios: pa.Table
     creatures: pa.Table
     gear: pa.Table

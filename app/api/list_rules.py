@@ -19,6 +19,8 @@ from affray.sim.spec.schema import AnySystem
 
 @dataclass(frozen=True)
 class Rulebook(Shown):
+    """A system's rules and rulings, as tables."""
+
     title: str
     rules: pa.Table
     rulings: pa.Table

@@ -19,9 +19,9 @@ _FIELD = {"kind": "grid", "size": [14, 7]}
 
 
 def new(system: str, out: str | os.PathLike[str] | None = None, *, overwrite: bool = False) -> str:
-    """The text of a scenario that runs as it is, which is written to `out` in that name's syntax.
+    """Return a scenario that runs as it is, and write it to `out` in that name's syntax.
 
-    If `out` names a spreadsheet, it gets the system's bestiary instead, ready to import.
+    If `out` names a spreadsheet, that gets the system's bestiary instead, ready to import.
     """
     loaded = rules.load(system)
     suffix = ".toml" if out is None else Path(out).suffix.lower()

@@ -26,18 +26,20 @@ from affray.sim.spec.schema import suggest
 
 @dataclass(frozen=True)
 class Replay(Shown):
+    """One battle: its events, and their telling as text or as a page."""
+
     battle: int
     events: pa.Table = field(repr=False)
     text: str = field(repr=False)
     decisions: pa.Table | None = field(repr=False)  # if it was explained
-    is_repeatable: bool | None  # whether it gives its stored rows today; None if not checked
+    is_repeatable: bool | None  # whether it gives the stored rows today; None if not checked
     notes: list[str]
     _heading: str = field(repr=False)
     _scenario: Mapping[str, Any] = field(repr=False)
 
     @property
     def html(self) -> str:
-        """A self-contained page that plays it."""
+        """A self-contained page that plays the battle."""
         from affray.results.pages.parts import fill
         from affray.results.pages.scenes import Scene, script_of
 
@@ -87,23 +89,15 @@ def replay(
         heading = f"Battle {number} of {manifest['source']}, seed {manifest['seed']}"
         if "label" in manifest:
             heading += f", variant {variant}: {manifest['label']}"
-        replayed = resimulate(folder, manifest, variant, number, agents, explain)
-        events = _events(folder, manifest, replayed, None if explain else (variant, number), notes)
+        rerun = resimulate(folder, manifest, variant, number, agents, explain)
+        events = _events(folder, manifest, rerun, None if explain else (variant, number), notes)
     except KeyError as error:
         raise InputError(f"{folder}/{MANIFEST}: {error} is missing; repeat the run") from None
-    asides = [] if replayed.decisions is None else explain_decisions(replayed.decisions.to_pylist())
+    asides = [] if rerun.decisions is None else explain_decisions(rerun.decisions.to_pylist())
     lines = [heading, *(f"Note: {note}" for note in notes), narrate(events.to_pylist(), asides)]
-    text = "\n".join([*lines, *["", replayed.ending] * bool(replayed.ending)])
-    result = Replay(
-        number,
-        events,
-        text,
-        replayed.decisions,
-        replayed.is_same,
-        notes,
-        heading,
-        manifest["scenario"],
-    )
+    text = "\n".join([*lines, *["", rerun.ending] * bool(rerun.ending)])
+    scenario = manifest["scenario"]
+    result = Replay(number, events, text, rerun.decisions, rerun.is_same, notes, heading, scenario)
     if html is not None:
         write_page(html, result.html)
     return result
@@ -126,17 +120,17 @@ def _number_of(battle: int | str, manifest: Mapping[str, Any], notes: list[str])
 def _events(
     folder: RunFolder,
     manifest: Mapping[str, Any],
-    replayed: Resimulation,
+    rerun: Resimulation,
     stored_at: tuple[int, int] | None,
     notes: list[str],
 ) -> pa.Table:
-    """The stored ones are what happened, whatever would happen today."""
+    """The battle's events. Stored ones come first: they are what happened, whatever would today."""
     stored = None if stored_at is None else folder.read_events(*stored_at)
-    if stored is None and replayed.events is None:
+    if stored is None and rerun.events is None:
         raise InputError(
-            f"{folder}: {replayed.error}. Without --explain, these can still be told from their "
+            f"{folder}: {rerun.error}. Without --explain, these can still be told from their "
             f"stored events: {', '.join(HIGHLIGHTS)}, and those below {manifest['logged_battles']}"
         )
-    if replayed.error:
-        notes.append(f"These are the stored events; {replayed.error}.")
-    return replayed.events if stored is None else stored
+    if rerun.error:
+        notes.append(f"These are the stored events; {rerun.error}.")
+    return rerun.events if stored is None else stored

@@ -15,6 +15,8 @@ from affray.sim.spec.errors import InputError
 
 @dataclass(frozen=True)
 class Report:
+    """A written report: its path and its HTML."""
+
     path: Path | str  # the text of a URI, in a folder that has one
     html: str
 

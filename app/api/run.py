@@ -58,7 +58,7 @@ def run(
 ) -> Run:
     """Play `battles` battles (10,000) of a scenario: a path, a bundled name or a mapping.
 
-    With a `precision`, it stops once each side's interval is within so many percentage points.
+    With a `precision`, the run stops once each side's interval is within so many percentage points.
     Without a `seed`, one is drawn and reported. `overrides` maps dotted paths to values, and
     `agents` maps `SIDE` or `SIDE.UNIT` to an agent: a name, or an object of your own. Shards go to
     `executor`, a Dask `scheduler`, or else `jobs` processes (one for each core by default).

@@ -1,4 +1,4 @@
-"""What every command does: it takes `--plugin`, and refuses a single flag that is given twice."""
+"""The class of every command, which adds `--plugin` and refuses a single flag given twice."""
 
 from collections import Counter
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""Playing a battle while looking over its agents' shoulders."""
+"""Playing a battle while inspecting each decision, and comparing battles."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def play(encounter: Encounter, agent: Agent, seed: int = 0, number: int = 0) -> 
 def watching(
     inspect: Callable[[Decision, Option], None], forks: bool = False, agent: Agent = RANDOM
 ) -> Agent:
-    """Plays as `agent` does, and shows each choice to `inspect` first."""
+    """An agent that plays as `agent` does, and shows each choice to `inspect` first."""
 
     def choose(decision: Decision) -> Option:
         option = agent.choose(decision)
@@ -42,7 +42,7 @@ def watching(
 
 
 def fields(thing: object) -> dict[str, Any]:
-    """Its attributes, compiled or not."""
+    """An object's public attributes, whether or not its class is compiled."""
     values = {name: getattr(thing, name) for name in dir(thing) if not name.startswith("_")}
     return {name: value for name, value in values.items() if not callable(value)}
 
@@ -53,7 +53,7 @@ def story(battle: Battle) -> list[dict[str, Any]]:
 
 
 def story_of_a_day(day: list[Batch], number: int) -> list[list[dict[str, Any]]]:
-    """Of each of its fights, for as long as the party wins."""
+    """The logged events of each fight of a day, for as long as the party wins."""
     stories = []
     battle = None
     for batch in day:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from affray.sim.spec.errors import InputError
 def _roles_in(
     scenario: Scenario, others: list[Scenario], agents: Mapping[str, AgentSource]
 ) -> dict[str, AgentSource]:
-    """Without those that are for a side of another scenario."""
+    """The agents that apply to a scenario: all but those for a side of another scenario."""
 
     def has(each: Scenario, role: str) -> bool:
         return any(f"{role}.".startswith(f"{side}.") for side in each.sides)
@@ -37,7 +38,7 @@ def _roles_in(
 
 
 class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
-    """Every agent stays until the episode ends, since a fallen unit shares its side's reward."""
+    """The PettingZoo environment. Fallen units stay to the end, to share their side's reward."""
 
     metadata = {"name": "affray_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
 
@@ -62,7 +63,7 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         lineups = [assign_agents(each, _roles_in(each, loaded, agents)) for each in loaded]
         self._core = EnvCore(lineups, is_external, **settings)
         # For each scenario, its agents with their sides.
-        self._player_sides = [
+        self._sides_of = [
             {
                 self._player(fight, slot): fight.sides[slot.side]
                 for fight in each.scenario.encounters
@@ -71,13 +72,11 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
             }
             for each in lineups
         ]
-        if not all(self._player_sides):
+        if not all(self._sides_of):
             raise InputError(
                 "agents: every unit has one, which leaves the environment none to play"
             )
-        self.possible_agents = list(
-            dict.fromkeys(name for each in self._player_sides for name in each)
-        )
+        self.possible_agents = list(dict.fromkeys(chain(*self._sides_of)))
         layout = self._core.layout
         self.observation_spaces = {name: layout.space() for name in self.possible_agents}
         self.action_spaces = {name: spaces.Discrete(layout.rows) for name in self.possible_agents}
@@ -101,7 +100,7 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         core = self._core
         info = core.begin(seed, options)
-        self._sides = self._player_sides[core.scenario]
+        self._sides = self._sides_of[core.scenario]
         self.agents = list(self._sides)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -141,10 +140,8 @@ class AllSides(AECEnv[str, Observation, Any], EzPickle):  # type: ignore[misc]
         self.infos[agent] = {"illegal_action": core.take(action)}
         self._cumulative_rewards[agent] = 0.0
         if core.shaping or episode.choice is None:
-            before, self._potentials = (
-                self._potentials,
-                {side: core.potential(side) for side in self._potentials},
-            )
+            before = self._potentials
+            self._potentials = {side: core.potential(side) for side in before}
             self.rewards = {
                 name: self._potentials[side] - before[side] for name, side in self._sides.items()
             }

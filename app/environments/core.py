@@ -30,7 +30,7 @@ def one_of(name: str, value: object, choices: Sequence[object]) -> None:
 
 
 class EnvCore:
-    """`is_external` tells, for the scenario of that number, which units the environment plays."""
+    """Starts and steps episodes. `is_external` picks the units that the caller plays."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class EnvCore:
         return self._episode
 
     def begin(self, seed: int | None, options: Mapping[str, Any] | None) -> dict[str, Any]:
-        """Battle 0 of a new seed, or else the next of the last one. It returns the info."""
+        """Start battle 0 of a new seed, or else the next battle, and return the reset's info."""
         if unknown := [key for key in options or {} if key != "battle"]:
             text = (
                 f"options: reset knows only 'battle', and ignores {', '.join(map(repr, unknown))}"
@@ -106,7 +106,7 @@ class EnvCore:
         return self._days[self.scenario]
 
     def take(self, action: Any) -> bool:
-        """Return whether it was illegal, and so was replaced by the first option."""
+        """Take an action, and return whether it was illegal and replaced by the first option."""
         episode = self.episode
         legal = episode.legal()
         if legal == 0:
@@ -122,7 +122,7 @@ class EnvCore:
         return is_illegal
 
     def potential(self, side: str) -> float:
-        """Its rewards so far add up to the change in this."""
+        """A side's shaping potential, or its final result. Each reward is a change in this."""
         battle = self.episode.latest_fight(side)
         if battle is None:
             return 0.0
@@ -131,7 +131,7 @@ class EnvCore:
         return battle.result_for(side)
 
     def observe(self) -> Observation:
-        """For the one who is being asked."""
+        """The observation of the player who is being asked."""
         if not self.episode.is_blind:
             return self.layout.observe(self.episode.choice)
         seen = self.layout.observe(None)

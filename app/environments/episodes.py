@@ -1,4 +1,4 @@
-"""A battle, or a day of them, that stops at each decision of those who play from outside."""
+"""A battle, or a day of them, that pauses at each decision of an external player."""
 
 from __future__ import annotations
 
@@ -24,26 +24,26 @@ def _ask_environment(decision: Decision) -> Option:
 
 def external_agent(every_cell: bool) -> FunctionAgent:
     agent = FunctionAgent("environment", _ask_environment)
-    agent.is_always_asked = every_cell  # it may have moves that the engine does not list
+    agent.is_always_asked = every_cell  # the caller may have moves that the engine does not list
     return agent
 
 
 def _play(day: list[Batch], number: int, battles: list[Battle]) -> None:
-    # It must not refer to its episode: the collector cannot see into a suspended greenlet.
+    # This must not refer to the episode: the collector cannot see into a suspended greenlet.
     for battle in fights_of(day, number):
         battles.append(battle)
         battle.run()
 
 
 class Episode:
-    """`choice` is what it waits for, or None once it is over. It is offered `rows` at a time."""
+    """One episode. `choice` is the pending decision, shown `rows` options at a time, or None."""
 
     def __init__(self, day: list[Batch], number: int, rows: int, every_cell: bool) -> None:
         self.number = number
         self.rows = rows
         self.every_cell = every_cell
         self.battles: list[Battle] = []
-        self.is_blind = False  # its one step is for a player who was in no fight
+        self.is_blind = False  # whether the one step is for a player who was in no fight
         self._play = greenlet(_play)
         self.choice = self._next(self._play.switch(day, number, self.battles))
 
@@ -67,7 +67,7 @@ class Episode:
         return None
 
     def legal(self) -> int:
-        """The actions below this are."""
+        """The number of legal actions, which are numbered from 0."""
         return 0 if self.choice is None else min(self.rows, len(self.choice.candidates))
 
     def take(self, action: int) -> None:
@@ -86,7 +86,7 @@ class Episode:
             self.choice = self._next(self._play.switch(candidate.meant()))
 
     def ask_placeholder(self, is_own: Callable[[Battle, Unit], bool]) -> None:
-        """An episode must have a step. To skip those that end before one would bias the odds."""
+        """Give a step to an episode that ended before any. Skipping it would bias the odds."""
         view = self.seen_by(is_own)
         self.is_blind = view is None
         view = view or _view(self.battle, self.battle.units[0])
@@ -94,7 +94,7 @@ class Episode:
         self.choice = view.narrowed([candidate_for(decision, Option(END_TURN, 0))], DETAIL)
 
     def seen_by(self, is_own: Callable[[Battle, Unit], bool]) -> DecisionStep | None:
-        """With no options: through one of a player's units, in the latest fight that it was in."""
+        """A player's view, with no options, through one of its units in its latest fight."""
         for battle in reversed(self.battles):
             own = [unit for unit in battle.units if is_own(battle, unit)]
             if own:
@@ -124,7 +124,7 @@ def _view(battle: Battle, unit: Unit) -> DecisionStep:
 
 
 def advantage(battle: Battle, side: str) -> float:
-    """Its units' mean health less its foes', where those out of the fight have none."""
+    """A side's mean health less its foes', where units out of the fight have none."""
     totals, counts = [0.0, 0.0], [0, 0]
     for unit in battle.units:
         if unit.status != ABSENT:

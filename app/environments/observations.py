@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,6 +30,8 @@ def _rows_for(encounter: Encounter, every_cell: bool) -> int:
 
 
 class ObservationLayout:
+    """The sizes of an observation's arrays, large enough for all the encounters."""
+
     def __init__(self, encounters: Sequence[Encounter], every_cell: bool, has_board: bool) -> None:
         boards = [each.rules.board for each in encounters]
         self.units = max(len(each.slots) for each in encounters)
@@ -48,7 +51,7 @@ class ObservationLayout:
             ("action_mask", (self.rows,), np.dtype(np.int8)),
         ):
             self._fields.append((name, shape, kind, self._size))
-            self._size += int(np.prod(shape)) * kind.itemsize
+            self._size += prod(shape) * kind.itemsize
 
     def space(self) -> spaces.Space[Any]:
         boxes: dict[str, spaces.Space[Any]] = {
@@ -72,7 +75,7 @@ class ObservationLayout:
         return spaces.Dict(boxes)
 
     def observe(self, choice: DecisionStep | None) -> Observation:
-        """One who has been in no fight yet sees nothing."""
+        """The observation of a decision. It is blank for a player who has been in no fight."""
         content = bytearray(self._size if choice is None else choice.pack(self.units, self.rows))
         seen: Observation = {
             name: np.ndarray(shape, kind, content, start)

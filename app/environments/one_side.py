@@ -26,6 +26,8 @@ def _opposing(
 
 
 class OneSide(gymnasium.Env[Observation, np.int64], EzPickle):
+    """The Gymnasium environment, in which the caller plays one side."""
+
     metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
 
     def __init__(

@@ -26,7 +26,7 @@ _FLAGS = {
 
 
 class CommandLine:
-    """`flags` are named as in Python. One that is None is left out, and a mapping repeats."""
+    """A command, with flags named as in Python. A None is left out, and a mapping repeats."""
 
     def __init__(self, command: str, scenarios: object, **flags: object) -> None:
         self.command = command
@@ -35,7 +35,7 @@ class CommandLine:
         self.flags = flags
 
     def write_scenarios(self, folder: RunFolder) -> None:
-        """One that was passed as a mapping is saved in the folder, to have a name."""
+        """Save in the folder each scenario that was passed as a mapping, so that it has a path."""
         for number, scenario in enumerate(self.scenarios, 1):
             if isinstance(scenario, Mapping):
                 text = json.dumps(dict(scenario), indent=2, default=lambda each: each.tolist())

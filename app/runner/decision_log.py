@@ -18,7 +18,7 @@ from affray.sim.play.batch import Batch
 
 
 def record_decisions(batch: Batch) -> Transcript:
-    """From now on, its agents' choices go into the transcript."""
+    """Make a batch's agents record their choices in the transcript that is returned."""
     transcript = Transcript()
     batch.agents = [Recorder(agent, transcript) for agent in batch.agents]
     return transcript
@@ -30,11 +30,7 @@ def decisions_table(
     table = pa.concat_tables(
         _of_a_fight(*each, variant) for each in zip(day, transcripts, strict=True)
     )
-    return (
-        table
-        if len(day) == 1
-        else table.take(np.argsort(table["battle"].to_numpy(), kind="stable"))
-    )
+    return table if len(day) == 1 else table.sort_by("battle")  # which is stable
 
 
 def _of_a_fight(batch: Batch, transcript: Transcript, variant: int) -> pa.Table:

@@ -99,7 +99,7 @@ class Lineup:
         return {name: side["agent"] for name, side in _sides(self.document)}
 
     def unit_agents(self) -> dict[str, dict[str, str]]:
-        """By side, for the units that have an agent of their own."""
+        """The agents of the units that have their own, by side and unit."""
         found: dict[str, dict[str, str]] = {}
         for name, side in _sides(self.document):
             for entry, unit in side["units"].items():
@@ -151,7 +151,7 @@ def load_lineup(
     overrides: Mapping[str, object] | None = None,
     agents: Mapping[str, AgentSource] | None = None,
 ) -> Lineup:
-    """`agents` is keyed by `SIDE`, for all its units, or by `SIDE.UNIT`."""
+    """Load a scenario and assign its agents, which are keyed by `SIDE` or by `SIDE.UNIT`."""
     return assign_agents(load(source, overrides), check_agents(agents))
 
 
@@ -171,7 +171,7 @@ def assign_agents(
     policies: Mapping[str, PolicyFile] | None = None,
     flags: Mapping[str, str] | None = None,
 ) -> Lineup:
-    """`policies` stand in for the files of those names. `flags` says what chose a side's agent."""
+    """Make a lineup. `policies` replace the files so named; `flags` chose each side's agent."""
     document = scenario.resolved()
     objects: dict[str, object] = dict(policies or {})
     taken = [
@@ -199,7 +199,7 @@ def assign_agents(
 
 
 def _overruled(scenario: Scenario, chosen: Mapping[str, str]) -> list[Problem]:
-    """A file's agents are there to be replaced, but not those that were asked for with it."""
+    """A warning for each agent that `--set` asks for and `--agent` replaces."""
     found = []
     for path in scenario.overridden:
         parts = parts_of(path)
@@ -210,7 +210,7 @@ def _overruled(scenario: Scenario, chosen: Mapping[str, str]) -> list[Problem]:
 
 
 def find_side(scenario: Scenario, side: str | None, flag: str) -> str:
-    """By default, the one that questions are about."""
+    """Check a side's name. The default is the scenario's party."""
     side = with_plain_spaces(side)
     if side is not None and side not in scenario.sides:
         text = f"there is no side {side!r}; {suggest(str(side), scenario.sides)}"
@@ -219,7 +219,7 @@ def find_side(scenario: Scenario, side: str | None, flag: str) -> str:
 
 
 def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -> str:
-    """An object is added to `objects`, under a name that nothing else has."""
+    """An agent's name. An agent object is added to `objects`, under a name not yet taken."""
     if isinstance(agent, str | os.PathLike):
         return str(with_plain_spaces(os.fspath(agent)))
     if not custom.is_agent(agent):
@@ -242,7 +242,7 @@ def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -
 
 
 def _read_policies(scenario: Scenario, keys: dict[str, str], objects: dict[str, object]) -> None:
-    """One that a file names is looked for beside that file first."""
+    """Read the named policies into `objects`, looking beside the scenario for those it names."""
     tactics = scenario.file.tactics
     fallbacks = {each.fallback: f"tactics.{name}.fallback" for name, each in tactics.items()}
     for name, key in (fallbacks | keys).items():
@@ -269,7 +269,7 @@ def _copy_and_pickle(objects: dict[str, object]) -> tuple[dict[str, object], byt
 
 
 def _give_default_agents(scenario: Scenario, document: Document, chosen: dict[str, str]) -> None:
-    """Where a system's book says how a kind of creature fights, and nobody has said otherwise."""
+    """Give units the agents that their system's book prescribes, unless their side has one."""
     by_the_book = scenario.system.default_agent
     spoken_for = {*chosen, *(name for name, side in _sides(document) if "agent" in side)}
     for name, side in _sides(document):

@@ -17,7 +17,7 @@ _originals: WeakValueDictionary[tuple[int, str], type] = WeakValueDictionary()
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Unlike pickle, cloudpickle can send a class that was defined in a notebook."""
+    """A cloudpickler, to send notebooks' classes, that keeps the originals where they were made."""
 
     def reducer_override(self, thing: object) -> Any:
         if not isinstance(thing, type) or _is_importable(thing):

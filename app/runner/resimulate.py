@@ -20,7 +20,7 @@ from affray.version import __version__
 
 
 class Resimulation(NamedTuple):
-    """It has either events or trouble."""
+    """A stored battle played again. It has either `events` or an `error`."""
 
     is_same: bool | None
     error: str = ""
@@ -52,21 +52,20 @@ def resimulate(
     day = lineup.day(manifest["seed"])
     for batch in day:
         batch.traces = [] if explain else None
+    changed = f"battle {battle} no longer plays as it was stored"
     ending = "This time no agent failed." * has_failed
     try:
         play_days(day, battle, 1, battle + 1)
     except AgentError as error:
         if not has_failed:
-            return Resimulation(False, f"battle {battle} no longer plays as it was stored: {error}")
+            return Resimulation(False, f"{changed}: {error}")
         for batch in day:
             batch.log.close_battle(battle)
         ending = f"It breaks off here: {error}"
     played = {name: decode(encode(table)) for name, table in tables(day, variant).items()}
     if not (has_failed or folder.has_rows(variant, battle, played)):
         cause = _what_changed(manifest, lineup)
-        return Resimulation(
-            False, f"battle {battle} no longer plays as it was stored, since {cause}"
-        )
+        return Resimulation(False, f"{changed}, since {cause}")
     decisions = decisions_table(day) if explain else None
     return Resimulation(None if has_failed else True, "", played["events"], decisions, ending)
 

@@ -69,7 +69,7 @@ def open_session(plan: RunPlan) -> Iterator[Session]:
 
 
 class Session:
-    """Plays variants into a folder. When resumed, it answers from the folder what it can."""
+    """Plays a plan's variants into its folder, reading back the shards that are already there."""
 
     def __init__(
         self,
@@ -159,10 +159,8 @@ class Session:
             for each in self.variants
         ]
         variants += self._resumed[len(variants) :]
-        manifest = replace(self._manifest, complete=complete, summary=summary)
-        self.folder.write_manifest(
-            replace(manifest, variants=variants, featured=self.featured).as_json()
-        )
+        manifest = replace(self._manifest, variants=variants, featured=self.featured)
+        self.folder.write_manifest(replace(manifest, complete=complete, summary=summary).as_json())
 
     def write_highlights(self) -> None:
         """Replay the highlights for their events, which an agent with a memory may not repeat."""

@@ -72,7 +72,7 @@ class PlayedShard:
 
 
 def shard_size(lineup: Lineup, keeps_decisions: bool) -> int:
-    """The size depends on the lineup alone, so the files are the same for any number of jobs."""
+    """Battles in a shard. Only the lineup counts, so any number of jobs gives the same files."""
     agents = lineup.agents().values()
     size = min(MOST_BATTLES_A_SHARD, MOST_UNITS_A_SHARD // lineup.units_a_battle())
     if any(agent.forks for agent in agents):

@@ -94,13 +94,11 @@ def balance(
     def lineup_at(index: int) -> Lineup:
         return questions.variant_lineup(scenario, overrides, {path: values[index]}, agents)
 
-    first_lineups = {
-        label_of({path: values[index]}): lineup_at(index) for index in evenly_spaced(len(values))
-    }
-    figure, wanted = _check_target(target, list(first_lineups.values()))
-    warnings = [text for each in first_lineups.values() for text in each.warnings()]
-    warnings += questions.find_duplicates(first_lineups)
-    warnings += questions.find_overruled(overrides, [path])
+    surveyed = evenly_spaced(len(values))
+    lineups = [lineup_at(index) for index in surveyed]
+    labels = [label_of({path: values[index]}) for index in surveyed]
+    figure, wanted = _check_target(target, lineups)
+    warnings = questions.find_warnings(labels, lineups, overrides, [[path]])
     warn(warnings)
     given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
     options = RunOptions("balance", lineup_at(0).scenario.name, *given)

@@ -108,9 +108,7 @@ def compare(
         for each, own in zip(lineups, changes, strict=True)
     ]
     judged = questions.figure_for("--figure", figure, (each.scenario for each in lineups))
-    warnings = [text for each in lineups for text in each.warnings()]
-    warnings += questions.find_duplicates(dict(zip("AB", lineups, strict=True)))
-    warnings += questions.find_overruled(overrides, *changes)
+    warnings = questions.find_warnings(["A", "B"], lineups, overrides, changes)
     warn(warnings)
     given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
     options = RunOptions("compare", lineups[0].scenario.name, *given, SAMPLED_BATTLES)

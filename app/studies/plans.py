@@ -1,4 +1,4 @@
-"""A study's search, as a generator of what it wants played next."""
+"""A study's plan: a generator that yields the battles to play next, and returns an answer."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def execute(session: Session, plan: StudyPlan[T], stage: str = "") -> T:
 
 
 def in_lockstep(plans: Sequence[StudyPlan[T]]) -> StudyPlan[list[T]]:
-    """In step, so that they share the cores and number their variants alike in every run."""
+    """Step plans together, so that they share the cores and always number variants alike."""
     answers: dict[int, T] = {}
     while True:
         wanted: dict[Variant, int] = {}
@@ -48,7 +48,7 @@ def in_lockstep(plans: Sequence[StudyPlan[T]]) -> StudyPlan[list[T]]:
 
 
 def equal_battles(variants: Sequence[Variant], rule: StoppingRule) -> StudyPlan[list[str]]:
-    """The same number of battles for each, as far as the extent goes. It returns any warning."""
+    """Play all the variants equally far, until the rule stops them, and return any warning."""
     played, wanted = 0, rule.most if rule.precision is None else min(rule.most, _FIRST_STEP)
     while True:
         yield dict.fromkeys(variants, wanted)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import TypeAlias
@@ -54,7 +54,7 @@ def _expand(text: str) -> Iterable[object]:
 
 
 def plain(value: object) -> object:
-    """As a file would hold it: numpy's numbers as Python's, and tuples as lists."""
+    """A value as a file would hold it: numpy's numbers as Python's, and tuples as lists."""
 
     def simplify(unknown: object) -> object:
         if not hasattr(unknown, "tolist"):
@@ -83,9 +83,7 @@ def variant_lineup(
     try:
         return load_lineup(scenario, shared | dict(changes), agents)
     except InputError as error:
-        load_lineup(
-            scenario, overrides, agents
-        )  # a mistake that is there anyway is not the variant's
+        load_lineup(scenario, overrides, agents)  # raises if the mistake is not the variant's
         raise InputError(f"with {label_of(changes)}: {error}") from None
 
 
@@ -93,17 +91,24 @@ def _is_replaced(path: str, changes: Iterable[str]) -> bool:
     return any(replaces(each, path) for each in changes)
 
 
-def find_overruled(overrides: Mapping[str, object] | None, *variants: Iterable[str]) -> list[str]:
-    """A warning for each override that all the variants, given by their paths, replace."""
-    return [
+def find_warnings(
+    labels: list[str],
+    lineups: list[Lineup],
+    overrides: Mapping[str, object] | None,
+    varied: Sequence[Iterable[str]],
+) -> list[str]:
+    """A study's warnings before it plays. `varied` has the paths that each variant sets."""
+    overruled = [
         f"--set {path}: every variant has its own value for this, so it changes nothing"
         for path in paths_and_values(overrides)
-        if all(_is_replaced(path, paths) for paths in variants)
+        if all(_is_replaced(path, paths) for paths in varied)
     ]
+    own = [text for each in lineups for text in each.warnings()]
+    return own + _find_duplicates(dict(zip(labels, lineups, strict=True))) + overruled
 
 
 def figure_for(flag: str, text: str | None, scenarios: Iterable[Scenario]) -> Figure:
-    """One that all the scenarios have. By default, that the first one's party wins."""
+    """Find a figure that all the scenarios have. The default is the first one's party winning."""
     first, *others = scenarios
     text = with_plain_spaces(text)
     sides = [side for side in first.sides if all(side in other.sides for other in others)]
@@ -118,7 +123,7 @@ def figure_for(flag: str, text: str | None, scenarios: Iterable[Scenario]) -> Fi
         raise InputError(f"{flag}: {error}") from None
 
 
-def find_duplicates(lineups: Mapping[str, Lineup]) -> list[str]:
+def _find_duplicates(lineups: Mapping[str, Lineup]) -> list[str]:
     """A warning if variants, by label, differ in nothing that reaches the battle."""
     seen: dict[str, str] = {}
     for label, lineup in lineups.items():

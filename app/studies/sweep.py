@@ -108,9 +108,7 @@ def sweep(
     lineups = [questions.variant_lineup(scenario, overrides, changes, agents) for changes in grid]
     labels = [label_of(changes) for changes in grid]
     shown = questions.figure_for("--figure", figure, (each.scenario for each in lineups))
-    warnings = [text for each in lineups for text in each.warnings()]
-    warnings += questions.find_duplicates(dict(zip(labels, lineups, strict=True)))
-    warnings += questions.find_overruled(overrides, axes)
+    warnings = questions.find_warnings(labels, lineups, overrides, [axes])
     warn(warnings)
     given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
     options = RunOptions("sweep", lineups[0].scenario.name, *given)

@@ -1,4 +1,4 @@
-"""Homing in on the value, of a row of them, at which a figure comes nearest a target."""
+"""Noisy bisection: finding which of a list of values brings a figure nearest a target."""
 
 from __future__ import annotations
 
@@ -13,21 +13,21 @@ from affray.runner.totals import Variant
 from affray.studies.plans import StudyPlan
 
 _SURVEY_SIZE = 7
-_INITIAL_DIVISOR = 25  # a first look at a value takes this much less than the most
+_INITIAL_DIVISOR = 25  # a value's first sample is this much smaller than the most
 _SMALLEST_SAMPLE = 16
 _BUDGET = 4.5  # times the most for one value, before the answer is given the rest of its own
 _SCAN_SIZE = 40
-_Z_SURE = 2.5  # standard errors: it looks many times, so 95% each time would often mislead it
+_Z_SURE = 2.5  # standard errors: the search tests many times, so 95% would often mislead
 _Z_HINT = 1.5
 
 
 def evenly_spaced(size: int, count: int = _SURVEY_SIZE) -> list[int]:
-    """Evenly spaced places in a row, with both ends."""
+    """Evenly spaced indices into a list, with both ends."""
     return sorted({round(step * (size - 1) / (count - 1)) for step in range(count)})
 
 
 class TargetSearch:
-    """Values are known by their place in the row. `variant_at` makes the variant for one."""
+    """A search over the indices of `size` values. `variant_at` makes the variant for an index."""
 
     def __init__(
         self,
@@ -46,7 +46,7 @@ class TargetSearch:
         self.tried: dict[int, Variant] = {}
 
     def plan(self) -> StudyPlan[int]:
-        """A survey, then halving, and more battles only where they could change the answer."""
+        """Survey the values, then bisect, adding battles only where the answer could change."""
         yield self._more_of(evenly_spaced(self.size))
         has_scanned = False
         while True:
@@ -95,7 +95,7 @@ class TargetSearch:
         return [index for index in sorted(self.tried) if self.residual(index) is not None]
 
     def nearest(self) -> int:
-        """Among equals, the one next to where it crosses, or else the farthest towards that."""
+        """The best index so far. A tie goes to the one beside a crossing, or else towards one."""
         ends = [index for pair in self.crossings() for index in pair]
         known = self._known() or sorted(self.tried)
         first, last = (self.residual(known[end]) or 0.0 for end in (0, -1))
@@ -123,32 +123,23 @@ class TargetSearch:
         )
 
     def _uncertain(self, best: int) -> list[int]:
-        """The places whose next battles could most change the answer."""
+        """The indices whose next battles could most change the answer."""
         runner_up = self.runner_up(best)
         if runner_up is None:
             return []
         open_ends = [index for index in (best, runner_up) if self.tried[index].battles < self.most]
         gaps = [pair for pair in self.crossings() if pair[1] - pair[0] > 1]
-        if (
-            not self.crossings() and self.turning_point() is not None
-        ):  # a peak may lie between two looks
-            gaps = [
-                pair
-                for pair in pairwise(sorted(self.tried))
-                if best in pair and pair[1] - pair[0] > 1
-            ]
+        if not self.crossings() and self.turning_point():  # a peak may lie between two tried
+            pairs = pairwise(sorted(self.tried))
+            gaps = [pair for pair in pairs if best in pair and pair[1] - pair[0] > 1]
         for one, other in sorted(gaps, key=lambda pair: best not in pair):
             # Once both ends are as near as can be told, so is all between them.
             if self._side(one) or self._side(other) or (open_ends and other - one <= 4):
                 return [(one + other) // 2]
         if not open_ends or (not gaps and self.is_clearly_nearer(best, runner_up, _Z_SURE)):
             return []
-        if (
-            not self.crossings()
-            and self._side(best)
-            and self._side(runner_up)
-            and self._is_level(best, runner_up)
-        ):
+        is_out_of_reach = not self.crossings() and self._side(best) and self._side(runner_up)
+        if is_out_of_reach and self._is_level(best, runner_up):
             return []
         fewest = min(self.tried[index].battles for index in open_ends)
         return [index for index in open_ends if self.tried[index].battles == fewest]
@@ -158,7 +149,7 @@ class TargetSearch:
         return change is not None and change["changed"] == 0
 
     def is_clearly_nearer(self, best: int, runner_up: int, z: float) -> bool:
-        """On the battles that both played."""
+        """Whether `best` is significantly nearer the target, on the battles that both played."""
         near, far = (
             self.tried[index].values(self.figure).astype(np.int64) for index in (best, runner_up)
         )
@@ -169,11 +160,8 @@ class TargetSearch:
             1 if (self.residual(index) or 0.0) >= 0 else -1 for index in (best, runner_up)
         )
         leads = far_way * far - near_way * near
-        pairs, total, squares = (
-            len(leads),
-            int(leads.sum()),
-            sum(lead**2 for lead in leads.tolist()),
-        )
+        pairs, total = len(leads), int(leads.sum())
+        squares = sum(lead**2 for lead in leads.tolist())
         if self.figure.is_rate:  # a few battles that all agree are not certainty
             middle = (far_way - near_way) // 2
             pairs, total, squares = pairs + 2, total + 2 * middle, squares + 2 * middle**2 + 2
@@ -188,7 +176,7 @@ class TargetSearch:
     def turning_point(
         self, z: float | None = None
     ) -> tuple[tuple[int, int], tuple[int, int]] | None:
-        """Two places between which the figure clearly rises, and two where it clearly falls."""
+        """A pair of indices between which the figure clearly rises, and one where it falls."""
         pairs = list(combinations(self._known(), 2))
         z = z or z_among(len(pairs))
         values = {index: self.tried[index].values(self.figure) for index in self._known()}

@@ -72,7 +72,7 @@ class Tournament(StudyResult):
 
 
 class Seating(NamedTuple):
-    """`host` plays the scenario's party, and `guest` plays all the others."""
+    """One match in one seat order: `host` plays the scenario's party, and `guest` the others."""
 
     scenario: int
     host: int

@@ -40,6 +40,8 @@ _CURVE_SCHEMA = pa.schema(
 
 @dataclass
 class TrainingState:
+    """Everything needed to resume a training."""
+
     seed: int
     learner: Learner
     playing: Parameters  # in the next iteration, which starts before the last is learned from
@@ -63,7 +65,7 @@ def folder_for(policy: Path) -> Path:
 
 
 class Checkpoints:
-    """`latest` is the state after the last whole iteration, saved or not."""
+    """A training's folder. `latest` is the state after the last whole iteration, saved or not."""
 
     def __init__(self, policy: Path, question: dict[str, Any]) -> None:
         self.policy = policy
@@ -109,7 +111,7 @@ class Checkpoints:
             self._saved_at = time.monotonic()
 
     def save(self, state: TrainingState, summary: dict[str, Any] | None = None) -> None:
-        """An earlier training is replaced only once there is something to replace it with."""
+        """Write the checkpoint and the policy, once there is an iteration to replace an old one."""
         if not state.curve:
             return
         learner = state.learner

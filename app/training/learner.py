@@ -16,7 +16,7 @@ from affray.training.network import (
     Indices,
     forward,
     gradients,
-    initial_weights,
+    init_weights,
 )
 from affray.training.rollouts import Experience
 
@@ -28,31 +28,31 @@ _IMITATION_RATE, _CRITIC_RATE = 0.01, 0.002
 _RATE = 0.0015
 _HALVING = 100  # iterations, after which the rate is half
 _CLIP = 0.2
-_ENTROPY_WEIGHT = 0.01  # the weight of entropy
-_LAMBDA = 0.65  # the lambda of generalised advantage estimation
+_ENTROPY_WEIGHT = 0.01
+_LAMBDA = 0.65  # of generalised advantage estimation
 _CRITIC_LAMBDA = 0.95
 _AVERAGING = 0.1  # the newest weights' part in those that are saved
 
 
 class Learner:
-    """`average` is the policy to keep: recent weights together play better than the last."""
+    """An actor and a critic. `average` is the policy to keep: it plays better than the latest."""
 
     def __init__(self, seed: int) -> None:
         rng = np.random.default_rng(seed)
-        self.actor = Adam(initial_weights(len(OPTION.names), len(SITUATION.names), _WIDTH, rng))
-        self.critic = Adam(initial_weights(len(SITUATION.names), 0, _WIDTH, rng))
+        self.actor = Adam(init_weights(len(OPTION.names), len(SITUATION.names), _WIDTH, rng))
+        self.critic = Adam(init_weights(len(SITUATION.names), 0, _WIDTH, rng))
         self.average: Parameters = self.actor.net
         self.improvements = 0
 
     def imitate(self, seen: Experience, rng: np.random.Generator) -> dict[str, float]:
-        """It returns how it did on this experience before learning from it."""
+        """Learn the teacher's choices, and return the metrics from before the update."""
         figures = self._measure(seen)
-        for minibatch in _minibatches(seen.groups, _IMITATION_STEPS, rng):
-            groups = seen.groups.take(minibatch)
+        for batch in _minibatches(seen.groups, _IMITATION_STEPS, rng):
+            groups = seen.groups.take(batch)
             scores, hidden = forward(self.actor.net, groups)
             grads = np.exp(groups.log_softmax(scores))
-            grads[groups.starts + seen.chosen[minibatch]] -= 1
-            grads /= len(minibatch)
+            grads[groups.starts + seen.chosen[batch]] -= 1
+            grads /= len(batch)
             self.actor.step(gradients(self.actor.net, groups, hidden, grads), _IMITATION_RATE)
         self.average = self.actor.net
         return figures | self._train_critic(seen, rng)[1]
@@ -64,13 +64,11 @@ class Learner:
         advantages, of_the_critic = self._train_critic(seen, rng)
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-6)
         rate = _RATE / (1 + self.improvements / _HALVING)
-        for minibatch in _minibatches(seen.groups, _STEPS_AN_EPOCH, rng):
-            groups = seen.groups.take(minibatch)
+        for batch in _minibatches(seen.groups, _STEPS_AN_EPOCH, rng):
+            groups = seen.groups.take(batch)
             scores, hidden = forward(self.actor.net, groups)
-            chosen = groups.starts + seen.chosen[minibatch]
-            grads = _ppo_gradients(
-                groups, scores, chosen, seen.chances[minibatch], advantages[minibatch]
-            )
+            chosen = groups.starts + seen.chosen[batch]
+            grads = _ppo_gradients(groups, scores, chosen, seen.chances[batch], advantages[batch])
             self.actor.step(gradients(self.actor.net, groups, hidden, grads), rate)
         self.improvements += 1
         part = max(_AVERAGING, 3 / (2 + self.improvements))
@@ -91,24 +89,24 @@ class Learner:
     def _train_critic(
         self, seen: Experience, rng: np.random.Generator
     ) -> tuple[Floats, dict[str, float]]:
-        """It returns each decision's advantage, by the critic as it was."""
+        """Fit the critic. Returns each decision's advantage by the old critic, and the error."""
         situations = seen.groups.context
         states = Groups(situations[:, :0], situations, np.ones(len(situations), np.intp))
         values = np.tanh(forward(self.critic.net, states)[0])
         targets = values + _advantages(values, seen, _CRITIC_LAMBDA)
-        for minibatch in np.array_split(
+        for batch in np.array_split(
             rng.permutation(len(values)), min(len(values), 2 * _STEPS_AN_EPOCH)
         ):
-            groups = states.take(minibatch)
+            groups = states.take(batch)
             scores, hidden = forward(self.critic.net, groups)
-            grads = (np.tanh(scores) - targets[minibatch]) / np.float32(len(minibatch))
+            grads = (np.tanh(scores) - targets[batch]) / np.float32(len(batch))
             self.critic.step(gradients(self.critic.net, groups, hidden, grads), _CRITIC_RATE)
         error = float(((values - np.repeat(seen.rewards, seen.lengths)) ** 2).mean())
         return _advantages(values, seen, _LAMBDA), {"value_error": error}
 
 
 def _minibatches(groups: Groups, steps: int, rng: np.random.Generator) -> Iterator[Indices]:
-    """Of the decisions that had a choice."""
+    """Shuffled minibatches of the decisions that had more than one option."""
     open_ones = np.flatnonzero(groups.counts > 1)
     for _ in range(_EPOCHS if len(open_ones) else 0):
         yield from np.array_split(rng.permutation(open_ones), min(steps, len(open_ones)))

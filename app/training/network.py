@@ -17,7 +17,7 @@ _MAX_GRADIENT_NORM = 1.0
 
 
 class Groups(NamedTuple):
-    """Each group has a row of `context`, and so many `rows`, which follow one another."""
+    """A ragged batch: each group has one row of `context`, and `counts` consecutive `rows`."""
 
     context: Floats
     rows: Floats
@@ -33,7 +33,7 @@ class Groups(NamedTuple):
         return Groups(self.context[groups], self.rows[shifts + np.arange(len(shifts))], counts)
 
     def spread(self, values: Floats) -> Floats:
-        """A value for each group, as one for each row."""
+        """Repeat each group's value for each of its rows."""
         return np.repeat(values, self.counts, axis=0)
 
     def total(self, values: Floats) -> Floats:
@@ -44,8 +44,8 @@ class Groups(NamedTuple):
         return scores - self.spread(np.log(self.total(np.exp(scores))))
 
 
-def initial_weights(columns: int, context: int, width: int, rng: np.random.Generator) -> Parameters:
-    """It starts by scoring every row alike."""
+def init_weights(columns: int, context: int, width: int, rng: np.random.Generator) -> Parameters:
+    """Random weights whose output layer is zero, so that every row scores alike."""
     arrays = {
         "rows": rng.normal(0, 0.3, (columns, width)),
         "context": rng.normal(0, 0.1, (context, width)),
@@ -65,7 +65,7 @@ def forward(net: Parameters, groups: Groups) -> tuple[Floats, Floats]:
 
 
 def gradients(net: Parameters, groups: Groups, hidden: Floats, grads: Floats) -> Parameters:
-    """Of a loss, given its slope at each score."""
+    """The gradient of a loss for each weight, given its gradient at each score."""
     inner = np.outer(grads, net["output"])
     inner *= hidden > 0
     by_group = groups.total(inner)
@@ -79,7 +79,7 @@ def gradients(net: Parameters, groups: Groups, hidden: Floats, grads: Floats) ->
 
 
 class Adam:
-    """It replaces arrays and never changes one, so a copy of `net` may be handed out."""
+    """The Adam optimiser. It replaces arrays and never changes one, so `net` may be shared."""
 
     def __init__(self, net: Parameters) -> None:
         self.net = net

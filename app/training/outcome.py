@@ -1,4 +1,4 @@
-"""A finished training, and how it reads."""
+"""The result of a training, and its table for the terminal."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ _MOST_BATTLES = 2000  # for a side that is seldom asked anything
 
 @dataclass(frozen=True)
 class RolloutJob:
-    """It plays `size` battles in a test, and else until there are so many decisions."""
+    """A worker's job: `size` battles in a test, or else battles until `size` decisions."""
 
     lineup: PackedLineup
     side: str
@@ -37,12 +37,12 @@ class RolloutJob:
     seed: int
     size: int
     net: Parameters
-    opponent: Parameters | None = None  # an earlier self, in place of the cast's opponent
+    opponent: Parameters | None = None  # a snapshot, in place of the lineup's opponent
     first: int = 0
 
 
 class Experience(NamedTuple):
-    """By decision; but `lengths` and `rewards` by fight."""
+    """What rollouts saw, by decision; `lengths` and `rewards` are by fight."""
 
     groups: Groups
     chosen: Indices

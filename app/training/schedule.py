@@ -15,7 +15,7 @@ from affray.scenarios.loading import Scenario
 from affray.training.rollouts import IMITATE, IMPROVE, TEST, RolloutJob
 
 SELF = "self"
-_BASELINE = "tactician"  # for imitating and testing, in place of an earlier self
+_BASELINE = "tactician"  # for imitating and testing, in place of a snapshot
 _IMITATIONS = 6  # iterations
 _JOBS = 8  # an iteration, whatever the number of jobs
 _FEWER_FROM_SEARCH = 16
@@ -23,7 +23,7 @@ _TESTS_A_JOB = 50
 
 
 class Seat(NamedTuple):
-    """The cast has the teacher on the learner's side."""
+    """A side to learn against one opponent. The lineup has the teacher on the learner's side."""
 
     lineup: Lineup
     side: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
@@ -58,9 +58,9 @@ def train(
 ) -> Training:
     """Learn to play `side`, or every side, and write the policy to `out`, an `.npz` file.
 
-    It starts by imitating an agent, unless that is None, and then improves against `opponents`,
-    among which "self" stands for its earlier selves. It stops after `minutes` (10), or once it has
-    done `iterations` in all, each of `batch` decisions. The other arguments are those of `run`.
+    The policy imitates an agent, unless `imitate` is None, and then improves against `opponents`,
+    among which "self" stands for its earlier selves. Training stops after `minutes` (10), or after
+    `iterations` in all, each of `batch` decisions. The other arguments are those of `run`.
     """
     began = time.monotonic()
     given_seed = seed
@@ -111,16 +111,11 @@ def train(
         "engine": engine(),
         "iterations": len(state.curve),
     }
-    flags: dict[str, object] = {
-        "out": out,
-        "side": side,
-        "iterations": len(state.curve),
-        "batch": batch,
-    }
-    flags |= {"imitate": question["teacher"] or "none", "opponents": list(opponents)}
-    call = CommandLine("train", scenarios, **flags, seed=state.seed, overrides=overrides)
-    call.write_scenarios(checkpoints.folder)
-    summary["command"] = call.line(checkpoints.folder)
+    flags: dict[str, object] = {"out": out, "side": side, "iterations": len(state.curve)}
+    flags |= {"batch": batch, "imitate": question["teacher"] or "none", "opponents": [*opponents]}
+    command = CommandLine("train", scenarios, **flags, seed=state.seed, overrides=overrides)
+    command.write_scenarios(checkpoints.folder)
+    summary["command"] = command.line(checkpoints.folder)
     checkpoints.save(state, summary | facts | totals | {"tests": tests})
     return Training(checkpoints.path)
 
@@ -142,15 +137,17 @@ def _iterate(
     deadline: float,
     is_shown: bool,
 ) -> None:
-    """The workers play the next iteration while this process learns from the last."""
+    """Run the iterations. The workers play the next while this process learns from the last."""
     if len(state.curve) >= most:
         return
     clock = time.monotonic()
     pace = 0.0  # seconds an iteration
-    pending: Callable[[], list[Experience]] | None
-    pending = dispatcher.start(
-        roll_out, schedule.rollouts(len(state.curve), state.playing, state.snapshots)
-    )
+
+    def start(iteration: int) -> Callable[[], list[Experience]]:
+        jobs = schedule.rollouts(iteration, state.playing, state.snapshots)
+        return dispatcher.start(roll_out, jobs)
+
+    pending: Callable[[], list[Experience]] | None = start(len(state.curve))
     with progress_bar(None, is_shown) as bar:
         while pending is not None:
             seen = Experience.joined(pending())
@@ -159,11 +156,7 @@ def _iterate(
                 state.snapshots = [*state.snapshots, state.learner.average][-_MOST_SNAPSHOTS:]
             state.playing = state.learner.actor.net
             goes_on = iteration + 1 < most and time.monotonic() + 1.5 * pace < deadline
-            pending = None
-            if goes_on:
-                pending = dispatcher.start(
-                    roll_out, schedule.rollouts(iteration + 1, state.playing, state.snapshots)
-                )
+            pending = start(iteration + 1) if goes_on else None
             figures = _learn(state, schedule.phase(iteration), seen)
             pace, clock = time.monotonic() - clock, time.monotonic()
             state.curve.append(figures | {"seconds": state.total("seconds") + pace})
@@ -197,12 +190,10 @@ def _test(
     state: TrainingState, schedule: Schedule, dispatcher: Dispatcher, trained: int
 ) -> list[dict[str, Any]]:
     battles = min(_MOST_TESTS, max(_FEWEST_TESTS, int(_TESTED * trained / len(schedule.seats))))
-    seats, rollout_jobs = zip(*schedule.tests(state.learner.average, battles), strict=True)
-    results: dict[tuple[str, str], Counter[str]] = {}
-    for seat, seen in zip(seats, dispatcher.start(roll_out, rollout_jobs)(), strict=True):
-        results.setdefault((seat.lineup.scenario.name, seat.opponent), Counter()).update(
-            seen.results
-        )
+    seats, jobs = zip(*schedule.tests(state.learner.average, battles), strict=True)
+    results: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for seat, seen in zip(seats, dispatcher.start(roll_out, jobs)(), strict=True):
+        results[seat.lineup.scenario.name, seat.opponent].update(seen.results)
     return [
         {"scenario": scenario, "against": opponent, **_win_rate(counts)}
         for (scenario, opponent), counts in results.items()

@@ -16,7 +16,7 @@ _SECONDS_FOR_A_WORKER = 60
 
 @contextmanager
 def connect(address: str) -> Iterator[tuple[Executor, int]]:
-    """And how many tasks it can work on at once."""
+    """Connect to a scheduler. Yields its executor, and how many tasks it can run at once."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:

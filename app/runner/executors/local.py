@@ -20,6 +20,8 @@ from typing import Any
 
 
 class Workers(Executor):
+    """A process pool with a pipe for each worker."""
+
     def __init__(self, count: int) -> None:
         self._processes: list[multiprocessing.Process] = []
         self._idle: SimpleQueue[Any] = SimpleQueue()
@@ -54,7 +56,7 @@ class Workers(Executor):
         return answer
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """At once, whatever they are doing."""
+        """Kill the workers at once, whatever they are doing."""
         for process in self._processes:
             process.kill()
         for process in self._processes:
@@ -66,7 +68,7 @@ class Workers(Executor):
 
 @contextmanager
 def _interrupts_blocked() -> Iterator[None]:
-    """A new process inherits this, until it can say that it ignores them."""
+    """Block SIGINT, so that a new process is not interrupted before it can ignore the signal."""
     can_block = hasattr(signal, "pthread_sigmask")
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]) if can_block else set()
     try:

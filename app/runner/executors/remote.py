@@ -31,7 +31,7 @@ def build_id() -> str:
 
 
 def run_task(wanted: str, payload: bytes, dask_worker: Any = None) -> Any:
-    """`payload` is a pickled function and its argument, or empty to check the build alone."""
+    """Call a pickled function on its argument. An empty `payload` only checks the build."""
     if build_id() != wanted:
         name = _own_name() if dask_worker is None else dask_worker.name
         raise InputError(

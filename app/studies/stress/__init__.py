@@ -1,1 +1,1 @@
-"""`affray.stress`: a monster taken through a gauntlet."""
+"""`affray.stress`: a suite of trials that shows how a monster breaks."""

@@ -1,4 +1,4 @@
-"""The gauntlet's boards, and where each side starts on them."""
+"""The stress suite's boards, and where each side starts on them."""
 
 from __future__ import annotations
 

@@ -19,7 +19,7 @@ _DIE = re.compile(r"(?i)(?<=d)\d+")
 
 
 class Part(NamedTuple):
-    """Its worth is the change that the edit makes, divided by `points`."""
+    """A part of the monster. Its worth is the change that `edit` makes, divided by `points`."""
 
     kind: str  # stat, weapon, trait or ability
     name: str
@@ -31,20 +31,14 @@ def _matches(node: Any, pattern: list[str], path: Path = ()) -> Iterator[tuple[P
     if not pattern:
         yield path, node
         return
-    children = (
-        enumerate(node)
-        if isinstance(node, list)
-        else node.items()
-        if isinstance(node, dict)
-        else ()
-    )
-    for key, child in children:
+    children = dict(enumerate(node)) if isinstance(node, list) else node
+    for key, child in children.items() if isinstance(children, dict) else ():
         if pattern[0] in ("*", key):
             yield from _matches(child, pattern[1:], (*path, key))
 
 
 def _with(creature: Document, path: Path, value: object) -> Document:
-    """None takes it out."""
+    """A copy of the creature with a value set at a path, or removed if the value is None."""
     edited = node = deepcopy(creature)
     for key in path[:-1]:
         node = node[key]  # type: ignore[index]
@@ -66,7 +60,7 @@ def _name_of(creature: Document, path: Path) -> str:
 
 
 def _raised(value: int | str, least: int) -> Iterator[tuple[int | str, int]]:
-    """Ways to change it, with their points. Not every system takes a bonus, or a higher number."""
+    """Changed values of a stat to try, with their points, since a system may refuse some."""
     try:
         formula = parse(value)
         step = max(least, round(_STEP * (formula.lowest + formula.highest) / 2))
@@ -87,41 +81,27 @@ def parts_of(
     unwritten: dict[str, int],
     is_legal: Callable[[Edit], bool],
 ) -> list[Part]:
-    """`unwritten` has the stats that take a default."""
+    """The creature's parts that can be edited. `unwritten` has the stats that take a default."""
     parts = []
     for pattern, least in config["stats"].items():
         for path, value in _matches(unwritten | creature, pattern.split(".")):
             name = _name_of(creature, path)
-            ways = (
-                Part(
-                    "stat", name, Edit(f"{name} {value} to {to}", _with(creature, path, to)), points
-                )
-                for to, points in _raised(value, least)
-                if to != value
-            )
-            parts += (
-                [part] if (part := next((way for way in ways if is_legal(way.edit)), None)) else []
-            )
-    removals = [
-        ("ability", "abilities"),
-        *[("weapon", "weapons")] * (len(creature.get("weapons", ())) > 1),
-    ]
-    for kind, pattern in [
-        *removals,
-        *(("trait", each) for each in ["house_rules", *config["traits"]]),
-    ]:
+            for to, points in _raised(value, least):
+                edit = Edit(f"{name} {value} to {to}", _with(creature, path, to))
+                if to != value and is_legal(edit):
+                    parts.append(Part("stat", name, edit, points))
+                    break
+    removals = [("ability", "abilities")]
+    removals += [("weapon", "weapons")] * (len(creature.get("weapons", ())) > 1)
+    removals += [("trait", each) for each in ["house_rules", *config["traits"]]]
+    for kind, pattern in removals:
         for path, value in _matches(creature, pattern.split(".")):
-            items = (
-                [(*path, index) for index in range(len(value))]
-                if isinstance(value, list)
-                else [path]
-            )
+            items = [(*path, at) for at in range(len(value))] if isinstance(value, list) else [path]
             for item in items if value else ():
                 name = _name_of(creature, item)
                 edited = _with(creature, item, False if value is True else None)
-                if kind == "weapon" and edited.get("off_hand") not in [
-                    w["name"] for w in edited["weapons"][1:]
-                ]:
+                held = edited.get("off_hand")
+                if kind == "weapon" and all(each["name"] != held for each in edited["weapons"][1:]):
                     edited.pop("off_hand", None)
                 edit = Edit(f"without the {kind} {name}", edited)
                 parts += [Part(kind, name, edit)] * is_legal(edit)

@@ -1,9 +1,9 @@
-"""What the gauntlet finds, and confirming it on fresh dice."""
+"""The stress suite's findings, and confirming them on fresh dice."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from affray.results.figures import Figure
 from affray.results.intervals import Estimate, side_of, z_among
 from affray.runner.totals import Variant
-from affray.studies.plans import StudyPlan
+from affray.studies.plans import StudyPlan, T
 from affray.studies.stress.suite import PARTY, PARTY_WINS, StressSuite, Trial
 
 _SIGNS_OF_CHANGE = (
@@ -40,8 +40,12 @@ class Finding(NamedTuple):
         text: str,
         evidence: Estimate,
     ) -> Finding:
-        """It names the first battle that shows it."""
+        """A finding that points to the first battle that is an example of it."""
         return cls(kind, is_alarm, text, evidence, variant.number, int(np.argmax(is_example)))
+
+
+# A stage of the suite: it returns its section of the summary, and its findings.
+Section: TypeAlias = StudyPlan[tuple[T, list[Finding]]]
 
 
 class Confirmed(NamedTuple):
@@ -65,7 +69,7 @@ def differs(suite: StressSuite, one: Trial, other: Trial) -> bool:
 
 
 def screen(suite: StressSuite, even: Trial, trials: Sequence[Trial]) -> StudyPlan[None]:
-    """Each beside the even fight. One that changes nothing in its first battles gets no more."""
+    """Play trials beside the even fight, stopping early those that change no battle."""
     yield suite.request([even]) | suite.request(list(trials), 0.25)
     yield suite.request([trial for trial in trials if differs(suite, even, trial)])
 
@@ -73,26 +77,19 @@ def screen(suite: StressSuite, even: Trial, trials: Sequence[Trial]) -> StudyPla
 def confirm(
     suite: StressSuite, even: Trial, trials: Sequence[Trial], figure: Figure, most: int
 ) -> StudyPlan[list[Confirmed]]:
-    """Of the largest changes that a screening showed, those that fresh dice show too."""
+    """Replay the `most` largest changes on fresh dice, and return those that hold."""
     seen = {trial: paired(suite, even, trial, figure) for trial in trials}
-    candidates = sorted(
-        (trial for trial in seen if side_of(seen[trial])), key=lambda each: -abs(seen[each]["mean"])
-    )
-    candidates = candidates[:most]
-    base = even.but(is_fresh=True)
-    yield suite.request([base, *(trial.but(is_fresh=True) for trial in candidates)])
+    clear = [trial for trial in seen if side_of(seen[trial])]
+    candidates = sorted(clear, key=lambda each: -abs(seen[each]["mean"]))[:most]
+    base = even.fresh()
+    yield suite.request([base, *(trial.fresh() for trial in candidates)])
     found = []
     for trial in candidates:
-        fresh = trial.but(is_fresh=True)
-        change = paired(suite, base, fresh, figure, z_among(len(candidates)))
+        change = paired(suite, base, trial.fresh(), figure, z_among(len(candidates)))
         if side_of(change) == side_of(seen[trial]):
-            before, after = (
-                suite.variant(each).values(figure)[: change["pairs"]] for each in (base, fresh)
-            )
-            is_example = (after - before) * side_of(change) > 0
-            found.append(
-                Confirmed(
-                    trial, paired(suite, base, fresh, figure), suite.variant(fresh), is_example
-                )
-            )
+            before, after = suite.variant(base), suite.variant(trial.fresh())
+            pairs = change["pairs"]
+            moved = after.values(figure)[:pairs] - before.values(figure)[:pairs]
+            estimate = paired(suite, base, trial.fresh(), figure)
+            found.append(Confirmed(trial, estimate, after, moved * side_of(change) > 0))
     return found

@@ -11,13 +11,13 @@ from affray.results.intervals import Estimate, side_of
 from affray.results.wording import in_points, with_interval
 from affray.studies.plans import StudyPlan, in_lockstep
 from affray.studies.stress.boards import CLUTTER, CORRIDOR, HOME
-from affray.studies.stress.findings import Finding, confirm, paired
+from affray.studies.stress.findings import Finding, Section, confirm, paired
 from affray.studies.stress.suite import PARTY_WINS, StressSuite, Trial
 
 MOST_MONSTERS_A_MEMBER = 6
 _LARGEST_PARTY = 12
 _INITIAL_SHARE = 0.2
-_CLOSE_ENOUGH = 1.3  # the ratio of two counts, between which it draws a straight line
+_CLOSE_ENOUGH = 1.3  # the ratio of two counts, between which the answer is interpolated
 _LOPSIDED = 0.3  # from an even chance
 
 
@@ -33,7 +33,7 @@ def bracket(
     share: float,
     way: int = 1,
 ) -> StudyPlan[list[int]]:
-    """The numbers tried in finding where the party's chance falls (or rises) past a half."""
+    """Search for the number at which the party's chance passes a half, and return those tried."""
     tried: list[int] = []
     number: int | None = start
     while number is not None:
@@ -63,9 +63,9 @@ def count_to_match(suite: StressSuite, trial: Trial, share: float) -> StudyPlan[
 
 
 def even_count(suite: StressSuite, trial: Trial, tried: list[int]) -> dict[str, Any]:
-    """Where lines through the party's chances, and through their bounds, pass a half.
+    """Interpolate the count at which the party wins half the time, with its interval.
 
-    Each is None if that is outside the counts tried.
+    Each number is None if it lies outside the counts tried.
     """
     rates = {count: wins(suite, trial.but(count=count)) for count in tried}
 
@@ -104,7 +104,7 @@ def count_in_words(count: dict[str, Any]) -> str:
 
 
 def _bounded(suite: StressSuite, trial: Trial, share: float) -> StudyPlan[list[int]]:
-    """With one more count at either end, if it takes that to close the interval."""
+    """Find the matching count, and try one more at either end if that closes the interval."""
     tried = yield from count_to_match(suite, trial, share)
     found = even_count(suite, trial, tried)
     beyond = {
@@ -143,13 +143,13 @@ def find_even_fight(suite: StressSuite) -> StudyPlan[tuple[Trial, dict[str, Any]
             suite, lambda each: base.but(party_size=each), size, most, 1.0, -1
         )
         nearest = min([nearest, *(base.but(party_size=each) for each in sizes)], key=lopsidedness)
-    suite.variant(nearest.but(is_fresh=True), logged=suite.battles(nearest))
-    yield suite.request([nearest]) | suite.request([nearest.but(is_fresh=True)], 2.0)
+    suite.variant(nearest.fresh(), logged=suite.battles(nearest))
+    yield suite.request([nearest]) | suite.request([nearest.fresh()], 2.0)
     return nearest, match
 
 
 def describe_match(suite: StressSuite, even: Trial, match: dict[str, Any]) -> Finding:
-    roster, fresh = suite.roster, suite.variant(even.but(is_fresh=True))
+    roster, fresh = suite.roster, suite.variant(even.fresh())
     party = f"{roster.party_name} of {len(roster.members)}"
     rate = fresh.estimate(PARTY_WINS)
     who = "the party" if even.party_size == len(roster.members) else f"a party of {even.party_size}"
@@ -160,9 +160,7 @@ def describe_match(suite: StressSuite, even: Trial, match: dict[str, Any]) -> Fi
     return Finding.seen_in(fresh, fresh.values(PARTY_WINS) >= 0, "match", False, text, rate)
 
 
-def vary_conditions(
-    suite: StressSuite, even: Trial
-) -> StudyPlan[tuple[list[dict[str, Any]], list[Finding]]]:
+def vary_conditions(suite: StressSuite, even: Trial) -> Section[list[dict[str, Any]]]:
     size = even.party_size
     conditions = {
         even.but(party_size=max(1, size - 1)): f"with a party of {size - 1}",
@@ -190,15 +188,8 @@ def vary_conditions(
     ]
     of_the_board = [trial for trial in trials if (trial.party_size, trial.skill) == (size, 1.0)]
     confirmed = yield from confirm(suite, even, of_the_board, PARTY_WINS, 2)
-    findings = [
-        Finding.seen_in(
-            variant,
-            is_example,
-            "condition",
-            False,
-            f"{conditions[trial].capitalize()}, the party's chance moves by {in_points(moved)}.",
-            moved,
-        )
-        for trial, moved, variant, is_example in confirmed
-    ]
+    findings = []
+    for trial, moved, variant, is_example in confirmed:
+        text = f"{conditions[trial].capitalize()}, the party's chance moves by {in_points(moved)}."
+        findings.append(Finding.seen_in(variant, is_example, "condition", False, text, moved))
     return rows, findings

@@ -37,6 +37,8 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True)
 class Roster:
+    """The monster and the party, with all that the suite takes from the user's file."""
+
     title: str
     system: AnySystem
     monster: str
@@ -119,7 +121,7 @@ def _creature_of(entry: str, unit: Document) -> str:
 
 
 def _start_of(unit: Document) -> Document:
-    """As a zone, which any number can start in."""
+    """A unit's start as a zone, which any number of units can start in."""
     at = unit.get("at")
     return {"zone": unit.get("zone") or ([at] if isinstance(at, str) else [at, at])}
 
@@ -159,7 +161,7 @@ def _find_monster(sides: Document, monster: str, party: str | None, system: AnyS
 
 
 def _load_all(written: Written, creatures: list[str], overrides: Mapping[str, object]) -> Scenario:
-    """Each alone on a side, in the order first given."""
+    """Load a scenario with one of each creature, in the order first given."""
     creatures = list(dict.fromkeys(creatures))
     units = {name: {"at": [0, row]} for row, name in enumerate(creatures)}
     board = {"kind": "grid", "size": [12, 2 * LARGEST_PARTY]}
@@ -176,7 +178,7 @@ def _load_all(written: Written, creatures: list[str], overrides: Mapping[str, ob
 def _describe(
     members: list[Member], loaded: Scenario, monster: str, creatures: Document
 ) -> list[Member]:
-    """With who can shoot. One of the monster's own kind becomes a copy, so as to stay as it is."""
+    """Mark the members who shoot. One of the monster's kind gets a copy, safe from edits."""
     lineup = assign_agents(loaded, {})
     battle = lineup.day(0)[0].begin(0, False)
     reach = {
@@ -199,7 +201,7 @@ def _describe(
 def _portable_tactics(
     document: Document, monster_side: Document, source: str
 ) -> tuple[Document, list[str]]:
-    """The monster keeps its own, unless they are tied to the file's places or units."""
+    """The monster's tactics, or else a warning if they name the file's places or units."""
     all_tactics: dict[str, Any] = document.get("tactics", {})
     kept: Document = {}
     name = monster_side.get("agent")

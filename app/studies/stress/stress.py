@@ -1,4 +1,4 @@
-"""`affray.stress`: the stages of the gauntlet, in order."""
+"""`affray.stress`: the stages of the stress suite, in order."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def stress(
     """Take a creature through a gauntlet against a scenario's party, or the reference party.
 
     `scenario` may also be a bestiary file, or a system's name. `battles` is the size of a trial;
-    by default it suits the system and the fight. `agents` may say who plays the side "monsters".
+    the default suits the system and the fight. `agents` may say who plays the side "monsters".
     The other arguments are those of `run`.
     """
     agents = check_agents(agents)

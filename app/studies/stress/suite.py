@@ -1,4 +1,4 @@
-"""From the terms of a trial to the variant that plays it."""
+"""The stress suite's trials, and the variants that play them."""
 
 from __future__ import annotations
 
@@ -42,6 +42,8 @@ class Edit:
 
 @dataclass(frozen=True)
 class Trial:
+    """The terms of one fight between some of the monster and a party."""
+
     count: int
     party_size: int
     distance: str = "usual"
@@ -55,8 +57,11 @@ class Trial:
     def but(self, **changes: Any) -> Trial:
         return replace(self, **changes)
 
+    def fresh(self) -> Trial:
+        return replace(self, is_fresh=True)
+
     def terms(self) -> dict[str, Any]:
-        """Its numbers, and whatever else is not as usual."""
+        """The trial's counts, and its other terms that are not the defaults."""
         usual = vars(Trial(0, 0))
         terms = {key: value for key, value in vars(self).items() if value != usual[key]}
         return {
@@ -66,6 +71,8 @@ class Trial:
 
 
 class StressSuite:
+    """Builds each trial's lineup and variant, once."""
+
     def __init__(self, roster: Roster, battles: int | None) -> None:
         self.roster = roster
         self.config = _read_config(roster)
@@ -81,7 +88,7 @@ class StressSuite:
         return max(8, round((self.asked_battles or usual) * share))
 
     def can_play(self, trial: Trial) -> bool:
-        """An edit may break a rule of the system, and a crowd may not fit on the board."""
+        """Whether a trial loads. An edit may break a rule, and a crowd may not fit on the board."""
         trial = trial.but(is_fresh=False)
         if trial not in self._lineups:
             try:
@@ -103,11 +110,9 @@ class StressSuite:
             terms = trial.terms()
             label = ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in terms.items())
             label = label.replace("is fresh True", "fresh dice")
-            seed = (self.session.plan.options.seed + _FRESH_DICE * trial.is_fresh) % (
-                LARGEST_SEED + 1
-            )
+            seed = self.session.plan.options.seed + _FRESH_DICE * trial.is_fresh
             self._variants[trial] = self.session.add(
-                lineup or self.lineup(trial), label, terms, seed, logged
+                lineup or self.lineup(trial), label, terms, seed % (LARGEST_SEED + 1), logged
             )
         return self._variants[trial]
 
@@ -165,7 +170,7 @@ class StressSuite:
 
 
 def _read_config(roster: Roster) -> Document:
-    """Of a user's system, only its stats are known."""
+    """The system's `gauntlet.toml`. For a homebrew system, one is made up from its stats."""
     system = roster.system
     if system.homebrew is None:
         return tomllib.loads(rules.read_own(system, "gauntlet.toml"))

@@ -10,15 +10,17 @@ from affray.runner.lineup import Document
 from affray.studies.stress.boards import DOORWAY, OPEN, BoardLayout
 from affray.studies.stress.roster import Member
 
-# Every script falls back on the straight fight, so that what it gains is owed to its own lines.
+# Every script falls back on the straight fight, so that any gain is owed to its own lines.
 _FALLBACK = "brute"
 
 
 @dataclass(frozen=True)
 class Tactic:
+    """A way for the party to fight, as a script for each member."""
+
     kind: str
-    name: str  # it follows "by"
-    scripts: Callable[[Sequence[Member]], list[Document]]  # tactics, for each member
+    name: str  # worded to follow "by"
+    scripts: Callable[[Sequence[Member]], list[Document]]  # one for each member
     board: str = OPEN
 
 

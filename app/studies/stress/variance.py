@@ -8,8 +8,7 @@ from affray.results.figures import Figure
 from affray.results.intervals import Estimate, separate_rates, side_of, value_of
 from affray.results.wording import in_points, with_interval
 from affray.runner.totals import Variant
-from affray.studies.plans import StudyPlan
-from affray.studies.stress.findings import Finding
+from affray.studies.stress.findings import Finding, Section
 from affray.studies.stress.suite import MONSTERS, PARTY, StressSuite, Trial
 from affray.studies.stress.tactics import STANDING_STILL
 
@@ -47,14 +46,12 @@ def _measure(even: Variant, alone: Variant) -> dict[str, Estimate | None]:
     }
 
 
-def measure_variance(
-    suite: StressSuite, even: Trial
-) -> StudyPlan[tuple[dict[str, Any], list[Finding]]]:
-    # How hard it hits, whatever its initiative or however soon the party could stop it.
+def measure_variance(suite: StressSuite, even: Trial) -> Section[dict[str, Any]]:
+    # How hard the monster hits, whatever its initiative or however soon it could be stopped.
     alone = Trial(1, len(suite.roster.members), "close", tactic=STANDING_STILL, max_rounds=1)
-    yield suite.request([alone]) | suite.request([alone.but(is_fresh=True)], 2.0)
+    yield suite.request([alone]) | suite.request([alone.fresh()], 2.0)
     first = _measure(suite.variant(even), suite.variant(alone))
-    fight, duel = (suite.variant(each.but(is_fresh=True)) for each in (even, alone))
+    fight, duel = (suite.variant(each.fresh()) for each in (even, alone))
     fresh = _measure(fight, duel)
     alarms = {
         name: found
@@ -65,7 +62,7 @@ def measure_variance(
         and side_of(found, limit) > 0
     }
     if "hero_falls" in alarms:
-        alarms.pop("alone", None)  # it says the same
+        alarms.pop("alone", None)  # the same finding twice
     examples = {
         "hero_falls": (fight, fight.values(_HERO_FALLS)),
         "alone": (duel, duel.values(_HERO_FALLS)),

@@ -1,4 +1,4 @@
-"""A finished stress test, and how it reads."""
+"""The result of a stress test, and its tables for the terminal."""
 
 from __future__ import annotations
 

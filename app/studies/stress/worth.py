@@ -1,4 +1,4 @@
-"""What each part of the monster is worth, what it never uses, and which rulings matter."""
+"""What each part of the monster is worth, which parts go unused, and which rulings matter."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from affray.results.labels import as_text
 from affray.results.wording import in_points, interval, plural
 from affray.studies.plans import StudyPlan
 from affray.studies.stress.edits import Part, parts_of
-from affray.studies.stress.findings import Finding, confirm, differs, paired, screen
+from affray.studies.stress.findings import Finding, Section, confirm, differs, paired, screen
 from affray.studies.stress.suite import MONSTERS, MONSTERS_WIN, PARTY_WINS, Edit, StressSuite, Trial
 
-_STEADFAST = "never losing its nerve"
+_FEARLESS = "never losing its nerve"
 
 
 def find_parts(suite: StressSuite, even: Trial) -> list[Part]:
@@ -26,8 +26,8 @@ def find_parts(suite: StressSuite, even: Trial) -> list[Part]:
         return suite.can_play(trial) and suite.creature_in(trial) != creature
 
     parts = parts_of(creature, suite.config, roster.stats, is_legal)
-    steadfast = Edit(_STEADFAST, creature | suite.config.get("steadfast", {}))
-    return parts + [Part("trait", f"({_STEADFAST})", steadfast, 1)] * is_legal(steadfast)
+    steadfast = Edit(_FEARLESS, creature | suite.config.get("steadfast", {}))
+    return parts + [Part("trait", f"({_FEARLESS})", steadfast, 1)] * is_legal(steadfast)
 
 
 def _divided(moved: Estimate, points: int) -> Estimate:
@@ -37,7 +37,7 @@ def _divided(moved: Estimate, points: int) -> Estimate:
 
 def value_parts(
     suite: StressSuite, even: Trial, parts: list[Part]
-) -> StudyPlan[tuple[list[dict[str, Any]], list[Finding]]]:
+) -> Section[list[dict[str, Any]]]:
     trials = {even.but(edit=part.edit): part for part in parts}
     yield from screen(suite, even, list(trials))
     rows = [
@@ -52,24 +52,21 @@ def value_parts(
         for trial, part in trials.items()
     ]
     findings = []
-    for trial, moved, variant, is_example in (
-        yield from confirm(suite, even, list(trials), MONSTERS_WIN, 3)
-    ):
+    confirmed = yield from confirm(suite, even, list(trials), MONSTERS_WIN, 3)
+    for trial, moved, variant, is_example in confirmed:
         part = trials[trial]
         worth = _divided(moved, part.points)
         what = f"A point of {part.name}" if part.kind == "stat" else f"Its {part.kind} {part.name}"
-        what = (
-            f"{_STEADFAST.capitalize()} would be" if part.edit.name == _STEADFAST else f"{what} is"
-        )
+        what = f"{_FEARLESS.capitalize()} would be" if part.edit.name == _FEARLESS else f"{what} is"
         text = f"{what} worth {in_points(worth)} of its chance to win."
         findings.append(Finding.seen_in(variant, is_example, "worth", False, text, worth))
     return rows, findings
 
 
 def find_unused(suite: StressSuite, even: Trial, parts: list[Part]) -> StudyPlan[list[Finding]]:
-    """Abilities that never go off or never matter, and weapons that it never attacks with."""
+    """Find the monster's abilities that never fire or never matter, and its unused weapons."""
     used, logged = _uses(suite)
-    fresh = even.but(is_fresh=True)
+    fresh = even.fresh()
     variant = suite.variant(fresh)
     # Some abilities need company.
     crowd = fresh.but(count=max(3, even.count), distance="close")
@@ -105,13 +102,13 @@ def find_unused(suite: StressSuite, even: Trial, parts: list[Part]) -> StudyPlan
 
 
 def _is_unlogged(suite: StressSuite, part: Part) -> bool:
-    """An aura's modifiers are not logged."""
+    """Whether an ability is an aura, whose modifiers are not logged."""
     abilities = suite.roster.document["creatures"][suite.roster.monster]["abilities"]
     return any(each["name"] == part.name and each["trigger"] == "aura" for each in abilities)
 
 
 def _uses(suite: StressSuite) -> tuple[set[tuple[str, str]], int]:
-    """The kinds and names of all that its side did in logged battles, and how many those are."""
+    """The kinds and names of the monsters' logged events, and the number of battles logged."""
     used: set[tuple[str, str]] = set()
     logged = 0
     for trial, variant in suite.played().items():
@@ -126,9 +123,7 @@ def _uses(suite: StressSuite) -> tuple[set[tuple[str, str]], int]:
     return used, logged
 
 
-def switch_rulings(
-    suite: StressSuite, even: Trial
-) -> StudyPlan[tuple[list[dict[str, Any]], list[Finding]]]:
+def switch_rulings(suite: StressSuite, even: Trial) -> Section[list[dict[str, Any]]]:
     edits = [
         Edit(f"{name} = {as_text(other)}", rulings={name: other})
         for name, value in suite.roster.document["rulings"].items()

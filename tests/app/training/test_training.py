@@ -13,7 +13,7 @@ import affray
 from affray.agents.loading.policy_file import PolicyFile, scorer_of
 from affray.scenarios.files import bundled_names
 from affray.training.learner import Learner
-from affray.training.network import Groups, forward, gradients, initial_weights
+from affray.training.network import Groups, forward, gradients, init_weights
 
 OPTIONS, SITUATION = len(affray.FEATURES.options), len(affray.FEATURES.situation)
 
@@ -31,7 +31,7 @@ def train(out, iterations, **keywords):
 
 def some_net(seed=0):
     rng = np.random.default_rng(seed)
-    net = initial_weights(OPTIONS, SITUATION, 8, rng)
+    net = init_weights(OPTIONS, SITUATION, 8, rng)
     return {name: rng.normal(0, 0.3, array.shape).astype(np.float32) for name, array in net.items()}
 
 
