@@ -5,5 +5,5 @@ from typing import Any
 from affray.runner.executors.remote import run_task
 
 
-def attend(wanted: str, errand: bytes, dask_worker: Any = None) -> Any:
-    return run_task(wanted, errand, dask_worker)
+def attend(wanted: str, payload: bytes, dask_worker: Any = None) -> Any:
+    return run_task(wanted, payload, dask_worker)

@@ -21,21 +21,21 @@ MOST_GROWTH = 0.02  # of peak memory, after the first tenth of the resets
 
 
 def play_both_sides(steps: int) -> None:
-    environment, lots = affray.env(FIGHT), random.Random(1)
+    environment, rng = affray.env(FIGHT), random.Random(1)
     environment.reset(seed=1)
     for _ in range(steps):
         seen, _, is_over, is_cut_short, _ = environment.last()
         if is_over or is_cut_short:
             environment.reset()
         else:
-            environment.step(lots.choice(seen["action_mask"].nonzero()[0]))
+            environment.step(rng.choice(seen["action_mask"].nonzero()[0]))
 
 
 def play_one_side(steps: int) -> None:
-    environment, lots = affray.gym_env(FIGHT), random.Random(1)
+    environment, rng = affray.gym_env(FIGHT), random.Random(1)
     seen, _ = environment.reset(seed=1)
     for _ in range(steps):
-        action = lots.choice(seen["action_mask"].nonzero()[0])
+        action = rng.choice(seen["action_mask"].nonzero()[0])
         seen, _, is_over, is_cut_short, _ = environment.step(action)
         if is_over or is_cut_short:
             seen, _ = environment.reset()

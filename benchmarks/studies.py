@@ -45,19 +45,19 @@ def summary_of(study: Callable[..., Any], *arguments: Any, **keywords: Any) -> d
         return dict(study(*arguments, out=folder, **keywords).summary)
 
 
-def covers(seed: int, extent: dict[str, float]) -> bool:
-    red = summary_of(affray.run, DUEL, seed=seed, jobs=1, **extent)["outcomes"]["red"]
+def covers(seed: int, rule: dict[str, float]) -> bool:
+    red = summary_of(affray.run, DUEL, seed=seed, jobs=1, **rule)["outcomes"]["red"]
     return bool(red["low"] <= RED_WINS <= red["high"])
 
 
 def coverage() -> Verdicts:
-    extents: list[dict[str, float]] = [{"battles": 500}, {"precision": 4}]
+    rules: list[dict[str, float]] = [{"battles": 500}, {"precision": 4}]
     with ProcessPoolExecutor() as pool:
-        for extent in extents:
-            found = wilson(sum(pool.map(covers, range(SEEDS), [extent] * SEEDS)), SEEDS)
+        for rule in rules:
+            found = wilson(sum(pool.map(covers, range(SEEDS), [rule] * SEEDS)), SEEDS)
             yield (
                 found["low"] <= 0.95 <= found["high"],
-                f"{extent}: {found['rate']:.1%} of {SEEDS} intervals cover the reference odds",
+                f"{rule}: {found['rate']:.1%} of {SEEDS} intervals cover the reference odds",
             )
 
 

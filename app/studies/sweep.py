@@ -64,10 +64,10 @@ class Sweep(StudyResult):
             ),
             text_columns=1 + len(names),
         )
-        extent = f"{plural(len(variants), 'variant')} of {plural(variants[0]['battles'], 'battle')}"
+        size = f"{plural(len(variants), 'variant')} of {plural(variants[0]['battles'], 'battle')}"
         note = "With 95% intervals. Changes are paired, battle by battle"
         return Group(
-            heading(self.summary["scenario"], self.summary, extent),
+            heading(self.summary["scenario"], self.summary, size),
             "",
             drawn,
             "",

@@ -41,7 +41,7 @@ def stress(
     scheduler: str | None = None,
     progress: bool = False,
 ) -> Stress:
-    """Take a creature through a gauntlet against a scenario's party, or the reference party.
+    """Put a creature through the stress suite against a scenario's party, or the reference party.
 
     `scenario` may also be a bestiary file, or a system's name. `battles` is the size of a trial;
     the default suits the system and the fight. `agents` may say who plays the side "monsters".

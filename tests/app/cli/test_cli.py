@@ -74,7 +74,7 @@ def test_bad_input_exits_with_two_and_writes_nothing(line, fix):
     assert not list(Path().iterdir())
 
 
-def test_it_runs_beside_a_user_s_own_modules_of_the_same_names():
+def test_the_command_runs_beside_a_user_s_own_modules_of_the_same_names():
     for name in ("agents", "rules", "sim", "app", "results", "scenarios"):
         Path(f"{name}.py").write_text("raise SystemExit(9)")
     command = [sys.executable, "-m", "affray", "run", "rhod-arena", "-n", "2", "--json"]

@@ -26,7 +26,7 @@ OPTION, UNIT = affray.FEATURES.options.index, affray.FEATURES.units.index
 
 
 def play(environment, seed, rng=None):
-    """Each step's results. Without lots, it does the most harm that it can, or approaches."""
+    """Each step's results. Without `rng`, it does the most harm that it can, or approaches."""
     seen, _ = environment.reset(seed=seed)
     while True:
         legal = seen["action_mask"].nonzero()[0]

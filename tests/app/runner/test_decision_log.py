@@ -25,7 +25,7 @@ def test_logging_decisions_changes_no_battle(scenario):
         _ = plain.decisions
 
 
-def test_its_rows_are_what_an_environment_shows():
+def test_the_logged_rows_are_what_an_environment_shows():
     agents = {"red": "random", "blue": "random"}
     overrides = {"max_rounds": 2}
     run = affray.run(

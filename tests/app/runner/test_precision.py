@@ -10,7 +10,7 @@ from affray.results.intervals import margin_of
 LOPSIDED = {"creatures.ghoul.hp": 10}
 
 
-def test_it_stops_at_the_same_battle_with_any_number_of_jobs():
+def test_a_run_stops_at_the_same_battle_with_any_number_of_jobs():
     def run(**how):
         return affray.run(DUEL, precision=1.2, seed=4, overrides=LOPSIDED, **how)
 
@@ -24,7 +24,7 @@ def test_it_stops_at_the_same_battle_with_any_number_of_jobs():
         affray.replay(alone, alone.summary["battles"])
 
 
-def test_it_says_when_the_most_battles_stopped_it():
+def test_a_run_says_when_the_most_battles_stopped_it():
     with pytest.warns(affray.ScenarioWarning, match="-n stopped it"):
         assert affray.run(DUEL, 50, precision=1, jobs=1).summary["battles"] == 50
 
@@ -36,10 +36,10 @@ def test_a_senseless_precision_is_refused(precision):
 
 
 @slow
-@pytest.mark.parametrize("extent", [{"battles": 300}, {"precision": 5}])
-def test_intervals_cover_the_reference_odds(extent):
+@pytest.mark.parametrize("rule", [{"battles": 300}, {"precision": 5}])
+def test_intervals_cover_the_reference_odds(rule):
     runs = (
-        affray.run(DUEL, seed=seed, jobs=1, out="out", overwrite=True, **extent)
+        affray.run(DUEL, seed=seed, jobs=1, out="out", overwrite=True, **rule)
         for seed in range(150)
     )
     wins = [run.summary["outcomes"]["red"] for run in runs]

@@ -52,7 +52,7 @@ def falling(middle, width, size=20):
 
 
 @pytest.mark.parametrize("width", [0.3, 1, 2.5])
-def test_it_agrees_with_a_sweep_for_a_third_of_the_battles(width):
+def test_the_search_agrees_with_a_sweep_for_a_third_of_the_battles(width):
     agreed = alarms = 0
     for seed in range(60):
         search, answer, swept = run_search(falling(2 + seed / 4, width), 0.7, seed)
@@ -78,7 +78,7 @@ def test_a_long_range_is_halved():
         assert len(search.tried) <= 30
 
 
-def test_it_finds_a_peak_and_says_that_there_is_one():
+def test_the_search_finds_a_peak_and_says_that_there_is_one():
     chances = 0.2 + 0.5 * np.exp(-(((np.arange(20) - 8) / 4) ** 2))
     found = [run_search(chances, 0.9, seed) for seed in range(20)]
     assert sum(search.turning_point() is not None for search, _, _ in found) >= 18

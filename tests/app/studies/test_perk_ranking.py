@@ -11,7 +11,7 @@ EXAMPLES = ROOT / "examples"
 
 
 @slow
-def test_it_ranks_perks_and_explains_one_that_is_never_used():
+def test_the_example_ranks_perks_and_explains_one_that_is_never_used():
     script = [sys.executable, str(EXAMPLES / "rank_perks.py"), "--battles", "60"]
     result = subprocess.run(
         [*script, "hamstring", "furious_assault"], capture_output=True, text=True

@@ -68,7 +68,7 @@ def test_the_engine_scores_as_the_trainer_does():
 
 
 @slow
-def test_it_learns_from_scratch():
+def test_training_learns_from_scratch():
     training = train("bot.npz", 12, side="red", batch=600)
     rates = training.curve["rate"].to_pylist()
     assert rates[0] < 0.2
@@ -77,7 +77,7 @@ def test_it_learns_from_scratch():
 
 
 @slow
-def test_it_imitates():
+def test_training_imitates():
     training = affray.train("terra-arena", "bot.npz", iterations=4, batch=4000, seed=1, jobs=1)
     assert training.curve["likelihood"][-1].as_py() > 0.75
     played = affray.tournament("terra-arena", ["bot.npz", "basic"], 200, seed=1, jobs=1)
@@ -123,7 +123,7 @@ def test_mistakes_lose_nothing(bot, flags, complaint):
     assert [(path.name, path.read_bytes()) for path in Path().iterdir()] == [(bot, before)]
 
 
-def test_it_resumes_only_the_same_training():
+def test_training_resumes_only_the_same_training():
     train("bot.npz", 1)
     with pytest.raises(affray.InputError, match="opponents"):
         train("bot.npz", 2, resume=True, opponents=["random"])

@@ -19,7 +19,7 @@ def line(page):
 @pytest.mark.parametrize(
     "name", ["rhod-toll-bridge", "terra-salt-road", "heroes3d6-river-ford", "shroud-undercroft"]
 )
-def test_it_ends_as_the_battle_did(visit, name):
+def test_the_player_ends_as_the_battle_did(visit, name):
     run, told, page = player(visit, name, 360)
     page.keyboard.press("End")
     shown = page.locator(".token").evaluate_all(STATES)
