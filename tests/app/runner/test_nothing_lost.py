@@ -46,10 +46,10 @@ def assert_resumes_to_an_unbroken_run(line):
 
 
 @posix_only
-@pytest.mark.parametrize("line", [f"{RUN} -j1", f"{RUN} -j2", f"{SWEEP} -j2"])
+@pytest.mark.parametrize(("line", "jobs"), [(RUN, 1), (RUN, 2), (SWEEP, 2)])
 @slow
-def test_ctrl_c_keeps_what_is_done_and_says_so(line):
-    with under_way(f"{line} --json") as (process, workers):
+def test_ctrl_c_keeps_what_is_done_and_says_so(line, jobs):
+    with under_way(f"{line} -j{jobs} --json") as (process, workers):
         os.killpg(process.pid, signal.SIGINT)
         output, errors = process.communicate()
         wait_until(lambda: all(map(is_gone, workers)), "its workers to end")
