@@ -13,6 +13,7 @@ from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.healing import heal, score_healing
 
 MODIFIERS: Final = ("attack", "defence", "damage", "armour")
 # A summoned unit is worth more than the next round, which is all that other forecasts count.
@@ -78,20 +79,11 @@ class Healing(Effect):
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         rolled = battle.roll_formula(owner.index, DAMAGE, self.formula)
-        healed = battle.rules.mechanics.heal(target, max(0, rolled))
-        battle.record("heal", owner.index, self.name, target.index, total=rolled, amount=healed)
+        heal(battle, owner, target, self.name, rolled)
 
     def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         rolls = self.formula.distribution()
-        for rolled in range(rolls.low, rolls.high + 1):
-            preview = target.clone()
-            battle.rules.mechanics.heal(preview, max(0, rolled))
-            gain(
-                forecast,
-                owner,
-                target,
-                rolls.exactly(rolled) * (preview.staying_power() - target.staying_power()),
-            )
+        score_healing(battle, owner.side, target, target.clone(), rolls, forecast)
 
 
 def gain(forecast: Forecast, owner: Unit, target: Unit, staying_power: float) -> None:
