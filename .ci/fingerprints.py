@@ -29,8 +29,17 @@ def forecasts(name: str) -> list[object]:
 
     def choose(decision: Decision) -> Option:
         option = built_in("random").choose(decision)
-        told = decision.forecast(option)
-        seen.append((told.chance, told.harm, told.finish, told.risk, told.dealt, told.taken))
+        forecast = decision.forecast(option)
+        seen.append(
+            (
+                forecast.chance,
+                forecast.harm,
+                forecast.finish,
+                forecast.risk,
+                forecast.dealt,
+                forecast.taken,
+            )
+        )
         return option
 
     encounter = load(name).encounter

@@ -16,7 +16,7 @@ MOST_UNITS_SHOWN = 40
 _WIDTH = 100
 
 
-class Shown:
+class Displayable:
     """A result that shows itself in a terminal, as a string and in a notebook."""
 
     def __rich__(self) -> RenderableType:

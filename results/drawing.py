@@ -69,6 +69,6 @@ def _areas(plan: FloorPlan, tokens: Sequence[Token], colours: dict[str, str]) ->
         yield Text.assemble((name, "bold"), look, (leads, "dim"))
         for side, colour in colours.items():
             here = [token.name for token in tokens if (token.side, token.cell) == (side, area)]
-            told = [f"{here.count(each)} x {each}".removeprefix("1 x ") for each in here]
+            lines = [f"{here.count(each)} x {each}".removeprefix("1 x ") for each in here]
             if here:
-                yield Text.assemble("  ", (side, colour), ": ", ", ".join(dict.fromkeys(told)))
+                yield Text.assemble("  ", (side, colour), ": ", ", ".join(dict.fromkeys(lines)))

@@ -51,10 +51,10 @@ class EventStats:
                 self._note_positions(units)
             elif kind == "damage":
                 source = _source(event, events, weapons)
-                told = (
+                label = (
                     f"{units[actor]['creature']}: {source}" if actor else f"{source} (no attacker)"
                 )
-                self.damage[side, told] += event["amount"]
+                self.damage[side, label] += event["amount"]
             elif kind == "reaction":
                 self.reactions[side, words(name)] += 1
             elif kind == "attack":

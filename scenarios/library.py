@@ -59,7 +59,7 @@ class Library:
     def __init__(self, document: Table, path: Path | None, source: str) -> None:
         self.source = source
         self.system = document["system"]
-        self.shelves: dict[str, Table] = {section: {} for section in SECTIONS}
+        self.sections: dict[str, Table] = {section: {} for section in SECTIONS}
         self.included: list[Opened] = []
         # By creature, the section and name of each entry that went into it.
         self.sources: dict[str, set[tuple[str, str]]] = {}
@@ -104,7 +104,7 @@ class Library:
             raise refuse(source, problems)
 
     def _add_entries(self, document: Table, source: str) -> None:
-        for section, known in self.shelves.items():
+        for section, known in self.sections.items():
             entries = document.get(section, {})
             if not isinstance(entries, dict):
                 raise refuse_key(source, section, f"write a table, such as [{section}.NAME]")
@@ -118,7 +118,7 @@ class Library:
                 known[name] = entry
 
     def _look_up(self, section: str, name: object, key: str, chain: tuple[str, ...] = ()) -> Table:
-        known = self.shelves[section]
+        known = self.sections[section]
         if isinstance(name, str) and name not in known:
             name = next((each for each in known if plain_word(each) == plain_word(name)), name)
         if not isinstance(name, str) or name not in known:
@@ -140,7 +140,7 @@ class Library:
 
     def creature(self, name: str) -> Table:
         """A creature, with all that it extends, wears and wields written out."""
-        if not isinstance(self.shelves["creatures"][name], dict):
+        if not isinstance(self.sections["creatures"][name], dict):
             raise refuse_key(self.source, f"creatures.{name}", "write a table")
         self._looked_up = self.sources.setdefault(name, set())
         creature = self._look_up("creatures", name, "creatures")
@@ -153,7 +153,7 @@ class Library:
 
     def generation(self, name: str) -> int:
         """The length of a creature's chain of `extend`."""
-        known = {plain_word(key): each for key, each in self.shelves["creatures"].items()}
+        known = {plain_word(key): each for key, each in self.sections["creatures"].items()}
         for depth in range(_DEEPEST):
             entry = known.get(plain_word(name))
             if not (isinstance(entry, dict) and "extend" in entry):
@@ -175,7 +175,7 @@ class Library:
         wanted = [*own, *_named_creatures(document)]
         found: Table = {}
         for name in wanted:
-            if name in self.shelves["creatures"] and name not in found:
+            if name in self.sections["creatures"] and name not in found:
                 try:
                     found[name] = self.creature(name)
                 except Mistakes as error:

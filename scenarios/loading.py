@@ -111,7 +111,7 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     library = Library(document, path, source)
     notes += find_outside_files(path, library.included)
     own = list(document.get("creatures", {}))
-    creatures = library.shelves["creatures"]
+    creatures = library.sections["creatures"]
     own += _override_library(library, library_changes, source)
     document = {key: value for key, value in document.items() if key not in ("include", *SECTIONS)}
     document["creatures"] = library.creatures_for(document, own, problems)
@@ -137,14 +137,14 @@ def _override_library(library: Library, changes: Mapping[str, object], source: s
     A creature is written out first, so that a path can lead into what it extends or wields. That
     cuts it off from those, so they are changed, or exchanged, before it.
     """
-    creatures = library.shelves["creatures"]
+    creatures = library.sections["creatures"]
     names = {key: parts_of(key)[1] for key in changes if parts_of(key)[0] == "creatures"}
     inner = [key for key in names if ".".join(parts_of(key)[2:]) not in ("", *LINK_KEYS)]
-    apply(library.shelves, {key: changes[key] for key in changes if key not in inner}, source)
+    apply(library.sections, {key: changes[key] for key in changes if key not in inner}, source)
     for key in sorted(inner, key=lambda key: library.generation(names[key])):
         if names[key] in creatures:
             creatures[names[key]] = library.creature(names[key])
-        apply(library.shelves, {key: changes[key]}, source)
+        apply(library.sections, {key: changes[key]}, source)
     return list(names.values())
 
 

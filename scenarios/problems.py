@@ -45,10 +45,10 @@ class Mistakes(InputError):
 def refuse(source: str, problems: Sequence[Problem]) -> Mistakes:
     problems = list(dict.fromkeys(problems))
     lines = _lines_of(source)
-    told = [f"{_line_of(each.key, lines)}{each}" for each in problems[:_MOST_SHOWN]]
-    told += [f"and {len(problems) - _MOST_SHOWN} more"] * (len(problems) > _MOST_SHOWN)
+    shown = [f"{_line_of(each.key, lines)}{each}" for each in problems[:_MOST_SHOWN]]
+    shown += [f"and {len(problems) - _MOST_SHOWN} more"] * (len(problems) > _MOST_SHOWN)
     heading = f"{source} has {len(problems)} mistakes:"
-    error = Mistakes(f"{source}: {told[0]}" if len(told) == 1 else "\n  ".join([heading, *told]))
+    error = Mistakes(f"{source}: {shown[0]}" if len(shown) == 1 else "\n  ".join([heading, *shown]))
     error.problems = problems
     return error
 

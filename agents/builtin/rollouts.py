@@ -29,7 +29,7 @@ def roll_out(
     battle = fork(decision, option, agents, future)
     if not decision.is_secret or battle.encounter.objectives:
         return [_play_on(decision, battle, horizon)]
-    while battle.replay is not None:
+    while battle.fork_script is not None:
         battle.advance()
     results: list[float] = []
     for throw in range(THROWS):

@@ -186,7 +186,7 @@ def _pad(writer: BytesWriter, size: int) -> None:
     writer.write(zeros)
 
 
-def choice_for(decision: Decision, every_cell: bool = False) -> DecisionStep:
+def step_for(decision: Decision, every_cell: bool = False) -> DecisionStep:
     context = FeatureContext(decision)
     return DecisionStep(context, situation_row(context), candidates_of(decision, every_cell))
 

@@ -6,7 +6,7 @@ from typing import final
 
 from librt.strings import BytesWriter
 
-from affray.agents.learned.choices import DecisionStep, candidate_for, choice_for, place_of
+from affray.agents.learned.choices import DecisionStep, candidate_for, place_of, step_for
 from affray.agents.learned.columns import write_row
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.options import Option
@@ -59,7 +59,7 @@ class Recorder(Agent):
 
     def choose(self, decision: Decision) -> Option:
         option = self.agent.choose(decision)
-        step = self._second_step or choice_for(decision)
+        step = self._second_step or step_for(decision)
         self._second_step = None
         for place, candidate in enumerate(step.candidates):
             if candidate.follow_ups and candidate.option.action is option.action:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from affray.sim.core.decisions import Decision, FunctionAgent
 from affray.sim.core.options import Option
 from affray.sim.spec.errors import AgentError
-from affray.sim.spec.plugins import AGENTS, told, traced
+from affray.sim.spec.plugins import AGENTS, describe_error, user_traceback
 
 
 class Agent:
@@ -58,7 +58,9 @@ def adapt(name: str, agent: Any) -> FunctionAgent:
         try:
             option: object = agent.choose(decision)
         except Exception as error:
-            raise _failure(name, decision, f"raised {told(error)}{traced(error)}") from error
+            raise _failure(
+                name, decision, f"raised {describe_error(error)}{user_traceback(error)}"
+            ) from error
         if not (isinstance(option, Option) and decision.has_offered(option)):
             raise _failure(name, decision, f"returned {option!r:.200}, which was not an option")
         return option

@@ -11,7 +11,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from affray.results.board_data import stored_plan
-from affray.results.display import MOST_UNITS_SHOWN, Shown, text_table
+from affray.results.display import MOST_UNITS_SHOWN, Displayable, text_table
 from affray.results.drawing import Token, draw
 from affray.results.wording import plural
 from affray.runner.lineup import AgentSource, Lineup, assign_agents, check_agents
@@ -24,7 +24,7 @@ _MOST_CHECKED = 500  # for warnings; every creature is checked for mistakes
 
 
 @dataclass(frozen=True)
-class Check(Shown):
+class Check(Displayable):
     """A checked scenario: its units, its warnings, and its document with defaults written out."""
 
     heading: str

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from affray.results.display import Shown
+from affray.results.display import Displayable
 from affray.results.folder import VARIANTS, RunFolder
 from affray.scenarios.files import local_path
 from affray.sim.spec.errors import InputError
@@ -35,7 +35,7 @@ def write_page(out: str | os.PathLike[str], html: str) -> Path:
     return path
 
 
-class FolderResult(Shown):
+class FolderResult(Displayable):
     """A result that is stored in a folder. Its tables are read when first asked for."""
 
     _kind = "run"

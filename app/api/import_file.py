@@ -13,7 +13,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from affray import rules
-from affray.results.display import Shown, text_table
+from affray.results.display import Displayable, text_table
 from affray.results.wording import plural
 from affray.scenarios import files, syntaxes
 from affray.scenarios.importers import cairn, spreadsheets
@@ -31,7 +31,7 @@ _NOTES = pa.schema([("where", pa.string()), ("note", pa.string())])
 
 
 @dataclass(frozen=True)
-class Imported(Shown):
+class Imported(Displayable):
     """An imported bestiary or map, with notes on what was left out or guessed."""
 
     heading: str

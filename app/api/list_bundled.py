@@ -10,7 +10,7 @@ from rich.console import Group, RenderableType
 from affray import rules
 from affray.agents.loading.built_in import DESCRIPTIONS
 from affray.api.check import describe
-from affray.results.display import Shown, text_table
+from affray.results.display import Displayable, text_table
 from affray.scenarios.files import BUNDLED, bundled_names
 from affray.scenarios.library import bestiary
 from affray.scenarios.loading import load
@@ -21,7 +21,7 @@ _PLUGIN = "From a plugin."
 
 
 @dataclass(frozen=True)
-class Catalogue(Shown):
+class Catalogue(Displayable):
     """Tables of what comes with Affray and its plugins."""
 
     scenarios: pa.Table

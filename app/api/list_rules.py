@@ -13,12 +13,12 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from affray import rules
-from affray.results.display import Shown, text_table
+from affray.results.display import Displayable, text_table
 from affray.sim.spec.schema import AnySystem
 
 
 @dataclass(frozen=True)
-class Rulebook(Shown):
+class Rulebook(Displayable):
     """A system's rules and rulings, as tables."""
 
     title: str

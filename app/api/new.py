@@ -28,7 +28,7 @@ def new(system: str, out: str | os.PathLike[str] | None = None, *, overwrite: bo
     if suffix in SHEET_SUFFIXES[:3]:
         library = Library({"system": loaded.name}, None, loaded.name)
         rows = rows_of(
-            {name: library.creature(name) for name in library.shelves["creatures"]}, loaded
+            {name: library.creature(name) for name in library.sections["creatures"]}, loaded
         )
         text, content = write_sheet(rows, ".csv").decode("utf-8-sig"), write_sheet(rows, suffix)
     elif suffix in syntaxes.SUFFIXES:

@@ -12,7 +12,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from affray.api.folder_result import write_page
-from affray.results.display import Shown, framed
+from affray.results.display import Displayable, framed
 from affray.results.explanation import explain_decisions
 from affray.results.folder import MANIFEST, RunFolder
 from affray.results.highlights import HIGHLIGHTS
@@ -25,7 +25,7 @@ from affray.sim.spec.schema import suggest
 
 
 @dataclass(frozen=True)
-class Replay(Shown):
+class Replay(Displayable):
     """One battle: its events, and their telling as text or as a page."""
 
     battle: int

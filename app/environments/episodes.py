@@ -7,7 +7,7 @@ from typing import cast
 
 from greenlet import getcurrent, greenlet
 
-from affray.agents.learned.choices import DecisionStep, candidate_for, choice_for
+from affray.agents.learned.choices import DecisionStep, candidate_for, step_for
 from affray.agents.learned.context import FeatureContext
 from affray.agents.learned.situation import situation_row
 from affray.sim.core.battle import Battle
@@ -57,7 +57,7 @@ class Episode:
 
     def _next(self, decision: Decision | None) -> DecisionStep | None:
         while decision is not None:
-            choice = choice_for(decision, self.every_cell)
+            choice = step_for(decision, self.every_cell)
             if len(choice.candidates) > 1:
                 return choice
             only = choice.candidates[0]

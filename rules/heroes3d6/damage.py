@@ -22,7 +22,7 @@ from affray.rules.heroes3d6.rolls import CRITICAL_STEP, check, edge_of, threshol
 from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit
 from affray.rules.heroes3d6.wounds import add_wounds
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import DAMAGE_BONUS, announce_injury
+from affray.sim.core.combat_hooks import DAMAGE_BONUS, announce_damage
 from affray.sim.core.options import Forecast
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
@@ -113,7 +113,7 @@ def _land(battle: Battle, damage: Damage, damage_type: str) -> int:
         battle.record("wound", target.index, amount=target.wounds)
     DAMAGE_SUFFERED.announce(battle, damage)
     if target.wounds < MORTALLY_WOUNDED:
-        announce_injury(battle, source, target, lethality, damage_type)
+        announce_damage(battle, source, target, lethality, damage_type)
     return lethality
 
 

@@ -29,7 +29,7 @@ def lie_in_wait(battle: Battle) -> None:
     cause = battle.cause
     for unit in units_of(battle):
         # A fork's guess at a secret must not change what has already happened.
-        is_guessed = battle.replay is not None and unit.index in battle.replay.anew
+        is_guessed = battle.fork_script is not None and unit.index in battle.fork_script.redecided
         for position in range(len(unit.plan) - 1, -1, -1):
             option = unit.plan[position]
             action = option.action

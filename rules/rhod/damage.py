@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.rhod.conditions import EXHAUSTED
 from affray.rules.rhod.unit import CONSTITUTION, HIT_DIE, RhodUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.combat_hooks import announce_damage
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import DEAD
 from affray.sim.dice.distribution import Distribution
@@ -52,7 +52,7 @@ def hurt(
         battle.set_status(target, DEAD, "killing_blow")
     elif excess > 0:
         _wound(battle, target)
-    announce_injury(battle, source, target, amount, damage_type)
+    announce_damage(battle, source, target, amount, damage_type)
     battle.cause = outer
 
 

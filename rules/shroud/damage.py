@@ -8,7 +8,7 @@ from affray.rules.shroud.hooks import HURT
 from affray.rules.shroud.unit import ShroudUnit
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.combat_hooks import announce_damage
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event, signal
 from affray.sim.core.options import Forecast
@@ -51,7 +51,7 @@ def hurt(
     outer = record_damage(battle, source, target, damage_type, rolled, damage)
     if damage > 0 or wounds > 0:
         wound(battle, target, wounds)
-    announce_injury(battle, source, target, damage, damage_type)
+    announce_damage(battle, source, target, damage, damage_type)
     battle.cause = outer
 
 

@@ -9,7 +9,7 @@ from affray.rules.terra.hooks import HARMED
 from affray.rules.terra.rolls import FAILURE, chance_to_save, make, save_roll
 from affray.rules.terra.unit import HARMS, INSIGHT, PROWESS, RESOLVE, TerraUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.combat_hooks import announce_damage
 from affray.sim.core.events import signal
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import DEAD, DOWN, FLEEING
@@ -42,7 +42,7 @@ def harm(
         _scar(battle, target, had_insight)
         is_critical = excess > 0 and _suffer(battle, target, ability)
         signal(HARMED, battle, target)
-        announce_injury(battle, source, target, amount, damage_type)
+        announce_damage(battle, source, target, amount, damage_type)
     battle.cause = outer
     return is_critical
 

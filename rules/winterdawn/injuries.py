@@ -18,7 +18,7 @@ from affray.rules.winterdawn.unit import (
 )
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.combat_hooks import announce_damage
 from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.log import NO_NUMBER
@@ -124,7 +124,7 @@ def injure(battle: Battle, injury: Injury, rolled: int = NO_NUMBER, can_spare: b
         battle.set_status(target, DEAD, "injured_while_down")
     elif ticked > target.creature.minor:
         _suffer_major_injury(battle, injury, ticked > target.line_length())
-    announce_injury(battle, injury.actor, target, injury.boxes, name)
+    announce_damage(battle, injury.actor, target, injury.boxes, name)
     battle.cause = outer
 
 

@@ -130,8 +130,8 @@ class Layout:
         self.has_heights = any(each.height != cells[0].ground.height for each in self.grounds)
         self.has_cover = any(each.cover != NO_COVER for each in self.grounds)
         self.has_odd_light = any(each.light != FULL_LIGHT for each in self.grounds)
-        self.has_screens = len(walls) > 0 or len(doors) > 0
-        self.is_all_in_sight = not (self.has_heights or self.has_screens) and not any(
+        self.has_thin_walls = len(walls) > 0 or len(doors) > 0
+        self.is_all_in_sight = not (self.has_heights or self.has_thin_walls) and not any(
             each.opaque or each.cover == FULL_COVER for each in self.grounds
         )
         for one, other in walls:
@@ -169,12 +169,14 @@ class Board:
         self.has_heights = layout.has_heights
         self.has_cover = layout.has_cover
         self.has_odd_light = layout.has_odd_light
-        self.has_screens = layout.has_screens
+        self.has_thin_walls = layout.has_thin_walls
         self.has_doors = len(layout.doors) > 0
         self._places = layout.places
         self._sight = layout.sight
         self._all_in_sight = layout.is_all_in_sight
-        self._is_flat_and_open = layout.kind == AREAS or not (self.has_heights or self.has_screens)
+        self._is_flat_and_open = layout.kind == AREAS or not (
+            self.has_heights or self.has_thin_walls
+        )
         self._borders: list[list[int] | None] = [None] * len(cells) if self.kind == AREAS else []
         self._borders_kept = 0
         self._skylines: dict[int, list[int]] = {}
@@ -266,7 +268,11 @@ class Board:
         return flat if self._is_flat_and_open else self._distance_past(origin, cell, flat)
 
     def _distance_past(self, origin: i64, cell: i64, flat: int) -> int:
-        if flat == 1 and self.has_screens and not self._sight.is_clear(origin, cell, self.opened):
+        if (
+            flat == 1
+            and self.has_thin_walls
+            and not self._sight.is_clear(origin, cell, self.opened)
+        ):
             flat = 2  # so that no rule takes two with a wall between them to be adjacent
         return max(flat, abs(self.ground(origin).height - self.ground(cell).height))
 

@@ -85,7 +85,7 @@ class Battle:
         self.depth = 0
         self.chain_is_cut = False
         self.history: History | None = None
-        self.replay: ForkScript | None = None
+        self.fork_script: ForkScript | None = None
         self.traces: list[DecisionTrace] | None = None  # kept only to explain a battle
 
     def begin(self, earlier: Battle | None = None) -> None:
@@ -227,11 +227,11 @@ class Battle:
     def decide(self, decision: Decision) -> Option:
         self.rules.count_decision()
         unit = decision.unit.index
-        replay = self.replay
-        if replay is not None and not (decision.is_secret and unit in replay.anew):
-            option = replay.options.pop()
-            if not replay.options:
-                self._reach_fork(replay)
+        fork_script = self.fork_script
+        if fork_script is not None and not (decision.is_secret and unit in fork_script.redecided):
+            option = fork_script.options.pop()
+            if not fork_script.options:
+                self._reach_fork(fork_script)
         else:
             if self.traces is not None:
                 self.traces.append(DecisionTrace(decision))
@@ -247,13 +247,13 @@ class Battle:
 
     def needs_every_choice(self) -> bool:
         """Whether choices are being kept, replayed or explained."""
-        return not (self.history is None and self.replay is None and self.traces is None)
+        return not (self.history is None and self.fork_script is None and self.traces is None)
 
-    def _reach_fork(self, replay: ForkScript) -> None:
-        self.replay = None
-        if replay.dice is not None:
-            self.dice = replay.dice
-            forget_hidden_foes(self, replay.side)
+    def _reach_fork(self, fork_script: ForkScript) -> None:
+        self.fork_script = None
+        if fork_script.dice is not None:
+            self.dice = fork_script.dice
+            forget_hidden_foes(self, fork_script.side)
 
     def reveal(self, unit: Unit) -> None:
         """Make a unit's declarations no longer secret."""

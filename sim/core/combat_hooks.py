@@ -36,7 +36,7 @@ def announce_hit(battle: Battle, attacker: Unit, target: Unit) -> None:
         ON_HIT.announce(battle, DamageEvent(attacker, target, 0, ""))
 
 
-def announce_injury(
+def announce_damage(
     battle: Battle, source: Unit, target: Unit, amount: int, damage_type: str
 ) -> None:
     if amount > 0 and ON_DAMAGED.is_heard(battle, source, target):

@@ -39,9 +39,9 @@ class ForkScript:
     """The choices that lead from a snapshot to a fork's decision, and what changes there."""
 
     def __init__(
-        self, options: list[Option], anew: list[int], side: int, dice: Dice | None
+        self, options: list[Option], redecided: list[int], side: int, dice: Dice | None
     ) -> None:
         self.options = options  # the next one is last
-        self.anew = anew  # the units whose secret choices go to their stand-in agents
+        self.redecided = redecided  # the units whose secret choices go to their stand-in agents
         self.side = side  # who forks
         self.dice = dice  # for the future; None keeps the parent's, and its secrets

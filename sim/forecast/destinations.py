@@ -145,7 +145,7 @@ class _CellScorer:
 
 def _reasons_on(board: Board, has_goals: bool) -> list[int]:
     """The reasons in which a board's cells can differ."""
-    is_varied = board.grounds > 1 or board.has_cover or board.has_screens
+    is_varied = board.grounds > 1 or board.has_cover or board.has_thin_walls
     can_differ = [
         True,
         True,

@@ -11,7 +11,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
 from affray.sim.homebrew.table import Table
 from affray.sim.spec.errors import AgentError, InputError
-from affray.sim.spec.plugins import told, traced
+from affray.sim.spec.plugins import describe_error, user_traceback
 
 _ROUNDING = 1e-9
 
@@ -52,7 +52,9 @@ class Method:
         except (AgentError, InputError):
             raise  # from what it set off, and already told
         except Exception as error:
-            raise self._failure(table._battle, f"raised {told(error)}{traced(error)}") from error
+            raise self._failure(
+                table._battle, f"raised {describe_error(error)}{user_traceback(error)}"
+            ) from error
         try:
             return self._check(answer)
         except ValueError as error:

@@ -29,7 +29,7 @@ from affray.sim.kit.moves import MOVE_ACTION, STEPPING, Approach, closing_in, ra
 from affray.sim.spec import schema
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.graphs import Graph, flatten
-from affray.sim.spec.plugins import name_of, told, traced
+from affray.sim.spec.plugins import describe_error, name_of, user_traceback
 
 
 class CheckedAction:
@@ -125,8 +125,10 @@ def _blaming(kind: type[System]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        where = traced(error)
-        text = f"{told(error)}{where}" if where or type(error) is not ValueError else error
+        where = user_traceback(error)
+        text = (
+            f"{describe_error(error)}{where}" if where or type(error) is not ValueError else error
+        )
         raise InputError(f"the system {name_of(kind)!r}: {text}") from error
 
 

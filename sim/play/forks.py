@@ -18,12 +18,15 @@ def fork(decision: Decision, option: Option, agents: list[Agent], future: int) -
     parent = decision.battle
     twin = _from_snapshot(decision, option, agents)
     side = decision.unit.side
-    anew = [unit for unit in _history(parent).undisclosed if parent.units[unit].side != side]
+    redecided = [unit for unit in _history(parent).undisclosed if parent.units[unit].side != side]
     # The parent's seed plays no part, so nothing can be learnt of its dice.
     owners = parent.dice.owners
     twin.agent_rng = Dice(Key("forked agents"), future, owners)
-    twin.replay = ForkScript(
-        _choices(parent, option, anew), anew, side, Dice(Key("forked dice"), future, owners)
+    twin.fork_script = ForkScript(
+        _choices(parent, option, redecided),
+        redecided,
+        side,
+        Dice(Key("forked dice"), future, owners),
     )
     return twin
 
@@ -33,7 +36,7 @@ def exact_fork(decision: Decision, option: Option, agents: list[Agent]) -> Battl
     parent = decision.battle
     twin = _from_snapshot(decision, option, agents)
     twin.agent_rng = parent.agent_rng.clone()
-    twin.replay = ForkScript(_choices(parent, option, []), [], decision.unit.side, None)
+    twin.fork_script = ForkScript(_choices(parent, option, []), [], decision.unit.side, None)
     return twin
 
 
@@ -53,9 +56,9 @@ def _from_snapshot(decision: Decision, option: Option, agents: list[Agent]) -> B
     return twin
 
 
-def _choices(parent: Battle, last: Option, anew: list[int]) -> list[Option]:
+def _choices(parent: Battle, last: Option, redecided: list[int]) -> list[Option]:
     options = [last]
     for choice in reversed(_history(parent).choices):
-        if not (choice.is_secret and choice.unit in anew):
+        if not (choice.is_secret and choice.unit in redecided):
             options.append(choice.option)
     return options

@@ -143,8 +143,8 @@ def find(group: str, name: str) -> type | None:
         try:
             found = _installed(group)[name].load()
         except Exception as error:
-            text = f"the plugin {name!r} failed to load: {told(error)}{traced(error)}"
-            raise ValueError(text) from None
+            cause = f"{describe_error(error)}{user_traceback(error)}"
+            raise ValueError(f"the plugin {name!r} failed to load: {cause}") from None
     elif found is None and ":" in name:
         module, _, attributes = name.partition(":")
         if not all(part.isidentifier() for part in f"{module}.{attributes}".split(".")):
@@ -170,9 +170,13 @@ def _import(module: str, folder: str = "") -> ModuleType:
         importlib.invalidate_caches()
         return importlib.import_module(module)
     except Exception as error:
-        is_missing = isinstance(error, ModuleNotFoundError) and not traced(error)
-        rest = f"; put {module}.py in this folder, or install it" if is_missing else traced(error)
-        raise ValueError(f"cannot load {module!r}: {told(error)}{rest}") from None
+        is_missing = isinstance(error, ModuleNotFoundError) and not user_traceback(error)
+        rest = (
+            f"; put {module}.py in this folder, or install it"
+            if is_missing
+            else user_traceback(error)
+        )
+        raise ValueError(f"cannot load {module!r}: {describe_error(error)}{rest}") from None
 
 
 def split_settings(call: str) -> tuple[str, dict[str, Any]]:
@@ -201,15 +205,15 @@ def instantiate(kind: type, settings: dict[str, Any]) -> Any:
         return kind(**settings)
     except Exception as error:
         raise ValueError(
-            f"cannot make a {kind.__name__}: {told(error)}; check its settings"
+            f"cannot make a {kind.__name__}: {describe_error(error)}; check its settings"
         ) from None
 
 
-def told(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
-def traced(error: Exception) -> str:
+def user_traceback(error: Exception) -> str:
     """The last few lines of users' own code that led to an error."""
     lines = [
         f"\n  at {frame.f_code.co_filename}, line {line}, in {frame.f_code.co_name}"

@@ -25,7 +25,7 @@ def battles(document, count=1, seed=1, **agents):
         batch.log.close_battle(number)
 
 
-def deeds(events, actor, kind, rounds=None):
+def events_of(events, actor, kind, rounds=None):
     return [
         event
         for event in events

@@ -66,7 +66,7 @@ def load_roster(
     loading.apply(document, changes, written.source)
     written = written._replace(document=document)
     system = system_of(document, written.source)
-    known = Library(document, written.path, written.source).shelves["creatures"]
+    known = Library(document, written.path, written.source).sections["creatures"]
     if not isinstance(monster, str) or monster not in known:
         raise InputError(
             f"--creature: {written.source} has no {monster!r}; {suggest(monster, known)}"

@@ -132,7 +132,7 @@ def _effects(
     effects = [] if target.stance is PRONE else [Option(KNOCK_PRONE, 0, target.index)]
     if board.kind == AREAS or target.has(FALLING):
         return effects
-    beside_wall = board.has_screens and _is_by_a_thin_wall(board, target.cell)
+    beside_wall = board.has_thin_walls and _is_by_a_thin_wall(board, target.cell)
     free: list[int] = []
     for cell in board.cells[target.cell].touching:
         if board.span(target.cell, cell) >> 1 > 1:  # a diagonal, where those are 10 ft

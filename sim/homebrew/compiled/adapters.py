@@ -7,7 +7,7 @@ from typing import Any, Final, cast, final
 from affray.sim.board.board import AREAS, Board
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import announce_injury
+from affray.sim.core.combat_hooks import announce_damage
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import ATTACK, Action, Forecast, Option
@@ -119,7 +119,7 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
         outer = record_damage(battle, source, target, damage_type, amount, taken)
         if target.hp == 0:
             battle.set_status(target, DOWN, "no_hp")
-        announce_injury(battle, source, target, taken, damage_type)
+        announce_damage(battle, source, target, taken, damage_type)
         battle.cause = outer
 
     def forecast_hurt(

@@ -2,7 +2,7 @@ import heroes_table
 import pytest
 import rhod_table
 from tabletop import HALL, scenario
-from watching import battles, deeds
+from watching import battles, events_of
 
 from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
@@ -105,6 +105,8 @@ def test_it_overrules_the_tactician_where_the_future_shows_better():
     document["creatures"]["monster"] = body | {"hp": 10, "weapons": [axe | {"damage": 8}]}
 
     def first_target(agent):
-        return deeds(next(battles(document, red=agent, blue="basic")), "ann", "attack")[0]["target"]
+        return events_of(next(battles(document, red=agent, blue="basic")), "ann", "attack")[0][
+            "target"
+        ]
 
     assert (first_target("tactician"), first_target("search")) == ("egg", "bob")

@@ -3,7 +3,7 @@ import json
 import pytest
 from any_system import shipped
 from tabletop import grid, road, scenario
-from watching import battles, deeds, standing_still
+from watching import battles, events_of, standing_still
 
 import affray
 from affray.runner.lineup import load_lineup
@@ -32,7 +32,8 @@ def with_lines(*lines, **tactics):
 
 def attacks(document):
     return [
-        (each["target"], each["name"]) for each in deeds(next(battles(document)), "ann", "attack")
+        (each["target"], each["name"])
+        for each in events_of(next(battles(document)), "ann", "attack")
     ]
 
 
@@ -63,7 +64,9 @@ def test_the_first_applicable_line_wins():
 
 def test_a_system_s_own_action_goes_by_its_name():
     events = next(battles(with_lines({"do": "distract", "target": "leader"})))
-    assert deeds(events, "ann", "action")[0] | {"name": "distract", "target": "leader"} in events
+    assert (
+        events_of(events, "ann", "action")[0] | {"name": "distract", "target": "leader"} in events
+    )
 
 
 @pytest.mark.parametrize("system", ["shroud", "terra", "rhod", "heroes3d6", "winterdawn"])
@@ -78,8 +81,8 @@ def test_holding_a_place_and_withdrawing_work_in_every_system(system, kind):
     lines = [{"do": "withdraw", "when": "round > 3"}, {"do": "hold", "at": door}]
     document |= {"max_rounds": 8, "tactics": {"sentry": {"lines": lines}}}
     events = next(battles(standing_still(document, "blue"), red="sentry"))
-    assert deeds(events, "ann", "move", 3)[-1]["to"] in ("5,0", "door")
-    assert deeds(events, "ann", "move")[-1]["to"].startswith("0,")
+    assert events_of(events, "ann", "move", 3)[-1]["to"] in ("5,0", "door")
+    assert events_of(events, "ann", "move")[-1]["to"].startswith("0,")
 
 
 def test_a_line_that_never_fired_is_reported_after_the_run():

@@ -9,7 +9,7 @@ from any_system import against_the_party, shipped
 from engines import slow
 from rhod_table import BOW, SWORD, fighter
 from tabletop import HALL, grid, road, scenario
-from watching import battles, deeds, standing_still
+from watching import battles, events_of, standing_still
 
 import affray
 from affray import rules
@@ -34,11 +34,11 @@ def first_battle(document, rounds=1, **agents):
 
 
 def targets(events, actor, rounds=1):
-    return [event["target"] for event in deeds(events, actor, "attack", rounds)]
+    return [event["target"] for event in events_of(events, actor, "attack", rounds)]
 
 
 def column(events, actor, rounds=1):
-    return int(deeds(events, actor, "move", rounds)[-1]["to"].split(",")[0])
+    return int(events_of(events, actor, "move", rounds)[-1]["to"].split(",")[0])
 
 
 def test_allies_focus_their_fire():
@@ -63,7 +63,7 @@ def test_it_keeps_away_from_a_foe_that_it_outranges_and_a_brute_does_not():
     events = first_battle(document)
     assert targets(events, "ann") == ["bob"]
     assert column(events, "ann") < 19 - 7
-    assert not deeds(first_battle(document, red="brute"), "ann", "move", 1)
+    assert not events_of(first_battle(document, red="brute"), "ann", "move", 1)
 
 
 def test_it_shoots_from_cover():
@@ -74,7 +74,7 @@ def test_it_shoots_from_cover():
     document = scenario(
         "heroes3d6", board, red={"ann": (archer, "wood")}, blue={"bob": (sniper, "far")}
     )
-    actions = deeds(first_battle(standing_still(document, "blue")), "ann", "action", 1)
+    actions = events_of(first_battle(standing_still(document, "blue")), "ann", "action", 1)
     assert "take_cover" in [event["name"] for event in actions]
 
 
@@ -97,7 +97,7 @@ def test_it_backs_off_with_a_spare_point_unless_that_provokes():
         bob = fighter(weapon, tmk=900, traits=traits, dexterity=12, strength=30, skills=skills)
         document = scenario("rhod", FIELD, red=red, blue={"bob": (bob, [11, 3])})
         seen = battles(document, 6, blue="basic")
-        return sum(bool(deeds(events, "ann", "move", 1)) for events in seen)
+        return sum(bool(events_of(events, "ann", "move", 1)) for events in seen)
 
     assert backs_off([]) > 2 * backs_off(["engage"]) + 2
 
@@ -109,7 +109,7 @@ def test_it_sets_up_for_an_ally():
     }
     blue = {"bob": (fighter(tmk=200, skills={"reflex": 8}), "hall")}
     events = first_battle(standing_still(scenario("rhod", HALL, red=red, blue=blue), "blue"))
-    assert {event["name"] for event in deeds(events, "ann", "action", 1)} & {"aid", "shove"}
+    assert {event["name"] for event in events_of(events, "ann", "action", 1)} & {"aid", "shove"}
 
 
 def test_it_heals_the_badly_hurt_but_wastes_no_use_on_a_scratch():
@@ -119,7 +119,7 @@ def test_it_heals_the_badly_hurt_but_wastes_no_use_on_a_scratch():
         bob = hunter(MACE | {"damage": damage, "bonus": 9}, hp=200)
         document = scenario("shroud", HALL, red=red, blue={"bob": (bob, "hall")})
         document["tactics"] = {"bully": {"lines": [{"do": "attack", "target": "amy"}]}}
-        return deeds(first_battle(document, blue="bully"), "ann", "heal", 2)
+        return events_of(first_battle(document, blue="bully"), "ann", "heal", 2)
 
     assert heals(20)
     assert not heals(1)
@@ -133,7 +133,7 @@ def test_it_spends_reaction_points():
     reactions = [
         event["name"]
         for events in battles(document, 5)
-        for event in deeds(events, "ann", "reaction")
+        for event in events_of(events, "ann", "reaction")
     ]
     assert "desperate_effort" in reactions
 
@@ -184,7 +184,7 @@ def test_it_walks_to_a_fallen_ally_for_what_it_can_do_there():
         document = scenario("shroud", FIELD, red=red, blue=blue)
         document["sides"]["red"]["units"]["ann"]["arrives"] = 2
         events = first_battle(document, blue="basic")
-        return [event["name"] for event in deeds(events, "ann", "action", 2)]
+        return [event["name"] for event in events_of(events, "ann", "action", 2)]
 
     assert walks(remedies=[{"name": "mend", "uses": 9, "heals": 9}])[:2] == ["reach_ally", "remedy"]
     assert walks() == ["reach_ally", "aid"]

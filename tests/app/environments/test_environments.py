@@ -200,7 +200,7 @@ def test_options_that_do_not_fit_are_on_the_next_page(monkeypatch):
 
 @pytest.mark.parametrize("arena", ["rhod-arena", "heroes3d6-arena"])
 def test_a_hidden_foe_gives_nothing_away(arena):
-    from affray.agents.learned.choices import choice_for
+    from affray.agents.learned.choices import step_for
     from affray.environments.rendering import render
     from affray.sim.core.decisions import Decision
 
@@ -217,7 +217,7 @@ def test_a_hidden_foe_gives_nothing_away(arena):
         foe.cell = cell
         decision = Decision(asked.battle, asked.unit, asked.kind)
         decision.menu = asked.menu
-        episode.choice = choice_for(decision)
+        episode.choice = step_for(decision)
         seen = environment._core.layout.observe(episode.choice)
         views.append(([array.tobytes() for array in seen.values()], render(episode, "red")))
     assert seen["units"][foe.index, UNIT("is_hidden")] == 1

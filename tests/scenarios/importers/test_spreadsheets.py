@@ -30,7 +30,7 @@ def mistake(text):
 def validated(document, system):
     library = Library(document | {"system": system}, None, "")
     model = rules.load(system).creature
-    names = document.get("creatures") or library.shelves["creatures"]
+    names = document.get("creatures") or library.sections["creatures"]
     return {name: model.model_validate(library.creature(name)) for name in names}
 
 

@@ -3,7 +3,7 @@
 import pytest
 from kits import KITS
 from tabletop import HALL, grid, scenario
-from watching import battles, deeds
+from watching import battles, events_of
 
 import affray
 from affray.scenarios.library import bestiary
@@ -277,7 +277,7 @@ def shroud_fight(ability, foe=None):
 def test_a_hit_that_fells_still_brings_its_effects_on_the_owner():
     drain = {"trigger": "hit", "effects": [{"heal": 3, "on": "self"}]}
     events = next(battles(shroud_fight(drain, {"hp": 1})))
-    assert len(deeds(events, "ann", "heal")) == 1
+    assert len(events_of(events, "ann", "heal")) == 1
 
 
 def test_damage_over_time_is_halved_by_a_save_and_credited_to_its_source():
@@ -296,7 +296,7 @@ def test_damage_over_time_is_halved_by_a_save_and_credited_to_its_source():
 
 def test_the_tactician_summons_a_strong_ally():
     call = {"trigger": "action", "uses": 1, "effects": [{"summon": "bob"}]}
-    assert deeds(next(battles(shroud_fight(call))), "ann", "ability", 1)
+    assert events_of(next(battles(shroud_fight(call))), "ann", "ability", 1)
 
 
 @pytest.mark.parametrize(

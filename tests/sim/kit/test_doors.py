@@ -5,7 +5,7 @@ from doorways import SYSTEMS, THREE_ROOMS, TWO_ROOMS, fight
 from kits import KITS
 from paths import ROOT, TESTS
 from tabletop import Table
-from watching import battles, deeds, standing_still
+from watching import battles, events_of, standing_still
 
 import affray
 from affray.agents.loading.built_in import built_in
@@ -71,7 +71,7 @@ def test_a_goblin_right_behind_a_door_is_beaten(agent):
 def test_a_unit_gets_at_a_foe_who_stays_behind_doors(system, agent, creature, board, red, blue):
     document = standing_still(fight(system, board, red, blue, creature), "blue")
     (events,) = battles(document | {"max_rounds": 12}, red=agent)
-    assert len(deeds(events, "ann", "door")) == len(board["doors"])
+    assert len(events_of(events, "ann", "door")) == len(board["doors"])
     # With a foe inside its poleaxe's reach it stands on guard, door or no door.
     if (system, agent, creature, blue) != ("winterdawn", "tactician", "reaver", [4, 2]):
         assert any(event["target"] == "bob" for event in events if event["kind"] != "action")
@@ -94,7 +94,7 @@ def test_two_bands_fight_it_out(system, agent):
 def test_other_agents_get_through(system, agent):
     document = standing_still(fight(system, TWO_ROOMS, [3, 2], [5, 2]), "blue")
     (events,) = battles(document | {"max_rounds": 2 if agent == "search" else 20}, red=agent)
-    assert deeds(events, "ann", "door")
+    assert events_of(events, "ann", "door")
 
 
 @each_system
@@ -118,14 +118,14 @@ def test_it_costs_what_the_book_asks(system):
 def test_the_price_can_put_off_the_first_blow(system, first):
     document = standing_still(fight(system, TWO_ROOMS, [3, 2], [7, 3], "guard"), "blue")
     (events,) = battles(document | {"max_rounds": 2}, red="basic")
-    assert deeds(events, "ann", "move", rounds=1)
-    assert deeds(events, "ann", "attack")[0]["round"] == first
+    assert events_of(events, "ann", "move", rounds=1)
+    assert events_of(events, "ann", "attack")[0]["round"] == first
 
 
 def test_those_who_declared_to_open_one_door_walk_on_once_it_is_open():
     document = standing_still(fight("heroes3d6", TWO_ROOMS, [3, 2], [7, 2], count=2), "blue")
     (events,) = battles(document | {"max_rounds": 1}, red="basic")
-    assert [len(deeds(events, name, "move")) for name in ("ann#1", "ann#2")] == [2, 3]
+    assert [len(events_of(events, name, "move")) for name in ("ann#1", "ann#2")] == [2, 3]
 
 
 @each_system
