@@ -212,7 +212,7 @@ class Decision:
         return option
 
     def note(self, option: Option, score: float | None, remark: str = "") -> None:
-        """Say what an option is worth, for `fork_script --explain`."""
+        """Say what an option is worth, for `replay --explain`."""
         if self.notes is not None:
             self.notes.append(Note(option, score, remark))
 
