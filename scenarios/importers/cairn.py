@@ -64,13 +64,13 @@ def creatures_in(text: str) -> Bestiary:
         creatures[key], bestiary.places[key] = read.creature, place
         if read.mistakes:
             bestiary.mistakes[place] = read.mistakes
-        remarks = [f"another is called {stem}"] * (key != stem) + read.notes
+        own_notes = [f"another is called {stem}"] * (key != stem) + read.notes
         if remarks := entry.remarks:
             creatures[key]["description"] = " ".join(remarks)
             named = [label[1] for each in remarks if (label := re.match(r"([\w' -]{1,30}):", each))]
             what = f", with {', '.join(named)}," if named else ""
-            remarks.append(f"its text{what} is kept as its description, and not played")
-        notes += [Problem(key, note) for note in remarks]
+            own_notes.append(f"its text{what} is kept as its description, and not played")
+        notes += [Problem(key, note) for note in own_notes]
     return bestiary
 
 
