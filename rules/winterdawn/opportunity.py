@@ -145,6 +145,8 @@ def forecast_opportunities(
     if first is not None:
         guards = [guard for guard in guards if not _can_attack(battle, guard, first)]
     unscathed = standing = going = 1.0
+    # If the last of one of two sides breaks, the battle is over, and nobody else attacks.
+    is_last = battle.sides_left == 2 and battle.fighting[unit.side] + battle.awaited[unit.side] == 1
     health = unit.health()
     left = health  # if it is still standing
     for cell in [unit.cell, *route]:
@@ -170,10 +172,10 @@ def forecast_opportunities(
             wounds = min(hit.harm - hit.finish * health, (1.0 - hit.finish) * left)
             forecast.risk += exposed * (wounds + hit.finish * left)
             left -= wounds / max(1.0 - hit.finish, 1e-9)
-            exposed *= 1.0 - hit.finish
+            breaks = odds.at_least(preview.spirit) if preview.has(BREAKS) else 0.0
+            exposed *= 1.0 - (max(hit.finish, breaks) if is_last else hit.finish)
             forecast.taken += forecast.chance * hit.dealt
             forecast.dealt += forecast.chance * credit
-            breaks = odds.at_least(preview.spirit) if preview.has(BREAKS) else 0.0
             forecast.chance *= 1.0 - max(hit.finish, breaks) - fells_target
             going *= 1.0 - max(hit.finish, breaks)
             _preview_defended(preview, defence, odds)
