@@ -10,7 +10,7 @@ import networkx as nx
 from affray.scenarios import schema
 from affray.scenarios.boards import build_graph
 from affray.scenarios.problems import Problem, refuse
-from affray.sim.board.board import AREAS, DANGEROUS, FULL_LIGHT, HEX, NO_COVER, OPEN, Ground
+from affray.sim.board.cells import AREAS, DANGEROUS, FULL_LIGHT, HEX, NO_COVER, OPEN, Ground
 from affray.sim.spec.graphs import Border, Graph
 
 HEX_ROW = 3**0.5 / 2  # from one row of hexes to the next

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from affray.scenarios import schema
 from affray.scenarios.problems import Problem
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, doors_along
-from affray.sim.board.board import FULL_COVER, GRID, HEX, Ground
+from affray.sim.board.cells import FULL_COVER, GRID, HEX, Ground
 from affray.sim.spec.graphs import Graph, Place, area_graph, cell_graph, divide
 from affray.sim.spec.schema import suggest
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from affray.scenarios import schema
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
-from affray.sim.board.board import HEX, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import HEX
 from affray.sim.core.encounter import Rules, Slot, UnitTemplate
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import Key

@@ -6,7 +6,7 @@ from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, Field, JsonValue, PlainValidator, model_validator
 
-from affray.sim.board import board
+from affray.sim.board import cells
 from affray.sim.core.resources import RESTS
 from affray.sim.spec.ability_schema import Condition
 from affray.sim.spec.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
@@ -19,27 +19,27 @@ FARTHEST_POINT = 100_000
 
 # Every system's words for a grade are understood in all.
 TERRAINS = {
-    "open": board.OPEN,
-    "minor": board.MINOR,
-    "rough": board.ROUGH,
-    "medium": board.ROUGH,
-    "severe": board.SEVERE,
-    "extreme": board.EXTREME,
-    "dangerous": board.DANGEROUS,
+    "open": cells.OPEN,
+    "minor": cells.MINOR,
+    "rough": cells.ROUGH,
+    "medium": cells.ROUGH,
+    "severe": cells.SEVERE,
+    "extreme": cells.EXTREME,
+    "dangerous": cells.DANGEROUS,
 }
 COVERS = {
-    "none": board.NO_COVER,
-    **dict.fromkeys(("soft", "low", "quarter"), board.SOFT_COVER),
-    **dict.fromkeys(("medium", "half"), board.MEDIUM_COVER),
-    **dict.fromkeys(("heavy", "high", "three_quarters"), board.HEAVY_COVER),
-    "full": board.FULL_COVER,
+    "none": cells.NO_COVER,
+    **dict.fromkeys(("soft", "low", "quarter"), cells.SOFT_COVER),
+    **dict.fromkeys(("medium", "half"), cells.MEDIUM_COVER),
+    **dict.fromkeys(("heavy", "high", "three_quarters"), cells.HEAVY_COVER),
+    "full": cells.FULL_COVER,
 }
 LIGHTS = {
-    "dark": board.DARK,
-    "low": board.LOW_LIGHT,
-    "full": board.FULL_LIGHT,
-    "high": board.FULL_LIGHT,
-    "blinding": board.BLINDING,
+    "dark": cells.DARK,
+    "low": cells.LOW_LIGHT,
+    "full": cells.FULL_LIGHT,
+    "high": cells.FULL_LIGHT,
+    "blinding": cells.BLINDING,
 }
 
 

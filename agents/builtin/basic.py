@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from affray.sim.board.board import UNREACHABLE
+from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import ACTION, Agent, Decision
 from affray.sim.core.options import (

@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 from affray.agents.evaluation.goals import goals_of
 from affray.agents.evaluation.routes import stride
 from affray.agents.evaluation.valuation import Valuation
-from affray.sim.board.board import UNREACHABLE
+from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
 from affray.sim.kit.nearest import Nearest

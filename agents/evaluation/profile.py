@@ -6,7 +6,7 @@ from typing import Any, Final, final
 
 from librt.vecs import vec
 
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import Encounter, UnitTemplate
 from affray.sim.core.options import (

@@ -7,7 +7,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.board.board import AREAS, UNREACHABLE
+from affray.sim.board.cells import AREAS, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
 

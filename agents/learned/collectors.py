@@ -11,7 +11,7 @@ from mypy_extensions import i32
 from affray.agents.learned.choices import Candidate, candidate_for, place_of
 from affray.agents.learned.columns import write_row
 from affray.agents.learned.policy import OptionFeatures, Scorer, flat_candidates, only_option
-from affray.sim.board.board import UNREACHABLE
+from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.decisions import TARGET, Agent, Decision
 from affray.sim.core.options import Option
 

@@ -9,7 +9,7 @@ from affray.agents.evaluation.routes import stride
 from affray.agents.evaluation.turn import Turn
 from affray.agents.evaluation.valuation import Valuation
 from affray.agents.evaluation.weights import Weights
-from affray.sim.board.board import UNREACHABLE
+from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.agenda import FIRST_OF_RULES
 from affray.sim.core.decisions import ACTION, Decision
 from affray.sim.core.units import Unit

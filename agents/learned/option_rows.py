@@ -11,7 +11,7 @@ from affray.agents.evaluation.attacks import attack_sequence
 from affray.agents.evaluation.routes import stride
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.context import FeatureContext
-from affray.sim.board.board import FULL_COVER, NO_DOOR
+from affray.sim.board.cells import FULL_COVER, NO_DOOR
 from affray.sim.core.options import ATTACK, MOVE, TAG_NAMES, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.streams import Key

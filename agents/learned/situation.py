@@ -10,7 +10,7 @@ from librt.vecs import vec
 from affray.agents.evaluation.position import MOST_HEEDED
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.context import FeatureContext
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.decisions import ACTION, DETAIL, EFFECT, REACTION, TARGET
 from affray.sim.core.units import Unit
 

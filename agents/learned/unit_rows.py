@@ -8,7 +8,7 @@ from librt.vecs import vec
 
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.context import FeatureContext
-from affray.sim.board.board import FULL_COVER
+from affray.sim.board.cells import FULL_COVER
 from affray.sim.core.units import ABSENT, DOWN, FLEEING, NOBODY, Unit
 
 UNIT: Final = Columns()

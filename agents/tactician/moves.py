@@ -9,7 +9,7 @@ from librt.vecs import vec
 from affray.agents.evaluation.attacks import attack_sequence
 from affray.agents.evaluation.routes import distance_to_nearest, stride, way_out
 from affray.agents.evaluation.turn import Turn
-from affray.sim.board.board import AREAS, NO_DOOR
+from affray.sim.board.cells import AREAS, NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ANYWHERE, NO_ROUTE, Action, Option
 from affray.sim.core.units import Unit

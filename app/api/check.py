@@ -16,7 +16,8 @@ from affray.results.drawing import Token, draw
 from affray.results.wording import plural
 from affray.runner.lineup import AgentSource, Lineup, assign_agents, check_agents
 from affray.scenarios.loading import Scenario, ScenarioSource, Written, build, read
-from affray.sim.board.board import AREAS, HEX, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, HEX
 from affray.sim.core.encounter import Encounter, Slot
 from affray.sim.core.units import NOBODY
 

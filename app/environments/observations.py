@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from affray.agents.learned.choices import DecisionStep
 from affray.agents.learned.columns import LIMIT
 from affray.api.features import FEATURES
-from affray.sim.board.board import AREAS, BLINDING, DANGEROUS, FULL_COVER, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, BLINDING, DANGEROUS, FULL_COVER
 from affray.sim.core.encounter import Encounter
 
 Observation: TypeAlias = dict[str, NDArray[Any]]

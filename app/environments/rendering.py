@@ -5,7 +5,7 @@ from __future__ import annotations
 from string import ascii_lowercase, ascii_uppercase
 
 from affray.environments.episodes import Episode
-from affray.sim.board.board import AREAS, HEX, NO_COVER, OPEN, Ground
+from affray.sim.board.cells import AREAS, HEX, NO_COVER, OPEN, Ground
 from affray.sim.core.battle import Battle
 from affray.sim.core.endings import END_NAMES
 from affray.sim.core.options import Option

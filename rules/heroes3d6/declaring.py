@@ -10,7 +10,7 @@ from affray.rules.heroes3d6.actions.simple import SimpleAction
 from affray.rules.heroes3d6.attack import can_strike
 from affray.rules.heroes3d6.forecast import action_points, best_threat, is_terrified
 from affray.rules.heroes3d6.unit import NO_PLAN, HeroesUnit, unit_at, units_of
-from affray.sim.board.board import NO_DOOR
+from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Declaration, choose_action
 from affray.sim.core.events import Event

@@ -14,7 +14,7 @@ from affray.rules.heroes3d6.panic import check_panic
 from affray.rules.heroes3d6.terrain import brave_terrain
 from affray.rules.heroes3d6.unit import NO_PLAN, HeroesUnit, unit_at, units_of
 from affray.rules.heroes3d6.wounds import settle_wounds
-from affray.sim.board.board import NO_DOOR
+from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import ATTACK, CONTROL, DEFEND, MOVE, SUPPORT

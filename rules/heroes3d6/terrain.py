@@ -16,7 +16,8 @@ from affray.rules.heroes3d6.rolls import (
     totals,
 )
 from affray.rules.heroes3d6.unit import STILL, HeroesUnit
-from affray.sim.board.board import DANGEROUS, OPEN, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import DANGEROUS, OPEN
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast
 from affray.sim.dice.distribution import certain

@@ -37,7 +37,8 @@ from affray.rules.heroes3d6.terrain import (
     risk_of_landing_badly,
 )
 from affray.rules.heroes3d6.unit import NO_PLAN, RUN, WALK, HeroesUnit
-from affray.sim.board.board import OPEN, STEP, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import OPEN, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
 from affray.sim.core.options import Forecast

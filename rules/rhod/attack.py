@@ -25,7 +25,7 @@ from affray.rules.rhod.hooks import (
     ForecastEvent,
 )
 from affray.rules.rhod.unit import RhodUnit, Weapon
-from affray.sim.board.board import HEAVY_COVER, SOFT_COVER
+from affray.sim.board.cells import HEAVY_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.options import Forecast, Option

@@ -6,7 +6,8 @@ from typing import Final
 
 from affray.rules.rhod.hooks import SIGHT
 from affray.rules.rhod.unit import RhodUnit
-from affray.sim.board.board import AREAS, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 
 FEET_A_CELL: Final = 5

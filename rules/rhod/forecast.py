@@ -15,7 +15,7 @@ from affray.rules.rhod.hooks import ACTION_POINTS
 from affray.rules.rhod.stances import PRONE, STANDING_OVER_FEET
 from affray.rules.rhod.travel import pace_of
 from affray.rules.rhod.unit import RhodUnit, Weapon
-from affray.sim.board.board import AREAS, STEP, UNREACHABLE
+from affray.sim.board.cells import AREAS, STEP, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import NOBODY
 

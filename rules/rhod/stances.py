@@ -15,7 +15,7 @@ from affray.rules.rhod.hooks import (
     Check,
 )
 from affray.rules.rhod.unit import REFLEX, RhodUnit
-from affray.sim.board.board import STEP
+from affray.sim.board.cells import STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
 from affray.sim.core.traits import Trait

@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.rhod.ailments import expected_loss, suffer
 from affray.rules.rhod.hooks import ATTACK_ROLL, ATTRITION, CHECK_ROLL, PACE, SIGHT, Attack, Check
 from affray.rules.rhod.unit import CONSTITUTION, RESOURCES, RhodUnit
-from affray.sim.board.board import BLINDING, DARK, LOW_LIGHT
+from affray.sim.board.cells import BLINDING, DARK, LOW_LIGHT
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, TURN_STARTS, Event, Value

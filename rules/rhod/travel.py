@@ -15,7 +15,8 @@ from affray.rules.rhod.hooks import (
 )
 from affray.rules.rhod.stances import RUN
 from affray.rules.rhod.unit import RhodUnit, unit_at
-from affray.sim.board.board import AREAS, ROUGH, STEP, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, ROUGH, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
 from affray.sim.core.options import Forecast, Option

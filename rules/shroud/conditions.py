@@ -8,7 +8,7 @@ from affray.rules.shroud.checks import chance_to_pass, skill_check
 from affray.rules.shroud.damage import afflict, wound
 from affray.rules.shroud.hooks import ATTACK_ROLL, HIT, Attack
 from affray.rules.shroud.unit import ShroudUnit
-from affray.sim.board.board import DARK, NO_COVER
+from affray.sim.board.cells import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.traits import Trait

@@ -6,7 +6,7 @@ from typing import Final
 
 from affray.rules.terra.hooks import ACTIONS, ANY_ROLL, ATTACK_ROLL, MOVEMENT, Roll
 from affray.rules.terra.unit import TerraUnit
-from affray.sim.board.board import DARK, NO_COVER
+from affray.sim.board.cells import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.traits import Trait

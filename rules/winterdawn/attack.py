@@ -34,7 +34,7 @@ from affray.rules.winterdawn.spirit import (
     reward_if_flawless,
 )
 from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_hit
 from affray.sim.core.decisions import offer_reaction

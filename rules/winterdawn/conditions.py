@@ -14,7 +14,7 @@ from affray.rules.winterdawn.hooks import (
     Test,
 )
 from affray.rules.winterdawn.unit import METRES_BETWEEN_AREAS, WinterDawnUnit
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Event, Value

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
-from affray.sim.board.board import AREAS, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.kit.facing import FRONT, REAR, arc, facing_towards, record_facing
 from affray.sim.kit.moves import levels_between

@@ -19,7 +19,7 @@ from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.positions import turn_to
 from affray.rules.winterdawn.spirit import break_the_spent, surge
 from affray.rules.winterdawn.unit import METRE, NO_LIMIT, WinterDawnUnit, unit_at, units_of
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose, takes_defaults

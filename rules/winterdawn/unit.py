@@ -6,7 +6,7 @@ from typing import Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.sim.board.board import STEP
+from affray.sim.board.cells import STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.resources import Resources

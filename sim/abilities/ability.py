@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.sim.abilities.effects import Effect
 from affray.sim.abilities.expressions import EvalContext, Expression
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import FREE_OF_COST, LONG_REST, Resource, Resources, one_of_each

@@ -8,7 +8,8 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from affray.sim.board.board import AREAS, STEP, UNREACHABLE, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, STEP, UNREACHABLE
 
 _BARRED: Final = 1 << 40
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from affray.sim.board.board import STEP, UNREACHABLE
+from affray.sim.board.cells import STEP, UNREACHABLE
 from affray.sim.core.traits import AS_ACTOR, AS_ANYONE, AS_TARGET, ROLES, Handler, TraitSet
 from affray.sim.core.units import Unit
 

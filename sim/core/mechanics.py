@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from affray.sim.board.board import AREAS, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from affray.sim.board.board import UNREACHABLE
+from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.units import ABSENT, FLED, Unit
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, cast, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from affray.sim.board.board import NO_DOOR
+from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.events import Event, Modifier
 from affray.sim.core.units import NOBODY, Unit
 

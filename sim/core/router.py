@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.board.board import AREAS, NO_DOOR, STEP, UNREACHABLE, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, NO_DOOR, STEP, UNREACHABLE
 from affray.sim.board.frontier import CELL_BITS, Frontier
 from affray.sim.board.guides import NO_WAY, Guide, Guides
 from affray.sim.board.steps import Steps

@@ -7,7 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.board.board import AREAS, BLINDING, DANGEROUS, FULL_LIGHT, UNREACHABLE, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, BLINDING, DANGEROUS, FULL_LIGHT, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
 from affray.sim.forecast.caching_rules import caches_of

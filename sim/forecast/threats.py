@@ -10,7 +10,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.board.board import FULL_COVER
+from affray.sim.board.cells import FULL_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit, UnitKey
 

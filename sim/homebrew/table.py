@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from functools import lru_cache
 
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.effects import EffectDef

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.sim.board.board import NO_DOOR
+from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import APPROACH, BASIC, MOVE, Action, Forecast, Option
 from affray.sim.core.units import NOBODY, Unit

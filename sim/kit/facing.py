@@ -7,7 +7,8 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.board.board import HEX, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import HEX
 from affray.sim.core.battle import Battle
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.units import Unit

@@ -6,7 +6,8 @@ from typing import Final, TypeVar, cast, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from affray.sim.board.board import AREAS, ROUGH, STEP, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, ROUGH, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import MOVED, Event, Stat, Trigger
 from affray.sim.core.options import (

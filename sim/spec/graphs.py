@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import networkx as nx
 
-from affray.sim.board.board import AREAS, GRID, HEX, STEP, Board, Cell, Ground, Layout
+from affray.sim.board.board import Board, Layout
+from affray.sim.board.cells import AREAS, GRID, HEX, STEP, Cell, Ground
 
 Place: TypeAlias = tuple[int, int] | str
 Border: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # the left or upper square first

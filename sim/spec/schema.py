@@ -17,7 +17,7 @@ from pydantic import (
     PlainValidator,
 )
 
-from affray.sim.board.board import BLINDING, DANGEROUS, DARK, LOW_LIGHT, MINOR, Ground
+from affray.sim.board.cells import BLINDING, DANGEROUS, DARK, LOW_LIGHT, MINOR, Ground
 from affray.sim.core.encounter import Rules, UnitTemplate
 from affray.sim.core.resources import Resources
 from affray.sim.dice.notation import LARGEST_NUMBER, Formula, check_odds_are_quick, parse

@@ -10,7 +10,7 @@ from affray.rules.heroes3d6.damage import damage_roll
 from affray.rules.heroes3d6.hooks import AIM_ROLL, ANY_ROLL, DEFENCE_ROLL, RANGE, Attack, Roll
 from affray.rules.heroes3d6.rolls import chance_to_pass, check
 from affray.rules.heroes3d6.unit import HeroesUnit, units_of
-from affray.sim.board.board import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
+from affray.sim.board.cells import DARK, FULL_COVER, LOW_LIGHT, MEDIUM_COVER, NO_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, Event, Value

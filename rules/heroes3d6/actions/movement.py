@@ -26,7 +26,7 @@ from affray.rules.heroes3d6.travel import (
     within_a_move,
 )
 from affray.rules.heroes3d6.unit import RUN, WALK, HeroesUnit, unit_at, units_of
-from affray.sim.board.board import NO_COVER, OPEN, STEP
+from affray.sim.board.cells import NO_COVER, OPEN, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
 from affray.sim.core.options import (

@@ -33,7 +33,7 @@ from affray.rules.heroes3d6.rolls import (
 from affray.rules.heroes3d6.sizes import has_room
 from affray.rules.heroes3d6.travel import pace
 from affray.rules.heroes3d6.unit import HUGE, LARGE, RUN, HeroesUnit, units_of
-from affray.sim.board.board import HEAVY_COVER, MEDIUM_COVER, NO_COVER
+from affray.sim.board.cells import HEAVY_COVER, MEDIUM_COVER, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
 from affray.sim.core.effects import EffectDef

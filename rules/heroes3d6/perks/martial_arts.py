@@ -45,7 +45,7 @@ from affray.rules.heroes3d6.unit import (
 )
 from affray.rules.heroes3d6.weapon_effects import ON_DAMAGE, inflicting
 from affray.rules.heroes3d6.weapons import AttackMode, Weapon
-from affray.sim.board.board import OPEN, SOFT_COVER
+from affray.sim.board.cells import OPEN, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, TARGET, choose
 from affray.sim.core.options import ATTACK, DECLINE, Action, Option

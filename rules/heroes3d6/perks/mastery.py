@@ -49,7 +49,7 @@ from affray.rules.heroes3d6.rolls import CRITICAL_STEP, thresholds
 from affray.rules.heroes3d6.unit import RESOURCES, RUN, HeroesUnit, units_of
 from affray.rules.heroes3d6.weapons import AttackMode
 from affray.rules.heroes3d6.wounds import edge_penalty
-from affray.sim.board.board import MEDIUM_COVER
+from affray.sim.board.cells import MEDIUM_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, REPLACE, EffectDef
 from affray.sim.core.events import STATUS_CHANGED, Event, Value, signal

@@ -42,7 +42,8 @@ from affray.rules.heroes3d6.unit import (
     Creature,
 )
 from affray.rules.heroes3d6.weapons import UNARMED, AttackMode, Weapon, any_range
-from affray.sim.board.board import STEP, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import STEP
 from affray.sim.core.encounter import Rules
 from affray.sim.core.options import END_TURN, Action
 from affray.sim.core.router import Router

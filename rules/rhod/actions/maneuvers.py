@@ -8,7 +8,7 @@ from affray.rules.rhod.distances import FEET_A_CELL, cells_in
 from affray.rules.rhod.stances import CROUCHED, HIGH_READY, PRONE, STANCES, set_stance, take_stance
 from affray.rules.rhod.travel import Travel, forecast_maneuvers, pace_of, start_maneuver
 from affray.rules.rhod.unit import RhodUnit, Weapon
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import (
     ANYWHERE,

@@ -12,7 +12,8 @@ from affray.rules.rhod.hooks import FORECAST_MOVE, ForecastEvent
 from affray.rules.rhod.stances import PRONE, set_stance, take_stance
 from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING
 from affray.rules.rhod.unit import RhodUnit, unit_at
-from affray.sim.board.board import AREAS, NO_COVER, Board, Ground
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, NO_COVER, Ground
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
 from affray.sim.core.options import CONTROL, Action, Forecast, Option, best_forecast

@@ -25,7 +25,8 @@ from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
 from affray.rules.rhod.travel import step_cost
 from affray.rules.rhod.turns import RollHighOrDie
 from affray.rules.rhod.unit import ABILITIES, DEFENCES, DEXTERITY, Creature, Weapon
-from affray.sim.board.board import AREAS, BLINDING, STEP, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS, BLINDING, STEP
 from affray.sim.core.encounter import Rules
 from affray.sim.core.options import END_TURN, Action
 from affray.sim.core.router import Router

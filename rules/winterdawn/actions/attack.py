@@ -10,7 +10,7 @@ from affray.rules.winterdawn.hooks import ACTION, Test
 from affray.rules.winterdawn.pools import has_dice
 from affray.rules.winterdawn.positions import ranges_off
 from affray.rules.winterdawn.unit import LONG_RANGE, METRES_BETWEEN_AREAS, Weapon, WinterDawnUnit
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import CONTROL, Action, Forecast, Option
 from affray.sim.core.units import DEAD, DOWN, Unit

@@ -17,7 +17,7 @@ from affray.rules.winterdawn.injuries import injure
 from affray.rules.winterdawn.positions import LEDGE, is_a_face, is_in_range
 from affray.rules.winterdawn.spirit import BREAKS
 from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, RESOURCES, WinterDawnUnit
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.effects import ActiveEffect, EffectDef

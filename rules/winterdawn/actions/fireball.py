@@ -13,7 +13,7 @@ from affray.rules.winterdawn.opportunity import forecast_opportunities, provoke
 from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, roll_dice
 from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.unit import BURNING, Spell, WinterDawnUnit, unit_at, units_of
-from affray.sim.board.board import AREAS
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Forecast
 from affray.sim.core.units import DOWN

@@ -27,7 +27,8 @@ from affray.rules.winterdawn.unit import (
     WinterDawnUnit,
     unit_at,
 )
-from affray.sim.board.board import AREAS, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.options import (

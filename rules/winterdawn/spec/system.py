@@ -39,7 +39,8 @@ from affray.rules.winterdawn.unit import (
     Spell,
     Weapon,
 )
-from affray.sim.board.board import AREAS, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS
 from affray.sim.core.encounter import Rules
 from affray.sim.core.options import END_TURN, Action
 from affray.sim.core.router import Router

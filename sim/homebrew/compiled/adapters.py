@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Final, cast, final
 
-from affray.sim.board.board import AREAS, Board
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_damage
