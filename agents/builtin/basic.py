@@ -61,11 +61,11 @@ def _nearest_foe(battle: Battle, unit: Unit) -> Unit | None:
     """
     nearest = unit
     least: i64 = 2 * UNREACHABLE + 1
-    board, side, cell = battle.board, unit.side, i64(unit.cell)
+    board, side, cell = battle.board, unit.side, i64(unit.position)
     for other in battle.units:
         if other.side == side or not other.is_fighting():
             continue
-        distance: i64 = board.distance(cell, other.cell_known_to(side))
+        distance: i64 = board.distance(cell, other.position_known_to(side))
         if other.is_hidden():
             distance += UNREACHABLE
         if distance < least or (

@@ -23,12 +23,12 @@ class Goal:
         self.way = objective.way(battle, unit)
         goes_on = len(self.way) > 0 and battle.router.is_unfinished
         self.urgency = _IN_PASSING
-        end = self.way[-1] if self.way else unit.cell
+        end = self.way[-1] if self.way else unit.position
         if objective.side != unit.side:
             self.urgency += _WHEN_NEARLY_HELD * objective.progress(battle)
         elif objective.cells and (goes_on or objective.distance(battle, end) <= 1):
             deadline = objective.deadline or battle.encounter.max_rounds
-            needed = objective.distance(battle, unit.cell) / stride(battle) + objective.rounds
+            needed = objective.distance(battle, unit.position) / stride(battle) + objective.rounds
             to_spare = deadline - battle.round + 1 - needed
             self.urgency = _AT_LEISURE + _AT_THE_DEADLINE / max(1.0, to_spare)
 

@@ -25,7 +25,7 @@ def nearest(battle: Battle, unit: Unit, others: list[Unit]) -> list[Unit]:
         return others
     ranking = Nearest(MOST_HEEDED)
     for other in others:
-        distance = battle.board.distance(unit.cell, other.cell_known_to(unit.side))
+        distance = battle.board.distance(unit.position, other.position_known_to(unit.side))
         if ranking.has_room_at(distance):
             ranking.offer(other.index, distance, battle.agent_rng.rank(other.index))
     return [battle.units[index] for index in ranking.chosen()]
@@ -114,10 +114,10 @@ class PositionScore:
         if weights.cohesion > 0.0 and self.allies:
             gap = UNREACHABLE
             for ally in self.allies:
-                gap = min(gap, battle.board.distance(unit.cell, ally.cell))
+                gap = min(gap, battle.board.distance(unit.position, ally.position))
             worth -= weights.cohesion * view.a_round * gap / stride(battle)
         for goal in self.goals:
-            steps = goal.objective.distance(battle, unit.cell)
+            steps = goal.objective.distance(battle, unit.position)
             if 0 < steps < UNREACHABLE:
                 way = (steps + _LAST_STEP) / stride(battle)
                 worth -= weights.objective * view.a_round * goal.urgency * way

@@ -139,7 +139,7 @@ def _face_off(battle: Battle, one: Unit, other: Unit, distance: int) -> tuple[Un
     """Clones of two units, fighting at about this distance."""
     one, other = one.clone(), other.clone()
     one.status = other.status = FIGHTING
-    one.cell, other.cell = battle.board.cells_apart(min(distance, _FARTHEST_PROBE))
+    one.position, other.position = battle.board.cells_apart(min(distance, _FARTHEST_PROBE))
     return one, other
 
 

@@ -23,19 +23,21 @@ def distance_to_nearest(battle: Battle, unit: Unit, foes: list[Unit]) -> int:
     least = UNREACHABLE
     for foe in foes:
         if foe.is_fighting():
-            least = min(least, battle.board.distance(unit.cell, foe.cell_known_to(unit.side)))
+            least = min(
+                least, battle.board.distance(unit.position, foe.position_known_to(unit.side))
+            )
     return least
 
 
 def way_out(battle: Battle, unit: Unit, foes: list[Unit], most_steps: int) -> list[int]:
     """A route of retreat, each step to the free cell where the foes press least."""
-    cells = vec[i64]([foe.cell_known_to(unit.side) for foe in foes if foe.is_fighting()])
+    cells = vec[i64]([foe.position_known_to(unit.side) for foe in foes if foe.is_fighting()])
     route: list[int] = []
-    cell = unit.cell
+    cell = unit.position
     least = _pressure(battle, cell, cells)
     while len(route) < most_steps:
         best = cell
-        for onward in battle.board.cells[cell].neighbours:
+        for onward in battle.board.positions[cell].neighbours:
             pressure = _pressure(battle, onward, cells)
             is_better = pressure < least or (
                 pressure == least

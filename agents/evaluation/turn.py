@@ -74,7 +74,7 @@ class Turn:
     def prospect(self, striker: Unit, foe: Unit) -> float:
         """Roughly, what a round against a foe is worth. Out of reach, nearer is better."""
         battle = self.battle
-        distance = battle.board.distance(striker.cell, foe.cell_known_to(striker.side))
+        distance = battle.board.distance(striker.position, foe.position_known_to(striker.side))
         nearness = 1.0 / float(1 + distance)
         threat = 0.0 if foe.is_hidden() else min(battle.threat(striker, foe), foe.staying_power())
         return self.view.price(foe) * (threat * (1.0 + 0.05 * nearness) + WORTH_DOING * nearness)
@@ -97,6 +97,6 @@ class Turn:
         reach = self.unit.reach()
         for foe in self.foes:
             is_known = foe.is_fighting() and not foe.is_hidden()
-            if is_known and self.battle.board.reaches(self.unit.cell, foe.cell, reach):
+            if is_known and self.battle.board.reaches(self.unit.position, foe.position, reach):
                 return True
         return False

@@ -92,8 +92,8 @@ def _other_cells(decision: Decision, move: Action[Any], listed: list[Option]) ->
     router = battle.router
     taken = {option.route[-1] for option in listed if option.route}
     budget = _FIRST_BUDGET
-    for onward in battle.board.cells[unit.cell].neighbours:
-        budget = max(budget, 2 * router.cost(unit.cell, onward))
+    for onward in battle.board.positions[unit.position].neighbours:
+        budget = max(budget, 2 * router.cost(unit.position, onward))
     while True:
         ranked = sorted(
             [(int(router.spent(cell)), int(cell)) for cell in router.survey(battle, unit, budget)]

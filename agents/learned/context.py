@@ -65,7 +65,7 @@ class FeatureContext:
                 self.due[entry.unit] = True
 
     def distance(self, cell: int, other: Unit) -> int:
-        return self.battle.board.distance(cell, other.cell_known_to(self.unit.side))
+        return self.battle.board.distance(cell, other.position_known_to(self.unit.side))
 
     def nearest(self, cell: int, units: list[Unit]) -> Unit | None:
         """The nearest of these units that is fighting."""

@@ -113,8 +113,8 @@ def _describe_target(context: FeatureContext, row: vec[float], target: Unit) -> 
     row[_TARGET + (2 if is_foe else 0 if target.index == unit.index else 1)] = 1.0
     row[_OF_TARGET] = target.staying_power()
     row[_OF_TARGET + 1] = context.view.price(target)
-    if target.index != unit.index and target.cell >= 0:
-        row[_OF_TARGET + 2] = context.pace * context.distance(unit.cell, target)
+    if target.index != unit.index and target.position >= 0:
+        row[_OF_TARGET + 2] = context.pace * context.distance(unit.position, target)
     row[_OF_TARGET + 3] = flag(context.due[target.index])
     if is_foe and target.is_fighting() and not target.is_hidden():
         row[_OF_TARGET + 4] = battle.threat(target, unit)
@@ -129,12 +129,12 @@ def _describe_opening(context: FeatureContext, row: vec[float], option: Option) 
     board = battle.board
     route = [
         onward
-        for onward in board.beyond_shut_doors(unit.cell)
-        if board.shut_door(unit.cell, onward) == option.door
+        for onward in board.beyond_shut_doors(unit.position)
+        if board.shut_door(unit.position, onward) == option.door
     ]
     look_through(battle, option)
     if option.target != NOBODY:
-        cell = battle.units[option.target].cell_known_to(unit.side)
+        cell = battle.units[option.target].position_known_to(unit.side)
         route = battle.router.toward(battle, unit, cell, unit.reach())[: int(stride(battle))]
     _describe_move(context, row, option, route)
     battle.board = board
@@ -147,23 +147,23 @@ def _describe_move(
     unit = context.unit
     position = context.position
     foes = context.turn.foes
-    cell = route[-1] if route else unit.cell
+    cell = route[-1] if route else unit.position
     preview = unit.clone()
     option.action.apply_preview(context.battle, preview, option)
     preview.action_points = max(0, preview.action_points - option.cost)
-    preview.cell = cell
+    preview.position = cell
     row[_STEPS] = context.pace * len(route)
     row[_GAP] = context.gap(cell, foes)
-    row[_GAP + 1] = row[_GAP] - context.gap(unit.cell, foes)
-    row[_GAP + 2] = context.gap(cell, position.allies) - context.gap(unit.cell, position.allies)
-    row[_GAP + 3] = context.to_objective(cell) - context.to_objective(unit.cell)
+    row[_GAP + 1] = row[_GAP] - context.gap(unit.position, foes)
+    row[_GAP + 2] = context.gap(cell, position.allies) - context.gap(unit.position, position.allies)
+    row[_GAP + 3] = context.to_objective(cell) - context.to_objective(unit.position)
     row[_ADJACENT] = context.adjacent(cell, foes)
     foe = context.nearest(cell, foes)
     if foe is not None:
-        origin = foe.cell_known_to(unit.side)
+        origin = foe.position_known_to(unit.side)
         row[_SHELTER] = float(board.cover_from(origin, cell)) / FULL_COVER
         row[_SHELTER + 1] = flag(not board.sees(origin, cell))
-    row[_SHELTER + 2] = 0.25 * (board.ground(cell).height - board.ground(unit.cell).height)
+    row[_SHELTER + 2] = 0.25 * (board.ground(cell).height - board.ground(unit.position).height)
     row[_STANDING] = context.scale * (position.exposure_of(preview) - position.exposure)
     row[_STANDING + 1] = context.scale * (position.prospect_of(preview) - context.prospect)
     row[_ATTACKS] = context.scale * _best_attacks(context, preview)

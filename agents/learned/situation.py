@@ -106,11 +106,11 @@ def _describe_unit(context: FeatureContext, row: vec[float]) -> None:
     row[_REACH] = context.pace * unit.reach()
     row[_IS_HIDDEN] = flag(unit.is_hidden())
     row[_CONDITIONS] = 0.25 * unit.counters()
-    row[_GAP] = context.gap(unit.cell, foes)
-    row[_GAP + 1] = context.gap(unit.cell, allies)
-    row[_ADJACENT] = context.adjacent(unit.cell, foes)
-    row[_ADJACENT + 1] = context.adjacent(unit.cell, allies)
-    row[_OBJECTIVE] = context.to_objective(unit.cell)
+    row[_GAP] = context.gap(unit.position, foes)
+    row[_GAP + 1] = context.gap(unit.position, allies)
+    row[_ADJACENT] = context.adjacent(unit.position, foes)
+    row[_ADJACENT + 1] = context.adjacent(unit.position, allies)
+    row[_OBJECTIVE] = context.to_objective(unit.position)
     row[_ATTACKS] = context.attacks_with(unit.action_points)
     row[_EXPOSURE] = context.scale * context.position.exposure
     row[_PROSPECT] = context.scale * context.prospect

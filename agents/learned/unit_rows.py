@@ -29,7 +29,7 @@ def cell_of(context: FeatureContext, unit: Unit) -> int:
     if unit.index == context.unit.index:
         unit = context.unit
     is_there = unit.is_active() or unit.status == DOWN
-    return unit.cell_known_to(context.unit.side) if is_there else -1
+    return unit.position_known_to(context.unit.side) if is_there else -1
 
 
 def unit_row(context: FeatureContext, unit: Unit) -> vec[float]:
@@ -72,10 +72,10 @@ def unit_row(context: FeatureContext, unit: Unit) -> vec[float]:
 
 def _locate(context: FeatureContext, row: vec[float], cell: int) -> None:
     board = context.battle.board
-    here = context.unit.cell
+    here = context.unit.position
     corner = board.cells[-1]
-    row[_PLACE] = float(board.cells[cell].x) / float(max(1, corner.x))
-    row[_PLACE + 1] = float(board.cells[cell].y) / float(max(1, corner.y))
+    row[_PLACE] = float(board.positions[cell].x) / float(max(1, corner.x))
+    row[_PLACE + 1] = float(board.positions[cell].y) / float(max(1, corner.y))
     row[_PLACE + 2] = 0.25 * board.ground(cell).height
     row[_PLACE + 3] = context.pace * board.distance(here, cell)
     row[_PLACE + 4] = flag(board.sees(here, cell))

@@ -107,7 +107,7 @@ def _targets(decision: Decision, line: ScriptLine) -> list[Unit]:
             is_wanted = other.index in line.named and other.is_active()
         if not is_wanted or other.is_hidden_from(unit.side):
             continue
-        distance = battle.board.distance(unit.cell, other.cell)
+        distance = battle.board.distance(unit.position, other.position)
         rank = 0.0
         if line.order == "weakest":
             rank = other.health()
@@ -158,7 +158,7 @@ def _attack(decision: Decision, targets: list[Unit], means: str) -> Option | Non
 def _approach(decision: Decision, target: Unit, means: str) -> Option | None:
     """A move to where the unit's weapon reaches a foe, or to an ally's side."""
     if target.side == decision.unit.side:
-        return _go_to(decision, target.cell)
+        return _go_to(decision, target.position)
     closings = [action for action in decision.menu if action.tags & APPROACH]
     for action in [action for action in closings if _is_by(action, means)] or closings:
         if decision.is_usable(action):

@@ -66,12 +66,12 @@ def _score_approach(turn: Turn, action: Action[Any], option: Option, foe: Unit) 
     board = battle.board
     leg: Option | None = option
     while leg is not None:
-        origin = preview.cell
+        origin = preview.position
         worth += _go(turn, preview, leg)
         headway += _steps_gained(battle, leg)
         if action.cost > 0:
             can_go_on = action.cost <= preview.action_points - view.profile.cheapest_attack
-        elif board.has_doors and board.cells[preview.cell].doors:
+        elif board.has_doors and board.positions[preview.position].doors:
             # A door cuts in two what would have been one move.
             preview.movement -= battle.router.cost_along(origin, leg.route)
             can_go_on = action.is_ready(battle, preview)
@@ -107,7 +107,7 @@ def _go(turn: Turn, preview: Unit, option: Option) -> float:
     action.apply_preview(turn.battle, preview, option)
     preview.action_points -= option.cost
     if option.route:
-        preview.cell = option.route[-1]
+        preview.position = option.route[-1]
     view = turn.view
     # A sure hit on the way out is no better than the one that it flees from.
     dread = max(0.0, view.weights.caution - view.weights.guard) * view.own_price * way.risk
@@ -119,9 +119,9 @@ def _score_stopping_short(turn: Turn, route: list[int]) -> None:
     best = len(route)
     most = 0.0
     for steps in range(1, len(route) + 1):
-        preview.cell = route[steps - 1]
+        preview.position = route[steps - 1]
         gain = turn.position().gain(preview, steps)
-        if gain > most and turn.battle.router.seems_free(turn.battle, preview, preview.cell):
+        if gain > most and turn.battle.router.seems_free(turn.battle, preview, preview.position):
             best, most = steps, gain
     if best < len(route):
         _score_route(turn, route[:best], turn.unit.action_points, "hold_back", 1)
@@ -165,7 +165,7 @@ def score_moves(turn: Turn) -> None:
                 _score_move(turn, option, 0)
     if turn.best is None and turn.best_target is None and position.exposure == 0.0:
         for foe in turn.likeliest(turn.foes):
-            cell = foe.cell_known_to(unit.side)
+            cell = foe.position_known_to(unit.side)
             route = battle.router.toward(battle, unit, cell, battle.rules.mechanics.adjacent)
             if not is_shooter or unit.action_points >= view.profile.cheapest_attack > 0:
                 _score_route(turn, route, unit.action_points, "advance", 1)
@@ -182,7 +182,7 @@ def _score_way_to_goal(turn: Turn, way: list[int]) -> None:
         board = battle.board
         preview = unit.clone()
         worth = _go(turn, preview, option)
-        preview.cell = way[min(len(way), int(stride(battle))) - 1]
+        preview.position = way[min(len(way), int(stride(battle))) - 1]
         turn.consider(option, worth + turn.position().gain(preview, 0))
         battle.board = board
 

@@ -102,7 +102,7 @@ def _score_walk_to_help(turn: Turn, option: Option) -> None:
     purpose = option.action.tags & (SUPPORT | RECOVER)
     bonus = _BACK_IN_THE_FIGHT * view.a_round if purpose == RECOVER else 0.0
     preview = turn.unit.clone()
-    preview.cell = option.route[-1]
+    preview.position = option.route[-1]
     preview.action_points -= option.cost
     worths: list[float] = []
     for set_up in view.profile.set_ups:

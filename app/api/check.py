@@ -119,7 +119,7 @@ def _draw_starts(lineup: Lineup) -> Text:
     for batch in lineup.day(0):
         fight = batch.encounter
         tokens = [
-            Token(slot.entry, fight.sides[slot.side], unit.cell)
+            Token(slot.entry, fight.sides[slot.side], unit.position)
             for slot, unit in zip(fight.slots, batch.begin(0, False).units, strict=True)
             if unit.is_active()
         ]

@@ -35,7 +35,7 @@ def _check_state(battle: Battle) -> None:
     for unit in battle.units:
         require(min(unit.resources().values()) >= 0, f"a resource is below 0: {unit.resources()}")
         require(0 <= unit.health() <= 1, "health is not from 0 to 1")
-        require(not battle.board.ground(unit.cell).blocked, "a unit is in a blocked cell")
+        require(not battle.board.ground(unit.position).blocked, "a unit is in a blocked cell")
     for side, count in enumerate(battle.fighting):
         fighting = [unit for unit in battle.units if unit.side == side and unit.is_fighting()]
         require(count == len(fighting), "a side's fighters are miscounted")
@@ -51,10 +51,13 @@ def _check_option(decision: Decision, option: Option) -> None:
         require(not target.is_hidden_from(unit.side), f"{option} is on a hidden foe")
         if tags & ATTACK:
             require(target.is_active(), f"{option} is on the fallen")
-            require(tags & PREPARE or board.sees(unit.cell, target.cell), f"{option} is unsighted")
+            require(
+                tags & PREPARE or board.sees(unit.position, target.position),
+                f"{option} is unsighted",
+            )
     if tags & MOVE and option.route:
-        for cell, onward in pairwise([unit.cell, *option.route]):
-            require(onward in board.cells[cell].neighbours, f"{option} skips a step")
+        for cell, onward in pairwise([unit.position, *option.route]):
+            require(onward in board.positions[cell].neighbours, f"{option} skips a step")
         for other in [] if battle.router.shared else battle.units:
             if (
                 other.is_active()
@@ -62,7 +65,7 @@ def _check_option(decision: Decision, option: Option) -> None:
                 and not other.is_hidden_from(unit.side)
             ):
                 barred = option.route[-1:] if other.side == unit.side else option.route
-                require(other.cell not in barred, f"{option} runs into a unit")
+                require(other.position not in barred, f"{option} runs into a unit")
 
 
 def plays_soundly(document: Document) -> None:
@@ -72,7 +75,7 @@ def plays_soundly(document: Document) -> None:
         battle = decision.battle
         _check_state(battle)
         if decision.kind == ACTION and not battle.router.shared:
-            cells = [unit.cell for unit in battle.units if unit.is_active()]
+            cells = [unit.position for unit in battle.units if unit.is_active()]
             require(len(set(cells)) == len(cells), "two units fill one cell")
         for option in decision.options():
             require(decision.follow_ups(option), f"{option} leads nowhere")
@@ -140,7 +143,7 @@ def ignores_the_order_of_sides(document: Document) -> None:
     def by_name(sides: Document) -> object:
         encounter = load(document | {"sides": sides}).encounter
         units = zip(encounter.slots, play(encounter, built_in("basic")).units, strict=True)
-        return {slot.name: (u.status, u.cell, u.damage_taken, u.attacks) for slot, u in units}
+        return {slot.name: (u.status, u.position, u.damage_taken, u.attacks) for slot, u in units}
 
     sides = document["sides"]
     require(by_name(sides) == by_name(dict(reversed(sides.items()))), "the order of sides matters")

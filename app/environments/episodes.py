@@ -116,9 +116,9 @@ class Episode:
 
 
 def _view(battle: Battle, unit: Unit) -> DecisionStep:
-    if unit.cell < 0:  # it has yet to arrive
+    if unit.position < 0:  # it has yet to arrive
         unit = unit.clone()
-        unit.cell = 0
+        unit.position = 0
     context = FeatureContext(Decision(battle, unit, ""))
     return DecisionStep(context, situation_row(context), [])
 

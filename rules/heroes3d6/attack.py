@@ -70,7 +70,7 @@ def range_of(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: Att
 
 def range_penalty(battle: Battle, attack: Attack) -> int:
     """The Edge- of a long shot: one for each doubling of its range that is not free."""
-    distance = battle.board.distance(attack.actor.cell, attack.target.cell)
+    distance = battle.board.distance(attack.actor.position, attack.target.position)
     times = 0
     while times < _MOST_DOUBLINGS and distance > RANGE.between(
         battle, attack.actor, attack.target, _doubled_range(attack.mode, times)
@@ -84,7 +84,7 @@ def can_strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: A
         target.is_active()
         and not target.is_hidden_from(attacker.side)
         and battle.board.reaches(
-            attacker.cell, target.cell, range_of(battle, attacker, target, mode)
+            attacker.position, target.position, range_of(battle, attacker, target, mode)
         )
     )
 
@@ -143,7 +143,7 @@ def use_weapon(attacker: HeroesUnit, mode: AttackMode, target: HeroesUnit) -> No
     attacker.attacks_made += 1
     attacker.last_target = target.index
     if mode.is_thrown:
-        drop(attacker, weapon, target.cell)
+        drop(attacker, weapon, target.position)
     else:
         weapon.fire(attacker)
 
@@ -208,17 +208,17 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
 
 def _within_sweep(battle: Battle, attack: Attack) -> list[HeroesUnit]:
     attacker = attack.actor
-    centre = attack.target.cell
+    centre = attack.target.position
     others = [
         unit.index
         for unit in units_of(battle)
         if unit.index not in (attack.target.index, attacker.index)
         and unit.is_active()
         and (
-            battle.board.reaches(centre, unit.cell, attack.blast)
+            battle.board.reaches(centre, unit.position, attack.blast)
             if attack.blast >= 0
             else unit.side != attacker.side
-            and (attack.is_close or unit.cell == centre)
+            and (attack.is_close or unit.position == centre)
             and can_strike(battle, attacker, unit, attack.mode)
         )
     ]

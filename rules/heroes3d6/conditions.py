@@ -67,9 +67,9 @@ def _grope(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 
 def _stray(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     route: list[int] = []
-    cell = owner.cell
+    cell = owner.position
     for _ in journey.route:
-        ways = battle.board.cells[cell].neighbours
+        ways = battle.board.positions[cell].neighbours
         cell = ways[battle.roll(owner.index, CHECK, len(ways)) - 1]
         route.append(cell)
     journey.route = route

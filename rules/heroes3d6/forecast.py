@@ -38,14 +38,14 @@ def threat(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> float:
         preview.set_stacks(KNOCKED_DOWN, 0)
         points -= 1
     reach = range_of(battle, preview, target, mode)
-    if not battle.board.reaches(preview.cell, target.cell, reach):
+    if not battle.board.reaches(preview.position, target.position, reach):
         pace = WALK_RANGE.of(battle, preview, 1)
         if pace <= 0:
             return 0.0
-        steps = max(1, battle.board.distance(preview.cell, target.cell) - reach)
+        steps = max(1, battle.board.distance(preview.position, target.position) - reach)
         points -= (steps + pace - 1) // pace * (1 + extra_cost_of_moving(battle, preview))
         if reach == 0:
-            preview.cell = target.cell
+            preview.position = target.position
     cost = ATTACK_COST.of(battle, preview, 2 if weapon.is_cumbersome else 1)
     harm = 0.0
     victim = target.clone()

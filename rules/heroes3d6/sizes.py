@@ -51,14 +51,14 @@ def _inured(battle: Battle, owner: HeroesUnit, lethality: Value) -> None:
 def footprint(battle: Battle, unit: HeroesUnit) -> list[int]:
     """The areas that a unit fills: its own, and for a titanic creature the first few linked."""
     more = FOOTPRINT - 1 if unit.creature.size == TITANIC else 0
-    return [unit.cell, *battle.board.cells[unit.cell].neighbours[:more]]
+    return [unit.position, *battle.board.positions[unit.position].neighbours[:more]]
 
 
 def _sprawl(battle: Battle, owner: HeroesUnit, reach: Value) -> None:
     """Measure the range to a titanic creature from the nearest of its areas."""
-    origin = reach.actor.cell
+    origin = reach.actor.position
     nearest = min([battle.board.distance(origin, cell) for cell in footprint(battle, owner)])
-    reach.amount += battle.board.distance(origin, owner.cell) - nearest
+    reach.amount += battle.board.distance(origin, owner.position) - nearest
 
 
 SMALL_CREATURE: Final = Trait("small", DEFENCE_ROLL.as_actor(_hard_to_hit))

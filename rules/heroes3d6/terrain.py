@@ -53,13 +53,13 @@ def ignores_terrain(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
 
 def brave_terrain(battle: Battle, unit: HeroesUnit) -> None:
     """Make the check for entering or staying in an area, if the area is dangerous."""
-    cell = unit.cell
+    cell = unit.position
     if not is_dangerous(battle.board, cell) or ignores_terrain(battle, unit, cell):
         return
     unit.has_braved_terrain = True
     outer = battle.cause
     battle.cause = battle.record("effect", unit.index, "dangerous_terrain")
-    margin = check(battle, footing_roll(battle, unit, unit.cell))
+    margin = check(battle, footing_roll(battle, unit, unit.position))
     if margin < 0:
         hurt(battle, unit, unit, 1 + thresholds(-margin))
     battle.cause = outer
@@ -68,7 +68,7 @@ def brave_terrain(battle: Battle, unit: HeroesUnit) -> None:
 def forecast_terrain(battle: Battle, unit: HeroesUnit) -> Forecast:
     """The forecast of `brave_terrain`."""
     forecast = Forecast()
-    cell = unit.cell
+    cell = unit.position
     if is_dangerous(battle.board, cell) and not ignores_terrain(battle, unit, cell):
         roll = footing_roll(battle, unit, cell)
         results = totals(roll)
@@ -80,7 +80,7 @@ def forecast_terrain(battle: Battle, unit: HeroesUnit) -> Forecast:
 
 
 def peril(battle: Battle, unit: HeroesUnit) -> float:
-    is_at_risk = is_dangerous(battle.board, unit.cell)
+    is_at_risk = is_dangerous(battle.board, unit.position)
     return forecast_terrain(battle, unit).harm if is_at_risk else 0.0
 
 

@@ -75,22 +75,22 @@ def extra_cost_of_moving(battle: Battle, unit: HeroesUnit) -> int:
 def cost_of(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> int:
     """The AP for one move, with the extra one for dangerous terrain anywhere along it."""
     board = battle.board
-    is_perilous = is_dangerous(board, unit.cell)
+    is_perilous = is_dangerous(board, unit.position)
     for cell in route:
         is_perilous = is_perilous or is_dangerous(board, cell)
     if not JOURNEY_SHAPE.is_heard(battle, unit, unit):
         return 2 if is_perilous else 1
     journey = shape_journey(battle, unit, gait, route)
-    perils = [cell for cell in [unit.cell, *route] if is_dangerous(board, cell)]
+    perils = [cell for cell in [unit.position, *route] if is_dangerous(board, cell)]
     is_perilous = any(cell not in journey.at_home_in for cell in perils)
     return (2 if is_perilous else 1) + journey.extra_cost
 
 
 def within_a_move(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> list[int]:
     """As much of a route as one move covers: up to any climb or swim, and short of a full area."""
-    route = before_doors(battle.board, unit.cell, route)
+    route = before_doors(battle.board, unit.position, route)
     steps = min(len(route), pace(battle, unit, gait))
-    cell = unit.cell
+    cell = unit.position
     for step in range(steps):
         if _feat(battle.board, cell, route[step]):
             steps = max(1, step)
@@ -110,7 +110,7 @@ def leaves_its_mount(battle: Battle, unit: HeroesUnit, route: list[int]) -> bool
     """Whether a route has a climb, for which a rider must leave the mount."""
     if not unit.has(MOUNTED):
         return False
-    cell = unit.cell
+    cell = unit.position
     for onward in route:
         if _feat(battle.board, cell, onward) == "climb":
             return True
@@ -119,7 +119,7 @@ def leaves_its_mount(battle: Battle, unit: HeroesUnit, route: list[int]) -> bool
 
 
 def _feat_roll(battle: Battle, unit: HeroesUnit, onward: int) -> Roll | None:
-    feat = _feat(battle.board, unit.cell, onward)
+    feat = _feat(battle.board, unit.position, onward)
     if not feat:
         return None
     difficulty = battle.board.ground(onward).difficulty or (_SWIM if feat == "swim" else _CLIMB)
@@ -131,7 +131,7 @@ def _stumbling_point(battle: Battle, mover: HeroesUnit, journey: Journey) -> int
     is_riding = mover.has(MOUNTED)
     if journey.gait != RUN and not is_riding:
         return -1
-    for cell in [mover.cell, *journey.route]:
+    for cell in [mover.position, *journey.route]:
         is_uneven = (
             battle.board.ground(cell).terrain != OPEN if is_riding else is_rough(battle.board, cell)
         )
@@ -142,9 +142,9 @@ def _stumbling_point(battle: Battle, mover: HeroesUnit, journey: Journey) -> int
 
 def _balance_roll(battle: Battle, mover: HeroesUnit) -> Roll:
     if not mover.has(MOUNTED):
-        return footing_roll(battle, mover, mover.cell)
+        return footing_roll(battle, mover, mover.position)
     return skill_roll(
-        battle, mover, "pilot", _RIDE[battle.board.ground(mover.cell).terrain], "ride"
+        battle, mover, "pilot", _RIDE[battle.board.ground(mover.position).terrain], "ride"
     )
 
 
@@ -190,7 +190,7 @@ def travel(battle: Battle, journey: Journey) -> bool:
     if leaves_its_mount(battle, mover, journey.route):
         battle.lift(mover, MOUNTED)
     uneven = _stumbling_point(battle, mover, journey)
-    if mover.cell == uneven and _stumbles(battle, mover):
+    if mover.position == uneven and _stumbles(battle, mover):
         return False
     manner = "crawl" if mover.has(KNOCKED_DOWN) else "run" if journey.gait == RUN else "walk"
     outer = battle.cause
@@ -224,7 +224,7 @@ def forecast_journey(battle: Battle, journey: Journey) -> Forecast:
     if leaves_its_mount(battle, preview, journey.route):
         preview.set_stacks(MOUNTED, 0)
     uneven = _stumbling_point(battle, preview, journey)
-    if preview.cell == uneven:
+    if preview.position == uneven:
         _forecast_stumbling(battle, mover, preview, forecast)
     for cell in journey.route:
         feat = _feat_roll(battle, preview, cell)
@@ -258,7 +258,7 @@ def _forecast_stumbling(
 
 
 def arrive(preview: HeroesUnit, cell: int, gait: int) -> None:
-    preview.cell = cell
+    preview.position = cell
     preview.gait = max(preview.gait, gait)
     if preview.effects and preview.has(IN_COVER):
         preview.set_stacks(IN_COVER, 0)

@@ -71,7 +71,9 @@ def rending(power: int) -> Trait:
 
 
 def _too_close(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
-    if aim.target.cell == owner.cell and not (aim.attack is not None and aim.attack.is_at_ease):
+    if aim.target.position == owner.position and not (
+        aim.attack is not None and aim.attack.is_at_ease
+    ):
         aim.edge_penalties += 1
 
 

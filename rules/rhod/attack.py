@@ -39,7 +39,7 @@ PENALTY_A_COVER_LEVEL: Final = 3
 
 def _modify(battle: Battle, attack: Attack) -> None:
     if attack.weapon.is_ranged:
-        grade = battle.board.cover_from(attack.actor.cell, attack.target.cell)
+        grade = battle.board.cover_from(attack.actor.position, attack.target.position)
         if grade >= SOFT_COVER:
             attack.cover = HIGH_COVER if grade >= HEAVY_COVER else LOW_COVER
     ATTACK_ROLL.ask(battle, attack)

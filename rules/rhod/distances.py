@@ -19,7 +19,7 @@ def cells_in(board: Board, feet: int) -> int:
 
 
 def is_within(battle: Battle, one: RhodUnit, other: RhodUnit, feet: int) -> bool:
-    return battle.board.distance(one.cell, other.cell) <= cells_in(battle.board, feet)
+    return battle.board.distance(one.position, other.position) <= cells_in(battle.board, feet)
 
 
 def can_see(battle: Battle, unit: RhodUnit) -> bool:
@@ -31,7 +31,7 @@ def can_target(battle: Battle, unit: RhodUnit, target: RhodUnit, reach: int) -> 
     return (
         target.is_active()
         and not target.is_hidden_from(unit.side)
-        and battle.board.reaches(unit.cell, target.cell, reach)
+        and battle.board.reaches(unit.position, target.position, reach)
         and can_see(battle, unit)
     )
 

@@ -29,7 +29,7 @@ from affray.sim.kit.reactions import OpportunityAttack, score_attack_suffered
 def _weapon_in_reach(battle: Battle, imposer: RhodUnit, victim: RhodUnit) -> Weapon | None:
     """The imposer's first melee weapon at hand that reaches the victim."""
     if imposer.is_fighting() and victim.is_active():
-        distance = battle.board.distance(imposer.cell, victim.cell)
+        distance = battle.board.distance(imposer.position, victim.position)
         for weapon in imposer.creature.weapons:
             if not weapon.is_ranged and distance <= weapon.reach and imposer.has_at_hand(weapon):
                 return weapon

@@ -58,10 +58,10 @@ def _at_close_quarters(
         (target.stance is PRONE or board.has_heights)
         and weapon.reach <= cells_in(board, STANDING_OVER_FEET)
         and not weapon.is_ranged
-        and board.distance(attacker.cell, target.cell) > weapon.reach
+        and board.distance(attacker.position, target.position) > weapon.reach
     ):
         attacker = attacker.clone()
-        attacker.cell = target.cell
+        attacker.position = target.position
     return attacker
 
 
@@ -69,8 +69,8 @@ def _maneuvers_to_close(
     battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon
 ) -> int:
     board = battle.board
-    gap = max(0, board.distance(attacker.cell, target.cell) - weapon.reach)
-    if gap == 0 and board.sees(attacker.cell, target.cell):
+    gap = max(0, board.distance(attacker.position, target.position) - weapon.reach)
+    if gap == 0 and board.sees(attacker.position, target.position):
         return 0
     pace = pace_of(battle, attacker)
     if pace == 0:

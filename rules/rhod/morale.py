@@ -46,7 +46,7 @@ def flee(battle: Battle, unit: RhodUnit) -> None:
             return
         unit.action_points -= option.cost
         battle.cause = cause
-        if option.action is not FLEE or not battle.board.cells[unit.cell].is_exit:
+        if option.action is not FLEE or not battle.board.positions[unit.position].is_exit:
             option.action.perform(battle, unit, option)
             continue
         battle.record_action(unit, option)
@@ -60,7 +60,7 @@ def _next_in_flight(battle: Battle, unit: RhodUnit) -> Option | None:
         return ESCAPE.aim(battle, unit, unit_at(battle, grapplers[0].index))
     if pace_of(battle, unit) == 0:
         return None
-    if battle.board.cells[unit.cell].is_exit:
+    if battle.board.positions[unit.position].is_exit:
         return Option(FLEE, 1)
     if not is_upright(unit):
         return Option(CHANGE_STANCE, 1, detail=LOW_READY.name)

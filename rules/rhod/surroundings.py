@@ -25,18 +25,18 @@ _ROUNDS_FALLING: Final = RESOURCES.counter("rounds falling")
 
 
 def _gloom(battle: Battle, owner: RhodUnit, check: Check) -> None:
-    if battle.board.ground(owner.cell).light <= LOW_LIGHT:
+    if battle.board.ground(owner.position).light <= LOW_LIGHT:
         check.advantage = check.advantage or check.skill in _EASIER_IN_GLOOM
         check.disadvantage = check.disadvantage or check.skill in _HARDER_IN_GLOOM
 
 
 def _darkness(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
-    if battle.board.ground(owner.cell).light == DARK:
+    if battle.board.ground(owner.position).light == DARK:
         attack.disadvantage = True
 
 
 def _glare(battle: Battle, owner: RhodUnit, sight: Value) -> None:
-    if battle.board.ground(owner.cell).light == BLINDING:
+    if battle.board.ground(owner.position).light == BLINDING:
         sight.amount = 0
 
 
@@ -49,7 +49,7 @@ LIGHTING: Final = Trait(
 
 
 def _level(battle: Battle, unit: RhodUnit) -> int:
-    return battle.board.ground(unit.cell).height + unit.stacks(FALLING)
+    return battle.board.ground(unit.position).height + unit.stacks(FALLING)
 
 
 def _from_above(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
@@ -66,7 +66,7 @@ def _rounds_suffocating(unit: RhodUnit, rounds_without_air: int) -> int:
 
 
 def _hold_breath(battle: Battle, owner: RhodUnit, turn: Event[Unit]) -> None:
-    if battle.board.ground(owner.cell).airless:
+    if battle.board.ground(owner.position).airless:
         owner.add_amount(_BREATHLESS, 1)
         dice = _rounds_suffocating(owner, owner.amount(_BREATHLESS))
         if dice > 0:
@@ -74,13 +74,13 @@ def _hold_breath(battle: Battle, owner: RhodUnit, turn: Event[Unit]) -> None:
 
 
 def _catch_breath(battle: Battle, owner: RhodUnit, move: Event[Unit]) -> None:
-    if not battle.board.ground(owner.cell).airless:
+    if not battle.board.ground(owner.position).airless:
         owner.set_amount(_BREATHLESS, 0)
 
 
 def _forecast_suffocating(battle: Battle, owner: RhodUnit, loss: Value) -> None:
     dice = _rounds_suffocating(owner, owner.amount(_BREATHLESS) + 1)
-    if dice > 0 and battle.board.ground(owner.cell).airless:
+    if dice > 0 and battle.board.ground(owner.position).airless:
         loss.amount += expected_loss(owner, dice, 10, "necrotic", True)
 
 

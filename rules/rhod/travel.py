@@ -54,7 +54,7 @@ def _maneuvers_before_each_step(battle: Battle, unit: RhodUnit, route: list[int]
     board = battle.board
     pace = pace_of(battle, unit)
     needs: list[int] = []
-    cell = unit.cell
+    cell = unit.position
     left = board.diagonal & 1  # alternating diagonals round down
     for onward in route:
         need = (
@@ -76,10 +76,10 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
     """Follow a planned route, and return whether the unit got to its end."""
     needs = _maneuvers_before_each_step(battle, unit, option.route)
     left = option.cost
-    foothold = unit.cell
+    foothold = unit.position
     for step, cell in enumerate(option.route):
         left -= needs[step]
-        origin = unit.cell
+        origin = unit.position
         able = _start_maneuvers(battle, unit, needs[step])
         holder = battle.router.holder(battle, unit, cell)
         if able and holder is not None and holder.side != unit.side:
@@ -87,7 +87,7 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
             able = False
         if not able:
             unit.action_points += left  # for the Maneuvers that it never began
-            if unit.is_active() and unit.cell == origin and origin != foothold:
+            if unit.is_active() and unit.position == origin and origin != foothold:
                 battle.move(unit, foothold, "step_back")
             return False
         unit.stride = 0
@@ -107,9 +107,9 @@ def _starting_here(battle: Battle, maneuvers: int) -> int:
 
 def _start_maneuvers(battle: Battle, unit: RhodUnit, count: int) -> bool:
     """Start Maneuvers, and return whether the unit can go on: being knocked away spoils a route."""
-    origin = unit.cell
+    origin = unit.position
     for _ in range(_starting_here(battle, count)):
-        if not start_maneuver(battle, unit) or unit.cell != origin:
+        if not start_maneuver(battle, unit) or unit.position != origin:
             return False
     return True
 
@@ -128,7 +128,7 @@ def forecast_way(battle: Battle, preview: RhodUnit, option: Option) -> Forecast:
     for step, cell in enumerate(option.route):
         left -= needs[step]
         forecast_maneuvers(battle, preview, needs[step], forecast)
-        preview.cell = cell
+        preview.position = cell
         preview.stride = 0
         if FORECAST_MOVE.is_heard(battle, preview, preview):
             FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
@@ -142,7 +142,7 @@ class Travel(Movement[RhodUnit]):
     """An action that follows its option's route, Maneuver by Maneuver."""
 
     def plan(self, battle: Battle, unit: RhodUnit, route: list[int], target: int) -> Option | None:
-        route = before_doors(battle.board, unit.cell, route)
+        route = before_doors(battle.board, unit.position, route)
         needs = _maneuvers_before_each_step(battle, unit, route)
         steps = 0
         cost = 0

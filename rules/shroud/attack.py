@@ -89,7 +89,9 @@ def forecast_attack(
 
 
 def can_strike(battle: Battle, attacker: ShroudUnit, target: ShroudUnit, weapon: Weapon) -> bool:
-    return target.is_active() and battle.board.reaches(attacker.cell, target.cell, weapon.reach)
+    return target.is_active() and battle.board.reaches(
+        attacker.position, target.position, weapon.reach
+    )
 
 
 @final
@@ -123,7 +125,7 @@ class WeaponAttack(AttackAction[ShroudUnit, Weapon]):
             if foe.index not in struck and self.aim(battle, unit, foe)
         ]
         ranked = [
-            (foe.status, battle.board.distance(unit.cell, foe.cell), place, foe.index)
+            (foe.status, battle.board.distance(unit.position, foe.position), place, foe.index)
             for place, foe in enumerate(battle.in_fair_order(foes))
         ]
         return [Option(self.further, 0, index) for _, _, _, index in sorted(ranked)]

@@ -30,10 +30,10 @@ DISTRACTED: Final = EffectDef(
 def _shelter(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
     if (
         attack.weapon.is_ranged
-        and battle.board.cover_from(attack.actor.cell, owner.cell) != NO_COVER
+        and battle.board.cover_from(attack.actor.position, owner.position) != NO_COVER
     ):
         attack.ac += 1
-    if battle.board.ground(owner.cell).light == DARK:
+    if battle.board.ground(owner.position).light == DARK:
         attack.ac += 1
 
 

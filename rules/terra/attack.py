@@ -49,7 +49,7 @@ def _declared_targets(battle: Battle, attacker: TerraUnit) -> list[TerraUnit]:
     if attacker.aimed_at == NOBODY:
         return []
     target = unit_at(battle, attacker.aimed_at)
-    if not battle.board.reaches(attacker.cell, target.cell, attacker.aimed_with.reach):
+    if not battle.board.reaches(attacker.position, target.position, attacker.aimed_with.reach):
         return []
     return _caught(battle, attacker, target, attacker.aimed_with)
 

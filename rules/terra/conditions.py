@@ -56,8 +56,10 @@ DETACHMENT: Final = Trait(
 
 def _shelter(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
     is_shot = attack.weapon is not None and attack.weapon.is_ranged
-    has_cover = is_shot and battle.board.cover_from(attack.actor.cell, owner.cell) != NO_COVER
-    if has_cover or battle.board.ground(owner.cell).light == DARK:
+    has_cover = (
+        is_shot and battle.board.cover_from(attack.actor.position, owner.position) != NO_COVER
+    )
+    if has_cover or battle.board.ground(owner.position).light == DARK:
         attack.is_impaired = True
 
 

@@ -34,7 +34,7 @@ def horrifies(stress: Formula) -> Trait:
     def horrify(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
         victim = attack.target
         for unit in units_of(battle):
-            if is_fighting_ally(victim, unit) and battle.board.sees(unit.cell, victim.cell):
+            if is_fighting_ally(victim, unit) and battle.board.sees(unit.position, victim.position):
                 amount = max(0, battle.roll_formula(owner.index, DAMAGE, stress))
                 harm(battle, owner, unit, amount, INSIGHT)
 

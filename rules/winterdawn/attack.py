@@ -60,11 +60,11 @@ def attack_test(
     test = new_test(attacker, target, weapon.skill, source, streams.ATTACK, DARING)
     test.weapon = weapon
     test.is_attack = True
-    test.malus += ranges_off(battle, weapon, attacker.cell, target.cell)
+    test.malus += ranges_off(battle, weapon, attacker.position, target.position)
     if source == REACTION:
         test.is_opportunity = True
         test.bonus += 1
-        test.malus += arc_of_sight(battle, attacker, target.cell)
+        test.malus += arc_of_sight(battle, attacker, target.position)
     return ready(battle, test)
 
 
@@ -74,7 +74,7 @@ def defence_test(battle: Battle, attack: Test) -> Test:
     test = new_test(defender, attack.actor, weapon.skill, REACTION, streams.DEFENCE)
     test.weapon = weapon
     test.rival = attack
-    test.malus += ranges_off(battle, weapon, defender.cell, attack.actor.cell)
+    test.malus += ranges_off(battle, weapon, defender.position, attack.actor.position)
     test.malus += arc_of_attack(battle, attack.actor, defender)
     return ready(battle, test)
 
@@ -84,7 +84,9 @@ def _won_by(battle: Battle, winner: Test, attack: Test, hits: int) -> Exchange:
     exchange = Exchange(battle, winner.actor, winner.target, winner.weapon, hits)
     both_attack = attack.is_charge or winner.actor.initiative == winner.target.initiative
     exchange.hits_a_die = 1 if winner is attack or both_attack else 2
-    exchange.can_damage = is_in_range(battle, winner.weapon, winner.actor.cell, winner.target.cell)
+    exchange.can_damage = is_in_range(
+        battle, winner.weapon, winner.actor.position, winner.target.position
+    )
     exchange.can_disarm = not (attack.is_charge and winner is attack and not attack.is_opportunity)
     return exchange
 
@@ -107,9 +109,9 @@ def fight(battle: Battle, attack: Test) -> bool:
         battle.record("lapse", attacker.index, "attack", defender.index, "no_dice")
         return False
     if attacker.is_acting:
-        face(battle, attacker, defender.cell)
+        face(battle, attacker, defender.position)
     if defender.is_acting:
-        face(battle, defender, attacker.cell)
+        face(battle, defender, attacker.position)
     seq = record_attack(battle, attacker, attack.weapon.name, defender, malus_note(attack))
     defence = defence_test(battle, attack)
     defender.note_attacker(attacker)
@@ -141,7 +143,7 @@ def fight(battle: Battle, attack: Test) -> bool:
 
 def _forecast_pivot(battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
     preview = unit.clone()
-    face(battle, preview, event.target.cell)
+    face(battle, preview, event.target.position)
     return forecast_change(battle, unit.side, unit, preview)
 
 
@@ -150,10 +152,13 @@ PIVOT: Final = SimpleReaction("pivot", _forecast_pivot, 0, DEFEND)
 
 def _offer_pivot(battle: Battle, exchange: Exchange) -> None:
     winner = exchange.actor
-    if battle.board.kind != AREAS and arc_of_sight(battle, winner, exchange.target.cell) != FRONT:
+    if (
+        battle.board.kind != AREAS
+        and arc_of_sight(battle, winner, exchange.target.position) != FRONT
+    ):
         cause = battle.cause
         if offer_reaction(battle, winner, PIVOT, exchange, exchange.target.index):
-            face(battle, winner, exchange.target.cell)
+            face(battle, winner, exchange.target.position)
         battle.cause = cause
 
 

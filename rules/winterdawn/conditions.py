@@ -25,7 +25,7 @@ from affray.sim.kit.moves import SLOWNESS
 
 
 def metres_between(battle: Battle, one: Unit, other: Unit) -> int:
-    distance = battle.board.distance(one.cell, other.cell)
+    distance = battle.board.distance(one.position, other.position)
     return distance * METRES_BETWEEN_AREAS if battle.board.kind == AREAS else distance
 
 
@@ -100,12 +100,12 @@ MOUNTED: Final[EffectDef] = EffectDef(
 
 
 def _height(battle: Battle, unit: WinterDawnUnit) -> int:
-    return HEIGHT.of(battle, unit, battle.board.ground(unit.cell).height)
+    return HEIGHT.of(battle, unit, battle.board.ground(unit.position).height)
 
 
 def _lie_of_the_land(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.weapon is not None and test.target.index != owner.index:
-        test.malus += battle.board.cover_from(owner.cell, test.target.cell)
+        test.malus += battle.board.cover_from(owner.position, test.target.position)
         test.bonus += (
             1 if test.is_attack and _height(battle, owner) > _height(battle, test.target) else 0
         )

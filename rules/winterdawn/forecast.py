@@ -41,7 +41,7 @@ def threat(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> 
 
 
 def _sight(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit) -> float:
-    return 1.0 if battle.board.sees(striker.cell, victim.cell) else 0.5
+    return 1.0 if battle.board.sees(striker.position, victim.position) else 0.5
 
 
 def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit) -> float:
@@ -51,15 +51,15 @@ def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit
         harm = forecast_shot(battle, shot_test(battle, striker, victim, weapon)).harm
         return harm * _sight(battle, striker, victim) / (1 + striker.amount(weapon.unloaded))
     moves = 1
-    if ranges_off(battle, weapon, striker.cell, victim.cell) > 0:
+    if ranges_off(battle, weapon, striker.position, victim.position) > 0:
         speed = speed_of(battle, striker)
         if speed == 0:
             return 0.0
         moves = max(
             1, (metres_between(battle, striker, victim) - weapon.farthest + speed - 1) // speed
         )
-        striker.cell, victim.cell = battle.board.cells_apart(weapon.reach)
-        face(battle, victim, striker.cell)
+        striker.position, victim.position = battle.board.cells_apart(weapon.reach)
+        face(battle, victim, striker.position)
     hit = forecast_attack(battle, attack_test(battle, striker, victim, weapon, ACTION))
     return (hit.harm + hit.dealt) / (moves * moves)
 
@@ -67,8 +67,8 @@ def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit
 def pair_key(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> int:
     if attacker.has(IN_SHIELD_WALL) or target.has(IN_SHIELD_WALL):
         return UNCACHEABLE
-    is_near = battle.board.distance(attacker.cell, target.cell) <= LONG_RANGE
-    arc = arc_of_sight(battle, target, attacker.cell) if is_near else FRONT
+    is_near = battle.board.distance(attacker.position, target.position) <= LONG_RANGE
+    arc = arc_of_sight(battle, target, attacker.position) if is_near else FRONT
     is_allowed = may_attack(battle, attacker, target)
     holds = attacker.grappling == target.index
     return 8 * arc + 4 * int(is_allowed) + 2 * int(holds) + int(attacker.taunter == target.index)

@@ -28,7 +28,7 @@ def is_open_to_attack(battle: Battle, attacker: WinterDawnUnit, target: WinterDa
     """Whether a target is a foe, active and in sight, that no grapple keeps the attacker from."""
     is_a_foe = target.side != attacker.side and target.is_active()
     is_allowed = is_a_foe and may_attack(battle, attacker, target)
-    return is_allowed and battle.board.sees(attacker.cell, target.cell)
+    return is_allowed and battle.board.sees(attacker.position, target.position)
 
 
 def take_hold(battle: Battle, grappler: WinterDawnUnit, held: WinterDawnUnit) -> None:

@@ -37,9 +37,9 @@ def _difficulty_to_enter(battle: Battle, rider: WinterDawnUnit, origin: int, cel
             if foe.side == rider.side or not foe.is_fighting() or foe.weapon.is_far():
                 continue
             if (
-                ranges_off(battle, foe.weapon, foe.cell, cell)
+                ranges_off(battle, foe.weapon, foe.position, cell)
                 == 0
-                < ranges_off(battle, foe.weapon, foe.cell, origin)
+                < ranges_off(battle, foe.weapon, foe.position, origin)
             ):
                 difficulty += 1 + max(0, foe.creature.size - mount.size)
     return difficulty
@@ -59,7 +59,7 @@ UNTRAINED_MOUNT: Final = Trait("untrained_mount", STEPPING.as_actor(_balk))
 def forecast_balking(
     battle: Battle, rider: WinterDawnUnit, route: list[int], forecast: Forecast
 ) -> None:
-    origin = rider.cell
+    origin = rider.position
     for cell in route if rider.has(UNTRAINED_MOUNT) else []:
         difficulty = _difficulty_to_enter(battle, rider, origin, cell)
         forecast.chance *= result_odds(skill_test(battle, rider, "riding", FREE)).at_least(
@@ -69,7 +69,7 @@ def forecast_balking(
 
 
 def _steps_to_a_face(battle: Battle, rider: WinterDawnUnit, route: list[int]) -> int:
-    cell = rider.cell
+    cell = rider.position
     for steps, onward in enumerate(route):
         if is_a_face(battle.board, cell, onward):
             return steps
@@ -88,9 +88,9 @@ def _must_climb(battle: Battle, rider: WinterDawnUnit) -> bool:
     is_stopped = False
     for foe in battle.units:
         if foe.side != rider.side and foe.is_fighting():
-            if router.can_strike(rider.cell, foe.cell, rider.reach()):
+            if router.can_strike(rider.position, foe.position, rider.reach()):
                 return False
-            route = router.toward(battle, rider, foe.cell, rider.reach())
+            route = router.toward(battle, rider, foe.position, rider.reach())
             if route and _steps_to_a_face(battle, rider, route) == len(route):
                 return False
             is_stopped = is_stopped or _is_stopped(battle, rider, route)

@@ -38,7 +38,7 @@ def threatens(battle: Battle, guard: WinterDawnUnit, cell: int) -> bool:
     """Whether a cell is in a guard's range of attack, and to the front or on a flank."""
     return (
         not guard.weapon.is_far()
-        and is_in_range(battle, guard.weapon, guard.cell, cell)
+        and is_in_range(battle, guard.weapon, guard.position, cell)
         and arc_of_sight(battle, guard, cell) != REAR
     )
 
@@ -56,7 +56,7 @@ def _is_watching(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> 
 
 
 def _can_attack(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> bool:
-    return _is_watching(battle, guard, foe) and threatens(battle, guard, foe.cell)
+    return _is_watching(battle, guard, foe) and threatens(battle, guard, foe.position)
 
 
 def _opportunity_test(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> Test:
@@ -149,8 +149,8 @@ def forecast_opportunities(
     is_last = battle.sides_left == 2 and battle.fighting[unit.side] + battle.awaited[unit.side] == 1
     health = unit.health()
     left = health  # if it is still standing
-    for cell in [unit.cell, *route]:
-        preview.cell = cell
+    for cell in [unit.position, *route]:
+        preview.position = cell
         exposed = going  # one who breaks goes no further, but takes the other attacks of that place
         for guard in [guard for guard in guards if threatens(battle, guard, cell)]:
             guards.remove(guard)

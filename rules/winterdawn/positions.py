@@ -15,7 +15,7 @@ LEDGE: Final = 2  # levels: one is a step or a ramp, and more must be climbed
 
 
 def face(battle: Battle, unit: WinterDawnUnit, cell: int) -> None:
-    if battle.board.kind != AREAS and arc(battle.board, unit.cell, unit.facing, cell) != FRONT:
+    if battle.board.kind != AREAS and arc(battle.board, unit.position, unit.facing, cell) != FRONT:
         turn_to(battle, unit, facing_towards(battle, unit, cell))
 
 
@@ -31,14 +31,16 @@ def arc_of_attack(battle: Battle, attacker: WinterDawnUnit, defender: WinterDawn
         return (
             FRONT
             if defender.is_acting
-            else arc(battle.board, defender.cell, defender.facing, attacker.cell)
+            else arc(battle.board, defender.position, defender.facing, attacker.position)
         )
     earlier = defender.attackers
     return min(REAR, earlier.index(attacker.index) if attacker.index in earlier else len(earlier))
 
 
 def arc_of_sight(battle: Battle, unit: WinterDawnUnit, cell: int) -> int:
-    return FRONT if battle.board.kind == AREAS else arc(battle.board, unit.cell, unit.facing, cell)
+    return (
+        FRONT if battle.board.kind == AREAS else arc(battle.board, unit.position, unit.facing, cell)
+    )
 
 
 def ranges_off(battle: Battle, weapon: Weapon, origin: int, cell: int) -> int:

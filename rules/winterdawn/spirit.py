@@ -65,7 +65,7 @@ BREAKS: Final = Trait("breaks", SPENT.as_actor(_break))
 def _mourn(battle: Battle, owner: WinterDawnUnit, change: Event[Unit]) -> None:
     ally = change.actor
     is_loss = ally.side == owner.side and ally.has_fallen() and owner.is_active()
-    if is_loss and battle.board.sees(owner.cell, ally.cell):
+    if is_loss and battle.board.sees(owner.position, ally.position):
         change_spirit(battle, owner, -1, "ally_fell")
 
 

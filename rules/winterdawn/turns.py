@@ -173,9 +173,9 @@ def _foes_by_distance(battle: Battle, unit: WinterDawnUnit) -> list[int]:
     ranking = Nearest(_FOES_FACED)
     for foe in battle.units:
         if foe.side != unit.side and foe.is_fighting():
-            distance = battle.board.distance(unit.cell, foe.cell)
+            distance = battle.board.distance(unit.position, foe.position)
             if ranking.has_room_at(distance):
-                ranking.offer(foe.cell, distance, battle.tiebreak(unit.index, foe.cell))
+                ranking.offer(foe.position, distance, battle.tiebreak(unit.index, foe.position))
     return ranking.chosen()
 
 
@@ -185,17 +185,17 @@ def _choose_facing(battle: Battle, unit: WinterDawnUnit) -> None:
     foes = _foes_by_distance(battle, unit)
     if not foes:
         return
-    least = board.distance(unit.cell, foes[0])
+    least = board.distance(unit.position, foes[0])
     is_facing_one = any(
-        board.distance(unit.cell, cell) == least
-        and arc(board, unit.cell, unit.facing, cell) == FRONT
+        board.distance(unit.position, cell) == least
+        and arc(board, unit.position, unit.facing, cell) == FRONT
         for cell in foes
     )
     if is_facing_one and takes_defaults(battle, unit):
         return
     facings = [unit.facing] if is_facing_one else []
     for cell in foes:
-        if not any(arc(board, unit.cell, facing, cell) == FRONT for facing in facings):
+        if not any(arc(board, unit.position, facing, cell) == FRONT for facing in facings):
             facings.append(facing_towards(battle, unit, cell))
     options = [Option(FACE, 0, amount=facing) for facing in facings]
     facing = choose(battle, unit, DETAIL, options).amount

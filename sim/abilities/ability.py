@@ -81,7 +81,9 @@ class Ability:
         if self.targets == "self":
             return unit.index == owner.index
         if self.targets in ("other", "foe", "ally"):
-            is_in_reach = self.reach < 0 or battle.board.reaches(owner.cell, unit.cell, self.reach)
+            is_in_reach = self.reach < 0 or battle.board.reaches(
+                owner.position, unit.position, self.reach
+            )
             return (
                 unit.index == aimed.index
                 and is_in_reach
@@ -94,13 +96,13 @@ class Ability:
         board = battle.board
         if self.cone < 0:
             return board.reaches(
-                aimed.cell if self.reach >= 0 else owner.cell, unit.cell, self.burst
+                aimed.position if self.reach >= 0 else owner.position, unit.position, self.burst
             )
-        if not board.reaches(owner.cell, unit.cell, self.cone):
+        if not board.reaches(owner.position, unit.position, self.cone):
             return False
-        if board.kind == AREAS or owner.cell in (aimed.cell, unit.cell):
-            return unit.cell == aimed.cell
-        return alignment(board, owner.cell, aimed.cell, unit.cell) >= _CONE_ALIGNMENT
+        if board.kind == AREAS or owner.position in (aimed.position, unit.position):
+            return unit.position == aimed.position
+        return alignment(board, owner.position, aimed.position, unit.position) >= _CONE_ALIGNMENT
 
     def affected(self, battle: Battle, owner: Unit, aimed: Unit) -> list[Unit]:
         return battle.in_fair_order(

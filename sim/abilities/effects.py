@@ -117,20 +117,20 @@ class Push(Effect):
     def _route(self, battle: Battle, owner: Unit, target: Unit) -> list[int]:
         board = battle.board
         route: list[int] = []
-        cell = target.cell
+        cell = target.position
         for _ in range(self.cells):
             further = [
                 (
-                    board.off_line(owner.cell, target.cell, onward),
+                    board.off_line(owner.position, target.position, onward),
                     battle.tiebreak(target.index, onward),
                     onward,
                 )
-                for onward in board.cells[cell].touching
-                if board.span(owner.cell, onward) > board.span(owner.cell, cell)
+                for onward in board.positions[cell].touching
+                if board.span(owner.position, onward) > board.span(owner.position, cell)
             ]
             onward = min(further)[2] if further else cell
             if (
-                onward not in board.cells[cell].neighbours
+                onward not in board.positions[cell].neighbours
                 or battle.router.holder(battle, target, onward) is not None
                 or battle.rules.mechanics.stops_a_push(battle, target, cell, onward)
             ):
@@ -144,7 +144,7 @@ class Push(Effect):
             battle.move(target, cell, "pushed")
 
     def apply_preview(self, battle: Battle, owner: Unit, preview: Unit) -> None:
-        preview.cell = [preview.cell, *self._route(battle, owner, preview)][-1]
+        preview.position = [preview.position, *self._route(battle, owner, preview)][-1]
 
     def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         change = Forecast()
@@ -177,12 +177,12 @@ class Summons(Effect):
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         for unit in self._called(battle, owner):
-            battle.bring_in(unit, owner.cell)
+            battle.bring_in(unit, owner.position)
 
     def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         for unit in self._called(battle, owner):
             preview = unit.clone()
-            preview.cell = owner.cell
+            preview.position = owner.position
             preview.status = FIGHTING
             arrival = Forecast()
             score_change(battle, owner.side, unit, preview, 1.0, arrival)

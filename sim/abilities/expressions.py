@@ -79,7 +79,7 @@ class Expression:
         if kind == "damage_type":
             return float(context.damage_type == self.word)
         if kind == "distance":
-            cells = context.battle.board.distance(context.own.cell, context.target.cell)
+            cells = context.battle.board.distance(context.own.position, context.target.position)
             return float(cells * context.battle.rules.mechanics.scale)
         if kind in _OF_CONTEXT:
             return float(context.battle.round if kind == "round" else context.damage)
@@ -115,7 +115,9 @@ def _fact(battle: Battle, unit: Unit, kind: str, word: str) -> float:
     for other in battle.units:
         if other.index == unit.index or not other.is_fighting() or other.is_hidden_from(unit.side):
             continue
-        is_near = battle.board.distance(unit.cell, other.cell) <= battle.rules.mechanics.adjacent
+        is_near = (
+            battle.board.distance(unit.position, other.position) <= battle.rules.mechanics.adjacent
+        )
         if (other.side == unit.side) == kind.endswith("allies") and (
             is_near or not kind.startswith("adjacent")
         ):

@@ -59,7 +59,9 @@ class AbilityAction(Action[Unit]):
             or not target.is_active()
         ):
             return None
-        if not battle.board.reaches(unit.cell, target.cell, max(ability.reach, ability.cone)):
+        if not battle.board.reaches(
+            unit.position, target.position, max(ability.reach, ability.cone)
+        ):
             return None
         return (
             Option(self, self.cost, target.index)

@@ -88,7 +88,7 @@ class Board:
 
     def __init__(self, layout: Layout, cells: list[Cell], opened: int) -> None:
         self.layout = layout
-        self.cells = cells
+        self.cells = self.positions = cells
         self.opened = opened  # a bit for each door
         self.kind: i64 = layout.kind
         self.columns = layout.columns

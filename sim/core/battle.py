@@ -328,8 +328,8 @@ class Battle:
     # Changes to units
 
     def move(self, unit: Unit, cell: int, manner: str) -> None:
-        origin = unit.cell
-        unit.cell = cell
+        origin = unit.position
+        unit.position = cell
         if self.log is not None:
             self.record("move", unit.index, manner, from_cell=origin, to_cell=cell)
         signal(MOVED, self, unit)
@@ -347,7 +347,7 @@ class Battle:
             unit.fell_in = self.round
         outer = self.cause
         self.cause = self.record(
-            "status", unit.index, STATUS_NAMES[status], detail=reason, from_cell=unit.cell
+            "status", unit.index, STATUS_NAMES[status], detail=reason, from_cell=unit.position
         )
         if not had_fallen and self.end == ONGOING:
             signal(STATUS_CHANGED, self, unit)
@@ -355,21 +355,21 @@ class Battle:
 
     def restore(self, unit: Unit, reason: str) -> None:
         """Bring a unit that was down back into the fight, in the nearest free cell."""
-        cell = room_near(self, unit, unit.cell)
+        cell = room_near(self, unit, unit.position)
         unit.status = FIGHTING
         self.fighting[unit.side] += 1
         self._count_sides()
         self.record(
-            "status", unit.index, STATUS_NAMES[FIGHTING], detail=reason, from_cell=unit.cell
+            "status", unit.index, STATUS_NAMES[FIGHTING], detail=reason, from_cell=unit.position
         )
-        if cell != unit.cell:
+        if cell != unit.position:
             self.move(unit, cell, "step_aside")
 
     def bring_in(self, unit: Unit, near: int) -> None:
         """Put an absent unit in the nearest free cell, if there is one."""
         cell = room_near(self, unit, near)
         if self.router.holder(self, unit, cell) is None:
-            unit.cell = cell
+            unit.position = cell
             unit.status = FIGHTING
             self.fighting[unit.side] += 1
             self.record(

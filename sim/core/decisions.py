@@ -187,10 +187,10 @@ class Decision:
         The move stops at a shut door. If a door is the first step, the option opens it instead.
         """
         unit = self.unit
-        cell = unit.cell
+        cell = unit.position
         for onward in before_doors(self.battle.board, cell, route):
             holder = self.battle.router.holder(self.battle, unit, onward)
-            if onward not in self.battle.board.cells[cell].neighbours or not (
+            if onward not in self.battle.board.positions[cell].neighbours or not (
                 holder is None or holder.side == unit.side or holder.is_hidden()
             ):
                 return None
@@ -260,7 +260,9 @@ class Decision:
 
     def distance_to(self, unit: Unit) -> int:
         """The distance to a unit in cells or areas; if hidden, to where it was last seen."""
-        return self.battle.board.distance(self.unit.cell, unit.cell_known_to(self.unit.side))
+        return self.battle.board.distance(
+            self.unit.position, unit.position_known_to(self.unit.side)
+        )
 
     def objectives(self) -> list[Objective]:
         """The deciding side's objectives, each with its `progress` and `distance` from a cell."""

@@ -99,7 +99,7 @@ class Hook(Generic[E]):
             if unit.traits.hears_afar & self.bit != 0 or (
                 unit.side != actor.side
                 and unit.is_active()
-                and battle.board.distance(unit.cell, actor.cell) <= unit.guarded_reach()
+                and battle.board.distance(unit.position, actor.position) <= unit.guarded_reach()
             ):
                 return True
         return False
@@ -117,7 +117,9 @@ class Hook(Generic[E]):
             if unit.traits.hears_afar & self.bit != 0:
                 return 0
             if unit.side != mover.side and unit.is_active():
-                gap = board.span(unit.cell, mover.cell) - STEP * (i64(unit.guarded_reach()) + 1)
+                gap = board.span(unit.position, mover.position) - STEP * (
+                    i64(unit.guarded_reach()) + 1
+                )
                 room = gap if gap < room else room
         return room // board.diagonal
 

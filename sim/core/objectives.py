@@ -39,7 +39,9 @@ class Objective:
         for index in self.units:
             unit = battle.units[index]
             if unit.is_active():
-                nearest = min(nearest, battle.board.distance(cell, unit.cell_known_to(self.side)))
+                nearest = min(
+                    nearest, battle.board.distance(cell, unit.position_known_to(self.side))
+                )
         return 0 if nearest == UNREACHABLE else nearest
 
     def way(self, battle: Battle, unit: Unit) -> list[int]:
@@ -48,9 +50,9 @@ class Objective:
         places = [cell for cell in self.cells if router.seems_free(battle, unit, cell)]
         reach = 0 if places else battle.rules.mechanics.adjacent
         units = [battle.units[index] for index in self.units]
-        places = places or self.cells or [each.cell for each in units if each.is_active()]
+        places = places or self.cells or [each.position for each in units if each.is_active()]
         ranked = [
-            (battle.board.distance(unit.cell, cell), battle.tiebreak(unit.index, cell), cell)
+            (battle.board.distance(unit.position, cell), battle.tiebreak(unit.index, cell), cell)
             for cell in places
         ]
         return router.toward(battle, unit, min(ranked)[2], reach) if ranked else []
@@ -74,7 +76,7 @@ class Objective:
         return held[battle.encounter.objectives.index(self)] if held else 0
 
     def _is_there(self, unit: Unit) -> bool:
-        return unit.is_fighting() and unit.cell in self.cells
+        return unit.is_fighting() and unit.position in self.cells
 
     def end_round(self, battle: Battle) -> None:
         if self.kind == "hold":

@@ -23,7 +23,7 @@ def spawn_units(battle: Battle, earlier: Battle | None) -> None:
         battle.units.append(unit)
         unit.effects = slot.template.effects
         unit.stock = slot.template.resources.full
-        unit.cell = slot.rings[0][0]
+        unit.position = slot.rings[0][0]
         is_present = slot.arrives == 0 and slot.summoner == NOBODY
         if earlier is not None and slot.previous_index != NOBODY:
             is_present = _carry(battle, unit, earlier.units[slot.previous_index])
@@ -35,13 +35,15 @@ def spawn_units(battle: Battle, earlier: Battle | None) -> None:
         party, left = battle.encounter.party, earlier.pools[earlier.encounter.party]
         battle.set_pool(party, battle.pools[party].after_rest(left, battle.encounter.rest))
     for _, _, index in unplaced:
-        battle.units[index].cell = -1
+        battle.units[index].position = -1
     for _, _, index in sorted(unplaced):
-        battle.units[index].cell = _free_cell(battle, battle.units[index])
+        battle.units[index].position = _free_cell(battle, battle.units[index])
     if battle.log is not None:
         for unit in battle.units:
             if unit.is_active():
-                battle.record("place", unit.index, slots[unit.index].creature, to_cell=unit.cell)
+                battle.record(
+                    "place", unit.index, slots[unit.index].creature, to_cell=unit.position
+                )
         for side, name in enumerate(battle.encounter.sides):
             if battle.encounter.surprised[side]:
                 battle.record("effect", NOBODY, "surprise", detail=name)
@@ -66,7 +68,7 @@ def _free_cell(battle: Battle, unit: Unit) -> int:
     taken = (
         set()
         if battle.router.shared
-        else {other.cell for other in battle.units if other.is_active()}
+        else {other.position for other in battle.units if other.is_active()}
     )
     for ring in rings:
         free = [(battle.tiebreak(unit.index, cell), cell) for cell in ring if cell not in taken]
@@ -90,9 +92,9 @@ def forget_hidden_foes(battle: Battle, side: int) -> None:
     """Put a side's hidden foes where it last saw them, or as near as there is room."""
     hidden = [unit for unit in battle.units if unit.is_active() and unit.is_hidden_from(side)]
     for unit in hidden:
-        unit.cell = -1
+        unit.position = -1
     for unit in hidden:
-        unit.cell = room_near(battle, unit, unit.last_seen)
+        unit.position = room_near(battle, unit, unit.last_seen)
 
 
 def room_near(battle: Battle, unit: Unit, wanted: int) -> int:
@@ -103,7 +105,7 @@ def room_near(battle: Battle, unit: Unit, wanted: int) -> int:
             return cell
         ranked = [
             (battle.tiebreak(unit.index, onward), onward)
-            for onward in battle.board.cells[cell].neighbours
+            for onward in battle.board.positions[cell].neighbours
         ]
         front.extend([onward for _, onward in sorted(ranked) if onward not in front])
     return wanted

@@ -126,15 +126,15 @@ class Router:
         if battle.board is not self.board:
             self._adopt(battle.board)
         self.is_unfinished = False
-        if self.can_strike(unit.cell, target, reach, gap):
+        if self.can_strike(unit.position, target, reach, gap):
             return []
         self._note_units(battle, unit)
         self._aim(_IN_REACH, target, reach)
         self._gap = gap
-        if self.board.has_doors and self._past_door_to_target(unit.cell) != _NO_CELL:
-            return [self._past_door_to_target(unit.cell)]
+        if self.board.has_doors and self._past_door_to_target(unit.position) != _NO_CELL:
+            return [self._past_door_to_target(unit.position)]
         # Most ways are as cheap as the straight line, and need no search.
-        route = self._trace(battle, unit, self._estimate(unit.cell), False)
+        route = self._trace(battle, unit, self._estimate(unit.position), False)
         return route if route else self._find_route(battle, unit)
 
     def _past_door_to_target(self, cell: int) -> int:
@@ -144,7 +144,7 @@ class Router:
         """
         board = self.board
         if (
-            board.cells[cell].doors
+            board.positions[cell].doors
             and self._avoided[cell] == 0
             and not board.sees(cell, self._target)
         ):
@@ -155,10 +155,10 @@ class Router:
         return _NO_CELL
 
     def to_exit(self, battle: Battle, unit: Unit) -> list[int]:
-        if self.board.cells[unit.cell].is_exit:
+        if self.board.positions[unit.position].is_exit:
             return []
         self._note_units(battle, unit)
-        self._aim(_ANY_EXIT, unit.cell, 0)
+        self._aim(_ANY_EXIT, unit.position, 0)
         return self._find_route(battle, unit)
 
     def survey(self, battle: Battle, unit: Unit, budget: int) -> vec[i64]:
@@ -167,8 +167,8 @@ class Router:
         See `spent` and `surveyed_route`.
         """
         self._note_units(battle, unit)
-        self._aim(_NOWHERE, unit.cell, 0)
-        self._search(unit.cell, budget)
+        self._aim(_NOWHERE, unit.position, 0)
+        self._search(unit.position, budget)
         cells = self._reached[1 : self._reached_count]
         count: i64 = 0
         for cell in cells:
@@ -199,7 +199,7 @@ class Router:
         """The other unit that fills a cell, hidden or not."""
         if not self.shared:
             for other in battle.units:
-                if other.cell == cell and other.index != unit.index and other.is_active():
+                if other.position == cell and other.index != unit.index and other.is_active():
                     return other
         return None
 
@@ -220,7 +220,7 @@ class Router:
                 and not other.is_hidden_from(unit.side)
             ):
                 holder = _ALLY if other.side == unit.side else _FOE
-                self._holders[other.cell] = self._held_stamp + holder
+                self._holders[other.position] = self._held_stamp + holder
 
     def _holder(self, cell: i64) -> i64:
         holder = self._holders[cell] - self._held_stamp
@@ -252,7 +252,9 @@ class Router:
             return self.can_strike(cell, self._target, self._reach, self._gap) or (
                 self.board.has_doors and self._past_door_to_target(cell) != _NO_CELL
             )
-        return self.board.cells[cell].is_exit if self._goal == _ANY_EXIT else cell == self._target
+        return (
+            self.board.positions[cell].is_exit if self._goal == _ANY_EXIT else cell == self._target
+        )
 
     def _find_route(self, battle: Battle, unit: Unit) -> list[int]:
         guides = self._guides
@@ -261,18 +263,18 @@ class Router:
         guide = (
             guides.to_exits()
             if self._goal == _ANY_EXIT
-            else guides.towards(unit.cell, self._target, self._reach)
+            else guides.towards(unit.position, self._target, self._reach)
         )
-        if guide is None or guide.costs[unit.cell] == NO_WAY:
+        if guide is None or guide.costs[unit.position] == NO_WAY:
             return []
-        if guide.costs[unit.cell] <= _FAR * self._cheapest:
+        if guide.costs[unit.position] <= _FAR * self._cheapest:
             self._has_given_up = False
             route = self._search_and_trace(battle, unit)
             if route or not self._has_given_up:
                 return route
-        elif self._reach > 1 and self._estimate(unit.cell) <= _FAR * self._cheapest:
+        elif self._reach > 1 and self._estimate(unit.position) <= _FAR * self._cheapest:
             # A shot may be near at hand, across what it would take long to walk round.
-            budget = self._estimate(unit.cell) + _ASIDE * self._cheapest
+            budget = self._estimate(unit.position) + _ASIDE * self._cheapest
             route = self._cheapest_route(battle, unit, budget)
             if route:
                 return route
@@ -280,7 +282,7 @@ class Router:
 
     def _follow(self, battle: Battle, unit: Unit, guide: Guide) -> list[int]:
         route: list[int] = []
-        cell: i64 = unit.cell
+        cell: i64 = unit.position
         while guide.costs[cell] > 0 and (self._goal == _ANY_EXIT or len(route) < _MOST_GUIDED):
             cell = self._guided_step(battle, unit, cell, guide)
             route.append(cell)
@@ -308,13 +310,13 @@ class Router:
         return best
 
     def _search_and_trace(self, battle: Battle, unit: Unit) -> list[int]:
-        route = [] if self._is_walled_in(unit.cell) else self._cheapest_route(battle, unit)
+        route = [] if self._is_walled_in(unit.position) else self._cheapest_route(battle, unit)
         if route or self.shared:
             return route
         held_stamp = self._held_stamp
         self._held_stamp = self._next_stamp()
         if self._goal == _IN_REACH:
-            route = self._trace(battle, unit, self._estimate(unit.cell), False)
+            route = self._trace(battle, unit, self._estimate(unit.position), False)
         route = route if route else self._cheapest_route(battle, unit)
         self._held_stamp = held_stamp
         return self._as_far_as_is_open(battle, unit, route)
@@ -323,7 +325,7 @@ class Router:
         steps = 0
         while steps < len(route) and self._holder(route[steps]) != _FOE:
             steps += 1
-        to_door = len(before_doors(self.board, unit.cell, route))
+        to_door = len(before_doors(self.board, unit.position, route))
         if to_door <= steps and to_door < len(route):
             return route[: to_door + 1]
         return self.shortened(battle, unit, route, steps)
@@ -354,7 +356,7 @@ class Router:
         return place == size
 
     def _cheapest_route(self, battle: Battle, unit: Unit, budget: int = UNREACHABLE) -> list[int]:
-        best = self._search(unit.cell, budget)
+        best = self._search(unit.position, budget)
         if best == UNREACHABLE:
             return []
         if self._goal == _ANY_EXIT:
@@ -363,11 +365,11 @@ class Router:
 
     def _nearest_exit(self, battle: Battle, unit: Unit) -> int:
         """The most direct of the cheapest exits."""
-        start = self.board.cells[unit.cell]
+        start = self.board.positions[unit.position]
         ranked: list[tuple[int, int, int]] = []
         for cell in self._reached[: self._reached_count]:
             if self._is_goal(cell):
-                end = self.board.cells[cell]
+                end = self.board.positions[cell]
                 crooked = abs(end.x - start.x) + abs(end.y - start.y)
                 ranked.append((crooked, battle.tiebreak(unit.index, cell), int(cell)))
         return min(ranked)[2]
@@ -417,7 +419,7 @@ class Router:
         """Walk the preferred way that costs `total`, backing out of dead ends; empty if none."""
         dead_end = self._next_stamp()
         route: list[int] = []
-        cell: i64 = unit.cell
+        cell: i64 = unit.position
         self._spent[cell] = 0
         # Without a search behind it, a trace could try all of a large board before it fails.
         patience = (
@@ -436,7 +438,7 @@ class Router:
                 patience -= 1
                 self._marks[cell] = dead_end
                 route.pop()
-                cell = route[-1] if route else unit.cell
+                cell = route[-1] if route else unit.position
             else:
                 return route
 
@@ -453,7 +455,7 @@ class Router:
         best_spent: i64 = 0
         best_off_line: i64 = 0
         so_far = self._spent[cell]
-        board, target, start = self.board, self._target, i64(unit.cell)
+        board, target, start = self.board, self._target, i64(unit.position)
         is_blind = self._goal == _ANY_EXIT
         for step in range(self._first[cell], self._first[cell + 1]):
             onward = self._onward[step]

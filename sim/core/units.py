@@ -52,7 +52,7 @@ class Unit:
         self.stock = NO_STOCK
         self.hurt_by = UNHURT  # the types of damage since its last turn began, where abilities ask
         self.status = FIGHTING
-        self.cell = -1
+        self.position = -1
         self.last_seen = -1  # while it is hidden, the cell where its foes lost sight of it
         self.action_points = 0
         self.reaction_points = 0
@@ -117,7 +117,7 @@ class Unit:
         twin.stock = self.stock
         twin.hurt_by = self.hurt_by
         twin.status = self.status
-        twin.cell = self.cell
+        twin.position = self.position
         twin.last_seen = self.last_seen
         twin.action_points = self.action_points
         twin.reaction_points = self.reaction_points
@@ -146,8 +146,8 @@ class Unit:
     def is_hidden_from(self, side: int) -> bool:
         return self.last_seen >= 0 and side != self.side
 
-    def cell_known_to(self, side: int) -> int:
-        return self.last_seen if self.is_hidden_from(side) else self.cell
+    def position_known_to(self, side: int) -> int:
+        return self.last_seen if self.is_hidden_from(side) else self.position
 
     def has(self, trait: Trait) -> bool:
         return self.traits.has(trait)

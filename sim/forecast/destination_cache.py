@@ -42,9 +42,9 @@ class DestinationCache:
         self._surveys: list[Survey] = []
 
     def as_things_stand(self, battle: Battle, unit: Unit) -> list[Survey]:
-        positions = vec[i64]([battle.round, unit.index, unit.cell, unit.reach()])
+        positions = vec[i64]([battle.round, unit.index, unit.position, unit.reach()])
         for other in battle.units:
-            positions = append(positions, other.cell_known_to(unit.side))
+            positions = append(positions, other.position_known_to(unit.side))
             positions = append(
                 positions, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0)
             )

@@ -56,7 +56,7 @@ def _choose_among(
         ranked = sorted([(int(router.spent(cell)), int(cell)) for cell in cells])
         return [Destination("", router.surveyed_route(battle, unit, cell)) for _, cell in ranked]
     foes = [
-        other.cell_known_to(unit.side)
+        other.position_known_to(unit.side)
         for other in battle.units
         if other.side != unit.side and other.is_fighting()
     ]
@@ -64,7 +64,7 @@ def _choose_among(
     best_cells = _best_cells(battle, unit, cells, foe, foes)
     found: list[Destination] = []
     for reason, cell in enumerate(best_cells):
-        if cell != unit.cell and cell not in best_cells[:reason]:
+        if cell != unit.position and cell not in best_cells[:reason]:
             found.append(Destination(_REASONS[reason], router.surveyed_route(battle, unit, cell)))
     return found
 
@@ -75,8 +75,8 @@ def _best_cells(
     """The best cell for each reason. The unit's own cell stands for none."""
     router = battle.router
     scorer = _CellScorer(battle, unit, foe, foes)
-    scorer.judge(unit.cell)
-    best_cells = vec[i64]([unit.cell] * len(_REASONS))
+    scorer.judge(unit.position)
+    best_cells = vec[i64]([unit.position] * len(_REASONS))
     best_merits = scorer.merits[:]
     reasons = scorer.reasons
     best_costs = vec[i64]([-1] * len(_REASONS))
@@ -163,7 +163,7 @@ def _reasons_on(board: Board, has_goals: bool) -> list[int]:
 
 def _nearest(battle: Battle, unit: Unit, cells: list[int]) -> int:
     ranked = [
-        (battle.board.distance(unit.cell, cell), battle.tiebreak(unit.index, cell), cell)
+        (battle.board.distance(unit.position, cell), battle.tiebreak(unit.index, cell), cell)
         for cell in cells
     ]
-    return min(ranked)[2] if ranked else unit.cell
+    return min(ranked)[2] if ranked else unit.position

@@ -116,8 +116,8 @@ def compute_threat(battle: Battle, attacker: Unit, target: Unit) -> float:
 
 def _situation(battle: Battle, attacker: Unit, target: Unit) -> i64:
     board = battle.board
-    one = attacker.cell
-    other = target.cell
+    one = attacker.position
+    other = target.position
     pair_key = battle.rules.pair_key(battle, attacker, target)
     distance = board.distance(one, other)
     health_key = target.health_key()
@@ -128,7 +128,7 @@ def _situation(battle: Battle, attacker: Unit, target: Unit) -> i64:
     if not (board.has_cover or board.has_heights or board.has_odd_light):
         return key
     key = (key * _COVERS + board.cover_from(one, other)) * _COVERS + board.cover_from(other, one)
-    key = key * _GROUNDS + board.cells[one].ground_number
+    key = key * _GROUNDS + board.positions[one].ground_number
     if board.grounds > _GROUNDS:
         return UNCACHEABLE
-    return key * _GROUNDS + board.cells[other].ground_number
+    return key * _GROUNDS + board.positions[other].ground_number

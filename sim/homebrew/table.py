@@ -59,15 +59,15 @@ class Table:
     def distance(self, unit: Unit, other: Unit) -> int:
         """The distance in cells. Two in one area are 1 apart, and each border counts as 6."""
         board = self._battle.board
-        steps = board.distance(unit.cell, other.cell)
+        steps = board.distance(unit.position, other.position)
         return max(1, CELLS_A_MOVE * steps) if board.kind == AREAS else steps
 
     def sees(self, unit: Unit, other: Unit) -> bool:
-        return self._battle.board.sees(unit.cell, other.cell)
+        return self._battle.board.sees(unit.position, other.position)
 
     def cover(self, unit: Unit, target: Unit) -> int:
         """The target's cover against this unit, from 0 for none to 3 for heavy."""
-        return self._battle.board.cover_from(unit.cell, target.cell)
+        return self._battle.board.cover_from(unit.position, target.position)
 
     def has(self, unit: Unit, condition: str) -> bool:
         return unit.has(self._condition(condition))

@@ -25,29 +25,29 @@ class OpenDoor(Action[Unit]):
         return list(_DIRECTIONS.values())
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
-        return len(battle.board.cells[unit.cell].doors) > 0
+        return len(battle.board.positions[unit.position].doors) > 0
 
     def options(self, battle: Battle, unit: Unit) -> list[Option]:
         found = [
             self.towards(battle, unit, onward, NOBODY)
-            for onward in battle.board.beyond_shut_doors(unit.cell)
+            for onward in battle.board.beyond_shut_doors(unit.position)
         ]
         return [option for option in found if option is not None]
 
     def towards(self, battle: Battle, unit: Unit, onward: int, target: int) -> Option | None:
         board = battle.board
-        door = board.shut_door(unit.cell, onward)
+        door = board.shut_door(unit.position, onward)
         if door == NO_DOOR or battle.rules.door_cost > max(0, unit.action_points):
             return None
-        way = (int(board.across(unit.cell, onward)), int(board.down(unit.cell, onward)))
+        way = (int(board.across(unit.position, onward)), int(board.down(unit.position, onward)))
         option = Option(self, battle.rules.door_cost, target, detail=_DIRECTIONS[way])
         option.door = door
         return option
 
     def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
         """Open the door, unless since declaring the unit has moved or the door has been opened."""
-        for onward in battle.board.beyond_shut_doors(unit.cell):
-            if battle.board.shut_door(unit.cell, onward) == option.door:
+        for onward in battle.board.beyond_shut_doors(unit.position):
+            if battle.board.shut_door(unit.position, onward) == option.door:
                 open_door(battle, unit, onward)
                 return True
         is_open = battle.board.is_open(option.door)
@@ -66,7 +66,9 @@ _OPEN_TO_APPROACH: Final = OpenDoor(MOVE | APPROACH | BASIC)
 def is_at_a_door(battle: Battle, unit: Unit, route: list[int]) -> bool:
     """Whether a shut door bars a route's first step."""
     board = battle.board
-    return board.has_doors and len(route) > 0 and board.shut_door(unit.cell, route[0]) != NO_DOOR
+    return (
+        board.has_doors and len(route) > 0 and board.shut_door(unit.position, route[0]) != NO_DOOR
+    )
 
 
 def opening(battle: Battle, unit: Unit, route: list[int], target: int = NOBODY) -> Option | None:
@@ -77,13 +79,13 @@ def opening(battle: Battle, unit: Unit, route: list[int], target: int = NOBODY) 
 
 def open_door(battle: Battle, unit: Unit, onward: int) -> None:
     """Open the door between a unit and a cell. The caller has paid."""
-    battle.board = battle.board.with_open(battle.board.shut_door(unit.cell, onward))
+    battle.board = battle.board.with_open(battle.board.shut_door(unit.position, onward))
     battle.record(
         "door",
         unit.index,
         "open",
         amount=battle.rules.door_cost,
-        from_cell=unit.cell,
+        from_cell=unit.position,
         to_cell=onward,
     )
 

@@ -52,7 +52,7 @@ def facing_towards(battle: Battle, unit: Unit, cell: int) -> int:
     best = 0
     most = -2.0
     for facing in range(6 if battle.board.kind == HEX else 8):
-        squared_cosine = _with_facing(battle.board, unit.cell, facing, cell)
+        squared_cosine = _with_facing(battle.board, unit.position, facing, cell)
         if squared_cosine > most or (
             squared_cosine == most
             and battle.tiebreak(unit.index, facing) < battle.tiebreak(unit.index, best)

@@ -17,5 +17,5 @@ def slipping_grapplers(battle: Battle, held: Unit) -> list[Unit]:
         grappler
         for grappler in grapplers_of(battle, held)
         if not (grappler.is_fighting() and held.is_active())
-        or battle.board.distance(grappler.cell, held.cell) > touch(battle.board)
+        or battle.board.distance(grappler.position, held.position) > touch(battle.board)
     ]

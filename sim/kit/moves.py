@@ -82,7 +82,7 @@ def touch(board: Board) -> int:
 
 
 def is_beside(battle: Battle, unit: Unit, other: Unit) -> bool:
-    return battle.board.reaches(unit.cell, other.cell, touch(battle.board))
+    return battle.board.reaches(unit.position, other.position, touch(battle.board))
 
 
 def levels_between(board: Board, cell: int, onward: int) -> int:
@@ -91,7 +91,7 @@ def levels_between(board: Board, cell: int, onward: int) -> int:
 
 def drop_to(battle: Battle, unit: Unit, cell: int) -> int:
     """How many levels a cell lies below a unit; negative if the cell is higher."""
-    return battle.board.ground(unit.cell).height - battle.board.ground(cell).height
+    return battle.board.ground(unit.position).height - battle.board.ground(cell).height
 
 
 def caught_in(battle: Battle, attacker: U, target: U, radius: int, is_thrown: bool) -> list[U]:
@@ -105,17 +105,20 @@ def caught_in(battle: Battle, attacker: U, target: U, radius: int, is_thrown: bo
         for unit in battle.units
         if unit.index not in (attacker.index, target.index)
         and (unit.is_active() or unit.status == DOWN)
-        and board.reaches(target.cell, unit.cell, radius)
-        and (is_thrown or (unit.side != attacker.side and board.sees(attacker.cell, unit.cell)))
+        and board.reaches(target.position, unit.position, radius)
+        and (
+            is_thrown
+            or (unit.side != attacker.side and board.sees(attacker.position, unit.position))
+        )
     ]
     return [target, *cast("list[U]", battle.in_fair_order(others))]
 
 
 def affordable(battle: Battle, unit: Unit, route: list[int]) -> list[int]:
     """As much of a route as the unit's movement covers, up to any shut door."""
-    route = before_doors(battle.board, unit.cell, route)
+    route = before_doors(battle.board, unit.position, route)
     left = unit.movement // SLOWNESS.of(battle, unit, 1)
-    cell = unit.cell
+    cell = unit.position
     steps = 0
     for onward in route:
         left -= battle.router.cost(cell, onward)
@@ -133,9 +136,9 @@ def _announce(
     if not trigger.is_heard(battle, unit, unit):
         return True
     status = unit.status
-    place = unit.cell
+    place = unit.position
     stands = trigger.announce(battle, Step(unit, origin, cell, is_first))
-    return stands and unit.status == status and unit.cell == place and not battle.is_decided()
+    return stands and unit.status == status and unit.position == place and not battle.is_decided()
 
 
 def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
@@ -145,8 +148,8 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
     unheard: i64 = 0
     if not MOVED.is_heard(battle, unit, unit):
         unheard = min(STEPPING.steps_unheard(battle, unit), STEPPED.steps_unheard(battle, unit))
-    for cell in before_doors(battle.board, unit.cell, route):
-        origin = unit.cell
+    for cell in before_doors(battle.board, unit.position, route):
+        origin = unit.position
         unheard -= 1
         if unheard < 0 and not _announce(STEPPING, battle, unit, origin, cell, is_first):
             break
@@ -159,10 +162,10 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
         if unheard < 0 and not _announce(STEPPED, battle, unit, origin, cell, is_first):
             break
         is_first = False
-    if unit.is_active() and battle.router.holder(battle, unit, unit.cell) is not None:
-        battle.move(unit, room_near(battle, unit, unit.cell), "step_aside")
+    if unit.is_active() and battle.router.holder(battle, unit, unit.position) is not None:
+        battle.move(unit, room_near(battle, unit, unit.position), "step_aside")
     has_won = unit.is_fighting() and battle.is_decided()
-    return has_won or (unit.status == status and (not route or unit.cell == route[-1]))
+    return has_won or (unit.status == status and (not route or unit.position == route[-1]))
 
 
 def _open_way_out(battle: Battle, unit: Unit) -> bool:
@@ -185,15 +188,17 @@ def run_if_fleeing(battle: Battle, unit: Unit) -> None:
         )
         if not (battle.board.has_doors and has_arrived and _open_way_out(battle, unit)):
             break
-    can_leave = unit.is_active() and unit.movement > 0 and battle.board.cells[unit.cell].is_exit
-    if can_leave and _announce(STEPPING, battle, unit, unit.cell, OFF_THE_BOARD, True):
+    can_leave = (
+        unit.is_active() and unit.movement > 0 and battle.board.positions[unit.position].is_exit
+    )
+    if can_leave and _announce(STEPPING, battle, unit, unit.position, OFF_THE_BOARD, True):
         battle.set_status(unit, FLED, "escaped")
 
 
 def _can_go_on(battle: Battle, unit: Unit) -> bool:
     """Whether a unit has movement left, or stands at a door, which takes none to open."""
     board = battle.board
-    return unit.movement > 0 or (board.has_doors and len(board.cells[unit.cell].doors) > 0)
+    return unit.movement > 0 or (board.has_doors and len(board.positions[unit.position].doors) > 0)
 
 
 class Movement(Action[U]):
@@ -215,7 +220,7 @@ class Movement(Action[U]):
         forecast = self.forecast_way(battle, unit, option)
         preview = cast("U", unit.clone())
         self.apply_preview(battle, preview, option)
-        preview.cell = option.route[-1]
+        preview.position = option.route[-1]
         score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
         return forecast
 
@@ -258,16 +263,18 @@ class Approach(Walk):
         if not self.is_sought(unit, target):
             return None
         reach = self.reach_for(battle, unit, target)
-        route = battle.router.toward(battle, unit, target.cell, reach, self.gap)
+        route = battle.router.toward(battle, unit, target.position, reach, self.gap)
         option = self.head_along(battle, unit, route, target.index)
         if self.gap == 0 or option is None or not option.route:
             return option
         # With the way back barred, a route may lead on past the target and stop nearer to it.
         board = battle.board
-        distance = board.distance(option.route[-1], target.cell)
-        is_too_near = distance < self.gap and before_doors(board, unit.cell, route) is route
+        distance = board.distance(option.route[-1], target.position)
+        is_too_near = distance < self.gap and before_doors(board, unit.position, route) is route
         return (
-            None if is_too_near and distance <= board.distance(unit.cell, target.cell) else option
+            None
+            if is_too_near and distance <= board.distance(unit.position, target.position)
+            else option
         )
 
     def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
@@ -309,6 +316,6 @@ def closing_in(battle: Battle, attacker: Unit, target: Unit, reach: int, move: i
 
     Beyond that it fades rather than vanishes, so that a long approach is still worth something.
     """
-    gap = battle.board.distance(attacker.cell, target.cell) - reach
+    gap = battle.board.distance(attacker.position, target.position) - reach
     moves = max(1, (gap + move - 1) // move)
     return 1.0 / (moves * moves)

@@ -63,12 +63,12 @@ class PartingAttack(OpportunityAttack[U, Step]):
 
     def can_attack(self, battle: Battle, guard: U, mover: U, origin: int) -> bool:
         is_a_foe = mover.side != guard.side and mover.is_active()
-        return is_a_foe and battle.board.reaches(guard.cell, origin, self.reach(guard))
+        return is_a_foe and battle.board.reaches(guard.position, origin, self.reach(guard))
 
     def is_provoked(self, battle: Battle, guard: U, mover: U, origin: int, onward: int) -> bool:
         reach = self.reach(guard) if guard.is_fighting() and guard.reaction_points > 0 else -1
         if reach < 0 or (
-            onward != OFF_THE_BOARD and battle.board.reaches(guard.cell, onward, reach)
+            onward != OFF_THE_BOARD and battle.board.reaches(guard.position, onward, reach)
         ):
             return False
         return self.can_attack(battle, guard, mover, origin)
@@ -92,10 +92,10 @@ class PartingAttack(OpportunityAttack[U, Step]):
             for guard in guards:
                 if guard in spent:
                     continue
-                if self.is_provoked(battle, guard, preview, preview.cell, onward):
+                if self.is_provoked(battle, guard, preview, preview.position, onward):
                     spent.append(guard)
                     score_attack_suffered(self.forecast_attack(battle, guard, preview), forecast)
-            preview.cell = onward
+            preview.position = onward
 
 
 def score_attack_suffered(attack: Forecast, forecast: Forecast) -> None:

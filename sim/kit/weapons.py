@@ -68,7 +68,7 @@ class AttackAction(ActionOnFoe[U], Generic[U, W]):
 
     def can_target(self, battle: Battle, unit: U, target: U) -> bool:
         reach = self.weapon.reach
-        return target.is_active() and battle.board.reaches(unit.cell, target.cell, reach)
+        return target.is_active() and battle.board.reaches(unit.position, target.position, reach)
 
     def perform(self, battle: Battle, unit: U, option: Option) -> bool:
         return self.perform_on(battle, unit, cast("U", battle.units[option.target]))

@@ -65,7 +65,7 @@ class Table:
         return self.battle.units[self.names.index(name)]
 
     def where(self, name):
-        return self.battle.board.cells[self[name].cell].name
+        return self.battle.board.cells[self[name].position].name
 
     def events(self, kind, name=None):
         return [

@@ -49,7 +49,7 @@ def _threat_in_melee(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     best = 0.0
     for foe in battle.units:
         if unit.knows_of_foe(foe):
-            preview.cell = foe.cell
+            preview.position = foe.position
             best = max(best, battle.threat(preview, foe))
     return best
 
@@ -134,7 +134,7 @@ class AwaitedAttack(WeaponAttack):
     def is_aimed_well(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
         if not target.is_fighting() or target.is_hidden():
             return False
-        distance = battle.board.distance(unit.cell, target.cell)
+        distance = battle.board.distance(unit.position, target.position)
         is_near = distance <= self.mode.weapon.reach + _WORTH_AWAITING
         return is_near and not can_strike(battle, unit, target, self.mode)
 
@@ -185,14 +185,14 @@ class Charge(WeaponAttack):
         if target.is_hidden() or not target.is_active():
             return None
         whole = battle.router.toward(
-            battle, unit, target.cell, range_of(battle, unit, target, self.mode)
+            battle, unit, target.position, range_of(battle, unit, target, self.mode)
         )
         route = within_a_move(battle, unit, RUN, whole)
         if not route or len(route) < len(whole):
             return None
         journey = shape_journey(battle, unit, RUN, route)
         if self.perk:
-            journey.at_home_in = [unit.cell, *route]
+            journey.at_home_in = [unit.position, *route]
         is_costly = journey.extra_cost > 0 if self.perk else cost_of(battle, unit, RUN, route) > 1
         return None if is_costly else journey
 

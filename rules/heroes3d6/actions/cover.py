@@ -29,9 +29,9 @@ def cover_in(battle: Battle, cell: int) -> int:
 
 
 def _shelter(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
-    if defence.target.cell == owner.cell:
+    if defence.target.position == owner.position:
         return
-    cover = battle.board.ground(owner.cell).cover
+    cover = battle.board.ground(owner.position).cover
     if cover == SOFT_COVER:
         defence.bonus += 1
     else:
@@ -51,7 +51,7 @@ TAKE_COVER: Final = SimpleAction(
     "take_cover",
     DEFEND,
     1,
-    lambda battle, unit: cover_in(battle, unit.cell) != NO_COVER and not unit.has(IN_COVER),
+    lambda battle, unit: cover_in(battle, unit.position) != NO_COVER and not unit.has(IN_COVER),
     lambda battle, unit: unit.set_stacks(IN_COVER, 1),
 )
 
@@ -64,8 +64,8 @@ class BreakCover(ActionOnFoe[HeroesUnit]):
         if not (target.is_fighting() and target.has(IN_COVER)):
             return False
         reach = range_of(battle, unit, target, unit.basic_mode())
-        is_breakable = cover_in(battle, target.cell) < FULL_COVER and not target.is_hidden()
-        return is_breakable and battle.board.reaches(unit.cell, target.cell, reach)
+        is_breakable = cover_in(battle, target.position) < FULL_COVER and not target.is_hidden()
+        return is_breakable and battle.board.reaches(unit.position, target.position, reach)
 
     def _roll(self, battle: Battle, unit: HeroesUnit, cell: int) -> Roll:
         roll = damage_roll(battle, Attack(unit, unit, unit.basic_mode()), 0)
@@ -78,16 +78,16 @@ class BreakCover(ActionOnFoe[HeroesUnit]):
         if self.aim(battle, unit, target) is None:
             return lapse(battle, unit, option, "out_of_range")
         battle.record_action(unit, option)
-        if check(battle, self._roll(battle, unit, target.cell)) < 0:
+        if check(battle, self._roll(battle, unit, target.position)) < 0:
             return False
-        battle.broken_cover = [*battle.broken_cover, target.cell]
+        battle.broken_cover = [*battle.broken_cover, target.position]
         for other in units_of(battle):
-            if other.cell == target.cell:
+            if other.position == target.position:
                 battle.lift(other, IN_COVER)
         return True
 
     def forecast_on(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Forecast:
-        chance = chance_to_pass(self._roll(battle, unit, target.cell))
+        chance = chance_to_pass(self._roll(battle, unit, target.position))
         preview = target.clone()
         preview.set_stacks(IN_COVER, 0)
         return forecast_change(battle, unit.side, target, preview, chance)
@@ -97,7 +97,7 @@ BREAK_COVER: Final = BreakCover("break_cover", CONTROL, 1)
 
 
 def _gloom(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
-    light = battle.board.ground(owner.cell).light
+    light = battle.board.ground(owner.position).light
     roll.edge_penalties += 2 if light == DARK else 1 if light == LOW_LIGHT else 0
 
 
@@ -107,7 +107,7 @@ def _hard_to_notice(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 
 
 def _unseen(battle: Battle, owner: HeroesUnit, reach: Value) -> None:
-    if battle.board.ground(owner.cell).light == DARK:
+    if battle.board.ground(owner.position).light == DARK:
         reach.amount = 0
 
 

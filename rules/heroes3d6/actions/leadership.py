@@ -39,7 +39,9 @@ _SHAKEN_OFF: Final = [KNOCKED_DOWN, TERROR, IMMOBILISED, FEAR]
 
 def can_be_led(battle: Battle, leader: HeroesUnit, ally: HeroesUnit) -> bool:
     is_follower = is_fighting_ally(leader, ally)
-    return is_follower and not ally.has(MINDLESS) and battle.board.sees(leader.cell, ally.cell)
+    return (
+        is_follower and not ally.has(MINDLESS) and battle.board.sees(leader.position, ally.position)
+    )
 
 
 class Help(ActionOnAlly[HeroesUnit]):
@@ -169,7 +171,9 @@ class Triage(Help):
         return unit.amount(unit.creature.supplies) > 0 and is_composed(unit)
 
     def difficulty(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> int:
-        is_patient = ally.index != unit.index and ally.is_fighting() and ally.cell == unit.cell
+        is_patient = (
+            ally.index != unit.index and ally.is_fighting() and ally.position == unit.position
+        )
         can_help = (
             ally.has(WOUNDED) and ally.settled_wounds < MORTALLY_WOUNDED and not ally.has(TRIAGED)
         )

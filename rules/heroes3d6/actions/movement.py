@@ -100,9 +100,9 @@ class Travel(Movement[HeroesUnit]):
 
 
 def _is_nearest(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-    distance = battle.board.distance(unit.cell, target.cell)
+    distance = battle.board.distance(unit.position, target.position)
     for foe in units_of(battle):
-        if unit.knows_of_foe(foe) and battle.board.distance(unit.cell, foe.cell) < distance:
+        if unit.knows_of_foe(foe) and battle.board.distance(unit.position, foe.position) < distance:
             return False
     return True
 
@@ -120,7 +120,7 @@ class Approach(Travel):
 
     def _route(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[int]:
         reach = 0 if target.is_hidden() else range_of(battle, unit, target, unit.basic_mode())
-        return battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
+        return battle.router.toward(battle, unit, target.position_known_to(unit.side), reach)
 
     def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
         if target.side == unit.side or not target.is_active():
@@ -158,7 +158,7 @@ class Move(Travel):
         return options
 
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
-        if option.route[0] not in battle.board.cells[unit.cell].neighbours:
+        if option.route[0] not in battle.board.positions[unit.position].neighbours:
             return lapse(battle, unit, option, "out_of_place")
         return self.set_off(battle, unit, option, option.route)
 
@@ -178,11 +178,11 @@ class Jump(Move):
 
     def options(self, battle: Battle, unit: HeroesUnit) -> list[Option]:
         board = battle.board
-        here = board.ground(unit.cell)
+        here = board.ground(unit.position)
         cost = 1 + extra_cost_of_moving(battle, unit)
         return [
             Option(self, cost, route=[cell])
-            for cell in board.cells[unit.cell].neighbours
+            for cell in board.positions[unit.position].neighbours
             if max(here.terrain, board.ground(cell).terrain) > OPEN
             and board.ground(cell).height <= here.height
             and not (here.water or board.ground(cell).water)
@@ -193,7 +193,10 @@ class Jump(Move):
 
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         cell = option.route[0]
-        if cell not in battle.board.cells[unit.cell].neighbours or pace(battle, unit, WALK) == 0:
+        if (
+            cell not in battle.board.positions[unit.position].neighbours
+            or pace(battle, unit, WALK) == 0
+        ):
             return lapse(battle, unit, option, "out_of_place")
         battle.record_action(unit, option)
         margin = check(battle, self._roll(battle, unit))
@@ -268,7 +271,7 @@ class Bolt(Action[HeroesUnit]):
             return battle.router.to_exit(battle, unit)
         board = battle.board
         shelters = [
-            (board.distance(unit.cell, cell), battle.tiebreak(unit.index, cell), cell)
+            (board.distance(unit.position, cell), battle.tiebreak(unit.index, cell), cell)
             for cell in range(len(board.cells))
             if board.ground(cell).cover != NO_COVER and not board.ground(cell).blocked
         ]
@@ -292,11 +295,11 @@ class Bolt(Action[HeroesUnit]):
             points -= cost_of(battle, unit, gait, route)
             if points < 0:
                 return False
-            if self is FLEE and battle.board.cells[unit.cell].is_exit:
+            if self is FLEE and battle.board.positions[unit.position].is_exit:
                 signal(EXPOSED, battle, unit)
                 battle.set_status(unit, FLED, "escaped")
                 return True
-            if self is COWER and battle.board.ground(unit.cell).cover != NO_COVER:
+            if self is COWER and battle.board.ground(unit.position).cover != NO_COVER:
                 afflict(battle, unit, IN_COVER)
                 return True
             if not (route and travel(battle, shape_journey(battle, unit, gait, route))):

@@ -113,7 +113,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
         if not unit.knows_of_foe(target):
             return False
         return self.applies(battle, unit, target) and battle.board.reaches(
-            unit.cell, target.cell, self.shape(battle, unit, target).reach
+            unit.position, target.position, self.shape(battle, unit, target).reach
         )
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
@@ -126,7 +126,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
         reach = max(1, opposed.target.close_mode().weapon.reach)
         return (
             self.blunders_expose
-            and battle.board.distance(opposed.actor.cell, opposed.target.cell) <= reach
+            and battle.board.distance(opposed.actor.position, opposed.target.position) <= reach
         )
 
     def blunder(self, battle: Battle, opposed: OpposedRoll) -> None:
@@ -197,9 +197,9 @@ class Contest(ActionOnFoe[HeroesUnit]):
         FORECAST_OPPOSED_ROLL.ask(
             battle, OpposedRoll(self.name, actor, target, self.skill, self.resisted_by)
         )
-        if not actor.is_like(opposed.actor) or actor.cell != opposed.actor.cell:
+        if not actor.is_like(opposed.actor) or actor.position != opposed.actor.position:
             score_change(battle, actor.side, opposed.actor, actor, 1.0, forecast)
-        if not target.is_like(opposed.target) or target.cell != opposed.target.cell:
+        if not target.is_like(opposed.target) or target.position != opposed.target.position:
             score_change(battle, actor.side, opposed.target, target, 1.0, forecast)
         return forecast
 

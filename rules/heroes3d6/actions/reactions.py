@@ -158,14 +158,18 @@ def risk_of_exposure(battle: Battle, foe: HeroesUnit, victim: HeroesUnit) -> flo
 
 
 def _exploit(battle: Battle, owner: HeroesUnit, exposure: Event[Unit]) -> None:
-    if owner.cell == exposure.actor.cell:
+    if owner.position == exposure.actor.position:
         offer_to_exploit(battle, owner, unit_at(battle, exposure.actor.index))
 
 
 def _forecast_exploiting(battle: Battle, owner: HeroesUnit, event: ForecastEvent) -> None:
     """Add a foe's Exploit Weakness. Several add up, but take no more than the victim has left."""
     victim = event.actor
-    if owner.cell != victim.cell or owner.is_hidden() or not can_exploit(battle, owner, victim):
+    if (
+        owner.position != victim.position
+        or owner.is_hidden()
+        or not can_exploit(battle, owner, victim)
+    ):
         return
     left = victim.lethality_to_fall()
     before = event.suffered
@@ -193,7 +197,9 @@ KEEP_EM_DOWN: Final = SimpleReaction("keep_em_down", _forecast_keeping_down, 1, 
 
 def _keep_down(battle: Battle, owner: HeroesUnit, rising: Event[Unit]) -> None:
     riser = unit_at(battle, rising.actor.index)
-    is_over_it = owner.side != riser.side and owner.cell == riser.cell and not riser.is_hidden()
+    is_over_it = (
+        owner.side != riser.side and owner.position == riser.position and not riser.is_hidden()
+    )
     if is_over_it and KEEP_EM_DOWN.offer(battle, owner, rising, riser.index):
         reveal(battle, owner)
         hold, resistance = _pinning_rolls(battle, owner, riser)

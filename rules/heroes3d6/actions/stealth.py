@@ -49,7 +49,7 @@ TEXT_DIFFICULTIES: Final = [16, 13, 11, 9]
 
 
 def _hiding_roll(battle: Battle, unit: HeroesUnit) -> Roll:
-    difficulty = unit.creature.hide_difficulties[min(HEAVY_COVER, cover_in(battle, unit.cell))]
+    difficulty = unit.creature.hide_difficulties[min(HEAVY_COVER, cover_in(battle, unit.position))]
     return skill_roll(battle, unit, "stealth", difficulty, "hide")
 
 
@@ -103,7 +103,7 @@ class Hide(Action[HeroesUnit]):
         if not (unit.has(IN_COVER) or NEEDS_COVER.of(battle, unit, 1) == 0):
             return False
         size = unit.creature.size
-        fits = size < LARGE or (size == LARGE and cover_in(battle, unit.cell) >= MEDIUM_COVER)
+        fits = size < LARGE or (size == LARGE and cover_in(battle, unit.position) >= MEDIUM_COVER)
         is_free = unit.grappling < 0 and pace(battle, unit, 1) > 0
         return fits and is_free and is_composed(unit) and not unit.is_hidden()
 
@@ -114,7 +114,7 @@ class Hide(Action[HeroesUnit]):
             signal(EXPOSED, battle, unit)
         if margin < 0:
             return False
-        last_seen = unit.cell
+        last_seen = unit.position
         if margin >= CRITICAL_STEP:
             self._slip_away(battle, unit)
         unit.last_seen = last_seen
@@ -124,7 +124,7 @@ class Hide(Action[HeroesUnit]):
     def _slip_away(self, battle: Battle, unit: HeroesUnit) -> None:
         options = [Option(DECLINE, 0)] + [
             Option(SLIP_AWAY, 0, route=[cell])
-            for cell in battle.board.cells[unit.cell].neighbours
+            for cell in battle.board.positions[unit.position].neighbours
             if cover_in(battle, cell) != NO_COVER and has_room(battle, unit, cell)
         ]
         for cell in choose(battle, unit, EFFECT, options).route:
@@ -145,7 +145,7 @@ class Hide(Action[HeroesUnit]):
         return forecast
 
     def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
-        preview.last_seen = preview.cell
+        preview.last_seen = preview.position
         preview.set_stacks(HIDDEN, 1)
 
 
@@ -159,7 +159,7 @@ class Search(Action[HeroesUnit]):
             for foe in units_of(battle)
             if foe.is_active()
             and foe.is_hidden_from(unit.side)
-            and battle.board.distance(unit.cell, foe.last_seen) <= within
+            and battle.board.distance(unit.position, foe.last_seen) <= within
         ]
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
@@ -178,12 +178,21 @@ class Search(Action[HeroesUnit]):
         searchers = [unit]
         for ally in units_of(battle):
             same = [each for each in ally.plan if each.action is self]
-            if same and ally is not unit and ally.side == unit.side and ally.cell == unit.cell:
+            if (
+                same
+                and ally is not unit
+                and ally.side == unit.side
+                and ally.position == unit.position
+            ):
                 ally.plan = [each for each in ally.plan if each is not same[0]]
                 searchers.append(ally)
         has_found = False
         for hider in units_of(battle):
-            if hider.is_active() and hider.is_hidden_from(unit.side) and hider.cell == unit.cell:
+            if (
+                hider.is_active()
+                and hider.is_hidden_from(unit.side)
+                and hider.position == unit.position
+            ):
                 awareness, stealth = self._rolls(battle, unit, hider)
                 for searcher in searchers[1:]:
                     other, _ = self._rolls(battle, searcher, hider)
@@ -201,7 +210,7 @@ class Search(Action[HeroesUnit]):
         forecast = Forecast(0.0)
         for hider in self._sought(battle, unit, 0):
             unseen = hider.clone()
-            unseen.cell = hider.last_seen
+            unseen.position = hider.last_seen
             seen = unseen.clone()
             seen.last_seen = -1
             seen.set_stacks(HIDDEN, 0)

@@ -122,7 +122,8 @@ class Diversion(Contest):
         return [
             foe
             for foe in units_of(battle)
-            if unit.knows_of_foe(foe) and battle.board.reaches(unit.cell, foe.cell, self.reach)
+            if unit.knows_of_foe(foe)
+            and battle.board.reaches(unit.position, foe.position, self.reach)
         ]
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:

@@ -85,7 +85,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             "pick_up",
             recovers,
             1,
-            lambda battle, unit: weapon.lies_in(unit) == unit.cell,
+            lambda battle, unit: weapon.lies_in(unit) == unit.position,
             lambda battle, unit: wield(unit, weapon),
         )
         pick_up.exposes = True
@@ -94,7 +94,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             PREPARE,
             0,
             lambda battle, unit: unit.weapon is weapon,
-            lambda battle, unit: drop(unit, weapon, unit.cell),
+            lambda battle, unit: drop(unit, weapon, unit.position),
         )
         simple += [pick_up, discard]
     actions: list[Action[Any]] = [Fetch(weapon, recovers)] if weapon.hands > 0 else []

@@ -69,7 +69,7 @@ class Disarm(ArmsLength):
         stagger(battle, opposed.target, thresholds(opposed.margin))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
-        drop(target, target.weapon, target.cell)
+        drop(target, target.weapon, target.position)
 
 
 def displace(battle: Battle, unit: HeroesUnit, cell: int) -> None:
@@ -120,7 +120,7 @@ STEP_IN: Final = PushTo("step_in")
 def pushes(battle: Battle, target: HeroesUnit) -> list[Option]:
     return [
         Option(PUSH, 0, target.index, [cell])
-        for cell in battle.board.cells[target.cell].neighbours
+        for cell in battle.board.positions[target.position].neighbours
         if has_room(battle, target, cell)
     ]
 
@@ -131,13 +131,13 @@ class Shove(Contest):
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
         shover = opposed.actor
-        origin = opposed.target.cell
+        origin = opposed.target.position
         ways = pushes(battle, opposed.target)
         if ways:
             displace(battle, opposed.target, choose(battle, shover, EFFECT, ways).route[-1])
         if opposed.margin >= CRITICAL_STEP:
             knock_down(battle, opposed.target)
-        if ways and shover.cell != origin and pace(battle, shover, 1) > 0:
+        if ways and shover.position != origin and pace(battle, shover, 1) > 0:
             follow = [Option(DECLINE, 0), Option(STEP_IN, 0, shover.index, [origin])]
             if choose(battle, shover, EFFECT, follow).route:
                 battle.move(shover, origin, "walk")
@@ -159,7 +159,7 @@ def let_go(battle: Battle, grappler: Unit) -> None:
 def _lose_grip(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
     held = battle.units[owner.grappling] if owner.grappling != NOBODY else None
     if held is not None and not (
-        owner.is_fighting() and held.is_active() and held.cell == owner.cell
+        owner.is_fighting() and held.is_active() and held.position == owner.position
     ):
         let_go(battle, owner)
 
@@ -198,22 +198,22 @@ class Grapple(Contest):
         return super().is_ready(battle, unit) and unit.grappling == NOBODY
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        can_get_there = unit.cell == target.cell or pace(battle, unit, 1) > 0
+        can_get_there = unit.position == target.position or pace(battle, unit, 1) > 0
         return unit.grappling == NOBODY and unit.is_not_dwarfed_by(target) and can_get_there
 
     def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
         opposed.edge += opposed.target.stacks(GRAPPLED)
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
-        if opposed.actor.cell != opposed.target.cell:
-            battle.move(opposed.actor, opposed.target.cell, "walk")
+        if opposed.actor.position != opposed.target.position:
+            battle.move(opposed.actor, opposed.target.position, "walk")
         opposed.actor.grappling = opposed.target.index
         battle.impose(opposed.actor, GRAPPLING)
         battle.impose(opposed.target, GRAPPLED, source=opposed.actor.index)
         stagger(battle, opposed.target, thresholds(opposed.margin))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
-        arrive(actor, target.cell, 0)
+        arrive(actor, target.position, 0)
         actor.set_stacks(GRAPPLING, 1)
         target.add_stacks(GRAPPLED, 1)
 

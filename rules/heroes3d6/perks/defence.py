@@ -102,7 +102,12 @@ _INTERDICT = [SimpleReaction("interdiction", _forecast_stepping_in, cost) for co
 
 def _step_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     ally = attack.target
-    if ally is owner or ally.side != owner.side or ally.cell != owner.cell or owner.is_hidden():
+    if (
+        ally is owner
+        or ally.side != owner.side
+        or ally.position != owner.position
+        or owner.is_hidden()
+    ):
         return
     is_free = owner.has_marked(_GUARDING, ally)
     if _INTERDICT[not is_free].offer(battle, owner, attack):
@@ -118,7 +123,11 @@ def _choose_whom_to_guard(battle: Battle, owner: HeroesUnit, start: Event[Unit])
     """Ask which ally to guard. The default is the frailest of those beside the owner."""
     allies = [ally for ally in units_of(battle) if is_fighting_ally(owner, ally)]
     allies.sort(
-        key=lambda ally: (ally.cell != owner.cell, ally.lethality_to_fall(), ally.sheet.toughness)
+        key=lambda ally: (
+            ally.position != owner.position,
+            ally.lethality_to_fall(),
+            ally.sheet.toughness,
+        )
     )
     if allies:
         guarded = choose(

@@ -47,7 +47,7 @@ def _followers(battle: Battle, leader: HeroesUnit, within: int) -> list[HeroesUn
         ally
         for ally in units_of(battle)
         if can_be_led(battle, leader, ally)
-        and battle.board.distance(leader.cell, ally.cell) <= within
+        and battle.board.distance(leader.position, ally.position) <= within
     ]
 
 

@@ -71,7 +71,7 @@ def send_flying(
 ) -> None:
     """Send a victim where the striker chooses. An obstacle means a Damage Check of Might."""
     knock_down(battle, victim)
-    origin = victim.cell
+    origin = victim.position
     for flown in range(areas):
         ways = [way for way in pushes(battle, victim) if way.route[-1] != origin]
         way = choose(
@@ -80,7 +80,7 @@ def send_flying(
         if not way.route:
             return
         displace(battle, victim, way.route[-1])
-        ground = battle.board.ground(victim.cell)
+        ground = battle.board.ground(victim.position)
         if ground.terrain != OPEN or ground.cover >= least_cover:
             make_damage_check(
                 battle, bare_damage_roll(battle, striker, victim, striker.sheet.might)
@@ -107,10 +107,10 @@ def _forecast_tossing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) 
     preview = target.clone()
     preview.set_stacks(KNOCKED_DOWN, 1)
     for way in pushes(battle, target)[:1]:
-        preview.cell = way.route[-1]
+        preview.position = way.route[-1]
     forecast.taken -= chance * (battle.threat(target, owner) - battle.threat(preview, owner))
     allies = [ally for ally in battle.units if is_fighting_ally(owner, ally)]
-    beside = [ally for ally in allies if ally.cell == target.cell]
+    beside = [ally for ally in allies if ally.position == target.position]
     for ally in filter(Unit.is_fighting, [owner, *beside]):
         forecast.dealt -= chance * SHARE_LOST * battle.threat(ally, target)
 
@@ -151,14 +151,14 @@ def _slam(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
 
 def _hurl(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
     victim = opposed.target
-    is_hurled = owner.amount(_SLAMMING) > 0 and victim.cell != owner.cell
+    is_hurled = owner.amount(_SLAMMING) > 0 and victim.position != owner.position
     owner.set_amount(_SLAMMING, 0)
     others = [
         foe
         for foe in units_of(battle)
         if owner.knows_of_foe(foe)
         and foe is not victim
-        and battle.board.reaches(owner.cell, foe.cell, 1)
+        and battle.board.reaches(owner.position, foe.position, 1)
     ]
     if not (is_hurled and others and owner.knows("projectile")):
         return

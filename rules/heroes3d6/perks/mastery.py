@@ -73,7 +73,7 @@ def _forecast_best_offence(battle: Battle, unit: HeroesUnit, attack: Attack) -> 
     near = [
         preview if ally is unit else ally
         for ally in units_of(battle)
-        if ally.cell == attack.actor.cell
+        if ally.position == attack.actor.position
     ]
     return gain(max([0.0, *(risk_of_exposure(battle, ally, attack.actor) for ally in near)]))
 
@@ -334,7 +334,7 @@ _SUPPRESSED_UNTIL = RESOURCES.counter("suppressed until")
 
 def _pin_down(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     area = owner.amount(_SUPPRESSED_AREA) - 1
-    journey.extra_cost += area in (journey.actor.cell, *journey.route)
+    journey.extra_cost += area in (journey.actor.position, *journey.route)
 
 
 def _cease_fire(battle: Battle, owner: HeroesUnit, end_of_round: Event[Unit]) -> None:
@@ -349,14 +349,14 @@ _SUPPRESSING: EffectDef = EffectDef(
 
 def _suppress(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     afflict(battle, owner, _SUPPRESSING)
-    owner.set_amount(_SUPPRESSED_AREA, attack.target.cell + 1)
+    owner.set_amount(_SUPPRESSED_AREA, attack.target.position + 1)
     owner.set_amount(_SUPPRESSED_UNTIL, battle.round + 1)
 
 
 def _forecast_suppressing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
     for unit in units_of(battle):
         if (
-            unit.cell == strike.target.cell
+            unit.position == strike.target.position
             and unit.is_fighting()
             and not unit.is_hidden_from(owner.side)
         ):

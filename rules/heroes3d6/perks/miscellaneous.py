@@ -38,12 +38,12 @@ def _is_at_home(battle: Battle, owner: HeroesUnit, cell: int) -> bool:
 
 def _blend_in(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     roll.edge_bonuses += roll.name in ("stealth", "survival") and _is_at_home(
-        battle, owner, owner.cell
+        battle, owner, owner.position
     )
 
 
 def _know_the_way(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
-    cells = [cell for cell in (owner.cell, *journey.route) if _is_at_home(battle, owner, cell)]
+    cells = [cell for cell in (owner.position, *journey.route) if _is_at_home(battle, owner, cell)]
     journey.at_home_in = [*journey.at_home_in, *cells]
 
 
@@ -60,7 +60,7 @@ def _whistle(battle: Battle, owner: HeroesUnit, start: Event[Unit]) -> None:
             slot.summoner == owner.index and slot.creature in owner.creature.choices["pack_animal"]
         )
         if is_its_own and unit.status == ABSENT:
-            battle.bring_in(unit, owner.cell)
+            battle.bring_in(unit, owner.position)
             if owner.skill_rank("survival") > 0:
                 unit.sheet = unit.sheet.hardier()
                 unit.endurance += 1

@@ -29,7 +29,7 @@ SECTION = PerkRegistry("6.9")
 def _tumble(journey: Journey) -> None:
     journey.provokes = False
     if journey.actor.knows("elegance"):
-        journey.at_home_in = [journey.actor.cell, *journey.route]
+        journey.at_home_in = [journey.actor.position, *journey.route]
 
 
 def _forecast_tumbling(battle: Battle, unit: HeroesUnit, journey: Journey) -> Forecast:

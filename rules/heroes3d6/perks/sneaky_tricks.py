@@ -118,7 +118,7 @@ SECTION.upgrade("knee_capped", 2, "arrow_to_the_knee")
 
 def _blind_side(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     is_feinted = owner.has(FEINTING) and owner.has_marked(FEINTING, aim.target)
-    aim.edge_bonuses += is_feinted and not aim.is_close and aim.target.cell == owner.cell
+    aim.edge_bonuses += is_feinted and not aim.is_close and aim.target.position == owner.position
 
 
 def _find_a_chink(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:

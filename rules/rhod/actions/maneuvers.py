@@ -45,7 +45,7 @@ class Approach(Travel):
         if target.side == unit.side or not target.is_active():
             return None
         reach = cells_in(battle.board, FEET_A_CELL) if target.is_hidden() else self.weapon.reach
-        route = battle.router.toward(battle, unit, target.cell_known_to(unit.side), reach)
+        route = battle.router.toward(battle, unit, target.position_known_to(unit.side), reach)
         return self.head_along(battle, unit, route, target.index)
 
 
@@ -71,13 +71,13 @@ class Move(Travel):
         for count in maneuvers:
             budget = count * pace_of(battle, unit) + (battle.board.diagonal & 1)
             if battle.board.kind == AREAS:
-                for area in battle.board.cells[unit.cell].neighbours:
-                    budget = max(budget, battle.router.cost(unit.cell, area))
+                for area in battle.board.positions[unit.position].neighbours:
+                    budget = max(budget, battle.router.cost(unit.position, area))
             for destination in destinations(battle, unit, budget):
                 option = self.head_along(battle, unit, destination.route)
                 if option is None:
                     continue
-                end = option.route[-1] if option.route else unit.cell
+                end = option.route[-1] if option.route else unit.position
                 if end not in ends:
                     option.detail = destination.reason
                     options.append(option)

@@ -60,10 +60,10 @@ class Push(Action[RhodUnit]):
         forecast = Forecast()
         target = unit_at(battle, option.target)
         preview = target.clone()
-        preview.cell = option.route[0]
+        preview.position = option.route[0]
         FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
-        if drop_to(battle, target, preview.cell) >= _SHORTEST_FALL:
-            preview.add_stacks(FALLING, drop_to(battle, target, preview.cell))
+        if drop_to(battle, target, preview.position) >= _SHORTEST_FALL:
+            preview.add_stacks(FALLING, drop_to(battle, target, preview.position))
         score_change(battle, unit.side, target, preview, 1.0, forecast)
         return forecast
 
@@ -96,18 +96,18 @@ def _pushes_that_matter(
     board = battle.board
     ranked = [
         (
-            -board.distance(shover.cell, cell),
-            board.off_line(shover.cell, target.cell, cell),
+            -board.distance(shover.position, cell),
+            board.off_line(shover.position, target.position, cell),
             battle.tiebreak(shover.index, cell),
             cell,
         )
         for cell in cells
     ]
-    back = min(ranked)[3] if ranked else target.cell
+    back = min(ranked)[3] if ranked else target.position
     return [
         cell
         for cell in cells
-        if cell == back or board.ground(cell) is not board.ground(target.cell)
+        if cell == back or board.ground(cell) is not board.ground(target.position)
     ]
 
 
@@ -118,9 +118,9 @@ def _is_solid(ground: Ground) -> bool:
 
 def _is_by_a_thin_wall(board: Board, cell: int) -> bool:
     """Whether a thin wall runs beside a cell, so that a square next to it is not `touching`."""
-    here = board.cells[cell]
+    here = board.positions[cell]
     for near in board.cells_within(cell, 1):
-        there = board.cells[near]
+        there = board.positions[near]
         if abs(there.x - here.x) + abs(there.y - here.y) == 1 and int(near) not in here.touching:
             return True
     return False
@@ -133,16 +133,16 @@ def _effects(
     effects = [] if target.stance is PRONE else [Option(KNOCK_PRONE, 0, target.index)]
     if board.kind == AREAS or target.has(FALLING):
         return effects
-    beside_wall = board.has_thin_walls and _is_by_a_thin_wall(board, target.cell)
+    beside_wall = board.has_thin_walls and _is_by_a_thin_wall(board, target.position)
     free: list[int] = []
-    for cell in board.cells[target.cell].touching:
-        if board.span(target.cell, cell) >> 1 > 1:  # a diagonal, where those are 10 ft
+    for cell in board.positions[target.position].touching:
+        if board.span(target.position, cell) >> 1 > 1:  # a diagonal, where those are 10 ft
             continue
         if _is_solid(board.ground(cell)) or drop_to(battle, target, cell) < 0:
             beside_wall = True
         elif (
-            cell != shover.cell
-            and cell in board.cells[target.cell].neighbours
+            cell != shover.position
+            and cell in board.positions[target.position].neighbours
             and battle.router.seems_free(battle, shover, cell)
         ):
             free.append(cell)

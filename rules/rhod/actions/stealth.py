@@ -44,8 +44,8 @@ def _hiding_check(battle: Battle, unit: RhodUnit, as_known: bool) -> Check:
     check = skill_check(battle, unit, "stealth", DEXTERITY)
     for foe in units_of(battle):
         if foe.side != unit.side and foe.is_active():
-            cell = foe.cell_known_to(unit.side) if as_known else foe.cell
-            if battle.board.sees(cell, unit.cell) and can_see(battle, foe):
+            cell = foe.position_known_to(unit.side) if as_known else foe.position
+            if battle.board.sees(cell, unit.position) and can_see(battle, foe):
                 check.disadvantage = True
     return check
 
@@ -59,7 +59,7 @@ class Hide(Action[RhodUnit]):
         battle.record_action(unit, option)
         if not make(battle, _hiding_check(battle, unit, False), HIDE_DC):
             return False
-        unit.last_seen = unit.cell
+        unit.last_seen = unit.position
         battle.impose(unit, HIDDEN)
         return True
 
@@ -67,7 +67,7 @@ class Hide(Action[RhodUnit]):
         return chance_to_reach(_hiding_check(battle, unit, True), HIDE_DC)
 
     def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
-        preview.last_seen = preview.cell
+        preview.last_seen = preview.position
 
     def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         forecast = Forecast(self.chance(battle, unit, option))
@@ -90,7 +90,10 @@ def _share_spared(battle: Battle, hider: RhodUnit) -> float:
             continue
         threat = battle.threat(foe, hider)
         total += threat
-        if threat > 0.0 and min(foe.reach(), battle.board.distance(foe.cell, hider.cell)) <= near:
+        if (
+            threat > 0.0
+            and min(foe.reach(), battle.board.distance(foe.position, hider.position)) <= near
+        ):
             finds = chance_to_lead(skill_check(battle, foe, "perception", WISDOM), stealth, 1)
             points = foe.sheet.action_points
             for _ in range(points):
@@ -108,7 +111,8 @@ def _hidden_nearby(battle: Battle, seeker: RhodUnit, as_known: bool) -> list[Rho
         for foe in units_of(battle)
         if foe.is_active()
         and foe.is_hidden_from(seeker.side)
-        and battle.board.distance(seeker.cell, foe.last_seen if as_known else foe.cell) <= reach
+        and battle.board.distance(seeker.position, foe.last_seen if as_known else foe.position)
+        <= reach
     ]
 
 
@@ -136,7 +140,7 @@ class Detect(Action[RhodUnit]):
         stealths: list[Check] = []
         for foe in _hidden_nearby(battle, unit, True):
             unseen = foe.clone()
-            unseen.cell = foe.last_seen
+            unseen.position = foe.last_seen
             stealths.append(skill_check(battle, unseen, "stealth", DEXTERITY))
             seen = unseen.clone()
             seen.last_seen = -1

@@ -38,7 +38,7 @@ class Distract(ActionOnFoe[ShroudUnit]):
         if not target.is_fighting() or target.has(DISTRACTED):
             return False
         reach = range_by_moves(battle.board, CELLS_A_MOVE)
-        return battle.board.reaches(unit.cell, target.cell, reach)
+        return battle.board.reaches(unit.position, target.position, reach)
 
     def perform_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         if not skill_check(battle, unit, _distracting_skill(unit), 0.0):
@@ -100,7 +100,7 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
                 (self.heals.highest > 0 and ally.hp < ally.most_hp)
                 or (self.calms > 0 and ally.afflictions > 0)
             )
-            and battle.board.reaches(unit.cell, ally.cell, self.reach)
+            and battle.board.reaches(unit.position, ally.position, self.reach)
         ]
 
     def can_target(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
@@ -152,7 +152,11 @@ class FinishOff(ActionOnFoe[ShroudUnit]):
         for weapon in unit.creature.weapons:
             is_fit = unit.can_use(weapon) and not (weapon.is_ranged and weapon.radius >= 0)
             is_better = found is None or (found.is_scarce() and not weapon.is_scarce())
-            if is_fit and is_better and battle.board.reaches(unit.cell, target.cell, weapon.reach):
+            if (
+                is_fit
+                and is_better
+                and battle.board.reaches(unit.position, target.position, weapon.reach)
+            ):
                 found = weapon
         return found
 

@@ -84,7 +84,7 @@ class Retreat(Action[TerraUnit]):
         if unit.has(OBSESSED) or unit.has(FROZEN) or unit.abilities[INSIGHT] == 0:
             return False
         route = battle.router.to_exit(battle, unit)
-        return battle.board.cells[route[-1] if route else unit.cell].is_exit
+        return battle.board.positions[route[-1] if route else unit.position].is_exit
 
     def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
         battle.record_action(unit, option)

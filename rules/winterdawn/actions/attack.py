@@ -56,9 +56,12 @@ class MeleeAttack(AttackAction[WinterDawnUnit, Weapon]):
 
     def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         reach = 0 if battle.board.kind == AREAS else LONG_RANGE
-        if target.side == unit.side or battle.board.distance(unit.cell, target.cell) > reach:
+        if (
+            target.side == unit.side
+            or battle.board.distance(unit.position, target.position) > reach
+        ):
             return None
-        is_off_range = ranges_off(battle, self.weapon, unit.cell, target.cell) > 0
+        is_off_range = ranges_off(battle, self.weapon, unit.position, target.position) > 0
         if is_off_range != self.is_feint or not is_open_to_attack(battle, unit, target):
             return None
         return attack_option(self, self.test(battle, unit, target))
@@ -101,7 +104,7 @@ class WeaponApproach(Approach):
 
     def reach_for(self, battle: Battle, unit: Unit, target: Unit) -> int:
         """The range that a unit seeks. A shooter seeks sight, and then its first increment."""
-        if not (self.weapon.is_far() and battle.board.sees(unit.cell, target.cell)):
+        if not (self.weapon.is_far() and battle.board.sees(unit.position, target.position)):
             return self.reach
         return self.weapon.increment // (METRES_BETWEEN_AREAS if battle.board.kind == AREAS else 1)
 
@@ -115,7 +118,7 @@ def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:
     """Whether a unit has spent its action on opening a door, and still has some of its move."""
     if not battle.board.has_doors or unit.has_rolled_an_action or unit.movement == 0:
         return False
-    here = battle.board.cells[unit.cell]
+    here = battle.board.positions[unit.position]
     return any(onward in here.neighbours for onward in here.doors)
 
 

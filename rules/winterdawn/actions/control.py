@@ -69,7 +69,7 @@ class Control(Response[WinterDawnUnit, Exchange]):
         self.preview_success(battle, winner, loser, option)
         rest = Exchange(battle, winner, loser, event.weapon, event.hits - option.amount)
         rest.hits_a_die = event.hits_a_die
-        rest.can_damage = is_in_range(battle, event.weapon, winner.cell, loser.cell)
+        rest.can_damage = is_in_range(battle, event.weapon, winner.position, loser.position)
         add_basic_damage(battle, forecast, rest, rest.hits, 1.0)
         score_finish(battle, unit.side, event.target, forecast)
         # A hindrance is wasted on one who then falls, or who is about to break.
@@ -84,7 +84,7 @@ class Control(Response[WinterDawnUnit, Exchange]):
 
 
 def _is_unchanged(before: WinterDawnUnit, after: WinterDawnUnit) -> bool:
-    is_in_place = after.cell == before.cell and after.grappling == before.grappling
+    is_in_place = after.position == before.position and after.grappling == before.grappling
     return is_in_place and after.is_like(before)
 
 
@@ -94,18 +94,18 @@ def _free_steps(battle: Battle, unit: WinterDawnUnit) -> list[int]:
         return []
     return [
         cell
-        for cell in battle.board.cells[unit.cell].neighbours
+        for cell in battle.board.positions[unit.position].neighbours
         if battle.router.holder(battle, unit, cell) is None
     ]
 
 
 def _shift(battle: Battle, unit: WinterDawnUnit, cell: int, manner: str) -> None:
     """Move a metre, provoking as any move does."""
-    origin = unit.cell
+    origin = unit.position
     STEPPING.announce(battle, Step(unit, origin, cell, True))
     if (
         unit.is_active()
-        and unit.cell == origin
+        and unit.position == origin
         and battle.router.holder(battle, unit, cell) is None
     ):
         battle.move(unit, cell, manner)
@@ -135,7 +135,7 @@ class StepIn(Control):
     def preview_success(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        winner.cell = option.route[0]
+        winner.position = option.route[0]
 
 
 @final
@@ -167,7 +167,7 @@ class Push(Control):
     ) -> None:
         drop = drop_to(battle, loser, option.route[0])
         _shift(battle, loser, option.route[0], "pushed")
-        if drop >= LEDGE and loser.cell == option.route[0]:
+        if drop >= LEDGE and loser.position == option.route[0]:
             fall(battle, winner, loser, drop - 1)
 
     def preview_success(
@@ -175,7 +175,7 @@ class Push(Control):
     ) -> None:
         if drop_to(battle, loser, option.route[0]) >= LEDGE:
             loser.set_stacks(PRONE, 1)
-        loser.cell = option.route[0]
+        loser.position = option.route[0]
 
 
 def _impose_once(battle: Battle, unit: WinterDawnUnit, condition: EffectDef) -> None:
@@ -211,12 +211,13 @@ class Disarm(Control):
     def take_effect(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        cell = loser.cell
+        cell = loser.position
         for _ in range(option.amount - CONTROL_COST.between(battle, winner, loser, self.price)):
             further = [
                 onward
-                for onward in battle.board.cells[cell].neighbours
-                if battle.board.span(loser.cell, onward) > battle.board.span(loser.cell, cell)
+                for onward in battle.board.positions[cell].neighbours
+                if battle.board.span(loser.position, onward)
+                > battle.board.span(loser.position, cell)
             ]
             cell = further[battle.roll(winner.index, CHECK, len(further)) - 1] if further else cell
         battle.record("effect", loser.index, "drops", detail=loser.weapon.name, to_cell=cell)
@@ -225,7 +226,7 @@ class Disarm(Control):
     def preview_success(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        drop_weapon(loser, loser.cell)
+        drop_weapon(loser, loser.position)
 
 
 def _holds(exchange: Exchange) -> bool:
@@ -236,7 +237,9 @@ def _holds(exchange: Exchange) -> bool:
 class Grapple(Control):
     def applies(self, battle: Battle, exchange: Exchange) -> bool:
         winner = exchange.actor
-        is_close = battle.board.distance(winner.cell, exchange.target.cell) <= touch(battle.board)
+        is_close = battle.board.distance(winner.position, exchange.target.position) <= touch(
+            battle.board
+        )
         return is_close and winner.grappling == NOBODY and not winner.has(GRAPPLED)
 
     def take_effect(
@@ -292,7 +295,7 @@ class Drag(Control):
             _free_steps(battle, loser)
             if _holds(exchange)
             and not exchange.actor.has(GRAPPLED)
-            and not is_a_face(battle.board, exchange.actor.cell, loser.cell)
+            and not is_a_face(battle.board, exchange.actor.position, loser.position)
             else []
         )
         return [
@@ -305,16 +308,16 @@ class Drag(Control):
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
         # They move as one, so the hold is not tested in between.
-        origin = winner.cell
-        winner.cell = loser.cell
-        battle.record("move", winner.index, "drag", from_cell=origin, to_cell=winner.cell)
+        origin = winner.position
+        winner.position = loser.position
+        battle.record("move", winner.index, "drag", from_cell=origin, to_cell=winner.position)
         battle.move(loser, option.route[0], "dragged")
 
     def preview_success(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        winner.cell = loser.cell
-        loser.cell = option.route[0]
+        winner.position = loser.position
+        loser.position = option.route[0]
 
 
 @final
@@ -413,7 +416,7 @@ def spend_hits(battle: Battle, exchange: Exchange) -> None:
     cause = battle.cause
     while exchange.hits > 0 and winner.is_active() and loser.is_active():
         battle.cause = cause
-        exchange.can_damage = is_in_range(battle, exchange.weapon, winner.cell, loser.cell)
+        exchange.can_damage = is_in_range(battle, exchange.weapon, winner.position, loser.position)
         options = [*damage_options(exchange), Option(DECLINE, 0)]
         if not takes_defaults(battle, winner):
             options += _control_options(battle, exchange)

@@ -96,7 +96,7 @@ def _shield_mates(battle: Battle, unit: WinterDawnUnit) -> list[WinterDawnUnit]:
         for ally in units_of(battle)
         if is_fighting_ally(unit, ally)
         and _can_lock_shields(ally)
-        and battle.board.distance(ally.cell, unit.cell) <= touch(battle.board)
+        and battle.board.distance(ally.position, unit.position) <= touch(battle.board)
     ]
 
 

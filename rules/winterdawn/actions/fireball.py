@@ -36,11 +36,11 @@ def _way_out(battle: Battle, unit: WinterDawnUnit, centre: int, metres: int) -> 
     """The cells of a leap straight away from the centre, for as far as there is room."""
     board = battle.board
     way: list[int] = []
-    here = unit.cell
+    here = unit.position
     for _ in range(0 if board.kind == AREAS else metres):
         further = [
             (battle.tiebreak(unit.index, cell), cell)
-            for cell in board.cells[here].neighbours
+            for cell in board.positions[here].neighbours
             if board.distance(centre, cell) > board.distance(centre, here)
             and battle.router.holder(battle, unit, cell) is None
             and not is_a_face(board, here, cell)
@@ -63,7 +63,7 @@ def _lands_at(battle: Battle, centre: int, out: int, way: list[int], metres: int
 def _burn(
     battle: Battle, caster: WinterDawnUnit, victim: WinterDawnUnit, centre: int, mos: int
 ) -> None:
-    out = _metres_out(battle, centre, victim.cell)
+    out = _metres_out(battle, centre, victim.position)
     if out > mos:
         return
     if victim.is_active():
@@ -79,7 +79,7 @@ def _burn(
 def _add_burn(
     battle: Battle, forecast: Forecast, victim: WinterDawnUnit, centre: int, mos: Distribution
 ) -> None:
-    out = _metres_out(battle, centre, victim.cell)
+    out = _metres_out(battle, centre, victim.position)
     leaps = result_odds(dodge_test(battle, victim, None))
     way = _way_out(battle, victim, centre, leaps.high)
     for metres in range(leaps.high + 1):
@@ -135,8 +135,8 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
         if damage_dice == 0:
             return False
         mos = roll_dice(battle, unit.index, streams.DAMAGE, damage_dice, self.spell.sides)
-        blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=target.cell)
-        centre = target.cell
+        blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=target.position)
+        centre = target.position
         for victim in battle.in_fair_order([each.index for each in battle.units]):
             battle.cause = blast
             _burn(battle, unit, unit_at(battle, victim.index), centre, mos)
@@ -147,13 +147,13 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
         mos = _blast_odds(castings, self.spell.sides)
         blast = Forecast(castings.at_least(1))
         for victim in units_of(battle):
-            out = _metres_out(battle, target.cell, victim.cell)
+            out = _metres_out(battle, target.position, victim.position)
             if victim.status == DOWN and victim.side == unit.side:
                 # It is out of this fight, but its death is still a loss: say, of a line.
                 blast.taken += mos.at_least(out) * victim.share_of(victim.line_length())
             elif victim.is_active() and out <= mos.high:
                 burn = blast if victim is target else Forecast()
-                _add_burn(battle, burn, victim, target.cell, mos)
+                _add_burn(battle, burn, victim, target.position, mos)
                 if victim.index == unit.index:
                     blast.risk += burn.harm
                 elif victim is not target:

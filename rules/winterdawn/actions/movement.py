@@ -83,7 +83,7 @@ def _can_run(battle: Battle, unit: WinterDawnUnit) -> bool:
     return (
         speed_of(battle, unit) > 0
         and not unit.has(PRONE)
-        and _footing(battle, [unit.cell]) < _CANNOT_RUN
+        and _footing(battle, [unit.position]) < _CANNOT_RUN
     )
 
 
@@ -119,14 +119,16 @@ class Run(Action[WinterDawnUnit]):
 
     def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)
-        mos = _run(battle, _running_test(battle, unit, PRUDENT), _footing(battle, [unit.cell]), -1)
+        mos = _run(
+            battle, _running_test(battle, unit, PRUDENT), _footing(battle, [unit.position]), -1
+        )
         unit.movement += max(0, mos) * speed_of(battle, unit) * METRE // 2
         return mos > 0
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         return Forecast(
             result_odds(_running_test(battle, unit, PRUDENT)).at_least(
-                _footing(battle, [unit.cell]) + 1
+                _footing(battle, [unit.position]) + 1
             )
         )
 
@@ -143,18 +145,18 @@ class Charge(TargetedAction[WinterDawnUnit]):
         if (
             target.side == unit.side
             or not target.is_active()
-            or not battle.board.sees(unit.cell, target.cell)
+            or not battle.board.sees(unit.position, target.position)
         ):
             return None
         if metres_between(battle, unit, target) < speed_of(battle, unit):
             return None
         reach = 0 if battle.board.kind == AREAS else unit.weapon.farthest
         route = battle.router.toward(
-            battle, unit, target.cell, reach, min(reach, unit.weapon.nearest)
+            battle, unit, target.position, reach, min(reach, unit.weapon.nearest)
         )
-        if not route or ranges_off(battle, unit.weapon, route[-1], target.cell) > 0:
+        if not route or ranges_off(battle, unit.weapon, route[-1], target.position) > 0:
             return None
-        if len(before_doors(battle.board, unit.cell, route)) < len(route):
+        if len(before_doors(battle.board, unit.position, route)) < len(route):
             return None
         running = self._running(battle, unit, target)
         needed = _footing(battle, route) + _mos_to_cover(battle, unit, route)
@@ -186,7 +188,7 @@ class Charge(TargetedAction[WinterDawnUnit]):
         unit.movement = 0
         if (
             not (unit.is_fighting() and target.is_active())
-            or unit.cell != option.route[-1]
+            or unit.position != option.route[-1]
             or unit.weapon.is_far()
         ):
             return False
@@ -200,7 +202,7 @@ class Charge(TargetedAction[WinterDawnUnit]):
         approach = Forecast()
         forecast_balking(battle, preview, option.route, approach)
         forecast_opportunities(battle, preview, option.route, approach, target)
-        preview.cell = option.route[-1]
+        preview.position = option.route[-1]
         if running.source == ACTION:
             preview.action_dice += running.committed
             preview.action_pool = max(preview.action_pool, whole_pool(running, 0))
@@ -215,7 +217,7 @@ class Charge(TargetedAction[WinterDawnUnit]):
 
 
 def _mos_to_cover(battle: Battle, unit: WinterDawnUnit, route: list[int]) -> int:
-    short = battle.router.cost_along(unit.cell, route) - unit.movement
+    short = battle.router.cost_along(unit.position, route) - unit.movement
     a_mos = _CHARGE_METRES_A_MOS * METRE
     return max(0, (short + a_mos - 1) // a_mos)
 

@@ -32,16 +32,16 @@ class Outflank(Walk):
     def aim(self, battle: Battle, unit: Unit, target: Unit) -> Option | None:
         board = battle.board
         metres = unit.movement // METRE
-        is_near = board.distance(unit.cell, target.cell) <= metres + self.weapon.farthest
+        is_near = board.distance(unit.position, target.position) <= metres + self.weapon.farthest
         if target.side == unit.side or not (target.is_fighting() and is_near):
             return None
         foe = cast(WinterDawnUnit, target)
-        is_placed = is_in_range(battle, self.weapon, unit.cell, foe.cell)
-        present = arc_of_sight(battle, foe, unit.cell) if is_placed else FRONT
+        is_placed = is_in_range(battle, self.weapon, unit.position, foe.position)
+        present = arc_of_sight(battle, foe, unit.position) if is_placed else FRONT
         places: list[tuple[int, int, int, int]] = []
-        for cell in board.cells_around(foe.cell, self.weapon.farthest):
-            distance = board.distance(unit.cell, cell)
-            if distance <= metres and is_in_range(battle, self.weapon, cell, foe.cell):
+        for cell in board.cells_around(foe.position, self.weapon.farthest):
+            distance = board.distance(unit.position, cell)
+            if distance <= metres and is_in_range(battle, self.weapon, cell, foe.position):
                 arc = arc_of_sight(battle, foe, cell)
                 if arc > present and battle.router.seems_free(battle, unit, cell):
                     places.append((-arc, distance, battle.tiebreak(unit.index, cell), cell))

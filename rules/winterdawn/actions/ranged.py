@@ -134,7 +134,7 @@ class RangeAttack(AttackAction[WinterDawnUnit, Weapon]):
         return option
 
     def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
-        face(battle, unit, target.cell)
+        face(battle, unit, target.position)
         provoke(battle, unit)
         if not (unit.is_fighting() and target.is_active() and unit.weapon is self.weapon):
             return False
@@ -143,7 +143,7 @@ class RangeAttack(AttackAction[WinterDawnUnit, Weapon]):
             battle.record("lapse", unit.index, self.name, target.index, "no_dice")
             return False
         if self.missile is not self.weapon:
-            drop_weapon(unit, target.cell)
+            drop_weapon(unit, target.position)
         else:
             self.weapon.fire(unit)
         return _shoot(battle, shot, self.missile)
@@ -166,7 +166,7 @@ class RangeAttack(AttackAction[WinterDawnUnit, Weapon]):
         score_finish(battle, unit.side, target, forecast)
         if self.missile is not self.weapon:
             preview = unit.clone()
-            drop_weapon(preview, target.cell)
+            drop_weapon(preview, target.position)
             score_change(battle, unit.side, unit, preview, 1.0, forecast)
         forecast = forecast.after(provoked)
         forecast.harm = min(forecast.harm, target.health())

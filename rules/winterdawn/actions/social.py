@@ -82,7 +82,7 @@ class Insult(ActionOnFoe[WinterDawnUnit]):
         return ready(battle, test)
 
     def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
-        if not (target.is_fighting() and battle.board.sees(unit.cell, target.cell)):
+        if not (target.is_fighting() and battle.board.sees(unit.position, target.position)):
             return False
         test = self._test(battle, unit, target)
         return test.committed > 0 and result_odds(test).high > 0

@@ -43,7 +43,7 @@ class PickUp(ProvokingAction):
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         cell = self.weapon.lies_in(unit)
-        return cell >= 0 and battle.board.reaches(unit.cell, cell, touch(battle.board))
+        return cell >= 0 and battle.board.reaches(unit.position, cell, touch(battle.board))
 
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
         preview.set_amount(self.weapon.dropped, 0)
@@ -81,6 +81,6 @@ class Draw(WeaponHandling[WinterDawnUnit, Weapon]):
 
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
         if preview.weapon.hands > 0:
-            preview.set_amount(preview.weapon.dropped, preview.cell + 1)
+            preview.set_amount(preview.weapon.dropped, preview.position + 1)
         preview.weapon = self.weapon
         preview.can_draw = False

@@ -46,7 +46,7 @@ class ActionAdapter(Action[HomebrewUnit]):
             self.asks_further
             and (target.side != unit.side) == self._is_for_foes
             and target.is_active()
-            and battle.board.reaches(unit.cell, target.cell, self.reach)
+            and battle.board.reaches(unit.position, target.position, self.reach)
             and self.checked.can_target(self.table(battle), unit, target)
         )
         return Option(self, self.cost, target.index) if is_legal else None

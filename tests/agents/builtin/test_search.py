@@ -74,7 +74,7 @@ def test_it_cannot_see_a_hidden_foe():
 
     def hide_ann_at(cell):
         def prepare(battle):
-            battle.units[0].last_seen, battle.units[0].cell = 0, cell
+            battle.units[0].last_seen, battle.units[0].position = 0, cell
 
         return prepare
 

@@ -211,10 +211,10 @@ def test_a_hidden_foe_gives_nothing_away(arena):
     episode = environment._core.episode
     asked = episode.choice.context.decision
     foe = asked.foes()[0]
-    foe.last_seen = foe.cell
+    foe.last_seen = foe.position
     views = []
-    for cell in [*asked.battle.board.cells[asked.unit.cell].neighbours[:2], foe.cell]:
-        foe.cell = cell
+    for cell in [*asked.battle.board.cells[asked.unit.position].neighbours[:2], foe.position]:
+        foe.position = cell
         decision = Decision(asked.battle, asked.unit, asked.kind)
         decision.menu = asked.menu
         episode.choice = step_for(decision)

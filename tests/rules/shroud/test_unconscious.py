@@ -40,7 +40,7 @@ def test_each_deliberate_blow_is_one_wound_until_it_dies():
 def test_the_blow_needs_a_weapon_that_reaches():
     for weapon, reaches in ((SWORD, False), (SWORD | {"range": 6}, True)):
         table = with_amy_down(bob=someone(weapon), board=road("hall", "yard"))
-        table["bob"].cell = 1
+        table["bob"].position = 1
         assert turn(table, "bob").was_offered("bob", "finish_off amy") == reaches
 
 

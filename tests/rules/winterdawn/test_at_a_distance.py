@@ -91,7 +91,7 @@ def test_drawing_is_free_and_drops_what_was_held():
     table = turn(
         duel(warrior(weapons=[BOW, SWORD])), "ann", "draw sword", "attack bob", dice=mos(1) + mos(1)
     )
-    assert table["ann"].count("bow dropped") == table["ann"].cell + 1
+    assert table["ann"].count("bow dropped") == table["ann"].position + 1
 
 
 def test_inspiring_gives_allies_two_spirit_a_mos():

@@ -95,7 +95,7 @@ def test_first_aid_against_the_wound_s_level_stops_the_bleeding():
 
 def test_the_incapacitated_can_be_finished_off():
     table = dying()
-    table["ann"].cell += 1
+    table["ann"].position += 1
     assert table.round(ann=["finish_off bob"])["bob"].status == DEAD
 
 

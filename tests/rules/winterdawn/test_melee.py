@@ -27,11 +27,12 @@ def test_a_hex_has_two_fronts_two_flanks_and_two_rears_and_a_square_three_two_th
         board, ann = table.battle.board, table["ann"]
         assert (
             sorted(
-                arc(board, ann.cell, ann.facing, cell) for cell in board.cells[ann.cell].neighbours
+                arc(board, ann.position, ann.facing, cell)
+                for cell in board.cells[ann.position].neighbours
             )
             == arcs
         )
-        assert arc(board, ann.cell, ann.facing, table["bob"].cell) == 0
+        assert arc(board, ann.position, ann.facing, table["bob"].position) == 0
 
 
 @pytest.mark.parametrize(("apart", "malus"), [(2, 1), (1, 2)])
@@ -56,7 +57,7 @@ def test_example_a_defender_out_of_its_range(attacker_s, defender_s, apart, malu
 def test_basic_backs_away_to_where_its_weapon_does_damage():
     table = duel(warrior(SPEAR), warrior(BOW), 1, basic=["ann"])
     turn(table, "ann", dice=mos(1) + mos(3))
-    assert table.battle.board.distance(table["ann"].cell, table["bob"].cell) == 3
+    assert table.battle.board.distance(table["ann"].position, table["bob"].position) == 3
 
 
 @pytest.mark.parametrize(("facing", "malus"), [(2, 0), (1, 1), (0, 2)])
@@ -109,7 +110,7 @@ def test_the_disarmed_fetch_and_pick_up_their_weapon():
     turn(table, "ann", "attack bob", "disarm x6", dice=mos(7, 5) + mos(1) + [1, 1])
     bob = table["bob"]
     assert bob.weapon.name == "fists"
-    assert table.battle.board.distance(bob.cell, bob.count("sword dropped") - 1) == 2
+    assert table.battle.board.distance(bob.position, bob.count("sword dropped") - 1) == 2
     turn(table, "bob")
     assert [row.name for row in table.events("action")][-2:] == ["fetch", "pick_up"]
     assert bob.weapon.name == "sword"
@@ -162,7 +163,7 @@ def test_example_a_defensive_stance_of_four_mos_against_two_attacks():
         {"bob": (warrior(), [4, 2])},
         grid(*["." * 6] * 4),
     )
-    table["cat"].cell -= 1
+    table["cat"].position -= 1
     turn(table, "bob", "defensive_stance", dice=mos(4))
     turn(table, "ann", "attack bob", dice=mos(3), bob=["commit_dice x0"])
     turn(table, "cat", "attack bob", dice=mos(2) + mos(1, 1), bob=["commit_dice x0"])

@@ -62,7 +62,7 @@ def below(rows, **options):
 
 def test_a_rider_goes_round_by_a_ramp():
     table = turn(below(RAMP), "ann", "approach bob", bob=[])
-    assert table.battle.board.distance(table["ann"].cell, table["bob"].cell) == 2
+    assert table.battle.board.distance(table["ann"].position, table["bob"].position) == 2
     assert sum(moves_in_the_saddle(table.battle)) == 2
 
 

@@ -157,7 +157,7 @@ def test_example_calling_on_prudence_with_two_dice_bought():
     turn(table, "ann", "call_on_virtue prudent x2", "run", dice=[10, 9, 1, *mos(2, 5)])
     assert (table["ann"].spirit, table["ann"].count("prudent")) == (21, 4)
     assert not table.was_offered("ann", "call_on_virtue x9")
-    table["ann"].cell = table["bob"].cell - 2
+    table["ann"].position = table["bob"].position - 2
     turn(new_round(table), "ann", "attack bob", dice=mos(4) + mos(1))
     assert results(table) == (0, 1)
 

@@ -119,7 +119,7 @@ def test_a_route_is_as_cheap_as_networkx_finds(drawn, reach, diagonals):
     blue = {"bob": (fighter(), places[2]), "dan": (fighter(), places[3])}
     table = melee(red, blue, document, {"diagonals": diagonals})
     battle, router = table.battle, table.battle.router
-    start, ally, target, foe = (table[name].cell for name in ("ann", "cat", "bob", "dan"))
+    start, ally, target, foe = (table[name].position for name in ("ann", "cat", "bob", "dan"))
     steps = nx.DiGraph()
     steps.add_node(start)
     for index, cell in enumerate(battle.board.cells):
@@ -140,7 +140,7 @@ def test_a_route_is_as_cheap_as_networkx_finds(drawn, reach, diagonals):
 
 
 def route_of(table):
-    cells = table.battle.router.toward(table.battle, table["ann"], table["bob"].cell, 1)
+    cells = table.battle.router.toward(table.battle, table["ann"], table["bob"].position, 1)
     return " ".join(table.battle.board.cells[cell].name for cell in cells)
 
 

@@ -42,13 +42,15 @@ def begun(encounter):
 @pytest.mark.parametrize("kind", ["grid", "hex"])
 def test_a_long_way_round_is_nearly_the_shortest(kind):
     battle, ann, bob = begun(across_the_wall(kind))
-    fewest = battle.board.steps_to([bob.cell])[ann.cell] - 1
-    walked = [ann.cell]
-    while (route := battle.router.toward(battle, ann, bob.cell, 1)) and len(walked) < 2 * fewest:
+    fewest = battle.board.steps_to([bob.position])[ann.position] - 1
+    walked = [ann.position]
+    while (route := battle.router.toward(battle, ann, bob.position, 1)) and len(
+        walked
+    ) < 2 * fewest:
         walked += route[:6]
-        ann.cell = walked[-1]
+        ann.position = walked[-1]
     assert all(onward in battle.board.cells[cell].neighbours for cell, onward in pairwise(walked))
-    assert battle.board.reaches(ann.cell, bob.cell, 1)
+    assert battle.board.reaches(ann.position, bob.position, 1)
     assert fewest <= len(walked) - 1 <= fewest + 16
 
 
@@ -64,7 +66,7 @@ def test_the_way_to_a_far_exit_is_whole_and_the_shortest():
     battle, ann, _ = begun(across_the_wall("grid"))
     route = battle.router.to_exit(battle, ann)
     assert battle.board.cells[route[-1]].is_exit
-    assert len(route) == battle.board.steps_to([route[-1]])[ann.cell]
+    assert len(route) == battle.board.steps_to([route[-1]])[ann.position]
 
 
 @pytest.mark.parametrize("gap", [".", "x"])
@@ -73,14 +75,14 @@ def test_an_archer_shoots_across_a_chasm_and_does_not_go_round(gap):
     rows[:8] = [row[:35] + "r" + row[36:] for row in rows[:8]]
     board = grid(*rows, x={"blocked": True}, r={"terrain": "rough"})
     battle, ann, bob = begun(load(fight("shroud", board, [30, 2], [54, 2])).encounter)
-    route = battle.router.toward(battle, ann, bob.cell, 12)
+    route = battle.router.toward(battle, ann, bob.position, 12)
     assert len(route) == 12
-    assert battle.board.reaches(route[-1], bob.cell, 12)
+    assert battle.board.reaches(route[-1], bob.position, 12)
 
 
 def test_with_no_way_round_there_is_no_route():
     battle, ann, bob = begun(across_the_wall("grid", gap="#"))
-    assert battle.router.toward(battle, ann, bob.cell, 1) == []
+    assert battle.router.toward(battle, ann, bob.position, 1) == []
     assert battle.router.to_exit(battle, ann) == []
 
 

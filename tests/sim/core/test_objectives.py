@@ -85,7 +85,7 @@ def test_an_agent_sees_its_objective_and_how_far_it_is():
     battle.advance()
     (objective,) = Decision(battle, table["ann"], ACTION).objectives()
     assert (objective.kind, objective.progress(battle)) == ("hold", 0.25)
-    assert objective.distance(battle, table["bob"].cell) == 2
+    assert objective.distance(battle, table["bob"].position) == 2
     assert Decision(battle, table["bob"], ACTION).objectives() == []
 
 

@@ -104,7 +104,7 @@ def test_no_threat_is_remembered_that_a_house_rule_may_change(duel, system):
     red, blue = battle.units = [
         slot.template.spawn(battle, i, i) for i, slot in enumerate(encounter.slots)
     ]
-    red.cell, blue.cell = 0, 1
+    red.position, blue.position = 0, 1
     threats = []
     for battle.round in (0, 2):
         threats.append(battle.threat(red, blue))

@@ -193,12 +193,12 @@ def test_a_fork_has_its_parent_s_doors_and_keeps_its_own_to_itself(system):
         twin = exact_fork(decision, chosen, [basic] * 2)
         twin.run()
         assert decision.battle.board.opened == before
-        seen.append((twin.board.opened, [unit.cell for unit in twin.units]))
+        seen.append((twin.board.opened, [unit.position for unit in twin.units]))
 
     document = fight(system, THREE_ROOMS, [0, 4], [8, 0]) | {"max_rounds": 4}
     battle = play(load(document).encounter, watching(look, True, basic))
     assert battle.board.opened == 0b11
-    assert seen == [(0b11, [unit.cell for unit in battle.units])] * len(seen)
+    assert seen == [(0b11, [unit.position for unit in battle.units])] * len(seen)
 
 
 def test_spears_on_guard_at_a_doorway_do_not_wait_out_the_clock():

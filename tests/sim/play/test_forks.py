@@ -64,7 +64,7 @@ def test_forks_know_only_where_a_hidden_foe_was_last_seen():
 
     def hide_ann_at(cell):
         def prepare(battle):
-            battle.units[0].last_seen, battle.units[0].cell = 0, cell
+            battle.units[0].last_seen, battle.units[0].position = 0, cell
 
         return prepare
 

@@ -22,7 +22,7 @@ def company(*perks, **fields):
 
 def test_at_the_double():
     table = company("at_the_double")
-    table["bob"].cell = table["ben"].cell = 3
+    table["bob"].position = table["ben"].position = 3
     assert acts(table, [], "at_the_double", amy=["approach walk bob"]).where("amy") == "gate"
     assert acts(table, [], ava=["approach walk bob"]).where("ava") == "yard"
 

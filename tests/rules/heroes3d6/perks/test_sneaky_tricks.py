@@ -23,7 +23,7 @@ PLATE = adept(toughness=14)
 
 
 def unseen(table):
-    table["ann"].last_seen = table["ann"].cell
+    table["ann"].last_seen = table["ann"].position
     table.battle.impose(table["ann"], HIDDEN)
     return table
 
