@@ -39,7 +39,7 @@ def decisions_table(day: Sequence[Batch]) -> pa.Table:
 
 
 def _options(batch: Batch, trace: DecisionTrace) -> Iterator[Row]:
-    slots, cells = batch.encounter.slots, batch.encounter.rules.board.cells
+    slots, cells = batch.encounter.slots, batch.encounter.rules.board.positions
     for place, note in enumerate(trace.notes):
         option = note.option
         yield {

@@ -81,6 +81,7 @@ def _ground(model: schema.GroundKeys, board: schema.Board) -> Ground:
         water=model.water,
         capacity=model.capacity or 0,
         environment=model.environment or "",
+        low_ceiling=bool(board.low_ceiling if model.low_ceiling is None else model.low_ceiling),
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from affray.scenarios import abilities, ability_checks, forces, regions, schema
+from affray.scenarios import abilities, ability_checks, bodies, forces, regions, schema
 from affray.scenarios.boards import build_graph
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.objectives import build_objectives
@@ -17,6 +17,7 @@ from affray.sim.core.encounter import Encounter, Rules
 from affray.sim.core.resources import RESTS, Stock
 from affray.sim.core.units import NOBODY
 from affray.sim.kit.doors import OPEN_DOOR
+from affray.sim.spec.graphs import cell_numbers
 from affray.sim.spec.schema import GROUND_FEATURES, AnySystem, suggest
 
 AnyFile = schema.ScenarioFile[Any, Any, Any]
@@ -36,7 +37,7 @@ def fights_of(file: AnyFile) -> list[Fight]:
     found = [Fight(file.name or "fight 1", "", file.board, file.sides, file.max_rounds)]
     for index, fight in enumerate(file.then):
         party = file.sides[file.party or ""]
-        start = {"at": fight.at, "zone": fight.zone, "arrives": None}
+        start = {"at": fight.at, "zone": fight.zone, "arrives": None, "altitude": None}
         units = {name: unit.model_copy(update=start) for name, unit in party.units.items()}
         party = party.model_copy(
             update={"units": units, "surprised": fight.surprised, "objectives": fight.objectives}
@@ -128,21 +129,32 @@ def _build(
     warnings: list[Problem],
 ) -> Encounter | None:
     graph = build_graph(fight.board, problems)
-    groups = forces.find_groups(
-        fight.sides, known_creatures, graph, problems, file.party if fight.prefix else None
-    )
+    fliers = [name for name, model in file.creatures.items() if "fly" in model.other_speeds()]
+    crowded = file.party if fight.prefix else None
+    groups = forces.find_groups(fight.sides, known_creatures, fliers, graph, problems, crowded)
     if graph is None:
         return None
+    body_of = bodies.build_bodies(file.creatures, system, file.rulings, graph, problems)
+    graph.graph["bodies"] = list(body_of.values())
     rules = system.build_rules(graph, file.rulings)
+    board = rules.board
+    numbers = cell_numbers(graph)
+
+    def placed(groups: list[forces.Group]) -> list[forces.Group]:
+        return [
+            bodies.place_bodies(g, body_of[g.creature], numbers, board, problems) for g in groups
+        ]
+
+    groups = groups if problems else placed(groups)
     are_placed = not problems
     problems += ability_checks.find_mistakes(file.creatures, known_creatures, rules.mechanics)
     house_rules = {
         name: find_house_rules(model.house_rules, f"creatures.{name}.house_rules", problems)
         for name, model in file.creatures.items()
     }
-    region_of = regions.find_regions(graph, rules.board)
+    region_of = dict(zip(graph, bodies.joined_regions(groups, board), strict=True))
     if are_placed:
-        groups = regions.trim_zones(groups, region_of)
+        groups = placed(regions.trim_zones(groups, region_of))
     if are_placed and not rules.router.shared:
         regions.check_room(groups, region_of, problems)
     if problems:
@@ -157,8 +169,10 @@ def _build(
     for name, traits in house_rules.items():
         add_house_rules(templates[name], traits, rules)
     sides = list(fight.sides)
-    slots = forces.build_slots(groups, sides, templates, graph, rules)
-    forces.reserve_summons(slots, file.creatures, templates, problems)
+    slots = forces.build_slots(groups, sides, templates, rules)
+    if board.has_layers and not rules.router.shared:
+        problems += bodies.check_fit(slots, sides, board)
+    forces.reserve_summons(slots, file.creatures, templates, body_of, board, problems)
     pools = [_pool(side, system) for side in fight.sides.values()]
     encounter = Encounter(rules, sides, slots, fight.max_rounds, pools)
     encounter.name = fight.name
@@ -166,7 +180,8 @@ def _build(
     encounter.objectives = build_objectives(
         fight.sides, slots, graph, fight.max_rounds, rules.router.shared, problems
     )
-    warnings += regions.find_cut_off(groups, region_of)
+    cut_off = regions.find_cut_off(groups, region_of)
+    warnings += cut_off or bodies.find_too_big(groups, board)
     warnings += regions.find_sealed_exits(fight.board, groups, region_of)
     warnings += regions.trim_objectives(encounter)
     warnings += [
@@ -177,6 +192,7 @@ def _build(
     present = {slot.creature: file.creatures[slot.creature] for slot in slots}
     for name, model in present.items():
         warnings += ability_checks.find_idle(name, model, templates[name], rules.mechanics)
+    warnings += bodies.find_unlikely_speeds({name: body_of[name] for name in present})
     warnings += _find_idle(system, rules, present)
     warnings += find_typos(present, (each.environment for each in rules.board.layout.grounds))
     return encounter

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,12 +11,13 @@ from affray.scenarios import schema
 from affray.scenarios.boards import as_place, check_place
 from affray.scenarios.problems import Problem
 from affray.sim.board.board import Board
+from affray.sim.board.bodies import ON_GROUND, Body
 from affray.sim.board.cells import HEX
 from affray.sim.core.encounter import Rules, Slot, UnitTemplate
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import Key
 from affray.sim.spec.ability_schema import CreatureBase
-from affray.sim.spec.graphs import Graph, Place, cell_numbers
+from affray.sim.spec.graphs import Graph, Place
 from affray.sim.spec.schema import suggest
 
 DRAW = "draw"
@@ -33,6 +34,8 @@ class Group(NamedTuple):
     is_pinned: bool
     arrives: int
     is_a_zone: bool
+    altitude: str | None
+    positions: Sequence[int] = ()  # of its body on those places, once the board is built
 
     @property
     def key(self) -> str:
@@ -42,6 +45,7 @@ class Group(NamedTuple):
 def find_groups(
     sides: Mapping[str, schema.Side],
     creatures: Collection[str],
+    fliers: Collection[str],
     graph: Graph | None,
     problems: list[Problem],
     crowded: str | None,
@@ -65,23 +69,30 @@ def find_groups(
             if creature not in creatures:
                 text = f"there is no creature {creature!r}; {suggest(creature, creatures)}"
                 problems.append(Problem(f"{key}.creature" if unit.creature else key, text))
-            places = [] if graph is None else _places(unit, graph, key, problems)
+            places = (
+                [] if graph is None else _places(unit, creature in fliers, graph, key, problems)
+            )
             is_pinned = unit.at is not None and unit.arrives is None and side_name != crowded
             if unit.count > 0:
-                start = (places, is_pinned, unit.arrives or 0, unit.at is None)
+                start = (places, is_pinned, unit.arrives or 0, unit.at is None, unit.altitude)
                 groups.append(Group(side_name, name, creature, unit.count, *start))
     if sum(group.size for group in groups) > schema.MOST_UNITS:
         problems.append(Problem("sides", f"too many units; the most is {schema.MOST_UNITS:,}"))
     return groups
 
 
-def _places(unit: schema.Start, graph: Graph, key: str, problems: list[Problem]) -> list[Place]:
+def _places(
+    unit: schema.Start, can_fly: bool, graph: Graph, key: str, problems: list[Problem]
+) -> list[Place]:
+    def is_open(place: Place) -> bool:
+        ground = graph.nodes[place]["ground"]
+        return not (ground.is_solid() if can_fly else ground.blocked)
+
+    if unit.at is not None and as_place(unit.at) in graph and is_open(as_place(unit.at)):
+        return [as_place(unit.at)]
     if unit.at is not None:
-        return (
-            [as_place(unit.at)]
-            if check_place(graph, as_place(unit.at), f"{key}.at", problems)
-            else []
-        )
+        check_place(graph, as_place(unit.at), f"{key}.at", problems)
+        return []
     written = [as_place(place) for place in unit.zone or ()]
     corners = [place for place in written if not isinstance(place, str) and place in graph]
     if len(corners) < len(written):
@@ -95,7 +106,7 @@ def _places(unit: schema.Start, graph: Graph, key: str, problems: list[Problem])
     inside: list[Place] = [
         (column, row) for row in range(top, bottom + 1) for column in range(left, right + 1)
     ]
-    inside = [place for place in inside if not graph.nodes[place]["ground"].blocked]
+    inside = [place for place in inside if is_open(place)]
     if not inside:
         problems.append(Problem(f"{key}.zone", "all of it is blocked; move it"))
     return inside
@@ -105,15 +116,16 @@ def build_slots(
     groups: list[Group],
     sides: list[str],
     templates: Mapping[str, UnitTemplate],
-    graph: Graph,
     rules: Rules,
 ) -> list[Slot]:
-    numbers = cell_numbers(graph)
-    everyone = sum(group.size for group in groups)
+    board = rules.board
+    across = [board.body_at(group.positions[0]).footprint for group in groups]
     slots = []
-    for group in groups:
-        needed = 1 if (group.size == 1 and group.is_pinned) or rules.router.shared else everyone
-        rings = _rings(rules.board, [numbers[place] for place in group.places], needed)
+    for group, own in zip(groups, across, strict=True):
+        # The most positions of its body that all the units could rule out.
+        taken = sum(each.size * (own + n - 1) ** 2 for each, n in zip(groups, across, strict=True))
+        needed = 1 if (group.size == 1 and group.is_pinned) or rules.router.shared else taken
+        rings = _rings(board, list(group.positions), needed)
         for copy in range(group.size):
             name = group.name if group.size == 1 else f"{group.name}#{copy + 1}"
             # The key leaves the count out, so that a unit keeps its dice when others join it.
@@ -143,6 +155,8 @@ def reserve_summons(
     slots: list[Slot],
     creatures: Mapping[str, CreatureBase],
     templates: Mapping[str, UnitTemplate],
+    bodies: Mapping[str, Body],
+    board: Board,
     problems: list[Problem],
 ) -> None:
     """Add a slot for every unit that could be summoned, also by a summoned unit."""
@@ -175,9 +189,9 @@ def reserve_summons(
                     "summoned", str(summoner.key.a), str(summoner.key.b), creature, str(copy)
                 )
                 name = f"{summoner.name}/{creature}#{copy + 1}"
-                slot = Slot(
-                    name, summoner.side, creature, templates[creature], dice, copy, summoner.rings
-                )
+                # Its position says what body it has. It is placed when it is called.
+                rings = [[bodies[creature].firsts[ON_GROUND] + board.cell_of(summoner.rings[0][0])]]
+                slot = Slot(name, summoner.side, creature, templates[creature], dice, copy, rings)
                 slot.summoner = index
                 slots.append(slot)
     for name, uses in Counter(slot.name for slot in slots).items():
@@ -192,17 +206,28 @@ def _rings(board: Board, places: list[int], needed: int) -> list[list[int]]:
     """
 
     def straight(cell: int) -> int:
-        across = board.cells[cell].x - board.cells[places[0]].x
-        down = board.cells[cell].y - board.cells[places[0]].y
+        across = board.positions[cell].x - board.positions[places[0]].x
+        down = board.positions[cell].y - board.positions[places[0]].y
         return across**2 + (3 if board.kind == HEX else 1) * down**2 if len(places) == 1 else 0
 
     rings = [places]
     seen = set(places)
     front = places
     while front and len(seen) < needed:
-        front = sorted({onward for cell in front for onward in board.cells[cell].neighbours} - seen)
+        front = sorted(
+            {onward for cell in front for onward in board.positions[cell].neighbours} - seen
+        )
         if not front and board.has_doors:
-            front = sorted({onward for cell in seen for onward in board.ways_from(cell)} - seen)
+            doorways = {onward for cell in seen for onward in board.beyond_shut_doors(cell)}
+            while doorways and not any(map(board.fits, doorways)):  # a big body goes right through
+                seen |= doorways
+                doorways = {
+                    onward
+                    for cell in doorways
+                    for onward in board.positions[cell].neighbours + board.beyond_shut_doors(cell)
+                } - seen
+            front = sorted(doorways - seen)
         seen.update(front)
-        rings += [list(ring) for _, ring in groupby(sorted(front, key=straight), straight)]
+        fitting = sorted(filter(board.fits, front), key=straight)
+        rings += [list(ring) for _, ring in groupby(fitting, straight)]
     return rings

@@ -12,15 +12,11 @@ from affray.scenarios import schema
 from affray.scenarios.boards import as_place
 from affray.scenarios.forces import Group
 from affray.scenarios.problems import Problem
-from affray.sim.board.board import Board
+from affray.sim.board.bodies import IN_REACH
 from affray.sim.core.encounter import Encounter
-from affray.sim.spec.graphs import Graph, Place
+from affray.sim.spec.graphs import Place
 
 Regions = Mapping[Place, int]
-
-
-def find_regions(graph: Graph, board: Board) -> Regions:
-    return dict(zip(graph, board.regions(), strict=True))
 
 
 def _regions_of(group: Group, regions: Regions) -> set[int]:
@@ -98,7 +94,12 @@ def find_sealed_exits(board: schema.Board, groups: list[Group], regions: Regions
 
 def trim_objectives(encounter: Encounter) -> list[Problem]:
     """Drop places that nobody can get to, which would draw agents in vain, and warn of the rest."""
-    regions = encounter.rules.board.regions()
+    board = encounter.rules.board
+    regions = board.regions()
+
+    def regions_over(cell: int) -> set[int]:
+        layers = [layer for layer in board.layout.layers if layer.altitude <= IN_REACH]
+        return {regions[each] for layer in layers for each in board.positions_over(cell, layer)}
 
     def starts(units: Iterable[int]) -> set[int]:
         firsts = {id(ring): ring for ring in (encounter.slots[unit].rings[0] for unit in units)}
@@ -113,12 +114,12 @@ def trim_objectives(encounter: Encounter) -> list[Problem]:
             continue
         members = [at for at, slot in enumerate(encounter.slots) if slot.side == objective.side]
         own, peopled = starts(objective.units or members), starts(range(len(encounter.slots)))
-        in_reach = {cell for cell in objective.cells if regions[cell] in own}
+        in_reach = {cell for cell in objective.cells if regions_over(cell) & own}
         if not in_reach:
             warnings.append(Problem(f"{key}.{objective.kind}", "no path leads there for this side"))
             continue
         if len(in_reach) < objective.count and not encounter.rules.router.shared:
             text = f"a path leads to only {len(in_reach)} of its cells"
             warnings.append(Problem(f"{key}.count", text))
-        objective.cells = [cell for cell in objective.cells if regions[cell] in peopled]
+        objective.cells = [cell for cell in objective.cells if regions_over(cell) & peopled]
     return warnings

@@ -7,6 +7,7 @@ from typing import Annotated, Generic, Self, TypeVar
 from pydantic import AfterValidator, Field, JsonValue, PlainValidator, model_validator
 
 from affray.sim.board import cells
+from affray.sim.board.bodies import ALTITUDES
 from affray.sim.core.resources import RESTS
 from affray.sim.spec.ability_schema import Condition
 from affray.sim.spec.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
@@ -14,6 +15,7 @@ from affray.sim.spec.schema import CreatureModel, MistakeAt, Model, Name, Ruling
 MOST_UNITS = 2000
 MOST_CELLS_A_SIDE = 500
 MOST_AREAS = 10_000
+MOST_POSITIONS = 2_000_000  # cells, times the layers of big and flying creatures
 MOST_WALLS = 50_000
 FARTHEST_POINT = 100_000
 
@@ -68,6 +70,7 @@ class GroundKeys(Model):
     water: bool = False
     capacity: Annotated[int, Field(ge=1, le=MOST_UNITS)] | None = None
     environment: Word | None = None
+    low_ceiling: bool | None = None
 
 
 class Symbol(GroundKeys):
@@ -104,6 +107,7 @@ class Board(Model):
     doors: list[WallLine] = Field(default=[], max_length=MOST_WALLS)
     areas: dict[Name, Area] = {}
     light: Light = "full"
+    low_ceiling: bool | None = None
     exits: list[Place] | None = None
 
 
@@ -127,6 +131,7 @@ class Unit(Start):
     creature: str | None = None
     count: Annotated[int, Field(ge=0, le=MOST_UNITS)] = 1
     arrives: Round | None = None
+    altitude: Annotated[str, one_of("altitude", ALTITUDES)] | None = None
 
 
 # Each kind of objective, with the other keys that it may have.

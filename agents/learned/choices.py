@@ -93,7 +93,7 @@ def _other_cells(decision: Decision, move: Action[Any], listed: list[Option]) ->
     taken = {option.route[-1] for option in listed if option.route}
     budget = _FIRST_BUDGET
     for onward in battle.board.positions[unit.position].neighbours:
-        budget = max(budget, 2 * router.cost(unit.position, onward))
+        budget = max(budget, 2 * router.cost_along(battle, unit.position, [onward]))
     while True:
         ranked = sorted(
             [(int(router.spent(cell)), int(cell)) for cell in router.survey(battle, unit, budget)]

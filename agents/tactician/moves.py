@@ -73,7 +73,7 @@ def _score_approach(turn: Turn, action: Action[Any], option: Option, foe: Unit) 
             can_go_on = action.cost <= preview.action_points - view.profile.cheapest_attack
         elif board.has_doors and board.positions[preview.position].doors:
             # A door cuts in two what would have been one move.
-            preview.movement -= battle.router.cost_along(origin, leg.route)
+            preview.movement -= battle.router.cost_along(battle, origin, leg.route)
             can_go_on = action.is_ready(battle, preview)
         else:
             can_go_on = False

@@ -119,7 +119,7 @@ def _draw_starts(lineup: Lineup) -> Text:
     for batch in lineup.day(0):
         fight = batch.encounter
         tokens = [
-            Token(slot.entry, fight.sides[slot.side], unit.position)
+            Token(slot.entry, fight.sides[slot.side], unit.cell)
             for slot, unit in zip(fight.slots, batch.begin(0, False).units, strict=True)
             if unit.is_active()
         ]
@@ -132,7 +132,7 @@ def _draw_starts(lineup: Lineup) -> Text:
 def _start(slot: Slot, encounter: Encounter) -> str:
     if slot.summoner != NOBODY:
         return "if summoned"
-    where = encounter.rules.board.cells[slot.rings[0][0]].name
+    where = encounter.rules.board.positions[slot.rings[0][0]].name
     if len(slot.rings[0]) > 1:
         where = f"in a zone from {where}"
     elif slot.copy and not encounter.rules.router.shared:

@@ -57,7 +57,7 @@ def _check_option(decision: Decision, option: Option) -> None:
             )
     if tags & MOVE and option.route:
         for cell, onward in pairwise([unit.position, *option.route]):
-            require(onward in board.positions[cell].neighbours, f"{option} skips a step")
+            require(board.is_a_step(cell, onward), f"{option} skips a step")
         for other in [] if battle.router.shared else battle.units:
             if (
                 other.is_active()

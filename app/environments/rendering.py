@@ -19,7 +19,7 @@ def render(episode: Episode, side: str) -> str:
     units = [unit for unit in battle.units if unit.status != ABSENT]
     lines = [f"Battle {episode.number}, round {battle.round}", *_map(battle, units, own)]
     for unit in units:
-        place = battle.board.cells[unit.position_known_to(own)].name
+        place = battle.board.positions[unit.position_known_to(own)].name
         lines.append(
             f"{_letter(unit, own)} {_name(battle, unit.index)} ({sides[unit.side]}): "
             f"{STATUS_NAMES[unit.status]}, health {unit.health():.0%}, "
@@ -60,7 +60,8 @@ def _map(battle: Battle, units: list[Unit], own: int) -> list[str]:
     symbols = [_symbol(cell.ground) for cell in board.cells]
     for unit in units:
         if unit.is_active():
-            symbols[unit.position_known_to(own)] = _letter(unit, own)
+            for cell in board.cells_of(unit.position_known_to(own)):
+                symbols[cell] = _letter(unit, own)
     return [
         " " * (board.kind == HEX and row % 2) + " ".join(symbols[first : first + board.columns])
         for row, first in enumerate(range(0, len(symbols), board.columns))
@@ -72,4 +73,4 @@ def _describe(battle: Battle, option: Option) -> str:
     text += f" x{option.amount}" * (option.amount != 0)
     if option.target != NOBODY:
         text += f" -> {_name(battle, option.target)}"
-    return text + (f" to {battle.board.cells[option.route[-1]].name}" if option.route else "")
+    return text + (f" to {battle.board.positions[option.route[-1]].name}" if option.route else "")

@@ -24,12 +24,12 @@ from affray.sim.core.router import before_doors
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.moves import Movement, levels_between
 
-_BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP
+BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP
 
 
 def step_cost(board: Board, cell: int, onward: int) -> int:
     """A step's cost in half cells of running. Each level up or down takes a whole Maneuver."""
-    cost = _BETWEEN_AREAS if board.kind == AREAS else board.span(cell, onward)
+    cost = BETWEEN_AREAS if board.kind == AREAS else board.step_span(cell, onward)
     if board.ground(onward).terrain >= ROUGH:
         cost *= 2
     climb = RUN * levels_between(board, cell, onward)
@@ -52,18 +52,21 @@ def start_maneuver(battle: Battle, unit: RhodUnit) -> bool:
 
 def _maneuvers_before_each_step(battle: Battle, unit: RhodUnit, route: list[int]) -> list[int]:
     board = battle.board
-    pace = pace_of(battle, unit)
+    scale = battle.router.scale
+    pace = pace_of(battle, unit) * scale
     needs: list[int] = []
     cell = unit.position
-    left = board.diagonal & 1  # alternating diagonals round down
+    slack = (board.diagonal & 1) * scale  # alternating diagonals round down
+    left = slack
     for onward in route:
-        need = (
-            levels_between(board, cell, onward) if board.has_heights and board.kind != AREAS else 0
+        is_sheer = (
+            board.has_heights and board.kind != AREAS and not board.way_of_moving(cell, onward)
         )
+        need = levels_between(board, cell, onward) if is_sheer else 0
         if need > 0:
-            left = board.diagonal & 1
+            left = slack
         else:
-            left -= battle.router.cost(cell, onward)
+            left -= battle.router.cost(battle, cell, onward)
             while left < 0:
                 left += pace
                 need += 1
@@ -82,7 +85,7 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
         origin = unit.position
         able = _start_maneuvers(battle, unit, needs[step])
         holder = battle.router.holder(battle, unit, cell)
-        if able and holder is not None and holder.side != unit.side:
+        if able and holder is not None and battle.router.barring(battle, unit, cell) is holder:
             reveal(battle, unit_at(battle, holder.index))
             able = False
         if not able:
@@ -91,7 +94,7 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
                 battle.move(unit, foothold, "step_back")
             return False
         unit.stride = 0
-        battle.move(unit, cell, "maneuver")
+        battle.move(unit, cell, battle.board.way_of_moving(origin, cell) or "maneuver")
         if holder is None:
             foothold = cell
     if not _start_maneuvers(battle, unit, left):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Final, cast, final
 
 from affray.rules.winterdawn.actions.movement import STAND_UP, riding_cost, speed_of
@@ -66,8 +65,7 @@ class WinterDawn(CachingRules):
         router = self.router
         if is_riding and self.board.has_heights:
             if self._riding_router is None:
-                costs = partial(riding_cost, self.board)
-                self._riding_router = Router(self.board, costs, router.shared)
+                self._riding_router = Router(self.board, riding_cost, router.shared)
             router = self._riding_router
         elif self.board.has_heights:
             self.destinations = DestinationCache()  # those made from the saddle no longer hold

@@ -32,6 +32,7 @@ STEP: Final = 2
 UNREACHABLE: Final = 1_000_000
 NO_DOOR: Final = -1
 _NO_DOORS: Final[dict[int, int]] = {}
+_NONE: Final[list[int]] = []
 
 
 @final
@@ -51,6 +52,7 @@ class Ground:
         water: bool = False,
         capacity: int = 0,
         environment: str = "",
+        low_ceiling: bool = False,
     ) -> None:
         self.blocked = blocked
         self.opaque = opaque
@@ -63,11 +65,40 @@ class Ground:
         self.water = water
         self.capacity = capacity  # of people; 0 leaves it to the system
         self.environment = environment
+        self.low_ceiling = low_ceiling
+        # Routes go round harm, which is dealt by whatever marks the ground with it.
+        self.is_harmful = False
+        self.harms_fliers = False
+
+    def copy(self) -> Ground:
+        twin = Ground(self.blocked, self.opaque, self.terrain, self.difficulty, self.cover)
+        twin.light = self.light
+        twin.height = self.height
+        twin.airless = self.airless
+        twin.water = self.water
+        twin.capacity = self.capacity
+        twin.environment = self.environment
+        twin.low_ceiling = self.low_ceiling
+        twin.is_harmful = self.is_harmful
+        twin.harms_fliers = self.harms_fliers
+        return twin
+
+    def key(self) -> object:
+        """A value that is equal for grounds that are alike."""
+        return (
+            (self.blocked, self.opaque, self.terrain, self.difficulty, self.cover, self.light),
+            (self.height, self.airless, self.water, self.capacity, self.environment),
+            (self.low_ceiling, self.is_harmful, self.harms_fliers),
+        )
+
+    def is_solid(self) -> bool:
+        """Whether it is a wall. Other blocked ground, such as a chasm, can be flown over."""
+        return self.blocked and self.opaque
 
 
 @final
 class Cell:
-    """A square, hex or area. On hexes `x` counts half columns, which keeps lines straight."""
+    """A square, hex or area, or a position in a layer. On hexes `x` counts half columns."""
 
     def __init__(self, name: str, x: int, y: int, ground: Ground, is_exit: bool) -> None:
         self.name = name
@@ -77,15 +108,23 @@ class Cell:
         self.ground_number = 0  # among the board's kinds of ground
         self.is_by_cover = False
         self.is_exit = is_exit
-        self.neighbours: list[int] = []  # one step away
-        self.touching: list[int] = []  # the neighbours, and the blocked cells beside it
-        self.doors = _NO_DOORS  # open or shut, by the cell beyond
+        self.neighbours = _NONE  # one step away, at the same altitude
+        self.touching = _NONE  # the neighbours, and the blocked cells beside it
+        self.crossings = _NONE  # one step away, at another altitude
+        self.doors = _NO_DOORS  # by the cell beyond: a bit for each door, open or shut, on the way
 
-    def also_touching(self, other: int, is_a_step: bool) -> Cell:
+    def copy(self) -> Cell:
         twin = Cell(self.name, self.x, self.y, self.ground, self.is_exit)
         twin.ground_number = self.ground_number
         twin.is_by_cover = self.is_by_cover
+        twin.neighbours = self.neighbours
+        twin.touching = self.touching
+        twin.crossings = self.crossings
+        twin.doors = self.doors
+        return twin
+
+    def also_touching(self, other: int, is_a_step: bool) -> Cell:
+        twin = self.copy()
         twin.neighbours = sorted([*self.neighbours, other]) if is_a_step else self.neighbours
         twin.touching = sorted([*self.touching, other])
-        twin.doors = self.doors
         return twin

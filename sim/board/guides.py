@@ -25,7 +25,7 @@ _EXITS: Final = -1
 class Guide:
     def __init__(self, steps: Steps, size: int, ends: list[int]) -> None:
         costs = vec[i64]([NO_WAY] * size)
-        first, onwards, prices = steps.first, steps.onward, steps.costs
+        first, onwards, prices = steps.first, steps.onward, steps.unpatched_costs
         frontier = Frontier()
         for end in ends:
             costs[end] = 0
@@ -48,7 +48,7 @@ class Guide:
 @final
 class Guides:
     def __init__(self, board: Board, steps: Steps) -> None:
-        self._board = board
+        self._board = board.shut
         self._steps = steps
         self._guides: dict[tuple[int, int], Guide] = {}  # by patch, and the region it is seen from
         self._patches: dict[int, list[int]] = {}

@@ -84,6 +84,13 @@ class Sight:
             return verdict == _CLEAR
         return self._is_clear_past_doors(start, end, opened)
 
+    def is_clear_among(self, one: i64, other: i64, opened: int, opaque: vec[i64]) -> bool:
+        """Like `is_clear`, with other cells opaque. The answer is not kept."""
+        usual, self._opaque = self._opaque, opaque
+        is_clear = self._look(min(one, other), max(one, other), opened)
+        self._opaque = usual
+        return is_clear
+
     def _judge(self, start: i64, end: i64) -> i64:
         self._met_a_door = False
         if self._look(start, end, 0):

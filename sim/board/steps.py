@@ -9,56 +9,118 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from affray.sim.board.board import Board
-from affray.sim.board.cells import AREAS, STEP, UNREACHABLE
+from affray.sim.board.cells import AREAS, NO_DOOR, STEP, UNREACHABLE
 
-_BARRED: Final = 1 << 40
+BARRED: Final = 1 << 40
+_FINE: Final = 120  # parts of a half cell, where speeds differ
+# In half cells: how much further a unit would go to keep out of harm, and for each cell of it.
+_ROUND_HARM: Final = 10 * STEP
+_THROUGH_HARM: Final = STEP
+
+StepCost = Callable[[Board, int, int], int]
 
 
 @final
 class Steps:
-    """A board's steps, doors included. A cell's run from `first[cell]` to `first[cell + 1]`."""
+    """A board's steps, doors included. A cell's run from `first[cell]` to `first[cell + 1]`.
 
-    def __init__(
-        self, board: Board, step_cost: Callable[[int, int], int], door_detour: int
-    ) -> None:
+    A cost is what a step takes of a unit's walking, in half cells times `scale`: a step flown at
+    twice the walking speed costs half. `area_cost` is that of a walk to an open, level area.
+    """
+
+    def __init__(self, board: Board, step_cost: StepCost, door_detour: int, area_cost: int) -> None:
+        bodies = board.layout.bodies
+        self.scale: i64 = _FINE if any(body.has_speeds for body in bodies) else 1
+        self._step_cost = step_cost
+        self._area_cost = area_cost
+        self._door_detour: i64 = door_detour * self.scale
+        self._board = shut = board.shut
         self.first = vec[i64]([0])
         self.onward = vec[i64]()
         self.costs = vec[i64]()
-        self.cheapest: i64 = UNREACHABLE  # no step costs less for each half cell of its span
-        for cell in range(len(board.cells)):
-            for onward in board.ways_from(cell):
-                cost: i64 = step_cost(cell, onward)
-                self.onward = append(self.onward, onward)
-                self.costs = append(self.costs, cost)
-                span = i64(STEP) if board.kind == AREAS else board.span(cell, onward)
-                self.cheapest = min(self.cheapest, cost // span)
-            self.first = append(self.first, len(self.onward))
-        # A search pays one of these two: a shut door is a detour in one, and a wall in the other.
-        self.costs_opening = self.costs[:] if board.has_doors else self.costs
-        self.costs_walking = self.costs[:] if board.has_doors else self.costs
-        self._door_detour: i64 = door_detour
-        self._opened = board.opened
+        # By body: no step costs less for each half cell of its span.
+        self.cheapest = vec[i64]([UNREACHABLE] * len(bodies))
+        for layer in board.layout.layers:
+            for cell in range(layer.first, layer.first + board.layout.size):
+                for onward in shut.ways_from(cell):
+                    self._add(cell, onward, layer.body.number)
+                self.first = append(self.first, len(self.onward))
+        can_change = board.layout.can_change
+        self.unpatched_costs = self.costs[:] if can_change else self.costs
+        # A search pays one of these two. In the first, a shut door or harm is a detour; in the
+        # second, a shut door is a wall.
+        self.has_detours = board.has_doors or board.has_harm or can_change or self.scale > 1
+        self.costs_opening = self.costs[:] if self.has_detours else self.costs
+        self.costs_walking = self.costs[:] if self.has_detours else self.costs
+        for cell in range(len(shut.positions) if board.has_harm or self.scale > 1 else 0):
+            self._price_ways_from(cell, False)
         for door in range(len(board.layout.doors)):
-            self._price_door(board, door)
+            self._price_door(door)
+        self.price_for(board)
 
-    def price_doors(self, board: Board) -> None:
-        """Update the cost of each doorway to its state on this board."""
-        changed = board.opened ^ self._opened
-        self._opened = board.opened
+    def _add(self, cell: int, onward: int, body: int) -> None:
+        board = self._board
+        cost: i64 = self._cost(cell, onward)
+        if cost < BARRED:
+            self.onward = append(self.onward, onward)
+            self.costs = append(self.costs, cost)
+            span = board.step_span(cell, onward)
+            if span > 0:
+                self.cheapest[body] = min(self.cheapest[body], cost // span)
+
+    def _cost(self, cell: int, onward: int) -> int:
+        board = self._board
+        way = board.way_of_moving(cell, onward)
+        if not way:
+            can_walk = cell < board.size or board.body_at(cell).walk > 0 or self.scale == 1
+            return self._step_cost(board, cell, onward) * self.scale if can_walk else BARRED
+        body = board.body_at(cell)
+        span = int(board.step_span(cell, onward))
+        levels = abs(board.ground(cell).height - board.ground(onward).height)
+        if board.kind == AREAS:
+            is_soaring = board.distance(cell, onward) > 0 and span == 0 and way == "fly"
+            levels = board.layout.high if is_soaring else levels
+            span = self._area_cost if span > 0 else 0
+        levels = 0 if way == "burrow" else levels
+        return max(1, max(span, STEP * max(1, levels)) * _FINE * body.pace // body.speed(way))
+
+    def price_for(self, board: Board) -> None:
+        """Update the costs to the doors and the patches of this board."""
+        earlier, self._board = self._board, board
+        if earlier.patches is not board.patches:
+            for cell in earlier.patched + board.patched:
+                self._price_ways_from(cell, True)
+        changed = board.opened ^ earlier.opened
         while changed != 0:
             door = changed.bit_length() - 1
-            self._price_door(board, door)
+            self._price_door(door)
             changed ^= 1 << door
 
-    def _price_door(self, board: Board, door: int) -> None:
-        is_open = board.is_open(door)
-        for one, other in board.layout.doors[door]:
-            self._price_doorway(one, other, is_open)
-            self._price_doorway(other, one, is_open)
+    def _price_door(self, door: int) -> None:
+        for one, other in self._board.layout.door_steps[door]:
+            self._price_ways_from(one, False)
+            self._price_ways_from(other, False)
 
-    def _price_doorway(self, cell: i64, onward: i64, is_open: bool) -> None:
+    def _price_ways_from(self, cell: int, has_new_ground: bool) -> None:
+        board = self._board
+        ways = board.ways_from(cell)
         for step in range(self.first[cell], self.first[cell + 1]):
-            if self.onward[step] == onward:
-                cost = self.costs[step]
-                self.costs_opening[step] = cost if is_open else cost + self._door_detour
-                self.costs_walking[step] = cost if is_open else i64(_BARRED)
+            onward = self.onward[step]
+            if has_new_ground:
+                cost = self._cost(cell, onward)
+                self.costs[step] = cost if cost < BARRED else self.unpatched_costs[step]
+            if onward not in ways:
+                self.costs_opening[step] = self.costs_walking[step] = BARRED
+                continue
+            is_shut = board.shut_door(cell, onward) != NO_DOOR
+            self.costs_walking[step] = i64(BARRED) if is_shut else self.costs[step]
+            detour = self._detour(cell, onward) + (self._door_detour if is_shut else i64(0))
+            self.costs_opening[step] = self.costs[step] + detour
+
+    def _detour(self, cell: int, onward: int) -> i64:
+        board = self._board
+        # The least that there is, so that nobody changes altitude for nothing.
+        detour = 1 if board.altitude(cell) != board.altitude(onward) else 0
+        if board.ground(onward).is_harmful:
+            detour += (_THROUGH_HARM if board.ground(cell).is_harmful else _ROUND_HARM) * self.scale
+        return detour

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from affray.sim.board.bodies import ALTITUDES
 from affray.sim.core.agenda import BEFORE_ALL, EXPIRY, OPENING, ROUND, Agenda, Entry
 from affray.sim.core.decision_trace import DecisionTrace
 from affray.sim.core.decisions import Agent, Decision
@@ -22,12 +23,15 @@ from affray.sim.core.effects import (
 )
 from affray.sim.core.endings import END_NAMES, ONGOING, ROUND_LIMIT, judge
 from affray.sim.core.events import MOVED, STATUS_CHANGED, signal
+from affray.sim.core.flight import drop_fliers
 from affray.sim.core.history import ForkScript, History
 from affray.sim.core.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, EventRow, Log
 from affray.sim.core.options import Option
 from affray.sim.core.placement import (
     call_reinforcements,
     forget_hidden_foes,
+    is_free_for,
+    record_placing,
     room_near,
     spawn_units,
 )
@@ -132,6 +136,7 @@ class Battle:
             self.wear_off(self.units[entry.unit], entry.amount)
         else:
             self.rules.play(self, entry)
+        drop_fliers(self)
         if (
             self.end == ONGOING
             and self.round > 0
@@ -158,6 +163,10 @@ class Battle:
     def threat(self, attacker: Unit, target: Unit) -> float:
         """The staying power that one round of closing in and basic attacks should remove."""
         if not target.is_active():
+            return 0.0
+        if self.board.has_layers and self.board.is_above_reach(
+            attacker.position, target.position, attacker.reach()
+        ):
             return 0.0
         return self.rules.cached_threat(self, attacker, target)
 
@@ -331,8 +340,20 @@ class Battle:
         origin = unit.position
         unit.position = cell
         if self.log is not None:
-            self.record("move", unit.index, manner, from_cell=origin, to_cell=cell)
+            self._record_move(unit, origin, manner)
         signal(MOVED, self, unit)
+
+    def _record_move(self, unit: Unit, origin: int, manner: str) -> None:
+        board = self.board
+        has_new_altitude = board.altitude(origin) != board.altitude(unit.position)
+        if has_new_altitude:
+            self.record_altitude(unit, manner)
+        if not has_new_altitude or board.cell_of(origin) != board.cell_of(unit.position):
+            self.record("move", unit.index, manner, from_cell=origin, to_cell=unit.position)
+
+    def record_altitude(self, unit: Unit, manner: str) -> None:
+        altitude = ALTITUDES[self.board.altitude(unit.position)]
+        self.record("altitude", unit.index, altitude, detail=manner)
 
     def set_status(self, unit: Unit, status: int, reason: str) -> None:
         """Take a unit out of the fight, or further out."""
@@ -368,13 +389,11 @@ class Battle:
     def bring_in(self, unit: Unit, near: int) -> None:
         """Put an absent unit in the nearest free cell, if there is one."""
         cell = room_near(self, unit, near)
-        if self.router.holder(self, unit, cell) is None:
+        if is_free_for(self, unit, cell):
             unit.position = cell
             unit.status = FIGHTING
             self.fighting[unit.side] += 1
-            self.record(
-                "place", unit.index, self.encounter.slots[unit.index].creature, to_cell=cell
-            )
+            record_placing(self, unit)
             self.rules.on_arrival(self, unit)
         if self.encounter.slots[unit.index].arrives > 0:
             self.awaited[unit.side] -= 1
@@ -506,8 +525,8 @@ class Battle:
         row.total = total
         row.against = against
         row.amount = amount
-        row.from_cell = from_cell
-        row.to_cell = to_cell
+        row.from_cell = self.board.cell_of(from_cell)
+        row.to_cell = self.board.cell_of(to_cell)
         row.faces = log.take_rolled() if faces is None else faces
         subject = actor if target == NOBODY else target
         if 0 <= subject < len(self.units):

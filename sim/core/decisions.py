@@ -114,6 +114,9 @@ class Decision:
                     option.is_open = True
                     options.append(option)
             self._options = options
+        if self.battle.board.has_layers:
+            for listed in self._options:
+                listed.board_size = self.battle.board.size
         return self._options
 
     def find(self, tags: int, target: Unit | None = None) -> Option | None:
@@ -189,10 +192,8 @@ class Decision:
         unit = self.unit
         cell = unit.position
         for onward in before_doors(self.battle.board, cell, route):
-            holder = self.battle.router.holder(self.battle, unit, onward)
-            if onward not in self.battle.board.positions[cell].neighbours or not (
-                holder is None or holder.side == unit.side or holder.is_hidden()
-            ):
+            foe = self.battle.router.barring(self.battle, unit, onward)
+            if not (self.battle.board.is_a_step(cell, onward) and (foe is None or foe.is_hidden())):
                 return None
             cell = onward
         if points < unit.action_points:
@@ -203,6 +204,7 @@ class Decision:
     def offer(self, option: Option | None) -> Option | None:
         """Admit an option that a usable action of the menu gave for this unit."""
         if option is not None:
+            option.board_size = self.battle.board.size
             earlier = self._latest
             self._latest = option
             if earlier is not None and self._found is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Final, Generic, TypeVar
 
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS
@@ -10,12 +10,14 @@ from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
 from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.streams import DAMAGE
 
 if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
     from affray.sim.core.encounter import UnitTemplate
 
 U = TypeVar("U", bound=Unit)
+_MOST_FALLING_DICE: Final = 20
 
 
 class Mechanics(Generic[U]):
@@ -41,6 +43,17 @@ class Mechanics(Generic[U]):
     def stops_a_push(self, battle: Battle, unit: U, cell: int, onward: int) -> bool:
         """Whether the terrain keeps a unit from being pushed into a neighbouring cell."""
         return False
+
+    def is_knocked_down(self, battle: Battle, unit: U) -> bool:
+        """Whether a unit is prone or the like, and so cannot fly."""
+        return False
+
+    def fall(self, battle: Battle, unit: U, levels: int) -> None:
+        """Harm a flier that has fallen so far: by default, 1d6 for every two levels."""
+        dice = min(_MOST_FALLING_DICE, levels // 2)
+        if dice > 0:
+            rolled = battle.roll_pool(unit.index, DAMAGE, dice, 6, dice, True)
+            self.hurt(battle, unit, unit, rolled, "")
 
     def hurt(self, battle: Battle, source: U, target: U, amount: int, damage_type: str) -> None:
         """Deal damage that needs no attack roll. The dice just rolled are logged with it."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from affray.sim.board.bodies import IN_REACH
 from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.units import ABSENT, FLED, Unit
 
@@ -63,7 +64,9 @@ class Objective:
         if self.kind == "hold":
             return self._rounds_held(battle) / self.rounds
         if self.kind == "reach":
-            return min(1.0, len([unit for unit in units if self._is_there(unit)]) / self.count)
+            return min(
+                1.0, len([unit for unit in units if self._is_there(battle, unit)]) / self.count
+            )
         if self.kind == "kill":
             left = 0.0
             for unit in units:
@@ -75,12 +78,16 @@ class Objective:
         held = battle.rounds_held
         return held[battle.encounter.objectives.index(self)] if held else 0
 
-    def _is_there(self, unit: Unit) -> bool:
-        return unit.is_fighting() and unit.position in self.cells
+    def _is_there(self, battle: Battle, unit: Unit) -> bool:
+        """Whether any part of a unit is in the place, and not high above it or under it."""
+        board = battle.board
+        if not unit.is_fighting() or board.altitude(unit.position) > IN_REACH:
+            return False
+        return any(cell in self.cells for cell in board.cells_of(unit.position))
 
     def end_round(self, battle: Battle) -> None:
         if self.kind == "hold":
-            sides = {unit.side for unit in battle.units if self._is_there(unit)}
+            sides = {unit.side for unit in battle.units if self._is_there(battle, unit)}
             is_held = len(sides) == 1 and self.side in sides
             objectives = battle.encounter.objectives
             held = battle.rounds_held.copy() or [0] * len(objectives)

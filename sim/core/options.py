@@ -113,6 +113,7 @@ class Option:
         self.detail = detail if detail else action.detail
         self.amount = amount  # of dice, hits or the like
         self.door: i64 = NO_DOOR  # the one that it opens
+        self.board_size: i64 = 0  # set when it is offered, for `destination`
         self.is_default = True  # unless it is a desperate use of a BASIC action
         self.is_open = False  # it says what to do; whom or where is the next decision
 
@@ -126,7 +127,9 @@ class Option:
 
     @property
     def destination(self) -> int | None:
-        return self.route[-1] if self.route else None
+        if not self.route:
+            return None
+        return self.route[-1] % self.board_size if self.board_size > 0 else self.route[-1]
 
     def __repr__(self) -> str:
         return (

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from affray.sim.board.bodies import ON_GROUND
+from affray.sim.board.cells import AREAS
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.units import ABSENT, DEAD, DOWN, NOBODY, Unit
 
@@ -12,6 +14,8 @@ if TYPE_CHECKING:
 
 _LOST_EARLIER: Final = EffectDef("died in an earlier fight")
 _LEFT_BEHIND: Final = EffectDef("too hurt to fight")
+_NONE: Final[list[int]] = []
+_TURNS_A_CELL: Final = 1 << 16  # more than any unit has copies
 
 
 def spawn_units(battle: Battle, earlier: Battle | None) -> None:
@@ -24,13 +28,16 @@ def spawn_units(battle: Battle, earlier: Battle | None) -> None:
         unit.effects = slot.template.effects
         unit.stock = slot.template.resources.full
         unit.position = slot.rings[0][0]
+        unit.board_size = battle.board.size
         is_present = slot.arrives == 0 and slot.summoner == NOBODY
         if earlier is not None and slot.previous_index != NOBODY:
             is_present = _carry(battle, unit, earlier.units[slot.previous_index])
         if not is_present:
             unit.status = ABSENT
         elif len(slot.rings[0]) > 1 or (slot.copy > 0 and not battle.router.shared):
-            unplaced.append((slot.copy, battle.tiebreak(index, -1), index))
+            # The biggest go first, while there is room for them.
+            turn = slot.copy - _TURNS_A_CELL * (battle.board.body_at(unit.position).footprint - 1)
+            unplaced.append((turn, battle.tiebreak(index, -1), index))
     if earlier is not None:
         party, left = battle.encounter.party, earlier.pools[earlier.encounter.party]
         battle.set_pool(party, battle.pools[party].after_rest(left, battle.encounter.rest))
@@ -41,12 +48,17 @@ def spawn_units(battle: Battle, earlier: Battle | None) -> None:
     if battle.log is not None:
         for unit in battle.units:
             if unit.is_active():
-                battle.record(
-                    "place", unit.index, slots[unit.index].creature, to_cell=unit.position
-                )
+                record_placing(battle, unit)
         for side, name in enumerate(battle.encounter.sides):
             if battle.encounter.surprised[side]:
                 battle.record("effect", NOBODY, "surprise", detail=name)
+
+
+def record_placing(battle: Battle, unit: Unit) -> None:
+    creature = battle.encounter.slots[unit.index].creature
+    battle.record("place", unit.index, creature, to_cell=unit.position)
+    if battle.board.altitude(unit.position) != ON_GROUND:
+        battle.record_altitude(unit, "place")
 
 
 def _carry(battle: Battle, unit: Unit, earlier: Unit) -> bool:
@@ -70,8 +82,13 @@ def _free_cell(battle: Battle, unit: Unit) -> int:
         if battle.router.shared
         else {other.position for other in battle.units if other.is_active()}
     )
+    is_plain = not (battle.board.has_layers or battle.board.patches)
     for ring in rings:
-        free = [(battle.tiebreak(unit.index, cell), cell) for cell in ring if cell not in taken]
+        free = [
+            (battle.tiebreak(unit.index, cell), cell)
+            for cell in ring
+            if cell not in taken and (is_plain or is_free_for(battle, unit, cell))
+        ]
         if free:
             return min(free)[1]
     return room_near(battle, unit, rings[0][0])
@@ -97,15 +114,51 @@ def forget_hidden_foes(battle: Battle, side: int) -> None:
         unit.position = room_near(battle, unit, unit.last_seen)
 
 
+def is_free_for(battle: Battle, unit: Unit, position: int) -> bool:
+    return battle.router.holder(battle, unit, position) is None and battle.board.fits(position)
+
+
 def room_near(battle: Battle, unit: Unit, wanted: int) -> int:
-    """The wanted cell if it is free, or else the nearest that is."""
+    """The wanted position if it is free, or else the nearest that is.
+
+    Another body's position stands for the same place, on the ground.
+    """
+    board = battle.board
+    if board.has_layers or board.patches:
+        return _room_for_body(battle, unit, wanted)
     front = [wanted]
     for cell in front:
         if battle.router.holder(battle, unit, cell) is None:
             return cell
-        ranked = [
-            (battle.tiebreak(unit.index, onward), onward)
-            for onward in battle.board.positions[cell].neighbours
-        ]
-        front.extend([onward for _, onward in sorted(ranked) if onward not in front])
+        front.extend(_shuffled(battle, unit, board.positions[cell].neighbours, front))
     return wanted
+
+
+def _shuffled(battle: Battle, unit: Unit, cells: list[int], seen: list[int]) -> list[int]:
+    ranked = [(battle.tiebreak(unit.index, cell), cell) for cell in cells if cell not in seen]
+    return [cell for _, cell in sorted(ranked)]
+
+
+def _room_for_body(battle: Battle, unit: Unit, wanted: int) -> int:
+    """Search outwards by cells, never through walls, for a free position that covers one."""
+    board = battle.board
+    body = board.body_at(battle.encounter.slots[unit.index].rings[0][0])
+    is_own = board.body_at(wanted).number == body.number
+    if is_own and is_free_for(battle, unit, wanted):
+        return wanted
+    layer = board.layer_of(wanted if is_own else body.firsts[ON_GROUND])
+    crosses_gaps = board.kind != AREAS and (body.fly > 0 or board.altitude(wanted) != ON_GROUND)
+    front = board.cells_of(wanted).copy()
+    seen = set(front)
+    for cell in front:
+        for position in _shuffled(battle, unit, board.positions_over(cell, layer), _NONE):
+            if is_free_for(battle, unit, position):
+                return position
+        here = board.unpatched.cells[cell]
+        for onward in _shuffled(
+            battle, unit, here.touching if crosses_gaps else here.neighbours, _NONE
+        ):
+            if onward not in seen and not board.unpatched.ground(onward).is_solid():
+                seen.add(onward)
+                front.append(onward)
+    return layer.first + board.cell_of(wanted)

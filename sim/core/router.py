@@ -1,7 +1,8 @@
 """Cheapest paths round walls and units.
 
 Among equally cheap paths, each step goes to the cell nearest the straight line to the goal, and
-then at random. A route lists the cells stepped into, and leaves out the start.
+then at random. A route lists the positions stepped into, and leaves out the start. They are all of
+the mover's own body, so a "cell" here is any position: see `bodies`.
 
 A route may lead through shut doors, so a move takes only `before_doors` of it. One that ends with
 such a step may mean no more than that the door must be opened.
@@ -9,17 +10,17 @@ such a step may mean no more than that the door must be opened.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from affray.sim.board.board import Board
+from affray.sim.board.bodies import IN_REACH
 from affray.sim.board.cells import AREAS, NO_DOOR, STEP, UNREACHABLE
 from affray.sim.board.frontier import CELL_BITS, Frontier
 from affray.sim.board.guides import NO_WAY, Guide, Guides
-from affray.sim.board.steps import Steps
+from affray.sim.board.steps import BARRED, StepCost, Steps
 from affray.sim.core.units import Unit
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ _FAR: Final = 32 * STEP
 _ASIDE: Final = 12 * STEP
 _MOST_DEAD_ENDS: Final = 500
 _MOST_GUIDED: Final = 100  # steps
+_NOBODY: Final[list[Unit]] = []
 
 
 @final
@@ -51,26 +53,35 @@ class Router:
 
     `step_cost` must be at least the step's span. Where cells are not `shared`, a unit passes
     through its allies but not its foes, and stops only in a free cell. `door_detour` is how much
-    further a unit would go to be spared the price of opening a door.
+    further a unit would go to be spared the price of opening a door. Among areas, `area_cost` is
+    the cost of a step on open, level ground.
     """
 
     def __init__(
-        self, board: Board, step_cost: Callable[[int, int], int], shared: bool, door_detour: int = 0
+        self,
+        board: Board,
+        step_cost: StepCost,
+        shared: bool,
+        door_detour: int = 0,
+        area_cost: int = STEP,
     ) -> None:
         self.board = board  # as in the battle that asked last
         self.shared = shared
-        steps = self._steps = Steps(board, step_cost, door_detour)
+        steps = self._steps = Steps(board, step_cost, door_detour, area_cost)
+        self.scale: i64 = steps.scale  # the parts of a half cell in which `cost` counts
         self._first = steps.first
         self._onward = steps.onward
         self._costs = steps.costs
-        self._cheapest: i64 = steps.cheapest
+        self._cheapest: i64 = steps.cheapest[0]  # for the body that is being routed
+        self._endless: i64 = UNREACHABLE * steps.scale
+        self._has_harm = board.has_harm
         self._paying = steps.costs  # what the search under way pays for each step
         is_large = board.kind != AREAS and len(board.cells) > _MOST_SEARCHED
-        self._guides = Guides(board, steps) if is_large else None
-        self._most_searched: i64 = _MOST_SEARCHED if is_large else len(board.cells) + 1
+        self._all_guides = Guides(board, steps) if is_large else None
+        self._guides = self._all_guides  # if they serve the body that is being routed
         self._has_given_up = False
         self.is_unfinished = False  # the latest route only starts on a long way to its goal
-        blank = vec[i64]([0] * len(board.cells))
+        blank = vec[i64]([0] * len(board.positions))
         self._avoided = blank[:]
         # A note on a cell holds only if its stamp is the current one, so nothing needs clearing.
         self._holders = blank[:]  # the stamp, plus who holds it
@@ -91,29 +102,37 @@ class Router:
 
     def _adopt(self, board: Board) -> None:
         self.board = board
-        self._steps.price_doors(board)
+        self._steps.price_for(board)
 
     def avoid(self, cell: int) -> None:
         """Never end an approach in this cell."""
         self._avoided[cell] = 1
 
-    def cost(self, cell: i64, onward: i64) -> int:
+    def cost(self, battle: Battle, cell: i64, onward: i64) -> int:
+        """A step's cost, in half cells times `scale`."""
+        if battle.board is not self.board:
+            self._adopt(battle.board)
         for step in range(self._first[cell], self._first[cell + 1]):
             if self._onward[step] == onward:
                 return self._costs[step]
         raise ValueError(f"no step leads from cell {cell} to cell {onward}")
 
-    def cost_along(self, start: int, route: list[int]) -> int:
+    def cost_along(self, battle: Battle, start: int, route: list[int]) -> int:
+        """A route's cost in half cells, rounded up."""
         total = 0
         for steps, onward in enumerate(route):
-            total += self.cost(route[steps - 1] if steps > 0 else start, onward)
-        return total
+            total += self.cost(battle, route[steps - 1] if steps > 0 else start, onward)
+        return self.half_cells(total)
+
+    def half_cells(self, cost: i64) -> i64:
+        """A sum of steps' costs in half cells, rounded up."""
+        return cost if self.scale == 1 else (cost + self.scale - 1) // self.scale
 
     def can_strike(self, cell: int, target: int, reach: int, gap: int = 0) -> bool:
         return (
-            gap <= self.board.distance(cell, target) <= reach
+            self.board.reaches(cell, target, reach)
             and self._avoided[cell] == 0
-            and self.board.sees(cell, target)
+            and (gap == 0 or gap <= self.board.distance(cell, target))
         )
 
     def toward(
@@ -121,7 +140,8 @@ class Router:
     ) -> list[int]:
         """A route to the nearest free cell that sees `target` from `gap` to `reach` away.
 
-        If units bar every way, the route is the part of the usual one that lies open.
+        If units bar every way, the route is the part of the usual one that lies open. A body that
+        is too big for any way goes as near as it can.
         """
         if battle.board is not self.board:
             self._adopt(battle.board)
@@ -135,7 +155,31 @@ class Router:
             return [self._past_door_to_target(unit.position)]
         # Most ways are as cheap as the straight line, and need no search.
         route = self._trace(battle, unit, self._estimate(unit.position), False)
-        return route if route else self._find_route(battle, unit)
+        route = route if route else self._find_route(battle, unit)
+        if route or unit.position < self.board.size or gap > 0:
+            return route
+        return self._as_near_as_it_fits(battle, unit) if self._is_big(unit) else route
+
+    def _is_big(self, unit: Unit) -> bool:
+        return self.board.body_at(unit.position).footprint > 1
+
+    def _as_near_as_it_fits(self, battle: Battle, unit: Unit) -> list[int]:
+        board, target = self.board, self._target
+        ranked = [(board.span(unit.position, target), i64(-1), 0, i64(unit.position))]
+        for cell in self.survey(battle, unit, UNREACHABLE):
+            if board.altitude(cell) <= IN_REACH:
+                luck = battle.tiebreak(unit.index, cell)
+                ranked.append((board.span(cell, target), self._spent[cell], luck, cell))
+        nearest = min(ranked)[3]
+        return [] if nearest == unit.position else self.surveyed_route(battle, unit, nearest)
+
+    def to_position(self, battle: Battle, unit: Unit, position: int) -> list[int]:
+        """A route to just that position of the unit's own body, rather than to cover a cell."""
+        if position < battle.board.size or position == unit.position:
+            return self.toward(battle, unit, position, 0)
+        self._note_units(battle, unit)
+        self._aim(_THAT_CELL, position, 0)
+        return self._cheapest_route(battle, unit, self._endless)
 
     def _past_door_to_target(self, cell: int) -> int:
         """The cell beyond a shut door that alone hides a target in reach, if there is one.
@@ -168,7 +212,7 @@ class Router:
         """
         self._note_units(battle, unit)
         self._aim(_NOWHERE, unit.position, 0)
-        self._search(unit.position, budget)
+        self._search(unit.position, budget * self.scale)
         cells = self._reached[1 : self._reached_count]
         count: i64 = 0
         for cell in cells:
@@ -178,11 +222,12 @@ class Router:
         return cells[:count]
 
     def spent(self, cell: i64) -> i64:
-        return self._spent[cell]
+        """The cost of a surveyed cell in half cells, rounded up."""
+        return self.half_cells(self._spent[cell])
 
     def surveyed_route(self, battle: Battle, unit: Unit, cell: int) -> list[int]:
         self._aim(_THAT_CELL, cell, 0)
-        return self._trace(battle, unit, self.spent(cell), True)
+        return self._trace(battle, unit, self._spent[cell], True)
 
     def shortened(self, battle: Battle, unit: Unit, route: list[int], steps: int) -> list[int]:
         """The first `steps` of a route, less any at the end that the unit cannot stop in."""
@@ -196,12 +241,20 @@ class Router:
         return holder is None or holder.is_hidden_from(unit.side)
 
     def holder(self, battle: Battle, unit: Unit, cell: int) -> Unit | None:
-        """The other unit that fills a cell, hidden or not."""
-        if not self.shared:
-            for other in battle.units:
-                if other.position == cell and other.index != unit.index and other.is_active():
-                    return other
+        """Another unit that keeps one from stopping in a position, hidden or not."""
+        if self.shared:
+            return None
+        if battle.board.has_layers:
+            return _overlapping(battle, unit, cell)
+        for other in battle.units:
+            if other.position == cell and other.index != unit.index and other.is_active():
+                return other
         return None
+
+    def barring(self, battle: Battle, unit: Unit, cell: int) -> Unit | None:
+        """The foe that keeps a unit from passing through a position, hidden or not."""
+        holder = self.holder(battle, unit, cell)
+        return holder if holder is not None and _bars(battle.board, unit, cell, holder) else None
 
     def _next_stamp(self) -> i64:
         self._stamp += _FOE + 1
@@ -211,6 +264,9 @@ class Router:
         if battle.board is not self.board:
             self._adopt(battle.board)
         self._held_stamp = self._next_stamp()
+        if self.board.has_layers:
+            self._note_bodies(battle, unit)
+            return
         if self.shared:
             return
         for other in battle.units:
@@ -222,6 +278,28 @@ class Router:
                 holder = _ALLY if other.side == unit.side else _FOE
                 self._holders[other.position] = self._held_stamp + holder
 
+    def _note_bodies(self, battle: Battle, unit: Unit) -> None:
+        board = self.board
+        body = board.body_at(unit.position)
+        self._cheapest = self._steps.cheapest[body.number]
+        self._guides = self._all_guides if body.number == 0 else None
+        layers = [board.layer_of(first) for first in body.firsts if first >= 0]
+        for other in _NOBODY if self.shared else battle.units:
+            if other.index == unit.index or not other.is_active():
+                continue
+            if other.is_hidden_from(unit.side) or other.position < 0:
+                continue
+            for layer in layers:
+                holder = _FOE if _bars(board, unit, layer.first, other) else _ALLY
+                for cell in board.cells_of(other.position):
+                    for position in board.positions_over(cell, layer):
+                        if self._holder(position) < holder:
+                            self._holders[position] = self._held_stamp + holder
+        is_down = body.fly > 0 and battle.rules.mechanics.is_knocked_down(battle, unit)
+        if is_down and board.altitude(unit.position) < IN_REACH:
+            for position in range(body.firsts[IN_REACH], body.firsts[IN_REACH] + board.size):
+                self._holders[position] = self._held_stamp + _FOE
+
     def _holder(self, cell: i64) -> i64:
         holder = self._holders[cell] - self._held_stamp
         return holder if 0 < holder <= _FOE else i64(_FREE)
@@ -230,7 +308,7 @@ class Router:
         self._goal = goal
         self._target = target
         self._reach = reach
-        if self.board.has_doors:
+        if self._steps.has_detours:
             steps = self._steps
             self._paying = steps.costs_opening if goal <= _ANY_EXIT else steps.costs_walking
         self._slack = STEP * reach + (self.board.diagonal & 1 if reach > 0 else i64(0))
@@ -263,7 +341,7 @@ class Router:
         guide = (
             guides.to_exits()
             if self._goal == _ANY_EXIT
-            else guides.towards(unit.position, self._target, self._reach)
+            else guides.towards(unit.position, self.board.cell_of(self._target), self._reach)
         )
         if guide is None or guide.costs[unit.position] == NO_WAY:
             return []
@@ -285,6 +363,8 @@ class Router:
         cell: i64 = unit.position
         while guide.costs[cell] > 0 and (self._goal == _ANY_EXIT or len(route) < _MOST_GUIDED):
             cell = self._guided_step(battle, unit, cell, guide)
+            if cell == _NO_CELL:  # a guide knows nothing of walls that were raised in the battle
+                return route
             route.append(cell)
             if self._is_goal(cell):
                 return self._with_last_door(route) if self.board.has_doors else route
@@ -296,7 +376,7 @@ class Router:
         least: i64 = 0
         for step in range(self._first[cell], self._first[cell + 1]):
             onward = self._onward[step]
-            if guide.costs[onward] >= guide.costs[cell]:
+            if guide.costs[onward] >= guide.costs[cell] or self._paying[step] >= BARRED:
                 continue
             cost = guide.costs[onward] + self._paying[step]
             cost += i64(NO_WAY) if self._holder(onward) == _FOE else i64(0)
@@ -310,14 +390,15 @@ class Router:
         return best
 
     def _search_and_trace(self, battle: Battle, unit: Unit) -> list[int]:
-        route = [] if self._is_walled_in(unit.position) else self._cheapest_route(battle, unit)
+        is_walled_in = self._is_walled_in(unit.position)
+        route = [] if is_walled_in else self._cheapest_route(battle, unit, self._endless)
         if route or self.shared:
             return route
         held_stamp = self._held_stamp
         self._held_stamp = self._next_stamp()
         if self._goal == _IN_REACH:
             route = self._trace(battle, unit, self._estimate(unit.position), False)
-        route = route if route else self._cheapest_route(battle, unit)
+        route = route if route else self._cheapest_route(battle, unit, self._endless)
         self._held_stamp = held_stamp
         return self._as_far_as_is_open(battle, unit, route)
 
@@ -333,6 +414,8 @@ class Router:
     def _is_walled_in(self, start: i64) -> bool:
         """Whether foes enclose every goal cell. A search would flood the board to find out."""
         if self._goal != _IN_REACH or self._reach > _NEAR or self.shared:
+            return False
+        if self.board.has_layers:
             return False
         stamp = self._next_stamp()
         pocket = self._reached
@@ -355,9 +438,9 @@ class Router:
             place += 1
         return place == size
 
-    def _cheapest_route(self, battle: Battle, unit: Unit, budget: int = UNREACHABLE) -> list[int]:
+    def _cheapest_route(self, battle: Battle, unit: Unit, budget: int) -> list[int]:
         best = self._search(unit.position, budget)
-        if best == UNREACHABLE:
+        if best == self._endless:
             return []
         if self._goal == _ANY_EXIT:
             self._target = self._nearest_exit(battle, unit)
@@ -380,7 +463,8 @@ class Router:
         spents, stamps, onwards, costs = self._spent, self._spent_stamps, self._onward, self._paying
         spents[start] = 0
         stamps[start] = stamp
-        best: i64 = UNREACHABLE
+        best = self._endless
+        most = i64(-1) if self._guides is None or self._goal == _NOWHERE else i64(_MOST_SEARCHED)
         self._reached_count = 0
         frontier = self._frontier
         frontier.clear()
@@ -398,7 +482,7 @@ class Router:
                 self._marks[cell] = stamp
                 self._reached[self._reached_count] = cell
                 self._reached_count += 1
-                if self._reached_count == self._most_searched and self._goal != _NOWHERE:
+                if self._reached_count == most:
                     self._has_given_up = True
                     return best
             if estimate == 0 and self._is_goal(cell):
@@ -469,6 +553,8 @@ class Router:
             if self._marks[onward] == dead_end or self._holder(onward) == _FOE:
                 continue
             off_line = board.off_line(start, target, onward)
+            if self._has_harm and board.ground(onward).is_harmful:
+                off_line += BARRED
             if (
                 best == _NO_CELL
                 or off_line < best_off_line
@@ -491,6 +577,28 @@ def before_doors(board: Board, start: int, route: list[int]) -> list[int]:
                 return route[:steps]
             cell = onward
     return route
+
+
+def _bars(board: Board, unit: Unit, position: int, other: Unit) -> bool:
+    """Whether a unit in a position cannot pass another that it would overlap."""
+    return other.side != unit.side and (
+        not board.has_layers
+        or board.layer_of(position).is_level_with(board.layer_of(other.position))
+    )
+
+
+def _overlapping(battle: Battle, unit: Unit, position: int) -> Unit | None:
+    """Of the units that a body would overlap: one that bars it, else one seen, else any."""
+    found: Unit | None = None
+    rank = -1
+    for other in battle.units:
+        is_other = other.index != unit.index and other.is_active()
+        if is_other and battle.board.overlap(position, other.position):
+            own = 2 * int(_bars(battle.board, unit, position, other))
+            own += 0 if other.is_hidden_from(unit.side) else 1
+            if own > rank:
+                found, rank = other, own
+    return found
 
 
 def _wins_tiebreak(battle: Battle, unit: Unit, cell: int, other: int) -> bool:

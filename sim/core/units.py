@@ -52,7 +52,8 @@ class Unit:
         self.stock = NO_STOCK
         self.hurt_by = UNHURT  # the types of damage since its last turn began, where abilities ask
         self.status = FIGHTING
-        self.position = -1
+        self.position = -1  # its cell, body and altitude in one number: see `bodies`
+        self.board_size: i64 = 1
         self.last_seen = -1  # while it is hidden, the cell where its foes lost sight of it
         self.action_points = 0
         self.reaction_points = 0
@@ -64,6 +65,11 @@ class Unit:
         self.hits = 0
         self.fell_in = -1  # the round in which it first fell
         self.cache_key: UnitKey | None = None  # as last worked out by `ThreatCache`
+
+    @property
+    def cell(self) -> int:
+        """The cell where it stands, the top left one if it covers several. For users' code."""
+        return self.position % self.board_size if self.position >= 0 else self.position
 
     def health(self) -> float:
         """The share left of what the character sheet tracks, from 0 to 1."""
@@ -118,6 +124,7 @@ class Unit:
         twin.hurt_by = self.hurt_by
         twin.status = self.status
         twin.position = self.position
+        twin.board_size = self.board_size
         twin.last_seen = self.last_seen
         twin.action_points = self.action_points
         twin.reaction_points = self.reaction_points

@@ -37,7 +37,7 @@ class DestinationCache:
 
     def __init__(self) -> None:
         self._dice: object = None
-        self._opened = 0
+        self._board: object = None
         self._positions = vec[i64]()
         self._surveys: list[Survey] = []
 
@@ -49,12 +49,12 @@ class DestinationCache:
                 positions, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0)
             )
         is_the_same = battle.dice is self._dice and len(positions) == len(self._positions)
-        is_the_same = is_the_same and battle.board.opened == self._opened
+        is_the_same = is_the_same and battle.board is self._board
         for place in range(len(positions) if is_the_same else 0):
             is_the_same = is_the_same and positions[place] == self._positions[place]
         if not is_the_same:
             self._dice = battle.dice
-            self._opened = battle.board.opened
+            self._board = battle.board
             self._positions = positions
             self._surveys = []
         return self._surveys

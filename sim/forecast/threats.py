@@ -125,10 +125,11 @@ def _situation(battle: Battle, attacker: Unit, target: Unit) -> i64:
         return UNCACHEABLE
     key = (i64(health_key) * PAIR_KEYS + i64(pair_key)) * _DISTANCES + i64(distance)
     key = 2 * key + (1 if board.sees(one, other) else 0)
-    if not (board.has_cover or board.has_heights or board.has_odd_light):
+    if not (board.has_cover or board.has_heights or board.has_odd_light or board.has_layers):
         return key
     key = (key * _COVERS + board.cover_from(one, other)) * _COVERS + board.cover_from(other, one)
-    key = key * _GROUNDS + board.positions[one].ground_number
-    if board.grounds > _GROUNDS:
+    own_ground = board.positions[one].ground_number
+    other_ground = board.positions[other].ground_number
+    if own_ground >= _GROUNDS or other_ground >= _GROUNDS:
         return UNCACHEABLE
-    return key * _GROUNDS + board.positions[other].ground_number
+    return (key * _GROUNDS + own_ground) * _GROUNDS + other_ground

@@ -25,7 +25,14 @@ from affray.sim.homebrew.compiled.adapters import (
 from affray.sim.homebrew.compiled.unit import HomebrewTemplate
 from affray.sim.homebrew.house_rules import adapt, adapt_condition
 from affray.sim.homebrew.table import Table
-from affray.sim.kit.moves import MOVE_ACTION, STEPPING, Approach, closing_in, range_by_moves
+from affray.sim.kit.moves import (
+    CELLS_A_MOVE,
+    MOVE_ACTION,
+    STEPPING,
+    Approach,
+    closing_in,
+    range_by_moves,
+)
 from affray.sim.spec import schema
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.graphs import Graph, flatten
@@ -153,6 +160,11 @@ def system_from(kind: type[System]) -> schema.AnySystem:
             template: UnitTemplate = rules.adapter.build_creature(creature, rules)
         return template
 
+    def walking_speed(creature: Any, rulings: Any) -> int:
+        with _blaming(kind):
+            speed = vetting.formulas_of(kind(rulings).stats(creature)).get("speed")
+        return CELLS_A_MOVE if speed is None else (speed.lowest + speed.highest) // 2
+
     return schema.System(
         name=name_of(kind),
         title=kind.title or name_of(kind),
@@ -162,6 +174,7 @@ def system_from(kind: type[System]) -> schema.AnySystem:
         rulings=kind.rulings,
         build_rules=build_rules,
         build_creature=build_creature,
+        walking_speed=walking_speed,
         idle_ground=tuple(schema.GROUND_FEATURES),
         homebrew=schema.Homebrew(kind.bestiary, inspect.cleandoc(kind.__doc__ or "")),
     )

@@ -39,7 +39,8 @@ class OpenDoor(Action[Unit]):
         door = board.shut_door(unit.position, onward)
         if door == NO_DOOR or battle.rules.door_cost > max(0, unit.action_points):
             return None
-        way = (int(board.across(unit.position, onward)), int(board.down(unit.position, onward)))
+        here, there = board.positions[unit.position], board.positions[onward]
+        way = (there.x - here.x, there.y - here.y)
         option = Option(self, battle.rules.door_cost, target, detail=_DIRECTIONS[way])
         option.door = door
         return option
@@ -79,15 +80,15 @@ def opening(battle: Battle, unit: Unit, route: list[int], target: int = NOBODY) 
 
 def open_door(battle: Battle, unit: Unit, onward: int) -> None:
     """Open the door between a unit and a cell. The caller has paid."""
-    battle.board = battle.board.with_open(battle.board.shut_door(unit.position, onward))
-    battle.record(
-        "door",
-        unit.index,
-        "open",
-        amount=battle.rules.door_cost,
-        from_cell=unit.position,
-        to_cell=onward,
-    )
+    board = battle.board
+    door = board.shut_door(unit.position, onward)
+    battle.board = board.with_open(door)
+    # The log knows a door by the two cells on either side of it.
+    near, far = unit.position, onward
+    if board.body_at(near).footprint > 1:
+        near, far = board.layout.doors[door][0]
+    cost = battle.rules.door_cost
+    battle.record("door", unit.index, "open", amount=cost, from_cell=near, to_cell=far)
 
 
 def look_through(battle: Battle, option: Option) -> None:

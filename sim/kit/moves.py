@@ -10,6 +10,7 @@ from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, ROUGH, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import MOVED, Event, Stat, Trigger
+from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
@@ -59,16 +60,16 @@ STEPPED: Final[Trigger[Step]] = Trigger("stepped")
 SLOWNESS: Final = Stat("slowness")  # what each step's cost is multiplied by
 
 
+def _step_cost(board: Board, cell: int, onward: int) -> int:
+    if board.kind == AREAS:
+        return A_MOVE
+    climb = levels_between(board, cell, onward)
+    return STEP * max(climb, 2 if board.ground(onward).terrain >= ROUGH else 1)
+
+
 def router_by_moves(board: Board) -> Router:
     """A router for which rough terrain or worse costs double, and areas are a move apart."""
-
-    def step_cost(cell: int, onward: int) -> int:
-        if board.kind == AREAS:
-            return A_MOVE
-        climb = levels_between(board, cell, onward)
-        return STEP * max(climb, 2 if board.ground(onward).terrain >= ROUGH else 1)
-
-    return Router(board, step_cost, board.kind == AREAS)
+    return Router(board, _step_cost, board.kind == AREAS, area_cost=A_MOVE)
 
 
 def range_by_moves(board: Board, cells: int) -> int:
@@ -117,11 +118,11 @@ def caught_in(battle: Battle, attacker: U, target: U, radius: int, is_thrown: bo
 def affordable(battle: Battle, unit: Unit, route: list[int]) -> list[int]:
     """As much of a route as the unit's movement covers, up to any shut door."""
     route = before_doors(battle.board, unit.position, route)
-    left = unit.movement // SLOWNESS.of(battle, unit, 1)
+    left = unit.movement // SLOWNESS.of(battle, unit, 1) * battle.router.scale
     cell = unit.position
     steps = 0
     for onward in route:
-        left -= battle.router.cost(cell, onward)
+        left -= battle.router.cost(battle, cell, onward)
         if left < 0:
             break
         cell = onward
@@ -138,12 +139,15 @@ def _announce(
     status = unit.status
     place = unit.position
     stands = trigger.announce(battle, Step(unit, origin, cell, is_first))
+    drop_fliers(battle)
     return stands and unit.status == status and unit.position == place and not battle.is_decided()
 
 
 def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
     """Spend movement on a route, and return whether the unit got to its end or won on the way."""
     status = unit.status
+    router = battle.router
+    overpaid: i64 = 0  # in rounding the steps so far up to half cells
     is_first = True
     unheard: i64 = 0
     if not MOVED.is_heard(battle, unit, unit):
@@ -153,12 +157,15 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
         unheard -= 1
         if unheard < 0 and not _announce(STEPPING, battle, unit, origin, cell, is_first):
             break
-        cost = battle.router.cost(origin, cell) * SLOWNESS.of(battle, unit, 1)
-        holder = battle.router.holder(battle, unit, cell)
-        if cost > unit.movement or (holder is not None and holder.side != unit.side):
+        exact: i64 = router.cost(battle, origin, cell) * SLOWNESS.of(battle, unit, 1) - overpaid
+        cost = router.half_cells(exact)
+        if cost > unit.movement or router.barring(battle, unit, cell) is not None:
             break
         unit.movement -= cost
-        battle.move(unit, cell, "move")
+        overpaid = cost * router.scale - exact
+        battle.move(unit, cell, battle.board.way_of_moving(origin, cell) or "move")
+        if unit.status != status or unit.position != cell:  # the ground has felled or moved it
+            break
         if unheard < 0 and not _announce(STEPPED, battle, unit, origin, cell, is_first):
             break
         is_first = False
@@ -316,6 +323,9 @@ def closing_in(battle: Battle, attacker: Unit, target: Unit, reach: int, move: i
 
     Beyond that it fades rather than vanishes, so that a long approach is still worth something.
     """
-    gap = battle.board.distance(attacker.position, target.position) - reach
+    board = battle.board
+    if board.has_layers and board.is_above_reach(attacker.position, target.position, reach):
+        return 0.0
+    gap = board.distance(attacker.position, target.position) - reach
     moves = max(1, (gap + move - 1) // move)
     return 1.0 / (moves * moves)

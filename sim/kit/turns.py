@@ -7,6 +7,7 @@ from typing import Final
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import choose_action
+from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import END_TURN, Option
 from affray.sim.core.units import Unit
 
@@ -32,6 +33,7 @@ def begin_turn(battle: Battle, unit: Unit) -> int:
 
 def next_action(battle: Battle, unit: Unit, turn: int) -> Option | None:
     """Ask for a unit's next action and pay its action points. None means that the turn is over."""
+    drop_fliers(battle)
     if not unit.is_fighting() or battle.is_decided():
         return None
     option = choose_action(battle, unit, battle.encounter.slots[unit.index].template.menu)

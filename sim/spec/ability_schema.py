@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from inspect import get_annotations
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -12,6 +13,7 @@ from affray.sim.abilities.expressions import parse_condition
 from affray.sim.core.effects import STACKINGS
 from affray.sim.spec.schema import MistakeAt, Model, Name, Notation, Word, distinct_names, one_of
 
+LARGEST_FOOTPRINT = 10
 TRIGGERS = ("hit", "hurt", "turn_start", "death", "aura", "action", "reaction")
 TARGETS = ("self", "other", "foe", "ally", "foes", "allies", "everyone")
 # Each kind of effect, with the other keys that it may have.
@@ -206,12 +208,39 @@ class Ability(Model):
         return self
 
 
+Speed = Annotated[int, Field(ge=0, le=1000)]
+
+
+class Speeds(Model):
+    """Other ways of moving than walking, in the system's unit of speed."""
+
+    fly: Speed | None = None
+    climb: Speed | None = None
+    swim: Speed | None = None
+    burrow: Speed | None = None
+
+
 class CreatureBase(Model):
     """What every system's creatures have."""
 
     description: str = ""
+    footprint: Annotated[int, Field(ge=1, le=LARGEST_FOOTPRINT)] | None = None
+    speeds: Speeds | None = None
     abilities: Annotated[list[Ability], distinct_names()] = []
     house_rules: list[str] = []
+
+    def cells_across(self) -> int:
+        return 1 if self._is_redefined("footprint") else self.footprint or 1
+
+    def other_speeds(self) -> dict[str, int]:
+        if self._is_redefined("speeds") or self.speeds is None:
+            return {}
+        return {way: speed for way, speed in self.speeds if speed}
+
+    def _is_redefined(self, key: str) -> bool:
+        """Whether a user's system has a key of this name with a meaning of its own."""
+        kinds = [kind for kind in type(self).__mro__ if kind is not CreatureBase]
+        return any(key in get_annotations(kind) for kind in kinds)
 
     def companions(self) -> list[str]:
         """The creatures that come with this one."""

@@ -13,8 +13,11 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import networkx as nx
 
-from affray.sim.board.board import Board, Layout
+from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, GRID, HEX, STEP, Cell, Ground
+from affray.sim.board.layers import add_layers
+from affray.sim.board.layout import USUAL_HIGH, Layout
+from affray.sim.board.patches import allow_changes
 
 Place: TypeAlias = tuple[int, int] | str
 Border: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # the left or upper square first
@@ -103,8 +106,11 @@ def walkable(graph: Graph) -> Graph:
     return view
 
 
-def flatten(graph: Graph, diagonal: int = STEP) -> Board:
-    """Flatten a graph into a `Board`. `diagonal` is a diagonal step's span, in half cells."""
+def flatten(graph: Graph, diagonal: int = STEP, high: int = USUAL_HIGH) -> Board:
+    """Flatten a graph into a `Board`, with layers for its `bodies` and ready for its `changes`.
+
+    `diagonal` is a diagonal step's span in half cells, and `high` a high flier's height in cells.
+    """
     kind = graph.graph["kind"]
     numbers = cell_numbers(graph)
     cells = []
@@ -119,7 +125,7 @@ def flatten(graph: Graph, diagonal: int = STEP) -> Board:
     doors = [
         [(numbers[one], numbers[other]) for one, other in door] for door in graph.graph["doors"]
     ]
-    board = Layout(kind, cells, graph.graph["columns"], diagonal, walls, doors).shut
+    layout = Layout(kind, cells, graph.graph["columns"], diagonal, walls, doors, high)
     blocked = {number for number, cell in enumerate(cells) if cell.ground.blocked}
     for cell, (_, edges) in zip(cells, graph.adjacency(), strict=True):
         touching = sorted(map(numbers.__getitem__, edges))
@@ -134,4 +140,6 @@ def flatten(graph: Graph, diagonal: int = STEP) -> Board:
             cell.neighbours = [
                 other for other in touching if other not in blocked and other not in barred
             ]
-    return board
+    add_layers(layout, graph.graph.get("bodies", []))
+    allow_changes(layout, graph.graph.get("changes", []))
+    return Board(layout, layout.positions, 0)

@@ -164,6 +164,7 @@ class System(Generic[CreatureModel, RulingsModel]):
     rulings: type[RulingsModel]
     build_rules: Callable[[Graph, RulingsModel], Rules]
     build_creature: Callable[[CreatureModel, Rules, RulingsModel], UnitTemplate]
+    walking_speed: Callable[[CreatureModel, RulingsModel], int]  # in the unit of its `speeds`
     # What was written but will not matter, so that nobody takes it for part of the odds.
     idle_ground: tuple[str, ...]  # keys of GROUND_FEATURES
     side: type[Model] = Model  # further keys of a side: whole numbers that its units share

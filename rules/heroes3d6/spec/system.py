@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 from affray.rules.heroes3d6 import sizes, weapon_effects
@@ -59,8 +58,8 @@ _AGENTS = {"mundane": "brute", "elite": "pack", "leader": "skirmisher", "monster
 
 
 def build_rules(graph: Graph, rulings: schema.Rulings) -> Rules:
-    board = flatten(graph)
-    router = Router(board, partial(step_cost, board), shared=True, door_detour=STEP)
+    board = flatten(graph, high=1)
+    router = Router(board, step_cost, shared=True, door_detour=STEP)
     rules = Heroes3D6(board, router, HeroesMechanics(board))
     rules.door_cost = 1  # Use an item (§5.4.20)
     return rules
@@ -235,6 +234,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    walking_speed=lambda creature, rulings: 1,
     idle_ground=("blinding light", "lack of air"),
     find_idle_stats=builds.find_doubts,
     describe_build=builds.describe_build,

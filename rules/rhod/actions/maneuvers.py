@@ -72,7 +72,7 @@ class Move(Travel):
             budget = count * pace_of(battle, unit) + (battle.board.diagonal & 1)
             if battle.board.kind == AREAS:
                 for area in battle.board.positions[unit.position].neighbours:
-                    budget = max(budget, battle.router.cost(unit.position, area))
+                    budget = max(budget, battle.router.cost_along(battle, unit.position, [area]))
             for destination in destinations(battle, unit, budget):
                 option = self.head_along(battle, unit, destination.route)
                 if option is None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 from affray.rules.rhod import weapon_tags
@@ -22,7 +21,7 @@ from affray.rules.rhod.morale import morale
 from affray.rules.rhod.spec import schema
 from affray.rules.rhod.stances import RUN, STANCES
 from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
-from affray.rules.rhod.travel import step_cost
+from affray.rules.rhod.travel import BETWEEN_AREAS, step_cost
 from affray.rules.rhod.turns import RollHighOrDie
 from affray.rules.rhod.unit import ABILITIES, DEFENCES, DEXTERITY, Creature, Weapon
 from affray.sim.board.board import Board
@@ -44,8 +43,8 @@ CONDITIONS = {condition.name: condition for condition in (*AILMENTS, *NEEDS)}
 
 def build_rules(graph: Graph, rulings: schema.Rulings) -> Rules:
     board = flatten(graph, diagonal=round(rulings.diagonals / FEET_A_CELL * STEP))
-    router = Router(board, partial(step_cost, board), shared=board.kind == AREAS, door_detour=RUN)
-    for index, cell in enumerate(board.cells):
+    router = Router(board, step_cost, board.kind == AREAS, RUN, BETWEEN_AREAS)
+    for index, cell in enumerate(board.positions):
         if cell.ground.light == BLINDING:
             router.avoid(index)
     rules = RollHighOrDie(board, router, RhodMechanics(board))
@@ -68,7 +67,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         (morale(rulings.morale_dc), rulings.morale and "fearless" not in model.traits),
         (LIGHTING, board.has_odd_light),
         (HIGH_GROUND, board.has_heights),
-        (BREATH, any(cell.ground.airless for cell in board.cells)),
+        (BREATH, board.layout.has_airless),
     )
     for name, stacks in model.conditions.items():
         if stacks:
@@ -175,6 +174,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    walking_speed=lambda creature, rulings: RUN // STEP * FEET_A_CELL,
     find_idle_stats=find_idle_stats,
     idle_ground=(*FINER_TERRAIN, "high ground of just one level"),
 )

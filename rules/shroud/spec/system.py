@@ -19,6 +19,7 @@ from affray.sim.core.resources import LONG_REST, Cost, Resource, one_of_each
 from affray.sim.core.traits import those_that_apply
 from affray.sim.dice.notation import parse
 from affray.sim.kit.moves import (
+    CELLS_A_MOVE,
     FINER_TERRAIN,
     MOVE_ACTION,
     Approach,
@@ -103,5 +104,6 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    walking_speed=lambda creature, rulings: CELLS_A_MOVE,
     idle_ground=(*FINER_TERRAIN, "low light", "blinding light", "lack of air", "high ground"),
 )

@@ -217,7 +217,7 @@ class Charge(TargetedAction[WinterDawnUnit]):
 
 
 def _mos_to_cover(battle: Battle, unit: WinterDawnUnit, route: list[int]) -> int:
-    short = battle.router.cost_along(unit.position, route) - unit.movement
+    short = battle.router.cost_along(battle, unit.position, route) - unit.movement
     a_mos = _CHARGE_METRES_A_MOS * METRE
     return max(0, (short + a_mos - 1) // a_mos)
 

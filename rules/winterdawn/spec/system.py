@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 from affray.rules.winterdawn.actions.attack import (
@@ -32,6 +31,7 @@ from affray.rules.winterdawn.turns import HOLD, WinterDawn
 from affray.rules.winterdawn.unit import (
     ATTRIBUTES,
     DAMAGE_TYPES,
+    METRE,
     METRES_BETWEEN_AREAS,
     Creature,
     Mount,
@@ -58,7 +58,7 @@ DOOR_DETOUR = 4  # in half metres: a unit walks a little further to keep its act
 def build_rules(graph: Graph, rulings: schema.Rulings) -> Rules:
     board = flatten(graph)
     router = Router(
-        board, partial(step_cost, board), shared=board.kind == AREAS, door_detour=DOOR_DETOUR
+        board, step_cost, board.kind == AREAS, DOOR_DETOUR, METRES_BETWEEN_AREAS * METRE
     )
     rules = WinterDawn(board, router, WinterDawnMechanics(board))
     rules.door_cost = 1  # to use or interact with an object is the turn's action
@@ -191,6 +191,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    walking_speed=lambda creature, rulings: creature.speed,
     idle_ground=(
         "water",
         "a capacity",

@@ -124,7 +124,7 @@ def test_a_route_is_as_cheap_as_networkx_finds(drawn, reach, diagonals):
     steps.add_node(start)
     for index, cell in enumerate(battle.board.cells):
         steps.add_weighted_edges_from(
-            (index, onward, router.cost(index, onward))
+            (index, onward, router.cost(battle, index, onward))
             for onward in cell.neighbours
             if onward not in (target, foe)
         )

@@ -1,0 +1,51 @@
+"""Fliers that fall."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from affray.sim.board.bodies import HIGH, ON_GROUND
+from affray.sim.board.cells import AREAS
+from affray.sim.core.placement import room_near
+from affray.sim.core.units import Unit
+
+if TYPE_CHECKING:
+    from affray.sim.core.battle import Battle
+
+
+def drop_fliers(battle: Battle) -> None:
+    """Bring down every flier that is knocked down or has fallen. Call it after anything is done."""
+    if battle.board.has_layers:
+        falling = [unit.index for unit in battle.units if _must_fall(battle, unit)]
+        for unit in battle.in_fair_order(falling):
+            if _must_fall(battle, unit):
+                _drop(battle, unit)
+
+
+def _must_fall(battle: Battle, unit: Unit) -> bool:
+    if unit.position < 0 or not battle.board.layer_of(unit.position).is_airborne:
+        return False
+    return unit.has_fallen() or (
+        unit.is_active() and battle.rules.mechanics.is_knocked_down(battle, unit)
+    )
+
+
+def levels_to_fall(battle: Battle, unit: Unit) -> int:
+    """How far a flier would fall. Over blocked ground, a chasm say, it falls as if from high."""
+    board = battle.board
+    below = board.ground(board.at_altitude(unit.position, ON_GROUND))
+    levels = board.ground(unit.position).height - below.height
+    if board.kind == AREAS and board.altitude(unit.position) == HIGH:
+        levels += board.layout.high
+    return max(levels, board.layout.high) if below.blocked else levels
+
+
+def _drop(battle: Battle, unit: Unit) -> None:
+    levels = levels_to_fall(battle, unit)
+    below = battle.board.at_altitude(unit.position, ON_GROUND)
+    outer = battle.cause
+    battle.cause = battle.record("effect", unit.index, "falls_from_the_air", amount=levels)
+    battle.move(unit, room_near(battle, unit, below), "fall")
+    if unit.is_active() and levels > 0:
+        battle.rules.mechanics.fall(battle, unit, levels)
+    battle.cause = outer
