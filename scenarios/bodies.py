@@ -52,7 +52,7 @@ def find_unlikely_speeds(bodies: Mapping[str, Body]) -> Iterator[Problem]:
     for name, body in bodies.items():
         for way in ("fly", "climb", "swim", "burrow"):
             if body.speed(way) > _UNLIKELY_SPEED * body.walk > 0:
-                text = f"this creature walks at {body.walk}; check that {body.speed(way)} is in that unit"
+                text = f"it walks at {body.walk}; check that {body.speed(way)} is in the same unit"
                 yield Problem(f"creatures.{name}.speeds.{way}", text)
 
 

@@ -184,7 +184,7 @@ def _layout_mistakes(document: dict[str, Any], creatures: list[str]) -> list[Pro
         written = {name: side["units"] for name, side in document["sides"].items()}
         sides = {name: Side.model_construct(units=_sound(units)) for name, units in written.items()}
         found: list[Problem] = []
-        find_groups(sides, creatures, graph, found, None)
+        find_groups(sides, creatures, creatures, graph, found, None)  # any of them may fly
         # A side whose invalid units were dropped only seems to have none.
         thinned = [f"sides.{n}.units" for n in sides if len(sides[n].units) < len(written[n])]
         problems += [each for each in found if each.key not in thinned]

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from affray import rules
+from affray.conformance import bodies as _bodies
 from affray.conformance import checks as _checks
 from affray.conformance.forecasts import forecasts_match_frequencies
 from affray.conformance.namesakes import with_namesakes
@@ -19,6 +20,10 @@ from affray.sim.spec.schema import suggest
 
 __all__ = ["BOARDS", "CHECKS", "check"]
 
+_OF_BODIES = {
+    "keeps_bodies_apart": _bodies.keeps_bodies_apart,
+    "sight_is_mutual": _bodies.sight_is_mutual,
+}
 _OF_EACH = {
     "plays_soundly": _checks.plays_soundly,
     "finds_what_is_listed": _checks.finds_what_is_listed,
@@ -27,6 +32,7 @@ _OF_EACH = {
     "ignores_the_order_of_battles": _checks.ignores_the_order_of_battles,
     "remembers_threats_rightly": _checks.remembers_threats_rightly,
     "clones_whole": _checks.clones_whole,
+    **_OF_BODIES,
 }
 CHECKS = (*_OF_EACH, "forecasts_match_frequencies")
 
@@ -44,7 +50,8 @@ def check(
     """Raise an AssertionError, with the scenario that shows it, unless a system conforms.
 
     Each check plays `examples` random scenarios on each kind of board. They are made from the
-    system's bestiary and `creatures`, under one of the `rulings`.
+    system's bestiary and `creatures`, under one of the `rulings`. In half of them the creatures
+    are given footprints and other speeds.
     """
     name = rules.load(system).name
     checks, boards = ([each] if isinstance(each, str) else list(each) for each in (checks, boards))
@@ -59,7 +66,12 @@ def check(
     for board in boards:
         for each in checks:
             sampler = Sampler(name, pool, rulings, Random(f"{seed} {board} {each}"))
-            documents = [sampler.scenario(board) for _ in range(examples)]
+            documents = [
+                sampler.with_bodies(board)
+                if number % 2 or each in _OF_BODIES
+                else sampler.scenario(board)
+                for number in range(examples)
+            ]
             if each == "ignores_the_order_of_battles":
                 documents = [with_namesakes(document, sampler.rng) for document in documents]
             if each not in _OF_EACH:

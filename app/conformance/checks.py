@@ -35,7 +35,8 @@ def _check_state(battle: Battle) -> None:
     for unit in battle.units:
         require(min(unit.resources().values()) >= 0, f"a resource is below 0: {unit.resources()}")
         require(0 <= unit.health() <= 1, "health is not from 0 to 1")
-        require(not battle.board.ground(unit.position).blocked, "a unit is in a blocked cell")
+        is_blocked = unit.is_active() and battle.board.ground(unit.position).blocked
+        require(not is_blocked, "a unit is in a blocked cell")
     for side, count in enumerate(battle.fighting):
         fighting = [unit for unit in battle.units if unit.side == side and unit.is_fighting()]
         require(count == len(fighting), "a side's fighters are miscounted")
@@ -58,14 +59,10 @@ def _check_option(decision: Decision, option: Option) -> None:
     if tags & MOVE and option.route:
         for cell, onward in pairwise([unit.position, *option.route]):
             require(board.is_a_step(cell, onward), f"{option} skips a step")
-        for other in [] if battle.router.shared else battle.units:
-            if (
-                other.is_active()
-                and other.index != unit.index
-                and not other.is_hidden_from(unit.side)
-            ):
-                barred = option.route[-1:] if other.side == unit.side else option.route
-                require(other.position not in barred, f"{option} runs into a unit")
+        foes = [battle.router.barring(battle, unit, cell) for cell in option.route]
+        is_clear = all(foe is None or foe.is_hidden_from(unit.side) for foe in foes)
+        is_clear = is_clear and battle.router.seems_free(battle, unit, option.route[-1])
+        require(is_clear, f"{option} runs into a unit")
 
 
 def plays_soundly(document: Document) -> None:

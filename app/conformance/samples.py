@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any
+
+from affray.scenarios.loading import load
+from affray.sim.spec.errors import InputError
 
 BOARDS = ("grid", "hex", "areas")
 _GROUNDS: dict[str, dict[str, Any]] = {
@@ -18,7 +22,13 @@ _GROUNDS: dict[str, dict[str, Any]] = {
     "g": {"light": "blinding"},
     "w": {"airless": True},
 }
+_FOR_BODIES: dict[str, dict[str, Any]] = {
+    "_": {"blocked": True},
+    "~": {"water": True},
+    "n": {"low_ceiling": True},
+}
 _MOST_UNITS = 6
+_TRIES = 20
 
 
 @dataclass
@@ -28,9 +38,34 @@ class Sampler:
     rulings: Sequence[Mapping[str, Any]]
     rng: Random
 
-    def scenario(self, kind: str) -> dict[str, Any]:
+    def with_bodies(self, kind: str) -> dict[str, Any]:
+        """A scenario whose creatures have footprints and other speeds, if the system allows."""
+        for _ in range(_TRIES):
+            document = self.scenario(kind, is_roomy=True)
+            with suppress(InputError):
+                loaded = load(document)
+                for name, creature in document["creatures"].items():
+                    walk = loaded.system.walking_speed(
+                        loaded.file.creatures[name], loaded.file.rulings
+                    )
+                    document["creatures"][name] = {**creature, **self._body(walk)}
+                load(document)
+                return document
+        return self.scenario(kind)
+
+    def _body(self, walk: int) -> dict[str, Any]:
         rng = self.rng
-        board, places = self._areas() if kind == "areas" else self.cells(kind)
+        ways = rng.sample(["fly", "fly", "climb", "swim", "burrow"], rng.choice([0, 1, 1, 2]))
+        speeds = {way: rng.randint((walk + 1) // 2, 2 * walk) for way in ways}
+        return {"footprint": rng.choice([1, 1, 2, 2, 3]), "speeds": speeds}
+
+    def scenario(self, kind: str, is_roomy: bool = False) -> dict[str, Any]:
+        rng = self.rng
+        board, places = self._areas() if kind == "areas" else self.cells(kind, is_roomy)
+        starts = [{"at": place} for place in places]
+        if is_roomy and kind != "areas":
+            rows = board["map"].split()
+            starts = [{"zone": [[0, 0], [len(rows[0]) - 1, len(rows) - 1]]}] * len(places)
         count = rng.randint(2, _MOST_UNITS)
         sides = min(count, rng.randint(2, 3))
         return {
@@ -40,9 +75,7 @@ class Sampler:
             "board": board,
             "creatures": {f"u{index}": rng.choice(self.creatures) for index in range(count)},
             "sides": {
-                f"side{side}": {
-                    "units": {f"u{at}": {"at": places[at]} for at in range(side, count, sides)}
-                }
+                f"side{side}": {"units": {f"u{at}": starts[at] for at in range(side, count, sides)}}
                 for side in range(sides)
             },
         }
@@ -57,16 +90,17 @@ class Sampler:
         }
         return {"kind": "areas", "areas": areas}, rng.choices(names, k=_MOST_UNITS)
 
-    def cells(self, kind: str) -> tuple[dict[str, Any], list[Any]]:
+    def cells(self, kind: str, is_roomy: bool = False) -> tuple[dict[str, Any], list[Any]]:
         rng = self.rng
-        width, height = rng.randint(3, 6), rng.randint(2, 4)
+        width, height = rng.randint(3, 6) + 5 * is_roomy, rng.randint(2, 4) + 5 * is_roomy
+        legend = _GROUNDS | (_FOR_BODIES if is_roomy else {})
         places = rng.sample([[x, y] for y in range(height) for x in range(width)], _MOST_UNITS)
-        floor = "." * 12 + "".join(_GROUNDS)
+        floor = "." * (30 if is_roomy else 12) + "".join(legend)
         rows = [
             "".join(rng.choice(floor + "##" * ([x, y] not in places)) for x in range(width))
             for y in range(height)
         ]
-        board: dict[str, Any] = {"kind": kind, "map": "\n".join(rows), "legend": _GROUNDS}
+        board: dict[str, Any] = {"kind": kind, "map": "\n".join(rows), "legend": legend}
         for key in ("walls", "doors") if kind == "grid" else ():
             corners = [
                 (rng.randrange(width), rng.randrange(height)) for _ in range(rng.randint(0, 2))
