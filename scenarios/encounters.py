@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from affray.scenarios import abilities, ability_checks, bodies, forces, regions, schema
+from affray.scenarios import abilities, ability_checks, bodies, forces, regions, schema, starts
 from affray.scenarios.boards import build_graph
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.objectives import build_objectives
@@ -37,7 +37,8 @@ def fights_of(file: AnyFile) -> list[Fight]:
     found = [Fight(file.name or "fight 1", "", file.board, file.sides, file.max_rounds)]
     for index, fight in enumerate(file.then):
         party = file.sides[file.party or ""]
-        start = {"at": fight.at, "zone": fight.zone, "arrives": None, "altitude": None}
+        start = {"at": fight.at, "zone": fight.zone}
+        start |= dict.fromkeys(("arrives", "altitude", "health", "conditions", "spent"))
         units = {name: unit.model_copy(update=start) for name, unit in party.units.items()}
         party = party.model_copy(
             update={"units": units, "surprised": fight.surprised, "objectives": fight.objectives}
@@ -172,6 +173,7 @@ def _build(
     slots = forces.build_slots(groups, sides, templates, rules)
     if board.has_layers and not rules.router.shared:
         problems += bodies.check_fit(slots, sides, board)
+    starts.add_starts(slots, fight.sides, rules.mechanics, problems)
     forces.reserve_summons(slots, file.creatures, templates, body_of, board, problems)
     pools = [_pool(side, system) for side in fight.sides.values()]
     encounter = Encounter(rules, sides, slots, fight.max_rounds, pools)

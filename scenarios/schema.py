@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Annotated, Generic, Self, TypeVar
 
-from pydantic import AfterValidator, Field, JsonValue, PlainValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    PlainValidator,
+    model_validator,
+)
 
 from affray.sim.board import cells
 from affray.sim.board.bodies import ALTITUDES
 from affray.sim.core.resources import RESTS
-from affray.sim.spec.ability_schema import Condition
+from affray.sim.spec.ability_schema import Condition, Count
 from affray.sim.spec.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
 
 MOST_UNITS = 2000
@@ -126,12 +134,49 @@ class Start(Model):
         return self
 
 
+class StartingCondition(Model):
+    condition: Word
+    stacks: Count | None = None
+    rounds: Count | None = None
+
+
+def _as_conditions(written: object) -> object:
+    """Conditions may be written as a list of names, or as a table of stacks."""
+    if isinstance(written, dict) and "condition" not in written:
+        return [{"condition": name, "stacks": stacks} for name, stacks in written.items()]
+    listed = written if isinstance(written, list) else [written]
+    return [{"condition": each} if isinstance(each, str) else each for each in listed]
+
+
+def _as_share(written: object) -> object:
+    if isinstance(written, str) and written.strip().endswith("%"):
+        with suppress(ValueError):
+            written = float(written.strip()[:-1].replace(",", ".")) / 100
+    if isinstance(written, int | float) and not 0 < written <= 1:
+        raise ValueError(
+            'write the share that is left, above 0 and at most 1, such as 0.5 or "50%"'
+        )
+    return written
+
+
+Share = Annotated[float, BeforeValidator(_as_share, json_schema_input_type=float | str)]
+StartingConditions = Annotated[
+    list[StartingCondition],
+    BeforeValidator(
+        _as_conditions, json_schema_input_type=list[str | StartingCondition] | dict[str, int]
+    ),
+]
+
+
 class Unit(Start):
     agent: str | None = None
     creature: str | None = None
     count: Annotated[int, Field(ge=0, le=MOST_UNITS)] = 1
     arrives: Round | None = None
     altitude: Annotated[str, one_of("altitude", ALTITUDES)] | None = None
+    health: Share | None = None
+    conditions: StartingConditions | None = None
+    spent: dict[Name, Annotated[int, Field(ge=0, le=1_000_000)]] | None = None
 
 
 # Each kind of objective, with the other keys that it may have.

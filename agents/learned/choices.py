@@ -12,7 +12,7 @@ from affray.agents.learned.columns import write_row
 from affray.agents.learned.context import FeatureContext
 from affray.agents.learned.option_rows import IS_MORE, IS_OPEN, OPTION, option_row
 from affray.agents.learned.situation import set_kind, situation_row
-from affray.agents.learned.unit_rows import UNIT, cell_of, unit_row
+from affray.agents.learned.unit_rows import UNIT, position_of, unit_row
 from affray.sim.core.decisions import TARGET, Decision
 from affray.sim.core.options import ANYWHERE, Action, Forecast, Option
 from affray.sim.core.units import NOBODY
@@ -171,7 +171,8 @@ class DecisionStep:
         return writer.getvalue()
 
     def unit_cells(self) -> list[int]:
-        return [cell_of(self.context, unit) for unit in self.context.battle.units]
+        battle = self.context.battle
+        return [battle.board.cell_of(position_of(self.context, unit)) for unit in battle.units]
 
 
 _zeros: Final[dict[int, bytes]] = {}

@@ -24,8 +24,8 @@ _POINTS: Final = UNIT.add("reach", "reaction_points", "counters", "is_grappling"
 _THREAT: Final = UNIT.add("threat_to_self", "threat_from_self")
 
 
-def cell_of(context: FeatureContext, unit: Unit) -> int:
-    """The cell where a unit is known to be, or -1 if it is not on the board."""
+def position_of(context: FeatureContext, unit: Unit) -> int:
+    """The position where a unit is known to be, or -1 if it is not on the board."""
     if unit.index == context.unit.index:
         unit = context.unit
     is_there = unit.is_active() or unit.status == DOWN
@@ -45,7 +45,7 @@ def unit_row(context: FeatureContext, unit: Unit) -> vec[float]:
     row[_STATUS + 3] = flag(
         unit.status == ABSENT and battle.encounter.slots[unit.index].arrives > battle.round
     )
-    cell = cell_of(context, unit)
+    cell = position_of(context, unit)
     if cell < 0:
         return row
     encounter_profile = context.view.encounter_profile

@@ -9,6 +9,7 @@ from librt.vecs import vec
 from affray.agents.evaluation.attacks import attack_sequence
 from affray.agents.evaluation.routes import distance_to_nearest, stride, way_out
 from affray.agents.evaluation.turn import Turn
+from affray.sim.board.bodies import HIGH
 from affray.sim.board.cells import AREAS, NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ANYWHERE, NO_ROUTE, Action, Option
@@ -141,7 +142,9 @@ def score_moves(turn: Turn) -> None:
     is_shy = view.wants_to_withdraw()
     is_in_peril = battle.rules.attrition(battle, unit) > 0.0
     looks_round = is_in_peril or (turn.is_thorough and turn.decision.is_secret)
-    has_choice = looks_round or is_shooter or is_shy or len(battle.encounter.objectives) > 0
+    can_rise = board.has_layers and _can_rise(battle, unit)
+    has_choice = looks_round or is_shooter or is_shy or can_rise
+    has_choice = has_choice or len(battle.encounter.objectives) > 0
     can_attack = turn.worth_of(unit.action_points) > 0.0
     if (can_attack or spare < moves[0].cost) and not has_choice:
         return
@@ -158,6 +161,14 @@ def score_moves(turn: Turn) -> None:
         _score_route(turn, route, max(spare, moves[0].cost), "withdraw", 0)
         if is_shy and unit.action_points > max(spare, moves[0].cost):
             _score_route(turn, route, unit.action_points, "withdraw", 0)
+    if can_rise and position.exposure > 0.0:
+        above = board.at_altitude(unit.position, HIGH)
+        route = (
+            [] if board.ground(above).blocked else battle.router.to_position(battle, unit, above)
+        )
+        _score_route(turn, route, max(spare, moves[0].cost), "fly_high", 0)
+        if unit.action_points > max(spare, moves[0].cost):
+            _score_route(turn, route, unit.action_points, "fly_high", 0)
     has_features = board.has_cover or board.has_heights or board.has_odd_light
     if looks_round or (is_shooter and (has_features or position.exposure > 0.0)):
         for move in moves:
@@ -169,6 +180,11 @@ def score_moves(turn: Turn) -> None:
             route = battle.router.toward(battle, unit, cell, battle.rules.mechanics.adjacent)
             if not is_shooter or unit.action_points >= view.profile.cheapest_attack > 0:
                 _score_route(turn, route, unit.action_points, "advance", 1)
+
+
+def _can_rise(battle: Battle, unit: Unit) -> bool:
+    board = battle.board
+    return board.body_at(unit.position).fly > 0 and board.altitude(unit.position) != HIGH
 
 
 def _score_way_to_goal(turn: Turn, way: list[int]) -> None:

@@ -93,7 +93,7 @@ class ObservationLayout:
         if choice is not None:
             cells = choice.unit_cells()
             routes = [each.meant().route for each in choice.candidates[: choice.shown(self.rows)]]
-            ends = [route[-1] if route else -1 for route in routes]
+            ends = [board.cell_of(route[-1]) if route else -1 for route in routes]
         return seen | {
             "unit_cells": _padded(cells, self.units),
             "destinations": _padded(ends, self.rows),

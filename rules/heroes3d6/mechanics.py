@@ -9,13 +9,14 @@ from affray.rules.heroes3d6.damage import add_harm, hurt, softened
 from affray.rules.heroes3d6.poisons import LINGERING
 from affray.rules.heroes3d6.rolls import chance_to_pass, check, resistance_roll
 from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit
-from affray.rules.heroes3d6.wounds import feel_wounds
+from affray.rules.heroes3d6.wounds import feel_wounds, start_wounded
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST, SHORT_REST
+from affray.sim.core.starts import points_lost
 from affray.sim.dice.distribution import Distribution
 
 _ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
@@ -53,6 +54,18 @@ class HeroesMechanics(Mechanics[HeroesUnit]):
 
     def chance_to_save(self, battle: Battle, unit: HeroesUnit, name: str, difficulty: int) -> float:
         return chance_to_pass(resistance_roll(battle, unit, name, difficulty))
+
+    def spendable(self, creature: UnitTemplate) -> dict[str, int]:
+        return {"heroism": creature.stats["heroism"].highest}
+
+    def start_worn(self, unit: HeroesUnit, health: float, spent: dict[str, int]) -> None:
+        lost = points_lost(unit.lethality_to_fall(), health)
+        start_wounded(unit, max(0, lost - unit.endurance))
+        unit.endurance = max(0, unit.endurance - lost)
+        unit.heroism = max(0, unit.heroism - spent.get("heroism", 0))
+
+    def feel_injuries(self, battle: Battle, unit: HeroesUnit) -> None:
+        feel_wounds(battle, unit)
 
     def carry(self, battle: Battle, unit: HeroesUnit, earlier: HeroesUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet

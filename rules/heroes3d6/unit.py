@@ -101,7 +101,9 @@ class Creature(UnitTemplate):
         self.hide_difficulties: list[int] = []  # by grade of cover
         self.usual_capacity = 0  # of an area that gives none; 0 is no limit
         self.fists = fists
-        self.supplies = Resource("medical supplies", refresh=NEVER, bears_on_threat=False)
+        self.supplies = Resource(
+            "medical supplies", refresh=NEVER, bears_on_threat=False, limits="supplies"
+        )
         self.weapons: list[Weapon] = []
         self.off_hand: Weapon | None = None
         self.swaps_two_at_once = False

@@ -75,6 +75,18 @@ def add_wounds(battle: Battle, source: HeroesUnit, target: HeroesUnit, wounds: i
     _wound_region(target, creature.regions.index(name), wounds)
 
 
+def start_wounded(unit: HeroesUnit, wounds: int) -> None:
+    """Give a fresh unit Wounds that do not fell it, each in the region nearest to doing so."""
+    for _ in range(wounds if unit.region_wounds else 0):
+        ranked: list[tuple[int, int]] = []
+        for region in range(len(unit.region_wounds)):
+            preview = unit.clone()
+            _wound_region(preview, region, 1)
+            ranked.append((preview.lethality_to_fall(), region))
+        _wound_region(unit, min(ranked)[1], 1)
+    unit.wounds = unit.settled_wounds = unit.wounds if unit.region_wounds else wounds
+
+
 def settle_wounds(battle: Battle, unit: HeroesUnit) -> None:
     """Let the Wounds of a resolution take effect, now that it has ended."""
     if unit.wounds == unit.settled_wounds:

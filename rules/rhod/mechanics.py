@@ -10,7 +10,7 @@ from affray.rules.rhod.conditions import BLINDED, DAZED, EXHAUSTED
 from affray.rules.rhod.damage import forecast_damage, hurt, spend_hit_die
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
 from affray.rules.rhod.hooks import CHECK_ROLL, Check
-from affray.rules.rhod.stances import STANCES
+from affray.rules.rhod.stances import STANCES, take_stance
 from affray.rules.rhod.unit import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, RhodUnit
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
@@ -18,6 +18,7 @@ from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
+from affray.sim.core.starts import points_lost
 from affray.sim.dice.distribution import Distribution
 
 AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
@@ -37,6 +38,7 @@ class RhodMechanics(Mechanics[RhodUnit]):
         super().__init__(board, FEET_A_CELL, FEET_BETWEEN_AREAS)
         self.conditions = {ailment.name: ailment for ailment in AILMENTS}
         self.states = ["aided", "engaged", "grappled", "hidden", *[each.name for each in STANCES]]
+        self.starting_states = [each.name for each in STANCES]
         self.saves = list(DEFENCES)
         self.damage_types = list(DAMAGE_TYPES)
 
@@ -64,17 +66,34 @@ class RhodMechanics(Mechanics[RhodUnit]):
     def chance_to_save(self, battle: Battle, unit: RhodUnit, name: str, difficulty: int) -> float:
         return chance_to_reach(_save(battle, unit, name), difficulty)
 
+    def spendable(self, creature: UnitTemplate) -> dict[str, int]:
+        return {"hit_dice": creature.stats["tmk"].highest // 2}
+
+    def start_worn(self, unit: RhodUnit, health: float, spent: dict[str, int]) -> None:
+        lost = points_lost(unit.armoring + unit.vitality, health)
+        unit.vitality -= max(0, lost - unit.armoring)
+        unit.armoring = max(0, unit.armoring - lost)
+        unit.hit_dice = max(0, unit.hit_dice - spent.get("hit_dice", 0))
+        _load_weapons(unit)
+
+    def start_in(self, battle: Battle, unit: RhodUnit, state: str) -> None:
+        take_stance(battle, unit, next(each for each in STANCES if each.name == state))
+
     def carry(self, battle: Battle, unit: RhodUnit, earlier: RhodUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet
         unit.armoring = earlier.armoring
         unit.vitality = earlier.vitality
         unit.hit_dice = earlier.hit_dice
         unit.wounds = earlier.wounds
-        for weapon in unit.creature.weapons:
-            unit.set_amount(weapon.loaded, min(weapon.capacity, unit.amount(weapon.ammunition)))
+        _load_weapons(unit)
         unit.set_stacks(
             EXHAUSTED, max(0, earlier.stacks(EXHAUSTED) - (1 if rest == LONG_REST else 0))
         )
         while rest != NO_REST and unit.hit_dice > 0 and unit.vitality < unit.sheet.vitality:
             spend_hit_die(battle, unit)
         return True
+
+
+def _load_weapons(unit: RhodUnit) -> None:
+    for weapon in unit.creature.weapons:
+        unit.set_amount(weapon.loaded, min(weapon.capacity, unit.amount(weapon.ammunition)))

@@ -60,7 +60,7 @@ class Weapon(WeaponBase):
         self.capacity = 0
         self.unjam_dc = 0
         self.tags: TraitSet | None = None
-        self.ammunition = Resource(f"{name} ammunition", refresh=NEVER)
+        self.ammunition = Resource(f"{name} ammunition", refresh=NEVER, limits=name)
         self.loaded = Resource(f"{name} loaded")
         self.jammed = Resource(f"{name} jammed")
         self.shot = FREE_OF_COST

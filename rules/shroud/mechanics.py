@@ -13,6 +13,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST
+from affray.sim.core.starts import points_lost
 from affray.sim.core.units import DOWN
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import SURVIVAL
@@ -52,6 +53,9 @@ class ShroudMechanics(Mechanics[ShroudUnit]):
 
     def chance_to_save(self, battle: Battle, unit: ShroudUnit, name: str, difficulty: int) -> float:
         return 0.0 if unit.status == DOWN else chance_to_pass(unit, name)
+
+    def start_worn(self, unit: ShroudUnit, health: float, spent: dict[str, int]) -> None:
+        unit.hp -= points_lost(unit.hp, health)
 
     def carry(self, battle: Battle, unit: ShroudUnit, earlier: ShroudUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet

@@ -14,6 +14,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
+from affray.sim.core.starts import points_lost
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.moves import CELLS_A_MOVE
 
@@ -60,6 +61,11 @@ class TerraMechanics(Mechanics[TerraUnit]):
 
     def chance_to_save(self, battle: Battle, unit: TerraUnit, name: str, difficulty: int) -> float:
         return chance_to_save(battle, unit, unit.abilities[ABILITIES.index(name)])
+
+    def start_worn(self, unit: TerraUnit, health: float, spent: dict[str, int]) -> None:
+        lost = points_lost(unit.grit + unit.abilities[PROWESS], health)
+        unit.lose(PROWESS, max(0, lost - unit.grit))
+        unit.grit = max(0, unit.grit - lost)
 
     def carry(self, battle: Battle, unit: TerraUnit, earlier: TerraUnit, rest: int) -> bool:
         unit.sheet = earlier.sheet

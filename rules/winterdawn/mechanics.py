@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from affray.rules.winterdawn.conditions import PRONE
 from affray.rules.winterdawn.hooks import FREE, Injury
@@ -13,13 +13,16 @@ from affray.rules.winterdawn.unit import (
     BLUDGEONING,
     DAMAGE_TYPES,
     METRES_BETWEEN_AREAS,
+    Creature,
     WinterDawnUnit,
 )
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
+from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
+from affray.sim.core.starts import points_lost
 from affray.sim.dice.distribution import Distribution
 
 _SAVES: Final = [
@@ -87,6 +90,16 @@ class WinterDawnMechanics(Mechanics[WinterDawnUnit]):
         self, battle: Battle, unit: WinterDawnUnit, name: str, difficulty: int
     ) -> float:
         return result_odds(skill_test(battle, unit, name, FREE)).at_least(difficulty)
+
+    def spendable(self, creature: UnitTemplate) -> dict[str, int]:
+        return {"spirit": cast(Creature, creature).sheet.spirit - 1}
+
+    def start_worn(self, unit: WinterDawnUnit, health: float, spent: dict[str, int]) -> None:
+        """Spread the ticks evenly over the lines. The wounds are bound, and do not bleed."""
+        lines = len(unit.ticks)
+        lost = points_lost(lines * unit.line_length(), health)
+        unit.ticks = [(lost + lines - 1 - line) // lines for line in range(lines)]
+        unit.spirit -= min(spent.get("spirit", 0), max(0, unit.spirit - 1))
 
     def carry(
         self, battle: Battle, unit: WinterDawnUnit, earlier: WinterDawnUnit, rest: int

@@ -47,6 +47,8 @@ class Ability:
         name = f"{self.name} times used"
         left = Resource(name, uses, LONG_REST, bears_on_threat=False, shows_spent=True)
         limits = ([left] if uses > 0 else []) + ([self._charge] if recharge > 0 else [])
+        for first in limits[:1]:
+            first.limits = self.name
         self.spends = one_of_each(*[resources.declare(each) for each in limits])
         self.is_scarce = uses > 0
         self.recharge = recharge

@@ -28,6 +28,7 @@ from affray.sim.core.history import ForkScript, History
 from affray.sim.core.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, EventRow, Log
 from affray.sim.core.options import Option
 from affray.sim.core.placement import (
+    afflict_on_arrival,
     call_reinforcements,
     forget_hidden_foes,
     is_free_for,
@@ -394,6 +395,7 @@ class Battle:
             unit.status = FIGHTING
             self.fighting[unit.side] += 1
             record_placing(self, unit)
+            afflict_on_arrival(self, unit)
             self.rules.on_arrival(self, unit)
         if self.encounter.slots[unit.index].arrives > 0:
             self.awaited[unit.side] -= 1

@@ -16,6 +16,7 @@ from affray.sim.core.objectives import Objective
 from affray.sim.core.options import Action, Forecast
 from affray.sim.core.resources import NO_REST, Resources, Stock
 from affray.sim.core.router import Router
+from affray.sim.core.starts import StartingState
 from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.notation import Formula
@@ -159,6 +160,7 @@ class Slot:
         self.entry = ""  # its name in the file, which its copies share
         self.arrives = 0  # the round, for a reinforcement
         self.summoner = NOBODY
+        self.start: StartingState | None = None
         self.previous_index = NOBODY  # its index in the day's previous fight
 
 

@@ -28,6 +28,7 @@ class Mechanics(Generic[U]):
         self.adjacent = 0 if board.kind == AREAS else 1
         self.conditions: dict[str, EffectDef] = {}
         self.states: list[str] = []  # further conditions, which `has` may ask about
+        self.starting_states: list[str] = []  # those in which a unit may start
         self.saves: list[str] = []
         self.saves_need_difficulty = True
         self.blasts_harm_the_down = False  # whether bursts and cones damage downed units
@@ -80,3 +81,17 @@ class Mechanics(Generic[U]):
         Its resources have been carried already.
         """
         raise NotImplementedError
+
+    def spendable(self, creature: UnitTemplate) -> dict[str, int]:
+        """The most that a creature can have spent of each number that is not a `Resource`."""
+        return {}
+
+    def start_worn(self, unit: U, health: float, spent: dict[str, int]) -> None:
+        """Leave a fresh unit a share of its `health`, lost as to damage, and spend its numbers."""
+        raise NotImplementedError
+
+    def start_in(self, battle: Battle, unit: U, state: str) -> None:
+        """Put a unit in one of the `starting_states`."""
+
+    def feel_injuries(self, battle: Battle, unit: U) -> None:
+        """Lay the conditions that follow from how hurt a unit starts."""

@@ -32,6 +32,8 @@ def spawn_units(battle: Battle, earlier: Battle | None) -> None:
         is_present = slot.arrives == 0 and slot.summoner == NOBODY
         if earlier is not None and slot.previous_index != NOBODY:
             is_present = _carry(battle, unit, earlier.units[slot.previous_index])
+        elif slot.start is not None:
+            slot.start.wear(battle, unit)
         if not is_present:
             unit.status = ABSENT
         elif len(slot.rings[0]) > 1 or (slot.copy > 0 and not battle.router.shared):
@@ -52,6 +54,14 @@ def spawn_units(battle: Battle, earlier: Battle | None) -> None:
         for side, name in enumerate(battle.encounter.sides):
             if battle.encounter.surprised[side]:
                 battle.record("effect", NOBODY, "surprise", detail=name)
+    for unit in battle.units:
+        afflict_on_arrival(battle, unit)
+
+
+def afflict_on_arrival(battle: Battle, unit: Unit) -> None:
+    slot = battle.encounter.slots[unit.index]
+    if slot.start is not None and slot.previous_index == NOBODY and unit.is_active():
+        slot.start.afflict(battle, unit)
 
 
 def record_placing(battle: Battle, unit: Unit) -> None:

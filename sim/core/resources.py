@@ -33,6 +33,7 @@ class Resource:
         bears_on_threat: bool = True,
         is_public: bool = True,
         shows_spent: bool = False,
+        limits: str = "",
     ) -> None:
         self.name = name
         self.maximum = maximum
@@ -40,6 +41,7 @@ class Resource:
         self.bears_on_threat = bears_on_threat
         self.is_public = is_public
         self.shows_spent = shows_spent
+        self.limits = limits  # the ability, weapon or item by whose name a file can spend it
         self.slot = _UNDECLARED
 
     def shown(self, amount: int) -> int:

@@ -37,7 +37,9 @@ class Item:
         self.has_charges = charges is not None
         self.use = FREE_OF_COST
         if charges is not None:
-            self.use = one_of_each(resources.declare(Resource(f"{name} charges", charges, NEVER)))
+            self.use = one_of_each(
+                resources.declare(Resource(f"{name} charges", charges, NEVER, limits=name))
+            )
 
     def is_at(self, unit: RhodUnit, step: int) -> bool:
         return unit.amount(self.progress) == step and unit.can_pay(self.use)

@@ -51,7 +51,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     for written in model.weapons:
         weapon = _build_weapon(written, board)
         if written.uses is not None:
-            weapon.spends = _limited(creature, f"{weapon.name} attacks", written.uses)
+            weapon.spends = _limited(creature, weapon.name, "attacks", written.uses)
         is_first = not creature.weapons
         creature.weapons.append(weapon)
         if not (weapon.is_ranged or weapon.is_scarce()):
@@ -63,14 +63,15 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     for remedy in model.remedies:
         reach = range_by_moves(board, remedy.range)
         healing = UseRemedy(remedy.name, parse(remedy.heals), remedy.calms, reach, remedy.everyone)
-        healing.spends = _limited(creature, f"{remedy.name} uses", remedy.uses)
+        healing.spends = _limited(creature, remedy.name, "uses", remedy.uses)
         creature.menu.append(healing)
     creature.menu += [MOVE_ACTION, DISTRACT, ReachTheFallen(board), AID, FINISH_OFF]
     return creature
 
 
-def _limited(creature: Creature, name: str, uses: int) -> Cost:
-    return one_of_each(creature.resources.declare(Resource(name, uses, LONG_REST)))
+def _limited(creature: Creature, name: str, what: str, uses: int) -> Cost:
+    resource = Resource(f"{name} {what}", uses, LONG_REST, limits=name)
+    return one_of_each(creature.resources.declare(resource))
 
 
 def _build_weapon(model: schema.Weapon, board: Board) -> Weapon:

@@ -13,6 +13,7 @@ from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import ATTACK, Action, Forecast, Option
 from affray.sim.core.resources import LONG_REST
+from affray.sim.core.starts import points_lost
 from affray.sim.core.units import DOWN, NOBODY, Unit
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.caching_rules import CachingRules
@@ -145,6 +146,9 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
         self, battle: Battle, unit: HomebrewUnit, name: str, difficulty: int
     ) -> float:
         return float(self.system.chance_to_save(self.table(battle), unit, name, difficulty))
+
+    def start_worn(self, unit: HomebrewUnit, health: float, spent: dict[str, int]) -> None:
+        unit.hp -= points_lost(unit.hp, health)
 
     def carry(self, battle: Battle, unit: HomebrewUnit, earlier: HomebrewUnit, rest: int) -> bool:
         unit.stats = earlier.stats
