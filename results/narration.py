@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from affray.results.phrases import Row, phrase
+from affray.results.phrases import Row, manner_of, phrase
 
 _UNTOLD = ("facing",)
+_STEPS = ("move", "altitude")
 
 
 class Aside(NamedTuple):
@@ -49,7 +50,9 @@ def lines_of(events: Iterable[Row]) -> Iterator[NarratedLine]:
         depths |= {event["seq"]: depth for event in group}
         steps = [event for event in group if event["kind"] == "move"]
         way = {"from_cell": steps[0]["from_cell"], "to_cell": steps[-1]["to_cell"]} if steps else {}
-        yield NarratedLine(depth, phrase(first | way), group)
+        is_a_move = first["kind"] in ("action", "move")
+        manner = manner_of([each for each in group if each["kind"] in _STEPS]) if is_a_move else ""
+        yield NarratedLine(depth, phrase(first | way) + manner, group)
 
 
 def _grouped(events: Iterable[Row]) -> Iterator[list[Row]]:
@@ -65,8 +68,10 @@ def _grouped(events: Iterable[Row]) -> Iterator[list[Row]]:
 
 def _is_a_step_of(first: Row, event: Row) -> bool:
     """Whether an event continues a move, which is logged by cell but told in one line."""
-    if event["kind"] != "move" or event["actor"] != first["actor"]:
+    if event["kind"] not in _STEPS or event["actor"] != first["actor"]:
         return False
     if first["kind"] == "action":
         return bool(event["cause"] == first["seq"] and event["name"] != "pushed")
+    if event["kind"] == "altitude":
+        return bool(first["kind"] == "move" and event["cause"] == first["cause"])
     return all(event[key] == first[key] for key in ("kind", "name", "cause"))

@@ -38,7 +38,15 @@ _REASONS = {
     "shadow": "for the shadows",
     "safety": "for safety",
     "objective": "for its objective",
+    "fly_high": "to get out of reach",
 }
+_AT_ALTITUDE = {
+    "ground": "is on the ground",
+    "in_reach": "is flying low",
+    "high": "is flying high",
+    "underground": "is underground",
+}
+_WAYS = {"fly": "flying", "burrow": "burrowing", "climb": "climbing", "swim": "swimming"}
 _STATES = ("prone", "wary", "curious", "prudent", "evasive", "insane", "unconscious", "helpful")
 _STATE_ENDINGS = ("ed", "ing", "en", "down")
 _OUTCOMES = {
@@ -56,6 +64,16 @@ def words(name: str | None) -> str:
 
 def phrase(event: Row) -> str:
     return _FORMATTERS.get(event["kind"], _other)(event)
+
+
+def manner_of(steps: list[Row]) -> str:
+    """The end of a move's sentence: how the unit went, and its last change of altitude."""
+    ways = dict.fromkeys(_WAYS[step["name"]] for step in steps if step["name"] in _WAYS)
+    altitudes = [step["name"] for step in steps if step["kind"] == "altitude"]
+    if altitudes[-1:] in (["in_reach"], ["high"]):
+        ways.pop("flying", None)
+    text = f", {' and '.join(ways)}" if ways else ""
+    return text + (f", and {_AT_ALTITUDE[altitudes[-1]]}" if altitudes else "")
 
 
 def _aside(event: Row) -> str:
@@ -154,6 +172,8 @@ def _condition(event: Row) -> str:
 def _effect(event: Row) -> str:
     if event["name"] == "surprise" and event["actor"] is None:
         return f"Taken by surprise: {event['detail']}"
+    if event["name"] == "falls_from_the_air":
+        return f"{event['actor']} falls from the air"
     if event["name"] == "drops" and event["detail"]:
         return f"{event['actor']} drops its {event['detail']}"
     return _other(event)
@@ -170,7 +190,7 @@ def _status(event: Row) -> str:
 
 
 def _move(event: Row) -> str:
-    verb = "is pushed" if event["name"] == "pushed" else "moves"
+    verb = {"pushed": "is pushed", "fall": "tumbles"}.get(event["name"], "moves")
     return f"{event['actor']} {verb} from {event['from_cell']} to {event['to_cell']}"
 
 
@@ -228,6 +248,7 @@ _FORMATTERS: dict[str, Callable[[Row], str]] = {
     "stance": lambda event: f"{event['actor']} is now {words(event['name'])}",
     "status": _status,
     "move": _move,
+    "altitude": lambda event: f"{event['actor']} {_AT_ALTITUDE[event['name']]}",
     "door": _door,
     "resource": _resource,
     "chain_cut": lambda event: f"The chain of reactions is cut, {event['amount']} deep",

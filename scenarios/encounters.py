@@ -136,6 +136,8 @@ def _build(
     if graph is None:
         return None
     body_of = bodies.build_bodies(file.creatures, system, file.rulings, graph, problems)
+    if file.creatures and not body_of:
+        return None
     graph.graph["bodies"] = list(body_of.values())
     rules = system.build_rules(graph, file.rulings)
     board = rules.board
