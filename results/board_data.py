@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ import networkx as nx
 from affray.scenarios import schema
 from affray.scenarios.boards import build_graph
 from affray.scenarios.problems import Problem, refuse
+from affray.sim.board.bodies import outline
 from affray.sim.board.cells import AREAS, DANGEROUS, FULL_LIGHT, HEX, NO_COVER, OPEN, Ground
 from affray.sim.spec.graphs import Border, Graph
 
@@ -83,6 +85,26 @@ def stored_plan(scenario: Mapping[str, Any], encounter: int) -> FloorPlan:
     if graph is None:
         raise refuse("run.json", problems)
     return plan_of(graph)
+
+
+def footprint_of(plan: FloorPlan, corner: int, footprint: int) -> list[int]:
+    """The cells that a body covers, given its top left one."""
+    row, column = divmod(corner, plan.columns)
+    is_hex = plan.kind == "hex"
+    return [
+        (row + down) * plan.columns + column + ((across + row % 2) // 2 if is_hex else across)
+        for across, down in outline(is_hex, footprint)
+    ]
+
+
+def cells_covered(plan: FloorPlan, bodies: Counter[tuple[str, int]]) -> Counter[str]:
+    """Turn counts of bodies, each a top left cell and a footprint, into counts of cells."""
+    numbers = {name: number for number, name in enumerate(plan.names)}
+    counts: Counter[str] = Counter()
+    for (name, footprint), count in bodies.items():
+        for cell in footprint_of(plan, numbers[name], footprint):
+            counts[plan.names[cell]] += count
+    return counts
 
 
 def sides_of(scenario: Mapping[str, Any]) -> list[str]:

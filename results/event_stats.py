@@ -30,8 +30,9 @@ class EventStats:
         self.damage: Counter[tuple[str | None, str]] = Counter()
         self.actions: Counter[tuple[str | None, str]] = Counter()
         self.reactions: Counter[tuple[str | None, str]] = Counter()
-        self.positions: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.falls: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        # By side, then by top left cell and footprint.
+        self.positions: defaultdict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
+        self.falls: defaultdict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
 
     def add(self, events: list[Row]) -> None:
         self.fights += 1
@@ -42,6 +43,7 @@ class EventStats:
             kind, actor, side, name = itemgetter("kind", "actor", "actor_side", "name")(event)
             if kind == "place":
                 units[actor] = {"side": side, "creature": name, "cell": event["to_cell"]}
+                units[actor]["footprint"] = event["amount"] or 1
                 self._change_status(units[actor], "fighting", event)
             elif kind == "move":
                 units[actor]["cell"] = event["to_cell"]
@@ -70,12 +72,12 @@ class EventStats:
         if before == "fighting" and status in _BROKEN:
             self.breaks[side][event["round"]] += 1
         if status in ("down", "dead") and before != "down":
-            self.falls[side][unit["cell"]] += 1
+            self.falls[side][unit["cell"], unit["footprint"]] += 1
 
     def _note_positions(self, units: dict[str, Row]) -> None:
         for unit in units.values():
             if unit["status"] == "fighting":
-                self.positions[unit["side"]][unit["cell"]] += 1
+                self.positions[unit["side"]][unit["cell"], unit["footprint"]] += 1
 
     def standing(self, side: str) -> dict[int, float]:
         """The mean number of units fighting after each round. An ended fight keeps its count."""

@@ -207,7 +207,8 @@ def _lapse(event: Row) -> str:
 
 def _place(event: Row) -> str:
     verb = "joins" if event["round"] else "starts for"
-    return f"{event['actor']} {verb} {event['actor_side']} at {event['to_cell']}"
+    size = f", {event['amount']} cells across" if event["amount"] else ""
+    return f"{event['actor']} {verb} {event['actor_side']} at {event['to_cell']}{size}"
 
 
 def _phase(event: Row) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from affray.results.board_data import sides_of, stored_plan
+from affray.results.board_data import cells_covered, sides_of, stored_plan
 from affray.results.event_stats import EventStats, event_stats_of
 from affray.results.figures import find_figure
 from affray.results.folder import RunFolder
@@ -183,4 +183,6 @@ def _maps(
         ("Falls", stats.falls, "share of its falls"),
     ):
         for side in [side for side in colours if side in counts][:_MOST_SIDES]:
-            yield heat_map(f"{title}: {side}", plan, counts[side], colours[side], what)
+            yield heat_map(
+                f"{title}: {side}", plan, cells_covered(plan, counts[side]), colours[side], what
+            )

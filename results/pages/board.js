@@ -80,8 +80,11 @@ function drawCells(svg, board, looks, visited) {
       write(svg, view.left - 0.2 * scale, y, 0.36 * scale, row, ruler);
   });
   frame(svg, { ...view, left: view.left - 0.6 * scale, top: view.top - 0.6 * scale });
-  return (cell, place, crowd) => {
-    const [x, y] = centre(cell);
+  return (cell, place, crowd, footprint = 1) => {
+    // A big unit's cell is the top left one of its body.
+    const extent = footprint - 1;
+    const [across, down] = isHex ? [Math.ceil(extent / 2) / 2, (extent / 2 - (extent % 2) / 6) * HEX_ROW] : [extent / 2, extent / 2];
+    const [x, y] = [centre(cell)[0] + across, centre(cell)[1] + down];
     return crowd > 1 ? [x + 0.3 * (place / (crowd - 1) - 0.5), y] : [x, y];
   };
 }

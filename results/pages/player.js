@@ -59,6 +59,7 @@ function setStage() {
   });
   if (board.doors?.length) add(element("legend"), "span", "A dashed line is a shut door, and a dotted one an open door.");
   add(element("legend"), "span", "A token's bar is its health, and a yellow badge its conditions.");
+  if (units.some((unit) => unit.altitude)) add(element("legend"), "span", "△ is flying low, ▲ flying high, and ▼ underground.");
   if (units.some((unit) => unit.facing !== undefined)) add(element("legend"), "span", "A point shows its facing.");
 }
 
@@ -90,25 +91,25 @@ function show(index) {
   const crowds = crowdsOf(units);
   const spots = units.map((unit) => {
     const crowd = crowds.get(unit.cell);
-    return isOnBoard(unit) ? stage.spot(unit.cell, crowd.indexOf(unit), crowd.length) : null;
+    return isOnBoard(unit) ? stage.spot(unit.cell, crowd.indexOf(unit), crowd.length, unit.footprint) : null;
   });
   units.forEach((unit, number) => {
     stage.updates[number].token(unit, spots[number], number === step.actor);
     stage.updates[number].card(unit);
   });
-  showDeed(step, spots);
+  showAction(step, spots, units[step.actor]?.footprint);
   showLine();
   element("scrubber").value = at;
   const fightNumber = battle.fights.length > 1 ? `Fight ${battle.fights.indexOf(fight) + 1}, round` : "Round";
   element("position").textContent = `${fightNumber} ${step.round}`;
 }
 
-function showDeed(step, spots) {
+function showAction(step, spots, footprint) {
   stage.routes.replaceChildren();
   stage.attacks.replaceChildren();
   const [actor, target] = [spots[step.actor], spots[step.target]];
   if (step.route && actor) {
-    const way = [...step.route.slice(0, -1).map((cell) => stage.spot(cell, 0, 1)), actor];
+    const way = [...step.route.slice(0, -1).map((cell) => stage.spot(cell, 0, 1, footprint)), actor];
     drawArrow(stage.routes, way, stage.updates[step.actor].colour, true);
   } else if (actor && target && ["attack", "action", "reaction", "ability", "damage"].includes(step.kind)) {
     drawArrow(stage.attacks, [actor, target], "#22252a", step.outcome === "miss");

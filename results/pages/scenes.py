@@ -114,7 +114,8 @@ def _changes(event: Row, units: dict[str, int], cells: dict[str, int]) -> list[l
         return found
     if kind in ("place", "move"):
         found.append([actor, "cell", cells[event["to_cell"]]])
-    elif kind in ("status", "stance"):
+        found += [[actor, "footprint", event["amount"]]] * bool(kind == "place" and event["amount"])
+    elif kind in ("status", "stance", "altitude"):
         found.append([actor, kind, words(event["name"])])
     elif kind == "facing":
         found.append([actor, kind, event["amount"]])

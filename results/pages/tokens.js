@@ -3,8 +3,10 @@
 const isOnBoard = (unit) => unit.cell !== undefined && unit.status !== "fled";
 const isOut = (unit) => ["down", "dead", "surrendered", "fled"].includes(unit.status);
 
+const ALTITUDES = { "in reach": ["△", "flying low"], high: ["▲", "flying high"], underground: ["▼", "underground"] };
+
 function freshUnits(fight) {
-  return fight.units.map((unit) => ({ ...unit, health: 1, status: "fighting", conditions: new Map() }));
+  return fight.units.map((unit) => ({ ...unit, health: 1, footprint: 1, status: "fighting", conditions: new Map() }));
 }
 
 function applyStep(units, step) {
@@ -24,7 +26,7 @@ function crowdsOf(units) {
 function stateInWords(unit) {
   if (unit.cell === undefined) return "yet to join";
   const conditions = [...unit.conditions].map(([name, stacks]) => (stacks > 1 ? `${name} ${stacks}` : name));
-  const states = isOut(unit) ? [unit.status] : [unit.status === "fighting" ? "" : unit.status, unit.stance, ...conditions];
+  const states = isOut(unit) ? [unit.status] : [unit.status === "fighting" ? "" : unit.status, unit.stance, ALTITUDES[unit.altitude]?.[1], ...conditions];
   return [`${Math.round(100 * unit.health)}%`, ...states].filter(Boolean).join(", ");
 }
 
@@ -42,18 +44,21 @@ function drawToken(layer, unit, side, colour) {
   const badge = draw(group, "g", { class: "badge" });
   draw(badge, "circle", { cx: 0.32, cy: -0.32, r: 0.17, fill: "#f0e442", stroke: "#22252a", "stroke-width": 0.02 });
   const letter = write(badge, 0.32, -0.32, 0.24, "", { "font-weight": 700 });
+  const halo = { stroke: "white", "stroke-width": 4, "paint-order": "stroke" };
+  const altitude = write(group, -0.33, -0.32, 0.3, "", { class: "altitude", fill: "#22252a", ...halo });
   const reveal = (part, isShown) => part.setAttribute("display", isShown ? "inline" : "none");
   return (now, spot, isActing) => {
     reveal(group, spot);
     if (!spot) return;
     const out = isOut(now);
-    group.style.transform = `translate(${spot[0]}px, ${spot[1]}px) scale(${out ? 0.7 : 1})`;
-    group.setAttribute("opacity", out || now.conditions.has("hidden") ? 0.5 : 1);
+    group.style.transform = `translate(${spot[0]}px, ${spot[1]}px) scale(${now.footprint * (out ? 0.7 : 1)})`;
+    group.setAttribute("opacity", out || now.conditions.has("hidden") || now.altitude === "underground" ? 0.5 : 1);
     Object.assign(group.dataset, { cell: now.cell, health: now.health, status: now.status });
     title.textContent = `${now.name}: ${stateInWords(now)}`;
     body.setAttribute("stroke", isActing ? "#22252a" : "white");
     body.setAttribute("stroke-width", isActing ? 0.09 : 0.04);
     mark.textContent = now.status === "dead" ? "✕" : now.mark;
+    altitude.textContent = ALTITUDES[now.altitude]?.[0] ?? "";
     health.setAttribute("width", 0.76 * now.health);
     [track, health].forEach((part) => reveal(part, !out));
     reveal(facing, !out && now.facing !== undefined);

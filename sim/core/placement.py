@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from affray.sim.board.bodies import ON_GROUND
 from affray.sim.board.cells import AREAS
 from affray.sim.core.effects import EffectDef
+from affray.sim.core.log import NO_NUMBER
 from affray.sim.core.units import ABSENT, DEAD, DOWN, NOBODY, Unit
 
 if TYPE_CHECKING:
@@ -66,7 +67,9 @@ def afflict_on_arrival(battle: Battle, unit: Unit) -> None:
 
 def record_placing(battle: Battle, unit: Unit) -> None:
     creature = battle.encounter.slots[unit.index].creature
-    battle.record("place", unit.index, creature, to_cell=unit.position)
+    footprint = battle.board.body_at(unit.position).footprint
+    across = footprint if footprint > 1 else NO_NUMBER
+    battle.record("place", unit.index, creature, amount=across, to_cell=unit.position)
     if battle.board.altitude(unit.position) != ON_GROUND:
         battle.record_altitude(unit, "place")
 
