@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from itertools import chain
 
 from affray.scenarios import schema
 from affray.scenarios.problems import Problem
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, doors_along
 from affray.sim.board.cells import FULL_COVER, GRID, HEX, Ground
-from affray.sim.spec.graphs import Graph, Place, area_graph, cell_graph, divide
+from affray.sim.spec.graphs import Border, Graph, Place, area_graph, cell_graph, divide
 from affray.sim.spec.schema import suggest
 
 _STANDARD_LEGEND = {".": schema.Symbol(), "#": schema.Symbol(wall=True)}
 _FOREIGN_KEYS = {
     "grid": ("areas",),
-    "hex": ("areas", "walls", "doors"),
-    "areas": ("size", "map", "legend", "walls", "doors"),
+    "hex": ("areas", "walls", *schema.OPENINGS),
+    "areas": ("size", "map", "legend", "walls", *schema.OPENINGS),
 }
 
 
@@ -24,7 +25,7 @@ def build_graph(board: schema.Board, problems: list[Problem]) -> Graph | None:
     known = len(problems)
     foreign = _FOREIGN_KEYS[board.kind]
     problems += [
-        Problem(f"board.{key}", f"a board of kind {board.kind!r} has no {key!r}; take it out")
+        Problem(f"board.{key}", _foreign_key(board.kind, key))
         for key in foreign
         if getattr(board, key)
     ]
@@ -37,6 +38,12 @@ def build_graph(board: schema.Board, problems: list[Problem]) -> Graph | None:
     for index, place in enumerate(exits or ()):
         check_place(graph, place, f"board.exits.{index}", problems)
     return graph
+
+
+def _foreign_key(kind: str, key: str) -> str:
+    if (kind, key) == ("areas", "windows"):
+        return 'among areas, a window belongs to an area: areas.hall.windows = ["yard"]'
+    return f"a board of kind {kind!r} has no {key!r}; take it out"
 
 
 def as_place(written: str | list[int]) -> Place:
@@ -95,21 +102,38 @@ def _areas(
         text = f"there are {len(board.areas):,} areas; the most is {schema.MOST_AREAS:,}"
         problems.append(Problem("board.areas", text))
         return None
-    links = []
+    links, windows = (_joined(board, what, problems) for what in ("link", "window"))
+    linked = set(map(frozenset, links))
+    problems += [
+        Problem(
+            f"board.areas.{name}.windows",
+            f"a link also joins it to {other!r}, and already lets sight through; keep one",
+        )
+        for name, other in windows
+        if frozenset((name, other)) in linked
+    ]
+    grounds = {name: _ground(area, board) for name, area in board.areas.items()}
+    return area_graph(grounds, links, exits, windows)
+
+
+def _joined(board: schema.Board, what: str, problems: list[Problem]) -> list[tuple[str, str]]:
+    """The pairs of areas that a "link" or a "window" joins."""
+    pairs = []
     for name, area in board.areas.items():
-        for other in area.links:
-            key = f"board.areas.{name}.links"
+        for other in getattr(area, f"{what}s") or ():
+            key = f"board.areas.{name}.{what}s"
             if other not in board.areas:
                 problems.append(
                     Problem(key, f"there is no area {other!r}; {suggest(other, board.areas)}")
                 )
             elif other == name:
-                problems.append(Problem(key, "an area cannot link to itself; take the link out"))
+                verb = "link" if what == "link" else "have a window"
+                problems.append(
+                    Problem(key, f"an area cannot {verb} to itself; take the {what} out")
+                )
             else:
-                links.append((name, other))
-    return area_graph(
-        {name: _ground(area, board) for name, area in board.areas.items()}, links, exits
-    )
+                pairs.append((name, other))
+    return pairs
 
 
 def _cells(
@@ -123,25 +147,59 @@ def _cells(
         for symbol in legend
         if len(symbol) != 1 or symbol.isspace()
     ]
+    rows = rows_of(board)
     if board.map is not None:
-        # Spaces only lay the map out, so hexes may be drawn staggered.
-        rows = ["".join(line.split()) for line in board.map.splitlines() if line.strip()]
         found += _map_problems(rows, legend, board.size)
-    elif board.size is not None:
-        rows = ["." * board.size[0]] * board.size[1]
-    else:
+    elif board.size is None:
         found.append(Problem("board", "add a size = [columns, rows], or draw a map"))
     if found:
         problems += found
         return None
     size = len(rows[0]), len(rows)
-    if are_too_long(board.walls + board.doors, *size):
+    if are_too_long(chain(board.walls, *map(board.lines, schema.OPENINGS)), *size):
         problems.append(Problem("board.walls", TOO_LONG))
         return None
     kind = HEX if board.kind == "hex" else GRID
     graph = cell_graph(kind, [[legend[symbol] for symbol in row] for row in rows], exits)
-    divide(graph, borders_along(board.walls, *size), doors_along(board.doors, *size))
+    openings = _openings(board, size, problems)
+    divide(
+        graph,
+        borders_along(board.walls, *size),
+        doors_along(board.doors, *size),
+        open_doors=openings["open_doors"],
+        locked_doors=openings["locked_doors"],
+        windows=openings["windows"],
+    )
     return graph
+
+
+def rows_of(board: schema.Board) -> list[str]:
+    """The symbol of each square or hex."""
+    if board.map is not None:
+        # Spaces only lay the map out, so hexes may be drawn staggered.
+        return ["".join(line.split()) for line in board.map.splitlines() if line.strip()]
+    return [] if board.size is None else ["." * board.size[0]] * board.size[1]
+
+
+def _openings(
+    board: schema.Board, size: tuple[int, int], problems: list[Problem]
+) -> dict[str, set[Border]]:
+    """The borders of each kind of opening. No border may have two kinds."""
+    found: dict[str, set[Border]] = {key: set() for key in schema.OPENINGS}
+    for key in schema.OPENINGS if board.kind == "grid" else ():
+        for index, line in enumerate(board.lines(key)):
+            borders = borders_along([line], *size)
+            # Stored scenarios may have such a line among their doors.
+            if not borders and key != "doors":
+                text = "this line parts no two squares; draw it between them, inside the board"
+                problems.append(Problem(f"board.{key}.{index}", text))
+            for other in found:
+                if other != key and (shared := borders & found[other]):
+                    one, beyond = map(list, min(shared))
+                    text = f"a line of {other!r} is also between {one} and {beyond}; keep one"
+                    problems.append(Problem(f"board.{key}.{index}", text))
+            found[key] |= borders
+    return found
 
 
 def _map_problems(

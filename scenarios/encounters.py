@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from affray.scenarios import abilities, ability_checks, bodies, forces, regions, schema, starts
+from affray.scenarios.barriers import Barriers
 from affray.scenarios.boards import build_graph
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.objectives import build_objectives
@@ -184,10 +185,11 @@ def _build(
     encounter.objectives = build_objectives(
         fight.sides, slots, graph, fight.max_rounds, rules.router.shared, problems
     )
-    cut_off = regions.find_cut_off(groups, region_of)
+    barriers = Barriers(graph, region_of)
+    cut_off = regions.find_cut_off(groups, region_of, barriers)
     warnings += cut_off or bodies.find_too_big(groups, board)
-    warnings += regions.find_sealed_exits(fight.board, groups, region_of)
-    warnings += regions.trim_objectives(encounter)
+    warnings += regions.find_sealed_exits(fight.board, groups, region_of, barriers)
+    warnings += regions.trim_objectives(encounter, barriers)
     warnings += [
         Problem(f"{group.key}.arrives", "the battle is over by then")
         for group in groups

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from affray.scenarios import schema
+from affray.scenarios.barriers import Barriers
 from affray.scenarios.boards import as_place
 from affray.scenarios.forces import Group
 from affray.scenarios.problems import Problem
@@ -66,7 +67,7 @@ def check_room(groups: list[Group], regions: Regions, problems: list[Problem]) -
             problems.append(Problem(f"{max(inside, key=lambda group: group.size).key}.count", text))
 
 
-def find_cut_off(groups: list[Group], regions: Regions) -> list[Problem]:
+def find_cut_off(groups: list[Group], regions: Regions, barriers: Barriers) -> list[Problem]:
     sides: defaultdict[int, set[str]] = defaultdict(set)
     for group in groups:
         for region in _regions_of(group, regions):
@@ -74,25 +75,33 @@ def find_cut_off(groups: list[Group], regions: Regions) -> list[Problem]:
     return [
         Problem(
             f"{group.key}.zone" if group.is_a_zone else group.key,
-            "no path leads from here to any foe",
+            "no path leads from here to any foe"
+            + barriers.cause(
+                _regions_of(group, regions), [at for at in sides if sides[at] - {group.side}]
+            ),
         )
         for group in groups
         if any(sides[region] == {group.side} for region in _regions_of(group, regions))
     ]
 
 
-def find_sealed_exits(board: schema.Board, groups: list[Group], regions: Regions) -> list[Problem]:
+def find_sealed_exits(
+    board: schema.Board, groups: list[Group], regions: Regions, barriers: Barriers
+) -> list[Problem]:
     """Warn of named exits that nobody can reach. Many maps are walled all round on purpose."""
     exits = [regions[as_place(place)] for place in board.exits or ()]
     peopled = {region for group in groups for region in _regions_of(group, regions)}
     return [
-        Problem(f"board.exits.{index}", "no path leads here from any unit")
+        Problem(
+            f"board.exits.{index}",
+            "no path leads here from any unit" + barriers.cause(peopled, [region]),
+        )
         for index, region in enumerate(exits)
         if region not in peopled
     ]
 
 
-def trim_objectives(encounter: Encounter) -> list[Problem]:
+def trim_objectives(encounter: Encounter, barriers: Barriers) -> list[Problem]:
     """Drop places that nobody can get to, which would draw agents in vain, and warn of the rest."""
     board = encounter.rules.board
     regions = board.regions()
@@ -116,7 +125,9 @@ def trim_objectives(encounter: Encounter) -> list[Problem]:
         own, peopled = starts(objective.units or members), starts(range(len(encounter.slots)))
         in_reach = {cell for cell in objective.cells if regions_over(cell) & own}
         if not in_reach:
-            warnings.append(Problem(f"{key}.{objective.kind}", "no path leads there for this side"))
+            cause = barriers.cause(own, {regions[cell] for cell in objective.cells})
+            text = f"no path leads there for this side{cause}"
+            warnings.append(Problem(f"{key}.{objective.kind}", text))
             continue
         if len(in_reach) < objective.count and not encounter.rules.router.shared:
             text = f"a path leads to only {len(in_reach)} of its cells"

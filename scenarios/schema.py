@@ -88,6 +88,7 @@ class Symbol(GroundKeys):
 
 class Area(GroundKeys):
     links: list[str] = []
+    windows: list[str] | None = None
 
 
 def _check_line(line: list[float]) -> list[float]:
@@ -98,6 +99,9 @@ def _check_line(line: list[float]) -> list[float]:
 
 Coordinate = Annotated[float, Field(ge=-FARTHEST_POINT, le=FARTHEST_POINT)]
 WallLine = Annotated[list[Coordinate], Field(max_length=1000), AfterValidator(_check_line)]
+WallLines = Annotated[list[WallLine], Field(max_length=MOST_WALLS)]
+# The keys of a board whose lines take the place of a wall.
+OPENINGS = ("doors", "open_doors", "locked_doors", "windows")
 
 
 class Board(Model):
@@ -113,10 +117,17 @@ class Board(Model):
     legend: dict[str, Symbol] = {}
     walls: list[WallLine] = Field(default=[], max_length=MOST_WALLS)
     doors: list[WallLine] = Field(default=[], max_length=MOST_WALLS)
+    # None is left out of run.json, so a run stored without these keys can still be resumed.
+    open_doors: WallLines | None = None
+    locked_doors: WallLines | None = None
+    windows: WallLines | None = None
     areas: dict[Name, Area] = {}
     light: Light = "full"
     low_ceiling: bool | None = None
     exits: list[Place] | None = None
+
+    def lines(self, key: str) -> list[list[float]]:
+        return getattr(self, key) or []
 
 
 Round = Annotated[int, Field(ge=1, le=10_000)]

@@ -96,6 +96,13 @@ class Board:
         shut = self.positions[cell].doors.get(onward, 0) & ~self.opened
         return NO_DOOR if shut == 0 else shut.bit_length() - 1
 
+    def is_window_between(self, origin: int, position: int) -> bool:
+        """Whether a window parts two adjacent bodies, or ends at a corner between them."""
+        if not self.layout.windows:
+            return False
+        ones, others = self.cells_of(origin), self.cells_of(position)
+        return any(self.layout.has_window(one, other) for one in ones for other in others)
+
     def beyond_shut_doors(self, cell: int) -> list[int]:
         """The positions that would be a step away, but for a door."""
         return [
@@ -430,7 +437,8 @@ class Board:
         for start in floor[:: 1 + len(floor) // _STARTS_TRIED]:
             end = start
             for step in range(distance):
-                for onward in self.cells[end].neighbours:
+                here = self.cells[end]
+                for onward in here.touching if self.kind == AREAS else here.neighbours:
                     if self.distance(start, onward) == step + 1 and self.sees(start, onward):
                         end = onward
             oddity = self._oddity(start, end) + self._oddity(end, start)

@@ -181,6 +181,8 @@ def _doors_on_step(
             return _doors_between(layout, corner, onward)
         return doors_inside[corner] | doors_inside[onward]
     # A diagonal step cuts no corner: both ways round it must be open, with no door.
+    if layer.body.footprint == 1 and onward not in layout.cells[corner].touching:
+        return _DOES_NOT_FIT
     for beside in (corner + across, onward - across):
         if (
             layout.positions[layer.first + beside].ground.blocked

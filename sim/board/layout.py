@@ -40,7 +40,8 @@ class Layout:
         diagonal: int,
         walls: list[tuple[int, int]],
         doors: list[list[tuple[int, int]]],
-        high: int = USUAL_HIGH,
+        windows: list[tuple[int, int]],
+        high: int,
     ) -> None:
         self.kind = kind
         self.cells = cells
@@ -50,6 +51,7 @@ class Layout:
         self.diagonal = diagonal if kind == GRID else STEP
         self.doors = doors
         self.door_steps = [borders.copy() for borders in doors]  # in every layer
+        self.windows = {*windows, *[(other, one) for one, other in windows]}
         self.high = high
         self.bodies = [Body(1, 1, {})]
         self.layers = [Layer(self.bodies[0], ON_GROUND, 0)]
@@ -72,7 +74,7 @@ class Layout:
         self.has_harm = any(each.is_harmful for each in self.grounds)
         self.has_airless = any(each.airless for each in self.grounds)
         self.can_change = False  # whether zones may alter its ground
-        self.has_thin_walls = len(walls) > 0 or len(doors) > 0
+        self.has_thin_walls = len(walls) + len(doors) + (len(windows) if kind == GRID else 0) > 0
         self.is_all_in_sight = not (self.has_heights or self.has_thin_walls) and not any(
             each.opaque or each.cover == FULL_COVER for each in self.grounds
         )
@@ -94,6 +96,17 @@ class Layout:
         if key not in self._derived:
             self._derived[key] = (ground, len(self.grounds) + len(self._derived))
         cell.ground, cell.ground_number = self._derived[key]
+
+    def has_window(self, cell: int, onward: int) -> bool:
+        """Whether a window parts two adjacent cells, or ends at the corner between them."""
+        if self.kind == AREAS:
+            return (cell, onward) in self.windows
+        across = self.cells[onward].x - self.cells[cell].x
+        if abs(across) > 1 or abs(self.cells[onward].y - self.cells[cell].y) > 1:
+            return False
+        beside, below = cell + across, onward - across
+        sides = [(cell, beside), (beside, onward), (cell, below), (below, onward)]
+        return any(side in self.windows for side in sides)
 
     def layer_of(self, position: int) -> Layer:
         return self.layers[position // self.size]

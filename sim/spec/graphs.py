@@ -1,8 +1,8 @@
 """Boards as networkx graphs, and their flattening into the tables that a battle uses.
 
 A node is `(column, row)` or an area's name, and carries its `ground` and whether it is an `exit`.
-An edge is `barred` if nobody steps along it. A wall between two squares leaves no edge, and a
-door does.
+An edge is `barred` if nobody steps along it. A wall, locked door or window between two squares
+leaves no edge, and any other door does. A window between two areas is a barred edge.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     Graph: TypeAlias = nx.Graph[Place]
 else:
     Graph = nx.Graph
+_BORDERS = ("walls", "doors", "open_doors", "locked_doors", "windows")
 
 
 def cell_graph(
@@ -32,7 +33,7 @@ def cell_graph(
 ) -> Graph:
     """A graph of squares, or hexes with odd rows shifted right. By default the edge is all exit."""
     width, height = len(rows[0]), len(rows)
-    graph = Graph(kind=kind, columns=width, walls=[], doors=[])
+    graph = Graph(kind=kind, columns=width, **{key: [] for key in _BORDERS})
     places = [[(column, row) for column in range(width)] for row in range(height)]
     ways_out = None if exits is None else set(exits)
 
@@ -63,12 +64,29 @@ def cell_graph(
     return graph
 
 
-def divide(graph: Graph, walls: Collection[Border], doors: Sequence[Collection[Border]]) -> None:
-    """Add walls and doors, which also stop diagonal steps past their ends."""
-    doorways = {border for door in doors for border in door}
-    graph.graph |= {"walls": sorted(set(walls) - doorways), "doors": sorted(map(sorted, doors))}
-    graph.remove_edges_from(graph.graph["walls"])
-    for (x, y), (other_x, other_y) in [*walls, *doorways]:
+def divide(
+    graph: Graph,
+    walls: Collection[Border],
+    doors: Sequence[Collection[Border]],
+    *,
+    open_doors: Collection[Border] = (),
+    locked_doors: Collection[Border] = (),
+    windows: Collection[Border] = (),
+) -> None:
+    """Add walls, doors and windows, which also stop diagonal steps past their ends.
+
+    A locked door is among the graph's `walls`. Nobody shuts a door, so an open one is only a gap.
+    """
+    openings = {border for each in (*doors, open_doors, windows) for border in each}
+    graph.graph |= {
+        "walls": sorted({*walls, *locked_doors} - openings),
+        "doors": sorted(map(sorted, doors)),
+        "open_doors": sorted(open_doors),
+        "locked_doors": sorted(locked_doors),
+        "windows": sorted(windows),
+    }
+    graph.remove_edges_from([*graph.graph["walls"], *windows])
+    for (x, y), (other_x, other_y) in [*graph.graph["walls"], *openings]:
         across, down = other_y - y, other_x - x  # along the border
         for way in (1, -1):
             graph.remove_edges_from(
@@ -83,12 +101,15 @@ def area_graph(
     areas: Mapping[str, Ground],
     links: Sequence[tuple[str, str]],
     exits: Collection[Place] | None = None,
+    windows: Sequence[tuple[str, str]] = (),
 ) -> Graph:
     """A graph of named areas. Without `exits`, every area is an exit."""
-    graph = Graph(kind=AREAS, columns=len(areas), walls=[], doors=[])
+    graph = Graph(kind=AREAS, columns=len(areas), **{key: [] for key in _BORDERS})
     for name, ground in areas.items():
         graph.add_node(name, ground=ground, exit=exits is None or name in exits)
     graph.add_edges_from(links)
+    graph.add_edges_from(windows, barred=True)
+    graph.graph["windows"] = list(windows)
     return graph
 
 
@@ -125,7 +146,8 @@ def flatten(graph: Graph, diagonal: int = STEP, high: int = USUAL_HIGH) -> Board
     doors = [
         [(numbers[one], numbers[other]) for one, other in door] for door in graph.graph["doors"]
     ]
-    layout = Layout(kind, cells, graph.graph["columns"], diagonal, walls, doors, high)
+    windows = [(numbers[one], numbers[other]) for one, other in graph.graph["windows"]]
+    layout = Layout(kind, cells, graph.graph["columns"], diagonal, walls, doors, windows, high)
     blocked = {number for number, cell in enumerate(cells) if cell.ground.blocked}
     for cell, (_, edges) in zip(cells, graph.adjacency(), strict=True):
         touching = sorted(map(numbers.__getitem__, edges))
@@ -135,7 +157,7 @@ def flatten(graph: Graph, diagonal: int = STEP, high: int = USUAL_HIGH) -> Board
         if cell.ground.blocked:
             continue
         cell.neighbours = touching
-        if blocked and (any(edges.values()) or not blocked.isdisjoint(touching)):
+        if (blocked or windows) and (any(edges.values()) or not blocked.isdisjoint(touching)):
             barred = {numbers[other] for other, edge in edges.items() if "barred" in edge}
             cell.neighbours = [
                 other for other in touching if other not in blocked and other not in barred

@@ -125,6 +125,10 @@ def pushes(battle: Battle, target: HeroesUnit) -> list[Option]:
     ]
 
 
+def _can_step_in(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
+    return pace(battle, unit, 1) > 0 and not battle.board.is_window_between(unit.position, cell)
+
+
 @final
 class Shove(Contest):
     """A Shove, which may pull as well, since the victim goes to any area next to its own."""
@@ -137,7 +141,7 @@ class Shove(Contest):
             displace(battle, opposed.target, choose(battle, shover, EFFECT, ways).route[-1])
         if opposed.margin >= CRITICAL_STEP:
             knock_down(battle, opposed.target)
-        if ways and shover.position != origin and pace(battle, shover, 1) > 0:
+        if ways and shover.position != origin and _can_step_in(battle, shover, origin):
             follow = [Option(DECLINE, 0), Option(STEP_IN, 0, shover.index, [origin])]
             if choose(battle, shover, EFFECT, follow).route:
                 battle.move(shover, origin, "walk")
@@ -198,7 +202,9 @@ class Grapple(Contest):
         return super().is_ready(battle, unit) and unit.grappling == NOBODY
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        can_get_there = unit.position == target.position or pace(battle, unit, 1) > 0
+        can_get_there = unit.position == target.position or _can_step_in(
+            battle, unit, target.position
+        )
         return unit.grappling == NOBODY and unit.is_not_dwarfed_by(target) and can_get_there
 
     def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:

@@ -296,6 +296,7 @@ class Drag(Control):
             if _holds(exchange)
             and not exchange.actor.has(GRAPPLED)
             and not is_a_face(battle.board, exchange.actor.position, loser.position)
+            and not battle.board.is_window_between(exchange.actor.position, loser.position)
             else []
         )
         return [
