@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -17,7 +17,6 @@ from affray.sim.spec.graphs import Border, Graph
 
 HEX_ROW = 3**0.5 / 2  # from one row of hexes to the next
 FLOOR, WALL = "floor", "wall"
-DOOR_COLOUR = "#b07a2a"
 
 
 class Look(NamedTuple):
@@ -28,7 +27,7 @@ class Look(NamedTuple):
 
 # A cell takes the first of these that applies. Each has a symbol, so colour is never the only cue.
 LOOKS = {
-    WALL: Look("wall", "#4a4a4a", "#"),
+    WALL: Look("wall or rock", "#4a4a4a", "#"),
     "blocked": Look("impassable", "#9aa3ab", "x"),
     "danger": Look("dangerous", "#f6c9a8", "!"),
     "water": Look("water", "#c5e3f4", "~"),
@@ -41,6 +40,24 @@ LOOKS = {
 }
 
 
+class Stroke(NamedTuple):
+    """How a kind of border is drawn. In text, it has a symbol for upright and one for level."""
+
+    words: str
+    colour: str
+    dashes: Any  # as matplotlib takes them
+    symbols: str
+
+
+STROKES = {
+    "walls": Stroke("thin wall", "#22252a", "-", "|-"),
+    "doors": Stroke("shut door", "#b07a2a", (0, (2, 0.6)), "//"),
+    "open_doors": Stroke("open door", "#b07a2a", (0, (0.5, 1)), ",,"),
+    "locked_doors": Stroke("locked door", "#b2182b", "-", "%%"),
+    "windows": Stroke("window", "#1e9be0", (0, (1, 0.4)), "=="),
+}
+
+
 class FloorPlan(NamedTuple):
     """A board to draw. Cells keep the board's numbers; `centres` are in cells, y downwards."""
 
@@ -50,11 +67,18 @@ class FloorPlan(NamedTuple):
     looks: list[str]
     centres: list[tuple[float, float]]
     links: list[tuple[int, int]]  # between areas
-    walls: list[Border]
-    doors: list[list[Border]]  # each is the borders that open together
+    walls: Sequence[Border] = ()
+    doors: Sequence[list[Border]] = ()  # shut at the start; each is the borders that open together
+    open_doors: Sequence[Border] = ()
+    locked_doors: Sequence[Border] = ()
+    windows: Sequence[Border] = ()
+    area_windows: Sequence[tuple[int, int]] = ()
 
-    def doorways(self) -> list[Border]:
-        return [border for door in self.doors for border in door]
+    def borders(self) -> dict[str, Sequence[Border]]:
+        """The borders of each kind in `STROKES` that the board has."""
+        doorways = [border for door in self.doors for border in door]
+        found = {kind: doorways if kind == "doors" else getattr(self, kind) for kind in STROKES}
+        return {kind: borders for kind, borders in found.items() if borders}
 
 
 def plan_of(graph: Graph) -> FloorPlan:
@@ -64,16 +88,21 @@ def plan_of(graph: Graph) -> FloorPlan:
     looks = [_look(ground, lowest) for ground in grounds]
     if kind == AREAS:
         numbers = {place: number for number, place in enumerate(graph)}
-        links = [(numbers[one], numbers[other]) for one, other in graph.edges]
+        links: list[tuple[int, int]] = []
+        windows: list[tuple[int, int]] = []
+        for one, other, is_window in graph.edges(data="barred"):
+            (windows if is_window else links).append((numbers[one], numbers[other]))
+        names = list(map(str, graph))
         return FloorPlan(
-            "areas", len(graph), list(map(str, graph)), looks, _lay_out(graph), links, [], []
+            "areas", len(graph), names, looks, _lay_out(graph), links, area_windows=windows
         )
     places: list[Any] = list(graph)
     centres = [(x + y % 2 / 2, y * HEX_ROW) if kind == HEX else (x, y) for x, y in places]
     names = [f"{x},{y}" for x, y in places]
-    columns, walls, doors = (graph.graph[key] for key in ("columns", "walls", "doors"))
+    borders = {key: graph.graph[key] for key in STROKES}
+    borders["walls"] = sorted(set(borders["walls"]) - set(borders["locked_doors"]))
     shape = "hex" if kind == HEX else "grid"
-    return FloorPlan(shape, columns, names, looks, centres, [], walls, doors)
+    return FloorPlan(shape, graph.graph["columns"], names, looks, centres, [], **borders)
 
 
 def stored_plan(scenario: Mapping[str, Any], encounter: int) -> FloorPlan:

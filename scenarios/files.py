@@ -124,10 +124,12 @@ def local_path(out: str | os.PathLike[str]) -> Path:
     return Path(out)
 
 
-def write(out: str | os.PathLike[str], content: bytes, overwrite: bool) -> Path:
+def write(
+    out: str | os.PathLike[str], content: bytes, overwrite: bool, flag: str = "--out"
+) -> Path:
     path = local_path(out)
     if os.path.lexists(path) and not overwrite:
-        raise InputError(f"{out} is already there; choose another --out, or add --overwrite")
+        raise InputError(f"{out} is already there; choose another {flag}, or add --overwrite")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,7 +17,7 @@ from affray.scenarios.boards import build_graph
 from affray.scenarios.documents import file_model, system_of, tidy_document
 from affray.scenarios.encounters import build_encounters
 from affray.scenarios.forces import find_groups
-from affray.scenarios.importers.maps import fill_in_boards
+from affray.scenarios.importers.board_files import fill_in_boards
 from affray.scenarios.library import SECTIONS, Library
 from affray.scenarios.outside import find_outside_files
 from affray.scenarios.overrides import override, parts_of, paths_and_values
@@ -43,6 +43,8 @@ class Scenario:
     encounters: list[Encounter]
     warnings: list[Problem]
     overridden: tuple[str, ...] = ()  # the paths
+    notes: Sequence[Problem] = ()  # on what importing its maps left out or guessed
+    maps: Mapping[int, Path] = field(default_factory=dict)  # by fight
 
     @property
     def encounter(self) -> Encounter:
@@ -107,9 +109,9 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     system = system_of(document, source)
     document["system"] = system.name
     problems: list[Problem] = []
-    notes = fill_in_boards(document, path, problems)
+    outside, notes, maps = fill_in_boards(document, path, problems)
     library = Library(document, path, source)
-    notes += find_outside_files(path, library.included)
+    outside += find_outside_files(path, library.included)
     own = list(document.get("creatures", {}))
     creatures = library.sections["creatures"]
     own += _override_library(library, library_changes, source)
@@ -128,7 +130,9 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
         raise refuse(source, problems + _layout_mistakes(document, list(creatures)))
     encounters, warnings = build_encounters(file, system, source, list(creatures))
     warnings += _idle_changes(library, library_changes, encounters)
-    return Scenario(source, title, system, file, encounters, notes + warnings, tuple(changes))
+    return Scenario(
+        source, title, system, file, encounters, outside + warnings, tuple(changes), notes, maps
+    )
 
 
 def _override_library(library: Library, changes: Mapping[str, object], source: str) -> list[str]:

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray.results.board_data import stored_plan
+from affray.results.board_data import FloorPlan, plan_of, stored_plan
 from affray.results.display import MOST_UNITS_SHOWN, Displayable, text_table
 from affray.results.drawing import Token, draw
 from affray.results.wording import plural
 from affray.runner.lineup import AgentSource, Lineup, assign_agents, check_agents
+from affray.scenarios import files
+from affray.scenarios.importers.maps import MAP_SUFFIXES, import_map, read_map
 from affray.scenarios.loading import Scenario, ScenarioSource, Written, build, read
+from affray.scenarios.starters import check_board
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, HEX
 from affray.sim.core.encounter import Encounter, Slot
 from affray.sim.core.units import NOBODY
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.graphs import flatten
 
 _MOST_CHECKED = 500  # for warnings; every creature is checked for mistakes
 
@@ -34,6 +41,8 @@ class Check(Displayable):
     scenario: dict[str, Any]
     builds: pa.Table  # of its creatures, in a system that prices them
     board: Text | None = None  # with `show`
+    notes: list[str] = field(default_factory=list)  # on what importing a map left out or guessed
+    picture: Path | None = None
 
     def __rich__(self) -> RenderableType:
         more = max(0, self.units.num_rows - MOST_UNITS_SHOWN)
@@ -43,8 +52,19 @@ class Check(Displayable):
             *([Group("", text_table(self.units[:MOST_UNITS_SHOWN]))] if len(self.units) else []),
             *([Text(f"and {more} more units")] if more else []),
             *([Group("", text_table(self.builds))] if self.builds.num_rows else []),
+            *(Text(f"Note: {note}") for note in self.notes),
             *(Text(f"Warning: {warning}", style="yellow") for warning in self.warnings),
+            *([] if self.picture is None else [Text(f"The picture is {self.picture}")]),
         )
+
+
+class _Start(NamedTuple):
+    """A fight's board, with its units where they start."""
+
+    title: str
+    plan: FloorPlan
+    tokens: list[Token]
+    map_file: Path | None
 
 
 def check(
@@ -53,12 +73,58 @@ def check(
     overrides: Mapping[str, object] | None = None,
     agents: Mapping[str, AgentSource] | None = None,
     show: bool = False,
+    picture: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
 ) -> Check:
-    """Check a scenario or a bestiary. Mistakes raise one `InputError`; `show` draws the board."""
-    written = read(scenario)
+    """Check a scenario, a bestiary or a map. Mistakes raise one `InputError`.
+
+    `show` draws the board in text, and `picture` names a PNG file to draw it in.
+    """
+    if picture is None and overwrite:
+        raise InputError(
+            "--overwrite: it replaces the file in --picture; name one, or leave it out"
+        )
+    if picture is not None and Path(picture).suffix.lower() != ".png":
+        raise InputError("--picture: end its name in .png")
+    if _is_a_map(scenario):
+        if overrides or agents:
+            raise InputError(f"{scenario} is only a map, so leave out --set and --agent")
+        result, starts = _check_map(Path(str(scenario)))
+    else:
+        is_drawn = show or picture is not None
+        result, starts = _check_scenario(read(scenario), overrides, agents, is_drawn)
+    if show and starts:
+        drawings = [
+            Text.assemble((f"{title}\n" * bool(title), "bold"), draw(plan, tokens))
+            for title, plan, tokens, _ in starts
+        ]
+        result = replace(result, board=Text("\n\n", no_wrap=True, overflow="ignore").join(drawings))
+    return result if picture is None else _with_picture(result, starts, picture, overwrite)
+
+
+def _is_a_map(scenario: ScenarioSource) -> bool:
+    suffix = "" if isinstance(scenario, Mapping) else Path(scenario).suffix.lower()
+    return suffix in MAP_SUFFIXES and suffix != ".json"
+
+
+def _check_map(path: Path) -> tuple[Check, list[_Start]]:
+    found = import_map(path, str(path))
+    graph = check_board(found.board, str(path))
+    heading = f"{path} is sound: a map of {describe(flatten(graph))}."
+    notes = [f"{path}: {note}" for note in found.notes]
+    result = Check(heading, pa.table({}), [], {"board": found.board}, pa.table({}), notes=notes)
+    return result, [_Start("", plan_of(graph), [], path)]
+
+
+def _check_scenario(
+    written: Written,
+    overrides: Mapping[str, object] | None,
+    agents: Mapping[str, AgentSource] | None,
+    is_drawn: bool,
+) -> tuple[Check, list[_Start]]:
     creatures = written.document.get("creatures")
     if isinstance(creatures, dict) and creatures and not {"board", "sides"} & set(written.document):
-        return _check_bestiary(written, list(creatures), overrides)
+        return _check_bestiary(written, list(creatures), overrides), []
     lineup = assign_agents(build(written, overrides), check_agents(agents))
     loaded = lineup.scenario
     board = loaded.encounter.rules.board
@@ -77,9 +143,10 @@ def check(
     heading = (
         f"{loaded.source} is sound: {loaded.system.title}, {len(units)} units on {describe(board)}."
     )
-    drawing = _draw_starts(lineup) if show else None
+    notes = [f"{loaded.source}: {note}" for note in loaded.notes]
     table = pa.Table.from_pylist(units)
-    return Check(heading, table, lineup.warnings(), lineup.document, _builds(loaded), drawing)
+    result = Check(heading, table, lineup.warnings(), lineup.document, _builds(loaded), notes=notes)
+    return result, _starts(lineup) if is_drawn else []
 
 
 def _check_bestiary(
@@ -113,20 +180,43 @@ def _builds(loaded: Scenario) -> pa.Table:
     )
 
 
-def _draw_starts(lineup: Lineup) -> Text:
-    """Draw one way that the units may start, since copies and zones are placed at random."""
-    drawings = []
+def _starts(lineup: Lineup) -> list[_Start]:
+    """One way that the units may start, since copies and zones are placed at random."""
+    starts = []
     for batch in lineup.day(0):
         fight = batch.encounter
         tokens = [
-            Token(slot.entry, fight.sides[slot.side], unit.cell)
+            Token(slot.entry, fight.sides[slot.side], tuple(fight.rules.board.cells_of(unit.position)))
             for slot, unit in zip(fight.slots, batch.begin(0, False).units, strict=True)
             if unit.is_active()
         ]
         plan = stored_plan(lineup.document, batch.encounter_index)
-        title = f"{fight.name}\n" * (len(lineup.scenario.encounters) > 1)
-        drawings.append(Text.assemble((title, "bold"), draw(plan, tokens)))
-    return Text("\n\n", no_wrap=True, overflow="ignore").join(drawings)
+        title = fight.name * (len(lineup.scenario.encounters) > 1)
+        starts.append(_Start(title, plan, tokens, lineup.scenario.maps.get(batch.encounter_index)))
+    return starts
+
+
+def _with_picture(
+    result: Check, starts: list[_Start], out: str | os.PathLike[str], overwrite: bool
+) -> Check:
+    from affray.results.pages import picture  # matplotlib is slow to load
+
+    panels, notes = [], list(result.notes)
+    for title, plan, tokens, map_file in starts:
+        if plan.kind == "areas":
+            notes.append(f"the picture leaves out {title}, whose board is of areas")
+            continue
+        panel = picture.Panel(title, plan, tokens)
+        backdrop = None if map_file is None else read_map(map_file, str(map_file)).backdrop
+        if backdrop is not None:
+            panel = panel._replace(image=picture.open_backdrop(backdrop), extent=backdrop[1:])
+            if panel.image is None:
+                notes.append(f"{map_file} holds no image that can be read, so the picture has none")
+        panels.append(panel)
+    if not panels:
+        raise InputError("--picture: it takes a board of squares or hexes; for areas, use --show")
+    path = files.write(out, picture.picture_of(panels), overwrite, "--picture")
+    return replace(result, notes=list(dict.fromkeys(notes)), picture=path)
 
 
 def _start(slot: Slot, encounter: Encounter) -> str:

@@ -17,7 +17,7 @@ from affray.results.display import Displayable, text_table
 from affray.results.wording import plural
 from affray.scenarios import files, syntaxes
 from affray.scenarios.importers import cairn, spreadsheets
-from affray.scenarios.importers.maps import MAP_SUFFIXES, read_map
+from affray.scenarios.importers.maps import MAP_SUFFIXES, import_map
 from affray.scenarios.importers.notes import Bestiary
 from affray.scenarios.importers.screening import leave_out_mistakes
 from affray.scenarios.importers.sheets import SHEET_SUFFIXES
@@ -66,7 +66,7 @@ def import_file(
     if encoding is not None and path.suffix.lower() in (*MAP_SUFFIXES, ".xlsx", ".xlsm"):
         raise InputError(f"--encoding: a {path.suffix} file says how it is encoded; leave this out")
     if path.suffix.lower() in MAP_SUFFIXES:
-        board, notes = read_map(path, source)
+        board, notes, *_ = import_map(path, source)
         graph = check_board(board, source)
         document = {"board": board} if loaded is None else starter(loaded, board, graph)
         columns = graph.graph["columns"]

@@ -46,14 +46,23 @@ def check(
     is_drawn: Annotated[
         bool, typer.Option("--show", help="Draw the board and where units start.")
     ] = False,
+    picture: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write the board as a PNG, over the map's own image."),
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the file in --picture.")
+    ] = False,
 ) -> None:
-    """Find the mistakes in a scenario or a bestiary, without playing it."""
+    """Find the mistakes in a scenario, a bestiary or a map, without playing it."""
     with reporting_errors():
         result = affray.check(
             scenario,
             overrides=read_overrides(overrides),
             agents=read_agents(agents),
             show=is_drawn,
+            picture=picture,
+            overwrite=overwrite,
         )
     show(result)
 

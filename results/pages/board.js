@@ -1,6 +1,7 @@
 // Drawing the board. A square or a hex is one unit wide.
 
 const HEX_ROW = Math.sqrt(3) / 2;
+const WINDOW_COLOUR = "#1e9be0";
 const WHOLE_BOARD = 26; // cells a side; of a larger one, only the part that is fought on is shown
 
 function draw(parent, tag, attributes = {}, text = null) {
@@ -68,6 +69,11 @@ function drawCells(svg, board, looks, visited) {
   draw(svg, "path", { id: "walls", d: along(board.walls), stroke: "#22252a", "stroke-width": 0.14, "stroke-linecap": "square" });
   const doors = draw(svg, "g", { id: "doors", stroke: "#b07a2a" });
   for (const door of board.doors) draw(doors, "path", { d: along(door) });
+  draw(svg, "path", { id: "open-doors", d: along(board.open_doors), stroke: "#b07a2a", "stroke-width": 0.05, "stroke-dasharray": "0.05 0.14" });
+  draw(svg, "path", { id: "locked-doors", d: along(board.locked_doors), stroke: "#b2182b", "stroke-width": 0.24 });
+  // A window is a double line, as on a builder's plan.
+  draw(svg, "path", { id: "windows", d: along(board.windows), stroke: WINDOW_COLOUR, "stroke-width": 0.18 });
+  draw(svg, "path", { d: along(board.windows), stroke: "white", "stroke-width": 0.06 });
   // The narration names cells by column and row.
   const scale = Math.max(1, (view.right - view.left) / 22);
   const step = Math.ceil(scale);
@@ -107,12 +113,15 @@ function drawAreas(svg, board, looks, largestCrowd) {
     const [x, y] = isNarrow ? [...centre].reverse() : centre;
     return [x * (width + 0.7), y * (height + 0.6)];
   });
-  for (const [one, other] of board.links) {
+  const link = { class: "link", stroke: "#9a9a9a" };
+  const pane = { class: "window", stroke: WINDOW_COLOUR, "stroke-dasharray": "0.12 0.1" };
+  const joins = [...board.links.map((ends) => [ends, link]), ...board.windows.map((ends) => [ends, pane])];
+  for (const [[one, other], stroke] of joins) {
     const [[x1, y1], [x2, y2]] = [centres[one], centres[other]];
     const [[column, row], [otherColumn, otherRow]] = [board.centres[one], board.centres[other]];
     const bend = column === otherColumn && Math.abs(row - otherRow) > 1 ? 1.25 : 0;
     const middle = `${(x1 + x2) / 2 + (isNarrow ? 0 : bend * width)} ${(y1 + y2) / 2 + (isNarrow ? bend * height : 0)}`;
-    draw(svg, "path", { d: `M${x1} ${y1}Q${middle} ${x2} ${y2}`, fill: "none", stroke: "#9a9a9a", "stroke-width": 0.09 });
+    draw(svg, "path", { d: `M${x1} ${y1}Q${middle} ${x2} ${y2}`, fill: "none", "stroke-width": 0.09, ...stroke });
   }
   centres.forEach(([x, y], area) => {
     const [words, fill, symbol] = looks[board.looks[area]];

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from textwrap import fill
 from typing import Any
 
@@ -11,13 +12,15 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgba_array
+from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import MaxNLocator
 
-from affray.results.board_data import DOOR_COLOUR, FLOOR, HEX_ROW, LOOKS, WALL, FloorPlan
-from affray.results.pages.canvas import INK, WIDTH, canvas, image_of, ink_on, shortened
+from affray.results.board_data import FLOOR, HEX_ROW, LOOKS, STROKES, WALL, FloorPlan
+from affray.results.pages.canvas import WIDTH, add_legend, canvas, image_of, ink_on, shortened
 from affray.results.pages.parts import Chart
 from affray.scenarios.walls import lines_along
+from affray.sim.spec.graphs import Border
 
 _MOST_SHAPES = 600  # more are drawn as pixels, which keeps the file small
 _MOST_ROWS = 40
@@ -33,7 +36,13 @@ def heat_map(title: str, plan: FloorPlan, counts: Counter[str], colour: str, wha
     )
     heat = ScalarMappable(PowerNorm(0.6, 0, shares.max()), ramp)
     is_areas = plan.kind == "areas"
-    with canvas(0.75 + (_depth_of_areas(plan) if is_areas else _depth_of_cells(plan))) as axes:
+    kinds = [kind for kind in plan.borders() if kind != "walls"]
+    strokes = [STROKES[kind] for kind in kinds + ["windows"] * bool(plan.area_windows)]
+    depth = _depth_of_areas(plan) if is_areas else _depth_of_cells(plan)
+    with canvas(0.75 + depth + 0.4 * bool(strokes)) as axes:
+        if strokes:
+            samples = [Line2D([], [], color=each.colour, ls=each.dashes, lw=2) for each in strokes]
+            add_legend(axes, samples, [each.words for each in strokes])
         (_draw_areas if is_areas else _draw_cells)(axes, plan, shares, heat)
         key = axes.figure.colorbar(heat, ax=axes, location="bottom", aspect=35, label=what)
         key.ax.xaxis.set_major_locator(MaxNLocator(4))
@@ -43,6 +52,15 @@ def heat_map(title: str, plan: FloorPlan, counts: Counter[str], colour: str, wha
         note = ", ".join(f"{m.symbol} {m.words}" for m in marks if is_marked)
         rows = [(name, f"{count:,}") for name, count in counts.most_common(_MOST_ROWS)]
         return Chart(title, note, image_of(axes), ("Commonest places", "Count"), rows)
+
+
+def outlines_of(plan: FloorPlan) -> Any:
+    """The corners of each square or hex."""
+    return np.array(plan.centres)[:, None] + (_HEX if plan.kind == "hex" else _SQUARE)
+
+
+def segments_of(borders: Iterable[Border]) -> list[Any]:
+    return [np.reshape(line, (2, 2)) - 0.5 for line in lines_along(borders)]
 
 
 def _depth_of_cells(plan: FloorPlan) -> float:
@@ -60,7 +78,7 @@ def _draw_cells(axes: Axes, plan: FloorPlan, shares: Any, heat: ScalarMappable) 
     is_solid = np.isin(plan.looks, (WALL, "blocked"))
     colours[is_solid] = to_rgba_array([LOOKS[look].colour for look in plan.looks])[is_solid]
     is_small = len(centres) <= _MOST_SHAPES
-    shapes = centres[:, None] + (_HEX if plan.kind == "hex" else _SQUARE)
+    shapes = outlines_of(plan)
     edges = "#d9d8d2" if is_small else "face"
     axes.add_collection(
         PolyCollection(
@@ -72,11 +90,11 @@ def _draw_cells(axes: Axes, plan: FloorPlan, shares: Any, heat: ScalarMappable) 
             ink = ink_on(shade)
             size = min(9, 230 / plan.columns)
             axes.text(x, y, LOOKS[look].symbol, ha="center", va="center", size=size, color=ink)
-    for borders, colour, dashes in ((plan.walls, INK, "-"), (plan.doorways(), DOOR_COLOUR, ":")):
-        lines = [np.reshape(line, (2, 2)) - 0.5 for line in lines_along(borders)]
-        axes.add_collection(
-            LineCollection(lines, colors=colour, ls=dashes, lw=1.2, rasterized=not is_small)
-        )
+    for kind, borders in plan.borders().items():
+        stroke = STROKES[kind]
+        lines = LineCollection(segments_of(borders), colors=stroke.colour, ls=stroke.dashes)
+        lines.set(lw=1.2 if kind == "walls" else 2, rasterized=not is_small)
+        axes.add_collection(lines)
     (left, top), (right, bottom) = shapes.min((0, 1)), shapes.max((0, 1))
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     rows = len(centres) // plan.columns
@@ -92,11 +110,14 @@ def _draw_areas(axes: Axes, plan: FloorPlan, shares: Any, heat: ScalarMappable) 
     """Draw a board of areas, turned on its side to suit a narrow page."""
     centres = np.array(plan.centres)[:, ::-1]
     across = np.ptp(centres[:, 0]) + 1
-    for one, other in plan.links:
+    window = STROKES["windows"]
+    styles: dict[tuple[int, int], Any] = {link: {"color": "#999"} for link in plan.links}
+    styles |= {pair: {"color": window.colour, "ls": ":", "lw": 2} for pair in plan.area_windows}
+    for (one, other), style in styles.items():
         aside, down = abs(centres[one] - centres[other])
         bend = f"arc3,rad={0.35 if down == 0 and aside > 1 else 0}"
         ends = tuple(centres[one]), tuple(centres[other])
-        axes.add_patch(FancyArrowPatch(*ends, arrowstyle="-", connectionstyle=bend, color="#999"))
+        axes.add_patch(FancyArrowPatch(*ends, arrowstyle="-", connectionstyle=bend, **style))
     letters = max(6, int(44 / across))
     for (x, y), name, share in zip(centres, plan.names, shares, strict=True):
         box = {"boxstyle": "round,pad=0.4", "fc": heat.to_rgba(share), "ec": "#999"}

@@ -57,7 +57,11 @@ function setStage() {
     add(entry, "i", symbol === "#" || board.kind === "areas" ? "\u00a0" : symbol).style.background = colour;
     entry.append(words);
   });
-  if (board.doors?.length) add(element("legend"), "span", "A dashed line is a shut door, and a dotted one an open door.");
+  if (board.doors?.length || board.open_doors?.length)
+    add(element("legend"), "span", "A dashed line is a shut door, and a dotted one an open door.");
+  if (board.locked_doors?.length) add(element("legend"), "span", "A thick red line is a locked door.");
+  if (board.windows.length)
+    add(element("legend"), "span", `A ${board.kind === "areas" ? "dashed" : "double"} blue line is a window.`);
   add(element("legend"), "span", "A token's bar is its health, and a yellow badge its conditions.");
   if (units.some((unit) => unit.altitude)) add(element("legend"), "span", "△ is flying low, ▲ flying high, and ▼ underground.");
   if (units.some((unit) => unit.facing !== undefined)) add(element("legend"), "span", "A point shows its facing.");

@@ -17,6 +17,7 @@ from affray.results.phrases import Row, words
 from affray.scenarios.walls import lines_along
 
 _LOOK_NUMBERS = {name: number for number, name in enumerate(LOOKS)}
+_FIXED_BORDERS = ("walls", "open_doors", "locked_doors", "windows")
 
 
 class Scene(NamedTuple):
@@ -46,8 +47,10 @@ def _board(plan: FloorPlan) -> dict[str, Any]:
     """A board for the player's script, which works out where squares and hexes lie."""
     looks = "".join(str(_LOOK_NUMBERS[look]) for look in plan.looks)
     board = {"kind": plan.kind, "columns": plan.columns, "looks": looks}
-    areas = {"names": plan.names, "centres": plan.centres, "links": plan.links}
-    borders = {"walls": lines_along(plan.walls), "doors": list(map(lines_along, plan.doors))}
+    areas: dict[str, object] = {"names": plan.names, "centres": plan.centres, "links": plan.links}
+    areas["windows"] = plan.area_windows
+    borders: dict[str, object] = {kind: lines_along(getattr(plan, kind)) for kind in _FIXED_BORDERS}
+    borders["doors"] = list(map(lines_along, plan.doors))
     return board | (areas if plan.kind == "areas" else borders)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from string import ascii_letters, digits
 from typing import Any
@@ -16,11 +17,12 @@ from affray.scenarios.importers import tiled_xml
 from affray.scenarios.importers.notes import Found
 from affray.scenarios.importers.tiled_geometry import Place, centre_of, outline_of, placing
 from affray.scenarios.importers.tiled_layers import TILE_BITS, Layer, TiledMap, Tileset, tiles_of
-from affray.scenarios.importers.tiled_meanings import Meaning, meaning_of
+from affray.scenarios.importers.tiled_meanings import Meaning, meaning_of, opening_of
 from affray.scenarios.problems import Problem, refuse_key
 from affray.scenarios.toml_layout import write_value
 from affray.scenarios.walls import TOO_LONG, are_too_long, borders_along, lines_along
 from affray.sim.spec.errors import InputError
+from affray.sim.spec.graphs import Border
 
 _ORIENTATIONS = {"orthogonal": "grid", "isometric": "grid", "staggered": "grid", "hexagonal": "hex"}
 _SYMBOLS = ascii_letters + digits + "".join(map(chr, range(0x3B1, 0x3CA)))
@@ -43,7 +45,7 @@ class MapReader:
         self.layers = list(_flattened(drawn.layers, Layer.of({}, source), {}, self.lost))
         self.meanings: defaultdict[Place, Meaning] = defaultdict(dict)
         self.top_tiles: dict[Place, int] = {}
-        self.lines: list[list[float]] = []
+        self.lines: defaultdict[str, list[list[float]]] = defaultdict(list)  # by the board's key
 
     def refuse(self, key: str, text: str) -> InputError:
         return refuse_key(self.source, key, text)
@@ -109,7 +111,7 @@ class MapReader:
         if len(shapes) * len(places) > _MOST_SHAPE_TESTS:
             raise self.refuse("objects", "there are too many for a map of this size")
         centres = np.array([centre_of(self.drawn, place) for place in places])
-        ignored = 0
+        ignored = misshapen = 0
         for layer, inherited, shape in shapes:
             tile = shape.gid & TILE_BITS
             meaning = inherited | self.tile_meanings.get(tile, {}) | meaning_of(shape, self.lost)
@@ -117,20 +119,54 @@ class MapReader:
             outline = outline_of(self.drawn, shape, alignment)
             outline += (layer.offsetx, layer.offsety)
             is_barrier = meaning.get("wall") or meaning.get("blocked")
-            if shape.polyline and is_barrier and self.drawn.orientation == "orthogonal":
+            opening = opening_of(shape, layer)
+            if (
+                shape.polyline
+                and (is_barrier or opening)
+                and self.drawn.orientation == "orthogonal"
+            ):
                 scale = (self.drawn.tilewidth, self.drawn.tileheight)
-                self.lines.append((outline / scale - corner).ravel().tolist())
+                self.lines[opening or "walls"].append((outline / scale - corner).ravel().tolist())
                 continue
+            misshapen += opening is not None
             has_effect = meaning and not shape.polyline
             covered: Any = (
                 np.flatnonzero(Outline(outline).contains_points(centres)) if has_effect else []
             )
             for number in covered:
                 self.meanings[places[number]] |= meaning
-            ignored += len(covered) == 0
+            ignored += len(covered) == 0 and opening is None
+        if misshapen:
+            text = "are not read as doors or windows; draw them as polylines on an orthogonal map"
+            self.notes.append(Problem("objects", f"{misshapen:,} {text}"))
         if ignored:
             text = f"{ignored:,} have no meaning here or cover no cell's centre, and are left out"
             self.notes.append(Problem("objects", text))
+
+    def thin_walls(self, columns: int, rows: int) -> dict[str, list[list[float]]]:
+        """The board's walls, doors and windows. Of two openings on one border, the first stays."""
+        if are_too_long(chain(*self.lines.values()), columns, rows):
+            raise self.refuse("objects", TOO_LONG)
+        walls = lines_along(borders_along(self.lines["walls"], columns, rows))
+        found: dict[str, list[Any]] = {"walls": walls}
+        taken: set[Border] = set()
+        dropped = 0
+        for key in schema.OPENINGS:
+            found[key], own = [], set()
+            for line in self.lines[key]:
+                borders = borders_along([line], columns, rows)
+                if not borders or borders & taken:
+                    dropped += 1
+                    continue
+                # A line is one door, so one that bends is not cut into its straight parts.
+                straight = lines_along(borders)
+                found[key] += [line] if key == "doors" and len(straight) > 1 else straight
+                own |= borders
+            taken |= own
+        if dropped:
+            text = "doors or windows part no two squares or lie on another, and are left out"
+            self.notes.append(Problem("objects", f"{dropped:,} {text}"))
+        return found
 
     def guesses(self) -> list[Problem]:
         notes = [
@@ -215,15 +251,13 @@ def board_of(
     ours = {place(cell): symbol for cell, symbol in symbols.items()}
     columns, rows = (1 + max(ends) for ends in zip(*ours, strict=True))
     reader.check_size((columns, rows))
-    if are_too_long(reader.lines, columns, rows):
-        raise reader.refuse("objects", TOO_LONG)
     board: dict[str, Any] = {
         "kind": _ORIENTATIONS[drawn.orientation],
         "map": "\n".join(
             "".join(ours.get((x, y), "#") for x in range(columns)) for y in range(rows)
         ),
         "legend": legend,
-        "walls": lines_along(borders_along(reader.lines, columns, rows)),
+        **reader.thin_walls(columns, rows),
     }
     notes = reader.notes + reader.guesses() + [Problem("places", moved)] * bool(moved)
     return Found({key: value for key, value in board.items() if value}, notes)

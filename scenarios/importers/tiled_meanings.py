@@ -36,13 +36,37 @@ _OPPOSITES = ("passable", "walkable")
 _DISCLAIMERS = {"no", "non", "not", "decor", "decoration", "decorations", "shadow", "shadows"}
 
 
+def _words_of(thing: Labelled) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", f"{thing.name} {thing.type} {thing.kind}")
+    words = re.findall(r"[a-z]+", spaced.lower())
+    return [word.removesuffix("s") for word in words] if _DISCLAIMERS.isdisjoint(words) else []
+
+
+def _labels_of(thing: Labelled) -> set[str]:
+    """The words of a thing's name and class, and the names of its true properties."""
+    return set(_words_of(thing)) | {
+        plain_word(each.name).removeprefix("is_").removesuffix("s")
+        for each in thing.properties
+        if tidy(str(each.value), bool) is True
+    }
+
+
+def opening_of(shape: Labelled, layer: Labelled) -> str | None:
+    """The key of the board for an object that it, or else its layer, calls a door or a window."""
+    own, inherited = _labels_of(shape), _labels_of(layer)
+    kinds = {"wall", "door", "window"}
+    named = own & kinds or inherited & kinds
+    if named != {"door"}:
+        return "windows" if named == {"window"} else None
+    states = own & {"locked", "open"} or inherited
+    return "locked_doors" if "locked" in states else "open_doors" if "open" in states else "doors"
+
+
 def meaning_of(thing: Labelled, lost: list[str]) -> Meaning:
     """The legend keys that a thing implies. Unusable properties with our names go in `lost`."""
     meaning: Meaning = {}
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", f"{thing.name} {thing.type} {thing.kind}")
-    words = re.findall(r"[a-z]+", spaced.lower())
-    for word in words if _DISCLAIMERS.isdisjoint(words) else ():
-        meaning |= _WORDS.get(word.removesuffix("s"), {})
+    for word in _words_of(thing):
+        meaning |= _WORDS.get(word, {})
     for each in thing.properties:
         name = plain_word(each.name).removeprefix("is_")
         if name in Symbol.model_fields:

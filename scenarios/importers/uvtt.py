@@ -36,7 +36,8 @@ class Resolution(ForeignModel):
 
 class Portal(ForeignModel):
     bounds: list[Point] = Field(min_length=2)
-    closed: bool = True
+    closed: bool = True  # in Dungeondraft, "Block Light". Foundry makes a window of any other
+    freestanding: bool = False  # not set in a wall
 
 
 class Light(ForeignModel):
@@ -88,12 +89,15 @@ def board_of(content: object, source: str) -> Found:
             "walls or objects are off the map, on its rim, or too small to part two squares"
         ] += not borders
     doors: list[list[float]] = []
-    openings: set[Border] = set()
+    doorways: set[Border] = set()
+    windows: set[Border] = set()
     for portal in portals:
         ends = portal.bounds[0], portal.bounds[-1]
         middle = (ends[0].x + ends[1].x) / 2 - origin.x, (ends[0].y + ends[1].y) / 2 - origin.y
-        borders = crossed(portal.bounds) or _nearest_wall(middle, walls)
-        openings |= borders
+        borders = crossed(portal.bounds)
+        if not borders and (portal.closed or not portal.freestanding):
+            borders = _nearest_wall(middle, walls)
+        (doorways if portal.closed else windows).update(borders)
         if portal.closed and borders:
             # A line is one door, so one that slants is not cut into its upright and level parts.
             straight = lines_along(borders)
@@ -101,14 +105,16 @@ def board_of(content: object, source: str) -> Found:
         what = (
             "closed doors can be opened by anyone"
             if portal.closed
-            else "open doors or windows stop nothing"
+            else "portals let light through, and are read as windows; "
+            "list any that is a doorway in open_doors"
         )
-        counts[what if borders else "doors are off the map, or in no wall"] += 1
-    walls -= openings
+        counts[what if borders else "doors or windows are off the map, or in no wall"] += 1
+    walls -= doorways | windows
     solid = _enclosed(walls)
     walls = {border for border in walls if not solid.intersection(border)}
     board: dict[str, Any] = {"kind": "grid", "size": [columns, rows]}
     board |= {"walls": lines_along(walls), "doors": sorted(doors)}
+    board["windows"] = lines_along(windows - doorways)
     board |= _drawing(solid, {}, columns, rows)
     lights = _light_levels(drawn, board, source)
     board |= _drawing(solid, lights, columns, rows)
@@ -116,7 +122,7 @@ def board_of(content: object, source: str) -> Found:
         drawn.lights or []
     ) * bool(lights)
     notes = [Problem("map", f"{count:,} {text}") for text, count in counts.items() if count]
-    order = ("kind", "size", "map", "legend", "walls", "doors")
+    order = ("kind", "size", "map", "legend", "walls", "doors", "windows")
     return Found({key: board[key] for key in order if board.get(key)}, notes)
 
 

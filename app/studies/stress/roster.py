@@ -15,7 +15,7 @@ from affray.agents.loading.tactics import PICKS
 from affray.runner.lineup import AgentSource, Document, assign_agents
 from affray.scenarios import loading
 from affray.scenarios.documents import system_of
-from affray.scenarios.importers.maps import fill_in_boards
+from affray.scenarios.importers.board_files import fill_in_boards
 from affray.scenarios.library import Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
@@ -74,7 +74,7 @@ def load_roster(
     sides = document.get("sides", {})
     if isinstance(sides, dict) and len(sides) > 1:
         assign_agents(loading.build(written, of_shelves), {})  # for its mistakes
-    notes = fill_in_boards(document, written.path, []) + [
+    notes = fill_in_boards(document, written.path, []).warnings + [
         Problem(f"--set {path}", "the gauntlet has its own, so this changes nothing")
         for path in changes
         if parts_of(path)[0] in _NEVER_USED
