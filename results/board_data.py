@@ -47,13 +47,14 @@ class Stroke(NamedTuple):
     colour: str
     dashes: Any  # as matplotlib takes them
     symbols: str
+    weight: float = 1.0
 
 
 STROKES = {
     "walls": Stroke("thin wall", "#22252a", "-", "|-"),
     "doors": Stroke("shut door", "#b07a2a", (0, (2, 0.6)), "//"),
     "open_doors": Stroke("open door", "#b07a2a", (0, (0.5, 1)), ",,"),
-    "locked_doors": Stroke("locked door", "#b2182b", "-", "%%"),
+    "locked_doors": Stroke("locked door", "#b2182b", "-", "%%", 1.8),
     "windows": Stroke("window", "#1e9be0", (0, (1, 0.4)), "=="),
 }
 
@@ -90,8 +91,8 @@ def plan_of(graph: Graph) -> FloorPlan:
         numbers = {place: number for number, place in enumerate(graph)}
         links: list[tuple[int, int]] = []
         windows: list[tuple[int, int]] = []
-        for one, other, is_window in graph.edges(data="barred"):
-            (windows if is_window else links).append((numbers[one], numbers[other]))
+        for one, other, edge in graph.edges(data=True):
+            (windows if "barred" in edge else links).append((numbers[one], numbers[other]))
         names = list(map(str, graph))
         return FloorPlan(
             "areas", len(graph), names, looks, _lay_out(graph), links, area_windows=windows

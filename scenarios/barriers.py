@@ -30,5 +30,6 @@ class Barriers:
         found = [ways[goal] for goal in sorted(goals) if len(ways.get(goal, ())) > 1]
         if not found:
             return ""
-        names = [self._between.edges[step]["name"] for step in pairwise(min(found, key=len))]
+        shortest = min(found, key=len)
+        names = [self._between.edges[step]["name"] for step in pairwise(shortest)]
         return f"; the way is barred by {', and by '.join(names)}"

@@ -85,8 +85,10 @@ def _rooms(
     rooms.sort(key=lambda room: (-len(room), min(room)))
     last = max(graph)
     corners = set() if isinstance(last, str) else set(product((0, last[0]), (0, last[1])))
-    indoors = [room for room in rooms if room.isdisjoint(corners)]
-    choices = (indoors, rooms, [region])
+    inner = [room for room in rooms if room.isdisjoint(corners)]
+    # A map that is cropped to its walls has rooms in its corners, but only a yard has three.
+    indoors = [room for room in rooms if len(room & corners) < 3]
+    choices = (inner if len(inner) > 1 else [], indoors, rooms, [region])
     return next(each for each in choices if sum(len(room) // size for room in each) >= 2)
 
 

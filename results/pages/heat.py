@@ -41,7 +41,10 @@ def heat_map(title: str, plan: FloorPlan, counts: Counter[str], colour: str, wha
     depth = _depth_of_areas(plan) if is_areas else _depth_of_cells(plan)
     with canvas(0.75 + depth + 0.4 * bool(strokes)) as axes:
         if strokes:
-            samples = [Line2D([], [], color=each.colour, ls=each.dashes, lw=2) for each in strokes]
+            samples = [
+                Line2D([], [], color=each.colour, ls=each.dashes, lw=1.8 * each.weight)
+                for each in strokes
+            ]
             add_legend(axes, samples, [each.words for each in strokes])
         (_draw_areas if is_areas else _draw_cells)(axes, plan, shares, heat)
         key = axes.figure.colorbar(heat, ax=axes, location="bottom", aspect=35, label=what)
@@ -93,7 +96,7 @@ def _draw_cells(axes: Axes, plan: FloorPlan, shares: Any, heat: ScalarMappable) 
     for kind, borders in plan.borders().items():
         stroke = STROKES[kind]
         lines = LineCollection(segments_of(borders), colors=stroke.colour, ls=stroke.dashes)
-        lines.set(lw=1.2 if kind == "walls" else 2, rasterized=not is_small)
+        lines.set(lw=stroke.weight * (1.2 if kind == "walls" else 1.8), rasterized=not is_small)
         axes.add_collection(lines)
     (left, top), (right, bottom) = shapes.min((0, 1)), shapes.max((0, 1))
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")

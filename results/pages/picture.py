@@ -110,15 +110,15 @@ def _draw_ground(axes: Axes, panel: Panel, shapes: Any, cell: float) -> list[tup
 
 
 def _draw_borders(axes: Axes, plan: FloorPlan, cell: float) -> list[tuple[Any, str]]:
-    width = max(1.0, 7 * cell)
     key = []
     for kind, borders in plan.borders().items():
         stroke, lines = STROKES[kind], segments_of(borders)
+        width = stroke.weight * max(1.0, 7 * cell)
         # A white edge sets the line off from any image.
         axes.add_collection(LineCollection(lines, colors="white", lw=1.7 * width, zorder=2))
         style: dict[str, Any] = {"color": stroke.colour, "ls": stroke.dashes}
         axes.add_collection(LineCollection(lines, lw=width, zorder=3, **style))
-        key.append((Line2D([], [], lw=3, **style), stroke.words))
+        key.append((Line2D([], [], lw=3 * stroke.weight, **style), stroke.words))
     return key
 
 
@@ -133,13 +133,9 @@ def _draw_units(axes: Axes, panel: Panel, shapes: Any, cell: float) -> list[tupl
         axes.add_collection(
             PolyCollection(body, facecolors=colour, edgecolors="white", lw=2 * cell, zorder=4)
         )
+        font = {"size": max(2, 32 * cell), "weight": "bold", "color": ink_on(to_rgba(colour))}
         for x, y in centres[cells]:
-            axes.text(
-                *(x, y, letters[token[:2]]),
-                **{"ha": "center", "va": "center", "size": max(2, 32 * cell), "weight": "bold"},
-                color=ink_on(to_rgba(colour)),
-                zorder=5,
-            )
+            axes.text(x, y, letters[token[:2]], font, ha="center", va="center", zorder=5)
     return [
         (Patch(fc=colours[side]), shortened(f"{letter}  {name} ({side})", 32))
         for (name, side), letter in list(letters.items())[:_MOST_NAMED]

@@ -88,21 +88,26 @@ def _laid_over(from_file: Table, own: Table) -> Table:
     So a scenario can lock one of a map's doors, or wall up one of its windows.
     """
     written = merged(from_file, own)
-    board = _validated(written)
+    board, theirs = _validated(written), _validated(from_file)
     rows = [] if board is None or not own else rows_of(board)
-    if board is None or not rows:
+    if board is None or theirs is None or not rows:
         return written
     size = len(rows[0]), len(rows)
-    if are_too_long([line for key in ("walls", *OPENINGS) for line in board.lines(key)], *size):
+    lines = [each.lines(key) for each in (board, theirs) for key in ("walls", *OPENINGS)]
+    if any(are_too_long(each, *size) for each in lines):
         return written
-    for key in (key for key in OPENINGS if key in from_file and key not in own):
+    for key in OPENINGS:
+        # Replacing a map's windows would leave holes in its walls. `doors` has always replaced.
+        is_replaced = key in own and (key == "doors" or not own[key])
+        if is_replaced or not theirs.lines(key):
+            continue
         # A wall is usually drawn right through its doors.
         rivals = (*OPENINGS, "walls") if key == "windows" else OPENINGS
         taken = borders_along(
             [line for rival in rivals if rival in own for line in board.lines(rival)], *size
         )
-        written[key] = []
-        for line in board.lines(key):
+        written[key] = list(own.get(key, ()))
+        for line in theirs.lines(key):
             borders = borders_along([line], *size)
             is_whole = borders.isdisjoint(taken) and (borders or key == "doors")
             written[key] += [line] if is_whole else lines_along(borders - taken)
@@ -153,12 +158,13 @@ def _places_in(
         table = dict(enumerate(table))
     for name, value in table.items() if isinstance(table, dict) else ():
         key = f"{prefix}{name}"
-        listed = [value] if name == "at" else value if isinstance(value, list) else []
+        is_a_list = name in ("zone", "hold", "reach", "exits") and isinstance(value, list)
+        listed = value if is_a_list else [value] * (name == "at")
         cells = [cell for cell in map(_cell, listed) if cell is not None]
         if name == "zone" and len(cells) == 2:
             (left, right), (top, bottom) = (sorted(ends) for ends in zip(*cells, strict=True))
             yield key, (left, top), (right, bottom)
-        elif name in ("at", "hold", "reach", "exits") and cells:
+        elif cells:
             yield from ((key, cell, cell) for cell in cells)
         elif not (is_first and name in ("then", "creatures")):
             yield from _places_in(value, f"{key}.", False)

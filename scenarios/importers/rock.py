@@ -21,6 +21,7 @@ Part = frozenset[Square]
 
 _SMALLEST_ROOM = 4  # in cells
 _LARGEST_PILLAR = 9
+_MOST_NAMED = 4
 _DUNGEON_SHARE = 0.1  # of the map; a smaller part without doors may be a boulder in a field
 
 
@@ -37,8 +38,8 @@ class Survey(NamedTuple):
 def survey(graph: Graph) -> Survey:
     solid = {
         cast(Square, place)
-        for place, ground in graph.nodes(data="ground")
-        if ground.blocked and ground.opaque
+        for place, details in graph.nodes(data=True)
+        if details["ground"].blocked and details["ground"].opaque
     }
     walls: set[Border] = set(graph.graph["walls"]) - set(graph.graph["locked_doors"])
     if not (solid or walls):
@@ -77,7 +78,7 @@ def survey(graph: Graph) -> Survey:
 def _parts(graph: Graph, solid: set[Square], openings: list[Border]) -> list[Part]:
     joined: nx.Graph[Any] = nx.Graph()
     joined.add_nodes_from(place for place in graph if place not in solid)
-    steps = [(one, other) for one, other, barred in graph.edges(data="barred") if not barred]
+    steps = [(one, other) for one, other, edge in graph.edges(data=True) if "barred" not in edge]
     joined.add_edges_from(ends for ends in [*steps, *openings] if solid.isdisjoint(ends))
     return [frozenset(part) for part in nx.connected_components(joined)]
 
@@ -117,14 +118,16 @@ def with_rock(
 
 def notes_on(found: Survey) -> list[Problem]:
     texts = [
-        (found.outside, "are outside the walls, and no door or window leads there: they are rock"),
-        (found.pillars, "are walled in on every side, as in a pillar: they are rock"),
-        (found.sealed, "are walled off from the rest, but may be rooms or ground: they are floor"),
+        (found.outside, "made rock, as outside the walls with no door or window to them"),
+        (found.pillars, "made rock, as walled in on every side"),
+        (found.sealed, "left as floor, though walled off from the rest"),
     ]
-    return [Problem("map", f"{_cells(parts)} {text}") for parts, text in texts if parts]
+    return [Problem("map", f"{text}: {_described(parts)}") for parts, text in texts if parts]
 
 
-def _cells(parts: Iterable[Part]) -> str:
+def _described(parts: Iterable[Part]) -> str:
     parts = sorted(parts, key=lambda part: (-len(part), min(part)))
-    examples = ", ".join(str(list(min(part))) for part in parts[:4])
-    return f"the cells round {examples}{' and elsewhere' * (len(parts) > 4)} ({sum(map(len, parts)):,} in all)"
+    count = sum(map(len, parts))
+    examples = ", ".join(str(list(min(part))) for part in parts[:_MOST_NAMED])
+    more = " and elsewhere" * (len(parts) > _MOST_NAMED)
+    return f"{count:,} cell{'s' * (count > 1)}, from {examples}{more}"

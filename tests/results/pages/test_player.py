@@ -73,3 +73,22 @@ def test_a_door_is_shown_open_only_once_it_has_been_opened(visit):
     assert door.get_attribute("class") == "open"
     page.click("#back")
     assert door.get_attribute("class") == "shut"
+
+
+def test_windows_and_open_and_locked_doors_are_drawn(visit):
+    lines = {
+        "windows": [[4, 0, 4, 1]],
+        "open_doors": [[4, 1, 4, 2]],
+        "locked_doors": [[4, 3, 4, 4]],
+    }
+    _, _, page = player(visit, fight("shroud", TWO_ROOMS | lines, [0, 2], [7, 2]))
+    for name, row in (("windows", 0), ("open-doors", 1), ("locked-doors", 3)):
+        assert page.locator(f"#{name}").get_attribute("d") == f"M3.5 {row - 0.5} 3.5 {row + 0.5}"
+    assert "locked door" in page.inner_text("#legend")
+
+
+def test_a_window_between_areas_is_not_drawn_as_a_link(visit):
+    areas = {"hall": {"windows": ["yard"], "links": ["porch"]}, "porch": {"links": ["yard"]}}
+    board = {"kind": "areas", "areas": areas | {"yard": {}}}
+    _, _, page = player(visit, fight("shroud", board, "hall", "yard"))
+    assert [page.locator(f"#board .{kind}").count() for kind in ("link", "window")] == [2, 1]

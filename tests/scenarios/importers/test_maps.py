@@ -229,9 +229,9 @@ def test_a_wall_stops_sight_and_steps():
 
 @pytest.mark.parametrize("closed", [True, False])
 @pytest.mark.parametrize("ends", [(1, 2), (1.1, 1.4)], ids=["wide", "narrow"])
-def test_a_door_lets_units_through_and_sight_if_it_is_open(closed, ends):
+def test_a_closed_portal_is_a_door_and_any_other_a_window(closed, ends):
     board = flat(uvtt(portals=[{"bounds": points(3, ends[0], 3, ends[1]), "closed": closed}]))
-    assert [cell for cell in board.ways_from(8) if cell % 6 == 3] == [9]
+    assert [cell for cell in board.ways_from(8) if cell % 6 == 3] == [9] * closed
     assert board.sees(6, 11) != closed
 
 
