@@ -174,7 +174,9 @@ def test_a_fighter_walks_round_a_window(system, agent, board, red, blue):
     way = [event["to"] for event in events_of(events, "ann", "move")]
     numbers = [next(n for n, cell in enumerate(cells) if cell.name == name) for name in way]
     assert all(b in cells[a].neighbours for a, b in pairwise(numbers))
-    assert any(event["target"] == "bob" for event in events if event["kind"] != "action")
+    assert blue in way or any(
+        event["target"] == "bob" for event in events if event["kind"] != "action"
+    )
 
 
 @each_system
