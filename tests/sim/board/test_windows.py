@@ -4,11 +4,15 @@ from itertools import pairwise
 
 import pytest
 from doorways import SYSTEMS, TWO_ROOMS, fight
+from tabletop import Table
 from watching import battles, events_of, standing_still
 
 import affray
 from affray.agents.loading.built_in import built_in
 from affray.conformance.watching import play
+from affray.rules.winterdawn.actions.control import Drag
+from affray.rules.winterdawn.holds import take_hold
+from affray.rules.winterdawn.hooks import Exchange
 from affray.scenarios.loading import load
 from affray.scenarios.starters import check_board
 from affray.sim.spec.graphs import flatten
@@ -177,6 +181,15 @@ def test_a_fighter_walks_round_a_window(system, agent, board, red, blue):
     assert blue in way or any(
         event["target"] == "bob" for event in events if event["kind"] != "action"
     )
+
+
+@pytest.mark.parametrize("board", [GRID, GLASS], ids=["no window", "window"])
+def test_a_grappler_does_not_drag_itself_through_a_window(board):
+    battle = Table(fight("winterdawn", board, [3, 2], [4, 2])).battle
+    ann, bob = battle.units
+    take_hold(battle, ann, bob)
+    drags = Drag("drag", 1).offers(battle, Exchange(battle, ann, bob, ann.weapon, 3), 1)
+    assert bool(drags) == (board is GRID)
 
 
 @each_system
