@@ -23,7 +23,7 @@ from affray.sim.spec.schema import CreatureModel, MistakeAt, Model, Name, Ruling
 MOST_UNITS = 2000
 MOST_CELLS_A_SIDE = 500
 MOST_AREAS = 10_000
-MOST_POSITIONS = 2_000_000  # cells, times the layers of big and flying creatures
+MOST_POSITIONS = 750_000  # cells, times the layers of big and flying creatures
 MOST_WALLS = 50_000
 FARTHEST_POINT = 100_000
 

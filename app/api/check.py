@@ -186,7 +186,9 @@ def _starts(lineup: Lineup) -> list[_Start]:
     for batch in lineup.day(0):
         fight = batch.encounter
         tokens = [
-            Token(slot.entry, fight.sides[slot.side], tuple(fight.rules.board.cells_of(unit.position)))
+            Token(
+                slot.entry, fight.sides[slot.side], tuple(fight.rules.board.cells_of(unit.position))
+            )
             for slot, unit in zip(fight.slots, batch.begin(0, False).units, strict=True)
             if unit.is_active()
         ]

@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-CELL_BITS: Final = 21  # an entry is a cost, and below that a position
+CELL_BITS: Final = 20  # an entry is a cost, and below that a position
 
 
 @final

@@ -35,16 +35,29 @@ def _add_body(layout: Layout, body: Body) -> None:
     layout.bodies.append(body)
     shape = outline(layout.kind == HEX, body.footprint)
     footprints = [_cells_under(layout, corner, shape) for corner in range(layout.size)]
-    doors_inside = [_doors_inside(layout, cells, len(shape)) for cells in footprints]
+    borders = _doors_by_border(layout) if layout.kind == GRID and len(shape) > 1 else []
+    doors_inside = [
+        _doors_inside(cells, body.footprint, len(shape), borders) for cells in footprints
+    ]
+    floors = [_grounds_under(layout, cells) for cells in footprints]
+    exits = [any(layout.cells[cell].is_exit for cell in cells) for cells in footprints]
     for altitude in body.altitudes():
         layer = Layer(body, altitude, len(layout.positions))
         body.firsts[altitude] = layer.first
         layout.layers.append(layer)
         layout.footprints += footprints
-        for corner, cells in enumerate(footprints):
-            is_whole = len(cells) == len(shape)
+        alike: dict[tuple[tuple[int, ...], bool], Cell] = {}
+        for corner, under in enumerate(layout.cells):
+            is_whole = len(footprints[corner]) == len(shape)
             fits = is_whole if altitude == UNDERGROUND else doors_inside[corner] != _DOES_NOT_FIT
-            _add_position(layout, layer, corner, cells, fits)
+            position = Cell(under.name, under.x, under.y, under.ground, exits[corner])
+            first = alike.setdefault((floors[corner], fits), position)
+            if first is position:
+                _lay_ground(layout, layer, position, floors[corner], fits)
+            position.ground, position.ground_number = first.ground, first.ground_number
+            layout.positions.append(position)
+            layout.places = append(layout.places, layout.places[corner])
+            layout.extents = append(layout.extents, body.footprint - 1)
         for corner in range(layout.size):
             _add_steps(layout, layer, corner, doors_inside)
     for corner in range(layout.size):
@@ -69,19 +82,23 @@ def _cells_under(layout: Layout, corner: int, shape: list[tuple[int, int]]) -> l
     return [cell for cell in cells if cell != OFF_THE_MAP]
 
 
-def _doors_inside(layout: Layout, cells: list[int], whole: int) -> int:
+def _doors_by_border(layout: Layout) -> list[int]:
+    """For each square, what `_doors_between` gives for the one to its right, then the one below."""
+    return [
+        _doors_between(layout, cell, cell + step)
+        for cell in range(layout.size)
+        for step in (1, layout.columns)
+    ]
+
+
+def _doors_inside(cells: list[int], across: int, whole: int, borders: list[int]) -> int:
     """A bit for each door that runs through a footprint, unless a wall or the map's edge does."""
     if len(cells) < whole:
         return _DOES_NOT_FIT
     doors = 0
-    if layout.kind == GRID and whole > 1:
-        last = layout.cells[cells[-1]]
-        for cell in cells:
-            here = layout.cells[cell]
-            if here.x < last.x:
-                doors |= _doors_between(layout, cell, cell + 1)
-            if here.y < last.y:
-                doors |= _doors_between(layout, cell, cell + layout.columns)
+    for place in range(whole if borders else 0):
+        doors |= borders[2 * cells[place]] if place % across < across - 1 else 0
+        doors |= borders[2 * cells[place] + 1] if place < whole - across else 0
     return doors  # every bit is set by a wall, as _DOES_NOT_FIT is -1
 
 
@@ -90,17 +107,21 @@ def _doors_between(layout: Layout, cell: int, onward: int) -> int:
     return 0 if onward in here.touching else here.doors.get(onward, _DOES_NOT_FIT)
 
 
-def _add_position(layout: Layout, layer: Layer, corner: int, cells: list[int], fits: bool) -> None:
-    under = layout.cells[corner]
-    is_exit = any(layout.cells[cell].is_exit for cell in cells)
-    position = Cell(under.name, under.x, under.y, under.ground, is_exit)
-    ground = ground_of_body(layout, layer, [layout.cells[cell].ground for cell in cells])
+def _grounds_under(layout: Layout, cells: list[int]) -> tuple[int, ...]:
+    numbers: list[int] = []
+    for cell in cells:
+        if layout.cells[cell].ground_number not in numbers:
+            numbers.append(layout.cells[cell].ground_number)
+    return tuple(numbers)
+
+
+def _lay_ground(
+    layout: Layout, layer: Layer, position: Cell, under: tuple[int, ...], fits: bool
+) -> None:
+    ground = ground_of_body(layout, layer, [layout.grounds[number] for number in under])
     if not fits:
         ground.blocked = ground.opaque = True
     layout.set_ground(position, ground, layer)
-    layout.positions.append(position)
-    layout.places = append(layout.places, layout.places[corner])
-    layout.extents = append(layout.extents, layer.body.footprint - 1)
 
 
 def ground_of_body(layout: Layout, layer: Layer, under: list[Ground]) -> Ground:
