@@ -475,8 +475,14 @@ class Board:
 
     def off_line(self, start: i64, end: i64, cell: i64) -> i64:
         """A measure of how far `cell` is from the straight line between two others."""
-        cross = self.across(start, end) * self.down(start, cell)
-        cross -= self.down(start, end) * self.across(start, cell)
+        if self.has_layers:
+            cross = self.across(start, end) * self.down(start, cell)
+            cross -= self.down(start, end) * self.across(start, cell)
+        else:  # the same, for every step of every route
+            first, last, here = self._places[start], self._places[end], self._places[cell]
+            x, y = first >> Y_BITS, first & Y_MASK
+            cross = ((last >> Y_BITS) - x) * ((here & Y_MASK) - y)
+            cross -= ((last & Y_MASK) - y) * ((here >> Y_BITS) - x)
         return -cross if cross < 0 else cross
 
 

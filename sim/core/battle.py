@@ -538,6 +538,8 @@ class Battle:
 
     def record_action(self, unit: Unit, option: Option) -> None:
         """Log an action as the cause of what follows."""
+        if self.log is None:
+            return
         self.cause = self.record(
             "action",
             unit.index,

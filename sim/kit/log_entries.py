@@ -11,7 +11,8 @@ from affray.sim.core.units import NOBODY, Unit
 def record_attack(battle: Battle, attacker: Unit, weapon: str, target: Unit, note: str = "") -> int:
     """Log an attack before its roll, as the cause of what follows. `settle_attack` completes it."""
     attacker.attacks += 1
-    battle.cause = battle.record("attack", attacker.index, weapon, target.index, note)
+    if battle.log is not None:  # even a call that logs nothing is slow, with so many arguments
+        battle.cause = battle.record("attack", attacker.index, weapon, target.index, note)
     return battle.cause
 
 
@@ -35,6 +36,8 @@ def record_damage(
     """Log damage as the cause of what follows, and return the earlier cause, to be put back."""
     outer = battle.cause
     dealer = battle.count_damage(source, target, amount)
+    if battle.log is None:
+        return outer
     battle.cause = battle.record(
         "damage", dealer, damage_type, target.index, note, total=rolled, amount=amount, faces=faces
     )

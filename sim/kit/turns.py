@@ -27,7 +27,8 @@ def repeat_next_round(battle: Battle, entry: Entry) -> None:
 def begin_turn(battle: Battle, unit: Unit) -> int:
     """Log a unit's turn, and return that event: the cause of the turn's actions."""
     battle.note_acting(unit.side)
-    battle.cause = battle.record("turn", unit.index)
+    if battle.log is not None:
+        battle.cause = battle.record("turn", unit.index)
     return battle.cause
 
 
