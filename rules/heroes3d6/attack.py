@@ -38,6 +38,7 @@ from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.forecast.caching_rules import caches_of
 from affray.sim.forecast.scoring import score_bystander, score_finish
+from affray.sim.kit.bodies import Blast, is_out_of_reach
 from affray.sim.kit.log_entries import record_attack, settle_attack
 
 UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
@@ -63,8 +64,10 @@ def _doubled_range(mode: AttackMode, times: int) -> int:
 
 def range_of(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: AttackMode) -> int:
     reach = mode.weapon.reach
-    if mode.is_lunge or mode.is_long_shot:
-        reach = reach + 1 if mode.is_lunge else _doubled_range(mode, _MOST_DOUBLINGS)
+    if mode.is_lunge:
+        reach += 0 if is_out_of_reach(battle, attacker, target, reach) else 1
+    elif mode.is_long_shot:
+        reach = _doubled_range(mode, _MOST_DOUBLINGS)
     return RANGE.between(battle, attacker, target, reach)
 
 
@@ -143,7 +146,7 @@ def use_weapon(attacker: HeroesUnit, mode: AttackMode, target: HeroesUnit) -> No
     attacker.attacks_made += 1
     attacker.last_target = target.index
     if mode.is_thrown:
-        drop(attacker, weapon, target.position)
+        drop(attacker, weapon, target.cell)
     else:
         weapon.fire(attacker)
 
@@ -206,19 +209,23 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
     return aim
 
 
+def _is_by(centre: Blast, unit: HeroesUnit) -> bool:
+    return centre.board.has_layers and centre.distance(unit.position) == 0
+
+
 def _within_sweep(battle: Battle, attack: Attack) -> list[HeroesUnit]:
     attacker = attack.actor
-    centre = attack.target.position
+    centre = Blast(battle, attacker, attack.target)
     others = [
         unit.index
         for unit in units_of(battle)
         if unit.index not in (attack.target.index, attacker.index)
         and unit.is_active()
         and (
-            battle.board.reaches(centre, unit.position, attack.blast)
+            centre.reaches(unit.position, attack.blast)
             if attack.blast >= 0
             else unit.side != attacker.side
-            and (attack.is_close or unit.position == centre)
+            and (attack.is_close or unit.position == centre.position or _is_by(centre, unit))
             and can_strike(battle, attacker, unit, attack.mode)
         )
     ]

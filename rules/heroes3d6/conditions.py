@@ -68,8 +68,16 @@ def _grope(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 def _stray(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     route: list[int] = []
     cell = owner.position
-    for _ in journey.route:
-        ways = battle.board.positions[cell].neighbours
+    board = battle.board
+    for intended in journey.route:
+        ways = board.positions[cell].neighbours
+        altitude = board.altitude(intended)
+        if altitude != board.altitude(cell):  # it can still tell up from down
+            ways = [
+                way for way in board.positions[cell].crossings if board.altitude(way) == altitude
+            ]
+        if not ways:
+            break
         cell = ways[battle.roll(owner.index, CHECK, len(ways)) - 1]
         route.append(cell)
     journey.route = route

@@ -14,6 +14,7 @@ from affray.rules.heroes3d6.unit import TITANIC, HeroesUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import NOBODY
 from affray.sim.forecast.threats import UNCACHEABLE
+from affray.sim.kit.bodies import at_best_speed, is_out_of_reach
 
 BASE_ACTION_POINTS: Final = 3
 
@@ -39,13 +40,13 @@ def threat(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> float:
         points -= 1
     reach = range_of(battle, preview, target, mode)
     if not battle.board.reaches(preview.position, target.position, reach):
-        pace = WALK_RANGE.of(battle, preview, 1)
-        if pace <= 0:
+        pace = at_best_speed(battle.board, preview.position, WALK_RANGE.of(battle, preview, 1))
+        if pace <= 0 or is_out_of_reach(battle, preview, target, reach):
             return 0.0
         steps = max(1, battle.board.distance(preview.position, target.position) - reach)
         points -= (steps + pace - 1) // pace * (1 + extra_cost_of_moving(battle, preview))
         if reach == 0:
-            preview.position = target.position
+            preview.position = target.position  # only its ground and distance are read
     cost = ATTACK_COST.of(battle, preview, 2 if weapon.is_cumbersome else 1)
     harm = 0.0
     victim = target.clone()

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.conditions import CONDITIONS, ENRAGED
+from affray.rules.heroes3d6.actions.wrestling import GRAPPLED
+from affray.rules.heroes3d6.conditions import (
+    CONDITIONS,
+    ENRAGED,
+    IMMOBILISED,
+    KNOCKED_DOWN,
+    knock_down,
+)
 from affray.rules.heroes3d6.damage import add_harm, hurt, softened
 from affray.rules.heroes3d6.poisons import LINGERING
 from affray.rules.heroes3d6.rolls import chance_to_pass, check, resistance_roll
+from affray.rules.heroes3d6.terrain import forecast_hitting_the_ground, hit_the_ground
 from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit
 from affray.rules.heroes3d6.wounds import feel_wounds, start_wounded
 from affray.sim.board.board import Board
@@ -20,6 +28,7 @@ from affray.sim.core.starts import points_lost
 from affray.sim.dice.distribution import Distribution
 
 _ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
+_MOST_LANDING_CHECKS: Final = 10
 
 
 @final
@@ -33,6 +42,17 @@ class HeroesMechanics(Mechanics[HeroesUnit]):
 
     def most_points(self, creature: UnitTemplate, to_react: bool) -> int:
         return 2 if to_react else 3
+
+    def is_knocked_down(self, battle: Battle, unit: HeroesUnit) -> bool:
+        return unit.has(KNOCKED_DOWN) or unit.has(IMMOBILISED) or unit.has(GRAPPLED)
+
+    def fall(self, battle: Battle, unit: HeroesUnit, levels: int) -> None:
+        if not unit.has(KNOCKED_DOWN):
+            knock_down(battle, unit)
+        hit_the_ground(battle, unit, min(levels, _MOST_LANDING_CHECKS))
+
+    def forecast_fall(self, battle: Battle, unit: HeroesUnit, levels: int) -> Forecast:
+        return forecast_hitting_the_ground(battle, unit, min(levels, _MOST_LANDING_CHECKS))
 
     def hurt(
         self, battle: Battle, source: HeroesUnit, target: HeroesUnit, amount: int, damage_type: str

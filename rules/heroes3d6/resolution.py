@@ -17,6 +17,7 @@ from affray.rules.heroes3d6.wounds import settle_wounds
 from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import TURN_STARTS, signal
+from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import ATTACK, CONTROL, DEFEND, MOVE, SUPPORT
 from affray.sim.core.units import DOWN, NOBODY
 from affray.sim.kit.log_entries import lapse
@@ -65,6 +66,7 @@ def resolve(battle: Battle, initiative: int) -> None:
             reconsider(battle, actor)
         if actor.is_active():
             signal(TURN_STARTS, battle, actor)
+    drop_fliers(battle)
     for actor in actors:
         for position in range(len(actor.plan) - 1, -1, -1):
             action = actor.plan[position].action
@@ -100,6 +102,7 @@ def settle_all_wounds(battle: Battle) -> None:
             return
         for unit in battle.in_fair_order(hurt):
             settle_wounds(battle, unit_at(battle, unit.index))
+        drop_fliers(battle)
 
 
 def _move_once_each(battle: Battle, actors: list[HeroesUnit], cause: int) -> bool:
@@ -132,3 +135,4 @@ def _carry_out(battle: Battle, actor: HeroesUnit, position: int, cause: int) -> 
         option.action.perform(battle, actor, option)
     else:
         lapse(battle, actor, option, "unable")
+    drop_fliers(battle)

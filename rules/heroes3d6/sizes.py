@@ -17,6 +17,7 @@ from affray.rules.heroes3d6.hooks import (
 )
 from affray.rules.heroes3d6.unit import HUGE, LARGE, TITANIC, HeroesUnit, units_of
 from affray.rules.heroes3d6.wounds import edge_penalty
+from affray.sim.board.bodies import IN_REACH
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Value
 from affray.sim.core.traits import Trait
@@ -49,8 +50,14 @@ def _inured(battle: Battle, owner: HeroesUnit, lethality: Value) -> None:
 
 
 def footprint(battle: Battle, unit: HeroesUnit) -> list[int]:
-    """The areas that a unit fills: its own, and for a titanic creature the first few linked."""
-    more = FOOTPRINT - 1 if unit.creature.size == TITANIC else 0
+    """The positions that a unit fills: its own, and the first few linked if it is titanic.
+
+    A titanic creature whose body covers several cells fills just those.
+    """
+    is_sprawling = (
+        unit.creature.size == TITANIC and battle.board.body_at(unit.position).footprint == 1
+    )
+    more = FOOTPRINT - 1 if is_sprawling else 0
     return [unit.position, *battle.board.positions[unit.position].neighbours[:more]]
 
 
@@ -75,16 +82,33 @@ def _bulk(unit: HeroesUnit, room: int) -> int:
     return room if unit.creature.size >= HUGE else 2 if unit.creature.size == LARGE else 1
 
 
-def has_room(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
+def has_room(battle: Battle, unit: HeroesUnit, position: int) -> bool:
+    """Whether a unit fits in every area under it. There is always room high up and underground."""
+    board = battle.board
+    if position < board.size:
+        return _has_room_in(battle, unit, position)
+    return board.altitude(position) > IN_REACH or all(
+        _has_room_in(battle, unit, cell) for cell in board.cells_of(position)
+    )
+
+
+def _fills(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
+    board = battle.board
+    if unit.position < board.size:
+        return cell in footprint(battle, unit)
+    return board.altitude(unit.position) <= IN_REACH and any(
+        board.overlap(cell, position) for position in footprint(battle, unit)
+    )
+
+
+def _has_room_in(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
     """Whether a unit fits in an area. Smaller creatures can go between the legs of a huge one."""
     room = battle.board.ground(cell).capacity or unit.creature.usual_capacity
     if room == 0:
         return True
     taken = 0
     for other in units_of(battle):
-        is_there = (
-            other.index != unit.index and other.is_active() and cell in footprint(battle, other)
-        )
+        is_there = other.index != unit.index and other.is_active() and _fills(battle, other, cell)
         if is_there and (other.creature.size < HUGE or unit.creature.size >= other.creature.size):
             taken += (
                 _bulk(other, room)

@@ -94,14 +94,28 @@ def _landing_roll(unit: HeroesUnit) -> Roll:
 
 def land_badly(battle: Battle, unit: HeroesUnit, margin: int) -> None:
     """Make a Damage Check for each threshold by which a jump or a ride has failed."""
+    hit_the_ground(battle, unit, thresholds(-margin))
+
+
+def hit_the_ground(battle: Battle, unit: HeroesUnit, checks: int) -> None:
     outer = battle.cause
-    for _ in range(thresholds(-margin)):
+    for _ in range(checks):
         roll = _landing_roll(unit)
         throw(battle, roll)
         battle.cause = log(battle, roll)
         if roll.total >= roll.needed:
             hurt(battle, unit, unit, 1 + thresholds(roll.total - roll.needed))
         battle.cause = outer
+
+
+def forecast_hitting_the_ground(battle: Battle, unit: HeroesUnit, checks: int) -> Forecast:
+    each = lethalities(battle, _landing_roll(unit))
+    dealt = certain(0)
+    for _ in range(checks):
+        dealt = dealt.plus(each)
+    forecast = Forecast()
+    add_harm(forecast, unit, dealt, 1.0)
+    return forecast
 
 
 def risk_of_landing_badly(battle: Battle, feat: Roll) -> float:

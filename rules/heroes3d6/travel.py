@@ -36,15 +36,17 @@ from affray.rules.heroes3d6.terrain import (
     peril,
     risk_of_landing_badly,
 )
-from affray.rules.heroes3d6.unit import NO_PLAN, RUN, WALK, HeroesUnit
+from affray.rules.heroes3d6.unit import NO_PLAN, RUN, STEPPING_TO, WALK, HeroesUnit
 from affray.sim.board.board import Board
 from affray.sim.board.cells import OPEN, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
+from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import Forecast
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import DEAD
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.moves import levels_between
 
 _CLIMB: Final = 11
 _SWIM: Final = 7
@@ -53,12 +55,41 @@ _RIDE: Final = (0, 8, 10, 11, 12, 13)  # by grade of terrain
 
 
 def step_cost(board: Board, cell: int, onward: int) -> int:
+    if cell >= board.size and board.body_at(cell).fly > 0 and _feat(board, cell, onward):
+        return STEP * (2 + levels_between(board, cell, onward))  # so that it flies instead
     return STEP * (2 if is_dangerous(board, cell) or is_dangerous(board, onward) else 1)
 
 
 def pace(battle: Battle, unit: HeroesUnit, gait: int) -> int:
     """The areas in one move."""
     return max(0, (RUN_RANGE if gait == RUN else WALK_RANGE).of(battle, unit, gait))
+
+
+def most_steps(battle: Battle, unit: HeroesUnit, gait: int) -> int:
+    """The areas in one move at the best of a unit's speeds. A Crawl is no faster for them."""
+    areas = pace(battle, unit, gait)
+    if unit.position < battle.board.size or unit.has(KNOCKED_DOWN):
+        return areas
+    body = battle.board.body_at(unit.position)
+    return areas * max([1, body.fly, body.climb, body.swim, body.burrow])
+
+
+def _steps_at_its_speeds(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> int:
+    """The steps of a route in one move, where a step at a speed of N takes an Nth of a Walk."""
+    board = battle.board
+    body = board.body_at(unit.position)
+    a_walk = max(1, body.fly) * max(1, body.climb) * max(1, body.swim) * max(1, body.burrow)
+    left = pace(battle, unit, gait) * a_walk
+    most = min(len(route), most_steps(battle, unit, gait))
+    cell = unit.position
+    for step in range(most):
+        way = board.way_of_moving(cell, route[step])
+        levels = levels_between(board, cell, route[step]) if way in ("fly", "climb") else 1
+        left -= a_walk // body.speed(way) * max(1, levels) if way else a_walk
+        if left < 0:
+            return max(1, step)  # as for a climb, one step is never more than a move
+        cell = route[step]
+    return most
 
 
 def shape_journey(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> Journey:
@@ -89,7 +120,10 @@ def cost_of(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> in
 def within_a_move(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> list[int]:
     """As much of a route as one move covers: up to any climb or swim, and short of a full area."""
     route = before_doors(battle.board, unit.position, route)
-    steps = min(len(route), pace(battle, unit, gait))
+    if unit.position < battle.board.size:
+        steps = min(len(route), pace(battle, unit, gait))
+    else:
+        steps = _steps_at_its_speeds(battle, unit, gait, route)
     cell = unit.position
     for step in range(steps):
         if _feat(battle.board, cell, route[step]):
@@ -102,7 +136,11 @@ def within_a_move(battle: Battle, unit: HeroesUnit, gait: int, route: list[int])
 
 
 def _feat(board: Board, cell: int, onward: int) -> str:
+    """The check that a step calls for, if any. A step at one of the body's speeds needs none."""
     ground = board.ground(onward)
+    way = board.way_of_moving(cell, onward)
+    if way:
+        return "swim" if way == "climb" and ground.water else ""
     return "swim" if ground.water else "climb" if ground.height > board.ground(cell).height else ""
 
 
@@ -126,12 +164,24 @@ def _feat_roll(battle: Battle, unit: HeroesUnit, onward: int) -> Roll | None:
     return skill_roll(battle, unit, "athletics", difficulty, feat)
 
 
+def _trodden(board: Board, start: int, route: list[int]) -> list[int]:
+    """The start of a route and its positions, less those where the body is not on its feet."""
+    way = [start, *route]
+    if start < board.size or not route:
+        return way
+    return [
+        position
+        for place, position in enumerate(way)
+        if not board.way_of_moving(way[max(1, place) - 1], way[max(1, place)])
+    ]
+
+
 def _stumbling_point(battle: Battle, mover: HeroesUnit, journey: Journey) -> int:
     """The first area that calls for a check: rough for a Run, and for a rider any but open."""
     is_riding = mover.has(MOUNTED)
     if journey.gait != RUN and not is_riding:
         return -1
-    for cell in [mover.position, *journey.route]:
+    for cell in _trodden(battle.board, mover.position, journey.route):
         is_uneven = (
             battle.board.ground(cell).terrain != OPEN if is_riding else is_rough(battle.board, cell)
         )
@@ -182,6 +232,19 @@ def _chance_to_drown(battle: Battle, swim: Roll) -> float:
     return chance
 
 
+def _expose(battle: Battle, mover: HeroesUnit, onward: int) -> bool:
+    """Let foes Exploit a step, and return whether the mover is still where it was."""
+    if not battle.board.has_layers:
+        signal(EXPOSED, battle, mover)
+        return True
+    origin = mover.position
+    mover.set_amount(STEPPING_TO, onward + 1)
+    signal(EXPOSED, battle, mover)
+    mover.set_amount(STEPPING_TO, 0)
+    drop_fliers(battle)
+    return mover.position == origin
+
+
 def travel(battle: Battle, journey: Journey) -> bool:
     """Take a move, and return whether the unit got to the end of its route without falling."""
     mover = journey.actor
@@ -203,9 +266,10 @@ def travel(battle: Battle, journey: Journey) -> bool:
                 _go_under(battle, mover, thresholds(-feat.margin))
             return False
         battle.cause = outer
-        if journey.provokes:
-            signal(EXPOSED, battle, mover)
-        battle.move(mover, cell, manner if feat is None else feat.task)
+        if journey.provokes and not _expose(battle, mover, cell):
+            return False
+        way = battle.board.way_of_moving(mover.position, cell) or manner
+        battle.move(mover, cell, way if feat is None else feat.task)
         if cell in journey.at_home_in:
             mover.has_braved_terrain = True
         else:
@@ -234,6 +298,8 @@ def forecast_journey(battle: Battle, journey: Journey) -> Forecast:
             forecast.chance *= chance_to_pass(feat)
         step.risk = 0.0
         if journey.provokes:
+            if battle.board.has_layers:
+                preview.set_amount(STEPPING_TO, cell + 1)
             FORECAST_EXPOSURE.ask(battle, exposure)
         arrive(preview, cell, journey.gait)
         danger = 0.0 if cell in journey.at_home_in else peril(battle, preview)

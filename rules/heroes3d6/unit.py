@@ -49,6 +49,7 @@ NO_PLAN: Final[list[Option]] = []
 NOBODY_YET: Final[list[int]] = []
 
 RESOURCES: Final = Resources()  # that every unit has; each rule declares its own
+STEPPING_TO: Final = RESOURCES.counter("stepping to")  # one more than the position
 
 
 @final

@@ -24,6 +24,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.bodies import is_together
 
 # When an attack brings a condition with it.
 # Of a condition that lasts one round: most attacks are already declared, and on other foes.
@@ -71,7 +72,7 @@ def rending(power: int) -> Trait:
 
 
 def _too_close(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
-    if aim.target.position == owner.position and not (
+    if is_together(battle.board, aim.target.position, owner.position) and not (
         aim.attack is not None and aim.attack.is_at_ease
     ):
         aim.edge_penalties += 1

@@ -18,6 +18,7 @@ from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.board.cells import AREAS, STEP, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import NOBODY
+from affray.sim.kit.bodies import at_best_speed, is_out_of_reach
 
 
 def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
@@ -61,7 +62,7 @@ def _at_close_quarters(
         and board.distance(attacker.position, target.position) > weapon.reach
     ):
         attacker = attacker.clone()
-        attacker.position = target.position
+        attacker.position = target.position  # only its ground and distance are read
     return attacker
 
 
@@ -72,8 +73,8 @@ def _maneuvers_to_close(
     gap = max(0, board.distance(attacker.position, target.position) - weapon.reach)
     if gap == 0 and board.sees(attacker.position, target.position):
         return 0
-    pace = pace_of(battle, attacker)
-    if pace == 0:
+    pace = at_best_speed(board, attacker.position, pace_of(battle, attacker))
+    if pace == 0 or is_out_of_reach(battle, attacker, target, weapon.reach):
         return UNREACHABLE
     cells = max(1, gap) * (FEET_BETWEEN_AREAS // FEET_A_CELL if board.kind == AREAS else 1)
     return max(1, (cells * STEP + pace - 1) // pace - attacker.stride)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from affray.rules.rhod.actions.grapple import GRAPPLED
 from affray.rules.rhod.ailments import BLEEDING, BURNING, POISONED
 from affray.rules.rhod.checks import chance_to_reach, make
 from affray.rules.rhod.conditions import BLINDED, DAZED, EXHAUSTED
 from affray.rules.rhod.damage import forecast_damage, hurt, spend_hit_die
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
 from affray.rules.rhod.hooks import CHECK_ROLL, Check
-from affray.rules.rhod.stances import STANCES, take_stance
+from affray.rules.rhod.stances import PRONE, STANCES, take_stance
+from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING, SHORTEST_FALL, dice_on_landing
 from affray.rules.rhod.unit import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, RhodUnit
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
@@ -19,7 +21,7 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
 from affray.sim.core.starts import points_lost
-from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.distribution import Distribution, pool
 
 AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
 
@@ -44,6 +46,20 @@ class RhodMechanics(Mechanics[RhodUnit]):
 
     def most_points(self, creature: UnitTemplate, to_react: bool) -> int:
         return 1 if to_react else creature.stats["dexterity"].highest // 2
+
+    def is_knocked_down(self, battle: Battle, unit: RhodUnit) -> bool:
+        return unit.stance is PRONE or unit.has(GRAPPLED)
+
+    def fall(self, battle: Battle, unit: RhodUnit, levels: int) -> None:
+        unit.stride = 0
+        if levels >= SHORTEST_FALL:
+            battle.impose(unit, FALLING, levels)
+
+    def forecast_fall(self, battle: Battle, unit: RhodUnit, levels: int) -> Forecast:
+        dice = dice_on_landing(levels)
+        if levels < SHORTEST_FALL or dice == 0:
+            return Forecast()
+        return forecast_damage(unit, pool(dice, CRUSH_DIE, dice), "force", True)
 
     def hurt(
         self, battle: Battle, source: RhodUnit, target: RhodUnit, amount: int, damage_type: str

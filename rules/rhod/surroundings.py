@@ -13,10 +13,12 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, TURN_STARTS, Event, Value
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.bodies import level_of
 from affray.sim.kit.modifiers import set_to_zero
 
 CRUSH_DIE: Final = 6
 LEVELS_FALLEN_A_ROUND: Final = 3
+SHORTEST_FALL: Final = 2  # anyone can jump down one level
 
 _EASIER_IN_GLOOM: Final = ("stealth", "thievery", "intimidation")
 _HARDER_IN_GLOOM: Final = ("manipulation", "perception", "investigation")
@@ -49,12 +51,13 @@ LIGHTING: Final = Trait(
 
 
 def _level(battle: Battle, unit: RhodUnit) -> int:
-    return battle.board.ground(unit.position).height + unit.stacks(FALLING)
+    return level_of(battle.board, unit.position) + unit.stacks(FALLING)
 
 
 def _from_above(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
-    # The bottom of its space must be above the top of the target's, which is a level tall.
-    if _level(battle, owner) > _level(battle, attack.target) + 1:
+    # The bottom of its space must be above the top of the target's, which is as tall as it is wide.
+    tall = battle.board.body_at(attack.target.position).footprint
+    if _level(battle, owner) > _level(battle, attack.target) + tall:
         attack.bonus += 5
 
 
@@ -94,6 +97,15 @@ BREATH: Final = Trait(
 
 def _next_plunge(unit: RhodUnit) -> int:
     return LEVELS_FALLEN_A_ROUND * (unit.amount(_ROUNDS_FALLING) + 1)
+
+
+def dice_on_landing(levels: int) -> int:
+    """The dice of damage that a whole fall ends with: one for each level that it is cut short."""
+    plunge = 0
+    while levels > 0:
+        plunge += LEVELS_FALLEN_A_ROUND
+        levels -= plunge
+    return -levels
 
 
 def _fall(battle: Battle, owner: RhodUnit, turn: Event[Unit]) -> None:

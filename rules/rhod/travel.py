@@ -19,8 +19,10 @@ from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, ROUGH, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
+from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import Forecast, Option
 from affray.sim.core.router import before_doors
+from affray.sim.core.units import Unit
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.moves import Movement, levels_between
 
@@ -42,12 +44,9 @@ def pace_of(battle: Battle, unit: RhodUnit) -> int:
 
 def start_maneuver(battle: Battle, unit: RhodUnit) -> bool:
     """Announce a Maneuver, and return whether the unit can go on with it."""
-    return (
-        signal(MANEUVER_STARTS, battle, unit)
-        and unit.is_active()
-        and not battle.is_decided()
-        and pace_of(battle, unit) > 0
-    )
+    stands = signal(MANEUVER_STARTS, battle, unit)
+    drop_fliers(battle)
+    return stands and unit.is_active() and not battle.is_decided() and pace_of(battle, unit) > 0
 
 
 def _maneuvers_before_each_step(battle: Battle, unit: RhodUnit, route: list[int]) -> list[int]:
@@ -85,7 +84,7 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
         origin = unit.position
         able = _start_maneuvers(battle, unit, needs[step])
         holder = battle.router.holder(battle, unit, cell)
-        if able and holder is not None and battle.router.barring(battle, unit, cell) is holder:
+        if able and holder is not None and _is_stopped(battle, unit, cell, holder, option):
             reveal(battle, unit_at(battle, holder.index))
             able = False
         if not able:
@@ -101,6 +100,13 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
         return False
     unit.stride += left
     return True
+
+
+def _is_stopped(battle: Battle, unit: RhodUnit, cell: int, holder: Unit, option: Option) -> bool:
+    """Whether a hidden foe is in the way. One at another altitude matters only at the end."""
+    if battle.router.barring(battle, unit, cell) is holder:
+        return True
+    return cell == option.route[-1] and holder.side != unit.side
 
 
 def _starting_here(battle: Battle, maneuvers: int) -> int:

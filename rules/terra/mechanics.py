@@ -31,6 +31,9 @@ class TerraMechanics(Mechanics[TerraUnit]):
         self.saves = list(ABILITIES)
         self.saves_need_difficulty = False
 
+    def is_knocked_down(self, battle: Battle, unit: TerraUnit) -> bool:
+        return unit.has(FROZEN)
+
     def hurt(
         self, battle: Battle, source: TerraUnit, target: TerraUnit, amount: int, damage_type: str
     ) -> None:

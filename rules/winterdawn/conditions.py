@@ -20,6 +20,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Event, Value
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.kit.bodies import level_of
 from affray.sim.kit.modifiers import add_one
 from affray.sim.kit.moves import SLOWNESS
 
@@ -100,7 +101,7 @@ MOUNTED: Final[EffectDef] = EffectDef(
 
 
 def _height(battle: Battle, unit: WinterDawnUnit) -> int:
-    return HEIGHT.of(battle, unit, battle.board.ground(unit.position).height)
+    return HEIGHT.of(battle, unit, level_of(battle.board, unit.position))
 
 
 def _lie_of_the_land(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:

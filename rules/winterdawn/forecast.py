@@ -12,8 +12,10 @@ from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import ACTION
 from affray.rules.winterdawn.positions import arc_of_sight, face, ranges_off
 from affray.rules.winterdawn.unit import LONG_RANGE, WinterDawnUnit
+from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.forecast.threats import UNCACHEABLE
+from affray.sim.kit.bodies import at_best_speed, is_out_of_reach
 from affray.sim.kit.facing import FRONT
 
 
@@ -52,8 +54,9 @@ def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit
         return harm * _sight(battle, striker, victim) / (1 + striker.amount(weapon.unloaded))
     moves = 1
     if ranges_off(battle, weapon, striker.position, victim.position) > 0:
-        speed = speed_of(battle, striker)
-        if speed == 0:
+        speed = at_best_speed(battle.board, striker.position, speed_of(battle, striker))
+        reach = 0 if battle.board.kind == AREAS else weapon.farthest
+        if speed == 0 or is_out_of_reach(battle, striker, victim, reach):
             return 0.0
         moves = max(
             1, (metres_between(battle, striker, victim) - weapon.farthest + speed - 1) // speed

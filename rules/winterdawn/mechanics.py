@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
+from affray.rules.winterdawn.actions.control import fall
 from affray.rules.winterdawn.conditions import PRONE
+from affray.rules.winterdawn.holds import GRAPPLED
 from affray.rules.winterdawn.hooks import FREE, Injury
 from affray.rules.winterdawn.injuries import INCAPACITATED, add_harm, injure
 from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
@@ -23,7 +25,7 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
 from affray.sim.core.starts import points_lost
-from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.distribution import Distribution, certain
 
 _SAVES: Final = [
     "reflex",
@@ -55,6 +57,16 @@ class WinterDawnMechanics(Mechanics[WinterDawnUnit]):
 
     def stops_a_push(self, battle: Battle, unit: WinterDawnUnit, cell: int, onward: int) -> bool:
         return is_a_face(battle.board, cell, onward)
+
+    def is_knocked_down(self, battle: Battle, unit: WinterDawnUnit) -> bool:
+        return unit.has(PRONE) or unit.has(GRAPPLED)
+
+    def fall(self, battle: Battle, unit: WinterDawnUnit, levels: int) -> None:
+        unit.movement = 0
+        fall(battle, unit, unit, levels - 1)
+
+    def forecast_fall(self, battle: Battle, unit: WinterDawnUnit, levels: int) -> Forecast:
+        return self.forecast_hurt(battle, unit, certain(levels - 1), "")
 
     def hurt(
         self,

@@ -8,6 +8,7 @@ from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
+from affray.sim.kit.bodies import is_airborne
 from affray.sim.kit.facing import FRONT, REAR, arc, facing_towards, record_facing
 from affray.sim.kit.moves import levels_between
 
@@ -57,4 +58,4 @@ def is_in_range(battle: Battle, weapon: Weapon, origin: int, cell: int) -> bool:
 
 def is_a_face(board: Board, cell: int, onward: int) -> bool:
     """Whether the step needs climbing, up or down."""
-    return levels_between(board, cell, onward) >= LEDGE
+    return levels_between(board, cell, onward) >= LEDGE and not is_airborne(board, cell)

@@ -26,9 +26,15 @@ class Steps:
 
     A cost is what a step takes of a unit's walking, in half cells times `scale`: a step flown at
     twice the walking speed costs half. `area_cost` is that of a walk to an open, level area.
+
+    Where movement `is_by_moves`, a speed is the cells in a move, and no unit can save up for a
+    step. One move then always covers an area, or a change of altitude.
     """
 
-    def __init__(self, board: Board, step_cost: StepCost, door_detour: int, area_cost: int) -> None:
+    def __init__(
+        self, board: Board, step_cost: StepCost, door_detour: int, area_cost: int, is_by_moves: bool
+    ) -> None:
+        self._is_by_moves = is_by_moves
         bodies = board.layout.bodies
         self.scale: i64 = _FINE if any(body.has_speeds for body in bodies) else 1
         self._step_cost = step_cost
@@ -82,7 +88,16 @@ class Steps:
             levels = board.layout.high if is_soaring else levels
             span = self._area_cost if span > 0 else 0
         levels = 0 if way == "burrow" else levels
-        return max(1, max(span, STEP * max(1, levels)) * _FINE * body.pace // body.speed(way))
+        pace, speed = body.pace, body.speed(way)
+        if self._is_by_moves and board.kind == AREAS:
+            an_area = self._area_cost // STEP
+            pace, speed, levels = max(pace, an_area), max(speed, an_area), min(levels, an_area)
+        elif self._is_by_moves and span == 0:
+            levels = min(levels, speed)
+        cost = max(1, max(span, STEP * max(1, levels)) * _FINE * pace // speed)
+        if way in ("climb", "swim") and body.walk > 0:  # never slower than one without the speed
+            return min(cost, self._step_cost(board, cell, onward) * _FINE)
+        return cost
 
     def price_for(self, board: Board) -> None:
         """Update the costs to the doors and the patches of this board."""

@@ -165,10 +165,6 @@ class Battle:
         """The staying power that one round of closing in and basic attacks should remove."""
         if not target.is_active():
             return 0.0
-        if self.board.has_layers and self.board.is_above_reach(
-            attacker.position, target.position, attacker.reach()
-        ):
-            return 0.0
         return self.rules.cached_threat(self, attacker, target)
 
     def is_decided(self) -> bool:

@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 def drop_fliers(battle: Battle) -> None:
     """Bring down every flier that is knocked down or has fallen. Call it after anything is done."""
     if battle.board.has_layers:
-        falling = [unit.index for unit in battle.units if _must_fall(battle, unit)]
+        falling = [unit.index for unit in battle.units if must_fall(battle, unit)]
         for unit in battle.in_fair_order(falling):
-            if _must_fall(battle, unit):
+            if must_fall(battle, unit):
                 _drop(battle, unit)
 
 
-def _must_fall(battle: Battle, unit: Unit) -> bool:
+def must_fall(battle: Battle, unit: Unit) -> bool:
     if unit.position < 0 or not battle.board.layer_of(unit.position).is_airborne:
         return False
     return unit.has_fallen() or (
@@ -40,12 +40,16 @@ def levels_to_fall(battle: Battle, unit: Unit) -> int:
     return max(levels, board.layout.high) if below.blocked else levels
 
 
+def landing(battle: Battle, unit: Unit) -> int:
+    """Where a flier would come to rest if it fell."""
+    return room_near(battle, unit, battle.board.at_altitude(unit.position, ON_GROUND))
+
+
 def _drop(battle: Battle, unit: Unit) -> None:
     levels = levels_to_fall(battle, unit)
-    below = battle.board.at_altitude(unit.position, ON_GROUND)
     outer = battle.cause
     battle.cause = battle.record("effect", unit.index, "falls_from_the_air", amount=levels)
-    battle.move(unit, room_near(battle, unit, below), "fall")
+    battle.move(unit, landing(battle, unit), "fall")
     if unit.is_active() and levels > 0:
         battle.rules.mechanics.fall(battle, unit, levels)
     battle.cause = outer

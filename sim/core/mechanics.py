@@ -9,7 +9,7 @@ from affray.sim.board.cells import AREAS
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
-from affray.sim.dice.distribution import Distribution
+from affray.sim.dice.distribution import Distribution, pool
 from affray.sim.dice.streams import DAMAGE
 
 if TYPE_CHECKING:
@@ -55,6 +55,10 @@ class Mechanics(Generic[U]):
         if dice > 0:
             rolled = battle.roll_pool(unit.index, DAMAGE, dice, 6, dice, True)
             self.hurt(battle, unit, unit, rolled, "")
+
+    def forecast_fall(self, battle: Battle, unit: U, levels: int) -> Forecast:
+        dice = min(_MOST_FALLING_DICE, levels // 2)
+        return self.forecast_hurt(battle, unit, pool(dice, 6, dice), "") if dice else Forecast()
 
     def hurt(self, battle: Battle, source: U, target: U, amount: int, damage_type: str) -> None:
         """Deal damage that needs no attack roll. The dice just rolled are logged with it."""

@@ -54,7 +54,7 @@ class Router:
     `step_cost` must be at least the step's span. Where cells are not `shared`, a unit passes
     through its allies but not its foes, and stops only in a free cell. `door_detour` is how much
     further a unit would go to be spared the price of opening a door. Among areas, `area_cost` is
-    the cost of a step on open, level ground.
+    the cost of a step on open, level ground. See `Steps` for `is_by_moves`.
     """
 
     def __init__(
@@ -64,10 +64,11 @@ class Router:
         shared: bool,
         door_detour: int = 0,
         area_cost: int = STEP,
+        is_by_moves: bool = True,
     ) -> None:
         self.board = board  # as in the battle that asked last
         self.shared = shared
-        steps = self._steps = Steps(board, step_cost, door_detour, area_cost)
+        steps = self._steps = Steps(board, step_cost, door_detour, area_cost, is_by_moves)
         self.scale: i64 = steps.scale  # the parts of a half cell in which `cost` counts
         self._first = steps.first
         self._onward = steps.onward

@@ -7,6 +7,7 @@ from typing import Final
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
+from affray.sim.core.flight import landing, levels_to_fall, must_fall
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
 
@@ -25,6 +26,10 @@ def score_change(
     battle: Battle, side: int, before: Unit, after: Unit, chance: float, forecast: Forecast
 ) -> None:
     """Add to a forecast the worth to `side` of the chance that a unit becomes its preview."""
+    if after.position >= battle.board.size and after.is_active() and must_fall(battle, after):
+        score_fall(battle, side, after, chance, forecast)
+        after = after.clone()
+        after.position = landing(battle, after)
     dealing = _harm_dealt(battle, side, after) - _harm_dealt(battle, side, before)
     taking = _harm_taken(battle, side, after) - _harm_taken(battle, side, before)
     if before.side == side:
@@ -33,6 +38,15 @@ def score_change(
     else:
         forecast.dealt += chance * taking
         forecast.taken += chance * dealing
+
+
+def score_fall(battle: Battle, side: int, flier: Unit, chance: float, forecast: Forecast) -> None:
+    """Add to a forecast the harm of a fall that has some chance."""
+    levels = levels_to_fall(battle, flier)
+    if levels > 0:
+        harm = chance * battle.rules.mechanics.forecast_fall(battle, flier, levels).harm
+        forecast.taken += harm if flier.side == side else 0.0
+        forecast.dealt += 0.0 if flier.side == side else harm
 
 
 def score_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) -> None:

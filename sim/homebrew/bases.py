@@ -39,6 +39,7 @@ class Trait(Shared):
 
     plugin_kind: ClassVar[str] = TRAITS
     version = 1  # raise it when it changes, so that no run is resumed across the change
+    knocks_down = False  # for a system's condition: whether a flier that has it falls
 
     def accuracy(self, table: Table, unit: Any, target: Any) -> int:
         """The points added to the unit's attacks, in the system's own terms."""

@@ -25,6 +25,7 @@ from affray.sim.homebrew.compiled.adapters import (
 from affray.sim.homebrew.compiled.unit import HomebrewTemplate
 from affray.sim.homebrew.house_rules import adapt, adapt_condition
 from affray.sim.homebrew.table import Table
+from affray.sim.kit.bodies import pace_for
 from affray.sim.kit.moves import (
     CELLS_A_MOVE,
     MOVE_ACTION,
@@ -107,7 +108,8 @@ class SystemAdapter:
 
     def threat(self, battle: Battle, attacker: Any, target: Unit) -> float:
         table, best = Table(battle, is_weighing_threat=True), 0.0
-        move = max(1, range_by_moves(battle.board, attacker.stats["speed"]))
+        speed = pace_for(battle.board, attacker.position, attacker.stats["speed"])
+        move = max(1, range_by_moves(battle.board, speed))
         for adapter in attacker.template.menu:
             if (
                 isinstance(adapter, ActionAdapter)
@@ -152,6 +154,8 @@ def system_from(kind: type[System]) -> schema.AnySystem:
             for each in kind.conditions:
                 vetting.vet_trait(condition := each())
                 mechanics.conditions[name_of(each)] = adapt_condition(condition)
+                if condition.knocks_down is True:  # an older class may use the name otherwise
+                    mechanics.knocking_down.append(mechanics.conditions[name_of(each)])
         mechanics.saves = list(kind.saves)
         return HomebrewRules(board, mechanics, adapter)
 
@@ -163,7 +167,7 @@ def system_from(kind: type[System]) -> schema.AnySystem:
     def walking_speed(creature: Any, rulings: Any) -> int:
         with _blaming(kind):
             speed = vetting.formulas_of(kind(rulings).stats(creature)).get("speed")
-        return CELLS_A_MOVE if speed is None else (speed.lowest + speed.highest) // 2
+        return CELLS_A_MOVE if speed is None else max(0, speed.lowest + speed.highest) // 2
 
     return schema.System(
         name=name_of(kind),

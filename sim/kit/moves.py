@@ -7,6 +7,7 @@ from typing import Final, TypeVar, cast, final
 from mypy_extensions import i64, mypyc_attr
 
 from affray.sim.board.board import Board
+from affray.sim.board.bodies import HIGH
 from affray.sim.board.cells import AREAS, ROUGH, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import MOVED, Event, Stat, Trigger
@@ -26,6 +27,7 @@ from affray.sim.core.router import Router, before_doors
 from affray.sim.core.units import DOWN, FLED, FLEEING, NOBODY, Unit
 from affray.sim.forecast.destinations import destinations
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.bodies import Blast, at_best_speed, is_airborne, is_out_of_reach
 from affray.sim.kit.doors import is_at_a_door, opening
 
 # For systems whose books give no distances: a move is this many cells, or one area.
@@ -91,8 +93,15 @@ def levels_between(board: Board, cell: int, onward: int) -> int:
 
 
 def drop_to(battle: Battle, unit: Unit, cell: int) -> int:
-    """How many levels a cell lies below a unit; negative if the cell is higher."""
-    return battle.board.ground(unit.position).height - battle.board.ground(cell).height
+    """How many levels a cell lies below a unit; negative if the cell is higher.
+
+    Nothing is a drop to a unit in the air, and nothing is in the way of a high one.
+    """
+    board = battle.board
+    drop = board.ground(unit.position).height - board.ground(cell).height
+    if is_airborne(board, unit.position):
+        return 0 if board.altitude(unit.position) == HIGH else min(0, drop)
+    return drop
 
 
 def caught_in(battle: Battle, attacker: U, target: U, radius: int, is_thrown: bool) -> list[U]:
@@ -101,12 +110,13 @@ def caught_in(battle: Battle, attacker: U, target: U, radius: int, is_thrown: bo
     Only a blast that `is_thrown` or shot catches allies, and units out of the attacker's sight.
     """
     board = battle.board
+    blast = Blast(battle, attacker, target)
     others = [
         unit.index
         for unit in battle.units
         if unit.index not in (attacker.index, target.index)
         and (unit.is_active() or unit.status == DOWN)
-        and board.reaches(target.position, unit.position, radius)
+        and blast.reaches(unit.position, radius)
         and (
             is_thrown
             or (unit.side != attacker.side and board.sees(attacker.position, unit.position))
@@ -324,8 +334,9 @@ def closing_in(battle: Battle, attacker: Unit, target: Unit, reach: int, move: i
     Beyond that it fades rather than vanishes, so that a long approach is still worth something.
     """
     board = battle.board
-    if board.has_layers and board.is_above_reach(attacker.position, target.position, reach):
+    if is_out_of_reach(battle, attacker, target, reach):
         return 0.0
+    move = at_best_speed(board, attacker.position, move)
     gap = board.distance(attacker.position, target.position) - reach
     moves = max(1, (gap + move - 1) // move)
     return 1.0 / (moves * moves)

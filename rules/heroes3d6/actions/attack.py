@@ -26,6 +26,7 @@ from affray.rules.heroes3d6.unit import RUN, Creature, HeroesUnit, unit_at
 from affray.rules.heroes3d6.weapons import AttackMode, Weapon, any_range, throw_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, BASIC, PREPARE, Action, Forecast, Option, TargetedAction
+from affray.sim.kit.bodies import is_out_of_reach
 from affray.sim.kit.log_entries import lapse
 
 # How far beyond its range a foe may be for a unit to declare an attack in the hope that it comes.
@@ -48,8 +49,8 @@ def _threat_in_melee(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     preview.weapon = weapon
     best = 0.0
     for foe in battle.units:
-        if unit.knows_of_foe(foe):
-            preview.position = foe.position
+        if unit.knows_of_foe(foe) and not is_out_of_reach(battle, unit, foe, weapon.reach):
+            preview.position = foe.position  # in range already, so its body is not asked about
             best = max(best, battle.threat(preview, foe))
     return best
 

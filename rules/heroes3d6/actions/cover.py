@@ -18,6 +18,7 @@ from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import ActionOnFoe, forecast_change
+from affray.sim.kit.bodies import is_together
 from affray.sim.kit.log_entries import lapse
 
 _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
@@ -25,11 +26,15 @@ _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book
 
 def cover_in(battle: Battle, cell: int) -> int:
     cover = battle.board.ground(cell).cover
-    return NO_COVER if cover == NO_COVER or cell in battle.broken_cover else cover
+    if cover != NO_COVER and battle.broken_cover:
+        for broken in battle.broken_cover:
+            if battle.board.overlap(broken, cell):
+                return NO_COVER
+    return cover
 
 
 def _shelter(battle: Battle, owner: HeroesUnit, defence: Roll) -> None:
-    if defence.target.position == owner.position:
+    if is_together(battle.board, defence.target.position, owner.position):
         return
     cover = battle.board.ground(owner.position).cover
     if cover == SOFT_COVER:
@@ -80,9 +85,9 @@ class BreakCover(ActionOnFoe[HeroesUnit]):
         battle.record_action(unit, option)
         if check(battle, self._roll(battle, unit, target.position)) < 0:
             return False
-        battle.broken_cover = [*battle.broken_cover, target.position]
+        battle.broken_cover = [*battle.broken_cover, *battle.board.cells_of(target.position)]
         for other in units_of(battle):
-            if other.position == target.position:
+            if battle.board.overlap(other.position, target.position):
                 battle.lift(other, IN_COVER)
         return True
 

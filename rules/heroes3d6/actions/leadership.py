@@ -28,6 +28,7 @@ from affray.sim.core.events import Stat, Value
 from affray.sim.core.options import DECLINE, HEAL, SUPPORT, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.kit.actions import ActionOnAlly, forecast_change, gain, is_fighting_ally
+from affray.sim.kit.bodies import is_together
 from affray.sim.kit.log_entries import lapse
 from affray.sim.kit.reactions import SimpleReaction
 
@@ -172,7 +173,9 @@ class Triage(Help):
 
     def difficulty(self, battle: Battle, unit: HeroesUnit, ally: HeroesUnit) -> int:
         is_patient = (
-            ally.index != unit.index and ally.is_fighting() and ally.position == unit.position
+            ally.index != unit.index
+            and ally.is_fighting()
+            and is_together(battle.board, ally.position, unit.position)
         )
         can_help = (
             ally.has(WOUNDED) and ally.settled_wounds < MORTALLY_WOUNDED and not ally.has(TRIAGED)

@@ -20,12 +20,14 @@ from affray.rules.heroes3d6.travel import (
     extra_cost_of_moving,
     forecast_journey,
     leaves_its_mount,
+    most_steps,
     pace,
     shape_journey,
     travel,
     within_a_move,
 )
 from affray.rules.heroes3d6.unit import RUN, WALK, HeroesUnit, unit_at, units_of
+from affray.sim.board.bodies import ON_GROUND
 from affray.sim.board.cells import NO_COVER, OPEN, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
@@ -150,7 +152,8 @@ class Move(Travel):
     def options(self, battle: Battle, unit: HeroesUnit) -> list[Option]:
         options: list[Option] = []
         areas = pace(battle, unit, self.gait)
-        for destination in destinations(battle, unit, 2 * STEP * areas, areas) if areas else []:
+        steps = most_steps(battle, unit, self.gait)
+        for destination in destinations(battle, unit, 2 * STEP * areas, steps) if areas else []:
             option = self.along(battle, unit, destination.route)
             if option is not None and len(option.route) == len(destination.route):
                 option.detail = destination.reason
@@ -158,7 +161,7 @@ class Move(Travel):
         return options
 
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
-        if option.route[0] not in battle.board.positions[unit.position].neighbours:
+        if not battle.board.is_a_step(unit.position, option.route[0]):
             return lapse(battle, unit, option, "out_of_place")
         return self.set_off(battle, unit, option, option.route)
 
@@ -270,12 +273,13 @@ class Bolt(Action[HeroesUnit]):
         if self is FLEE:
             return battle.router.to_exit(battle, unit)
         board = battle.board
+        first = board.body_at(unit.position).firsts[ON_GROUND]
         shelters = [
             (board.distance(unit.position, cell), battle.tiebreak(unit.index, cell), cell)
-            for cell in range(len(board.cells))
+            for cell in range(first, first + board.size)
             if board.ground(cell).cover != NO_COVER and not board.ground(cell).blocked
         ]
-        return battle.router.toward(battle, unit, min(shelters)[2], 0) if shelters else []
+        return battle.router.to_position(battle, unit, min(shelters)[2]) if shelters else []
 
     def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
         battle.record_action(unit, option)

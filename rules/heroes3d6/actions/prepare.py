@@ -34,6 +34,7 @@ from affray.sim.core.events import MOVED, Event
 from affray.sim.core.options import ATTACK, BASIC, DEFEND, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import is_fighting_ally
+from affray.sim.kit.bodies import is_together
 from affray.sim.kit.reactions import SimpleReaction
 
 _ROUNDS_OF_BLEEDING_SAVED: Final = 2  # beyond the next, which forecasts see
@@ -79,7 +80,11 @@ LEND_A_HAND: Final = SimpleReaction(
 
 def _lend_a_hand(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     ally = roll.actor
-    is_beside = ally is not owner and ally.side == owner.side and ally.position == owner.position
+    is_beside = (
+        ally is not owner
+        and ally.side == owner.side
+        and is_together(battle.board, ally.position, owner.position)
+    )
     if is_beside and not roll.is_fixed and LEND_A_HAND.offer(battle, owner, roll, ally.index):
         roll.edge_bonuses += 1
         battle.lift(owner, ASSISTING)
@@ -92,7 +97,7 @@ def _ally_s_gain(battle: Battle, unit: HeroesUnit) -> float:
     """What Assisting is worth: an ally's Edge+ is about a re-roll, and costs the helper's own."""
     best = 0.0
     for ally in units_of(battle):
-        if ally.position == unit.position and is_fighting_ally(unit, ally):
+        if is_together(battle.board, ally.position, unit.position) and is_fighting_ally(unit, ally):
             best = max(best, worth_of_a_reaction(battle, ally))
     return max(0.0, best - worth_of_a_reaction(battle, unit)) / 2
 

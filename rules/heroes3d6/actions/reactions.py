@@ -36,7 +36,7 @@ from affray.rules.heroes3d6.rolls import (
     throw,
     totals,
 )
-from affray.rules.heroes3d6.unit import HeroesUnit, unit_at
+from affray.rules.heroes3d6.unit import STEPPING_TO, HeroesUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import EffectDef
@@ -46,6 +46,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLEEING, Unit
 from affray.sim.dice.distribution import certain
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.bodies import is_together
 from affray.sim.kit.reactions import SimpleReaction
 
 DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
@@ -157,8 +158,16 @@ def risk_of_exposure(battle: Battle, foe: HeroesUnit, victim: HeroesUnit) -> flo
     return forecast_damage_check(battle, opening_roll(battle, foe, victim)).harm
 
 
+def _is_exposed_to(battle: Battle, victim: Unit, foe: HeroesUnit) -> bool:
+    """A body that takes several steps to leave a foe's area is exposed only on the last."""
+    board = battle.board
+    return is_together(board, foe.position, victim.position) and not (
+        board.has_layers and is_together(board, foe.position, victim.amount(STEPPING_TO) - 1)
+    )
+
+
 def _exploit(battle: Battle, owner: HeroesUnit, exposure: Event[Unit]) -> None:
-    if owner.position == exposure.actor.position:
+    if _is_exposed_to(battle, exposure.actor, owner):
         offer_to_exploit(battle, owner, unit_at(battle, exposure.actor.index))
 
 
@@ -166,7 +175,7 @@ def _forecast_exploiting(battle: Battle, owner: HeroesUnit, event: ForecastEvent
     """Add a foe's Exploit Weakness. Several add up, but take no more than the victim has left."""
     victim = event.actor
     if (
-        owner.position != victim.position
+        not _is_exposed_to(battle, victim, owner)
         or owner.is_hidden()
         or not can_exploit(battle, owner, victim)
     ):
@@ -198,7 +207,9 @@ KEEP_EM_DOWN: Final = SimpleReaction("keep_em_down", _forecast_keeping_down, 1, 
 def _keep_down(battle: Battle, owner: HeroesUnit, rising: Event[Unit]) -> None:
     riser = unit_at(battle, rising.actor.index)
     is_over_it = (
-        owner.side != riser.side and owner.position == riser.position and not riser.is_hidden()
+        owner.side != riser.side
+        and is_together(battle.board, owner.position, riser.position)
+        and not riser.is_hidden()
     )
     if is_over_it and KEEP_EM_DOWN.offer(battle, owner, rising, riser.index):
         reveal(battle, owner)

@@ -42,6 +42,7 @@ from affray.sim.core.options import DECLINE, DEFEND, PREPARE, Action, Forecast, 
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.bodies import is_together
 
 # By grade of cover.
 TABLE_DIFFICULTIES: Final = [16, 14, 12, 10]
@@ -182,7 +183,7 @@ class Search(Action[HeroesUnit]):
                 same
                 and ally is not unit
                 and ally.side == unit.side
-                and ally.position == unit.position
+                and is_together(battle.board, ally.position, unit.position)
             ):
                 ally.plan = [each for each in ally.plan if each is not same[0]]
                 searchers.append(ally)
@@ -191,7 +192,7 @@ class Search(Action[HeroesUnit]):
             if (
                 hider.is_active()
                 and hider.is_hidden_from(unit.side)
-                and hider.position == unit.position
+                and is_together(battle.board, hider.position, unit.position)
             ):
                 awareness, stealth = self._rolls(battle, unit, hider)
                 for searcher in searchers[1:]:

@@ -12,6 +12,7 @@ from affray.rules.heroes3d6.unit import WALK, Creature, HeroesUnit
 from affray.rules.heroes3d6.weapons import Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import MOVE, PREPARE, RECOVER, Action, Option
+from affray.sim.kit.bodies import is_together
 
 
 def wield(unit: HeroesUnit, weapon: Weapon) -> None:
@@ -56,6 +57,11 @@ class Fetch(Move):
         return [] if option is None else [option]
 
 
+def _lies_at_hand(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> bool:
+    cell = weapon.lies_in(unit)
+    return cell < battle.board.size and is_together(battle.board, unit.position, cell)
+
+
 def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
     recovers = RECOVER if weapon is creature.weapons[0] else PREPARE
     simple: list[SimpleAction] = []
@@ -85,7 +91,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             "pick_up",
             recovers,
             1,
-            lambda battle, unit: weapon.lies_in(unit) == unit.position,
+            lambda battle, unit: _lies_at_hand(battle, unit, weapon),
             lambda battle, unit: wield(unit, weapon),
         )
         pick_up.exposes = True
@@ -94,7 +100,7 @@ def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
             PREPARE,
             0,
             lambda battle, unit: unit.weapon is weapon,
-            lambda battle, unit: drop(unit, weapon, unit.position),
+            lambda battle, unit: drop(unit, weapon, unit.cell),
         )
         simple += [pick_up, discard]
     actions: list[Action[Any]] = [Fetch(weapon, recovers)] if weapon.hands > 0 else []

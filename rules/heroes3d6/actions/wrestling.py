@@ -30,11 +30,36 @@ from affray.sim.core.options import (
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.actions import forecast_change, gain
+from affray.sim.kit.bodies import is_airborne, is_out_of_reach, is_together
 from affray.sim.kit.grapples import grapplers_of
 from affray.sim.kit.reactions import SimpleReaction
 
 _EITHER: Final = ["athletics", "coordination"]
 SHARE_LOST: Final = 0.5  # of a round's attacks, by each whose foe is moved out of its range
+
+
+def _is_too_high(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
+    """Range 1 is a step and a lunge, which do not take a weapon up to a high flier."""
+    return is_out_of_reach(
+        battle, unit, target, 0 if unit.weapon.is_shooting else unit.weapon.reach
+    )
+
+
+def _step_to(battle: Battle, unit: HeroesUnit, position: int) -> int:
+    """Where a unit steps to be in an area with the body at a position, or -1 if it cannot."""
+    board = battle.board
+    if max(unit.position, position) < board.size:
+        return position
+    if is_together(board, unit.position, position):
+        return unit.position
+    here = board.positions[unit.position]
+    can_fly = not battle.rules.mechanics.is_knocked_down(battle, unit)
+    ranked = [
+        (step in here.crossings, battle.tiebreak(unit.index, step), step)
+        for step in here.neighbours + here.crossings
+        if is_together(board, step, position) and (can_fly or not is_airborne(board, step))
+    ]
+    return min(ranked)[2] if ranked else -1
 
 
 class ArmsLength(Contest):
@@ -48,7 +73,7 @@ class ArmsLength(Contest):
 @final
 class Trip(ArmsLength):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        return not target.has(KNOCKED_DOWN)
+        return not (target.has(KNOCKED_DOWN) or _is_too_high(battle, unit, target))
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
         knock_down(battle, opposed.target)
@@ -61,7 +86,7 @@ class Trip(ArmsLength):
 @final
 class Disarm(ArmsLength):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        return target.weapon.hands > 0
+        return target.weapon.hands > 0 and not _is_too_high(battle, unit, target)
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
         battle.record("effect", opposed.target.index, "drops", detail=opposed.target.weapon.name)
@@ -69,7 +94,7 @@ class Disarm(ArmsLength):
         stagger(battle, opposed.target, thresholds(opposed.margin))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
-        drop(target, target.weapon, target.position)
+        drop(target, target.weapon, target.cell)
 
 
 def displace(battle: Battle, unit: HeroesUnit, cell: int) -> None:
@@ -133,18 +158,23 @@ def _can_step_in(battle: Battle, unit: HeroesUnit, cell: int) -> bool:
 class Shove(Contest):
     """A Shove, which may pull as well, since the victim goes to any area next to its own."""
 
+    def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
+        return not is_out_of_reach(battle, unit, target, 0)
+
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
         shover = opposed.actor
-        origin = opposed.target.position
+        origin = _step_to(battle, shover, opposed.target.position)
         ways = pushes(battle, opposed.target)
         if ways:
             displace(battle, opposed.target, choose(battle, shover, EFFECT, ways).route[-1])
         if opposed.margin >= CRITICAL_STEP:
             knock_down(battle, opposed.target)
-        if ways and shover.position != origin and _can_step_in(battle, shover, origin):
+        if ways and origin not in (-1, shover.position) and _can_step_in(battle, shover, origin):
             follow = [Option(DECLINE, 0), Option(STEP_IN, 0, shover.index, [origin])]
             if choose(battle, shover, EFFECT, follow).route:
-                battle.move(shover, origin, "walk")
+                battle.move(
+                    shover, origin, battle.board.way_of_moving(shover.position, origin) or "walk"
+                )
                 brave_terrain(battle, shover)
 
     def if_won(self, battle: Battle, opposed: OpposedRoll) -> Forecast:
@@ -163,7 +193,9 @@ def let_go(battle: Battle, grappler: Unit) -> None:
 def _lose_grip(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
     held = battle.units[owner.grappling] if owner.grappling != NOBODY else None
     if held is not None and not (
-        owner.is_fighting() and held.is_active() and held.position == owner.position
+        owner.is_fighting()
+        and held.is_active()
+        and is_together(battle.board, held.position, owner.position)
     ):
         let_go(battle, owner)
 
@@ -202,24 +234,28 @@ class Grapple(Contest):
         return super().is_ready(battle, unit) and unit.grappling == NOBODY
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        can_get_there = unit.position == target.position or _can_step_in(
-            battle, unit, target.position
-        )
+        step = _step_to(battle, unit, target.position)
+        can_get_there = step == unit.position or (step >= 0 and _can_step_in(battle, unit, step))
         return unit.grappling == NOBODY and unit.is_not_dwarfed_by(target) and can_get_there
 
     def adjust(self, battle: Battle, opposed: OpposedRoll) -> None:
         opposed.edge += opposed.target.stacks(GRAPPLED)
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
-        if opposed.actor.position != opposed.target.position:
-            battle.move(opposed.actor, opposed.target.position, "walk")
+        origin = opposed.actor.position
+        step = _step_to(battle, opposed.actor, opposed.target.position)
+        if step < 0:  # a reaction has parted them
+            return
+        if step != origin:
+            battle.move(opposed.actor, step, battle.board.way_of_moving(origin, step) or "walk")
         opposed.actor.grappling = opposed.target.index
         battle.impose(opposed.actor, GRAPPLING)
         battle.impose(opposed.target, GRAPPLED, source=opposed.actor.index)
         stagger(battle, opposed.target, thresholds(opposed.margin))
 
     def preview_success(self, battle: Battle, actor: HeroesUnit, target: HeroesUnit) -> None:
-        arrive(actor, target.position, 0)
+        step = _step_to(battle, actor, target.position)
+        arrive(actor, actor.position if step < 0 else step, 0)
         actor.set_stacks(GRAPPLING, 1)
         target.add_stacks(GRAPPLED, 1)
 

@@ -30,6 +30,7 @@ from affray.sim.core.events import Event
 from affray.sim.core.options import SUPPORT, Action, Forecast, Option
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import gain, is_fighting_ally
+from affray.sim.kit.bodies import is_together
 from affray.sim.kit.modifiers import add_one
 from affray.sim.kit.reactions import SimpleReaction
 
@@ -105,7 +106,7 @@ def _step_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     if (
         ally is owner
         or ally.side != owner.side
-        or ally.position != owner.position
+        or not is_together(battle.board, ally.position, owner.position)
         or owner.is_hidden()
     ):
         return
@@ -124,7 +125,7 @@ def _choose_whom_to_guard(battle: Battle, owner: HeroesUnit, start: Event[Unit])
     allies = [ally for ally in units_of(battle) if is_fighting_ally(owner, ally)]
     allies.sort(
         key=lambda ally: (
-            ally.position != owner.position,
+            not is_together(battle.board, ally.position, owner.position),
             ally.lethality_to_fall(),
             ally.sheet.toughness,
         )

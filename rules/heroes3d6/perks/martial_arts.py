@@ -51,7 +51,9 @@ from affray.sim.core.decisions import EFFECT, TARGET, choose
 from affray.sim.core.options import ATTACK, DECLINE, Action, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.forecast.scoring import score_fall
 from affray.sim.kit.actions import is_fighting_ally
+from affray.sim.kit.bodies import is_airborne, is_together
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.6")
@@ -109,8 +111,10 @@ def _forecast_tossing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) 
     for way in pushes(battle, target)[:1]:
         preview.position = way.route[-1]
     forecast.taken -= chance * (battle.threat(target, owner) - battle.threat(preview, owner))
+    if is_airborne(battle.board, preview.position):
+        score_fall(battle, owner.side, preview, chance, forecast)
     allies = [ally for ally in battle.units if is_fighting_ally(owner, ally)]
-    beside = [ally for ally in allies if ally.position == target.position]
+    beside = [ally for ally in allies if is_together(battle.board, ally.position, target.position)]
     for ally in filter(Unit.is_fighting, [owner, *beside]):
         forecast.dealt -= chance * SHARE_LOST * battle.threat(ally, target)
 
@@ -151,7 +155,9 @@ def _slam(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
 
 def _hurl(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
     victim = opposed.target
-    is_hurled = owner.amount(_SLAMMING) > 0 and victim.position != owner.position
+    is_hurled = owner.amount(_SLAMMING) > 0 and not is_together(
+        battle.board, victim.position, owner.position
+    )
     owner.set_amount(_SLAMMING, 0)
     others = [
         foe

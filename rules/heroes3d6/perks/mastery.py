@@ -57,6 +57,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import gain
+from affray.sim.kit.bodies import is_together, nearest_cell
 from affray.sim.kit.reactions import SimpleReaction
 
 SECTION = PerkRegistry("6.7")
@@ -73,7 +74,7 @@ def _forecast_best_offence(battle: Battle, unit: HeroesUnit, attack: Attack) -> 
     near = [
         preview if ally is unit else ally
         for ally in units_of(battle)
-        if ally.position == attack.actor.position
+        if is_together(battle.board, ally.position, attack.actor.position)
     ]
     return gain(max([0.0, *(risk_of_exposure(battle, ally, attack.actor) for ally in near)]))
 
@@ -334,7 +335,8 @@ _SUPPRESSED_UNTIL = RESOURCES.counter("suppressed until")
 
 def _pin_down(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
     area = owner.amount(_SUPPRESSED_AREA) - 1
-    journey.extra_cost += area in (journey.actor.position, *journey.route)
+    way = (journey.actor.position, *journey.route)
+    journey.extra_cost += any(battle.board.overlap(area, position) for position in way)
 
 
 def _cease_fire(battle: Battle, owner: HeroesUnit, end_of_round: Event[Unit]) -> None:
@@ -349,14 +351,15 @@ _SUPPRESSING: EffectDef = EffectDef(
 
 def _suppress(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
     afflict(battle, owner, _SUPPRESSING)
-    owner.set_amount(_SUPPRESSED_AREA, attack.target.position + 1)
+    owner.set_amount(_SUPPRESSED_AREA, nearest_cell(battle, owner, attack.target.position) + 1)
     owner.set_amount(_SUPPRESSED_UNTIL, battle.round + 1)
 
 
 def _forecast_suppressing(battle: Battle, owner: HeroesUnit, strike: ForecastEvent) -> None:
+    area = nearest_cell(battle, owner, strike.target.position)
     for unit in units_of(battle):
         if (
-            unit.position == strike.target.position
+            battle.board.overlap(area, unit.position)
             and unit.is_fighting()
             and not unit.is_hidden_from(owner.side)
         ):

@@ -65,6 +65,7 @@ from affray.sim.core.events import STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.options import ATTACK, PREPARE, SUPPORT, Action, Forecast
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import DOWN, Unit
+from affray.sim.kit.bodies import is_together
 from affray.sim.kit.modifiers import add_one, set_to_zero
 from affray.sim.kit.reactions import SimpleReaction
 
@@ -118,7 +119,11 @@ SECTION.upgrade("knee_capped", 2, "arrow_to_the_knee")
 
 def _blind_side(battle: Battle, owner: HeroesUnit, aim: Roll) -> None:
     is_feinted = owner.has(FEINTING) and owner.has_marked(FEINTING, aim.target)
-    aim.edge_bonuses += is_feinted and not aim.is_close and aim.target.position == owner.position
+    aim.edge_bonuses += (
+        is_feinted
+        and not aim.is_close
+        and is_together(battle.board, aim.target.position, owner.position)
+    )
 
 
 def _find_a_chink(battle: Battle, owner: HeroesUnit, damage: Roll) -> None:

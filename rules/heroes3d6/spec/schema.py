@@ -156,6 +156,8 @@ class Creature(CreatureBase):
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
+        if self.mounted and self.other_speeds():
+            raise MistakeAt("speeds", "a rider moves as its mount does; take out this or 'mounted'")
         later = [weapon.name for weapon in self.weapons[1:]]
         if self.off_hand is not None and self.off_hand not in later:
             raise MistakeAt(

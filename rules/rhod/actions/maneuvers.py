@@ -25,6 +25,7 @@ from affray.sim.core.options import (
 from affray.sim.core.traits import Trait
 from affray.sim.forecast.destinations import destinations
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.bodies import is_airborne
 
 
 @final
@@ -71,7 +72,8 @@ class Move(Travel):
         for count in maneuvers:
             budget = count * pace_of(battle, unit) + (battle.board.diagonal & 1)
             if battle.board.kind == AREAS:
-                for area in battle.board.positions[unit.position].neighbours:
+                here = battle.board.positions[unit.position]
+                for area in here.neighbours + here.crossings:
                     budget = max(budget, battle.router.cost_along(battle, unit.position, [area]))
             for destination in destinations(battle, unit, budget):
                 option = self.head_along(battle, unit, destination.route)
@@ -104,8 +106,11 @@ class ChangeStance(Action[RhodUnit]):
         return unit.stance is not PRONE and pace_of(battle, unit) > 0
 
     def options(self, battle: Battle, unit: RhodUnit) -> list[Option]:
+        is_flying = is_airborne(battle.board, unit.position)
         return [
-            Option(self, 1, detail=stance.name) for stance in STANCES if stance is not unit.stance
+            Option(self, 1, detail=stance.name)
+            for stance in STANCES
+            if stance is not unit.stance and not (is_flying and stance is PRONE)
         ]
 
     def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:

@@ -10,10 +10,10 @@ from affray.rules.rhod.damage import forecast_damage, hurt
 from affray.rules.rhod.distances import can_touch
 from affray.rules.rhod.hooks import FORECAST_MOVE, ForecastEvent
 from affray.rules.rhod.stances import PRONE, set_stance, take_stance
-from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING
+from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING, SHORTEST_FALL
 from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.board.board import Board
-from affray.sim.board.cells import AREAS, NO_COVER, Ground
+from affray.sim.board.cells import AREAS, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
 from affray.sim.core.options import CONTROL, Action, Forecast, Option, best_forecast
@@ -21,10 +21,8 @@ from affray.sim.dice.distribution import pool
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_change, score_finish
 from affray.sim.kit.actions import ActionOnFoe, forecast_change
+from affray.sim.kit.bodies import is_airborne
 from affray.sim.kit.moves import drop_to
-
-# Anyone can jump down one level.
-_SHORTEST_FALL: Final = 2
 
 
 @final
@@ -52,7 +50,7 @@ class Push(Action[RhodUnit]):
         drop = drop_to(battle, target, cell)
         target.stride = 0
         battle.move(target, cell, "pushed")
-        if drop >= _SHORTEST_FALL:
+        if drop >= SHORTEST_FALL:
             battle.impose(target, FALLING, drop)
         return True
 
@@ -62,7 +60,7 @@ class Push(Action[RhodUnit]):
         preview = target.clone()
         preview.position = option.route[0]
         FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
-        if drop_to(battle, target, preview.position) >= _SHORTEST_FALL:
+        if drop_to(battle, target, preview.position) >= SHORTEST_FALL:
             preview.add_stacks(FALLING, drop_to(battle, target, preview.position))
         score_change(battle, unit.side, target, preview, 1.0, forecast)
         return forecast
@@ -111,9 +109,21 @@ def _pushes_that_matter(
     ]
 
 
-def _is_solid(ground: Ground) -> bool:
-    """Whether a unit can be crushed against the ground: not so against a river or a chasm."""
-    return ground.blocked and (ground.opaque or ground.cover > NO_COVER)
+def _is_solid(board: Board, position: int) -> bool:
+    """Whether a body pushed there is crushed: not so against a river, or what it flies over."""
+    if not board.ground(position).blocked:
+        return False
+    for cell in board.cells_of(position):
+        ground = board.ground(cell)
+        is_in_the_way = ground.cover > NO_COVER and not is_airborne(board, position)
+        if ground.blocked and (ground.opaque or is_in_the_way):
+            return True
+    return False
+
+
+def _seems_free(battle: Battle, shover: RhodUnit, target: RhodUnit, position: int) -> bool:
+    holder = battle.router.holder(battle, target, position)
+    return holder is None or holder.is_hidden_from(shover.side)
 
 
 def _is_by_a_thin_wall(board: Board, cell: int) -> bool:
@@ -133,17 +143,17 @@ def _effects(
     effects = [] if target.stance is PRONE else [Option(KNOCK_PRONE, 0, target.index)]
     if board.kind == AREAS or target.has(FALLING):
         return effects
-    beside_wall = board.has_thin_walls and _is_by_a_thin_wall(board, target.position)
+    beside_wall = board.has_thin_walls and any(
+        _is_by_a_thin_wall(board, cell) for cell in board.cells_of(target.position)
+    )
     free: list[int] = []
     for cell in board.positions[target.position].touching:
-        if board.span(target.position, cell) >> 1 > 1:  # a diagonal, where those are 10 ft
+        if board.step_span(target.position, cell) >> 1 > 1:  # a diagonal, where those are 10 ft
             continue
-        if _is_solid(board.ground(cell)) or drop_to(battle, target, cell) < 0:
+        if _is_solid(board, cell) or drop_to(battle, target, cell) < 0:
             beside_wall = True
-        elif (
-            cell != shover.position
-            and cell in board.positions[target.position].neighbours
-            and battle.router.seems_free(battle, shover, cell)
+        elif cell in board.positions[target.position].neighbours and _seems_free(
+            battle, shover, target, cell
         ):
             free.append(cell)
     cells = _pushes_that_matter(battle, shover, target, free) if is_brief else free

@@ -43,7 +43,7 @@ CONDITIONS = {condition.name: condition for condition in (*AILMENTS, *NEEDS)}
 
 def build_rules(graph: Graph, rulings: schema.Rulings) -> Rules:
     board = flatten(graph, diagonal=round(rulings.diagonals / FEET_A_CELL * STEP))
-    router = Router(board, step_cost, board.kind == AREAS, RUN, BETWEEN_AREAS)
+    router = Router(board, step_cost, board.kind == AREAS, RUN, BETWEEN_AREAS, is_by_moves=False)
     for index, cell in enumerate(board.positions):
         if cell.ground.light == BLINDING:
             router.avoid(index)
@@ -66,7 +66,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         (ENGAGE, "engage" in model.traits or rulings.melee_engages),
         (morale(rulings.morale_dc), rulings.morale and "fearless" not in model.traits),
         (LIGHTING, board.has_odd_light),
-        (HIGH_GROUND, board.has_heights),
+        (HIGH_GROUND, board.has_heights or board.has_layers),
         (BREATH, board.layout.has_airless),
     )
     for name, stacks in model.conditions.items():

@@ -21,11 +21,13 @@ from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.effects import ActiveEffect, EffectDef
+from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import CONTROL, DECLINE, Forecast, Option, Response
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.kit.actions import forecast_change
+from affray.sim.kit.bodies import nearest_cell
 from affray.sim.kit.moves import STEPPED, STEPPING, Step, drop_to, touch
 
 # While it takes its step, the one whom it beat gets no attack of opportunity.
@@ -103,6 +105,7 @@ def _shift(battle: Battle, unit: WinterDawnUnit, cell: int, manner: str) -> None
     """Move a metre, provoking as any move does."""
     origin = unit.position
     STEPPING.announce(battle, Step(unit, origin, cell, True))
+    drop_fliers(battle)
     if (
         unit.is_active()
         and unit.position == origin
@@ -211,13 +214,12 @@ class Disarm(Control):
     def take_effect(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        cell = loser.position
+        cell = start = nearest_cell(battle, winner, loser.position)
         for _ in range(option.amount - CONTROL_COST.between(battle, winner, loser, self.price)):
             further = [
                 onward
                 for onward in battle.board.positions[cell].neighbours
-                if battle.board.span(loser.position, onward)
-                > battle.board.span(loser.position, cell)
+                if battle.board.span(start, onward) > battle.board.span(start, cell)
             ]
             cell = further[battle.roll(winner.index, CHECK, len(further)) - 1] if further else cell
         battle.record("effect", loser.index, "drops", detail=loser.weapon.name, to_cell=cell)
@@ -226,7 +228,7 @@ class Disarm(Control):
     def preview_success(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        drop_weapon(loser, loser.position)
+        drop_weapon(loser, nearest_cell(battle, winner, loser.position))
 
 
 def _holds(exchange: Exchange) -> bool:
@@ -285,6 +287,26 @@ class Reverse(Control):
         loser.add_stacks(GRAPPLED, 1)
 
 
+def _following(battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, cell: int) -> int:
+    """Where a grappler ends a drag of the one held to `cell`, or -1 if its body cannot follow."""
+    board = battle.board
+    if max(winner.position, loser.position) < board.size:
+        return loser.position
+    others = [
+        unit.position
+        for unit in battle.units
+        if unit.is_active() and unit.index not in (winner.index, loser.index)
+    ]
+    ranked = [
+        (int(board.span(step, loser.position)), battle.tiebreak(winner.index, step), step)
+        for step in board.positions[winner.position].neighbours
+        if board.reaches(step, cell, 1)
+        and not is_a_face(board, winner.position, step)
+        and not any(board.overlap(step, other) for other in [cell, *others])
+    ]
+    return min(ranked)[2] if ranked else -1
+
+
 @final
 class Drag(Control):
     """A metre's drag: the one held moves into a free cell, and the grappler into its place."""
@@ -303,6 +325,7 @@ class Drag(Control):
             Option(self, 0, loser.index, [cell], amount=price)
             for cell in cells
             if abs(drop_to(battle, loser, cell)) < LEDGE
+            and _following(battle, exchange.actor, loser, cell) >= 0
         ]
 
     def take_effect(
@@ -310,14 +333,14 @@ class Drag(Control):
     ) -> None:
         # They move as one, so the hold is not tested in between.
         origin = winner.position
-        winner.position = loser.position
+        winner.position = _following(battle, winner, loser, option.route[0])
         battle.record("move", winner.index, "drag", from_cell=origin, to_cell=winner.position)
         battle.move(loser, option.route[0], "dragged")
 
     def preview_success(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
-        winner.position = loser.position
+        winner.position = _following(battle, winner, loser, option.route[0])
         loser.position = option.route[0]
 
 
@@ -432,4 +455,5 @@ def spend_hits(battle: Battle, exchange: Exchange) -> None:
             "action", winner.index, action.name, loser.index, amount=option.amount
         )
         action.take_effect(battle, winner, loser, option)
+        drop_fliers(battle)
     battle.cause = cause

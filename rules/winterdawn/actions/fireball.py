@@ -21,18 +21,19 @@ from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_bystander, score_finish
 from affray.sim.kit.actions import ActionOnFoe
+from affray.sim.kit.bodies import Blast
 
 _FAR_AWAY: Final = 1000
 
 
-def _metres_out(battle: Battle, centre: int, cell: int) -> int:
+def _metres_out(battle: Battle, centre: Blast, cell: int) -> int:
     """A cell's metres from a blast's centre, at least 1. A blast fills one area and no other."""
-    if not battle.board.sees(centre, cell) or (battle.board.kind == AREAS and cell != centre):
+    if not centre.sees(cell) or (battle.board.kind == AREAS and centre.distance(cell) > 0):
         return _FAR_AWAY
-    return max(1, battle.board.distance(centre, cell))
+    return max(1, centre.distance(cell))
 
 
-def _way_out(battle: Battle, unit: WinterDawnUnit, centre: int, metres: int) -> list[int]:
+def _way_out(battle: Battle, unit: WinterDawnUnit, centre: Blast, metres: int) -> list[int]:
     """The cells of a leap straight away from the centre, for as far as there is room."""
     board = battle.board
     way: list[int] = []
@@ -41,7 +42,7 @@ def _way_out(battle: Battle, unit: WinterDawnUnit, centre: int, metres: int) -> 
         further = [
             (battle.tiebreak(unit.index, cell), cell)
             for cell in board.positions[here].neighbours
-            if board.distance(centre, cell) > board.distance(centre, here)
+            if centre.distance(cell) > centre.distance(here)
             and battle.router.holder(battle, unit, cell) is None
             and not is_a_face(board, here, cell)
         ]
@@ -52,16 +53,16 @@ def _way_out(battle: Battle, unit: WinterDawnUnit, centre: int, metres: int) -> 
     return way
 
 
-def _lands_at(battle: Battle, centre: int, out: int, way: list[int], metres: int) -> int:
+def _lands_at(battle: Battle, centre: Blast, out: int, way: list[int], metres: int) -> int:
     """How far out a leap of so many metres ends."""
     if battle.board.kind == AREAS:
         return out + metres
     steps = min(metres, len(way))
-    return battle.board.distance(centre, way[steps - 1]) if steps > 0 else out
+    return centre.distance(way[steps - 1]) if steps > 0 else out
 
 
 def _burn(
-    battle: Battle, caster: WinterDawnUnit, victim: WinterDawnUnit, centre: int, mos: int
+    battle: Battle, caster: WinterDawnUnit, victim: WinterDawnUnit, centre: Blast, mos: int
 ) -> None:
     out = _metres_out(battle, centre, victim.position)
     if out > mos:
@@ -77,7 +78,7 @@ def _burn(
 
 
 def _add_burn(
-    battle: Battle, forecast: Forecast, victim: WinterDawnUnit, centre: int, mos: Distribution
+    battle: Battle, forecast: Forecast, victim: WinterDawnUnit, centre: Blast, mos: Distribution
 ) -> None:
     out = _metres_out(battle, centre, victim.position)
     leaps = result_odds(dodge_test(battle, victim, None))
@@ -135,8 +136,8 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
         if damage_dice == 0:
             return False
         mos = roll_dice(battle, unit.index, streams.DAMAGE, damage_dice, self.spell.sides)
-        blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=target.position)
-        centre = target.position
+        centre = Blast(battle, unit, target)
+        blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=centre.cell)
         for victim in battle.in_fair_order([each.index for each in battle.units]):
             battle.cause = blast
             _burn(battle, unit, unit_at(battle, victim.index), centre, mos)
@@ -146,14 +147,15 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
         castings = result_odds(_casting(battle, unit, target, self.spell))
         mos = _blast_odds(castings, self.spell.sides)
         blast = Forecast(castings.at_least(1))
+        centre = Blast(battle, unit, target)
         for victim in units_of(battle):
-            out = _metres_out(battle, target.position, victim.position)
+            out = _metres_out(battle, centre, victim.position)
             if victim.status == DOWN and victim.side == unit.side:
                 # It is out of this fight, but its death is still a loss: say, of a line.
                 blast.taken += mos.at_least(out) * victim.share_of(victim.line_length())
             elif victim.is_active() and out <= mos.high:
                 burn = blast if victim is target else Forecast()
-                _add_burn(battle, burn, victim, target.position, mos)
+                _add_burn(battle, burn, victim, centre, mos)
                 if victim.index == unit.index:
                     blast.risk += burn.harm
                 elif victim is not target:

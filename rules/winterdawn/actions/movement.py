@@ -46,6 +46,7 @@ from affray.sim.core.options import (
 from affray.sim.core.router import before_doors
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.bodies import is_airborne
 from affray.sim.kit.moves import MOVE_ACTION, affordable, levels_between, walk
 
 _CANNOT_RUN: Final = 1000
@@ -76,7 +77,13 @@ def speed_of(battle: Battle, unit: WinterDawnUnit) -> int:
 
 
 def _footing(battle: Battle, cells: list[int]) -> int:
-    return max([_MOS_NOT_TO_FALL[battle.board.ground(cell).terrain] for cell in cells])
+    board = battle.board
+    footing = 0
+    for cell in cells:
+        ground = board.ground(cell)
+        if not (ground.water and board.body_at(cell).swim > 0):
+            footing = max(footing, _MOS_NOT_TO_FALL[ground.terrain])
+    return footing
 
 
 def _can_run(battle: Battle, unit: WinterDawnUnit) -> bool:
@@ -274,13 +281,20 @@ class DodgeRoll(Action[WinterDawnUnit]):
 
 def _rolls(battle: Battle, unit: WinterDawnUnit) -> list[Option]:
     """The places to which a unit could roll with its movement, the furthest first."""
-    return sorted(MOVE_ACTION.options(battle, unit), key=lambda option: -len(option.route))
+    options = MOVE_ACTION.options(battle, unit)
+    if battle.board.body_at(unit.position).has_speeds:  # which make a roll no longer
+        for option in options:
+            steps = min(len(option.route), unit.movement // METRE)
+            option.route = battle.router.shortened(battle, unit, option.route, steps)
+        options = [option for option in options if option.route]
+    return sorted(options, key=lambda option: -len(option.route))
 
 
 @final
 class GoProne(Action[WinterDawnUnit]):
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        return unit.movement >= 2 * METRE and not (unit.has(PRONE) or unit.has(MOUNTED))
+        is_off_the_ground = unit.has(MOUNTED) or is_airborne(battle.board, unit.position)
+        return unit.movement >= 2 * METRE and not (unit.has(PRONE) or is_off_the_ground)
 
     def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)

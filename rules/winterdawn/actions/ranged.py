@@ -32,6 +32,7 @@ from affray.sim.core.options import Forecast, Option
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.bodies import nearest_cell
 from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.weapons import AttackAction
 
@@ -143,7 +144,7 @@ class RangeAttack(AttackAction[WinterDawnUnit, Weapon]):
             battle.record("lapse", unit.index, self.name, target.index, "no_dice")
             return False
         if self.missile is not self.weapon:
-            drop_weapon(unit, target.position)
+            drop_weapon(unit, nearest_cell(battle, unit, target.position))
         else:
             self.weapon.fire(unit)
         return _shoot(battle, shot, self.missile)
@@ -166,7 +167,7 @@ class RangeAttack(AttackAction[WinterDawnUnit, Weapon]):
         score_finish(battle, unit.side, target, forecast)
         if self.missile is not self.weapon:
             preview = unit.clone()
-            drop_weapon(preview, target.position)
+            drop_weapon(preview, nearest_cell(battle, unit, target.position))
             score_change(battle, unit.side, unit, preview, 1.0, forecast)
         forecast = forecast.after(provoked)
         forecast.harm = min(forecast.harm, target.health())

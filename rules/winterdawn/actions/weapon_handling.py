@@ -81,6 +81,6 @@ class Draw(WeaponHandling[WinterDawnUnit, Weapon]):
 
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
         if preview.weapon.hands > 0:
-            preview.set_amount(preview.weapon.dropped, preview.position + 1)
+            preview.set_amount(preview.weapon.dropped, battle.board.cell_of(preview.position) + 1)
         preview.weapon = self.weapon
         preview.can_draw = False

@@ -147,6 +147,8 @@ class Creature(CreatureBase):
 
     @model_validator(mode="after")
     def _has_what_it_uses(self) -> Self:
+        if self.mount is not None and self.other_speeds():
+            raise MistakeAt("speeds", "a rider moves as its mount does; take out this or 'mount'")
         others = [weapon.name for weapon in self.weapons[1:] if "far" not in weapon.range]
         if self.off_hand is not None and self.off_hand not in others:
             raise MistakeAt(

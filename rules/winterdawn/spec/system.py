@@ -72,7 +72,7 @@ def _size(name: str) -> int:
 def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings) -> Creature:
     board = rules.board
     creature = Creature(model.formulas(*ATTRIBUTES), skills.with_groups(model.skills))
-    creature.speed = model.speed
+    creature.speed = model.speed or max(model.other_speeds().values(), default=0)
     creature.size = _size(model.size)
     creature.minor, creature.major = model.injuries.minor, model.injuries.major
     creature.unhurt = [0] * model.injuries.lines
@@ -87,7 +87,10 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         (OPPORTUNIST, True),
         (BREAKS, rulings.spirit_breaks),
         (MOURNS, rulings.ally_falls),
-        (SURROUNDINGS, board.has_cover or board.has_heights or mount is not None),
+        (
+            SURROUNDINGS,
+            board.has_cover or board.has_heights or board.has_layers or mount is not None,
+        ),
         (ODD_SIZED, creature.size != 0),
         (RIDER, mount is not None),
         (UNTRAINED_MOUNT, mount is not None and not mount.trained),

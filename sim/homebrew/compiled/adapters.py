@@ -9,6 +9,7 @@ from affray.sim.board.cells import AREAS
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_damage
+from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import ATTACK, Action, Forecast, Option
@@ -19,6 +20,7 @@ from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
+from affray.sim.kit.bodies import pace_for
 from affray.sim.kit.log_entries import record_damage
 from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_if_fleeing
 from affray.sim.kit.reactions import PartingAttack
@@ -97,6 +99,10 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
         super().__init__(board, 1, CELLS_A_MOVE)
         self.system = system
         self.table = table
+        self.knocking_down: list[EffectDef] = []
+
+    def is_knocked_down(self, battle: Battle, unit: HomebrewUnit) -> bool:
+        return any(unit.has(condition) for condition in self.knocking_down)
 
     def most_points(self, creature: Any, to_react: bool) -> int:
         stat = creature.stats.get("reactions" if to_react else "actions")
@@ -178,7 +184,8 @@ class HomebrewRules(CachingRules):
             return
         turn = begin_turn(battle, unit)
         unit.action_points = max(0, unit.stats["actions"])
-        unit.movement = max(0, unit.stats["speed"]) * A_MOVE // CELLS_A_MOVE
+        speed = pace_for(battle.board, unit.position, unit.stats["speed"])
+        unit.movement = max(0, speed) * A_MOVE // CELLS_A_MOVE
         if unit.movement > 0 and battle.board.kind == AREAS:  # or the slow could never leave one
             unit.movement = max(A_MOVE, unit.movement)
         signal(TURN_STARTS, battle, unit)
