@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
+from affray.sim.board.bodies import ALTITUDES
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import FunctionAgent
 from affray.sim.core.endings import ONGOING
@@ -65,7 +66,16 @@ class Table:
         return self.battle.units[self.names.index(name)]
 
     def where(self, name):
-        return self.battle.board.cells[self[name].position].name
+        return self.battle.board.positions[self[name].position].name
+
+    def altitude(self, name):
+        return ALTITUDES[self.battle.board.altitude(self[name].position)]
+
+    def lift(self, name, altitude):
+        """Put a flier in the air where it stands."""
+        unit = self[name]
+        unit.position = self.battle.board.at_altitude(unit.position, ALTITUDES.index(altitude))
+        return self
 
     def events(self, kind, name=None):
         return [
@@ -100,7 +110,7 @@ class Table:
         if option.target >= 0:
             words.append(self.names[option.target])
         if option.route:
-            words.append(self.battle.board.cells[option.destination].name)
+            words.append(self.battle.board.positions[option.destination].name)
         return words
 
     def _choose(self, decision):
