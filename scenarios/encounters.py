@@ -226,10 +226,12 @@ def _follow(encounter: Encounter, earlier: Encounter, rest: str) -> None:
 
 
 def _find_idle(system: AnySystem, rules: Rules, creatures: Mapping[str, Any]) -> list[Problem]:
+    bodies = rules.board.layout.bodies
+    in_use = ["water"] if any(body.swim for body in bodies) else []
     warnings = [
         Problem("board", f"{feature} has no effect in {system.title}")
         for feature in system.idle_ground
-        if any(map(GROUND_FEATURES[feature], rules.board.layout.grounds))
+        if feature not in in_use and any(map(GROUND_FEATURES[feature], rules.board.layout.grounds))
     ]
     if system.find_idle_stats is not None:
         for name, creature in creatures.items():

@@ -48,6 +48,11 @@ def spawn_units(battle: Battle, earlier: Battle | None) -> None:
         battle.units[index].position = -1
     for _, _, index in sorted(unplaced):
         battle.units[index].position = _free_cell(battle, battle.units[index])
+    if battle.board.has_layers and not all(
+        is_free_for(battle, battle.units[index], battle.units[index].position)
+        for _, _, index in unplaced
+    ):
+        _pack(battle, [battle.units[index] for _, _, index in unplaced])
     if battle.log is not None:
         for unit in battle.units:
             if unit.is_active():
@@ -63,6 +68,21 @@ def afflict_on_arrival(battle: Battle, unit: Unit) -> None:
     slot = battle.encounter.slots[unit.index]
     if slot.start is not None and slot.previous_index == NOBODY and unit.is_active():
         slot.start.afflict(battle, unit)
+
+
+def _pack(battle: Battle, units: list[Unit]) -> None:
+    """Place units as the scenario's check did, when chance has left no room for some body."""
+    slots = battle.encounter.slots
+    turns: list[tuple[bool, int, int]] = []
+    for unit in units:
+        footprint = battle.board.body_at(unit.position).footprint
+        turns.append((slots[unit.index].copy > 0, -footprint, unit.index))
+        unit.position = -1
+    for _, _, index in sorted(turns):
+        unit = battle.units[index]
+        choices = [position for ring in slots[index].rings for position in ring]
+        free = [position for position in choices if is_free_for(battle, unit, position)]
+        unit.position = free[0] if free else room_near(battle, unit, choices[0])
 
 
 def record_placing(battle: Battle, unit: Unit) -> None:

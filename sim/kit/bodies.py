@@ -14,9 +14,9 @@ from affray.sim.core.units import Unit
 
 
 def is_together(board: Board, one: int, other: int) -> bool:
-    """Whether two positions are at distance 0: they share a cell or area, and a height."""
+    """Whether two positions share a cell or area and a height, in sight of each other."""
     return one == other or (
-        board.has_layers and one >= 0 and other >= 0 and board.distance(one, other) == 0
+        board.has_layers and one >= 0 and other >= 0 and board.reaches(one, other, 0)
     )
 
 

@@ -32,6 +32,7 @@ def test_a_flier_crosses_a_chasm_and_attacks(system, kind, tmp_path):
 
 
 @SYSTEMS
+@pytest.mark.filterwarnings("ignore:.*high ground")
 @pytest.mark.parametrize("way", ["fly", "swim", "climb"])
 def test_a_slow_speed_strands_nobody(system, way, tmp_path):
     board = road(
@@ -42,6 +43,18 @@ def test_a_slow_speed_strands_nobody(system, way, tmp_path):
     if way == "fly":
         document["sides"]["red"]["units"]["ann"]["altitude"] = "high"
     assert any(row["kind"] == "attack" for row in events_of(document, "basic", tmp_path))
+
+
+def test_big_bodies_find_room_wherever_chance_puts_the_first():
+    giant = WOLF | {"footprint": 2}
+    document = scenario(
+        "shroud", grid("....", "...."), red={"a": (giant, 0)}, blue={"b": (giant, 0)}
+    )
+    for side, name in (("red", "a"), ("blue", "b")):
+        document["sides"][side]["units"][name] = {"zone": [[0, 0], [3, 1]]}
+    for number in range(12):
+        table = Table(document, number=number)
+        assert {table.where("a"), table.where("b")} == {"0,0", "2,0"}
 
 
 def flier_and_walker(system):
