@@ -6,6 +6,8 @@ from tabletop import grid, road, set_up
 
 import affray
 from affray.rules.heroes3d6.sizes import footprint, has_room
+from affray.rules.heroes3d6.travel import shape_journey, travel
+from affray.rules.heroes3d6.unit import RUN
 
 FLOOR = grid(*["......"] * 3)
 WINGS = {"fly": 2}
@@ -95,3 +97,14 @@ def test_a_footprint_replaces_a_titans_four_areas_and_takes_room_in_each():
 def test_a_rider_cannot_have_speeds():
     with pytest.raises(affray.InputError, match="a rider moves as its mount does"):
         set_up("heroes3d6", {"ann": adept(mounted=True, speeds=WINGS)}, {"bob": adept()}, LINE)
+
+
+@pytest.mark.parametrize(("start", "offers"), [([1, 0], 1), ([0, 0], 1), ([2, 0], 0)])
+def test_a_running_giant_is_exposed_only_as_it_leaves_a_foe(start, offers):
+    table = versus(adept(footprint=2), adept(), FLOOR, (start, [1, 0]))
+    ann = table["ann"]
+    journey = shape_journey(table.battle, ann, RUN, [ann.position + 1, ann.position + 2])
+    with table.script([]):
+        table["bob"].reaction_points = 2
+        assert travel(table.battle, journey)
+    assert len(table.offered) == offers
