@@ -15,7 +15,7 @@ _COLUMNS = (
     *("battle", "encounter", "seq", "round", "kind", "actor", "actor_side", "target"),
     *("name", "cause", "from_cell", "to_cell", "amount"),
 )
-_SOURCES = ("attack", "ability", "effect", "reaction", "action")
+_SOURCES = ("attack", "ability", "effect", "reaction", "action", "hazard")
 _BROKEN = ("fleeing", "surrendered")
 
 

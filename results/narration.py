@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from affray.results.phrases import Row, manner_of, phrase
 
-_UNTOLD = ("facing",)
+_UNTOLD = ("facing", "shape")
 _STEPS = ("move", "altitude")
 
 

@@ -169,7 +169,34 @@ def _condition(event: Row) -> str:
     return f"{event['actor']} {'is' if is_state else 'has'} {name}{count}"
 
 
+def _ability(event: Row) -> str:
+    aim = "" if event["to_cell"] is None else f", aimed at {event['to_cell']}"
+    return f"{event['actor']} uses {event['name']}{_target(event, 'on')}{aim}"
+
+
+def _cells(event: Row) -> str:
+    count = len(event["dice"] or ())
+    return f"{count} {'space' if count == 1 else 'spaces'}"
+
+
+def _zone(event: Row) -> str:
+    owner = f"{event['actor']}'s" if event["actor"] else "The"
+    if event["outcome"] == "ended":
+        return f"{owner} zone of {event['name']} ends"
+    verb = "spreads to" if event["outcome"] == "spread" else "covers"
+    return f"{owner} zone of {event['name']} {verb} {_cells(event)}"
+
+
+def _hazard(event: Row) -> str:
+    if event["detail"] == "enter":
+        return f"{event['target']} sets off the {event['name']} at {event['to_cell']}"
+    at = f" at {event['to_cell']}" if event["to_cell"] and not event["target"] else ""
+    return f"Hazard: {event['name']}{_target(event, 'on')}{at}"
+
+
 def _effect(event: Row) -> str:
+    if event["detail"] == "zone":
+        return f"{event['actor']} is in the {event['name']}"
     if event["name"] == "surprise" and event["actor"] is None:
         return f"Taken by surprise: {event['detail']}"
     if event["name"] == "falls_from_the_air":
@@ -237,7 +264,10 @@ _FORMATTERS: dict[str, Callable[[Row], str]] = {
     "phase": _phase,
     "action": _action,
     "reaction": _reaction,
-    "ability": lambda event: f"{event['actor']} uses {event['name']}{_target(event, 'on')}",
+    "ability": _ability,
+    "shape": lambda event: f"The {event['name']} covers {_cells(event)}",
+    "zone": _zone,
+    "hazard": _hazard,
     "lapse": _lapse,
     "attack": _attack,
     "roll": _roll,

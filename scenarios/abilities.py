@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from affray.scenarios.effect_definitions import Definitions
+from affray.scenarios.ground_changes import change_of
 from affray.sim.abilities import effects, lasting
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.auras import Aura, apply_auras
 from affray.sim.abilities.expressions import parse_condition
+from affray.sim.abilities.pointed import PointedAction
 from affray.sim.abilities.suppression import suppressions_of
 from affray.sim.abilities.triggers import AbilityAction, AbilitySet
+from affray.sim.abilities.zones import Harm, WrittenZone
+from affray.sim.board.shapes import SHAPES, Shape
 from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.events import TURN_STARTS
 from affray.sim.core.mechanics import Mechanics
@@ -25,9 +29,9 @@ def add_abilities(
     templates: Mapping[str, UnitTemplate],
     creatures: Mapping[str, ability_schema.CreatureBase],
     mechanics: Mechanics[Any],
+    definitions: Definitions,
 ) -> None:
     """Give all the creatures of one encounter their abilities."""
-    definitions = Definitions()
     written = [ability for creature in creatures.values() for ability in creature.abilities]
     asks_of_others = any(
         parse_condition(ability.when).asks_of_target("hurt_by")
@@ -59,6 +63,8 @@ def _equip(
         ability.limit(template.resources, model.uses or 0, model.recharge or 0)
         if model.trigger == "aura":
             traits += _add_aura(template, ability, model)
+        elif ability.is_pointed and ability.shape is not None:
+            template.menu = [*template.menu, PointedAction(ability, ability.shape)]
         elif model.trigger == "action":
             template.menu = [*template.menu, AbilityAction(ability)]
     for trait in traits:
@@ -110,8 +116,15 @@ def _build(
     )
     if model.range is None and ability.targets in ("foe", "ally"):
         ability.reach = mechanics.adjacent
+    for kind in model.shapes():
+        ability.shape = build_shape(kind, getattr(model, kind), mechanics)
+        ability.is_pointed = model.aim == "point"
+        ability.is_masked = ability.is_pointed or kind in ("line", "cube")
     ability.cost = 1 if model.cost is None else model.cost
+    ability.zones = build_zones(model.name, model.effects, mechanics, definitions)
     for place, written in enumerate(model.effects):
+        if written.zone is not None:
+            continue
         if model.trigger == "aura" and written.modifier is not None:
             continue
         effect = _build_effect(model, place, mechanics, definitions)
@@ -126,6 +139,52 @@ def _build(
     if model.save is not None:
         ability.save, ability.difficulty = model.save.roll, model.save.difficulty or 0
     return ability
+
+
+def build_shape(kind: str, size: int, mechanics: Mechanics[Any]) -> Shape:
+    cells = mechanics.cells(size)
+    return Shape(SHAPES.index(kind), max(1, cells) if kind == "cube" else cells)
+
+
+def build_zones(
+    name: str,
+    written: list[ability_schema.Effect],
+    mechanics: Mechanics[Any],
+    definitions: Definitions,
+    hazard: int = -1,
+) -> list[WrittenZone]:
+    """The zones among some effects. Abilities of one name share a zone that they write alike."""
+    zones = []
+    for effect in written:
+        if effect.zone is not None:
+            key = (hazard, name, effect.model_dump_json())
+            if key not in definitions.zones:
+                harm = build_harm(
+                    name, effect.zone.harms(), effect.zone.save, mechanics, definitions
+                )
+                zone = WrittenZone(name, definitions.next_number(), change_of(effect.zone), harm)
+                zone.rounds = effect.rounds or 0
+                definitions.zones[key] = zone
+            zones.append(definitions.zones[key])
+    return zones
+
+
+def build_harm(
+    name: str,
+    written: Sequence[ability_schema.PlainEffect],
+    save: ability_schema.Save | None,
+    mechanics: Mechanics[Any],
+    definitions: Definitions,
+) -> Harm:
+    whole = [ability_schema.Effect.model_construct(**dict(each)) for each in written]
+    model = ability_schema.Ability.model_construct(
+        name=name, trigger="hit", save=save, effects=whole
+    )
+    ability = _build(model, mechanics, definitions)
+    harm = Harm()
+    harm.save, harm.difficulty = ability.save, ability.difficulty
+    harm.effects, harm.effects_if_saved = ability.effects, ability.effects_if_saved
+    return harm
 
 
 def _build_effect(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from affray.scenarios.problems import Problem
@@ -45,17 +45,7 @@ def _mistakes(
 ) -> Iterator[tuple[str, str]]:
     words: list[tuple[str, str, str | None, Collection[str]]] = []
     types = mechanics.damage_types
-    if ability.save is not None:
-        words.append(("save.roll", "save", ability.save.roll, mechanics.saves))
-        if (ability.save.difficulty is not None) != mechanics.saves_need_difficulty:
-            fix = "need one" if mechanics.saves_need_difficulty else "have none; take it out"
-            yield "save.difficulty", f"this system's saves {fix}"
-    for index, effect in enumerate(ability.effects):
-        words += [
-            (f"effects.{index}.condition", "condition", effect.condition, mechanics.conditions),
-            (f"effects.{index}.summon", "creature", effect.summon, creatures),
-            (f"effects.{index}.type", "damage type", effect.type if types else None, types),
-        ]
+    yield from mistakes_in_effects(ability.effects, ability.save, mechanics, creatures)
     if ability.when is not None:
         condition = parse_condition(ability.when)
         words += [
@@ -69,6 +59,44 @@ def _mistakes(
     for key, what, word, known in words:
         if word is not None and word not in known:
             yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
+
+
+def mistakes_in_effects(
+    effects: Sequence[ability_schema.PlainEffect],
+    save: ability_schema.Save | None,
+    mechanics: Mechanics[Any],
+    creatures: Collection[str] = (),
+) -> Iterator[tuple[str, str]]:
+    words: list[tuple[str, str, str | None, Collection[str]]] = []
+    types = mechanics.damage_types
+    if save is not None:
+        words.append(("save.roll", "save", save.roll, mechanics.saves))
+        if (save.difficulty is not None) != mechanics.saves_need_difficulty:
+            fix = "need one" if mechanics.saves_need_difficulty else "have none; take it out"
+            yield "save.difficulty", f"this system's saves {fix}"
+    for index, effect in enumerate(effects):
+        words += [
+            (f"effects.{index}.condition", "condition", effect.condition, mechanics.conditions),
+            (f"effects.{index}.summon", "creature", effect.summon, creatures),
+            (f"effects.{index}.type", "damage type", effect.type if types else None, types),
+        ]
+        if isinstance(effect, ability_schema.Effect) and effect.zone is not None:
+            for key, text in (
+                *mistakes_in_harm(effect.zone, mechanics),
+                *mistakes_in_effects(effect.zone.effects or [], None, mechanics),
+            ):
+                yield f"effects.{index}.zone.{key}", text
+    for key, what, word, known in words:
+        if word is not None and word not in known:
+            yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
+
+
+def mistakes_in_harm(
+    harm: ability_schema.HarmKeys, mechanics: Mechanics[Any]
+) -> Iterator[tuple[str, str]]:
+    damage = ability_schema.HarmKeys.harms(harm)
+    for key, text in mistakes_in_effects(damage, harm.save, mechanics):
+        yield key.removeprefix("effects.0."), text
 
 
 def find_idle(
@@ -91,7 +119,7 @@ def find_idle(
             if ability.trigger == "aura" and effect.modifier and effect.rounds:
                 text = "an aura's modifier lasts as long as a unit is in it; take this out"
                 yield Problem(f"{key}.effects.{place}.rounds", text)
-        for field in ("range", "burst", "cone"):
+        for field in ("range", "burst", "cone", "line", "cube"):
             if mechanics.is_on_cells and 0 < (getattr(ability, field) or 0) < mechanics.scale:
                 yield Problem(
                     f"{key}.{field}", f"this is less than a cell, which is {mechanics.scale}"

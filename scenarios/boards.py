@@ -76,7 +76,7 @@ def _ground(model: schema.GroundKeys, board: schema.Board) -> Ground:
     cover = schema.COVERS[model.cover]
     # Among cells, full cover is a wall; an area with it can still be entered.
     is_wall = isinstance(model, schema.Symbol) and (model.wall or cover == FULL_COVER)
-    return Ground(
+    ground = Ground(
         blocked=is_wall or (isinstance(model, schema.Symbol) and model.blocked),
         opaque=is_wall or model.opaque,
         terrain=schema.TERRAINS[model.terrain],
@@ -90,6 +90,8 @@ def _ground(model: schema.GroundKeys, board: schema.Board) -> Ground:
         environment=model.environment or "",
         low_ceiling=bool(board.low_ceiling if model.low_ceiling is None else model.low_ceiling),
     )
+    ground.is_harmful = model.damage is not None
+    return ground
 
 
 def _areas(

@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 
 from affray.sim.abilities.effects import Damage, Healing
 from affray.sim.abilities.lasting import Lasting, LastingModifier, OverTime
+from affray.sim.abilities.zones import WrittenZone
 from affray.sim.core.effects import STACKINGS, STRONGEST
 from affray.sim.core.traits import Trait
 from affray.sim.dice.notation import parse
@@ -25,6 +26,12 @@ class Definitions:
         self._ids = count()
         self._known: dict[Hashable, Lasting] = {}
         self._rivals: dict[tuple[str, str], list[Lasting]] = {}
+        self._numbers = count()
+        self.zones: dict[tuple[int, str, str], WrittenZone] = {}
+
+    def next_number(self) -> int:
+        """A number for a kind of zone or a hazard."""
+        return next(self._numbers)
 
     def numbered(self, trait: T) -> T:
         trait.id = next(self._ids)

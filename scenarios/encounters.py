@@ -7,9 +7,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from affray.scenarios import abilities, ability_checks, bodies, forces, regions, schema, starts
+from affray.scenarios import (
+    abilities,
+    ability_checks,
+    bodies,
+    forces,
+    hazards,
+    regions,
+    schema,
+    starts,
+)
 from affray.scenarios.barriers import Barriers
 from affray.scenarios.boards import build_graph
+from affray.scenarios.effect_definitions import Definitions
+from affray.scenarios.ground_changes import IDLE_FIXES, changes_in, find_idle_zones
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.objectives import build_objectives
 from affray.scenarios.problems import Problem, refuse
@@ -32,10 +43,12 @@ class Fight(NamedTuple):
     board: schema.Board
     sides: Mapping[str, schema.Side]
     max_rounds: int
+    hazards: list[schema.Hazard]
 
 
 def fights_of(file: AnyFile) -> list[Fight]:
-    found = [Fight(file.name or "fight 1", "", file.board, file.sides, file.max_rounds)]
+    name = file.name or "fight 1"
+    found = [Fight(name, "", file.board, file.sides, file.max_rounds, file.hazards or [])]
     for index, fight in enumerate(file.then):
         party = file.sides[file.party or ""]
         start = {"at": fight.at, "zone": fight.zone}
@@ -51,6 +64,7 @@ def fights_of(file: AnyFile) -> list[Fight]:
                 fight.board or found[-1].board,
                 {file.party or "": party, **fight.sides},
                 fight.max_rounds or file.max_rounds,
+                fight.hazards or [],
             )
         )
     return found
@@ -140,6 +154,7 @@ def _build(
     if file.creatures and not body_of:
         return None
     graph.graph["bodies"] = list(body_of.values())
+    graph.graph["changes"] = changes_in(file.creatures, fight.hazards)
     rules = system.build_rules(graph, file.rulings)
     board = rules.board
     numbers = cell_numbers(graph)
@@ -152,6 +167,7 @@ def _build(
     groups = groups if problems else placed(groups)
     are_placed = not problems
     problems += ability_checks.find_mistakes(file.creatures, known_creatures, rules.mechanics)
+    problems += hazards.find_mistakes(fight.hazards, fight.board, fight.sides, graph, rules)
     house_rules = {
         name: find_house_rules(model.house_rules, f"creatures.{name}.house_rules", problems)
         for name, model in file.creatures.items()
@@ -167,7 +183,8 @@ def _build(
         name: system.build_creature(model, rules, file.rulings)
         for name, model in file.creatures.items()
     }
-    abilities.add_abilities(templates, file.creatures, rules.mechanics)
+    definitions = Definitions()
+    abilities.add_abilities(templates, file.creatures, rules.mechanics, definitions)
     for template in templates.values() if rules.board.has_doors else ():
         template.menu = [*template.menu, OPEN_DOOR]
     for name, traits in house_rules.items():
@@ -185,6 +202,8 @@ def _build(
     encounter.objectives = build_objectives(
         fight.sides, slots, graph, fight.max_rounds, rules.router.shared, problems
     )
+    hazards.add_hazards(encounter, fight.hazards, fight.board, graph, definitions)
+    warnings += hazards.find_idle(fight.hazards, fight.max_rounds, rules.mechanics)
     barriers = Barriers(graph, region_of)
     cut_off = regions.find_cut_off(groups, region_of, barriers)
     warnings += cut_off or bodies.find_too_big(groups, board)
@@ -200,6 +219,7 @@ def _build(
         warnings += ability_checks.find_idle(name, model, templates[name], rules.mechanics)
     warnings += bodies.find_unlikely_speeds({name: body_of[name] for name in present})
     warnings += _find_idle(system, rules, present)
+    warnings += find_idle_zones(present, fight.hazards, system)
     warnings += find_typos(present, (each.environment for each in rules.board.layout.grounds))
     return encounter
 
@@ -229,7 +249,7 @@ def _find_idle(system: AnySystem, rules: Rules, creatures: Mapping[str, Any]) ->
     bodies = rules.board.layout.bodies
     in_use = ["water"] if any(body.swim for body in bodies) else []
     warnings = [
-        Problem("board", f"{feature} has no effect in {system.title}")
+        Problem("board", f"{feature} has no effect in {system.title}{IDLE_FIXES.get(feature, '')}")
         for feature in system.idle_ground
         if feature not in in_use and any(map(GROUND_FEATURES[feature], rules.board.layout.grounds))
     ]

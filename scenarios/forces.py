@@ -70,7 +70,7 @@ def find_groups(
                 text = f"there is no creature {creature!r}; {suggest(creature, creatures)}"
                 problems.append(Problem(f"{key}.creature" if unit.creature else key, text))
             places = (
-                [] if graph is None else _places(unit, creature in fliers, graph, key, problems)
+                [] if graph is None else places_of(unit, creature in fliers, graph, key, problems)
             )
             is_pinned = unit.at is not None and unit.arrives is None and side_name != crowded
             if unit.count > 0:
@@ -81,7 +81,7 @@ def find_groups(
     return groups
 
 
-def _places(
+def places_of(
     unit: schema.Start, can_fly: bool, graph: Graph, key: str, problems: list[Problem]
 ) -> list[Place]:
     def is_open(place: Place) -> bool:

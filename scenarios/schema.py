@@ -17,7 +17,8 @@ from pydantic import (
 from affray.sim.board import cells
 from affray.sim.board.bodies import ALTITUDES
 from affray.sim.core.resources import RESTS
-from affray.sim.spec.ability_schema import Condition, Count
+from affray.sim.spec import ability_schema
+from affray.sim.spec.ability_schema import Condition, Count, Distance, Effect, HarmKeys, Save
 from affray.sim.spec.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
 
 MOST_UNITS = 2000
@@ -28,15 +29,7 @@ MOST_WALLS = 50_000
 FARTHEST_POINT = 100_000
 
 # Every system's words for a grade are understood in all.
-TERRAINS = {
-    "open": cells.OPEN,
-    "minor": cells.MINOR,
-    "rough": cells.ROUGH,
-    "medium": cells.ROUGH,
-    "severe": cells.SEVERE,
-    "extreme": cells.EXTREME,
-    "dangerous": cells.DANGEROUS,
-}
+TERRAINS = ability_schema.TERRAINS
 COVERS = {
     "none": cells.NO_COVER,
     **dict.fromkeys(("soft", "low", "quarter"), cells.SOFT_COVER),
@@ -44,13 +37,7 @@ COVERS = {
     **dict.fromkeys(("heavy", "high", "three_quarters"), cells.HEAVY_COVER),
     "full": cells.FULL_COVER,
 }
-LIGHTS = {
-    "dark": cells.DARK,
-    "low": cells.LOW_LIGHT,
-    "full": cells.FULL_LIGHT,
-    "high": cells.FULL_LIGHT,
-    "blinding": cells.BLINDING,
-}
+LIGHTS = ability_schema.LIGHTS
 
 
 def _check_place(place: object) -> str | list[int]:
@@ -67,7 +54,7 @@ Place = Annotated[
 Light = Annotated[str, one_of("light", LIGHTS)]
 
 
-class GroundKeys(Model):
+class GroundKeys(HarmKeys):
     terrain: Annotated[str, one_of("terrain", TERRAINS)] = "open"
     difficulty: Annotated[int, Field(ge=1, le=100)] | None = None
     cover: Annotated[str, one_of("cover", COVERS)] = "none"
@@ -227,6 +214,25 @@ class Side(Model):
     units: dict[Name, Unit]
 
 
+class Hazard(Model):
+    name: Name
+    trigger: Annotated[str, one_of("trigger", ("round", "enter"))]
+    from_round: Round | None = None
+    every: Round | None = None
+    uses: Count | None = None
+    side: str | None = None
+    while_fighting: str | None = None
+    at: Place | None = None
+    zone: Places | None = None
+    burst: Distance | None = None
+    cube: Annotated[Distance, Field(ge=1)] | None = None
+    spreads: Annotated[Distance, Field(ge=1)] | None = None
+    targets: Annotated[str, one_of("kind of target", ("foe", "foes", "everyone"))] | None = None
+    save: Save | None = None
+    effects: list[Effect] = Field(min_length=1)
+
+
+Hazards = Annotated[list[Hazard], Field(max_length=200)]
 SideModel = TypeVar("SideModel", bound=Side)
 
 
@@ -240,6 +246,7 @@ class LaterFight(Start, Generic[SideModel]):
     surprised: bool = False
     objectives: list[Objective] = []
     sides: dict[Name, SideModel]
+    hazards: Hazards | None = None
 
 
 class Line(Model):
@@ -291,6 +298,7 @@ class ScenarioFile(Model, Generic[CreatureModel, RulingsModel, SideModel]):
     creatures: dict[Name, CreatureModel]
     tactics: dict[Name, Tactics] = {}
     sides: dict[Name, SideModel]
+    hazards: Hazards | None = None
     party: str | None = None
     then: list[LaterFight[SideModel]] = Field(default=[], max_length=50)
     expectations: list[Expectation] = []

@@ -139,4 +139,6 @@ def _are_alike(one: Option, other: Option) -> bool:
         is_same_way = one.route[-1] == other.route[-1] and one.cost == other.cost
         return is_same_way and (one.action.tags ^ other.action.tags) & ANYWHERE == 0
     is_same_option = one.action is other.action and one.detail == other.detail
+    if one.point >= 0 or other.point >= 0:
+        return is_same_option and one.point == other.point
     return is_same_option and one.target == other.target and one.amount == other.amount

@@ -185,7 +185,8 @@ def _sift_attacks(battle: Battle, profile: Profile, unit: Unit, foes: list[Unit]
                 option = (
                     action.aim(battle, actor, target) if action.is_ready(battle, actor) else None
                 )
-                if option is not None and not action.tags & BASIC:
+                # A probe has one foe and little room, which says nothing of a placed shape.
+                if option is not None and not action.tags & BASIC and option.point < 0:
                     tried.append(action)
                     if full_forecast(battle, actor, option).worth() > least:
                         useful.append(action)

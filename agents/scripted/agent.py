@@ -190,6 +190,10 @@ def _use(decision: Decision, line: ScriptLine, targets: list[Unit]) -> Option | 
         for option in decision.options_of(action)
         if not line.means or option.detail == line.means
     ]
+    for target in targets if options and options[0].point >= 0 else []:
+        placed = decision.aim(options[0].action, target)
+        if placed is not None:
+            return placed
     for index in [*[target.index for target in targets], NOBODY]:
         option = _best(decision, [option for option in options if option.target == index])
         if option is not None:

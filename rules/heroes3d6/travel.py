@@ -36,15 +36,23 @@ from affray.rules.heroes3d6.terrain import (
     peril,
     risk_of_landing_badly,
 )
-from affray.rules.heroes3d6.unit import NO_PLAN, RUN, STEPPING_TO, WALK, HeroesUnit
+from affray.rules.heroes3d6.unit import (
+    MORTALLY_WOUNDED,
+    NO_PLAN,
+    RUN,
+    STEPPING_TO,
+    WALK,
+    HeroesUnit,
+)
 from affray.sim.board.board import Board
 from affray.sim.board.cells import OPEN, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
 from affray.sim.core.flight import drop_fliers
-from affray.sim.core.options import Forecast
+from affray.sim.core.options import MOVE, Forecast
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import DEAD
+from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.moves import levels_between
 
@@ -257,7 +265,11 @@ def travel(battle: Battle, journey: Journey) -> bool:
         return False
     manner = "crawl" if mover.has(KNOCKED_DOWN) else "run" if journey.gait == RUN else "walk"
     outer = battle.cause
+    has_zones = battle.encounter.has_zones
     for cell in journey.route:
+        if has_zones and not battle.board.is_a_step(mover.position, cell):  # a wall has risen
+            return False
+        wounds = mover.wounds
         feat = _feat_roll(battle, mover, cell)
         if feat is not None and check(battle, feat) < 0:
             if feat.margin <= -CRITICAL_STEP and feat.task == "climb":
@@ -270,6 +282,9 @@ def travel(battle: Battle, journey: Journey) -> bool:
             return False
         way = battle.board.way_of_moving(mover.position, cell) or manner
         battle.move(mover, cell, way if feat is None else feat.task)
+        if has_zones and (mover.position != cell or wounds < MORTALLY_WOUNDED <= mover.wounds):
+            mover.plan = [each for each in mover.plan if not each.action.tags & MOVE]
+            return False
         if cell in journey.at_home_in:
             mover.has_braved_terrain = True
         else:
@@ -307,6 +322,7 @@ def forecast_journey(battle: Battle, journey: Journey) -> Forecast:
         if cell == uneven:
             _forecast_stumbling(battle, mover, preview, forecast)
     forecast.risk = min(forecast.risk, mover.staying_power())
+    forecast_crossing(battle, mover, journey.route, forecast)
     return forecast
 
 

@@ -62,7 +62,7 @@ class Heroes3D6(CachingRules):
         return pair_key(battle, cast(HeroesUnit, attacker), cast(HeroesUnit, target))
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
-        return attrition(battle, cast(HeroesUnit, unit))
+        return attrition(battle, cast(HeroesUnit, unit)) + super().attrition(battle, unit)
 
 
 def _refresh(battle: Battle, unit: HeroesUnit) -> None:

@@ -23,6 +23,7 @@ from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import Forecast, Option
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import Unit
+from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.moves import Movement, levels_between
 
@@ -79,10 +80,12 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
     needs = _maneuvers_before_each_step(battle, unit, option.route)
     left = option.cost
     foothold = unit.position
+    has_zones = battle.encounter.has_zones
     for step, cell in enumerate(option.route):
         left -= needs[step]
         origin = unit.position
         able = _start_maneuvers(battle, unit, needs[step])
+        able = able and not (has_zones and not battle.board.is_a_step(origin, cell))
         holder = battle.router.holder(battle, unit, cell)
         if able and holder is not None and _is_stopped(battle, unit, cell, holder, option):
             reveal(battle, unit_at(battle, holder.index))
@@ -94,6 +97,8 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
             return False
         unit.stride = 0
         battle.move(unit, cell, battle.board.way_of_moving(origin, cell) or "maneuver")
+        if has_zones and not (unit.is_active() and unit.position == cell):
+            return False
         if holder is None:
             foothold = cell
     if not _start_maneuvers(battle, unit, left):
@@ -144,6 +149,7 @@ def forecast_way(battle: Battle, preview: RhodUnit, option: Option) -> Forecast:
     forecast_maneuvers(battle, preview, left, forecast)
     preview.stride += left
     forecast.risk = min(forecast.risk, preview.staying_power())
+    forecast_crossing(battle, preview, option.route, forecast)
     return forecast
 
 
@@ -175,7 +181,7 @@ class Travel(Movement[RhodUnit]):
             forecast_way(battle, preview, option)
 
     def forecast_way(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        if not FORECAST_MANEUVER.is_heard(battle, unit, unit):
+        if not (battle.zones or FORECAST_MANEUVER.is_heard(battle, unit, unit)):
             return Forecast()
         return forecast_way(battle, unit.clone(), option)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from affray.sim.board.board import Board
+from affray.sim.board.shapes import gap_squared
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS
 from affray.sim.core.events import Stat
@@ -24,6 +26,10 @@ _HARM_IT_DRAWS: Final = 0.3
 class Effect:
     def __init__(self) -> None:
         self.is_own = False  # applied once to the ability's owner, whatever the targets
+
+    def source_at(self, owner: Unit, centre: int) -> Unit:
+        """The owner, or a stand-in for it, of an effect that spreads from a centre, if any."""
+        return owner
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         raise NotImplementedError
@@ -114,6 +120,13 @@ class Push(Effect):
         super().__init__()
         self.cells = cells
 
+    def source_at(self, owner: Unit, centre: int) -> Unit:
+        if centre < 0:
+            return owner
+        source = owner.clone()
+        source.position = centre
+        return source
+
     def _route(self, battle: Battle, owner: Unit, target: Unit) -> list[int]:
         board = battle.board
         route: list[int] = []
@@ -126,7 +139,7 @@ class Push(Effect):
                     onward,
                 )
                 for onward in board.positions[cell].touching
-                if board.span(owner.position, onward) > board.span(owner.position, cell)
+                if _is_further(board, owner.position, cell, onward)
             ]
             onward = min(further)[2] if further else cell
             if (
@@ -141,6 +154,11 @@ class Push(Effect):
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
         for cell in self._route(battle, owner, target):
+            origin = target.position
+            if battle.encounter.has_zones and not (
+                target.is_active() and cell in battle.board.positions[origin].neighbours
+            ):
+                break  # a zone or a trap has felled it, moved it or walled it in
             battle.move(target, cell, "pushed")
 
     def apply_preview(self, battle: Battle, owner: Unit, preview: Unit) -> None:
@@ -153,6 +171,12 @@ class Push(Effect):
         if target.side == owner.side or change.dealt > change.taken:
             forecast.dealt += change.dealt
             forecast.taken += change.taken
+
+
+def _is_further(board: Board, origin: int, position: int, onward: int) -> bool:
+    if board.has_layers and board.span(origin, position) == 0:  # a body over a burst's centre
+        return gap_squared(board, origin, onward) > gap_squared(board, origin, position)
+    return board.span(origin, onward) > board.span(origin, position)
 
 
 @final

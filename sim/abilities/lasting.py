@@ -91,10 +91,13 @@ class ApplyOverTime(Effect):
         self.counterpart: EffectDef | None = None  # the same, halved by a save or not
 
     def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
+        self.lay(battle, owner.index, target)
+
+    def lay(self, battle: Battle, source: int, target: Unit) -> None:
         definition = self.over_time.definition
         if self.counterpart is not None and definition.stacking == REPLACE:
             battle.lift(target, self.counterpart)
-        battle.lay(target, ActiveEffect(definition, owner.index, self.turns, _WITH_ITS_LAST_STACK))
+        battle.lay(target, ActiveEffect(definition, source, self.turns, _WITH_ITS_LAST_STACK))
 
     def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
         definition = self.over_time.definition

@@ -26,12 +26,9 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import NOBODY, UNHURT, Unit
 
 
-@final
 class AbilityAction(Action[Unit]):
     def __init__(self, ability: Ability) -> None:
-        self.is_aimed = (
-            ability.targets in ("foe", "ally") or ability.cone >= 0 or ability.reach >= 0
-        )
+        self.is_aimed = ability.targets in ("foe", "ally") or ability.aiming_range() >= 0
         self.is_friendly = ability.targets in ("self", "ally", "allies")
         super().__init__(
             "ability", SUPPORT if self.is_friendly else ATTACK, ability.cost, self.is_aimed
@@ -59,9 +56,9 @@ class AbilityAction(Action[Unit]):
             or not target.is_active()
         ):
             return None
-        if not battle.board.reaches(
-            unit.position, target.position, max(ability.reach, ability.cone)
-        ):
+        if not battle.board.reaches(unit.position, target.position, ability.aiming_range()):
+            return None
+        if ability.is_masked and not ability.covers(battle, unit, target, target):
             return None
         return (
             Option(self, self.cost, target.index)
@@ -84,11 +81,11 @@ class AbilityAction(Action[Unit]):
             else []
         )
 
-    def _aimed(self, battle: Battle, unit: Unit, option: Option) -> Unit:
+    def aimed(self, battle: Battle, unit: Unit, option: Option) -> Unit:
         return unit if option.target in (NOBODY, unit.index) else battle.units[option.target]
 
     def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
-        aimed = self._aimed(battle, unit, option)
+        aimed = self.aimed(battle, unit, option)
         # One that was declared ahead may have lost its target since.
         if self.is_aimed and self.aim(battle, unit, aimed) is None:
             battle.record("lapse", unit.index, self.name, option.target, "out_of_range")
@@ -100,7 +97,7 @@ class AbilityAction(Action[Unit]):
         preview.pay(self.ability.spends)
 
     def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
-        return self.ability.forecast(battle, unit, self._aimed(battle, unit, option))
+        return self.ability.forecast(battle, unit, self.aimed(battle, unit, option))
 
 
 @final

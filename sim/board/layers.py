@@ -155,7 +155,7 @@ def ground_of_body(layout: Layout, layer: Layer, under: list[Ground]) -> Ground:
     air.height = max(ground.height, layout.floor_level)
     air.height += layout.high if is_high and layout.kind != AREAS else 0
     air.airless = ground.airless and not ground.water
-    air.is_harmful = air.harms_fliers = ground.harms_fliers
+    air.is_harmful = air.harms_fliers = ground.harms_fliers and not is_high
     air.environment = ground.environment
     return air
 

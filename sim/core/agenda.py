@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 # The battle plays these kinds of entry itself. A rule system numbers its own from FIRST_OF_RULES.
 OPENING: Final = 0
 ROUND: Final = 1
-EXPIRY: Final = 2  # of the effect whose serial is its amount
+EXPIRY: Final = 2  # of the effect, or with no unit the zone, whose serial is its amount
 FIRST_OF_RULES: Final = 3
 
 BEFORE_ALL: Final = -(2**60)

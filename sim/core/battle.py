@@ -38,6 +38,7 @@ from affray.sim.core.placement import (
 )
 from affray.sim.core.resources import Cost, Stock
 from affray.sim.core.units import FIGHTING, NOBODY, STATUS_NAMES, Unit
+from affray.sim.core.zones import end_zone
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import Dice
 
@@ -77,6 +78,10 @@ class Battle:
         self.rounds_held = _NONE_YET  # by each of the encounter's objectives
         self.broken_cover = _NONE_YET  # cells
         self.effects_laid = 0
+        self.zones = encounter.zones
+        self.zones_laid = 0
+        self.struck = _NONE_YET  # whom each zone and trap has caught in this round
+        self.hazard_uses = encounter.hazard_uses
         self.damage_source = NOBODY  # the source of a lasting effect that is about to do damage
         self.agenda = Agenda([])
         self.round = 0
@@ -133,6 +138,8 @@ class Battle:
             self._start_round()
         elif entry.kind == OPENING:
             self.rules.open(self)
+        elif entry.kind == EXPIRY and entry.unit == NOBODY:
+            end_zone(self, entry.amount)
         elif entry.kind == EXPIRY:
             self.wear_off(self.units[entry.unit], entry.amount)
         else:
@@ -193,7 +200,20 @@ class Battle:
         self.record("round", NOBODY)
         self.agenda.schedule(Entry(self.round + 1, BEFORE_ALL, ROUND))
         call_reinforcements(self)
-        self.rules.start_round(self)
+        self.struck = _NONE_YET
+        if not self.encounter.hazards or self._outlasts_hazards():
+            self.rules.start_round(self)
+
+    def _outlasts_hazards(self) -> bool:
+        """Play the hazards that come with a round, and return whether the fight goes on."""
+        for hazard in self.encounter.hazards:
+            if not self.is_decided():
+                hazard.start_round(self)
+                self.cause = NO_CAUSE
+                self.rules.settle(self)
+                self.cause = NO_CAUSE
+                drop_fliers(self)
+        return not self.is_decided()
 
     def finish(self, winner: int, end: int) -> None:
         self.winner = winner
@@ -218,6 +238,10 @@ class Battle:
         twin.rounds_held = self.rounds_held
         twin.broken_cover = self.broken_cover
         twin.effects_laid = self.effects_laid
+        twin.zones = self.zones
+        twin.zones_laid = self.zones_laid
+        twin.struck = self.struck
+        twin.hazard_uses = self.hazard_uses
         twin.agenda = self.agenda.clone()
         twin.round = self.round
         twin.tick = self.tick

@@ -19,6 +19,7 @@ from affray.sim.core.router import Router
 from affray.sim.core.starts import StartingState
 from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.core.zones import NO_ZONES, Hazard, harm_of_standing
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import SETUP, Key
 
@@ -88,7 +89,7 @@ class Rules:
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
         """The staying power that a unit should lose in a round with nobody attacking it."""
-        return 0.0
+        return harm_of_standing(battle, unit) if battle.zones else 0.0
 
 
 class UnitTemplate:
@@ -182,6 +183,10 @@ class Encounter:
         self.surprised = [False] * len(sides)
         self.name = ""
         self.objectives: list[Objective] = []
+        self.has_zones = False  # whether a step may meet a zone or a trap
+        self.zones = NO_ZONES  # the board's harmful ground
+        self.hazards: list[Hazard] = []
+        self.hazard_uses: list[int] = []  # a 0 for each
         self.encounter_profile: object = None  # the agents' `EncounterProfile`, once built
         # In a day: the side that goes on, and its rest before this fight.
         self.party = NOBODY

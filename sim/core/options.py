@@ -50,6 +50,7 @@ TAG_NAMES: Final = (
 )
 
 NO_ROUTE: Final[list[int]] = []
+NO_POINT: Final = -1
 _ROUNDING: Final = 1e-9
 
 U = TypeVar("U", bound=Unit)
@@ -113,6 +114,7 @@ class Option:
         self.detail = detail if detail else action.detail
         self.amount = amount  # of dice, hits or the like
         self.door: i64 = NO_DOOR  # the one that it opens
+        self.point: i64 = NO_POINT  # the cell at which a shape is aimed
         self.board_size: i64 = 0  # set when it is offered, for `destination`
         self.is_default = True  # unless it is a desperate use of a BASIC action
         self.is_open = False  # it says what to do; whom or where is the next decision
@@ -134,7 +136,8 @@ class Option:
     def __repr__(self) -> str:
         return (
             f"Option({self.name!r}, cost={self.cost}, target={self.target}, "
-            f"route={self.route}, detail={self.detail!r}, amount={self.amount})"
+            f"route={self.route}, detail={self.detail!r}, amount={self.amount}"
+            + (")" if self.point == NO_POINT else f", point={self.point})")
         )
 
 

@@ -25,6 +25,7 @@ from affray.sim.core.options import (
 from affray.sim.core.placement import room_near
 from affray.sim.core.router import Router, before_doors
 from affray.sim.core.units import DOWN, FLED, FLEEING, NOBODY, Unit
+from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.destinations import destinations
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.bodies import Blast, at_best_speed, is_airborne, is_out_of_reach
@@ -159,6 +160,7 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
     router = battle.router
     overpaid: i64 = 0  # in rounding the steps so far up to half cells
     is_first = True
+    has_zones = battle.encounter.has_zones
     unheard: i64 = 0
     if not MOVED.is_heard(battle, unit, unit):
         unheard = min(STEPPING.steps_unheard(battle, unit), STEPPED.steps_unheard(battle, unit))
@@ -166,6 +168,8 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
         origin = unit.position
         unheard -= 1
         if unheard < 0 and not _announce(STEPPING, battle, unit, origin, cell, is_first):
+            break
+        if has_zones and not battle.board.is_a_step(origin, cell):  # a trap has raised a wall
             break
         exact: i64 = router.cost(battle, origin, cell) * SLOWNESS.of(battle, unit, 1) - overpaid
         cost = router.half_cells(exact)
@@ -256,6 +260,7 @@ class Walk(Movement[Unit]):
     def forecast_way(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
         forecast = Forecast()
         battle.rules.forecast_walk(battle, unit, option.route, forecast)
+        forecast_crossing(battle, unit, option.route, forecast)
         return forecast
 
 

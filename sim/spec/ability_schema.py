@@ -10,6 +10,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from affray.sim.abilities.effects import MODIFIERS
 from affray.sim.abilities.expressions import parse_condition
+from affray.sim.board import cells
+from affray.sim.board.shapes import SHAPES
 from affray.sim.core.effects import STACKINGS
 from affray.sim.spec.schema import MistakeAt, Model, Name, Notation, Word, distinct_names, one_of
 
@@ -24,6 +26,24 @@ EFFECTS = {
     "modifier": {"amount", "rounds", "stacking", "on"},
     "push": set(),
     "summon": {"count"},
+    "zone": {"rounds"},
+}
+# Every system's words for a grade are understood in all.
+TERRAINS = {
+    "open": cells.OPEN,
+    "minor": cells.MINOR,
+    "rough": cells.ROUGH,
+    "medium": cells.ROUGH,
+    "severe": cells.SEVERE,
+    "extreme": cells.EXTREME,
+    "dangerous": cells.DANGEROUS,
+}
+LIGHTS = {
+    "dark": cells.DARK,
+    "low": cells.LOW_LIGHT,
+    "full": cells.FULL_LIGHT,
+    "high": cells.FULL_LIGHT,
+    "blinding": cells.BLINDING,
 }
 
 Distance = Annotated[int, Field(ge=0, le=100_000)]
@@ -38,7 +58,15 @@ def _check_condition(text: str) -> str:
 Condition = Annotated[str, AfterValidator(_check_condition)]
 
 
-class Effect(Model):
+class Save(Model):
+    roll: str
+    difficulty: Annotated[int, Field(ge=0, le=100)] | None = None
+    halves: bool = False
+
+
+class PlainEffect(Model):
+    """An effect that is not a zone."""
+
     damage: Notation | None = None
     heal: Notation | None = None
     condition: str | None = None
@@ -55,7 +83,7 @@ class Effect(Model):
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
-        self.one_kind("an effect", EFFECTS)
+        self.one_kind("an effect", {k: v for k, v in EFFECTS.items() if hasattr(self, k)})
         if self.modifier is not None and self.amount is None:
             raise MistakeAt("amount", "this key is required; add it")
         if self.stacking is not None and not self.is_lasting():
@@ -63,17 +91,64 @@ class Effect(Model):
         return self
 
     def kind(self) -> str:
-        return next(kind for kind in EFFECTS if getattr(self, kind) is not None)
+        return next(kind for kind in EFFECTS if getattr(self, kind, None) is not None)
 
     def is_lasting(self) -> bool:
         """Whether this is the ability's own lasting effect, and not a system's condition."""
-        return self.modifier is not None or (self.condition is None and self.rounds is not None)
+        is_over_time = self.kind() in ("damage", "heal") and self.rounds is not None
+        return self.modifier is not None or is_over_time
 
 
-class Save(Model):
-    roll: str
-    difficulty: Annotated[int, Field(ge=0, le=100)] | None = None
-    halves: bool = False
+class HarmKeys(Model):
+    """The harm of a zone, or of the ground."""
+
+    damage: Notation | None = None
+    type: Word | None = None
+    save: Save | None = None
+
+    def harms(self) -> list[PlainEffect]:
+        return [] if self.damage is None else [PlainEffect(damage=self.damage, type=self.type)]
+
+    @model_validator(mode="after")
+    def _has_harm(self) -> Self:
+        if self.type is not None and self.damage is None:
+            raise MistakeAt("type", "this is the type of 'damage'; add that, or take this out")
+        if self.save is not None and not self.harms():
+            raise MistakeAt("save", "there is nothing to save against; add 'damage'")
+        return self
+
+
+class Zone(HarmKeys):
+    terrain: Annotated[str, one_of("terrain", TERRAINS)] | None = None
+    light: Annotated[str, one_of("light", LIGHTS)] | None = None
+    opaque: bool | None = None
+    wall: bool | None = None
+    water: bool | None = None
+    airless: bool | None = None
+    effects: Annotated[list[PlainEffect], Field(min_length=1)] | None = None
+
+    def harms(self) -> list[PlainEffect]:
+        return [*super().harms(), *(self.effects or ())]
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        given = [key for key, value in self if value not in (None, False)]
+        if not given:
+            raise ValueError("a zone needs 'damage', 'effects' or a key of the ground; add one")
+        if self.terrain == "open":
+            raise MistakeAt("terrain", "a zone can only make terrain worse; take this out")
+        for key in given if self.wall else ():
+            if key not in ("wall", "opaque"):
+                raise MistakeAt(key, "nobody can be inside a wall; take this out")
+        for place, effect in enumerate(self.effects or ()):
+            if effect.kind() in ("push", "summon") or effect.on is not None:
+                fix = "a zone cannot push, summon or use 'on'; move this out of the zone"
+                raise MistakeAt(f"effects.{place}", fix)
+        return self
+
+
+class Effect(PlainEffect):
+    zone: Zone | None = None
 
 
 class Ability(Model):
@@ -85,6 +160,9 @@ class Ability(Model):
     range: Distance | None = None
     burst: Distance | None = None
     cone: Distance | None = None
+    line: Distance | None = None
+    cube: Distance | None = None
+    aim: Annotated[str, one_of("aim", ("unit", "point"))] | None = None
     save: Save | None = None
     cost: Annotated[int, Field(ge=0, le=100)] | None = None
     uses: Count | None = None
@@ -92,7 +170,10 @@ class Ability(Model):
     effects: list[Effect] = Field(min_length=1)
 
     def has_area(self) -> bool:
-        return self.burst is not None or self.cone is not None
+        return len(self.shapes()) > 0
+
+    def shapes(self) -> list[str]:
+        return [shape for shape in SHAPES if getattr(self, shape) is not None]
 
     def whom(self) -> str:
         if self.targets is not None:
@@ -111,7 +192,11 @@ class Ability(Model):
         trigger, whom = self.trigger, self.whom()
         is_aimed = trigger in ("action", "hit", "hurt", "reaction")
         summons = any(effect.summon for effect in self.effects)
-        is_picked = whom in ("foe", "ally") or self.range is not None or self.cone is not None
+        shapes = self.shapes()
+        zones = [effect for effect in self.effects if effect.zone is not None]
+        is_picked = (
+            whom in ("foe", "ally") or self.range is not None or shapes not in ([], ["burst"])
+        )
         has_target = trigger not in ("turn_start", "death", "action") or is_picked
         checks = [
             (
@@ -128,6 +213,47 @@ class Ability(Model):
                 "cone",
                 self.cone is not None and (not is_aimed or self.range is not None),
                 "a cone starts at its owner and needs someone to aim at; use a burst",
+            ),
+            (shapes[-1] if shapes else "", len(shapes) > 1, "give only one shape"),
+            (
+                "line",
+                self.line is not None and (not is_aimed or self.range is not None),
+                "a line starts at its owner and needs someone to aim at; use a burst",
+            ),
+            (
+                "cube",
+                self.cube is not None and not is_aimed,
+                "a cube needs someone to aim at; use a burst",
+            ),
+            (
+                "line" if self.line == 0 else "cube",
+                0 in (self.line, self.cube),
+                "make it 1 or more",
+            ),
+            (
+                "aim",
+                self.aim is not None and not (shapes and is_picked),
+                "only a cone, a line, a cube or a burst with a 'range' is aimed; take this out",
+            ),
+            (
+                "aim",
+                self.aim == "point" and trigger != "action",
+                "only an action picks a point; take this out",
+            ),
+            (
+                "effects",
+                bool(zones) and not shapes,
+                "a zone takes the ability's shape; add a burst, a cone, a line or a cube",
+            ),
+            (
+                "trigger",
+                bool(zones) and trigger == "aura",
+                "an aura moves with its owner, and leaves no zone; choose another trigger",
+            ),
+            (
+                "save",
+                self.save is not None and len(zones) == len(self.effects),
+                "nobody saves against the laying of a zone; move this into the zone",
             ),
             (
                 "range",
@@ -256,5 +382,7 @@ class CreatureBase(Model):
     def words_borne(self) -> set[str]:
         """The words that others may look for in the creature."""
         kinds = [effect.type for ability in self.abilities for effect in ability.effects]
+        zones = [e.zone for ability in self.abilities for e in ability.effects if e.zone]
+        kinds += [effect.type for zone in zones for effect in zone.harms()]
         kinds += [getattr(each, "damage_type", None) for each in getattr(self, "weapons", [])]
         return {kind for kind in kinds if isinstance(kind, str)}

@@ -24,7 +24,7 @@ from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, suggest
 
 LARGEST_PARTY = 20
-_NEVER_USED = ("then", "expectations", "name", "max_rounds")
+_NEVER_USED = ("then", "expectations", "name", "max_rounds", "hazards")
 _LEFT_OUT = ("board", "sides", "party", "tactics", *_NEVER_USED)
 
 

@@ -43,6 +43,7 @@ from affray.sim.core.options import (
     Option,
 )
 from affray.sim.core.units import FLED
+from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.destinations import destinations
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.doors import is_at_a_door, open_door
@@ -220,6 +221,7 @@ class Jump(Move):
         fallen.set_stacks(KNOCKED_DOWN, 1)
         falls = 1.0 - totals(roll).at_least(roll.needed - CRITICAL_STEP + 1)
         score_change(battle, unit.side, unit, fallen, falls, forecast)
+        forecast_crossing(battle, unit, option.route, forecast)
         return forecast
 
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
