@@ -201,8 +201,8 @@ def place_of(option: Option, candidates: list[Candidate]) -> int:
         )
         if other is option or (
             other.action is option.action
-            and (other.target, other.amount, other.cost)
-            == (option.target, option.amount, option.cost)
+            and (other.target, other.amount, other.cost, other.point)
+            == (option.target, option.amount, option.cost, option.point)
             and other.is_open == option.is_open
             and is_same_way
         ):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from affray.conformance.zones import with_zones
 from affray.scenarios.loading import load
 from affray.sim.spec.errors import InputError
 
@@ -39,7 +40,7 @@ class Sampler:
     rng: Random
 
     def with_bodies(self, kind: str) -> dict[str, Any]:
-        """A scenario whose creatures have footprints and other speeds, if the system allows."""
+        """A scenario whose creatures have zones, and bodies of other kinds if the system allows."""
         for _ in range(_TRIES):
             document = self.scenario(kind, is_roomy=True)
             with suppress(InputError):
@@ -50,8 +51,10 @@ class Sampler:
                     )
                     document["creatures"][name] = {**creature, **self._body(walk)}
                 load(document)
-                return document
-        return self.scenario(kind)
+                break
+        else:
+            document = self.scenario(kind)
+        return with_zones(document, self.rng)
 
     def _body(self, walk: int) -> dict[str, Any]:
         rng = self.rng

@@ -80,4 +80,5 @@ def state(battle: Battle) -> object:
         )
         for unit in battle.units
     ]
-    return battle.round, battle.end, battle.winner, units
+    zones = [(zone.definition, zone.cells, zone.owner) for zone in battle.zones]
+    return battle.round, battle.end, battle.winner, units, zones, battle.struck, battle.hazard_uses

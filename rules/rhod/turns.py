@@ -56,7 +56,7 @@ class RollHighOrDie(CachingRules):
         return 1 if unit.engaged_by and target.index in unit.engaged_by else 0
 
     def attrition(self, battle: Battle, unit: Unit) -> float:
-        return ATTRITION.of(battle, unit, 0) / ATTRITION_SCALE
+        return ATTRITION.of(battle, unit, 0) / ATTRITION_SCALE + super().attrition(battle, unit)
 
 
 def take_turn(battle: Battle, unit: RhodUnit) -> None:

@@ -136,7 +136,7 @@ class _CellScorer:
         merits[4] = 0 if board.sees(self.foe, cell) else 1
         merits[5] = ground.height
         merits[6] = -i64(min(ground.light, FULL_LIGHT))
-        merits[7] = 0 if harmful else 1
+        merits[7] = 0 if harmful or ground.is_harmful else 1
         if self.goals:
             to_goal = UNREACHABLE
             for objective in self.goals:
@@ -147,6 +147,7 @@ class _CellScorer:
 def _reasons_on(board: Board, has_goals: bool) -> list[int]:
     """The reasons in which a board's cells can differ."""
     is_varied = board.grounds > 1 or board.has_cover or board.has_thin_walls
+    is_varied = is_varied or len(board.patches) > 0
     can_differ = [
         True,
         True,

@@ -45,6 +45,7 @@ from affray.sim.core.options import (
 )
 from affray.sim.core.router import before_doors
 from affray.sim.dice.streams import CHECK
+from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.bodies import is_airborne
 from affray.sim.kit.moves import MOVE_ACTION, affordable, levels_between, walk
@@ -209,6 +210,7 @@ class Charge(TargetedAction[WinterDawnUnit]):
         approach = Forecast()
         forecast_balking(battle, preview, option.route, approach)
         forecast_opportunities(battle, preview, option.route, approach, target)
+        forecast_crossing(battle, preview, option.route, approach)
         preview.position = option.route[-1]
         if running.source == ACTION:
             preview.action_dice += running.committed
@@ -275,6 +277,7 @@ class DodgeRoll(Action[WinterDawnUnit]):
             for roll in _rolls(battle, preview)[:1]:
                 provoked = Forecast()
                 forecast_opportunities(battle, preview, roll.route, provoked)
+                forecast_crossing(battle, preview, roll.route, provoked)
                 forecast.risk += results.exactly(mos) * provoked.risk
         return forecast
 
