@@ -42,6 +42,7 @@ def _options(batch: Batch, trace: DecisionTrace) -> Iterator[Row]:
     slots, cells = batch.encounter.slots, batch.encounter.rules.board.positions
     for place, note in enumerate(trace.notes):
         option = note.option
+        end = option.route[-1] if option.route else option.point
         yield {
             "before": trace.before,
             "round": trace.round,
@@ -51,7 +52,7 @@ def _options(batch: Batch, trace: DecisionTrace) -> Iterator[Row]:
             "option": option.name,
             "detail": option.detail or None,
             "target": slots[option.target].name if option.target >= 0 else None,
-            "destination": cells[option.route[-1]].name if option.route else None,
+            "destination": cells[end].name if end >= 0 else None,
             "cost": option.cost,
             "amount": option.amount,
             "chosen": place == trace.chosen,
