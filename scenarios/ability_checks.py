@@ -7,6 +7,7 @@ from typing import Any
 
 from affray.scenarios.problems import Problem
 from affray.sim.abilities.expressions import parse_condition
+from affray.sim.board.shapes import LARGEST_SHAPE
 from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.spec import ability_schema
@@ -46,6 +47,10 @@ def _mistakes(
     words: list[tuple[str, str, str | None, Collection[str]]] = []
     types = mechanics.damage_types
     yield from mistakes_in_effects(ability.effects, ability.save, mechanics, creatures)
+    has_a_mask = ability.aim == "point" or any(effect.zone for effect in ability.effects)
+    for shape in ability.shapes():
+        if has_a_mask or shape in ("line", "cube"):
+            yield from mistakes_in_size(shape, getattr(ability, shape), mechanics)
     if ability.when is not None:
         condition = parse_condition(ability.when)
         words += [
@@ -59,6 +64,11 @@ def _mistakes(
     for key, what, word, known in words:
         if word is not None and word not in known:
             yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
+
+
+def mistakes_in_size(shape: str, size: int, mechanics: Mechanics[Any]) -> Iterator[tuple[str, str]]:
+    if mechanics.cells(size) > LARGEST_SHAPE:
+        yield shape, f"this is too large; the most is {LARGEST_SHAPE * mechanics.scale}"
 
 
 def mistakes_in_effects(

@@ -7,7 +7,7 @@ from typing import Any
 
 from affray.scenarios import schema
 from affray.scenarios.abilities import build_harm, build_shape, build_zones
-from affray.scenarios.ability_checks import mistakes_in_effects, mistakes_in_harm
+from affray.scenarios.ability_checks import mistakes_in_effects, mistakes_in_harm, mistakes_in_size
 from affray.scenarios.effect_definitions import Definitions
 from affray.scenarios.forces import places_of
 from affray.scenarios.problems import Problem
@@ -72,6 +72,8 @@ def find_mistakes(
             *_misfits(hazard),
             *mistakes_in_effects(hazard.effects, hazard.save, rules.mechanics),
         ]
+        for shape in ("burst", "cube"):
+            found += mistakes_in_size(shape, getattr(hazard, shape) or 0, rules.mechanics)
         for part, what, word, known in (
             ("side", "side", hazard.side, list(sides)),
             ("while_fighting", "unit", hazard.while_fighting, units),

@@ -43,7 +43,10 @@ def _save(mechanics: Mechanics[Any], rng: Random) -> Document:
     if not mechanics.saves or rng.random() < 0.5:
         return {}
     save = {"roll": rng.choice(mechanics.saves), "halves": rng.random() < 0.5}
-    return {"save": save | ({"difficulty": rng.randint(1, 12)} if mechanics.saves_need_difficulty else {})}
+    return {
+        "save": save
+        | ({"difficulty": rng.randint(1, 12)} if mechanics.saves_need_difficulty else {})
+    }
 
 
 def _zone(mechanics: Mechanics[Any], rng: Random) -> Document:
@@ -82,7 +85,13 @@ def _hazards(
     return [
         {"name": "rocks", **lair, **blow},
         {"name": "geyser", **lair, "burst": a_cell, "effects": [{"push": a_cell}]},
-        {"name": "fumes", **lair, "every": 2, "cube": 2 * a_cell, "effects": [zone | {"rounds": 1}]},
+        {
+            "name": "fumes",
+            **lair,
+            "every": 2,
+            "cube": 2 * a_cell,
+            "effects": [zone | {"rounds": 1}],
+        },
         {"name": "darts", "trigger": "enter", "at": rng.choice(places), "uses": 2, **blow},
         {"name": "snare", "trigger": "enter", "at": rng.choice(places), "burst": a_cell}
         | {"effects": [zone]},

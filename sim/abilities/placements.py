@@ -101,6 +101,8 @@ class Placements:
 
     def _points(self, board: Board, owner: Unit, sought: list[Unit]) -> list[int]:
         shape = self.shape
+        if shape.kind == CUBE and self.ability.reach < 0 and sought:
+            return shape.points_against(board, owner.position)
         gaps = {(int(board.span(owner.position, u.position)), u.position) for u in sought}
         positions = [position for _, position in sorted(gaps)[:_MOST_SOUGHT]]
         radius = shape.size // 2 if shape.kind == CUBE else shape.size

@@ -20,6 +20,7 @@ CONE: Final = 2
 LINE: Final = 3
 SHAPES: Final = ("burst", "cube", "cone", "line")
 
+LARGEST_SHAPE: Final = 60  # in cells, beyond which a mask is slow to work out
 _MOST_KEPT: Final = 200_000  # lines, or cells of masks
 
 
@@ -32,6 +33,7 @@ class _View:
         self.solid = vec[i64]([1 if cell.ground.is_solid() else 0 for cell in board.cells])
         self.lines: dict[int, bool] = {}
         self.masks: dict[tuple[int, int], list[int]] = {}
+        self.against: dict[int, list[int]] = {}
         self.kept = 0
 
 
@@ -59,6 +61,17 @@ class Shape:
             view.masks[key] = mask
             view.kept += 1 + len(mask)
         return view.masks[key]
+
+    def points_against(self, board: Board, origin: int) -> list[int]:
+        """The points at which a cube lies against a body."""
+        view = self._view_of(board)
+        if origin not in view.against:
+            view.against[origin] = [
+                point
+                for point in cells_near(board, origin, self.size // 2 + 1)
+                if not board.ground(point).is_solid() and lies_against(board, self, origin, point)
+            ]
+        return view.against[origin]
 
     def start(self, board: Board, origin: int, point: int) -> int:
         """Where the shape spreads from."""
@@ -174,11 +187,10 @@ def lies_against(board: Board, cube: Shape, origin: int, point: int) -> bool:
 
 def point_against(board: Board, cube: Shape, origin: int, target: int) -> int:
     """The point of a cube that lies against a body and is nearest another, or -1 if none fits."""
-    near = cells_near(board, origin, cube.size // 2 + 1)
-    for _, point in sorted([(gap_squared(board, cell, target), cell) for cell in near]):
-        if not board.ground(point).is_solid() and lies_against(board, cube, origin, point):
-            return point
-    return -1
+    ranked = [
+        (gap_squared(board, cell, target), cell) for cell in cube.points_against(board, origin)
+    ]
+    return min(ranked)[1] if ranked else -1
 
 
 def cells_near(board: Board, position: int, distance: int) -> list[int]:

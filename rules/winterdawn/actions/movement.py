@@ -44,8 +44,8 @@ from affray.sim.core.options import (
     TargetedAction,
 )
 from affray.sim.core.router import before_doors
-from affray.sim.dice.streams import CHECK
 from affray.sim.core.zones import forecast_crossing
+from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.bodies import is_airborne
 from affray.sim.kit.moves import MOVE_ACTION, affordable, levels_between, walk

@@ -22,14 +22,20 @@ IDLE = FunctionAgent("idle", lambda decision: decision.options()[0])
 
 def spell(kit, effects, **keys):
     feet = 5 if kit is RHOD else 1
-    keys = {k: v * feet if k in ("range", "burst", "cube", "cone", "line") else v for k, v in keys.items()}
+    keys = {
+        k: v * feet if k in ("range", "burst", "cube", "cone", "line") else v
+        for k, v in keys.items()
+    }
     ability = {"name": "spell", "trigger": "action", "aim": "point", "effects": effects}
     return kit.sturdy | {"abilities": [ability | keys]}
 
 
 def fight(kit, red, blue, board=FIELD, rounds=3, **keys):
     red, blue = (
-        {name: unit if isinstance(unit, tuple) else (kit.sturdy, unit) for name, unit in side.items()}
+        {
+            name: unit if isinstance(unit, tuple) else (kit.sturdy, unit)
+            for name, unit in side.items()
+        }
         for side in (red, blue)
     )
     return scenario(kit.system, board, red=red, blue=blue) | {"max_rounds": rounds} | keys
@@ -83,7 +89,9 @@ def test_the_tactician_puts_a_burst_between_two_foes_and_spares_its_friend(kit):
 
 def test_a_forecast_counts_friends_and_the_owner():
     mage = spell(RHOD, [{"damage": 6}], range=1, burst=3, targets="everyone")
-    battle, decision, action = casting(fight(RHOD, {"mage": (mage, [0, 0]), "pal": [0, 1]}, {"a": [1, 0]}))
+    battle, decision, action = casting(
+        fight(RHOD, {"mage": (mage, [0, 0]), "pal": [0, 1]}, {"a": [1, 0]})
+    )
     (option,) = decision.options_of(action)
     forecast = decision.forecast(option)
     assert forecast.harm > 0
@@ -92,7 +100,9 @@ def test_a_forecast_counts_friends_and_the_owner():
 
 def test_the_point_stays_when_its_target_has_gone():
     mage = spell(SHROUD, [{"damage": 3}], range=12, burst=0)
-    battle, decision, action = casting(fight(SHROUD, {"mage": (mage, [0, 0])}, {"a": [5, 0], "b": [9, 0]}))
+    battle, decision, action = casting(
+        fight(SHROUD, {"mage": (mage, [0, 0])}, {"a": [5, 0], "b": [9, 0]})
+    )
     option = decision.aim(action, battle.units[1])
     battle.units[1].position, battle.units[2].position = 9, 5
     action.perform(battle, battle.units[0], option)
@@ -177,10 +187,35 @@ def test_the_tactician_lays_a_harmful_zone_on_its_foes(kit):
     assert events(played(document, built_in("tactician")), "zone")
 
 
+def test_the_tactician_webs_foes_who_have_yet_to_close_in():
+    web = {"terrain": "rough", "effects": [{"condition": "dazed", "rounds": 1}]}
+    mage = spell(RHOD, [{"zone": web, "rounds": 3}], range=13, cube=4, uses=1)
+    document = fight(RHOD, {"mage": (mage, [0, 3])}, {"a": [13, 3], "b": [13, 4]})
+    assert len(events(played_by_one(document, built_in("tactician")), "zone")) == 1
+
+
+@every_system
+def test_the_tactician_moves_to_bring_a_cone_to_bear(kit):
+    mage = spell(kit, [{"damage": 20}], cone=3, uses=1)
+    document = fight(kit, {"mage": (mage, [0, 3])}, {"a": [5, 3], "b": [6, 3]})
+    assert events(played_by_one(document, built_in("tactician")), "ability")
+
+
+@pytest.mark.parametrize("agent", ["script", "search"])
+def test_other_agents_place_a_burst(agent, tmp_path):
+    mage = spell(SHROUD, [{"damage": 30}], range=13, burst=2, targets="everyone", uses=1)
+    document = fight(SHROUD, {"mage": (mage, [0, 3])}, {"a": [13, 1], "b": [13, 5]}, rounds=1)
+    document["tactics"] = {"script": {"lines": [{"do": "spell", "target": "b"}]}}
+    run = affray.run(document, 1, out=tmp_path / "run", jobs=1, agents={"red": agent})
+    assert run.units["damage_taken"].to_pylist()[1:] == [30, 30]
+
+
 @every_system
 def test_the_tactician_leaves_lava_and_goes_round_it(kit):
     board = grid("L..L...", "...L...", ".......", L={"damage": 2})
-    battle = played_by_one(fight(kit, {"ann": [0, 0]}, {"bob": [6, 0]}, board, 5), built_in("tactician"))
+    battle = played_by_one(
+        fight(kit, {"ann": [0, 0]}, {"bob": [6, 0]}, board, 5), built_in("tactician")
+    )
     assert [row.round for row in events(battle, "effect") if row.detail == "zone"] == [1]
     assert battle.units[0].attacks > 0
 
@@ -195,7 +230,7 @@ def test_harm_that_fells_a_mover_stops_it(kit):
 
 @every_system
 def test_a_move_s_forecast_counts_the_harm_on_its_way(kit):
-    board = grid(".LL.......", L={"damage": 2})
+    board = grid(".LL" + "." * 17, L={"damage": 2})
     risks = []
 
     def inspect(decision, chosen):
@@ -205,7 +240,10 @@ def test_a_move_s_forecast_counts_the_harm_on_its_way(kit):
             burnt.position = 1
             risks.append((decision.forecast(chosen).risk, battle.rules.attrition(battle, burnt)))
 
-    played_by_one(fight(kit, {"ann": [0, 0]}, {"bob": [9, 0]}, board), watching(inspect, agent=built_in("basic")))
+    played_by_one(
+        fight(kit, {"ann": [0, 0]}, {"bob": [19, 0]}, board),
+        watching(inspect, agent=built_in("basic")),
+    )
     assert risks[0][0] == pytest.approx(risks[0][1]) and risks[0][0] > 0
 
 
@@ -267,13 +305,17 @@ def test_a_later_fight_has_its_own_hazards():
     ("keys", "message"),
     [
         ({"burst": 1}, "burst with a 'range' is aimed"),
+        ({"line": 61}, "the most is 60"),
         ({"line": 3, "cube": 2}, "only one shape"),
         ({"line": 3, "range": 2}, "a line starts at its owner"),
         ({"line": 3, "trigger": "hit"}, "only an action picks a point"),
         ({"aim": None, "effects": [{"zone": {"wall": True}}]}, "takes the ability's shape"),
         ({"line": 3, "effects": [{"zone": {}}]}, "a zone needs"),
         ({"line": 3, "effects": [{"zone": {"wall": True, "damage": 1}}]}, "inside a wall"),
-        ({"line": 3, "effects": [{"zone": {"effects": [{"condition": "x"}]}}]}, "unknown condition"),
+        (
+            {"line": 3, "effects": [{"zone": {"effects": [{"condition": "x"}]}}]},
+            "unknown condition",
+        ),
     ],
 )
 def test_mistakes_in_shapes_and_zones(keys, message):
@@ -303,7 +345,9 @@ def test_a_report_names_hazards_and_zones_and_its_damage_adds_up(tmp_path):
     mage = spell(SHROUD, [{"zone": {"damage": 9}, "rounds": 3}], range=13, burst=1, uses=1)
     board = grid("..L..L....", L={"damage": 2})
     document = fight(SHROUD, {"mage": (mage, [0, 0])}, {"a": [5, 0]}, board, hazards=[ROCKS])
-    run = affray.run(document, 10, out=tmp_path / "run", jobs=1, log="all", agents={"red": "tactician"})
+    run = affray.run(
+        document, 10, out=tmp_path / "run", jobs=1, log="events", agents={"red": "tactician"}
+    )
     damage = event_stats_of(RunFolder(tmp_path / "run"), 0)[1][0].damage
     labels = {label for _, label in damage}
     assert {"rocks (no attacker)", "harmful ground (no attacker)", "mage: spell"} <= labels
