@@ -11,6 +11,7 @@ from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS
 from affray.sim.core.events import Stat
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import ABSENT, FIGHTING, Unit
+from affray.sim.core.zones import forecast_pushing
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import DAMAGE
@@ -165,6 +166,8 @@ class Push(Effect):
         preview.position = [preview.position, *self._route(battle, owner, preview)][-1]
 
     def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+        if battle.zones:
+            forecast_pushing(battle, target, self._route(battle, owner, target), forecast)
         change = Forecast()
         super().forecast(battle, owner, target, change)
         # Attacks that no longer reach a pushed foe fall on another, or when it comes back.

@@ -149,13 +149,15 @@ def _score_lost_attacks(owner: Unit, unit: Unit, lost: float, forecast: Forecast
 def _score_slowing(
     battle: Battle, owner: Unit, unit: Unit, known: list[Unit], forecast: Forecast
 ) -> None:
+    best = 0.0
+    arrived = unit.clone()
     for foe in known:
-        if foe.side != unit.side and battle.board.reaches(
-            unit.position, foe.position, unit.reach()
-        ):
-            return
-    lost = _SLOWED * _best_threat(battle, battle.board, unit, known)
-    _score_lost_attacks(owner, unit, lost, forecast)
+        if foe.side != unit.side:
+            if battle.board.reaches(unit.position, foe.position, unit.reach()):
+                return
+            arrived.position = foe.position  # what is put off is the attack at the end of its way
+            best = max(best, battle.threat(unit, foe), battle.threat(arrived, foe))
+    _score_lost_attacks(owner, unit, _SLOWED * best, forecast)
 
 
 def _best_threat(battle: Battle, board: Board, unit: Unit, known: list[Unit]) -> float:

@@ -184,3 +184,12 @@ def forecast_crossing(battle: Battle, unit: Unit, route: list[int], forecast: Fo
                     forecast.risk = min(risk, unit.staying_power())
                     forecast.taken += forecast.chance * strike.taken
                     forecast.chance *= 1.0 - strike.finish
+
+
+def forecast_pushing(battle: Battle, target: Unit, route: list[int], forecast: Forecast) -> None:
+    """Add to a push's forecast what the zones on its way do to its target."""
+    if battle.zones:
+        crossing = Forecast()
+        forecast_crossing(battle, target, route, crossing)
+        forecast.harm = min(target.staying_power(), forecast.harm + crossing.risk)
+        forecast.finish += (1.0 - forecast.finish) * (1.0 - crossing.chance)

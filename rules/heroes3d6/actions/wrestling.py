@@ -28,6 +28,7 @@ from affray.sim.core.options import (
     best_forecast,
 )
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.core.zones import forecast_pushing
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.actions import forecast_change, gain
 from affray.sim.kit.bodies import is_airborne, is_out_of_reach, is_together
@@ -130,6 +131,7 @@ class PushTo(Action[HeroesUnit]):
         arrive(preview, option.route[-1], 0)
         forecast = forecast_change(battle, unit.side, target, preview)
         entering = forecast_terrain(battle, preview)
+        forecast_pushing(battle, target, option.route, entering)
         if target.side == unit.side:
             forecast.risk = entering.harm
         else:

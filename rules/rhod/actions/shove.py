@@ -17,6 +17,7 @@ from affray.sim.board.cells import AREAS, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
 from affray.sim.core.options import CONTROL, Action, Forecast, Option, best_forecast
+from affray.sim.core.zones import forecast_pushing
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_change, score_finish
@@ -60,6 +61,7 @@ class Push(Action[RhodUnit]):
         preview = target.clone()
         preview.position = option.route[0]
         FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
+        forecast_pushing(battle, target, option.route, forecast)
         if drop_to(battle, target, preview.position) >= SHORTEST_FALL:
             preview.add_stacks(FALLING, drop_to(battle, target, preview.position))
         score_change(battle, unit.side, target, preview, 1.0, forecast)

@@ -80,7 +80,8 @@ def test_the_tactician_puts_a_burst_between_two_foes_and_spares_its_friend(kit):
     battle.units[0].action_points = 1
     decision.menu = battle.encounter.slots[0].template.menu
     option = built_in("tactician").choose(decision)
-    assert option.action is action and battle.board.cells[option.point].name == "10,3"
+    assert option.action is action
+    assert battle.board.cells[option.point].name == "10,3"
     action.perform(battle, battle.units[0], option)
     assert [unit.damage_taken > 0 for unit in battle.units] == [False, False, True, True]
     assert events(battle, "ability")[0].to_cell == option.point
@@ -89,7 +90,7 @@ def test_the_tactician_puts_a_burst_between_two_foes_and_spares_its_friend(kit):
 
 def test_a_forecast_counts_friends_and_the_owner():
     mage = spell(RHOD, [{"damage": 6}], range=1, burst=3, targets="everyone")
-    battle, decision, action = casting(
+    _, decision, action = casting(
         fight(RHOD, {"mage": (mage, [0, 0]), "pal": [0, 1]}, {"a": [1, 0]})
     )
     (option,) = decision.options_of(action)
@@ -176,8 +177,10 @@ def test_a_wall_leaves_out_occupied_cells():
     mage = spell(SHROUD, [{"zone": {"wall": True}}], range=9, burst=1)
     battle = cast(fight(SHROUD, {"mage": (mage, [0, 0])}, {"a": [6, 3]}), 1)
     cell = battle.units[1].position
-    assert len(battle.zones[0].cells) == 8 and cell not in battle.zones[0].cells
-    assert battle.board.positions[cell].neighbours == [] and not battle.board.sees(0, cell)
+    assert len(battle.zones[0].cells) == 8
+    assert cell not in battle.zones[0].cells
+    assert battle.board.positions[cell].neighbours == []
+    assert not battle.board.sees(0, cell)
 
 
 @every_system
@@ -225,7 +228,8 @@ def test_harm_that_fells_a_mover_stops_it(kit):
     board = grid(".L........", L={"damage": 500})
     document = fight(kit, {"ann": (kit.fragile, [0, 0])}, {"bob": [9, 0]}, board)
     battle = played_by_one(document, built_in("basic"))
-    assert battle.units[0].position == 1 and battle.units[0].has_fallen()
+    assert battle.units[0].position == 1
+    assert battle.units[0].has_fallen()
 
 
 @every_system
@@ -244,7 +248,8 @@ def test_a_move_s_forecast_counts_the_harm_on_its_way(kit):
         fight(kit, {"ann": [0, 0]}, {"bob": [19, 0]}, board),
         watching(inspect, agent=built_in("basic")),
     )
-    assert risks[0][0] == pytest.approx(risks[0][1]) and risks[0][0] > 0
+    assert risks[0][0] == pytest.approx(risks[0][1])
+    assert risks[0][0] > 0
 
 
 def test_harmful_ground_spares_a_flier_in_the_air():
@@ -280,7 +285,8 @@ def test_a_trap_springs_as_often_as_it_has_uses(kit):
     trap = ROCKS | {"trigger": "enter", "zone": [[1, 0], [1, 6]], "uses": 1}
     document = fight(kit, {"a": [0, 0], "b": [0, 6]}, {"c": [13, 3]}, hazards=[trap])
     (sprung,) = events(played(document, built_in("basic")), "hazard")
-    assert sprung.to_cell % 14 == 1 and sprung.target in (0, 1)
+    assert sprung.to_cell % 14 == 1
+    assert sprung.target in (0, 1)
 
 
 def test_water_rises_until_a_wall_stops_it():

@@ -32,7 +32,8 @@ def names(board, cells):
 def test_the_size_of_a_placed_shape(kind, shape, size, count):
     board, _ = board_of(grid(*OPEN, kind=kind))
     cells = Shape(shape, size).cells(board, 0, 40)
-    assert len(cells) == count and 40 in cells
+    assert len(cells) == count
+    assert 40 in cells
 
 
 @pytest.mark.parametrize("kind", ["grid", "hex"])
