@@ -146,7 +146,7 @@ def _look(ground: Ground, lowest: int) -> str:
     tests = {
         WALL: ground.blocked and ground.opaque,
         "blocked": ground.blocked,
-        "danger": ground.terrain == DANGEROUS or ground.airless,
+        "danger": ground.terrain == DANGEROUS or ground.airless or ground.is_harmful,
         "water": ground.water,
         "cover": ground.cover > NO_COVER,
         "screen": ground.opaque,

@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from affray.agents.learned.choices import DecisionStep
 from affray.agents.learned.columns import LIMIT
 from affray.api.features import FEATURES
+from affray.environments.bodies import bodies_of, has_more_to_see, places_of, zones_of
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, BLINDING, DANGEROUS, FULL_COVER
 from affray.sim.core.encounter import Encounter
+from affray.sim.core.options import NO_POINT, Option
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 _FEWEST_ROWS = 16
@@ -42,6 +44,7 @@ class ObservationLayout:
             1, *(len(each.ways_from(n)) for each in boards for n in range(len(each.cells)))
         )
         self._boards = {board: self._tabulate(board) for board in boards} if has_board else {}
+        self._has_more = any(map(has_more_to_see, encounters))
         self._fields: list[tuple[str, tuple[int, ...], np.dtype[Any], int]] = []
         self._size = 0
         for name, shape, kind in (
@@ -73,6 +76,11 @@ class ObservationLayout:
             }
             for name, size in pointers.items():
                 boxes[name] = spaces.Box(-1, self.cells - 1, size, np.int32)
+        lengths = {"bodies": self.units, "places": self.rows} if self._has_more else {}
+        lengths |= {"zones": self.cells} if self._has_more and self._boards else {}
+        for name, rows in lengths.items():
+            columns = len(getattr(FEATURES, name))
+            boxes[name] = spaces.Box(-LIMIT, LIMIT, (rows, columns), np.float32)
         return spaces.Dict(boxes)
 
     def observe(self, choice: DecisionStep | None) -> Observation:
@@ -84,16 +92,24 @@ class ObservationLayout:
         }
         if choice is None:
             seen["targets"][:] = -1
+        if self._has_more:
+            seen |= {
+                "bodies": bodies_of(choice, self.units),
+                "places": places_of(choice, self.rows),
+            }
         return seen | self._board(choice) if self._boards else seen
 
     def _board(self, choice: DecisionStep | None) -> Observation:
         board = next(iter(self._boards)) if choice is None else choice.context.battle.board
-        seen = {name: table.copy() for name, table in self._boards[board].items()}
+        tables = self._tabulate(board) if board.patches else self._boards[board]
+        seen = {name: table.copy() for name, table in tables.items()}
+        if self._has_more:
+            seen["zones"] = zones_of(None if choice is None else choice.context.battle, self.cells)
         cells, ends = [], []
         if choice is not None:
             cells = choice.unit_cells()
-            routes = [each.meant().route for each in choice.candidates[: choice.shown(self.rows)]]
-            ends = [board.cell_of(route[-1]) if route else -1 for route in routes]
+            shown = choice.candidates[: choice.shown(self.rows)]
+            ends = [_destination(board, each.meant()) for each in shown]
         return seen | {
             "unit_cells": _padded(cells, self.units),
             "destinations": _padded(ends, self.rows),
@@ -113,6 +129,12 @@ class ObservationLayout:
             ways = board.ways_from(number)
             links[number, : len(ways)] = ways
         return {"cells": cells.clip(-LIMIT, LIMIT), "links": links}
+
+
+def _destination(board: Board, option: Option) -> int:
+    if option.route:
+        return board.cell_of(option.route[-1])
+    return -1 if option.point == NO_POINT else option.point
 
 
 def _padded(numbers: list[int], size: int) -> NDArray[np.int32]:

@@ -42,14 +42,14 @@ function setStage() {
   const spot = board.kind === "areas"
     ? drawAreas(svg, board, script.looks, largestCrowd)
     : drawCells(svg, board, script.looks, visited);
-  const [routes, tokens, attacks] = ["routes", "tokens", "attacks"].map((id) => draw(svg, "g", { id }));
+  const [regions, routes, tokens, attacks] = ["regions", "routes", "tokens", "attacks"].map((id) => draw(svg, "g", { id }));
   element("roster").replaceChildren();
   const updates = fight.units.map((unit) => {
     const side = battle.sides.findIndex(([name]) => name === unit.side);
     const colour = battle.sides[side][1];
     return { colour, token: drawToken(tokens, unit, side, colour), card: addCard(unit, colour) };
   });
-  stage = { spot, routes, attacks, updates };
+  stage = { spot, board, regions, routes, attacks, updates };
   element("legend").replaceChildren();
   script.looks.forEach(([words, colour, symbol], look) => {
     if (symbol === "." || !board.looks.includes(look)) return;
@@ -63,6 +63,8 @@ function setStage() {
   if (board.windows.length)
     add(element("legend"), "span", `A ${board.kind === "areas" ? "dashed" : "double"} blue line is a window.`);
   add(element("legend"), "span", "A token's bar is its health, and a yellow badge its conditions.");
+  if (fight.steps.some((step) => step.zone || step.shape))
+    add(element("legend"), "span", "Purple marks a zone, and orange the area of an ability or a hazard.");
   if (units.some((unit) => unit.altitude)) add(element("legend"), "span", "△ is flying low, ▲ flying high, and ▼ underground.");
   if (units.some((unit) => unit.facing !== undefined)) add(element("legend"), "span", "A point shows its facing.");
 }
@@ -92,6 +94,7 @@ function show(index) {
   const past = steps.slice(0, at + 1).filter((each) => each.fight === fight);
   for (const each of past) applyStep(units, each);
   showDoors(element("board"), new Set(past.map((each) => each.opens)));
+  showRegions(past, step);
   const crowds = crowdsOf(units);
   const spots = units.map((unit) => {
     const crowd = crowds.get(unit.cell);
@@ -106,6 +109,19 @@ function show(index) {
   element("scrubber").value = at;
   const fightNumber = battle.fights.length > 1 ? `Fight ${battle.fights.indexOf(fight) + 1}, round` : "Round";
   element("position").textContent = `${fightNumber} ${step.round}`;
+}
+
+function showRegions(past, step) {
+  stage.regions.replaceChildren();
+  const zones = new Map(past.filter((each) => each.zone).map(({ zone: [number, ...rest] }) => [number, rest]));
+  for (const [name, cells] of zones.values()) if (cells.length) drawRegion(stage, "zone", "#7b3294", cells, name);
+  // A shape stays for as long as the lines under it tell what it did.
+  let depth = step.depth + 1;
+  for (const each of past.toReversed()) {
+    if (each.depth >= depth) continue;
+    if (each.shape) return drawRegion(stage, "shape", "#e66101", each.shape, "");
+    depth = each.depth;
+  }
 }
 
 function showAction(step, spots, footprint) {

@@ -100,10 +100,17 @@ def _step(
         "outcome": first["outcome"] if first["kind"] == "attack" else None,
         "amount": first["amount"] if first["kind"] in ("damage", "heal") else None,
         "opens": doors.get(border) if first["kind"] == "door" else None,
+        "shape": next((each["dice"] for each in line.events if each["kind"] == "shape"), None),
+        "zone": _zone(first) if first["kind"] == "zone" else None,
         "route": [cells[name] for name in route] or None,
         "changes": [change for event in line.events for change in _changes(event, units, cells)],
     }
     return {key: value for key, value in step.items() if value is not None}
+
+
+def _zone(event: Row) -> list[object]:
+    """A zone's number, its name, and its cells from now on."""
+    return [event["amount"], event["name"], [] if event["outcome"] == "ended" else event["dice"]]
 
 
 def _changes(event: Row, units: dict[str, int], cells: dict[str, int]) -> list[list[object]]:

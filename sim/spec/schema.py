@@ -128,7 +128,7 @@ Notation = Annotated[int | str, stat(-LARGEST_NUMBER, LARGEST_NUMBER, needs_odds
 
 GROUND_FEATURES: dict[str, Callable[[Ground], bool]] = {
     "minor terrain": lambda ground: ground.terrain == MINOR,
-    "the danger of terrain": lambda ground: ground.terrain == DANGEROUS,
+    "the danger of terrain": lambda ground: ground.terrain == DANGEROUS and not ground.is_harmful,
     "a terrain's difficulty": lambda ground: ground.difficulty > 0,
     "low light": lambda ground: ground.light == LOW_LIGHT,
     "darkness": lambda ground: ground.light == DARK,
