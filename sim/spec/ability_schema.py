@@ -263,7 +263,7 @@ class Ability(Model):
             (
                 "targets",
                 self.has_area() != (whom in ("foes", "allies", "everyone")),
-                "'foes', 'allies' and 'everyone' need a burst or a cone; the others take neither",
+                "'foes', 'allies' and 'everyone' need a shape, such as a burst; others take none",
             ),
             (
                 "targets",
