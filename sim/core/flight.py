@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from affray.sim.board.bodies import HIGH, ON_GROUND
 from affray.sim.board.cells import AREAS
 from affray.sim.core.placement import room_near
-from affray.sim.core.units import Unit
+from affray.sim.core.units import DEAD, Unit
 
 if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
@@ -50,6 +50,8 @@ def _drop(battle: Battle, unit: Unit) -> None:
     outer = battle.cause
     battle.cause = battle.record("effect", unit.index, "falls_from_the_air", amount=levels)
     battle.move(unit, landing(battle, unit), "fall")
-    if unit.is_active() and levels > 0:
+    if unit.is_active() and battle.board.ground(unit.position).blocked:  # no room on either brink
+        battle.set_status(unit, DEAD, "fell")
+    elif unit.is_active() and levels > 0:
         battle.rules.mechanics.fall(battle, unit, levels)
     battle.cause = outer

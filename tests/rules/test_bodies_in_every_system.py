@@ -6,6 +6,7 @@ from tabletop import Table, grid, road, scenario
 import affray
 from affray import homebrew, rules
 from affray.sim.core.flight import drop_fliers
+from affray.sim.core.units import DEAD
 from affray.sim.kit.moves import caught_in
 
 WALKS = {"heroes3d6": 1, "rhod": 10, "shroud": 6, "terra": 6, "winterdawn": 9}
@@ -83,6 +84,17 @@ def test_in_terra_a_frozen_flier_falls_for_2d6():
     with table.script([3, 4]):
         drop_fliers(battle)
     assert (table.altitude("bob"), bob.grit) == ("ground", 2)
+
+
+def test_a_flier_with_no_room_to_land_is_lost_in_the_chasm():
+    flier = WOLF | {"footprint": 2, "speeds": {"fly": 6}}
+    board = grid(".vv", ".vv", v={"blocked": True})
+    table = Table(
+        scenario("terra", board, red={"ann": (WOLF, [0, 0])}, blue={"bob": (flier, [1, 0])})
+    )
+    table.battle.impose(table["bob"], table.battle.rules.mechanics.conditions["frozen"])
+    drop_fliers(table.battle)
+    assert table["bob"].status == DEAD
 
 
 @pytest.mark.parametrize("system", ["shroud", "terra"])
