@@ -150,11 +150,12 @@ def _build(
     groups = forces.find_groups(fight.sides, known_creatures, fliers, graph, problems, crowded)
     if graph is None:
         return None
-    body_of = bodies.build_bodies(file.creatures, system, file.rulings, graph, problems)
-    if file.creatures and not body_of:
+    present = forces.creatures_in(groups, file.creatures)
+    body_of = bodies.build_bodies(present, system, file.rulings, graph, problems)
+    if present and not body_of:
         return None
     graph.graph["bodies"] = list(body_of.values())
-    graph.graph["changes"] = changes_in(file.creatures, fight.hazards)
+    graph.graph["changes"] = changes_in(present, fight.hazards)
     rules = system.build_rules(graph, file.rulings)
     board = rules.board
     numbers = cell_numbers(graph)
@@ -214,10 +215,9 @@ def _build(
         for group in groups
         if group.arrives > fight.max_rounds
     ]
-    present = {slot.creature: file.creatures[slot.creature] for slot in slots}
     for name, model in present.items():
         warnings += ability_checks.find_idle(name, model, templates[name], rules.mechanics)
-    warnings += bodies.find_unlikely_speeds({name: body_of[name] for name in present})
+    warnings += bodies.find_unlikely_speeds(body_of)
     warnings += _find_idle(system, rules, present)
     warnings += find_idle_zones(present, fight.hazards, system)
     warnings += find_typos(present, (each.environment for each in rules.board.layout.grounds))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from affray.scenarios import schema
 from affray.scenarios.boards import as_place, check_place
@@ -21,6 +21,7 @@ from affray.sim.spec.graphs import Graph, Place
 from affray.sim.spec.schema import suggest
 
 DRAW = "draw"
+Creature = TypeVar("Creature", bound=CreatureBase)
 
 
 class Group(NamedTuple):
@@ -151,6 +152,26 @@ def build_slots(
     return slots
 
 
+def creatures_in(groups: list[Group], creatures: Mapping[str, Creature]) -> dict[str, Creature]:
+    """The creatures of a fight's units, with all that those could call."""
+    found: dict[str, Creature] = {}
+    names = [group.creature for group in groups]
+    for name in names:
+        if name in creatures and name not in found:
+            found[name] = creatures[name]
+            names += _called_by(creatures[name])
+    return found
+
+
+def _called_by(creature: CreatureBase) -> Counter[str]:
+    called = Counter(creature.companions())
+    for ability in creature.abilities:
+        for effect in ability.effects:
+            if effect.summon is not None:
+                called[effect.summon] += (effect.count or 1) * (ability.uses or 1)
+    return called
+
+
 def reserve_summons(
     slots: list[Slot],
     creatures: Mapping[str, CreatureBase],
@@ -161,12 +182,7 @@ def reserve_summons(
 ) -> None:
     """Add a slot for every unit that could be summoned, also by a summoned unit."""
     for index, summoner in enumerate(slots):
-        wanted = Counter(creatures[summoner.creature].companions())
-        for ability in creatures[summoner.creature].abilities:
-            for effect in ability.effects:
-                if effect.summon is not None:
-                    wanted[effect.summon] += (effect.count or 1) * (ability.uses or 1)
-        for creature, count in wanted.items():
+        for creature, count in _called_by(creatures[summoner.creature]).items():
             lineage = [index]
             while slots[lineage[0]].summoner != NOBODY:
                 lineage.insert(0, slots[lineage[0]].summoner)

@@ -57,7 +57,8 @@ def check(
     checks, boards = ([each] if isinstance(each, str) else list(each) for each in (checks, boards))
     if not (checks and boards and rulings and examples > 0):
         raise InputError("nothing would be checked; give checks, boards, rulings and examples")
-    pool = [*creatures, *({"extend": each} for each in bestiary(name)["creatures"])]
+    listed = bestiary(name)["creatures"]
+    pool = [*creatures, *({**_sized(listed[each]), "extend": each} for each in listed)]
     if not pool:
         raise InputError(f"creatures: {name} has no bestiary, so give some")
     for word, known in [*((each, CHECKS) for each in checks), *((each, BOARDS) for each in boards)]:
@@ -94,3 +95,7 @@ def _noting(note: str) -> Iterator[None]:
         failure = AssertionError(str(error))
         failure.add_note(note)
         raise failure from error
+
+
+def _sized(creature: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: creature[key] for key in ("footprint",) if key in creature}

@@ -76,7 +76,9 @@ class Sampler:
             "max_rounds": 6,
             "rulings": dict(rng.choice(self.rulings)),
             "board": board,
-            "creatures": {f"u{index}": rng.choice(self.creatures) for index in range(count)},
+            "creatures": {
+                f"u{index}": _small(rng.choice(self.creatures)) for index in range(count)
+            },
             "sides": {
                 f"side{side}": {"units": {f"u{at}": starts[at] for at in range(side, count, sides)}}
                 for side in range(sides)
@@ -110,3 +112,8 @@ class Sampler:
             ]
             board[key] = [[x, y, *rng.choice([(x + 2, y), (x, y + 2)])] for x, y in corners]
         return board, places
+
+
+def _small(creature: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A creature that fits on any cell, until `with_bodies` gives it a size."""
+    return {**creature, "footprint": 1} if isinstance(creature.get("footprint"), int) else creature

@@ -63,7 +63,10 @@ def _resolve(words: list[str], annotation: Any) -> Column | None:
             rest = (
                 _resolve(words[length:], field) if plain_word(name) == word or is_singular else None
             )
-            if rest is not None:
+            # "speed fly" is in the table `speeds`, but "speed" alone is not that whole table.
+            if rest is not None and (
+                rest.path or not (is_singular and is_model(kinds_of(field)[0]))
+            ):
                 is_one = is_singular and not rest.path and name == "weapons"
                 return (
                     Column((name, 1), get_args(kinds_of(field)[0])[0])

@@ -18,7 +18,8 @@ def against_the_party(system, creature, kind):
         board = {"kind": kind, "areas": {"here": {"links": ["there"]}, "there": {}}}
         here, there = {"at": "here"}, {"at": "there"}
     else:
-        board = {"kind": kind, "size": [5, 3]}
+        is_big = "footprint" in shipped(system)["creatures"].get(creature, {})
+        board = {"kind": kind, "size": [10, 6] if is_big else [5, 3]}
         here, there = {"zone": [[0, 0], [1, 2]]}, {"at": [3, 1]}
     return {
         "system": system,
