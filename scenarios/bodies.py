@@ -118,8 +118,8 @@ def _written(place: Place) -> str:
 def check_fit(slots: list[Slot], sides: list[str], board: Board) -> Iterator[Problem]:
     """Try out the start: the units with a place of their own first, then the biggest."""
 
-    def turn(slot: Slot) -> tuple[bool, int]:
-        return slot.copy > 0, -board.body_at(slot.rings[0][0]).footprint
+    def turn(slot: Slot) -> tuple[bool, int, str]:
+        return slot.copy > 0, -board.body_at(slot.rings[0][0]).footprint, slot.name
 
     taken: dict[int, Slot] = {}
     for slot in sorted(slots, key=turn):

@@ -99,8 +99,8 @@ function drawRegion({ regions, board, spot }, kind, colour, cells, name) {
   const centres = cells.map((cell) => spot(cell, board.kind === "areas" ? 1 : 0, 1));
   const outline = (centre) => (board.kind === "hex" ? polygon(centre, 6, 0.5774) : polygon(centre, 4, board.kind === "areas" ? 1.6 : 0.7071, 0.5));
   draw(regions, "path", { class: kind, d: centres.map(outline).join(""), fill: colour, opacity: 0.3 });
-  const { left, right, top } = boxAround(centres, 0.5);
-  if (name) write(regions, (left + right) / 2, top + 0.2, 0.34, name, { fill: colour, "font-weight": 700 });
+  const [x, y] = centres[0];
+  if (name) write(regions, x + 0.08 * name.length - 0.4, y - 0.3, 0.3, name, { fill: colour, "font-weight": 700 });
 }
 
 function showDoors(svg, opened) {

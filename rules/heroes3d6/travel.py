@@ -269,7 +269,6 @@ def travel(battle: Battle, journey: Journey) -> bool:
     for cell in journey.route:
         if has_zones and not battle.board.is_a_step(mover.position, cell):  # a wall has risen
             return False
-        wounds = mover.wounds
         feat = _feat_roll(battle, mover, cell)
         if feat is not None and check(battle, feat) < 0:
             if feat.margin <= -CRITICAL_STEP and feat.task == "climb":
@@ -281,6 +280,7 @@ def travel(battle: Battle, journey: Journey) -> bool:
         if journey.provokes and not _expose(battle, mover, cell):
             return False
         way = battle.board.way_of_moving(mover.position, cell) or manner
+        wounds = mover.wounds
         battle.move(mover, cell, way if feat is None else feat.task)
         if has_zones and (mover.position != cell or wounds < MORTALLY_WOUNDED <= mover.wounds):
             mover.plan = [each for each in mover.plan if not each.action.tags & MOVE]

@@ -21,6 +21,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
 from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import Forecast, Option
+from affray.sim.core.placement import room_near
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import Unit
 from affray.sim.core.zones import forecast_crossing
@@ -93,7 +94,8 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
         if not able:
             unit.action_points += left  # for the Maneuvers that it never began
             if unit.is_active() and unit.position == origin and origin != foothold:
-                battle.move(unit, foothold, "step_back")
+                back = room_near(battle, unit, foothold) if has_zones else foothold
+                battle.move(unit, back, "step_back")
             return False
         unit.stride = 0
         battle.move(unit, cell, battle.board.way_of_moving(origin, cell) or "maneuver")

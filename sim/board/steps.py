@@ -52,6 +52,9 @@ class Steps:
                     self._add(cell, onward, layer.body.number)
                 self.first = append(self.first, len(self.onward))
         can_change = board.layout.can_change
+        for body in bodies:
+            if can_change and body.swim > 0:  # a flood may make any step cheaper
+                self.cheapest[body.number] = 0
         self.unpatched_costs = self.costs[:] if can_change else self.costs
         # A search pays one of these two. In the first, a shut door or harm is a detour; in the
         # second, a shut door is a wall.

@@ -73,12 +73,13 @@ def afflict_on_arrival(battle: Battle, unit: Unit) -> None:
 def _pack(battle: Battle, units: list[Unit]) -> None:
     """Place units as the scenario's check did, when chance has left no room for some body."""
     slots = battle.encounter.slots
-    turns: list[tuple[bool, int, int]] = []
+    turns: list[tuple[bool, int, str, int]] = []
     for unit in units:
         footprint = battle.board.body_at(unit.position).footprint
-        turns.append((slots[unit.index].copy > 0, -footprint, unit.index))
+        slot = slots[unit.index]
+        turns.append((slot.copy > 0, -footprint, slot.name, unit.index))
         unit.position = -1
-    for _, _, index in sorted(turns):
+    for _, _, _, index in sorted(turns):
         unit = battle.units[index]
         choices = [position for ring in slots[index].rings for position in ring]
         free = [position for position in choices if is_free_for(battle, unit, position)]

@@ -43,6 +43,9 @@ class DestinationCache:
 
     def as_things_stand(self, battle: Battle, unit: Unit) -> list[Survey]:
         positions = vec[i64]([battle.round, unit.index, unit.position, unit.reach()])
+        if battle.board.has_layers:  # a flier that is knocked down cannot take off
+            is_down = battle.rules.mechanics.is_knocked_down(battle, unit)
+            positions = append(positions, 1 if is_down else 0)
         for other in battle.units:
             positions = append(positions, other.position_known_to(unit.side))
             positions = append(

@@ -51,7 +51,8 @@ def test_the_training_page():
 
 def test_the_features_are_listed_and_keep_their_places():
     sections = (DOCS / "features.md").read_text("utf-8").split("\n## ")[1:]
-    for names, section in zip(affray.FEATURES[1:], sections, strict=True):
+    later = affray.FEATURES.bodies + affray.FEATURES.places + affray.FEATURES.zones
+    for names, section in zip([*affray.FEATURES[1:], later], sections, strict=True):
         assert [name for name in names if f"`{name}`" not in section and name[-1].isalpha()] == []
     # Trained policies depend on the order.
     assert (affray.FEATURES.version, crc32(repr(affray.FEATURES[1:]).encode())) == (1, 3858044201)
@@ -80,9 +81,10 @@ def test_the_scenario_and_the_map():
 
 @pytest.mark.parametrize("page", ["creatures.md", "encounters.md", "studies.md"])
 def test_a_page_s_scenario_runs(page):
-    (scenario,) = map(tomllib.loads, examples(page, "toml"))
-    summary = affray.run(scenario, 5, seed=1, jobs=1).summary
-    assert (summary["battles"], summary["warnings"]) == (5, [])
+    assert examples(page, "toml")
+    for scenario in map(tomllib.loads, examples(page, "toml")):
+        summary = affray.run(scenario, 5, seed=1, jobs=1).summary
+        assert (summary["battles"], summary["warnings"]) == (5, [])
 
 
 @pytest.mark.parametrize("system", rules.NAMES)
