@@ -9,6 +9,7 @@ from mypy_extensions import mypyc_attr
 from affray.agents.evaluation.goals import goals_of
 from affray.agents.evaluation.routes import stride
 from affray.agents.evaluation.valuation import Valuation
+from affray.sim.board.bodies import HIGH
 from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
@@ -67,8 +68,26 @@ class PositionScore:
             self.caution *= _PANIC
             self.eagerness = 0.0
         self.goals = goals_of(battle, unit)
+        self.aloft = self._worth_of_height(unit) * (1.0 - nerve) if battle.board.has_layers else 0.0
         self.exposure = self.exposure_of(unit)
         self.here = self._worth(unit, self.exposure)
+
+    def _worth_of_height(self, unit: Unit) -> float:
+        """For a flier that can shoot from high: a round of the harm that height keeps from it.
+
+        Exposure looks only one round ahead, and this safety lasts the whole fight.
+        """
+        board = self.view.battle.board
+        if board.body_at(unit.position).fly == 0:
+            return 0.0
+        above = board.at_altitude(unit.position, HIGH)
+        harm = 0.0
+        for danger in self.dangers:
+            foe = danger.foe
+            is_in_range = not board.is_above_reach(foe.position, above, unit.reach())
+            if is_in_range and board.is_above_reach(foe.position, above, foe.reach()):
+                harm += self.view.encounter_profile.profiles[foe.index].potency
+        return self.view.own_price * min(unit.staying_power(), harm)
 
     def gain(self, preview: Unit, headway: int) -> float:
         """The gain over staying put, for a preview that is `headway` steps nearer to a fight."""
@@ -111,6 +130,8 @@ class PositionScore:
         weights = view.weights
         worth = weights.foresight * self.prospect_of(unit) - self.caution * exposure
         worth -= weights.guard * view.own_price * battle.rules.attrition(battle, unit)
+        if self.aloft > 0.0 and battle.board.altitude(unit.position) == HIGH:
+            worth += self.aloft
         if weights.cohesion > 0.0 and self.allies:
             gap = UNREACHABLE
             for ally in self.allies:

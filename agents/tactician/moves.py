@@ -161,7 +161,7 @@ def score_moves(turn: Turn) -> None:
         _score_route(turn, route, max(spare, moves[0].cost), "withdraw", 0)
         if is_shy and unit.action_points > max(spare, moves[0].cost):
             _score_route(turn, route, unit.action_points, "withdraw", 0)
-    if can_rise and position.exposure > 0.0:
+    if can_rise and position.exposure + position.aloft > 0.0:
         above = board.at_altitude(unit.position, HIGH)
         route = (
             [] if board.ground(above).blocked else battle.router.to_position(battle, unit, above)

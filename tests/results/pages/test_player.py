@@ -92,3 +92,27 @@ def test_a_window_between_areas_is_not_drawn_as_a_link(visit):
     board = {"kind": "areas", "areas": areas | {"yard": {}}}
     _, _, page = player(visit, fight("shroud", board, "hall", "yard"))
     assert [page.locator(f"#board .{kind}").count() for kind in ("link", "window")] == [2, 1]
+
+
+def test_a_big_flier_a_shape_and_a_zone_are_drawn(visit):
+    rocks = {"name": "rocks", "trigger": "round", "at": [2, 2], "burst": 1}
+    rocks["effects"] = [{"damage": 0}, {"zone": {"terrain": "rough"}, "rounds": 1}]
+    document = {
+        "system": "shroud",
+        "max_rounds": 2,
+        "board": {"kind": "grid", "size": [30, 6]},
+        "hazards": [rocks | {"uses": 1}],
+        "sides": {
+            "red": {"units": {"templar": {"at": [2, 2]}}},
+            "blue": {"units": {"large_drake": {"at": [26, 1], "altitude": "high"}}},
+        },
+    }
+    _, _, page = player(visit, document)
+    drake = page.locator("[data-unit=large_drake]")
+    assert "translate(27px, 2px) scale(3)" in drake.get_attribute("style")
+    assert drake.locator(".altitude").text_content() == "▲"
+    page.locator("#narration li", has_text="The zone of rocks").first.click()
+    for kind in ("shape", "zone"):
+        assert page.locator(f"#regions .{kind}").get_attribute("d").count("M") == 9
+    page.keyboard.press("End")
+    assert page.locator("#regions *").count() == 0
