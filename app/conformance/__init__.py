@@ -67,12 +67,11 @@ def check(
     for board in boards:
         for each in checks:
             sampler = Sampler(name, pool, rulings, Random(f"{seed} {board} {each}"))
-            documents = [
-                sampler.with_bodies(board)
-                if number % 2 or each in _OF_BODIES
-                else sampler.scenario(board)
-                for number in range(examples)
-            ]
+            # Apart, so that a seed's plain scenarios do not depend on the others.
+            roomy = Sampler(name, pool, rulings, Random(f"{seed} {board} {each} bodies"))
+            plain = 0 if each in _OF_BODIES else (examples + 1) // 2
+            documents = [sampler.scenario(board) for _ in range(plain)]
+            documents += [roomy.with_bodies(board) for _ in range(examples - plain)]
             if each == "ignores_the_order_of_battles":
                 documents = [with_namesakes(document, sampler.rng) for document in documents]
             if each not in _OF_EACH:

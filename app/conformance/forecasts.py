@@ -8,7 +8,7 @@ from math import sqrt
 from typing import Any
 
 from affray.conformance.watching import play, require, watching
-from affray.conformance.zones import without_traps
+from affray.conformance.zones import foreseeable
 from affray.scenarios.loading import load
 from affray.sim.core.decisions import ACTION, EFFECT, Decision, FunctionAgent
 from affray.sim.core.options import MOVE, OPPORTUNITY, PASS, Option
@@ -66,7 +66,7 @@ def forecasts_match_frequencies(documents: Iterable[dict[str, Any]]) -> None:
                     errors[option.name, figure].append(value - getattr(forecast, figure))
 
     for document in documents:
-        play(load(without_traps(document) | {"max_rounds": 3}).encounter, watching(inspect))
+        play(load(foreseeable(document) | {"max_rounds": 3}).encounter, watching(inspect))
     require(
         any(any(misses) for (_, figure), misses in errors.items() if figure == "harm"),
         "no attack was tried",

@@ -33,10 +33,18 @@ def with_zones(document: Document, rng: Random) -> Document:
     return document
 
 
-def without_traps(document: Document) -> Document:
-    """The scenario without what no forecast knows of."""
+def foreseeable(document: Document) -> Document:
+    """The scenario without traps, of which no forecast knows, or pushes into harmful areas.
+
+    A tie-break picks the area that a push leads to, and each trial draws its tie-breaks afresh.
+    """
     hazards = [each for each in document.get("hazards", []) if each["trigger"] != "enter"]
-    return document | {"hazards": hazards}
+    document = deepcopy(document) | {"hazards": hazards}
+    for creature in document["creatures"].values() if "areas" in document["board"] else ():
+        for ability in creature.get("abilities", []):
+            if ability["name"].startswith("shape "):
+                ability["effects"] = [each for each in ability["effects"] if "push" not in each]
+    return document
 
 
 def _save(mechanics: Mechanics[Any], rng: Random) -> Document:
