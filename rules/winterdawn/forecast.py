@@ -53,6 +53,7 @@ def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit
         harm = forecast_shot(battle, shot_test(battle, striker, victim, weapon)).harm
         return harm * _sight(battle, striker, victim) / (1 + striker.amount(weapon.unloaded))
     moves = 1
+    board = battle.board
     if ranges_off(battle, weapon, striker.position, victim.position) > 0:
         speed = at_best_speed(battle.board, striker.position, speed_of(battle, striker))
         reach = 0 if battle.board.kind == AREAS else weapon.farthest
@@ -61,9 +62,11 @@ def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit
         moves = max(
             1, (metres_between(battle, striker, victim) - weapon.farthest + speed - 1) // speed
         )
-        striker.position, victim.position = battle.board.cells_apart(weapon.reach)
+        striker.position, victim.position = board.cells_apart(weapon.reach)
         face(battle, victim, striker.position)
+        battle.board = board.unpatched  # a zone on those two cells is nothing to these units
     hit = forecast_attack(battle, attack_test(battle, striker, victim, weapon, ACTION))
+    battle.board = board
     return (hit.harm + hit.dealt) / (moves * moves)
 
 
