@@ -20,6 +20,7 @@ from affray.scenarios.library import Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
+from affray.sim.spec.ability_schema import LARGEST_FOOTPRINT
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, suggest
 
@@ -47,6 +48,7 @@ class Roster:
     pools: Document  # what the party's side shares
     document: Document  # the system, rulings and creatures, written out
     stats: dict[str, int]  # the monster's, at their lowest, given or not
+    footprints: dict[str, int]  # by creature
     monster_side: Document  # its agent and pools, and where it starts on the file's own board
     agent: AgentSource  # if one was given in place of that
     home: Document | None  # the file's board, if both start on it
@@ -109,6 +111,7 @@ def load_roster(
         _pools(sides[party], system) if party else {},
         {key: resolved[key] for key in ("system", "rulings", "creatures")} | {"tactics": tactics},
         {name: each.lowest for name, each in loaded.encounter.slots[0].template.stats.items()},
+        {name: each.cells_across() for name, each in loaded.file.creatures.items()},
         monster_side,
         agent,
         document["board"] if is_at_home and len(sides) > 1 else None,
@@ -163,11 +166,12 @@ def _find_monster(sides: Document, monster: str, party: str | None, system: AnyS
 def _load_all(written: Written, creatures: list[str], overrides: Mapping[str, object]) -> Scenario:
     """Load a scenario with one of each creature, in the order first given."""
     creatures = list(dict.fromkeys(creatures))
-    units = {name: {"at": [0, row]} for row, name in enumerate(creatures)}
-    board = {"kind": "grid", "size": [12, 2 * LARGEST_PARTY]}
+    room = LARGEST_FOOTPRINT
+    units = {name: {"at": [0, room * row]} for row, name in enumerate(creatures)}
+    board = {"kind": "grid", "size": [2 * room, room * len(creatures)]}
     sides = {
         "all": {"units": units},
-        "other": {"units": {" foe": {"creature": creatures[0], "at": [11, 0]}}},
+        "other": {"units": {" foe": {"creature": creatures[0], "at": [room, 0]}}},
     }
     kept = {key: value for key, value in written.document.items() if key not in _LEFT_OUT}
     return loading.build(

@@ -132,6 +132,19 @@ class StressSuite:
             members.append(member._replace(name=f"{member.name} ({copy})") if copy > 1 else member)
         return members
 
+    def _with_room(self, start: Document, creature: str, grows_left: bool) -> Document:
+        """A start whose zone is deep and wide enough for a big creature's body."""
+        # A member of the monster's kind is a copy under another name.
+        extent = (
+            self.roster.footprints.get(creature, self.roster.footprints[self.roster.monster]) - 1
+        )
+        if extent == 0 or isinstance(start["zone"][0], str):
+            return start
+        (left, right), (top, bottom) = map(sorted, zip(*start["zone"], strict=True))
+        across, down = (max(0, extent - size) for size in (right - left, bottom - top))
+        left, right = (left - across, right) if grows_left else (left, right + across)
+        return {"zone": [[left, top], [right, bottom + down]]}
+
     def lineup(self, trial: Trial) -> Lineup:
         roster, layout = self.roster, self.layout
         document = deepcopy(roster.document)
@@ -144,7 +157,11 @@ class StressSuite:
         units = {
             each.name: {
                 "creature": each.creature,
-                **((is_home and each.start) or layout.start(each.shoots)),
+                **self._with_room(
+                    (is_home and each.start) or layout.start(each.shoots),
+                    each.creature,
+                    not is_home,
+                ),
             }
             for each in members
         }
@@ -156,6 +173,7 @@ class StressSuite:
         monsters = dict(roster.monster_side)
         start = monsters.pop("start", {})
         start = start if is_home else layout.monsters_start(trial.distance)
+        start = self._with_room(start, roster.monster, False)
         document |= {
             "max_rounds": trial.max_rounds,
             "board": roster.home if is_home else layout.board(trial.board),

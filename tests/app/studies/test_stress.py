@@ -97,3 +97,10 @@ def test_mistakes(scenario, creature, complaint):
     result = call("stress", f"--creature {creature}", scenario)
     assert result.exit_code == 2
     assert complaint in result.stderr
+
+
+@slow
+def test_a_big_monster_is_tried_wherever_it_fits():
+    test = stress({"extend": "large_drake"}, battles=8)
+    assert "corridor" not in " ".join(test.variants["label"].to_pylist())
+    assert "3 cells across" in told(test, test.summary["findings"][0])
