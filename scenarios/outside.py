@@ -20,10 +20,11 @@ class Opened(NamedTuple):
 def find_outside_files(scenario: Path | None, opened: Iterable[Opened]) -> list[Problem]:
     """Warn of files outside a scenario's folder: the working one, if it is bundled or no file."""
     folder = Path() if scenario is None or scenario.parent == files.BUNDLED else scenario.parent
-    inside = [_real(each) for each in (folder, files.BUNDLED, files.BESTIARIES)]
+    bundled = [_real(each) for each in (files.BUNDLED, files.BESTIARIES)]
     found = []
     for key, name, path in opened:
-        if not any(map(_real(path).is_relative_to, inside)):
+        # In an editable install, a bundled file is itself a link.
+        if not (_real(path.parent) in bundled or _real(path).is_relative_to(_real(folder))):
             is_linked = Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))
             text = (
                 f"{name!r} {'links to a file' if is_linked else 'is'} outside the scenario's "
