@@ -10,7 +10,16 @@ from affray.scenarios import schema
 from affray.scenarios.forces import Group
 from affray.scenarios.problems import Problem
 from affray.sim.board.board import Board
-from affray.sim.board.bodies import ALTITUDES, HIGH, IN_REACH, ON_GROUND, UNDERGROUND, Body, outline
+from affray.sim.board.bodies import (
+    ALTITUDES,
+    HIGH,
+    IN_REACH,
+    ON_GROUND,
+    UNDERGROUND,
+    WAYS_OF_MOVING,
+    Body,
+    outline,
+)
 from affray.sim.board.cells import AREAS, HEX
 from affray.sim.core.encounter import Slot
 from affray.sim.core.units import NOBODY
@@ -50,7 +59,7 @@ def build_bodies(
 def find_unlikely_speeds(bodies: Mapping[str, Body]) -> Iterator[Problem]:
     """Warn of speeds that look as if they were in another game's unit."""
     for name, body in bodies.items():
-        for way in ("fly", "climb", "swim", "burrow"):
+        for way in WAYS_OF_MOVING:
             if body.speed(way) > _UNLIKELY_SPEED * body.walk > 0:
                 text = f"it walks at {body.walk}; check that {body.speed(way)} is in the same unit"
                 yield Problem(f"creatures.{name}.speeds.{way}", text)

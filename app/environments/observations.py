@@ -17,7 +17,7 @@ from affray.environments.bodies import bodies_of, has_more_to_see, places_of, zo
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, BLINDING, DANGEROUS, FULL_COVER
 from affray.sim.core.encounter import Encounter
-from affray.sim.core.options import NO_POINT, Option
+from affray.sim.core.options import Option
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 _FEWEST_ROWS = 16
@@ -132,9 +132,7 @@ class ObservationLayout:
 
 
 def _destination(board: Board, option: Option) -> int:
-    if option.route:
-        return board.cell_of(option.route[-1])
-    return -1 if option.point == NO_POINT else option.point
+    return board.cell_of(option.route[-1]) if option.route else option.point
 
 
 def _padded(numbers: list[int], size: int) -> NDArray[np.int32]:
