@@ -3,7 +3,7 @@
 from affray.sim.core.options import Forecast
 from affray.sim.homebrew.bases import Action, System, Trait
 from affray.sim.homebrew.table import Table
-from affray.sim.spec.ability_schema import CreatureBase as Creature
+from affray.sim.spec.creature_schema import CreatureBase as Creature
 from affray.sim.spec.schema import Model, Notation
 
 __all__ = ["Action", "Creature", "Forecast", "Model", "Notation", "System", "Table", "Trait"]

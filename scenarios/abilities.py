@@ -3,72 +3,200 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from affray.scenarios.effect_definitions import Definitions
+from affray.scenarios.conditions import DEFENCES, add_defences
+from affray.scenarios.effect_definitions import Definitions, bonus_of
+from affray.scenarios.effects import EffectBuilder, build_save, build_terms
+from affray.scenarios.forces import forms_of
 from affray.scenarios.ground_changes import change_of
-from affray.sim.abilities import effects, lasting
+from affray.scenarios.problems import Problem
 from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.actions import AbilityAction
+from affray.sim.abilities.amounts import parse_amount
 from affray.sim.abilities.auras import Aura, apply_auras
-from affray.sim.abilities.expressions import parse_condition
+from affray.sim.abilities.concentration import Concentration
+from affray.sim.abilities.effects import Effect
+from affray.sim.abilities.endings import endings_trait
+from affray.sim.abilities.expressions import Expression, parse_condition
+from affray.sim.abilities.health import Damage
+from affray.sim.abilities.limits import Limits
 from affray.sim.abilities.pointed import PointedAction
+from affray.sim.abilities.riders import Riders
+from affray.sim.abilities.strikes import Strike
 from affray.sim.abilities.suppression import suppressions_of
-from affray.sim.abilities.triggers import AbilityAction, AbilitySet
+from affray.sim.abilities.triggers import AbilitySet
 from affray.sim.abilities.zones import Harm, WrittenZone
+from affray.sim.board.bodies import ON_GROUND, Body
 from affray.sim.board.shapes import SHAPES, Shape
-from affray.sim.core.encounter import UnitTemplate
+from affray.sim.core.encounter import Encounter, UnitTemplate
 from affray.sim.core.events import TURN_STARTS
 from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.resources import LONG_REST, NEVER, NO_REST, SHORT_REST, Cost, Resource
+from affray.sim.core.restrictions import RESTRICTIONS, SWALLOWED
 from affray.sim.core.traits import Trait
-from affray.sim.dice.notation import parse
-from affray.sim.spec import ability_schema
+from affray.sim.core.weapons import AttackTest
+from affray.sim.spec import ability_schema, effect_schema
+from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.schema import suggest
+from affray.sim.words import plain_word
+
+_RESTS = {"short_rest": SHORT_REST, "long_rest": LONG_REST, "never": NEVER}
 
 
 def add_abilities(
     templates: Mapping[str, UnitTemplate],
-    creatures: Mapping[str, ability_schema.CreatureBase],
-    mechanics: Mechanics[Any],
+    creatures: Mapping[str, CreatureBase],
     definitions: Definitions,
-) -> None:
-    """Give all the creatures of one encounter their abilities."""
-    written = [ability for creature in creatures.values() for ability in creature.abilities]
+) -> list[Problem]:
+    """Give all the creatures of one encounter their abilities, unless they name unknown weapons."""
+    for name, creature in creatures.items():
+        _describe(name, templates[name], creature, definitions)
+    problems = [
+        problem
+        for name, creature in creatures.items()
+        for problem in _unknown_weapons(name, creature, templates[name])
+    ]
     asks_of_others = any(
-        parse_condition(ability.when).asks_of_target("hurt_by")
-        for ability in written
-        if ability.when is not None
+        expression.asks_of_target("hurt_by")
+        for creature in creatures.values()
+        for ability in creature.every_ability()
+        for expression in ability.expressions()
     )
-    for name in sorted(creatures):  # so that no id depends on the order of the file
-        if creatures[name].abilities or asks_of_others:
-            _equip(templates[name], creatures[name].abilities, mechanics, definitions)
+    for name in [] if problems else sorted(creatures):  # so that no id depends on the file's order
+        if creatures[name].every_ability() or creatures[name].common("resources") or asks_of_others:
+            _equip(templates[name], creatures[name], definitions)
     if any(not aura.is_modifier for each in templates.values() for aura in each.auras):
         exposed = definitions.numbered(Trait("in auras", TURN_STARTS.as_actor(apply_auras)))
         for template in templates.values():
             template.traits = template.traits.plus(exposed)
+    return problems
 
 
-def _equip(
-    template: UnitTemplate,
-    written: list[ability_schema.Ability],
-    mechanics: Mechanics[Any],
+def finish(
+    encounter: Encounter,
+    present: Mapping[str, CreatureBase],
+    forms: Sequence[str],
+    bodies: Mapping[str, Body],
     definitions: Definitions,
 ) -> None:
-    abilities = [_build(model, mechanics, definitions) for model in written]
-    template.suppressions = suppressions_of(abilities)
-    traits = [
-        AbilitySet(abilities).trait(),
-        *(suppression.trait() for suppression in template.suppressions),
-    ]
-    for ability, model in zip(abilities, written, strict=True):
-        ability.limit(template.resources, model.uses or 0, model.recharge or 0)
-        if model.trigger == "aura":
-            traits += _add_aura(template, ability, model)
-        elif ability.is_pointed and ability.shape is not None:
-            template.menu = [*template.menu, PointedAction(ability, ability.shape)]
-        elif model.trigger == "action":
-            template.menu = [*template.menu, AbilityAction(ability)]
-    for trait in traits:
+    """Give every creature what any ability or hazard of the encounter may call for."""
+    conditions = [condition.definition for condition, _ in definitions.conditions.values()]
+    heeds_moves = any("source_leaves" in terms.ends_on for terms in definitions.terms)
+    swallows = any(each.flags & SWALLOWED for each in conditions)
+    endings = endings_trait(heeds_moves or swallows)
+    escapes = [terms.way_out for terms in definitions.terms if terms.way_out is not None]
+    for name in present:
+        template = definitions.templates[name]
+        template.home = bodies[name].firsts[ON_GROUND]
+        template.menu = [*template.menu, *escapes] if escapes else template.menu
+        template.traits = template.traits.plus(endings) if definitions.terms else template.traits
+    taken = [*forms, *(form for creature in present.values() for form in forms_of(creature))]
+    encounter.forms = [definitions.templates[name] for name in dict.fromkeys(taken)]
+    encounter.has_abilities = definitions.is_in_use
+    encounter.has_restrictions = any(each.flags & RESTRICTIONS for each in conditions)
+
+
+def _describe(
+    name: str, template: UnitTemplate, creature: CreatureBase, definitions: Definitions
+) -> None:
+    """Give a creature its tags, senses, resources and defences, and its weapons theirs."""
+    mechanics = definitions.mechanics
+    template.name = name
+    template.tags = list(creature.common("tags") or ())
+    for sense, reach in creature.common("senses") or ():
+        setattr(template, sense, -1 if reach is None else mechanics.cells(reach))
+    for word, model in (creature.common("resources") or {}).items():
+        start = model.max if model.start is None else model.start
+        resource = Resource(
+            word, start, _RESTS.get(model.returns or "long_rest", NO_REST), limits=word
+        )
+        resource.is_written, resource.ceiling = True, model.max
+        template.written_resources[word] = template.resources.declare(resource)
+    defences = [creature.common(key) for key in DEFENCES]
+    if any(defences):
+        trait = Trait("defences")
+        add_defences(trait, defences, definitions)
         template.traits = template.traits.plus(trait)
+        template.immune_states = [each for each in defences[0] or () if isinstance(each, str)]
+        definitions.is_in_use = True
+    written = {each.name: each for each in creature.every_weapon()}
+    for weapon in template.every_weapon():
+        if weapon.name in written:
+            weapon.written_tags = list(written[weapon.name].tags or ())
+            weapon.shared_cost = _cost(written[weapon.name].spend or {}, template)
+
+
+def _cost(spend: Mapping[str, int], template: UnitTemplate) -> Cost:
+    return Cost([(template.written_resources[name], amount) for name, amount in spend.items()])
+
+
+def _weapon_names(template: UnitTemplate) -> dict[str, str]:
+    return {plain_word(each.name): each.name for each in template.every_weapon()}
+
+
+def _unknown_weapons(
+    name: str, creature: CreatureBase, template: UnitTemplate
+) -> Iterator[Problem]:
+    known = _weapon_names(template)
+    for index, ability in enumerate(creature.abilities):
+        named = [(f"effects.{place}.attack", e.attack) for place, e in enumerate(ability.effects)]
+        if ability.moment() in ("hit", "critical", "miss", "would_miss"):
+            named += [("weapon", each) for each in ability.weapon or ()]
+        rays = [plain_word(each.name) for each in creature.abilities if each.attack]
+        for key, word in named:
+            if word is not None and plain_word(word) not in [
+                *known,
+                *(rays if key == "weapon" else ()),
+            ]:
+                text = f"the creature has no weapon {word!r}; {suggest(word, known.values())}"
+                yield Problem(f"creatures.{name}.abilities.{index}.{key}", text)
+
+
+def _equip(template: UnitTemplate, creature: CreatureBase, definitions: Definitions) -> None:
+    definitions.is_in_use = template.notes_damage_types = True
+    abilities: list[Ability] = []
+    legendary: list[AbilityAction] = []
+    traits: list[Trait] = []
+    returning = {name: each.returns for name, each in (creature.common("resources") or {}).items()}
+    for model in creature.every_ability():
+        limits = Limits(
+            model.name,
+            model.uses or 0,
+            model.recharge or 0,
+            model.every or 0,
+            bool(model.once_a_turn),
+        )
+        limits.declare(template.resources)
+        for level, spend in enumerate(model.spend or [{}]):
+            ability = build(model, level, definitions, template)
+            ability.limits = limits
+            ability.spends = Cost(limits.cost.amounts + _cost(spend, template).amounts)
+            ability.is_scarce = limits.is_scarce or any(
+                returning[name] in (None, *_RESTS) for name in spend
+            )
+            abilities.append(ability)
+            if model.trigger == "aura":
+                traits += _add_aura(template, ability, model)
+            elif model.trigger == "legendary":
+                legendary.append(action_of(ability))
+            elif model.trigger == "action":
+                template.menu = [*template.menu, action_of(ability)]
+    triggers = AbilitySet(abilities, legendary)
+    for name, resource in template.written_resources.items():
+        triggers.returning_each_turn += [resource] * (returning[name] == "turn_start")
+        triggers.returning_each_round += [resource] * (returning[name] == "round_start")
+    template.suppressions = suppressions_of(abilities)
+    traits += [triggers.trait(), Riders(abilities).trait()]
+    for trait in [*traits, *(suppression.trait() for suppression in template.suppressions)]:
+        template.traits = template.traits.plus(trait)
+
+
+def action_of(ability: Ability) -> AbilityAction:
+    if ability.is_pointed and ability.shape is not None:
+        return PointedAction(ability, ability.shape)
+    return AbilityAction(ability)
 
 
 def _add_aura(
@@ -76,69 +204,143 @@ def _add_aura(
 ) -> list[Trait]:
     """Give a creature an aura, and return the traits of its modifiers."""
     amounts: Counter[str] = Counter()
+    bonuses = {}
     for effect in model.effects:
-        if effect.modifier is not None:
-            amounts[effect.modifier] += effect.amount or 0
+        if effect.is_a_bonus():
+            kind = bonus_of(effect, 0).kind
+            amounts[kind] += parse_amount(effect.amount or 0).dice.constant
+            bonuses[kind] = bonus_of(effect, amounts[kind])
     traits = []
-    for modifier, amount in amounts.items():
-        aura = Aura(ability, [f"{modifier} modifier"], [float(abs(amount)), float(amount)])
+    for kind, amount in amounts.items():
+        aura = Aura(ability, [f"{kind} modifier"], [float(abs(amount)), float(amount)])
         template.auras.append(aura)
-        traits.append(Trait("auras", aura.as_modifier(modifier, amount)))
-    others = [effect for effect in model.effects if effect.modifier is None]
+        traits.append(Trait(f"{ability.name} (aura)", aura.as_modifier(bonuses[kind])))
+    others = [effect for effect in model.effects if not effect.is_a_bonus()]
     if others:
         kinds = [effect.condition or effect.kind() for effect in others]
-        template.auras.append(Aura(ability, kinds, [*_sizes(others), float(ability.difficulty)]))
+        difficulty = 0.0 if ability.save is None else ability.save.difficulty.size()
+        template.auras.append(Aura(ability, kinds, [*_sizes(others), difficulty]))
     return traits
 
 
-def _sizes(written: list[ability_schema.Effect]) -> list[float]:
+def _sizes(written: list[effect_schema.Effect]) -> list[float]:
     """An aura's strength: its total damage and healing, stacks, duration and push."""
     dice = [(each.damage or each.heal, each.rounds or 1) for each in written]
     conditions = [each for each in written if each.condition is not None]
     return [
-        sum(effects.mean_of(parse(each)) * rounds for each, rounds in dice if each is not None),
+        sum(parse_amount(each).size() * rounds for each, rounds in dice if each is not None),
         float(sum(each.stacks or 1 for each in conditions)),
         float(sum(each.rounds or float("inf") for each in conditions)),
         float(sum(each.push or 0 for each in written)),
     ]
 
 
-def _build(
-    model: ability_schema.Ability, mechanics: Mechanics[Any], definitions: Definitions
+def build(
+    model: ability_schema.Ability,
+    level: int,
+    definitions: Definitions,
+    owner: UnitTemplate | None = None,
 ) -> Ability:
-    ability = Ability(model.name, model.trigger, model.whom())
+    """One level of an ability, counted from 0, without its limits."""
+    definitions.is_in_use = True
+    name = f"{model.name} (level {level + 1})" if level > 0 else model.name
+    ability = Ability(name, model.trigger, model.whom())
     ability.answers = model.after or ""
-    if model.when is not None:
-        ability.condition = parse_condition(model.when)
+    ability.condition = _condition_of(model)
+    ability.cost = 0 if model.trigger == "legendary" else 1 if model.cost is None else model.cost
+    ability.repeats = (model.repeats or 1) + level * (model.upcast or 0)
+    ability.weapon.main_name, ability.weapon.written_tags = model.name, list(model.tags or ())
+    ability.weapon.damage_type = next((each.type for each in model.effects if each.type), "")
+    ability.save = build_save(model.save)
+    ability.zones = build_zones(model.name, model.effects, definitions)
+    _add_effects(ability, model, level, definitions)
+    _add_geometry(ability, model, definitions.mechanics, owner)
+    if model.attack is not None:
+        mechanics = definitions.mechanics
+        roll = model.attack.roll or next(iter(mechanics.attack_rolls), "")
+        against = model.attack.against or next(iter(mechanics.defences), "")
+        ability.attack = AttackTest(ability.weapon, model.attack.bonus, roll, against)
+    if model.concentration:
+        check = None if model.concentration is True else model.concentration
+        lengths = [
+            each.rounds or 0
+            for each in model.effects
+            if "rounds" in effect_schema.EFFECTS[each.kind()]
+            and (each.rounds or each.kind() not in ("damage", "heal"))
+        ]
+        terms = build_terms(model.name, model.tags, (), None, definitions) if model.tags else None
+        # Damage and healing over time count their target's turns, the last of which may come later.
+        slack = any(each.rounds and each.kind() in ("damage", "heal") for each in model.effects)
+        ability.concentration = Concentration(
+            model.name,
+            max(lengths) + slack if lengths and all(lengths) else 0,
+            build_save(check),
+            terms,
+        )
+        definitions.numbered(ability.concentration.definition)
+    return ability
+
+
+def _condition_of(model: ability_schema.Ability) -> Expression | None:
+    parts = [] if model.when is None else [parse_condition(model.when)]
+    if model.weapon is not None:
+        parts.append(
+            Expression("Or", [Expression("weapon", [], plain_word(each)) for each in model.weapon])
+        )
+    return Expression("And", parts) if len(parts) > 1 else next(iter(parts), None)
+
+
+def _add_effects(
+    ability: Ability, model: ability_schema.Ability, level: int, definitions: Definitions
+) -> None:
+    builder = EffectBuilder(model, level, ability.weapon, definitions)
+    by_outcome: dict[str | None, list[list[Effect]]] = {
+        None: [ability.effects],
+        "saved": [ability.effects_if_saved],
+        "missed": [ability.effects_if_missed],
+        "critical": [ability.effects_if_critical],
+        "any": [ability.effects, ability.effects_if_saved, ability.effects_if_missed],
+    }
+    for place, written in enumerate(model.effects):
+        if written.zone is not None or (model.trigger == "aura" and written.is_a_bonus()):
+            continue
+        effect = builder.build(place)
+        is_certain = effect.is_own and written.outcome in (None, "any")
+        for effects in [ability.own_effects] if is_certain else by_outcome[written.outcome]:
+            effects.append(effect)
+        is_halved = model.save is not None and model.save.halves and written.outcome is None
+        if is_halved and written.damage is not None and not effect.is_own:
+            ability.effects_if_saved.append(builder.halved(place, effect))
+    if definitions.mechanics.blasts_harm_the_down and model.has_area() and model.trigger != "aura":
+        ability.blast = next((each for each in ability.effects if isinstance(each, Damage)), None)
+    ability.reaches_the_down = ability.blast is not None or any(
+        e.works_on_the_fallen for e in ability.effects
+    )
+
+
+def _add_geometry(
+    ability: Ability,
+    model: ability_schema.Ability,
+    mechanics: Mechanics[Any],
+    owner: UnitTemplate | None,
+) -> None:
     ability.reach, ability.burst, ability.cone = (
         -1 if distance is None else mechanics.cells(distance)
         for distance in (model.range, model.burst, model.cone)
     )
+    reaches = [mechanics.adjacent]
+    for effect in ability.effects + ability.own_effects:
+        if isinstance(effect, Strike) and owner is not None:
+            effect.weapon = _weapon_names(owner)[plain_word(effect.weapon)]
+            reaches += [each.reach for each in owner.every_weapon() if each.name == effect.weapon]
     if model.range is None and ability.targets in ("foe", "ally"):
-        ability.reach = mechanics.adjacent
+        ability.reach = max(reaches)
+    ability.weapon.reach = ability.reach
+    ability.weapon.is_ranged = model.has_area() or ability.reach > max(1, mechanics.adjacent)
     for kind in model.shapes():
         ability.shape = build_shape(kind, getattr(model, kind), mechanics)
         ability.is_pointed = model.aim == "point"
         ability.is_masked = ability.is_pointed or kind in ("line", "cube")
-    ability.cost = 1 if model.cost is None else model.cost
-    ability.zones = build_zones(model.name, model.effects, mechanics, definitions)
-    for place, written in enumerate(model.effects):
-        if written.zone is not None:
-            continue
-        if model.trigger == "aura" and written.modifier is not None:
-            continue
-        effect = _build_effect(model, place, mechanics, definitions)
-        effect.is_own = effect.is_own or written.on == "self"
-        ability.effects.append(effect)
-        is_halved = model.save is not None and model.save.halves
-        if is_halved and written.damage is not None and not effect.is_own:
-            ability.effects_if_saved.append(_halved(model, place, effect, definitions))
-    if mechanics.blasts_harm_the_down and model.has_area() and model.trigger != "aura":
-        damages = [e for e in ability.effects if isinstance(e, effects.Damage) and not e.is_own]
-        ability.blast = damages[0] if damages else None
-    if model.save is not None:
-        ability.save, ability.difficulty = model.save.roll, model.save.difficulty or 0
-    return ability
 
 
 def build_shape(kind: str, size: int, mechanics: Mechanics[Any]) -> Shape:
@@ -148,8 +350,7 @@ def build_shape(kind: str, size: int, mechanics: Mechanics[Any]) -> Shape:
 
 def build_zones(
     name: str,
-    written: list[ability_schema.Effect],
-    mechanics: Mechanics[Any],
+    written: list[effect_schema.Effect],
     definitions: Definitions,
     hazard: int = -1,
 ) -> list[WrittenZone]:
@@ -159,9 +360,7 @@ def build_zones(
         if effect.zone is not None:
             key = (hazard, name, effect.model_dump_json())
             if key not in definitions.zones:
-                harm = build_harm(
-                    name, effect.zone.harms(), effect.zone.save, mechanics, definitions
-                )
+                harm = build_harm(name, effect.zone.harms(), effect.zone.save, definitions)
                 zone = WrittenZone(name, definitions.next_number(), change_of(effect.zone), harm)
                 zone.rounds = effect.rounds or 0
                 definitions.zones[key] = zone
@@ -171,54 +370,16 @@ def build_zones(
 
 def build_harm(
     name: str,
-    written: Sequence[ability_schema.PlainEffect],
-    save: ability_schema.Save | None,
-    mechanics: Mechanics[Any],
+    written: Sequence[effect_schema.PlainEffect],
+    save: effect_schema.Save | None,
     definitions: Definitions,
 ) -> Harm:
-    whole = [ability_schema.Effect.model_construct(**dict(each)) for each in written]
+    whole = [effect_schema.Effect.model_construct(**dict(each)) for each in written]
     model = ability_schema.Ability.model_construct(
         name=name, trigger="hit", save=save, effects=whole
     )
-    ability = _build(model, mechanics, definitions)
+    ability = build(model, 0, definitions)
     harm = Harm()
-    harm.save, harm.difficulty = ability.save, ability.difficulty
+    harm.save = ability.save
     harm.effects, harm.effects_if_saved = ability.effects, ability.effects_if_saved
     return harm
-
-
-def _build_effect(
-    ability: ability_schema.Ability, place: int, mechanics: Mechanics[Any], definitions: Definitions
-) -> effects.Effect:
-    model = ability.effects[place]
-    rounds = model.rounds or 0
-    if model.summon is not None:
-        return effects.Summons(model.summon, model.count or 1)
-    if model.push is not None:
-        return effects.Push(mechanics.cells(model.push))
-    if model.condition is not None:
-        return lasting.ApplyEffect(mechanics.conditions[model.condition], model.stacks or 1, rounds)
-    if model.modifier is not None:
-        return lasting.ApplyEffect(definitions.modifier(ability, place).definition, 1, rounds)
-    once = (
-        effects.Healing(ability.name, parse(model.heal))
-        if model.heal is not None
-        else effects.Damage(parse(model.damage or 0), model.type or "")
-    )
-    return (
-        lasting.ApplyOverTime(definitions.over_time(ability, place, once), rounds)
-        if rounds
-        else once
-    )
-
-
-def _halved(
-    ability: ability_schema.Ability, place: int, whole: effects.Effect, definitions: Definitions
-) -> effects.Effect:
-    model = ability.effects[place]
-    once = effects.Damage(parse(model.damage or 0), model.type or "", 2)
-    if not isinstance(whole, lasting.ApplyOverTime):
-        return once
-    half = lasting.ApplyOverTime(definitions.over_time(ability, place, once, True), whole.turns)
-    half.counterpart, whole.counterpart = whole.over_time.definition, half.over_time.definition
-    return half

@@ -1,26 +1,33 @@
-"""Mistakes in a creature's written abilities, which only its system can show."""
+"""Mistakes in written abilities and conditions, which only their system can show."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
+from affray.scenarios.conditions import DEFENCES
 from affray.scenarios.problems import Problem
-from affray.sim.abilities.expressions import parse_condition
 from affray.sim.board.shapes import LARGEST_SHAPE
-from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
-from affray.sim.spec import ability_schema
+from affray.sim.core.restrictions import IMMUNITIES
+from affray.sim.spec import effect_schema
+from affray.sim.spec.ability_schema import Ability
+from affray.sim.spec.creature_schema import Against, CreatureBase, OwnCondition
+from affray.sim.spec.effect_schema import Check
 from affray.sim.spec.schema import suggest
+from affray.sim.words import plain_word
+
+Mistakes: TypeAlias = Iterator[tuple[str, str]]  # each is a key and its fix
 
 
 def find_mistakes(
-    creatures: Mapping[str, ability_schema.CreatureBase],
+    creatures: Mapping[str, CreatureBase],
+    conditions: Mapping[str, OwnCondition],
     known: Collection[str],
     mechanics: Mechanics[Any],
 ) -> list[Problem]:
     """Find the words in abilities that the system does not know."""
-    abilities = [ability.name for creature in creatures.values() for ability in creature.abilities]
+    abilities = [ability.name for each in creatures.values() for ability in each.every_ability()]
     strays = [
         Problem(
             f"creatures.{name}",
@@ -30,107 +37,183 @@ def find_mistakes(
         for other in creature.companions()
         if other not in known
     ]
-    return strays + [
-        Problem(f"creatures.{name}.abilities.{index}.{key}", text)
+    of_creatures = [
+        Problem(f"creatures.{name}.{key}", text)
         for name, creature in creatures.items()
-        for index, ability in enumerate(creature.abilities)
-        for key, text in _mistakes(ability, mechanics, known, abilities)
+        for key, text in _in_creature(creature, mechanics, known, abilities)
     ]
+    of_conditions = [
+        Problem(f"conditions.{name}.{key}", text)
+        for name in conditions
+        for key, text in _in_condition(name, conditions, mechanics)
+    ]
+    return strays + of_creatures + of_conditions
 
 
-def _mistakes(
-    ability: ability_schema.Ability,
+def _under(prefix: str, mistakes: Mistakes) -> Mistakes:
+    return ((f"{prefix}.{key}", text) for key, text in mistakes)
+
+
+def _unknown(key: str, what: str, word: str | None, known: Collection[str]) -> Mistakes:
+    if word is not None and word not in known:
+        yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
+
+
+def _conditions(mechanics: Mechanics[Any]) -> list[str]:
+    return [plain_word(name) for name in mechanics.conditions]
+
+
+def _in_creature(
+    creature: CreatureBase,
     mechanics: Mechanics[Any],
     creatures: Collection[str],
     abilities: list[str],
-) -> Iterator[tuple[str, str]]:
-    words: list[tuple[str, str, str | None, Collection[str]]] = []
+) -> Mistakes:
+    resources = list(creature.common("resources") or ())
+    yield from _in_defences([creature.common(key) for key in DEFENCES], mechanics)
+    for index, weapon in enumerate(creature.every_weapon()):
+        for word in weapon.spend or ():
+            yield from _unknown(f"weapons.{index}.spend", "resource", word, resources)
+    for index, ability in enumerate(creature.abilities):
+        yield from _under(
+            f"abilities.{index}", _in_ability(ability, mechanics, creatures, abilities)
+        )
+        spent = [("spend", word) for cost in ability.spend or () for word in cost]
+        for place, effect in enumerate(ability.effects):
+            if effect.on == "self" or ability.whom() == "self":
+                spent.append((f"effects.{place}.{effect.kind()}", effect.gain or effect.lose or ""))
+        for expression in ability.expressions():
+            is_own = not expression.asks_of_target("resource")
+            spent += [("when", word) for word in expression.words("resource") if is_own]
+        for key, word in spent:
+            yield from _unknown(f"abilities.{index}.{key}", "resource", word or None, resources)
+
+
+def _in_defences(
+    written: Sequence[Sequence[str | Against] | None], mechanics: Mechanics[Any]
+) -> Mistakes:
+    """Any word may be a tag, so only those that can mean nothing here are mistakes."""
+    others = [*_conditions(mechanics), *mechanics.ailments, *IMMUNITIES]
+    for key, entries in zip(DEFENCES[1:], written[1:], strict=True):
+        for entry in entries or ():
+            if mechanics.damage_types and entry in others and entry not in mechanics.damage_types:
+                yield key, f"{entry!r} is not damage; put it in 'immune'"
+
+
+def _in_condition(
+    name: str, conditions: Mapping[str, OwnCondition], mechanics: Mechanics[Any]
+) -> Mistakes:
+    condition = conditions[name]
+    yield from _in_defences([getattr(condition, key) for key in DEFENCES], mechanics)
+    yield from _in_check("escape", condition.escape, mechanics)
+    yield from _unknown("worsens_to", "condition", condition.worsens_to, _conditions(mechanics))
+    for key, text in mistakes_in_effects(condition.each_turn or [], None, mechanics):
+        yield key.replace("effects", "each_turn", 1), text
+    stages = [name]
+    while (worse := conditions[stages[-1]].worsens_to) in conditions and worse not in stages:
+        stages.append(worse or "")
+    if worse == name:
+        yield "worsens_to", f"{' worsens to '.join([*stages, name])}; break the cycle"
+
+
+def _in_ability(
+    ability: Ability, mechanics: Mechanics[Any], creatures: Collection[str], abilities: list[str]
+) -> Mistakes:
     types = mechanics.damage_types
-    yield from mistakes_in_effects(ability.effects, ability.save, mechanics, creatures)
+    yield from mistakes_in_effects(ability.effects, ability.save, mechanics, creatures, abilities)
     has_a_mask = ability.aim == "point" or any(effect.zone for effect in ability.effects)
     for shape in ability.shapes():
         if has_a_mask or shape in ("line", "cube"):
             yield from mistakes_in_size(shape, getattr(ability, shape), mechanics)
-    if ability.when is not None:
-        condition = parse_condition(ability.when)
-        words += [
-            ("when", "condition", word, [*mechanics.conditions, *mechanics.states, *abilities])
-            for word in condition.words("has")
-        ]
-        asked = condition.words("hurt_by") + condition.words("damage_type") if types else []
-        words += [("when", "damage type", word, types) for word in asked]
-    if ability.name in (*mechanics.conditions, *mechanics.states):
+    for condition in ability.expressions():
+        for word in condition.words("has"):
+            yield from _unknown(
+                "when", "condition", word, [*mechanics.conditions, *mechanics.states, *abilities]
+            )
+        for word in condition.words("hurt_by") + condition.words("damage_type") if types else []:
+            yield from _unknown("when", "damage type", word, types)
+    if ability.attack is not None:
+        for key, known in (("roll", mechanics.attack_rolls), ("against", mechanics.defences)):
+            if known:
+                yield from _unknown(f"attack.{key}", "word", getattr(ability.attack, key), known)
+            elif getattr(ability.attack, key) is not None:
+                yield f"attack.{key}", "this system's attacks have no such choice; take it out"
+    if isinstance(ability.concentration, Check):
+        yield from _in_check("concentration", ability.concentration, mechanics)
+    own = mechanics.conditions.get(ability.name)
+    if (own is not None and own.id < 0) or ability.name in mechanics.states:
         yield "name", "the system has a condition of that name; choose another"
-    for key, what, word, known in words:
-        if word is not None and word not in known:
-            yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
 
 
-def mistakes_in_size(shape: str, size: int, mechanics: Mechanics[Any]) -> Iterator[tuple[str, str]]:
+def mistakes_in_size(shape: str, size: int, mechanics: Mechanics[Any]) -> Mistakes:
     if mechanics.cells(size) > LARGEST_SHAPE:
         yield shape, f"this is too large; the most is {LARGEST_SHAPE * mechanics.scale}"
 
 
+def _in_check(key: str, check: Check | None, mechanics: Mechanics[Any]) -> Mistakes:
+    if check is not None:
+        if (check.difficulty is not None) != mechanics.saves_need_difficulty:
+            fix = "need one" if mechanics.saves_need_difficulty else "have none; take it out"
+            yield f"{key}.difficulty", f"this system's saves {fix}"
+        yield from _unknown(f"{key}.roll", "save", check.roll, mechanics.saves)
+
+
 def mistakes_in_effects(
-    effects: Sequence[ability_schema.PlainEffect],
-    save: ability_schema.Save | None,
+    effects: Sequence[effect_schema.PlainEffect],
+    save: Check | None,
     mechanics: Mechanics[Any],
     creatures: Collection[str] = (),
-) -> Iterator[tuple[str, str]]:
-    words: list[tuple[str, str, str | None, Collection[str]]] = []
-    types = mechanics.damage_types
-    if save is not None:
-        words.append(("save.roll", "save", save.roll, mechanics.saves))
-        if (save.difficulty is not None) != mechanics.saves_need_difficulty:
-            fix = "need one" if mechanics.saves_need_difficulty else "have none; take it out"
-            yield "save.difficulty", f"this system's saves {fix}"
+    abilities: Collection[str] = (),
+) -> Mistakes:
+    yield from _in_check("save", save, mechanics)
     for index, effect in enumerate(effects):
-        words += [
-            (f"effects.{index}.condition", "condition", effect.condition, mechanics.conditions),
-            (f"effects.{index}.summon", "creature", effect.summon, creatures),
-            (f"effects.{index}.type", "damage type", effect.type if types else None, types),
-        ]
-        if isinstance(effect, ability_schema.Effect) and effect.zone is not None:
-            for key, text in (
-                *mistakes_in_harm(effect.zone, mechanics),
-                *mistakes_in_effects(effect.zone.effects or [], None, mechanics),
-            ):
-                yield f"effects.{index}.zone.{key}", text
-    for key, what, word, known in words:
-        if word is not None and word not in known:
-            yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
+        yield from _under(f"effects.{index}", _in_effect(effect, mechanics, creatures, abilities))
+
+
+def _in_effect(
+    effect: effect_schema.PlainEffect,
+    mechanics: Mechanics[Any],
+    creatures: Collection[str],
+    abilities: Collection[str],
+) -> Mistakes:
+    types, conditions = mechanics.damage_types, _conditions(mechanics)
+    yield from _unknown(
+        "condition", "condition", effect.condition, [*conditions, *mechanics.starting_states]
+    )
+    if effect.condition in mechanics.starting_states and effect.condition not in conditions:
+        for key in ("stacks", "rounds", "save_ends", "escape", "ends_on"):
+            if getattr(effect, key) is not None:
+                yield key, f"{effect.condition!r} lasts until the rules end it; take this out"
+    yield from _unknown("summon", "creature", effect.summon, creatures)
+    yield from _unknown("form", "creature", effect.form, creatures)
+    yield from _unknown("type", "damage type", effect.type if types else None, types)
+    yield from _unknown("drain", "thing to drain", effect.drain, [*mechanics.drainable, "weapon"])
+    yield from _in_check("escape", effect.escape, mechanics)
+    for word in effect.cure or ():
+        yield from _unknown(
+            "cure",
+            "condition",
+            word,
+            [*conditions, *mechanics.ailments, *map(plain_word, abilities)],
+        )
+    if effect.morale == "check" and not mechanics.has_morale:
+        yield (
+            "morale",
+            "this system has no check of morale; write 'flee', and give the ability a save",
+        )
+    if effect.teleport is not None:
+        yield from mistakes_in_size("teleport", effect.teleport, mechanics)
+    if isinstance(effect, effect_schema.Effect) and effect.zone is not None:
+        yield from _under("zone", mistakes_in_harm(effect.zone, mechanics))
+        yield from _under(
+            "zone",
+            mistakes_in_effects(effect.zone.effects or [], None, mechanics, creatures, abilities),
+        )
 
 
 def mistakes_in_harm(
-    harm: ability_schema.HarmKeys, mechanics: Mechanics[Any]
+    harm: effect_schema.HarmKeys, mechanics: Mechanics[Any]
 ) -> Iterator[tuple[str, str]]:
-    damage = ability_schema.HarmKeys.harms(harm)
+    damage = effect_schema.HarmKeys.harms(harm)
     for key, text in mistakes_in_effects(damage, harm.save, mechanics):
         yield key.removeprefix("effects.0."), text
-
-
-def find_idle(
-    name: str,
-    creature: ability_schema.CreatureBase,
-    template: UnitTemplate,
-    mechanics: Mechanics[Any],
-) -> Iterator[Problem]:
-    """Find abilities that can never be used, or will not do what their author expects."""
-    for index, ability in enumerate(creature.abilities):
-        key = f"creatures.{name}.abilities.{index}"
-        points = mechanics.most_points(template, ability.trigger == "reaction")
-        if (ability.cost or 0) > points:
-            yield Problem(f"{key}.cost", f"the creature has only {points} to spend")
-        is_on_a_foe = ability.targets is None and ability.whom() in ("other", "foe", "foes")
-        for place, effect in enumerate(ability.effects):
-            if is_on_a_foe and effect.heal is not None and effect.on is None:
-                fix = 'add `on = "self"` to it, or give the ability its `targets`'
-                yield Problem(f"{key}.effects.{place}", f"this heals a foe; {fix}")
-            if ability.trigger == "aura" and effect.modifier and effect.rounds:
-                text = "an aura's modifier lasts as long as a unit is in it; take this out"
-                yield Problem(f"{key}.effects.{place}.rounds", text)
-        for field in ("range", "burst", "cone", "line", "cube"):
-            if mechanics.is_on_cells and 0 < (getattr(ability, field) or 0) < mechanics.scale:
-                yield Problem(
-                    f"{key}.{field}", f"this is less than a cell, which is {mechanics.scale}"
-                )

@@ -23,7 +23,7 @@ from affray.sim.board.bodies import (
 from affray.sim.board.cells import AREAS, HEX
 from affray.sim.core.encounter import Slot
 from affray.sim.core.units import NOBODY
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.graphs import Graph, Place
 from affray.sim.spec.schema import AnySystem
 

@@ -11,8 +11,10 @@ from affray.scenarios import (
     abilities,
     ability_checks,
     bodies,
+    conditions,
     forces,
     hazards,
+    idle_abilities,
     regions,
     schema,
     starts,
@@ -150,7 +152,8 @@ def _build(
     groups = forces.find_groups(fight.sides, known_creatures, fliers, graph, problems, crowded)
     if graph is None:
         return None
-    present = forces.creatures_in(groups, file.creatures)
+    forms = [effect.form for each in fight.hazards for effect in each.effects if effect.form]
+    present = forces.creatures_in(groups, file.creatures, forms)
     body_of = bodies.build_bodies(present, system, file.rulings, graph, problems)
     if present and not body_of:
         return None
@@ -167,8 +170,14 @@ def _build(
 
     groups = groups if problems else placed(groups)
     are_placed = not problems
-    problems += ability_checks.find_mistakes(file.creatures, known_creatures, rules.mechanics)
-    problems += hazards.find_mistakes(fight.hazards, fight.board, fight.sides, graph, rules)
+    definitions = Definitions(rules.mechanics)
+    problems += conditions.declare(file.conditions or {}, definitions)
+    problems += ability_checks.find_mistakes(
+        file.creatures, file.conditions or {}, known_creatures, rules.mechanics
+    )
+    problems += hazards.find_mistakes(
+        fight.hazards, fight.board, fight.sides, graph, rules, known_creatures
+    )
     house_rules = {
         name: find_house_rules(model.house_rules, f"creatures.{name}.house_rules", problems)
         for name, model in file.creatures.items()
@@ -184,8 +193,11 @@ def _build(
         name: system.build_creature(model, rules, file.rulings)
         for name, model in file.creatures.items()
     }
-    definitions = Definitions()
-    abilities.add_abilities(templates, file.creatures, rules.mechanics, definitions)
+    definitions.templates = templates
+    conditions.define(definitions)
+    problems += abilities.add_abilities(templates, file.creatures, definitions)
+    if problems:
+        return None
     for template in templates.values() if rules.board.has_doors else ():
         template.menu = [*template.menu, OPEN_DOOR]
     for name, traits in house_rules.items():
@@ -204,6 +216,7 @@ def _build(
         fight.sides, slots, graph, fight.max_rounds, rules.router.shared, problems
     )
     hazards.add_hazards(encounter, fight.hazards, fight.board, graph, definitions)
+    abilities.finish(encounter, present, forms, body_of, definitions)
     warnings += hazards.find_idle(fight.hazards, fight.max_rounds, rules.mechanics)
     barriers = Barriers(graph, region_of)
     cut_off = regions.find_cut_off(groups, region_of, barriers)
@@ -216,7 +229,7 @@ def _build(
         if group.arrives > fight.max_rounds
     ]
     for name, model in present.items():
-        warnings += ability_checks.find_idle(name, model, templates[name], rules.mechanics)
+        warnings += idle_abilities.find_idle(name, model, templates[name], rules.mechanics)
     warnings += bodies.find_unlikely_speeds(body_of)
     warnings += _find_idle(system, rules, present)
     warnings += find_idle_zones(present, fight.hazards, system)

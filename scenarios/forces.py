@@ -15,12 +15,15 @@ from affray.sim.board.bodies import ON_GROUND, Body
 from affray.sim.board.cells import HEX
 from affray.sim.core.encounter import Rules, Slot, UnitTemplate
 from affray.sim.core.units import NOBODY
+from affray.sim.dice.notation import parse
 from affray.sim.dice.streams import Key
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.ability_schema import Ability
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.graphs import Graph, Place
 from affray.sim.spec.schema import suggest
 
 DRAW = "draw"
+_USUAL_PIECES = 8
 Creature = TypeVar("Creature", bound=CreatureBase)
 
 
@@ -152,24 +155,62 @@ def build_slots(
     return slots
 
 
-def creatures_in(groups: list[Group], creatures: Mapping[str, Creature]) -> dict[str, Creature]:
-    """The creatures of a fight's units, with all that those could call."""
+def creatures_in(
+    groups: list[Group], creatures: Mapping[str, Creature], forms: Sequence[str] = ()
+) -> dict[str, Creature]:
+    """The creatures of a fight's units, with all that those could call or become."""
     found: dict[str, Creature] = {}
-    names = [group.creature for group in groups]
+    names = [*(group.creature for group in groups), *forms]
     for name in names:
         if name in creatures and name not in found:
             found[name] = creatures[name]
-            names += _called_by(creatures[name])
+            names += [*_called_by(creatures[name]), *forms_of(creatures[name])]
     return found
+
+
+def forms_of(creature: CreatureBase) -> list[str]:
+    return [e.form for ability in creature.every_ability() for e in ability.effects if e.form]
 
 
 def _called_by(creature: CreatureBase) -> Counter[str]:
     called = Counter(creature.companions())
-    for ability in creature.abilities:
+    for ability in creature.every_ability():
+        levels = len(ability.spend or [{}])
         for effect in ability.effects:
             if effect.summon is not None:
-                called[effect.summon] += (effect.count or 1) * (ability.uses or 1)
+                most = (
+                    parse(effect.count or 1).highest
+                    + (levels - 1) * parse(effect.upcast or 0).highest
+                )
+                called[effect.summon] += most * _most_uses(ability, creature)
     return called
+
+
+def _most_uses(ability: Ability, creature: CreatureBase) -> int:
+    """How often an ability can be used in a fight, if what it spends does not return."""
+    pools = {name: each.max for name, each in (creature.common("resources") or {}).items()}
+    paid = sum(
+        min(pools.get(name, 0) // n for name, n in cost.items()) for cost in ability.spend or ()
+    )
+    return ability.uses or paid or 1
+
+
+def _called_in_any_form(name: str, creatures: Mapping[str, CreatureBase]) -> Counter[str]:
+    called: Counter[str] = Counter()
+    names = [name]
+    for each in names:
+        called += _called_by(creatures[each])
+        names += [form for form in dict.fromkeys(forms_of(creatures[each])) if form not in names]
+    return called
+
+
+def _pieces_of(creature: CreatureBase) -> int:
+    """The most further units into which a creature can split."""
+    effects = [effect for ability in creature.every_ability() for effect in ability.effects]
+    return max(
+        [(each.limit or max(_USUAL_PIECES, each.split)) - 1 for each in effects if each.split]
+        or [0]
+    )
 
 
 def reserve_summons(
@@ -182,13 +223,22 @@ def reserve_summons(
 ) -> None:
     """Add a slot for every unit that could be summoned, also by a summoned unit."""
     for index, summoner in enumerate(slots):
-        for creature, count in _called_by(creatures[summoner.creature]).items():
+        if summoner.is_a_piece:
+            continue
+        called = [
+            (name, count, False)
+            for name, count in _called_in_any_form(summoner.creature, creatures).items()
+        ]
+        pieces = _pieces_of(creatures[summoner.creature])
+        for creature, count, is_a_piece in called + [(summoner.creature, pieces, True)] * (
+            pieces > 0
+        ):
             lineage = [index]
             while slots[lineage[0]].summoner != NOBODY:
                 lineage.insert(0, slots[lineage[0]].summoner)
             chain = [slots[ancestor].creature for ancestor in lineage]
             key = f"creatures.{summoner.creature}.abilities"
-            if creature in chain:
+            if creature in chain and not is_a_piece:
                 problems.append(
                     Problem(key, f"{' summons '.join([*chain, creature])}; break the cycle")
                 )
@@ -209,6 +259,7 @@ def reserve_summons(
                 rings = [[bodies[creature].firsts[ON_GROUND] + board.cell_of(summoner.rings[0][0])]]
                 slot = Slot(name, summoner.side, creature, templates[creature], dice, copy, rings)
                 slot.summoner = index
+                slot.is_a_piece = is_a_piece
                 slots.append(slot)
     for name, uses in Counter(slot.name for slot in slots).items():
         if uses > 1:

@@ -8,7 +8,9 @@ from affray.scenarios.problems import Problem
 from affray.scenarios.schema import Hazard
 from affray.sim.board.cells import Ground
 from affray.sim.board.patches import SAME_LIGHT, GroundChange
-from affray.sim.spec.ability_schema import LIGHTS, TERRAINS, CreatureBase, Zone
+from affray.sim.dice.notation import parse
+from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.effect_schema import LIGHTS, TERRAINS, Zone
 from affray.sim.spec.schema import GROUND_FEATURES, AnySystem
 
 IDLE_FIXES = {"the danger of terrain": "; to make ground harmful, give it 'damage'"}
@@ -21,7 +23,8 @@ def change_of(zone: Zone) -> GroundChange:
     change.opaque, change.wall = bool(zone.opaque), bool(zone.wall)
     change.water, change.airless = bool(zone.water), bool(zone.airless)
     change.is_harmful = any(
-        effect.kind() in ("damage", "condition") or (effect.amount or 0) < 0
+        effect.kind() in ("damage", "condition", "drain", "disadvantage")
+        or (effect.modifier is not None and parse(effect.amount or 0).highest < 0)
         for effect in zone.harms()
     )
     # Bad footing and water lie on the ground. Anything else fills the air above it too.

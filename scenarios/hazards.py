@@ -19,6 +19,7 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import NOBODY
 from affray.sim.core.zones import Zone, spring_traps, suffer_zones
+from affray.sim.spec.effect_schema import NEED_AN_OWNER
 from affray.sim.spec.graphs import Graph, Place, cell_numbers
 from affray.sim.spec.schema import suggest
 
@@ -54,6 +55,7 @@ def find_mistakes(
     sides: Mapping[str, schema.Side],
     graph: Graph,
     rules: Rules,
+    creatures: list[str],
 ) -> list[Problem]:
     problems: list[Problem] = []
     for name, ground in _harmful_ground(board).items():
@@ -70,7 +72,7 @@ def find_mistakes(
         _places(hazard, graph, key, problems)
         found = [
             *_misfits(hazard),
-            *mistakes_in_effects(hazard.effects, hazard.save, rules.mechanics),
+            *mistakes_in_effects(hazard.effects, hazard.save, rules.mechanics, creatures),
         ]
         for shape in ("burst", "cube"):
             found += mistakes_in_size(shape, getattr(hazard, shape) or 0, rules.mechanics)
@@ -134,8 +136,10 @@ def _misfits(hazard: schema.Hazard) -> Iterator[tuple[str, str]]:
         checks += [
             (
                 f"effects.{place}",
-                effect.summon is not None or effect.on is not None,
-                "a hazard has no owner, so it cannot summon or use 'on'; take this out",
+                effect.kind() in NEED_AN_OWNER
+                or effect.is_for_its_owner()
+                or effect.on is not None,
+                "a hazard has no owner, so it cannot summon, use 'on' or the like; take this out",
             ),
             (
                 f"effects.{place}.push",
@@ -168,7 +172,7 @@ def add_hazards(
     definitions: Definitions,
 ) -> None:
     """Give an encounter its hazards and harmful ground, and let its units feel every zone."""
-    encounter.zones = _ground_zones(board, encounter.rules.mechanics, definitions)
+    encounter.zones = _ground_zones(board, definitions)
     encounter.hazards = [
         _build(hazard, index, encounter, graph, definitions) for index, hazard in enumerate(hazards)
     ]
@@ -183,9 +187,7 @@ def add_hazards(
             template.traits = template.traits.plus(exposed)
 
 
-def _ground_zones(
-    board: schema.Board, mechanics: Mechanics[Any], definitions: Definitions
-) -> list[Zone]:
+def _ground_zones(board: schema.Board, definitions: Definitions) -> list[Zone]:
     """One zone for each kind of harm, so that two symbols for one lava do not burn twice."""
     harmful = _harmful_ground(board)
     if not harmful:
@@ -204,7 +206,7 @@ def _ground_zones(
     zones = []
     for name, ground in harmful.items():
         if harms[name] in cells:
-            harm = build_harm(_GROUND, ground.harms(), ground.save, mechanics, definitions)
+            harm = build_harm(_GROUND, ground.harms(), ground.save, definitions)
             definition = WrittenZone(_GROUND, definitions.next_number(), None, harm)
             zones.append(Zone(definition, cells.pop(harms[name]), NOBODY, 0))
     return zones
@@ -215,9 +217,9 @@ def _build(
 ) -> WrittenHazard:
     mechanics = encounter.rules.mechanics
     others = [effect for effect in model.effects if effect.zone is None]
-    harm = build_harm(model.name, others, model.save, mechanics, definitions)
+    harm = build_harm(model.name, others, model.save, definitions)
     hazard = WrittenHazard(model.name, index, definitions.next_number(), harm)
-    hazard.zones = build_zones(model.name, model.effects, mechanics, definitions, index)
+    hazard.zones = build_zones(model.name, model.effects, definitions, index)
     hazard.is_a_trap = model.trigger == "enter"
     hazard.targets = _whom(model)
     hazard.side = NOBODY if model.side is None else encounter.sides.index(model.side)

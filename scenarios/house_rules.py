@@ -12,7 +12,7 @@ from affray.sim.homebrew.bases import Trait
 from affray.sim.homebrew.house_rules import MODIFIERS, adapt
 from affray.sim.homebrew.vetting import overridden, vet_trait
 from affray.sim.spec import plugins
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import suggest
 
 

@@ -20,7 +20,12 @@ from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, suggest
 from affray.sim.words import plain_word
 
-SECTIONS = {"creatures": "creature", "weapons": "weapon", "armours": "armour"}
+SECTIONS = {
+    "creatures": "creature",
+    "weapons": "weapon",
+    "armours": "armour",
+    "conditions": "condition",
+}
 _BESTIARY_KEYS = ("system", "include", "party", *SECTIONS)
 _DEEPEST = 50
 _MOST_INCLUDED = 200
@@ -172,7 +177,11 @@ class Library:
 
     def creatures_for(self, document: Table, own: list[str], problems: list[Problem]) -> Table:
         """The scenario's own creatures, and those that its units and summonses name."""
-        wanted = [*own, *_named_creatures(document)]
+        wanted = [
+            *own,
+            *_named_creatures(document),
+            *_values_of("form", [document.get("hazards"), document.get("then")]),
+        ]
         found: Table = {}
         for name in wanted:
             if name in self.sections["creatures"] and name not in found:
@@ -181,7 +190,7 @@ class Library:
                 except Mistakes as error:
                     problems += error.problems
                     continue
-                wanted += _values_of("summon", found[name])
+                wanted += _values_of("summon", found[name]) + _values_of("form", found[name])
                 # What a perk is taken for may be a creature.
                 wanted += [
                     perk.partition(":")[2].strip()
@@ -189,6 +198,22 @@ class Library:
                     for perk in perks
                     if isinstance(perk, str)
                 ]
+        return found
+
+    def conditions_for(self, document: Table, own: list[str], problems: list[Problem]) -> Table:
+        """The scenario's own conditions, and any others whose names stand anywhere in it."""
+        known = self.sections["conditions"]
+        found: Table = {}
+        text = plain_word(repr(document)) if len(known) > len(own) else ""
+        wanted = own + [name for name in known if plain_word(name) in text]
+        for name in wanted:
+            try:
+                if name not in found:
+                    found[name] = self._look_up("conditions", name, "conditions")
+                    text = plain_word(repr(found[name]))
+                    wanted += [other for other in known if plain_word(other) in text]
+            except Mistakes as error:
+                problems += error.problems
         return found
 
 

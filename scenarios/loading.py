@@ -28,6 +28,7 @@ from affray.scenarios.spelling import LINK_KEYS
 from affray.sim.core.encounter import Encounter
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem
+from affray.sim.words import plain_word
 
 # A path, a bundled name, or what a file would hold.
 ScenarioSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -113,10 +114,13 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     library = Library(document, path, source)
     outside += find_outside_files(path, library.included)
     own = list(document.get("creatures", {}))
+    own_conditions = list(document.get("conditions", {}))
     creatures = library.sections["creatures"]
     own += _override_library(library, library_changes, source)
     document = {key: value for key, value in document.items() if key not in ("include", *SECTIONS)}
     document["creatures"] = library.creatures_for(document, own, problems)
+    if conditions := library.conditions_for(document, own_conditions, problems):
+        document["conditions"] = conditions
     document = tidy_document(document, system)
     model = file_model(system)
     try:
@@ -161,6 +165,10 @@ def _idle_changes(
         Problem(f"--set {key}", f"no unit uses {parts_of(key)[1]!r}, so this changes nothing")
         for key in changes
         if tuple(parts_of(key)[:2]) not in used
+        and not (
+            parts_of(key)[0] == "conditions"
+            and plain_word(parts_of(key)[1]) in encounters[0].rules.mechanics.conditions
+        )
     ]
 
 

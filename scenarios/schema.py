@@ -17,8 +17,9 @@ from pydantic import (
 from affray.sim.board import cells
 from affray.sim.board.bodies import ALTITUDES
 from affray.sim.core.resources import RESTS
-from affray.sim.spec import ability_schema
-from affray.sim.spec.ability_schema import Condition, Count, Distance, Effect, HarmKeys, Save
+from affray.sim.spec import effect_schema
+from affray.sim.spec.creature_schema import OwnCondition
+from affray.sim.spec.effect_schema import Condition, Count, Distance, Effect, HarmKeys, Save
 from affray.sim.spec.schema import CreatureModel, MistakeAt, Model, Name, RulingsModel, Word, one_of
 
 MOST_UNITS = 2000
@@ -29,7 +30,7 @@ MOST_WALLS = 50_000
 FARTHEST_POINT = 100_000
 
 # Every system's words for a grade are understood in all.
-TERRAINS = ability_schema.TERRAINS
+TERRAINS = effect_schema.TERRAINS
 COVERS = {
     "none": cells.NO_COVER,
     **dict.fromkeys(("soft", "low", "quarter"), cells.SOFT_COVER),
@@ -37,7 +38,7 @@ COVERS = {
     **dict.fromkeys(("heavy", "high", "three_quarters"), cells.HEAVY_COVER),
     "full": cells.FULL_COVER,
 }
-LIGHTS = ability_schema.LIGHTS
+LIGHTS = effect_schema.LIGHTS
 
 
 def _check_place(place: object) -> str | list[int]:
@@ -296,6 +297,7 @@ class ScenarioFile(Model, Generic[CreatureModel, RulingsModel, SideModel]):
     rulings: RulingsModel = Field(default={}, validate_default=True)
     board: Board
     creatures: dict[Name, CreatureModel]
+    conditions: Annotated[dict[Word, OwnCondition], Field(max_length=500)] | None = None
     tactics: dict[Name, Tactics] = {}
     sides: dict[Name, SideModel]
     hazards: Hazards | None = None

@@ -62,8 +62,13 @@ def _nearest_foe(battle: Battle, unit: Unit) -> Unit | None:
     nearest = unit
     least: i64 = 2 * UNREACHABLE + 1
     board, side, cell = battle.board, unit.side, i64(unit.position)
+    is_picky = battle.encounter.has_restrictions
     for other in battle.units:
-        if other.side == side or not other.is_fighting():
+        if (
+            other.side == side
+            or not other.is_fighting()
+            or (is_picky and not unit.may_target(other))
+        ):
             continue
         distance: i64 = board.distance(cell, other.position_known_to(side))
         if other.is_hidden():

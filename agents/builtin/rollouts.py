@@ -71,16 +71,16 @@ def _might(battle: Battle, units: list[Unit], foes: list[Unit]) -> float:
 
     With flatter odds, the side that is behind would seem to gain by putting off its defeat.
     """
-    profiles = profile_of(battle.encounter).profiles
+    profiles = profile_of(battle.encounter)
     offence = toughness = readiness = _TRACE
     heeded = foes[:MOST_HEEDED]
     for unit in units:
-        profile = profiles[unit.index]
+        profile = profiles.of(unit)
         power = unit.staying_power()
         offence += profile.offence * (1.0 + power)
         toughness += profile.toughness * power
         readiness += _OUT_OF_REACH * profile.offence
         for foe in heeded if unit.is_fighting() else []:
-            readiness += battle.threat(unit, foe) * profiles[foe.index].toughness / len(heeded)
+            readiness += battle.threat(unit, foe) * profiles.of(foe).toughness / len(heeded)
     strength = offence * toughness
     return strength * strength * sqrt(readiness)

@@ -35,8 +35,10 @@ def attack_sequence(
     battle = view.battle
     points = striker.action_points
     worths = vec[float]()
+    if not striker.may_target(foe):
+        return worths
     for action in view.profile.attacks:
-        if action.cost > points or not action.is_ready(battle, striker):
+        if action.cost > points or not action.is_available(battle, striker):
             continue
         option = action.aim(battle, striker, foe)
         if option is None:
@@ -81,8 +83,8 @@ def score_attacks(turn: Turn) -> None:
             turn.standing = worths
             turn.best_target = foe
     for first in firsts:
-        turn.decision.offer(first.option)
-        turn.consider(first.option, first.worth)
+        if turn.decision.offer(first.option) is not None:
+            turn.consider(first.option, first.worth)
 
 
 def score_last_resorts(turn: Turn) -> None:

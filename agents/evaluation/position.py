@@ -86,7 +86,7 @@ class PositionScore:
             foe = danger.foe
             is_in_range = not board.is_above_reach(foe.position, above, unit.reach())
             if is_in_range and board.is_above_reach(foe.position, above, foe.reach()):
-                harm += self.view.encounter_profile.profiles[foe.index].potency
+                harm += self.view.encounter_profile.of(foe).potency
         return self.view.own_price * min(unit.staying_power(), harm)
 
     def gain(self, preview: Unit, headway: int) -> float:

@@ -26,7 +26,7 @@ from affray.sim.core.options import (
     best_forecast,
     full_forecast,
 )
-from affray.sim.core.units import ABSENT, FIGHTING, Unit
+from affray.sim.core.units import ABSENT, FIGHTING, Form, Unit
 from affray.sim.dice.streams import Dice, Key
 from affray.sim.forecast.threats import compute_threat
 
@@ -94,12 +94,16 @@ class EncounterProfile:
         for unit in battle.units:
             unit.status = ABSENT
             kinds.setdefault((unit.side, encounter.slots[unit.index].template), []).append(unit)
+        for unit in {each.side: each for each in battle.units}.values():
+            for form in encounter.forms:
+                kinds.setdefault((unit.side, form), [_in_form(battle, unit, form)])
         groups = list(kinds.values())
-        profiles = [Profile(encounter.slots[group[0].index].template.menu) for group in groups]
+        profiles = [Profile(template.menu) for _, template in kinds]
+        self._of_kinds = dict(zip(kinds, profiles, strict=True))
         _rate(battle, groups, profiles)
         self.profiles = [profiles[0]] * len(battle.units)  # by unit
         for group, profile in zip(groups, profiles, strict=True):
-            for unit in group:
+            for unit in group if group[0].form is None else []:
                 self.profiles[unit.index] = profile
             foes = [others[0] for others in groups if others[0].side != group[0].side]
             _sift_attacks(battle, profile, group[0], foes)
@@ -118,6 +122,21 @@ class EncounterProfile:
                     self.objective_weights[index], _OBJECTIVE_WEIGHT * share
                 )
                 self.is_protected[index] = self.is_protected[index] or objective.kind == "protect"
+
+    def of(self, unit: Unit) -> Profile:
+        form = unit.form
+        if form is None:
+            return self.profiles[unit.index]
+        return self._of_kinds.get((unit.side, form.template), self.profiles[unit.index])
+
+
+def _in_form(battle: Battle, unit: Unit, form: UnitTemplate) -> Unit:
+    twin = form.spawn(battle, unit.index, unit.side)
+    twin.stock = form.resources.full
+    twin.effects = form.effects
+    twin.form = Form(form, {})
+    twin.status = ABSENT
+    return twin
 
 
 def _group_of(groups: list[list[Unit]], first: Unit) -> int:
@@ -192,8 +211,7 @@ def _sift_attacks(battle: Battle, profile: Profile, unit: Unit, foes: list[Unit]
                         useful.append(action)
         battle.units = absent
     # Probes are against the unhurt, who have nothing to regenerate.
-    slots = battle.encounter.slots
-    suppressions = [each for foe in foes for each in slots[foe.index].template.suppressions]
+    suppressions = [each for foe in foes for each in battle.template_of(foe).suppressions]
     suppressing = [
         each
         for each in profile.attacks

@@ -65,7 +65,7 @@ class Turn:
         for action in self.view.profile.attacks:
             if (
                 action.cost <= striker.action_points
-                and action.is_ready(self.battle, striker)
+                and action.is_available(self.battle, striker)
                 and action.aim(self.battle, striker, foe) is not None
             ):
                 return True

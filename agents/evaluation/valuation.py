@@ -41,7 +41,7 @@ class Valuation:
         self.unit = unit
         self.encounter_profile = encounter_profile
         self.weights = weights
-        self.profile = encounter_profile.profiles[unit.index]
+        self.profile = encounter_profile.of(unit)
         self.misjudgement = misjudgement
         self.own_offence = self.own_toughness = self.foe_offence = self.foe_toughness = _TINY
         self._prices = vec[float]([0.0] * len(battle.units))
@@ -49,7 +49,7 @@ class Valuation:
         for other in battle.units:
             if not other.is_fighting():
                 continue
-            profile = encounter_profile.profiles[other.index]
+            profile = encounter_profile.of(other)
             toughness = profile.toughness * other.staying_power()
             if other.side == unit.side:
                 self.own_offence += profile.offence
@@ -83,13 +83,13 @@ class Valuation:
 
     def appeal(self, foe: Unit) -> float:
         """What a round of attacks on a foe would be worth, for an average attacker."""
-        return self.price(foe) / self.encounter_profile.profiles[foe.index].toughness
+        return self.price(foe) / self.encounter_profile.of(foe).toughness
 
     def _compute_price(self, unit: Unit) -> float:
         objective_weight = self.encounter_profile.objective_weights[unit.index]
         if not unit.is_fighting():
             return self.foe_price * (objective_weight - 1.0 + _OUT_OF_THE_FIGHT)
-        profile = self.encounter_profile.profiles[unit.index]
+        profile = self.encounter_profile.of(unit)
         danger = profile.offence / max(_LEAST_POWER, unit.staying_power())
         if unit.side == self.unit.side:
             price = profile.toughness / self.own_toughness + danger / self.own_offence

@@ -54,8 +54,8 @@ def unit_row(context: FeatureContext, unit: Unit) -> vec[float]:
     row[_IS_AT_STAKE] = flag(encounter_profile.objective_weights[unit.index] > 1.0)
     row[_HEALTH] = unit.health()
     row[_HEALTH + 1] = unit.staying_power()
-    row[_PROFILE] = encounter_profile.profiles[unit.index].potency
-    row[_PROFILE + 1] = 0.1 * encounter_profile.profiles[unit.index].toughness
+    row[_PROFILE] = encounter_profile.of(unit).potency
+    row[_PROFILE + 1] = 0.1 * encounter_profile.of(unit).toughness
     row[_PROFILE + 2] = context.view.price(unit)
     _locate(context, row, cell)
     if unit.is_hidden_from(me.side):

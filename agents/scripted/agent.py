@@ -112,7 +112,7 @@ def _targets(decision: Decision, line: ScriptLine) -> list[Unit]:
         if line.order == "weakest":
             rank = other.health()
         elif line.order == "strongest":
-            rank = -round(profile_of(battle.encounter).profiles[other.index].offence, 9)
+            rank = -round(profile_of(battle.encounter).of(other).offence, 9)
         elif line.order == "farthest":
             rank = -float(distance)
         ranked.append((rank, distance, battle.agent_rng.rank(other.index), other.index))

@@ -75,7 +75,7 @@ def _score_approach(turn: Turn, action: Action[Any], option: Option, foe: Unit) 
         elif board.has_doors and board.positions[preview.position].doors:
             # A door cuts in two what would have been one move.
             preview.movement -= battle.router.cost_along(battle, origin, leg.route)
-            can_go_on = action.is_ready(battle, preview)
+            can_go_on = action.is_available(battle, preview)
         else:
             can_go_on = False
         leg = action.aim(battle, preview, foe) if can_go_on else None

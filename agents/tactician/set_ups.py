@@ -108,7 +108,7 @@ def _score_walk_to_help(turn: Turn, option: Option) -> None:
     for set_up in view.profile.set_ups:
         action = set_up.action
         is_apt = action.tags & purpose and not action.tags & MOVE
-        if is_apt and action.cost <= preview.action_points and action.is_ready(battle, preview):
+        if is_apt and action.cost <= preview.action_points and action.is_available(battle, preview):
             for use in action.options(battle, preview):
                 if use.target == option.target:
                     worths.append(view.value(use, full_forecast(battle, preview, use)) + bonus)
@@ -124,8 +124,8 @@ def _calls_for_recovery(turn: Turn, option: Option) -> bool:
     option.action.apply_preview(turn.battle, preview, option)
     for set_up in turn.view.profile.set_ups:
         action = set_up.action
-        if action.tags & RECOVER and action.is_ready(turn.battle, preview):
-            return not action.is_ready(turn.battle, turn.unit)
+        if action.tags & RECOVER and action.is_available(turn.battle, preview):
+            return not action.is_available(turn.battle, turn.unit)
     return False
 
 
@@ -146,9 +146,7 @@ def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:
     for option in options:
         foe = turn.battle.units[option.target]
         price = turn.view.price(foe)
-        threat = turn.view.encounter_profile.profiles[foe.index].offence * (
-            1.0 + WORTH_DOING * price
-        )
+        threat = turn.view.encounter_profile.of(foe).offence * (1.0 + WORTH_DOING * price)
         if price > most:
             dearest, most = option, price
         if threat > worst:
@@ -163,12 +161,12 @@ def _change_in_suppression(turn: Turn, option: Option) -> float:
     option.action.apply_preview(battle, preview, option)
     change = 0.0
     for foe in turn.likeliest(turn.foes)[:1] if turn.best_target is None else [turn.best_target]:
-        for suppression in battle.encounter.slots[foe.index].template.suppressions:
+        for suppression in battle.template_of(foe).suppressions:
             attacks = [
                 each for each in turn.view.profile.attacks if each.inflicts(suppression.damage_type)
             ]
-            before = any(each.is_ready(battle, unit) for each in attacks)
-            after = any(each.is_ready(battle, preview) for each in attacks)
+            before = any(each.is_available(battle, unit) for each in attacks)
+            after = any(each.is_available(battle, preview) for each in attacks)
             change += (
                 (int(after) - int(before)) * turn.view.price(foe) * suppression.worth(battle, foe)
             )

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from affray.scenarios.loading import load
-from affray.sim.abilities.effects import MODIFIERS
+from affray.sim.abilities.modifiers import MODIFIERS
 from affray.sim.core.encounter import Encounter
 
 _NAMES_A_SCENARIO = 3
@@ -47,7 +47,7 @@ def random_ability(name: str, rng: Random) -> dict[str, Any]:
     effects: list[dict[str, Any]] = [
         {"damage": rng.choice([1, 2, "1d3"])},
         {"heal": rng.randint(1, 2), **({} if shape["trigger"] == "aura" else {"on": "self"})},
-        {"modifier": rng.choice(MODIFIERS), "amount": rng.choice([-2, -1, 1, 2])},
+        {"modifier": rng.choice(MODIFIERS[:4]), "amount": rng.choice([-2, -1, 1, 2])},
     ]
     effect = rng.choice(effects)
     if not (shape["trigger"] == "aura" and "modifier" in effect):

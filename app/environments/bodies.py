@@ -12,8 +12,8 @@ from affray.agents.learned.choices import DecisionStep
 from affray.agents.learned.columns import LIMIT
 from affray.agents.learned.unit_rows import position_of
 from affray.api.features import FEATURES
+from affray.sim.abilities.actions import AbilityAction
 from affray.sim.abilities.pointed import PointedAction
-from affray.sim.abilities.triggers import AbilityAction
 from affray.sim.board.board import Board
 from affray.sim.board.bodies import HIGH, IN_REACH, UNDERGROUND
 from affray.sim.core.battle import Battle

@@ -25,6 +25,7 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST, SHORT_REST
 from affray.sim.core.starts import points_lost
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 
 _ATTRIBUTES: Final = ["might", "cunning", "wit", "resolve"]
@@ -55,12 +56,23 @@ class HeroesMechanics(Mechanics[HeroesUnit]):
         return forecast_hitting_the_ground(battle, unit, min(levels, _MOST_LANDING_CHECKS))
 
     def hurt(
-        self, battle: Battle, source: HeroesUnit, target: HeroesUnit, amount: int, damage_type: str
+        self,
+        battle: Battle,
+        source: HeroesUnit,
+        target: HeroesUnit,
+        amount: int,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> None:
         hurt(battle, source, target, amount, damage_type)
 
     def forecast_hurt(
-        self, battle: Battle, target: HeroesUnit, amounts: Distribution, damage_type: str
+        self,
+        battle: Battle,
+        target: HeroesUnit,
+        amounts: Distribution,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> Forecast:
         forecast = Forecast()
         add_harm(forecast, target, softened(battle, target, target, amounts), 1.0)

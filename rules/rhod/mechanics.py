@@ -21,6 +21,7 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
 from affray.sim.core.starts import points_lost
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution, pool
 
 AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
@@ -62,12 +63,23 @@ class RhodMechanics(Mechanics[RhodUnit]):
         return forecast_damage(unit, pool(dice, CRUSH_DIE, dice), "force", True)
 
     def hurt(
-        self, battle: Battle, source: RhodUnit, target: RhodUnit, amount: int, damage_type: str
+        self,
+        battle: Battle,
+        source: RhodUnit,
+        target: RhodUnit,
+        amount: int,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> None:
         hurt(battle, source, target, amount, damage_type, False)
 
     def forecast_hurt(
-        self, battle: Battle, target: RhodUnit, amounts: Distribution, damage_type: str
+        self,
+        battle: Battle,
+        target: RhodUnit,
+        amounts: Distribution,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> Forecast:
         return forecast_damage(target, amounts, damage_type, False)
 

@@ -11,9 +11,9 @@ from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
 from affray.sim.core.traits import Trait, TraitSet
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.notation import Formula
-from affray.sim.kit.weapons import WeaponBase
 
 ABILITIES: Final = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 STRENGTH: Final = 0

@@ -15,6 +15,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST
 from affray.sim.core.starts import points_lost
 from affray.sim.core.units import DOWN
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import SURVIVAL
 from affray.sim.kit.moves import CELLS_A_MOVE
@@ -30,12 +31,23 @@ class ShroudMechanics(Mechanics[ShroudUnit]):
         self.blasts_harm_the_down = True
 
     def hurt(
-        self, battle: Battle, source: ShroudUnit, target: ShroudUnit, amount: int, damage_type: str
+        self,
+        battle: Battle,
+        source: ShroudUnit,
+        target: ShroudUnit,
+        amount: int,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> None:
         hurt(battle, source, target, amount, target.wounds_from(damage_type), damage_type)
 
     def forecast_hurt(
-        self, battle: Battle, target: ShroudUnit, amounts: Distribution, damage_type: str
+        self,
+        battle: Battle,
+        target: ShroudUnit,
+        amounts: Distribution,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> Forecast:
         if target.status == DOWN:
             forecast = Forecast()

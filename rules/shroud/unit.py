@@ -11,8 +11,8 @@ from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.resources import FREE_OF_COST
 from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.notation import Formula
-from affray.sim.kit.weapons import WeaponBase
 
 CORE_SKILLS: Final = ("observation", "fortitude", "willpower")
 SKILLS: Final = (

@@ -15,6 +15,7 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
 from affray.sim.core.starts import points_lost
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.moves import CELLS_A_MOVE
 
@@ -35,12 +36,23 @@ class TerraMechanics(Mechanics[TerraUnit]):
         return unit.has(FROZEN)
 
     def hurt(
-        self, battle: Battle, source: TerraUnit, target: TerraUnit, amount: int, damage_type: str
+        self,
+        battle: Battle,
+        source: TerraUnit,
+        target: TerraUnit,
+        amount: int,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> None:
         harm(battle, source, target, amount, _harmed_ability(damage_type), damage_type)
 
     def forecast_hurt(
-        self, battle: Battle, target: TerraUnit, amounts: Distribution, damage_type: str
+        self,
+        battle: Battle,
+        target: TerraUnit,
+        amounts: Distribution,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> Forecast:
         forecast = Forecast()
         for amount in range(amounts.low, amounts.high + 1):

@@ -25,6 +25,7 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST, NO_REST
 from affray.sim.core.starts import points_lost
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution, certain
 
 _SAVES: Final = [
@@ -75,12 +76,18 @@ class WinterDawnMechanics(Mechanics[WinterDawnUnit]):
         target: WinterDawnUnit,
         amount: int,
         damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> None:
         kind = DAMAGE_TYPES.index(damage_type) if damage_type else BLUDGEONING
         injure(battle, Injury(source, target, amount, kind), amount, False)
 
     def forecast_hurt(
-        self, battle: Battle, target: WinterDawnUnit, amounts: Distribution, damage_type: str
+        self,
+        battle: Battle,
+        target: WinterDawnUnit,
+        amounts: Distribution,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> Forecast:
         forecast = Forecast()
         add_harm(forecast, target, amounts, 1.0)

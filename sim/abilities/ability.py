@@ -1,66 +1,71 @@
-"""An ability: whom it affects, their saves, its uses, and its forecast."""
+"""An ability: its cost, its test, its effects by outcome, and its forecast."""
 
 from __future__ import annotations
 
 from typing import Final, final
 
-from affray.sim.abilities.effects import Effect
+from affray.sim.abilities.concentration import Concentration
+from affray.sim.abilities.effects import Effect, forecast_all
+from affray.sim.abilities.endings import reach_moment
 from affray.sim.abilities.expressions import EvalContext, Expression
+from affray.sim.abilities.interrupts import ABILITY_USED, AbilityEvent
+from affray.sim.abilities.limits import Limits
+from affray.sim.abilities.saves import Save
+from affray.sim.abilities.strikes import DEEPEST_FORECAST, Strike, add_repeat, by_preference
+from affray.sim.abilities.targeting import Targeting
 from affray.sim.abilities.zones import WrittenZone
-from affray.sim.board.board import Board
-from affray.sim.board.bodies import HIGH, UNDERGROUND
-from affray.sim.board.cells import AREAS
-from affray.sim.board.shapes import BURST, SHAPES, Shape, lies_against, nearest_cell, point_against
+from affray.sim.board.shapes import SHAPES
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import NO_POINT, NO_ROUTE, Forecast
-from affray.sim.core.resources import FREE_OF_COST, LONG_REST, Resource, Resources, one_of_each
-from affray.sim.core.units import DOWN, Unit
+from affray.sim.core.combat_hooks import announce_hit, announce_miss
+from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.mechanics import CRITICAL, MISS
+from affray.sim.core.options import (
+    ATTACK,
+    NO_POINT,
+    NO_ROUTE,
+    SUPPORT,
+    Action,
+    Forecast,
+    Option,
+    full_forecast,
+)
+from affray.sim.core.resources import FREE_OF_COST
+from affray.sim.core.units import Unit
+from affray.sim.core.weapons import AttackTest, WeaponBase
 from affray.sim.core.zones import lay_zone
-from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_finish
-from affray.sim.kit.facing import alignment
+from affray.sim.kit.attacks import start_attack
+from affray.sim.kit.senses import is_unseen_by
 
-RECHARGE_DIE: Final = 6
-_CONE_ALIGNMENT: Final = 0.75  # 30 degrees either way
+CHOSEN: Final = ("action", "reaction", "legendary")
 
 
 @final
-class Ability:
+class Ability(Targeting):
     def __init__(self, name: str, trigger: str, targets: str) -> None:
+        super().__init__(targets)
         self.name = name
         self.trigger = trigger
-        self.targets = targets
         self.answers = ""  # the trigger that a reaction follows
         self.condition: Expression | None = None
-        # In cells or areas; -1 where it has none.
-        self.reach = -1
-        self.burst = -1
-        self.cone = -1
-        self.shape: Shape | None = None
-        self.is_pointed = False  # aimed at a point
-        self.is_masked = False  # its shape alone says whom it catches, and sight does not
-        self.zones: list[WrittenZone] = []
-        self.save = ""
-        self.difficulty = 0
+        self.weapon = WeaponBase(name, 0)  # its name and tags, where rules ask about a weapon's
+        self.is_friendly = targets in ("self", "ally", "allies")
         self.cost = 0
+        self.limits = Limits(name, 0, 0, 0, False)
         self.spends = FREE_OF_COST
         self.is_scarce = False
-        self.recharge = 0  # the least roll that brings its charge back
+        self.concentration: Concentration | None = None
+        self.repeats = 1
+        self.attack: AttackTest | None = None
+        self.save: Save | None = None
+        self.zones: list[WrittenZone] = []
+        self.own_effects: list[Effect] = []
         self.effects: list[Effect] = []
         self.effects_if_saved: list[Effect] = []
+        self.effects_if_missed: list[Effect] = []
+        self.effects_if_critical: list[Effect] = []  # besides `effects`
         self.blast: Effect | None = None  # the only effect on downed units in the area
-        self._charge = Resource(f"{name} recharging", 1, bears_on_threat=False, shows_spent=True)
-
-    def limit(self, resources: Resources, uses: int, recharge: int) -> None:
-        """Declare the owner's resources that the ability spends. 0 means no limit."""
-        name = f"{self.name} times used"
-        left = Resource(name, uses, LONG_REST, bears_on_threat=False, shows_spent=True)
-        limits = ([left] if uses > 0 else []) + ([self._charge] if recharge > 0 else [])
-        for first in limits[:1]:
-            first.limits = self.name
-        self.spends = one_of_each(*[resources.declare(each) for each in limits])
-        self.is_scarce = uses > 0
-        self.recharge = recharge
+        self.on_one = _OnOne(self)
 
     def is_charged(self, owner: Unit) -> bool:
         return owner.can_pay(self.spends)
@@ -70,229 +75,268 @@ class Ability:
             self.condition is None or self.condition.holds(context)
         )
 
-    def try_to_recharge(self, battle: Battle, owner: Unit) -> None:
-        if self.recharge > 0 and owner.amount(self._charge) == 0:
-            face = battle.roll(owner.index, CHECK, RECHARGE_DIE)
-            outcome = "success" if face >= self.recharge else "failure"
-            battle.record(
-                "roll",
-                owner.index,
-                "recharge",
-                detail=self.name,
-                outcome=outcome,
-                total=face,
-                against=self.recharge,
-            )
-            owner.set_amount(self._charge, 1 if face >= self.recharge else 0)
-
-    def aiming_range(self) -> int:
-        """How far off a unit may be to be aimed at, or -1."""
-        shape = self.shape
-        if self.reach >= 0 or shape is None or shape.kind == BURST:
-            return self.reach
-        return shape.size
-
-    def can_aim_at(self, board: Board, owner: Unit, point: int) -> bool:
-        shape = self.shape
-        if shape is None or board.altitude(owner.position) == UNDERGROUND:
+    def can_pick(self, battle: Battle, owner: Unit, target: Unit) -> bool:
+        """Whether the ability can be aimed at a unit, its `when` aside."""
+        if (target.side == owner.side) != self.is_friendly or target.is_hidden_from(owner.side):
             return False
-        if shape.is_directed:
-            return board.kind != AREAS or board.span(owner.position, point) >> 1 <= shape.size
-        if board.ground(point).is_solid():
+        can_be_raised = self.is_friendly and self.blast is None and self.reaches_the_down
+        if not (
+            target.is_active() or (can_be_raised and self.covers(battle, owner, target, target))
+        ):
             return False
-        if self.reach >= 0:
-            return board.reaches(owner.position, point, self.reach)
-        return lies_against(board, shape, owner.position, point)
-
-    def point_for(self, board: Board, owner: Unit, aimed: Unit) -> int:
-        """The point of a shape that is aimed at a unit."""
-        shape = self.shape
-        if shape is None or shape.kind == BURST:
-            return aimed.position if self.reach >= 0 else owner.position
-        if shape.is_directed:
-            return nearest_cell(board, aimed.position, owner.position)
-        if self.reach >= 0:
-            return nearest_cell(board, aimed.position, aimed.position)
-        return point_against(board, shape, owner.position, aimed.position)
-
-    def can_hold(self, owner: Unit, unit: Unit) -> bool:
-        """Whether a unit could be in the area. Its owner is only in one placed at a range."""
-        return unit.index != owner.index or (self.is_pointed and self.reach >= 0)
-
-    def may_affect(self, owner: Unit, unit: Unit) -> bool:
-        """Whether a unit is of a side that the ability affects in its area."""
-        spared = "foes" if unit.side == owner.side else "allies"
-        return self.targets != spared and self.can_hold(owner, unit)
-
-    def is_level_with(self, board: Board, owner: Unit, unit: Unit) -> bool:
-        """Whether a unit is neither underground, nor too far above or below for the shape."""
-        if not board.has_layers or self.shape is None:
-            return True
-        own, other = board.altitude(owner.position), board.altitude(unit.position)
-        if UNDERGROUND in (own, other):
+        if not battle.board.reaches(owner.position, target.position, self.aiming_range()):
             return False
-        if (own == HIGH) == (other == HIGH):
-            return True
-        return board.distance(owner.position, unit.position) <= max(0, self.reach) + self.shape.size
-
-    def covers(
-        self, battle: Battle, owner: Unit, aimed: Unit, unit: Unit, point: int = NO_POINT
-    ) -> bool:
-        """Whether the ability affects a unit. `aimed` is its target or trigger's other party."""
-        if not (unit.is_active() or (unit.status == DOWN and self.blast is not None)):
+        if self.is_masked and not self.covers(battle, owner, target, target):
             return False
-        if self.targets == "self":
-            return unit.index == owner.index
-        if self.targets in ("other", "foe", "ally"):
-            is_in_reach = self.reach < 0 or battle.board.reaches(
-                owner.position, unit.position, self.reach
-            )
-            return (
-                unit.index == aimed.index
-                and is_in_reach
-                and (self.targets == "ally" or unit.index != owner.index)
-            )
-        if not self.may_affect(owner, unit):
-            return False
-        board = battle.board
-        if self.is_masked:
-            return self._is_in_shape(board, owner, aimed, unit, point)
-        if self.cone < 0:
-            return board.reaches(
-                aimed.position if self.reach >= 0 else owner.position, unit.position, self.burst
-            )
-        if not board.reaches(owner.position, unit.position, self.cone):
-            return False
-        if board.has_layers and max(owner.position, aimed.position, unit.position) >= board.size:
-            return self._is_in_shape(board, owner, aimed, unit, point)
-        if board.kind == AREAS or owner.position in (aimed.position, unit.position):
-            return unit.position == aimed.position
-        return alignment(board, owner.position, aimed.position, unit.position) >= _CONE_ALIGNMENT
-
-    def _is_in_shape(self, board: Board, owner: Unit, aimed: Unit, unit: Unit, point: int) -> bool:
-        shape = self.shape
-        unit = owner if unit.index == owner.index else unit  # the owner may be a preview
-        point = self.point_for(board, owner, aimed) if point == NO_POINT else point
-        if shape is None or point == NO_POINT or not self.is_level_with(board, owner, unit):
-            return False
-        start = shape.start(board, owner.position, point)
-        return shape.touches(board, owner.position, start, point, unit.position)
-
-    def affected(
-        self, battle: Battle, owner: Unit, aimed: Unit, point: int = NO_POINT
-    ) -> list[Unit]:
-        return battle.in_fair_order(
-            [unit.index for unit in battle.units if self.covers(battle, owner, aimed, unit, point)]
+        strikes = [each for each in self.own_effects if isinstance(each, Strike)]
+        if strikes and not self.effects:
+            return any(each.aim(battle, owner, target) is not None for each in strikes)
+        needs_sight = self.attack is None and self.shape is None and not self.is_friendly
+        return owner.may_target(target) and not (
+            needs_sight and is_unseen_by(battle, target, owner)
         )
 
-    def _cells(self, battle: Battle, owner: Unit, aimed: Unit, point: int) -> list[int]:
-        point = self.point_for(battle.board, owner, aimed) if point == NO_POINT else point
-        if self.shape is None or point == NO_POINT:
-            return []
-        return self.shape.cells(battle.board, owner.position, point)
+    # Playing
 
-    def _centre(self, point: int) -> int:
-        """The point, if the ability's pushes are away from there."""
-        return point if self.reach >= 0 else NO_POINT
-
-    def use(self, battle: Battle, owner: Unit, aimed: Unit, point: int = NO_POINT) -> bool:
-        """Play the ability under the current cause, and return whether `aimed` did not save."""
+    def use(self, context: EvalContext, point: int = NO_POINT) -> bool:
+        """Play the ability under the current cause, and return whether it worked on its target."""
+        battle, owner, aimed = context.battle, context.own, context.target
         owner.pay(self.spends)
         cause = battle.cause
-        has_succeeded = True
+        if self.trigger in CHOSEN and not self._is_uncountered(context, point):
+            return False
+        context.centre = self.centre(point)
+        if self.concentration is not None:
+            self.concentration.begin(context)
+        zoned = self.cells(battle, owner, aimed, point) if self.zones else NO_ROUTE
+        has_succeeded = self._affect_all(context, point)
+        for _ in range(self.repeats - 1):
+            battle.cause = cause
+            if not self._pick_again(context):
+                break
+            self._affect_all(context, NO_POINT)
+        for effect in self.own_effects:
+            battle.cause = cause
+            if (owner.is_active() or effect.works_on_the_fallen) and effect.is_due(context, owner):
+                effect.apply(context, owner)
+        battle.cause = cause
+        for zone in self.zones:
+            lay_zone(battle, zone, zoned, owner.index, zone.rounds, context.parent)
+        if self.concentration is not None:
+            self.concentration.settle(context)
+        return has_succeeded
+
+    def _is_uncountered(self, context: EvalContext, point: int) -> bool:
+        battle, owner = context.battle, context.own
+        if not ABILITY_USED.is_heard(battle, owner, context.target):
+            return True
+        worth = self.forecast(context, point).worth()
+        stands = ABILITY_USED.announce(
+            battle, AbilityEvent(owner, context.target, self.weapon, worth)
+        )
+        if not stands:
+            battle.record("lapse", owner.index, self.name, detail="countered")
+        return stands and owner.is_active()
+
+    def _affect_all(self, context: EvalContext, point: int) -> bool:
+        battle, owner, aimed = context.battle, context.own, context.target
+        cause = battle.cause
         affected = self.affected(battle, owner, aimed, point)
         down = [unit for unit in affected if not unit.is_active()]
         shape = self.shape
         if shape is not None and self.is_masked and self.effects and battle.log is not None:
-            cells = self._cells(battle, owner, aimed, point)
+            cells = self.cells(battle, owner, aimed, point)
             kind = SHAPES[shape.kind]
             battle.record("shape", owner.index, self.name, detail=kind, to_cell=point, faces=cells)
-        zoned = self._cells(battle, owner, aimed, point) if self.zones else NO_ROUTE
+        has_succeeded = True
+        earlier = context.damage
         for unit in affected:
             battle.cause = cause
+            # Each target's effects count its own damage, and the owner's count it all.
+            own = context.copy()
+            own.damage = earlier
             if self.blast is not None and unit in down:
-                self.blast.apply(battle, owner, unit)
-            elif not self.affect(battle, owner, unit, point) and unit.index == aimed.index:
+                self.blast.apply(own, unit)
+            elif not self.affect(own, unit) and unit.index == aimed.index:
                 has_succeeded = False
-        for effect in self.effects:
+            context.damage += own.damage - earlier
+        if not self.is_friendly and self.trigger in CHOSEN and self.attack is None and self.effects:
             battle.cause = cause
-            if effect.is_own:
-                effect.apply(battle, owner, owner)
-        for zone in self.zones:
-            battle.cause = cause
-            lay_zone(battle, zone, zoned, owner.index, zone.rounds)
+            reach_moment(battle, owner, "attack")
         return has_succeeded
 
-    def affect(self, battle: Battle, owner: Unit, unit: Unit, point: int = NO_POINT) -> bool:
-        cause = battle.cause
-        if not unit.is_active():
+    def _pick_again(self, context: EvalContext) -> bool:
+        battle, owner = context.battle, context.own
+        if not owner.is_fighting() or battle.is_decided():
             return False
-        has_saved = self.save != "" and battle.rules.mechanics.save(
-            battle, unit, self.save, self.difficulty
-        )
-        for effect in self.effects_if_saved if has_saved else self.effects:
+        legal = [each for each in battle.units if self.can_pick(battle, owner, each)]
+        ranked = by_preference(battle, owner, legal, context.target)
+        options = [Option(self.on_one, 0, each.index) for each in ranked]
+        if options:
+            context.target = battle.units[choose(battle, owner, TARGET, options).target]
+        return len(options) > 0
+
+    def affect(self, context: EvalContext, unit: Unit) -> bool:
+        """Make the ability's tests on one unit, and apply the effects of their outcome."""
+        battle, owner = context.battle, context.own
+        if not unit.is_active():
+            _apply(context, self.effects, unit)
+            return self.reaches_the_down
+        if self.attack is None:
+            return self._affect_unless_saved(context, unit)
+        unit = start_attack(battle, owner, unit, self.weapon)
+        if not (unit.is_active() and owner.is_active()):
+            return False
+        outcome = battle.rules.mechanics.attack(battle, owner, unit, self.attack)
+        cause = battle.cause
+        before = unit.damage_taken
+        if outcome == MISS:
+            _apply(context, self.effects_if_missed, unit)
             battle.cause = cause
-            if unit.is_active() and not effect.is_own:
-                effect.apply(battle, effect.source_at(owner, self._centre(point)), unit)
+            announce_miss(battle, owner, unit, self.weapon)
+            return False
+        has_worked = self._affect_unless_saved(context, unit)
+        battle.cause = cause
+        if outcome == CRITICAL:
+            _apply(context, self.effects_if_critical, unit)
+        battle.cause = cause
+        announce_hit(
+            battle, owner, unit, self.weapon, unit.damage_taken - before, outcome == CRITICAL
+        )
+        return has_worked
+
+    def _affect_unless_saved(self, context: EvalContext, unit: Unit) -> bool:
+        cause = context.battle.cause
+        has_saved = self.save is not None and self.save.is_made(context, unit)
+        context.battle.cause = cause
+        _apply(context, self.effects_if_saved if has_saved else self.effects, unit)
         return not has_saved
 
-    def forecast_on(
-        self, battle: Battle, owner: Unit, unit: Unit, point: int = NO_POINT
-    ) -> Forecast:
-        """The forecast for one affected unit. `chance` is that the unit fails its save."""
-        saves = (
-            battle.rules.mechanics.chance_to_save(battle, unit, self.save, self.difficulty)
-            if self.save
-            else 0.0
-        )
-        forecast = Forecast(0.0)
-        centre = self._centre(point)
-        forecast.add(_forecast(battle, owner, unit, self.effects, False, centre), 1.0 - saves)
-        forecast.add(_forecast(battle, owner, unit, self.effects_if_saved, False), saves)
-        forecast.chance = 1.0 - saves
+    # Forecasting
+
+    def forecast_on(self, context: EvalContext, unit: Unit) -> Forecast:
+        """The forecast for one affected unit. `chance` is that it is hit, and fails its save."""
+        battle = context.battle
+        if self.attack is None or battle.forecast_depth >= DEEPEST_FORECAST:
+            return self.forecast_tests(context, unit)
+        battle.forecast_depth += 1
+        forecast = full_forecast(battle, context.own, Option(self.on_one, 0, unit.index))
+        battle.forecast_depth -= 1
+        forecast.chance *= 1.0 - (0.0 if self.save is None else self.save.chance(context, unit))
+        self.forecast_tests(context, unit)  # for the damage that later effects count on
         return forecast
 
-    def forecast(self, battle: Battle, owner: Unit, aimed: Unit, point: int = NO_POINT) -> Forecast:
-        forecast = _forecast(battle, owner, owner, self.effects, True)
-        forecast.risk = forecast.harm
-        forecast.harm = forecast.finish = 0.0
+    def forecast_tests(self, context: EvalContext, unit: Unit) -> Forecast:
+        """`forecast_on`, without other abilities. With an attack, `chance` is that it hits."""
+        battle = context.battle
+        mechanics = battle.rules.mechanics
+        saves = (
+            self.save.chance(context, unit) if self.save is not None and unit.is_active() else 0.0
+        )
+        hits = (
+            1.0
+            if self.attack is None
+            else mechanics.chance_to_hit(battle, context.own, unit, self.attack)
+        )
+        outcomes = [
+            (self.effects, hits * (1.0 - saves)),
+            (self.effects_if_saved, hits * saves),
+            (self.effects_if_missed, 1.0 - hits),
+        ]
+        if self.effects_if_critical:
+            critical = mechanics.chance_of_critical(
+                battle, context.own, unit, self.weapon, Forecast(hits)
+            )
+            outcomes.append((self.effects_if_critical, critical))
+        forecast = Forecast(0.0)
+        dealt = 0.0
+        for effects, chance in outcomes:
+            if effects and chance > 0.0:
+                part, own = Forecast(), context.copy()
+                forecast_all(own, [each for each in effects if not each.is_own], unit, part)
+                _forecast_own(own, [each for each in effects if each.is_own], part)
+                forecast.add(part, chance)
+                dealt += chance * (own.damage - context.damage)
+        context.damage += int(dealt + 0.5)
+        forecast.chance = hits if self.attack is not None else 1.0 - saves
+        return forecast
+
+    def forecast(self, occasion: EvalContext, point: int = NO_POINT) -> Forecast:
+        context = occasion.copy()
+        battle, owner, aimed = context.battle, context.own, context.target
+        context.centre = self.centre(point)
+        forecast = Forecast()
         for zone in self.zones:
-            zone.score(battle, owner, self._cells(battle, owner, aimed, point), forecast)
+            zone.score(battle, owner, self.cells(battle, owner, aimed, point), forecast)
+        if self.concentration is not None:
+            self.concentration.score_switch(context, forecast)
+        earlier = context.damage
         for unit in self.affected(battle, owner, aimed, point):
-            if self.is_masked and unit.is_hidden_from(owner.side):
-                continue
-            if self.blast is not None and not unit.is_active():
-                part = _forecast(battle, owner, unit, [self.blast], False)
-                forecast.taken += part.harm if unit.side == owner.side else 0.0
-                continue
-            part = self.forecast_on(battle, owner, unit, point)
+            if not (self.is_masked and unit.is_hidden_from(owner.side)):
+                own = context.copy()
+                own.damage = earlier
+                self._add_part(own, owner if unit.index == owner.index else unit, forecast)
+                context.damage += self.repeats * (own.damage - earlier)
+        _forecast_own(context, self.own_effects, forecast)
+        return forecast
+
+    def _add_part(self, context: EvalContext, unit: Unit, forecast: Forecast) -> None:
+        owner = context.own
+        if self.blast is not None and not unit.is_active():
+            part = Forecast()
+            self.blast.forecast(context, unit, part)
+            forecast.taken += part.harm if unit.side == owner.side else 0.0
+            return
+        part = self.forecast_on(context, unit)
+        if unit.index == context.target.index:
+            forecast.chance = part.chance
+        if unit.side != owner.side and unit.index == context.target.index:
+            for _ in range(self.repeats):
+                add_repeat(forecast, unit, part)
+            score_finish(context.battle, owner.side, unit, forecast)
+            return
+        forecast.risk += part.risk + (part.harm if unit.index == owner.index else 0.0)
+        forecast.dealt += self.repeats * (
+            part.dealt + (0.0 if unit.side == owner.side else part.harm)
+        )
+        is_an_ally = unit.side == owner.side and unit.index != owner.index
+        forecast.taken += self.repeats * (part.taken + (part.harm if is_an_ally else 0.0))
+
+
+def _forecast_own(context: EvalContext, effects: list[Effect], forecast: Forecast) -> None:
+    for effect in effects:
+        if isinstance(effect, Strike):
+            forecast_all(context, [effect], context.own, forecast)
+        else:
+            part = Forecast()
+            forecast_all(context, [effect], context.own, part)
+            forecast.risk += part.harm
             forecast.dealt += part.dealt
             forecast.taken += part.taken
-            if unit.index == aimed.index:
-                forecast.chance = part.chance
-            if unit.index == owner.index:
-                forecast.risk += part.harm
-            elif unit.side == owner.side:
-                forecast.taken += part.harm
-            elif unit.index != aimed.index:
-                forecast.dealt += part.harm
-            else:
-                forecast.harm = part.harm
-                forecast.finish = part.finish
-                score_finish(battle, owner.side, unit, forecast)
-        return forecast
 
 
-def _forecast(
-    battle: Battle,
-    owner: Unit,
-    unit: Unit,
-    effects: list[Effect],
-    own: bool,
-    centre: int = NO_POINT,
-) -> Forecast:
-    forecast = Forecast()
+def _apply(context: EvalContext, effects: list[Effect], unit: Unit) -> None:
+    battle = context.battle
+    cause = battle.cause
     for effect in effects:
-        if effect.is_own == own:
-            effect.forecast(battle, effect.source_at(owner, centre), unit, forecast)
-    return forecast
+        battle.cause = cause
+        target = context.own if effect.is_own else unit
+        if (target.is_active() or effect.works_on_the_fallen) and effect.is_due(context, target):
+            effect.apply(context, target)
+
+
+@final
+class _OnOne(Action[Unit]):
+    """An ability's tests on one unit: a further target, or an attack that others may answer."""
+
+    def __init__(self, ability: Ability) -> None:
+        super().__init__("ability", SUPPORT if ability.is_friendly else ATTACK, 0)
+        self.ability = ability
+        self.detail = ability.name
+
+    def weapon_used(self) -> WeaponBase | None:
+        return None if self.ability.attack is None else self.ability.weapon
+
+    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        target = battle.units[option.target]
+        return self.ability.forecast_tests(EvalContext(battle, unit, target), target)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import final
 
 from affray.sim.abilities.ability import Ability
-from affray.sim.abilities.effects import is_offence, stat_of
 from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.modifiers import Bonus
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import OWN_AURA
 from affray.sim.core.events import Event, Value
 from affray.sim.core.traits import Handler
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.words import plain_word
 
 
@@ -30,36 +31,45 @@ class Aura:
         self.strength = strength
         self.is_modifier = False
 
-    def reaches(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
+    def reaches(
+        self,
+        battle: Battle,
+        owner: Unit,
+        unit: Unit,
+        opponent: Unit,
+        weapon: WeaponBase | None = None,
+    ) -> bool:
         # A forecast's preview stands in for the owner.
         owner = unit if unit.index == owner.index else owner
+        context = EvalContext(battle, owner, opponent)
+        context.weapon = weapon
         return (
             owner.is_fighting()
             and self.ability.covers(battle, owner, owner, unit)
-            and self.ability.applies(EvalContext(battle, owner, opponent))
+            and self.ability.applies(context)
         )
 
     def rivals(self, other: Aura) -> bool:
         return self.name == other.name and not self.kinds.isdisjoint(other.kinds)
 
-    def as_modifier(self, modifier: str, amount: int) -> Handler:
+    def as_modifier(self, bonus: Bonus) -> Handler:
         """The modifier's handler. In `when`, the target is the modified unit's opponent."""
         self.is_modifier = True
-        helps_attacker = is_offence(modifier)
+        helps_attacker = bonus.is_for_actor
 
         def radiate(battle: Battle, owner: Unit, value: Value) -> None:
             unit = value.actor if helps_attacker else value.target
             opponent = value.target if helps_attacker else value.actor
-            if self.reaches(battle, owner, unit, opponent) and not self._is_outranked(
-                battle, owner, unit, opponent
+            if self.reaches(battle, owner, unit, opponent, value.weapon) and not self._is_outranked(
+                battle, owner, unit, opponent, value.weapon
             ):
-                value.amount += amount if helps_attacker else -amount
+                value.amount += bonus.amount
 
         def radiate_inwards(battle: Battle, owner: Unit, value: Value) -> None:
             if battle.watched & OWN_AURA.bit != 0:
                 radiate(battle, owner, value)
 
-        stat = stat_of(modifier)
+        stat = bonus.stat
         if self.ability.targets != "self":
             return stat.as_anyone(radiate)
         # In a pack, each roll would otherwise ask every member.
@@ -67,9 +77,11 @@ class Aura:
         own.watches = OWN_AURA.as_guard(radiate).watches
         return own
 
-    def _is_outranked(self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit) -> bool:
+    def _is_outranked(
+        self, battle: Battle, owner: Unit, unit: Unit, opponent: Unit, weapon: WeaponBase | None
+    ) -> bool:
         for index in battle.watchers:
-            auras: list[Aura] = battle.encounter.slots[index].template.auras
+            auras: list[Aura] = battle.template_of(battle.units[index]).auras
             for aura in auras:
                 if not self.rivals(aura):
                     continue
@@ -80,19 +92,18 @@ class Aura:
                 is_ahead = (
                     is_first if aura.strength == self.strength else aura.strength > self.strength
                 )
-                if is_ahead and aura.reaches(battle, battle.units[index], unit, opponent):
+                if is_ahead and aura.reaches(battle, battle.units[index], unit, opponent, weapon):
                     return True
         return False
 
 
 def apply_auras(battle: Battle, unit: Unit, turn: Event[Unit]) -> None:
     """Apply the auras that reach a unit as its turn starts."""
-    slots = battle.encounter.slots
-    bearers = [index for index, slot in enumerate(slots) if slot.template.auras]
+    bearers = [each.index for each in battle.units if battle.template_of(each).auras]
     felt = [
         (owner, aura)
         for owner in battle.in_fair_order(bearers)
-        for aura in slots[owner.index].template.auras
+        for aura in battle.template_of(owner).auras
         if not aura.is_modifier and aura.reaches(battle, owner, unit, unit)
     ]
     cause = battle.cause
@@ -106,4 +117,4 @@ def apply_auras(battle: Battle, unit: Unit, turn: Event[Unit]) -> None:
             fallen.append(aura)
             battle.cause = cause
             battle.cause = battle.record("ability", owner.index, aura.ability.name, unit.index)
-            aura.ability.affect(battle, owner, unit)
+            aura.ability.affect(EvalContext(battle, owner, unit), unit)

@@ -3,24 +3,41 @@
 from __future__ import annotations
 
 import ast
+import re
 from difflib import get_close_matches
 from typing import Final, final
 
+from affray.sim.board.cells import BLINDING, DARK, FULL_LIGHT, LOW_LIGHT
 from affray.sim.core.battle import Battle
+from affray.sim.core.effects import NO_SERIAL
+from affray.sim.core.events import Event
+from affray.sim.core.options import NO_POINT
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.words import plain_word
 
 LONGEST: Final = 500
 
-_OF_CONTEXT: Final = ["round", "distance", "damage"]
-_OF_UNIT: Final = ["health", "allies", "foes", "adjacent_allies", "adjacent_foes"]
-_QUESTIONS: Final = ["has", "hurt_by"]
+_OF_CONTEXT: Final = ["round", "distance", "damage", "margin", "critical", "melee"]
+_OF_UNIT: Final = ["health", "allies", "foes", "adjacent_allies", "adjacent_foes", "moved"]
+_QUESTIONS: Final = ["has", "hurt_by", "is", "is_in", "resource"]
+_NAMED: Final = ["damage_type", "weapon"]  # compared with a word
 _UNITS: Final = ["self", "target"]
-_OPERATORS: Final = ["Add", "Sub", "Mult", "Div", "Lt", "LtE", "Gt", "GtE", "Eq", "NotEq"]
+_OPERATORS: Final = ["Add", "Sub", "Mult", "Div", "Mod", "Lt", "LtE", "Gt", "GtE", "Eq", "NotEq"]
+# Python's parser keeps `is` for itself.
+_IS: Final = re.compile(r"(?<=\w)\.is\s*\(")
+PLACES: Final = {
+    "darkness": DARK,
+    "low_light": LOW_LIGHT,
+    "full_light": FULL_LIGHT,
+    "blinding_light": BLINDING,
+}
 
 
 @final
 class EvalContext:
+    """One use of an ability: its owner, its other party, and what set it off."""
+
     def __init__(
         self, battle: Battle, own: Unit, target: Unit, damage: int = 0, damage_type: str = ""
     ) -> None:
@@ -29,6 +46,23 @@ class EvalContext:
         self.target = target
         self.damage = damage
         self.damage_type = damage_type
+        self.weapon: WeaponBase | None = None
+        self.is_critical = False
+        self.margin = 0
+        self.event: Event[Unit] | None = None
+        self.parent = NO_SERIAL  # the concentration that its effects end with
+        self.centre = NO_POINT  # of a shape that is placed at a range
+        self.is_first_attack = True  # of several, whose target was picked with the action
+
+    def copy(self) -> EvalContext:
+        twin = EvalContext(self.battle, self.own, self.target, self.damage, self.damage_type)
+        twin.weapon = self.weapon
+        twin.is_critical = self.is_critical
+        twin.margin = self.margin
+        twin.event = self.event
+        twin.parent = self.parent
+        twin.centre = self.centre
+        return twin
 
 
 @final
@@ -48,7 +82,7 @@ class Expression:
         return self.value(context) != 0.0
 
     def words(self, kind: str) -> list[str]:
-        """The words that the expression asks `has`, `hurt_by` or `damage_type` about."""
+        """The words that the expression asks about in one kind of question."""
         own = [self.word] if self.kind == kind else []
         return own + [word for part in self.parts for word in part.words(kind)]
 
@@ -78,11 +112,10 @@ class Expression:
             return _operate(kind, self.parts[0].value(context), self.parts[1].value(context))
         if kind == "damage_type":
             return float(context.damage_type == self.word)
-        if kind == "distance":
-            cells = context.battle.board.distance(context.own.position, context.target.position)
-            return float(cells * context.battle.rules.mechanics.scale)
+        if kind in ("weapon", "weapon_is"):
+            return float(_is_weapon(context.weapon, kind, self.word))
         if kind in _OF_CONTEXT:
-            return float(context.battle.round if kind == "round" else context.damage)
+            return _circumstance(context, kind)
         unit = context.target if self.number else context.own
         if kind == "has":
             return float(self._is_on(context.battle, unit))
@@ -91,9 +124,34 @@ class Expression:
     def _is_on(self, battle: Battle, unit: Unit) -> bool:
         """Whether a unit has the named condition, state or ability's effect. Names never clash."""
         mechanics = battle.rules.mechanics
-        if self.word in mechanics.conditions or self.word in mechanics.states:
+        condition = mechanics.conditions.get(self.word)
+        if condition is not None and condition.id >= 0:  # a user's own
+            return unit.has(condition)
+        if condition is not None or self.word in mechanics.states:
             return self.word in unit.traits.names
         return any(effect.definition.ability == self._plain_word for effect in unit.effects)
+
+
+def _is_weapon(weapon: WeaponBase | None, kind: str, word: str) -> bool:
+    if weapon is None:
+        return False
+    if kind == "weapon_is":
+        return word in weapon.written_tags
+    return word in (plain_word(weapon.name), plain_word(weapon.main_name))
+
+
+def _circumstance(context: EvalContext, kind: str) -> float:
+    battle = context.battle
+    if kind == "distance":
+        cells = battle.board.distance(context.own.position, context.target.position)
+        return float(cells * battle.rules.mechanics.scale)
+    if kind == "melee":
+        return float(context.weapon is not None and not context.weapon.is_ranged)
+    if kind == "critical":
+        return float(context.is_critical)
+    return float(
+        battle.round if kind == "round" else context.damage if kind == "damage" else context.margin
+    )
 
 
 def _operate(operator: str, left: float, right: float) -> float:
@@ -101,6 +159,8 @@ def _operate(operator: str, left: float, right: float) -> float:
         return left + right if operator == "Add" else left - right
     if operator in ("Mult", "Div"):
         return left * right if operator == "Mult" else left / right if right != 0.0 else 0.0
+    if operator == "Mod":
+        return left % right if right != 0.0 else 0.0
     if left == right:
         return float(operator in ("LtE", "GtE", "Eq"))
     return float(operator in (("Lt", "LtE", "NotEq") if left < right else ("Gt", "GtE", "NotEq")))
@@ -111,6 +171,20 @@ def _fact(battle: Battle, unit: Unit, kind: str, word: str) -> float:
         return unit.health()
     if kind == "hurt_by":
         return float(word in unit.hurt_by)
+    if kind == "is":
+        return float(word in battle.template_of(unit).tags)
+    if kind == "resource":
+        resource = battle.template_of(unit).written_resources.get(word)
+        return 0.0 if resource is None else float(unit.amount(resource))
+    if kind == "moved":
+        cells = (
+            battle.board.distance(unit.turn_origin, unit.position) if unit.turn_origin >= 0 else 0
+        )
+        return float(cells * battle.rules.mechanics.scale)
+    if kind == "is_in":
+        ground = battle.board.ground(unit.position)
+        is_named = word == ground.environment or (word == "water" and ground.water)
+        return float(is_named or (word in PLACES and ground.light == PLACES[word]))
     others = 0
     for other in battle.units:
         if other.index == unit.index or not other.is_fighting() or other.is_hidden_from(unit.side):
@@ -130,7 +204,7 @@ def parse_condition(text: str) -> Expression:
     if len(text) > LONGEST:
         raise ValueError(f"make the condition at most {LONGEST} characters")
     try:
-        return _convert(ast.parse(text.strip(), mode="eval").body)
+        return _convert(ast.parse(_IS.sub(".is_(", text.strip()), mode="eval").body)
     except (SyntaxError, RecursionError, MemoryError, OverflowError):
         raise ValueError(f"{text!r} is not a condition; write it like self.health <= 0.5") from None
 
@@ -142,6 +216,8 @@ def _convert(node: ast.expr) -> Expression:
         return Expression(type(node.op).__name__, [_convert(value) for value in node.values])
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         return Expression("Not", [_convert(node.operand)])
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return Expression("Sub", [Expression("number", []), _convert(node.operand)])
     if isinstance(node, ast.BinOp) and type(node.op).__name__ in _OPERATORS:
         return Expression(type(node.op).__name__, [_convert(node.left), _convert(node.right)])
     if isinstance(node, ast.Compare):
@@ -154,7 +230,9 @@ def _convert(node: ast.expr) -> Expression:
     if isinstance(node, ast.Attribute):
         return Expression(_known(node.attr, _OF_UNIT), [], number=_which_unit(node.value))
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and len(node.args) == 1:
-        question = _known(node.func.attr, _QUESTIONS)
+        question = _known(node.func.attr.removesuffix("_"), _QUESTIONS)
+        if question == "is" and ast.unparse(node.func.value) in ("weapon", "ability"):
+            return Expression("weapon_is", [], plain_word(_word(node.args[0])))
         word = _word(node.args[0]) if question == "has" else plain_word(_word(node.args[0]))
         return Expression(question, [], word, _which_unit(node.func.value))
     raise ValueError(
@@ -164,8 +242,8 @@ def _convert(node: ast.expr) -> Expression:
 
 def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> Expression:
     name = type(operator).__name__
-    if isinstance(left, ast.Name) and left.id == "damage_type" and name in ("Eq", "NotEq"):
-        is_that = Expression("damage_type", [], plain_word(_word(right)))
+    if isinstance(left, ast.Name) and left.id in _NAMED and name in ("Eq", "NotEq"):
+        is_that = Expression(left.id, [], plain_word(_word(right)))
         return is_that if name == "Eq" else Expression("Not", [is_that])
     if name not in _OPERATORS:
         raise ValueError("compare with <, <=, >, >=, == or !=")

@@ -1,42 +1,33 @@
-"""What an ability leaves on its target: a condition, a modifier, or damage or healing each turn."""
+"""Laying what lasts on a unit: a condition, a modifier, or damage or healing each turn."""
 
 from __future__ import annotations
 
 from typing import Final, final
 
-from affray.sim.abilities.effects import Damage, Effect, Healing, gain, is_offence, stat_of
+from affray.sim.abilities.effects import Effect, add_loss, expected_rounds, gain
+from affray.sim.abilities.endings import Terms, terms_of, worsen
+from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.health import Damage, Healing
+from affray.sim.abilities.modifiers import Lasting
 from affray.sim.core.battle import Battle
-from affray.sim.core.effects import ADD, REPLACE, ActiveEffect, EffectDef, Expiry
-from affray.sim.core.events import TURN_STARTS, Event, Value
+from affray.sim.core.effects import ADD, REPLACE, ActiveEffect, EffectDef, Expiry, with_change
+from affray.sim.core.events import TURN_STARTS, Event
 from affray.sim.core.options import Forecast
-from affray.sim.core.units import NOBODY, Unit
+from affray.sim.core.restrictions import CONTROLLED, DEFEATED
+from affray.sim.core.units import Unit
+from affray.sim.forecast.scoring import score_change, score_finish
 
 _WITH_ITS_LAST_STACK: Final = Expiry(0)
 
 
-class Lasting:
-    """A lasting effect's definition, shared by all the abilities that write it alike."""
-
-    def __init__(self, definition: EffectDef, strength: float) -> None:
-        self.definition = definition
-        self.strength = strength
-        self.outranked_by: list[EffectDef] = []  # dormant on a unit that has one of these
-
-    def holds(self, unit: Unit) -> bool:
-        return not (self.outranked_by and any(unit.has(each) for each in self.outranked_by))
-
-
-@final
-class LastingModifier(Lasting):
-    def __init__(self, name: str, stacking: int, modifier: str, amount: int) -> None:
-        stat = stat_of(modifier)
-        self._amount = amount if is_offence(modifier) else -amount
-        handler = stat.as_actor(self._add) if is_offence(modifier) else stat.as_target(self._add)
-        super().__init__(EffectDef(name, handler, stacking=stacking), float(abs(amount)))
-
-    def _add(self, battle: Battle, owner: Unit, value: Value) -> None:
-        if self.holds(owner):
-            value.amount += self._amount * owner.stacks(self.definition)
+def worth_on_its_own(battle: Battle, unit: Unit, effects: list[Effect]) -> float:
+    """What some damage and healing would do to a unit's staying power."""
+    once = Forecast()
+    context = EvalContext(battle, unit, unit)
+    for effect in effects:
+        if isinstance(effect, Damage | Healing) and effect.is_due(context, unit):
+            effect.forecast(context, unit, once)
+    return -once.harm - once.taken
 
 
 @final
@@ -46,7 +37,11 @@ class OverTime(Lasting):
     def __init__(self, name: str, stacking: int, each_turn: Damage | Healing) -> None:
         self.each_turn = each_turn
         definition = EffectDef(name, TURN_STARTS.as_actor(self._tick), stacking=stacking)
+        definition.worth_a_round = self._worth
         super().__init__(definition, each_turn.size())
+
+    def _worth(self, battle: Battle, unit: Unit) -> float:
+        return worth_on_its_own(battle, unit, [self.each_turn]) if self.holds(unit) else 0.0
 
     def _tick(self, battle: Battle, owner: Unit, turn: Event[Unit]) -> None:
         cause = battle.cause
@@ -57,54 +52,207 @@ class OverTime(Lasting):
                 battle.cause = cause
                 battle.cause = battle.record("effect", owner.index, self.definition.name)
                 # The source gets the credit, but makes no attack for the target to answer.
-                battle.damage_source = effect.source
-                self.each_turn.apply(battle, owner, owner)
-                battle.damage_source = NOBODY
+                self.each_turn.apply_for(EvalContext(battle, owner, owner), effect.source, owner)
             battle.wear_off(owner, effect.serial, 1)
 
 
 @final
 class ApplyEffect(Effect):
-    """Applies one of the system's conditions, or a modifier."""
+    """Lays a condition or a modifier."""
 
-    def __init__(self, definition: EffectDef, stacks: int, rounds: int) -> None:
+    def __init__(
+        self, definition: EffectDef, stacks: int, rounds: int, terms: Terms | None
+    ) -> None:
         super().__init__()
         self.definition = definition
         self.stacks = stacks
         self.rounds = rounds
+        self.terms = terms
 
-    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
-        battle.impose(target, self.definition, self.stacks, self.rounds, owner.index)
+    def _worsening(self, target: Unit) -> ActiveEffect | None:
+        """The instance that would pass to its next stage."""
+        terms = self.terms
+        return None if terms is None or terms.worsens_to is None else target.effect(self.definition)
 
-    def apply_preview(self, battle: Battle, owner: Unit, preview: Unit) -> None:
-        preview.add_stacks(self.definition, self.stacks)
+    def _instance(self, context: EvalContext) -> ActiveEffect:
+        effect = ActiveEffect(self.definition, context.own.index, self.stacks, None, context.parent)
+        effect.terms = self.terms
+        return effect
+
+    def apply(self, context: EvalContext, target: Unit) -> None:
+        if self.terms is not None and self._worsening(target) is not None:
+            worsen(context.battle, target, self._instance(context), self.terms)
+        else:
+            context.battle.lay_for(target, self._instance(context), self.rounds)
+
+    def apply_preview(self, context: EvalContext, preview: Unit) -> None:
+        preview.add_effect(ActiveEffect(self.definition, context.own.index, self.stacks))
+
+    def rounds_felt(self, context: EvalContext, target: Unit) -> float:
+        stays = 1.0 if self.terms is None else self.terms.chance_to_stay(context, target)
+        return expected_rounds(self.rounds, stays)
+
+    def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
+        terms = self.terms
+        if target.is_immune_to(self.definition):
+            return
+        if terms is not None and terms.worsens_to is not None:
+            worse = ApplyEffect(
+                terms.worsens_to, 1, 0, terms_of(ActiveEffect(terms.worsens_to, 0, 1))
+            )
+            if self._worsening(target) is not None:
+                worse.forecast(context, target, forecast)
+                return
+            if terms.save is not None and terms.save_ends:
+                later = Forecast()
+                worse.forecast(context, target, later)
+                fails = 1.0 - terms.save.chance(context, target)
+                gain(forecast, context.own, target, -fails * later.harm)
+                forecast.dealt += fails * later.dealt
+                forecast.taken += fails * later.taken
+        if self.definition.flags & DEFEATED != 0:
+            add_loss(forecast, target, target.staying_power(), 1.0)
+            return
+        super().forecast(context, target, forecast)
+        if not target.has(self.definition):
+            score_holding(
+                context, target, self.definition, self.rounds_felt(context, target), forecast
+            )
+
+
+def score_holding(
+    context: EvalContext, target: Unit, definition: EffectDef, rounds: float, forecast: Forecast
+) -> None:
+    """Add to a forecast what an effect does in so many rounds, apart from changing attacks."""
+    battle = context.battle
+    worth = definition.worth_a_round
+    if worth is not None:
+        gain(
+            forecast,
+            context.own,
+            target,
+            max(-target.staying_power(), rounds * worth(battle, target)),
+        )
+    if definition.flags & CONTROLLED != 0 and target.side != context.own.side:
+        spared = Forecast()
+        spared.finish = 1.0
+        score_finish(battle, context.own.side, target, spared)
+        forecast.taken += rounds * spared.taken
+        turned = target.clone()
+        turned.side = context.own.side
+        victims = [u for u in battle.units if u.side == target.side and u.index != target.index]
+        threats = [battle.threat(turned, unit) for unit in victims if unit.is_fighting()]
+        forecast.dealt += rounds * max(threats or [target.staying_power()])
+
+
+@final
+class ApplyState(Effect):
+    """Puts a unit in one of the system's `starting_states`, such as a stance."""
+
+    def __init__(self, state: str) -> None:
+        super().__init__()
+        self.state = state
+
+    def apply(self, context: EvalContext, target: Unit) -> None:
+        if self.state not in context.battle.template_of(target).immune_states:
+            context.battle.rules.mechanics.start_in(context.battle, target, self.state)
+
+    def apply_preview(self, context: EvalContext, preview: Unit) -> None:
+        if self.state not in context.battle.template_of(preview).immune_states:
+            context.battle.rules.mechanics.preview_state(preview, self.state)
 
 
 @final
 class ApplyOverTime(Effect):
-    """Applies damage or healing over time."""
+    """Lays damage or healing over time."""
 
-    def __init__(self, over_time: OverTime, turns: int) -> None:
+    def __init__(self, over_time: OverTime, turns: int, terms: Terms | None) -> None:
         super().__init__()
         self.over_time = over_time
         self.turns = turns
+        self.terms = terms
         self.counterpart: EffectDef | None = None  # the same, halved by a save or not
 
-    def apply(self, battle: Battle, owner: Unit, target: Unit) -> None:
-        self.lay(battle, owner.index, target)
+    def apply(self, context: EvalContext, target: Unit) -> None:
+        self.apply_for(context, context.own.index, target)
 
-    def lay(self, battle: Battle, source: int, target: Unit) -> None:
+    def apply_for(self, context: EvalContext, credited: int, target: Unit) -> None:
         definition = self.over_time.definition
         if self.counterpart is not None and definition.stacking == REPLACE:
-            battle.lift(target, self.counterpart)
-        battle.lay(target, ActiveEffect(definition, source, self.turns, _WITH_ITS_LAST_STACK))
+            context.battle.lift(target, self.counterpart)
+        effect = ActiveEffect(
+            definition, credited, self.turns, _WITH_ITS_LAST_STACK, context.parent
+        )
+        effect.terms = self.terms
+        context.battle.lay(target, effect)
 
-    def forecast(self, battle: Battle, owner: Unit, target: Unit, forecast: Forecast) -> None:
+    def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
         definition = self.over_time.definition
-        is_new = definition.stacking == ADD or not target.has(definition)
-        if is_new and self.over_time.holds(target):
-            once = Forecast()
-            self.over_time.each_turn.forecast(battle, owner, target, once)
-            gain(forecast, owner, target, -once.harm)
-            forecast.dealt += once.dealt
-            forecast.taken += once.taken
+        if definition.stacking == ADD or not target.has(definition):
+            stays = 1.0 if self.terms is None else self.terms.chance_to_stay(context, target)
+            score_holding(context, target, definition, expected_rounds(self.turns, stays), forecast)
+
+
+@final
+class Cure(Effect):
+    """Ends some conditions and abilities' lasting effects, or all that came with one of some tags.
+
+    By its tag, it ends only what the other side laid on an ally, or what a foe's own side laid.
+    """
+
+    def __init__(self, definitions: list[EffectDef], abilities: list[str], tags: list[str]) -> None:
+        super().__init__()
+        self.abilities = abilities
+        self.definitions = definitions
+        self.tags = tags
+
+    def _ended(self, context: EvalContext, target: Unit) -> list[ActiveEffect]:
+        return [e for e in target.effects if self._cures(e) or self._dispels(context, e)]
+
+    def _cures(self, effect: ActiveEffect) -> bool:
+        return effect.definition in self.definitions or effect.definition.ability in self.abilities
+
+    def _dispels(self, context: EvalContext, effect: ActiveEffect) -> bool:
+        terms = terms_of(effect)
+        if terms is None or not any(tag in terms.tags for tag in self.tags):
+            return False
+        return effect.source < 0 or context.battle.units[effect.source].side != context.own.side
+
+    def apply(self, context: EvalContext, target: Unit) -> None:
+        for effect in self._ended(context, target):
+            if self._cures(effect):
+                context.battle.lift(target, effect.definition)
+            else:
+                context.battle.wear_off(target, effect.serial)
+
+    def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
+        score_ending(context, target, self._ended(context, target), forecast)
+
+
+def score_ending(
+    context: EvalContext, holder: Unit, ended: list[ActiveEffect], forecast: Forecast
+) -> None:
+    """Add to a forecast the worth of ending some of a unit's effects, and their children."""
+    battle = context.battle
+    for effect in ended:
+        expiry = effect.expiry
+        left = (
+            0
+            if expiry is None
+            else effect.stacks
+            if expiry is _WITH_ITS_LAST_STACK
+            else max(1, expiry.round - battle.round)
+        )
+        terms = terms_of(effect)
+        rounds = expected_rounds(
+            left, 1.0 if terms is None else terms.chance_to_stay(context, holder)
+        )
+        preview = holder.clone()
+        preview.set_effects(with_change(holder.effects, effect, 0, None), effect.definition)
+        score_change(battle, context.own.side, holder, preview, rounds, forecast)
+        worth = effect.definition.worth_a_round
+        if worth is not None:
+            gain(forecast, context.own, holder, -rounds * worth(battle, holder))
+        for unit in battle.units if effect.serial > 0 else []:
+            children = [each for each in unit.effects if each.parent == effect.serial]
+            score_ending(context, unit, children, forecast)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.actions import AbilityAction
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.abilities.placements import Placement, Placements
-from affray.sim.abilities.triggers import AbilityAction
 from affray.sim.board.shapes import Shape
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import Forecast, Option
+from affray.sim.core.options import Option
 from affray.sim.core.units import NOBODY, Unit
 
 _MOST_OFFERED: Final = 6
@@ -74,7 +74,4 @@ class PointedAction(AbilityAction):
             battle.record("lapse", unit.index, self.name, NOBODY, "out_of_range")
             return False
         battle.cause = battle.record("ability", unit.index, self.detail, to_cell=option.point)
-        return self.ability.use(battle, unit, self.aimed(battle, unit, option), option.point)
-
-    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
-        return self.ability.forecast(battle, unit, self.aimed(battle, unit, option), option.point)
+        return self.ability.use(self.context(battle, unit, option), option.point)

@@ -29,7 +29,9 @@ class Suppression:
             preview = owner.clone()
             preview.hurt_by = tuple(hurt_by)
             applies.append(int(self.ability.applies(EvalContext(battle, preview, preview))))
-        return (applies[0] - applies[1]) * self.ability.forecast(battle, owner, owner).worth()
+        return (applies[0] - applies[1]) * self.ability.forecast(
+            EvalContext(battle, owner, owner)
+        ).worth()
 
     def _forecast(self, battle: Battle, owner: Unit, attack: AttackForecast) -> None:
         if attack.action.inflicts(self.damage_type) and self.damage_type not in owner.hurt_by:

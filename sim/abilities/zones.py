@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.sim.abilities.effects import Damage, Effect, Healing
+from affray.sim.abilities.effects import Effect, forecast_all
+from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.health import Damage, Healing
 from affray.sim.abilities.lasting import ApplyOverTime
+from affray.sim.abilities.saves import Save
 from affray.sim.board.board import Board
 from affray.sim.board.cells import ROUGH
 from affray.sim.board.patches import SAME_LIGHT, GroundChange, Patch
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast
-from affray.sim.core.units import NOBODY, Unit
+from affray.sim.core.units import Unit
 from affray.sim.core.zones import Zone, ZoneDef, free_of_units, was_struck
 
 _HINDRANCE: Final = 0.05  # of staying power: a guess at what a condition or a penalty costs
@@ -25,8 +28,7 @@ class Harm:
     """A save and effects that fall on a unit with no attacker before it."""
 
     def __init__(self) -> None:
-        self.save = ""
-        self.difficulty = 0
+        self.save: Save | None = None
         self.effects: list[Effect] = []
         self.effects_if_saved: list[Effect] = []
 
@@ -35,26 +37,20 @@ class Harm:
         cause = battle.cause
         if not (unit.is_active() and self.effects):
             return
-        mechanics = battle.rules.mechanics
-        has_saved = self.save != "" and mechanics.save(battle, unit, self.save, self.difficulty)
+        context = EvalContext(battle, unit, unit)
+        context.centre = centre
+        has_saved = self.save is not None and self.save.is_made(context, unit)
         for effect in self.effects_if_saved if has_saved else self.effects:
             battle.cause = cause
             if not unit.is_active():
                 break
-            if isinstance(effect, ApplyOverTime):
-                effect.lay(battle, credited, unit)
-            elif isinstance(effect, Damage):
-                battle.damage_source = credited
-                effect.apply(battle, unit, unit)
-                battle.damage_source = NOBODY
-            else:
-                effect.apply(battle, effect.source_at(unit, centre), unit)
+            if effect.is_due(context, unit):
+                effect.apply_for(context, credited, unit)
         battle.cause = cause
 
     def chance_to_save(self, battle: Battle, unit: Unit) -> float:
-        if not self.save:
-            return 0.0
-        return battle.rules.mechanics.chance_to_save(battle, unit, self.save, self.difficulty)
+        save = self.save
+        return 0.0 if save is None else save.chance(EvalContext(battle, unit, unit), unit)
 
 
 @final
@@ -79,12 +75,15 @@ class WrittenZone(ZoneDef):
     def _at_a_glance(self, battle: Battle, unit: Unit, effects: list[Effect]) -> Forecast:
         """Only damage is forecast in full: other effects' forecasts ask about zones in turn."""
         forecast = Forecast()
+        context = EvalContext(battle, unit, unit)
         for effect in effects:
+            if not effect.is_due(context, unit):
+                continue
             if isinstance(effect, Damage):
-                effect.forecast(battle, unit, unit, forecast)
+                effect.forecast(context, unit, forecast)
             elif isinstance(effect, ApplyOverTime):
                 if isinstance(effect.over_time.each_turn, Damage):
-                    effect.forecast(battle, unit, unit, forecast)
+                    effect.forecast(context, unit, forecast)
             elif self.is_harmful and not isinstance(effect, Healing):
                 forecast.taken += _HINDRANCE
         return forecast
@@ -128,8 +127,7 @@ class WrittenZone(ZoneDef):
             (self.harm.effects_if_saved, saves),
         ):
             part = Forecast()
-            for effect in effects:
-                effect.forecast(battle, owner, unit, part)
+            forecast_all(EvalContext(battle, owner, unit), effects, unit, part)
             harm = chance * min(unit.staying_power(), strikes * part.harm)
             forecast.dealt += chance * strikes * part.dealt + (
                 0.0 if unit.side == owner.side else harm

@@ -22,7 +22,16 @@ from affray.sim.core.effects import (
     without,
 )
 from affray.sim.core.endings import END_NAMES, ONGOING, ROUND_LIMIT, judge
-from affray.sim.core.events import MOVED, STATUS_CHANGED, signal
+from affray.sim.core.events import (
+    ARRIVED,
+    MOVED,
+    ROUND_BEGINS,
+    STATUS_CHANGED,
+    WOULD_FALL,
+    Event,
+    Trigger,
+    signal,
+)
 from affray.sim.core.flight import drop_fliers
 from affray.sim.core.history import ForkScript, History
 from affray.sim.core.log import HEALTH_SCALE, NO_FACES, NO_NUMBER, EventRow, Log
@@ -37,13 +46,14 @@ from affray.sim.core.placement import (
     spawn_units,
 )
 from affray.sim.core.resources import Cost, Stock
-from affray.sim.core.units import FIGHTING, NOBODY, STATUS_NAMES, Unit
+from affray.sim.core.restrictions import NO_ACTIONS, NO_MOVING
+from affray.sim.core.units import DOWN, FIGHTING, NOBODY, STATUS_NAMES, Unit
 from affray.sim.core.zones import end_zone
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import Dice
 
 if TYPE_CHECKING:
-    from affray.sim.core.encounter import Encounter
+    from affray.sim.core.encounter import Encounter, UnitTemplate
 
 NO_CAUSE: Final = -1
 _NOT_YET: Final = -2
@@ -94,6 +104,7 @@ class Battle:
         self.cause = NO_CAUSE  # the seq of the event that set off what happens now
         self.depth = 0
         self.chain_is_cut = False
+        self.forecast_depth = 0  # of abilities that forecast each other
         self.history: History | None = None
         self.fork_script: ForkScript | None = None
         self.traces: list[DecisionTrace] | None = None  # kept only to explain a battle
@@ -172,7 +183,21 @@ class Battle:
         """The staying power that one round of closing in and basic attacks should remove."""
         if not target.is_active():
             return 0.0
+        if self.encounter.has_restrictions and not self._can_threaten(attacker, target):
+            return 0.0
         return self.rules.cached_threat(self, attacker, target)
+
+    def _can_threaten(self, attacker: Unit, target: Unit) -> bool:
+        if attacker.is_flagged(NO_ACTIONS) or not attacker.may_target(target):
+            return False
+        return not attacker.is_flagged(NO_MOVING) or self.board.reaches(
+            attacker.position, target.position, attacker.reach()
+        )
+
+    def template_of(self, unit: Unit) -> UnitTemplate:
+        """The creature that a unit is now."""
+        form = unit.form
+        return self.encounter.slots[unit.index].template if form is None else form.template
 
     def is_decided(self) -> bool:
         return self.sides_left < 2
@@ -199,10 +224,27 @@ class Battle:
         self.round += 1
         self.record("round", NOBODY)
         self.agenda.schedule(Entry(self.round + 1, BEFORE_ALL, ROUND))
+        if self.encounter.has_abilities and self.round == 1:
+            self._tell_everyone(ARRIVED)
         call_reinforcements(self)
         self.struck = _NONE_YET
+        if self.encounter.has_abilities and self._tell_everyone(ROUND_BEGINS) and self.is_decided():
+            return
         if not self.encounter.hazards or self._outlasts_hazards():
             self.rules.start_round(self)
+
+    def _tell_everyone(self, trigger: Trigger[Event[Unit]]) -> bool:
+        """Announce an event for each unit that is there, and return whether any heard it."""
+        hearing = [u.index for u in self.units if u.is_active() and trigger.is_heard(self, u, u)]
+        for unit in self.in_fair_order(hearing):
+            self.cause = NO_CAUSE
+            signal(trigger, self, unit)
+        self.cause = NO_CAUSE
+        if hearing:
+            self.rules.settle(self)
+            self.cause = NO_CAUSE
+            drop_fliers(self)
+        return len(hearing) > 0
 
     def _outlasts_hazards(self) -> bool:
         """Play the hazards that come with a round, and return whether the fight goes on."""
@@ -360,6 +402,9 @@ class Battle:
     def move(self, unit: Unit, cell: int, manner: str) -> None:
         origin = unit.position
         unit.position = cell
+        self.announce_move(unit, origin, manner)
+
+    def announce_move(self, unit: Unit, origin: int, manner: str) -> None:
         if self.log is not None:
             self._record_move(unit, origin, manner)
         signal(MOVED, self, unit)
@@ -377,11 +422,25 @@ class Battle:
         self.record("altitude", unit.index, altitude, detail=manner)
 
     def set_status(self, unit: Unit, status: int, reason: str) -> None:
-        """Take a unit out of the fight, or further out."""
+        """Take a unit out of the fight, or further out.
+
+        An ability may keep it from falling or bring it back, so ask its status afterwards.
+        """
+        if self.encounter.has_abilities and status >= DOWN and unit.is_active():
+            outer = self.cause
+            falls = self.end != ONGOING or signal(WOULD_FALL, self, unit)
+            self.cause = outer
+            if not falls:
+                return
+        self.force_status(unit, status, reason)
+
+    def force_status(self, unit: Unit, status: int, reason: str) -> None:
+        """`set_status`, with nothing to keep the unit from falling."""
         if status <= unit.status:
             return
         if unit.status == FIGHTING:
             self.fighting[unit.side] -= 1
+            unit.side = self.encounter.slots[unit.index].side  # a thrall falls as one of its own
             self._count_sides()
         had_fallen = unit.has_fallen()
         unit.status = status
@@ -417,9 +476,24 @@ class Battle:
             record_placing(self, unit)
             afflict_on_arrival(self, unit)
             self.rules.on_arrival(self, unit)
+            self.note_watchers()
+            signal(ARRIVED, self, unit)
         if self.encounter.slots[unit.index].arrives > 0:
             self.awaited[unit.side] -= 1
         self._count_sides()
+
+    def await_unit(self, side: int, change: int) -> None:
+        """Count one more or one fewer unit that keeps its side in, though it is not fighting."""
+        self.awaited[side] = max(0, self.awaited[side] + change)
+        self._count_sides()
+
+    def change_side(self, unit: Unit, side: int) -> None:
+        if unit.side != side and unit.is_fighting():
+            self.fighting[unit.side] -= 1
+            self.fighting[side] += 1
+            unit.side = side
+            self._count_sides()
+            self.record("side", unit.index, self.encounter.sides[side])
 
     def call_off_reinforcements(self, side: int) -> None:
         self.awaited[side] = 0
@@ -454,18 +528,32 @@ class Battle:
         source: int = NOBODY,
     ) -> None:
         """Apply an effect: for good, or until this moment so many `rounds` later."""
-        expiry = Expiry(self.round + rounds) if rounds > 0 else None
-        effect = ActiveEffect(definition, source, stacks, expiry)
+        self.lay_for(unit, ActiveEffect(definition, source, stacks), rounds)
+
+    def lay_for(self, unit: Unit, effect: ActiveEffect, rounds: int) -> None:
+        """`impose`, for an instance that is not yet laid."""
+        if rounds > 0:
+            self.lay_until(unit, effect, self.round + rounds)
+        else:
+            self.lay(unit, effect)
+
+    def lay_until(self, unit: Unit, effect: ActiveEffect, round: int) -> None:
+        effect.expiry = Expiry(round)
         self.lay(unit, effect)
-        if expiry is not None:
-            self.agenda.schedule(Entry(expiry.round, self.tick, EXPIRY, unit.index, effect.serial))
+        self.agenda.schedule(Entry(round, self.tick, EXPIRY, unit.index, effect.serial))
 
     def lay(self, unit: Unit, effect: ActiveEffect, is_logged: bool = True) -> None:
         """Give a new effect its serial, and put it on a unit."""
+        definition = effect.definition
+        if unit.is_immune_to(definition):
+            self.record("effect", unit.index, "immune", detail=definition.name)
+            return
         self.effects_laid += 1
         effect.serial = self.effects_laid
         effects = with_effect(unit.effects, effect)
-        self._change_effects(unit, effects, effect.definition, is_logged)
+        self._change_effects(unit, effects, definition, is_logged)
+        if definition.on_start is not None:
+            definition.on_start(self, unit, effect)
 
     def lift(self, unit: Unit, definition: EffectDef, stacks: int = 0) -> None:
         """Remove so many stacks of an effect, or all, whoever applied them."""
@@ -502,16 +590,19 @@ class Battle:
             self.record("condition", unit.index, changed.name, outcome=outcome, amount=stacks)
         for effect in earlier:
             if effect.definition is changed and effect.serial != NO_SERIAL:
-                self._end_children_if_over(unit, effect.serial)
+                self._finish_if_over(unit, effect)
 
-    def _end_children_if_over(self, holder: Unit, parent: int) -> None:
+    def _finish_if_over(self, holder: Unit, ended: ActiveEffect) -> None:
         for effect in holder.effects:
-            if effect.serial == parent:
+            if effect.serial == ended.serial:
                 return
         for unit in self.units:
             for effect in unit.effects:
-                if effect.parent == parent:
+                if effect.parent == ended.serial:
                     self.wear_off(unit, effect.serial)
+        on_end = ended.definition.on_end
+        if on_end is not None:
+            on_end(self, holder, ended)
 
     def note_watchers(self) -> None:
         self.watchers = [unit.index for unit in self.units if unit.traits.watches != 0]
@@ -572,6 +663,11 @@ class Battle:
     def take_faces(self) -> list[int]:
         """The dice rolled since the last event, for a rule that logs them later."""
         return NO_FACES if self.log is None else self.log.take_rolled()
+
+    def put_back_faces(self, faces: list[int]) -> None:
+        """Undo `take_faces`, so that the next event has them."""
+        if self.log is not None:
+            self.log.rolled = faces + self.log.rolled
 
     def settle(self, seq: int, outcome: str, total: int, against: int, faces: list[int]) -> None:
         """Add the roll to an event that was logged when it was declared."""

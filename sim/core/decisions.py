@@ -22,7 +22,10 @@ from affray.sim.core.options import (
     Response,
     best_forecast,
     full_forecast,
+    is_permitted,
+    permitted,
 )
+from affray.sim.core.restrictions import NEVER_PROVOKES, NO_REACTIONS
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import NOBODY, Unit
 
@@ -108,8 +111,8 @@ class Decision:
                 if not self.is_usable(action):
                     continue
                 if not action.asks_further:
-                    options.extend(action.options(self.battle, self.unit))
-                elif action.has_options(self.battle, self.unit):
+                    options.extend(self._listed(action))
+                elif self._has_options(action):
                     option = Option(action, action.cost)
                     option.is_open = True
                     options.append(option)
@@ -118,6 +121,14 @@ class Decision:
             for listed in self._options:
                 listed.board_size = self.battle.board.size
         return self._options
+
+    def _listed(self, action: Action[Any]) -> list[Option]:
+        return permitted(self.battle, self.unit, action.options(self.battle, self.unit))
+
+    def _has_options(self, action: Action[Any]) -> bool:
+        if self.battle.encounter.has_restrictions:
+            return len(self._listed(action)) > 0
+        return action.has_options(self.battle, self.unit)
 
     def find(self, tags: int, target: Unit | None = None) -> Option | None:
         """The first legal option with all of `tags`: aimed at `target`, or needing no target."""
@@ -149,8 +160,9 @@ class Decision:
                 found = listed[0] if listed else None
             else:
                 found = action.aim(self.battle, self.unit, target)
-            if found is not None and (found.is_default or not tags & BASIC):
-                return self.offer(found)
+            is_apt = found is not None and (found.is_default or not tags & BASIC)
+            if is_apt and self.offer(found) is not None:
+                return found
         return None
 
     def aim(self, action: Action[Any], target: Unit) -> Option | None:
@@ -159,7 +171,7 @@ class Decision:
 
     def options_of(self, action: Action[Any]) -> list[Option]:
         """The options of a usable action of the menu."""
-        options = action.options(self.battle, self.unit)
+        options = self._listed(action)
         for option in options:
             self.offer(option)
         return options
@@ -204,6 +216,8 @@ class Decision:
     def offer(self, option: Option | None) -> Option | None:
         """Admit an option that a usable action of the menu gave for this unit."""
         if option is not None:
+            if not is_permitted(self.battle, self.unit, option):
+                return None
             option.board_size = self.battle.board.size
             earlier = self._latest
             self._latest = option
@@ -223,7 +237,9 @@ class Decision:
         return self.battle.agent_rng.roll(self.unit.index, 0, sides)
 
     def is_usable(self, action: Action[Any]) -> bool:
-        return action.cost <= self.unit.action_points and action.is_ready(self.battle, self.unit)
+        return action.cost <= self.unit.action_points and action.is_available(
+            self.battle, self.unit
+        )
 
     def has_offered(self, option: Option) -> bool:
         if option is self._latest:
@@ -282,7 +298,7 @@ class Decision:
         if isinstance(action, Response):
             return action.forecast_response(self.battle, self.unit, self.event, option)
         if option.is_open:
-            return best_forecast(self.battle, self.unit, action.options(self.battle, self.unit))
+            return best_forecast(self.battle, self.unit, self._listed(action))
         return full_forecast(self.battle, self.unit, option)
 
 
@@ -326,12 +342,13 @@ def choose_action(
     """Ask what to do, then whom or where: in advance if `declared`, in secret if `coming`."""
     decision = Decision(battle, unit, ACTION)
     decision.menu = menu
-    template = battle.encounter.slots[unit.index].template
+    template = battle.template_of(unit)
     if menu is template.menu:
         decision.template = template
     option = _decide_with(decision, declared, coming)
     if option.is_open:
-        further = Decision(battle, unit, TARGET).among(option.action.options(battle, unit))
+        options = permitted(battle, unit, option.action.options(battle, unit))
+        further = Decision(battle, unit, TARGET).among(options)
         option = _decide_with(further, declared, coming)
     return option
 
@@ -363,6 +380,17 @@ def takes_defaults(battle: Battle, unit: Unit) -> bool:
     return battle.agents[unit.index].takes_defaults and not battle.needs_every_choice()
 
 
+def may_react(battle: Battle, unit: Unit, reaction: Action[Any], target: int) -> bool:
+    """Whether no effect prevents a reaction. A choice that is free, such as luck, is none."""
+    is_opportunity = reaction.tags & OPPORTUNITY != 0
+    if unit.is_flagged(NO_REACTIONS) and (reaction.cost > 0 or is_opportunity):
+        return False
+    if target == NOBODY:
+        return True
+    other = battle.units[target]
+    return unit.may_target(other) and not (is_opportunity and other.is_flagged(NEVER_PROVOKES))
+
+
 def offer_reaction(
     battle: Battle,
     unit: Unit,
@@ -372,6 +400,8 @@ def offer_reaction(
 ) -> bool:
     """Offer a reaction that the unit can pay for. If taken, it is paid and causes what follows."""
     if reaction.cost > REACTIONS.of(battle, unit, unit.reaction_points):
+        return False
+    if battle.encounter.has_abilities and not may_react(battle, unit, reaction, target):
         return False
     is_optional = reaction.tags & (BASIC | OPPORTUNITY) == 0
     if is_optional and takes_defaults(battle, unit):

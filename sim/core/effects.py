@@ -6,7 +6,8 @@ applied to it, in a tuple that is replaced and never changed.
 
 from __future__ import annotations
 
-from typing import Final, TypeAlias, final
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias, final
 
 from mypy_extensions import mypyc_attr
 
@@ -31,6 +32,15 @@ class EffectDef(Trait):
         self.stacking = stacking
         self.ability = ""  # the name of the ability that applies it, as a plain word
         self.is_homebrew = False  # a condition of a user's system, whose count its rules may set
+        self.terms: object = None  # on which it is laid, unless an ability says more
+        self.is_concentration = False
+        self.is_a_return = False  # of a fallen unit, when the effect ends
+        self.added_dice: list[tuple[str, Any, Any]] = []  # `sim.abilities` fills and reads it
+        # Given the battle and a unit, what it does each round to that unit's staying power.
+        self.worth_a_round: Callable[[Any, Any], float] | None = None
+        # Each is called with the battle, the unit and the instance.
+        self.on_start: Callable[[Any, Any, ActiveEffect], None] | None = None
+        self.on_end: Callable[[Any, Any, ActiveEffect], None] | None = None
 
     def add_handlers(self, *handlers: Handler) -> None:
         """Add handlers that refer to the definition. Call this before any unit has the effect."""
@@ -65,15 +75,17 @@ class ActiveEffect:
         self.parent = parent  # the serial of the effect that it ends with
         self.serial = NO_SERIAL  # its number in the battle
         self.subject = NOBODY  # another unit that it concerns, such as the target of a feint
+        self.terms: object = None  # the `Terms` on which an ability laid it
 
     def changed(self, stacks: int, expiry: Expiry | None) -> ActiveEffect:
         twin = ActiveEffect(self.definition, self.source, stacks, expiry, self.parent)
         twin.serial = self.serial
         twin.subject = self.subject
+        twin.terms = self.terms
         return twin
 
     def is_for_good(self) -> bool:
-        return self.expiry is None and self.parent == NO_SERIAL
+        return self.expiry is None and self.parent == NO_SERIAL and self.terms is None
 
 
 Effects: TypeAlias = tuple[ActiveEffect, ...]

@@ -14,11 +14,12 @@ from affray.sim.core.effects import NO_EFFECTS, ActiveEffect, EffectDef, with_ef
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.objectives import Objective
 from affray.sim.core.options import Action, Forecast
-from affray.sim.core.resources import NO_REST, Resources, Stock
+from affray.sim.core.resources import NO_REST, Resource, Resources, Stock
 from affray.sim.core.router import Router
 from affray.sim.core.starts import StartingState
 from affray.sim.core.traits import TraitSet
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.core.zones import NO_ZONES, Hazard, harm_of_standing
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import SETUP, Key
@@ -105,9 +106,22 @@ class UnitTemplate:
         # `sim.abilities` fills and reads these two. The core does not know their types.
         self.suppressions: list[Any] = []
         self.auras: list[Any] = []
+        self.notes_damage_types = False  # in `hurt_by`
+        self.tags: list[str] = []
+        self.immune_states: list[str] = []
+        self.darkvision = -1  # in cells or areas
+        self.blindsight = -1
+        self.written_resources: dict[str, Resource] = {}
+        self.name = ""
+        self.home = -1  # some position of its body, if a unit may take its form
         self._asked = vec[i64]()  # sets of tags: so few that a scan beats a dictionary
         self._tagged: list[list[Action[Any]]] = []
         self.is_rolled = any(formula.terms for formula in stats.values())
+
+    def every_weapon(self) -> list[WeaponBase]:
+        """The weapons with which the creature's actions attack."""
+        used = [action.weapon_used() for action in self.menu]
+        return list(dict.fromkeys([weapon for weapon in used if weapon is not None]))
 
     def start_with(self, condition: EffectDef, stacks: int = 1) -> None:
         self.effects = with_effect(self.effects, ActiveEffect(condition, NOBODY, stacks))
@@ -161,6 +175,7 @@ class Slot:
         self.entry = ""  # its name in the file, which its copies share
         self.arrives = 0  # the round, for a reinforcement
         self.summoner = NOBODY
+        self.is_a_piece = False  # that splits from its summoner, or from another piece
         self.start: StartingState | None = None
         self.previous_index = NOBODY  # its index in the day's previous fight
 
@@ -183,6 +198,9 @@ class Encounter:
         self.surprised = [False] * len(sides)
         self.name = ""
         self.objectives: list[Objective] = []
+        self.has_abilities = False  # or anything else that a file writes in their terms
+        self.has_restrictions = False  # whether an effect may prevent an option
+        self.forms: list[UnitTemplate] = []  # that units may take
         self.has_zones = False  # whether a step may meet a zone or a trap
         self.zones = NO_ZONES  # the board's harmful ground
         self.hazards: list[Hazard] = []

@@ -15,6 +15,7 @@ from mypy_extensions import i64, mypyc_attr
 from affray.sim.board.cells import STEP, UNREACHABLE
 from affray.sim.core.traits import AS_ACTOR, AS_ANYONE, AS_TARGET, ROLES, Handler, TraitSet
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 
 if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
@@ -175,6 +176,7 @@ class Value(Event[Unit]):
     def __init__(self, actor: Unit, target: Unit, amount: int) -> None:
         super().__init__(actor, target)
         self.amount = amount
+        self.weapon: WeaponBase | None = None
 
 
 @final
@@ -185,9 +187,15 @@ class Stat(Hook[Value]):
         return self.between(battle, unit, unit, base)
 
     def between(self, battle: Battle, actor: Unit, target: Unit, base: int) -> int:
+        return self.of_attack(battle, actor, target, None, base)
+
+    def of_attack(
+        self, battle: Battle, actor: Unit, target: Unit, weapon: WeaponBase | None, base: int
+    ) -> int:
         if not self.is_heard(battle, actor, target):
             return base
         value = Value(actor, target, base)
+        value.weapon = weapon
         self._call_modifiers(battle, value)
         return value.amount
 
@@ -198,6 +206,10 @@ def signal(trigger: Trigger[Event[Unit]], battle: Battle, unit: Unit) -> bool:
 
 
 TURN_STARTS: Final[Trigger[Event[Unit]]] = Trigger("turn_starts")
+TURN_ENDS: Final[Trigger[Event[Unit]]] = Trigger("turn_ends")
+ROUND_BEGINS: Final[Trigger[Event[Unit]]] = Trigger("round_begins")
+ARRIVED: Final[Trigger[Event[Unit]]] = Trigger("arrived")  # at the fight's start, or later
+WOULD_FALL: Final[Trigger[Event[Unit]]] = Trigger("would_fall")  # cancelling it keeps the unit up
 REACTIONS: Final = Stat("reactions")  # the reaction points that it may spend
 MOVED: Final[Trigger[Event[Unit]]] = Trigger("moved")
 # The unit has stopped fighting, or a fleeing one has left or fallen.

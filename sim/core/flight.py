@@ -51,7 +51,7 @@ def _drop(battle: Battle, unit: Unit) -> None:
     battle.cause = battle.record("effect", unit.index, "falls_from_the_air", amount=levels)
     battle.move(unit, landing(battle, unit), "fall")
     if unit.is_active() and battle.board.ground(unit.position).blocked:  # no room on either brink
-        battle.set_status(unit, DEAD, "fell")
+        battle.force_status(unit, DEAD, "fell")
     elif unit.is_active() and levels > 0:
         battle.rules.mechanics.fall(battle, unit, levels)
     battle.cause = outer

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.options import Forecast
+from affray.sim.core.options import ATTACK, Action, Forecast
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import AttackTest, WeaponBase
 from affray.sim.dice.distribution import Distribution, pool
 from affray.sim.dice.streams import DAMAGE
+from affray.sim.words import plain_word
 
 if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
 
 U = TypeVar("U", bound=Unit)
 _MOST_FALLING_DICE: Final = 20
+
+MISS: Final = 0
+HIT: Final = 1
+CRITICAL: Final = 2
 
 
 class Mechanics(Generic[U]):
@@ -33,9 +39,24 @@ class Mechanics(Generic[U]):
         self.saves_need_difficulty = True
         self.blasts_harm_the_down = False  # whether bursts and cones damage downed units
         self.damage_types: list[str] = []  # none listed: any word will do
+        # Further effects of the rules, such as bleeding, for `immune` and `cure` to name.
+        self.ailments: dict[str, list[EffectDef]] = {}
+        self.drainable: list[str] = []  # what `drain` can take, "max_health" among them
+        self.attack_rolls: list[str] = []  # what an ability's attack may roll; the first by default
+        self.defences: list[str] = []  # what it may be against; the first by default
+        self.has_criticals = False
+        self.concentration_save = ""  # the usual one
+        self.has_morale = False
 
     def cells(self, distance: int) -> int:
         return distance // self.scale
+
+    def condition_called(self, word: str) -> EffectDef | None:
+        """The condition whose name is this plain word."""
+        for name, condition in self.conditions.items():
+            if plain_word(name) == word:
+                return condition
+        return None
 
     def most_points(self, creature: UnitTemplate, to_react: bool) -> int:
         """The most points that a creature can have to spend on one action or reaction."""
@@ -60,20 +81,93 @@ class Mechanics(Generic[U]):
         dice = min(_MOST_FALLING_DICE, levels // 2)
         return self.forecast_hurt(battle, unit, pool(dice, 6, dice), "") if dice else Forecast()
 
-    def hurt(self, battle: Battle, source: U, target: U, amount: int, damage_type: str) -> None:
+    def hurt(
+        self,
+        battle: Battle,
+        source: U,
+        target: U,
+        amount: int,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
+    ) -> None:
         """Deal damage that needs no attack roll. The dice just rolled are logged with it."""
         raise NotImplementedError
 
     def forecast_hurt(
-        self, battle: Battle, target: U, amounts: Distribution, damage_type: str
+        self,
+        battle: Battle,
+        target: U,
+        amounts: Distribution,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> Forecast:
         raise NotImplementedError
+
+    def attack(self, battle: Battle, attacker: U, target: U, test: AttackTest) -> int:
+        """Roll and log an ability's attack, as the cause of what follows: MISS, HIT or CRITICAL.
+
+        It feels all that a weapon's roll does, from `edge` to `review_attack`, and does no damage.
+        """
+        raise NotImplementedError
+
+    def chance_to_hit(self, battle: Battle, attacker: U, target: U, test: AttackTest) -> float:
+        raise NotImplementedError
+
+    def chance_of_critical(
+        self, battle: Battle, attacker: U, target: U, weapon: WeaponBase | None, attack: Forecast
+    ) -> float:
+        """The chance that an attack with this forecast is announced as a critical hit."""
+        return 0.0
+
+    def attack_with(self, creature: UnitTemplate, weapon: str) -> Action[Any] | None:
+        """The plain attack with a creature's weapon of that name, for an ability to make."""
+        for action in creature.menu:
+            used = action.weapon_used()
+            if action.tags & ATTACK and used is not None and used.name == weapon:
+                return action
+        return None
+
+    def can_attack_with(self, battle: Battle, unit: U, attack: Action[Any]) -> bool:
+        """Whether an ability can make that attack now. The weapon need not be in hand."""
+        return attack.is_ready(battle, unit)
 
     def heal(self, unit: U, amount: int) -> int:
         """Restore up to so many points, silently, and return how many."""
         raise NotImplementedError
 
+    def set_health(self, unit: U, share: float) -> None:
+        """Silently leave a unit this share of its `health`, or its last point, up or down."""
+        raise NotImplementedError
+
+    def revive(self, battle: Battle, unit: U) -> None:
+        """End all that keeps a unit down or would fell it at once, but for its lack of health."""
+
+    def take_form(self, unit: U, model: U) -> None:
+        """Silently give a unit the creature, sheet and weapon of another. `set_health` follows."""
+        raise NotImplementedError
+
+    def drain(self, unit: U, name: str, points: int) -> int:
+        """Silently take points from one of the `drainable` until a long rest. Return how many."""
+        raise NotImplementedError
+
+    def is_drained_to_death(self, unit: U) -> bool:
+        return False
+
+    def concentration_difficulty(self, damage: int) -> int:
+        return 0
+
+    def holds_morale(self, battle: Battle, unit: U) -> bool:
+        """Roll and log the system's check of morale, and do nothing about its result."""
+        raise NotImplementedError
+
+    def rally(self, battle: Battle, unit: U) -> None:
+        """Undo whatever would put a unit that has stopped fleeing to flight again at once."""
+
+    def chance_to_hold_morale(self, battle: Battle, unit: U) -> float:
+        raise NotImplementedError
+
     def save(self, battle: Battle, unit: U, name: str, difficulty: int) -> bool:
+        """Where saves have no difficulty, `difficulty` is a penalty: 0 as a rule."""
         raise NotImplementedError
 
     def chance_to_save(self, battle: Battle, unit: U, name: str, difficulty: int) -> float:
@@ -96,6 +190,9 @@ class Mechanics(Generic[U]):
 
     def start_in(self, battle: Battle, unit: U, state: str) -> None:
         """Put a unit in one of the `starting_states`."""
+
+    def preview_state(self, preview: U, state: str) -> None:
+        """`start_in`, silently."""
 
     def feel_injuries(self, battle: Battle, unit: U) -> None:
         """Lay the conditions that follow from how hurt a unit starts."""

@@ -8,7 +8,9 @@ from mypy_extensions import i64, mypyc_attr
 
 from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.events import Event, Modifier
+from affray.sim.core.restrictions import NO_ACTIONS, NO_MOVING
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.core.weapons import WeaponBase
 
 if TYPE_CHECKING:
     from affray.sim.core.battle import Battle
@@ -145,12 +147,20 @@ class Option:
 class AttackForecast(Event[Unit]):
     """The forecast of an attack, to which abilities that it would set off add their part."""
 
-    def __init__(
-        self, attacker: Unit, target: Unit, action: Action[Any], forecast: Forecast
-    ) -> None:
+    def __init__(self, attacker: Unit, target: Unit, option: Option, forecast: Forecast) -> None:
         super().__init__(attacker, target)
-        self.action = action
+        self.option = option
+        self.action = option.action
         self.forecast = forecast
+
+    def as_if(self, battle: Battle, attacker: Unit, target: Unit) -> Forecast:
+        """The attack's own forecast between previews of its two units."""
+        units = battle.units
+        battle.units = units.copy()
+        battle.units[target.index] = target
+        forecast = self.action.forecast(battle, attacker, self.option)
+        battle.units = units
+        return forecast
 
 
 FORECAST_ATTACK: Final[Modifier[AttackForecast]] = Modifier("forecast_attack")
@@ -170,6 +180,7 @@ class Action(Generic[U]):
         self.detail = ""  # tells it from others of its name: the weapon, say
         self.is_repeatable = False  # a second use in a turn is as good as the first
         self.is_scarce = False  # it has only so many uses
+        self.is_a_way_out = False  # of an effect, which therefore does not prevent it
 
     def details(self) -> list[str]:
         """The details that the action's options may have, for a script to choose among."""
@@ -177,6 +188,22 @@ class Action(Generic[U]):
 
     def inflicts(self, damage_type: str) -> bool:
         return False
+
+    def weapon_used(self) -> WeaponBase | None:
+        """The weapon with which the action attacks, if any."""
+        return None
+
+    def is_allowed(self, unit: Unit) -> bool:
+        """Whether the unit has no effect that prevents this kind of action."""
+        if not unit.is_flagged(NO_ACTIONS | NO_MOVING) or self.tags & PASS or self.is_a_way_out:
+            return True
+        moves = self.tags & (MOVE | STAND | LEAVE) != 0
+        if moves and unit.is_flagged(NO_MOVING):
+            return False
+        return (moves and not self.tags & ATTACK) or not unit.is_flagged(NO_ACTIONS)
+
+    def is_available(self, battle: Battle, unit: U) -> bool:
+        return self.is_allowed(unit) and self.is_ready(battle, unit)
 
     def is_ready(self, battle: Battle, unit: U) -> bool:
         """Whether the unit could use the action, cost and target aside."""
@@ -260,6 +287,23 @@ END_TURN: Final[Action[Unit]] = Action("end_turn", PASS, 0)
 DECLINE: Final[Action[Unit]] = Action("decline", PASS, 0)
 
 
+def is_permitted(battle: Battle, unit: Unit, option: Option) -> bool:
+    """Whether no effect prevents an option. Ask again if it was declared ahead."""
+    if not battle.encounter.has_restrictions:
+        return True
+    if not option.action.is_allowed(unit) or (option.route and unit.is_flagged(NO_MOVING)):
+        return False
+    is_aimed = option.target != NOBODY and option.point == NO_POINT
+    only_moves = option.action.tags & (MOVE | ATTACK) == MOVE
+    return not is_aimed or only_moves or unit.may_target(battle.units[option.target])
+
+
+def permitted(battle: Battle, unit: Unit, options: list[Option]) -> list[Option]:
+    if not battle.encounter.has_restrictions:
+        return options
+    return [option for option in options if is_permitted(battle, unit, option)]
+
+
 def full_forecast(battle: Battle, unit: Unit, option: Option) -> Forecast:
     """An option's forecast, including the abilities that an attack would set off."""
     action = option.action
@@ -267,7 +311,7 @@ def full_forecast(battle: Battle, unit: Unit, option: Option) -> Forecast:
     if action.tags & ATTACK and option.target != NOBODY:
         target = battle.units[option.target]
         if FORECAST_ATTACK.is_heard(battle, unit, target):
-            FORECAST_ATTACK.ask(battle, AttackForecast(unit, target, action, forecast))
+            FORECAST_ATTACK.ask(battle, AttackForecast(unit, target, option, forecast))
     return forecast
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from affray.sim.board.bodies import ON_GROUND
 from affray.sim.board.cells import AREAS
 from affray.sim.core.effects import EffectDef
+from affray.sim.core.forms import in_true_form
 from affray.sim.core.log import NO_NUMBER
 from affray.sim.core.units import ABSENT, DEAD, DOWN, NOBODY, Unit
 
@@ -86,11 +87,14 @@ def _pack(battle: Battle, units: list[Unit]) -> None:
         unit.position = free[0] if free else room_near(battle, unit, choices[0])
 
 
-def record_placing(battle: Battle, unit: Unit) -> None:
-    creature = battle.encounter.slots[unit.index].creature
+def record_placing(battle: Battle, unit: Unit, reason: str = "") -> None:
+    form = unit.form
+    creature = battle.encounter.slots[unit.index].creature if form is None else form.template.name
     footprint = battle.board.body_at(unit.position).footprint
     across = footprint if footprint > 1 else NO_NUMBER
-    battle.record("place", unit.index, creature, amount=across, to_cell=unit.position)
+    battle.record(
+        "place", unit.index, creature, detail=reason, amount=across, to_cell=unit.position
+    )
     if battle.board.altitude(unit.position) != ON_GROUND:
         battle.record_altitude(unit, "place")
 
@@ -99,6 +103,7 @@ def _carry(battle: Battle, unit: Unit, earlier: Unit) -> bool:
     if earlier.status == DEAD or earlier.has(_LOST_EARLIER):
         unit.set_stacks(_LOST_EARLIER, 1)
         return False
+    earlier = in_true_form(battle, earlier)
     unit.stock = unit.stock.after_rest(earlier.stock, battle.encounter.rest)
     if earlier.has(_LEFT_BEHIND):
         earlier = earlier.clone()
@@ -176,7 +181,9 @@ def _shuffled(battle: Battle, unit: Unit, cells: list[int], seen: list[int]) -> 
 def _room_for_body(battle: Battle, unit: Unit, wanted: int) -> int:
     """Search outwards by cells, never through walls, for a free position that covers one."""
     board = battle.board
-    body = board.body_at(battle.encounter.slots[unit.index].rings[0][0])
+    form = unit.form
+    slot = battle.encounter.slots[unit.index]
+    body = board.body_at(slot.rings[0][0] if form is None else form.template.home)
     is_own = board.body_at(wanted).number == body.number
     if is_own and is_free_for(battle, unit, wanted):
         return wanted

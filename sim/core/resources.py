@@ -43,6 +43,8 @@ class Resource:
         self.shows_spent = shows_spent
         self.limits = limits  # the ability, weapon or item by whose name a file can spend it
         self.slot = _UNDECLARED
+        self.is_written = False  # it is among a creature's `resources`
+        self.ceiling = maximum  # the most that an ability can bring it to
 
     def shown(self, amount: int) -> int:
         """Convert an amount to what users see, or back."""

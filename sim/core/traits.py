@@ -9,6 +9,8 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from affray.sim.core.restrictions import Resistance
+
 # Whose trait hears an event. Each hook takes one slot for each role.
 AS_ACTOR: Final = 0
 AS_TARGET: Final = 1
@@ -40,6 +42,9 @@ class Trait:
         self.id: int = next(_ids)
         self.handlers = handlers
         self.is_optional = False
+        self.flags: i64 = 0  # see `restrictions`
+        self.blocks: list[Trait] = []  # the effects that cannot be laid on its owner
+        self.resistances: list[Resistance] = []
 
     def optional(self) -> Trait:
         """Mark the trait as only offering choices that an agent which takes defaults declines."""
@@ -68,7 +73,11 @@ class TraitSet:
         self._family[frozenset(traits)] = self
         self._toggled: dict[Trait, TraitSet] = {}
         self._essential: TraitSet | None = None
+        self.flags: i64 = 0
+        self.blocked = {each for trait in traits for each in trait.blocks}
+        self.resistances = [each for trait in self.in_order for each in trait.resistances]
         for trait in self.in_order:
+            self.flags |= trait.flags
             for handler in trait.handlers:
                 while len(self._table) <= handler.slot:
                     self._table.append([])

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from affray.sim.core import effects as lasting
 from affray.sim.core.effects import NO_EFFECTS, ActiveEffect, EffectDef, Effects
 from affray.sim.core.resources import NO_STOCK, Cost, Resource, Stock
+from affray.sim.core.restrictions import BLOCKS_EFFECTS, SPARES_SOURCE, SWALLOWED
 from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.core.weapons import Blow
+
+if TYPE_CHECKING:
+    from affray.sim.core.encounter import UnitTemplate
 
 NOBODY: Final = -1
 
@@ -36,6 +41,15 @@ class UnitKey:
         self.with_other_traits: dict[TraitSet, UnitKey] = {}
 
 
+@final
+class Form:
+    """The creature that a unit has become, and the unit as it was when it `left` each form."""
+
+    def __init__(self, template: UnitTemplate, left: dict[UnitTemplate, Unit]) -> None:
+        self.template = template
+        self.left = left
+
+
 @mypyc_attr(acyclic=True)
 class Unit:
     """A creature in one battle.
@@ -51,6 +65,9 @@ class Unit:
         self.effects = NO_EFFECTS
         self.stock = NO_STOCK
         self.hurt_by = UNHURT  # the types of damage since its last turn began, where abilities ask
+        self.last_blow: Blow | None = None  # kept only in a fight with abilities
+        self.turn_origin: i64 = -1  # where its turn began, while it lasts, if it has abilities
+        self.form: Form | None = None
         self.status = FIGHTING
         self.position = -1  # its cell, body and altitude in one number: see `bodies`
         self.board_size: i64 = 1
@@ -122,6 +139,9 @@ class Unit:
         twin.effects = self.effects
         twin.stock = self.stock
         twin.hurt_by = self.hurt_by
+        twin.last_blow = self.last_blow
+        twin.turn_origin = self.turn_origin
+        twin.form = self.form
         twin.status = self.status
         twin.position = self.position
         twin.board_size = self.board_size
@@ -159,6 +179,34 @@ class Unit:
     def has(self, trait: Trait) -> bool:
         return self.traits.has(trait)
 
+    def is_flagged(self, flags: i64) -> bool:
+        """Whether the unit has any of these `restrictions` or immunities."""
+        return self.traits.flags & flags != 0
+
+    def is_immune_to(self, definition: EffectDef) -> bool:
+        return self.is_flagged(BLOCKS_EFFECTS) and definition in self.traits.blocked
+
+    def may_target(self, other: Unit) -> bool:
+        """Whether no effect on either of two units keeps this one from aiming at the other."""
+        if (self.traits.flags | other.traits.flags) & (SPARES_SOURCE | SWALLOWED) == 0:
+            return True
+        if self.index == other.index:
+            return True
+        for effect in self.effects:
+            flags = effect.definition.flags
+            is_source = effect.source == other.index
+            if flags & SPARES_SOURCE != 0 and is_source and other.side != self.side:
+                return False
+        return self.is_exposed_to(other) and other.is_exposed_to(self)
+
+    def is_exposed_to(self, other: Unit) -> bool:
+        """False if the unit is inside some third unit."""
+        if self.is_flagged(SWALLOWED) and other.index != self.index:
+            for effect in self.effects:
+                if effect.definition.flags & SWALLOWED != 0 and effect.source != other.index:
+                    return False
+        return True
+
     def is_like(self, other: Unit) -> bool:
         """Whether a clone still has the effects and the stock of the unit that it was made from."""
         return self.effects is other.effects and self.stock is other.stock
@@ -182,7 +230,8 @@ class Unit:
         self.traits = self.traits.plus(changed) if is_held else self.traits.minus(changed)
 
     def add_effect(self, effect: ActiveEffect) -> None:
-        self.set_effects(lasting.with_effect(self.effects, effect), effect.definition)
+        if not self.is_immune_to(effect.definition):
+            self.set_effects(lasting.with_effect(self.effects, effect), effect.definition)
 
     def set_stacks(self, definition: EffectDef, stacks: int) -> None:
         """Give the unit so many permanent stacks of an effect, in place of any that it has."""

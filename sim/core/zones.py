@@ -52,6 +52,7 @@ class Zone:
         self.cells = cells
         self.owner = owner
         self.serial = serial
+        self.parent = 0  # the serial of the concentration that it ends with
         self._mask = set(cells)
 
     def holds(self, battle: Battle, position: int) -> bool:
@@ -76,7 +77,7 @@ def free_of_units(battle: Battle, cells: list[int]) -> list[int]:
 
 
 def lay_zone(
-    battle: Battle, definition: ZoneDef, cells: list[int], owner: int, rounds: int
+    battle: Battle, definition: ZoneDef, cells: list[int], owner: int, rounds: int, parent: int = 0
 ) -> None:
     """Lay a zone: for the rest of the fight, or until this moment so many `rounds` later."""
     if definition.change is not None and definition.change.wall:
@@ -85,6 +86,7 @@ def lay_zone(
         return
     battle.zones_laid += 1
     zone = Zone(definition, cells, owner, battle.zones_laid)
+    zone.parent = parent
     _set_zones(battle, [*battle.zones, zone])
     _record(battle, zone, "started")
     if rounds > 0:

@@ -12,6 +12,7 @@ from mypy_extensions import i64
 
 from affray.sim.board.cells import FULL_COVER
 from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import THREAT, Threat
 from affray.sim.core.units import Unit, UnitKey
 
 # What `Rules.pair_key` returns: one of so many cases, or this if third parties matter.
@@ -110,6 +111,10 @@ def compute_threat(battle: Battle, attacker: Unit, target: Unit) -> float:
     watched = battle.watched
     battle.watched = 0
     threat = battle.rules.threat(battle, attacker, target)
+    if THREAT.is_heard(battle, attacker, target):
+        event = Threat(attacker, target, threat)
+        THREAT.ask(battle, event)
+        threat = event.share
     battle.watched = watched
     return threat
 

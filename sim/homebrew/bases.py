@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from affray.sim.core.options import Forecast
 from affray.sim.homebrew.table import Dice, Table
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.plugins import SYSTEMS, TRAITS
 from affray.sim.spec.schema import Model
 

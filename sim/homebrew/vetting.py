@@ -8,7 +8,7 @@ from typing import Any
 
 from affray.sim.dice.notation import Formula, parse
 from affray.sim.homebrew.bases import Action, System, Trait
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import Model, suggest
 
 _KINDS = ("attack", "control", "support", "heal", "defend", "prepare")

@@ -23,6 +23,7 @@ from affray.sim.core.options import (
     Option,
 )
 from affray.sim.core.placement import room_near
+from affray.sim.core.restrictions import NO_MOVING
 from affray.sim.core.router import Router, before_doors
 from affray.sim.core.units import DOWN, FLED, FLEEING, NOBODY, Unit
 from affray.sim.core.zones import forecast_crossing
@@ -151,7 +152,8 @@ def _announce(
     place = unit.position
     stands = trigger.announce(battle, Step(unit, origin, cell, is_first))
     drop_fliers(battle)
-    return stands and unit.status == status and unit.position == place and not battle.is_decided()
+    is_free = unit.status == status and not unit.is_flagged(NO_MOVING)
+    return stands and is_free and unit.position == place and not battle.is_decided()
 
 
 def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
@@ -178,7 +180,8 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
         unit.movement -= cost
         overpaid = cost * router.scale - exact
         battle.move(unit, cell, battle.board.way_of_moving(origin, cell) or "move")
-        if unit.status != status or unit.position != cell:  # the ground has felled or moved it
+        if unit.status != status or unit.position != cell or unit.is_flagged(NO_MOVING):
+            # The ground has felled, moved or caught it.
             break
         if unheard < 0 and not _announce(STEPPED, battle, unit, origin, cell, is_first):
             break
@@ -200,7 +203,7 @@ def _open_way_out(battle: Battle, unit: Unit) -> bool:
 
 def run_if_fleeing(battle: Battle, unit: Unit) -> None:
     """Spend a fleeing unit's movement on reaching an exit, and on leaving by it."""
-    if unit.status != FLEEING or battle.is_decided():
+    if unit.status != FLEEING or battle.is_decided() or unit.is_flagged(NO_MOVING):
         return
     battle.cause = battle.record("action", unit.index, "flee")
     while True:

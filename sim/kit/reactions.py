@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast, final
 
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.decisions import may_react, offer_reaction
 from affray.sim.core.events import Event
 from affray.sim.core.options import ATTACK, OPPORTUNITY, Forecast, Reaction
 from affray.sim.core.units import NOBODY, Unit
@@ -70,6 +70,8 @@ class PartingAttack(OpportunityAttack[U, Step]):
         if reach < 0 or (
             onward != OFF_THE_BOARD and battle.board.reaches(guard.position, onward, reach)
         ):
+            return False
+        if battle.encounter.has_abilities and not may_react(battle, guard, self, mover.index):
             return False
         return self.can_attack(battle, guard, mover, origin)
 

@@ -7,6 +7,7 @@ from typing import Final
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import choose_action
+from affray.sim.core.events import TURN_ENDS, signal
 from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import END_TURN, Option
 from affray.sim.core.units import Unit
@@ -37,9 +38,16 @@ def next_action(battle: Battle, unit: Unit, turn: int) -> Option | None:
     drop_fliers(battle)
     if not unit.is_fighting() or battle.is_decided():
         return None
-    option = choose_action(battle, unit, battle.encounter.slots[unit.index].template.menu)
+    option = choose_action(battle, unit, battle.template_of(unit).menu)
     if option.action is END_TURN:
         return None
     unit.action_points -= option.cost
     battle.cause = turn
     return option
+
+
+def end_turn(battle: Battle, unit: Unit, turn: int) -> None:
+    """Announce the end of a turn, even of one in which its unit fell."""
+    if battle.encounter.has_abilities and not battle.is_decided():
+        battle.cause = turn
+        signal(TURN_ENDS, battle, unit)

@@ -8,17 +8,8 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, BASIC, Action, Option
 from affray.sim.core.resources import Resource, Resources
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.kit.actions import ActionOnFoe
-
-
-class WeaponBase:
-    def __init__(self, name: str, reach: int) -> None:
-        self.name = name
-        self.reach = reach  # in cells or areas
-        self.damage_type = ""
-
-    def inflicts(self, damage_type: str) -> bool:
-        return self.damage_type == damage_type
 
 
 class HeldWeapon(WeaponBase):
@@ -65,6 +56,9 @@ class AttackAction(ActionOnFoe[U], Generic[U, W]):
 
     def inflicts(self, damage_type: str) -> bool:
         return self.weapon.inflicts(damage_type)
+
+    def weapon_used(self) -> WeaponBase | None:
+        return self.weapon
 
     def can_target(self, battle: Battle, unit: U, target: U) -> bool:
         reach = self.weapon.reach

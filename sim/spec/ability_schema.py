@@ -2,160 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from inspect import get_annotations
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from affray.sim.abilities.effects import MODIFIERS
-from affray.sim.abilities.expressions import parse_condition
-from affray.sim.board import cells
+from affray.sim.abilities.amounts import parse_amount
+from affray.sim.abilities.expressions import Expression, parse_condition
+from affray.sim.abilities.triggers import BETWEEN_TWO, MOMENTS
 from affray.sim.board.shapes import SHAPES
-from affray.sim.core.effects import STACKINGS
-from affray.sim.spec.schema import MistakeAt, Model, Name, Notation, Word, distinct_names, one_of
+from affray.sim.spec.effect_schema import (
+    Check,
+    Condition,
+    Count,
+    Distance,
+    Effect,
+    Save,
+    Words,
+    one_or_more,
+)
+from affray.sim.spec.schema import MistakeAt, Model, Name, Word, one_of
 
-LARGEST_FOOTPRINT = 10
-TRIGGERS = ("hit", "hurt", "turn_start", "death", "aura", "action", "reaction")
+TRIGGERS = (*MOMENTS, "aura", "action", "legendary", "reaction")
 TARGETS = ("self", "other", "foe", "ally", "foes", "allies", "everyone")
-# Each kind of effect, with the other keys that it may have.
-EFFECTS = {
-    "damage": {"type", "rounds", "stacking", "on"},
-    "heal": {"rounds", "stacking", "on"},
-    "condition": {"stacks", "rounds", "on"},
-    "modifier": {"amount", "rounds", "stacking", "on"},
-    "push": set(),
-    "summon": {"count"},
-    "zone": {"rounds"},
-}
-# Every system's words for a grade are understood in all.
-TERRAINS = {
-    "open": cells.OPEN,
-    "minor": cells.MINOR,
-    "rough": cells.ROUGH,
-    "medium": cells.ROUGH,
-    "severe": cells.SEVERE,
-    "extreme": cells.EXTREME,
-    "dangerous": cells.DANGEROUS,
-}
-LIGHTS = {
-    "dark": cells.DARK,
-    "low": cells.LOW_LIGHT,
-    "full": cells.FULL_LIGHT,
-    "high": cells.FULL_LIGHT,
-    "blinding": cells.BLINDING,
+# The moments at which an ability affects the other party, unless it says otherwise.
+_FOR_THE_OTHER = ("hit", "critical", "miss", "struck", "ally_attacked", "foe_uses_ability")
+_WITH_DAMAGE = ("hit", "critical", "kill", "struck", "hurt", "would_fall", "death")
+_WITH_A_ROLL = ("would_miss", "would_be_hit", "would_fail_save")
+# The moments at which each of these effects has something to work on.
+_ONLY_AT = {
+    "change_roll": _WITH_A_ROLL,
+    "intercept": ("ally_attacked",),
+    "counter": ("foe_uses_ability",),
+    "rise": ("would_fall", "death"),
 }
 
-Distance = Annotated[int, Field(ge=0, le=100_000)]
-Count = Annotated[int, Field(ge=1, le=100)]
+Spend = Annotated[
+    dict[Word, Annotated[int, Field(ge=1, le=10_000)]], Field(min_length=1, max_length=20)
+]
 
 
-def _check_condition(text: str) -> str:
-    parse_condition(text)
-    return text
-
-
-Condition = Annotated[str, AfterValidator(_check_condition)]
-
-
-class Save(Model):
-    roll: str
-    difficulty: Annotated[int, Field(ge=0, le=100)] | None = None
-    halves: bool = False
-
-
-class PlainEffect(Model):
-    """An effect that is not a zone."""
-
-    damage: Notation | None = None
-    heal: Notation | None = None
-    condition: str | None = None
-    modifier: Annotated[str, one_of("modifier", MODIFIERS)] | None = None
-    push: Distance | None = None
-    summon: str | None = None
-    type: Word | None = None
-    stacks: Count | None = None
-    amount: Annotated[int, Field(ge=-30, le=30)] | None = None
-    count: Count | None = None
-    rounds: Count | None = None
-    stacking: Annotated[str, one_of("way of stacking", STACKINGS)] | None = None
-    on: Annotated[str, one_of("recipient", ("self", "targets"))] | None = None
-
-    @model_validator(mode="after")
-    def _is_of_one_kind(self) -> Self:
-        self.one_kind("an effect", {k: v for k, v in EFFECTS.items() if hasattr(self, k)})
-        if self.modifier is not None and self.amount is None:
-            raise MistakeAt("amount", "this key is required; add it")
-        if self.stacking is not None and not self.is_lasting():
-            raise MistakeAt("stacking", "only what lasts can stack; add 'rounds', or take this out")
-        return self
-
-    def kind(self) -> str:
-        return next(kind for kind in EFFECTS if getattr(self, kind, None) is not None)
-
-    def is_lasting(self) -> bool:
-        """Whether this is the ability's own lasting effect, and not a system's condition."""
-        is_over_time = self.kind() in ("damage", "heal") and self.rounds is not None
-        return self.modifier is not None or is_over_time
-
-
-class HarmKeys(Model):
-    """The harm of a zone, or of the ground."""
-
-    damage: Notation | None = None
-    type: Word | None = None
-    save: Save | None = None
-
-    def harms(self) -> list[PlainEffect]:
-        return [] if self.damage is None else [PlainEffect(damage=self.damage, type=self.type)]
-
-    @model_validator(mode="after")
-    def _has_harm(self) -> Self:
-        if self.type is not None and self.damage is None:
-            raise MistakeAt("type", "this is the type of 'damage'; add that, or take this out")
-        if self.save is not None and not self.harms():
-            raise MistakeAt("save", "there is nothing to save against; add 'damage'")
-        return self
-
-
-class Zone(HarmKeys):
-    terrain: Annotated[str, one_of("terrain", TERRAINS)] | None = None
-    light: Annotated[str, one_of("light", LIGHTS)] | None = None
-    opaque: bool | None = None
-    wall: bool | None = None
-    water: bool | None = None
-    airless: bool | None = None
-    effects: Annotated[list[PlainEffect], Field(min_length=1)] | None = None
-
-    def harms(self) -> list[PlainEffect]:
-        return [*super().harms(), *(self.effects or ())]
-
-    @model_validator(mode="after")
-    def _does_something(self) -> Self:
-        given = [key for key, value in self if value not in (None, False)]
-        if not given:
-            raise ValueError("a zone needs 'damage', 'effects' or a key of the ground; add one")
-        if self.terrain == "open":
-            raise MistakeAt("terrain", "a zone can only make terrain worse; take this out")
-        for key in given if self.wall else ():
-            if key not in ("wall", "opaque"):
-                raise MistakeAt(key, "nobody can be inside a wall; take this out")
-        for place, effect in enumerate(self.effects or ()):
-            if effect.kind() in ("push", "summon") or effect.on is not None:
-                fix = "a zone cannot push, summon or use 'on'; move this out of the zone"
-                raise MistakeAt(f"effects.{place}", fix)
-        return self
-
-
-class Effect(PlainEffect):
-    zone: Zone | None = None
+class AttackRoll(Model):
+    bonus: Annotated[int, Field(ge=-100, le=100)] = 0
+    roll: Word | None = None
+    against: Word | None = None
 
 
 class Ability(Model):
     name: Name
     trigger: Annotated[str, one_of("trigger", TRIGGERS)]
-    after: Annotated[str, one_of("event", ("hit", "hurt"))] | None = None
+    after: Annotated[str, one_of("event", MOMENTS)] | None = None
     when: Condition | None = None
+    weapon: Annotated[list[Name], one_or_more(str), Field(min_length=1, max_length=20)] | None = (
+        None
+    )
+    tags: Words | None = None
     targets: Annotated[str, one_of("kind of target", TARGETS)] | None = None
     range: Distance | None = None
     burst: Distance | None = None
@@ -163,11 +63,20 @@ class Ability(Model):
     line: Distance | None = None
     cube: Distance | None = None
     aim: Annotated[str, one_of("aim", ("unit", "point"))] | None = None
+    repeats: Annotated[int, Field(ge=1, le=30)] | None = None
+    upcast: Annotated[int, Field(ge=1, le=10)] | None = None
+    attack: AttackRoll | None = None
     save: Save | None = None
     cost: Annotated[int, Field(ge=0, le=100)] | None = None
     uses: Count | None = None
     recharge: Annotated[int, Field(ge=2, le=6)] | None = None
-    effects: list[Effect] = Field(min_length=1)
+    every: Count | None = None
+    once_a_turn: bool | None = None
+    spend: Annotated[list[Spend], one_or_more(Spend), Field(min_length=1, max_length=20)] | None = (
+        None
+    )
+    concentration: bool | Check | None = None
+    effects: list[Effect] = Field(min_length=1, max_length=100)
 
     def has_area(self) -> bool:
         return len(self.shapes()) > 0
@@ -180,29 +89,178 @@ class Ability(Model):
             return self.targets
         if self.has_area():
             return "foes"
-        if self.trigger == "action":
-            return "self" if self.range is None else "foe"
-        return "other" if self.trigger in ("hit", "reaction") else "self"
+        if self.is_picked_freely():
+            strikes = self.attack is not None or any(each.attack for each in self.effects)
+            return "self" if self.range is None and not strikes else "foe"
+        is_an_answer = self.trigger == "reaction" and self.after == "hurt"
+        return "other" if is_an_answer or self.moment() in _FOR_THE_OTHER else "self"
+
+    def moment(self) -> str:
+        return self.after or self.trigger
+
+    def is_picked_freely(self) -> bool:
+        return self.trigger in ("action", "legendary")
+
+    def expressions(self) -> list[Expression]:
+        """All that the ability writes in the language of `when`."""
+        texts = [text for effect in self.effects for text in effect.sums()]
+        for check in (self.save, self.concentration):
+            if isinstance(check, Check) and isinstance(check.difficulty, str):
+                texts.append(check.difficulty)
+        return [parse_condition(text) for text in [*texts, *([self.when] if self.when else [])]]
 
     def _asks_about(self, *things: str) -> bool:
         return self.when is not None and parse_condition(self.when).mentions(list(things))
 
+    def is_limited(self) -> bool:
+        return bool(self.uses or self.recharge or self.spend or self.every or self.once_a_turn)
+
+    @model_validator(mode="after")
+    def _has_effects_that_fit(self) -> Self:
+        for place, effect in enumerate(self.effects):
+            for key, is_wrong, fix in self._checks_of(effect):
+                if is_wrong:
+                    raise MistakeAt(f"effects.{place}.{key}", fix)
+        return self
+
+    def _checks_of(self, effect: Effect) -> list[tuple[str, bool, str]]:
+        kind, moment, whom = effect.kind(), self.moment(), self.whom()
+        moments = _ONLY_AT.get(kind, (moment,))
+        has_another = whom != "self" or moment in BETWEEN_TWO
+        is_a_number = effect.change_roll not in (None, "reroll", "success", "failure")
+        hinders = effect.change_roll == "failure" or (
+            is_a_number and parse_amount(effect.change_roll or 0).dice.highest < 0
+        )
+        helps = effect.change_roll == "success" or (
+            is_a_number and parse_amount(effect.change_roll or 0).dice.lowest > 0
+        )
+        earlier = self.effects[: next(at for at, each in enumerate(self.effects) if each is effect)]
+        deals_damage = any(
+            e.damage or e.attack for e in (self.effects if effect.is_for_its_owner() else earlier)
+        )
+        asks_of_damage = any(parse_condition(text).mentions(["damage"]) for text in effect.sums())
+        is_always_on = self.trigger == "aura" and effect.is_a_bonus()
+        return [
+            (
+                kind,
+                moment not in moments,
+                f"this needs the trigger {' or '.join(map(repr, moments))}",
+            ),
+            (
+                kind,
+                kind == "rise" and whom != "self",
+                "it is its owner who rises; to raise another, write 'heal' with 'revives'",
+            ),
+            (
+                "rounds",
+                kind == "rise" and moment != "death" and bool(effect.rounds),
+                "only one that has fallen can rise later; use the trigger 'death'",
+            ),
+            (
+                kind,
+                is_a_number and moment == "would_fail_save",
+                "a save can be rolled again or made a 'success'; to add dice to it, use a modifier",
+            ),
+            (
+                kind,
+                helps if moment == "would_be_hit" else hinders,
+                f"this would only hinder its owner; make it {'a failure' if helps else 'a success'}",
+            ),
+            (
+                kind,
+                kind in ("intercept", "counter") and whom != "other",
+                "this needs `targets = 'other'`",
+            ),
+            (
+                kind,
+                kind in ("swap", "pull") and whom == "self",
+                "this needs a target; add a 'range'",
+            ),
+            (kind, kind == "attack" and not has_another, "there is nobody to attack; add a burst"),
+            (
+                kind,
+                kind == "attack" and whom in ("ally", "allies"),
+                "only foes can be attacked; change 'targets'",
+            ),
+            ("to", effect.to == "target" and not has_another, "there is no target; add a 'range'"),
+            (
+                kind,
+                self.trigger == "aura" and kind in ("attack", "split", "swap"),
+                "an aura cannot do this; choose another trigger",
+            ),
+            (
+                "save_ends",
+                effect.save_ends is not None and self.save is None,
+                "this repeats the ability's 'save'; add one",
+            ),
+            (
+                "outcome",
+                effect.outcome == "saved" and self.save is None,
+                "the ability has no 'save'; add one",
+            ),
+            (
+                "outcome",
+                effect.outcome in ("missed", "critical") and self.attack is None,
+                "the ability has no 'attack'; add one",
+            ),
+            (
+                "outcome",
+                effect.outcome is not None and kind == "zone",
+                "a zone is laid whatever the outcome; take this out",
+            ),
+            (
+                "when",
+                effect.when is not None and kind == "zone",
+                "a zone is always laid; move this to the ability",
+            ),
+            (
+                "upcast",
+                effect.upcast is not None and len(self.spend or ()) < 2,
+                "list what each level costs in the ability's 'spend'",
+            ),
+            (
+                "revives",
+                bool(effect.revives) and whom not in ("ally", "allies"),
+                "only allies can be revived; change 'targets'",
+            ),
+            (
+                kind,
+                asks_of_damage and not deals_damage and moment not in _WITH_DAMAGE,
+                "there is no damage to count here; put this after an effect that does some",
+            ),
+            (
+                "amount",
+                is_always_on and bool(parse_amount(effect.amount or 0).dice.terms),
+                "an aura adds a number, not dice; to add dice, have it lay a condition",
+            ),
+            (
+                kind,
+                is_always_on and bool(effect.when or effect.ends_on or effect.escape),
+                "an aura's modifier holds while the ability's own 'when' does; move this there",
+            ),
+        ]
+
     @model_validator(mode="after")
     def _fits_its_trigger(self) -> Self:
-        trigger, whom = self.trigger, self.whom()
-        is_aimed = trigger in ("action", "hit", "hurt", "reaction")
+        trigger, whom, moment = self.trigger, self.whom(), self.moment()
+        is_action = self.is_picked_freely()
+        is_aimed = is_action or moment in BETWEEN_TWO
+        rises = any(effect.rise for effect in self.effects)
+        has_a_weapon = trigger == "aura" or (
+            moment in (*BETWEEN_TWO, "death") and moment != "would_fail_save"
+        )
         summons = any(effect.summon for effect in self.effects)
         shapes = self.shapes()
         zones = [effect for effect in self.effects if effect.zone is not None]
         is_picked = (
             whom in ("foe", "ally") or self.range is not None or shapes not in ([], ["burst"])
         )
-        has_target = trigger not in ("turn_start", "death", "action") or is_picked
+        has_target = moment in BETWEEN_TWO or trigger == "aura" or is_picked
         checks = [
             (
                 "after",
                 (trigger == "reaction") != (self.after is not None),
-                "a reaction, and nothing else, comes after 'hit' or 'hurt'",
+                "a reaction, and nothing else, comes after an event, such as 'hit' or 'hurt'",
             ),
             (
                 "cone",
@@ -237,7 +295,7 @@ class Ability(Model):
             ),
             (
                 "aim",
-                self.aim == "point" and trigger != "action",
+                self.aim == "point" and not is_action,
                 "only an action picks a point; take this out",
             ),
             (
@@ -267,17 +325,17 @@ class Ability(Model):
             ),
             (
                 "targets",
-                whom in ("foe", "ally") and trigger != "action",
+                whom in ("foe", "ally") and not is_action,
                 "only an action picks its target; write 'other' or 'self'",
             ),
             (
                 "targets",
-                whom == "other" and trigger not in ("hit", "hurt", "reaction"),
+                whom == "other" and moment not in BETWEEN_TWO,
                 "this trigger has no other party",
             ),
             (
                 "targets",
-                whom == "self" and trigger == "death" and not summons,
+                whom == "self" and moment == "death" and not (summons or rises),
                 "the dead are past help; add a burst",
             ),
             (
@@ -287,24 +345,28 @@ class Ability(Model):
             ),
             (
                 "cost",
-                self.cost == 0 and trigger == "action" and not (self.uses or self.recharge),
-                "a free action needs 'uses' or a 'recharge'",
+                self.cost == 0 and trigger == "action" and not self.is_limited(),
+                "a free action needs 'uses' or a 'recharge', or another limit",
             ),
             (
                 "uses",
-                summons and self.uses is None and trigger != "death",
+                summons
+                and self.uses is None
+                and not self.spend
+                and trigger not in ("death", "fight_start"),
                 "a summons needs a number of uses; add it",
             ),
             (
                 "trigger",
-                trigger == "aura" and bool(summons or self.uses or self.recharge),
+                trigger == "aura"
+                and bool(summons or self.is_limited() or self.concentration or self.attack),
                 "an aura is always on, and cannot summon; choose another trigger",
             ),
             (
                 "save",
                 trigger == "aura"
                 and self.save is not None
-                and any(e.modifier for e in self.effects),
+                and any(e.is_a_bonus() for e in self.effects),
                 "an aura's modifier is always on, so nobody saves; take this out",
             ),
             (
@@ -319,8 +381,49 @@ class Ability(Model):
             ),
             (
                 "when",
-                "hurt" not in (trigger, self.after) and self._asks_about("damage", "damage_type"),
-                "only a 'hurt' trigger knows the damage; take that out",
+                moment not in _WITH_DAMAGE and self._asks_about("damage", "damage_type"),
+                "only a 'hurt' trigger knows the damage, or another blow's; take that out",
+            ),
+            (
+                "when",
+                moment not in _WITH_A_ROLL[:2] and self._asks_about("margin"),
+                "only 'would_miss' and 'would_be_hit' know the margin; take that out",
+            ),
+            (
+                "when",
+                moment not in ("hit", "critical", "struck") and self._asks_about("critical"),
+                "only 'hit' and 'struck' know whether a hit was critical; take that out",
+            ),
+            (
+                "when",
+                not has_a_weapon and self._asks_about("weapon", "weapon_is", "melee"),
+                "no weapon sets this ability off; take that out",
+            ),
+            (
+                "weapon",
+                not has_a_weapon and self.weapon is not None,
+                "no weapon sets this ability off; to attack with one, write the effect 'attack'",
+            ),
+            (
+                "repeats",
+                self.repeats is not None and whom not in ("foe", "ally"),
+                "only an action on one foe or ally can be repeated; take this out",
+            ),
+            (
+                "upcast",
+                self.upcast is not None
+                and (len(self.spend or ()) < 2 or whom not in ("foe", "ally")),
+                "this adds 'repeats' on a foe or an ally for each further level in 'spend'",
+            ),
+            (
+                "attack",
+                self.attack is not None and whom in ("self", "ally", "allies"),
+                "only a foe is attacked; change 'targets'",
+            ),
+            (
+                "after",
+                moment == "death" and trigger == "reaction",
+                "the fallen make no choices; write `trigger = 'death'`",
             ),
             (
                 "when",
@@ -332,57 +435,3 @@ class Ability(Model):
             if is_wrong:
                 raise MistakeAt(key, fix)
         return self
-
-
-Speed = Annotated[int, Field(ge=0, le=1000)]
-
-
-class Speeds(Model):
-    """Other ways of moving than walking, in the system's unit of speed."""
-
-    fly: Speed | None = None
-    climb: Speed | None = None
-    swim: Speed | None = None
-    burrow: Speed | None = None
-
-
-class CreatureBase(Model):
-    """What every system's creatures have."""
-
-    description: str = ""
-    footprint: Annotated[int, Field(ge=1, le=LARGEST_FOOTPRINT)] | None = None
-    speeds: Speeds | None = None
-    abilities: Annotated[list[Ability], distinct_names()] = []
-    house_rules: list[str] = []
-
-    def cells_across(self) -> int:
-        return 1 if self._is_redefined("footprint") else self.footprint or 1
-
-    def other_speeds(self) -> dict[str, int]:
-        if self._is_redefined("speeds") or self.speeds is None:
-            return {}
-        return {way: speed for way, speed in self.speeds if speed}
-
-    def _is_redefined(self, key: str) -> bool:
-        """Whether a user's system has a key of this name with a meaning of its own."""
-        kinds = [kind for kind in type(self).__mro__ if kind is not CreatureBase]
-        return any(key in get_annotations(kind) for kind in kinds)
-
-    def companions(self) -> list[str]:
-        """The creatures that come with this one."""
-        return []
-
-    def words_sought(self) -> Iterator[tuple[str, str]]:
-        """The words that the creature looks for in others, each with its key."""
-        for index, ability in enumerate(self.abilities):
-            condition = parse_condition(ability.when or "1")
-            for word in condition.words("hurt_by") + condition.words("damage_type"):
-                yield f"abilities.{index}.when", word
-
-    def words_borne(self) -> set[str]:
-        """The words that others may look for in the creature."""
-        kinds = [effect.type for ability in self.abilities for effect in ability.effects]
-        zones = [e.zone for ability in self.abilities for e in ability.effects if e.zone]
-        kinds += [effect.type for zone in zones for effect in zone.harms()]
-        kinds += [getattr(each, "damage_type", None) for each in getattr(self, "weapons", [])]
-        return {kind for kind in kinds if isinstance(kind, str)}

@@ -20,7 +20,7 @@ from affray.scenarios.library import Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
-from affray.sim.spec.ability_schema import LARGEST_FOOTPRINT
+from affray.sim.spec.creature_schema import LARGEST_FOOTPRINT
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, suggest
 

@@ -18,7 +18,7 @@ from affray.rules.heroes3d6.unit import (
     SIZES,
     SKILL_RANKS,
 )
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import (
     MistakeAt,
     Model,

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from affray.rules.rhod.unit import ABILITIES, DAMAGE_TYPES, DEFENCES
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import (
     MistakeAt,
     Model,

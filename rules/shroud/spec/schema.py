@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from affray.rules.shroud.unit import SKILLS
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import (
     MistakeAt,
     Model,

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from affray.rules.terra.unit import ABILITIES
 from affray.sim.dice.notation import parse
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import Model, Name, Notation, Word, distinct_names, one_of, stat
 
 Score = Annotated[int | str, stat(0, 100)]

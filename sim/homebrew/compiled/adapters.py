@@ -16,6 +16,7 @@ from affray.sim.core.options import ATTACK, Action, Forecast, Option
 from affray.sim.core.resources import LONG_REST
 from affray.sim.core.starts import points_lost
 from affray.sim.core.units import DOWN, NOBODY, Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.forecast.scoring import score_finish
@@ -119,6 +120,7 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
         target: HomebrewUnit,
         amount: int,
         damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> None:
         if not target.is_active():
             return
@@ -131,7 +133,12 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
         battle.cause = outer
 
     def forecast_hurt(
-        self, battle: Battle, target: HomebrewUnit, amounts: Distribution, damage_type: str
+        self,
+        battle: Battle,
+        target: HomebrewUnit,
+        amounts: Distribution,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> Forecast:
         forecast = Forecast()
         for amount in range(amounts.low, amounts.high + 1):

@@ -1,0 +1,199 @@
+"""Turning an ability's written effects into those that the engine plays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from affray.scenarios.effect_definitions import Definitions, amount_of
+from affray.sim.abilities import displacement, falling, health, interrupts, lasting, summons
+from affray.sim.abilities.amounts import parse_amount
+from affray.sim.abilities.effects import Effect
+from affray.sim.abilities.endings import BreakFree, Terms
+from affray.sim.abilities.expressions import parse_condition
+from affray.sim.abilities.saves import Save
+from affray.sim.abilities.strikes import Strike
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.weapons import WeaponBase
+from affray.sim.spec.ability_schema import Ability
+from affray.sim.spec.effect_schema import Check, Escape, PlainEffect, share_of
+
+
+def build_save(check: Check | None) -> Save | None:
+    return None if check is None else Save(check.roll, parse_amount(check.difficulty or 0))
+
+
+def build_terms(
+    name: str,
+    tags: Sequence[str],
+    ends_on: Sequence[str],
+    escape: Escape | None,
+    definitions: Definitions,
+) -> Terms:
+    terms = Terms(list(tags))
+    terms.ends_on = list(ends_on)
+    terms.reach = definitions.mechanics.adjacent
+    terms.escape = build_save(escape)
+    if escape is not None and terms.escape is not None:
+        terms.way_out = BreakFree(name, terms, terms.escape, escape.cost or 1)
+    definitions.terms.append(terms)
+    return terms
+
+
+class EffectBuilder:
+    """Builds the effects of one level of an ability, counted from 0."""
+
+    def __init__(
+        self, ability: Ability, level: int, weapon: WeaponBase, definitions: Definitions
+    ) -> None:
+        self.ability = ability
+        self.level = level
+        self.weapon = weapon
+        self.definitions = definitions
+        self.mechanics = definitions.mechanics
+
+    def build(self, place: int) -> Effect:
+        model = self.ability.effects[place]
+        return self._finished(self._of_its_kind(place, model), model)
+
+    def halved(self, place: int, whole: Effect) -> Effect:
+        """The damage for one who saves against half of it."""
+        model = self.ability.effects[place]
+        once = self._damage(model, 2)
+        if not isinstance(whole, lasting.ApplyOverTime):
+            return self._finished(once, model)
+        over_time = self.definitions.over_time(self.ability, place, self.level, once, True)
+        half = lasting.ApplyOverTime(over_time, whole.turns, whole.terms)
+        half.counterpart, whole.counterpart = whole.over_time.definition, over_time.definition
+        return self._finished(half, model)
+
+    def _finished(self, effect: Effect, model: PlainEffect) -> Effect:
+        effect.is_own = effect.is_own or model.on == "self"
+        effect.condition = None if model.when is None else parse_condition(model.when)
+        return effect
+
+    def _of_its_kind(self, place: int, model: PlainEffect) -> Effect:
+        kind, name, rounds = model.kind(), self.ability.name, model.rounds or 0
+        cells = self.mechanics.cells
+        match kind:
+            case "damage" | "heal":
+                return self._damage_or_healing(place, model)
+            case "temporary_health":
+                return health.TemporaryHealth(
+                    amount_of(model, model.temporary_health, self.level), rounds
+                )
+            case "drain":
+                return self._drain(model)
+            case "gain" | "lose":
+                amount = parse_amount(1 if model.amount is None else model.amount)
+                return health.ChangeResource(
+                    model.gain or model.lose or "", amount, 1 if model.gain else -1
+                )
+            case "condition":
+                return self._condition(model)
+            case "modifier" | "advantage" | "disadvantage":
+                definition = self.definitions.bonus(self.ability, place, self.level).definition
+                return lasting.ApplyEffect(definition, 1, rounds, self._terms(model, name))
+            case "cure" | "dispel":
+                return self._cure(model)
+            case "push" | "pull":
+                return displacement.Push(cells(model.push or model.pull or 0), kind == "pull")
+            case "teleport":
+                return displacement.Teleport(cells(model.teleport or 0), model.to == "target")
+            case "swap":
+                return displacement.Swap()
+            case "attack":
+                picks = not self.ability.has_area()
+                count = parse_amount(model.count or 1)
+                return Strike(
+                    model.attack or "", count, picks, picks and self.ability.trigger == "action"
+                )
+            case "summon":
+                count = amount_of(model, model.count or 1, self.level)
+                return summons.Summons(model.summon or "", count, rounds, self._terms(model, name))
+            case "split":
+                return summons.Split(model.split or 0)
+            case "form":
+                template = self.definitions.templates[model.form or ""]
+                return summons.ChangeForm(template, rounds, self._terms(model, name))
+            case "kill":
+                return falling.Kill()
+            case "rise":
+                share = share_of(model.rise or 0)
+                rise = falling.Rise(
+                    name, share, parse_amount(0 if share else model.rise or 0), rounds
+                )
+                self.definitions.numbered(rise.definition)
+                return rise
+            case "morale":
+                return falling.Morale(name, model.morale or "")
+            case "change_roll":
+                word = model.change_roll if model.change_roll in interrupts.ROLL_CHANGES else ""
+                return interrupts.ChangeRoll(
+                    name, str(word), parse_amount(0 if word else model.change_roll or 0)
+                )
+        return interrupts.Intercept() if kind == "intercept" else interrupts.Counter()
+
+    def _damage(self, model: PlainEffect, divisor: int) -> health.Damage:
+        return health.Damage(
+            amount_of(model, model.damage, self.level), model.type or "", self.weapon, divisor
+        )
+
+    def _damage_or_healing(self, place: int, model: PlainEffect) -> Effect:
+        name = self.ability.name
+        once = (
+            self._damage(model, 1)
+            if model.heal is None
+            else health.Healing(name, amount_of(model, model.heal, self.level), bool(model.revives))
+        )
+        if model.rounds is None:
+            return once
+        over_time = self.definitions.over_time(self.ability, place, self.level, once, False)
+        return lasting.ApplyOverTime(over_time, model.rounds, self._terms(model, name))
+
+    def _drain(self, model: PlainEffect) -> Effect:
+        amount = amount_of(model, model.amount, self.level)
+        if model.drain != "weapon":
+            return health.Drain(model.drain or "", amount)
+        damaged = self.definitions.damaged_weapons
+        templates = self.definitions.templates.values()
+        names = {weapon.main_name for each in templates for weapon in each.every_weapon()}
+        for name in sorted(names - {*damaged}):
+            damaged[name] = health.DamagedWeapon(name)
+            self.definitions.numbered(damaged[name].definition)
+        return health.DrainWeapon(amount, damaged)
+
+    def _condition(self, model: PlainEffect) -> Effect:
+        name = model.condition or ""
+        definition = self.mechanics.condition_called(name)
+        if definition is None:
+            return lasting.ApplyState(name)
+        return lasting.ApplyEffect(
+            definition, model.stacks or 1, model.rounds or 0, self._terms(model, name)
+        )
+
+    def _cure(self, model: PlainEffect) -> Effect:
+        named = [
+            each for word in model.cure or () for each in effects_called(word, self.definitions)
+        ]
+        return lasting.Cure(named, list(model.cure or ()), list(model.dispel or ()))
+
+    def _terms(self, model: PlainEffect, name: str) -> Terms | None:
+        """The terms of an effect, with those of its condition, or None if there are none."""
+        ability = self.ability
+        _, own = self.definitions.conditions.get(model.condition or "", (None, None))
+        ends_on = [*(model.ends_on or ()), *(own.ends_on or () if own else ())]
+        escape = model.escape or (own.escape if own else None)
+        if not (ability.tags or ends_on or escape or model.save_ends or (own and own.worsens_to)):
+            return None
+        terms = build_terms(name, ability.tags or (), ends_on, escape, self.definitions)
+        terms.save, terms.save_ends = build_save(ability.save), model.save_ends or ""
+        terms.reach = max(terms.reach, self.mechanics.cells(ability.range or 0))
+        if own is not None and own.worsens_to is not None:
+            terms.worsens_to = self.mechanics.condition_called(own.worsens_to)
+        return terms
+
+
+def effects_called(word: str, definitions: Definitions) -> list[EffectDef]:
+    """The condition or the system's ailments of a name."""
+    condition = definitions.mechanics.condition_called(word)
+    return [*([condition] if condition else []), *definitions.mechanics.ailments.get(word, [])]

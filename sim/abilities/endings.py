@@ -1,0 +1,210 @@
+"""How an ability's lasting effects end before their time: saves, escapes and broken conditions."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.saves import Save
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ON_DAMAGED, ON_HIT, ON_MISS, DamageEvent
+from affray.sim.core.effects import ActiveEffect, EffectDef
+from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_ENDS, TURN_STARTS, Event
+from affray.sim.core.options import RECOVER, Action, Forecast, Option
+from affray.sim.core.placement import room_near
+from affray.sim.core.restrictions import SWALLOWED
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import NOBODY, Unit
+from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.log_entries import lapse
+
+SAVE_MOMENTS: Final = ("turn_end", "turn_start", "hurt")
+ENDINGS: Final = ("hurt", "attack", "turn_start", "turn_end", "source_falls", "source_leaves")
+_STAYS_UNHURT: Final = 0.5  # for a round: a guess
+
+
+@final
+class Terms:
+    """The terms on which an ability lays an effect."""
+
+    def __init__(self, tags: list[str]) -> None:
+        self.tags = tags
+        self.save: Save | None = None
+        self.save_ends = ""  # the moment at which the save is repeated
+        self.escape: Save | None = None
+        self.way_out: Action[Unit] | None = None
+        self.ends_on: list[str] = []
+        self.reach = 0  # beyond which its source has left
+        self.worsens_to: EffectDef | None = None
+
+    def chance_to_stay(self, context: EvalContext, unit: Unit) -> float:
+        """The chance that the effect outlasts one round more."""
+        stays = 1.0
+        if self.save is not None and self.save_ends:
+            stays *= 1.0 - self.save.chance(context, unit)
+        if self.escape is not None:
+            stays *= 1.0 - self.escape.chance(context, unit)
+        if "turn_start" in self.ends_on or "turn_end" in self.ends_on:
+            return 0.0
+        return stays * (
+            _STAYS_UNHURT if "hurt" in self.ends_on or "attack" in self.ends_on else 1.0
+        )
+
+
+def terms_of(effect: ActiveEffect) -> Terms | None:
+    terms = effect.definition.terms if effect.terms is None else effect.terms
+    return terms if isinstance(terms, Terms) else None
+
+
+def _is_held(unit: Unit, effect: ActiveEffect) -> bool:
+    return any(each.serial == effect.serial for each in unit.effects)
+
+
+def _context(battle: Battle, unit: Unit, effect: ActiveEffect) -> EvalContext:
+    return EvalContext(
+        battle, unit if effect.source == NOBODY else battle.units[effect.source], unit
+    )
+
+
+def worsen(battle: Battle, unit: Unit, effect: ActiveEffect, terms: Terms) -> None:
+    """Replace a condition with its next stage, which has no end of its own in time."""
+    if terms.worsens_to is not None and not unit.is_immune_to(terms.worsens_to):
+        worse = ActiveEffect(terms.worsens_to, effect.source, 1, None, effect.parent)
+        battle.lift(unit, effect.definition)
+        battle.lay(unit, worse)
+
+
+def reach_moment(battle: Battle, unit: Unit, moment: str) -> None:
+    """End the effects on a unit that end at this moment, and repeat the saves that are due."""
+    cause = battle.cause
+    for effect in unit.effects:
+        terms = terms_of(effect)
+        if terms is None or not _is_held(unit, effect):
+            continue
+        if moment in terms.ends_on:
+            battle.wear_off(unit, effect.serial)
+        elif terms.save is not None and terms.save_ends == moment and unit.is_active():
+            battle.cause = battle.record(
+                "effect", unit.index, effect.definition.name, detail="save"
+            )
+            if terms.save.is_made(_context(battle, unit, effect), unit):
+                battle.wear_off(unit, effect.serial)
+            elif unit.is_active():
+                worsen(battle, unit, effect, terms)
+        battle.cause = cause
+
+
+def _on_turn_start(battle: Battle, owner: Unit, event: Event[Unit]) -> None:
+    reach_moment(battle, owner, "turn_start")
+
+
+def _on_turn_end(battle: Battle, owner: Unit, event: Event[Unit]) -> None:
+    reach_moment(battle, owner, "turn_end")
+
+
+def _on_hurt(battle: Battle, owner: Unit, event: DamageEvent) -> None:
+    reach_moment(battle, owner, "hurt")
+
+
+def _on_attack(battle: Battle, owner: Unit, event: DamageEvent) -> None:
+    reach_moment(battle, owner, "attack")
+
+
+def _on_status(battle: Battle, owner: Unit, event: Event[Unit]) -> None:
+    for unit in [] if owner.is_active() else battle.units:
+        for effect in unit.effects:
+            terms = terms_of(effect)
+            is_its_own = terms is not None and effect.source == owner.index
+            if terms is not None and is_its_own and "source_falls" in terms.ends_on:
+                battle.wear_off(unit, effect.serial)
+
+
+def _on_move(battle: Battle, mover: Unit, event: Event[Unit]) -> None:
+    for unit in battle.units:
+        for effect in unit.effects:
+            terms = terms_of(effect)
+            if (
+                terms is None
+                or effect.source == NOBODY
+                or mover.index not in (unit.index, effect.source)
+            ):
+                continue
+            source = battle.units[effect.source]
+            distance = battle.board.distance(unit.position, source.position)
+            if effect.definition.flags & SWALLOWED != 0:
+                if (
+                    source is mover
+                    and distance > battle.rules.mechanics.adjacent
+                    and unit.is_active()
+                ):
+                    cell = room_near(battle, unit, source.position)
+                    battle.move(unit, cell, "carried")
+            elif "source_leaves" in terms.ends_on and distance > terms.reach:
+                battle.wear_off(unit, effect.serial)
+
+
+def endings_trait(heeds_moves: bool) -> Trait:
+    """The trait of every unit in a fight with such terms. Its name puts it before all abilities."""
+    handlers = [
+        TURN_STARTS.as_actor(_on_turn_start),
+        TURN_ENDS.as_actor(_on_turn_end),
+        ON_DAMAGED.as_target(_on_hurt),
+        ON_HIT.as_actor(_on_attack),
+        ON_MISS.as_actor(_on_attack),
+        STATUS_CHANGED.as_actor(_on_status),
+    ]
+    return Trait("(endings)", *handlers, *([MOVED.as_actor(_on_move)] if heeds_moves else []))
+
+
+@final
+class BreakFree(Action[Unit]):
+    """An action and a check that end one effect."""
+
+    def __init__(self, name: str, terms: Terms, check: Save, cost: int) -> None:
+        super().__init__("break_free", RECOVER, cost)
+        self.detail = name
+        self.terms = terms
+        self.check = check
+        self.is_a_way_out = True
+
+    def _holding(self, unit: Unit) -> ActiveEffect | None:
+        for effect in unit.effects:
+            if terms_of(effect) is self.terms:
+                return effect
+        return None
+
+    def is_ready(self, battle: Battle, unit: Unit) -> bool:
+        return self._holding(unit) is not None
+
+    def chance(self, battle: Battle, unit: Unit, option: Option) -> float:
+        effect = self._holding(unit)
+        return 0.0 if effect is None else self.check.chance(_context(battle, unit, effect), unit)
+
+    def perform(self, battle: Battle, unit: Unit, option: Option) -> bool:
+        effect = self._holding(unit)
+        if effect is None:
+            return lapse(battle, unit, option, "no_need")
+        battle.record_action(unit, option)
+        is_free = self.check.is_made(_context(battle, unit, effect), unit)
+        if is_free:
+            battle.wear_off(unit, effect.serial)
+        return is_free
+
+    def apply_preview(self, battle: Battle, preview: Unit, option: Option) -> None:
+        effect = self._holding(preview)
+        if effect is not None:
+            preview.set_stacks(effect.definition, 0)
+
+    def forecast(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        forecast = Forecast(self.chance(battle, unit, option))
+        effect = self._holding(unit)
+        preview = unit.clone()
+        self.apply_preview(battle, preview, option)
+        change = Forecast()
+        score_change(battle, unit.side, unit, preview, forecast.chance, change)
+        forecast.dealt = change.dealt
+        forecast.taken = min(0.0, change.taken)  # or the swallowed would think themselves safe
+        worth = None if effect is None else effect.definition.worth_a_round
+        if worth is not None:
+            forecast.taken += forecast.chance * worth(battle, unit)
+        return forecast

@@ -1,0 +1,130 @@
+"""What a creature's abilities add to the forecast of an attack that would set them off."""
+
+from __future__ import annotations
+
+from typing import final
+
+from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.actions import AbilityAction, is_several_attacks
+from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.falling import Rise
+from affray.sim.abilities.health import worth_of_points
+from affray.sim.abilities.strikes import DEEPEST_FORECAST, MOST_ATTACKS, Strike
+from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import THREAT, DamageEvent, Threat
+from affray.sim.core.options import FORECAST_ATTACK, AttackForecast, Forecast
+from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
+
+
+@final
+class Riders:
+    def __init__(self, abilities: list[Ability]) -> None:
+        self.on_hitting = [a for a in abilities if a.trigger in ("hit", "critical", "miss", "kill")]
+        self.on_being_hit = [
+            a for a in abilities if a.trigger in ("struck", "hurt", "death", "would_fall")
+        ]
+        self.multiattacks = [each for each in abilities if is_several_attacks(each)]
+
+    def trait(self) -> Trait:
+        wanted = [
+            (self.on_hitting, FORECAST_ATTACK.as_actor(self._forecast_hitting)),
+            (self.on_being_hit, FORECAST_ATTACK.as_target(self._forecast_being_hit)),
+            (self.multiattacks, THREAT.as_actor(self._threaten)),
+        ]
+        return Trait("riders", *[handler for abilities, handler in wanted if abilities])
+
+    def _forecast_hitting(self, battle: Battle, owner: Unit, attack: AttackForecast) -> None:
+        if not _is_an_attack(battle, attack):
+            return
+        forecast = attack.forecast
+        plain = Forecast(0.0)
+        plain.add(forecast, 1.0)
+        context = _context(battle, owner, attack.target, attack)
+        battle.forecast_depth += 1
+        for ability in self.on_hitting:
+            context.is_critical = ability.trigger == "critical"
+            chance = _chance_of(battle, ability.trigger, attack, plain)
+            if chance > 0.0 and ability.applies(context):
+                more = ability.forecast(context)
+                more.chance = 0.0
+                if ability.trigger == "kill":
+                    more.harm = more.finish = 0.0
+                forecast.add(more, chance)
+        battle.forecast_depth -= 1
+        forecast.harm = min(forecast.harm, attack.target.staying_power())
+        forecast.finish = min(forecast.finish, 1.0)
+
+    def _forecast_being_hit(self, battle: Battle, owner: Unit, attack: AttackForecast) -> None:
+        if not _is_an_attack(battle, attack):
+            return
+        forecast = attack.forecast
+        context = _context(battle, owner, attack.actor, attack)
+        battle.forecast_depth += 1
+        for ability in self.on_being_hit:
+            if not ability.applies(context):
+                continue
+            is_at_the_end = ability.trigger in ("death", "would_fall")
+            chance = (
+                forecast.finish if is_at_the_end else max(0.0, forecast.chance - forecast.finish)
+            )
+            if ability.trigger == "would_fall":
+                forecast.finish *= 1.0 - _chance_to_stay_up(ability, context)
+            elif ability.covers(battle, owner, attack.actor, attack.actor):
+                answer = ability.forecast_on(context.copy(), attack.actor)
+                forecast.risk += chance * answer.harm
+                forecast.dealt += chance * answer.taken
+                forecast.taken += chance * answer.dealt
+        battle.forecast_depth -= 1
+
+    def _threaten(self, battle: Battle, owner: Unit, threat: Threat) -> None:
+        """Scale the threat of one weapon up to that of several attacks in one action."""
+        context = EvalContext(battle, owner, owner)
+        best = 1.0
+        for ability in self.multiattacks:
+            counts = [
+                e.count.typical(context) for e in ability.own_effects if isinstance(e, Strike)
+            ]
+            best = max(best, min(MOST_ATTACKS, sum(counts)) / max(1, ability.cost))
+        threat.share *= best
+
+
+def _is_an_attack(battle: Battle, attack: AttackForecast) -> bool:
+    action = attack.action
+    is_an_ability = isinstance(action, AbilityAction) or (
+        action.name == "ability" and action.weapon_used() is None
+    )
+    return not is_an_ability and battle.forecast_depth <= DEEPEST_FORECAST
+
+
+def _context(battle: Battle, owner: Unit, other: Unit, attack: AttackForecast) -> EvalContext:
+    """What a typical hit would tell an ability."""
+    forecast, weapon = attack.forecast, attack.action.weapon_used()
+    a_point = worth_of_points(battle, attack.target, 1) * forecast.chance
+    damage = max(1, int(forecast.harm / a_point + 0.5)) if a_point > 0.0 else 1
+    context = EvalContext(
+        battle, owner, other, damage, "" if weapon is None else weapon.damage_type
+    )
+    context.weapon = weapon
+    context.event = DamageEvent(attack.actor, attack.target, damage, context.damage_type, weapon)
+    return context
+
+
+def _chance_of(battle: Battle, trigger: str, attack: AttackForecast, plain: Forecast) -> float:
+    if trigger == "critical":
+        weapon = attack.action.weapon_used()
+        return battle.rules.mechanics.chance_of_critical(
+            battle, attack.actor, attack.target, weapon, plain
+        )
+    if trigger == "hit":
+        return max(0.0, plain.chance - plain.finish)
+    return plain.finish if trigger == "kill" else 1.0 - plain.chance
+
+
+def _chance_to_stay_up(ability: Ability, context: EvalContext) -> float:
+    saves = 0.0 if ability.save is None else ability.save.chance(context, context.own)
+    if_failed = any(isinstance(effect, Rise) for effect in ability.effects + ability.own_effects)
+    if_saved = any(
+        isinstance(effect, Rise) for effect in ability.effects_if_saved + ability.own_effects
+    )
+    return (1.0 - saves) * float(if_failed) + saves * float(if_saved)
