@@ -16,12 +16,9 @@ from affray.sim.core.units import Unit
 from affray.sim.homebrew import calls, vetting
 from affray.sim.homebrew.bases import Action, System, put_in_play
 from affray.sim.homebrew.calls import Method
-from affray.sim.homebrew.compiled.adapters import (
-    ATTACK_OF_OPPORTUNITY,
-    ActionAdapter,
-    HomebrewMechanics,
-    HomebrewRules,
-)
+from affray.sim.homebrew.compiled.actions import ATTACK_OF_OPPORTUNITY, ActionAdapter
+from affray.sim.homebrew.compiled.mechanics import HomebrewMechanics
+from affray.sim.homebrew.compiled.turns import HomebrewRules
 from affray.sim.homebrew.compiled.unit import HomebrewTemplate
 from affray.sim.homebrew.house_rules import adapt, adapt_condition
 from affray.sim.homebrew.table import Table
