@@ -76,7 +76,7 @@ class Action(Shared):
     name: str
     detail = ""  # tells it from others of its name: the weapon, say
     kind = "attack"  # or "control", "support", "heal", "defend" or "prepare"
-    targets = "foe"  # or "ally", which includes itself, or "self"
+    targets = "foe"  # or "ally" (itself included), "self", "downed foe" or "downed ally"
     reach = 1  # in cells; 6 are an area
     cost = 1  # in actions
 

@@ -46,7 +46,15 @@ class Method:
         table._close(name)
         return answer
 
-    def _answer(self, table: Table, unit: Unit, others: tuple[Any, ...]) -> Any:
+    def play_for_all(self, battle: Battle, name: str, units: list[Unit], *others: Any) -> Any:
+        """Call a method with effects that is no one unit's."""
+        table = Table(battle)
+        table._open(None, "")
+        answer = self._answer(table, units, others)
+        table._close(name)
+        return answer
+
+    def _answer(self, table: Table, unit: Unit | list[Unit], others: tuple[Any, ...]) -> Any:
         try:
             answer = self._call(table, unit, *others)
         except (AgentError, InputError):

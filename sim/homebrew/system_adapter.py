@@ -11,23 +11,27 @@ from typing import Any
 from affray.sim.core import options, traits
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import Rules, UnitTemplate
-from affray.sim.core.options import ATTACK, BASIC, END_TURN, SUPPORT
+from affray.sim.core.options import ATTACK, BASIC, CONTROL, END_TURN, SUPPORT
 from affray.sim.core.units import Unit
 from affray.sim.homebrew import calls, vetting
 from affray.sim.homebrew.bases import Action, System, put_in_play
 from affray.sim.homebrew.calls import Method
+from affray.sim.homebrew.checked import CheckedAction, CheckedDying, CheckedOrder
 from affray.sim.homebrew.compiled.actions import ATTACK_OF_OPPORTUNITY, ActionAdapter
+from affray.sim.homebrew.compiled.areas import AreaAdapter
 from affray.sim.homebrew.compiled.mechanics import HomebrewMechanics
 from affray.sim.homebrew.compiled.turns import HomebrewRules
 from affray.sim.homebrew.compiled.unit import HomebrewTemplate
+from affray.sim.homebrew.extensions import AreaAction, Dying, TurnOrder
 from affray.sim.homebrew.house_rules import adapt, adapt_condition
-from affray.sim.homebrew.table import Table
+from affray.sim.homebrew.table import NEEDS_DYING, Table
 from affray.sim.kit.bodies import pace_for
 from affray.sim.kit.moves import (
     CELLS_A_MOVE,
     MOVE_ACTION,
     STEPPING,
     Approach,
+    ReachTheFallen,
     closing_in,
     range_by_moves,
 )
@@ -37,32 +41,14 @@ from affray.sim.spec.graphs import Graph, flatten
 from affray.sim.spec.plugins import describe_error, name_of, user_traceback
 
 
-class CheckedAction:
-    """A user's action, vetted and wrapped for an `ActionAdapter` to call."""
-
-    def __init__(self, action: Action) -> None:
-        vetting.vet_action(action)
-        put_in_play(action)
-        self.name, self.detail = action.name, action.detail
-        self.cost, self.targets = action.cost, action.targets
-        own = vetting.overridden(type(action), Action)
-        self.is_ready, self.can_target = (
-            Method(action, name, calls.yes_or_no).ask if name in own else getattr(action, name)
-            for name in ("is_ready", "can_target")
-        )
-        self.forecast = Method(action, "forecast", calls.forecast).ask
-        self._perform = Method(action, "perform", calls.success)
-
-    def perform(self, table: Table, unit: Unit, target: Unit) -> bool:
-        return bool(self._perform.play(table._battle, self.name, unit, target))
-
-
 class SystemAdapter:
     """One user's system on one board."""
 
     def __init__(self, system: System) -> None:
         put_in_play(system)
         self.system = system
+        self.dying = CheckedDying(system) if isinstance(system, Dying) else None
+        self.order = CheckedOrder(system) if isinstance(system, TurnOrder) else None
         self.damage_taken = (
             Method(system, "damage_taken", calls.whole_number).ask
             if "damage_taken" in vetting.overridden(type(system), System)
@@ -81,6 +67,7 @@ class SystemAdapter:
         template.traits = traits.TraitSet(innate)
         template.menu = [END_TURN]
         is_first = True
+        aid_reaches = set()
         for action in self.system.actions(creature):
             adapter = _adapt(action, rules, is_first)
             template.menu.append(adapter)
@@ -88,10 +75,17 @@ class SystemAdapter:
                 template.menu.append(Approach(action.detail, is_first, adapter.reach))
                 template.reach = max(template.reach, adapter.reach)
                 is_first = False
+            elif action.targets == "downed ally":
+                aid_reaches.add(adapter.reach)
+        for reach in sorted(aid_reaches):
+            walk = ReachTheFallen(rules.board)
+            walk.reach = reach
+            template.menu.append(walk)
         template.menu.append(MOVE_ACTION)
         opportunity = self.system.opportunity(creature)
         if opportunity is not None:
             adapter = template.opportunity = _adapt(opportunity, rules, False)
+            vetting.vet_opportunity(opportunity)
             hearing = STEPPING.as_guard if adapter.reach <= template.reach else STEPPING.as_anyone
             guarding = traits.Trait("free blow", hearing(ATTACK_OF_OPPORTUNITY.on_step))
             template.traits = template.traits.plus(guarding)
@@ -121,8 +115,18 @@ class SystemAdapter:
 
 def _adapt(action: Action, rules: Rules, is_first: bool) -> ActionAdapter:
     checked = CheckedAction(action)
+    if action.targets in vetting.DOWNED and not rules.mechanics.blasts_harm_the_down:
+        raise ValueError(f"{type(action).__name__} targets a {action.targets}, which {NEEDS_DYING}")
     tags = 1 << options.TAG_NAMES.index(action.kind)
     tags |= {"attack": BASIC * is_first, "heal": SUPPORT}.get(action.kind, 0)
+    if action.targets == "downed ally":
+        tags |= SUPPORT  # which agents will walk to give
+    elif action.targets == "downed foe" and tags & ATTACK:
+        tags = CONTROL  # agents plan attacks only on those who stand
+    if isinstance(action, AreaAction):
+        return AreaAdapter(
+            checked, Table, tags, rules.board, action.shape, action.size, action.reach
+        )
     return ActionAdapter(checked, Table, tags, range_by_moves(rules.board, action.reach))
 
 

@@ -12,11 +12,13 @@ from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event
 from affray.sim.core.log import NO_FACES, NO_NUMBER
 from affray.sim.core.options import Forecast
-from affray.sim.core.units import FLEEING, NOBODY, Unit
+from affray.sim.core.units import DOWN, FLEEING, NOBODY, Unit
 from affray.sim.dice import streams as purposes
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.notation import check_odds_are_quick, parse
 from affray.sim.forecast.scoring import score_condition
+from affray.sim.homebrew.compiled import dying
+from affray.sim.homebrew.compiled.mechanics import HomebrewMechanics
 from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.healing import heal, score_healing
 from affray.sim.kit.log_entries import record_check
@@ -25,6 +27,7 @@ from affray.sim.kit.reactions import SimpleReaction
 from affray.sim.spec.schema import suggest
 
 Dice = str | int
+NEEDS_DYING = "needs a system with affray.homebrew.Dying among its base classes"
 _formula = lru_cache(4096)(parse)
 
 
@@ -35,7 +38,8 @@ class Table:
         self._battle = battle
         self._mechanics = battle.rules.mechanics
         self._is_weighing_threat = is_weighing_threat
-        self._actor = NOBODY  # until it is opened, nothing may change
+        self._is_open = False  # until it is, nothing may change
+        self._actor = NOBODY
         self._unannounced = ""
         self._last_roll = (NOBODY, 0)
 
@@ -72,6 +76,10 @@ class Table:
     def has(self, unit: Unit, condition: str) -> bool:
         return unit.has(self._condition(condition))
 
+    def is_down(self, unit: Unit) -> bool:
+        """Whether a unit has fallen, but is not dead."""
+        return unit.status == DOWN
+
     def accuracy(self, unit: Unit, target: Unit) -> int:
         """What traits, conditions and abilities add to an attack."""
         return ACCURACY.between(self._battle, unit, target, 0)
@@ -89,16 +97,15 @@ class Table:
     ) -> Forecast:
         """The forecast of an `attack` that hits with this chance."""
         amounts = self.odds(damage).shifted(DAMAGE_BONUS.between(self._battle, unit, target, 0))
-        hit = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
+        hit = self._foresee_damage(unit, target, amounts, damage_type)
         return hit.after(Forecast(float(chance)))
 
     def foresee_hurt(
         self, unit: Unit, target: Unit, chance: float, damage: Dice, damage_type: str = ""
     ) -> Forecast:
         """The forecast of `hurt` with this chance. Harm to the unit's own side counts against."""
-        amounts = self.odds(damage)
-        hit = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
-        if target.side == unit.side:
+        hit = self._foresee_damage(unit, target, self.odds(damage), damage_type)
+        if target.side == unit.side and not self._is_downed(target):
             harm, hit = hit.harm, Forecast()
             hit.risk, hit.taken = (harm, 0.0) if target.index == unit.index else (0.0, harm)
         return hit.after(Forecast(float(chance)))
@@ -116,6 +123,36 @@ class Table:
         forecast = Forecast(float(chance))
         if not self._is_weighing_threat:  # a condition's worth is itself a change of threat
             score_condition(self._battle, unit.side, target, self._condition(condition), forecast)
+        return forecast
+
+    def foresee_revive(self, unit: Unit, target: Unit, chance: float, amount: Dice) -> Forecast:
+        """The forecast of `revive` with this chance."""
+        self._require_dying("foresee_revive")
+        forecast = Forecast(float(chance))
+        if dying.can_rise(self._battle, target):
+            dying.score_revival(self._battle, unit.side, target, self.odds(amount), forecast)
+        return forecast
+
+    def foresee_kill(self, unit: Unit, target: Unit, chance: float) -> Forecast:
+        """The forecast of `kill` with this chance."""
+        self._require_dying("foresee_kill")
+        blow = Forecast()
+        if self.is_down(target):
+            dying.score_death(unit.side, target, 1.0, blow)
+        elif target.is_active() and target.side != unit.side:
+            blow.harm, blow.finish = target.staying_power(), 1.0
+        elif target.is_active() and target.index == unit.index:
+            blow.risk = target.staying_power()
+        elif target.is_active():
+            blow.taken = target.staying_power()
+        return blow.after(Forecast(float(chance)))
+
+    def foresee_first_aid(self, unit: Unit, target: Unit, chance: float) -> Forecast:
+        """The forecast of keeping a downed unit from dying, with this chance. It stays down."""
+        self._require_dying("foresee_first_aid")
+        forecast = Forecast(float(chance))
+        if self.is_down(target):
+            dying.score_death(unit.side, target, -forecast.chance, forecast)
         return forecast
 
     def roll(self, unit: Unit, dice: Dice) -> int:
@@ -146,7 +183,7 @@ class Table:
     ) -> bool:
         """Log an attack, and deal its damage if it `hits`: by default, on `against` or more."""
         self._require_open()
-        if not target.is_active():
+        if not self._is_there(target):
             return False
         self._begin_effect()
         battle, outer = self._battle, self._battle.cause
@@ -167,7 +204,7 @@ class Table:
     def hurt(self, unit: Unit, target: Unit, damage: Dice, damage_type: str = "") -> None:
         """Deal damage with no attack, so traits' `damage` and `resistance` are not asked."""
         self._require_open()
-        if target.is_active():
+        if self._is_there(target):
             self._begin_effect()
             amount = max(0, self._amount(unit, damage))
             self._mechanics.hurt(self._battle, unit, target, amount, self._type(damage_type))
@@ -179,6 +216,26 @@ class Table:
             self._begin_effect()
             heal(self._battle, unit, target, "healing", self._amount(unit, amount))
 
+    def revive(self, unit: Unit, target: Unit, amount: Dice) -> bool:
+        """Bring a downed target back with so many hp, and at least 1. Return whether it rose."""
+        self._require_dying("revive")
+        self._require_open()
+        if not dying.can_rise(self._battle, target):
+            return False
+        self._begin_effect()
+        dying.revive(self._battle, unit, target, self._amount(unit, amount))
+        return True
+
+    def kill(self, unit: Unit, reason: str = "") -> None:
+        """Kill a unit that is standing or down. The log gives the reason."""
+        self._require_dying("kill")
+        self._require_open()
+        if not isinstance(reason, str):
+            raise TypeError("`kill` takes the unit that dies, and then a reason that is text")
+        if self._is_there(unit):
+            self._begin_effect()
+            dying.kill(self._battle, unit, reason)
+
     def save(self, unit: Unit, name: str, difficulty: int = 0) -> bool:
         self._begin_effect()
         return bool(self._mechanics.save(self._battle, unit, self._save(name), difficulty))
@@ -187,7 +244,7 @@ class Table:
         """Give a unit a condition for so many rounds, or for good."""
         self._require_open()
         trait = self._condition(condition)
-        if unit.is_active():
+        if self._is_there(unit):
             self._begin_effect()
             self._battle.impose(unit, trait, 1, rounds, self._actor)
 
@@ -213,8 +270,9 @@ class Table:
         self._unannounced = "" if is_taken else self._unannounced
         return is_taken
 
-    def _open(self, actor: Unit, announced_as: str) -> None:
-        self._actor = actor.index
+    def _open(self, actor: Unit | None, announced_as: str) -> None:
+        self._is_open = True
+        self._actor = NOBODY if actor is None else actor.index
         self._unannounced = announced_as
 
     def _close(self, name: str) -> None:
@@ -222,14 +280,39 @@ class Table:
         log, (roller, total) = self._battle.log, self._last_roll
         if log is not None and log.rolled and roller != NOBODY:
             self._battle.record("roll", roller, name, total=total)
-        self._actor = NOBODY
+        self._is_open = False
 
     def _require_open(self) -> None:
-        if self._actor == NOBODY:
+        if not self._is_open:
             raise RuntimeError(
                 "forecasts ask this method too, so it cannot roll or change anything; "
                 "do that in `perform` or an `on_` method"
             )
+
+    def _has_dying(self) -> bool:
+        return isinstance(self._mechanics, HomebrewMechanics) and self._mechanics.dying is not None
+
+    def _require_dying(self, name: str) -> None:
+        if not self._has_dying():
+            raise ValueError(f"`table.{name}` {NEEDS_DYING}")
+
+    def _is_downed(self, unit: Unit) -> bool:
+        return unit.status == DOWN and self._has_dying()
+
+    def _is_there(self, unit: Unit) -> bool:
+        """Whether anything can still be done to a unit."""
+        return unit.is_active() or self._is_downed(unit)
+
+    def _foresee_damage(
+        self, unit: Unit, target: Unit, amounts: Distribution, damage_type: str
+    ) -> Forecast:
+        hit = self._mechanics.forecast_hurt(self._battle, target, amounts, self._type(damage_type))
+        if self._is_downed(target):
+            share, hit = hit.harm / dying.A_DOWNED_ALLY, Forecast()
+            dying.score_death(unit.side, target, share, hit)
+        elif target.side == unit.side and self._has_dying():
+            hit.dealt = -hit.dealt
+        return hit
 
     def _begin_effect(self) -> None:
         self._require_open()

@@ -6,13 +6,12 @@ from typing import Any, Final, cast, final
 
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Action, Forecast, Option
-from affray.sim.core.units import NOBODY
+from affray.sim.core.units import DOWN, NOBODY
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
 from affray.sim.kit.reactions import PartingAttack
 
 
-@final
 class ActionAdapter(Action[HomebrewUnit]):
     """The engine's action for a user's `CheckedAction`. `table` makes a `Table` of a battle."""
 
@@ -22,7 +21,8 @@ class ActionAdapter(Action[HomebrewUnit]):
         self.table = table
         self.reach = reach
         self.detail = checked.detail
-        self._is_for_foes: bool = checked.targets == "foe"
+        self.is_for_foes: bool = checked.targets in ("foe", "downed foe")
+        self.is_for_the_downed: bool = checked.targets in ("downed foe", "downed ally")
 
     def is_ready(self, battle: Battle, unit: HomebrewUnit) -> bool:
         return bool(self.checked.is_ready(self.table(battle), unit))
@@ -30,8 +30,8 @@ class ActionAdapter(Action[HomebrewUnit]):
     def aim(self, battle: Battle, unit: HomebrewUnit, target: HomebrewUnit) -> Option | None:
         is_legal = (
             self.asks_further
-            and (target.side != unit.side) == self._is_for_foes
-            and target.is_active()
+            and (target.side != unit.side) == self.is_for_foes
+            and (target.status == DOWN if self.is_for_the_downed else target.is_active())
             and battle.board.reaches(unit.position, target.position, self.reach)
             and self.checked.can_target(self.table(battle), unit, target)
         )

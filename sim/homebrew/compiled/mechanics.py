@@ -1,4 +1,4 @@
-"""Damage, healing, saves and rests in a user's system."""
+"""Damage, falling, healing, saves and rests in a user's system."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST
 from affray.sim.core.starts import points_lost
-from affray.sim.core.units import DOWN
+from affray.sim.core.units import DOWN, FIGHTING
 from affray.sim.dice.distribution import Distribution
+from affray.sim.homebrew.compiled.dying import A_BLOW, A_DOWNED_ALLY
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
 from affray.sim.kit.log_entries import record_damage
 from affray.sim.kit.moves import CELLS_A_MOVE
@@ -22,9 +23,12 @@ from affray.sim.kit.moves import CELLS_A_MOVE
 @final
 class HomebrewMechanics(Mechanics[HomebrewUnit]):
     def __init__(self, board: Board, system: Any, table: Any) -> None:
+        """`system` is a `SystemAdapter`, and `table` makes a `Table` of a battle."""
         super().__init__(board, 1, CELLS_A_MOVE)
         self.system = system
         self.table = table
+        self.dying: Any = system.dying  # a `CheckedDying`, if the system has `Dying`
+        self.blasts_harm_the_down = system.dying is not None
         self.knocking_down: list[EffectDef] = []
 
     def is_knocked_down(self, battle: Battle, unit: HomebrewUnit) -> bool:
@@ -46,24 +50,70 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
         amount: int,
         damage_type: str,
     ) -> None:
-        if not target.is_active():
+        is_downed = self._is_downed(target)
+        if not (target.is_active() or is_downed):
             return
         taken = self._taken(battle, target, amount, damage_type)
-        target.hp = max(0, target.hp - taken)
+        excess = taken - target.hp
+        target.hp = max(0, -excess)
         outer = record_damage(battle, source, target, damage_type, amount, taken)
-        if target.hp == 0:
-            battle.set_status(target, DOWN, "no_hp")
-        announce_damage(battle, source, target, taken, damage_type)
+        if not is_downed:
+            if target.hp == 0 and (taken > 0 or self.dying is None):
+                self._meet_fate(battle, source, target, excess, damage_type)
+            announce_damage(battle, source, target, taken, damage_type)
+        elif taken > 0:
+            self.dying.on_downed_hurt(battle, target, source, taken, damage_type)
         battle.cause = outer
+
+    def _is_downed(self, unit: HomebrewUnit) -> bool:
+        return unit.status == DOWN and self.dying is not None
+
+    def _meet_fate(
+        self,
+        battle: Battle,
+        source: HomebrewUnit,
+        unit: HomebrewUnit,
+        excess: int,
+        damage_type: str,
+    ) -> None:
+        status = DOWN
+        if self.dying is not None:
+            cause = battle.cause
+            status = int(self.dying.at_zero_hp(battle, unit, source, excess, damage_type))
+            battle.cause = cause
+        if status != FIGHTING:
+            unit.hp = 0
+            battle.set_status(unit, status, "no_hp")
+        elif unit.is_active():
+            battle.record("effect", unit.index, "still_standing")
 
     def forecast_hurt(
         self, battle: Battle, target: HomebrewUnit, amounts: Distribution, damage_type: str
     ) -> Forecast:
+        """For the downed, `harm` is what their own side stands to lose by it."""
         forecast = Forecast()
+        left = max(1, target.hp) if target.is_active() else target.hp
         for amount in range(amounts.low, amounts.high + 1):
-            taken = min(target.hp, self._taken(battle, target, amount, damage_type))
-            forecast.harm += amounts.exactly(amount) * taken / target.full_hp
-            forecast.finish += amounts.exactly(amount) if taken == target.hp else 0.0
+            odds = amounts.exactly(amount)
+            taken = self._taken(battle, target, amount, damage_type)
+            if self._is_downed(target):
+                forecast.harm += odds * A_BLOW * A_DOWNED_ALLY if taken > 0 else 0.0
+            elif taken < left:
+                forecast.harm += odds * taken / target.full_hp
+            elif self.dying is None:
+                forecast.harm += odds * left / target.full_hp
+                forecast.finish += odds
+            elif target.is_active():
+                excess = taken - target.hp
+                falls = float(
+                    self.dying.chance_to_fall(self.table(battle), target, excess, damage_type)
+                )
+                forecast.harm += odds * (left - 1 + falls) / target.full_hp
+                forecast.finish += odds * falls
+                if left == 1:  # or agents would not strike one that several blows must fell
+                    forecast.dealt += (
+                        odds * (1.0 - falls) * A_BLOW * min(1.0, taken / target.full_hp)
+                    )
         return forecast
 
     def heal(self, unit: HomebrewUnit, amount: int) -> int:
@@ -86,4 +136,4 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
         unit.stats = earlier.stats
         unit.full_hp = earlier.full_hp
         unit.hp = earlier.full_hp if rest == LONG_REST else earlier.hp
-        return unit.hp > 0
+        return unit.hp > 0 or (self.dying is not None and not earlier.has_fallen())

@@ -49,6 +49,10 @@ class HomebrewUnit(Unit):
     def health(self) -> float:
         return 0.0 if self.has_fallen() else self.hp / self.full_hp
 
+    def staying_power(self) -> float:
+        """One that is still up at 0 hp takes a blow to fell, as it would at 1."""
+        return 1.0 / self.full_hp if self.hp == 0 and self.is_active() else self.health()
+
     def reach(self) -> int:
         return self.template.reach
 

@@ -232,6 +232,7 @@ def test_the_page_s_house_rule_runs(capsys):
 def test_the_page_has_every_public_name():
     page = (DOCS / "homebrew.md").read_text("utf-8")
     kinds = (homebrew.Trait, homebrew.Action, homebrew.System, homebrew.Table)
+    kinds += (homebrew.AreaAction, homebrew.Dying, homebrew.TurnOrder)
     names = [name for kind in kinds for name in dir(kind) if name[0] != "_"]
     names += [*homebrew.__all__, *conformance.CHECKS, *conformance.BOARDS]
     missing = {name for name in names if not re.search(rf"[`.]{name}\b", page)}
