@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from affray.results.modifiers import worded
+
 Row: TypeAlias = dict[str, Any]
 
 # An action that is in none of these lists gets a stiffer, generic sentence.
@@ -95,6 +97,7 @@ def _dice(event: Row) -> str:
 def _result(event: Row) -> str:
     text = "" if event["total"] is None else f": {_dice(event)}"
     text += "" if event["against"] is None else f" against {event['against']}"
+    text += f" ({worded(event['modifiers'])})" if event.get("modifiers") else ""
     outcome = event["outcome"]
     return text + _OUTCOMES.get(outcome, f", {words(outcome)}" if outcome else "")
 
@@ -141,7 +144,9 @@ def _roll(event: Row) -> str:
 def _damage(event: Row) -> str:
     kind = " ".join(words(word) for word in (event["detail"], event["name"], "damage") if word)
     is_rolled = event["dice"] or event["total"] not in (None, event["amount"])
-    rolled = f" (rolled {_dice(event)})" if is_rolled else ""
+    parts = [f"rolled {_dice(event)}" if is_rolled else "", worded(event.get("modifiers", []))]
+    account = (", " if parts[1].startswith("then ") else ": ").join(filter(None, parts))
+    rolled = f" ({account})" if account else ""
     return f"{event['target']} takes {event['amount']} {kind}{rolled}{_health(event)}"
 
 

@@ -16,6 +16,7 @@ from affray.results.display import Displayable, framed
 from affray.results.explanation import explain_decisions
 from affray.results.folder import MANIFEST, RunFolder
 from affray.results.highlights import HIGHLIGHTS
+from affray.results.modifiers import Modifiers, rows_with
 from affray.results.narration import narrate
 from affray.runner.lineup import AgentSource
 from affray.runner.options import whole_number
@@ -36,6 +37,7 @@ class Replay(Displayable):
     notes: list[str]
     _heading: str = field(repr=False)
     _scenario: Mapping[str, Any] = field(repr=False)
+    _modifiers: Modifiers | None = field(default=None, repr=False)
 
     @property
     def html(self) -> str:
@@ -43,7 +45,7 @@ class Replay(Displayable):
         from affray.results.pages.parts import fill
         from affray.results.pages.scenes import Scene, script_of
 
-        script = script_of([Scene("", "", self._scenario, self.events)])
+        script = script_of([Scene("", "", self._scenario, self.events, self._modifiers)])
         return fill("replay.html", heading=self._heading, notes=self.notes, script=script)
 
     def __rich__(self) -> RenderableType:
@@ -94,10 +96,17 @@ def replay(
     except KeyError as error:
         raise InputError(f"{folder}/{MANIFEST}: {error} is missing; repeat the run") from None
     asides = [] if rerun.decisions is None else explain_decisions(rerun.decisions.to_pylist())
-    lines = [heading, *(f"Note: {note}" for note in notes), narrate(events.to_pylist(), asides)]
+    modifiers = rerun.modifiers_for(events)
+    lines = [
+        heading,
+        *(f"Note: {note}" for note in notes),
+        narrate(rows_with(events, modifiers), asides),
+    ]
     text = "\n".join([*lines, *["", rerun.ending] * bool(rerun.ending)])
     scenario = manifest["scenario"]
-    result = Replay(number, events, text, rerun.decisions, rerun.is_same, notes, heading, scenario)
+    result = Replay(
+        number, events, text, rerun.decisions, rerun.is_same, notes, heading, scenario, modifiers
+    )
     if html is not None:
         write_page(html, result.html)
     return result

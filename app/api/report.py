@@ -10,6 +10,7 @@ from affray.api.folder_result import summarised_manifest, write_page
 from affray.results.display import framed
 from affray.results.folder import MANIFEST, REPORT, RunFolder
 from affray.results.pages.report import report_page
+from affray.runner.resimulate import itemise
 from affray.sim.spec.errors import InputError
 
 
@@ -39,7 +40,7 @@ def report(run: str | os.PathLike[str], out: str | os.PathLike[str] | None = Non
     folder = RunFolder(Path(run).with_suffix(".training") if is_policy else run)
     summarised_manifest(folder)
     try:
-        html = report_page(folder)
+        html = report_page(folder, itemise)
     except KeyError as error:
         raise InputError(f"{folder}/{MANIFEST}: {error} is missing; repeat the run") from None
     if out is None and isinstance(folder.location, str):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ import pyarrow as pa
 from affray.agents.loading.policy_file import PolicyFile
 from affray.results.explanation import decisions_table
 from affray.results.folder import RunFolder, decode, encode, policy_name
+from affray.results.modifiers import Modifiers, modifiers_of
 from affray.results.tables import tables
 from affray.results.wording import listed
 from affray.runner.lineup import AgentSource, Lineup, assign_agents
@@ -27,6 +29,23 @@ class Resimulation(NamedTuple):
     events: pa.Table | None = None
     decisions: pa.Table | None = None
     ending: str = ""  # for the battle in which an agent failed
+    modifiers: Modifiers | None = None
+
+    def modifiers_for(self, events: pa.Table) -> Modifiers:
+        """The rolls' modifiers, if these events are just those that were played again."""
+        is_alike = self.events is not None and self.events.to_pylist() == events.to_pylist()
+        return self.modifiers if self.modifiers and is_alike else {}
+
+
+def itemise(
+    folder: RunFolder, manifest: Mapping[str, Any], variant: int, battle: int, events: pa.Table
+) -> Modifiers:
+    """The modifiers of a stored battle's rolls, or none if it cannot be played again alike."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # the run has given them already
+            return resimulate(folder, manifest, variant, battle, None, False).modifiers_for(events)
+    except InputError:
+        return {}
 
 
 def resimulate(
@@ -52,6 +71,7 @@ def resimulate(
     day = lineup.day(manifest["seed"])
     for batch in day:
         batch.traces = [] if explain else None
+        batch.log.items = {}
     changed = f"battle {battle} no longer plays as it was stored"
     ending = "This time no agent failed." * has_failed
     try:
@@ -67,7 +87,9 @@ def resimulate(
         cause = _what_changed(manifest, lineup)
         return Resimulation(False, f"{changed}, since {cause}")
     decisions = decisions_table(day) if explain else None
-    return Resimulation(None if has_failed else True, "", played["events"], decisions, ending)
+    return Resimulation(
+        None if has_failed else True, "", played["events"], decisions, ending, modifiers_of(day)
+    )
 
 
 def _stored_lineup(

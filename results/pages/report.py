@@ -6,9 +6,12 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import pyarrow as pa
+
 from affray.results.folder import RunFolder
 from affray.results.highlights import HIGHLIGHTS
 from affray.results.labels import as_text
+from affray.results.modifiers import Modifiers
 from affray.results.pages import studies
 from affray.results.pages.battles import Summary, run_findings
 from affray.results.pages.parts import Findings, fill
@@ -16,6 +19,9 @@ from affray.results.pages.scenes import Scene, script_of
 from affray.results.pages.stress import stress_findings
 from affray.results.pages.training import training_findings
 from affray.results.wording import listed
+
+# The modifiers of a stored battle: from the folder, its variant's manifest, two numbers and events.
+Itemise = Callable[[RunFolder, Summary, int, int, pa.Table], Modifiers]
 
 _KINDS: dict[str, tuple[str, Callable[[RunFolder, Summary], Findings]]] = {
     "run": ("Encounter", run_findings),
@@ -31,10 +37,10 @@ _MOST_EVENTS_EMBEDDED = 20_000
 _LONGEST_SCENARIO = 300_000
 
 
-def report_page(folder: RunFolder) -> str:
+def report_page(folder: RunFolder, itemise: Itemise) -> str:
     manifest = folder.read_manifest()
     kind, find = _KINDS[manifest["kind"]]
-    scenes, left_out = _scenes(folder, manifest)
+    scenes, left_out = _scenes(folder, manifest, itemise)
     records = [record for _, record in _featured(manifest)]
     scenario = json.dumps(records[0]["scenario"], indent=1, ensure_ascii=False) if records else ""
     return fill(
@@ -62,7 +68,9 @@ def _featured(manifest: Summary) -> list[tuple[int, Summary]]:
     return [(0, manifest)] if "scenario" in manifest else []
 
 
-def _scenes(folder: RunFolder, manifest: Summary) -> tuple[list[Scene], list[str]]:
+def _scenes(
+    folder: RunFolder, manifest: Summary, itemise: Itemise
+) -> tuple[list[Scene], list[str]]:
     """The highlighted battles to embed, and the names of those that cannot be shown."""
     scenes, left_out, room = [], [], _MOST_EVENTS_EMBEDDED
     featured = _featured(manifest)
@@ -78,7 +86,8 @@ def _scenes(folder: RunFolder, manifest: Summary) -> tuple[list[Scene], list[str
             room -= len(events)
             of = f" of {record['label']}" if "label" in record else ""
             caption = f"{HIGHLIGHTS[name]}: battle {battle}{of}."
-            scenes.append(Scene(title, caption, record["scenario"], events))
+            modifiers = itemise(folder, {**manifest, **record}, variant, battle, events)
+            scenes.append(Scene(title, caption, record["scenario"], events, modifiers))
     return scenes, left_out
 
 

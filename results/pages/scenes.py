@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from affray.results.board_data import LOOKS, FloorPlan, sides_of, stored_plan
+from affray.results.modifiers import Modifiers, rows_with
 from affray.results.narration import NarratedLine, lines_of
 from affray.results.palette import side_colours
 from affray.results.phrases import Row, words
@@ -25,6 +26,7 @@ class Scene(NamedTuple):
     caption: str
     scenario: Mapping[str, Any]
     events: pa.Table
+    modifiers: Modifiers | None = None
 
 
 def script_of(scenes: Sequence[Scene]) -> dict[str, Any]:
@@ -32,7 +34,9 @@ def script_of(scenes: Sequence[Scene]) -> dict[str, Any]:
     battles = []
     for scene in scenes:
         fights = []
-        for encounter, events in groupby(scene.events.to_pylist(), itemgetter("encounter")):
+        for encounter, events in groupby(
+            rows_with(scene.events, scene.modifiers), itemgetter("encounter")
+        ):
             plan = stored_plan(scene.scenario, encounter)
             boards += [plan] * (plan not in boards)
             fights.append({"board": boards.index(plan), **_fight(plan, list(events))})

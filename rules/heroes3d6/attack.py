@@ -32,6 +32,7 @@ from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, AttackMode, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, OWN_AURA, announce_hit
 from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.items import RESULT, TOTAL, Item
 from affray.sim.core.options import ATTACK, Action, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.dice import streams
@@ -39,6 +40,12 @@ from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.forecast.caching_rules import caches_of
 from affray.sim.forecast.scoring import score_bystander, score_finish
 from affray.sim.kit.bodies import Blast, is_out_of_reach
+from affray.sim.kit.itemising import (
+    add_item,
+    credit,
+    credit_stat,
+    list_items,
+)
 from affray.sim.kit.log_entries import record_attack, settle_attack
 
 UNMISSABLE: Final = 7  # the Difficulty of hitting what cannot evade
@@ -113,12 +120,18 @@ def aim_roll(battle: Battle, attack: Attack) -> Roll:
     aim.attack = attack
     aim.gear = attack.gear
     aim.is_close = attack.is_close
+    add_item(battle, aim, "Wit", attack.actor.sheet.wit)
+    add_item(battle, aim, attack.weapon.name, attack.weapon.aim)
+    credit(battle, aim, "all-out")
     if mode.is_thrown and not attack.is_balanced:
         aim.edge_penalties += 1
+        credit(battle, aim, "unbalanced throw")
     if mode.is_long_shot:
         aim.edge_penalties += range_penalty(battle, attack)
+        credit(battle, aim, "long shot")
     ANY_ROLL.ask(battle, aim)
     AIM_ROLL.ask(battle, aim)
+    credit_stat(battle, aim, ACCURACY, aim.bonus)
     aim.bonus = ACCURACY.between(battle, attack.actor, attack.target, aim.bonus)
     return aim
 
@@ -132,10 +145,14 @@ def defence_roll(battle: Battle, attack: Attack) -> Roll:
     if not target.creature.can_evade:
         defence.is_fixed = defence.is_rerolled = True
         defence.bonus = UNMISSABLE
+        credit(battle, defence, "cannot evade")
         return defence
+    credit(battle, defence, "Defence")
     defence.bonus += attack.defence_bonus
     defence.edge_bonuses += attack.defence_edge
+    credit(battle, defence, "reaction")
     defence.edge_penalties += 2 if attack.is_sneak else 0
+    credit(battle, defence, "sneak attack")
     ANY_ROLL.ask(battle, defence)
     DEFENCE_ROLL.ask(battle, defence)
     return defence
@@ -196,8 +213,11 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
     if thrown is not None and thrown.attack is not None:
         aim.total = thrown.total + attack.aim_bonus - thrown.attack.aim_bonus
         aim.faces = thrown.faces
+        if battle.is_itemising:
+            _share_items(aim, thrown, thrown.bonus - thrown.attack.aim_bonus)
     attack.margin = oppose(battle, aim, defence, thrown is not None)
     settle_attack(battle, seq, attacker, attack.margin >= 0, aim.total, defence.total, aim.faces)
+    list_items(battle, seq, aim)
     log(battle, defence)
     conclude(battle, aim, defence, thrown is not None)
     if attack.margin >= 0:
@@ -207,6 +227,13 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
         announce_hit(battle, attacker, target)
     ATTACK_ENDED.announce(battle, attack)
     return aim
+
+
+def _share_items(aim: Roll, thrown: Roll, helped: int) -> None:
+    """Give a further target's Aim the Edge of the shared dice, and what was done to them."""
+    own = [item for item in aim.items or [] if item.measure == TOTAL]
+    shared = [item for item in thrown.items or [] if item.measure != TOTAL]
+    aim.items = [*own, *shared, Item("help", helped, RESULT)]
 
 
 def _is_by(centre: Blast, unit: HeroesUnit) -> bool:

@@ -23,9 +23,15 @@ from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit
 from affray.rules.heroes3d6.wounds import add_wounds
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import DAMAGE_BONUS, announce_damage
+from affray.sim.core.items import AGAINST
 from affray.sim.core.options import Forecast
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
+from affray.sim.kit.itemising import (
+    add_item,
+    credit,
+    credit_stat,
+)
 from affray.sim.kit.log_entries import record_damage
 
 PENETRATION_FLOOR: Final = 11
@@ -44,21 +50,30 @@ def damage_roll(battle: Battle, attack: Attack, penetrating_hits: int) -> Roll:
     roll.is_close = attack.is_close
     roll.lethality = attack.weapon.lethality
     roll.penetration = attack.penetration
+    add_item(battle, roll, "Might", attacker.sheet.might)
+    add_item(battle, roll, attack.weapon.name, attack.weapon.power)
+    credit(battle, roll, "all-out")
     roll.penetrating_hits = roll.edge_bonuses = penetrating_hits
+    credit(battle, roll, "penetrating hit")
     roll.needed = target.sheet.toughness
     if attack.damage_edge != 0:
         add_edge(roll, attack.damage_edge)
+        credit(battle, roll, "reaction")
     ANY_ROLL.ask(battle, roll)
     DAMAGE_ROLL.ask(battle, roll)
+    credit_stat(battle, roll, DAMAGE_BONUS, roll.bonus)
     roll.bonus = DAMAGE_BONUS.between(battle, attacker, target, roll.bonus)
     if roll.needed > PENETRATION_FLOOR:
-        roll.needed = max(PENETRATION_FLOOR, roll.needed - roll.penetration)
+        needed = max(PENETRATION_FLOOR, roll.needed - roll.penetration)
+        add_item(battle, roll, "penetration", needed - roll.needed, AGAINST)
+        roll.needed = needed
     return roll
 
 
 def bare_damage_roll(battle: Battle, source: HeroesUnit, target: HeroesUnit, power: int) -> Roll:
     """The Damage Check of a collision, with no weapon behind it."""
     roll = Roll(DAMAGE_CHECK, source, target, power, DAMAGE)
+    credit(battle, roll, "Power")
     roll.lethality = 1
     roll.needed = target.sheet.toughness
     roll.is_own_action = False

@@ -103,7 +103,7 @@ def _glory(battle: Battle, owner: HeroesUnit, change: Event[Unit]) -> None:
 
 
 HEROISM: Final = Trait(
-    "heroism", RESULT.as_actor(_raise_result), MORTAL_WOUND.as_actor(_rise)
+    "heroism", RESULT.as_actor(_raise_result).called("heroism"), MORTAL_WOUND.as_actor(_rise)
 ).optional()
 EARNS_GLORY: Final = Trait("earns_glory", STATUS_CHANGED.as_anyone(_glory))
 

@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from affray.rules.heroes3d6.unit import NOBODY_YET, HeroesUnit
 from affray.rules.heroes3d6.weapons import AttackMode
+from affray.sim.core import items
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.options import Forecast
@@ -87,6 +88,15 @@ class Roll(Event[HeroesUnit]):
         self.lethality = 0
         self.penetration = 0  # off Toughness
         self.penetrating_hits = 0  # the Critical Success thresholds of its hit
+
+    def numbers(self) -> dict[str, int]:
+        edge = self.edge_bonuses - self.edge_penalties
+        return {
+            items.TOTAL: self.bonus,
+            items.RESULT: self.margin,
+            items.EDGE: edge,
+            items.AGAINST: self.needed,
+        }
 
 
 @final

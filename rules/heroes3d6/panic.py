@@ -20,6 +20,9 @@ from affray.sim.core.events import STATUS_CHANGED, Event
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import MORALE
+from affray.sim.kit.itemising import (
+    credit,
+)
 
 BASE_DIFFICULTY: Final = 10
 DIFFICULTY_A_WOUND: Final = 2
@@ -67,6 +70,7 @@ ELITE_NERVE: Final = Trait(
 
 def _panic_roll(battle: Battle, unit: HeroesUnit) -> Roll:
     roll = Roll(PANIC, unit, unit, unit.sheet.resolve, MORALE)
+    credit(battle, roll, "Resolve")
     roll.is_own_action = False
     roll.needed = BASE_DIFFICULTY + DIFFICULTY_A_WOUND * unit.wounds
     if unit.leader != NOBODY:
@@ -74,8 +78,10 @@ def _panic_roll(battle: Battle, unit: HeroesUnit) -> Roll:
         roll.bonus += 1 + leader.sheet.resolve
         if unit.creature.rank != MUNDANE:
             roll.bonus += SKILL_BONUSES[leader.skill_rank("leadership")]
+        credit(battle, roll, "leader")
     if find_leader(battle, unit, HEROIC) != NOBODY:
         roll.bonus += 1
+        credit(battle, roll, "heroic leader")
     ANY_ROLL.ask(battle, roll)
     return roll
 

@@ -19,6 +19,10 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.events import Trigger
 from affray.sim.dice.distribution import Distribution, pool
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.itemising import (
+    credit,
+    list_items,
+)
 from affray.sim.kit.log_entries import record_check
 
 CRITICAL_STEP: Final = 3
@@ -53,17 +57,21 @@ def skill_roll(
     """A roll of a skill, or of a bare attribute."""
     attribute = SKILLS.get(skill)
     roll = Roll(skill, roller, opponent or roller, roller.attribute(attribute or skill), CHECK)
+    if battle.is_itemising:
+        credit(battle, roll, (attribute or skill).capitalize())
     if attribute is not None:
         rank = roller.skill_rank(skill)
         roll.is_skill = True
         roll.bonus += SKILL_BONUSES[rank]
         roll.edge_penalties += 1 if rank == UNTRAINED else 0
         roll.edge_bonuses += 1 if rank == MASTER else 0
+        credit(battle, roll, "untrained" if rank == UNTRAINED else "training")
     armour = roller.creature.armour_class
     is_clambering = armour == HEAVY_ARMOUR and task in ("climb", "jump", "swim")
     roll.edge_penalties += (
         1 if is_clambering or (armour > LIGHT_ARMOUR and skill == "stealth") else 0
     )
+    credit(battle, roll, "armour")
     roll.needed = difficulty
     roll.task = task
     ANY_ROLL.ask(battle, roll)
@@ -87,7 +95,9 @@ def _announce(trigger: Trigger[Roll], battle: Battle, roll: Roll) -> None:
 
 def log(battle: Battle, roll: Roll) -> int:
     passed = roll.total >= roll.needed
-    return record_check(battle, roll.actor, roll.name, passed, roll.total, roll.needed, roll.faces)
+    seq = record_check(battle, roll.actor, roll.name, passed, roll.total, roll.needed, roll.faces)
+    list_items(battle, seq, roll)
+    return seq
 
 
 def check(battle: Battle, roll: Roll) -> int:
@@ -165,6 +175,7 @@ def resist(
 ) -> int:
     """Roll Resist(X), §5.10.3. Return the margin of the effect's Power: negative if resisted."""
     force = Roll("power", source, victim, power, CHECK)
+    credit(battle, force, "Power")
     resistance = skill_roll(battle, victim, attribute, 0, "resist", source)
     resistance.is_own_action = False
     return make_opposed_roll(battle, force, resistance)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.rhod.checks import chance_to_reach, roll
+from affray.rules.rhod.checks import chance_to_reach, credit_training, roll
 from affray.rules.rhod.conditions import EXHAUSTED
 from affray.rules.rhod.damage import (
     after_resistance,
@@ -24,13 +24,20 @@ from affray.rules.rhod.hooks import (
     Attack,
     ForecastEvent,
 )
-from affray.rules.rhod.unit import RhodUnit, Weapon
+from affray.rules.rhod.unit import ABILITIES, RhodUnit, Weapon
 from affray.sim.board.cells import HEAVY_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
+from affray.sim.core.items import TOTAL, Item
 from affray.sim.core.options import Forecast, Option
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.itemising import (
+    credit,
+    credit_stat,
+    expect_damage,
+    list_items,
+)
 from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.weapons import AttackAction
 
@@ -42,15 +49,29 @@ def _modify(battle: Battle, attack: Attack) -> None:
         grade = battle.board.cover_from(attack.actor.position, attack.target.position)
         if grade >= SOFT_COVER:
             attack.cover = HIGH_COVER if grade >= HEAVY_COVER else LOW_COVER
+    credit_training(battle, attack)
     ATTACK_ROLL.ask(battle, attack)
+    credit_stat(battle, attack, ACCURACY, attack.bonus)
     attack.bonus = ACCURACY.between(battle, attack.actor, attack.target, attack.bonus)
     if attack.weapon.is_ranged:
         attack.bonus -= PENALTY_A_COVER_LEVEL * attack.cover
+        credit(battle, attack, "low cover" if attack.cover == LOW_COVER else "high cover")
 
 
 def _damage_bonus(battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon) -> int:
     modifier = attacker.sheet.modifiers[weapon.ability] if weapon.adds_modifier else 0
     return DAMAGE_BONUS.between(battle, attacker, target, modifier)
+
+
+def _itemise_damage(battle: Battle, attack: Attack, rolled: int) -> None:
+    weapon = attack.weapon
+    modifier = attack.actor.sheet.modifiers[weapon.ability] if weapon.adds_modifier else 0
+    items = [
+        Item(weapon.name, weapon.damage.constant),
+        Item(ABILITIES[weapon.ability].capitalize(), modifier),
+        *DAMAGE_BONUS.items(battle, attack.actor, attack.target, modifier, TOTAL),
+    ]
+    expect_damage(battle, attack.target, rolled, items)
 
 
 def strike(
@@ -64,11 +85,14 @@ def strike(
         roll(battle, attack, streams.ATTACK) >= attack.defence and attack.natural > attack.fails_on
     )
     settle_attack(battle, seq, attacker, hit, attack.total, attack.defence, attack.faces)
+    list_items(battle, seq, attack)
     CHECK_MADE.announce(battle, attack)
     if hit:
         if weapon.damage.highest > 0 or weapon.adds_modifier:
             rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
             rolled += _damage_bonus(battle, attacker, target, weapon)
+            if battle.is_itemising:
+                _itemise_damage(battle, attack, rolled)
             hurt(battle, attacker, target, rolled, weapon.damage_type, weapon.is_true_damage)
         HIT.announce(battle, attack)
         announce_hit(battle, attacker, target)

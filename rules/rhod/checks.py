@@ -5,11 +5,18 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.rhod.hooks import CHECK_MADE, CHECK_ROLL, Check
-from affray.rules.rhod.unit import RhodUnit
+from affray.rules.rhod.unit import ABILITIES, RhodUnit
 from affray.sim.core.battle import Battle
+from affray.sim.core.items import RESULT, Item
 from affray.sim.core.log import NO_NUMBER
 from affray.sim.dice.distribution import Distribution, pool
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.itemising import (
+    add_item,
+    credit,
+    list_items,
+    log_items,
+)
 from affray.sim.kit.log_entries import record_check
 
 _ONE_DIE: Final = pool(1, 20, 1)
@@ -22,8 +29,16 @@ def skill_check(
 ) -> Check:
     """A check with its modifiers in place, to roll or to forecast."""
     check = Check(unit, target or unit, skill, ability, unit.bonus(skill, ability))
+    credit_training(battle, check)
     CHECK_ROLL.ask(battle, check)
     return check
+
+
+def credit_training(battle: Battle, check: Check) -> None:
+    if battle.is_itemising:
+        modifier = check.actor.sheet.modifiers[check.ability]
+        add_item(battle, check, ABILITIES[check.ability].capitalize(), modifier)
+        credit(battle, check, "proficiency")
 
 
 def roll(battle: Battle, check: Check, purpose: int) -> int:
@@ -33,7 +48,13 @@ def roll(battle: Battle, check: Check, purpose: int) -> int:
     helper = check.helper
     if helper is not None:
         helped = _roll_d20(battle, check, helper, CHECK) + _helper_bonus(check, helper)
-        battle.record("roll", helper.index, check.skill, check.actor.index, "aid", total=helped)
+        seq = battle.record(
+            "roll", helper.index, check.skill, check.actor.index, "aid", total=helped
+        )
+        if battle.is_itemising:
+            own = Item(check.skill, helper.bonus(check.skill, check.ability))
+            log_items(battle, seq, [own, Item("shared modifiers", check.bonus)])
+            add_item(battle, check, "aid", max(0, helped - check.total), RESULT)
         check.total = max(check.total, helped)
     return check.total
 
@@ -53,7 +74,8 @@ def _helper_bonus(check: Check, helper: RhodUnit) -> int:
 def make(battle: Battle, check: Check, needed: int = NO_NUMBER, purpose: int = CHECK) -> bool:
     """Roll and log a check, and return whether its total is at least `needed`."""
     passed = roll(battle, check, purpose) >= needed
-    record_check(battle, check.actor, check.skill, passed, check.total, needed, check.faces)
+    seq = record_check(battle, check.actor, check.skill, passed, check.total, needed, check.faces)
+    list_items(battle, seq, check)
     CHECK_MADE.announce(battle, check)
     return passed
 

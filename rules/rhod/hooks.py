@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
+from affray.sim.core.items import AGAINST, TOTAL
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
@@ -38,6 +39,13 @@ class Check(Event[RhodUnit]):
         self.total = 0
         self.faces = NO_FACES
 
+    def numbers(self) -> dict[str, int]:
+        return {
+            TOTAL: self.training + self.bonus,
+            "advantage": int(self.advantage),
+            "disadvantage": int(self.disadvantage),
+        }
+
 
 @final
 @mypyc_attr(free_list_len=1)
@@ -51,6 +59,9 @@ class Attack(Check):
         self.defence = target.sheet.defences[defence]
         self.cover = NO_COVER
         self.fails_on = 0  # the highest natural roll that misses whatever the total
+
+    def numbers(self) -> dict[str, int]:
+        return {**super().numbers(), AGAINST: self.defence}
 
 
 @final

@@ -23,6 +23,10 @@ from affray.sim.core.resources import LONG_REST, NO_REST
 from affray.sim.core.starts import points_lost
 from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution, pool
+from affray.sim.kit.itemising import (
+    add_item,
+    credit,
+)
 
 AILMENTS: Final = (BLEEDING, BLINDED, BURNING, DAZED, EXHAUSTED, POISONED)
 
@@ -31,6 +35,8 @@ def _save(battle: Battle, unit: RhodUnit, defence: str) -> Check:
     """A save: the defence, with a d20 in place of its base."""
     training = unit.bonus(defence, BY_DEFENCE) - unit.stacks(EXHAUSTED)
     check = Check(unit, unit, defence, BY_DEFENCE, training)
+    add_item(battle, check, defence, unit.bonus(defence, BY_DEFENCE))
+    credit(battle, check, EXHAUSTED.name)
     CHECK_ROLL.ask(battle, check)
     return check
 

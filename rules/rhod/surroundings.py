@@ -44,8 +44,8 @@ def _glare(battle: Battle, owner: RhodUnit, sight: Value) -> None:
 
 LIGHTING: Final = Trait(
     "lighting",
-    CHECK_ROLL.as_actor(_gloom),
-    ATTACK_ROLL.as_target(_darkness),
+    CHECK_ROLL.as_actor(_gloom).called("gloom"),
+    ATTACK_ROLL.as_target(_darkness).called("darkness"),
     SIGHT.as_actor(_glare),
 )
 

@@ -17,6 +17,9 @@ from affray.sim.core.options import MOVE
 from affray.sim.core.units import ABSENT, FLEEING, Unit
 from affray.sim.dice.streams import ORDER
 from affray.sim.forecast.caching_rules import CachingRules
+from affray.sim.kit.itemising import (
+    credit,
+)
 from affray.sim.kit.turns import begin_turn, next_action, repeat_next_round
 
 TURN: Final = FIRST_OF_RULES
@@ -30,6 +33,7 @@ class RollHighOrDie(CachingRules):
         for unit in units_of(battle):
             check = skill_check(battle, unit, "initiative", DEXTERITY)
             check.bonus -= SURPRISE_PENALTY if battle.is_surprised(unit) else 0
+            credit(battle, check, "surprise")
             make(battle, check, purpose=ORDER)
             # The low bits of the tick break ties by an even chance.
             tie_break = battle.tiebreak(unit.index, -2) & ((1 << _TIE_BITS) - 1)

@@ -16,11 +16,19 @@ from affray.rules.shroud.unit import ShroudUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.decisions import TARGET, choose, offer_reaction
+from affray.sim.core.items import AGAINST, Item
 from affray.sim.core.options import ATTACK, DECLINE, Action, Forecast, Option
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_bystander, score_finish
+from affray.sim.kit.itemising import (
+    add_item,
+    credit,
+    credit_stat,
+    itemise_damage,
+    list_items,
+)
 from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.moves import caught_in
 from affray.sim.kit.reactions import SimpleReaction
@@ -32,9 +40,13 @@ HIGHEST_AC: Final = 5
 
 def _prepare(battle: Battle, attacker: ShroudUnit, target: ShroudUnit, weapon: Weapon) -> Attack:
     attack = Attack(attacker, target, weapon)
+    credit(battle, attack, weapon.name)
     ATTACK_ROLL.ask(battle, attack)
+    credit_stat(battle, attack, ACCURACY, attack.bonus)
     attack.bonus = ACCURACY.between(battle, attacker, target, attack.bonus)
-    attack.ac = min(HIGHEST_AC, max(LOWEST_AC, attack.ac))
+    ac = min(HIGHEST_AC, max(LOWEST_AC, attack.ac))
+    add_item(battle, attack, "limit of AC", ac - attack.ac, AGAINST)
+    attack.ac = ac
     return attack
 
 
@@ -58,9 +70,13 @@ def strike(battle: Battle, attacker: ShroudUnit, targets: list[ShroudUnit], weap
         if not attack.is_hit:
             ATTACK_MISSED.announce(battle, attack)
         settle_attack(battle, seq, attacker, attack.is_hit, total, attack.ac + 1, faces)
+        list_items(battle, seq, attack)
         if attack.is_hit:
             hits_first = hits_first or target is targets[0]
             rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
+            if battle.is_itemising:
+                fixed = Item(weapon.name, weapon.damage.constant)
+                itemise_damage(battle, attacker, target, rolled, [fixed])
             rolled = DAMAGE_BONUS.between(battle, attacker, target, rolled)
             hurt(battle, attacker, target, rolled, attack.wounds, weapon.damage_type)
             HIT.announce(battle, attack)

@@ -11,7 +11,11 @@ from affray.rules.shroud.unit import ShroudUnit
 from affray.sim.board.cells import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
+from affray.sim.core.items import AGAINST
 from affray.sim.core.traits import Trait
+from affray.sim.kit.itemising import (
+    add_item,
+)
 
 
 def _off_guard(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
@@ -33,11 +37,12 @@ def _shelter(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
         and battle.board.cover_from(attack.actor.position, owner.position) != NO_COVER
     ):
         attack.ac += 1
+        add_item(battle, attack, "cover", 1, AGAINST)
     if battle.board.ground(owner.position).light == DARK:
         attack.ac += 1
 
 
-SURROUNDINGS: Final = Trait("surroundings", ATTACK_ROLL.as_target(_shelter))
+SURROUNDINGS: Final = Trait("surroundings", ATTACK_ROLL.as_target(_shelter).called("darkness"))
 
 
 def _fumble(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:

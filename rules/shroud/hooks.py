@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from affray.rules.shroud.unit import ShroudUnit, Weapon
 from affray.sim.core.events import Event, Modifier, Trigger
+from affray.sim.core.items import AGAINST, TOTAL
 from affray.sim.core.units import Unit
 
 
@@ -23,6 +24,9 @@ class Attack(Event[ShroudUnit]):
         self.wounds = target.wounds_from(weapon.damage_type)  # that a hit inflicts outright
         self.side_effects = 0.0  # of a hit, for forecasts, as staying power
         self.is_hit = False
+
+    def numbers(self) -> dict[str, int]:
+        return {TOTAL: self.bonus, AGAINST: self.ac}
 
 
 @final

@@ -7,14 +7,21 @@ from typing import Final, final
 from affray.rules.terra.damage import add_harm, harm
 from affray.rules.terra.hooks import ANY_ROLL, ATTACK_ROLL, CRITICAL_HARM, Roll
 from affray.rules.terra.rolls import FAILURE, results, throw
-from affray.rules.terra.unit import TerraUnit, Weapon, unit_at, units_of
+from affray.rules.terra.unit import ABILITIES, TerraUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
+from affray.sim.core.items import AGAINST, TOTAL, Item, sum_of
 from affray.sim.core.options import Forecast, Option
 from affray.sim.core.units import DEAD, NOBODY
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.forecast.scoring import score_finish
+from affray.sim.kit.itemising import (
+    add_item,
+    credit_stat,
+    expect_damage,
+    list_items,
+)
 from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.moves import caught_in, touch
 from affray.sim.kit.weapons import AttackAction
@@ -26,8 +33,11 @@ def attack_roll(battle: Battle, attacker: TerraUnit, target: TerraUnit, weapon: 
     roll = Roll(attacker, target, weapon.dice, attacker.abilities[weapon.ability], streams.ATTACK)
     roll.weapon = weapon
     roll.gear = weapon.qualities
+    if battle.is_itemising:
+        add_item(battle, roll, ABILITIES[weapon.ability].capitalize(), roll.limit, AGAINST)
     ANY_ROLL.ask(battle, roll)
     ATTACK_ROLL.ask(battle, roll)
+    credit_stat(battle, roll, ACCURACY, roll.limit, AGAINST)
     roll.limit = max(0, ACCURACY.between(battle, attacker, target, roll.limit))
     return roll
 
@@ -80,6 +90,8 @@ def resolve_attacks(battle: Battle, attackers: list[TerraUnit]) -> list[Roll]:
             roll.weapon,
             DAMAGE_BONUS.between(battle, roll.actor, roll.target, roll.face),
         )
+        if battle.is_itemising:
+            _itemise_harm(battle, roll, roll.weapon, amount)
         if roll.target.status != DEAD and harm(
             battle, roll.actor, roll.target, amount, roll.weapon.harms, roll.weapon.damage_type
         ):
@@ -89,11 +101,24 @@ def resolve_attacks(battle: Battle, attackers: list[TerraUnit]) -> list[Roll]:
     return best
 
 
+def _itemise_harm(battle: Battle, roll: Roll, weapon: Weapon, amount: int) -> None:
+    items = DAMAGE_BONUS.items(battle, roll.actor, roll.target, roll.face, TOTAL)
+    armour = roll.face + sum_of(items, TOTAL) - amount
+    if items or armour != 0:
+        items = [
+            Item("attack die", roll.face),
+            *items,
+            Item("armour" if armour > 0 else "no less than 0", -armour),
+        ]
+        expect_damage(battle, roll.target, amount, items)
+
+
 def _roll_to_hit(battle: Battle, roll: Roll) -> bool:
     attacker = roll.actor
     seq = record_attack(battle, attacker, attacker.aimed_with.name, roll.target)
     is_hit = throw(battle, roll) != FAILURE
     settle_attack(battle, seq, attacker, is_hit, roll.face, roll.limit, roll.faces)
+    list_items(battle, seq, roll)
     return is_hit
 
 

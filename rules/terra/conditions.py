@@ -10,6 +10,9 @@ from affray.sim.board.cells import DARK, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.traits import Trait
+from affray.sim.kit.itemising import (
+    credit,
+)
 from affray.sim.kit.modifiers import set_to_zero
 
 
@@ -21,8 +24,8 @@ def _impair(battle: Battle, owner: TerraUnit, roll: Roll) -> None:
     roll.is_impaired = True
 
 
-IMPAIRED: Final = Trait("impaired", ATTACK_ROLL.as_actor(_impair))
-ENHANCED: Final = Trait("enhanced", ATTACK_ROLL.as_actor(_enhance))
+IMPAIRED: Final = Trait("impaired", ATTACK_ROLL.as_actor(_impair).called("its weapon"))
+ENHANCED: Final = Trait("enhanced", ATTACK_ROLL.as_actor(_enhance).called("its weapon"))
 OUTMANOEUVRED: Final = EffectDef("outmanoeuvred", ATTACK_ROLL.as_target(_enhance))
 LAST_SCENE: Final = EffectDef("in_its_last_scene", ANY_ROLL.as_actor(_enhance))
 FROZEN: Final = EffectDef("frozen", MOVEMENT.as_actor(set_to_zero))
@@ -61,6 +64,7 @@ def _shelter(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
     )
     if has_cover or battle.board.ground(owner.position).light == DARK:
         attack.is_impaired = True
+        credit(battle, attack, "cover" if has_cover else "darkness")
 
 
 SURROUNDINGS: Final = Trait("surroundings", ATTACK_ROLL.as_target(_shelter))

@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from affray.rules.terra.unit import TerraUnit, Weapon
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
+from affray.sim.core.items import AGAINST
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.units import Unit
 
@@ -31,6 +32,13 @@ class Roll(Event[TerraUnit]):
         self.to_beat = 0  # the highest success already rolled on an attack's target
         self.face = 0  # the die that counted
         self.faces = NO_FACES
+
+    def numbers(self) -> dict[str, int]:
+        return {
+            AGAINST: self.limit,
+            "enhanced": int(self.is_enhanced),
+            "impaired": int(self.is_impaired),
+        }
 
 
 MOVEMENT: Final = Stat("movement")

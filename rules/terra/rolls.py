@@ -10,6 +10,9 @@ from affray.sim.core.battle import Battle
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.dice.notation import MOST_SIDES
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.itemising import (
+    list_items,
+)
 from affray.sim.kit.log_entries import record_check
 
 FAILURE: Final = 0
@@ -84,7 +87,10 @@ def make(battle: Battle, roll: Roll, ability: int, reason: str) -> int:
     result = throw(battle, roll)
     if roll.face > 0:
         name, is_passed = ABILITIES[ability], result != FAILURE
-        record_check(battle, roll.actor, name, is_passed, roll.face, roll.limit, roll.faces, reason)
+        seq = record_check(
+            battle, roll.actor, name, is_passed, roll.face, roll.limit, roll.faces, reason
+        )
+        list_items(battle, seq, roll)
     return result
 
 

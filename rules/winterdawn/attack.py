@@ -11,6 +11,7 @@ from affray.rules.winterdawn.hooks import DARING, OUTFOUGHT, REACTION, Exchange,
 from affray.rules.winterdawn.injuries import aggravate
 from affray.rules.winterdawn.pools import (
     add_dice,
+    list_test,
     log,
     malus_note,
     mos_of,
@@ -44,6 +45,9 @@ from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.actions import forecast_change
 from affray.sim.kit.facing import FRONT
+from affray.sim.kit.itemising import (
+    credit,
+)
 from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.reactions import SimpleReaction
 
@@ -61,10 +65,13 @@ def attack_test(
     test.weapon = weapon
     test.is_attack = True
     test.malus += ranges_off(battle, weapon, attacker.position, target.position)
+    credit(battle, test, "range")
     if source == REACTION:
         test.is_opportunity = True
         test.bonus += 1
+        credit(battle, test, "opportunity")
         test.malus += arc_of_sight(battle, attacker, target.position)
+        credit(battle, test, "facing")
     return ready(battle, test)
 
 
@@ -75,7 +82,9 @@ def defence_test(battle: Battle, attack: Test) -> Test:
     test.weapon = weapon
     test.rival = attack
     test.malus += ranges_off(battle, weapon, defender.position, attack.actor.position)
+    credit(battle, test, "range")
     test.malus += arc_of_attack(battle, attack.actor, defender)
+    credit(battle, test, "facing")
     return ready(battle, test)
 
 
@@ -125,6 +134,7 @@ def fight(battle: Battle, attack: Test) -> bool:
         OUTFOUGHT.announce(battle, exchange)
     is_hit = winner is attack and exchange.hits > 0
     settle_attack(battle, seq, attacker, is_hit, attack_result, defence_result, attack.faces)
+    list_test(battle, seq, attack, attack_result)
     change_spirit(battle, exchange.target, -exchange.hits, "hits")
     if exchange.hits > 0:
         reward_if_flawless(battle, winner)

@@ -21,6 +21,9 @@ from affray.sim.core.events import Event, Value
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.kit.bodies import level_of
+from affray.sim.kit.itemising import (
+    credit,
+)
 from affray.sim.kit.modifiers import add_one
 from affray.sim.kit.moves import SLOWNESS
 
@@ -107,13 +110,16 @@ def _height(battle: Battle, unit: WinterDawnUnit) -> int:
 def _lie_of_the_land(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     if test.weapon is not None and test.target.index != owner.index:
         test.malus += battle.board.cover_from(owner.position, test.target.position)
+        credit(battle, test, "cover")
         test.bonus += (
             1 if test.is_attack and _height(battle, owner) > _height(battle, test.target) else 0
         )
 
 
 # For boards with cover or heights, and for riders.
-SURROUNDINGS: Final = Trait("surroundings", ANY_TEST.as_actor(_lie_of_the_land))
+SURROUNDINGS: Final = Trait(
+    "surroundings", ANY_TEST.as_actor(_lie_of_the_land).called("high ground")
+)
 
 
 def _loom(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
@@ -121,4 +127,4 @@ def _loom(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
         test.malus -= min(2, owner.creature.size)
 
 
-ODD_SIZED: Final = Trait("odd_sized", ANY_TEST.as_target(_loom))
+ODD_SIZED: Final = Trait("odd_sized", ANY_TEST.as_target(_loom).called("target's size"))

@@ -9,11 +9,16 @@ from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
 from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, DAMAGE_TYPES, WinterDawnUnit
 from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import DAMAGE_BONUS
 from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.items import TAKEN, Item, sum_of
 from affray.sim.core.options import ATTACK, BASIC, DEFEND, Forecast, Option, Response
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_finish
+from affray.sim.kit.itemising import (
+    expect_damage,
+)
 from affray.sim.kit.reactions import SimpleReaction
 
 
@@ -115,6 +120,13 @@ def damage_options(exchange: Exchange) -> list[Option]:
     ]
 
 
+def _itemise(battle: Battle, exchange: Exchange, choice: int, mos: int) -> None:
+    items = [Item(exchange.weapon.name, -exchange.weapon.damage_maluses[choice], TAKEN)]
+    items += DAMAGE_BONUS.items(battle, exchange.actor, exchange.target, 0, TAKEN)
+    items.append(Item("armour", -_stopped(exchange, choice) - sum_of(items, TAKEN), TAKEN))
+    expect_damage(battle, exchange.target, mos, items)
+
+
 def deal_damage(battle: Battle, exchange: Exchange, choice: int) -> None:
     """Roll and deal damage. `choice` is the place of the damage type in the weapon's list."""
     target = exchange.target
@@ -131,6 +143,8 @@ def deal_damage(battle: Battle, exchange: Exchange, choice: int) -> None:
             battle, exchange.actor.index, DAMAGE, dice, damage_die(exchange.actor, exchange.weapon)
         )
         boxes = max(0, mos - _stopped(exchange, choice))
+        if battle.is_itemising:
+            _itemise(battle, exchange, choice, mos)
         injure(
             battle, Injury(exchange.actor, target, boxes, exchange.weapon.damage_types[choice]), mos
         )

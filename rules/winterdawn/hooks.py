@@ -10,6 +10,7 @@ from affray.rules.winterdawn.unit import Skill, Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import DAMAGE_BONUS
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
+from affray.sim.core.items import DICE, POOL, TOTAL
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.units import Unit
 
@@ -61,6 +62,9 @@ class Test(Event[WinterDawnUnit]):
         self.mos = 0  # before the malus
         self.every_die_scored = False
         self.faces = NO_FACES
+
+    def numbers(self) -> dict[str, int]:
+        return {TOTAL: -self.malus, DICE: self.bonus, POOL: -self.shrinkage}
 
     def dice(self) -> int:
         return (

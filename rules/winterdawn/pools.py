@@ -10,9 +10,15 @@ from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
 from affray.rules.winterdawn.unit import AGILITY, STRENGTH, Skill, Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY
+from affray.sim.core.items import DICE, RESULT, TOTAL, Item
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.itemising import (
+    add_item,
+    credit_stat,
+    list_items,
+)
 
 FACES_A_MOS: Final = 4
 SMALLEST_DIE: Final = 4
@@ -50,6 +56,8 @@ def new_test(
             test.is_physical = attribute in (AGILITY, STRENGTH)
     test.sides = die_for(score)
     test.bonus = test.malus = max(0, SMALLEST_DIE - score)
+    if score < SMALLEST_DIE:
+        test.items = [Item("low attribute", test.bonus, DICE), Item("low attribute", -test.malus)]
     return test
 
 
@@ -60,6 +68,7 @@ def ready(battle: Battle, test: Test) -> Test:
         accuracy = ACCURACY.between(battle, test.actor, test.target, 0)
         test.bonus += max(0, accuracy)
         test.malus += max(0, -accuracy)
+        credit_stat(battle, test, ACCURACY, 0, DICE if accuracy >= 0 else TOTAL)
     test.committed = available(test, 0)
     return test
 
@@ -128,7 +137,7 @@ def malus_note(test: Test) -> str:
 def log(battle: Battle, test: Test, result: int, outcome: str = "") -> None:
     if battle.log is not None:
         name = test.skill.name
-        battle.record(
+        seq = battle.record(
             "roll",
             test.actor.index,
             name,
@@ -138,6 +147,17 @@ def log(battle: Battle, test: Test, result: int, outcome: str = "") -> None:
             result,
             faces=test.faces,
         )
+        list_test(battle, seq, test, result)
+
+
+def list_test(battle: Battle, seq: int, test: Test, result: int) -> None:
+    """Log the items of a test that has been rolled."""
+    if battle.is_itemising:
+        if test.dice() == test.committed + test.bought:  # its bonus dice were not rolled
+            test.items = [item for item in test.items or [] if item.measure != DICE]
+        add_item(battle, test, "bought", test.bought, DICE)
+        add_item(battle, test, "no less than 0", result - test.mos + test.malus, RESULT)
+        list_items(battle, seq, test)
 
 
 def free_test(battle: Battle, roller: WinterDawnUnit, skill: str) -> int:

@@ -78,6 +78,7 @@ class Battle:
         self.dice = dice
         self.agent_rng = agent_rng  # the agents' own dice
         self.log = log
+        self.is_itemising = log is not None and log.items is not None
         self.units: list[Unit] = []
         self.watchers: list[int] = []  # the units with a trait that listens to other units' events
         self.watched: i64 = 0  # the bits of the hooks that they watch

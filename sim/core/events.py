@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final
 from mypy_extensions import i64, mypyc_attr
 
 from affray.sim.board.cells import STEP, UNREACHABLE
+from affray.sim.core.items import TOTAL, Item, sum_of
 from affray.sim.core.traits import AS_ACTOR, AS_ANYONE, AS_TARGET, ROLES, Handler, TraitSet
 from affray.sim.core.units import Unit
 from affray.sim.core.weapons import WeaponBase
@@ -37,6 +38,15 @@ class Event(Generic[U]):
         self.target = target
         self.gear: TraitSet | None = None  # the traits of what the actor uses, heard as its own
         self.cancelled = False
+        self.items: list[Item] | None = None  # while the battle `is_itemising`
+
+    def numbers(self) -> dict[str, int]:
+        """If it is a roll: its modifiers so far, by measure. A state, such as advantage, is 1."""
+        return {}
+
+    def add_item(self, item: Item) -> None:
+        if item.amount != 0:
+            self.items = [*(self.items or []), item]
 
 
 E = TypeVar("E", bound=Event[Any])
@@ -137,8 +147,22 @@ def _call(handlers: list[Handler], battle: Battle, owner: Unit, event: Event[Uni
         if event.cancelled or battle.chain_is_cut:
             return
         cause = battle.cause
-        handler.call(battle, owner, event)
+        if battle.is_itemising:
+            _call_and_credit(handler, battle, owner, event)
+        else:
+            handler.call(battle, owner, event)
         battle.cause = cause
+
+
+def _call_and_credit(handler: Handler, battle: Battle, owner: Unit, event: Event[Unit]) -> None:
+    """Credit a handler's source with whatever it changes and does not name itself."""
+    before = event.numbers()
+    earlier = len(event.items or [])
+    handler.call(battle, owner, event)
+    named = (event.items or [])[earlier:]
+    for measure, number in event.numbers().items():
+        change = number - before.get(measure, 0) - sum_of(named, measure)
+        event.add_item(Item(handler.source, change, measure))
 
 
 @final
@@ -178,6 +202,9 @@ class Value(Event[Unit]):
         self.amount = amount
         self.weapon: WeaponBase | None = None
 
+    def numbers(self) -> dict[str, int]:
+        return {TOTAL: self.amount}
+
 
 @final
 class Stat(Hook[Value]):
@@ -198,6 +225,14 @@ class Stat(Hook[Value]):
         value.weapon = weapon
         self._call_modifiers(battle, value)
         return value.amount
+
+    def items(
+        self, battle: Battle, actor: Unit, target: Unit, base: int, measure: str
+    ) -> list[Item]:
+        """What each source adds to `base` in `between`, while the battle `is_itemising`."""
+        value = Value(actor, target, base)
+        self._call_modifiers(battle, value)
+        return [Item(item.source, item.amount, measure) for item in value.items or []]
 
 
 def signal(trigger: Trigger[Event[Unit]], battle: Battle, unit: Unit) -> bool:

@@ -7,6 +7,8 @@ from typing import Final, final
 from librt.strings import BytesWriter, write_i32_le
 from mypy_extensions import i32, i64, mypyc_attr
 
+from affray.sim.core.items import Item
+
 NO_NUMBER: Final = -(2**29)
 NO_FACES: Final[list[int]] = []
 HEALTH_SCALE: Final = 1_000_000
@@ -66,6 +68,9 @@ class Log:
         self.words: dict[str, int] = {}
         self.records = BytesWriter()
         self.faces = BytesWriter()
+        # By seq. Set this, for a log of one battle, to have its rolls itemised.
+        self.items: dict[int, list[Item]] | None = None
+        self.expected: dict[int, tuple[int, list[Item]]] = {}  # by unit: damage yet to be logged
 
     def take_rolled(self) -> list[int]:
         if not self.rolled:

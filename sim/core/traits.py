@@ -29,6 +29,11 @@ class Handler:
         self.call = call
         self.watches: i64 = watches  # the hook's bit, if it hears it as anyone
         self.hears_afar: i64 = 0  # the same, unless it is `as_guard`
+        self.source = ""  # what a replay credits its modifiers to: by default, its trait's name
+
+    def called(self, source: str) -> Handler:
+        self.source = source
+        return self
 
 
 class Trait:
@@ -82,6 +87,7 @@ class TraitSet:
                 while len(self._table) <= handler.slot:
                     self._table.append([])
                 self._table[handler.slot].append(handler)
+                handler.source = handler.source or trait.name
                 self.watches |= handler.watches
                 self.hears_afar |= handler.hears_afar
         self._counts = vec[i64]([len(handlers) for handlers in self._table])

@@ -77,4 +77,4 @@ def _handlers(trait: Trait, is_named: bool) -> list[traits.Handler]:
         "on_hurt": ON_DAMAGED.as_target(on_hurt),
         "on_fall": STATUS_CHANGED.as_anyone(on_fall),
     }
-    return [handlers[hook] for hook in overridden(type(trait), Trait)]
+    return [handlers[hook].called(name) for hook in overridden(type(trait), Trait)]

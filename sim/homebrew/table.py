@@ -10,6 +10,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event
+from affray.sim.core.items import TOTAL, Item, sum_of
 from affray.sim.core.log import NO_FACES, NO_NUMBER
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import DOWN, FLEEING, NOBODY, Unit
@@ -21,6 +22,10 @@ from affray.sim.homebrew.compiled import dying
 from affray.sim.homebrew.compiled.mechanics import HomebrewMechanics
 from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.healing import heal, score_healing
+from affray.sim.kit.itemising import (
+    itemise_damage,
+    log_items,
+)
 from affray.sim.kit.log_entries import record_check
 from affray.sim.kit.moves import CELLS_A_MOVE
 from affray.sim.kit.reactions import SimpleReaction
@@ -42,6 +47,8 @@ class Table:
         self._actor = NOBODY
         self._unannounced = ""
         self._last_roll = (NOBODY, 0)
+        self._natural: int | None = None  # the dice of the last roll, if no others await the log
+        self._accuracies: dict[tuple[int, int], list[Item]] = {}  # asked while itemising
 
     @property
     def round(self) -> int:
@@ -82,7 +89,12 @@ class Table:
 
     def accuracy(self, unit: Unit, target: Unit) -> int:
         """What traits, conditions and abilities add to an attack."""
-        return ACCURACY.between(self._battle, unit, target, 0)
+        battle = self._battle
+        if battle.is_itemising:
+            self._accuracies[unit.index, target.index] = ACCURACY.items(
+                battle, unit, target, 0, TOTAL
+            )
+        return ACCURACY.between(battle, unit, target, 0)
 
     def odds(self, dice: Dice) -> Distribution:
         """The distribution of dice, with `at_least(n)`, `exactly(n)` and `mean()`."""
@@ -158,8 +170,10 @@ class Table:
     def roll(self, unit: Unit, dice: Dice) -> int:
         """Roll the unit's own dice, which repeat with the seed. The next event logs them."""
         self._require_open()
+        is_alone = self._battle.log is not None and not self._battle.log.rolled
         total = self._battle.roll_formula(unit.index, purposes.CHECK, _formula(dice))
         self._last_roll = (unit.index, total)
+        self._natural = total - _formula(dice).constant if is_alone else None
         return total
 
     def check(self, unit: Unit, name: str, total: int, against: int | None = None) -> bool:
@@ -167,7 +181,9 @@ class Table:
         self._require_open()
         is_passed = against is None or total >= against
         needed = NO_NUMBER if against is None else against
-        record_check(self._battle, unit, name, bool(is_passed), total, needed)
+        seq = record_check(self._battle, unit, name, bool(is_passed), total, needed)
+        if self._battle.is_itemising:
+            self._itemise(seq, total, [])
         return is_passed
 
     def attack(
@@ -192,10 +208,15 @@ class Table:
         battle.cause = battle.record(
             "attack", unit.index, weapon, target.index, "", outcome, total, against
         )
+        if battle.is_itemising:
+            self._itemise(battle.cause, total, self._accuracies.get((unit.index, target.index), []))
         unit.attacks += 1
         if hits:
             unit.hits += 1
             rolled = self._amount(unit, damage)
+            if battle.is_itemising:
+                fixed = _formula(damage).constant if isinstance(damage, str) else rolled
+                itemise_damage(battle, unit, target, rolled, [Item(weapon, fixed)])
             self.hurt(unit, target, DAMAGE_BONUS.between(battle, unit, target, rolled), damage_type)
             announce_hit(battle, unit, target)
         battle.cause = outer
@@ -269,6 +290,13 @@ class Table:
         is_taken = reaction.offer(self._battle, unit, Event(target, unit), target.index)
         self._unannounced = "" if is_taken else self._unannounced
         return is_taken
+
+    def _itemise(self, seq: int, total: int, items: list[Item]) -> None:
+        """Log a roll's items. If it is of one `roll`, the rest of its total is a "bonus"."""
+        log = self._battle.log
+        if log is not None and log.rows[seq].faces and self._natural is not None:
+            items = [Item("bonus", int(total) - self._natural - sum_of(items, TOTAL)), *items]
+        log_items(self._battle, seq, items)
 
     def _open(self, actor: Unit | None, announced_as: str) -> None:
         self._is_open = True

@@ -6,6 +6,9 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.log import NO_NUMBER
 from affray.sim.core.options import Option
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.kit.itemising import (
+    claim_damage_items,
+)
 
 
 def record_attack(battle: Battle, attacker: Unit, weapon: str, target: Unit, note: str = "") -> int:
@@ -41,6 +44,8 @@ def record_damage(
     battle.cause = battle.record(
         "damage", dealer, damage_type, target.index, note, total=rolled, amount=amount, faces=faces
     )
+    if battle.is_itemising:
+        claim_damage_items(battle, battle.cause, target, rolled)
     return outer
 
 

@@ -228,4 +228,6 @@ def _inspire(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
         roll.bonus += 1 + thresholds(margin) if margin >= 0 else 0
 
 
-INSPIRES: Final = Trait("inspires", ABOUT_TO_ROLL.as_anyone(_inspire)).optional()
+INSPIRES: Final = Trait(
+    "inspires", ABOUT_TO_ROLL.as_anyone(_inspire).called("inspiration")
+).optional()

@@ -31,6 +31,10 @@ from affray.sim.core.options import CONTROL, Forecast, Option
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.actions import ActionOnFoe
+from affray.sim.kit.itemising import (
+    add_item,
+    credit,
+)
 from affray.sim.kit.log_entries import lapse
 
 _NOBODY_ELSE: Final[list[HeroesUnit]] = []
@@ -49,6 +53,8 @@ def _roll_of(
         else roller.basic_mode()
     )
     roll = Roll(AIM, roller, opponent, roller.sheet.wit + mode.weapon.aim, CHECK)
+    add_item(battle, roll, "Wit", roller.sheet.wit)
+    credit(battle, roll, mode.weapon.name)
     roll.task = task
     roll.gear = mode.gear
     roll.is_close = mode.is_close
@@ -76,9 +82,11 @@ def rolls_of(battle: Battle, opposed: OpposedRoll) -> tuple[Roll, Roll]:
     attempt = _best_roll(battle, opposed.actor, opposed.target, opposed.skills, opposed)
     attempt.bonus += opposed.bonus
     add_edge(attempt, opposed.edge)
+    credit(battle, attempt, opposed.name)
     resistance = _best_roll(battle, opposed.target, opposed.actor, opposed.resisted_by, opposed)
     resistance.is_own_action = False
     add_edge(resistance, opposed.resistance_edge)
+    credit(battle, resistance, opposed.name)
     return attempt, resistance
 
 

@@ -47,6 +47,9 @@ from affray.sim.core.units import FLEEING, Unit
 from affray.sim.dice.distribution import certain
 from affray.sim.forecast.scoring import score_change, score_finish
 from affray.sim.kit.bodies import is_together
+from affray.sim.kit.itemising import (
+    list_items,
+)
 from affray.sim.kit.reactions import SimpleReaction
 
 DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
@@ -96,7 +99,7 @@ DESPERATE_EFFORT: Final = SimpleReaction("desperate_effort", forecast_reroll)
 
 
 def reroll(battle: Battle, roll: Roll) -> None:
-    battle.record(
+    seq = battle.record(
         "roll",
         roll.actor.index,
         roll.name,
@@ -105,6 +108,7 @@ def reroll(battle: Battle, roll: Roll) -> None:
         against=roll.needed,
         faces=roll.faces,
     )
+    list_items(battle, seq, roll)
     roll.is_rerolled = True
     throw(battle, roll)
 
@@ -218,7 +222,9 @@ def _keep_down(battle: Battle, owner: HeroesUnit, rising: Event[Unit]) -> None:
 
 
 COMMON_REACTIONS: Final = [
-    Trait("all_out_defence", DEFENDING.as_actor(_defend_all_out)).optional(),
+    Trait(
+        "all_out_defence", DEFENDING.as_actor(_defend_all_out).called("all-out defence")
+    ).optional(),
     Trait("desperate_effort", ROLL_FAILED.as_actor(_try_again)).optional(),
     Trait(
         "exploit_weakness",

@@ -43,6 +43,9 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.bodies import is_together
+from affray.sim.kit.itemising import (
+    credit,
+)
 
 # By grade of cover.
 TABLE_DIFFICULTIES: Final = [16, 14, 12, 10]
@@ -201,6 +204,7 @@ class Search(Action[HeroesUnit]):
                         other if totals(other).mean() > totals(awareness).mean() else awareness
                     )
                 awareness.edge_bonuses += len(searchers) - 1
+                credit(battle, awareness, "other searchers")
                 is_found = make_opposed_roll(battle, awareness, stealth) >= 0
                 if is_found:
                     reveal(battle, hider)

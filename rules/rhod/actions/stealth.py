@@ -14,6 +14,9 @@ from affray.sim.core.combat_hooks import ON_DAMAGED, DamageEvent
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import DEFEND, PREPARE, Action, Forecast, Option
 from affray.sim.forecast.scoring import score_change
+from affray.sim.kit.itemising import (
+    credit,
+)
 
 HIDE_DC: Final = 14
 DETECT_FEET: Final = 30
@@ -47,6 +50,7 @@ def _hiding_check(battle: Battle, unit: RhodUnit, as_known: bool) -> Check:
             cell = foe.position_known_to(unit.side) if as_known else foe.position
             if battle.board.sees(cell, unit.position) and can_see(battle, foe):
                 check.disadvantage = True
+    credit(battle, check, "being watched")
     return check
 
 

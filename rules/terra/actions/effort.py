@@ -69,4 +69,4 @@ def _strain(battle: Battle, owner: TerraUnit, roll: Roll) -> None:
         roll.cancelled = owner.status != status
 
 
-MAKES_EFFORTS: Final = Trait("makes_efforts", ABOUT_TO_ROLL.as_actor(_strain))
+MAKES_EFFORTS: Final = Trait("makes_efforts", ABOUT_TO_ROLL.as_actor(_strain).called("effort"))

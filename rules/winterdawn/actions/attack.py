@@ -16,6 +16,9 @@ from affray.sim.core.options import CONTROL, Action, Forecast, Option
 from affray.sim.core.units import DEAD, DOWN, Unit
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.kit.actions import ActionOnFoe
+from affray.sim.kit.itemising import (
+    credit,
+)
 from affray.sim.kit.moves import Approach, is_beside
 from affray.sim.kit.weapons import AttackAction
 
@@ -91,6 +94,7 @@ class OffHandAttack(MeleeAttack):
     def test(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
         test = super().test(battle, unit, target)
         test.malus += 1
+        credit(battle, test, "second weapon")
         return test
 
 

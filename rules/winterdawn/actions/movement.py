@@ -48,6 +48,9 @@ from affray.sim.core.zones import forecast_crossing
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.bodies import is_airborne
+from affray.sim.kit.itemising import (
+    credit,
+)
 from affray.sim.kit.moves import MOVE_ACTION, affordable, levels_between, walk
 
 _CANNOT_RUN: Final = 1000
@@ -237,6 +240,7 @@ def _charging_attack(
     attack = attack_test(battle, unit, target, unit.weapon, ACTION)
     attack.is_charge = True
     attack.malus -= unused_mos
+    credit(battle, attack, "charge")
     return attack
 
 

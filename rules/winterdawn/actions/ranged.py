@@ -14,6 +14,7 @@ from affray.rules.winterdawn.holds import is_open_to_attack
 from affray.rules.winterdawn.hooks import ACTION, DARING, PRUDENT, REACTION, Exchange, Test
 from affray.rules.winterdawn.opportunity import after_provoking, forecast_opportunities, provoke
 from affray.rules.winterdawn.pools import (
+    list_test,
     log,
     malus_note,
     net_odds,
@@ -33,6 +34,10 @@ from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_change, score_finish
 from affray.sim.kit.bodies import nearest_cell
+from affray.sim.kit.itemising import (
+    add_item,
+    credit,
+)
 from affray.sim.kit.log_entries import record_attack, settle_attack
 from affray.sim.kit.weapons import AttackAction
 
@@ -46,6 +51,8 @@ def shot_test(
     test.weapon = weapon
     test.is_attack = True
     test.malus += weapon.malus + increments_passed(battle, shooter, target, weapon.increment)
+    add_item(battle, test, weapon.name, -weapon.malus)
+    credit(battle, test, "range")
     return ready(battle, test)
 
 
@@ -100,6 +107,7 @@ def _shoot(battle: Battle, shot: Test, weapon: Weapon) -> bool:
         log(battle, dodge, dodged)
     is_hit = result > dodged and target.is_active()
     settle_attack(battle, seq, shooter, is_hit, result, dodged, shot.faces)
+    list_test(battle, seq, shot, result)
     settle(battle, shot, is_hit)
     settle(battle, dodge, not is_hit)
     if is_hit and target.is_active():

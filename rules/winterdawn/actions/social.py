@@ -16,6 +16,9 @@ from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.options import CONTROL, SUPPORT, Action, Forecast, Option
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.actions import ActionOnFoe, forecast_change, gain, is_fighting_ally
+from affray.sim.kit.itemising import (
+    credit,
+)
 
 VOICE_INCREMENT: Final = 5
 
@@ -79,6 +82,7 @@ class Insult(ActionOnFoe[WinterDawnUnit]):
     def _test(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
         test = new_test(unit, target, unit.skill("insult_intimidation"), ACTION)
         test.malus += increments_passed(battle, unit, target, VOICE_INCREMENT)
+        credit(battle, test, "range")
         return ready(battle, test)
 
     def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
