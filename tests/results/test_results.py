@@ -90,10 +90,9 @@ def test_narration_tells_each_roll_under_its_cause():
     told = affray.replay(affray.run(DUEL, 1, seed=1))
     attack = next(row for row in told.events.to_pylist() if row["outcome"] == "hit")
     lines = told.text.splitlines()
-    form = (
-        "    {actor} attacks {target} with {name}: {dice} for {total} against {against}, and hits"
-    )
-    line = form.format(**attack)
+    form = "    {actor} attacks {target} with {name}: {dice} for {total} against {against} ("
+    line = next(each for each in lines if each.startswith(form.format(**attack)))
+    assert line.endswith("), and hits")
     assert lines[lines.index(line) + 1].startswith(f"      {attack['target']} takes")
     assert lines[-1].startswith("Won by ")
 
