@@ -48,7 +48,13 @@ _AT_ALTITUDE = {
     "high": "is flying high",
     "underground": "is underground",
 }
-_WAYS = {"fly": "flying", "burrow": "burrowing", "climb": "climbing", "swim": "swimming"}
+_WAYS = {
+    "fly": "flying",
+    "burrow": "burrowing",
+    "climb": "climbing",
+    "swim": "swimming",
+    "phase": "phasing",
+}
 _STATES = ("prone", "wary", "curious", "prudent", "evasive", "insane", "unconscious", "helpful")
 _STATE_ENDINGS = ("ed", "ing", "en", "down")
 _OUTCOMES = {

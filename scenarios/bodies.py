@@ -148,7 +148,7 @@ def check_fit(slots: list[Slot], sides: list[str], board: Board) -> Iterator[Pro
 
 
 def joined_regions(groups: list[Group], board: Board) -> list[int]:
-    """Each cell's region, where those count as one that a flier or a burrower can go between."""
+    """Each cell's region, where those count as one that some unit can fly, dig or phase between."""
     regions = board.regions()
     joined = regions[: board.size]
     for start in {regions[position] for group in groups for position in group.positions}:

@@ -79,7 +79,7 @@ def most_steps(battle: Battle, unit: HeroesUnit, gait: int) -> int:
     if unit.position < battle.board.size or unit.has(KNOCKED_DOWN):
         return areas
     body = battle.board.body_at(unit.position)
-    return areas * max([1, body.fly, body.climb, body.swim, body.burrow])
+    return areas * max([1, body.fly, body.climb, body.swim, body.burrow, body.phase])
 
 
 def _steps_at_its_speeds(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> int:
@@ -87,6 +87,7 @@ def _steps_at_its_speeds(battle: Battle, unit: HeroesUnit, gait: int, route: lis
     board = battle.board
     body = board.body_at(unit.position)
     a_walk = max(1, body.fly) * max(1, body.climb) * max(1, body.swim) * max(1, body.burrow)
+    a_walk *= max(1, body.phase)
     left = pace(battle, unit, gait) * a_walk
     most = min(len(route), most_steps(battle, unit, gait))
     cell = unit.position

@@ -94,7 +94,9 @@ class Board:
     def shut_door(self, cell: int, onward: int) -> int:
         """A shut door that bars a step, or NO_DOOR."""
         shut = self.positions[cell].doors.get(onward, 0) & ~self.opened
-        return NO_DOOR if shut == 0 else shut.bit_length() - 1
+        if shut == 0 or onward in self.positions[cell].crossings:  # it phases through
+            return NO_DOOR
+        return shut.bit_length() - 1
 
     def is_window_between(self, origin: int, position: int) -> bool:
         """Whether a window parts two adjacent bodies, or ends at a corner between them."""
@@ -222,10 +224,14 @@ class Board:
             return "fly"
         if UNDERGROUND in (here.altitude, there.altitude):
             return "burrow"
+        if here.body.phase > 0 and onward not in self.positions[cell].neighbours:
+            return "phase"
         if here.body.swim > 0 and self.ground(onward).water:
             return "swim"
         is_sheer = self.ground(cell).height != self.ground(onward).height
-        return "climb" if is_sheer and here.body.climb > 0 else ""
+        if is_sheer and here.body.climb > 0:
+            return "climb"
+        return "phase" if here.body.phase > 0 and here.body.walk == 0 else ""
 
     def step_span(self, cell: i64, onward: i64) -> i64:
         """How far a body goes across the map between two of its positions, in half cells."""

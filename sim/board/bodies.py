@@ -15,7 +15,7 @@ HIGH: Final = 2
 UNDERGROUND: Final = 3
 ALTITUDES: Final = ("ground", "in_reach", "high", "underground")
 
-WAYS_OF_MOVING: Final = ("fly", "climb", "swim", "burrow")
+WAYS_OF_MOVING: Final = ("fly", "climb", "swim", "burrow", "phase")
 NO_LAYER: Final = -1
 
 
@@ -30,20 +30,22 @@ class Body:
         self.climb = speeds.get("climb", 0)
         self.swim = speeds.get("swim", 0)
         self.burrow = speeds.get("burrow", 0)
-        fastest = max([self.fly, self.climb, self.swim, self.burrow])
+        self.phase = speeds.get("phase", 0)
+        fastest = max([self.fly, self.climb, self.swim, self.burrow, self.phase])
         self.has_speeds = fastest > 0
         self.pace = walk if walk > 0 else fastest  # the speed that its movement is counted in
         # Set when its layers are added to a board.
         self.number = 0
         self.firsts = [0, NO_LAYER, NO_LAYER, NO_LAYER]  # by altitude: the layer's first position
 
-    def key(self) -> tuple[int, int, int, int, int, int]:
+    def key(self) -> tuple[int, int, int, int, int, int, int]:
         """A value that is equal for bodies that can share layers."""
         walk = self.walk if self.has_speeds else 0
-        return self.footprint, walk, self.fly, self.climb, self.swim, self.burrow
+        return self.footprint, walk, self.fly, self.climb, self.swim, self.burrow, self.phase
 
     def speed(self, way: str) -> int:
-        return [self.fly, self.climb, self.swim, self.burrow][WAYS_OF_MOVING.index(way)]
+        speeds = [self.fly, self.climb, self.swim, self.burrow, self.phase]
+        return speeds[WAYS_OF_MOVING.index(way)]
 
     def altitudes(self) -> list[int]:
         in_air = [IN_REACH, HIGH] if self.fly > 0 else []

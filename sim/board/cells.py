@@ -110,7 +110,7 @@ class Cell:
         self.is_exit = is_exit
         self.neighbours = _NONE  # one step away, at the same altitude
         self.touching = _NONE  # the neighbours, and the blocked cells beside it
-        self.crossings = _NONE  # one step away, at another altitude
+        self.crossings = _NONE  # one step away, at another altitude or through something solid
         self.doors = _NO_DOORS  # by the cell beyond: a bit for each door, open or shut, on the way
 
     def copy(self) -> Cell:

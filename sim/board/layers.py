@@ -39,6 +39,8 @@ def _add_body(layout: Layout, body: Body) -> None:
     doors_inside = [
         _doors_inside(cells, body.footprint, len(shape), borders) for cells in footprints
     ]
+    if body.phase > 0:  # it opens no door, so it never stands astride one
+        doors_inside = [0 if doors == 0 else _DOES_NOT_FIT for doors in doors_inside]
     floors = [_grounds_under(layout, cells) for cells in footprints]
     exits = [any(layout.cells[cell].is_exit for cell in cells) for cells in footprints]
     for altitude in body.altitudes():
@@ -62,6 +64,8 @@ def _add_body(layout: Layout, body: Body) -> None:
             _add_steps(layout, layer, corner, doors_inside)
     for corner in range(layout.size):
         _add_crossings(layout, body, corner, doors_inside[corner] == 0)
+    for corner in range(layout.size if body.phase > 0 else 0):
+        _add_passages(layout, body, corner, len(shape))
     layout.has_heights = layout.has_heights or (body.fly > 0 and layout.kind != AREAS)
     layout.is_all_in_sight = layout.is_all_in_sight and body.burrow == 0
 
@@ -172,7 +176,7 @@ def _add_steps(layout: Layout, layer: Layer, corner: int, doors_inside: list[int
             touching.append(first + onward)
         if doors == 0 and is_free:
             neighbours.append(first + onward)
-        elif doors > 0 and is_free:
+        elif doors > 0 and is_free and not (layer.is_airborne and layer.body.phase > 0):
             here.doors = {**here.doors, first + onward: doors}
             for door in range(doors.bit_length() if corner < onward else 0):
                 if doors >> door & 1:
@@ -225,6 +229,47 @@ def _add_crossings(layout: Layout, body: Body, corner: int, is_clear_of_doors: b
             start.crossings = sorted(start.crossings + layout.positions[low].neighbours)
     if body.burrow > 0 and is_clear_of_doors:
         _join(layout, standing, body.firsts[UNDERGROUND] + corner)
+
+
+def _add_passages(layout: Layout, body: Body, corner: int, whole: int) -> None:
+    """Add the steps by which a body phases. Each goes right through, so none ends in a wall."""
+    first = body.firsts[ON_GROUND]
+    here = layout.positions[first + corner]
+    if here.ground.blocked:
+        return
+    if layout.kind == AREAS:
+        ends = layout.cells[corner].touching
+    else:
+        ways = list(_ROUND_A_HEX) if layout.kind == HEX else list(_ROUND_A_SQUARE)
+        ends = [_far_side(layout, body, corner, across, down, whole) for across, down in ways]
+    passages = {
+        first + end
+        for end in ends
+        if end not in (OFF_THE_MAP, corner)
+        and first + end not in here.neighbours
+        and not layout.positions[first + end].ground.blocked
+    }
+    if passages:
+        here.crossings = sorted([*here.crossings, *passages])
+
+
+def _far_side(layout: Layout, body: Body, corner: int, across: int, down: int, whole: int) -> int:
+    """The first place along a line where a body is in nothing solid, or OFF_THE_MAP."""
+    first, start = body.firsts[ON_GROUND], layout.cells[corner]
+    # No system's speed is a smaller number than the cells that it covers in a move.
+    for steps in range(1, body.phase + 1):
+        end = layout.cell_at(start.x + steps * across, start.y + steps * down)
+        if end == OFF_THE_MAP or len(layout.cells_of(first + end)) < whole:
+            break
+        if layout.positions[first + end].ground.is_solid():
+            continue
+        if steps == 1 and layout.kind == GRID and across != 0 and down != 0:
+            for beside in (corner + across, end - across):
+                ground = layout.positions[first + beside].ground
+                if ground.blocked and not ground.is_solid():  # the corner of a chasm
+                    return OFF_THE_MAP
+        return end
+    return OFF_THE_MAP
 
 
 def _join(layout: Layout, one: int, other: int) -> None:

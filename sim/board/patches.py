@@ -83,6 +83,7 @@ def lay_patches(layout: Layout, positions: list[Cell], patches: list[Patch]) -> 
 def _with_those_beside(layout: Layout, altered: list[int]) -> list[int]:
     near: set[int] = set()
     for position in altered:
+        near.update(layout.positions[position].crossings)  # one that phases comes from afar
         corner = position % layout.size
         corners = [corner, *layout.cells[corner].touching]
         if layout.kind != AREAS:
@@ -95,7 +96,13 @@ def _with_those_beside(layout: Layout, altered: list[int]) -> list[int]:
 def _cut_steps(layout: Layout, positions: list[Cell], position: int) -> None:
     here = positions[position] = positions[position].copy()
     here.neighbours = [o for o in here.neighbours if _is_open(layout, positions, position, o)]
-    here.crossings = [o for o in here.crossings if _is_open(layout, positions, position, o)]
+    layer = layout.layer_of(position)
+    here.crossings = [
+        onward
+        for onward in here.crossings
+        if not positions[onward].ground.blocked
+        and (layout.layer_of(onward) is layer or _is_open(layout, positions, position, onward))
+    ]
 
 
 def _is_open(layout: Layout, positions: list[Cell], position: int, onward: int) -> bool:

@@ -55,6 +55,8 @@ class Steps:
         for body in bodies:
             if can_change and body.swim > 0:  # a flood may make any step cheaper
                 self.cheapest[body.number] = 0
+            elif body.phase > 0 and body.walk > 0:  # as walking through a door, once it is open
+                self.cheapest[body.number] = min(self.cheapest[body.number], self.scale)
         self.unpatched_costs = self.costs[:] if can_change else self.costs
         # A search pays one of these two. In the first, a shut door or harm is a detour; in the
         # second, a shut door is a wall.
@@ -95,7 +97,7 @@ class Steps:
         if self._is_by_moves and board.kind == AREAS:
             an_area = self._area_cost // STEP
             pace, speed, levels = max(pace, an_area), max(speed, an_area), min(levels, an_area)
-        elif self._is_by_moves and span == 0:
+        elif self._is_by_moves and (span == 0 or way == "phase"):
             levels = min(levels, speed)
         cost = max(1, max(span, STEP * max(1, levels)) * _FINE * pace // speed)
         if way in ("climb", "swim") and body.walk > 0:  # never slower than one without the speed
@@ -116,8 +118,10 @@ class Steps:
 
     def _price_door(self, door: int) -> None:
         for one, other in self._board.layout.door_steps[door]:
-            self._price_ways_from(one, False)
-            self._price_ways_from(other, False)
+            # One that phases through a shut door walks through an open one.
+            phases = self._board.body_at(one).phase > 0
+            self._price_ways_from(one, phases)
+            self._price_ways_from(other, phases)
 
     def _price_ways_from(self, cell: int, has_new_ground: bool) -> None:
         board = self._board

@@ -123,6 +123,8 @@ class Hook(Generic[E]):
         room: i64 = UNREACHABLE
         if battle.watched & self.bit == 0:
             return room
+        if board.has_layers and board.body_at(mover.position).phase > 0:  # its steps may be long
+            return 0
         for index in battle.watchers:
             unit = battle.units[index]
             if unit.traits.hears_afar & self.bit != 0:

@@ -110,6 +110,7 @@ class Speeds(Model):
     climb: Speed | None = None
     swim: Speed | None = None
     burrow: Speed | None = None
+    phase: Speed | None = None
 
 
 class Senses(Model):
