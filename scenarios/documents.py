@@ -15,7 +15,7 @@ from affray.scenarios.problems import refuse_key
 from affray.scenarios.schema import ScenarioFile, Side
 from affray.scenarios.spelling import fields_of, kinds_of, tidy_table
 from affray.sim.spec.errors import InputError
-from affray.sim.spec.schema import AnySystem, Model
+from affray.sim.spec.schema import AnySystem, Model, other_spellings
 from affray.sim.words import plain_word
 
 _TEXT = {"type": "string"}
@@ -79,7 +79,10 @@ def json_schema(system: AnySystem) -> dict[str, Any]:
         return part["properties"]
 
     creature = keys["creatures"]["additionalProperties"]
-    weapons = loosen(creature, "extend", "wears").get("weapons", {})
+    creature_keys = loosen(creature, "extend", "wears")
+    for spelling, name in other_spellings(system.creature).items():
+        creature_keys[spelling] = creature_keys[name]
+    weapons = creature_keys.get("weapons", {})
     if "$ref" in weapons.get("items", {}):
         loosen(weapons["items"], "extend")
         keys["weapons"] = {"type": "object", "additionalProperties": weapons["items"]}

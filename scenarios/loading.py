@@ -27,7 +27,7 @@ from affray.scenarios.spaces import with_plain_spaces
 from affray.scenarios.spelling import LINK_KEYS
 from affray.sim.core.encounter import Encounter
 from affray.sim.spec.errors import InputError
-from affray.sim.spec.schema import AnySystem
+from affray.sim.spec.schema import AnySystem, other_spellings
 from affray.sim.words import plain_word
 
 # A path, a bundled name, or what a file would hold.
@@ -116,6 +116,7 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     own = list(document.get("creatures", {}))
     own_conditions = list(document.get("conditions", {}))
     creatures = library.sections["creatures"]
+    library_changes = _respelt(library_changes, system, source)
     own += _override_library(library, library_changes, source)
     document = {key: value for key, value in document.items() if key not in ("include", *SECTIONS)}
     document["creatures"] = library.creatures_for(document, own, problems)
@@ -137,6 +138,21 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     return Scenario(
         source, title, system, file, encounters, outside + warnings, tuple(changes), notes, maps
     )
+
+
+def _respelt(changes: Mapping[str, object], system: AnySystem, source: str) -> dict[str, object]:
+    """Overrides in which a creature's key has the spelling that its file was given on reading."""
+    spellings = other_spellings(system.creature)
+    respelt: dict[str, object] = {}
+    for path, value in changes.items():
+        table, _, key = path.rpartition(".")
+        if key in spellings and len(parts_of(table)) == 2 and parts_of(table)[0] != "weapons":
+            path = f"{table}.{spellings[key]}"
+            if path in changes:
+                text = f"this is another way to write {spellings[key]!r}, which is set too"
+                raise refuse_key(source, f"cannot set {table}.{key}", f"{text}; keep one")
+        respelt[path] = value
+    return respelt
 
 
 def _override_library(library: Library, changes: Mapping[str, object], source: str) -> list[str]:

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from affray.scenarios import files, syntaxes
 from affray.scenarios.spelling import is_model, kinds_of
 from affray.sim.spec.errors import InputError
-from affray.sim.spec.schema import MistakeAt, suggest
+from affray.sim.spec.schema import MistakeAt, other_spellings, suggest
 from affray.sim.words import plain_word
 
 _MOST_SHOWN = 200
@@ -108,7 +108,7 @@ def _key(detail: ErrorDetails) -> str:
 def _fix(detail: ErrorDetails, model: type[BaseModel]) -> str:
     kind, given, limits = detail["type"], detail["input"], detail.get("ctx", {})
     if kind == "extra_forbidden":
-        return f"unknown key; {suggest(detail['loc'][-1], _keys_at(model, detail['loc'][:-1]))}"
+        return _fix_key(str(detail["loc"][-1]), _model_at(model, detail["loc"][:-1]))
     if kind == "missing":
         return "this key is required; add it"
     if kind == "value_error":
@@ -119,11 +119,22 @@ def _fix(detail: ErrorDetails, model: type[BaseModel]) -> str:
         return f"write {limits['ge']} or more, not {given}"
     if kind == "less_than_equal":
         return f"write {limits['le']} or less, not {given}"
+    if kind == "multiple_of":
+        return f"write a multiple of {limits['multiple_of']}, not {given}"
     if kind == "too_short":
         return f"list at least {limits['min_length']}"
     if kind == "too_long":
         return f"list at most {limits['max_length']}"
     return "write an ordinary number" if kind == "finite_number" else detail["msg"]
+
+
+def _fix_key(key: str, model: type[BaseModel]) -> str:
+    """The fix for a key that is left over. One that is a spelling of a field is there twice."""
+    meanings = {name: name for name in model.model_fields} | other_spellings(model)
+    for spelling, name in meanings.items():
+        if plain_word(spelling) == plain_word(key):
+            return f"this is another way to write {name!r}, which is given too; keep one"
+    return f"unknown key; {suggest(key, meanings)}"
 
 
 def _shown(value: object) -> str:
@@ -134,10 +145,10 @@ def _shown(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else f"{value!r:.100}"
 
 
-def _keys_at(model: type[BaseModel], path: Sequence[str | int]) -> list[str]:
-    """The keys of the model that a path leads to."""
+def _model_at(model: type[BaseModel], path: Sequence[str | int]) -> Any:
+    """The model that a path leads to."""
     kind: Any = model
     for step in path:
         inner = kind.model_fields[step].annotation if is_model(kind) else get_args(kind)[-1]
         kind = kinds_of(inner)[0]
-    return list(kind.model_fields)
+    return kind

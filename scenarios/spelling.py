@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from affray.sim.dice.notation import parse, plain_dice
 from affray.sim.dice.spelling import plain_signs
+from affray.sim.spec.schema import other_spellings
 from affray.sim.words import plain_word
 
 # These keys are resolved before a model sees the document.
@@ -40,13 +41,16 @@ def fields_of(model: Any) -> dict[str, Any]:
     return own | dict.fromkeys(LINK_KEYS, str)
 
 
-def tidy_table(table: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
+def tidy_table(
+    table: Mapping[str, Any], fields: Mapping[str, Any], spellings: Mapping[str, str] | None = None
+) -> dict[str, Any]:
     """Respell a table's keys and values. Unknown or repeated keys are left for validation."""
     tidied: dict[str, Any] = {}
     for key, value in table.items():
         name = key
         if key not in fields and isinstance(key, str):
             name = next((each for each in fields if plain_word(each) == plain_word(key)), key)
+            name = (spellings or {}).get(plain_word(key), name)
             name = key if name in table or name in tidied else name
         tidied[name] = tidy(value, fields[name], name) if name in fields else value
     return tidied
@@ -58,9 +62,11 @@ def tidy(value: Any, annotation: Any, key: str = "") -> Any:
         return {}  # as YAML reads `hall:`
     for kind in kinds:
         if isinstance(value, dict) and is_model(kind):
-            return tidy_table(value, fields_of(kind))
+            return tidy_table(value, fields_of(kind), other_spellings(kind))
         if isinstance(value, dict) and get_origin(kind) is dict:
             return _tidy_entries(value, get_args(kind)[1])
+        if isinstance(value, dict) and get_origin(kind) is list:  # one entry, for a list of one
+            return tidy(value, get_args(kind)[0])
         if isinstance(value, list) and get_origin(kind) is list:
             return [tidy(each, get_args(kind)[0]) for each in value]
     if isinstance(value, str):

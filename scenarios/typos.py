@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
 
 from affray.scenarios.problems import Problem
-from affray.sim.spec.creature_schema import CreatureBase
-
-_ALIKE = 0.75
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.words import nearest_word
 
 
 def find_typos(
@@ -18,7 +16,8 @@ def find_typos(
     borne = sorted(set(environments).union(*(each.words_borne() for each in creatures.values())))
     for name, creature in creatures.items():
         for key, word in creature.words_sought():
-            for near in [] if word in borne else get_close_matches(word, borne, 1, _ALIKE):
-                if not (word.endswith(near) or near.endswith(word)):  # a hobgoblin is no goblin
-                    text = f"nothing in the fight is {word!r}; did you mean {near!r}?"
-                    yield Problem(f"creatures.{name}.{key}", text)
+            near = None if word in borne else nearest_word(word, borne)
+            # An undead is not dead.
+            if near is not None and not (word.endswith(near) or near.endswith(word)):
+                text = f"nothing in the fight is {word!r}; did you mean {near!r}?"
+                yield Problem(f"creatures.{name}.{key}", text)

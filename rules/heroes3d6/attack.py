@@ -115,7 +115,7 @@ def shape_attack(
 
 def aim_roll(battle: Battle, attack: Attack) -> Roll:
     mode = attack.mode
-    bonus = attack.actor.sheet.wit + attack.weapon.aim + mode.all_out
+    bonus = attack.weapon.total_aim(attack.actor.sheet.wit) + mode.all_out
     aim = Roll(AIM, attack.actor, attack.target, bonus, streams.ATTACK)
     aim.attack = attack
     aim.gear = attack.gear

@@ -43,7 +43,7 @@ _LETHALITIES: Final[dict[int, Distribution]] = {}
 def damage_roll(battle: Battle, attack: Attack, penetrating_hits: int) -> Roll:
     attacker = attack.actor
     target = attack.target
-    power = attacker.sheet.might + attack.weapon.power + attack.mode.all_out
+    power = attack.weapon.total_power(attacker.sheet.might) + attack.mode.all_out
     roll = Roll(DAMAGE_CHECK, attacker, target, power, DAMAGE)
     roll.attack = attack
     roll.gear = attack.gear

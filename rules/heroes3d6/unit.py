@@ -62,7 +62,8 @@ class Sheet:
         self.resolve = stats["resolve"]
         self.heroism = stats["heroism"]
         self.toughness = stats["toughness"]
-        self.defence = self.cunning + stats["defence_bonus"]
+        self.defence_bonus = stats["defence_bonus"]
+        self.defence = stats.get("defence", self.cunning + self.defence_bonus)
         usual = max(stats["least_endurance"], BASE_ENDURANCE + self.resolve)
         self.endurance = stats.get("endurance", usual) + stats["extra_endurance"]
 
@@ -76,7 +77,8 @@ class Sheet:
                 "resolve": self.resolve,
                 "heroism": self.heroism,
                 "toughness": self.toughness,
-                "defence_bonus": self.defence - self.cunning,
+                "defence_bonus": self.defence_bonus,
+                "defence": self.defence,
                 "least_endurance": 0,
                 "endurance": self.endurance,
                 "extra_endurance": 1,

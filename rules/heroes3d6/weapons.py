@@ -21,6 +21,8 @@ class Weapon(HeldWeapon):
         self.kind = name  # its class, for proficiencies
         self.aim = 0
         self.power = 0
+        self.adds_wit = True  # or else `aim` is the whole bonus
+        self.adds_might = True
         self.lethality = 1
         self.throw = 0  # its range, if it is made for throwing
         self.falls_short = 0  # of its range, doubled or not, when shot or thrown
@@ -28,6 +30,12 @@ class Weapon(HeldWeapon):
         self.is_small = False
         self.is_cumbersome = False
         self.effects: list[Trait] = []
+
+    def total_aim(self, wit: int) -> int:
+        return self.aim + wit if self.adds_wit else self.aim
+
+    def total_power(self, might: int) -> int:
+        return self.power + might if self.adds_might else self.power
 
     def is_unarmed(self) -> bool:
         return self.kind == UNARMED

@@ -59,8 +59,7 @@ def _modify(battle: Battle, attack: Attack) -> None:
 
 
 def _damage_bonus(battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon) -> int:
-    modifier = attacker.sheet.modifiers[weapon.ability] if weapon.adds_modifier else 0
-    return DAMAGE_BONUS.between(battle, attacker, target, modifier)
+    return DAMAGE_BONUS.between(battle, attacker, target, attacker.sheet.damage_bonus(weapon))
 
 
 def _itemise_damage(battle: Battle, attack: Attack, rolled: int) -> None:
@@ -88,7 +87,7 @@ def strike(
     list_items(battle, seq, attack)
     CHECK_MADE.announce(battle, attack)
     if hit:
-        if weapon.damage.highest > 0 or weapon.adds_modifier:
+        if weapon.damage.highest > 0 or weapon.adds_modifier or weapon.damage_bonus > 0:
             rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
             rolled += _damage_bonus(battle, attacker, target, weapon)
             if battle.is_itemising:

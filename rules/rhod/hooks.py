@@ -51,7 +51,7 @@ class Check(Event[RhodUnit]):
 @mypyc_attr(free_list_len=1)
 class Attack(Check):
     def __init__(self, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int) -> None:
-        training = attacker.sheet.modifiers[weapon.ability] + weapon.proficiency
+        training = attacker.sheet.to_hit(weapon)
         super().__init__(attacker, target, weapon.skill, weapon.ability, training)
         self.weapon = weapon
         self.gear = weapon.tags

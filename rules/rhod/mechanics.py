@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from affray.rules.rhod.actions.grapple import GRAPPLED
 from affray.rules.rhod.ailments import BLEEDING, BURNING, POISONED
@@ -13,7 +13,7 @@ from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
 from affray.rules.rhod.hooks import CHECK_ROLL, Check
 from affray.rules.rhod.stances import PRONE, STANCES, take_stance
 from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING, SHORTEST_FALL, dice_on_landing
-from affray.rules.rhod.unit import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, RhodUnit
+from affray.rules.rhod.unit import BY_DEFENCE, DAMAGE_TYPES, DEFENCES, Creature, RhodUnit
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import UnitTemplate
@@ -52,7 +52,7 @@ class RhodMechanics(Mechanics[RhodUnit]):
         self.damage_types = list(DAMAGE_TYPES)
 
     def most_points(self, creature: UnitTemplate, to_react: bool) -> int:
-        return 1 if to_react else creature.stats["dexterity"].highest // 2
+        return 1 if to_react else cast(Creature, creature).best_sheet().action_points
 
     def is_knocked_down(self, battle: Battle, unit: RhodUnit) -> bool:
         return unit.stance is PRONE or unit.has(GRAPPLED)
@@ -101,7 +101,7 @@ class RhodMechanics(Mechanics[RhodUnit]):
         return chance_to_reach(_save(battle, unit, name), difficulty)
 
     def spendable(self, creature: UnitTemplate) -> dict[str, int]:
-        return {"hit_dice": creature.stats["tmk"].highest // 2}
+        return {"hit_dice": cast(Creature, creature).best_sheet().hit_dice}
 
     def start_worn(self, unit: RhodUnit, health: float, spent: dict[str, int]) -> None:
         lost = points_lost(unit.armoring + unit.vitality, health)

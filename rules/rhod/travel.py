@@ -41,7 +41,7 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
 
 
 def pace_of(battle: Battle, unit: RhodUnit) -> int:
-    return PACE.of(battle, unit, RUN)
+    return PACE.of(battle, unit, unit.sheet.speed // FEET_A_CELL * STEP)
 
 
 def start_maneuver(battle: Battle, unit: RhodUnit) -> bool:

@@ -34,6 +34,7 @@ DAMAGE_TYPES: Final = (
 )
 
 HIT_DIE: Final = 6
+RUNNING_FEET: Final = 10  # in a Maneuver
 
 _MOST_WEAPONS: Final = 1 << 24  # more than a file has room for
 _HIT_DIE_ODDS: Final = pool(1, HIT_DIE, 1)
@@ -53,6 +54,8 @@ class Weapon(WeaponBase):
         self.is_true_damage = False
         self.adds_modifier = True  # to damage; a thrown flask does not
         self.proficiency = 0
+        self.aims_by_ability = True  # or else `proficiency` is its whole bonus to hit
+        self.damage_bonus = 0  # in place of the modifier
         self.defence = REFLEX
         self.is_ranged = False
         self.hands = 1
@@ -81,18 +84,23 @@ def _mean_gain(modifier: int, room: int) -> float:
 @final
 @mypyc_attr(acyclic=True)
 class Sheet:
-    """The numbers that follow from a creature's scores."""
+    """The numbers that follow from a creature's scores, unless its stats give them."""
 
     def __init__(self, stats: dict[str, int], skills: dict[str, int]) -> None:
         modifiers = [stats[ability] // 2 - 5 for ability in ABILITIES]
         self.modifiers = modifiers
         self._hardiness = modifiers[CONSTITUTION]
         self.constitution = stats["constitution"]
-        self.action_points = stats["dexterity"] // 2
+        self.action_points = stats.get("action_points", stats["dexterity"] // 2)
+        self.initiative = stats.get(
+            "initiative", modifiers[DEXTERITY] + skills.get("initiative", 0)
+        )
+        self.speed = stats.get("speed", RUNNING_FEET)
         self.armoring = stats["armoring"]
-        self.vitality = max(1, modifiers[CONSTITUTION]) * stats["tmk"]
-        self.hit_dice = stats["tmk"] // 2
-        self.defences = [
+        tmk = stats.get("tmk", 0)
+        self.vitality = stats.get("vitality", max(1, modifiers[CONSTITUTION]) * tmk)
+        self.hit_dice = stats.get("hit_dice", tmk // 2)
+        usual = [
             BASE_DEFENCE
             + skills.get("reflex", 0)
             + max(modifiers[DEXTERITY], modifiers[INTELLIGENCE]),
@@ -101,11 +109,20 @@ class Sheet:
             + max(modifiers[STRENGTH], modifiers[CONSTITUTION]),
             BASE_DEFENCE + skills.get("will", 0) + max(modifiers[WISDOM], modifiers[CHARISMA]),
         ]
+        self.defences = [stats.get(DEFENCES[each], usual[each]) for each in range(len(usual))]
         self._margin = float(max(1, (self.vitality + 1) >> 1))
         self._hit_die_worth = _mean_gain(self._hardiness, self.vitality)
         self.worth_of_a_point = 1.0 / (
             self.armoring + self.vitality + self.hit_dice * self._hit_die_worth + self._margin
         )
+
+    def to_hit(self, weapon: Weapon) -> int:
+        return weapon.proficiency + (
+            self.modifiers[weapon.ability] if weapon.aims_by_ability else 0
+        )
+
+    def damage_bonus(self, weapon: Weapon) -> int:
+        return self.modifiers[weapon.ability] if weapon.adds_modifier else weapon.damage_bonus
 
     def hit_die_gain(self, face: int, vitality: int) -> int:
         return min(self.vitality - vitality, max(0, face + self.modifiers[CONSTITUTION]))
@@ -133,6 +150,10 @@ class Creature(UnitTemplate):
         self.vulnerability: dict[str, int] = {}
         self.weapons: list[Weapon] = []
         self.first_held = NOBODY
+
+    def best_sheet(self) -> Sheet:
+        """The sheet of a unit that rolls the highest for every stat."""
+        return Sheet({name: each.highest for name, each in self.stats.items()}, self.skills)
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         sheet = Sheet(self.roll_stats(battle, index), self.skills) if self.is_rolled else self.sheet
@@ -203,6 +224,8 @@ class RhodUnit(Unit):
     def bonus(self, skill: str, ability: int) -> int:
         if ability == BY_DEFENCE:
             return self.sheet.defences[DEFENCES.index(skill)] - BASE_DEFENCE
+        if skill == "initiative":
+            return self.sheet.initiative
         return self.sheet.modifiers[ability] + self.creature.skills.get(skill, 0)
 
     def has_at_hand(self, weapon: Weapon) -> bool:

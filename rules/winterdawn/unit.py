@@ -27,7 +27,7 @@ PIERCING: Final = 0
 CUTTING: Final = 1
 BLUDGEONING: Final = 2
 BURNING: Final = 3
-ARMOURED_TYPES: Final = 3
+ARMOURED_TYPES: Final = 4
 
 BRAWLING: Final = "brawling"
 LONG_RANGE: Final = 3
@@ -92,7 +92,9 @@ class Mount:
 class Sheet:
     def __init__(self, stats: dict[str, int]) -> None:
         self.attributes = [stats[attribute] for attribute in ATTRIBUTES]
-        self.spirit = stats["constitution"] + stats["persona"] + stats["wisdom"]
+        self.spirit = stats.get(
+            "spirit", stats["constitution"] + stats["persona"] + stats["wisdom"]
+        )
 
 
 @final
@@ -116,7 +118,7 @@ class Creature(UnitTemplate):
         self.unhurt = [0, 0, 0]  # the boxes ticked on each line
         # In half points by damage type: piece after piece, and the creature's own.
         self.armour = NONE_YET
-        self.natural_armour = [0, 0, 0]
+        self.natural_armour = [0] * ARMOURED_TYPES
         self.shield = 0
         self.forms_shield_walls = False
         self.mount: Mount | None = None
@@ -253,8 +255,6 @@ class WinterDawnUnit(Unit):
         return self.creature.fists if self.weapon.is_far() else self.weapon
 
     def protection(self, damage_type: int) -> int:
-        if damage_type >= ARMOURED_TYPES:
-            return 0
         halves = self.creature.natural_armour[damage_type]
         for position in range(damage_type, len(self.armour), ARMOURED_TYPES):
             halves += self.armour[position]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, get_args, get_origin
 
 from affray.scenarios.importers.cairn_lines import LABELS
 from affray.scenarios.spelling import LINK_KEYS, fields_of, is_model, kinds_of
 from affray.scenarios.toml_layout import write_value
-from affray.sim.spec.schema import AnySystem
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import AnySystem, other_spellings
 from affray.sim.words import plain_word
 
 NAME = "name"
@@ -29,40 +30,71 @@ def is_like_cairn(system: AnySystem) -> bool:
 
 
 def column_for(heading: str, system: AnySystem) -> Column | None:
-    word = plain_word(re.sub(r"\(.*\)|[.:#*]|(?<=\D)(?=\d)", " ", heading[:200]))
+    word = _word_of(heading)
     fields = fields_of(system.creature)
     if word in _NAMES:
         return Column((NAME,), str)
     if is_like_cairn(system):
         word = LABELS.get(word.replace("_", " ")) or re.sub(r"^attack", "weapon", word)
+    if word == "hit":  # where weapons have a bonus to hit, this is not short for Hit Dice
+        word = "to_hit" if _resolve(["weapons", "to", "hit"], system.creature) else word
     found = _resolve(word.split("_"), system.creature)
+    spellings = other_spellings(system.creature)
     short = [
         name
-        for name in fields
-        if len(word) == 3 and name.startswith(word) and int in kinds_of(fields[name])
+        for key, name in ({name: name for name in fields} | spellings).items()
+        if len(word) == 3 and key.startswith(word) and int in kinds_of(fields[name])
     ]
     for name in short:
         found = found or Column((name,), fields[name])
-    return found or (_resolve(["weapons", *word.split("_")], system.creature) if word else None)
+    found = found or (_resolve(["weapons", *word.split("_")], system.creature) if word else None)
+    if found is None and word in spellings:
+        return Column((spellings[word],), fields[spellings[word]])
+    return found
+
+
+def columns_for(headings: Sequence[str], system: AnySystem) -> list[Column | None]:
+    """The column under each heading.
+
+    A bare word that a weapon and a creature both have, such as AP, is the first weapon's. It is the
+    creature's if another column gives the weapon's, or if no other column describes a weapon.
+    """
+    columns = [column_for(heading, system) for heading in headings]
+    spellings = other_spellings(system.creature)
+    for place, (heading, column) in enumerate(zip(headings, columns, strict=True)):
+        name = spellings.get(_word_of(heading))
+        if name is None or column is None or column.path[0] != "weapons":
+            continue
+        others = [each.path for each in (*columns[:place], *columns[place + 1 :]) if each]
+        if column.path in others or all(len(path) < 3 for path in others if path[0] == "weapons"):
+            columns[place] = Column((name,), fields_of(system.creature)[name])
+    return columns
+
+
+def _word_of(heading: str) -> str:
+    return plain_word(re.sub(r"\(.*\)|[.:#*]|(?<=\D)(?=\d)", " ", heading[:200]))
 
 
 def _resolve(words: list[str], annotation: Any) -> Column | None:
     if not words:
         return Column((), annotation)
-    kind = next(iter(kinds_of(annotation)), None)
+    kind: Any = next(iter(kinds_of(annotation)), None)
     if get_origin(kind) is dict:
         return Column(("_".join(words),), get_args(kind)[1])
     if get_origin(kind) is list:
         is_numbered = words[0].isascii() and words[0].isdigit()
         rest = _resolve(words[is_numbered:], get_args(kind)[0])
         return rest and Column((int(words[0]) if is_numbered else 1, *rest.path), rest.kind)
+    # A creature's own other spellings come last of all, in `column_for`.
+    word_for = (
+        other_spellings(kind) if is_model(kind) and not issubclass(kind, CreatureBase) else {}
+    )
     for length in range(len(words), 0, -1) if is_model(kind) else ():
         word = "_".join(words[:length])
         for name, field in fields_of(kind).items():
             is_singular = plain_word(name) in (f"{word}s", f"{word}es", f"{word[:-1]}ies")
-            rest = (
-                _resolve(words[length:], field) if plain_word(name) == word or is_singular else None
-            )
+            is_meant = plain_word(name) == word or is_singular or word_for.get(word) == name
+            rest = _resolve(words[length:], field) if is_meant else None
             # "speed fly" is in the table `speeds`, but "speed" alone is not that whole table.
             if rest is not None and (
                 rest.path or not (is_singular and is_model(kinds_of(field)[0]))

@@ -15,7 +15,7 @@ from affray.scenarios.importers.columns import (
     Column,
     all_headings,
     cells_of,
-    column_for,
+    columns_for,
     is_like_cairn,
 )
 from affray.scenarios.importers.notes import Bestiary, Found
@@ -28,7 +28,7 @@ from affray.scenarios.spelling import is_model, kinds_of, tidy
 from affray.sim.dice.spelling import plain_signs
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem
-from affray.sim.words import plain_word
+from affray.sim.words import nearest_word, plain_word
 
 _BLANKS = ("", "-", "\u2013", "\u2014")
 _ROWS_ABOVE_HEADINGS = 30
@@ -49,7 +49,7 @@ class SheetReader:
     def headings_of(self, sheet: Sheet) -> tuple[int, list[Column | None]]:
         """The index of a sheet's heading row, and its columns: none if there are no headings."""
         for place, (_, cells) in enumerate(sheet.rows[:_ROWS_ABOVE_HEADINGS]):
-            columns = [column_for(cell, self.system) for cell in cells[: sheets.MOST_COLUMNS]]
+            columns = columns_for(cells[: sheets.MOST_COLUMNS], self.system)
             known = [each.path for each in columns if each]
             if (NAME,) in known and len(known) > 1:
                 return place, columns
@@ -76,14 +76,16 @@ class SheetReader:
     ) -> None:
         known = [plain_word(each) for each in all_headings(self.system)]
         for place, (heading, column) in enumerate(zip(headings, columns, strict=False)):
-            near = [] if column else get_close_matches(plain_word(heading), known, 1, 0.8)
+            # A short heading such as Side is a word of its own, and no slip for Size.
+            alike = [] if column else get_close_matches(plain_word(heading), known, cutoff=0.8)
+            near = nearest_word(heading, alike)
             clash = [
                 other
                 for other, earlier in zip(headings, columns[:place], strict=False)
                 if column and earlier and earlier.path == column.path
             ]
             if near or clash:
-                fix = f"did you mean {near[0]!r}?" if near else f"it means what {clash[0]!r} does"
+                fix = f"did you mean {near!r}?" if near else f"it means what {clash[0]!r} does"
                 self.problems.append(
                     Problem(where, f"the column {heading!r:.60} is unclear; {fix}")
                 )

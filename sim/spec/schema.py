@@ -5,7 +5,6 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import (
@@ -22,7 +21,7 @@ from affray.sim.core.encounter import Rules, UnitTemplate
 from affray.sim.core.resources import Resources
 from affray.sim.dice.notation import LARGEST_NUMBER, Formula, check_odds_are_quick, parse
 from affray.sim.spec.graphs import Graph
-from affray.sim.words import plain_word
+from affray.sim.words import nearest_word, plain_word
 
 
 class Model(BaseModel):
@@ -54,36 +53,58 @@ class MistakeAt(ValueError):
 
 
 def suggest(word: object, known: Iterable[str]) -> str:
-    """The fix for an unknown word: the nearest known one, or else all of them."""
+    """The fix for an unknown word: the known one that it misspells, or else all of them."""
     choices = list(known)
-    nearest = get_close_matches(str(word).lower(), choices, n=1)
-    if nearest:
-        return f"did you mean {nearest[0]!r}?"
+    nearest = nearest_word(str(word), choices)
+    if nearest is not None:
+        return f"did you mean {nearest!r}?"
     return f"use one of: {', '.join(choices)}" if choices else "there is none to choose from"
+
+
+@dataclass(frozen=True)
+class AlsoCalled:
+    """Marks a field that a file may give under another key, which is respelt as it is read."""
+
+    key: str
+
+
+def other_spellings(model: type[BaseModel]) -> dict[str, str]:
+    """A model's further keys, each with the field that it stands for."""
+    return {
+        mark.key: name
+        for name, each in model.model_fields.items()
+        for mark in each.metadata
+        if isinstance(mark, AlsoCalled)
+    }
 
 
 @dataclass(frozen=True)
 class OneOf:
     what: str
     choices: tuple[str, ...]
+    synonyms: tuple[tuple[str, str], ...] = ()  # each with the choice that it stands for
 
     def check(self, word: str) -> str:
         if word in self.choices:
             return word
-        for choice in self.choices:
-            if plain_word(choice) == plain_word(word):
+        meanings = self._meanings()
+        for spelling, choice in meanings.items():
+            if plain_word(spelling) == plain_word(word):
                 return choice
-        raise ValueError(f"unknown {self.what} {word!r}; {suggest(word, self.choices)}")
+        raise ValueError(f"unknown {self.what} {word!r}; {suggest(word, meanings)}")
+
+    def _meanings(self) -> dict[str, str]:
+        return {choice: choice for choice in self.choices} | dict(self.synonyms)
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
         return AfterValidator(self.check).__get_pydantic_core_schema__(source, handler)
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> Any:
-        return handler(schema) | {"enum": list(self.choices)}
+        return handler(schema) | {"enum": list(self._meanings())}
 
 
-def one_of(what: str, known: Iterable[str]) -> OneOf:
-    return OneOf(what, tuple(known))
+def one_of(what: str, known: Iterable[str], **synonyms: str) -> OneOf:
+    return OneOf(what, tuple(known), tuple(synonyms.items()))
 
 
 def stat(lowest: int, highest: int, needs_odds: bool = False) -> PlainValidator:

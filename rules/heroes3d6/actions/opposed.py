@@ -52,7 +52,7 @@ def _roll_of(
         if roller is opposed.actor and not opposed.is_shot
         else roller.basic_mode()
     )
-    roll = Roll(AIM, roller, opponent, roller.sheet.wit + mode.weapon.aim, CHECK)
+    roll = Roll(AIM, roller, opponent, mode.weapon.total_aim(roller.sheet.wit), CHECK)
     add_item(battle, roll, "Wit", roller.sheet.wit)
     credit(battle, roll, mode.weapon.name)
     roll.task = task

@@ -178,7 +178,7 @@ SECTION.upgrade("vicious_riposte", 3, "counter_attack")
 
 def _is_duelling(unit: HeroesUnit) -> bool:
     """Whether a duelist has one weapon and a free hand. A `defence_bonus` is taken for a shield."""
-    has_a_free_hand = unit.creature.off_hand is None and unit.sheet.defence <= unit.sheet.cunning
+    has_a_free_hand = unit.creature.off_hand is None and unit.sheet.defence_bonus <= 0
     return unit.knows("duelist") and unit.weapon.hands == 1 and has_a_free_hand
 
 

@@ -71,6 +71,10 @@ def find_doubts(model: schema.Creature) -> dict[str, str]:
             doubts[f"perks.{index}"] = f"{perk.name} requires {', '.join(unmet)}"
         elif perk.is_idle:
             doubts[f"perks.{index}"] = f"{perk.name} cannot touch a fight"
+    for index, weapon in enumerate(model.weapons):
+        for key in ("aim", "power"):
+            if getattr(weapon, key) and getattr(weapon, f"total_{key}") is not None:
+                doubts[f"weapons.{index}.{key}"] = f"'total_{key}' is given, so this adds nothing"
     crowded = [
         f"{_slots_used(model, slot)} {slot}"
         for slot in ("active", "passive")

@@ -36,6 +36,7 @@ _CHOICES = {"skill": list(SKILLS), "poison": POISONS}
 
 Attribute = Annotated[int | str, stat(-20, 20)]
 Bonus = Annotated[int, Field(ge=-20, le=20)]
+Total = Annotated[int, Field(ge=-40, le=40)]
 Level = Annotated[int, Field(ge=0, le=20)]
 
 
@@ -89,6 +90,8 @@ class Weapon(Model):
     poison: Poison | None = None
     damage_type: Word | None = None
     proficient: bool = True
+    total_aim: Total | None = None
+    total_power: Total | None = None
 
     def weapon_class(self) -> str:
         return self.kind or plain_word(self.name)
@@ -139,6 +142,7 @@ class Creature(CreatureBase):
     borrows: list[Perk] | None = None
     weapons: Annotated[list[Weapon], distinct_names()] = Field(min_length=1)
     off_hand: str | None = None
+    defence: Annotated[int | str, stat(-40, 40)] | None = None
 
     def companions(self) -> list[str]:
         return [choice for name, choice in map(split_perk, self.perks) if name == "pack_animal"]

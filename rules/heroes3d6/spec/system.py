@@ -127,7 +127,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
 
 
 def _stats(model: schema.Creature, size: int, perks: list[str]) -> dict[str, Formula]:
-    stats = model.formulas(*STATS)
+    stats = model.formulas(*STATS, "defence")
     stats.setdefault("heroism", parse(1 if model.rank == "heroic" else 0))
     stats["least_endurance"] = parse(sizes.LEAST_ENDURANCE[size])
     stats["extra_endurance"] = parse(int("hardy" in perks))
@@ -184,8 +184,9 @@ def _build_weapon(
     weapon = Weapon(model.name)
     weapon.kind = model.weapon_class()
     weapon.is_shooting = model.range is not None
-    weapon.aim = model.aim + max(0, rank - 1)
-    weapon.power = model.power
+    weapon.adds_wit, weapon.adds_might = model.total_aim is None, model.total_power is None
+    weapon.aim = model.aim + max(0, rank - 1) if model.total_aim is None else model.total_aim
+    weapon.power = model.power if model.total_power is None else model.total_power
     weapon.lethality = model.lethality or (2 if size >= HUGE and not weapon.is_shooting else 1)
     weapon.reload = model.reload
     weapon.damage_type = model.damage_type or ""

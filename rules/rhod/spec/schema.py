@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from affray.rules.rhod.unit import ABILITIES, DAMAGE_TYPES, DEFENCES
 from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import (
+    AlsoCalled,
     MistakeAt,
     Model,
     Name,
@@ -61,6 +62,8 @@ def _short_for(key: str, kind: type) -> BeforeValidator:
 
 Score = Annotated[int | str, stat(1, 100)]
 Count = Annotated[int, Field(ge=0, le=100_000)]
+Defence = Annotated[int | str, stat(0, 1000)]
+Bonus = Annotated[int, Field(ge=-1000, le=1000)]
 Stacks = Annotated[int, Field(ge=0, le=100)]
 DamageType = Annotated[str, one_of("damage type", DAMAGE_TYPES)]
 Ailment = Annotated[str, one_of("ailment", AILMENTS)]
@@ -88,17 +91,22 @@ class Ammunition(Model):
 
 class Weapon(Harm):
     name: Name
-    skill: Word
-    ability: Annotated[str, one_of("ability", ABILITIES)]
+    skill: Word | None = None
+    ability: Annotated[str, one_of("ability", ABILITIES)] | None = None
     ap: Annotated[int, Field(ge=1, le=100)]
     hands: Annotated[int, Field(ge=0, le=2)] | None = None
     ammunition: Annotated[Ammunition, _short_for("count", int)] | None = None
     capacity: Annotated[int, Field(ge=1, le=100_000)] | None = None
     jams_on: Annotated[int, Field(ge=0, le=20)] = 0
     unjam_dc: Annotated[int, Field(ge=0, le=100)] = 10
+    to_hit: Bonus | None = None
+    damage_bonus: Bonus | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
+        for key in ("skill", "ability"):
+            if self.to_hit is None and getattr(self, key) is None:
+                raise MistakeAt(key, "this key is required; add it, or give the bonus as 'to_hit'")
         for key in ("damage", "damage_type"):
             given = [getattr(part, key, None) is not None for part in (self, self.ammunition)]
             if not any(given):
@@ -165,8 +173,8 @@ class Creature(CreatureBase):
     intelligence: Score = 10
     wisdom: Score = 10
     charisma: Score = 10
-    tmk: Annotated[int | str, stat(0, 1000)]
-    armoring: Annotated[int | str, stat(0, 100_000)] = 0
+    tmk: Annotated[int | str, stat(0, 1000)] | None = None
+    armoring: Annotated[int | str, stat(0, 100_000), AlsoCalled("arm")] = 0
     armour: list[Piece] = Field(default=[], max_length=2)
     stance: Annotated[str, one_of("stance", ("high_ready", "low_ready", "crouched", "prone"))] = (
         "high_ready"
@@ -178,9 +186,20 @@ class Creature(CreatureBase):
     traits: list[Annotated[str, one_of("trait", ("engage", "fearless"))]] = []
     weapons: Annotated[list[Weapon], distinct_names()] = []
     equipment: Annotated[list[Equipment], distinct_names()] = []
+    # Numbers that otherwise follow from those above.
+    vitality: Annotated[Annotated[int | str, stat(1, 100_000)] | None, AlsoCalled("vit")] = None
+    hit_dice: Annotated[int | str, stat(0, 1000)] | None = None
+    reflex: Annotated[Defence | None, AlsoCalled("refx")] = None
+    fortitude: Annotated[Defence | None, AlsoCalled("fort")] = None
+    will: Defence | None = None
+    action_points: Annotated[Annotated[int | str, stat(0, 100)] | None, AlsoCalled("ap")] = None
+    initiative: Annotated[int | str, stat(-1000, 1000)] | None = None
+    speed: Annotated[int, Field(ge=5, le=1000, multiple_of=5)] | None = None
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
+        if self.tmk is None and self.vitality is None:
+            raise MistakeAt("tmk", "this key is required; add it, or give the 'vitality'")
         if self.armour and self.armoring:
             raise ValueError("give either 'armoring' or the 'armour' that it comes from, not both")
         known = [*DEFENCES, *WEAPON_SKILLS, *OTHER_SKILLS]
@@ -188,7 +207,7 @@ class Creature(CreatureBase):
             if skill not in known and all(weapon.skill != skill for weapon in self.weapons):
                 raise MistakeAt(f"skills.{skill}", f"unknown skill; {suggest(skill, known)}")
         for index, weapon in enumerate(self.weapons):
-            if weapon.skill not in known and weapon.skill not in self.skills:
+            if weapon.skill not in (None, *known, *self.skills):
                 raise MistakeAt(
                     f"weapons.{index}.skill",
                     f"unknown skill {weapon.skill!r}; if it is your own, list it in 'skills', "

@@ -23,7 +23,7 @@ from affray.rules.rhod.stances import RUN, STANCES
 from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
 from affray.rules.rhod.travel import BETWEEN_AREAS, step_cost
 from affray.rules.rhod.turns import RollHighOrDie
-from affray.rules.rhod.unit import ABILITIES, DEFENCES, DEXTERITY, Creature, Weapon
+from affray.rules.rhod.unit import ABILITIES, DEFENCES, DEXTERITY, RUNNING_FEET, Creature, Weapon
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, BLINDING, STEP
 from affray.sim.core.encounter import Rules
@@ -37,6 +37,7 @@ from affray.sim.spec.graphs import Graph, flatten
 from affray.sim.spec.schema import System
 
 LONGEST_MELEE_RANGE = 20
+DERIVED = ("vitality", "hit_dice", *DEFENCES, "action_points", "initiative", "speed")
 
 CONDITIONS = {condition.name: condition for condition in (*AILMENTS, *NEEDS)}
 
@@ -57,6 +58,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     worn = sum((piece.material + piece.style) * piece.size for piece in model.armour)
     stats = model.formulas(*ABILITIES, "tmk")
     stats["armoring"] = parse(model.armoring or worn)
+    stats |= model.formulas(*DERIVED)
     stance = next(stance for stance in STANCES if stance.name == model.stance)
     creature = Creature(stats, dict(model.skills), stance)
     creature.resistance = dict(model.resistance)
@@ -102,10 +104,14 @@ def _arm(creature: Creature, model: schema.Weapon, board: Board) -> list[Action[
     """Give a creature a weapon, and return the actions that come with it."""
     ammunition = model.ammunition
     damage = ammunition.damage if ammunition and model.damage is None else model.damage
-    weapon = Weapon(
-        model.name, model.skill, ABILITIES.index(model.ability), model.ap, parse(damage or 0)
-    )
-    weapon.proficiency = creature.skills.get(model.skill, 0)
+    # Without a skill or an ability of its own, these matter only to a helper's roll.
+    skill = model.skill or "attack"
+    ability = ABILITIES.index(model.ability or ("dexterity" if ammunition else "strength"))
+    weapon = Weapon(model.name, skill, ability, model.ap, parse(damage or 0))
+    weapon.aims_by_ability = model.to_hit is None
+    weapon.proficiency = creature.skills.get(skill, 0) if model.to_hit is None else model.to_hit
+    weapon.adds_modifier = model.ability is not None and model.damage_bonus is None
+    weapon.damage_bonus = model.damage_bonus or 0
     weapon.is_ranged = weapon.uses_ammunition = ammunition is not None
     weapon.hands = model.hands if model.hands is not None else 2 if weapon.is_ranged else 1
     weapon.capacity = model.capacity or 0
@@ -152,7 +158,12 @@ def find_idle_stats(model: schema.Creature) -> dict[str, str]:
         for need in schema.NEEDS
         if model.conditions.get(need)
     }
+    for skill in (*DEFENCES, "initiative"):
+        if model.skills.get(skill) and getattr(model, skill) is not None:
+            idle[f"skills.{skill}"] = f"{skill!r} is given as a whole, so this adds nothing"
     points = parse(model.dexterity).highest // 2
+    if model.action_points is not None:
+        points = parse(model.action_points).highest
     for index, weapon in enumerate(model.weapons):
         if weapon.ap > points:
             idle[f"weapons.{index}"] = (
@@ -174,7 +185,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
-    walking_speed=lambda creature, rulings: RUN // STEP * FEET_A_CELL,
+    walking_speed=lambda creature, rulings: creature.speed or RUNNING_FEET,
     find_idle_stats=find_idle_stats,
     idle_ground=(*FINER_TERRAIN, "high ground of just one level"),
 )

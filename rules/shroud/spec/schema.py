@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from affray.rules.shroud.unit import SKILLS
 from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import (
+    AlsoCalled,
     MistakeAt,
     Model,
     Name,
@@ -64,11 +65,13 @@ class Remedy(Model):
 
 
 class Creature(CreatureBase):
-    hp: Annotated[int | str, stat(1, 100_000)]
-    ac: Annotated[int | str, stat(1, 5)]
-    sw: Annotated[int | str, stat(1, 1000)]
-    sa: Annotated[int | str, stat(1, 1000)] = 3
-    wt: Annotated[int | str, stat(0, 100_000)] | None = None
+    hp: Annotated[int | str, stat(1, 100_000), AlsoCalled("hit_points")]
+    ac: Annotated[int | str, stat(1, 5), AlsoCalled("armour_class")]
+    sw: Annotated[int | str, stat(1, 1000), AlsoCalled("sustainable_wounds")]
+    sa: Annotated[int | str, stat(1, 1000), AlsoCalled("sustainable_afflictions")] = 3
+    wt: Annotated[Annotated[int | str, stat(0, 100_000)] | None, AlsoCalled("wound_threshold")] = (
+        None
+    )
     fearless: bool = False
     weaknesses: list[Word] = []
     skills: dict[Skill, Annotated[int, Field(ge=1, le=5)]] = {}

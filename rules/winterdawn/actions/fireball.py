@@ -74,7 +74,10 @@ def _burn(
         for cell in way:
             battle.move(victim, cell, "leap")
     if victim.is_active() or victim.status == DOWN:
-        injure(battle, Injury(caster, victim, max(0, mos + 1 - out), BURNING))
+        injure(
+            battle,
+            Injury(caster, victim, max(0, mos + 1 - out - victim.protection(BURNING)), BURNING),
+        )
 
 
 def _add_burn(
@@ -84,7 +87,7 @@ def _add_burn(
     leaps = result_odds(dodge_test(battle, victim, None))
     way = _way_out(battle, victim, centre, leaps.high)
     for metres in range(leaps.high + 1):
-        spared = _lands_at(battle, centre, out, way, metres) - 1
+        spared = _lands_at(battle, centre, out, way, metres) - 1 + victim.protection(BURNING)
         add_harm(forecast, victim, mos, leaps.exactly(metres), spared)
 
 
@@ -111,7 +114,7 @@ def spell_harm(
     forecast = Forecast()
     for metres in range(leaps.high + 1):
         spared = metres if battle.board.kind == AREAS else max(0, metres - 1)
-        add_harm(forecast, target, mos, leaps.exactly(metres), spared)
+        add_harm(forecast, target, mos, leaps.exactly(metres), spared + target.protection(BURNING))
     return forecast.harm
 
 

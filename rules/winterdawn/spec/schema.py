@@ -8,18 +8,30 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from affray.rules.winterdawn.spec.skills import MAGIC, MELEE, RANGE, SKILLS
-from affray.rules.winterdawn.unit import ARMOURED_TYPES, ATTRIBUTES, DAMAGE_TYPES
+from affray.rules.winterdawn.unit import ATTRIBUTES, DAMAGE_TYPES
 from affray.sim.dice.notation import plain_dice
 from affray.sim.dice.spelling import compact
-from affray.sim.spec.creature_schema import CreatureBase
-from affray.sim.spec.schema import MistakeAt, Model, Name, distinct_names, one_of, stat, suggest
+from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.schema import (
+    AlsoCalled,
+    MistakeAt,
+    Model,
+    Name,
+    distinct_names,
+    one_of,
+    stat,
+    suggest,
+)
 
 BANDS = ("close", "medium", "long", "far")
-SIZES = ("micro", "mini", "medium", "large", "huge")
+SIZES = ("micro", "mini", "medium", "large", "huge", "colossal")
 BULKS = ("small", "medium", "large")
 COURAGE = ("complete_lack", "lack", "balanced", "excess", "complete_excess")
 
-_DAMAGE = re.compile(rf"({'|'.join(ATTRIBUTES)})([+-]\d{{1,2}})?|(?:1?d)?(\d{{1,2}})", re.ASCII)
+# The book has two words for each of these.
+_SYNONYMS = {"power": "strength", "sagacity": "wisdom", "fire": "burning"}
+_ATTRIBUTE = "|".join([*ATTRIBUTES, "power", "sagacity"])
+_DAMAGE = re.compile(rf"({_ATTRIBUTE})([+-]\d{{1,2}})?|(?:1?d)?(\d{{1,2}})", re.ASCII)
 
 
 def split_damage(damage: int | str) -> tuple[str | None, int]:
@@ -29,15 +41,16 @@ def split_damage(damage: int | str) -> tuple[str | None, int]:
         raise ValueError(
             f'write an attribute and a bonus, "strength+4", or a die, "d20", not {damage!r}'
         )
-    return found[1], int(found[2] or found[3] or 0)
+    return _SYNONYMS.get(found[1], found[1]), int(found[2] or found[3] or 0)
 
 
 def split_damage_type(written: str) -> tuple[str, int]:
     """A type and the MoS that come off its damage roll, as in "piercing-1"."""
     name, _, malus = compact(written).partition("-")
-    if name not in DAMAGE_TYPES or not (malus or "0").isdecimal():
-        raise ValueError(f"unknown damage type {written!r}; {suggest(name, DAMAGE_TYPES)}")
-    return name, int(malus or 0)
+    known = (*DAMAGE_TYPES, "fire")
+    if name not in known or not (malus or "0").isdecimal():
+        raise ValueError(f"unknown damage type {written!r}; {suggest(name, known)}")
+    return _SYNONYMS.get(name, name), int(malus or 0)
 
 
 def _check_damage(damage: int | str) -> int | str:
@@ -64,7 +77,9 @@ Size = Annotated[str, one_of("size", SIZES)]
 class Weapon(Model):
     name: Name
     skill: Annotated[str, one_of("weapon skill", MELEE + RANGE)]
-    attribute: Annotated[str, one_of("attribute", ("agility", "strength"))] | None = None
+    attribute: (
+        Annotated[str, one_of("attribute", ("agility", "strength"), power="strength")] | None
+    ) = None
     range: Annotated[
         list[Annotated[str, one_of("range", BANDS)]], Field(min_length=1), BeforeValidator(_listed)
     ]
@@ -99,9 +114,10 @@ class Armour(Model):
     piercing: Protection = 0
     cutting: Protection = 0
     bludgeoning: Protection = 0
+    burning: Annotated[Protection | None, AlsoCalled("fire")] = None
 
     def halves(self) -> list[int]:
-        return [round(2 * getattr(self, name)) for name in DAMAGE_TYPES[:ARMOURED_TYPES]]
+        return [round(2 * (getattr(self, name) or 0)) for name in DAMAGE_TYPES]
 
 
 class Injuries(Model):
@@ -112,7 +128,7 @@ class Injuries(Model):
 
 class Mount(Model):
     speed: Metres = 18
-    strength: Annotated[int, Field(ge=4, le=100)] = 12
+    strength: Annotated[int, Field(ge=4, le=100), AlsoCalled("power")] = 12
     running: Count = 2
     size: Size = "large"
     trained: bool = True
@@ -127,10 +143,10 @@ class Spell(Model):
 class Creature(CreatureBase):
     agility: Score = 6
     constitution: Score = 6
-    strength: Score = 6
+    strength: Annotated[Score, AlsoCalled("power")] = 6
     erudition: Score = 6
     persona: Score = 6
-    wisdom: Score = 6
+    wisdom: Annotated[Score, AlsoCalled("sagacity")] = 6
     skills: dict[Annotated[str, one_of("skill", SKILLS)], Count] = {}
     speed: Annotated[int, Field(ge=0, le=1000)] = 9
     size: Size = "medium"
@@ -144,6 +160,7 @@ class Creature(CreatureBase):
     weapons: Annotated[list[Weapon], distinct_names()] = []
     off_hand: str | None = None
     spells: Annotated[list[Spell], distinct_names()] = []
+    spirit: Annotated[int | str, stat(1, 1000)] | None = None
 
     @model_validator(mode="after")
     def _has_what_it_uses(self) -> Self:

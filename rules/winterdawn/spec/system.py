@@ -71,7 +71,7 @@ def _size(name: str) -> int:
 
 def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings) -> Creature:
     board = rules.board
-    creature = Creature(model.formulas(*ATTRIBUTES), skills.with_groups(model.skills))
+    creature = Creature(model.formulas(*ATTRIBUTES, "spirit"), skills.with_groups(model.skills))
     creature.speed = model.speed or max(model.other_speeds().values(), default=0)
     creature.size = _size(model.size)
     creature.minor, creature.major = model.injuries.minor, model.injuries.major

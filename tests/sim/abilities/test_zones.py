@@ -333,7 +333,7 @@ def test_mistakes_in_shapes_and_zones(keys, message):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"side": "blew"}, "did you mean 'blue'"),
+        ({"side": "bleu"}, "did you mean 'blue'"),
         ({"while_fighting": "zed"}, "there is no unit 'zed'"),
         ({"trigger": "enter"}, "a trap needs a place"),
         ({"at": [99, 0]}, "off the board"),
