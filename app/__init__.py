@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from affray.api.report import Report, report
     from affray.api.run import Run, run
     from affray.api.schema import schema
+    from affray.api.show import Cards, show
     from affray.environments.all_sides import env
     from affray.environments.one_side import gym_env
     from affray.sim.core.decisions import Decision
@@ -37,6 +38,7 @@ __all__ = [
     "Agent",
     "AgentError",
     "Balance",
+    "Cards",
     "Catalogue",
     "Check",
     "Comparison",
@@ -69,6 +71,7 @@ __all__ = [
     "report",
     "run",
     "schema",
+    "show",
     "stress",
     "sweep",
     "tournament",
@@ -88,6 +91,7 @@ _MODULES = {
     "api.report": ["Report", "report"],
     "api.run": ["Run", "run"],
     "api.schema": ["schema"],
+    "api.show": ["Cards", "show"],
     "environments.all_sides": ["env"],
     "environments.one_side": ["gym_env"],
     "sim.core.decisions": ["Decision"],

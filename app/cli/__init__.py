@@ -36,6 +36,7 @@ for _command in (
 ):
     app.command(cls=Command)(_command)
 app.command("import", cls=Command)(files.import_file)
+app.command("show", cls=Command)(commands.show_cards)
 app.command("list", cls=Command)(commands.list_bundled)
 app.command("rules", cls=Command)(commands.list_rules)
 

@@ -1,5 +1,6 @@
 """The commands that run, replay and look things up."""
 
+import json
 from typing import Annotated, Any
 
 import typer
@@ -7,6 +8,7 @@ import typer
 import affray
 from affray.cli.options import (
     Agents,
+    AsJson,
     Overrides,
     Precision,
     RunFolder,
@@ -65,6 +67,25 @@ def check(
             overwrite=overwrite,
         )
     show(result)
+
+
+def show_cards(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A system, a bestiary file or a scenario.")
+    ],
+    creatures: Annotated[
+        list[str], typer.Argument(metavar="CREATURE...", help="Names of creatures in it.")
+    ],
+    overrides: Overrides = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show creatures' numbers, where each came from, and the odds of their attacks."""
+    with reporting_errors():
+        result = affray.show(source, creatures, overrides=read_overrides(overrides))
+    if as_json:
+        print(json.dumps(result.summary, indent=2))
+    else:
+        show(result)
 
 
 def list_bundled() -> None:

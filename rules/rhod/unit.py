@@ -25,6 +25,7 @@ CHARISMA: Final = 5
 BY_DEFENCE: Final = -1  # for a save: the better of the two that its defence allows
 
 DEFENCES: Final = ("reflex", "fortitude", "will")
+DEFENCE_ABILITIES: Final = [(DEXTERITY, INTELLIGENCE), (STRENGTH, CONSTITUTION), (WISDOM, CHARISMA)]
 REFLEX: Final = 0
 BASE_DEFENCE: Final = 8
 
@@ -100,16 +101,11 @@ class Sheet:
         tmk = stats.get("tmk", 0)
         self.vitality = stats.get("vitality", max(1, modifiers[CONSTITUTION]) * tmk)
         self.hit_dice = stats.get("hit_dice", tmk // 2)
-        usual = [
-            BASE_DEFENCE
-            + skills.get("reflex", 0)
-            + max(modifiers[DEXTERITY], modifiers[INTELLIGENCE]),
-            BASE_DEFENCE
-            + skills.get("fortitude", 0)
-            + max(modifiers[STRENGTH], modifiers[CONSTITUTION]),
-            BASE_DEFENCE + skills.get("will", 0) + max(modifiers[WISDOM], modifiers[CHARISMA]),
-        ]
-        self.defences = [stats.get(DEFENCES[each], usual[each]) for each in range(len(usual))]
+        self.defences: list[int] = []
+        for index, name in enumerate(DEFENCES):
+            one, other = DEFENCE_ABILITIES[index]
+            usual = BASE_DEFENCE + skills.get(name, 0) + max(modifiers[one], modifiers[other])
+            self.defences.append(stats.get(name, usual))
         self._margin = float(max(1, (self.vitality + 1) >> 1))
         self._hit_die_worth = _mean_gain(self._hardiness, self.vitality)
         self.worth_of_a_point = 1.0 / (

@@ -20,6 +20,7 @@ from affray.sim.board.cells import BLINDING, DANGEROUS, DARK, LOW_LIGHT, MINOR, 
 from affray.sim.core.encounter import Rules, UnitTemplate
 from affray.sim.core.resources import Resources
 from affray.sim.dice.notation import LARGEST_NUMBER, Formula, check_odds_are_quick, parse
+from affray.sim.spec.card import CardLayout
 from affray.sim.spec.graphs import Graph
 from affray.sim.words import nearest_word, plain_word
 
@@ -196,6 +197,7 @@ class System(Generic[CreatureModel, RulingsModel]):
     # Who plays a creature that is given no agent, in the company of its side.
     default_agent: Callable[[CreatureModel, list[CreatureModel]], str | None] | None = None
     homebrew: Homebrew | None = None
+    card: CardLayout | None = None  # for `affray show`
 
 
 AnySystem = System[Any, Any]

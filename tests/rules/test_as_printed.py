@@ -128,7 +128,7 @@ def test_winterdawn_takes_the_book_s_other_words():
 
 @pytest.mark.parametrize("name", ["attack", "cast"])
 def test_armour_against_fire_stops_it(name):
-    torch = winterdawn_table.SWORD | {"damage_type": "burning"}
+    torch = winterdawn_table.SWORD | {"damage_type": "burning", "range": "close"}
     spells = [{"name": "fireball", "skill": "fire"}]
     ann = winterdawn_table.warrior(torch, skills={"fire": 3}, spells=spells)
     harms = []

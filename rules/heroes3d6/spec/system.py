@@ -27,6 +27,7 @@ from affray.rules.heroes3d6.panic import ELITE_NERVE, MUNDANE_NERVE
 from affray.rules.heroes3d6.perks import PERKS
 from affray.rules.heroes3d6.poisons import poisoned
 from affray.rules.heroes3d6.spec import builds, schema
+from affray.rules.heroes3d6.spec.card import CARD
 from affray.rules.heroes3d6.travel import step_cost
 from affray.rules.heroes3d6.turns import Heroes3D6
 from affray.rules.heroes3d6.unit import (
@@ -235,6 +236,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    card=CARD,
     walking_speed=lambda creature, rulings: 1,
     idle_ground=("blinding light", "lack of air"),
     find_idle_stats=builds.find_doubts,

@@ -19,6 +19,7 @@ from affray.rules.rhod.engaged import ENGAGE
 from affray.rules.rhod.mechanics import AILMENTS, RhodMechanics
 from affray.rules.rhod.morale import morale
 from affray.rules.rhod.spec import schema
+from affray.rules.rhod.spec.card import CARD
 from affray.rules.rhod.stances import RUN, STANCES
 from affray.rules.rhod.surroundings import BREATH, HIGH_GROUND, LIGHTING
 from affray.rules.rhod.travel import BETWEEN_AREAS, step_cost
@@ -185,6 +186,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    card=CARD,
     walking_speed=lambda creature, rulings: creature.speed or RUNNING_FEET,
     find_idle_stats=find_idle_stats,
     idle_ground=(*FINER_TERRAIN, "high ground of just one level"),

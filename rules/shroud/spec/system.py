@@ -10,6 +10,7 @@ from affray.rules.shroud.damage import flees_near_death
 from affray.rules.shroud.mechanics import ShroudMechanics
 from affray.rules.shroud.opportunity import OPPORTUNIST
 from affray.rules.shroud.spec import schema
+from affray.rules.shroud.spec.card import CARD
 from affray.rules.shroud.turns import Shroud
 from affray.rules.shroud.unit import Creature, Weapon
 from affray.sim.board.board import Board
@@ -105,6 +106,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    card=CARD,
     walking_speed=lambda creature, rulings: CELLS_A_MOVE,
     idle_ground=(*FINER_TERRAIN, "low light", "blinding light", "lack of air", "high ground"),
 )

@@ -9,6 +9,7 @@ from affray.rules.terra.attack import WeaponAttack
 from affray.rules.terra.conditions import DETACHMENT, ENHANCED, IMPAIRED, SURROUNDINGS
 from affray.rules.terra.morale import HAS_MORALE
 from affray.rules.terra.spec import schema
+from affray.rules.terra.spec.card import CARD
 from affray.rules.terra.turns import Terra
 from affray.rules.terra.unit import ABILITIES, HARMS, Creature, Weapon
 from affray.sim.board.board import Board
@@ -87,6 +88,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    card=CARD,
     walking_speed=lambda creature, rulings: CELLS_A_MOVE,
     idle_ground=(*FINER_TERRAIN, "low light", "blinding light", "lack of air", "high ground"),
 )

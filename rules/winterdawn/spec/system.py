@@ -26,6 +26,7 @@ from affray.rules.winterdawn.mounts import DISMOUNT, RIDER, UNTRAINED_MOUNT
 from affray.rules.winterdawn.opportunity import OPPORTUNIST
 from affray.rules.winterdawn.pools import die_for
 from affray.rules.winterdawn.spec import schema, skills
+from affray.rules.winterdawn.spec.card import CARD
 from affray.rules.winterdawn.spirit import BREAKS, MOURNS
 from affray.rules.winterdawn.turns import HOLD, WinterDawn
 from affray.rules.winterdawn.unit import (
@@ -194,6 +195,7 @@ SYSTEM = System(
     rulings=schema.Rulings,
     build_rules=build_rules,
     build_creature=build_creature,
+    card=CARD,
     walking_speed=lambda creature, rulings: creature.speed,
     idle_ground=(
         "water",

@@ -1,0 +1,302 @@
+"""`affray.show`: a creature's card, with its derived numbers and the odds of its attacks."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from affray import rules
+from affray.results.display import Displayable, printable, table
+from affray.runner.lineup import Document, assign_agents
+from affray.scenarios import loading
+from affray.scenarios.documents import system_of
+from affray.scenarios.library import SECTIONS, Library, bestiary
+from affray.scenarios.loading import Scenario, ScenarioSource, Written
+from affray.scenarios.overrides import parts_of
+from affray.scenarios.problems import Problem
+from affray.sim.core.battle import Battle
+from affray.sim.core.options import ATTACK, Action, Forecast, full_forecast
+from affray.sim.core.units import Unit
+from affray.sim.dice.notation import Formula, check_odds_are_quick, parse
+from affray.sim.spec.card import AS_WRITTEN, BY_DEFAULT, CardLayout, Number, source_of
+from affray.sim.spec.errors import InputError
+from affray.sim.spec.schema import suggest
+from affray.sim.words import nearest_word, plain_word
+
+_KEPT = ("system", "rulings", "include", *SECTIONS)  # the keys that bear on a card
+_AREAS = ("here", "there")
+_BOARD = {"kind": "areas", "areas": {"here": {"links": ["there"]}, "there": {}}}
+
+
+@dataclass(frozen=True)
+class Cards(Displayable):
+    """Creatures' cards. `summary` holds all of them, as `--json` prints it."""
+
+    summary: dict[str, Any]
+
+    @property
+    def numbers(self) -> pa.Table:
+        """A row for each number of each creature. Values are text, since some are dice."""
+        return pa.Table.from_pylist(
+            [
+                {"creature": card["name"], **number, "value": str(number["value"])}
+                for card in self.summary["creatures"]
+                for number in card["numbers"]
+            ]
+        )
+
+    @property
+    def attacks(self) -> pa.Table:
+        """A row for each attack of each creature, against each member of the party."""
+        return pa.Table.from_pylist(
+            [
+                {"creature": card["name"], "attack": attack["name"], **odds}
+                for card in self.summary["creatures"]
+                for attack in card["attacks"]
+                for odds in attack["against"]
+            ]
+        )
+
+    def __rich__(self) -> RenderableType:
+        parts: list[RenderableType] = []
+        for card in self.summary["creatures"]:
+            parts += ["", *_draw(card, self.summary)]
+        return Group(*parts[1:], *_draw_warnings(self.summary["warnings"]))
+
+
+def show(
+    source: ScenarioSource,
+    creatures: str | Sequence[str],
+    *,
+    overrides: Mapping[str, object] | None = None,
+) -> Cards:
+    """The cards of one or more creatures from a system's bestiary, a bestiary file or a scenario.
+
+    A card has each derived number with where it came from, and the forecast of each attack and
+    ability against each member of the system's reference party.
+    """
+    written, of_library, idle = _read(source, overrides)
+    system = system_of(written.document, written.source)
+    names = _find(creatures, written)
+    party = list(dict.fromkeys(bestiary(system.name)["party"]))
+    everyone = {"all": dict.fromkeys([*names, *party], "here"), "other": {names[0]: "there"}}
+    loaded = loading.build(_staged(written, everyone), of_library)
+    layout = system.card or _PLAIN_LAYOUT
+    idle += [each for each in loaded.warnings if each.key.startswith("--set")]
+    return Cards(
+        {
+            "system": system.name,
+            "title": system.title,
+            "point_name": layout.point_name,
+            "creatures": [_card(loaded, layout, name, party or [name]) for name in names],
+            "warnings": [f"{written.source}: {each}" for each in idle],
+        }
+    )
+
+
+def _read(
+    source: ScenarioSource, overrides: Mapping[str, object] | None
+) -> tuple[Written, dict[str, object], list[Problem]]:
+    """The source, the overrides of its creatures and gear, and warnings of idle overrides."""
+    if isinstance(source, str) and source in rules.all_names() and not os.path.isfile(source):
+        written = Written({"system": source}, None, source, source)
+    else:
+        is_missing = isinstance(source, str) and not os.path.exists(source)
+        near = nearest_word(str(source), rules.all_names()) if is_missing else None
+        if near is not None:
+            raise InputError(f"{source}: no such system or file; did you mean {near!r}?")
+        written = loading.read(source)
+    changes, of_library = loading.split_overrides(overrides)
+    document = deepcopy(written.document)
+    loading.apply(document, changes, written.source)
+    idle = [
+        Problem(f"--set {path}", "a card does not depend on this, so it changes nothing")
+        for path in changes
+        if parts_of(path)[0] not in _KEPT
+    ]
+    document["system"] = system_of(document, written.source).name
+    kept = {key: value for key, value in document.items() if key in _KEPT}
+    return written._replace(document=kept), of_library, idle
+
+
+def _find(creatures: str | Sequence[str], written: Written) -> list[str]:
+    """The creatures' names as the source spells them."""
+    asked = [creatures] if isinstance(creatures, str) else creatures
+    known = Library(written.document, written.path, written.source).sections["creatures"]
+    if not (isinstance(asked, Sequence) and asked):
+        raise InputError(f"name at least one creature; {suggest('', known)}")
+    spelt = {plain_word(name): name for name in known}
+    names = []
+    for name in map(str, asked):
+        if name not in known and plain_word(name) not in spelt:
+            raise InputError(f"{written.source} has no creature {name!r}; {suggest(name, known)}")
+        names.append(name if name in known else spelt[plain_word(name)])
+    return list(dict.fromkeys(names))
+
+
+def _staged(written: Written, sides: Mapping[str, Mapping[str, str]]) -> Written:
+    """A scenario on two linked areas. `sides` has the area of each creature of each side."""
+    staged = {
+        side: {
+            "units": {
+                f"{side} {number}": {"creature": name, "at": area}
+                for number, (name, area) in enumerate(places.items())
+            }
+        }
+        for side, places in sides.items()
+    }
+    return written._replace(document=written.document | {"board": _BOARD, "sides": staged})
+
+
+class _Duel(NamedTuple):
+    """A creature that is about to act, alone with one member of the party."""
+
+    battle: Battle
+    unit: Unit
+    target: Unit
+
+
+def _duel(written: Written, name: str, member: str, area: str) -> _Duel:
+    loaded = loading.build(_staged(written, {"it": {name: "here"}, "foe": {member: area}}))
+    slots = loaded.encounter.slots
+    for slot in slots:
+        slot.template.stats = {
+            key: _average(key, each) for key, each in slot.template.stats.items()
+        }
+    battle = assign_agents(loaded, {"it": "basic", "foe": "basic"}).day(0)[0].begin(0, False)
+    unit, target = (next(each for each in battle.units if each.side == side) for side in (0, 1))
+    unit.action_points = battle.rules.mechanics.most_points(slots[unit.index].template, False)
+    return _Duel(battle, unit, target)
+
+
+def _average(stat: str, formula: Formula) -> Formula:
+    """The mean of a stat's dice, with halves rounded up."""
+    if any(term.keep < term.count for term in formula.terms):
+        try:
+            check_odds_are_quick(stat, formula)
+        except ValueError as error:
+            raise InputError(f"a card needs the average of each stat, but {error}") from None
+        return parse(math.floor(formula.distribution().mean() + 0.5))
+    return parse((formula.lowest + formula.highest + 1) // 2)
+
+
+def _card(loaded: Scenario, layout: CardLayout, name: str, party: list[str]) -> Document:
+    # Each duel is loaded anew, so it is given only the creatures that it could need.
+    resolved = loaded.resolved()
+    needed = Library(resolved, None, loaded.source).creatures_for({}, [name, *party], [])
+    document = {key: resolved[key] for key in ("system", "rulings")} | {"creatures": needed}
+    written = Written(document, None, loaded.source, loaded.name)
+    duels = {member: [_duel(written, name, member, area) for area in _AREAS] for member in party}
+    model = loaded.file.creatures[name]
+    prefix = f"creatures.{name}."
+    return {
+        "name": name,
+        "description": model.description,
+        "numbers": [each._asdict() for each in layout.numbers(model, duels[party[0]][0].unit)],
+        "attacks": _attacks(layout, duels),
+        "abilities": _abilities(model, layout, {member: duels[member][0] for member in party}),
+        "warnings": [
+            f"{each.key.removeprefix(prefix)}: {each.text}"
+            for each in loaded.warnings
+            if each.key.startswith(prefix)
+        ],
+    }
+
+
+def _menu(duel: _Duel) -> list[Action[Any]]:
+    return duel.battle.encounter.slots[duel.unit.index].template.menu
+
+
+def _odds(member: str, forecast: Forecast, full_points: float) -> Document:
+    return {
+        "target": member,
+        "chance": forecast.chance,
+        "harm": forecast.harm,
+        "points": forecast.harm * full_points,
+        "finish": forecast.finish,
+    }
+
+
+def _attacks(layout: CardLayout, duels: Mapping[str, list[_Duel]]) -> list[Document]:
+    """Each attack against each member, from the same area or the next, whichever harms more."""
+    found: dict[str, dict[str, Document]] = {}
+    for member, placings in duels.items():
+        for duel in placings:
+            for action in _menu(duel):
+                is_listed = layout.attacks is None or action.name in layout.attacks
+                if not (action.tags & ATTACK and is_listed) or action.name == "ability":
+                    continue
+                option = action.aim(*duel)
+                if option is not None:
+                    forecast = full_forecast(duel.battle, duel.unit, option)
+                    best = found.setdefault(action.detail or action.name, {})
+                    if member not in best or forecast.harm > best[member]["harm"]:
+                        best[member] = _odds(member, forecast, layout.full_points(duel.target))
+    return [{"name": name, "against": list(best.values())} for name, best in found.items()]
+
+
+def _abilities(model: Any, layout: CardLayout, duels: Mapping[str, _Duel]) -> list[Document]:
+    """Each ability's name, and if it is an action against foes, its forecast on each member."""
+    against: dict[str, list[Document]] = {ability.name: [] for ability in model.abilities}
+    for member, duel in duels.items():
+        for action in _menu(duel):
+            ability = getattr(action, "ability", None)
+            if ability is not None and action.tags & ATTACK:
+                odds = _odds(member, ability.forecast_on(*duel), layout.full_points(duel.target))
+                against[ability.name].append(odds)
+    return [{"name": name, "against": odds} for name, odds in against.items()]
+
+
+def _plain_numbers(model: Any, unit: Any) -> Iterator[Number]:
+    """The stats of a homebrew system's unit."""
+    for key, value in unit.stats.items():
+        source = "from the system" if key in unit.template.stats else BY_DEFAULT
+        if key in model.model_fields_set and source_of(model, key) != AS_WRITTEN:
+            source = source_of(model, key)
+        elif key in model.model_fields_set and getattr(model, key) == value:
+            source = AS_WRITTEN
+        yield Number(key, value, source)
+
+
+_PLAIN_LAYOUT = CardLayout(_plain_numbers, lambda unit: float(unit.full_hp), "hp")
+
+
+def _draw(card: Document, summary: Document) -> Iterator[RenderableType]:
+    yield Text(printable(f"{card['name']} ({summary['title']})"), style="bold")
+    if card["description"]:
+        yield Text(printable(card["description"]))
+    rows = [(each["name"], each["value"], each["source"]) for each in card["numbers"]]
+    yield from ("", table(("Number", "Value", "From"), rows, 3))
+    for key, heading in (("attacks", "Attack"), ("abilities", "Ability")):
+        if card[key]:
+            points = f"In {summary['point_name']}"
+            headings = (heading, "Against", "Chance", "Average harm", points, "Fells")
+            yield from ("", table(headings, _rows(card[key]), 2))
+    yield from _draw_warnings(card["warnings"])
+
+
+def _rows(attacks: list[Document]) -> Iterator[tuple[str, ...]]:
+    for attack in attacks:
+        if not attack["against"]:
+            yield (attack["name"],)
+        for place, odds in enumerate(attack["against"]):
+            yield (
+                "" if place else attack["name"],
+                odds["target"],
+                f"{odds['chance']:.0%}",
+                f"{odds['harm']:.1%}",
+                f"{odds['points']:.1f}",
+                f"{odds['finish']:.0%}",
+            )
+
+
+def _draw_warnings(warnings: list[str]) -> list[Text]:
+    return [Text(printable(f"Warning: {warning}"), style="yellow") for warning in warnings]
