@@ -117,5 +117,5 @@ def test_a_homebrew_system_gets_its_stats():
         "import affray, sys; affray.register(sys.argv[1]); print(affray.show('tallow', 'stub'))"
     )
     text = subprocess.check_output([sys.executable, "-c", script, plugin], text=True)
-    assert "as written" in text
+    assert "hp         7      from the system" in text
     assert "In hp" in text
