@@ -214,7 +214,7 @@ def _add_aura(
     for kind, amount in amounts.items():
         aura = Aura(ability, [f"{kind} modifier"], [float(abs(amount)), float(amount)])
         template.auras.append(aura)
-        traits.append(Trait(f"{ability.name} (aura)", aura.as_modifier(bonuses[kind])))
+        traits.append(Trait("auras", aura.as_modifier(bonuses[kind]).called(ability.name)))
     others = [effect for effect in model.effects if not effect.is_a_bonus()]
     if others:
         kinds = [effect.condition or effect.kind() for effect in others]

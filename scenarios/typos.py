@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from affray.scenarios.problems import Problem
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.words import nearest_word
 
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from affray.sim.abilities.expressions import EvalContext
 from affray import rules
 from affray.results.display import Displayable, printable, table
 from affray.runner.lineup import Document, assign_agents
@@ -250,7 +251,7 @@ def _abilities(model: Any, layout: CardLayout, duels: Mapping[str, _Duel]) -> li
         for action in _menu(duel):
             ability = getattr(action, "ability", None)
             if ability is not None and action.tags & ATTACK:
-                odds = _odds(member, ability.forecast_on(*duel), layout.full_points(duel.target))
+                odds = _odds(member, ability.forecast_on(EvalContext(*duel), duel.target), layout.full_points(duel.target))
                 against[ability.name].append(odds)
     return [{"name": name, "against": odds} for name, odds in against.items()]
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 from affray.scenarios.importers.cairn_lines import LABELS
 from affray.scenarios.spelling import LINK_KEYS, fields_of, is_model, kinds_of
 from affray.scenarios.toml_layout import write_value
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import AnySystem, other_spellings
 from affray.sim.words import plain_word
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-from difflib import get_close_matches
 from typing import Final, final
 
 from affray.sim.board.cells import BLINDING, DARK, FULL_LIGHT, LOW_LIGHT
@@ -14,7 +13,7 @@ from affray.sim.core.events import Event
 from affray.sim.core.options import NO_POINT
 from affray.sim.core.units import Unit
 from affray.sim.core.weapons import WeaponBase
-from affray.sim.words import plain_word
+from affray.sim.words import nearest_word, plain_word
 
 LONGEST: Final = 500
 
@@ -257,8 +256,8 @@ def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> Expression
 def _known(name: str, known: list[str]) -> str:
     if name in known:
         return name
-    nearest = get_close_matches(name, known, n=1)
-    fix = f"did you mean {nearest[0]!r}?" if nearest else f"use one of: {', '.join(known)}"
+    nearest = nearest_word(name, known)
+    fix = f"did you mean {nearest!r}?" if nearest else f"use one of: {', '.join(known)}"
     raise ValueError(f"unknown name {name!r} in the condition; {fix}")
 
 

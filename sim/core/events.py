@@ -229,10 +229,11 @@ class Stat(Hook[Value]):
         return value.amount
 
     def items(
-        self, battle: Battle, actor: Unit, target: Unit, base: int, measure: str
+        self, battle: Battle, actor: Unit, target: Unit, base: int, measure: str, weapon: WeaponBase | None = None
     ) -> list[Item]:
         """What each source adds to `base` in `between`, while the battle `is_itemising`."""
         value = Value(actor, target, base)
+        value.weapon = weapon
         self._call_modifiers(battle, value)
         return [Item(item.source, item.amount, measure) for item in value.items or []]
 

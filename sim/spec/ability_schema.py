@@ -164,7 +164,7 @@ class Ability(Model):
             (
                 kind,
                 helps if moment == "would_be_hit" else hinders,
-                f"this would only hinder its owner; make it {'a failure' if helps else 'a success'}",
+                f"this hinders its owner; make it {'a failure' if helps else 'a success'}",
             ),
             (
                 kind,

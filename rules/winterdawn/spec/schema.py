@@ -11,7 +11,7 @@ from affray.rules.winterdawn.spec.skills import MAGIC, MELEE, RANGE, SKILLS
 from affray.rules.winterdawn.unit import ATTRIBUTES, DAMAGE_TYPES
 from affray.sim.dice.notation import plain_dice
 from affray.sim.dice.spelling import compact
-from affray.sim.spec.ability_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import (
     AlsoCalled,
     MistakeAt,

@@ -13,6 +13,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST
 from affray.sim.core.starts import points_lost
 from affray.sim.core.units import DOWN, FIGHTING
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 from affray.sim.homebrew.compiled.dying import A_BLOW, A_DOWNED_ALLY
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
@@ -49,6 +50,7 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
         target: HomebrewUnit,
         amount: int,
         damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> None:
         is_downed = self._is_downed(target)
         if not (target.is_active() or is_downed):
@@ -88,7 +90,12 @@ class HomebrewMechanics(Mechanics[HomebrewUnit]):
             battle.record("effect", unit.index, "still_standing")
 
     def forecast_hurt(
-        self, battle: Battle, target: HomebrewUnit, amounts: Distribution, damage_type: str
+        self,
+        battle: Battle,
+        target: HomebrewUnit,
+        amounts: Distribution,
+        damage_type: str,
+        weapon: WeaponBase | None = None,
     ) -> Forecast:
         """For the downed, `harm` is what their own side stands to lose by it."""
         forecast = Forecast()
