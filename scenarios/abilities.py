@@ -121,11 +121,12 @@ def _describe(
         template.traits = template.traits.plus(trait)
         template.immune_states = [each for each in defences[0] or () if isinstance(each, str)]
         definitions.is_in_use = True
-    written = {each.name: each for each in creature.every_weapon()}
+    written = {mode.name: (main, mode) for main, mode in creature.every_weapon()}
     for weapon in template.every_weapon():
         if weapon.name in written:
-            weapon.written_tags = list(written[weapon.name].tags or ())
-            weapon.shared_cost = _cost(written[weapon.name].spend or {}, template)
+            main, mode = written[weapon.name]
+            weapon.main_name, weapon.written_tags = main.name, list(mode.tags or ())
+            weapon.shared_cost = _cost(mode.spend or {}, template)
 
 
 def _cost(spend: Mapping[str, int], template: UnitTemplate) -> Cost:

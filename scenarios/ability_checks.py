@@ -71,8 +71,9 @@ def _in_creature(
 ) -> Mistakes:
     resources = list(creature.common("resources") or ())
     yield from _in_defences([creature.common(key) for key in DEFENCES], mechanics)
-    for index, weapon in enumerate(creature.every_weapon()):
-        for word in weapon.spend or ():
+    for weapon, mode in creature.every_weapon():
+        index = getattr(creature, "weapons", []).index(weapon)
+        for word in mode.spend or ():
             yield from _unknown(f"weapons.{index}.spend", "resource", word, resources)
     for index, ability in enumerate(creature.abilities):
         yield from _under(

@@ -13,7 +13,6 @@ import pyarrow as pa
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray.sim.abilities.expressions import EvalContext
 from affray import rules
 from affray.results.display import Displayable, printable, table
 from affray.runner.lineup import Document, assign_agents
@@ -23,6 +22,7 @@ from affray.scenarios.library import SECTIONS, Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem
+from affray.sim.abilities.expressions import EvalContext
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Action, Forecast, full_forecast
 from affray.sim.core.units import Unit
@@ -251,7 +251,11 @@ def _abilities(model: Any, layout: CardLayout, duels: Mapping[str, _Duel]) -> li
         for action in _menu(duel):
             ability = getattr(action, "ability", None)
             if ability is not None and action.tags & ATTACK:
-                odds = _odds(member, ability.forecast_on(EvalContext(*duel), duel.target), layout.full_points(duel.target))
+                odds = _odds(
+                    member,
+                    ability.forecast_on(EvalContext(*duel), duel.target),
+                    layout.full_points(duel.target),
+                )
                 against[ability.name].append(odds)
     return [{"name": name, "against": odds} for name, odds in against.items()]
 

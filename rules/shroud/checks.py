@@ -24,21 +24,24 @@ def _is_doomed(unit: ShroudUnit, skill: str) -> bool:
     return unit.is_insane() and skill in CORE_SKILLS
 
 
-def skill_check(battle: Battle, unit: ShroudUnit, skill: str, stake: float) -> bool:
+def skill_check(
+    battle: Battle, unit: ShroudUnit, skill: str, stake: float, penalty: int = 0
+) -> bool:
     if _is_doomed(unit, skill):
         battle.record("roll", unit.index, skill, detail="insane", outcome="failure")
         return False
     face = battle.roll(unit.index, CHECK, 6)
     check = Check(unit, stake)
-    check.is_passed = face > unit.skill(skill)
-    record_check(battle, unit, skill, check.is_passed, face, unit.skill(skill) + 1)
+    needed = unit.skill(skill) + 1 + penalty
+    check.is_passed = face >= needed
+    record_check(battle, unit, skill, check.is_passed, face, needed)
     if not check.is_passed:
         CHECK_FAILED.announce(battle, check)
     return check.is_passed
 
 
-def chance_to_pass(unit: ShroudUnit, skill: str) -> float:
-    return 0.0 if _is_doomed(unit, skill) else (6 - unit.skill(skill)) / 6
+def chance_to_pass(unit: ShroudUnit, skill: str, penalty: int = 0) -> float:
+    return 0.0 if _is_doomed(unit, skill) else min(6, max(0, 6 - unit.skill(skill) - penalty)) / 6
 
 
 def _forecast_passing(battle: Battle, unit: ShroudUnit, event: Check) -> Forecast:

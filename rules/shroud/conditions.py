@@ -16,6 +16,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.kit.itemising import (
     add_item,
 )
+from affray.sim.kit.senses import sees_in_the_dark
 
 
 def _off_guard(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
@@ -38,7 +39,8 @@ def _shelter(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
     ):
         attack.ac += 1
         add_item(battle, attack, "cover", 1, AGAINST)
-    if battle.board.ground(owner.position).light == DARK:
+    is_dark = battle.board.ground(owner.position).light == DARK
+    if is_dark and not sees_in_the_dark(battle, attack.actor, owner):
         attack.ac += 1
 
 

@@ -12,10 +12,13 @@ from affray.sim.core.combat_hooks import announce_damage
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Event, signal
 from affray.sim.core.options import Forecast
+from affray.sim.core.restrictions import FEARLESS
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DEAD, DOWN, FLEEING, Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.log_entries import record_damage
+from affray.sim.kit.resistance import absorb, felt
 
 LAST_BREATH: Final = FIRST_OF_RULES
 ROUNDS_TO_AID: Final = 3
@@ -38,20 +41,21 @@ def hurt(
     rolled: int,
     wounds: int,
     damage_type: str,
+    weapon: WeaponBase | None = None,
 ) -> None:
     """Deal damage, and any `wounds` that come with it outright."""
-    if target.status == DOWN and rolled > 0:
+    if target.status == DOWN and felt(target, rolled, damage_type, weapon) > 0:
         wound_the_unconscious(battle, target)
     if not target.is_active():
         return
-    damage = max(0, rolled)
+    damage = absorb(battle, source, target, max(0, rolled), damage_type, weapon)
     wounds += _wounds_from(target, damage)
     target.hp = max(0, target.hp - damage)
     target.damage_this_turn += damage
     outer = record_damage(battle, source, target, damage_type, rolled, damage)
     if damage > 0 or wounds > 0:
         wound(battle, target, wounds)
-    announce_damage(battle, source, target, damage, damage_type)
+    announce_damage(battle, source, target, damage, damage_type, weapon)
     battle.cause = outer
 
 
@@ -64,6 +68,8 @@ def wound(battle: Battle, target: ShroudUnit, wounds: int) -> None:
         battle.set_status(target, DEAD, "wounds")
     elif target.hp == 0:
         battle.set_status(target, DOWN, "unconscious")
+        if target.status != DOWN:  # an ability has kept it up
+            return
         battle.impose(target, DYING)
         target.falls += 1
         due = Entry(
@@ -116,6 +122,8 @@ def afflict(battle: Battle, target: ShroudUnit, afflictions: int) -> None:
 
 def flees_near_death(share_of_hp: float) -> Trait:
     def quail(battle: Battle, owner: ShroudUnit, harm: Event[Unit]) -> None:
+        if owner.is_flagged(FEARLESS):
+            return
         if owner.hp <= share_of_hp * owner.sheet.hp or 0 < owner.wounds == owner.sheet.sw - 1:
             battle.set_status(owner, FLEEING, "near_death")
 

@@ -23,6 +23,7 @@ class Attack(Event[ShroudUnit]):
         self.ac = target.sheet.ac
         self.wounds = target.wounds_from(weapon.damage_type)  # that a hit inflicts outright
         self.side_effects = 0.0  # of a hit, for forecasts, as staying power
+        self.edge = 0  # 1 with advantage, and -1 with disadvantage
         self.is_hit = False
 
     def numbers(self) -> dict[str, int]:

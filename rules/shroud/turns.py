@@ -14,11 +14,12 @@ from affray.sim.core.battle import NO_CAUSE, Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import PASS, Action, Forecast, Option
+from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.units import ABSENT, FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import MORALE, ORDER
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.kit.moves import A_MOVE, run_if_fleeing
-from affray.sim.kit.turns import begin_turn, next_action, repeat_next_round
+from affray.sim.kit.turns import begin_turn, end_turn, next_action, repeat_next_round
 
 GROUP_TURN: Final = LAST_BREATH + 1
 LARGEST_GROUP: Final = 4
@@ -113,12 +114,13 @@ def take_turn(battle: Battle, unit: ShroudUnit) -> None:
     unit.action_points = 1
     unit.movement = A_MOVE
     signal(TURN_STARTS, battle, unit)
-    if unit.is_fighting() and unit.is_insane():
+    if unit.is_fighting() and unit.is_insane() and not unit.is_flagged(NO_ACTIONS):
         _rave(battle, unit)
     run_if_fleeing(battle, unit)
     while not unit.is_insane() and (option := next_action(battle, unit, turn)) is not None:
         option.action.perform(battle, unit, option)
     unit.action_points = unit.movement = 0
+    end_turn(battle, unit, turn)
 
 
 def _rave(battle: Battle, unit: ShroudUnit) -> None:

@@ -31,25 +31,33 @@ class Weapon(WeaponBase):
         super().__init__(name, reach)
         self.bonus = bonus
         self.damage = damage
-        self.is_ranged = False
         self.targets = 1
         self.radius = -1  # of an area attack
         self.tags: TraitSet | None = None
         self.spends = FREE_OF_COST  # unless it has limited uses
 
     def is_scarce(self) -> bool:
-        return self.spends is not FREE_OF_COST
+        return self.spends is not FREE_OF_COST or len(self.shared_cost.amounts) > 0
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Sheet:
-    def __init__(self, stats: dict[str, int]) -> None:
+    def __init__(self, stats: dict[str, int], undrained: Sheet | None = None) -> None:
         self.hp = stats["hp"]
         self.ac = stats["ac"]
         self.sw = stats["sw"]
         self.sa = stats["sa"]
         self.wt = stats.get("wt", -1)
+        self.stats = stats
+        self.undrained = undrained
+        self._with_less_armour: Sheet | None = None
+
+    def with_less_armour(self) -> Sheet:
+        if self._with_less_armour is None:
+            self._with_less_armour = Sheet(
+                {**self.stats, "ac": self.ac - 1}, self.undrained or self
+            )
+        return self._with_less_armour
 
     def is_monster(self) -> bool:
         return self.wt >= 0
@@ -151,7 +159,11 @@ class ShroudUnit(Unit):
         )
 
     def can_use(self, weapon: Weapon) -> bool:
-        return self.can_pay(weapon.spends)
+        return self.can_pay(weapon.spends) and self.can_pay(weapon.shared_cost)
+
+    def pay_for(self, weapon: Weapon) -> None:
+        self.pay(weapon.spends)
+        self.pay(weapon.shared_cost)
 
 
 def unit_at(battle: Battle, index: int) -> ShroudUnit:

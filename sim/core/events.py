@@ -229,7 +229,13 @@ class Stat(Hook[Value]):
         return value.amount
 
     def items(
-        self, battle: Battle, actor: Unit, target: Unit, base: int, measure: str, weapon: WeaponBase | None = None
+        self,
+        battle: Battle,
+        actor: Unit,
+        target: Unit,
+        base: int,
+        measure: str,
+        weapon: WeaponBase | None = None,
     ) -> list[Item]:
         """What each source adds to `base` in `between`, while the battle `is_itemising`."""
         value = Value(actor, target, base)

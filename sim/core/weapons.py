@@ -17,6 +17,13 @@ class WeaponBase:
         self.main_name = name  # of the weapon that this is a mode of
         self.shared_cost = FREE_OF_COST  # what each attack takes from the creature's `resources`
 
+    def stand_in_for(self, other: WeaponBase) -> None:
+        """Take all that abilities may ask about another weapon."""
+        self.damage_type = other.damage_type
+        self.is_ranged = other.is_ranged
+        self.written_tags = other.written_tags
+        self.main_name = other.main_name
+
     def inflicts(self, damage_type: str) -> bool:
         return self.damage_type == damage_type
 
@@ -43,3 +50,4 @@ class AttackTest:
         self.bonus = bonus
         self.roll = roll
         self.against = against
+        self.native: object = None  # a weapon of the system's own kind, once it has made one

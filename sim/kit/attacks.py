@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import (
@@ -15,8 +15,11 @@ from affray.sim.core.combat_hooks import (
     DamageEvent,
     RollEvent,
 )
+from affray.sim.core.events import Event
+from affray.sim.core.items import RESULT
 from affray.sim.core.units import Unit
 from affray.sim.core.weapons import WeaponBase
+from affray.sim.kit.itemising import add_item, credit_stat
 
 U = TypeVar("U", bound=Unit)
 
@@ -68,3 +71,18 @@ def review_attack(battle: Battle, review: RollEvent, margin: int) -> int:
     DICE_ADDED.announce(battle, review)
     ATTACK_ROLLED.announce(battle, review)
     return review.margin - margin
+
+
+def credit_review(battle: Battle, roll: Event[Any], change: int) -> None:
+    add_item(battle, roll, "abilities", change, RESULT)
+
+
+def set_aside(battle: Battle, attacker: Unit, total: int, faces: list[int]) -> None:
+    """Log an attack's roll that is to be made again."""
+    battle.record("roll", attacker.index, "attack", outcome="discarded", total=total, faces=faces)
+
+
+def credit_edge(battle: Battle, roll: Event[Any], weapon: WeaponBase) -> None:
+    """Name the sources of `edge`, in a system that has no word of its own for it."""
+    credit_stat(battle, roll, ADVANTAGE, 0, "advantage", weapon)
+    credit_stat(battle, roll, DISADVANTAGE, 0, "disadvantage", weapon)

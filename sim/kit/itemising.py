@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from affray.sim.core.weapons import WeaponBase
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import DAMAGE_BONUS
 from affray.sim.core.events import Event, Stat
 from affray.sim.core.items import AGAINST, RESULT, TOTAL, Item, merged, sum_of
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 
 UNEXPLAINED: Final = "other"
 
@@ -39,7 +39,12 @@ def _credit(event: Event[Any], source: str) -> None:
 
 
 def credit_stat(
-    battle: Battle, event: Event[Any], stat: Stat, base: int, measure: str = TOTAL, weapon: WeaponBase | None = None
+    battle: Battle,
+    event: Event[Any],
+    stat: Stat,
+    base: int,
+    measure: str = TOTAL,
+    weapon: WeaponBase | None = None,
 ) -> None:
     """Name what traits make of `base`, for a `Stat` between an event's actor and its target."""
     if battle.is_itemising:
@@ -67,7 +72,12 @@ def expect_damage(battle: Battle, target: Unit, rolled: int, items: list[Item]) 
 
 
 def itemise_damage(
-    battle: Battle, attacker: Unit, target: Unit, base: int, items: list[Item], weapon: WeaponBase | None = None
+    battle: Battle,
+    attacker: Unit,
+    target: Unit,
+    base: int,
+    items: list[Item],
+    weapon: WeaponBase | None = None,
 ) -> None:
     """`expect_damage` of `base`, which `items` explain, with what `DAMAGE_BONUS` makes of that."""
     bonuses = DAMAGE_BONUS.items(battle, attacker, target, base, TOTAL, weapon)

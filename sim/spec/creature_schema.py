@@ -198,13 +198,13 @@ class CreatureBase(Defences):
         """Its abilities, followed by those for which its system has shorter keys."""
         return self.abilities
 
-    def every_weapon(self) -> list[Any]:
-        """Its weapons in all their modes."""
+    def every_weapon(self) -> list[tuple[Any, Any]]:
+        """Each of its weapons, with each of its modes in turn."""
         weapons = getattr(self, "weapons", None)
-        listed = weapons if isinstance(weapons, list) else []
-        return [
-            mode for each in listed if isinstance(each, WeaponKeys) for mode in each.in_every_mode()
-        ]
+        listed = (
+            [w for w in weapons if isinstance(w, WeaponKeys)] if isinstance(weapons, list) else []
+        )
+        return [(each, mode) for each in listed for mode in each.in_every_mode()]
 
     def companions(self) -> list[str]:
         """The creatures that come with this one."""

@@ -84,7 +84,7 @@ def _check_condition(text: str) -> str:
 Condition = Annotated[str, AfterValidator(_check_condition)]
 
 
-def amount(lowest: int, highest: int, may_be_a_sum: bool = True) -> PlainValidator:
+def within(lowest: int, highest: int, may_be_a_sum: bool = True) -> PlainValidator:
     """A whole number, dice, or a sum in the language of `when`."""
 
     def check(value: object) -> int | str:
@@ -112,7 +112,7 @@ def one_or_more(kind: Any) -> BeforeValidator:
     return BeforeValidator(_as_list, json_schema_input_type=kind | list[kind])
 
 
-Amount = Annotated[int | str, amount(-LARGEST_NUMBER, LARGEST_NUMBER)]
+Amount = Annotated[int | str, within(-LARGEST_NUMBER, LARGEST_NUMBER)]
 Words = Annotated[list[Word], one_or_more(str), Field(max_length=200)]
 Endings = Annotated[list[Annotated[str, one_of("ending", ENDINGS)]], one_or_more(str)]
 Roll = Annotated[str, one_of("roll", ROLLS)]
@@ -144,7 +144,7 @@ def _check_roll_change(value: object) -> int | str:
     if isinstance(value, str) and plain_word(value) in ROLL_CHANGES:
         return plain_word(value)
     try:
-        checked: int | str = amount(-100, 100).func(value)  # type: ignore[call-arg]
+        checked: int | str = within(-100, 100).func(value)  # type: ignore[call-arg]
     except ValueError:
         raise ValueError(
             f"write a number or dice to add, or one of: {', '.join(ROLL_CHANGES)}"
@@ -167,7 +167,7 @@ def _check_difficulty(value: int | str) -> int | str:
     return value
 
 
-Difficulty = Annotated[int | str, amount(0, 100), AfterValidator(_check_difficulty)]
+Difficulty = Annotated[int | str, within(0, 100), AfterValidator(_check_difficulty)]
 
 
 class Check(Model):
@@ -221,7 +221,7 @@ class PlainEffect(Model):
     type: Word | None = None
     stacks: Count | None = None
     amount: Amount | None = None
-    count: Annotated[int | str, amount(0, 100)] | None = None
+    count: Annotated[int | str, within(0, 100)] | None = None
     limit: Annotated[int, Field(ge=2, le=100)] | None = None
     to: Annotated[str, one_of("destination", ("safety", "target"))] | None = None
     revives: bool | None = None

@@ -166,7 +166,7 @@ class FinishOff(ActionOnFoe[ShroudUnit]):
     def perform_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         weapon = self._weapon(battle, unit, target)
         if weapon is not None:
-            unit.pay(weapon.spends)
+            unit.pay_for(weapon)
         wound_the_unconscious(battle, target)
         return True
 

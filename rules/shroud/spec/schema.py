@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from affray.rules.shroud.unit import SKILLS
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, WeaponKeys
 from affray.sim.spec.schema import (
     AlsoCalled,
     MistakeAt,
@@ -26,7 +26,7 @@ Count = Annotated[int, Field(ge=0, le=1000)]
 Cells = Annotated[int, Field(ge=1, le=10_000)]
 
 
-class Weapon(Model):
+class Weapon(WeaponKeys):
     name: Name
     bonus: Annotated[int, Field(ge=-20, le=20)] = 0
     damage: Notation

@@ -49,13 +49,17 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     )
     creature.weaknesses = list(model.weaknesses)
     creature.menu = [END_TURN]
-    for written in model.weapons:
+    uses: dict[tuple[str, int], Cost] = {}  # a weapon's modes share its uses
+    for main, written in model.every_weapon():
         weapon = _build_weapon(written, board)
         if written.uses is not None:
-            weapon.spends = _limited(creature, weapon.name, "attacks", written.uses)
+            key = (main.name, written.uses)
+            uses[key] = weapon.spends = uses.get(key) or _limited(
+                creature, weapon.name, "attacks", written.uses
+            )
         is_first = not creature.weapons
         creature.weapons.append(weapon)
-        if not (weapon.is_ranged or weapon.is_scarce()):
+        if not (weapon.is_ranged or weapon.is_scarce() or written.spend):
             creature.melee_weapons.append(weapon)
         creature.menu += [
             WeaponAttack(weapon, is_first),
