@@ -10,6 +10,7 @@ from typing import Any
 from affray import rules
 from affray.conformance import bodies as _bodies
 from affray.conformance import checks as _checks
+from affray.conformance.abilities import with_abilities
 from affray.conformance.forecasts import forecasts_match_frequencies
 from affray.conformance.namesakes import with_namesakes
 from affray.conformance.samples import BOARDS, Sampler
@@ -51,7 +52,7 @@ def check(
 
     Each check plays `examples` random scenarios on each kind of board. They are made from the
     system's bestiary and `creatures`, under one of the `rulings`. In half of them the creatures
-    are given footprints and other speeds.
+    are given footprints and other speeds, and half as many again have random abilities.
     """
     name = rules.load(system).name
     checks, boards = ([each] if isinstance(each, str) else list(each) for each in (checks, boards))
@@ -74,7 +75,13 @@ def check(
             documents += [roomy.with_bodies(board) for _ in range(examples - plain)]
             if each == "ignores_the_order_of_battles":
                 documents = [with_namesakes(document, sampler.rng) for document in documents]
-            if each not in _OF_EACH:
+            if each in _OF_EACH:
+                gifted = Sampler(name, pool, rulings, Random(f"{seed} {board} {each} abilities"))
+                for number in range((examples + 1) // 2):
+                    is_roomy = number % 2 == 1 or each in _OF_BODIES
+                    plain_one = gifted.with_bodies(board) if is_roomy else gifted.scenario(board)
+                    documents.append(with_abilities(plain_one, gifted.rng))
+            else:
                 with _noting(f"The check {each} failed on the {board} boards."):
                     forecasts_match_frequencies(documents)
                 continue

@@ -20,6 +20,7 @@ from affray.conformance.watching import (
 from affray.scenarios.loading import load
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import ACTION, REACTION, Agent, Decision
+from affray.sim.core.effects import NO_SERIAL
 from affray.sim.core.encounter import Encounter
 from affray.sim.core.endings import ONGOING
 from affray.sim.core.options import APPROACH, ATTACK, BASIC, MOVE, PREPARE, Option
@@ -40,6 +41,11 @@ def _check_state(battle: Battle) -> None:
     for side, count in enumerate(battle.fighting):
         fighting = [unit for unit in battle.units if unit.side == side and unit.is_fighting()]
         require(count == len(fighting), "a side's fighters are miscounted")
+    serials = {effect.serial for unit in battle.units for effect in unit.effects}
+    parents = [effect.parent for unit in battle.units for effect in unit.effects]
+    if battle.depth == 0 and battle.end != ONGOING:
+        parents += [zone.parent for zone in battle.zones]
+        require({*parents} - {NO_SERIAL} <= serials, "an effect has outlasted its concentration")
 
 
 def _check_option(decision: Decision, option: Option) -> None:

@@ -88,7 +88,7 @@ class AbilityAction(Action[Unit]):
 
 def is_several_attacks(ability: Ability) -> bool:
     """Whether an ability is an action that does nothing but attack with weapons, at will."""
-    is_at_will = ability.trigger == "action" and not ability.spends.amounts
+    is_at_will = ability.trigger == "action" and ability.limits.is_at_will(ability.spends)
     return (
         is_at_will
         and not ability.effects

@@ -89,6 +89,11 @@ class Expression:
         is_asked = self.kind == kind and self.number == 1.0
         return is_asked or any(part.asks_of_target(kind) for part in self.parts)
 
+    def counts_resources_alone(self) -> bool:
+        if self.parts:
+            return all(part.counts_resources_alone() for part in self.parts)
+        return self.kind in ("number", "resource")
+
     def mentions(self, things: list[str]) -> bool:
         is_of_target = self.kind in _OF_UNIT + _QUESTIONS and self.number == 1.0
         return (

@@ -42,6 +42,12 @@ class Limits:
             first.limits = self.name if first.is_public else ""
         self.cost = Cost(amounts)
 
+    def is_at_will(self, spends: Cost) -> bool:
+        """Whether an ability with this whole cost can be used in every round."""
+        return self.every <= 1 and all(
+            each in (self._rested, self._turn) for each, _ in spends.amounts
+        )
+
     def on_round(self, owner: Unit) -> None:
         if owner.amount(self._rested) < self.every:
             owner.add_amount(self._rested, 1)

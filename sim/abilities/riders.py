@@ -83,10 +83,20 @@ class Riders:
         best = 1.0
         for ability in self.multiattacks:
             counts = [
-                e.count.typical(context) for e in ability.own_effects if isinstance(e, Strike)
+                _usual_count(e, context) for e in ability.own_effects if isinstance(e, Strike)
             ]
             best = max(best, min(MOST_ATTACKS, sum(counts)) / max(1, ability.cost))
         threat.share *= best
+
+
+def _usual_count(strike: Strike, context: EvalContext) -> int:
+    """Threats are cached, so of all that a count may ask about they can heed only resources."""
+    expression = strike.count.expression
+    return (
+        strike.count.typical(context)
+        if expression is None or expression.counts_resources_alone()
+        else 1
+    )
 
 
 def _is_an_attack(battle: Battle, attack: AttackForecast) -> bool:

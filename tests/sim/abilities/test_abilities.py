@@ -302,7 +302,7 @@ def test_the_tactician_summons_a_strong_ally():
 @pytest.mark.parametrize(
     ("ability", "message"),
     [
-        ({"trigger": "hit", "when": "damage > 0"}, "only a 'hurt' trigger"),
+        ({"trigger": "turn_start", "when": "damage > 0"}, "only a 'hurt' trigger"),
         ({"trigger": "action", "burst": 2, "when": "distance > 0"}, "no one target"),
         ({"trigger": "turn_start", "when": "target.health < 1"}, "no one target"),
         ({"trigger": "aura", "burst": 1, "effects": [{"heal": 1, "on": "self"}]}, "second ability"),

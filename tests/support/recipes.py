@@ -1,0 +1,125 @@
+"""The cookbook's examples, translated into each system and set against foes that bring them out."""
+
+import re
+import tomllib
+from copy import deepcopy
+
+from paths import ROOT
+
+PAGE = (ROOT / "docs" / "cookbook.md").read_text("utf-8")
+RECIPES = {
+    int(number): tomllib.loads(text)
+    for number, text in re.findall(
+        r"^## (\d+)\..*?```toml\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE
+    )
+}
+_DISTANCES = ("range", "burst", "line", "push", "pull", "teleport", "darkvision")
+# For each system: a plain creature, a weapon, a save, an attribute, and its words for a cut,
+# for being poisoned or bleeding, and for being knocked down.
+_WORDS = {
+    "rhod": ("fortitude", "strength", "slashing", "poisoned", "prone"),
+    "heroes3d6": ("might", "might", "slashing", "stunned", "knocked_down"),
+    "shroud": ("fortitude", "sanity", "slashing", "distracted", "distracted"),
+    "terra": ("prowess", "insight", "slashing", "frozen", "frozen"),
+    "winterdawn": ("resist_shock", "strength", "cutting", "prone", "prone"),
+}
+_CREATURES = {
+    "rhod": {"tmk": 14, "dexterity": 16, "weapons": [{"to_hit": 4, "ap": 3, "damage": "1d10"}]},
+    "heroes3d6": {
+        "might": 3,
+        "wit": 3,
+        "cunning": 1,
+        "resolve": 2,
+        "endurance": 6,
+        "weapons": [{"power": 3, "lethality": 3}],
+    },
+    "shroud": {"hp": 14, "ac": 2, "sw": 3, "weapons": [{"damage": "1d10"}]},
+    "terra": {"grit": 8, "prowess": 12, "weapons": [{"damage": "d10"}]},
+    "winterdawn": {
+        **dict.fromkeys(("strength", "agility", "constitution", "wisdom", "persona"), 8),
+        "skills": {"melee_combat": 3},
+        "injuries": {"lines": 2, "minor": 3},
+        "weapons": [{"skill": "sword", "damage": 6}],
+    },
+}
+_STRONGER = {"heroes3d6": {"lethality": 4}, "terra": {"damage": "d12"}, "winterdawn": {"damage": 8}}
+_DIFFICULTIES = {"rhod": 13, "heroes3d6": 13, "winterdawn": 2}
+
+
+def fight(number, system):
+    """Two of the recipe's first creature, against three foes."""
+    recipe = deepcopy(RECIPES[number])
+    if system != "rhod":
+        recipe = _translated(recipe, system)
+        if number == 20:
+            recipe["creatures"]["goblin"] = _plain(system)
+    save, _, cut, _, _ = _WORDS[system]
+    spell = {"name": "bane", "trigger": "action", "tags": ["magic"], "uses": 1, "range": 60}
+    spell |= {"save": {"roll": save, "difficulty": 13}}
+    spell["effects"] = [{"modifier": "attack", "amount": -1, "rounds": 3}, {"damage": 1}]
+    foes = {
+        "axeman": _plain(system, damage_type=cut, tags=["iron"]) | {"tags": ["undead"]},
+        "burner": _plain(system, damage_type="fire"),
+        "caster": _plain(system, damage_type=cut)
+        | {"abilities": [spell if system == "rhod" else _translated(spell, system)]},
+    }
+    subject = next(iter(recipe["creatures"]))
+    far = 2 if system == "heroes3d6" else 5
+    return {
+        **recipe,
+        "system": system,
+        "max_rounds": 8,
+        "board": {"kind": "grid", "size": [9, 5]},
+        "creatures": recipe["creatures"] | foes,
+        "sides": {
+            "red": {"units": {subject: {"count": 2, "at": [1, 2]}}},
+            "blue": {"units": {name: {"at": [1 + far, 1 + row]} for row, name in enumerate(foes)}},
+        },
+    }
+
+
+def _plain(system, name="blade", **keys):
+    creature = deepcopy(_CREATURES[system])
+    typed = {"damage_type": _WORDS[system][2]} if system in ("rhod", "winterdawn") else {}
+    return creature | {"weapons": [creature["weapons"][0] | {"name": name} | typed | keys]}
+
+
+def _creature(written, system):
+    weapons = []
+    for weapon in written.get("weapons", ["blade"]):
+        weapon = {"name": weapon} if isinstance(weapon, str) else weapon
+        keys = {key: weapon[key] for key in ("name", "spend", "modes") if key in weapon}
+        for mode in keys.get("modes", []):
+            mode |= _STRONGER.get(system, {"damage": mode["damage"]})
+            if system == "heroes3d6":
+                del mode["damage"]
+        weapons += _plain(system, **keys)["weapons"]
+    own = {key: value for key, value in written.items() if key not in ("extend", "weapons")}
+    return _plain(system) | _translated(own, system) | {"weapons": weapons}
+
+
+def _translated(node, system, key=""):
+    save, attribute, cut, ailment, prone = _WORDS[system]
+    a_cell = 10 if system == "heroes3d6" else 5
+    if key == "creatures":
+        return {name: _creature(each, system) for name, each in node.items()}
+    if key in ("save", "escape"):
+        difficulty = {"difficulty": _DIFFICULTIES[system]} if system in _DIFFICULTIES else {}
+        return {k: v for k, v in node.items() if k != "difficulty"} | {"roll": save} | difficulty
+    if key == "speeds":
+        return dict.fromkeys(node, 1 if system == "heroes3d6" else 9)
+    if isinstance(node, dict):
+        return {name: _translated(value, system, name) for name, value in node.items()}
+    if isinstance(node, list):
+        return [_translated(each, system, key) for each in node]
+    if key in _DISTANCES:
+        return node // a_cell
+    if key == "when":
+        moved = node.replace("moved >= 10", f"moved >= {10 // a_cell}").replace(
+            "damage >= 5", "damage >= 2"
+        )
+        return moved.replace("slashing", cut)
+    if key == "type" and system == "winterdawn":
+        return "fire" if node == "fire" else "piercing"
+    words = {"strength": attribute, "poisoned": ailment, "bleeding": ailment, "prone": prone}
+    return words.get(node, node) if isinstance(node, str) else node
