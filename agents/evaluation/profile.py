@@ -247,6 +247,7 @@ def _probe(battle: Battle, profile: Profile, unit: Unit, partner: Unit, foe: Uni
     for distance in _distances(battle, unit):
         _set_up_probe(battle, absent, unit, foe, distance)
         twin = _face_off(battle, partner, foe, distance)[0]
+        twin.form = Form(battle.template_of(partner), {})  # it has no slot to say what it is
         twin.index = len(absent)
         battle.units.append(twin)
         actor = battle.units[unit.index]

@@ -48,6 +48,10 @@ def with_abilities(document: Document, rng: Random) -> Document:
                 )
                 ability = drawer.ability(f"drawn {number}", rng.choice(PRIMITIVES), weapons)
                 _give(richer, slot.creature, {"abilities": [*earlier, ability]})
+    try:
+        load(richer)
+    except InputError:  # there is no room for all whom they could call
+        return document
     return richer
 
 
@@ -55,8 +59,12 @@ def _give(document: Document, name: str, keys: Document) -> None:
     """Change a creature, unless its system has no use for the keys."""
     before = document["creatures"][name]
     document["creatures"][name] = {**before, **keys}
+    alone = {"units": {name: {"at": "here"}}}
+    trial = {key: document[key] for key in ("system", "rulings", "conditions")}
+    trial["creatures"] = {each: document["creatures"][each] for each in (name, _SERVANT)}
+    trial["board"] = {"kind": "areas", "areas": {"here": {}}}
     try:
-        load(document)
+        load(trial | {"sides": {"one": alone, "other": alone}})
     except InputError:
         document["creatures"][name] = before
 

@@ -44,7 +44,8 @@ def _check_body(battle: Battle, unit: Unit) -> None:
     """Judge by the cells themselves, and not by the board's own note of where a body fits."""
     board, slot = battle.board, battle.encounter.slots[unit.index]
     layer, cells = board.layer_of(unit.position), board.cells_of(unit.position)
-    require(layer.body is board.body_at(slot.rings[0][0]), f"{slot.name} has another's body")
+    home = slot.rings[0][0] if unit.form is None else unit.form.template.home
+    require(layer.body is board.body_at(home), f"{slot.name} has another's body")
     whole = len(outline(board.kind == HEX, layer.body.footprint))
     require(len(cells) == whole, f"{slot.name} sticks out of the board")
     for cell in cells if layer.altitude != UNDERGROUND else []:

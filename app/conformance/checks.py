@@ -175,9 +175,8 @@ def remembers_threats_rightly(document: Document) -> None:
         for foe in battle.units:
             for pair in ((decision.unit, foe), (foe, decision.unit)):
                 if foe.side != decision.unit.side and pair[1].is_active():
-                    require(
-                        battle.threat(*pair) == compute_threat(battle, *pair), "a threat is stale"
-                    )
+                    known = battle.rules.cached_threat(battle, *pair)
+                    require(known == compute_threat(battle, *pair), "a threat is stale")
 
     encounter = load(document).encounter
     for number in range(2):

@@ -119,6 +119,12 @@ def _on_status(battle: Battle, owner: Unit, event: Event[Unit]) -> None:
                 battle.wear_off(unit, effect.serial)
 
 
+def _hold(battle: Battle, source: Unit, terms: Terms) -> int:
+    """The distance up to which a source has not left: its ability's range, or its own reach."""
+    weapons = battle.template_of(source).every_weapon()
+    return max([terms.reach] + [weapon.reach for weapon in weapons if not weapon.is_ranged])
+
+
 def _on_move(battle: Battle, mover: Unit, event: Event[Unit]) -> None:
     for unit in battle.units:
         for effect in unit.effects:
@@ -139,7 +145,7 @@ def _on_move(battle: Battle, mover: Unit, event: Event[Unit]) -> None:
                 ):
                     cell = room_near(battle, unit, source.position)
                     battle.move(unit, cell, "carried")
-            elif "source_leaves" in terms.ends_on and distance > terms.reach:
+            elif "source_leaves" in terms.ends_on and distance > _hold(battle, source, terms):
                 battle.wear_off(unit, effect.serial)
 
 

@@ -126,7 +126,8 @@ class AbilitySet:
             ):
                 continue
             context = occasion.copy()
-            other = NOBODY if context.target is owner else context.target.index
+            is_on_itself = ability.targets == "self" and moment not in ("hit", "hurt")
+            other = NOBODY if is_on_itself or context.target is owner else context.target.index
             if ability.trigger != "reaction" or offer_reaction(
                 battle, owner, self.reactions[ability], Occasion(event, context)
             ):

@@ -11,8 +11,10 @@ from affray.sim.core.events import REACTIONS, Event
 from affray.sim.core.objectives import Objective
 from affray.sim.core.options import (
     ANYWHERE,
+    ATTACK,
     BASIC,
     DECLINE,
+    MOVE,
     OPPORTUNITY,
     PASS,
     Action,
@@ -126,7 +128,7 @@ class Decision:
         return permitted(self.battle, self.unit, action.options(self.battle, self.unit))
 
     def _has_options(self, action: Action[Any]) -> bool:
-        if self.battle.encounter.has_restrictions:
+        if self.battle.encounter.has_restrictions and action.tags & (MOVE | ATTACK) != MOVE:
             return len(self._listed(action)) > 0
         return action.has_options(self.battle, self.unit)
 
