@@ -16,7 +16,7 @@ from affray.sim.abilities.limits import RETURNS
 from affray.sim.abilities.modifiers import MODIFIERS, ROLLS
 from affray.sim.abilities.triggers import MOMENTS
 from affray.sim.core.restrictions import IMMUNITIES, PREVENTABLE
-from affray.sim.spec.ability_schema import TARGETS, Ability
+from affray.sim.spec.ability_schema import ONLY_AT, TARGETS, Ability
 from affray.sim.spec.effect_schema import EFFECTS, OUTCOMES
 from affray.sim.spec.errors import InputError
 
@@ -139,7 +139,7 @@ class _Drawer:
             kinds = [primitive, *self.rng.sample(PRIMITIVES, self.rng.choice([0, 1, 1, 2]))]
             ability = {
                 "name": name,
-                **self._frame(),
+                **self._frame(primitive),
                 "effects": [self._effect(k, weapons) for k in kinds],
             }
             try:
@@ -149,9 +149,9 @@ class _Drawer:
             return ability
         raise AssertionError(f"no ability with the effect {primitive!r} could be drawn")
 
-    def _frame(self) -> Document:
+    def _frame(self, primitive: str) -> Document:
         rng = self.rng
-        moment = rng.choice(MOMENTS)
+        moment = rng.choice(ONLY_AT.get(primitive, MOMENTS))
         triggers: list[Document] = [
             {"trigger": moment},
             {"trigger": moment},

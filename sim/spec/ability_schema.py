@@ -29,7 +29,7 @@ _FOR_THE_OTHER = ("hit", "critical", "miss", "struck", "ally_attacked", "foe_use
 _WITH_DAMAGE = ("hit", "critical", "kill", "struck", "hurt", "would_fall", "death")
 _WITH_A_ROLL = ("would_miss", "would_be_hit", "would_fail_save")
 # The moments at which each of these effects has something to work on.
-_ONLY_AT = {
+ONLY_AT = {
     "change_roll": _WITH_A_ROLL,
     "intercept": ("ally_attacked",),
     "counter": ("foe_uses_ability",),
@@ -125,7 +125,7 @@ class Ability(Model):
 
     def _checks_of(self, effect: Effect) -> list[tuple[str, bool, str]]:
         kind, moment, whom = effect.kind(), self.moment(), self.whom()
-        moments = _ONLY_AT.get(kind, (moment,))
+        moments = ONLY_AT.get(kind, (moment,))
         has_another = whom != "self" or moment in BETWEEN_TWO
         is_a_number = effect.change_roll not in (None, "reroll", "success", "failure")
         hinders = effect.change_roll == "failure" or (

@@ -79,7 +79,7 @@ def test_the_scenario_and_the_map():
     assert "7 x 2 squares" in affray.check(scenario | board, overrides=places).heading
 
 
-@pytest.mark.parametrize("page", ["creatures.md", "encounters.md", "studies.md"])
+@pytest.mark.parametrize("page", ["creatures.md", "abilities.md", "encounters.md", "studies.md"])
 def test_a_page_s_scenario_runs(page):
     assert examples(page, "toml")
     for scenario in map(tomllib.loads, examples(page, "toml")):
