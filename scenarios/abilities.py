@@ -38,7 +38,7 @@ from affray.sim.core.restrictions import RESTRICTIONS, SWALLOWED
 from affray.sim.core.traits import Trait
 from affray.sim.core.weapons import AttackTest
 from affray.sim.spec import ability_schema, effect_schema
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, abilities_of, common
 from affray.sim.spec.schema import suggest
 from affray.sim.words import plain_word
 
@@ -61,11 +61,11 @@ def add_abilities(
     asks_of_others = any(
         expression.asks_of_target("hurt_by")
         for creature in creatures.values()
-        for ability in creature.every_ability()
+        for ability in abilities_of(creature)
         for expression in ability.expressions()
     )
     for name in [] if problems else sorted(creatures):  # so that no id depends on the file's order
-        if creatures[name].every_ability() or creatures[name].common("resources") or asks_of_others:
+        if abilities_of(creatures[name]) or common(creatures[name], "resources") or asks_of_others:
             _equip(templates[name], creatures[name], definitions)
     if any(not aura.is_modifier for each in templates.values() for aura in each.auras):
         exposed = definitions.numbered(Trait("in auras", TURN_STARTS.as_actor(apply_auras)))
@@ -104,24 +104,24 @@ def _describe(
     """Give a creature its tags, senses, resources and defences, and its weapons theirs."""
     mechanics = definitions.mechanics
     template.name = name
-    template.tags = list(creature.common("tags") or ())
-    for sense, reach in creature.common("senses") or ():
+    template.tags = list(common(creature, "tags") or ())
+    for sense, reach in common(creature, "senses") or ():
         setattr(template, sense, -1 if reach is None else mechanics.cells(reach))
-    for word, model in (creature.common("resources") or {}).items():
+    for word, model in (common(creature, "resources") or {}).items():
         start = model.max if model.start is None else model.start
         resource = Resource(
             word, start, _RESTS.get(model.returns or "long_rest", NO_REST), limits=word
         )
         resource.is_written, resource.ceiling = True, model.max
         template.written_resources[word] = template.resources.declare(resource)
-    defences = [creature.common(key) for key in DEFENCES]
+    defences = [common(creature, key) for key in DEFENCES]
     if any(defences):
         trait = Trait("defences")
         add_defences(trait, defences, definitions)
         template.traits = template.traits.plus(trait)
         template.immune_states = [each for each in defences[0] or () if isinstance(each, str)]
         definitions.is_in_use = True
-    written = {mode.name: (main, mode) for main, mode in creature.every_weapon()}
+    written = {mode.name: (main, mode) for main, mode in CreatureBase.every_weapon(creature)}
     for weapon in template.every_weapon():
         if weapon.name in written:
             main, mode = written[weapon.name]
@@ -160,8 +160,8 @@ def _equip(template: UnitTemplate, creature: CreatureBase, definitions: Definiti
     abilities: list[Ability] = []
     legendary: list[AbilityAction] = []
     traits: list[Trait] = []
-    returning = {name: each.returns for name, each in (creature.common("resources") or {}).items()}
-    for model in creature.every_ability():
+    returning = {name: each.returns for name, each in (common(creature, "resources") or {}).items()}
+    for model in abilities_of(creature):
         limits = Limits(
             model.name,
             model.uses or 0,

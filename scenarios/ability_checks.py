@@ -12,7 +12,13 @@ from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.restrictions import IMMUNITIES
 from affray.sim.spec import effect_schema
 from affray.sim.spec.ability_schema import Ability
-from affray.sim.spec.creature_schema import Against, CreatureBase, OwnCondition
+from affray.sim.spec.creature_schema import (
+    Against,
+    CreatureBase,
+    OwnCondition,
+    abilities_of,
+    common,
+)
 from affray.sim.spec.effect_schema import Check
 from affray.sim.spec.schema import suggest
 from affray.sim.words import plain_word
@@ -27,7 +33,7 @@ def find_mistakes(
     mechanics: Mechanics[Any],
 ) -> list[Problem]:
     """Find the words in abilities that the system does not know."""
-    abilities = [ability.name for each in creatures.values() for ability in each.every_ability()]
+    abilities = [ability.name for each in creatures.values() for ability in abilities_of(each)]
     strays = [
         Problem(
             f"creatures.{name}",
@@ -69,9 +75,9 @@ def _in_creature(
     creatures: Collection[str],
     abilities: list[str],
 ) -> Mistakes:
-    resources = list(creature.common("resources") or ())
-    yield from _in_defences([creature.common(key) for key in DEFENCES], mechanics)
-    for weapon, mode in creature.every_weapon():
+    resources = list(common(creature, "resources") or ())
+    yield from _in_defences([common(creature, key) for key in DEFENCES], mechanics)
+    for weapon, mode in CreatureBase.every_weapon(creature):
         index = getattr(creature, "weapons", []).index(weapon)
         for word in mode.spend or ():
             yield from _unknown(f"weapons.{index}.spend", "resource", word, resources)

@@ -40,8 +40,8 @@ def build_bodies(
     """Each creature's body, unless the board would need too many positions for them all."""
     bodies = {}
     for name, creature in creatures.items():
-        speeds = creature.other_speeds()
-        footprint = 1 if graph.graph["kind"] == AREAS else creature.cells_across()
+        speeds = CreatureBase.other_speeds(creature)
+        footprint = 1 if graph.graph["kind"] == AREAS else CreatureBase.cells_across(creature)
         walk = system.walking_speed(creature, rulings) if speeds else 1
         bodies[name] = Body(footprint, walk, speeds)
     kinds = {body.key(): body for body in (Body(1, 1, {}), *bodies.values())}

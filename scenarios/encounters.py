@@ -31,6 +31,7 @@ from affray.sim.core.encounter import Encounter, Rules
 from affray.sim.core.resources import RESTS, Stock
 from affray.sim.core.units import NOBODY
 from affray.sim.kit.doors import OPEN_DOOR
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.graphs import cell_numbers
 from affray.sim.spec.schema import GROUND_FEATURES, AnySystem, suggest
 
@@ -147,7 +148,9 @@ def _build(
     warnings: list[Problem],
 ) -> Encounter | None:
     graph = build_graph(fight.board, problems)
-    fliers = [name for name, model in file.creatures.items() if "fly" in model.other_speeds()]
+    fliers = [
+        name for name, model in file.creatures.items() if "fly" in CreatureBase.other_speeds(model)
+    ]
     crowded = file.party if fight.prefix else None
     groups = forces.find_groups(fight.sides, known_creatures, fliers, graph, problems, crowded)
     if graph is None:

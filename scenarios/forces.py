@@ -18,7 +18,7 @@ from affray.sim.core.units import NOBODY
 from affray.sim.dice.notation import parse
 from affray.sim.dice.streams import Key
 from affray.sim.spec.ability_schema import Ability
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, abilities_of, common
 from affray.sim.spec.graphs import Graph, Place
 from affray.sim.spec.schema import suggest
 
@@ -169,12 +169,12 @@ def creatures_in(
 
 
 def forms_of(creature: CreatureBase) -> list[str]:
-    return [e.form for ability in creature.every_ability() for e in ability.effects if e.form]
+    return [e.form for ability in abilities_of(creature) for e in ability.effects if e.form]
 
 
 def _called_by(creature: CreatureBase) -> Counter[str]:
     called = Counter(creature.companions())
-    for ability in creature.every_ability():
+    for ability in abilities_of(creature):
         levels = len(ability.spend or [{}])
         for effect in ability.effects:
             if effect.summon is not None:
@@ -188,7 +188,7 @@ def _called_by(creature: CreatureBase) -> Counter[str]:
 
 def _most_uses(ability: Ability, creature: CreatureBase) -> int:
     """How often an ability can be used in a fight, if what it spends does not return."""
-    pools = {name: each.max for name, each in (creature.common("resources") or {}).items()}
+    pools = {name: each.max for name, each in (common(creature, "resources") or {}).items()}
     paid = sum(
         min(pools.get(name, 0) // n for name, n in cost.items()) for cost in ability.spend or ()
     )
@@ -206,7 +206,7 @@ def _called_in_any_form(name: str, creatures: Mapping[str, CreatureBase]) -> Cou
 
 def _pieces_of(creature: CreatureBase) -> int:
     """The most further units into which a creature can split."""
-    effects = [effect for ability in creature.every_ability() for effect in ability.effects]
+    effects = [effect for ability in abilities_of(creature) for effect in ability.effects]
     return max(
         [(each.limit or max(_USUAL_PIECES, each.split)) - 1 for each in effects if each.split]
         or [0]

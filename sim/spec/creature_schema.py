@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from inspect import get_annotations
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, ValidationError, model_validator
 
@@ -183,16 +183,18 @@ class CreatureBase(Defences):
     abilities: Annotated[list[Ability], distinct_names()] = []
     house_rules: list[str] = []
 
+    def __init_subclass__(cls, **settings: Any) -> None:
+        """Keep a user's method or property that has the name of a key: it is then no key."""
+        super().__init_subclass__(**settings)
+        for key in CreatureBase.model_fields:
+            if key in vars(cls) and key not in get_annotations(cls):
+                cls.__annotations__ = {**get_annotations(cls), key: ClassVar[Any]}
+
     def cells_across(self) -> int:
-        return self.common("footprint") or 1
+        return common(self, "footprint") or 1
 
     def other_speeds(self) -> dict[str, int]:
-        return {way: speed for way, speed in self.common("speeds") or () if speed}
-
-    def common(self, key: str) -> Any:
-        """One of these keys, or None if a user's system has given its name another meaning."""
-        kinds = [kind for kind in type(self).__mro__ if kind not in (CreatureBase, Defences)]
-        return None if any(key in get_annotations(kind) for kind in kinds) else getattr(self, key)
+        return {way: speed for way, speed in common(self, "speeds") or () if speed}
 
     def every_ability(self) -> list[Ability]:
         """Its abilities, followed by those for which its system has shorter keys."""
@@ -224,3 +226,18 @@ class CreatureBase(Defences):
         kinds += [effect.type for zone in zones for effect in zone.harms()]
         kinds += [getattr(each, "damage_type", None) for each in getattr(self, "weapons", [])]
         return {kind for kind in kinds if isinstance(kind, str)}
+
+
+# A user's model may have any name but those of release 1.0 for a field or a method of its own.
+# So code for all systems uses these two, and calls the later methods as `CreatureBase.x(creature)`.
+
+
+def common(creature: CreatureBase, key: str) -> Any:
+    """A shared key, or None if a user's system has given its name another meaning."""
+    kinds = [kind for kind in type(creature).__mro__ if kind not in (CreatureBase, Defences)]
+    return None if any(key in get_annotations(kind) for kind in kinds) else getattr(creature, key)
+
+
+def abilities_of(creature: CreatureBase) -> list[Ability]:
+    is_built_in = type(creature).__module__.startswith("affray.rules.")
+    return creature.every_ability() if is_built_in else creature.abilities

@@ -20,7 +20,7 @@ from affray.scenarios.library import Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem, refuse
-from affray.sim.spec.creature_schema import LARGEST_FOOTPRINT
+from affray.sim.spec.creature_schema import LARGEST_FOOTPRINT, CreatureBase
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, suggest
 
@@ -111,7 +111,7 @@ def load_roster(
         _pools(sides[party], system) if party else {},
         {key: resolved[key] for key in ("system", "rulings", "creatures")} | {"tactics": tactics},
         {name: each.lowest for name, each in loaded.encounter.slots[0].template.stats.items()},
-        {name: each.cells_across() for name, each in loaded.file.creatures.items()},
+        {name: CreatureBase.cells_across(each) for name, each in loaded.file.creatures.items()},
         monster_side,
         agent,
         document["board"] if is_at_home and len(sides) > 1 else None,
