@@ -65,6 +65,11 @@ def _unknown(key: str, what: str, word: str | None, known: Collection[str]) -> M
         yield key, f"unknown {what} {word!r}; {suggest(word, known)}"
 
 
+def _lacking(key: str, need: str, is_needed: object, mechanics: Mechanics[Any]) -> Mistakes:
+    if is_needed and need in mechanics.lacks:
+        yield key, mechanics.lacks[need]
+
+
 def _conditions(mechanics: Mechanics[Any]) -> list[str]:
     return [plain_word(name) for name in mechanics.conditions]
 
@@ -113,6 +118,11 @@ def _in_condition(
     condition = conditions[name]
     yield from _in_defences([getattr(condition, key) for key in DEFENCES], mechanics)
     yield from _in_check("escape", condition.escape, mechanics)
+    yield from _lacking("unseen", "advantage", condition.unseen, mechanics)
+    for key in ("advantage", "disadvantage"):
+        yield from _lacking(
+            key, "advantage", {*(getattr(condition, key) or ())} - {"saves"}, mechanics
+        )
     yield from _unknown("worsens_to", "condition", condition.worsens_to, _conditions(mechanics))
     for key, text in mistakes_in_effects(condition.each_turn or [], None, mechanics):
         yield key.replace("effects", "each_turn", 1), text
@@ -139,6 +149,7 @@ def _in_ability(
             )
         for word in condition.words("hurt_by") + condition.words("damage_type") if types else []:
             yield from _unknown("when", "damage type", word, types)
+    yield from _lacks_of(ability, mechanics)
     if ability.attack is not None:
         for key, known in (("roll", mechanics.attack_rolls), ("against", mechanics.defences)):
             if known:
@@ -150,6 +161,20 @@ def _in_ability(
     own = mechanics.conditions.get(ability.name)
     if (own is not None and own.id < 0) or ability.name in mechanics.states:
         yield "name", "the system has a condition of that name; choose another"
+
+
+def _lacks_of(ability: Ability, mechanics: Mechanics[Any]) -> Mistakes:
+    yield from _lacking("attack", "attack", ability.attack, mechanics)
+    yield from _lacking("concentration", "concentration", ability.concentration is True, mechanics)
+    key = "trigger" if ability.after is None else "after"
+    yield from _lacking(key, "criticals", ability.moment() == "critical", mechanics)
+    asks = any(each.mentions(["critical"]) for each in ability.expressions())
+    yield from _lacking("when", "criticals", asks, mechanics)
+    for place, effect in enumerate(ability.effects):
+        key = f"effects.{place}"
+        rerolls = effect.change_roll == "reroll" and ability.moment() != "would_fail_save"
+        yield from _lacking(f"{key}.change_roll", "reroll", rerolls, mechanics)
+        yield from _lacking(f"{key}.outcome", "criticals", effect.outcome == "critical", mechanics)
 
 
 def mistakes_in_size(shape: str, size: int, mechanics: Mechanics[Any]) -> Mistakes:
@@ -194,7 +219,11 @@ def _in_effect(
     yield from _unknown("summon", "creature", effect.summon, creatures)
     yield from _unknown("form", "creature", effect.form, creatures)
     yield from _unknown("type", "damage type", effect.type if types else None, types)
-    yield from _unknown("drain", "thing to drain", effect.drain, [*mechanics.drainable, "weapon"])
+    drainable = [*mechanics.drainable, "weapon"]
+    for key, text in _unknown("drain", "thing to drain", effect.drain, drainable):
+        yield key, text + mechanics.lacks.get("drain", "")
+    edge = effect.advantage or effect.disadvantage
+    yield from _lacking(effect.kind(), "advantage", edge not in (None, "saves"), mechanics)
     yield from _in_check("escape", effect.escape, mechanics)
     for word in effect.cure or ():
         yield from _unknown(

@@ -15,10 +15,10 @@ from affray.homebrew import Forecast, Notation, Table
 
 THROW = "2d6"
 STEADY = 7  # what nerve must reach, and what it takes to throw soot
+FLARE = 12  # a throw that is critical, if it hits
 
 
-class Weapon(homebrew.Model):
-    name: str
+class Weapon(homebrew.Weapon):
     damage: Notation
     reach: Annotated[int, Field(ge=1, le=60)] = 1
 
@@ -36,6 +36,16 @@ class Rulings(homebrew.Model):
     morale: bool = Field(True, description="Seeing an ally snuffed out calls for a throw of nerve.")
 
 
+def keeps_nerve(table: Table, unit: Any) -> bool:
+    return table.check(unit, "nerve", table.roll(unit, THROW) + unit.stats["nerve"], STEADY)
+
+
+def terms(table: Table, unit: Any, target: Any, is_ranged: bool, extra: int = 0) -> tuple[int, int]:
+    """An attack's bonus, and what it must reach. The roll and the forecast share them."""
+    bonus = unit.stats["skill"] + extra + table.accuracy(unit, target)
+    return bonus, target.stats["guard"] + (table.cover(unit, target) if is_ranged else 0)
+
+
 class Guttering(homebrew.Trait):
     def accuracy(self, table: Table, unit: Any, target: Any) -> int:
         return -2
@@ -47,10 +57,8 @@ class Guttering(homebrew.Trait):
 class Timid(homebrew.Trait):
     def on_fall(self, table: Table, unit: Any, fallen: Any) -> None:
         is_shaken = fallen.side == unit.side and unit.is_fighting() and table.sees(unit, fallen)
-        if is_shaken:
-            total = table.roll(unit, THROW) + unit.stats["nerve"]
-            if not table.check(unit, "nerve", total, STEADY):
-                table.rout(unit)
+        if is_shaken and not table.is_immune(unit, "fear") and not keeps_nerve(table, unit):
+            table.rout(unit)
 
 
 class LastGleam(homebrew.Trait):
@@ -72,18 +80,24 @@ class Strike(homebrew.Action):
         self.reach = weapon.reach
 
     def terms(self, table: Table, unit: Any, target: Any) -> tuple[int, int]:
-        """The throw's bonus, and what it must reach. The roll and the forecast share them."""
-        cover = table.cover(unit, target) if self.reach > 1 else 0
-        return unit.stats["skill"] + table.accuracy(unit, target), target.stats["guard"] + cover
+        return terms(table, unit, target, self.reach > 1)
 
     def perform(self, table: Table, unit: Any, target: Any) -> bool:
         bonus, guard = self.terms(table, unit, target)
-        total = table.roll(unit, THROW) + bonus
-        return table.attack(unit, target, self.detail, total, guard, self.weapon.damage)
+        natural, total = table.roll_to_hit(unit, target, THROW, bonus, guard)
+        return table.attack(
+            unit,
+            target,
+            self.detail,
+            total,
+            guard,
+            self.weapon.damage,
+            is_critical=natural == FLARE,
+        )
 
     def forecast(self, table: Table, unit: Any, target: Any) -> Forecast:
         bonus, guard = self.terms(table, unit, target)
-        chance = table.odds(THROW).at_least(guard - bonus)
+        chance = table.chance_to_hit(unit, target, THROW, bonus, guard)
         return table.foresee_attack(unit, target, chance, self.weapon.damage)
 
 
@@ -106,10 +120,11 @@ class Soot(homebrew.Action):
         return table.foresee_condition(unit, target, chance, "guttering")
 
 
-class Tallow(homebrew.System):
+class Tallow(homebrew.AttackRolls, homebrew.Morale, homebrew.Drain, homebrew.System):
     """Everyone is a candle, with two actions a turn. Those with the least wax left act first.
 
     An attack is 2d6 plus skill against guard, and melts wax, less the target's crust.
+    A double six that hits is a critical, which only abilities make anything of.
 
     Soot leaves a foe guttering for two rounds: 2 worse at attack and at guard.
 
@@ -121,6 +136,7 @@ class Tallow(homebrew.System):
     creature = Creature
     rulings = Rulings
     conditions = (Guttering,)
+    drainable = ("skill", "guard", "nerve", "armour")
     bestiary = """
     party = ["taper", "rushlight"]
 
@@ -133,7 +149,7 @@ class Tallow(homebrew.System):
 
     def stats(self, creature: Creature) -> dict[str, int | str]:
         own = {name: getattr(creature, name) for name in ("skill", "guard", "nerve")}
-        return {"hp": creature.wax, "actions": 2, **own}
+        return {"hp": creature.wax, "actions": 2, "armour": creature.crust, **own}
 
     def actions(self, creature: Creature) -> Sequence[homebrew.Action]:
         return [*map(Strike, creature.weapons), Soot()]
@@ -148,4 +164,22 @@ class Tallow(homebrew.System):
         return -int(unit.hp)
 
     def damage_taken(self, table: Table, unit: Any, amount: int, damage_type: str) -> int:
-        return int(amount - unit.creature.crust)
+        return int(amount - unit.stats.get("armour", unit.creature.crust))
+
+    def ability_attack(self, table: Table, unit: Any, target: Any, attack: Any) -> str:
+        bonus, guard = terms(table, unit, target, attack.is_ranged, attack.bonus)
+        natural, total = table.roll_to_hit(unit, target, THROW, bonus, guard)
+        return "miss" if total < guard else "critical" if natural == FLARE else "hit"
+
+    def chance_of_ability_attack(self, table: Table, unit: Any, target: Any, attack: Any) -> float:
+        bonus, guard = terms(table, unit, target, attack.is_ranged, attack.bonus)
+        return table.chance_to_hit(unit, target, THROW, bonus, guard)
+
+    def chance_of_critical(self, table: Table, unit: Any, target: Any, chance: float) -> float:
+        return min(chance, table.chance_to_hit(unit, target, THROW, 0, FLARE))
+
+    def holds_morale(self, table: Table, unit: Any) -> bool:
+        return keeps_nerve(table, unit)
+
+    def chance_to_hold_morale(self, table: Table, unit: Any) -> float:
+        return table.odds(THROW).at_least(STEADY - unit.stats["nerve"])

@@ -47,6 +47,8 @@ class Mechanics(Generic[U]):
         self.has_criticals = False
         self.concentration_save = ""  # the usual one
         self.has_morale = False
+        # What a user's system has not supplied, such as "advantage", each with how to supply it.
+        self.lacks: dict[str, str] = {}
 
     def cells(self, distance: int) -> int:
         return distance // self.scale

@@ -46,6 +46,10 @@ class Method:
         table._close(name)
         return answer
 
+    def call(self, table: Table, unit: Unit, *others: Any) -> Any:
+        """Call a method with effects, on a table that the caller opens and closes."""
+        return self._answer(table, unit, others)
+
     def play_for_all(self, battle: Battle, name: str, units: list[Unit], *others: Any) -> Any:
         """Call a method with effects that is no one unit's."""
         table = Table(battle)

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from affray.sim.core.battle import Battle
+from affray.sim.core.options import Forecast
 from affray.sim.core.units import DEAD, DOWN, FIGHTING, Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.homebrew import calls, vetting
 from affray.sim.homebrew.bases import Action, put_in_play
 from affray.sim.homebrew.calls import Method
-from affray.sim.homebrew.extensions import Dying, TurnOrder
+from affray.sim.homebrew.extensions import AreaAction, Dying, TurnOrder
 from affray.sim.homebrew.table import Table
 
 _FATES = {"up": FIGHTING, "down": DOWN, "dead": DEAD}
@@ -27,11 +29,28 @@ class CheckedAction:
             Method(action, name, calls.yes_or_no).ask if name in own else getattr(action, name)
             for name in ("is_ready", "can_target")
         )
-        self.forecast = Method(action, "forecast", calls.forecast).ask
+        self.weapon: WeaponBase | None = None  # of an attack
+        self._is_an_area = isinstance(action, AreaAction)
+        self._forecast = Method(action, "forecast", calls.forecast)
         self._perform = Method(action, "perform", calls.success)
 
     def perform(self, table: Table, unit: Unit, target: Unit | list[Unit]) -> bool:
-        return bool(self._perform.play(table._battle, self.name, unit, target))
+        table._open(unit, "")
+        table._wield(unit, self.weapon, self._is_an_area)
+        if self.weapon is not None and table._battle.encounter.has_abilities:
+            unit.pay(self.weapon.shared_cost)
+            if isinstance(target, Unit) and target.is_active():
+                target = table.intercept(unit, target)
+                if not (unit.is_active() and target.is_active()):
+                    return False
+        has_succeeded = bool(self._perform.call(table, unit, target))
+        table._close(self.name)
+        return has_succeeded
+
+    def forecast(self, table: Table, unit: Unit, target: Unit) -> Forecast:
+        table._wield(unit, self.weapon)
+        forecast: Forecast = self._forecast.ask(table, unit, target)
+        return forecast
 
 
 class CheckedDying:
@@ -46,12 +65,16 @@ class CheckedDying:
         self._at_zero_hp = Method(system, "at_zero_hp", _status)
         self._on_turn = Method(system, "on_downed_turn")
         self._on_hurt = Method(system, "on_downed_hurt")
+        self._on_rise = Method(system, "on_rise")
 
     def at_zero_hp(self, battle: Battle, unit: Unit, *blow: object) -> int:
         return int(self._at_zero_hp.play(battle, "dying", unit, *blow))
 
     def on_downed_turn(self, battle: Battle, unit: Unit) -> None:
         self._on_turn.play(battle, "dying", unit)
+
+    def on_rise(self, battle: Battle, unit: Unit) -> None:
+        self._on_rise.play(battle, "dying", unit)
 
     def on_downed_hurt(self, battle: Battle, unit: Unit, *blow: object) -> None:
         self._on_hurt.play(battle, "dying", unit, *blow)

@@ -6,8 +6,9 @@ They stand apart from `System` and `Action` so that no name here can meet one in
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
+from affray.sim.homebrew.attack_rolls import AbilityAttack
 from affray.sim.homebrew.bases import Action
 from affray.sim.homebrew.table import Table
 
@@ -33,6 +34,9 @@ class Dying:
     ) -> None:
         """Called when a unit that was already down has taken damage."""
 
+    def on_rise(self, table: Table, unit: Any) -> None:
+        """Called when an ability raises a unit or keeps it up, just before it regains hp."""
+
 
 class TurnOrder:
     """A further base class for a `System` that has its own order of turns."""
@@ -47,6 +51,66 @@ class TurnOrder:
     def next_turn(self, table: Table, waiting: list[Any], last: Any) -> Any:
         """Which of the waiting units goes now. `last` had the round's latest turn, or is None."""
         return waiting[0]
+
+
+class AttackRolls:
+    """A further base class for a `System` whose attacks use `table.roll_to_hit`."""
+
+    attack_rolls: ClassVar[Sequence[str]] = ()  # what an ability may roll; the first by default
+    defences: ClassVar[Sequence[str]] = ()  # what it may roll against; the first by default
+
+    def ability_attack(self, table: Table, unit: Any, target: Any, attack: AbilityAttack) -> str:
+        """Roll an ability's attack with `table.roll_to_hit`: a "miss", "hit" or "critical"."""
+        raise NotImplementedError
+
+    def chance_of_ability_attack(
+        self, table: Table, unit: Any, target: Any, attack: AbilityAttack
+    ) -> float:
+        """The chance that `ability_attack` does not miss. Change nothing."""
+        raise NotImplementedError
+
+    def chance_of_critical(self, table: Table, unit: Any, target: Any, chance: float) -> float:
+        """The chance that an attack is critical, given its `chance` to hit. Change nothing."""
+        raise NotImplementedError
+
+
+class Morale:
+    """A further base class for a `System` with a check of morale, which abilities can force."""
+
+    def holds_morale(self, table: Table, unit: Any) -> bool:
+        """Roll and log the check. Affray puts the unit to flight if it fails."""
+        raise NotImplementedError
+
+    def chance_to_hold_morale(self, table: Table, unit: Any) -> float:
+        raise NotImplementedError
+
+    def on_rally(self, table: Table, unit: Any) -> None:
+        """Called when an ability is about to bring a unit back from flight."""
+
+
+class Drain:
+    """A further base class for a `System` whose stats abilities can drain."""
+
+    drainable: ClassVar[Sequence[str]] = ()  # stats that its rules read from `unit.stats`
+
+    def is_drained_to_death(self, unit: Any) -> bool:
+        return False
+
+
+class Concentration:
+    """A further base class for a `System` with a usual way to keep concentrating when hurt."""
+
+    concentration_save: ClassVar[str] = ""  # one of its `saves`; with none, any damage ends it
+
+    def concentration_difficulty(self, damage: int) -> int:
+        return damage
+
+
+class WeaponAction(Action):
+    """An attack that tells abilities more of its weapon than the name."""
+
+    is_ranged = False
+    damage_type = ""
 
 
 class AreaAction(Action):

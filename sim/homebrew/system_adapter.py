@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from affray.sim.core import options, traits
@@ -22,9 +22,11 @@ from affray.sim.homebrew.compiled.areas import AreaAdapter
 from affray.sim.homebrew.compiled.mechanics import HomebrewMechanics
 from affray.sim.homebrew.compiled.turns import HomebrewRules
 from affray.sim.homebrew.compiled.unit import HomebrewTemplate
-from affray.sim.homebrew.extensions import AreaAction, Dying, TurnOrder
+from affray.sim.homebrew.extensions import AreaAction, AttackRolls, Dying, TurnOrder
 from affray.sim.homebrew.house_rules import adapt, adapt_condition
+from affray.sim.homebrew.specials import Specials
 from affray.sim.homebrew.table import NEEDS_DYING, Table
+from affray.sim.homebrew.weapons import vet_weapons, weapon_of, with_modes_as_weapons
 from affray.sim.kit.bodies import pace_for
 from affray.sim.kit.moves import (
     CELLS_A_MOVE,
@@ -36,6 +38,7 @@ from affray.sim.kit.moves import (
     range_by_moves,
 )
 from affray.sim.spec import schema
+from affray.sim.spec.creature_schema import common
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.graphs import Graph, flatten
 from affray.sim.spec.plugins import describe_error, name_of, user_traceback
@@ -49,16 +52,18 @@ class SystemAdapter:
         self.system = system
         self.dying = CheckedDying(system) if isinstance(system, Dying) else None
         self.order = CheckedOrder(system) if isinstance(system, TurnOrder) else None
+        self.specials = Specials(system)
         self.damage_taken = (
             Method(system, "damage_taken", calls.whole_number).ask
             if "damage_taken" in vetting.overridden(type(system), System)
             else system.damage_taken
         )
-        self.chance_to_save = Method(system, "chance_to_save", calls.chance).ask
+        self._chance_to_save = Method(system, "chance_to_save", calls.chance)
         self._save = Method(system, "save", calls.yes_or_no)
         self._initiative = Method(system, "initiative", calls.whole_number)
 
-    def build_creature(self, creature: Any, rules: Rules) -> HomebrewTemplate:
+    def build_creature(self, written: Any, rules: Rules) -> HomebrewTemplate:
+        creature = with_modes_as_weapons(written)
         template = HomebrewTemplate(vetting.formulas_of(self.system.stats(creature)), creature)
         innate = []
         for place, trait in enumerate(self.system.traits(creature)):
@@ -70,6 +75,7 @@ class SystemAdapter:
         aid_reaches = set()
         for action in self.system.actions(creature):
             adapter = _adapt(action, rules, is_first)
+            _arm(template, adapter, action)
             template.menu.append(adapter)
             if adapter.tags & ATTACK:
                 template.menu.append(Approach(action.detail, is_first, adapter.reach))
@@ -86,16 +92,26 @@ class SystemAdapter:
         if opportunity is not None:
             adapter = template.opportunity = _adapt(opportunity, rules, False)
             vetting.vet_opportunity(opportunity)
+            _arm(template, adapter, opportunity)
             hearing = STEPPING.as_guard if adapter.reach <= template.reach else STEPPING.as_anyone
             guarding = traits.Trait("free blow", hearing(ATTACK_OF_OPPORTUNITY.on_step))
             template.traits = template.traits.plus(guarding)
+        vet_weapons(written, template.weapons)
         return template
 
     def initiative(self, battle: Battle, unit: Unit) -> int:
         return int(self._initiative.play(battle, "initiative", unit))
 
     def save(self, table: Table, unit: Unit, name: str, difficulty: int) -> bool:
-        return bool(self._save.play(table._battle, name, unit, name, difficulty))
+        table._open(unit, "")
+        table._is_saving = True
+        is_made = bool(self._save.call(table, unit, name, difficulty))
+        table._close(name)
+        return is_made
+
+    def chance_to_save(self, table: Table, unit: Unit, name: str, difficulty: int) -> float:
+        table._is_saving = True
+        return float(self._chance_to_save.ask(table, unit, name, difficulty))
 
     def threat(self, battle: Battle, attacker: Any, target: Unit) -> float:
         table, best = Table(battle, is_weighing_threat=True), 0.0
@@ -130,6 +146,25 @@ def _adapt(action: Action, rules: Rules, is_first: bool) -> ActionAdapter:
     return ActionAdapter(checked, Table, tags, range_by_moves(rules.board, action.reach))
 
 
+def _arm(template: HomebrewTemplate, adapter: ActionAdapter, action: Action) -> None:
+    if action.kind == "attack":
+        weapon = adapter.weapon = adapter.checked.weapon = weapon_of(action, adapter.reach)
+        template.weapons.append(weapon)
+
+
+def _find_idle_stats(kind: type[System], creature: Any) -> dict[str, str]:
+    idle = {}
+    senses = common(creature, "senses")
+    if senses is not None and senses.darkvision is not None:
+        idle["senses.darkvision"] = "light hinders nobody in this system; take this out"
+    has_criticals = issubclass(kind, AttackRolls) and "chance_of_critical" in vetting.overridden(
+        kind, AttackRolls
+    )
+    if not has_criticals and "criticals" in (common(creature, "immune") or ()):
+        idle["immune"] = "this system has no criticals; take that word out"
+    return idle
+
+
 @contextmanager
 def _blaming(kind: type[System]) -> Iterator[None]:
     try:
@@ -158,6 +193,7 @@ def system_from(kind: type[System]) -> schema.AnySystem:
                 if condition.knocks_down is True:  # an older class may use the name otherwise
                     mechanics.knocking_down.append(mechanics.conditions[name_of(each)])
         mechanics.saves = list(kind.saves)
+        adapter.specials.declare(mechanics)
         return HomebrewRules(board, mechanics, adapter)
 
     def build_creature(creature: Any, rules: Any, rulings: Any) -> UnitTemplate:
@@ -181,5 +217,6 @@ def system_from(kind: type[System]) -> schema.AnySystem:
         build_creature=build_creature,
         walking_speed=walking_speed,
         idle_ground=tuple(schema.GROUND_FEATURES),
+        find_idle_stats=partial(_find_idle_stats, kind),
         homebrew=schema.Homebrew(kind.bestiary, inspect.cleandoc(kind.__doc__ or "")),
     )

@@ -9,14 +9,27 @@ from typing import Any
 from affray.sim.board.shapes import LARGEST_SHAPE, SHAPES
 from affray.sim.dice.notation import Formula, parse
 from affray.sim.homebrew.bases import Action, System, Trait
-from affray.sim.homebrew.extensions import AreaAction, Dying, TurnOrder
+from affray.sim.homebrew.extensions import (
+    AreaAction,
+    AttackRolls,
+    Concentration,
+    Drain,
+    Dying,
+    Morale,
+    TurnOrder,
+    WeaponAction,
+)
 from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import Model, suggest
+from affray.sim.words import plain_word
 
 _KINDS = ("attack", "control", "support", "heal", "defend", "prepare")
 DOWNED = ("downed foe", "downed ally")
 _TARGETS = ("foe", "ally", "self", *DOWNED)
-_A_SLIP = 0.85  # how like a method's name another must be to be taken for a misspelling
+# How like a method's name another must be to be refused. `nearest_word` only gives the hint: it
+# would also refuse helpers that 1.0 allows, such as `hit` (for `on_hit`) and `safe` (for `save`).
+_A_SLIP = 0.85
+_FOR_ABILITIES = (AttackRolls, Morale, Drain, Concentration)
 
 
 def overridden(kind: type, base: type) -> list[str]:
@@ -79,6 +92,11 @@ def vet_action(action: Any) -> None:
         raise ValueError(f"{title} is an attack, so it targets a foe; give it another `kind`")
     if isinstance(action, AreaAction):
         _vet_area(action)
+    if isinstance(action, WeaponAction):
+        if action.kind != "attack":
+            raise ValueError(f"{title} is a WeaponAction, so its `kind` must be 'attack'")
+        if not (isinstance(action.is_ranged, bool) and isinstance(action.damage_type, str)):
+            raise ValueError(f"{title}.is_ranged must be True or False, and its `damage_type` text")
     # With an action that is free, a turn need never end.
     for key in ("cost",) if isinstance(action, AreaAction) else ("cost", "reach"):
         if type(getattr(action, key)) is not int or getattr(action, key) < 1:
@@ -115,11 +133,11 @@ def vet_opportunity(action: Action) -> None:
         )
 
 
-def _vet_extensions(kind: type[System]) -> None:
-    """Vet a system that has either further base. With neither, it may use their names freely."""
-    if not issubclass(kind, Dying | TurnOrder):
+def _vet_extensions(kind: type[System], bases: tuple[type, ...]) -> None:
+    """Vet a system that has any of some further bases. With none, it may use their names freely."""
+    if not issubclass(kind, bases):
         return
-    for base in (Dying, TurnOrder):
+    for base in bases:
         if issubclass(kind, base):
             _vet_methods(kind, base)
             continue
@@ -129,10 +147,38 @@ def _vet_extensions(kind: type[System]) -> None:
                     f"Affray never calls {kind.__name__}.{name} unless "
                     f"affray.homebrew.{base.__name__} is among its base classes"
                 )
-    known = [*_methods(Dying), *_methods(TurnOrder)]
+
+
+def _vet_hooks(kind: type[System]) -> None:
+    if not issubclass(kind, Dying | TurnOrder):
+        return
+    known = [*_methods(Dying), *_methods(TurnOrder), *_methods(Morale) * issubclass(kind, Morale)]
     for name in dir(kind):
         if name[:3] == "on_" and name not in known and callable(getattr(kind, name)):
             raise _never_called(kind, name, known)
+
+
+def _vet_specials(kind: type[System]) -> None:
+    title = kind.__name__
+    if issubclass(kind, Morale):
+        _vet_methods(kind, Morale, "holds_morale", "chance_to_hold_morale")
+    if issubclass(kind, AttackRolls):
+        pair = ("ability_attack", "chance_of_ability_attack")
+        if any(name in pair for name in overridden(kind, AttackRolls)):
+            _vet_methods(kind, AttackRolls, *pair)
+    for base, key in (
+        (AttackRolls, "attack_rolls"),
+        (AttackRolls, "defences"),
+        (Drain, "drainable"),
+    ):
+        words: Any = getattr(kind, key) if issubclass(kind, base) else ()
+        if not isinstance(words, list | tuple) or any(w != plain_word(str(w)) for w in words):
+            raise ValueError(f"{title}.{key} must be a list of names like 'armour' or 'iron_will'")
+    if issubclass(kind, Drain) and {"hp", "max_health", "weapon"} & {*kind.drainable}:
+        raise ValueError(f"{title}.drainable lists stats, but not 'hp', 'max_health' or 'weapon'")
+    if issubclass(kind, Concentration) and kind.concentration_save not in ("", *kind.saves):
+        hint = suggest(kind.concentration_save, kind.saves)
+        raise ValueError(f"{title}.concentration_save is none of its `saves`; {hint}")
 
 
 def vet_system(kind: type[System]) -> None:
@@ -155,7 +201,10 @@ def vet_system(kind: type[System]) -> None:
         if not isinstance(getattr(kind, key), str):
             raise ValueError(f"{title}.{key} must be text")
     _vet_methods(kind, System, "stats", "actions", *["save", "chance_to_save"] * bool(kind.saves))
-    _vet_extensions(kind)
+    _vet_extensions(kind, (Dying, TurnOrder))
+    _vet_extensions(kind, _FOR_ABILITIES)
+    _vet_hooks(kind)
+    _vet_specials(kind)
 
 
 def formulas_of(stats: Any) -> dict[str, Formula]:

@@ -7,6 +7,7 @@ from typing import Any, Final, cast, final
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Action, Forecast, Option
 from affray.sim.core.units import DOWN, NOBODY
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.forecast.scoring import score_finish
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
 from affray.sim.kit.reactions import PartingAttack
@@ -23,8 +24,18 @@ class ActionAdapter(Action[HomebrewUnit]):
         self.detail = checked.detail
         self.is_for_foes: bool = checked.targets in ("foe", "downed foe")
         self.is_for_the_downed: bool = checked.targets in ("downed foe", "downed ally")
+        self.weapon: WeaponBase | None = None
+
+    def weapon_used(self) -> WeaponBase | None:
+        return self.weapon if self.tags & ATTACK else None
+
+    def inflicts(self, damage_type: str) -> bool:
+        weapon = self.weapon
+        return weapon is not None and weapon.inflicts(damage_type)
 
     def is_ready(self, battle: Battle, unit: HomebrewUnit) -> bool:
+        if self.weapon is not None and not unit.can_pay(self.weapon.shared_cost):
+            return False
         return bool(self.checked.is_ready(self.table(battle), unit))
 
     def aim(self, battle: Battle, unit: HomebrewUnit, target: HomebrewUnit) -> Option | None:

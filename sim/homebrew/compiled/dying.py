@@ -7,6 +7,7 @@ from typing import Final, cast
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast
 from affray.sim.core.placement import is_free_for, room_near
+from affray.sim.core.restrictions import DEFEATED
 from affray.sim.core.units import DEAD, DOWN, FIGHTING, Unit
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_change
@@ -24,7 +25,9 @@ def kill(battle: Battle, unit: Unit, reason: str) -> None:
 
 
 def can_rise(battle: Battle, unit: Unit) -> bool:
-    """Whether a unit is down, and has room to stand."""
+    """Whether a unit is down, and has room to stand. No healing undoes a defeat."""
+    if unit.is_flagged(DEFEATED):
+        return False
     return unit.status == DOWN and is_free_for(battle, unit, room_near(battle, unit, unit.position))
 
 
@@ -39,7 +42,7 @@ def revive(battle: Battle, healer: Unit, unit: Unit, rolled: int) -> None:
 
 
 def _hp_on_rising(unit: HomebrewUnit, rolled: int) -> int:
-    return min(unit.full_hp, max(1, rolled))
+    return max(1, min(unit.most_hp(), rolled))
 
 
 def score_revival(

@@ -25,7 +25,7 @@ from affray.sim.homebrew.compiled.order import (
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
 from affray.sim.kit.bodies import pace_for
 from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_if_fleeing
-from affray.sim.kit.turns import begin_turn, next_action, schedule_turn
+from affray.sim.kit.turns import begin_turn, end_turn, next_action, schedule_turn
 
 
 @final
@@ -48,7 +48,7 @@ class HomebrewRules(CachingRules):
             if battle.is_decided():
                 return
         for unit in battle.units:
-            if has_turns(battle, unit):
+            if has_turns(battle, unit) or (self.order is None and _is_returning(unit)):
                 if self.order is None:
                     _regain_reactions(unit)
                 schedule_turn(battle, unit, self.adapter.initiative(battle, unit), TURN)
@@ -88,6 +88,7 @@ class HomebrewRules(CachingRules):
         battle.cause = turn
         run_if_fleeing(battle, unit)
         unit.action_points = unit.movement = 0
+        end_turn(battle, unit, turn)
 
     def forecast_walk(
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
@@ -101,6 +102,10 @@ class HomebrewRules(CachingRules):
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return float(self.adapter.threat(battle, attacker, target))
+
+
+def _is_returning(unit: Unit) -> bool:
+    return any(effect.definition.is_a_return for effect in unit.effects)
 
 
 def _regain_reactions(unit: Unit) -> None:

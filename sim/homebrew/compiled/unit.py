@@ -10,6 +10,7 @@ from mypy_extensions import mypyc_attr
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.notation import Formula
 from affray.sim.kit.moves import CELLS_A_MOVE
 
@@ -23,6 +24,10 @@ class HomebrewTemplate(UnitTemplate):
         self.creature = creature
         self.reach = 0
         self.opportunity: Any = None  # the `ActionAdapter` of its attack of opportunity, if any
+        self.weapons: list[WeaponBase] = []  # with those that no attack of its menu uses
+
+    def every_weapon(self) -> list[WeaponBase]:
+        return self.weapons
 
     def spawn(self, battle: Battle, index: int, side: int) -> Unit:
         stats = MappingProxyType(USUAL_STATS | self.roll_stats(battle, index))
@@ -39,12 +44,19 @@ class HomebrewUnit(Unit):
         self.stats = stats
         self.full_hp: int = max(1, stats["hp"])
         self.hp = self.full_hp
+        self.drained_hp = 0  # what it cannot regain until a long rest
+        self.undrained_stats = stats
 
     def clone(self) -> HomebrewUnit:
         twin = HomebrewUnit(self.index, self.side, self.template, self.stats)
         self.copy_into(twin)
         twin.hp = self.hp
+        twin.drained_hp = self.drained_hp
+        twin.undrained_stats = self.undrained_stats
         return twin
+
+    def most_hp(self) -> int:
+        return self.full_hp - self.drained_hp
 
     def health(self) -> float:
         return 0.0 if self.has_fallen() else self.hp / self.full_hp
