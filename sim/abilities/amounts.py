@@ -20,6 +20,7 @@ class Amount:
     def __init__(self, dice: Formula, expression: Expression | None = None) -> None:
         self.dice = dice
         self.expression = expression
+        self.stream = DAMAGE  # of its owner's dice
 
     def plus(self, more: Formula, times: int) -> Amount:
         dice = Formula(
@@ -40,7 +41,7 @@ class Amount:
         )
 
     def roll(self, context: EvalContext) -> int:
-        return context.battle.roll_formula(context.own.index, DAMAGE, self.dice) + self._sum(
+        return context.battle.roll_formula(context.own.index, self.stream, self.dice) + self._sum(
             context
         )
 

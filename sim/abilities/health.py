@@ -13,6 +13,7 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Value
 from affray.sim.core.options import Forecast
 from affray.sim.core.resources import Resource
+from affray.sim.core.restrictions import DEFEATED
 from affray.sim.core.units import DEAD, DOWN, FIGHTING, NOBODY, Unit
 from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution, certain
@@ -78,6 +79,7 @@ class Healing(Effect):
         self.name = name
         self.amount = amount
         self.works_on_the_fallen = revives
+        self.reason = name  # for the log, of one whom it revives
 
     def size(self) -> float:
         return self.amount.size()
@@ -87,16 +89,23 @@ class Healing(Effect):
         rolled = self.amount.roll(context)
         if target.is_active():
             heal(battle, context.own, target, self.name, rolled)
-        elif target.status == DOWN and rolled > 0:
-            raise_up(battle, context.own, target, self.name, 0.0, rolled)
+        elif can_be_revived(target) and rolled > 0:
+            raise_up(battle, context.own, target, self.name, 0.0, rolled, self.reason)
+        elif target.status == DOWN:
+            heal(battle, context.own, target, self.name, min(0, rolled))
 
     def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
         battle, side = context.battle, context.own.side
         rolls = self.amount.odds(context)
         if target.is_active():
             score_healing(battle, side, target, target.clone(), rolls, forecast)
-        elif target.status == DOWN and rolls.high > 0:
+        elif can_be_revived(target) and rolls.high > 0:
             score_rising(context, target, 0.0, int(rolls.mean() + 0.5), forecast)
+
+
+def can_be_revived(unit: Unit) -> bool:
+    """Whether a unit is down, and not by a condition such as being turned to stone."""
+    return unit.status == DOWN and not unit.is_flagged(DEFEATED)
 
 
 def _restore(battle: Battle, unit: Unit, share: float, points: int) -> int:
@@ -106,7 +115,7 @@ def _restore(battle: Battle, unit: Unit, share: float, points: int) -> int:
 
 
 def raise_up(
-    battle: Battle, healer: Unit, unit: Unit, name: str, share: float, points: int
+    battle: Battle, healer: Unit, unit: Unit, name: str, share: float, points: int, reason: str = ""
 ) -> None:
     """Put a unit that has fallen, or is about to, on its feet."""
     faces = battle.take_faces()
@@ -114,14 +123,16 @@ def raise_up(
     mechanics.revive(battle, unit)
     status = unit.status
     unit.status = FIGHTING  # the fallen cannot be healed
-    points = _restore(battle, unit, share, points)
+    gained = _restore(battle, unit, share, points)
     unit.status = status
     if unit.has_fallen():
-        battle.restore(unit, name)
+        battle.restore(unit, reason or name)
     if share > 0.0:
         battle.record("effect", unit.index, "recovers", detail=name)
     else:
-        battle.record("heal", healer.index, name, unit.index, amount=points, faces=faces)
+        battle.record(
+            "heal", healer.index, name, unit.index, total=points, amount=gained, faces=faces
+        )
     mechanics.feel_injuries(battle, unit)
 
 
