@@ -6,6 +6,7 @@ from typing import Final, final
 
 from affray.rules.shroud.checks import A_HEROIC_POINT, has_heroic_point
 from affray.rules.shroud.damage import (
+    can_wound,
     forecast_damage,
     hurt,
     share_of_its_life,
@@ -18,8 +19,10 @@ from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit, a
 from affray.sim.core.decisions import TARGET, choose, offer_reaction
 from affray.sim.core.items import AGAINST, TOTAL, Item
 from affray.sim.core.options import ATTACK, DECLINE, Action, Forecast, Option
+from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import DOWN
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_bystander, score_finish
 from affray.sim.kit.attacks import (
@@ -111,13 +114,15 @@ def strike(battle: Battle, attacker: ShroudUnit, targets: list[ShroudUnit], weap
     outer = battle.cause
     hits_first = False
     for aimed in targets:
-        if aimed.status == DOWN:
+        if aimed.status == DOWN and can_wound(aimed, weapon):
             battle.cause = battle.record("effect", aimed.index, "caught_where_it_lies")
             wound_the_unconscious(battle, aimed)
             battle.cause = outer
-        if not (aimed.is_active() and aimed.is_exposed_to(attacker)):
+        if not aimed.is_active():
             continue
         target = aimed if weapon.radius >= 0 else start_attack(battle, attacker, aimed, weapon)
+        if weapon.radius < 0 and not (target.is_active() and attacker.is_active()):
+            continue  # an ability has felled one of them before the blow
         attack = roll_to_hit(battle, attacker, target, weapon, face, faces)
         if attack.is_hit:
             hits_first = hits_first or aimed is targets[0]
@@ -187,6 +192,9 @@ class FurtherAttack(Action[ShroudUnit]):
         super().__init__("further_attack", ATTACK, 0)
         self.weapon = weapon
 
+    def weapon_used(self) -> WeaponBase | None:
+        return self.weapon
+
     def forecast(self, battle: Battle, unit: ShroudUnit, option: Option) -> Forecast:
         return forecast_attack(battle, unit, unit_at(battle, option.target), self.weapon)
 
@@ -203,7 +211,14 @@ class WeaponAttack(AttackAction[ShroudUnit, Weapon]):
 
     def _caught(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> list[ShroudUnit]:
         radius, is_thrown = self.weapon.radius, self.weapon.is_ranged
-        return [target] if radius < 0 else caught_in(battle, unit, target, radius, is_thrown)
+        if radius < 0:
+            return [target]
+        caught = caught_in(battle, unit, target, radius, is_thrown)
+        if battle.encounter.has_restrictions:
+            return [
+                each for each in caught if each.is_exposed_to(unit) and unit.is_exposed_to(each)
+            ]
+        return caught
 
     def _other_foes(self, battle: Battle, unit: ShroudUnit, struck: list[int]) -> list[Option]:
         foes = [
@@ -222,6 +237,8 @@ class WeaponAttack(AttackAction[ShroudUnit, Weapon]):
         hit = strike(battle, unit, self._caught(battle, unit, target), self.weapon)
         struck = [target.index]
         while len(struck) < self.weapon.targets and unit.is_fighting() and not battle.is_decided():
+            if unit.is_flagged(NO_ACTIONS):
+                break
             further = choose(
                 battle, unit, TARGET, [*self._other_foes(battle, unit, struck), Option(DECLINE, 0)]
             )
@@ -241,7 +258,7 @@ class WeaponAttack(AttackAction[ShroudUnit, Weapon]):
             if other.is_active():
                 hit = forecast_strike(battle, unit, other, self.weapon)
                 score_bystander(unit.side, other, hit, forecast)
-            elif other.side == unit.side:
+            elif other.side == unit.side and can_wound(other, self.weapon):
                 forecast.taken += share_of_its_life(other)
         return forecast
 

@@ -6,6 +6,8 @@ from typing import Final
 
 from affray.rules.shroud.hooks import CHECK_FAILED, Check
 from affray.rules.shroud.unit import CORE_SKILLS, ShroudUnit
+from affray.sim.abilities import modifiers
+from affray.sim.abilities.saves import SAVE_FAILED, chance_to_save, make_save
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.options import Forecast
@@ -42,6 +44,29 @@ def skill_check(
 
 def chance_to_pass(unit: ShroudUnit, skill: str, penalty: int = 0) -> float:
     return 0.0 if _is_doomed(unit, skill) else min(6, max(0, 6 - unit.skill(skill) - penalty)) / 6
+
+
+def _has_changed_saves(battle: Battle, unit: ShroudUnit, source: ShroudUnit) -> bool:
+    return battle.encounter.has_abilities and (
+        modifiers.SAVE_BONUS.is_heard(battle, unit, source)
+        or modifiers.SAVE_ADVANTAGE.is_heard(battle, unit, source)
+        or modifiers.SAVE_DISADVANTAGE.is_heard(battle, unit, source)
+        or modifiers.SAVE_DICE_ADDED.is_heard(battle, unit, source)
+        or SAVE_FAILED.is_heard(battle, unit, source)
+    )
+
+
+def resists(battle: Battle, unit: ShroudUnit, skill: str, source: ShroudUnit, stake: float) -> bool:
+    """A check against what a weapon inflicts, which abilities take for a save."""
+    if _has_changed_saves(battle, unit, source):
+        return make_save(battle, unit, skill, 0, source)
+    return skill_check(battle, unit, skill, stake)
+
+
+def chance_to_resist(battle: Battle, unit: ShroudUnit, skill: str, source: ShroudUnit) -> float:
+    if _has_changed_saves(battle, unit, source):
+        return chance_to_save(battle, unit, skill, 0, source)
+    return chance_to_pass(unit, skill)
 
 
 def _forecast_passing(battle: Battle, unit: ShroudUnit, event: Check) -> Forecast:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.shroud.checks import chance_to_pass, skill_check
+from affray.rules.shroud.checks import chance_to_resist, resists
 from affray.rules.shroud.damage import afflict, wound
 from affray.rules.shroud.hooks import ATTACK_ROLL, HIT, Attack
 from affray.rules.shroud.unit import ShroudUnit
@@ -66,14 +66,14 @@ def inflicts(skill: str, afflictions: int, wounds: int) -> Trait:
         target = attack.target
         if not target.is_active():
             return
-        if not skill_check(battle, target, skill, _stake(target, afflictions, wounds)):
+        if not resists(battle, target, skill, attack.actor, _stake(target, afflictions, wounds)):
             if afflictions > 0:
                 afflict(battle, target, afflictions)
             if wounds > 0:
                 wound(battle, target, wounds)
 
     def forecaster(battle: Battle, owner: ShroudUnit, attack: Attack) -> None:
-        fails = 1.0 - chance_to_pass(attack.target, skill)
+        fails = 1.0 - chance_to_resist(battle, attack.target, skill, attack.actor)
         attack.side_effects = fails * _stake(attack.target, afflictions, wounds)
 
     return Trait("inflicts", HIT.as_actor(take_hold), ATTACK_ROLL.as_actor(forecaster))

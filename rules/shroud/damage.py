@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.shroud.hooks import HURT
-from affray.rules.shroud.unit import ShroudUnit
+from affray.rules.shroud.unit import ShroudUnit, Weapon
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_damage
@@ -18,7 +18,7 @@ from affray.sim.core.units import DEAD, DOWN, FLEEING, Unit
 from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.log_entries import record_damage
-from affray.sim.kit.resistance import absorb, felt
+from affray.sim.kit.resistance import absorb, changes_damage, felt
 
 LAST_BREATH: Final = FIRST_OF_RULES
 ROUNDS_TO_AID: Final = 3
@@ -86,6 +86,13 @@ def wound_the_unconscious(battle: Battle, target: ShroudUnit) -> None:
     battle.record("wound", target.index, amount=target.wounds)
     if target.wounds >= target.sheet.sw:
         battle.set_status(target, DEAD, "wounds")
+
+
+def can_wound(target: ShroudUnit, weapon: Weapon) -> bool:
+    """Whether a weapon, at its best, does an unconscious unit any harm."""
+    if not changes_damage(target):
+        return True
+    return felt(target, max(1, weapon.damage.highest), weapon.damage_type, weapon) > 0
 
 
 def share_of_its_life(target: ShroudUnit) -> float:

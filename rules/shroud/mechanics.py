@@ -9,6 +9,7 @@ from affray.rules.shroud.checks import chance_to_pass, skill_check
 from affray.rules.shroud.conditions import DISTRACTED
 from affray.rules.shroud.damage import DYING, forecast_damage, hurt, share_of_its_life
 from affray.rules.shroud.unit import SKILLS, ShroudUnit, Weapon
+from affray.sim.abilities.saves import chance_to_save, make_save
 from affray.sim.board.board import Board
 from affray.sim.core.battle import Battle
 from affray.sim.core.mechanics import HIT, MISS, Mechanics
@@ -32,6 +33,7 @@ class ShroudMechanics(Mechanics[ShroudUnit]):
         self.saves = list(SKILLS)
         self.saves_need_difficulty = False
         self.blasts_harm_the_down = True
+        self.ailments = {DYING.name: [DYING]}
         self.drainable = ["max_health", "armour", "sanity"]
         self.concentration_save = "willpower"
         self.has_morale = True
@@ -89,7 +91,8 @@ class ShroudMechanics(Mechanics[ShroudUnit]):
         unit.creature = model.creature
         unit.sheet = model.sheet
         unit.most_hp = model.most_hp
-        unit.wounds = min(unit.wounds, model.sheet.sw - 1)
+        # Wounds that a frailer form could not hold come back with the form that took them.
+        unit.wounds = min(max(unit.wounds, model.wounds), model.sheet.sw - 1)
 
     def drain(self, unit: ShroudUnit, name: str, points: int) -> int:
         if name == "sanity":
@@ -108,10 +111,12 @@ class ShroudMechanics(Mechanics[ShroudUnit]):
         return unit.most_hp == 0
 
     def holds_morale(self, battle: Battle, unit: ShroudUnit) -> bool:
-        return self.save(battle, unit, "willpower", 0)
+        return unit.creature.is_fearless or make_save(battle, unit, "willpower", 0, unit)
 
     def chance_to_hold_morale(self, battle: Battle, unit: ShroudUnit) -> float:
-        return self.chance_to_save(battle, unit, "willpower", 0)
+        if unit.creature.is_fearless:
+            return 1.0
+        return chance_to_save(battle, unit, "willpower", 0, unit)
 
     def save(self, battle: Battle, unit: ShroudUnit, name: str, difficulty: int) -> bool:
         if unit.status == DOWN:

@@ -14,7 +14,7 @@ from affray.sim.core.battle import NO_CAUSE, Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import PASS, Action, Forecast, Option
-from affray.sim.core.restrictions import NO_ACTIONS
+from affray.sim.core.restrictions import FEARLESS, NO_ACTIONS
 from affray.sim.core.units import ABSENT, FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import MORALE, ORDER
 from affray.sim.forecast.caching_rules import CachingRules
@@ -125,13 +125,17 @@ def take_turn(battle: Battle, unit: ShroudUnit) -> None:
 
 def _rave(battle: Battle, unit: ShroudUnit) -> None:
     impulse = _MADNESS[battle.roll(unit.index, MORALE, len(_MADNESS)) - 1]
+    if impulse == "flees" and unit.is_flagged(FEARLESS):
+        impulse = "cowers"
     battle.cause = battle.record("effect", unit.index, "insanity", detail=impulse)
     weapons = [weapon for weapon in unit.creature.weapons if not weapon.is_scarce()]
     if impulse == "flees":
         battle.set_status(unit, FLEEING, "insanity")
     elif impulse == "lashes_out" and weapons:
         near = [
-            each.index for each in units_of(battle) if can_strike(battle, unit, each, weapons[0])
+            each.index
+            for each in units_of(battle)
+            if can_strike(battle, unit, each, weapons[0]) and unit.may_target(each)
         ]
         victim = battle.in_fair_order(near)[battle.roll(unit.index, MORALE, len(near)) - 1]
         battle.record("effect", unit.index, "lashes_out", victim.index)

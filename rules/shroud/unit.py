@@ -74,6 +74,7 @@ class Creature(UnitTemplate):
     def __init__(self, stats: dict[str, Formula], skills: dict[str, int]) -> None:
         super().__init__(stats)
         self.skills = skills
+        self.is_fearless = False
         self.weaknesses: list[str] = []
         self.sheet = Sheet(self.fixed_stats())
         self.weapons: list[Weapon] = []

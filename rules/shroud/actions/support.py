@@ -9,11 +9,16 @@ from affray.rules.shroud.conditions import DISTRACTED
 from affray.rules.shroud.damage import (
     DYING,
     afflict,
+    can_wound,
     dies_within_a_round,
     share_of_its_life,
     wound_the_unconscious,
 )
 from affray.rules.shroud.unit import ShroudUnit, Weapon, units_of
+from affray.sim.abilities.actions import AbilityAction
+from affray.sim.abilities.amounts import Amount
+from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.health import Healing, can_be_revived
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import CONTROL, HEAL, SUPPORT, Forecast
 from affray.sim.core.resources import FREE_OF_COST
@@ -81,6 +86,9 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
         super().__init__("remedy", SUPPORT | HEAL if heals.highest > 0 else SUPPORT, 1)
         self.detail = name
         self.heals = heals
+        self.healing = Healing(name, Amount(heals), revives=True)
+        self.healing.amount.stream = CHECK
+        self.healing.reason = "healed"
         self.calms = calms
         self.reach = reach
         self.is_for_all = is_for_all
@@ -95,7 +103,8 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
         return [
             ally
             for ally in allies
-            if (ally.is_active() or ally.status == DOWN)
+            if (ally.is_active() or can_be_revived(ally))
+            and unit.may_target(ally)
             and (
                 (self.heals.highest > 0 and ally.hp < ally.most_hp)
                 or (self.calms > 0 and ally.afflictions > 0)
@@ -113,21 +122,10 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
         unit.pay(self.spends)
         for patient in self._patients(battle, unit) if self.is_for_all else [target]:
             if self.heals.highest > 0:
-                self._heal(battle, unit, patient)
+                self.healing.apply(EvalContext(battle, unit, patient), patient)
             if self.calms > 0 and patient.afflictions > 0:
                 afflict(battle, patient, -self.calms)
         return True
-
-    def _heal(self, battle: Battle, healer: ShroudUnit, patient: ShroudUnit) -> None:
-        rolled = battle.roll_formula(healer.index, CHECK, self.heals)
-        faces = battle.take_faces()
-        hp = patient.heal(rolled)
-        if patient.status == DOWN and hp > 0:
-            battle.lift(patient, DYING)
-            battle.restore(patient, "healed")
-        battle.record(
-            "heal", healer.index, self.detail, patient.index, total=rolled, amount=hp, faces=faces
-        )
 
     def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
         forecast = Forecast()
@@ -154,6 +152,7 @@ class FinishOff(ActionOnFoe[ShroudUnit]):
             is_better = found is None or (found.is_scarce() and not weapon.is_scarce())
             if (
                 is_fit
+                and can_wound(target, weapon)
                 and is_better
                 and battle.board.reaches(unit.position, target.position, weapon.reach)
             ):
@@ -173,7 +172,7 @@ class FinishOff(ActionOnFoe[ShroudUnit]):
     def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
         """Finishing a foe off changes the fight only if the foe could be healed."""
         forecast = Forecast()
-        if _has_a_healer(battle, target.side):
+        if can_be_revived(target) and _has_a_healer(battle, target.side):
             risen = target.clone()
             risen.status = FIGHTING
             forecast.taken = -share_of_its_life(target) * battle.threat(risen, unit)
@@ -183,8 +182,10 @@ class FinishOff(ActionOnFoe[ShroudUnit]):
 def _has_a_healer(battle: Battle, side: int) -> bool:
     for ally in units_of(battle):
         for action in ally.creature.menu if ally.side == side and ally.is_fighting() else []:
-            is_healing = isinstance(action, UseRemedy) and action.tags & HEAL != 0
-            if is_healing and action.is_ready(battle, ally):
+            revives = isinstance(action, UseRemedy) or (
+                isinstance(action, AbilityAction) and action.ability.reaches_the_down
+            )
+            if revives and action.tags & HEAL != 0 and action.is_ready(battle, ally):
                 return True
     return False
 

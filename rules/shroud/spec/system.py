@@ -48,6 +48,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         (conditions.SURROUNDINGS, board.has_cover or board.has_odd_light),
     )
     creature.weaknesses = list(model.weaknesses)
+    creature.is_fearless = model.fearless
     creature.menu = [END_TURN]
     uses: dict[tuple[str, int], Cost] = {}  # a weapon's modes share its uses
     for main, written in model.every_weapon():
@@ -61,10 +62,9 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         creature.weapons.append(weapon)
         if not (weapon.is_ranged or weapon.is_scarce() or written.spend):
             creature.melee_weapons.append(weapon)
-        creature.menu += [
-            WeaponAttack(weapon, is_first),
-            Approach(weapon.name, is_first, weapon.reach),
-        ]
+        attack = WeaponAttack(weapon, is_first)
+        attack.is_scarce = attack.is_scarce or _drains_a_pool(written, model)
+        creature.menu += [attack, Approach(weapon.name, is_first, weapon.reach)]
     for remedy in model.remedies:
         reach = range_by_moves(board, remedy.range)
         healing = UseRemedy(remedy.name, parse(remedy.heals), remedy.calms, reach, remedy.everyone)
@@ -72,6 +72,14 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         creature.menu.append(healing)
     creature.menu += [MOVE_ACTION, DISTRACT, ReachTheFallen(board), AID, FINISH_OFF]
     return creature
+
+
+def _drains_a_pool(weapon: schema.Weapon, model: schema.Creature) -> bool:
+    """Whether a weapon spends a resource that does not return during a fight."""
+    pools = model.resources or {}
+    return any(
+        pools[name].returns not in ("turn_start", "round_start") for name in weapon.spend or ()
+    )
 
 
 def _limited(creature: Creature, name: str, what: str, uses: int) -> Cost:
