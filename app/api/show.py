@@ -22,6 +22,7 @@ from affray.scenarios.library import SECTIONS, Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem
+from affray.sim.abilities.actions import is_several_attacks
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Action, Forecast, full_forecast
@@ -251,11 +252,13 @@ def _abilities(model: Any, layout: CardLayout, duels: Mapping[str, _Duel]) -> li
         for action in _menu(duel):
             ability = getattr(action, "ability", None)
             if ability is not None and action.tags & ATTACK:
-                odds = _odds(
-                    member,
-                    ability.forecast_on(EvalContext(*duel), duel.target),
-                    layout.full_points(duel.target),
+                context = EvalContext(*duel)
+                forecast = (
+                    ability.forecast(context)
+                    if is_several_attacks(ability)
+                    else ability.forecast_on(context, duel.target)
                 )
+                odds = _odds(member, forecast, layout.full_points(duel.target))
                 against[ability.name].append(odds)
     return [{"name": name, "against": odds} for name, odds in against.items()]
 
