@@ -23,7 +23,7 @@ from affray.sim.spec.graphs import Graph, Place
 from affray.sim.spec.schema import suggest
 
 DRAW = "draw"
-_USUAL_PIECES = 8
+USUAL_PIECES = 8
 Creature = TypeVar("Creature", bound=CreatureBase)
 
 
@@ -208,8 +208,7 @@ def _pieces_of(creature: CreatureBase) -> int:
     """The most further units into which a creature can split."""
     effects = [effect for ability in abilities_of(creature) for effect in ability.effects]
     return max(
-        [(each.limit or max(_USUAL_PIECES, each.split)) - 1 for each in effects if each.split]
-        or [0]
+        [(each.limit or max(USUAL_PIECES, each.split)) - 1 for each in effects if each.split] or [0]
     )
 
 

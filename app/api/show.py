@@ -22,8 +22,18 @@ from affray.scenarios.library import SECTIONS, Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
 from affray.scenarios.problems import Problem
-from affray.sim.abilities.actions import is_several_attacks
+from affray.scenarios.sentences.abilities import describe_ability
+from affray.scenarios.sentences.creatures import (
+    conditions_laid,
+    describe_condition,
+    describe_traits,
+)
+from affray.scenarios.sentences.grammar import Idiom, words
+from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.actions import AbilityAction
 from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.strikes import Strike
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Action, Forecast, full_forecast
 from affray.sim.core.units import Unit
@@ -82,8 +92,8 @@ def show(
 ) -> Cards:
     """The cards of one or more creatures from a system's bestiary, a bestiary file or a scenario.
 
-    A card has each derived number with where it came from, and the forecast of each attack and
-    ability against each member of the system's reference party.
+    A card has each derived number with where it came from, each ability in a sentence, and the
+    forecast of each attack and ability against each member of the system's reference party.
     """
     written, of_library, idle = _read(source, overrides)
     system = system_of(written.document, written.source)
@@ -194,17 +204,23 @@ def _card(loaded: Scenario, layout: CardLayout, name: str, party: list[str]) -> 
     # Each duel is loaded anew, so it is given only the creatures that it could need.
     resolved = loaded.resolved()
     needed = Library(resolved, None, loaded.source).creatures_for({}, [name, *party], [])
-    document = {key: resolved[key] for key in ("system", "rulings")} | {"creatures": needed}
-    written = Written(document, None, loaded.source, loaded.name)
+    needed[name] = _with_legendary_on_the_menu(needed[name])
+    document = {
+        key: resolved[key] for key in ("system", "rulings", "conditions") if key in resolved
+    }
+    written = Written(document | {"creatures": needed}, None, loaded.source, loaded.name)
     duels = {member: [_duel(written, name, member, area) for area in _AREAS] for member in party}
     model = loaded.file.creatures[name]
     prefix = f"creatures.{name}."
+    idiom = Idiom(loaded.encounter.rules.mechanics, layout.range_unit, loaded.file.conditions or {})
     return {
         "name": name,
         "description": model.description,
         "numbers": [each._asdict() for each in layout.numbers(model, duels[party[0]][0].unit)],
         "attacks": _attacks(layout, duels),
-        "abilities": _abilities(model, layout, {member: duels[member][0] for member in party}),
+        "traits": [{"name": key, "text": text} for key, text in describe_traits(model, idiom)],
+        "abilities": _abilities(model, layout, duels, idiom),
+        "conditions": _conditions(model, idiom),
         "warnings": [
             f"{each.key.removeprefix(prefix)}: {each.text}"
             for each in loaded.warnings
@@ -245,22 +261,64 @@ def _attacks(layout: CardLayout, duels: Mapping[str, list[_Duel]]) -> list[Docum
     return [{"name": name, "against": list(best.values())} for name, best in found.items()]
 
 
-def _abilities(model: Any, layout: CardLayout, duels: Mapping[str, _Duel]) -> list[Document]:
-    """Each ability's name, and if it is an action against foes, its forecast on each member."""
-    against: dict[str, list[Document]] = {ability.name: [] for ability in model.abilities}
-    for member, duel in duels.items():
-        for action in _menu(duel):
-            ability = getattr(action, "ability", None)
-            if ability is not None and action.tags & ATTACK:
-                context = EvalContext(*duel)
-                forecast = (
-                    ability.forecast(context)
-                    if is_several_attacks(ability)
-                    else ability.forecast_on(context, duel.target)
-                )
-                odds = _odds(member, forecast, layout.full_points(duel.target))
-                against[ability.name].append(odds)
-    return [{"name": name, "against": odds} for name, odds in against.items()]
+def _with_legendary_on_the_menu(creature: Document) -> Document:
+    """A creature whose legendary actions are plain ones, so that a duel can forecast them."""
+    abilities = [
+        each | {"trigger": "action"} if each["trigger"] == "legendary" else each
+        for each in creature.get("abilities", [])
+    ]
+    return creature | {"abilities": abilities}
+
+
+def _abilities(
+    model: CreatureBase, layout: CardLayout, duels: Mapping[str, list[_Duel]], idiom: Idiom
+) -> list[Document]:
+    """Each ability's sentence, and if it is used on foes, its forecast on each member by level."""
+    found: dict[str, dict[str, Document]] = {}
+    for member, placings in duels.items():
+        for duel in placings:
+            for action in _menu(duel):
+                if isinstance(action, AbilityAction) and action.tags & ATTACK:
+                    forecast = _forecast(action.ability, duel)
+                    best = found.setdefault(action.ability.name, {})
+                    if member not in best or forecast.harm > best[member]["harm"]:
+                        best[member] = _odds(member, forecast, layout.full_points(duel.target))
+
+    def forecasts(name: str) -> Document:
+        return {"name": name, "against": list(found.get(name, {}).values())}
+
+    return [
+        {
+            **forecasts(ability.name),
+            "text": describe_ability(ability, idiom),
+            "levels": [
+                forecasts(f"{ability.name} (level {level + 1})")
+                for level in range(1, len(ability.spend or ()))
+            ],
+        }
+        for ability in model.every_ability()
+    ]
+
+
+def _forecast(ability: Ability, duel: _Duel) -> Forecast:
+    """One whole use on the member. Of several attacks, `chance` is the first's."""
+    forecast = ability.forecast(EvalContext(*duel))
+    strikes = [each for each in ability.effects + ability.own_effects if isinstance(each, Strike)]
+    if strikes and ability.attack is None and ability.save is None:
+        first = next(filter(None, (each.aim(*duel) for each in strikes)), None)
+        forecast.chance = full_forecast(duel.battle, duel.unit, first).chance if first else 0.0
+    return forecast
+
+
+def _conditions(model: CreatureBase, idiom: Idiom) -> list[Document]:
+    return [
+        {
+            "name": name,
+            "description": idiom.conditions[name].description or "",
+            "text": describe_condition(idiom.conditions[name], idiom),
+        }
+        for name in conditions_laid(model, idiom)
+    ]
 
 
 def _plain_numbers(model: Any, unit: Any) -> Iterator[Number]:
@@ -283,18 +341,27 @@ def _draw(card: Document, summary: Document) -> Iterator[RenderableType]:
         yield Text(printable(card["description"]))
     rows = [(each["name"], each["value"], each["source"]) for each in card["numbers"]]
     yield from ("", table(("Number", "Value", "From"), rows, 3))
-    for key, heading in (("attacks", "Attack"), ("abilities", "Ability")):
-        if card[key]:
+    for key in ("traits", "abilities", "conditions"):
+        yield from [""] * bool(card[key])
+        yield from (_draw_sentence(each, key == "conditions") for each in card[key])
+    levels = [level for each in card["abilities"] for level in (each, *each["levels"])]
+    forecasts = {"Attack": card["attacks"], "Ability": [each for each in levels if each["against"]]}
+    for heading, listed in forecasts.items():
+        if listed:
             points = f"In {summary['point_name']}"
             headings = (heading, "Against", "Chance", "Average harm", points, "Fells")
-            yield from ("", table(headings, _rows(card[key]), 2))
+            yield from ("", table(headings, _rows(listed), 2))
     yield from _draw_warnings(card["warnings"])
+
+
+def _draw_sentence(entry: Document, is_a_condition: bool) -> Text:
+    name = f"The condition {words(entry['name'])}" if is_a_condition else entry["name"]
+    note = f" ({entry['description']})" if entry.get("description") else ""
+    return Text.assemble((printable(name), "bold"), printable(f"{note}: {entry['text']}"))
 
 
 def _rows(attacks: list[Document]) -> Iterator[tuple[str, ...]]:
     for attack in attacks:
-        if not attack["against"]:
-            yield (attack["name"],)
         for place, odds in enumerate(attack["against"]):
             yield (
                 "" if place else attack["name"],

@@ -28,6 +28,7 @@ class CardLayout:
     full_points: Callable[[Any], float]  # a unit's whole staying power
     point_name: str
     attacks: tuple[str, ...] | None = None  # the names of the actions to list, or else all
+    range_unit: str = "cell"
 
 
 def added(first: str, *terms: tuple[str, int]) -> str:

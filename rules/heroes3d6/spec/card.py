@@ -35,4 +35,4 @@ def _numbers(model: schema.Creature, unit: HeroesUnit) -> Iterator[Number]:
         yield lethality._replace(source="by its size") if is_by_size else lethality
 
 
-CARD = CardLayout(_numbers, lambda unit: 1 / unit.share_of(1), "Lethality", ("attack",))
+CARD = CardLayout(_numbers, lambda unit: 1 / unit.share_of(1), "Lethality", ("attack",), "area")

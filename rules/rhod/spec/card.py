@@ -81,5 +81,5 @@ def _weapon_numbers(model: schema.Weapon, weapon: Weapon, unit: RhodUnit) -> Ite
 
 
 CARD = CardLayout(
-    _numbers, lambda unit: 1 / unit.sheet.worth_of_a_point, "points", ("attack", "interact")
+    _numbers, lambda unit: 1 / unit.sheet.worth_of_a_point, "points", ("attack", "interact"), "foot"
 )

@@ -55,4 +55,4 @@ def _numbers(model: schema.Creature, unit: WinterDawnUnit) -> Iterator[Number]:
         yield plain(written, "damage", f"d{spell.sides}", f"{written.name}: damage")
 
 
-CARD = CardLayout(_numbers, lambda unit: 1 / unit.share_of(1), "boxes", ("attack", "cast"))
+CARD = CardLayout(_numbers, lambda unit: 1 / unit.share_of(1), "boxes", ("attack", "cast"), "metre")

@@ -52,8 +52,45 @@ def test_an_ability_has_its_forecast_if_it_is_used_on_foes():
     shown = cards("rhod", vitality=30, abilities=[breath, mend])
     first, second = shown.summary["creatures"][0]["abilities"]
     assert [each["points"] for each in first["against"]] == pytest.approx([5] * 4)
-    assert second == {"name": "mend", "against": []}
+    assert (second["name"], second["against"]) == ("mend", [])
+    assert "mend: At the start of its turn, it regains 1 health." in str(shown)
     assert "Warning: weapons: with no weapon" in str(shown)
+
+
+BRUTE = {"hp": 20, "ac": 3, "sw": 3, "weapons": [{"name": "claw", "damage": 1}]}
+
+
+def first_odds(entry, key="points"):
+    return entry["against"][0][key]
+
+
+@pytest.mark.parametrize("trigger", ["action", "legendary"])
+def test_a_multiattack_is_forecast_whole(trigger):
+    rend = {"name": "rend", "trigger": trigger, "effects": [{"attack": "claw", "count": 2}]}
+    card = cards("shroud", **BRUTE, abilities=[rend]).summary["creatures"][0]
+    claw, both = card["attacks"][0], card["abilities"][0]
+    assert first_odds(both) == pytest.approx(2 * first_odds(claw))
+    assert first_odds(both, "chance") == pytest.approx(first_odds(claw, "chance"))
+    assert ("legendary" in both["text"]) == (trigger == "legendary")
+
+
+def test_each_level_has_its_forecast():
+    darts = {"name": "darts", "trigger": "action", "range": 6, "upcast": 1}
+    darts |= {"spend": [{"mana": 1}, {"mana": 2}], "effects": [{"damage": 1}]}
+    shown = cards("shroud", **BRUTE, resources={"mana": 3}, abilities=[darts])
+    (ability,) = shown.summary["creatures"][0]["abilities"]
+    assert first_odds(ability["levels"][0]) == pytest.approx(2 * first_odds(ability))
+    assert "darts (level 2)" in str(shown)
+
+
+def test_a_card_has_the_conditions_that_the_creature_lays_and_their_stages():
+    gaze = {"name": "gaze", "trigger": "hit", "effects": [{"condition": "stiff"}]}
+    conditions = {"stiff": {"worsens_to": "stone"}, "stone": {"defeated": True}, "other": {}}
+    creature = BRUTE | {"abilities": [gaze], "tags": ["undead"]}
+    document = {"system": "shroud", "creatures": {"it": creature}, "conditions": conditions}
+    card = affray.show(document, "it").summary["creatures"][0]
+    assert [each["name"] for each in card["conditions"]] == ["stiff", "stone"]
+    assert card["traits"] == [{"name": "Tags", "text": "It is undead."}]
 
 
 @pytest.mark.parametrize("system", rules.NAMES)

@@ -1,0 +1,1 @@
+"""What is written of a creature, in plain English, for its designer to check."""
