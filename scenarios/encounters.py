@@ -21,12 +21,14 @@ from affray.scenarios import (
 )
 from affray.scenarios.barriers import Barriers
 from affray.scenarios.boards import build_graph
+from affray.scenarios.cast import AnyFile, questions_asked
 from affray.scenarios.effect_definitions import Definitions
 from affray.scenarios.ground_changes import IDLE_FIXES, changes_in, find_idle_zones
 from affray.scenarios.house_rules import add_house_rules, find_house_rules
 from affray.scenarios.objectives import build_objectives
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.typos import find_typos
+from affray.sim.abilities.expressions import PLACES
 from affray.sim.core.encounter import Encounter, Rules
 from affray.sim.core.resources import RESTS, Stock
 from affray.sim.core.units import NOBODY
@@ -34,8 +36,6 @@ from affray.sim.kit.doors import OPEN_DOOR
 from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.graphs import cell_numbers
 from affray.sim.spec.schema import GROUND_FEATURES, AnySystem, suggest
-
-AnyFile = schema.ScenarioFile[Any, Any, Any]
 
 
 class Fight(NamedTuple):
@@ -231,11 +231,12 @@ def _build(
         for group in groups
         if group.arrives > fight.max_rounds
     ]
-    for name, model in present.items():
-        warnings += idle_abilities.find_idle(name, model, templates[name], rules.mechanics)
+    for name in present:
+        warnings += idle_abilities.find_idle(name, file, templates[name], rules.mechanics)
     warnings += bodies.find_unlikely_speeds(body_of)
-    warnings += _find_idle(system, rules, present)
-    warnings += find_idle_zones(present, fight.hazards, system)
+    idle_ground = _idle_ground(system, file)
+    warnings += _find_idle(system, rules, present, idle_ground)
+    warnings += find_idle_zones(present, fight.hazards, system, idle_ground)
     warnings += find_typos(present, (each.environment for each in rules.board.layout.grounds))
     return encounter
 
@@ -261,12 +262,25 @@ def _follow(encounter: Encounter, earlier: Encounter, rest: str) -> None:
         encounter.slots[member].previous_index = previous_index
 
 
-def _find_idle(system: AnySystem, rules: Rules, creatures: Mapping[str, Any]) -> list[Problem]:
+def _idle_ground(system: AnySystem, file: AnyFile) -> list[str]:
+    """The features of the ground that neither the system heeds, nor any `is_in`."""
+    places = {word for each in questions_asked(file) for word in each.words("is_in")}
+    asked = {word.replace("_", " ") for word in places & {*PLACES, "water"}}
+    if "full_light" in places:
+        asked |= {word.replace("_", " ") for word in PLACES}
+    if places - {*PLACES, "water"}:
+        asked.add("an environment")
+    return [feature for feature in system.idle_ground if feature not in asked]
+
+
+def _find_idle(
+    system: AnySystem, rules: Rules, creatures: Mapping[str, Any], idle_ground: list[str]
+) -> list[Problem]:
     bodies = rules.board.layout.bodies
     in_use = ["water"] if any(body.swim for body in bodies) else []
     warnings = [
         Problem("board", f"{feature} has no effect in {system.title}{IDLE_FIXES.get(feature, '')}")
-        for feature in system.idle_ground
+        for feature in idle_ground
         if feature not in in_use and any(map(GROUND_FEATURES[feature], rules.board.layout.grounds))
     ]
     if system.find_idle_stats is not None:

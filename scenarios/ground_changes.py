@@ -52,11 +52,14 @@ def changes_in(
 
 
 def find_idle_zones(
-    creatures: Mapping[str, CreatureBase], hazards: Sequence[Hazard], system: AnySystem
+    creatures: Mapping[str, CreatureBase],
+    hazards: Sequence[Hazard],
+    system: AnySystem,
+    idle_ground: Sequence[str],
 ) -> list[Problem]:
     return [
         Problem(key, f"{feature} has no effect in {system.title}{IDLE_FIXES.get(feature, '')}")
         for key, zone in _zones(creatures, hazards)
-        for feature in system.idle_ground
+        for feature in idle_ground
         if GROUND_FEATURES[feature](change_of(zone).applied_to(Ground()))
     ]

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from pydantic import ValidationError
 
 from affray.scenarios import files
+from affray.scenarios.absences import find_absences
 from affray.scenarios.boards import build_graph
 from affray.scenarios.documents import file_model, system_of, tidy_document
 from affray.scenarios.encounters import build_encounters
@@ -134,6 +135,7 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     if problems:
         raise refuse(source, problems + _layout_mistakes(document, list(creatures)))
     encounters, warnings = build_encounters(file, system, source, list(creatures))
+    warnings += dict.fromkeys(find_absences(file, encounters, own_conditions))
     warnings += _idle_changes(library, library_changes, encounters)
     return Scenario(
         source, title, system, file, encounters, outside + warnings, tuple(changes), notes, maps

@@ -36,6 +36,10 @@ class Problem(NamedTuple):
         return f"{self.key}: {self.text}"
 
 
+class Absence(Problem):
+    """A warning that holds only for these fights, and says nothing against a creature's card."""
+
+
 class Mistakes(InputError):
     """An error that keeps its problems, so that those of several steps can be reported as one."""
 

@@ -20,6 +20,7 @@ from affray.runner.lineup import AgentSource, Lineup, assign_agents, check_agent
 from affray.scenarios import files
 from affray.scenarios.importers.maps import MAP_SUFFIXES, import_map, read_map
 from affray.scenarios.loading import Scenario, ScenarioSource, Written, build, read
+from affray.scenarios.problems import Absence
 from affray.scenarios.starters import check_board
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, HEX
@@ -165,7 +166,8 @@ def _check_bestiary(
     loaded = build(written._replace(document=document), overrides)
     count = plural(len(creatures), "creature")
     heading = f"{loaded.source} is sound: {loaded.system.title}, a bestiary of {count}."
-    warnings = [f"{loaded.source}: {each}" for each in loaded.warnings]
+    doubts = [each for each in loaded.warnings if not isinstance(each, Absence)]
+    warnings = [f"{loaded.source}: {each}" for each in doubts]
     resolved = {key: loaded.resolved()[key] for key in ("system", "creatures")}
     return Check(heading, pa.table({}), warnings, resolved, _builds(loaded))
 

@@ -21,7 +21,7 @@ from affray.scenarios.documents import system_of
 from affray.scenarios.library import SECTIONS, Library, bestiary
 from affray.scenarios.loading import Scenario, ScenarioSource, Written
 from affray.scenarios.overrides import parts_of
-from affray.scenarios.problems import Problem
+from affray.scenarios.problems import Absence, Problem
 from affray.scenarios.sentences.abilities import describe_ability
 from affray.scenarios.sentences.creatures import (
     conditions_laid,
@@ -33,12 +33,12 @@ from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.actions import AbilityAction
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.abilities.strikes import Strike
-from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Action, Forecast, full_forecast
 from affray.sim.core.units import Unit
 from affray.sim.dice.notation import Formula, check_odds_are_quick, parse
 from affray.sim.spec.card import AS_WRITTEN, BY_DEFAULT, CardLayout, Number, source_of
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import suggest
 from affray.sim.words import nearest_word, plain_word
@@ -224,7 +224,7 @@ def _card(loaded: Scenario, layout: CardLayout, name: str, party: list[str]) -> 
         "warnings": [
             f"{each.key.removeprefix(prefix)}: {each.text}"
             for each in loaded.warnings
-            if each.key.startswith(prefix)
+            if each.key.startswith(prefix) and not isinstance(each, Absence)
         ],
     }
 

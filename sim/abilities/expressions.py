@@ -113,7 +113,7 @@ class Expression:
         if kind == "Not":
             return float(not self.parts[0].holds(context))
         if self.parts:
-            return _operate(kind, self.parts[0].value(context), self.parts[1].value(context))
+            return operate(kind, self.parts[0].value(context), self.parts[1].value(context))
         if kind == "damage_type":
             return float(context.damage_type == self.word)
         if kind in ("weapon", "weapon_is"):
@@ -158,7 +158,7 @@ def _circumstance(context: EvalContext, kind: str) -> float:
     )
 
 
-def _operate(operator: str, left: float, right: float) -> float:
+def operate(operator: str, left: float, right: float) -> float:
     if operator in ("Add", "Sub"):
         return left + right if operator == "Add" else left - right
     if operator in ("Mult", "Div"):
