@@ -76,7 +76,7 @@ class ChangeRoll(Effect):
             roll.margin = max(0, roll.margin) if self.kind == "success" else min(-1, roll.margin)
         else:
             change = self.amount.roll(context)
-            context.battle.record("roll", target.index, self.name, total=change)
+            context.battle.record("roll", target.index, self.name, detail="added", total=change)
             roll.margin += change
 
     def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:

@@ -87,7 +87,9 @@ class Lasting:
         def add(battle: Battle, owner: Unit, event: RollEvent) -> None:
             if self.holds(owner):
                 rolled = battle.roll_formula(owner.index, CHECK, dice)
-                battle.record("roll", owner.index, self.definition.name, total=rolled)
+                battle.record(
+                    "roll", owner.index, self.definition.name, detail="added", total=rolled
+                )
                 event.margin += rolled
 
         self.definition.add_handlers(
