@@ -143,7 +143,7 @@ def _why_needless(immunity: str, cast: Cast) -> str:
 def _conditions_laid(file: AnyFile) -> list[str]:
     abilities = [each for creature in file.creatures.values() for each in creature.every_ability()]
     effects = [*effects_of(file), *(effect for each in abilities for effect in each.effects)]
-    sides = [side for fight in (file, *file.then) for side in fight.sides.values()]
+    sides = [*file.sides.values(), *(s for fight in file.then for s in fight.sides.values())]
     starts = [each for side in sides for u in side.units.values() for each in u.conditions or ()]
     laid = [each.condition or "" for each in (*starts, *(e for _, e in effects_in(effects)))]
     conditions = file.conditions or {}

@@ -19,7 +19,7 @@ AnyFile = schema.ScenarioFile[Any, Any, Any]
 
 def effects_of(file: AnyFile) -> Iterator[PlainEffect]:
     """The effects of a file's hazards and conditions."""
-    hazards = [hazard for fight in (file, *file.then) for hazard in fight.hazards or ()]
+    hazards = [*(file.hazards or ()), *(h for fight in file.then for h in fight.hazards or ())]
     yield from (effect for hazard in hazards for effect in hazard.effects)
     yield from (e for each in (file.conditions or {}).values() for e in each.each_turn or ())
 

@@ -131,7 +131,7 @@ def _bounds(ability: Ability, mechanics: Mechanics[Any]) -> dict[Fact, tuple[flo
 
 
 def _most_of_each(creature: CreatureBase, file: AnyFile) -> dict[str, int]:
-    """The most that a creature can have of each resource: its start, unless something adds to it."""
+    """The most that a creature can have of each resource: its start, unless it can gain more."""
     resources: dict[str, OwnResource] = creature.common("resources") or {}
     if not resources:
         return {}

@@ -35,7 +35,7 @@ _FLAGS = {
     "half_speed": "moves at half speed",
     "unseen": "is unseen",
     "controlled": f"fights for {_SOURCE}",
-    "swallowed": f"is inside {_SOURCE} (it cannot move, and no others can target it or be its target)",
+    "swallowed": f"is inside {_SOURCE} (it cannot move, and is cut off from all others)",
     "defeated": "is out of the fight",
 }
 _RETURNS = {

@@ -88,7 +88,7 @@ class Clauses:
     def __init__(
         self, idiom: Idiom, party: str, ability: Ability | None = None, aimed: str = TARGET
     ) -> None:
-        """`aimed` is the `target` of an ability's sums, and of the `when` of its owner's effects."""
+        """`aimed` is the `target` of an ability's sums, and of its owner's effects' `when`."""
         self.idiom = idiom
         self.party = party
         self.ability = ability

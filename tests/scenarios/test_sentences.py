@@ -68,9 +68,9 @@ def test_a_breath_says_its_limits_its_shape_and_each_outcome():
 def test_what_its_owner_gets_waits_for_no_outcome():
     effects = [HURT, {"heal": "damage / 2", "on": "self"}]
     assert said(attack={"bonus": 2}, effects=effects) == (
-        "As an action (cost 1), it targets a foe next to it: it rolls to hit the target at +2; on a "
-        "hit, the target takes 1d6 damage; in any case, it regains health equal to half the damage "
-        "rounded down."
+        "As an action (cost 1), it targets a foe next to it: it rolls to hit the target at +2; on "
+        "a hit, the target takes 1d6 damage; in any case, it regains health equal to half the "
+        "damage rounded down."
     )
 
 
@@ -250,7 +250,8 @@ def test_each_key_of_an_effect_changes_its_sentence(kind):
         try:
             texts = [said_of(kind, effect | {key: value}) for value in OF_AN_EFFECT[key]]
         except ValidationError:
-            assert kind in SETTINGS and key in ("when", "outcome")
+            assert kind in SETTINGS
+            assert key in ("when", "outcome")
             continue
         assert all_differ([said_of(kind, effect), *texts]), key
 
