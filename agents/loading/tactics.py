@@ -7,12 +7,14 @@ from typing import Any
 
 from affray.agents.scripted.agent import NOWHERE, ScriptLine
 from affray.scenarios import schema
+from affray.scenarios.cast import Cast
 from affray.scenarios.loading import Scenario
 from affray.scenarios.objectives import names_of
 from affray.scenarios.problems import Problem
 from affray.sim.abilities.expressions import parse_condition
 from affray.sim.core.encounter import Encounter, Slot
 from affray.sim.core.options import ATTACK, PASS, Action
+from affray.sim.spec.creature_schema import CreatureBase
 from affray.sim.spec.schema import suggest
 
 VERBS = ("attack", "engage", "approach", "hold", "withdraw", "wait")
@@ -22,7 +24,13 @@ PICKS = {
     **{f"{order}_ally": (order, True) for order in ("nearest", "weakest", "strongest")},
     "self": ("self", True),
 }
-_OF_DAMAGE = ("damage", "damage_type", "hurt_by")
+# What only the event that sets an ability off can tell, with its name in a `when`.
+_OF_AN_EVENT = {
+    **{kind: kind for kind in ("damage", "damage_type", "hurt_by", "margin", "critical", "melee")},
+    "weapon": "weapon",
+    "weapon_is": "weapon.is",
+}
+_CHOSEN_BY_THE_FALLBACK = {"reaction": "a reaction", "legendary": "a legendary action"}
 
 
 def build_lines(tactics: schema.Tactics, encounter: Encounter) -> list[ScriptLine]:
@@ -62,15 +70,16 @@ def find_mistakes(name: str, scenario: Scenario, followers: list[Slot]) -> list[
     """The mistakes in one set of tactics. If nobody follows it, every unit is checked."""
     slots = followers or [slot for each in scenario.encounters for slot in each.slots]
     actions = [action for slot in slots for action in slot.template.menu]
+    creatures = [scenario.file.creatures[each] for each in dict.fromkeys(s.creature for s in slots)]
     return [
         Problem(f"tactics.{name}.lines.{index}.{key}", text)
         for index, line in enumerate(scenario.file.tactics[name].lines)
-        for key, text in _mistakes(line, scenario, actions)
+        for key, text in _mistakes(line, scenario, actions, creatures)
     ]
 
 
 def find_ambiguities(scenario: Scenario) -> Iterator[Problem]:
-    """Warn of words in tactics that are both the user's and built in."""
+    """Warn of words in tactics that are both the user's and built in, or that name nothing."""
     placed = [(slot, each) for each in scenario.encounters for slot in each.slots]
     aliases = {alias for slot, each in placed for alias in _aliases(slot, each)}
     actions = [action for slot, _ in placed for action in slot.template.menu]
@@ -85,15 +94,32 @@ def find_ambiguities(scenario: Scenario) -> Iterator[Problem]:
             if line.target in PICKS and line.target in aliases:
                 text = "this is read as a way to pick a target; to aim at its namesake, rename that"
                 yield Problem(f"{key}.target", text)
+            yield from (Problem(f"{key}.when", text) for text in _lacking(line, scenario))
+
+
+def _lacking(line: schema.Line, scenario: Scenario) -> Iterator[str]:
+    """The tags and places that a line asks about, and no fight has."""
+    condition = parse_condition(line.when or "1")
+    if condition.mentions(["is", "is_in"]):
+        cast = Cast(scenario.file, scenario.encounters)
+        for kind, what, known in (("is", "tag", cast.tags), ("is_in", "place", cast.places)):
+            for word in condition.words(kind):
+                if word not in known:
+                    yield f"the fight has no {what} {word!r}; {suggest(word, sorted(known))}"
 
 
 def _mistakes(
-    line: schema.Line, scenario: Scenario, actions: list[Action[Any]]
+    line: schema.Line, scenario: Scenario, actions: list[Action[Any]], creatures: list[CreatureBase]
 ) -> Iterator[tuple[str, str]]:
     names = [action.name for action in actions if not action.tags & PASS]
     abilities = [action.detail for action in actions if action.name == "ability"]
     verbs = dict.fromkeys([*VERBS, *names, *abilities])
-    if line.do not in verbs:
+    triggers = {each.name: each.trigger for model in creatures for each in model.every_ability()}
+    key, named = ("using", line.using) if line.using and line.do in verbs else ("do", line.do)
+    is_known = named in verbs or any(named in action.details() for action in actions)
+    if named in triggers and not is_known and triggers[named] != "action":
+        yield key, _why_no_line_names(named, triggers[named])
+    elif line.do not in verbs:
         yield "do", f"its units cannot {line.do!r}; {suggest(line.do, verbs)}"
     elif line.using is not None:
         fitting = [
@@ -118,6 +144,22 @@ def _mistakes(
         yield "at", f"nobody can stand at {line.at!r}; {fix}"
     if line.when is not None:
         yield from (("when", text) for text in _mistakes_in_condition(line.when, scenario))
+        has_abilities = any(each.every_ability() or each.common("resources") for each in creatures)
+        condition = parse_condition(line.when)
+        if condition.asks_of_target("moved") or (condition.words("moved") and not has_abilities):
+            yield (
+                "when",
+                "only a creature with abilities counts 'moved', and only its own; take it out",
+            )
+
+
+def _why_no_line_names(ability: str, trigger: str) -> str:
+    if trigger not in _CHOSEN_BY_THE_FALLBACK:
+        return f"{ability!r} happens by itself, and is never chosen; take this line out"
+    return (
+        f"{ability!r} is {_CHOSEN_BY_THE_FALLBACK[trigger]}, and lines choose only actions "
+        "on a turn; the fallback chooses it, so to hold it back, give the ability a 'when'"
+    )
 
 
 def _mistakes_in_condition(text: str, scenario: Scenario) -> Iterator[str]:
@@ -130,6 +172,12 @@ def _mistakes_in_condition(text: str, scenario: Scenario) -> Iterator[str]:
     for word in condition.words("has"):
         if word not in known:
             yield f"unknown condition {word!r}; {suggest(word, known)}"
-    for kind in _OF_DAMAGE:
+    pools = [
+        name for each in scenario.file.creatures.values() for name in each.common("resources") or ()
+    ]
+    for word in condition.words("resource"):
+        if word not in pools:
+            yield f"unknown resource {word!r}; {suggest(word, pools)}"
+    for kind, written in _OF_AN_EVENT.items():
         if condition.words(kind):
-            yield f"only an ability can ask for {kind!r}; take it out"
+            yield f"only an ability can ask for {written!r}; take it out"

@@ -146,3 +146,46 @@ def test_a_word_that_is_both_the_user_s_and_ours_is_warned_of():
     first, second = load_lineup(document).warnings()
     assert "lines.0.do: this names both an action and an ability" in first
     assert "lines.1.target: this is read as a way to pick a target" in second
+
+
+def with_abilities(line):
+    bolt = {"name": "bolt", "trigger": "action", "range": 12, "effects": [{"damage": 1}]}
+    abilities = [
+        bolt | {"spend": [{"mana": 1}, {"mana": 2}]},
+        bolt | {"name": "tail", "trigger": "legendary"},
+        {"name": "spite", "trigger": "reaction", "after": "hurt", "effects": [{"damage": 1}]},
+        {"name": "mend", "trigger": "turn_start", "effects": [{"heal": 1}]},
+    ]
+    document = with_lines(line)
+    document["creatures"]["ann"] |= {"abilities": abilities, "resources": {"mana": 2}}
+    document["creatures"]["far"] |= {"tags": "undead"}
+    return document
+
+
+def test_a_line_names_a_level_and_asks_about_tags_and_resources():
+    when = "target.is('undead') and self.resource('mana') > 1 and self.moved == 0"
+    document = with_abilities({"do": "bolt (level 2)", "when": when})
+    used = events_of(next(battles(document)), "ann", "ability")
+    assert [each["target"] for each in used if each["name"] == "bolt (level 2)"] == ["far"]
+
+
+@pytest.mark.parametrize(
+    ("line", "mistake"),
+    [
+        ({"do": "tail"}, "do: 'tail' is a legendary action"),
+        ({"do": "ability", "using": "spite"}, "using: 'spite' is a reaction"),
+        ({"do": "mend"}, "do: 'mend' happens by itself"),
+        ({"do": "attack", "when": "melee"}, "only an ability can ask for 'melee'"),
+        ({"do": "attack", "when": "weapon.is('iron')"}, "only an ability can ask for 'weapon.is'"),
+        ({"do": "attack", "when": "self.resource('mama')"}, "did you mean 'mana'"),
+        ({"do": "attack", "when": "target.moved > 1"}, "counts 'moved', and only its own"),
+    ],
+)
+def test_what_a_line_cannot_choose_or_know_is_refused(line, mistake):
+    with pytest.raises(affray.InputError, match=mistake):
+        load_lineup(with_abilities(line))
+
+
+def test_a_tag_that_nobody_has_gets_a_warning():
+    lineup = load_lineup(with_abilities({"do": "attack", "when": "target.is('undaed')"}))
+    assert "the fight has no tag 'undaed'" in str(lineup.scenario.warnings)
