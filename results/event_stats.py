@@ -8,12 +8,12 @@ from itertools import groupby
 from operator import itemgetter
 
 from affray.results.folder import RunFolder
-from affray.results.phrases import Row, words
+from affray.results.rows import Row, words
 
 MOST_EVENTS = 400_000
 _COLUMNS = (
     *("battle", "encounter", "seq", "round", "kind", "actor", "actor_side", "target"),
-    *("name", "cause", "from_cell", "to_cell", "amount"),
+    *("name", "detail", "cause", "from_cell", "to_cell", "amount"),
 )
 _SOURCES = ("attack", "ability", "effect", "reaction", "action", "hazard")
 _BROKEN = ("fleeing", "surrendered")
@@ -42,9 +42,9 @@ class EventStats:
         for event in events:
             kind, actor, side, name = itemgetter("kind", "actor", "actor_side", "name")(event)
             if kind == "place":
-                units[actor] = {"side": side, "creature": name, "cell": event["to_cell"]}
-                units[actor]["footprint"] = event["amount"] or 1
-                self._change_status(units[actor], "fighting", event)
+                self._place(units.setdefault(actor, {"side": side, "fights_for": side}), event)
+            elif kind == "side":
+                self._change_side(units[actor], name, event)
             elif kind == "move":
                 units[actor]["cell"] = event["to_cell"]
             elif kind == "status" and actor in units:
@@ -65,19 +65,31 @@ class EventStats:
             elif kind in ("action", "ability"):
                 self.actions[side, words(name)] += 1
 
+    def _place(self, unit: Row, event: Row) -> None:
+        unit.update(creature=event["name"], cell=event["to_cell"], footprint=event["amount"] or 1)
+        if event["detail"] != "form":
+            self._change_status(unit, "fighting", event)
+
+    def _change_side(self, unit: Row, side: str, event: Row) -> None:
+        self.gains[unit["fights_for"]][event["round"]] -= 1
+        self.gains[side][event["round"]] += 1
+        unit["fights_for"] = side
+
     def _change_status(self, unit: Row, status: str, event: Row) -> None:
+        if unit["fights_for"] != unit["side"]:  # a thrall falls or flees as one of its own
+            self._change_side(unit, unit["side"], event)
         before, side = unit.get("status"), unit["side"]
         unit["status"] = status
         self.gains[side][event["round"]] += (status == "fighting") - (before == "fighting")
         if before == "fighting" and status in _BROKEN:
             self.breaks[side][event["round"]] += 1
-        if status in ("down", "dead") and before != "down":
+        if status in ("down", "dead") and before != "down" and event["detail"] != "dismissed":
             self.falls[side][unit["cell"], unit["footprint"]] += 1
 
     def _note_positions(self, units: dict[str, Row]) -> None:
         for unit in units.values():
             if unit["status"] == "fighting":
-                self.positions[unit["side"]][unit["cell"], unit["footprint"]] += 1
+                self.positions[unit["fights_for"]][unit["cell"], unit["footprint"]] += 1
 
     def standing(self, side: str) -> dict[int, float]:
         """The mean number of units fighting after each round. An ended fight keeps its count."""

@@ -8,7 +8,7 @@ from itertools import groupby
 import pyarrow as pa
 
 from affray.results.narration import Aside
-from affray.results.phrases import Row, words
+from affray.results.rows import Row, words
 from affray.sim.core.decision_trace import DecisionTrace
 from affray.sim.play.batch import Batch
 

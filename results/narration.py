@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from affray.results.phrases import Row, manner_of, phrase
+from affray.results.phrases import FORCED_MOVES, manner_of, phrase
+from affray.results.rows import Row
 
 _UNTOLD = ("facing", "shape")
 _STEPS = ("move", "altitude")
@@ -44,6 +45,7 @@ def narrate(events: Iterable[Row], asides: Iterable[Aside] = ()) -> str:
 
 def lines_of(events: Iterable[Row]) -> Iterator[NarratedLine]:
     depths: dict[int, int] = {}
+    statuses: dict[str, str] = {}
     for group in _grouped(events):
         first = group[0]
         depth = 0 if first["kind"] in ("round", "end") else depths.get(first["cause"], 0) + 1
@@ -52,7 +54,10 @@ def lines_of(events: Iterable[Row]) -> Iterator[NarratedLine]:
         way = {"from_cell": steps[0]["from_cell"], "to_cell": steps[-1]["to_cell"]} if steps else {}
         is_a_move = first["kind"] in ("action", "move")
         manner = manner_of([each for each in group if each["kind"] in _STEPS]) if is_a_move else ""
-        yield NarratedLine(depth, phrase(first | way) + manner, group)
+        was = {"was": statuses.get(first["actor"], "")}
+        if first["kind"] == "status":
+            statuses[first["actor"]] = first["name"]
+        yield NarratedLine(depth, phrase(first | way | was) + manner, group)
 
 
 def _grouped(events: Iterable[Row]) -> Iterator[list[Row]]:
@@ -71,7 +76,7 @@ def _is_a_step_of(first: Row, event: Row) -> bool:
     if event["kind"] not in _STEPS or event["actor"] != first["actor"]:
         return False
     if first["kind"] == "action":
-        return bool(event["cause"] == first["seq"] and event["name"] != "pushed")
+        return bool(event["cause"] == first["seq"] and event["name"] not in FORCED_MOVES)
     if event["kind"] == "altitude":
         return bool(first["kind"] == "move" and event["cause"] == first["cause"])
     return all(event[key] == first[key] for key in ("kind", "name", "cause"))

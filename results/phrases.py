@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
 
+from affray.results.ability_phrases import special_phrase
 from affray.results.modifiers import worded
-
-Row: TypeAlias = dict[str, Any]
+from affray.results.rows import Row, words
 
 # An action that is in none of these lists gets a stiffer, generic sentence.
 _TRIED_ON_ANOTHER = """assist disarm distract enthuse grapple inspire intimidate outflank
@@ -21,6 +20,7 @@ _PHRASES = {
     "unjam": "tries to unjam",
     "detect": "looks for hidden foes",
     "escape": "tries to break free",
+    "break_free": "tries to break free",
     "first_aid": "gives first aid to",
     "knock_prone": "knocks down",
     "reach_ally": "goes to",
@@ -55,6 +55,8 @@ _WAYS = {
     "swim": "swimming",
     "phase": "phasing",
 }
+FORCED_MOVES = {"pushed": "is pushed", "pulled": "is pulled", "carried": "is carried"}
+_MOVES = {**FORCED_MOVES, "fall": "tumbles", "teleported": "teleports"}
 _STATES = ("prone", "wary", "curious", "prudent", "evasive", "insane", "unconscious", "helpful")
 _STATE_ENDINGS = ("ed", "ing", "en", "down")
 _OUTCOMES = {
@@ -66,12 +68,8 @@ _OUTCOMES = {
 }
 
 
-def words(name: str | None) -> str:
-    return (name or "").replace("_", " ")
-
-
 def phrase(event: Row) -> str:
-    return _FORMATTERS.get(event["kind"], _other)(event)
+    return special_phrase(event) or _FORMATTERS.get(event["kind"], _other)(event)
 
 
 def manner_of(steps: list[Row]) -> str:
@@ -133,6 +131,8 @@ def _action(event: Row) -> str:
 
 
 def _reaction(event: Row) -> str:
+    if event["name"] == "ability":  # the next row names it
+        return f"{event['actor']} reacts"
     return f"{event['actor']} reacts with {words(event['name'])}{_target(event, 'on')}"
 
 
@@ -219,7 +219,9 @@ def _effect(event: Row) -> str:
 
 def _resource(event: Row) -> str:
     change = f"{'gains' if event['amount'] > 0 else 'loses'} {abs(event['amount'])}"
-    return f"{event['actor']} {change} {event['name']}{_aside(event)}, and has {event['total']}"
+    return (
+        f"{event['actor']} {change} {words(event['name'])}{_aside(event)}, and has {event['total']}"
+    )
 
 
 def _status(event: Row) -> str:
@@ -228,7 +230,7 @@ def _status(event: Row) -> str:
 
 
 def _move(event: Row) -> str:
-    verb = {"pushed": "is pushed", "fall": "tumbles"}.get(event["name"], "moves")
+    verb = _MOVES.get(event["name"], "moves")
     return f"{event['actor']} {verb} from {event['from_cell']} to {event['to_cell']}"
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import add
 from typing import Any
@@ -17,7 +17,7 @@ from affray.results.tables import battle_columns, unit_columns
 from affray.sim.core.encounter import Encounter
 from affray.sim.core.endings import END_NAMES
 from affray.sim.core.log import HEALTH_SCALE
-from affray.sim.core.units import ABSENT, DEAD, FLED, FLEEING, STATUS_NAMES
+from affray.sim.core.units import ABSENT, DEAD, FLED, FLEEING, NOBODY, STATUS_NAMES
 from affray.sim.play.batch import Batch
 
 _UNIT_TOTALS = ("health", "damage_dealt", "damage_taken", "attacks", "hits")
@@ -43,6 +43,10 @@ class Tally:
         by_status = np.bincount(
             units["slot"] * statuses + units["status"], minlength=slots * statuses
         )
+        # One who was lost in an earlier fight of the day still counts.
+        is_reserve = np.array([slot.previous_index == NOBODY for slot in encounter.slots])
+        is_unseen = (units["status"] == ABSENT) & is_reserve[units["slot"]]
+        units = units | {"health": np.where(is_unseen, 0, units["health"])}
         return cls(
             np.bincount(battles["winner"] + 1, minlength=len(encounter.sides) + 1),
             np.bincount(battles["end"], minlength=len(END_NAMES)),
@@ -75,7 +79,9 @@ class Tally:
         slot, statuses = encounter.slots[index], self.statuses[index]
         totals = zip(_UNIT_TOTALS, self.unit_totals[:, index], strict=True)
         means = {name: int(total) / self.battles for name, total in totals}
-        means["health"] /= HEALTH_SCALE
+        seen = self.battles - (int(statuses[ABSENT]) if slot.previous_index == NOBODY else 0)
+        health = int(self.unit_totals[_UNIT_TOTALS.index("health"), index])
+        means["health"] = health / seen / HEALTH_SCALE if seen else 1.0
         return {
             "side": encounter.sides[slot.side],
             "unit": slot.name,
@@ -103,6 +109,11 @@ def _describe_rounds(lengths: Counter[int]) -> dict[str, Any]:
         for name, share in _PERCENTILES.items()
     }
     return mean_of(battles, total, squares) | {"min": ordered[0], **spread, "max": ordered[-1]}
+
+
+def seen_units(units: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """A summary's units, without those that joined no battle."""
+    return [unit for unit in units if unit["joins"]["count"]]
 
 
 class Totals:

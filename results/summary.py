@@ -10,6 +10,7 @@ from rich.text import Text
 
 from affray.results.display import MOST_UNITS_SHOWN, table
 from affray.results.figures import find_figure
+from affray.results.statistics import seen_units
 from affray.results.wording import amount, chance, interval, percent, plural, with_interval
 
 
@@ -111,6 +112,7 @@ def _day(summary: Mapping[str, Any]) -> RenderableType:
 
 
 def _units(units: Sequence[Mapping[str, Any]]) -> RenderableType:
+    units = seen_units(units)
     shown = units[:MOST_UNITS_SHOWN]
     rates = ["dies", "flees", *["joins"] * any(unit["joins"]["rate"] < 1 for unit in shown)]
     drawn = table(

@@ -18,6 +18,7 @@ from affray.results.pages.charts import Bar, Scale, Series, exactly
 from affray.results.pages.heat import heat_map
 from affray.results.pages.parts import Bullet, Chart, Findings, Section
 from affray.results.palette import GREY, side_colours
+from affray.results.statistics import seen_units
 from affray.results.wording import percent, plural, with_interval
 
 Summary = Mapping[str, Any]
@@ -101,7 +102,9 @@ def _losses(summary: Summary, colours: Mapping[str, str]) -> Iterator[Chart]:
         ]
         yield charts.bars("Where the day ends for the party", rows, charts.shares("share of days"))
     for fight in [each for each in fights or [summary] if each["battles"]][:_MOST_FIGHTS]:
-        units = sorted(fight["units"], key=lambda unit: -unit["falls"]["rate"])[:_MOST_ROWS]
+        units = sorted(seen_units(fight["units"]), key=lambda unit: -unit["falls"]["rate"])[
+            :_MOST_ROWS
+        ]
         rows = [Bar(_whose(u["side"], u["unit"]), u["falls"], colours[u["side"]]) for u in units]
         title = f"Who falls in {fight['name']}" if fights else "Who falls"
         yield charts.bars(title, rows, scale, "Goes down or dies, even if it rises again.")

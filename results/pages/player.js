@@ -101,7 +101,8 @@ function show(index) {
     return isOnBoard(unit) ? stage.spot(unit.cell, crowd.indexOf(unit), crowd.length, unit.footprint) : null;
   });
   units.forEach((unit, number) => {
-    stage.updates[number].token(unit, spots[number], number === step.actor);
+    const master = battle.sides.find(([name]) => name === unit.thrallOf)?.[1];
+    stage.updates[number].token(unit, spots[number], number === step.actor, master);
     stage.updates[number].card(unit);
   });
   showAction(step, spots, units[step.actor]?.footprint);
@@ -131,7 +132,7 @@ function showAction(step, spots, footprint) {
   if (step.route && actor) {
     const way = [...step.route.slice(0, -1).map((cell) => stage.spot(cell, 0, 1, footprint)), actor];
     drawArrow(stage.routes, way, stage.updates[step.actor].colour, true);
-  } else if (actor && target && ["attack", "action", "reaction", "ability", "damage"].includes(step.kind)) {
+  } else if (actor && target && ["attack", "action", "reaction", "ability", "damage", "drain"].includes(step.kind)) {
     drawArrow(stage.attacks, [actor, target], "#22252a", step.outcome === "miss");
   }
   if (target && step.outcome) shout(stage.attacks, target, step.outcome);

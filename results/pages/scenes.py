@@ -14,7 +14,7 @@ from affray.results.board_data import LOOKS, FloorPlan, sides_of, stored_plan
 from affray.results.modifiers import Modifiers, rows_with
 from affray.results.narration import NarratedLine, lines_of
 from affray.results.palette import side_colours
-from affray.results.phrases import Row, words
+from affray.results.rows import Row, words
 from affray.scenarios.walls import lines_along
 
 _LOOK_NUMBERS = {name: number for number, name in enumerate(LOOKS)}
@@ -129,6 +129,12 @@ def _changes(event: Row, units: dict[str, int], cells: dict[str, int]) -> list[l
     if kind in ("place", "move"):
         found.append([actor, "cell", cells[event["to_cell"]]])
         found += [[actor, "footprint", event["amount"]]] * bool(kind == "place" and event["amount"])
+        if kind == "place" and event["detail"] == "form":  # an `altitude` follows if it flies
+            found += [[actor, "footprint", event["amount"] or 1], [actor, "altitude", None]]
+    elif kind == "side":
+        found.append(
+            [actor, "thrallOf", None if event["name"] == event["actor_side"] else event["name"]]
+        )
     elif kind in ("status", "stance", "altitude"):
         found.append([actor, kind, words(event["name"])])
     elif kind == "facing":

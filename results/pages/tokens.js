@@ -11,6 +11,7 @@ function freshUnits(fight) {
 
 function applyStep(units, step) {
   for (const [index, what, value] of step.changes) {
+    if (what === "status") units[index].thrallOf = null;
     if (what !== "condition") units[index][what] = value;
     else if (value[1] > 0) units[index].conditions.set(...value);
     else units[index].conditions.delete(value[0]);
@@ -26,7 +27,7 @@ function crowdsOf(units) {
 function stateInWords(unit) {
   if (unit.cell === undefined) return "yet to join";
   const conditions = [...unit.conditions].map(([name, stacks]) => (stacks > 1 ? `${name} ${stacks}` : name));
-  const states = isOut(unit) ? [unit.status] : [unit.status === "fighting" ? "" : unit.status, unit.stance, ALTITUDES[unit.altitude]?.[1], ...conditions];
+  const states = isOut(unit) ? [unit.status] : [unit.status === "fighting" ? "" : unit.status, unit.thrallOf && `fighting for ${unit.thrallOf}`, unit.stance, ALTITUDES[unit.altitude]?.[1], ...conditions];
   return [`${Math.round(100 * unit.health)}%`, ...states].filter(Boolean).join(", ");
 }
 
@@ -47,7 +48,7 @@ function drawToken(layer, unit, side, colour) {
   const halo = { stroke: "white", "stroke-width": 4, "paint-order": "stroke" };
   const altitude = write(group, -0.33, -0.32, 0.3, "", { class: "altitude", fill: "#22252a", ...halo });
   const reveal = (part, isShown) => part.setAttribute("display", isShown ? "inline" : "none");
-  return (now, spot, isActing) => {
+  return (now, spot, isActing, master) => {
     reveal(group, spot);
     if (!spot) return;
     const out = isOut(now);
@@ -55,6 +56,7 @@ function drawToken(layer, unit, side, colour) {
     group.setAttribute("opacity", out || now.conditions.has("hidden") || now.altitude === "underground" ? 0.5 : 1);
     Object.assign(group.dataset, { cell: now.cell, health: now.health, status: now.status });
     title.textContent = `${now.name}: ${stateInWords(now)}`;
+    body.setAttribute("fill", master ?? colour);
     body.setAttribute("stroke", isActing ? "#22252a" : "white");
     body.setAttribute("stroke-width", isActing ? 0.09 : 0.04);
     mark.textContent = now.status === "dead" ? "✕" : now.mark;

@@ -1,5 +1,6 @@
 import pytest
 from doorways import TWO_ROOMS, fight
+from tabletop import grid, scenario
 
 import affray
 
@@ -116,3 +117,23 @@ def test_a_big_flier_a_shape_and_a_zone_are_drawn(visit):
         assert page.locator(f"#regions .{kind}").get_attribute("d").count("M") == 9
     page.keyboard.press("End")
     assert page.locator("#regions *").count() == 0
+
+
+def test_a_thrall_takes_its_master_s_colour(visit):
+    body = {"hp": 9, "ac": 3, "sw": 3, "weapons": [{"name": "claw", "damage": 1}]}
+    charm = {"name": "charm", "trigger": "fight_start", "burst": 1}
+    charm["effects"] = [{"condition": "charmed"}]
+    red = {"ann": (body | {"abilities": [charm]}, [0, 0])}
+    blue = {"bob": (body, [1, 0]), "cy": (body, [5, 0])}
+    document = scenario("shroud", grid("......"), red=red, blue=blue)
+    document |= {"conditions": {"charmed": {"controlled": True}}, "max_rounds": 1}
+    affray.replay(affray.run(document, 1, seed=1, jobs=1), html="battle.html")
+    page = visit("battle.html", 1200)
+
+    def colour(name):
+        return page.locator(f'.token[data-unit="{name}"] path').nth(1).get_attribute("fill")
+
+    assert colour("bob") == colour("cy")
+    page.locator("#narration .side").first.click()
+    assert colour("bob") == colour("ann")
+    assert "fighting for red" in page.inner_text("#roster")
