@@ -19,7 +19,7 @@ from affray.sim.abilities.expressions import PLACES
 from affray.sim.core.encounter import Encounter
 from affray.sim.core.restrictions import IMMUNITIES
 from affray.sim.spec.ability_schema import Ability
-from affray.sim.spec.creature_schema import ALL_DAMAGE, Defences
+from affray.sim.spec.creature_schema import ALL_DAMAGE, Defences, abilities_of, common
 from affray.sim.words import plain_word
 
 Found: TypeAlias = Iterator[Problem]
@@ -41,7 +41,7 @@ def find_absences(
             if not _is_among(ability, namesakes):
                 yield from _under(f"creatures.{name}.abilities.{index}", _in(ability, name, cast))
         for key in DEFENCES:
-            own = Defences.model_construct(None, **{key: creature.common(key)})
+            own = Defences.model_construct(None, **{key: common(creature, key)})
             if not _is_among(own, [{key: each[key]} for each in stock if key in each]):
                 yield from _under(f"creatures.{name}", _in_defences(own, cast))
     laid = _conditions_laid(file)
@@ -141,7 +141,7 @@ def _why_needless(immunity: str, cast: Cast) -> str:
 
 
 def _conditions_laid(file: AnyFile) -> list[str]:
-    abilities = [each for creature in file.creatures.values() for each in creature.every_ability()]
+    abilities = [each for creature in file.creatures.values() for each in abilities_of(creature)]
     effects = [*effects_of(file), *(effect for each in abilities for effect in each.effects)]
     sides = [*file.sides.values(), *(s for fight in file.then for s in fight.sides.values())]
     starts = [each for side in sides for u in side.units.values() for each in u.conditions or ()]

@@ -10,7 +10,7 @@ from affray.scenarios.mentions import effects_in, questions_in, questions_of
 from affray.sim.abilities.ability import CHOSEN
 from affray.sim.abilities.expressions import PLACES, Expression, parse_condition
 from affray.sim.core.encounter import Encounter
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, abilities_of
 from affray.sim.spec.effect_schema import LIGHTS, Effect, PlainEffect
 from affray.sim.words import plain_word
 
@@ -26,7 +26,7 @@ def effects_of(file: AnyFile) -> Iterator[PlainEffect]:
 
 def questions_asked(file: AnyFile) -> list[Expression]:
     """All that a file writes in the language of `when`."""
-    abilities = [each for creature in file.creatures.values() for each in creature.every_ability()]
+    abilities = [each for creature in file.creatures.values() for each in abilities_of(creature)]
     lines = [line for tactics in file.tactics.values() for line in tactics.lines]
     return [
         *(question for ability in abilities for _, question in questions_of(ability)),
@@ -39,14 +39,14 @@ def weapon_names(creature: CreatureBase) -> set[str]:
     """What `weapon` may name: its weapons, their modes, and its abilities."""
     weapons = [
         *(getattr(creature, "weapons", None) or ()),
-        *(m for _, m in creature.every_weapon()),
+        *(m for _, m in CreatureBase.every_weapon(creature)),
     ]
-    named = [*weapons, *creature.every_ability()]
+    named = [*weapons, *abilities_of(creature)]
     return {plain_word(str(getattr(each, "name", each))) for each in named}
 
 
 def weapon_tags(creature: CreatureBase) -> set[str]:
-    tagged = [*(mode for _, mode in creature.every_weapon()), *creature.every_ability()]
+    tagged = [*(mode for _, mode in CreatureBase.every_weapon(creature)), *abilities_of(creature)]
     return {tag for each in tagged for tag in each.tags or ()}
 
 
@@ -64,7 +64,7 @@ class Cast:
             name: model for name, model in file.creatures.items() if name in self.templates
         }
         models, templates = self.creatures.values(), self.templates.values()
-        abilities = [ability for each in models for ability in each.every_ability()]
+        abilities = [ability for each in models for ability in abilities_of(each)]
         written = [*effects_of(file), *(e for ability in abilities for e in ability.effects)]
         self.effects = [effect for _, effect in effects_in(written)]
         self.tags = {tag for each in templates for tag in each.tags}
@@ -111,5 +111,5 @@ class Cast:
         return foes is not None and not any(
             ability.trigger in CHOSEN
             for foe in {*foes, *forms} & {*self.creatures}
-            for ability in self.creatures[foe].every_ability()
+            for ability in abilities_of(self.creatures[foe])
         )

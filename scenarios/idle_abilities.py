@@ -16,7 +16,7 @@ from affray.sim.abilities.expressions import parse_condition
 from affray.sim.core.encounter import UnitTemplate
 from affray.sim.core.mechanics import Mechanics
 from affray.sim.spec.ability_schema import Ability
-from affray.sim.spec.creature_schema import CreatureBase, OwnResource
+from affray.sim.spec.creature_schema import CreatureBase, OwnResource, abilities_of, common
 from affray.sim.spec.effect_schema import PlainEffect
 
 Found: TypeAlias = Iterator[tuple[str, str]]  # each is a key and its warning
@@ -42,10 +42,10 @@ def find_idle(
             found.append((f"abilities.{index}.{key}", text))
         for cost in ability.spend or ():
             found += _too_dear(f"abilities.{index}.spend", cost, pools)
-    for weapon, mode in creature.every_weapon():
+    for weapon, mode in CreatureBase.every_weapon(creature):
         index = getattr(creature, "weapons", []).index(weapon)
         found += _too_dear(f"weapons.{index}.spend", mode.spend or {}, pools)
-    if "criticals" in (creature.common("immune") or ()) and not mechanics.has_criticals:
+    if "criticals" in (common(creature, "immune") or ()) and not mechanics.has_criticals:
         found.append(("immune", f"{_NO_CRITICALS}; take 'criticals' out"))
     return (Problem(f"creatures.{name}.{key}", text) for key, text in found)
 
@@ -132,10 +132,10 @@ def _bounds(ability: Ability, mechanics: Mechanics[Any]) -> dict[Fact, tuple[flo
 
 def _most_of_each(creature: CreatureBase, file: AnyFile) -> dict[str, int]:
     """The most that a creature can have of each resource: its start, unless it can gain more."""
-    resources: dict[str, OwnResource] = creature.common("resources") or {}
+    resources: dict[str, OwnResource] = common(creature, "resources") or {}
     if not resources:
         return {}
-    written = [e for c in file.creatures.values() for a in c.every_ability() for e in a.effects]
+    written = [e for c in file.creatures.values() for a in abilities_of(c) for e in a.effects]
     gained = {effect.gain for effect in (*written, *effects_of(file))}
     has_forms = any(effect.form for effect in written)  # a form takes over the amounts
     return {
@@ -155,7 +155,7 @@ def _too_dear(key: str, cost: Mapping[str, int], pools: Mapping[str, int]) -> Fo
 
 def _unused_resources(name: str, file: AnyFile) -> Found:
     creature: CreatureBase = file.creatures[name]
-    resources = creature.common("resources") or {}
+    resources = common(creature, "resources") or {}
     if not resources:
         return
     own = [
@@ -163,9 +163,14 @@ def _unused_resources(name: str, file: AnyFile) -> Found:
         for other, model in file.creatures.items()
         if other in (name, *forms_of(creature)) or name in forms_of(model)
     ]
-    abilities = [ability for each in own for ability in each.every_ability()]
+    abilities = [ability for each in own for ability in abilities_of(each)]
     used = {word for ability in abilities for cost in ability.spend or () for word in cost}
-    used |= {word for each in own for _, mode in each.every_weapon() for word in mode.spend or ()}
+    used |= {
+        word
+        for each in own
+        for _, mode in CreatureBase.every_weapon(each)
+        for word in mode.spend or ()
+    }
     used |= {w for each in abilities for _, q in questions_of(each) for w in q.words("resource")}
     used |= _read_by_others(file)
     for word in resources:

@@ -14,7 +14,7 @@ from affray.scenarios.problems import Problem
 from affray.sim.abilities.expressions import parse_condition
 from affray.sim.core.encounter import Encounter, Slot
 from affray.sim.core.options import ATTACK, PASS, Action
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, abilities_of, common
 from affray.sim.spec.schema import suggest
 
 VERBS = ("attack", "engage", "approach", "hold", "withdraw", "wait")
@@ -114,7 +114,7 @@ def _mistakes(
     names = [action.name for action in actions if not action.tags & PASS]
     abilities = [action.detail for action in actions if action.name == "ability"]
     verbs = dict.fromkeys([*VERBS, *names, *abilities])
-    triggers = {each.name: each.trigger for model in creatures for each in model.every_ability()}
+    triggers = {each.name: each.trigger for model in creatures for each in abilities_of(model)}
     key, named = ("using", line.using) if line.using and line.do in verbs else ("do", line.do)
     is_known = named in verbs or any(named in action.details() for action in actions)
     if named in triggers and not is_known and triggers[named] != "action":
@@ -144,7 +144,7 @@ def _mistakes(
         yield "at", f"nobody can stand at {line.at!r}; {fix}"
     if line.when is not None:
         yield from (("when", text) for text in _mistakes_in_condition(line.when, scenario))
-        has_abilities = any(each.every_ability() or each.common("resources") for each in creatures)
+        has_abilities = any(abilities_of(each) or common(each, "resources") for each in creatures)
         condition = parse_condition(line.when)
         if condition.asks_of_target("moved") or (condition.words("moved") and not has_abilities):
             yield (
@@ -173,7 +173,9 @@ def _mistakes_in_condition(text: str, scenario: Scenario) -> Iterator[str]:
         if word not in known:
             yield f"unknown condition {word!r}; {suggest(word, known)}"
     pools = [
-        name for each in scenario.file.creatures.values() for name in each.common("resources") or ()
+        name
+        for each in scenario.file.creatures.values()
+        for name in common(each, "resources") or ()
     ]
     for word in condition.words("resource"):
         if word not in pools:

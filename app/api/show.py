@@ -38,7 +38,7 @@ from affray.sim.core.options import ATTACK, Action, Forecast, full_forecast
 from affray.sim.core.units import Unit
 from affray.sim.dice.notation import Formula, check_odds_are_quick, parse
 from affray.sim.spec.card import AS_WRITTEN, BY_DEFAULT, CardLayout, Number, source_of
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, abilities_of
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import suggest
 from affray.sim.words import nearest_word, plain_word
@@ -296,7 +296,7 @@ def _abilities(
                 for level in range(1, len(ability.spend or ()))
             ],
         }
-        for ability in model.every_ability()
+        for ability in abilities_of(model)
     ]
 
 

@@ -16,6 +16,8 @@ from affray.sim.spec.creature_schema import (
     CreatureBase,
     OwnCondition,
     OwnResource,
+    abilities_of,
+    common,
 )
 
 _HOLDER = "the holder"
@@ -48,16 +50,16 @@ _RETURNS = {
 
 def describe_traits(creature: CreatureBase, idiom: Idiom) -> Iterator[tuple[str, str]]:
     """A name and a sentence for each thing that any system's creatures may have."""
-    if creature.common("tags"):
-        yield "Tags", sentence(f"it is {listed_words(creature.common('tags'))}")
+    if common(creature, "tags"):
+        yield "Tags", sentence(f"it is {listed_words(common(creature, 'tags'))}")
     senses = [
         f"{sense} to {idiom.distance(reach)}"
-        for sense, reach in creature.common("senses") or ()
+        for sense, reach in common(creature, "senses") or ()
         if reach is not None
     ]
     if senses:
         yield "Senses", sentence(f"it has {listed(senses)}")
-    for name, resource in (creature.common("resources") or {}).items():
+    for name, resource in (common(creature, "resources") or {}).items():
         yield words(name), _resource(resource)
     for key, text in _defences(creature.common):
         yield _DEFENCES[key][0], sentence(f"it {text}")
@@ -87,7 +89,7 @@ def _against(entry: str | Against, key: str) -> str:
 
 
 def _weapons(creature: CreatureBase) -> Iterator[tuple[str, str]]:
-    for main, mode in creature.every_weapon():
+    for main, mode in CreatureBase.every_weapon(creature):
         if mode is main:
             facts = [
                 f"it is tagged {listed_words(main.tags)}" if main.tags else "",
@@ -115,7 +117,7 @@ def _setting(key: str, value: object) -> str:
 
 def conditions_laid(creature: CreatureBase, idiom: Idiom) -> list[str]:
     """The user's own conditions that a creature lays, with their later stages."""
-    effects = [effect for ability in creature.every_ability() for effect in ability.effects]
+    effects = [effect for ability in abilities_of(creature) for effect in ability.effects]
     harms = [harm for effect in effects if effect.zone for harm in effect.zone.harms()]
     names = [each.condition or "" for each in (*effects, *harms)]
     for name in names:

@@ -84,6 +84,8 @@ class Strike(Effect):
         foes = by_preference(battle, owner, foes, last) if self.may_turn else [last]
         aimed = [self.aim(battle, owner, foe) for foe in foes]
         options = [option for option in aimed if option is not None]
+        for option in options:
+            option.cost = 0
         attack = self.attack_of(battle, owner)
         weapon = None if attack is None else attack.weapon_used()
         can_move = self.may_move and owner.movement > 0 and not owner.is_flagged(NO_MOVING)

@@ -86,7 +86,7 @@ class Targeting:
             return unit.index == owner.index and (unit.is_active() or self.reaches_the_down)
         if not (unit.is_active() or (unit.status == DOWN and self.reaches_the_down)):
             return False
-        if not unit.is_exposed_to(owner):
+        if not (unit.is_exposed_to(owner) and owner.is_exposed_to(unit)):
             return False
         if self.targets in ("other", "foe", "ally"):
             is_in_reach = self.reach < 0 or battle.board.reaches(
