@@ -65,6 +65,11 @@ def log_items(battle: Battle, seq: int, items: list[Item]) -> None:
         battle.log.items[seq] = merged(items)
 
 
+def log_more_items(battle: Battle, seq: int, items: list[Item]) -> None:
+    if battle.log is not None and battle.log.items is not None:
+        log_items(battle, seq, battle.log.items.get(seq, []) + items)
+
+
 def expect_damage(battle: Battle, target: Unit, rolled: int, items: list[Item]) -> None:
     """Keep items for the damage that is about to be logged, with this target and this total."""
     if battle.log is not None:
