@@ -11,7 +11,13 @@ from affray.sim.abilities.expressions import EvalContext, Expression
 from affray.sim.abilities.interrupts import ABILITY_USED, AbilityEvent
 from affray.sim.abilities.limits import Limits
 from affray.sim.abilities.saves import Save
-from affray.sim.abilities.strikes import DEEPEST_FORECAST, Strike, add_repeat, by_preference
+from affray.sim.abilities.strikes import (
+    DEEPEST_FORECAST,
+    Strike,
+    add_repeat,
+    by_preference,
+    land_declared,
+)
 from affray.sim.abilities.targeting import Targeting
 from affray.sim.abilities.zones import WrittenZone
 from affray.sim.board.shapes import SHAPES
@@ -117,9 +123,11 @@ class Ability(Targeting):
             self._affect_all(context, NO_POINT)
         for effect in self.own_effects:
             battle.cause = cause
+            land_declared(context, effect)
             if (owner.is_active() or effect.works_on_the_fallen) and effect.is_due(context, owner):
                 effect.apply(context, owner)
         battle.cause = cause
+        land_declared(context, None)
         for zone in self.zones:
             lay_zone(battle, zone, zoned, owner.index, zone.rounds, context.parent)
         if self.concentration is not None:
@@ -195,7 +203,10 @@ class Ability(Targeting):
             battle.cause = cause
             announce_miss(battle, owner, unit, self.weapon)
             return False
+        criticals = battle.rules.mechanics.criticals_taken(unit)
         has_worked = self._affect_unless_saved(context, unit)
+        if battle.rules.mechanics.criticals_taken(unit) > criticals:
+            outcome = CRITICAL
         battle.cause = cause
         if outcome == CRITICAL:
             _apply(context, self.effects_if_critical, unit)
@@ -242,15 +253,16 @@ class Ability(Targeting):
             (self.effects, hits * (1.0 - saves)),
             (self.effects_if_saved, hits * saves),
             (self.effects_if_missed, 1.0 - hits),
+            (self.effects_if_critical, 0.0),
         ]
-        if self.effects_if_critical:
-            critical = mechanics.chance_of_critical(
-                battle, context.own, unit, self.weapon, Forecast(hits)
-            )
-            outcomes.append((self.effects_if_critical, critical))
         forecast = Forecast(0.0)
         dealt = 0.0
         for effects, chance in outcomes:
+            if effects and effects is self.effects_if_critical:  # it may follow from the damage
+                forecast.chance = hits
+                chance = mechanics.chance_of_critical(
+                    battle, context.own, unit, self.weapon, forecast
+                )
             if effects and chance > 0.0:
                 part, own = Forecast(), context.copy()
                 forecast_all(own, [each for each in effects if not each.is_own], unit, part)
@@ -320,9 +332,11 @@ def _apply(context: EvalContext, effects: list[Effect], unit: Unit) -> None:
     cause = battle.cause
     for effect in effects:
         battle.cause = cause
+        land_declared(context, effect)
         target = context.own if effect.is_own else unit
         if (target.is_active() or effect.works_on_the_fallen) and effect.is_due(context, target):
             effect.apply(context, target)
+    land_declared(context, None)
 
 
 @final

@@ -86,6 +86,8 @@ class Riders:
                 _usual_count(e, context) for e in ability.own_effects if isinstance(e, Strike)
             ]
             best = max(best, min(MOST_ATTACKS, sum(counts)) / max(1, ability.cost))
+        if battle.rules.mechanics.pools_attacks:  # about the highest of so many dice
+            best = 2.0 * best / (best + 1.0)
         threat.share *= best
 
 

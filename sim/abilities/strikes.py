@@ -127,7 +127,9 @@ class Strike(Effect):
                 walk(battle, owner, option.route)
                 battle.cause = cause
             attack = self.aim(battle, owner, last)
-            if attack is not None:
+            if attack is not None and battle.rules.mechanics.pools_attacks:
+                battle.rules.mechanics.declare_attack(owner, attack)
+            elif attack is not None:
                 before = last.damage_taken
                 attack.action.perform(battle, owner, attack)
                 context.damage += last.damage_taken - before
@@ -142,11 +144,27 @@ class Strike(Effect):
         option = self.aim(battle, context.own, foe)
         if option is None or battle.forecast_depth >= DEEPEST_FORECAST:
             return
-        battle.forecast_depth += 1
-        once = full_forecast(battle, context.own, option)
-        battle.forecast_depth -= 1
+        mechanics = battle.rules.mechanics
+        once: Forecast | None = None
         for _ in range(min(MOST_ATTACKS, self.count.typical(context))):
+            if once is None:
+                battle.forecast_depth += 1
+                once = full_forecast(battle, context.own, option)
+                battle.forecast_depth -= 1
             add_repeat(forecast, foe, once)
+            if mechanics.pools_attacks:
+                once = None
+                context.own = context.own.clone()
+                mechanics.declare_attack(context.own, option)
+                if self.attack_of(battle, context.own) is None:
+                    return
+
+
+def land_declared(context: EvalContext, coming: Effect | None) -> None:
+    """Play the attacks declared so far, unless the `coming` effect adds to them."""
+    mechanics = context.battle.rules.mechanics
+    if mechanics.pools_attacks and not isinstance(coming, Strike):
+        context.damage += mechanics.land_attacks(context.battle, context.own)
 
 
 def add_repeat(forecast: Forecast, target: Unit, once: Forecast) -> None:

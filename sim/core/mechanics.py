@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.options import ATTACK, Action, Forecast
+from affray.sim.core.options import ATTACK, Action, Forecast, Option
 from affray.sim.core.units import Unit
 from affray.sim.core.weapons import AttackTest, WeaponBase
 from affray.sim.dice.distribution import Distribution, pool
@@ -45,6 +45,7 @@ class Mechanics(Generic[U]):
         self.attack_rolls: list[str] = []  # what an ability's attack may roll; the first by default
         self.defences: list[str] = []  # what it may be against; the first by default
         self.has_criticals = False
+        self.pools_attacks = False  # an ability's attacks are declared first, and land together
         self.concentration_save = ""  # the usual one
         self.has_morale = False
         # What a user's system has not supplied, such as "advantage", each with how to supply it.
@@ -121,6 +122,10 @@ class Mechanics(Generic[U]):
         """The chance that an attack with this forecast is announced as a critical hit."""
         return 0.0
 
+    def criticals_taken(self, unit: U) -> int:
+        """How many criticals a unit has suffered, where its damage and not the roll makes one."""
+        return 0
+
     def attack_with(self, creature: UnitTemplate, weapon: str) -> Action[Any] | None:
         """The plain attack with a creature's weapon of that name, for an ability to make."""
         for action in creature.menu:
@@ -132,6 +137,17 @@ class Mechanics(Generic[U]):
     def can_attack_with(self, battle: Battle, unit: U, attack: Action[Any]) -> bool:
         """Whether an ability can make that attack now. The weapon need not be in hand."""
         return attack.is_ready(battle, unit)
+
+    def declare_attack(self, unit: U, option: Option) -> None:
+        """Silently pay for one of an ability's attacks, and keep it, if it `pools_attacks`.
+
+        The forecast of the unit's next attack is then only what that adds.
+        """
+        raise NotImplementedError
+
+    def land_attacks(self, battle: Battle, unit: U) -> int:
+        """Play the attacks that `declare_attack` has kept, and return their damage."""
+        raise NotImplementedError
 
     def heal(self, unit: U, amount: int) -> int:
         """Restore up to so many points, silently, and return how many."""
