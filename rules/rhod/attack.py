@@ -7,13 +7,13 @@ from typing import Final, final
 from affray.rules.rhod.checks import chance_to_reach, credit_training, roll
 from affray.rules.rhod.conditions import EXHAUSTED
 from affray.rules.rhod.damage import (
-    after_resistance,
+    amount_felt,
     chance_to_be_exhausted,
     forecast_damage,
     hurt,
     next_wound_brings_a_death_call,
 )
-from affray.rules.rhod.distances import can_target
+from affray.rules.rhod.distances import can_make_out, can_target
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
     CHECK_MADE,
@@ -27,11 +27,27 @@ from affray.rules.rhod.hooks import (
 from affray.rules.rhod.unit import ABILITIES, RhodUnit, Weapon
 from affray.sim.board.cells import HEAVY_COVER, SOFT_COVER
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, announce_hit
+from affray.sim.core.combat_hooks import (
+    ACCURACY,
+    DAMAGE_BONUS,
+    RollEvent,
+    announce_hit,
+    announce_miss,
+)
 from affray.sim.core.items import TOTAL, Item
 from affray.sim.core.options import Forecast, Option
 from affray.sim.dice import streams
 from affray.sim.forecast.scoring import score_change, score_finish
+from affray.sim.kit.attacks import (
+    credit_edge,
+    credit_review,
+    has_advantage,
+    has_disadvantage,
+    open_review,
+    review_attack,
+    set_aside,
+    start_attack,
+)
 from affray.sim.kit.itemising import (
     credit,
     credit_stat,
@@ -51,62 +67,118 @@ def _modify(battle: Battle, attack: Attack) -> None:
             attack.cover = HIGH_COVER if grade >= HEAVY_COVER else LOW_COVER
     credit_training(battle, attack)
     ATTACK_ROLL.ask(battle, attack)
-    credit_stat(battle, attack, ACCURACY, attack.bonus)
-    attack.bonus = ACCURACY.between(battle, attack.actor, attack.target, attack.bonus)
+    credit_stat(battle, attack, ACCURACY, attack.bonus, TOTAL, attack.weapon)
+    attack.bonus = ACCURACY.of_attack(
+        battle, attack.actor, attack.target, attack.weapon, attack.bonus
+    )
+    if battle.encounter.has_abilities:
+        _add_edge(battle, attack)
     if attack.weapon.is_ranged:
         attack.bonus -= PENALTY_A_COVER_LEVEL * attack.cover
         credit(battle, attack, "low cover" if attack.cover == LOW_COVER else "high cover")
 
 
+def _add_edge(battle: Battle, attack: Attack) -> None:
+    attacker, target, weapon = attack.actor, attack.target, attack.weapon
+    credit_edge(battle, attack, weapon)
+    attack.advantage = attack.advantage or has_advantage(battle, attacker, target, weapon)
+    attack.disadvantage = attack.disadvantage or has_disadvantage(battle, attacker, target, weapon)
+    if not can_make_out(battle, attacker, target):  # only an ability can be aimed so
+        attack.disadvantage = True
+        credit(battle, attack, "blindness")
+
+
 def _damage_bonus(battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon) -> int:
-    return DAMAGE_BONUS.between(battle, attacker, target, attacker.sheet.damage_bonus(weapon))
+    if not weapon.does_damage():
+        return 0
+    return DAMAGE_BONUS.of_attack(
+        battle, attacker, target, weapon, attacker.sheet.damage_bonus(weapon)
+    )
 
 
 def _itemise_damage(battle: Battle, attack: Attack, rolled: int) -> None:
     weapon = attack.weapon
-    modifier = attack.actor.sheet.modifiers[weapon.ability] if weapon.adds_modifier else 0
+    bonus = attack.actor.sheet.damage_bonus(weapon)
     items = [
         Item(weapon.name, weapon.damage.constant),
-        Item(ABILITIES[weapon.ability].capitalize(), modifier),
-        *DAMAGE_BONUS.items(battle, attack.actor, attack.target, modifier, TOTAL),
+        Item(
+            ABILITIES[weapon.ability].capitalize() if weapon.adds_modifier else weapon.name, bonus
+        ),
+        *DAMAGE_BONUS.items(battle, attack.actor, attack.target, bonus, TOTAL, weapon),
     ]
     expect_damage(battle, attack.target, rolled, items)
+
+
+def _roll_under_review(battle: Battle, attack: Attack, review: RollEvent) -> None:
+    """Roll until no ability calls for another roll. A misfire is past their help."""
+    items = attack.items
+    while True:
+        roll(battle, attack, streams.ATTACK)
+        if attack.natural <= attack.fails_on:
+            return
+        change = review_attack(battle, review, attack.total - attack.defence)
+        if not review.is_rolled_again:
+            credit_review(battle, attack, change)
+            attack.total += change
+            return
+        set_aside(battle, attack.actor, attack.total, attack.faces)
+        attack.items = items
+
+
+def roll_to_hit(battle: Battle, attack: Attack) -> bool:
+    """Roll and log an attack, as the cause of what follows."""
+    attacker = attack.actor
+    seq = record_attack(battle, attacker, attack.weapon.name, attack.target)
+    _modify(battle, attack)
+    attacker.pay_for(attack.weapon)
+    review = open_review(battle, attacker, attack.target, attack.weapon)
+    if review is None:
+        roll(battle, attack, streams.ATTACK)
+    else:
+        _roll_under_review(battle, attack, review)
+    hit = attack.total >= attack.defence and attack.natural > attack.fails_on
+    settle_attack(battle, seq, attacker, hit, attack.total, attack.defence, attack.faces)
+    list_items(battle, seq, attack)
+    CHECK_MADE.announce(battle, attack)
+    return hit
 
 
 def strike(
     battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int
 ) -> bool:
+    if battle.encounter.has_abilities:
+        target = start_attack(battle, attacker, target, weapon)
+        if not (attacker.is_active() and target.is_active()):
+            return False
     attack = Attack(attacker, target, weapon, defence)
-    seq = record_attack(battle, attacker, weapon.name, target)
+    if not roll_to_hit(battle, attack):
+        announce_miss(battle, attacker, target, weapon)
+        return False
+    before = target.damage_taken
+    if weapon.does_damage():
+        rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
+        rolled += _damage_bonus(battle, attacker, target, weapon)
+        if battle.is_itemising:
+            _itemise_damage(battle, attack, rolled)
+        hurt(battle, attacker, target, rolled, weapon.damage_type, weapon.is_true_damage, weapon)
+    dealt = target.damage_taken - before
+    HIT.announce(battle, attack)
+    announce_hit(battle, attacker, target, weapon, dealt)
+    return True
+
+
+def chance_to_hit(battle: Battle, attack: Attack) -> float:
     _modify(battle, attack)
-    attacker.pay(weapon.shot)
-    hit = (
-        roll(battle, attack, streams.ATTACK) >= attack.defence and attack.natural > attack.fails_on
-    )
-    settle_attack(battle, seq, attacker, hit, attack.total, attack.defence, attack.faces)
-    list_items(battle, seq, attack)
-    CHECK_MADE.announce(battle, attack)
-    if hit:
-        if weapon.damage.highest > 0 or weapon.adds_modifier or weapon.damage_bonus > 0:
-            rolled = battle.roll_formula(attacker.index, streams.DAMAGE, weapon.damage)
-            rolled += _damage_bonus(battle, attacker, target, weapon)
-            if battle.is_itemising:
-                _itemise_damage(battle, attack, rolled)
-            hurt(battle, attacker, target, rolled, weapon.damage_type, weapon.is_true_damage)
-        HIT.announce(battle, attack)
-        announce_hit(battle, attacker, target)
-    return hit
+    return chance_to_reach(attack, attack.defence, attack.fails_on)
 
 
 def forecast_strike(
     battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int
 ) -> Forecast:
     """The chance to hit, and what the damage does."""
-    attack = Attack(attacker, target, weapon, defence)
-    _modify(battle, attack)
-    chance = chance_to_reach(attack, attack.defence, attack.fails_on)
+    chance = chance_to_hit(battle, Attack(attacker, target, weapon, defence))
     rolls = weapon.damage.distribution().shifted(_damage_bonus(battle, attacker, target, weapon))
-    return forecast_damage(target, rolls, weapon.damage_type, weapon.is_true_damage, chance)
+    return forecast_damage(target, rolls, weapon.damage_type, weapon.is_true_damage, chance, weapon)
 
 
 def after_typical_hit(
@@ -115,7 +187,7 @@ def after_typical_hit(
     """A clone of the target that has survived the mean damage."""
     rolled = round(weapon.damage.distribution().mean())
     rolled += _damage_bonus(battle, attacker, target, weapon)
-    amount = after_resistance(target, rolled, weapon.damage_type, weapon.is_true_damage)
+    amount = amount_felt(target, rolled, weapon.damage_type, weapon.is_true_damage, weapon)
     soaked = 0 if weapon.is_true_damage else min(amount, target.armoring)
     preview = target.clone()
     preview.armoring -= soaked
@@ -129,7 +201,9 @@ def _score_death_call(
 ) -> None:
     """Add to a forecast the Exhausted that a Wound may bring, which soon ends a fight."""
     rolls = weapon.damage.distribution().shifted(_damage_bonus(battle, attacker, target, weapon))
-    chance = chance_to_be_exhausted(target, rolls, weapon.damage_type, weapon.is_true_damage)
+    chance = chance_to_be_exhausted(
+        target, rolls, weapon.damage_type, weapon.is_true_damage, weapon
+    )
     if chance > 0.0:
         preview = target.clone()
         preview.add_stacks(EXHAUSTED, 1)
@@ -172,7 +246,7 @@ class WeaponAttack(AttackAction[RhodUnit, Weapon]):
         return strike(battle, unit, target, self.weapon, self.weapon.defence)
 
     def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
-        preview.pay(self.weapon.shot)
+        preview.pay_for(self.weapon)
 
     def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
         return forecast_attack(battle, unit, target, self.weapon, self.weapon.defence)

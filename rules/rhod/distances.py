@@ -9,6 +9,7 @@ from affray.rules.rhod.unit import RhodUnit
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
+from affray.sim.kit.senses import has_blindsight_of
 
 FEET_A_CELL: Final = 5
 FEET_BETWEEN_AREAS: Final = 30
@@ -26,13 +27,17 @@ def can_see(battle: Battle, unit: RhodUnit) -> bool:
     return SIGHT.of(battle, unit, 1) > 0
 
 
+def can_make_out(battle: Battle, unit: RhodUnit, other: RhodUnit) -> bool:
+    return can_see(battle, unit) or has_blindsight_of(battle, unit, other)
+
+
 def can_target(battle: Battle, unit: RhodUnit, target: RhodUnit, reach: int) -> bool:
     """Whether another unit, friend or foe, is within `reach` cells and line of sight."""
     return (
         target.is_active()
         and not target.is_hidden_from(unit.side)
         and battle.board.reaches(unit.position, target.position, reach)
-        and can_see(battle, unit)
+        and can_make_out(battle, unit, target)
     )
 
 

@@ -18,7 +18,8 @@ from affray.rules.rhod.hooks import (
 )
 from affray.rules.rhod.unit import REFLEX, RhodUnit, Weapon, unit_at, units_of
 from affray.sim.core.battle import Battle
-from affray.sim.core.effects import EffectDef
+from affray.sim.core.decisions import may_react
+from affray.sim.core.effects import ActiveEffect, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
@@ -28,15 +29,19 @@ from affray.sim.kit.reactions import OpportunityAttack, score_attack_suffered
 
 def _weapon_in_reach(battle: Battle, imposer: RhodUnit, victim: RhodUnit) -> Weapon | None:
     """The imposer's first melee weapon at hand that reaches the victim."""
-    if imposer.is_fighting() and victim.is_active():
+    if imposer.is_fighting() and victim.is_active() and imposer.side != victim.side:
         distance = battle.board.distance(imposer.position, victim.position)
         for weapon in imposer.creature.weapons:
-            if not weapon.is_ranged and distance <= weapon.reach and imposer.has_at_hand(weapon):
+            if not weapon.is_ranged and distance <= weapon.reach and imposer.can_wield(weapon):
                 return weapon
     return None
 
 
 def _weapon_for_opportunity(battle: Battle, imposer: RhodUnit, victim: RhodUnit) -> Weapon | None:
+    if battle.encounter.has_abilities and not may_react(
+        battle, imposer, ATTACK_OF_OPPORTUNITY, victim.index
+    ):
+        return None
     weapon = _weapon_in_reach(battle, imposer, victim)
     return (
         weapon if weapon is not None and can_target(battle, imposer, victim, weapon.reach) else None
@@ -51,7 +56,7 @@ class AttackOfOpportunity(OpportunityAttack[RhodUnit, Event[RhodUnit]]):
         return forecast_attack(battle, unit, event.actor, weapon, REFLEX)
 
 
-ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity(cost=0)
+ATTACK_OF_OPPORTUNITY: Final[AttackOfOpportunity] = AttackOfOpportunity(cost=0)
 
 
 def _provoke(battle: Battle, owner: RhodUnit, maneuver: Event[Unit]) -> None:
@@ -132,9 +137,17 @@ ENGAGED: Final[EffectDef] = EffectDef(
 )
 
 
+def _forget_imposers(battle: Battle, owner: RhodUnit, ended: ActiveEffect) -> None:
+    owner.engaged_by = []
+
+
+ENGAGED.on_end = _forget_imposers
+
+
 def _engages(battle: Battle, imposer: RhodUnit, victim: RhodUnit, weapon: Weapon) -> bool:
     return (
         not weapon.is_ranged
+        and not victim.is_immune_to(ENGAGED)
         and imposer.index not in victim.engaged_by
         and _weapon_in_reach(battle, imposer, victim) is not None
     )

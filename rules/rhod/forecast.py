@@ -10,7 +10,12 @@ from affray.rules.rhod.actions.weapon_handling import (
     chance_to_unjam,
 )
 from affray.rules.rhod.attack import forecast_strike
-from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS, can_see, cells_in
+from affray.rules.rhod.distances import (
+    FEET_A_CELL,
+    FEET_BETWEEN_AREAS,
+    can_make_out,
+    cells_in,
+)
 from affray.rules.rhod.hooks import ACTION_POINTS
 from affray.rules.rhod.stances import PRONE, STANDING_OVER_FEET
 from affray.rules.rhod.travel import pace_of
@@ -23,7 +28,7 @@ from affray.sim.kit.bodies import at_best_speed, is_out_of_reach
 
 def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
     """A round's harm with the attacker's best weapon, after closing in, to an unhurt target."""
-    if target.is_hidden() or not can_see(battle, attacker):
+    if target.is_hidden() or not can_make_out(battle, attacker, target):
         return 0.0
     target = target.clone()
     target.armoring = target.sheet.armoring
@@ -40,6 +45,8 @@ def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
             attacks = _attacks_once_unjammed(battle, unaided, weapon, left)
         else:
             attacks = float(_attacks(attacker, weapon, left))
+        for resource, amount in weapon.shared_cost.amounts:
+            attacks = min(attacks, float(attacker.amount(resource) // amount))
         if attacks > 0.0:
             striker = _at_close_quarters(battle, unaided, target, weapon)
             hit = forecast_strike(battle, striker, target, weapon, weapon.defence)
@@ -100,13 +107,13 @@ def _attacks(attacker: RhodUnit, weapon: Weapon, points: int) -> int:
         return points // weapon.cost
     loaded = attacker.amount(weapon.loaded)
     attacks = 0
-    while attacks < attacker.amount(weapon.ammunition):
-        if weapon.capacity > 0 and loaded == 0:
+    while attacks < attacker.amount(weapon.ammunition) // weapon.shots:
+        if weapon.capacity > 0 and loaded < weapon.shots:
             points -= RELOAD_COST
             loaded = weapon.capacity
         points -= weapon.cost
         if points < 0:
             break
-        loaded -= 1
+        loaded -= weapon.shots
         attacks += 1
     return attacks

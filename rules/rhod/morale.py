@@ -7,12 +7,14 @@ from typing import Final
 from affray.rules.rhod.actions.grapple import ESCAPE
 from affray.rules.rhod.actions.maneuvers import CHANGE_STANCE, is_upright
 from affray.rules.rhod.checks import make, skill_check
+from affray.rules.rhod.hooks import Check
 from affray.rules.rhod.stances import LOW_READY
 from affray.rules.rhod.travel import Travel, pace_of, start_maneuver
 from affray.rules.rhod.unit import CHARISMA, WISDOM, RhodUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event
-from affray.sim.core.options import MOVE, Option
+from affray.sim.core.options import MOVE, Option, is_permitted
+from affray.sim.core.restrictions import FEARLESS
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLED, FLEEING, Unit
 from affray.sim.dice.streams import MORALE
@@ -22,17 +24,26 @@ from affray.sim.kit.morale import is_half_of_side_to_fall
 FLEE: Final = Travel("flee", MOVE, 1)
 
 
+DAUNTLESS: Final = Trait("fearless")
+DAUNTLESS.flags = FEARLESS
+
+
+def morale_check(battle: Battle, unit: RhodUnit) -> Check:
+    modifiers = unit.sheet.modifiers
+    ability = WISDOM if modifiers[WISDOM] >= modifiers[CHARISMA] else CHARISMA
+    return skill_check(battle, unit, "will", ability)
+
+
 def morale(difficulty: int) -> Trait:
     def waver(battle: Battle, owner: RhodUnit, change: Event[Unit]) -> None:
         if (
             owner.is_fighting()
             and change.actor.side == owner.side
             and is_half_of_side_to_fall(battle, change.actor)
+            and not owner.is_flagged(FEARLESS)
+            and not make(battle, morale_check(battle, owner), difficulty, MORALE)
         ):
-            modifiers = owner.sheet.modifiers
-            ability = WISDOM if modifiers[WISDOM] >= modifiers[CHARISMA] else CHARISMA
-            if not make(battle, skill_check(battle, owner, "will", ability), difficulty, MORALE):
-                battle.set_status(owner, FLEEING, "morale")
+            battle.set_status(owner, FLEEING, "morale")
 
     return Trait("morale", STATUS_CHANGED.as_anyone(waver))
 
@@ -40,9 +51,11 @@ def morale(difficulty: int) -> Trait:
 def flee(battle: Battle, unit: RhodUnit) -> None:
     """Spend a turn breaking free, getting up and running for the nearest exit."""
     cause = battle.cause
-    while unit.is_active() and not battle.is_decided():
+    while unit.status == FLEEING and not battle.is_decided():
         option = _next_in_flight(battle, unit)
         if option is None or option.cost > unit.action_points:
+            return
+        if option.action is not CHANGE_STANCE and not is_permitted(battle, unit, option):
             return
         unit.action_points -= option.cost
         battle.cause = cause

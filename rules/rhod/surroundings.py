@@ -15,6 +15,7 @@ from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.kit.bodies import level_of
 from affray.sim.kit.modifiers import set_to_zero
+from affray.sim.kit.senses import sees_in_the_dark
 
 CRUSH_DIE: Final = 6
 LEVELS_FALLEN_A_ROUND: Final = 3
@@ -29,11 +30,13 @@ _ROUNDS_FALLING: Final = RESOURCES.counter("rounds falling")
 def _gloom(battle: Battle, owner: RhodUnit, check: Check) -> None:
     if battle.board.ground(owner.position).light <= LOW_LIGHT:
         check.advantage = check.advantage or check.skill in _EASIER_IN_GLOOM
-        check.disadvantage = check.disadvantage or check.skill in _HARDER_IN_GLOOM
+        if check.skill in _HARDER_IN_GLOOM and not sees_in_the_dark(battle, owner, check.target):
+            check.disadvantage = True
 
 
 def _darkness(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
-    if battle.board.ground(owner.position).light == DARK:
+    is_dark = battle.board.ground(owner.position).light == DARK
+    if is_dark and not sees_in_the_dark(battle, attack.actor, owner):
         attack.disadvantage = True
 
 

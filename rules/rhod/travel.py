@@ -22,11 +22,12 @@ from affray.sim.core.events import signal
 from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import Forecast, Option
 from affray.sim.core.placement import room_near
+from affray.sim.core.restrictions import NO_MOVING
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import Unit
 from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.scoring import score_change
-from affray.sim.kit.moves import Movement, levels_between
+from affray.sim.kit.moves import SLOWNESS, Movement, levels_between
 
 BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP
 
@@ -41,7 +42,10 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
 
 
 def pace_of(battle: Battle, unit: RhodUnit) -> int:
-    return PACE.of(battle, unit, unit.sheet.speed // FEET_A_CELL * STEP)
+    pace = PACE.of(battle, unit, unit.sheet.speed // FEET_A_CELL * STEP)
+    if pace == 0 or not battle.encounter.has_abilities:
+        return pace
+    return 0 if unit.is_flagged(NO_MOVING) else max(1, pace // SLOWNESS.of(battle, unit, 1))
 
 
 def start_maneuver(battle: Battle, unit: RhodUnit) -> bool:
@@ -82,11 +86,13 @@ def travel(battle: Battle, unit: RhodUnit, option: Option) -> bool:
     left = option.cost
     foothold = unit.position
     has_zones = battle.encounter.has_zones
+    pace = pace_of(battle, unit) if battle.encounter.has_abilities else 0
     for step, cell in enumerate(option.route):
         left -= needs[step]
         origin = unit.position
         able = _start_maneuvers(battle, unit, needs[step])
         able = able and not (has_zones and not battle.board.is_a_step(origin, cell))
+        able = able and (pace == 0 or pace_of(battle, unit) >= pace)  # or it was slowed on the way
         holder = battle.router.holder(battle, unit, cell)
         if able and holder is not None and _is_stopped(battle, unit, cell, holder, option):
             reveal(battle, unit_at(battle, holder.index))

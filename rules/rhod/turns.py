@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
+from affray.rules.rhod.actions.grapple import slip_from_idle_grapplers
 from affray.rules.rhod.checks import make, skill_check
 from affray.rules.rhod.damage import make_death_call_if_dying
+from affray.rules.rhod.engaged import release_those_out_of_reach
 from affray.rules.rhod.forecast import threat
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTRITION, ATTRITION_SCALE
 from affray.rules.rhod.morale import flee
@@ -20,7 +22,7 @@ from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.kit.itemising import (
     credit,
 )
-from affray.sim.kit.turns import begin_turn, next_action, repeat_next_round
+from affray.sim.kit.turns import begin_turn, end_turn, next_action, repeat_next_round
 
 TURN: Final = FIRST_OF_RULES
 SURPRISE_PENALTY: Final = 10
@@ -47,7 +49,9 @@ class RollHighOrDie(CachingRules):
 
     def play(self, battle: Battle, entry: Entry) -> None:
         unit = unit_at(battle, entry.unit)
-        if unit.is_active() or unit.status == ABSENT:
+        if (
+            unit.is_active() or unit.status == ABSENT or battle.encounter.has_abilities
+        ):  # it may rise
             repeat_next_round(battle, entry)
         if unit.is_active():
             take_turn(battle, unit)
@@ -68,6 +72,8 @@ def take_turn(battle: Battle, unit: RhodUnit) -> None:
     make_death_call_if_dying(battle, unit)
     if unit.is_active():
         signal(TURN_STARTS, battle, unit)
+    if battle.encounter.has_abilities:
+        _drop_stale_holds(battle, unit)
     unit.action_points = max(0, ACTION_POINTS.of(battle, unit, unit.sheet.action_points))
     if unit.status == FLEEING:
         flee(battle, unit)
@@ -76,3 +82,11 @@ def take_turn(battle: Battle, unit: RhodUnit) -> None:
             unit.stride = 0
         option.action.perform(battle, unit, option)
     unit.action_points = 0
+    end_turn(battle, unit, turn)
+
+
+def _drop_stale_holds(battle: Battle, unit: RhodUnit) -> None:
+    """End the holds on a unit that a change of side, of form or of condition has undone."""
+    slip_from_idle_grapplers(battle, unit)
+    for index in unit.engaged_by:
+        release_those_out_of_reach(battle, unit_at(battle, index))

@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import UnitTemplate
-from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
+from affray.sim.core.resources import FREE_OF_COST, NEVER, Cost, Resource, Resources
 from affray.sim.core.traits import Trait, TraitSet
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.core.weapons import WeaponBase
@@ -34,11 +34,14 @@ DAMAGE_TYPES: Final = (
     *("fire", "force", "necrotic", "poison", "psychic", "radiant"),
 )
 
+MAX_HEALTH: Final = "max_health"  # among a sheet's stats, the Vitality that has been drained
+
 HIT_DIE: Final = 6
 RUNNING_FEET: Final = 10  # in a Maneuver
 
 _MOST_WEAPONS: Final = 1 << 24  # more than a file has room for
 _HIT_DIE_ODDS: Final = pool(1, HIT_DIE, 1)
+_NO_LOSSES: Final[dict[str, int]] = {}
 _NOBODY_YET: Final[list[int]] = []
 
 RESOURCES: Final = Resources()  # that every unit has; each rule declares its own
@@ -58,8 +61,10 @@ class Weapon(WeaponBase):
         self.aims_by_ability = True  # or else `proficiency` is its whole bonus to hit
         self.damage_bonus = 0  # in place of the modifier
         self.defence = REFLEX
-        self.is_ranged = False
         self.hands = 1
+        self.fewest_hands = 1  # in any of its modes; with none, it is always at hand
+        self.number = 0  # of its first mode among its creature's weapons
+        self.shots = 1  # the ammunition that one attack spends
         self.uses_ammunition = False
         self.capacity = 0
         self.unjam_dc = 0
@@ -75,7 +80,16 @@ class Weapon(WeaponBase):
         self.loaded.maximum = min(self.capacity, ammunition)
         for resource in (self.ammunition, self.loaded, self.jammed):
             resources.declare(resource)
-        self.shot = one_of_each(self.ammunition, *([self.loaded] if self.capacity > 0 else []))
+        self.share_supply_of(self)
+
+    def share_supply_of(self, other: Weapon) -> None:
+        """Be loaded, supplied and jammed together with another mode of the same weapon."""
+        self.ammunition, self.loaded, self.jammed = other.ammunition, other.loaded, other.jammed
+        spent = [self.ammunition, self.loaded] if self.capacity > 0 else [self.ammunition]
+        self.shot = Cost([(resource, self.shots) for resource in spent])
+
+    def does_damage(self) -> bool:
+        return self.damage.highest > 0 or self.adds_modifier or self.damage_bonus > 0
 
 
 def _mean_gain(modifier: int, room: int) -> float:
@@ -83,11 +97,15 @@ def _mean_gain(modifier: int, room: int) -> float:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Sheet:
     """The numbers that follow from a creature's scores, unless its stats give them."""
 
     def __init__(self, stats: dict[str, int], skills: dict[str, int]) -> None:
+        self.stats = stats
+        self._skills = skills
+        self.undrained: Sheet | None = None
+        self._losses = _NO_LOSSES
+        self._drained: dict[object, Sheet] | None = None
         modifiers = [stats[ability] // 2 - 5 for ability in ABILITIES]
         self.modifiers = modifiers
         self._hardiness = modifiers[CONSTITUTION]
@@ -100,6 +118,8 @@ class Sheet:
         self.armoring = stats["armoring"]
         tmk = stats.get("tmk", 0)
         self.vitality = stats.get("vitality", max(1, modifiers[CONSTITUTION]) * tmk)
+        self.vitality = max(0, self.vitality - stats.get(MAX_HEALTH, 0))
+        self.full_health = self.armoring + self.vitality
         self.hit_dice = stats.get("hit_dice", tmk // 2)
         self.defences: list[int] = []
         for index, name in enumerate(DEFENCES):
@@ -111,6 +131,25 @@ class Sheet:
         self.worth_of_a_point = 1.0 / (
             self.armoring + self.vitality + self.hit_dice * self._hit_die_worth + self._margin
         )
+
+    def less(self, name: str, points: int) -> Sheet:
+        """The sheet with points drained from a score or MAX_HEALTH, or given back if negative."""
+        whole = self.undrained or self
+        losses = {**self._losses, name: self.lost(name) + points}
+        key = frozenset(losses.items())
+        if whole._drained is None:
+            whole._drained = {}
+        sheet = whole._drained.get(key)
+        if sheet is None:
+            scores = {each: whole.stats[each] - losses.get(each, 0) for each in ABILITIES}
+            sheet = whole._drained[key] = Sheet({**whole.stats, **losses, **scores}, self._skills)
+            sheet.undrained, sheet._losses = whole, losses
+            # Shares stay those of the whole creature, so that a drain counts as harm.
+            sheet.full_health, sheet.worth_of_a_point = whole.full_health, whole.worth_of_a_point
+        return sheet
+
+    def lost(self, name: str) -> int:
+        return self._losses.get(name, 0)
 
     def to_hit(self, weapon: Weapon) -> int:
         return weapon.proficiency + (
@@ -130,7 +169,7 @@ class Sheet:
         """The share left of Armoring, Vitality, Hit Dice and the margin of a killing blow."""
         margin = self._margin
         if wounds > 0:
-            margin *= 1.0 - float(wounds) / float(self.constitution)
+            margin *= 1.0 - float(wounds) / float(max(wounds, self.constitution))
         points = float(armoring) + vitality + float(hit_dice) * self._hit_die_worth + margin
         return min(1.0, points * self.worth_of_a_point)
 
@@ -190,7 +229,7 @@ class RhodUnit(Unit):
     def health(self) -> float:
         if self.has_fallen():
             return 0.0
-        full = self.sheet.armoring + self.sheet.vitality
+        full = self.sheet.full_health
         return (self.armoring + self.vitality) / full if full > 0 else 1.0
 
     def staying_power(self) -> float:
@@ -225,16 +264,25 @@ class RhodUnit(Unit):
         return self.sheet.modifiers[ability] + self.creature.skills.get(skill, 0)
 
     def has_at_hand(self, weapon: Weapon) -> bool:
-        return weapon.hands == 0 or (self.held >= 0 and self.creature.weapons[self.held] is weapon)
+        if self.held != weapon.number:
+            return weapon.fewest_hands == 0
+        return weapon.hands < 2 or self.grappling == NOBODY
 
-    def shots(self, weapon: Weapon) -> int:
-        """How often a weapon that uses ammunition can fire before it needs an action."""
-        if self.amount(weapon.jammed) > 0:
-            return 0
-        return self.amount(weapon.loaded if weapon.capacity > 0 else weapon.ammunition)
+    def is_supplied(self, weapon: Weapon) -> bool:
+        """Whether it has all that one attack spends, and needs no action to ready the weapon."""
+        if weapon.uses_ammunition and (
+            self.amount(weapon.jammed) > 0 or not self.can_pay(weapon.shot)
+        ):
+            return False
+        return self.can_pay(weapon.shared_cost)
 
     def can_wield(self, weapon: Weapon) -> bool:
-        return self.has_at_hand(weapon) and (not weapon.uses_ammunition or self.shots(weapon) > 0)
+        return self.has_at_hand(weapon) and self.is_supplied(weapon)
+
+    def pay_for(self, weapon: Weapon) -> None:
+        self.pay(weapon.shot)
+        if weapon.shared_cost.amounts:
+            self.pay(weapon.shared_cost)
 
 
 def unit_at(battle: Battle, index: int) -> RhodUnit:

@@ -11,6 +11,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.core.options import SUPPORT, Forecast
+from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.kit.actions import ActionOnAlly, forecast_change
 
@@ -19,6 +20,8 @@ def _helper(battle: Battle, aided: RhodUnit) -> RhodUnit | None:
     if aided.aided_by == NOBODY:
         return None
     helper = unit_at(battle, aided.aided_by)
+    if helper.side != aided.side or helper.is_flagged(NO_ACTIONS):
+        return None
     return (
         helper if helper.is_fighting() and is_within(battle, helper, aided, FEET_A_CELL) else None
     )

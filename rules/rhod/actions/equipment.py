@@ -20,6 +20,7 @@ from affray.sim.core.options import (
     best_forecast,
 )
 from affray.sim.core.resources import FREE_OF_COST, NEVER, Resource, Resources, one_of_each
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
 from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change
@@ -128,6 +129,9 @@ class HarmingStep(ActionOnFoe[RhodUnit]):
         self.step = len(item.steps)
         self.weapon = weapon
         self.detail = f"{verb} {item.name}"
+
+    def weapon_used(self) -> WeaponBase | None:
+        return self.weapon
 
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         return self.item.is_at(unit, self.step)

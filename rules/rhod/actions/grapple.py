@@ -9,13 +9,14 @@ from affray.rules.rhod.distances import can_touch
 from affray.rules.rhod.hooks import PACE, Check
 from affray.rules.rhod.unit import STRENGTH, RhodUnit, unit_at
 from affray.sim.core.battle import Battle
-from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.effects import ADD, ActiveEffect, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.core.options import CONTROL, DEFEND, Forecast, Option, TargetedAction
+from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.forecast.scoring import score_condition
 from affray.sim.kit.actions import ActionOnFoe
-from affray.sim.kit.grapples import slipping_grapplers
+from affray.sim.kit.grapples import grapplers_of, slipping_grapplers
 from affray.sim.kit.modifiers import set_to_zero
 
 
@@ -54,14 +55,30 @@ GRAPPLED: Final[EffectDef] = EffectDef(
 )
 
 
+def _free_grapplers(battle: Battle, held: RhodUnit, ended: ActiveEffect) -> None:
+    if not held.has(GRAPPLED):
+        for grappler in grapplers_of(battle, held):
+            grappler.grappling = NOBODY
+
+
+GRAPPLED.on_end = _free_grapplers
+
+
+def slip_from_idle_grapplers(battle: Battle, held: RhodUnit) -> None:
+    """End the holds of those who can no longer act, or are no longer foes."""
+    for grappler in grapplers_of(battle, held):
+        if grappler.side == held.side or grappler.is_flagged(NO_ACTIONS):
+            _let_go(battle, grappler, held)
+
+
 @final
 class Grapple(ActionOnFoe[RhodUnit]):
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
-        has_free_hand = unit.held == NOBODY or unit.creature.weapons[unit.held].hands < 2
+        has_free_hand = unit.held == NOBODY or unit.creature.weapons[unit.held].fewest_hands < 2
         return has_free_hand and unit.grappling == NOBODY
 
     def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
-        return can_touch(battle, unit, target)
+        return can_touch(battle, unit, target) and not target.is_immune_to(GRAPPLED)
 
     def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         if not wrestle(battle, unit, target, 0):

@@ -17,6 +17,7 @@ from affray.sim.board.cells import AREAS, NO_COVER
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
 from affray.sim.core.options import CONTROL, Action, Forecast, Option, best_forecast
+from affray.sim.core.restrictions import IMMOVABLE, SWALLOWED
 from affray.sim.core.zones import forecast_pushing
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.streams import DAMAGE
@@ -138,12 +139,16 @@ def _is_by_a_thin_wall(board: Board, cell: int) -> bool:
     return False
 
 
+def _can_be_floored(target: RhodUnit) -> bool:
+    return target.stance is not PRONE and PRONE.name not in target.creature.immune_states
+
+
 def _effects(
     battle: Battle, shover: RhodUnit, target: RhodUnit, is_brief: bool = False
 ) -> list[Option]:
     board = battle.board
-    effects = [] if target.stance is PRONE else [Option(KNOCK_PRONE, 0, target.index)]
-    if board.kind == AREAS or target.has(FALLING):
+    effects = [Option(KNOCK_PRONE, 0, target.index)] if _can_be_floored(target) else []
+    if board.kind == AREAS or target.has(FALLING) or target.is_flagged(IMMOVABLE | SWALLOWED):
         return effects
     beside_wall = board.has_thin_walls and any(
         _is_by_a_thin_wall(board, cell) for cell in board.cells_of(target.position)
@@ -170,7 +175,7 @@ class Shove(ActionOnFoe[RhodUnit]):
     def can_target(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         if not can_touch(battle, unit, target):
             return False
-        return target.stance is not PRONE or len(_effects(battle, unit, target)) > 0
+        return _can_be_floored(target) or len(_effects(battle, unit, target)) > 0
 
     def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         if not wrestle(battle, unit, target, 0):

@@ -32,7 +32,7 @@ class Reload(WeaponHandling[RhodUnit, Weapon]):
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
         loaded = unit.amount(self.weapon.loaded)
         return (
-            (loaded == 0) == self.when_empty
+            (loaded < self.weapon.shots) == self.when_empty
             and loaded < self._full_load(unit)
             and unit.has_at_hand(self.weapon)
         )
@@ -74,7 +74,9 @@ class SwapWeapon(WeaponHandling[RhodUnit, Weapon]):
         self.index = index
 
     def is_ready(self, battle: Battle, unit: RhodUnit) -> bool:
-        return unit.held != self.index and (self.weapon.hands < 2 or unit.grappling == NOBODY)
+        return unit.held != self.index and (
+            self.weapon.fewest_hands < 2 or unit.grappling == NOBODY
+        )
 
     def perform(self, battle: Battle, unit: RhodUnit, option: Option) -> bool:
         super().perform(battle, unit, option)

@@ -62,7 +62,7 @@ def _numbers(model: schema.Creature, unit: RhodUnit) -> Iterator[Number]:
     yield derived(model, "initiative", "Initiative", sheet.initiative, working)
     yield plain(model, "speed", sheet.speed, "Feet in a Maneuver")
     yield Number("Stance", model.stance, _STANCES[model.stance])
-    for written, weapon in zip(model.weapons, unit.creature.weapons, strict=True):
+    for (_, written), weapon in zip(model.every_weapon(), unit.creature.weapons, strict=True):
         yield from _weapon_numbers(written, weapon, unit)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from affray.rules.rhod.unit import ABILITIES, DAMAGE_TYPES, DEFENCES
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, WeaponKeys
 from affray.sim.spec.schema import (
     AlsoCalled,
     MistakeAt,
@@ -89,7 +89,7 @@ class Ammunition(Model):
     damage_type: DamageType | None = None
 
 
-class Weapon(Harm):
+class Weapon(Harm, WeaponKeys):
     name: Name
     skill: Word | None = None
     ability: Annotated[str, one_of("ability", ABILITIES)] | None = None
@@ -97,6 +97,7 @@ class Weapon(Harm):
     hands: Annotated[int, Field(ge=0, le=2)] | None = None
     ammunition: Annotated[Ammunition, _short_for("count", int)] | None = None
     capacity: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    shots: Annotated[int, Field(ge=1, le=100_000)] | None = None
     jams_on: Annotated[int, Field(ge=0, le=20)] = 0
     unjam_dc: Annotated[int, Field(ge=0, le=100)] = 10
     to_hit: Bonus | None = None
@@ -116,6 +117,21 @@ class Weapon(Harm):
         if self.ammunition is None and (self.capacity or self.jams_on):
             raise ValueError(
                 "'capacity' and 'jams_on' are for a weapon with 'ammunition'; add a count"
+            )
+        if self.shots is not None and self.ammunition is None:
+            raise MistakeAt("shots", "this is the 'ammunition' that an attack spends; add a count")
+        if self.capacity is not None and (self.shots or 1) > self.capacity:
+            raise MistakeAt("shots", "this is more than the weapon's 'capacity'; lower it")
+        return self
+
+    @model_validator(mode="after")
+    def _has_one_supply(self) -> Self:
+        modes = self.in_every_mode()
+        if len({(m.ammunition.count, m.capacity, m.unjam_dc) for m in modes if m.ammunition}) > 1:
+            raise MistakeAt(
+                "modes",
+                "they share one count of 'ammunition', one 'capacity' and one 'unjam_dc'; "
+                "for a mode that spends more, write 'shots'",
             )
         return self
 
@@ -204,12 +220,12 @@ class Creature(CreatureBase):
             raise ValueError("give either 'armoring' or the 'armour' that it comes from, not both")
         known = [*DEFENCES, *WEAPON_SKILLS, *OTHER_SKILLS]
         for skill in self.skills:
-            if skill not in known and all(weapon.skill != skill for weapon in self.weapons):
+            if skill not in known and all(mode.skill != skill for _, mode in self.every_weapon()):
                 raise MistakeAt(f"skills.{skill}", f"unknown skill; {suggest(skill, known)}")
-        for index, weapon in enumerate(self.weapons):
+        for main, weapon in self.every_weapon():
             if weapon.skill not in (None, *known, *self.skills):
                 raise MistakeAt(
-                    f"weapons.{index}.skill",
+                    f"weapons.{self.weapons.index(main)}.skill",
                     f"unknown skill {weapon.skill!r}; if it is your own, list it in 'skills', "
                     f"or else {suggest(weapon.skill, WEAPON_SKILLS)}",
                 )

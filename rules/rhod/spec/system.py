@@ -17,7 +17,7 @@ from affray.rules.rhod.conditions import NEEDS
 from affray.rules.rhod.distances import FEET_A_CELL, cells_in
 from affray.rules.rhod.engaged import ENGAGE
 from affray.rules.rhod.mechanics import AILMENTS, RhodMechanics
-from affray.rules.rhod.morale import morale
+from affray.rules.rhod.morale import DAUNTLESS, morale
 from affray.rules.rhod.spec import schema
 from affray.rules.rhod.spec.card import CARD
 from affray.rules.rhod.stances import RUN, STANCES
@@ -49,7 +49,7 @@ def build_rules(graph: Graph, rulings: schema.Rulings) -> Rules:
     for index, cell in enumerate(board.positions):
         if cell.ground.light == BLINDING:
             router.avoid(index)
-    rules = RollHighOrDie(board, router, RhodMechanics(board))
+    rules = RollHighOrDie(board, router, RhodMechanics(board, rulings.morale_dc))
     rules.door_cost = 1  # Interact
     return rules
 
@@ -68,6 +68,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
         (stance, True),
         (ENGAGE, "engage" in model.traits or rulings.melee_engages),
         (morale(rulings.morale_dc), rulings.morale and "fearless" not in model.traits),
+        (DAUNTLESS, "fearless" in model.traits),
         (LIGHTING, board.has_odd_light),
         (HIGH_GROUND, board.has_heights or board.has_layers),
         (BREATH, board.layout.has_airless),
@@ -79,7 +80,7 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     for weapon in model.weapons:
         menu += _arm(creature, weapon, board)
     creature.first_held = next(
-        (i for i, weapon in enumerate(creature.weapons) if weapon.hands), NOBODY
+        (i for i, weapon in enumerate(creature.weapons) if weapon.fewest_hands), NOBODY
     )
     for equipment in model.equipment:
         menu += _equip(creature, equipment, board)
@@ -101,8 +102,10 @@ def _describe_harm(weapon: Weapon, harm: schema.Harm, board: Board, tags: list[T
     weapon.tags = TraitSet(tags) if tags else None
 
 
-def _arm(creature: Creature, model: schema.Weapon, board: Board) -> list[Action[Any]]:
-    """Give a creature a weapon, and return the actions that come with it."""
+def _build_mode(
+    creature: Creature, model: schema.Weapon, supplied: Weapon | None, board: Board
+) -> Weapon:
+    """One mode of a weapon. `supplied` is an earlier mode that has ammunition, if any."""
     ammunition = model.ammunition
     damage = ammunition.damage if ammunition and model.damage is None else model.damage
     # Without a skill or an ability of its own, these matter only to a helper's roll.
@@ -117,21 +120,41 @@ def _arm(creature: Creature, model: schema.Weapon, board: Board) -> list[Action[
     weapon.hands = model.hands if model.hands is not None else 2 if weapon.is_ranged else 1
     weapon.capacity = model.capacity or 0
     weapon.unjam_dc = model.unjam_dc
+    weapon.shots = model.shots or 1
     if ammunition is not None:
         weapon.damage_type = ammunition.damage_type or ""
-        weapon.load(creature.resources, ammunition.count)
+        if supplied is None:
+            weapon.load(creature.resources, ammunition.count)
+        else:
+            weapon.share_supply_of(supplied)
     _describe_harm(
         weapon, model, board, [weapon_tags.jams(weapon, model.jams_on)] if model.jams_on else []
     )
+    return weapon
+
+
+def _arm(creature: Creature, model: schema.Weapon, board: Board) -> list[Action[Any]]:
+    """Give a creature a weapon in all its modes, and return the actions that come with it."""
     index = len(creature.weapons)
-    creature.weapons.append(weapon)
-    actions: list[Action[Any]] = [WeaponAttack(weapon, index == 0), Approach(weapon, index == 0)]
-    if model.jams_on:
-        actions.append(Unjam(weapon))
-    if weapon.capacity:
-        actions += [Reload(weapon, when_empty=True), Reload(weapon, when_empty=False)]
-    if weapon.hands:
-        actions.append(SwapWeapon(weapon, index))
+    written = model.in_every_mode()
+    supplied = None
+    actions: list[Action[Any]] = []
+    for each in written:
+        mode = _build_mode(creature, each, supplied, board)
+        supplied = supplied or (mode if mode.uses_ammunition else None)
+        is_first = not creature.weapons
+        actions += [WeaponAttack(mode, is_first), Approach(mode, is_first)]
+        creature.weapons.append(mode)
+    modes = creature.weapons[index:]
+    for mode in modes:
+        mode.number = index
+        mode.fewest_hands = modes[0].hands and max(1, min(each.hands for each in modes))
+    if supplied is not None and any(each.jams_on for each in written):
+        actions.append(Unjam(supplied))
+    if supplied is not None and supplied.capacity:
+        actions += [Reload(supplied, when_empty=True), Reload(supplied, when_empty=False)]
+    if modes[0].hands:
+        actions.append(SwapWeapon(modes[0], index))
     return actions
 
 
