@@ -14,6 +14,7 @@ from affray.sim.kit.itemising import (
     credit,
 )
 from affray.sim.kit.modifiers import set_to_zero
+from affray.sim.kit.senses import sees_in_the_dark
 
 
 def _enhance(battle: Battle, owner: TerraUnit, roll: Roll) -> None:
@@ -62,7 +63,8 @@ def _shelter(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
     has_cover = (
         is_shot and battle.board.cover_from(attack.actor.position, owner.position) != NO_COVER
     )
-    if has_cover or battle.board.ground(owner.position).light == DARK:
+    is_dark = battle.board.ground(owner.position).light == DARK
+    if has_cover or (is_dark and not sees_in_the_dark(battle, attack.actor, owner)):
         attack.is_impaired = True
         credit(battle, attack, "cover" if has_cover else "darkness")
 

@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import mypyc_attr
 
 from affray.rules.terra.unit import TerraUnit, Weapon
+from affray.sim.core.battle import NO_CAUSE
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.items import AGAINST
 from affray.sim.core.log import NO_FACES
@@ -32,6 +33,7 @@ class Roll(Event[TerraUnit]):
         self.to_beat = 0  # the highest success already rolled on an attack's target
         self.face = 0  # the die that counted
         self.faces = NO_FACES
+        self.cause = NO_CAUSE  # the logged attack, while its Harm waits for the other rolls
 
     def numbers(self) -> dict[str, int]:
         return {

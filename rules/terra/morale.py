@@ -6,10 +6,11 @@ from typing import Final
 
 from affray.rules.terra.conditions import CURIOUS, WARY
 from affray.rules.terra.hooks import HARMED
-from affray.rules.terra.rolls import FAILURE, make, save_roll
+from affray.rules.terra.rolls import FAILURE, chance_to_save, make, save_roll
 from affray.rules.terra.unit import RESOLVE, RESOURCES, TerraUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Event
+from affray.sim.core.restrictions import FEARLESS
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import ABSENT, FLEEING, NOBODY, SURRENDERED, Unit
 from affray.sim.dice.streams import MORALE
@@ -29,9 +30,25 @@ def _steadying_resolve(battle: Battle, unit: TerraUnit) -> int:
     return unit.abilities[RESOLVE]
 
 
+def _saves(battle: Battle, unit: TerraUnit, resolve: int) -> bool:
+    return make(battle, save_roll(battle, unit, resolve, MORALE), RESOLVE, "morale") != FAILURE
+
+
 def _test_morale(battle: Battle, unit: TerraUnit, resolve: int) -> None:
-    if make(battle, save_roll(battle, unit, resolve, MORALE), RESOLVE, "morale") == FAILURE:
+    if not (unit.is_flagged(FEARLESS) or _saves(battle, unit, resolve)):
         battle.set_status(unit, FLEEING, "morale")
+
+
+def holds_morale(battle: Battle, unit: TerraUnit) -> bool:
+    return _saves(battle, unit, _steadying_resolve(battle, unit))
+
+
+def chance_to_hold_morale(battle: Battle, unit: TerraUnit) -> float:
+    return chance_to_save(battle, unit, _steadying_resolve(battle, unit))
+
+
+def forgive_saves(unit: TerraUnit) -> None:
+    unit.set_amount(_SAVES_OWED, 0)
 
 
 def _starting_number(battle: Battle, side: int) -> int:
@@ -40,7 +57,9 @@ def _starting_number(battle: Battle, side: int) -> int:
     rounds = [
         max(1, slots[unit.index].arrives)
         for unit in battle.units
-        if unit.side == side and unit.status != ABSENT and slots[unit.index].summoner == NOBODY
+        if slots[unit.index].side == side
+        and unit.status != ABSENT
+        and slots[unit.index].summoner == NOBODY
     ]
     return rounds.count(min(rounds))
 
@@ -83,6 +102,8 @@ def _falter_alone(battle: Battle, owner: TerraUnit, harm: Event[Unit]) -> None:
 
 
 HAS_MORALE: Final = Trait("morale", HARMED.as_actor(_falter_alone))
+DAUNTLESS: Final = Trait("fearless")
+DAUNTLESS.flags = FEARLESS
 
 
 def roll_reaction(battle: Battle, side: int) -> None:

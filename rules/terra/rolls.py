@@ -7,10 +7,14 @@ from typing import Final
 from affray.rules.terra.hooks import ABOUT_TO_ROLL, ANY_ROLL, Roll
 from affray.rules.terra.unit import ABILITIES, TerraUnit
 from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import RollEvent
+from affray.sim.core.items import AGAINST
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.dice.notation import MOST_SIDES
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.attacks import review_attack, set_aside
 from affray.sim.kit.itemising import (
+    add_item,
     list_items,
 )
 from affray.sim.kit.log_entries import record_check
@@ -45,6 +49,36 @@ def throw(battle: Battle, roll: Roll) -> int:
             roll.face = second
     roll.faces = battle.take_faces()
     return _result(roll, roll.face)
+
+
+def throw_under_review(battle: Battle, roll: Roll, review: RollEvent) -> int:
+    """`throw`, for an attack that abilities may change. What they add goes on its limit."""
+    if not ABOUT_TO_ROLL.announce(battle, roll):
+        return FAILURE
+    while True:
+        throws = [
+            [battle.roll(roll.actor.index, roll.purpose, sides) for sides in roll.dice]
+            for _ in range(1 if roll.is_enhanced == roll.is_impaired else 2)
+        ]
+        roll.faces = battle.take_faces()
+        # The roll succeeds for as long as its limit reaches this die.
+        lowest = [min(faces) for faces in throws]
+        deciding = min(lowest) if roll.is_enhanced else max(lowest)
+        change = review_attack(battle, review, roll.limit - deciding)
+        if not review.is_rolled_again:
+            break
+        set_aside(battle, roll.actor, _die_that_counts(roll, throws), roll.faces)
+    change = max(change, -roll.limit)
+    add_item(battle, roll, "abilities", change, AGAINST)
+    roll.limit += change
+    roll.face = _die_that_counts(roll, throws)
+    return _result(roll, roll.face)
+
+
+def _die_that_counts(roll: Roll, throws: list[list[int]]) -> int:
+    best = [max([_result(roll, face) for face in faces]) for faces in throws]
+    result = max(best) if roll.is_enhanced else min(best)
+    return throws[best.index(result)][0] if result == FAILURE else result
 
 
 def results(roll: Roll) -> Distribution:

@@ -20,7 +20,7 @@ from affray.sim.core.units import DEAD, NOBODY, Unit
 from affray.sim.dice.streams import ORDER
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.kit.moves import A_MOVE, router_by_moves, run_if_fleeing
-from affray.sim.kit.turns import next_action, repeat_next_round
+from affray.sim.kit.turns import end_turn, next_action, repeat_next_round
 
 PHASE: Final = FIRST_OF_RULES
 _FIRST: Final = -1
@@ -86,13 +86,18 @@ def _roll_initiative(battle: Battle, unit: TerraUnit) -> None:
 
 
 def _play_phase(battle: Battle, members: list[TerraUnit]) -> None:
-    phase = battle.record("phase", NOBODY, "phase", detail=battle.encounter.sides[members[0].side])
+    side = battle.encounter.slots[members[0].index].side  # a thrall keeps its phase
+    phase = battle.record("phase", NOBODY, "phase", detail=battle.encounter.sides[side])
+    acted: list[TerraUnit] = []
     for member in members:
         battle.cause = phase
         if member.is_active() and not battle.is_decided():
             _take_turn(battle, member, phase)
+            acted.append(member)
     battle.cause = phase
     resolve_attacks(battle, members)
+    for member in acted:  # a turn lasts until its attack has landed
+        end_turn(battle, member, phase)
     settle_morale(battle)
 
 

@@ -29,21 +29,43 @@ class Weapon(WeaponBase):
     def __init__(self, name: str, dice: list[int], reach: int) -> None:
         super().__init__(name, reach)
         self.dice = dice  # the sides of each; two weapons have two
-        self.is_ranged = False
         self.ability = PROWESS
+        self.bonus = 0  # to that ability, if it stands in for an ability's roll to hit
         self.harms = PROWESS
         self.ignores_armour = False
         self.radius = -1  # of its blast
         self.qualities: TraitSet | None = None
 
 
+NO_ATTACKS: Final[list[tuple[int, Weapon]]] = []
+
+
 @final
-@mypyc_attr(acyclic=True)
 class Sheet:
     def __init__(self, stats: dict[str, int]) -> None:
         self.grit = stats["grit"]
         self.armour = stats["armour"]
         self.abilities = [stats[ability] for ability in ABILITIES]
+        self.full_health = self.grit + self.abilities[PROWESS]
+        self.undrained: Sheet | None = None
+        self._stats = stats
+        self._drained: dict[object, Sheet] | None = None
+
+    def less(self, name: str, points: int) -> Sheet:
+        """The sheet with points drained from one of its stats, or given back if negative."""
+        if points == 0:
+            return self
+        whole = self.undrained or self
+        stats = {**self._stats, name: self._stats[name] - points}
+        key = frozenset(stats.items())
+        if whole._drained is None:
+            whole._drained = {}
+        sheet = whole._drained.get(key)
+        if sheet is None:
+            sheet = whole._drained[key] = Sheet(stats)
+            sheet.undrained = whole
+            sheet.full_health = whole.full_health  # so that a drain counts as harm
+        return sheet
 
 
 @final
@@ -76,6 +98,8 @@ class TerraUnit(Unit):
         # The attack that it has declared in this phase.
         self.aimed_at = NOBODY
         self.aimed_with = creature.weapons[0]
+        self.volley = NO_ATTACKS  # the targets and weapons of an ability's attacks, until rolled
+        self.criticals = 0  # the saves against critical harm that it has failed
 
     def clone(self) -> TerraUnit:
         twin = TerraUnit(self.index, self.side, self.creature, self.sheet)
@@ -85,10 +109,12 @@ class TerraUnit(Unit):
         twin.phase = self.phase
         twin.aimed_at = self.aimed_at
         twin.aimed_with = self.aimed_with
+        twin.volley = self.volley
+        twin.criticals = self.criticals
         return twin
 
     def share_of(self, points: int) -> float:
-        return points / (self.sheet.grit + self.sheet.abilities[PROWESS])
+        return points / self.sheet.full_health
 
     def health(self) -> float:
         return min(1.0, self.staying_power())

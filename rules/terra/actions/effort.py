@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.terra.attack import declared_on, forecast_gain
-from affray.rules.terra.damage import add_harm, harm
+from affray.rules.terra.damage import add_harm, harm, harm_felt
 from affray.rules.terra.hooks import ABOUT_TO_ROLL, Roll
 from affray.rules.terra.rolls import results
 from affray.rules.terra.unit import RESOLVE, TerraUnit
@@ -30,7 +30,9 @@ def _forecast_effort(battle: Battle, unit: TerraUnit, event: Roll) -> Forecast:
     forecast = Forecast(results(enhanced).at_least(1))
     strain = Forecast()
     for face in range(1, EFFORT_DIE + 1):
-        add_harm(battle, strain, unit, face, RESOLVE, 1 / EFFORT_DIE)
+        add_harm(
+            battle, strain, unit, harm_felt(unit, face, RESOLVE, "", None), RESOLVE, 1 / EFFORT_DIE
+        )
     forecast.risk = strain.harm
     forecast.taken = strain.dealt  # by its own panic
     stands = 1.0 - strain.finish

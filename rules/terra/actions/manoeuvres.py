@@ -40,6 +40,9 @@ def gains_by_new_grit(unit: TerraUnit) -> bool:
 
 def roll_grit(battle: Battle, unit: TerraUnit) -> None:
     unit.grit = battle.roll_formula(unit.index, SETUP, _grit_dice(unit))
+    whole = unit.sheet.undrained
+    if whole is not None and unit.sheet.grit < whole.grit:
+        unit.grit = min(unit.grit, unit.sheet.grit)
     battle.record("stat", unit.index, "grit", total=unit.grit)
 
 
@@ -49,7 +52,9 @@ class Outmanoeuvre(ActionOnFoe[TerraUnit]):
 
     def can_target(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
         is_open = target.is_fighting() and not target.has(OUTMANOEUVRED)
-        return is_open and is_beside(battle, unit, target)
+        return (
+            is_open and is_beside(battle, unit, target) and not target.is_immune_to(OUTMANOEUVRED)
+        )
 
     def perform_on(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
         if not contest(battle, unit, target, PROWESS):

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from affray.rules.terra.unit import ABILITIES
 from affray.sim.dice.notation import parse
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, WeaponKeys
 from affray.sim.spec.schema import Model, Name, Notation, Word, distinct_names, one_of, stat
 
 Score = Annotated[int | str, stat(0, 100)]
@@ -38,7 +38,7 @@ class OnCritical(Model):
     horrifies: Notation | None = None
 
 
-class Weapon(Model):
+class Weapon(WeaponKeys):
     name: Name
     damage: Annotated[str, AfterValidator(_check_weapon_dice)]
     ability: Annotated[str, one_of("ability", ABILITIES)] = "prowess"

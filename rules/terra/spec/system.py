@@ -7,7 +7,7 @@ from affray.rules.terra.actions.effort import MAKES_EFFORTS
 from affray.rules.terra.actions.manoeuvres import OUTMANOEUVRE, RETREAT, SAYONARA, STABILISE
 from affray.rules.terra.attack import WeaponAttack
 from affray.rules.terra.conditions import DETACHMENT, ENHANCED, IMPAIRED, SURROUNDINGS
-from affray.rules.terra.morale import HAS_MORALE
+from affray.rules.terra.morale import DAUNTLESS, HAS_MORALE
 from affray.rules.terra.spec import schema
 from affray.rules.terra.spec.card import CARD
 from affray.rules.terra.turns import Terra
@@ -41,10 +41,12 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     creature.traits = those_that_apply(
         (MAKES_EFFORTS, model.pc),
         (HAS_MORALE, not (model.pc or model.fearless)),
+        (DAUNTLESS, model.fearless and not model.pc),  # the flag would spare a PC the Panic table
         (DETACHMENT, model.detachment),
         (SURROUNDINGS, board.has_cover or board.has_odd_light),
     )
-    written = model.weapons or [schema.Weapon(name="bare hands", damage="d4", impaired=True)]
+    modes = [mode for _, mode in model.every_weapon()]
+    written = modes or [schema.Weapon(name="bare hands", damage="d4", impaired=True)]
     creature.weapons = [_build_weapon(weapon, board) for weapon in written]
     creature.menu = [END_TURN]
     for index, weapon in enumerate(creature.weapons):
