@@ -120,7 +120,7 @@ class Split(Effect):
     def _share(self, battle: Battle, owner: Unit, others: int) -> float:
         """Each piece's health, or 0 if there is too little to go round."""
         least = owner.clone()
-        battle.rules.mechanics.set_health(least, 0.0)
+        battle.rules.mechanics.set_health(least, 1e-9)  # 0 may leave more than one point
         share = owner.health() / (others + 1)
         return share if others > 0 and share >= least.health() else 0.0
 
