@@ -17,16 +17,18 @@ _NOTHING: Final = parse(0)
 class Amount:
     """Dice plus a sum, which rounds down."""
 
-    def __init__(self, dice: Formula, expression: Expression | None = None) -> None:
+    def __init__(
+        self, dice: Formula, expression: Expression | None = None, stream: int = DAMAGE
+    ) -> None:
         self.dice = dice
         self.expression = expression
-        self.stream = DAMAGE  # of its owner's dice
+        self.stream = stream  # of its owner's dice
 
     def plus(self, more: Formula, times: int) -> Amount:
         dice = Formula(
             self.dice.terms + more.terms * times, self.dice.constant + more.constant * times
         )
-        return Amount(dice, self.expression)
+        return Amount(dice, self.expression, self.stream)
 
     def _sum(self, context: EvalContext) -> int:
         if self.expression is None:

@@ -225,6 +225,10 @@ class Cure(Effect):
             else:
                 context.battle.wear_off(target, effect.serial)
 
+    def apply_preview(self, context: EvalContext, preview: Unit) -> None:
+        for effect in self._ended(context, preview):
+            preview.set_effects(with_change(preview.effects, effect, 0, None), effect.definition)
+
     def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
         score_ending(context, target, self._ended(context, target), forecast)
 
