@@ -13,7 +13,7 @@ from affray.rules.rhod.damage import (
     hurt,
     next_wound_brings_a_death_call,
 )
-from affray.rules.rhod.distances import can_make_out, can_target
+from affray.rules.rhod.distances import can_target
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
     CHECK_MADE,
@@ -65,7 +65,10 @@ def _modify(battle: Battle, attack: Attack) -> None:
         grade = battle.board.cover_from(attack.actor.position, attack.target.position)
         if grade >= SOFT_COVER:
             attack.cover = HIGH_COVER if grade >= HEAVY_COVER else LOW_COVER
-    credit_training(battle, attack)
+    if attack.weapon.aims_by_ability:
+        credit_training(battle, attack)
+    else:
+        credit(battle, attack, attack.weapon.name)
     ATTACK_ROLL.ask(battle, attack)
     credit_stat(battle, attack, ACCURACY, attack.bonus, TOTAL, attack.weapon)
     attack.bonus = ACCURACY.of_attack(
@@ -83,9 +86,6 @@ def _add_edge(battle: Battle, attack: Attack) -> None:
     credit_edge(battle, attack, weapon)
     attack.advantage = attack.advantage or has_advantage(battle, attacker, target, weapon)
     attack.disadvantage = attack.disadvantage or has_disadvantage(battle, attacker, target, weapon)
-    if not can_make_out(battle, attacker, target):  # only an ability can be aimed so
-        attack.disadvantage = True
-        credit(battle, attack, "blindness")
 
 
 def _damage_bonus(battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon) -> int:

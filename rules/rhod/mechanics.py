@@ -10,7 +10,7 @@ from affray.rules.rhod.attack import WeaponAttack, chance_to_hit, roll_to_hit
 from affray.rules.rhod.checks import chance_to_reach, make
 from affray.rules.rhod.conditions import BLINDED, DAZED, EXHAUSTED
 from affray.rules.rhod.damage import forecast_damage, hurt, spend_hit_die
-from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
+from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS, can_make_out
 from affray.rules.rhod.engaged import ENGAGED
 from affray.rules.rhod.hooks import CHECK_ROLL, Attack, Check
 from affray.rules.rhod.morale import morale_check
@@ -19,6 +19,7 @@ from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING, SHORTEST_FALL, di
 from affray.rules.rhod.unit import (
     ABILITIES,
     BY_DEFENCE,
+    CONSTITUTION,
     DAMAGE_TYPES,
     DEFENCES,
     DEXTERITY,
@@ -57,13 +58,17 @@ def _save(battle: Battle, unit: RhodUnit, defence: str) -> Check:
     return check
 
 
-def _attack_of(attacker: RhodUnit, target: RhodUnit, test: AttackTest) -> Attack:
+def _attack_of(battle: Battle, attacker: RhodUnit, target: RhodUnit, test: AttackTest) -> Attack:
     weapon = test.native
     if not isinstance(weapon, Weapon):
         weapon = test.native = Weapon(test.weapon.name, "attack", DEXTERITY, 0, parse(0))
         weapon.stand_in_for(test.weapon)
         weapon.aims_by_ability, weapon.proficiency = False, test.bonus
-    return Attack(attacker, target, weapon, DEFENCES.index(test.against))
+    attack = Attack(attacker, target, weapon, DEFENCES.index(test.against))
+    if not can_make_out(battle, attacker, target):
+        attack.disadvantage = True
+        add_item(battle, attack, "blindness", 1, "disadvantage")
+    return attack
 
 
 @final
@@ -121,12 +126,12 @@ class RhodMechanics(Mechanics[RhodUnit]):
         return forecast_damage(target, amounts, damage_type, False, 1.0, weapon)
 
     def attack(self, battle: Battle, attacker: RhodUnit, target: RhodUnit, test: AttackTest) -> int:
-        return HIT if roll_to_hit(battle, _attack_of(attacker, target, test)) else MISS
+        return HIT if roll_to_hit(battle, _attack_of(battle, attacker, target, test)) else MISS
 
     def chance_to_hit(
         self, battle: Battle, attacker: RhodUnit, target: RhodUnit, test: AttackTest
     ) -> float:
-        return chance_to_hit(battle, _attack_of(attacker, target, test))
+        return chance_to_hit(battle, _attack_of(battle, attacker, target, test))
 
     def can_attack_with(self, battle: Battle, unit: RhodUnit, attack: Action[Any]) -> bool:
         if isinstance(attack, WeaponAttack):
@@ -151,6 +156,9 @@ class RhodMechanics(Mechanics[RhodUnit]):
         while unit.sheet.vitality == 0 and unit.sheet.lost(MAX_HEALTH) > 0:
             unit.sheet = unit.sheet.less(MAX_HEALTH, -1)
         unit.wounds = min(unit.wounds, unit.sheet.constitution - 1)
+        if unit.has_fallen():  # or it would come back dying, and too Exhausted to act
+            unit.wounds = min(unit.wounds, max(0, unit.sheet.modifiers[CONSTITUTION]))
+            battle.lift(unit, EXHAUSTED)
 
     def take_form(self, unit: RhodUnit, model: RhodUnit) -> None:
         stance = model.creature.stance if unit.stance is unit.creature.stance else unit.stance
