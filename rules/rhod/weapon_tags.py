@@ -12,18 +12,22 @@ from affray.rules.rhod.hooks import (
     ForecastEvent,
 )
 from affray.rules.rhod.unit import RhodUnit, Weapon
+from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.lasting import ApplyEffect
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.traits import Trait
 
 
 def inflicts(condition: EffectDef, stacks: int, rounds: int) -> Trait:
+    effect = ApplyEffect(condition, stacks, rounds, None)
+
     def impose(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
         if attack.target.is_active():
-            battle.impose(attack.target, condition, stacks, rounds, owner.index)
+            effect.apply(EvalContext(battle, owner, attack.target), attack.target)
 
     def forecaster(battle: Battle, owner: RhodUnit, event: ForecastEvent) -> None:
-        event.target.add_stacks(condition, stacks)
+        effect.apply_preview(EvalContext(battle, owner, event.target), event.target)
 
     return Trait(
         f"inflicts {condition.name}", HIT.as_actor(impose), FORECAST_HIT.as_actor(forecaster)

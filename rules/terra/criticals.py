@@ -2,40 +2,52 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final
 
-from affray.rules.terra.damage import harm
 from affray.rules.terra.hooks import CRITICAL_HARM, Roll
-from affray.rules.terra.unit import INSIGHT, TerraUnit, units_of
+from affray.rules.terra.unit import TerraUnit, units_of
+from affray.sim.abilities.amounts import Amount
+from affray.sim.abilities.effects import Effect
+from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.falling import Kill
+from affray.sim.abilities.health import Damage, Healing
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Trait
-from affray.sim.core.units import DEAD
 from affray.sim.dice.notation import Formula
-from affray.sim.dice.streams import DAMAGE
 from affray.sim.kit.actions import is_fighting_ally
-from affray.sim.kit.healing import heal
 
 
-def _kill(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
-    battle.set_status(attack.target, DEAD, "slain")
+def _on_critical(
+    name: str, effect: Effect, affects: Callable[[Battle, Roll, TerraUnit], bool]
+) -> Trait:
+    def apply(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
+        for unit in units_of(battle):
+            if affects(battle, attack, unit):
+                effect.apply(EvalContext(battle, owner, attack.target), unit)
+
+    return Trait(name, CRITICAL_HARM.as_actor(apply))
 
 
-KILLS: Final = Trait("kills", CRITICAL_HARM.as_actor(_kill))
+def _is_the_victim(battle: Battle, attack: Roll, unit: TerraUnit) -> bool:
+    return unit is attack.target
+
+
+def _is_the_attacker(battle: Battle, attack: Roll, unit: TerraUnit) -> bool:
+    return unit is attack.actor
+
+
+def _is_a_witness(battle: Battle, attack: Roll, unit: TerraUnit) -> bool:
+    victim = attack.target
+    return is_fighting_ally(victim, unit) and battle.board.sees(unit.position, victim.position)
+
+
+KILLS: Final = _on_critical("kills", Kill(), _is_the_victim)
 
 
 def feeds(grit: Formula) -> Trait:
-    def feed(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
-        heal(battle, owner, owner, "feeding", battle.roll_formula(owner.index, DAMAGE, grit))
-
-    return Trait("feeds", CRITICAL_HARM.as_actor(feed))
+    return _on_critical("feeds", Healing("feeding", Amount(grit)), _is_the_attacker)
 
 
 def horrifies(stress: Formula) -> Trait:
-    def horrify(battle: Battle, owner: TerraUnit, attack: Roll) -> None:
-        victim = attack.target
-        for unit in units_of(battle):
-            if is_fighting_ally(victim, unit) and battle.board.sees(unit.position, victim.position):
-                amount = max(0, battle.roll_formula(owner.index, DAMAGE, stress))
-                harm(battle, owner, unit, amount, INSIGHT)
-
-    return Trait("horrifies", CRITICAL_HARM.as_actor(horrify))
+    return _on_critical("horrifies", Damage(Amount(stress), "stress", None), _is_a_witness)

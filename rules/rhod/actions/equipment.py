@@ -7,6 +7,10 @@ from typing import final
 from affray.rules.rhod.attack import forecast_attack, strike
 from affray.rules.rhod.distances import can_target, can_touch
 from affray.rules.rhod.unit import RhodUnit, Weapon
+from affray.sim.abilities.amounts import Amount
+from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.health import Healing
+from affray.sim.abilities.lasting import Cure
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import (
@@ -24,7 +28,6 @@ from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
 from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change
-from affray.sim.kit.healing import heal, score_healing
 
 
 @final
@@ -90,8 +93,8 @@ class TendingStep(ActionOnAlly[RhodUnit]):
         super().__init__("interact", SUPPORT | HEAL if heals.highest > 0 else SUPPORT, 1)
         self.item = item
         self.step = len(item.steps)
-        self.heals = heals
-        self.cures = cures
+        self.healing = Healing(item.name, Amount(heals, None, CHECK)) if heals.highest > 0 else None
+        self.cures = [Cure([condition], [], []) for condition in cures]
         self.is_scarce = item.has_charges
         self.detail = f"{verb} {item.name}"
 
@@ -103,19 +106,21 @@ class TendingStep(ActionOnAlly[RhodUnit]):
 
     def perform_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> bool:
         self.item.advance(unit)
-        if self.heals.highest > 0:
-            rolled = battle.roll_formula(unit.index, CHECK, self.heals)
-            heal(battle, unit, target, self.item.name, rolled)
-        for condition in self.cures:
-            battle.lift(target, condition)
+        context = EvalContext(battle, unit, target)
+        if self.healing is not None:
+            self.healing.apply(context, target)
+        for cure in self.cures:
+            cure.apply(context, target)
         return True
 
     def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
+        context = EvalContext(battle, unit, target)
         preview = target.clone()
-        for condition in self.cures:
-            preview.set_stacks(condition, 0)
+        for cure in self.cures:
+            cure.apply_preview(context, preview)
         forecast = forecast_change(battle, unit.side, target, preview)
-        score_healing(battle, unit.side, target, preview, self.heals.distribution(), forecast)
+        if self.healing is not None:
+            self.healing.forecast(context, target, forecast)
         return forecast
 
 
