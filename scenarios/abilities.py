@@ -119,7 +119,6 @@ def _describe(
         trait = Trait("defences")
         add_defences(trait, defences, definitions)
         template.traits = template.traits.plus(trait)
-        template.immune_states = [each for each in defences[0] or () if isinstance(each, str)]
         definitions.is_in_use = True
     written = {mode.name: (main, mode) for main, mode in CreatureBase.every_weapon(creature)}
     for weapon in template.every_weapon():

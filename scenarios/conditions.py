@@ -90,5 +90,6 @@ def add_defences(
             trait.flags |= restrictions.CHANGES_DAMAGE
             if kind == IMMUNE and isinstance(entry, str):
                 trait.flags |= IMMUNITIES.get(entry, 0)
+                trait.blocked_states.append(entry)
                 trait.blocks += effects_called(entry, definitions)
     trait.flags |= restrictions.BLOCKS_EFFECTS if trait.blocks else 0

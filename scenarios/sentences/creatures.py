@@ -61,7 +61,7 @@ def describe_traits(creature: CreatureBase, idiom: Idiom) -> Iterator[tuple[str,
         yield "Senses", sentence(f"it has {listed(senses)}")
     for name, resource in (common(creature, "resources") or {}).items():
         yield words(name), _resource(resource)
-    for key, text in _defences(creature.common):
+    for key, text in _defences(lambda key: common(creature, key)):
         yield _DEFENCES[key][0], sentence(f"it {text}")
     yield from _weapons(creature)
 

@@ -154,11 +154,11 @@ class ApplyState(Effect):
         self.state = state
 
     def apply(self, context: EvalContext, target: Unit) -> None:
-        if self.state not in context.battle.template_of(target).immune_states:
+        if self.state not in target.traits.blocked_states:
             context.battle.rules.mechanics.start_in(context.battle, target, self.state)
 
     def apply_preview(self, context: EvalContext, preview: Unit) -> None:
-        if self.state not in context.battle.template_of(preview).immune_states:
+        if self.state not in preview.traits.blocked_states:
             context.battle.rules.mechanics.preview_state(preview, self.state)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.actions import AbilityAction, is_several_attacks
@@ -15,6 +15,8 @@ from affray.sim.core.combat_hooks import THREAT, DamageEvent, Threat
 from affray.sim.core.options import FORECAST_ATTACK, AttackForecast, Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+
+_MOST_DETERRED: Final = 0.4  # of an attack's harm
 
 
 @final
@@ -73,8 +75,9 @@ class Riders:
             elif ability.covers(battle, owner, attack.actor, attack.actor):
                 answer = ability.forecast_on(context.copy(), attack.actor)
                 forecast.risk += chance * answer.harm
-                forecast.dealt += chance * answer.taken
-                forecast.taken += chance * answer.dealt
+                # Being weakened for it is never a reason not to attack at all.
+                cost = chance * (answer.dealt - answer.taken)
+                forecast.taken += min(cost, _MOST_DETERRED * forecast.harm)
         battle.forecast_depth -= 1
 
     def _threaten(self, battle: Battle, owner: Unit, threat: Threat) -> None:
@@ -82,13 +85,24 @@ class Riders:
         context = EvalContext(battle, owner, owner)
         best = 1.0
         for ability in self.multiattacks:
-            counts = [
-                _usual_count(e, context) for e in ability.own_effects if isinstance(e, Strike)
-            ]
-            best = max(best, min(MOST_ATTACKS, sum(counts)) / max(1, ability.cost))
+            strikes = [each for each in ability.own_effects if isinstance(each, Strike)]
+            attacks = min(MOST_ATTACKS, sum([_usual_count(each, context) for each in strikes]))
+            best = max(best, _gain_in_attacks(battle, owner, ability, strikes[0], attacks))
         if battle.rules.mechanics.pools_attacks:  # about the highest of so many dice
             best = 2.0 * best / (best + 1.0)
         threat.share *= best
+
+
+def _gain_in_attacks(
+    battle: Battle, owner: Unit, ability: Ability, first: Strike, attacks: int
+) -> float:
+    """How many times more attacks a turn has with an ability than with plain attacks alone."""
+    mechanics, template = battle.rules.mechanics, battle.template_of(owner)
+    plain = mechanics.attack_with(template, first.weapon)
+    each = 1 if plain is None else max(1, plain.cost)
+    points = mechanics.most_points(template, False)
+    uses = min(1 if ability.spends.amounts else points, points // max(1, ability.cost))
+    return (uses * attacks + (points - uses * ability.cost) // each) / max(1, points // each)
 
 
 def _usual_count(strike: Strike, context: EvalContext) -> int:

@@ -108,7 +108,6 @@ class UnitTemplate:
         self.auras: list[Any] = []
         self.notes_damage_types = False  # in `hurt_by`
         self.tags: list[str] = []
-        self.immune_states: list[str] = []
         self.darkvision = -1  # in cells or areas
         self.blindsight = -1
         self.written_resources: dict[str, Resource] = {}

@@ -49,6 +49,7 @@ class Trait:
         self.is_optional = False
         self.flags: i64 = 0  # see `restrictions`
         self.blocks: list[Trait] = []  # the effects that cannot be laid on its owner
+        self.blocked_states: list[str] = []  # such as a stance, which is no effect
         self.resistances: list[Resistance] = []
 
     def optional(self) -> Trait:
@@ -80,6 +81,7 @@ class TraitSet:
         self._essential: TraitSet | None = None
         self.flags: i64 = 0
         self.blocked = {each for trait in traits for each in trait.blocks}
+        self.blocked_states = {each for trait in traits for each in trait.blocked_states}
         self.resistances = [each for trait in self.in_order for each in trait.resistances]
         for trait in self.in_order:
             self.flags |= trait.flags

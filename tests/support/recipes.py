@@ -14,8 +14,7 @@ RECIPES = {
     )
 }
 _DISTANCES = ("range", "burst", "line", "push", "pull", "teleport", "darkvision")
-# For each system: a plain creature, a weapon, a save, an attribute, and its words for a cut,
-# for being poisoned or bleeding, and for being knocked down.
+# For each system: a save, an attribute, and its words for a cut, an ailment and being knocked down.
 _WORDS = {
     "rhod": ("fortitude", "strength", "slashing", "poisoned", "prone"),
     "heroes3d6": ("might", "might", "slashing", "stunned", "knocked_down"),
@@ -34,7 +33,7 @@ _CREATURES = {
         "weapons": [{"power": 3, "lethality": 3}],
     },
     "shroud": {"hp": 14, "ac": 2, "sw": 3, "weapons": [{"damage": "1d10"}]},
-    "terra": {"grit": 8, "prowess": 12, "weapons": [{"damage": "d10"}]},
+    "terra": {"grit": 10, "prowess": 8, "weapons": [{"damage": "d10"}]},
     "winterdawn": {
         **dict.fromkeys(("strength", "agility", "constitution", "wisdom", "persona"), 8),
         "skills": {"melee_combat": 3},
@@ -48,20 +47,18 @@ _DIFFICULTIES = {"rhod": 13, "heroes3d6": 13, "winterdawn": 2}
 
 def fight(number, system):
     """Two of the recipe's first creature, against three foes."""
-    recipe = deepcopy(RECIPES[number])
-    if system != "rhod":
-        recipe = _translated(recipe, system)
-        if number == 20:
-            recipe["creatures"]["goblin"] = _plain(system)
+    recipe = translated(deepcopy(RECIPES[number]), system)
+    if number == 20 and system != "rhod":
+        recipe["creatures"]["goblin"] = plain(system)
     save, _, cut, _, _ = _WORDS[system]
     spell = {"name": "bane", "trigger": "action", "tags": ["magic"], "uses": 1, "range": 60}
     spell |= {"save": {"roll": save, "difficulty": 13}}
     spell["effects"] = [{"modifier": "attack", "amount": -1, "rounds": 3}, {"damage": 1}]
     foes = {
-        "axeman": _plain(system, damage_type=cut, tags=["iron"]) | {"tags": ["undead"]},
-        "burner": _plain(system, damage_type="fire"),
-        "caster": _plain(system, damage_type=cut)
-        | {"abilities": [spell if system == "rhod" else _translated(spell, system)]},
+        "axeman": plain(system, damage_type=cut, tags=["iron"]) | {"tags": ["undead"]},
+        "burner": plain(system, damage_type="fire"),
+        "caster": plain(system, damage_type=cut, tags=["silver"])
+        | {"abilities": [translated(spell, system)]},
     }
     subject = next(iter(recipe["creatures"]))
     far = 2 if system == "heroes3d6" else 5
@@ -78,7 +75,7 @@ def fight(number, system):
     }
 
 
-def _plain(system, name="blade", **keys):
+def plain(system, name="blade", **keys):
     creature = deepcopy(_CREATURES[system])
     typed = {"damage_type": _WORDS[system][2]} if system in ("rhod", "winterdawn") else {}
     return creature | {"weapons": [creature["weapons"][0] | {"name": name} | typed | keys]}
@@ -93,12 +90,15 @@ def _creature(written, system):
             mode |= _STRONGER.get(system, {"damage": mode["damage"]})
             if system == "heroes3d6":
                 del mode["damage"]
-        weapons += _plain(system, **keys)["weapons"]
+        weapons += plain(system, **keys)["weapons"]
     own = {key: value for key, value in written.items() if key not in ("extend", "weapons")}
-    return _plain(system) | _translated(own, system) | {"weapons": weapons}
+    return plain(system) | translated(own, system) | {"weapons": weapons}
 
 
-def _translated(node, system, key=""):
+def translated(node, system, key=""):
+    """Part of a file for Roll High or Die, in another system's words."""
+    if system == "rhod":
+        return node
     save, attribute, cut, ailment, prone = _WORDS[system]
     a_cell = 10 if system == "heroes3d6" else 5
     if key == "creatures":
@@ -109,9 +109,9 @@ def _translated(node, system, key=""):
     if key == "speeds":
         return dict.fromkeys(node, 1 if system == "heroes3d6" else 9)
     if isinstance(node, dict):
-        return {name: _translated(value, system, name) for name, value in node.items()}
+        return {name: translated(value, system, name) for name, value in node.items()}
     if isinstance(node, list):
-        return [_translated(each, system, key) for each in node]
+        return [translated(each, system, key) for each in node]
     if key in _DISTANCES:
         return node // a_cell
     if key == "when":

@@ -140,7 +140,7 @@ def _is_by_a_thin_wall(board: Board, cell: int) -> bool:
 
 
 def _can_be_floored(target: RhodUnit) -> bool:
-    return target.stance is not PRONE and PRONE.name not in target.creature.immune_states
+    return target.stance is not PRONE and PRONE.name not in target.traits.blocked_states
 
 
 def _effects(
