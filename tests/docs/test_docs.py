@@ -15,6 +15,9 @@ from affray import rules
 from affray.agents.loading.built_in import defaults
 from affray.cli import app
 from affray.results.figures import OF_A_BATTLE, OF_A_SIDE
+from affray.sim.spec.ability_schema import TRIGGERS, Ability
+from affray.sim.spec.creature_schema import CreatureBase, OwnCondition, WeaponKeys
+from affray.sim.spec.effect_schema import Effect
 
 DOCS = ROOT / "docs"
 
@@ -95,6 +98,14 @@ def test_a_system_s_page_has_its_rulings_and_every_switch_and_field(system):
     for each in rulings:
         switch = f"`{each['switch']}` | {each['default']} | " if each["switch"] else "- "
         assert switch + each["ruling"] in page
-    fields = {*loaded.creature.model_fields, *loaded.side.model_fields} - {"house_rules"}
+    fields = {*loaded.creature.model_fields, *loaded.side.model_fields}
+    fields -= {*CreatureBase.model_fields} - {"footprint", "speeds", "abilities"}
     assert [field for field in fields if f"`{field}`" not in page] == []
     assert "Section" in CliRunner().invoke(app, ["rules", system]).stdout
+
+
+def test_every_shared_key_is_in_the_manual():
+    pages = "".join((DOCS / page).read_text("utf-8") for page in ("creatures.md", "abilities.md"))
+    models = (CreatureBase, WeaponKeys, OwnCondition, Ability, Effect)
+    keys = {*TRIGGERS, *(key for model in models for key in model.model_fields)} - {"house_rules"}
+    assert [key for key in keys if not re.search(rf"`{key}\b", pages)] == []
