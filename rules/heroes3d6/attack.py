@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.heroes3d6.damage import add_harm, damage_roll, lethalities, make_damage_check
+from affray.rules.heroes3d6.damage import (
+    add_harm,
+    damage_roll,
+    make_damage_check,
+    total_lethalities,
+)
 from affray.rules.heroes3d6.hooks import (
     AIM,
     AIM_ROLL,
@@ -26,19 +31,45 @@ from affray.rules.heroes3d6.hooks import (
     ForecastEvent,
     Roll,
 )
-from affray.rules.heroes3d6.rolls import CRITICAL_STEP, conclude, log, margins, oppose, thresholds
+from affray.rules.heroes3d6.rolls import (
+    CRITICAL_STEP,
+    conclude,
+    log,
+    margins,
+    oppose,
+    review_aim,
+    thresholds,
+    totals,
+)
 from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.rules.heroes3d6.weapons import IMPROVISED_THROW, AttackMode, Weapon
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY, DAMAGE_BONUS, OWN_AURA, announce_hit
+from affray.sim.core.combat_hooks import (
+    ACCURACY,
+    ADVANTAGE,
+    DAMAGE_BONUS,
+    DISADVANTAGE,
+    OWN_AURA,
+    announce_hit,
+    announce_miss,
+)
 from affray.sim.core.decisions import TARGET, choose
+from affray.sim.core.events import Stat
 from affray.sim.core.items import RESULT, TOTAL, Item
 from affray.sim.core.options import ATTACK, Action, Forecast, Option
 from affray.sim.core.traits import Trait
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.forecast.caching_rules import caches_of
 from affray.sim.forecast.scoring import score_bystander, score_finish
+from affray.sim.kit.attacks import (
+    credit_review,
+    has_advantage,
+    has_disadvantage,
+    open_review,
+    start_attack,
+)
 from affray.sim.kit.bodies import Blast, is_out_of_reach
 from affray.sim.kit.itemising import (
     add_item,
@@ -93,6 +124,7 @@ def can_strike(battle: Battle, attacker: HeroesUnit, target: HeroesUnit, mode: A
     return (
         target.is_active()
         and not target.is_hidden_from(attacker.side)
+        and attacker.may_target(target)
         and battle.board.reaches(
             attacker.position, target.position, range_of(battle, attacker, target, mode)
         )
@@ -115,13 +147,13 @@ def shape_attack(
 
 def aim_roll(battle: Battle, attack: Attack) -> Roll:
     mode = attack.mode
-    bonus = attack.weapon.total_aim(attack.actor.sheet.wit) + mode.all_out
+    bonus = attack.actor.sheet.aim_with(attack.weapon) + mode.all_out
     aim = Roll(AIM, attack.actor, attack.target, bonus, streams.ATTACK)
     aim.attack = attack
     aim.gear = attack.gear
     aim.is_close = attack.is_close
-    add_item(battle, aim, "Wit", attack.actor.sheet.wit)
-    add_item(battle, aim, attack.weapon.name, attack.weapon.aim)
+    if battle.is_itemising:
+        itemise_aim(battle, aim, attack.weapon)
     credit(battle, aim, "all-out")
     if mode.is_thrown and not attack.is_balanced:
         aim.edge_penalties += 1
@@ -131,9 +163,32 @@ def aim_roll(battle: Battle, attack: Attack) -> Roll:
         credit(battle, aim, "long shot")
     ANY_ROLL.ask(battle, aim)
     AIM_ROLL.ask(battle, aim)
-    credit_stat(battle, aim, ACCURACY, aim.bonus)
-    aim.bonus = ACCURACY.between(battle, attack.actor, attack.target, aim.bonus)
+    credit_stat(battle, aim, ACCURACY, aim.bonus, TOTAL, mode.seen_as)
+    aim.bonus = ACCURACY.of_attack(battle, attack.actor, attack.target, mode.seen_as, aim.bonus)
+    if battle.encounter.has_abilities:
+        _add_advantage(battle, aim, mode.seen_as)
     return aim
+
+
+def itemise_aim(battle: Battle, aim: Roll, weapon: Weapon) -> None:
+    wit = aim.actor.sheet.aim_with(weapon) - weapon.aim
+    add_item(battle, aim, "Wit" if weapon.adds_wit else "drained Wit", wit)
+    add_item(battle, aim, weapon.name, weapon.aim)
+
+
+def _add_advantage(battle: Battle, aim: Roll, weapon: WeaponBase) -> None:
+    """Advantage is one Edge+, however many sources it has, and disadvantage one Edge-."""
+    if has_advantage(battle, aim.actor, aim.target, weapon):
+        aim.edge_bonuses += 1
+        _credit_first_source(battle, aim, ADVANTAGE, weapon)
+    if has_disadvantage(battle, aim.actor, aim.target, weapon):
+        aim.edge_penalties += 1
+        _credit_first_source(battle, aim, DISADVANTAGE, weapon)
+
+
+def _credit_first_source(battle: Battle, aim: Roll, stat: Stat, weapon: WeaponBase) -> None:
+    if battle.is_itemising:
+        credit(battle, aim, stat.items(battle, aim.actor, aim.target, 0, TOTAL, weapon)[0].source)
 
 
 def defence_roll(battle: Battle, attack: Attack) -> Roll:
@@ -163,7 +218,8 @@ def use_weapon(attacker: HeroesUnit, mode: AttackMode, target: HeroesUnit) -> No
     attacker.attacks_made += 1
     attacker.last_target = target.index
     if mode.is_thrown:
-        drop(attacker, weapon, target.cell)
+        drop(attacker, weapon.main(), target.cell)
+        attacker.pay(weapon.shared_cost)
     else:
         weapon.fire(attacker)
 
@@ -201,11 +257,33 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
     mode = attack.mode
     if thrown is None and not ATTACK_DECLARED.announce(battle, attack):
         return None
+    if battle.encounter.has_abilities and attack.blast < 0:
+        guard = start_attack(battle, attacker, attack.target, mode.seen_as)
+        if guard is not attack.target:
+            attack.target = guard
+            attack.is_sneak = shape_attack(battle, attacker, guard, mode).is_sneak
     if TARGETED.is_heard(battle, attacker, attack.target):
         TARGETED.announce(battle, attack)
     target = attack.target  # someone may have stepped in
-    seq = record_attack(battle, attacker, attack.weapon.name, target, mode.name)
+    aim = roll_to_hit(battle, attack, thrown)
+    if attack.margin >= 0:
+        HIT.announce(battle, attack)
+        for _ in range(min(attack.damage_checks, attack.most_checks)):
+            make_damage_check(battle, damage_roll(battle, attack, thresholds(attack.margin)))
+        announce_hit(battle, attacker, target, mode.seen_as, attack.damage, attack.is_critical)
+    else:
+        announce_miss(battle, attacker, target, mode.seen_as)
+    ATTACK_ENDED.announce(battle, attack)
+    return aim
+
+
+def roll_to_hit(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll:
+    """Roll and log Aim against Defence, as the cause of what follows, and set the `margin`."""
+    attacker = attack.actor
+    target = attack.target
+    seq = record_attack(battle, attacker, attack.weapon.name, target, attack.mode.name)
     aim = aim_roll(battle, attack)
+    review = aim.review = open_review(battle, attacker, target, attack.mode.seen_as)
     attack.aim_bonus = aim.bonus
     defence = defence_roll(battle, attack)
     if not defence.is_fixed and DEFENDING.is_heard(battle, target, attacker):
@@ -213,19 +291,19 @@ def _resolve(battle: Battle, attack: Attack, thrown: Roll | None) -> Roll | None
     if thrown is not None and thrown.attack is not None:
         aim.total = thrown.total + attack.aim_bonus - thrown.attack.aim_bonus
         aim.faces = thrown.faces
+        aim.added = thrown.added
         if battle.is_itemising:
             _share_items(aim, thrown, thrown.bonus - thrown.attack.aim_bonus)
-    attack.margin = oppose(battle, aim, defence, thrown is not None)
+    oppose(battle, aim, defence, thrown is not None)
+    change = 0 if review is None else review_aim(battle, aim, defence, review)
+    attack.margin = aim.margin
     settle_attack(battle, seq, attacker, attack.margin >= 0, aim.total, defence.total, aim.faces)
     list_items(battle, seq, aim)
     log(battle, defence)
     conclude(battle, aim, defence, thrown is not None)
-    if attack.margin >= 0:
-        HIT.announce(battle, attack)
-        for _ in range(min(attack.damage_checks, attack.most_checks)):
-            make_damage_check(battle, damage_roll(battle, attack, thresholds(attack.margin)))
-        announce_hit(battle, attacker, target)
-    ATTACK_ENDED.announce(battle, attack)
+    if change != 0:  # a parry is no help to those who share these dice
+        aim.total -= change
+        credit_review(battle, aim, -change)
     return aim
 
 
@@ -249,7 +327,7 @@ def _within_sweep(battle: Battle, attack: Attack) -> list[HeroesUnit]:
         if unit.index not in (attack.target.index, attacker.index)
         and unit.is_active()
         and (
-            centre.reaches(unit.position, attack.blast)
+            centre.reaches(unit.position, attack.blast) and unit.is_exposed_to(attacker)
             if attack.blast >= 0
             else unit.side != attacker.side
             and (attack.is_close or unit.position == centre.position or _is_by(centre, unit))
@@ -289,15 +367,23 @@ def forecast_margins(battle: Battle, attack: Attack, odds: Distribution) -> Fore
     level = 0
     while left > 0.0 and checks > 0:
         better = odds.at_least((level + 1) * CRITICAL_STEP)
-        each = lethalities(battle, damage_roll(battle, attack, level))
-        dealt = each
-        for _ in range(checks - 1):
-            dealt = dealt.plus(each)
+        dealt = total_lethalities(battle, damage_roll(battle, attack, level), checks)
         add_harm(forecast, attack.target, dealt, left - better)
         attack.chance_of_damage += (left - better) * dealt.at_least(1)
         left = better
         level += 1
     return forecast
+
+
+def chance_of_critical_hit(battle: Battle, attack: Attack, odds: Distribution) -> float:
+    """The chance that one of an attack's Damage Checks is a Critical Success."""
+    chance = 0.0
+    checks = min(attack.damage_checks, attack.most_checks)
+    for margin in range(max(0, odds.low), odds.high + 1):
+        roll = damage_roll(battle, attack, thresholds(margin))
+        once = totals(roll).at_least(roll.needed + CRITICAL_STEP)
+        chance += odds.exactly(margin) * (1.0 - (1.0 - once) ** checks)
+    return chance
 
 
 def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
@@ -311,10 +397,8 @@ def forecast_shaped(battle: Battle, attack: Attack) -> Forecast:
 def _forecast_fresh(battle: Battle, attack: Attack) -> Forecast:
     """Forecast an attack that has only been shaped, and so can be cached."""
     auras = ATTACK_SHAPE.bit | ANY_ROLL.bit | AIM_ROLL.bit | DEFENCE_ROLL.bit | DAMAGE_ROLL.bit
-    if (
-        battle.watched & (auras | OWN_AURA.bit | ACCURACY.bit | DAMAGE_BONUS.bit | LETHALITY.bit)
-        != 0
-    ):
+    auras |= OWN_AURA.bit | ACCURACY.bit | ADVANTAGE.bit | DISADVANTAGE.bit
+    if battle.watched & (auras | DAMAGE_BONUS.bit | LETHALITY.bit) != 0:
         return forecast_shaped(battle, attack)
     memory = caches_of(battle).attack_forecasts
     manner = attack.mode.serial * _MOST_ATTACKS + min(attack.earlier, _MOST_ATTACKS - 1)

@@ -35,10 +35,13 @@ from affray.rules.heroes3d6.wounds import edge_penalty, lose_a_point
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, REPLACE, EffectDef
 from affray.sim.core.events import REACTIONS, TURN_STARTS, Event, Value
+from affray.sim.core.restrictions import FEARLESS
 from affray.sim.core.traits import Handler
 from affray.sim.core.units import Unit
 from affray.sim.dice.streams import CHECK
 from affray.sim.kit.modifiers import add_one, set_to_zero
+from affray.sim.kit.resistance import felt
+from affray.sim.kit.senses import has_blindsight_of
 
 
 def deny(battle: Battle, owner: HeroesUnit, value: Value) -> None:
@@ -54,7 +57,10 @@ def _wasting(name: str, damage_type: str) -> EffectDef:
         battle.cause = battle.record("effect", owner.index, name)
         hurt(battle, owner, owner, 1, damage_type)
 
-    return EffectDef(name, TURN_STARTS.as_actor(waste), ATTRITION.as_actor(add_one))
+    def foresee(battle: Battle, owner: HeroesUnit, lethality: Value) -> None:
+        lethality.amount += felt(owner, 1, damage_type, None)
+
+    return EffectDef(name, TURN_STARTS.as_actor(waste), ATTRITION.as_actor(foresee))
 
 
 BLEEDING: Final = _wasting("bleeding", "")
@@ -62,7 +68,8 @@ BURNING: Final = _wasting("burning", "fire")
 
 
 def _grope(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
-    roll.edge_penalties += 2 if roll.name in (AIM, DEFENCE) else 0
+    if roll.name in (AIM, DEFENCE) and not has_blindsight_of(battle, owner, roll.target):
+        roll.edge_penalties += 2
 
 
 def _stray(battle: Battle, owner: HeroesUnit, journey: Journey) -> None:
@@ -103,7 +110,7 @@ def _tremble(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 
 
 def is_fearless(battle: Battle, unit: HeroesUnit) -> bool:
-    return NERVE.of(battle, unit, 0) > 0
+    return unit.is_flagged(FEARLESS) or NERVE.of(battle, unit, 0) > 0
 
 
 FEAR: Final = EffectDef("fear", ANY_ROLL.as_actor(_tremble))
@@ -192,7 +199,8 @@ MOUNTED: Final = EffectDef("mounted", RUN_RANGE.as_actor(add_one))
 
 
 def knock_down(battle: Battle, unit: HeroesUnit) -> None:
-    battle.lift(unit, MOUNTED)
+    if not unit.is_immune_to(KNOCKED_DOWN):
+        battle.lift(unit, MOUNTED)
     afflict(battle, unit, KNOCKED_DOWN)
 
 

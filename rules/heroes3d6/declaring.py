@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.actions.attack import WeaponAttack
+from affray.rules.heroes3d6.actions.attack import WeaponAttack, count_ability
 from affray.rules.heroes3d6.actions.movement import COWER, FLEE
 from affray.rules.heroes3d6.actions.simple import SimpleAction
 from affray.rules.heroes3d6.attack import can_strike
@@ -15,6 +15,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Declaration, choose_action
 from affray.sim.core.events import Event
 from affray.sim.core.options import APPROACH, ATTACK, CONTROL, END_TURN, Forecast, Option
+from affray.sim.core.restrictions import NO_REACTIONS, RESTRICTIONS
 from affray.sim.core.units import FLEEING, NOBODY
 from affray.sim.kit.actions import gain
 from affray.sim.kit.doors import look_through
@@ -91,6 +92,8 @@ def _declare(
             coming.append(Declaration(preview.clone(), option))
         preview.action_points -= option.cost
         option.action.apply_preview(battle, preview, option)
+        if battle.encounter.has_abilities:
+            count_ability(preview, option.action)
         look_through(battle, option)
     battle.board = board
     return plan
@@ -136,5 +139,22 @@ def reconsider(battle: Battle, unit: HeroesUnit) -> None:
     outer = battle.cause
     can_choose = not (battle.is_surprised(unit) or (unit.effects and is_terrified(battle, unit)))
     if can_choose and CHANGE_ACTIONS.offer(battle, unit, Event(unit, unit)):
-        unit.plan = _declare(battle, unit, unit.budget, None, _calls_to_come(battle, unit))
+        _declare_again(battle, unit)
     battle.cause = outer
+
+
+def note_declaring(unit: HeroesUnit) -> None:
+    unit.declared_for = unit.side if unit.is_fighting() else NOBODY
+    unit.declared_under = unit.traits.flags & RESTRICTIONS
+
+
+def _declare_again(battle: Battle, unit: HeroesUnit) -> None:
+    unit.plan = _declare(battle, unit, unit.budget, None, _calls_to_come(battle, unit))
+    note_declaring(unit)
+
+
+def declare_if_freed(battle: Battle, unit: HeroesUnit) -> None:
+    """Let a unit declare afresh if it has been freed, rallied or turned since it did."""
+    is_freed = unit.declared_under & ~unit.traits.flags & ~NO_REACTIONS != 0
+    if unit.is_fighting() and (is_freed or unit.declared_for != unit.side):
+        _declare_again(battle, unit)

@@ -11,6 +11,7 @@ from affray.rules.heroes3d6.hooks import ACTION_POINTS, ATTACK_COST, ATTRITION, 
 from affray.rules.heroes3d6.terrain import peril
 from affray.rules.heroes3d6.travel import extra_cost_of_moving
 from affray.rules.heroes3d6.unit import TITANIC, HeroesUnit, units_of
+from affray.rules.heroes3d6.weapons import AttackMode
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import NOBODY
 from affray.sim.forecast.threats import UNCACHEABLE
@@ -33,6 +34,8 @@ def threat(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> float:
         return 0.0
     preview = attacker.clone()
     mode = preview.basic_mode()
+    if not preview.can_pay(mode.weapon.shared_cost):
+        mode = _mode_to_fall_back_on(preview)
     weapon = mode.weapon
     points = action_points(battle, attacker) - attacker.amount(weapon.unloaded)
     if preview.has(KNOCKED_DOWN):
@@ -51,12 +54,21 @@ def threat(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> float:
     harm = 0.0
     victim = target.clone()
     preview.attacks_made = 0
-    while points >= cost:
+    while points >= cost and preview.can_pay(weapon.shared_cost):
         harm += forecast_strike(battle, preview, victim, mode).harm
         preview.attacks_made += 1
+        preview.pay(weapon.shared_cost)
         points -= cost + weapon.reload
         _wear_off(preview, victim)
     return min(harm, target.staying_power())
+
+
+def _mode_to_fall_back_on(unit: HeroesUnit) -> AttackMode:
+    """For one who cannot pay for its weapon: a mode of it that it can pay for, or its fists."""
+    for weapon in unit.creature.in_every_mode:
+        if weapon.mode_of is unit.weapon and unit.can_pay(weapon.shared_cost):
+            return unit.creature.basic_modes[weapon.number]
+    return unit.creature.basic_modes[0]
 
 
 def _wear_off(attacker: HeroesUnit, target: HeroesUnit) -> None:

@@ -9,6 +9,7 @@ from mypy_extensions import mypyc_attr
 from affray.rules.heroes3d6.unit import NOBODY_YET, HeroesUnit
 from affray.rules.heroes3d6.weapons import AttackMode
 from affray.sim.core import items
+from affray.sim.core.combat_hooks import RollEvent
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.options import Forecast
@@ -82,6 +83,8 @@ class Roll(Event[HeroesUnit]):
         self.is_own_action = True  # and not an answer to another's
         self.is_fixed = False  # no dice: its total is its bonus
         self.is_rerolled = False
+        self.review: RollEvent | None = None  # of an Aim roll that abilities may change
+        self.added = 0  # by their dice
         self.task = ""  # what a skill is rolled for
         self.stake = 0.0  # what success is worth as staying power, where that is not evident
         # Of a Damage Check:

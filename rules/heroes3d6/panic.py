@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.heroes3d6.hooks import ANY_ROLL, DAMAGE_SUFFERED, PANIC, Damage, Roll
-from affray.rules.heroes3d6.rolls import check
+from affray.rules.heroes3d6.rolls import chance_to_pass, check
 from affray.rules.heroes3d6.unit import (
     HEROIC,
     LEADER,
@@ -17,6 +17,7 @@ from affray.rules.heroes3d6.unit import (
 )
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event
+from affray.sim.core.restrictions import FEARLESS
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import MORALE
@@ -86,6 +87,19 @@ def _panic_roll(battle: Battle, unit: HeroesUnit) -> Roll:
     return roll
 
 
+def can_panic(unit: HeroesUnit) -> bool:
+    has_nerves = unit.has(MUNDANE_NERVE) or unit.has(ELITE_NERVE)
+    return has_nerves and unit.sheet.heroism == 0 and not unit.is_flagged(FEARLESS)
+
+
+def holds_its_nerve(battle: Battle, unit: HeroesUnit) -> bool:
+    return not can_panic(unit) or check(battle, _panic_roll(battle, unit)) >= 0
+
+
+def chance_to_hold_its_nerve(battle: Battle, unit: HeroesUnit) -> float:
+    return chance_to_pass(_panic_roll(battle, unit)) if can_panic(unit) else 1.0
+
+
 def check_panic(battle: Battle) -> None:
     """Roll Panic for each unit with cause. Leaders go first, since their flight is a cause too."""
     outer = battle.cause
@@ -94,7 +108,6 @@ def check_panic(battle: Battle) -> None:
             if not unit.is_shaken or unit.creature.rank != rank:
                 continue
             unit.is_shaken = False
-            if unit.is_fighting() and unit.sheet.heroism == 0:
-                if check(battle, _panic_roll(battle, unit)) < 0:
-                    battle.set_status(unit, FLEEING, PANIC)
-                battle.cause = outer
+            if unit.is_fighting() and not holds_its_nerve(battle, unit):
+                battle.set_status(unit, FLEEING, PANIC)
+            battle.cause = outer

@@ -27,6 +27,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.forecast.scoring import score_condition
 from affray.sim.kit.modifiers import add_one
+from affray.sim.kit.resistance import felt
 
 BASE_DIFFICULTY: Final = 9
 DEATH_DEALER: Final = "death_dealer"
@@ -47,12 +48,17 @@ LEAD_LIMB: Final = EffectDef("lead_limb", RUN_RANGE.as_actor(deny), ATTACK_COST.
 JITTER_JUICE: Final[EffectDef] = EffectDef("jitter_juice", ANY_ROLL.as_actor(_jitter), stacking=ADD)
 MANGLE_MIND: Final = EffectDef("mangle_mind", ACTION_POINTS.as_actor(_dull))
 LINGERING: Final = {poison.name: poison for poison in (LEAD_LIMB, JITTER_JUICE, MANGLE_MIND)}
-POISONS: Final = [*LINGERING, DEATH_DEALER]
+# Death Dealer is never laid. It has a definition so that a creature can be immune to it.
+POISON_EFFECTS: Final = {**LINGERING, DEATH_DEALER: EffectDef(DEATH_DEALER)}
+POISONS: Final = list(POISON_EFFECTS)
 
 
 def poison(
     battle: Battle, source: HeroesUnit, victim: HeroesUnit, kind: str, difficulty: int
 ) -> None:
+    if victim.is_immune_to(POISON_EFFECTS[kind]):
+        battle.record("effect", victim.index, "immune", detail=kind)
+        return
     outer = battle.cause
     battle.cause = battle.record("effect", source.index, kind, victim.index)
     margin = check(battle, resistance_roll(battle, victim, "resolve", difficulty))
@@ -75,10 +81,12 @@ def poison(
 def forecast_poison(battle: Battle, strike: ForecastEvent, kind: str, difficulty: int) -> None:
     assert strike.attack is not None
     victim = strike.target
+    if victim.is_immune_to(POISON_EFFECTS[kind]):
+        return
     fails = 1.0 - chance_to_pass(resistance_roll(battle, victim, "resolve", difficulty))
     effect = Forecast(max(0.0, strike.attack.chance_of_damage - strike.forecast.finish) * fails)
     if kind == DEATH_DEALER:
-        effect.dealt = effect.chance * victim.share_of(1)
+        effect.dealt = effect.chance * victim.share_of(felt(victim, 1, "poison", None))
     elif not victim.has(LINGERING[kind]):
         score_condition(battle, strike.actor.side, victim, LINGERING[kind], effect)
     strike.forecast.dealt += effect.dealt

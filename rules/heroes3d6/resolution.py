@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.actions.movement import FLEE, on_past_the_door
+from affray.rules.heroes3d6.actions.attack import count_ability
+from affray.rules.heroes3d6.actions.movement import COWER, FLEE, on_past_the_door
 from affray.rules.heroes3d6.actions.prepare import WAITING
 from affray.rules.heroes3d6.actions.simple import SimpleAction
-from affray.rules.heroes3d6.declaring import reconsider
+from affray.rules.heroes3d6.declaring import declare_if_freed, reconsider
 from affray.rules.heroes3d6.durations import pass_time
 from affray.rules.heroes3d6.heroism import RISEN
 from affray.rules.heroes3d6.panic import check_panic
@@ -18,9 +19,20 @@ from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.flight import drop_fliers
-from affray.sim.core.options import ATTACK, CONTROL, DEFEND, MOVE, SUPPORT
-from affray.sim.core.units import DOWN, NOBODY
+from affray.sim.core.options import (
+    ATTACK,
+    CONTROL,
+    DEFEND,
+    MOVE,
+    NO_POINT,
+    SUPPORT,
+    Option,
+    is_permitted,
+)
+from affray.sim.core.restrictions import DEFEATED
+from affray.sim.core.units import DEAD, DOWN, FLEEING, NOBODY
 from affray.sim.kit.log_entries import lapse
+from affray.sim.kit.turns import end_turn
 
 _SETS_UP: Final = CONTROL | SUPPORT | DEFEND
 
@@ -61,12 +73,19 @@ def resolve(battle: Battle, initiative: int) -> None:
         sides = [actor.side for actor in actors if actor.is_fighting() and actor.budget > 0]
         if sides:
             battle.note_acting(sides[0] if min(sides) == max(sides) else NOBODY)
+    has_abilities = battle.encounter.has_abilities
+    # A thrall acts on the initiative that its side had when it declared.
+    resolving = [each.side if each.declared_for == NOBODY else each.declared_for for each in actors]
+    started = [actor for actor in actors if actor.is_active()] if has_abilities else actors
     for actor in actors:
         if not is_first:  # before anything has happened, there is no reason to
             reconsider(battle, actor)
         if actor.is_active():
             signal(TURN_STARTS, battle, actor)
     drop_fliers(battle)
+    if has_abilities:
+        for actor in actors:
+            declare_if_freed(battle, actor)
     for actor in actors:
         for position in range(len(actor.plan) - 1, -1, -1):
             action = actor.plan[position].action
@@ -85,13 +104,20 @@ def resolve(battle: Battle, initiative: int) -> None:
         if actor.is_active() and not actor.has_braved_terrain:
             brave_terrain(battle, actor)
     settle_all_wounds(battle)
+    if has_abilities:
+        for actor in started:
+            end_turn(battle, actor, cause)
+            battle.cause = cause
+            settle_all_wounds(battle)
     check_panic(battle)
     if battle.effects_laid > 0:
-        pass_time(battle, [actor.side for actor in actors])
+        pass_time(battle, resolving)
         for unit in units_of(battle):
             if unit.is_risen and not unit.has(RISEN):
                 unit.is_risen = False
                 battle.set_status(unit, DOWN, "mortally_wounded")
+        if has_abilities:  # such a fall may have set one off
+            settle_all_wounds(battle)
 
 
 def settle_all_wounds(battle: Battle) -> None:
@@ -118,10 +144,36 @@ def _move_once_each(battle: Battle, actors: list[HeroesUnit], cause: int) -> boo
 def _act_until_next_move(battle: Battle, actor: HeroesUnit, cause: int, set_ups_only: bool) -> None:
     position = 0
     while position < len(actor.plan) and not actor.plan[position].action.tags & MOVE:
-        if set_ups_only and not actor.plan[position].action.tags & _SETS_UP:
+        action = actor.plan[position].action
+        if set_ups_only and not (action.tags & _SETS_UP or action.is_a_way_out):
             position += 1
         else:
             _carry_out(battle, actor, position, cause)
+
+
+def _has_lost_its_plan(actor: HeroesUnit, option: Option) -> bool:
+    """Whether an ability has slain, routed or turned a unit. Unlike Wounds, that counts at once."""
+    if actor.status == DEAD or actor.is_flagged(DEFEATED):
+        return True
+    if option.action is FLEE:
+        return actor.status != FLEEING
+    return actor.status == FLEEING or actor.side != actor.declared_for
+
+
+def _is_still_allowed(battle: Battle, actor: HeroesUnit, option: Option) -> bool:
+    """Whether no restriction, change of form or change of sides has ruled out what was declared."""
+    action = option.action
+    is_anyone_s = action is FLEE or action is COWER or option.door != NO_DOOR
+    if actor.form is not None and not is_anyone_s and action not in actor.creature.menu:
+        return False
+    is_aimed = option.target not in (NOBODY, actor.index) and option.point == NO_POINT
+    if (
+        is_aimed
+        and action.tags & (ATTACK | CONTROL)
+        and unit_at(battle, option.target).side == actor.side
+    ):
+        return False
+    return is_permitted(battle, actor, option)
 
 
 def _carry_out(battle: Battle, actor: HeroesUnit, position: int, cause: int) -> None:
@@ -129,10 +181,17 @@ def _carry_out(battle: Battle, actor: HeroesUnit, position: int, cause: int) -> 
     option = plan.pop(position)
     actor.plan = plan
     battle.cause = cause
+    has_abilities = battle.encounter.has_abilities
+    if has_abilities and _has_lost_its_plan(actor, option):
+        return
     if option.door != NO_DOOR and option.target != NOBODY:
         option = on_past_the_door(battle, option)
-    if option.action.is_ready(battle, actor):
+    if option.action.is_ready(battle, actor) and (
+        not has_abilities or _is_still_allowed(battle, actor, option)
+    ):
         option.action.perform(battle, actor, option)
+        if has_abilities:
+            count_ability(actor, option.action)
     else:
         lapse(battle, actor, option, "unable")
     drop_fliers(battle)

@@ -13,9 +13,14 @@ from affray.rules.heroes3d6.attack import (
     forecast_shaped,
     shape_attack,
 )
-from affray.rules.heroes3d6.damage import add_harm, forecast_damage_check, softened
+from affray.rules.heroes3d6.damage import (
+    add_harm,
+    criticals,
+    felt_from,
+    forecast_damage_check,
+)
 from affray.rules.heroes3d6.hooks import AIM, DAMAGE_CHECK, DEFENCE, Attack, Roll
-from affray.rules.heroes3d6.rolls import margins, thresholds, totals
+from affray.rules.heroes3d6.rolls import margins, totals
 from affray.rules.heroes3d6.unit import HeroesUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast
@@ -53,9 +58,7 @@ def worth_of_margin(battle: Battle, roll: Roll, margin: int) -> Forecast:
         return forecast_margins(battle, roll.attack, certain(margin))
     forecast = Forecast()
     if margin >= 0 and roll.name == DAMAGE_CHECK:
-        dealt = softened(
-            battle, roll.actor, roll.target, certain(roll.lethality + thresholds(margin))
-        )
+        dealt = felt_from(battle, roll, certain(roll.lethality + criticals(roll, margin)))
         add_harm(forecast, roll.target, dealt, 1.0)
     elif margin >= 0:
         forecast.dealt = roll.stake

@@ -16,9 +16,11 @@ from affray.rules.heroes3d6.unit import (
     HeroesUnit,
 )
 from affray.sim.core.battle import Battle
+from affray.sim.core.combat_hooks import ATTACK_ROLLED, DICE_ADDED, RollEvent
 from affray.sim.core.events import Trigger
 from affray.sim.dice.distribution import Distribution, pool
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.attacks import credit_review
 from affray.sim.kit.itemising import (
     credit,
     list_items,
@@ -86,6 +88,49 @@ def throw(battle: Battle, roll: Roll) -> None:
             roll.actor.index, roll.purpose, 3 + abs(edge), 6, 3, edge > 0
         )
     roll.faces = battle.take_faces()
+    if roll.review is not None:
+        _add_dice(battle, roll, roll.review)
+
+
+def _add_dice(battle: Battle, roll: Roll, review: RollEvent) -> None:
+    """Add abilities' dice as the roll is made, so that nobody re-rolls what they would save."""
+    review.margin = 0
+    DICE_ADDED.announce(battle, review)
+    credit_review(battle, roll, review.margin - roll.added)
+    roll.added = review.margin
+    roll.total += roll.added
+
+
+def reroll(battle: Battle, roll: Roll) -> None:
+    seq = battle.record(
+        "roll",
+        roll.actor.index,
+        roll.name,
+        outcome="discarded",
+        total=roll.total,
+        against=roll.needed,
+        faces=roll.faces,
+    )
+    list_items(battle, seq, roll)
+    roll.is_rerolled = True
+    throw(battle, roll)
+
+
+def review_aim(battle: Battle, aim: Roll, defence: Roll, review: RollEvent) -> int:
+    """Give abilities the last word on an attack's Opposed Roll, and return what they add."""
+    while True:
+        review.margin = aim.margin
+        review.is_rolled_again = False
+        ATTACK_ROLLED.announce(battle, review)
+        if not review.is_rolled_again:
+            break
+        reroll(battle, aim)
+        _loser(aim, defence)
+    change = review.margin - aim.margin
+    credit_review(battle, aim, change)
+    aim.total += change
+    _loser(aim, defence)
+    return change
 
 
 def _announce(trigger: Trigger[Roll], battle: Battle, roll: Roll) -> None:

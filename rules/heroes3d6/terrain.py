@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from affray.rules.heroes3d6.damage import add_harm, hurt, lethalities, softened
+from affray.rules.heroes3d6.damage import (
+    add_harm,
+    criticals,
+    hurt,
+    lethalities,
+    softened,
+    total_lethalities,
+)
 from affray.rules.heroes3d6.hooks import DAMAGE_CHECK, JOURNEY_SHAPE, Journey, Roll
 from affray.rules.heroes3d6.rolls import (
     CRITICAL_STEP,
@@ -104,17 +111,14 @@ def hit_the_ground(battle: Battle, unit: HeroesUnit, checks: int) -> None:
         throw(battle, roll)
         battle.cause = log(battle, roll)
         if roll.total >= roll.needed:
-            hurt(battle, unit, unit, 1 + thresholds(roll.total - roll.needed))
+            hurt(battle, unit, unit, 1 + criticals(roll, roll.total - roll.needed))
         battle.cause = outer
 
 
 def forecast_hitting_the_ground(battle: Battle, unit: HeroesUnit, checks: int) -> Forecast:
-    each = lethalities(battle, _landing_roll(unit))
-    dealt = certain(0)
-    for _ in range(checks):
-        dealt = dealt.plus(each)
     forecast = Forecast()
-    add_harm(forecast, unit, dealt, 1.0)
+    if checks > 0:
+        add_harm(forecast, unit, total_lethalities(battle, _landing_roll(unit), checks), 1.0)
     return forecast
 
 

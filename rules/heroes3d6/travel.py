@@ -50,11 +50,12 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
 from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import MOVE, Forecast
+from affray.sim.core.restrictions import DEFEATED, NO_MOVING
 from affray.sim.core.router import before_doors
 from affray.sim.core.units import DEAD
 from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.scoring import score_change
-from affray.sim.kit.moves import levels_between
+from affray.sim.kit.moves import SLOWNESS, levels_between
 
 _CLIMB: Final = 11
 _SWIM: Final = 7
@@ -70,6 +71,8 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
 
 def pace(battle: Battle, unit: HeroesUnit, gait: int) -> int:
     """The areas in one move."""
+    if unit.is_flagged(NO_MOVING):
+        return 0
     return max(0, (RUN_RANGE if gait == RUN else WALK_RANGE).of(battle, unit, gait))
 
 
@@ -105,6 +108,10 @@ def shape_journey(battle: Battle, unit: HeroesUnit, gait: int, route: list[int])
     journey = Journey(unit, gait, route)
     journey.provokes = gait == RUN or unit.has(KNOCKED_DOWN)
     JOURNEY_SHAPE.ask(battle, journey)
+    slowness = SLOWNESS.of(battle, unit, 1)
+    while slowness > 1:  # a Walk cannot be halved, so each halving costs an AP, as Slowed does
+        journey.extra_cost += 1
+        slowness //= 2
     return journey
 
 
@@ -118,7 +125,7 @@ def cost_of(battle: Battle, unit: HeroesUnit, gait: int, route: list[int]) -> in
     is_perilous = is_dangerous(board, unit.position)
     for cell in route:
         is_perilous = is_perilous or is_dangerous(board, cell)
-    if not JOURNEY_SHAPE.is_heard(battle, unit, unit):
+    if not (JOURNEY_SHAPE.is_heard(battle, unit, unit) or SLOWNESS.is_heard(battle, unit, unit)):
         return 2 if is_perilous else 1
     journey = shape_journey(battle, unit, gait, route)
     perils = [cell for cell in [unit.position, *route] if is_dangerous(board, cell)]
@@ -188,7 +195,7 @@ def _trodden(board: Board, start: int, route: list[int]) -> list[int]:
 def _stumbling_point(battle: Battle, mover: HeroesUnit, journey: Journey) -> int:
     """The first area that calls for a check: rough for a Run, and for a rider any but open."""
     is_riding = mover.has(MOUNTED)
-    if journey.gait != RUN and not is_riding:
+    if (journey.gait != RUN and not is_riding) or mover.is_immune_to(KNOCKED_DOWN):
         return -1
     for cell in _trodden(battle.board, mover.position, journey.route):
         is_uneven = (
@@ -243,15 +250,23 @@ def _chance_to_drown(battle: Battle, swim: Roll) -> float:
 
 def _expose(battle: Battle, mover: HeroesUnit, onward: int) -> bool:
     """Let foes Exploit a step, and return whether the mover is still where it was."""
+    origin = mover.position
     if not battle.board.has_layers:
         signal(EXPOSED, battle, mover)
-        return True
-    origin = mover.position
+        return not (battle.encounter.has_abilities and _is_stopped(mover, origin))
     mover.set_amount(STEPPING_TO, onward + 1)
     signal(EXPOSED, battle, mover)
     mover.set_amount(STEPPING_TO, 0)
     drop_fliers(battle)
-    return mover.position == origin
+    return mover.position == origin and not (
+        battle.encounter.has_abilities and _is_stopped(mover, origin)
+    )
+
+
+def _is_stopped(mover: HeroesUnit, expected: int) -> bool:
+    """Whether an ability has moved a unit off its route, held it or slain it."""
+    is_held = mover.is_flagged(NO_MOVING | DEFEATED)
+    return mover.position != expected or is_held or mover.status == DEAD
 
 
 def travel(battle: Battle, journey: Journey) -> bool:
@@ -285,6 +300,8 @@ def travel(battle: Battle, journey: Journey) -> bool:
         battle.move(mover, cell, way if feat is None else feat.task)
         if has_zones and (mover.position != cell or wounds < MORTALLY_WOUNDED <= mover.wounds):
             mover.plan = [each for each in mover.plan if not each.action.tags & MOVE]
+            return False
+        if battle.encounter.has_abilities and _is_stopped(mover, cell):
             return False
         if cell in journey.at_home_in:
             mover.has_braved_terrain = True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, cast, final
 
 from affray.rules.heroes3d6.conditions import STUNNED
-from affray.rules.heroes3d6.declaring import declare_together
+from affray.rules.heroes3d6.declaring import declare_together, note_declaring
 from affray.rules.heroes3d6.forecast import action_points, attrition, pair_key, threat
 from affray.rules.heroes3d6.hooks import REACTION_POINTS, ROUND_ENDS, ROUND_STARTS
 from affray.rules.heroes3d6.panic import find_leader
@@ -37,6 +37,8 @@ class Heroes3D6(CachingRules):
         self.open(battle)
 
     def start_round(self, battle: Battle) -> None:
+        if battle.encounter.has_abilities:  # a leader may have returned, or changed sides
+            self.open(battle)
         for unit in units_of(battle):
             signal(ROUND_ENDS, battle, unit)
             _refresh(battle, unit)
@@ -90,6 +92,8 @@ def _declare_all(battle: Battle) -> None:
         unit = unit_at(battle, index)
         unit.plan = plan
         unit.budget = action_points(battle, unit)
+        if battle.encounter.has_abilities:
+            note_declaring(unit)
         if unit.effects and unit.has(STUNNED):
             battle.lift(unit, STUNNED)
 

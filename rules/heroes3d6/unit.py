@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, cast, final
+from typing import Any, Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
@@ -10,7 +10,7 @@ from affray.rules.heroes3d6.weapons import AttackMode, Weapon
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ActiveEffect, EffectDef
 from affray.sim.core.encounter import UnitTemplate
-from affray.sim.core.options import Option
+from affray.sim.core.options import Action, Option
 from affray.sim.core.resources import NEVER, Resource, Resources
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.notation import Formula
@@ -27,6 +27,8 @@ SKILL_BONUSES: Final = (0, 0, 1, 2, 2)
 
 MORTALLY_WOUNDED: Final = 3
 BASE_ENDURANCE: Final = 2
+BARE_TOUGHNESS: Final = 8
+LOWEST_ATTRIBUTE: Final = -20
 
 SIZES: Final = ("small", "medium", "large", "huge", "titanic")
 SMALL: Final = 0
@@ -53,7 +55,6 @@ STEPPING_TO: Final = RESOURCES.counter("stepping to")  # one more than the posit
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Sheet:
     def __init__(self, stats: dict[str, int]) -> None:
         self.might = stats["might"]
@@ -66,9 +67,58 @@ class Sheet:
         self.defence = stats.get("defence", self.cunning + self.defence_bonus)
         usual = max(stats["least_endurance"], BASE_ENDURANCE + self.resolve)
         self.endurance = stats.get("endurance", usual) + stats["extra_endurance"]
+        self.least_endurance = stats["least_endurance"] + stats["extra_endurance"]
+        self.full_endurance = self.endurance  # before any drain
+        self.undrained: Sheet | None = None
+        self._drained: dict[str, Sheet] = {}
+
+    def lost(self, name: str) -> int:
+        """The points drained from an attribute."""
+        whole = self.undrained
+        return 0 if whole is None else whole.attribute(name) - self.attribute(name)
+
+    def attribute(self, name: str) -> int:
+        if name == "might" or name == "cunning":
+            return self.might if name == "might" else self.cunning
+        return self.wit if name == "wit" else self.resolve
+
+    def aim_with(self, weapon: Weapon) -> int:
+        """A printed total is taken to include the attribute, and so falls with it."""
+        return weapon.total_aim(self.wit) - (0 if weapon.adds_wit else self.lost("wit"))
+
+    def power_with(self, weapon: Weapon) -> int:
+        return weapon.total_power(self.might) - (0 if weapon.adds_might else self.lost("might"))
+
+    def room_to_drain(self, name: str) -> int:
+        if name == "max_health":
+            return self.endurance
+        if name == "armour":
+            return max(0, self.toughness - BARE_TOUGHNESS)
+        return max(0, self.attribute(name) - LOWEST_ATTRIBUTE)
+
+    def drained(self, name: str) -> Sheet:
+        """The sheet with a point less of something. It is kept, since sheets are cache keys."""
+        known = self._drained.get(name)
+        if known is not None:
+            return known
+        less = self._drained[name] = self._copy(0)
+        less.undrained = self.undrained or self
+        less.full_endurance = self.full_endurance
+        less.might -= int(name == "might")
+        less.wit -= int(name == "wit")
+        less.cunning -= int(name == "cunning")
+        less.defence -= int(name == "cunning")
+        less.toughness -= int(name == "armour")
+        less.resolve -= int(name == "resolve")
+        if name == "max_health" or (name == "resolve" and self.endurance > self.least_endurance):
+            less.endurance -= 1
+        return less
 
     def hardier(self) -> Sheet:
         """A copy of the sheet with one more Endurance."""
+        return self._copy(1)
+
+    def _copy(self, extra_endurance: int) -> Sheet:
         return Sheet(
             {
                 "might": self.might,
@@ -79,9 +129,9 @@ class Sheet:
                 "toughness": self.toughness,
                 "defence_bonus": self.defence_bonus,
                 "defence": self.defence,
-                "least_endurance": 0,
+                "least_endurance": self.least_endurance,
                 "endurance": self.endurance,
-                "extra_endurance": 1,
+                "extra_endurance": extra_endurance,
             }
         )
 
@@ -108,6 +158,8 @@ class Creature(UnitTemplate):
             "medical supplies", refresh=NEVER, bears_on_threat=False, limits="supplies"
         )
         self.weapons: list[Weapon] = []
+        self.in_every_mode: list[Weapon] = []  # the same, each followed by its modes
+        self.granted_attacks: dict[str, Action[Any]] = {}  # for abilities, by the weapon's name
         self.off_hand: Weapon | None = None
         self.swaps_two_at_once = False
         self.basic_modes: list[AttackMode] = []  # by the weapon's number
@@ -141,6 +193,8 @@ class HeroesUnit(Unit):
         self.initiative = 0
         self.plan = NO_PLAN
         self.budget = 0  # the AP that it declared with
+        self.declared_for = NOBODY  # its side as it declared, if it was fighting
+        self.declared_under = 0  # its restrictions then
         self.attacks_made = 0
         self.last_target = NOBODY  # whom it attacked last
         self.gait = STILL  # the fastest so far
@@ -164,6 +218,8 @@ class HeroesUnit(Unit):
         twin.initiative = self.initiative
         twin.plan = self.plan
         twin.budget = self.budget
+        twin.declared_for = self.declared_for
+        twin.declared_under = self.declared_under
         twin.attacks_made = self.attacks_made
         twin.last_target = self.last_target
         twin.gait = self.gait
@@ -194,7 +250,7 @@ class HeroesUnit(Unit):
         wounds = MORTALLY_WOUNDED
         if self.region_wounds:
             wounds = self._to_fell([0] * len(self.region_wounds))
-        return float(lethality) / float(self.sheet.endurance + wounds)
+        return float(lethality) / float(self.sheet.full_endurance + wounds)
 
     def health(self) -> float:
         return 0.0 if self.has_fallen() else self.share_of(self.lethality_to_fall())
@@ -225,10 +281,7 @@ class HeroesUnit(Unit):
         return self.creature.skills.get(skill, UNTRAINED)
 
     def attribute(self, name: str) -> int:
-        sheet = self.sheet
-        if name == "might" or name == "cunning":
-            return sheet.might if name == "might" else sheet.cunning
-        return sheet.wit if name == "wit" else sheet.resolve
+        return self.sheet.attribute(name)
 
     def basic_mode(self) -> AttackMode:
         """The basic attack with the weapon in hand."""
@@ -239,12 +292,19 @@ class HeroesUnit(Unit):
         return self.creature.far_modes[self.weapon.number]
 
     def close_mode(self) -> AttackMode:
-        """The close-combat attack: fists, where a shooting weapon loses its bonuses (§5.3.4)."""
-        return self.creature.basic_modes[0 if self.weapon.is_shooting else self.weapon.number]
+        """The close-combat attack: fists, where a shooting weapon loses its bonuses (§5.3.4).
+
+        Nothing is paid for such a blow, so neither is it made with a weapon that spends.
+        """
+        is_unfit = self.weapon.is_shooting or len(self.weapon.shared_cost.amounts) > 0
+        return self.creature.basic_modes[0 if is_unfit else self.weapon.number]
 
     def holds(self, weapon: Weapon) -> bool:
         if weapon is self.weapon or weapon is self.creature.fists:
             return True
+        if weapon.mode_of is not None:
+            main = weapon.mode_of
+            return main is self.weapon or (weapon.hands < 2 and self.holds(main))
         is_paired = weapon is self.creature.off_hand and self.weapon.hands < 2
         return is_paired and weapon.is_carried(self)
 

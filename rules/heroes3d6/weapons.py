@@ -6,6 +6,8 @@ from itertools import count
 from typing import Final, final
 
 from affray.sim.core.traits import Trait, TraitSet
+from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.kit.weapons import HeldWeapon
 
 UNARMED: Final = "unarmed"
@@ -30,6 +32,34 @@ class Weapon(HeldWeapon):
         self.is_small = False
         self.is_cumbersome = False
         self.effects: list[Trait] = []
+        self.mode_of: Weapon | None = None
+        self.thrown: WeaponBase | None = None  # what abilities are told of it, if it can be thrown
+        self.is_improvised = False  # so it spends nothing, whatever its namesake does
+
+    def main(self) -> Weapon:
+        """The weapon that is held and dropped: this one, unless it is a mode."""
+        return self if self.mode_of is None else self.mode_of
+
+    def become_mode_of(self, main: Weapon) -> None:
+        self.mode_of = main
+        self.unloaded = main.unloaded
+        self.dropped = main.dropped
+
+    def as_thrown(self) -> WeaponBase:
+        thrown = self.thrown
+        if thrown is None:
+            thrown = self.thrown = WeaponBase(self.name, self.reach)
+            thrown.stand_in_for(self)
+            thrown.is_ranged = True
+        return thrown
+
+    def can_be_fired(self, owner: Unit) -> bool:
+        return (self.reload == 0 or self.is_loaded(owner)) and owner.can_pay(self.shared_cost)
+
+    def fire(self, owner: Unit) -> None:
+        super().fire(owner)
+        if not self.is_improvised:
+            owner.pay(self.shared_cost)
 
     def total_aim(self, wit: int) -> int:
         return self.aim + wit if self.adds_wit else self.aim
@@ -47,6 +77,7 @@ class AttackMode:
 
     def __init__(self, weapon: Weapon, style: list[Trait], name: str = "") -> None:
         self.weapon = weapon
+        self.seen_as: WeaponBase = weapon  # by abilities
         self.name = name
         self.serial = next(_serials)
         traits = [*weapon.effects, *style]
@@ -69,4 +100,5 @@ def throw_of(weapon: Weapon, style: list[Trait], name: str) -> AttackMode:
     mode = AttackMode(weapon, style, name)
     mode.is_thrown = mode.is_long_shot = True
     mode.is_close = False
+    mode.seen_as = weapon.as_thrown()
     return mode

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.heroes3d6.hooks import ACTION_POINTS, ANY_ROLL, FELT_WOUNDS, MORTAL_WOUND, Roll
-from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, HeroesUnit, unit_at
+from affray.rules.heroes3d6.unit import MORTALLY_WOUNDED, NOBODY_YET, HeroesUnit, unit_at
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import Value, signal
 from affray.sim.core.options import Action, Forecast, Option
+from affray.sim.core.starts import points_lost
 from affray.sim.core.units import DEAD, DOWN
 
 DEAD_AT: Final = 4
@@ -85,6 +86,21 @@ def start_wounded(unit: HeroesUnit, wounds: int) -> None:
             ranked.append((preview.lethality_to_fall(), region))
         _wound_region(unit, min(ranked)[1], 1)
     unit.wounds = unit.settled_wounds = unit.wounds if unit.region_wounds else wounds
+
+
+def set_health(unit: HeroesUnit, share: float) -> None:
+    """Leave a unit a share of its health, lost as to damage. It forgets its earlier Wounds."""
+    regions = len(unit.creature.regions)
+    unit.region_wounds = [0] * regions if regions else NOBODY_YET
+    is_doomed = unit.is_risen or unit.wounds != unit.settled_wounds
+    if unit.wounds >= MORTALLY_WOUNDED and is_doomed:  # a change of form is no escape
+        unit.endurance = 0
+        return
+    unit.wounds = 0
+    unit.endurance = unit.sheet.full_endurance
+    lost = points_lost(unit.lethality_to_fall(), share)
+    start_wounded(unit, max(0, lost - unit.endurance))
+    unit.endurance = min(unit.sheet.endurance, max(0, unit.endurance - lost))
 
 
 def settle_wounds(battle: Battle, unit: HeroesUnit) -> None:

@@ -24,8 +24,11 @@ from affray.rules.heroes3d6.travel import (
 )
 from affray.rules.heroes3d6.unit import RUN, Creature, HeroesUnit, unit_at
 from affray.rules.heroes3d6.weapons import AttackMode, Weapon, any_range, throw_of
+from affray.sim.abilities.actions import AbilityAction
+from affray.sim.abilities.strikes import Strike
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, BASIC, PREPARE, Action, Forecast, Option, TargetedAction
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.kit.bodies import is_out_of_reach
 from affray.sim.kit.log_entries import lapse
 
@@ -36,7 +39,7 @@ _AN_AP: Final = 0.25  # of a round's attacks, as the last is the weakest
 
 
 def can_use(unit: HeroesUnit, weapon: Weapon) -> bool:
-    return unit.holds(weapon) and (weapon.reload == 0 or weapon.is_loaded(unit))
+    return unit.holds(weapon) and weapon.can_be_fired(unit)
 
 
 def _foes_left(battle: Battle, unit: HeroesUnit) -> int:
@@ -57,12 +60,12 @@ def _threat_in_melee(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
 
 def _price_of_throwing(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     """The harm forgone by throwing a weapon: the unit uses its fists, or an AP to draw another."""
-    if weapon is not unit.weapon:
+    if weapon.main() is not unit.weapon:
         return 0.0
-    armed = _threat_in_melee(battle, unit, weapon)
+    armed = _threat_in_melee(battle, unit, unit.weapon)
     price = _ROUNDS_WITHOUT_IT * (armed - _threat_in_melee(battle, unit, unit.creature.fists))
     for spare in unit.creature.weapons:
-        if spare is not weapon and spare.is_carried(unit):
+        if spare is not weapon.main() and spare.is_carried(unit):
             instead = _threat_in_melee(battle, unit, spare)
             price = min(price, _ROUNDS_WITHOUT_IT * (armed - instead) + _AN_AP * instead)
     return max(0.0, price)
@@ -83,6 +86,9 @@ class WeaponAttack(TargetedAction[HeroesUnit]):
 
     def inflicts(self, damage_type: str) -> bool:
         return self.mode.weapon.damage_type == damage_type
+
+    def weapon_used(self) -> WeaponBase | None:
+        return self.mode.seen_as
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         can_wield = (
@@ -141,6 +147,35 @@ class AwaitedAttack(WeaponAttack):
 
 
 @final
+class GrantedAttack(WeaponAttack):
+    """An attack that an ability makes. It costs no AP, and its weapon need only be carried."""
+
+    def __init__(self, mode: AttackMode) -> None:
+        super().__init__("attack", ATTACK, mode, 0)
+
+    def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
+        return self.held.is_carried(unit) and self.held.can_be_fired(unit)
+
+    def aim(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Option | None:
+        is_legal = target.side != unit.side and can_strike(battle, unit, target, self.mode)
+        return Option(self, 0, target.index) if is_legal else None
+
+    def perform(self, battle: Battle, unit: HeroesUnit, option: Option) -> bool:
+        made = unit.attacks_made  # the whole ability counts as one: see `count_ability`
+        has_hit = super().perform(battle, unit, option)
+        unit.attacks_made = made
+        return has_hit
+
+
+def count_ability(unit: HeroesUnit, action: Action[Any]) -> None:
+    """Count a declared ability as one of the round's attacks, if it makes any at all."""
+    if isinstance(action, AbilityAction):
+        ability = action.ability
+        strikes = any(isinstance(each, Strike) for each in ability.effects + ability.own_effects)
+        unit.attacks_made += 1 if strikes or ability.attack is not None else 0
+
+
+@final
 class PairedAttack(WeaponAttack):
     """One attack, with its own rolls for the weapon in each hand."""
 
@@ -156,7 +191,8 @@ class PairedAttack(WeaponAttack):
         made = unit.attacks_made
         has_hit = super().perform(battle, unit, option)
         target = unit_at(battle, option.target)
-        if unit.attacks_made > made and can_strike(battle, unit, target, self.second):
+        is_due = unit.attacks_made > made and unit.can_pay(self.second.weapon.shared_cost)
+        if is_due and can_strike(battle, unit, target, self.second):
             unit.attacks_made = made
             strike(battle, unit, target, self.second)
         return has_hit

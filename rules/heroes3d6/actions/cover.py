@@ -20,6 +20,7 @@ from affray.sim.core.units import Unit
 from affray.sim.kit.actions import ActionOnFoe, forecast_change
 from affray.sim.kit.bodies import is_together
 from affray.sim.kit.log_entries import lapse
+from affray.sim.kit.senses import sees_in_the_dark
 
 _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
 
@@ -103,7 +104,8 @@ BREAK_COVER: Final = BreakCover("break_cover", CONTROL, 1)
 
 def _gloom(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     light = battle.board.ground(owner.position).light
-    roll.edge_penalties += 2 if light == DARK else 1 if light == LOW_LIGHT else 0
+    if (light == DARK or light == LOW_LIGHT) and not sees_in_the_dark(battle, roll.actor, owner):
+        roll.edge_penalties += 2 if light == DARK else 1
 
 
 def _hard_to_notice(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
@@ -112,7 +114,8 @@ def _hard_to_notice(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
 
 
 def _unseen(battle: Battle, owner: HeroesUnit, reach: Value) -> None:
-    if battle.board.ground(owner.position).light == DARK:
+    is_dark = battle.board.ground(owner.position).light == DARK
+    if is_dark and not sees_in_the_dark(battle, reach.actor, owner):
         reach.amount = 0
 
 

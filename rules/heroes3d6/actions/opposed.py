@@ -6,6 +6,7 @@ from typing import Final
 
 from affray.rules.heroes3d6.actions.reactions import offer_to_exploit, risk_of_exposure
 from affray.rules.heroes3d6.actions.simple import is_composed
+from affray.rules.heroes3d6.attack import itemise_aim
 from affray.rules.heroes3d6.durations import add_edge
 from affray.rules.heroes3d6.hooks import (
     AIM,
@@ -32,7 +33,6 @@ from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.actions import ActionOnFoe
 from affray.sim.kit.itemising import (
-    add_item,
     credit,
 )
 from affray.sim.kit.log_entries import lapse
@@ -52,9 +52,8 @@ def _roll_of(
         if roller is opposed.actor and not opposed.is_shot
         else roller.basic_mode()
     )
-    roll = Roll(AIM, roller, opponent, mode.weapon.total_aim(roller.sheet.wit), CHECK)
-    add_item(battle, roll, "Wit", roller.sheet.wit)
-    credit(battle, roll, mode.weapon.name)
+    roll = Roll(AIM, roller, opponent, roller.sheet.aim_with(mode.weapon), CHECK)
+    itemise_aim(battle, roll, mode.weapon)
     roll.task = task
     roll.gear = mode.gear
     roll.is_close = mode.is_close
@@ -118,7 +117,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
         return True
 
     def can_target(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        if not unit.knows_of_foe(target):
+        if not (unit.knows_of_foe(target) and unit.may_target(target)):
             return False
         return self.applies(battle, unit, target) and battle.board.reaches(
             unit.position, target.position, self.shape(battle, unit, target).reach
@@ -177,6 +176,7 @@ class Contest(ActionOnFoe[HeroesUnit]):
                 same
                 and ally.side == unit.side
                 and ally is not unit
+                and self.is_allowed(ally)
                 and self.can_target(battle, ally, target)
             ):
                 ally.plan = [each for each in ally.plan if each is not same[0]]

@@ -32,6 +32,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import MOVED, Event
 from affray.sim.core.options import ATTACK, BASIC, DEFEND, PREPARE, SUPPORT, Action, Forecast
+from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.bodies import is_together
@@ -137,6 +138,7 @@ def _spring(battle: Battle, owner: HeroesUnit, move: Event[Unit]) -> None:
     foe = unit_at(battle, move.actor.index)
     is_due = (
         foe.side != owner.side
+        and not owner.is_flagged(NO_ACTIONS)
         and can_use(owner, owner.weapon)
         and _is_in_easy_range(battle, owner, foe)
     )

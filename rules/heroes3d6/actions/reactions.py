@@ -32,13 +32,13 @@ from affray.rules.heroes3d6.rolls import (
     chance_to_pass,
     make_opposed_roll,
     margins,
+    reroll,
     skill_roll,
-    throw,
     totals,
 )
 from affray.rules.heroes3d6.unit import STEPPING_TO, HeroesUnit, unit_at
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import offer_reaction
+from affray.sim.core.decisions import may_react, offer_reaction
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import REACTIONS, Event
 from affray.sim.core.options import ATTACK, CONTROL, DEFEND, OPPORTUNITY, Forecast
@@ -47,9 +47,6 @@ from affray.sim.core.units import FLEEING, Unit
 from affray.sim.dice.distribution import certain
 from affray.sim.forecast.scoring import score_change, score_finish
 from affray.sim.kit.bodies import is_together
-from affray.sim.kit.itemising import (
-    list_items,
-)
 from affray.sim.kit.reactions import SimpleReaction
 
 DIVERTED: Final = EffectDef("diverted")  # it cannot Exploit Weakness
@@ -98,21 +95,6 @@ def forecast_reroll(battle: Battle, unit: HeroesUnit, roll: Roll) -> Forecast:
 DESPERATE_EFFORT: Final = SimpleReaction("desperate_effort", forecast_reroll)
 
 
-def reroll(battle: Battle, roll: Roll) -> None:
-    seq = battle.record(
-        "roll",
-        roll.actor.index,
-        roll.name,
-        outcome="discarded",
-        total=roll.total,
-        against=roll.needed,
-        faces=roll.faces,
-    )
-    list_items(battle, seq, roll)
-    roll.is_rerolled = True
-    throw(battle, roll)
-
-
 def _try_again(battle: Battle, owner: HeroesUnit, roll: Roll) -> None:
     may_try = roll.edge_bonuses == 0 and not roll.is_rerolled
     if may_try and offer_reaction(battle, owner, DESPERATE_EFFORT, roll):
@@ -142,6 +124,10 @@ def can_exploit(battle: Battle, owner: HeroesUnit, victim: Unit) -> bool:
         and REACTIONS.of(battle, owner, owner.reaction_points) >= EXPLOIT_WEAKNESS.cost
         and victim.index not in owner.exploited
         and not (owner.has(DIVERTED) or victim.is_hidden())
+        and (
+            not battle.encounter.has_abilities
+            or may_react(battle, owner, EXPLOIT_WEAKNESS, victim.index)
+        )
     )
 
 

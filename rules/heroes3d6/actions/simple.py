@@ -12,6 +12,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.effects import EffectDef
 from affray.sim.core.events import REACTIONS, signal
 from affray.sim.core.options import Action, Forecast, Option
+from affray.sim.core.restrictions import NO_REACTIONS
 from affray.sim.kit.actions import forecast_change
 
 
@@ -22,6 +23,8 @@ def is_composed(unit: HeroesUnit) -> bool:
 
 def can_pay_an_rp(battle: Battle, unit: HeroesUnit) -> bool:
     """Whether a unit can pay an RP for a declared action, which may use one that is set aside."""
+    if unit.is_flagged(NO_REACTIONS):
+        return False
     return unit.reaction_points > 0 and REACTIONS.of(battle, unit, 1 + len(unit.plan)) > 0
 
 

@@ -185,6 +185,7 @@ class Search(Action[HeroesUnit]):
             if (
                 same
                 and ally is not unit
+                and self.is_allowed(ally)
                 and ally.side == unit.side
                 and is_together(battle.board, ally.position, unit.position)
             ):

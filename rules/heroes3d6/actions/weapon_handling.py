@@ -65,7 +65,7 @@ def _lies_at_hand(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> bool:
 def ways_to_handle(creature: Creature, weapon: Weapon) -> list[Action[Any]]:
     recovers = RECOVER if weapon is creature.weapons[0] else PREPARE
     simple: list[SimpleAction] = []
-    if weapon.reload > 0:
+    if any(mode.reload > 0 and mode.main() is weapon for mode in creature.in_every_mode):
         reload = SimpleAction(
             "reload",
             RECOVER,

@@ -16,7 +16,7 @@ from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.rules.heroes3d6.wounds import lose_a_point
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
-from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.effects import ADD, ActiveEffect, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.core.options import (
     CONTROL,
@@ -27,6 +27,7 @@ from affray.sim.core.options import (
     Option,
     best_forecast,
 )
+from affray.sim.core.restrictions import IMMOVABLE, SWALLOWED
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.core.zones import forecast_pushing
 from affray.sim.forecast.scoring import score_change
@@ -74,7 +75,11 @@ class ArmsLength(Contest):
 @final
 class Trip(ArmsLength):
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        return not (target.has(KNOCKED_DOWN) or _is_too_high(battle, unit, target))
+        return not (
+            target.has(KNOCKED_DOWN)
+            or target.is_immune_to(KNOCKED_DOWN)
+            or _is_too_high(battle, unit, target)
+        )
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
         knock_down(battle, opposed.target)
@@ -145,6 +150,8 @@ STEP_IN: Final = PushTo("step_in")
 
 
 def pushes(battle: Battle, target: HeroesUnit) -> list[Option]:
+    if target.is_flagged(IMMOVABLE | SWALLOWED):
+        return []
     return [
         Option(PUSH, 0, target.index, [cell])
         for cell in battle.board.positions[target.position].neighbours
@@ -161,7 +168,9 @@ class Shove(Contest):
     """A Shove, which may pull as well, since the victim goes to any area next to its own."""
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
-        return not is_out_of_reach(battle, unit, target, 0)
+        return not (
+            target.is_flagged(IMMOVABLE | SWALLOWED) or is_out_of_reach(battle, unit, target, 0)
+        )
 
     def take_effect(self, battle: Battle, opposed: OpposedRoll) -> None:
         shover = opposed.actor
@@ -230,12 +239,24 @@ GRAPPLING: Final[EffectDef] = EffectDef(
 GRAPPLED: Final[EffectDef] = EffectDef("grappled", *held_fast(True), stacking=ADD)
 
 
+def _slip_free(battle: Battle, unit: Unit, ended: ActiveEffect) -> None:
+    """End the holds on a unit that an ability has cured of them."""
+    if not unit.has(GRAPPLED):
+        for grappler in grapplers_of(battle, unit):
+            let_go(battle, grappler)
+
+
+GRAPPLED.on_end = _slip_free
+
+
 @final
 class Grapple(Contest):
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return super().is_ready(battle, unit) and unit.grappling == NOBODY
 
     def applies(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> bool:
+        if target.is_immune_to(GRAPPLED):
+            return False
         step = _step_to(battle, unit, target.position)
         can_get_there = step == unit.position or (step >= 0 and _can_step_in(battle, unit, step))
         return unit.grappling == NOBODY and unit.is_not_dwarfed_by(target) and can_get_there

@@ -108,6 +108,7 @@ def _step_in(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
         or ally.side != owner.side
         or not is_together(battle.board, ally.position, owner.position)
         or owner.is_hidden()
+        or not attack.actor.may_target(owner)
     ):
         return
     is_free = owner.has_marked(_GUARDING, ally)

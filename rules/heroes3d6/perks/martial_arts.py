@@ -134,7 +134,7 @@ SECTION.upgrade("fist_of_steel", 3, "iron_hand")
 
 def _kicks(creature: Creature) -> Iterator[Action[Any]]:
     style = Trait("meteor_kick style", *inflicting([KNOCKED_DOWN], ON_DAMAGE, 0, is_in_proportion))
-    for weapon in dict.fromkeys([*creature.weapons, creature.fists]):
+    for weapon in dict.fromkeys([*creature.in_every_mode, creature.fists]):
         if _is_part_of_self(creature, weapon):
             yield Charge("meteor_kick", AttackMode(weapon, [style], "meteor_kick"), "meteor_kick")
 
@@ -164,6 +164,7 @@ def _hurl(battle: Battle, owner: HeroesUnit, opposed: OpposedRoll) -> None:
         for foe in units_of(battle)
         if owner.knows_of_foe(foe)
         and foe is not victim
+        and owner.may_target(foe)
         and battle.board.reaches(owner.position, foe.position, 1)
     ]
     if not (is_hurled and others and owner.knows("projectile")):

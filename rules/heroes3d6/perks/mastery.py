@@ -264,12 +264,13 @@ def _plans_b(battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> list[Attac
             weapon.is_small
             and weapon is not unit.weapon
             and weapon.is_carried(unit)
-            and weapon.is_loaded(unit)
+            and weapon.can_be_fired(unit)
         ):
             mode = AttackMode(weapon, [_FROM_THE_HIP], "plan_b")
             mode.is_close = False
             mode.is_thrown = not weapon.is_shooting
             mode.is_long_shot = True
+            mode.seen_as = weapon.as_thrown() if mode.is_thrown else weapon
             modes.append(mode)
     return [mode for mode in modes if can_strike(battle, unit, target, mode)][:1]
 

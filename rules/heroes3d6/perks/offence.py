@@ -62,16 +62,17 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
 from affray.sim.kit.actions import gain
 from affray.sim.kit.reactions import SimpleReaction
+from affray.sim.kit.resistance import felt
 
 SECTION = PerkRegistry("6.4")
 
 
 def _any(creature: Creature, weapon: Weapon) -> bool:
-    return weapon in creature.weapons
+    return weapon in creature.in_every_mode
 
 
 def is_close(creature: Creature, weapon: Weapon) -> bool:
-    return not weapon.is_shooting and weapon in creature.weapons
+    return not weapon.is_shooting and weapon in creature.in_every_mode
 
 
 def is_ranged(creature: Creature, weapon: Weapon) -> bool:
@@ -261,9 +262,17 @@ _TEAR = SimpleReaction(
 )
 
 
+def _can_draw_blood(damage: Damage) -> bool:
+    weapon = None if damage.attack is None else damage.attack.mode.seen_as
+    kind = "" if weapon is None else weapon.damage_type
+    is_felt = felt(damage.target, damage.lethality, kind, weapon) > 0
+    return is_felt and not damage.target.is_immune_to(BLEEDING)
+
+
 def _gouge(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
     if (
         damage.criticals > 0
+        and _can_draw_blood(damage)
         and not damage.target.has(BLEEDING)
         and _GOUGE.offer(battle, owner, damage)
     ):
@@ -272,7 +281,8 @@ def _gouge(battle: Battle, owner: HeroesUnit, damage: Damage) -> None:
 
 
 def _tear(battle: Battle, owner: HeroesUnit, attack: Attack) -> None:
-    if attack.damage > 0 and not attack.target.has(BLEEDING) and _TEAR.offer(battle, owner, attack):
+    can_bleed = not (attack.target.has(BLEEDING) or attack.target.is_immune_to(BLEEDING))
+    if attack.damage > 0 and can_bleed and _TEAR.offer(battle, owner, attack):
         afflict(battle, attack.target, BLEEDING)
 
 

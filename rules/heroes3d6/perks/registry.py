@@ -15,7 +15,7 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.effects import ActiveEffect, EffectDef
 from affray.sim.core.events import REACTIONS, Event, Value
-from affray.sim.core.options import ATTACK, MOVE, Action, Forecast, Option, best_forecast
+from affray.sim.core.options import ATTACK, MOVE, Action, Forecast, Option, best_forecast, permitted
 from affray.sim.core.traits import Handler, Trait
 from affray.sim.core.units import Unit
 from affray.sim.kit.reactions import SimpleReaction
@@ -84,7 +84,7 @@ def for_weapons(
     trait = Trait(f"{perk} style", *style)
 
     def actions(creature: Creature) -> list[Action[Any]]:
-        weapons = dict.fromkeys([*creature.weapons, creature.fists])
+        weapons = dict.fromkeys([*creature.in_every_mode, creature.fists])
         modes = [any_range(each, [trait], perk) for each in weapons if fits(creature, each)]
         if throws:
             modes += [throw_of(each, [trait], perk) for each in filter(is_for_throwing, weapons)]
@@ -135,8 +135,8 @@ def _ways(
     ways = [
         option
         for action in actions
-        if action.cost <= 1 and action.is_ready(battle, preview)
-        for option in action.options(battle, preview)
+        if action.cost <= 1 and action.is_available(battle, preview)
+        for option in permitted(battle, preview, action.options(battle, preview))
         if target is None or option.target == target.index
     ]
     for option in ways:

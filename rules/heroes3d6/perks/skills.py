@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from affray.rules.heroes3d6.actions.opposed import Contest
-from affray.rules.heroes3d6.actions.reactions import forecast_reroll, reroll
+from affray.rules.heroes3d6.actions.reactions import forecast_reroll
 from affray.rules.heroes3d6.actions.tricks import FEINT, FEINTING
 from affray.rules.heroes3d6.actions.wrestling import TRIP
 from affray.rules.heroes3d6.durations import mark
@@ -16,7 +16,7 @@ from affray.rules.heroes3d6.hooks import (
     Roll,
 )
 from affray.rules.heroes3d6.perks.registry import PerkRegistry
-from affray.rules.heroes3d6.rolls import CRITICAL_STEP, SKILLS
+from affray.rules.heroes3d6.rolls import CRITICAL_STEP, SKILLS, reroll
 from affray.rules.heroes3d6.unit import HeroesUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.traits import Handler

@@ -342,6 +342,7 @@ def _whips(creature: Creature) -> Iterator[Action[Any]]:
                 "pistol_whip",
             )
             whip.held = pistol
+            whip.mode.weapon.is_improvised = True
             yield whip
 
 

@@ -22,7 +22,7 @@ def _numbers(model: schema.Creature, unit: HeroesUnit) -> Iterator[Number]:
         working = f"the least for a {model.size} creature"
     endurance = derived(model, "endurance", "Endurance", sheet.endurance, working)
     yield endurance._replace(source=added(endurance.source, ("Hardy", stats["extra_endurance"])))
-    for written, weapon in zip(model.weapons, unit.creature.weapons, strict=True):
+    for (_, written), weapon in zip(model.every_weapon(), unit.creature.in_every_mode, strict=True):
         name = weapon.name
         skill = weapon.aim - written.aim
         working = added(f"Wit {sheet.wit}", ("weapon", written.aim), ("skill", skill))

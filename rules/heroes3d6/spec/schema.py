@@ -18,7 +18,7 @@ from affray.rules.heroes3d6.unit import (
     SIZES,
     SKILL_RANKS,
 )
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, WeaponKeys
 from affray.sim.spec.schema import (
     MistakeAt,
     Model,
@@ -69,7 +69,7 @@ class Poison(Model):
     concentration: Annotated[int, Field(ge=1, le=4)] = 1
 
 
-class Weapon(Model):
+class Weapon(WeaponKeys):
     name: Name
     kind: Word | None = None
     aim: Bonus = 0
@@ -155,7 +155,7 @@ class Creature(CreatureBase):
                 yield "perks", choice
 
     def words_borne(self) -> set[str]:
-        classes = {weapon.weapon_class() for weapon in self.weapons}
+        classes = {mode.kind or main.weapon_class() for main, mode in self.every_weapon()}
         return super().words_borne() | classes | set(self.species)
 
     @model_validator(mode="after")

@@ -6,7 +6,7 @@ from typing import Any
 
 from affray.rules.heroes3d6 import sizes, weapon_effects
 from affray.rules.heroes3d6.actions import leadership, prepare, tricks, wrestling
-from affray.rules.heroes3d6.actions.attack import attacks_with
+from affray.rules.heroes3d6.actions.attack import GrantedAttack, attacks_with
 from affray.rules.heroes3d6.actions.cover import BREAK_COVER, LIGHTING, TAKE_COVER
 from affray.rules.heroes3d6.actions.movement import MOVES
 from affray.rules.heroes3d6.actions.reactions import COMMON_REACTIONS
@@ -73,12 +73,10 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     if model.rank == "leader":
         skills.setdefault("leadership", SKILL_RANKS.index("proficient"))
     ranks = builds.weapon_ranks(model)
-    weapons = [
-        _build_weapon(each, ranks[each.weapon_class()], size, perks, rulings)
-        for each in model.weapons
-    ]
+    in_every_mode = _build_weapons(model, size, perks, rulings)
+    weapons = [weapon for weapon in in_every_mode if weapon.mode_of is None]
     fists = next((weapon for weapon in weapons if weapon.is_unarmed()), None) or _build_weapon(
-        schema.Weapon(name=UNARMED), ranks.get(UNARMED, 0), size, perks, rulings
+        schema.Weapon(name=UNARMED), ranks.get(UNARMED, 0), size, perks, rulings, UNARMED
     )
     creature = Creature(_stats(model, size, perks), RANKS.index(model.rank), skills, fists)
     creature.size = size
@@ -98,13 +96,16 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     creature.supplies.maximum = model.supplies
     creature.resources.declare(creature.supplies)
     creature.weapons = weapons
+    creature.in_every_mode = in_every_mode
     creature.off_hand = next((weapon for weapon in weapons if weapon.name == model.off_hand), None)
     creature.swaps_two_at_once = model.two_weapon_fighting
-    for number, weapon in enumerate(dict.fromkeys([fists, *weapons])):
+    for number, weapon in enumerate(dict.fromkeys([fists, *in_every_mode])):
         weapon.number = number
-        weapon.declare(creature.resources)
+        if weapon.mode_of is None:
+            weapon.declare(creature.resources)
         creature.basic_modes.append(AttackMode(weapon, []))
         creature.far_modes.append(any_range(weapon, []))
+        creature.granted_attacks[weapon.name] = GrantedAttack(creature.basic_modes[-1])
     is_hero = model.rank == "heroic" or creature.stats["heroism"].highest > 0
     borrows = (USUALLY_BORROWED if model.borrows is None else model.borrows) if is_hero else []
     for name, choice in map(schema.split_perk, [*model.perks, *borrows]):
@@ -156,7 +157,7 @@ def _traits(model: schema.Creature, creature: Creature, board: Board) -> list[Tr
 
 def _menu(model: schema.Creature, creature: Creature, board: Board) -> list[Action[Any]]:
     menu: list[Action[Any]] = [END_TURN]
-    for weapon in dict.fromkeys([*creature.weapons, creature.fists]):
+    for weapon in dict.fromkeys([*creature.in_every_mode, creature.fists]):
         menu += attacks_with(creature, weapon)
     menu += MOVES
     for weapon in creature.weapons:
@@ -179,12 +180,31 @@ def _menu(model: schema.Creature, creature: Creature, board: Board) -> list[Acti
     return menu
 
 
+def _build_weapons(
+    model: schema.Creature, size: int, perks: list[str], rulings: schema.Rulings
+) -> list[Weapon]:
+    """Each weapon, followed by its modes, which are of its class unless they say otherwise."""
+    ranks = builds.weapon_ranks(model)
+    built: list[Weapon] = []
+    for main, written in model.every_weapon():
+        kind = written.kind or main.weapon_class()
+        goes_by_class = kind in model.weapon_skills or (
+            kind in ranks and written.proficient == main.proficient
+        )
+        rank = ranks[kind] if goes_by_class else int(written.proficient)
+        weapon = _build_weapon(written, rank, size, perks, rulings, kind)
+        if written is not main:
+            weapon.become_mode_of(built[-1].main())
+        built.append(weapon)
+    return built
+
+
 def _build_weapon(
-    model: schema.Weapon, rank: int, size: int, perks: list[str], rulings: schema.Rulings
+    model: schema.Weapon, rank: int, size: int, perks: list[str], rulings: schema.Rulings, kind: str
 ) -> Weapon:
     weapon = Weapon(model.name)
-    weapon.kind = model.weapon_class()
-    weapon.is_shooting = model.range is not None
+    weapon.kind = kind
+    weapon.is_shooting = weapon.is_ranged = model.range is not None
     weapon.adds_wit, weapon.adds_might = model.total_aim is None, model.total_power is None
     weapon.aim = model.aim + max(0, rank - 1) if model.total_aim is None else model.total_aim
     weapon.power = model.power if model.total_power is None else model.total_power
