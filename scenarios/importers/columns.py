@@ -112,6 +112,8 @@ def cells_of(node: Any, heading: str = "") -> Iterator[tuple[str, object]]:
     """A creature's cells, each with its heading."""
     if heading and node in ({}, []):
         yield heading, write_value(node)
+    elif heading == "resources" and any(isinstance(each, Mapping) for each in node.values()):
+        yield heading, write_value(node)  # a heading could not tell a resource's name from its keys
     elif isinstance(node, Mapping):
         for key, value in node.items():
             yield from cells_of(value, f"{heading} {key}".strip())
