@@ -75,7 +75,7 @@ def resolve(battle: Battle, initiative: int) -> None:
             battle.note_acting(sides[0] if min(sides) == max(sides) else NOBODY)
     has_abilities = battle.encounter.has_abilities
     # A thrall acts on the initiative that its side had when it declared.
-    resolving = [each.side if each.declared_for == NOBODY else each.declared_for for each in actors]
+    resolving = [_declared_side(actor) for actor in actors] if has_abilities else None
     started = [actor for actor in actors if actor.is_active()] if has_abilities else actors
     for actor in actors:
         if not is_first:  # before anything has happened, there is no reason to
@@ -111,13 +111,17 @@ def resolve(battle: Battle, initiative: int) -> None:
             settle_all_wounds(battle)
     check_panic(battle)
     if battle.effects_laid > 0:
-        pass_time(battle, resolving)
+        pass_time(battle, resolving or [actor.side for actor in actors])
         for unit in units_of(battle):
             if unit.is_risen and not unit.has(RISEN):
                 unit.is_risen = False
                 battle.set_status(unit, DOWN, "mortally_wounded")
         if has_abilities:  # such a fall may have set one off
             settle_all_wounds(battle)
+
+
+def _declared_side(unit: HeroesUnit) -> int:
+    return unit.side if unit.declared_for == NOBODY else unit.declared_for
 
 
 def settle_all_wounds(battle: Battle) -> None:

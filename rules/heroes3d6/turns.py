@@ -102,8 +102,9 @@ def _roll_initiative(battle: Battle) -> None:
     """Roll each side's initiative. Sides that roll the same share one resolution."""
     rolls = [0] * len(battle.fighting)
     seizing = [unit.side for unit in battle.units if SEIZES_INITIATIVE.of(battle, unit, 0) > 0]
+    has_abilities = battle.encounter.has_abilities
     for unit in units_of(battle):
-        if not unit.is_active():
+        if not (unit.is_active() or (has_abilities and _is_returning(unit))):
             continue
         if rolls[unit.side] == 0:
             owner = battle.side_owner(unit.side)
@@ -117,3 +118,11 @@ def _roll_initiative(battle: Battle) -> None:
                 )
             rolls[unit.side] = face
         unit.initiative = rolls[unit.side]
+    if has_abilities:  # the fallen may be back before their side acts
+        for unit in units_of(battle):
+            if unit.has_fallen():
+                unit.initiative = rolls[unit.side]
+
+
+def _is_returning(unit: HeroesUnit) -> bool:
+    return any(effect.definition.is_a_return for effect in unit.effects)

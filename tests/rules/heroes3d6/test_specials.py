@@ -257,8 +257,7 @@ def test_an_ability_keeps_a_unit_up_as_its_wounds_settle():
 def test_the_fallen_return_and_act_again():
     table = pair(SMITE, able(ability("death", {"rise": "100%", "rounds": 1}, uses=1)))
     assert acts(table, [], "ability bob")["bob"].status == DOWN
-    assert table.round([6])["bob"].health() == 1.0
-    is_attacked(table, miss())
+    assert acts(table, miss(), bob=["attack ann"])["bob"].health() == 1.0
 
 
 def test_a_change_of_form_does_not_undo_a_mortal_wound():
