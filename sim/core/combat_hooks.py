@@ -81,10 +81,11 @@ def announce_hit(
     weapon: WeaponBase | None = None,
     dealt: int = 0,
     is_critical: bool = False,
+    damage_type: str = "",
 ) -> None:
-    """Announce a hit, once its damage is `dealt`."""
+    """Announce a hit, once its damage is `dealt`: by default, of the weapon's own type."""
     if ON_HIT.is_heard(battle, attacker, target):
-        damage_type = "" if weapon is None else weapon.damage_type
+        damage_type = damage_type or ("" if weapon is None else weapon.damage_type)
         hit = DamageEvent(attacker, target, dealt, damage_type, weapon)
         hit.is_critical = is_critical
         ON_HIT.announce(battle, hit)
