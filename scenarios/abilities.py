@@ -187,7 +187,7 @@ def _equip(template: UnitTemplate, creature: CreatureBase, definitions: Definiti
     for name, resource in template.written_resources.items():
         triggers.returning_each_turn += [resource] * (returning[name] == "turn_start")
         triggers.returning_each_round += [resource] * (returning[name] == "round_start")
-    template.suppressions = suppressions_of(abilities)
+    template.suppressions = suppressions_of(abilities, definitions.mechanics)
     traits += [triggers.trait(), Riders(abilities).trait()]
     for trait in [*traits, *(suppression.trait() for suppression in template.suppressions)]:
         template.traits = template.traits.plus(trait)
@@ -250,7 +250,8 @@ def build(
     ability.cost = 0 if model.trigger == "legendary" else 1 if model.cost is None else model.cost
     ability.repeats = (model.repeats or 1) + level * (model.upcast or 0)
     ability.weapon.main_name, ability.weapon.written_tags = model.name, list(model.tags or ())
-    ability.weapon.damage_type = next((each.type for each in model.effects if each.type), "")
+    damage_type = next((each.type for each in model.effects if each.type), "")
+    ability.weapon.damage_type = definitions.mechanics.type_called(damage_type)
     ability.save = build_save(model.save)
     ability.zones = build_zones(model.name, model.effects, definitions)
     _add_effects(ability, model, level, definitions)

@@ -74,6 +74,10 @@ def _conditions(mechanics: Mechanics[Any]) -> list[str]:
     return [plain_word(name) for name in mechanics.conditions]
 
 
+def _damage_types(mechanics: Mechanics[Any]) -> list[str]:
+    return [*mechanics.damage_types, *mechanics.other_spellings]
+
+
 def _in_creature(
     creature: CreatureBase,
     mechanics: Mechanics[Any],
@@ -136,7 +140,7 @@ def _in_condition(
 def _in_ability(
     ability: Ability, mechanics: Mechanics[Any], creatures: Collection[str], abilities: list[str]
 ) -> Mistakes:
-    types = mechanics.damage_types
+    types = _damage_types(mechanics)
     yield from mistakes_in_effects(ability.effects, ability.save, mechanics, creatures, abilities)
     has_a_mask = ability.aim == "point" or any(effect.zone for effect in ability.effects)
     for shape in ability.shapes():
@@ -208,7 +212,7 @@ def _in_effect(
     creatures: Collection[str],
     abilities: Collection[str],
 ) -> Mistakes:
-    types, conditions = mechanics.damage_types, _conditions(mechanics)
+    types, conditions = _damage_types(mechanics), _conditions(mechanics)
     yield from _unknown(
         "condition", "condition", effect.condition, [*conditions, *mechanics.starting_states]
     )

@@ -86,10 +86,16 @@ def add_defences(
         for entry in entries or ():
             against = Against(type=[entry]) if isinstance(entry, str) else entry
             words = [] if ALL_DAMAGE in against.type else against.type
-            trait.resistances.append(Resistance(kind, words, against.unless))
+            words, unless = (_with_spellings(each, definitions) for each in (words, against.unless))
+            trait.resistances.append(Resistance(kind, words, unless))
             trait.flags |= restrictions.CHANGES_DAMAGE
             if kind == IMMUNE and isinstance(entry, str):
                 trait.flags |= IMMUNITIES.get(entry, 0)
                 trait.blocked_states.append(entry)
                 trait.blocks += effects_called(entry, definitions)
     trait.flags |= restrictions.BLOCKS_EFFECTS if trait.blocks else 0
+
+
+def _with_spellings(words: list[str], definitions: Definitions) -> list[str]:
+    """Words, and the damage types that they stand for. Each may still be a tag as it is written."""
+    return list(dict.fromkeys([*words, *map(definitions.mechanics.type_called, words)]))

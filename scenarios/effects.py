@@ -134,8 +134,9 @@ class EffectBuilder:
         return interrupts.Intercept() if kind == "intercept" else interrupts.Counter()
 
     def _damage(self, model: PlainEffect, divisor: int) -> health.Damage:
+        damage_type = self.mechanics.type_called(model.type or "")
         return health.Damage(
-            amount_of(model, model.damage, self.level), model.type or "", self.weapon, divisor
+            amount_of(model, model.damage, self.level), damage_type, self.weapon, divisor
         )
 
     def _damage_or_healing(self, place: int, model: PlainEffect) -> Effect:

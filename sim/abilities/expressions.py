@@ -115,7 +115,9 @@ class Expression:
         if self.parts:
             return operate(kind, self.parts[0].value(context), self.parts[1].value(context))
         if kind == "damage_type":
-            return float(context.damage_type == self.word)
+            return float(
+                context.damage_type == context.battle.rules.mechanics.type_called(self.word)
+            )
         if kind in ("weapon", "weapon_is"):
             return float(_is_weapon(context.weapon, kind, self.word))
         if kind in _OF_CONTEXT:
@@ -174,7 +176,7 @@ def _fact(battle: Battle, unit: Unit, kind: str, word: str) -> float:
     if kind == "health":
         return unit.health()
     if kind == "hurt_by":
-        return float(word in unit.hurt_by)
+        return float(battle.rules.mechanics.type_called(word) in unit.hurt_by)
     if kind == "is":
         return float(word in battle.template_of(unit).tags)
     if kind == "resource":

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Any, final
 
 from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.core.battle import Battle
+from affray.sim.core.mechanics import Mechanics
 from affray.sim.core.options import FORECAST_ATTACK, AttackForecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
@@ -40,10 +41,12 @@ class Suppression:
             forecast.dealt += chance * self.worth(battle, owner)
 
 
-def suppressions_of(abilities: list[Ability]) -> list[Suppression]:
+def suppressions_of(abilities: list[Ability], mechanics: Mechanics[Any]) -> list[Suppression]:
     return [
         Suppression(ability, damage_type)
         for ability in abilities
         if ability.trigger == "turn_start" and ability.condition is not None
-        for damage_type in sorted(set(ability.condition.words("hurt_by")))
+        for damage_type in sorted(
+            {mechanics.type_called(w) for w in ability.condition.words("hurt_by")}
+        )
     ]

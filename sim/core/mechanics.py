@@ -39,6 +39,7 @@ class Mechanics(Generic[U]):
         self.saves_need_difficulty = True
         self.blasts_harm_the_down = False  # whether bursts and cones damage downed units
         self.damage_types: list[str] = []  # none listed: any word will do
+        self.other_spellings: dict[str, str] = {}  # each with the damage type that it stands for
         # Further effects of the rules, such as bleeding, for `immune` and `cure` to name.
         self.ailments: dict[str, list[EffectDef]] = {}
         self.drainable: list[str] = []  # what `drain` can take, "max_health" among them
@@ -53,6 +54,10 @@ class Mechanics(Generic[U]):
 
     def cells(self, distance: int) -> int:
         return distance // self.scale
+
+    def type_called(self, word: str) -> str:
+        """The system's own spelling of a damage type. Any other word stays as it is."""
+        return self.other_spellings.get(word, word)
 
     def condition_called(self, word: str) -> EffectDef | None:
         """The condition whose name is this plain word."""
