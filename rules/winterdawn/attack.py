@@ -5,12 +5,18 @@ from __future__ import annotations
 from typing import Final
 
 from affray.rules.winterdawn.actions.control import spend_hits
-from affray.rules.winterdawn.damage import add_likely_damage
+from affray.rules.winterdawn.damage import add_likely_damage, can_damage
 from affray.rules.winterdawn.dice_allocation import DiceChoices, commit
 from affray.rules.winterdawn.hooks import DARING, OUTFOUGHT, REACTION, Exchange, Test
 from affray.rules.winterdawn.injuries import aggravate
+from affray.rules.winterdawn.interruptions import (
+    announce_outcome,
+    declare,
+    roll_added_dice,
+    throw_attack,
+)
 from affray.rules.winterdawn.pools import (
-    add_dice,
+    available,
     list_test,
     log,
     malus_note,
@@ -19,13 +25,11 @@ from affray.rules.winterdawn.pools import (
     new_test,
     number_for,
     ready,
-    throw,
 )
 from affray.rules.winterdawn.positions import (
     arc_of_attack,
     arc_of_sight,
     face,
-    is_in_range,
     ranges_off,
 )
 from affray.rules.winterdawn.spirit import (
@@ -37,10 +41,10 @@ from affray.rules.winterdawn.spirit import (
 from affray.rules.winterdawn.unit import Weapon, WinterDawnUnit
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import announce_hit
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.options import DEFEND, Forecast
+from affray.sim.core.restrictions import NO_REACTIONS
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.actions import forecast_change
@@ -55,6 +59,18 @@ from affray.sim.kit.reactions import SimpleReaction
 ON_GUARD: Final = EffectDef("on_guard", stacking=ADD)
 
 _LEADS: Final[dict[int, Distribution]] = {}
+
+
+def guard_of(unit: WinterDawnUnit) -> int:
+    """The MoS of a defensive stance that a unit could spend now."""
+    return 0 if unit.is_flagged(NO_REACTIONS) else unit.stacks(ON_GUARD)
+
+
+def grant_pool(test: Test) -> Test:
+    """Give an attack that an ability makes a pool of its own, unless it is a second action."""
+    test.has_own_pool = not test.actor.is_in_second_action
+    test.committed = available(test, 0)
+    return test
 
 
 def attack_test(
@@ -93,24 +109,16 @@ def _won_by(battle: Battle, winner: Test, attack: Test, hits: int) -> Exchange:
     exchange = Exchange(battle, winner.actor, winner.target, winner.weapon, hits)
     both_attack = attack.is_charge or winner.actor.initiative == winner.target.initiative
     exchange.hits_a_die = 1 if winner is attack or both_attack else 2
-    exchange.can_damage = is_in_range(
-        battle, winner.weapon, winner.actor.position, winner.target.position
-    )
+    exchange.reaches_regardless = winner.reaches_regardless
+    exchange.can_damage = can_damage(battle, exchange)
     exchange.can_disarm = not (attack.is_charge and winner is attack and not attack.is_opportunity)
     return exchange
 
 
-def throw_opposed(battle: Battle, one: Test, other: Test) -> tuple[int, int]:
-    """Roll two tests. Each result is at least 0, and any malus left over is dice for the other."""
-    one_s = throw(battle, one)
-    other_s = throw(battle, other)
-    return max(0, one_s) + add_dice(battle, one, -other_s), max(0, other_s) + add_dice(
-        battle, other, -one_s
-    )
-
-
 def fight(battle: Battle, attack: Test) -> bool:
     """Play an exchange, and return whether the attacker won it."""
+    if not declare(battle, attack):
+        return False
     attacker = attack.actor
     defender = attack.target
     assert attack.weapon is not None
@@ -121,11 +129,13 @@ def fight(battle: Battle, attack: Test) -> bool:
         face(battle, attacker, defender.position)
     if defender.is_acting:
         face(battle, defender, attacker.position)
+    attacker.pay(attack.weapon.shared_cost)
+    review = roll_added_dice(battle, attack)
     seq = record_attack(battle, attacker, attack.weapon.name, defender, malus_note(attack))
     defence = defence_test(battle, attack)
     defender.note_attacker(attacker)
     commit(battle, defence, TO_DEFEND)
-    attack_result, defence_result = throw_opposed(battle, attack, defence)
+    attack_result, defence_result = throw_attack(battle, attack, defence, review, True)
     if defence.faces:
         log(battle, defence, defence_result)
     winner = attack if attack_result > defence_result else defence
@@ -143,8 +153,7 @@ def fight(battle: Battle, attack: Test) -> bool:
     if exchange.hits > 0:
         _offer_pivot(battle, exchange)
         spend_hits(battle, exchange)
-    if is_hit:
-        announce_hit(battle, attacker, defender)
+    announce_outcome(battle, attack, exchange if is_hit else None)
     for test in (attack, defence):
         aggravate(battle, test.actor, test.strained)
     break_the_spent(battle)
@@ -164,6 +173,7 @@ def _offer_pivot(battle: Battle, exchange: Exchange) -> None:
     winner = exchange.actor
     if (
         battle.board.kind != AREAS
+        and not winner.is_flagged(NO_REACTIONS)
         and arc_of_sight(battle, winner, exchange.target.position) != FRONT
     ):
         cause = battle.cause
@@ -208,7 +218,7 @@ def forecast_exchange(battle: Battle, attack: Test, defence: Test) -> Forecast:
         return forecast
     odds = leads(attack, defence)
     won = _won_by(battle, attack, attack, 0)
-    guard = attack.target.stacks(ON_GUARD)
+    guard = guard_of(attack.target)
     forecast.chance = odds.at_least(guard + 1)
     forecast.dealt = _likely_spirit_share(attack.target, odds, guard)
     add_likely_damage(battle, forecast, won, odds, guard)

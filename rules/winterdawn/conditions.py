@@ -10,14 +10,13 @@ from affray.rules.winterdawn.hooks import (
     CONTROL_COST,
     HEIGHT,
     SPEED,
-    TURN_ENDS,
     Test,
 )
 from affray.rules.winterdawn.unit import METRES_BETWEEN_AREAS, WinterDawnUnit
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, EffectDef
-from affray.sim.core.events import Event, Value
+from affray.sim.core.events import TURN_ENDS, Event, Value
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 from affray.sim.kit.bodies import level_of
@@ -61,6 +60,13 @@ PRONE: Final[EffectDef] = EffectDef(
     ANY_TEST.as_target(_lie_low),
     SLOWNESS.as_actor(_crawl),
 )
+
+
+def slowness_of(battle: Battle, unit: WinterDawnUnit) -> int:
+    """By how much abilities multiply the cost of a unit's steps."""
+    if not battle.encounter.has_abilities:
+        return 1
+    return max(1, SLOWNESS.of(battle, unit, 1) // (2 if unit.has(PRONE) else 1))
 
 
 def _weave(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:

@@ -7,12 +7,14 @@ from typing import Final, final
 from affray.rules.winterdawn.hooks import SHIELD, Exchange, Injury
 from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
+from affray.rules.winterdawn.positions import is_in_range
 from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, DAMAGE_TYPES, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import DAMAGE_BONUS
 from affray.sim.core.decisions import offer_reaction
 from affray.sim.core.items import TAKEN, Item, sum_of
 from affray.sim.core.options import ATTACK, BASIC, DEFEND, Forecast, Option, Response
+from affray.sim.core.restrictions import NO_REACTIONS
 from affray.sim.dice.distribution import Distribution
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_finish
@@ -20,10 +22,35 @@ from affray.sim.kit.itemising import (
     expect_damage,
 )
 from affray.sim.kit.reactions import SimpleReaction
+from affray.sim.kit.resistance import changes_damage, felt
+
+_A_GREAT_BLOW: Final = 1000
+
+
+def can_damage(battle: Battle, exchange: Exchange) -> bool:
+    """Whether the winner of a melee exchange can spend hits on damage."""
+    winner, loser = exchange.actor, exchange.target
+    if battle.encounter.has_restrictions and not winner.may_target(loser):
+        return False
+    return exchange.reaches_regardless or is_in_range(
+        battle, exchange.weapon, winner.position, loser.position
+    )
+
+
+def _usual_choice(exchange: Exchange) -> int:
+    """The place of the first of a weapon's damage types that its target resists least."""
+    if not changes_damage(exchange.target):
+        return 0
+    weapon = exchange.weapon
+    boxes = [
+        felt(exchange.target, _A_GREAT_BLOW, DAMAGE_TYPES[each], weapon)
+        for each in weapon.damage_types
+    ]
+    return boxes.index(max(boxes))
 
 
 def _shield_of(battle: Battle, unit: WinterDawnUnit) -> int:
-    if unit.creature.shield == 0 or unit.has_raised_shield:
+    if unit.creature.shield == 0 or unit.has_raised_shield or unit.is_flagged(NO_REACTIONS):
         return 0
     return SHIELD.of(battle, unit, unit.creature.shield)
 
@@ -50,15 +77,25 @@ def add_damage(
     dice = max(0, hits) // exchange.hits_a_die
     if dice > 0 and chance > 0.0:
         mos = mos_of(dice, damage_die(exchange.actor, exchange.weapon))
-        add_harm(forecast, exchange.target, mos, chance, _stopped(exchange, choice))
+        weapon = exchange.weapon
+        add_harm(
+            forecast,
+            exchange.target,
+            mos,
+            chance,
+            _stopped(exchange, choice),
+            weapon.damage_types[choice],
+            weapon,
+        )
 
 
 def add_basic_damage(
     battle: Battle, forecast: Forecast, exchange: Exchange, hits: int, chance: float
 ) -> None:
-    """Add to a forecast all the hits as the weapon's first damage type, against a raised shield."""
+    """Add to a forecast all the hits as the weapon's usual damage type, against a raised shield."""
     if exchange.can_damage:
-        add_damage(forecast, exchange, hits - _shield_of(battle, exchange.target), 0, chance)
+        hits -= _shield_of(battle, exchange.target)
+        add_damage(forecast, exchange, hits, _usual_choice(exchange), chance)
 
 
 def add_likely_damage(
@@ -69,13 +106,16 @@ def add_likely_damage(
         return
     lost = parried + _shield_of(battle, exchange.target)
     sides = damage_die(exchange.actor, exchange.weapon)
-    stopped = _stopped(exchange, 0)
+    choice = _usual_choice(exchange)
+    stopped = _stopped(exchange, choice)
+    damage_type = exchange.weapon.damage_types[choice]
     each = exchange.hits_a_die
     dice = 1
     left = hits.at_least(lost + each)
     while left > 0.0:
         more = hits.at_least(lost + each * (dice + 1))
-        add_harm(forecast, exchange.target, mos_of(dice, sides), left - more, stopped)
+        mos = mos_of(dice, sides)
+        add_harm(forecast, exchange.target, mos, left - more, stopped, damage_type, exchange.weapon)
         left = more
         dice += 1
 
@@ -84,7 +124,7 @@ def _forecast_raising_shield(battle: Battle, unit: WinterDawnUnit, event: Exchan
     change = Forecast()
     add_basic_damage(battle, change, event, event.hits, 1.0)
     unshielded = Forecast()
-    add_damage(unshielded, event, event.hits, 0, 1.0)
+    add_damage(unshielded, event, event.hits, _usual_choice(event), 1.0)
     forecast = Forecast()
     forecast.taken = change.harm - unshielded.harm
     return forecast
@@ -112,17 +152,21 @@ DEAL_DAMAGE: Final = DealDamage("damage", ATTACK, 0)
 def damage_options(exchange: Exchange) -> list[Option]:
     if not exchange.can_damage or exchange.hits < exchange.hits_a_die:
         return []
-    return [
+    options = [
         Option(
             DEAL_DAMAGE, 0, exchange.target.index, detail=DAMAGE_TYPES[damage_type], amount=choice
         )
         for choice, damage_type in enumerate(exchange.weapon.damage_types)
     ]
+    usual = _usual_choice(exchange)
+    if usual > 0:
+        options.insert(0, options.pop(usual))
+    return options
 
 
 def _itemise(battle: Battle, exchange: Exchange, choice: int, mos: int) -> None:
     items = [Item(exchange.weapon.name, -exchange.weapon.damage_maluses[choice], TAKEN)]
-    items += DAMAGE_BONUS.items(battle, exchange.actor, exchange.target, 0, TAKEN)
+    items += DAMAGE_BONUS.items(battle, exchange.actor, exchange.target, 0, TAKEN, exchange.weapon)
     items.append(Item("armour", -_stopped(exchange, choice) - sum_of(items, TAKEN), TAKEN))
     expect_damage(battle, exchange.target, mos, items)
 
@@ -145,6 +189,8 @@ def deal_damage(battle: Battle, exchange: Exchange, choice: int) -> None:
         boxes = max(0, mos - _stopped(exchange, choice))
         if battle.is_itemising:
             _itemise(battle, exchange, choice, mos)
-        injure(
-            battle, Injury(exchange.actor, target, boxes, exchange.weapon.damage_types[choice]), mos
-        )
+        damage_type = exchange.weapon.damage_types[choice]
+        injury = Injury(exchange.actor, target, boxes, damage_type, exchange.weapon)
+        injure(battle, injury, mos)
+        exchange.dealt = injury.boxes
+        exchange.damage_type = DAMAGE_TYPES[damage_type]

@@ -84,7 +84,9 @@ def commit(battle: Battle, test: Test, choices: DiceChoices, usual: int = -1) ->
     _apply(test, choose(battle, roller, DETAIL, options, test))
     pool = whole_pool(test, test.strained)
     test.is_whole_pool = test.committed == pool
-    if test.source == ACTION:
+    if test.has_own_pool and roller.is_acting:
+        roller.can_hold = False
+    if test.source == ACTION and (roller.is_acting or not test.has_own_pool):
         roller.has_rolled_an_action = roller.has_rolled_an_action or test.committed > 0
         roller.action_dice += test.committed
         roller.action_pool = max(roller.action_pool, pool)

@@ -7,11 +7,11 @@ from affray.rules.winterdawn.actions.fireball import spell_harm
 from affray.rules.winterdawn.actions.movement import speed_of
 from affray.rules.winterdawn.actions.ranged import forecast_shot, shot_test
 from affray.rules.winterdawn.attack import attack_test, forecast_attack
-from affray.rules.winterdawn.conditions import metres_between
+from affray.rules.winterdawn.conditions import metres_between, slowness_of
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import ACTION
 from affray.rules.winterdawn.positions import arc_of_sight, face, ranges_off
-from affray.rules.winterdawn.unit import LONG_RANGE, WinterDawnUnit
+from affray.rules.winterdawn.unit import LONG_RANGE, Weapon, WinterDawnUnit
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.forecast.threats import UNCACHEABLE
@@ -30,7 +30,7 @@ def threat(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> 
     victim = target.clone()
     for preview in (striker, victim):
         preview.refill_pools()
-        preview.is_acting = False
+        preview.is_acting = preview.is_in_second_action = False
         preview.ticks = preview.creature.unhurt
         if preview.spirit > preview.creature.largest_pool:
             preview.spirit = preview.sheet.spirit
@@ -39,16 +39,21 @@ def threat(battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit) -> 
         most = max(
             most, spell_harm(battle, striker, victim, spell) * _sight(battle, striker, victim)
         )
-    return max(most, _with_weapon(battle, striker, victim))
+    for mode in striker.weapon.modes:
+        most = max(most, _with_weapon(battle, striker.clone(), victim.clone(), mode))
+    return max(most, _with_weapon(battle, striker, victim, striker.weapon))
 
 
 def _sight(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit) -> float:
     return 1.0 if battle.board.sees(striker.position, victim.position) else 0.5
 
 
-def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit) -> float:
-    """The threat of the weapon in hand. Both units are clones, and may be moved."""
-    weapon = striker.weapon
+def _with_weapon(
+    battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit, weapon: Weapon
+) -> float:
+    """The threat of one weapon. Both units are clones, and may be moved."""
+    if not striker.can_pay(weapon.shared_cost):
+        return 0.0
     if weapon.is_far():
         harm = forecast_shot(battle, shot_test(battle, striker, victim, weapon)).harm
         return harm * _sight(battle, striker, victim) / (1 + striker.amount(weapon.unloaded))
@@ -59,6 +64,8 @@ def _with_weapon(battle: Battle, striker: WinterDawnUnit, victim: WinterDawnUnit
         reach = 0 if battle.board.kind == AREAS else weapon.farthest
         if speed == 0 or is_out_of_reach(battle, striker, victim, reach):
             return 0.0
+        if battle.board.kind != AREAS:
+            speed = max(1, speed // slowness_of(battle, striker))
         moves = max(
             1, (metres_between(battle, striker, victim) - weapon.farthest + speed - 1) // speed
         )

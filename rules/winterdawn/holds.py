@@ -8,7 +8,7 @@ from affray.rules.winterdawn.hooks import ANY_TEST, SHIELD, SPEED, Test
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.unit import BRAWLING, RESOURCES, WinterDawnUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.effects import ADD, EffectDef
+from affray.sim.core.effects import ADD, ActiveEffect, EffectDef
 from affray.sim.core.events import MOVED, STATUS_CHANGED, TURN_STARTS, Event
 from affray.sim.core.units import DOWN, NOBODY, Unit
 from affray.sim.kit.grapples import grapplers_of, slipping_grapplers
@@ -80,6 +80,16 @@ GRAPPLED: Final[EffectDef] = EffectDef(
 )
 
 
+def _slip_free(battle: Battle, held: WinterDawnUnit, ended: ActiveEffect) -> None:
+    """End the holds on a unit that an ability has cured of being grappled."""
+    if not held.has(GRAPPLED):
+        for grappler in grapplers_of(battle, held):
+            let_go(battle, grappler, held)
+
+
+GRAPPLED.on_end = _slip_free
+
+
 def _held_down(battle: Battle, owner: WinterDawnUnit, test: Test) -> None:
     test.malus += 1 if test.is_physical else 0
 
@@ -93,7 +103,8 @@ MOS_TO_WAKE: Final = 10
 def _gasp(battle: Battle, owner: WinterDawnUnit, turn: Event[Unit]) -> None:
     if free_test(battle, owner, "resist_fatigue") < battle.round - owner.amount(CHOKED_SINCE):
         battle.set_status(owner, DOWN, "choked")
-        battle.impose(owner, UNCONSCIOUS, MOS_TO_WAKE)
+        if owner.status == DOWN:
+            battle.impose(owner, UNCONSCIOUS, MOS_TO_WAKE)
 
 
 CHOKED: Final = EffectDef("choked", TURN_STARTS.as_actor(_gasp))

@@ -12,7 +12,7 @@ from affray.sim.core.combat_hooks import DAMAGE_BONUS
 from affray.sim.core.events import Event, Modifier, Stat, Trigger
 from affray.sim.core.items import DICE, POOL, TOTAL
 from affray.sim.core.log import NO_FACES
-from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 
 # The pool that a test's dice come from.
 FREE: Final = 0
@@ -48,6 +48,10 @@ class Test(Event[WinterDawnUnit]):
         self.is_attack = False
         self.is_opportunity = False
         self.is_charge = False
+        self.has_own_pool = False  # it neither needs nor spends the round's dice
+        self.is_parried = False  # an ability's attack that is met with a weapon, and not dodged
+        self.reaches_regardless = False  # its target has stepped into a blow meant for another
+        self.accuracy = 0  # what abilities add: dice, or below 0 a malus
         self.rival: Test | None = None  # the attack that this answers
         self.difficulty = 1
         self.bonus = 0  # dice
@@ -60,6 +64,7 @@ class Test(Event[WinterDawnUnit]):
         # What comes of it:
         self.is_whole_pool = False
         self.mos = 0  # before the malus
+        self.changed_by = 0  # MoS, by abilities that answered the roll
         self.every_die_scored = False
         self.faces = NO_FACES
 
@@ -91,21 +96,28 @@ class Exchange(Event[WinterDawnUnit]):
         self.weapon = weapon
         self.hits = hits
         self.hits_a_die = 1
-        self.damage_bonus = DAMAGE_BONUS.between(
-            battle, winner, loser, 0
-        )  # MoS added to the damage roll
+        self.damage_bonus = DAMAGE_BONUS.of_attack(battle, winner, loser, weapon, 0)  # in MoS
         self.can_damage = True
+        self.reaches_regardless = False
+        self.dealt = 0  # boxes
+        self.damage_type = weapon.damage_type
         self.can_disarm = True
 
 
 @final
 class Injury(Event[WinterDawnUnit]):
     def __init__(
-        self, source: WinterDawnUnit, target: WinterDawnUnit, boxes: int, damage_type: int
+        self,
+        source: WinterDawnUnit,
+        target: WinterDawnUnit,
+        boxes: int,
+        damage_type: int,
+        weapon: WeaponBase | None = None,
     ) -> None:
         super().__init__(source, target)
         self.boxes = boxes
         self.damage_type = damage_type
+        self.weapon = weapon
 
 
 @final
@@ -128,4 +140,3 @@ EXPOSED: Final[Trigger[Exposure]] = Trigger("exposed")
 # An attacker leads by the exchange's hits, which the target may yet bring down.
 OUTFOUGHT: Final[Trigger[Exchange]] = Trigger("outfought")
 MAJOR_INJURY: Final[Trigger[Injury]] = Trigger("major_injury")
-TURN_ENDS: Final[Trigger[Event[Unit]]] = Trigger("turn_ends")

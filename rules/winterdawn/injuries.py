@@ -13,6 +13,8 @@ from affray.rules.winterdawn.unit import (
     BLUDGEONING,
     CUTTING,
     DAMAGE_TYPES,
+    NO_LIMIT,
+    NONE_YET,
     PIERCING,
     WinterDawnUnit,
 )
@@ -20,19 +22,57 @@ from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import announce_damage
 from affray.sim.core.decisions import DETAIL, choose, takes_defaults
-from affray.sim.core.effects import EffectDef
+from affray.sim.core.effects import ActiveEffect, EffectDef
 from affray.sim.core.log import NO_NUMBER
 from affray.sim.core.options import DECLINE, DEFEND, Forecast, Option, Response
 from affray.sim.core.units import DEAD, DOWN, NOBODY
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.actions import forecast_change
 from affray.sim.kit.log_entries import record_damage
+from affray.sim.kit.resistance import absorb, changes_damage, felt_odds
 
 BLEEDING_OUT: Final = FIRST_OF_RULES
 ROUNDS_A_MINUTE: Final = 10
 WORST_BLEEDING: Final = 3
 
 INCAPACITATED: Final = EffectDef("incapacitated")
+# These stand for a unit's `bleeding` and its stun limits, so that abilities can cure or block them.
+BLEEDING: Final = EffectDef("bleeding")
+STUNNED: Final = EffectDef("stunned")
+
+
+def _stop_bleeding(battle: Battle, unit: WinterDawnUnit, ended: ActiveEffect) -> None:
+    unit.bleeding = NONE_YET
+
+
+def _end_stun(battle: Battle, unit: WinterDawnUnit, ended: ActiveEffect) -> None:
+    unit.stun_limit = unit.next_stun_limit = NO_LIMIT
+
+
+def _worth_of_lost_dice(battle: Battle, unit: WinterDawnUnit) -> float:
+    return -0.5 * unit.share_of(1)  # a guess: a preview that is cured still lacks the dice
+
+
+BLEEDING.on_end = _stop_bleeding
+STUNNED.on_end = _end_stun
+BLEEDING.worth_a_round = _worth_of_lost_dice
+STUNNED.worth_a_round = _worth_of_lost_dice
+
+
+def mark_ailments(battle: Battle, unit: WinterDawnUnit) -> None:
+    """Silently bring `BLEEDING` and `STUNNED` into line with a unit's wounds."""
+    if battle.encounter.has_abilities:
+        _mark(battle, unit, BLEEDING, len(unit.bleeding) > 0)
+        limit = min(unit.stun_limit, unit.next_stun_limit)
+        _mark(battle, unit, STUNNED, limit < unit.creature.largest_pool)
+
+
+def _mark(battle: Battle, unit: WinterDawnUnit, ailment: EffectDef, has_it: bool) -> None:
+    if has_it and not (unit.has(ailment) or unit.is_immune_to(ailment)):
+        battle.lay(unit, ActiveEffect(ailment, NOBODY, 1), False)
+    elif not has_it and unit.has(ailment):
+        unit.set_stacks(ailment, 0)
 
 
 def _loss(target: WinterDawnUnit, ticked: int, boxes: int) -> float:
@@ -105,8 +145,10 @@ def _choose_line(battle: Battle, injury: Injury) -> int:
 
 def injure(battle: Battle, injury: Injury, rolled: int = NO_NUMBER, can_spare: bool = True) -> None:
     """Tick an injury's boxes. `rolled` is the damage roll's MoS, whose dice are logged with it."""
-    faces = battle.take_faces()
     target = injury.target
+    name = DAMAGE_TYPES[injury.damage_type]
+    injury.boxes = absorb(battle, injury.actor, target, injury.boxes, name, injury.weapon)
+    faces = battle.take_faces()
     line = NOBODY
     if injury.boxes > 0 and target.is_active():
         if can_spare and target.armour and not takes_defaults(battle, target):
@@ -118,50 +160,57 @@ def injure(battle: Battle, injury: Injury, rolled: int = NO_NUMBER, can_spare: b
         ticked = ticks[line] + injury.boxes
         ticks[line] = min(ticked, target.line_length())
         target.ticks = ticks
-    name = DAMAGE_TYPES[injury.damage_type]
     outer = record_damage(battle, injury.actor, target, name, rolled, injury.boxes, faces)
     if injury.boxes > 0 and target.status == DOWN:
         battle.set_status(target, DEAD, "injured_while_down")
     elif ticked > target.creature.minor:
         _suffer_major_injury(battle, injury, ticked > target.line_length())
-    announce_damage(battle, injury.actor, target, injury.boxes, name)
+    announce_damage(battle, injury.actor, target, injury.boxes, name, injury.weapon)
     battle.cause = outer
 
 
 def _suffer_major_injury(battle: Battle, injury: Injury, overflows: bool) -> None:
     target = injury.target
-    if injury.damage_type in (PIERCING, CUTTING):
+    if injury.damage_type in (PIERCING, CUTTING) and not target.is_immune_to(BLEEDING):
         level = 1 if injury.damage_type == PIERCING else 2
         target.bleeding = sorted([*target.bleeding, level])
         battle.record(
             "condition", target.index, "bleeding", outcome="gained", amount=len(target.bleeding)
         )
+        mark_ailments(battle, target)
     if overflows:
         incapacitate(battle, target)
-        if injury.damage_type == BLUDGEONING:
+        if injury.damage_type == BLUDGEONING and target.status == DOWN:
             battle.impose(target, UNCONSCIOUS, MOS_TO_WAKE)
         return
-    if injury.damage_type == BLUDGEONING:
+    if injury.damage_type == BLUDGEONING and _can_be_stunned(target):
         target.next_stun_limit = min(
             target.next_stun_limit, free_test(battle, target, "resist_shock")
         )
         battle.record("condition", target.index, "stunned", outcome="gained", amount=1)
+        mark_ailments(battle, target)
     MAJOR_INJURY.announce(battle, injury)
 
 
+def _can_be_stunned(unit: WinterDawnUnit) -> bool:
+    """The ailment is "stun", which leaves "stunned" to users' conditions. Either word blocks it."""
+    return not (unit.is_immune_to(STUNNED) or STUNNED.name in unit.creature.immune_states)
+
+
 def incapacitate(battle: Battle, unit: WinterDawnUnit) -> None:
+    battle.set_status(unit, DOWN, "incapacitated")
+    if unit.is_active():
+        return
     unit.set_stacks(PRONE, 1)
     unit.set_stacks(INCAPACITATED, 1)
-    battle.set_status(unit, DOWN, "incapacitated")
     if unit.bleeding:
         minutes = free_test(battle, unit, "natural_healing") + 1
-        battle.agenda.schedule(
-            Entry(battle.round + minutes * ROUNDS_A_MINUTE, battle.tick, BLEEDING_OUT, unit.index)
-        )
+        unit.bleeds_out_in = battle.round + minutes * ROUNDS_A_MINUTE
+        battle.agenda.schedule(Entry(unit.bleeds_out_in, battle.tick, BLEEDING_OUT, unit.index))
 
 
 def bleed_out(battle: Battle, unit: WinterDawnUnit) -> None:
-    if unit.bleeding:
+    if unit.bleeding and unit.bleeds_out_in == battle.round:
         battle.set_status(unit, DEAD, "bled_to_death")
 
 
@@ -177,9 +226,18 @@ def aggravate(battle: Battle, unit: WinterDawnUnit, wounds: int) -> None:
 
 
 def add_harm(
-    forecast: Forecast, target: WinterDawnUnit, mos: Distribution, chance: float, stopped: int = 0
+    forecast: Forecast,
+    target: WinterDawnUnit,
+    mos: Distribution,
+    chance: float,
+    stopped: int,
+    damage_type: int,
+    weapon: WeaponBase | None,
 ) -> None:
     """Add to a forecast a box for each MoS that is not `stopped`, with the given chance."""
+    if changes_damage(target):
+        mos = felt_odds(target, mos.shifted(-stopped), DAMAGE_TYPES[damage_type], weapon)
+        stopped = 0
     room = target.line_length() - target.fewest_ticks()
     overflows = mos.at_least(stopped + room + 1)
     boxes = mos.mean_within(stopped, stopped + room) - overflows * float(room)

@@ -12,6 +12,7 @@ from affray.rules.winterdawn.positions import is_a_face, ranges_off
 from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import PREPARE, Action, Forecast, Option
+from affray.sim.core.restrictions import NO_MOVING
 from affray.sim.core.traits import Trait
 from affray.sim.kit.moves import OFF_THE_BOARD, STEPPING, Step
 
@@ -105,7 +106,7 @@ def _is_stopped(battle: Battle, rider: WinterDawnUnit, route: list[int]) -> bool
 @final
 class Dismount(Action[WinterDawnUnit]):
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        return unit.has(MOUNTED)
+        return unit.has(MOUNTED) and not unit.is_flagged(NO_MOVING)
 
     def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
         battle.record_action(unit, option)

@@ -13,19 +13,22 @@ from affray.rules.winterdawn.attack import (
     forecast_attack,
     forecast_exchange,
     forecast_riposte,
+    guard_of,
     leads,
 )
 from affray.rules.winterdawn.holds import may_attack
 from affray.rules.winterdawn.hooks import EXPOSED, REACTION, Exposure, Test
 from affray.rules.winterdawn.pools import whole_pool
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
-from affray.rules.winterdawn.spirit import BREAKS
+from affray.rules.winterdawn.spirit import can_break
 from affray.rules.winterdawn.unit import RESOURCES, WinterDawnUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
+from affray.sim.core.decisions import may_react
 from affray.sim.core.events import Event
 from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.facing import REAR
 from affray.sim.kit.moves import STEPPED, STEPPING, Step
@@ -52,7 +55,13 @@ def _is_watching(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> 
         and not (guard.is_acting or guard.is_in_stance)
         and foe.amount(SLIPPING_PAST) != guard.index + 1
         and may_attack(battle, guard, foe)
+        and (not battle.encounter.has_abilities or _is_unhindered(battle, guard, foe))
     )
+
+
+def _is_unhindered(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> bool:
+    can_pay = guard.can_pay(guard.weapon.shared_cost)
+    return can_pay and may_react(battle, guard, ATTACK_OF_OPPORTUNITY, foe.index)
 
 
 def _can_attack(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit) -> bool:
@@ -67,22 +76,31 @@ def _opportunity_test(battle: Battle, guard: WinterDawnUnit, foe: WinterDawnUnit
 
 @final
 class AttackOfOpportunity(OpportunityAttack[WinterDawnUnit, Event[WinterDawnUnit]]):
+    def __init__(self, weapon: WeaponBase | None) -> None:
+        super().__init__()
+        self.weapon = weapon
+
+    def weapon_used(self) -> WeaponBase | None:
+        return self.weapon
+
     def forecast_reaction(
         self, battle: Battle, unit: WinterDawnUnit, event: Event[WinterDawnUnit]
     ) -> Forecast:
         return forecast_attack(battle, _opportunity_test(battle, unit, event.actor))
 
 
-ATTACK_OF_OPPORTUNITY: Final = AttackOfOpportunity()
+ATTACK_OF_OPPORTUNITY: Final[AttackOfOpportunity] = AttackOfOpportunity(None)
 
 
 def _offer_attack(battle: Battle, guard: WinterDawnUnit, event: Event[Unit]) -> bool:
     """Offer a guard an attack of opportunity on the event's actor, and return whether it hit."""
     foe = unit_at(battle, event.actor.index)
-    return (
-        _can_attack(battle, guard, foe)
-        and ATTACK_OF_OPPORTUNITY.offer(battle, guard, event)
-        and fight(battle, _opportunity_test(battle, guard, foe))
+    if not _can_attack(battle, guard, foe):
+        return False
+    has_riders = battle.encounter.has_abilities  # whose forecasts ask for the weapon
+    attack = AttackOfOpportunity(guard.weapon) if has_riders else ATTACK_OF_OPPORTUNITY
+    return attack.offer(battle, guard, event) and fight(
+        battle, _opportunity_test(battle, guard, foe)
     )
 
 
@@ -119,7 +137,7 @@ def _preview_defended(preview: WinterDawnUnit, defence: Test, odds: Distribution
     """Leave a clone as an exchange most likely would, for whoever strikes it next."""
     preview.reaction_dice += defence.committed
     preview.note_attacker(defence.target)
-    guard = preview.stacks(ON_GUARD)
+    guard = guard_of(preview)
     if guard > 0:
         preview.add_stacks(ON_GUARD, -round(odds.mean_within(0, guard)))
     if odds.at_least(guard + 1) > 0.5:
@@ -172,7 +190,7 @@ def forecast_opportunities(
             wounds = min(hit.harm - hit.finish * health, (1.0 - hit.finish) * left)
             forecast.risk += exposed * (wounds + hit.finish * left)
             left -= wounds / max(1.0 - hit.finish, 1e-9)
-            breaks = odds.at_least(preview.spirit) if preview.has(BREAKS) else 0.0
+            breaks = odds.at_least(preview.spirit) if can_break(preview) else 0.0
             exposed *= 1.0 - (max(hit.finish, breaks) if is_last else hit.finish)
             forecast.taken += forecast.chance * hit.dealt
             forecast.dealt += forecast.chance * credit

@@ -9,11 +9,14 @@ from mypy_extensions import i64
 from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
 from affray.rules.winterdawn.unit import AGILITY, STRENGTH, Skill, Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import ACCURACY
+from affray.sim.core.combat_hooks import ACCURACY, ADVANTAGE, DISADVANTAGE
 from affray.sim.core.items import DICE, RESULT, TOTAL, Item
+from affray.sim.core.restrictions import NO_REACTIONS
 from affray.sim.core.units import NOBODY
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.dice.streams import CHECK
+from affray.sim.kit.attacks import edge
 from affray.sim.kit.itemising import (
     add_item,
     credit_stat,
@@ -64,13 +67,36 @@ def new_test(
 def ready(battle: Battle, test: Test) -> Test:
     """Ask a test's modifiers, and commit what is left of its pool."""
     ANY_TEST.ask(battle, test)
-    if test.is_attack:
-        accuracy = ACCURACY.between(battle, test.actor, test.target, 0)
-        test.bonus += max(0, accuracy)
-        test.malus += max(0, -accuracy)
-        credit_stat(battle, test, ACCURACY, 0, DICE if accuracy >= 0 else TOTAL)
+    weapon = test.weapon
+    if test.is_attack and weapon is not None:
+        accuracy = ACCURACY.of_attack(battle, test.actor, test.target, weapon, 0)
+        if accuracy != 0:
+            add_accuracy(test, accuracy)
+        credit_stat(battle, test, ACCURACY, 0, DICE if accuracy >= 0 else TOTAL, weapon)
+        if battle.encounter.has_abilities:
+            _add_edge(battle, test, weapon)
     test.committed = available(test, 0)
     return test
+
+
+def add_accuracy(test: Test, points: int) -> None:
+    """Add to the sum of what abilities give an attack, which is either bonus dice or a malus."""
+    before = test.accuracy
+    test.accuracy += points
+    test.bonus += max(0, test.accuracy) - max(0, before)
+    test.malus += max(0, -test.accuracy) - max(0, -before)
+
+
+def _add_edge(battle: Battle, test: Test, weapon: WeaponBase) -> None:
+    """Advantage is a bonus die, and disadvantage a malus of 1."""
+    lean = edge(battle, test.actor, test.target, weapon)
+    test.bonus += max(0, lean)
+    test.malus += max(0, -lean)
+    if lean != 0 and battle.is_itemising:
+        stat = ADVANTAGE if lean > 0 else DISADVANTAGE
+        sources = stat.items(battle, test.actor, test.target, 0, TOTAL, weapon)
+        source = sources[0].source if sources else stat.name
+        add_item(battle, test, source, lean, DICE if lean > 0 else TOTAL)
 
 
 def skill_test(
@@ -92,10 +118,12 @@ def available(test: Test, strained: int) -> int:
     """The dice left for a test. A round's tests from one source share their largest pool."""
     roller = test.actor
     pool = whole_pool(test, strained)
-    if test.source == FREE:
+    if test.source == FREE or test.has_own_pool:
         return pool
     if test.source == ACTION:
         return max(0, min(pool, max(pool, roller.action_pool) - roller.action_dice))
+    if roller.is_flagged(NO_REACTIONS):
+        return 0
     return max(0, min(pool, max(pool, roller.reaction_pool) - roller.reaction_dice))
 
 
@@ -130,6 +158,14 @@ def throw(battle: Battle, test: Test) -> int:
     return add_dice(battle, test, test.dice()) - test.malus
 
 
+def throw_opposed(battle: Battle, one: Test, other: Test) -> tuple[int, int]:
+    """Roll two tests. Each result is at least 0, and any malus left over is dice for the other."""
+    one_s = throw(battle, one)
+    other_s = throw(battle, other)
+    one_s_result = max(0, one_s) + add_dice(battle, one, -other_s)
+    return one_s_result, max(0, other_s) + add_dice(battle, other, -one_s)
+
+
 def malus_note(test: Test) -> str:
     return f"{-test.malus:+d} MoS" if test.malus != 0 else ""
 
@@ -156,7 +192,8 @@ def list_test(battle: Battle, seq: int, test: Test, result: int) -> None:
         if test.dice() == test.committed + test.bought:  # its bonus dice were not rolled
             test.items = [item for item in test.items or [] if item.measure != DICE]
         add_item(battle, test, "bought", test.bought, DICE)
-        add_item(battle, test, "no less than 0", result - test.mos + test.malus, RESULT)
+        rest = result - test.changed_by - test.mos + test.malus
+        add_item(battle, test, "no less than 0", rest, RESULT)
         list_items(battle, seq, test)
 
 

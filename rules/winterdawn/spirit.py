@@ -9,6 +9,7 @@ from affray.rules.winterdawn.pools import free_test, result_odds, skill_test
 from affray.rules.winterdawn.unit import WinterDawnUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import STATUS_CHANGED, Event, Trigger, signal
+from affray.sim.core.restrictions import FEARLESS
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import FLEEING, Unit
 
@@ -56,16 +57,25 @@ def break_the_spent(battle: Battle) -> None:
 
 
 def _break(battle: Battle, owner: WinterDawnUnit, spent: Event[Unit]) -> None:
-    battle.set_status(owner, FLEEING, "no_spirit")
+    if not owner.is_flagged(FEARLESS):
+        battle.set_status(owner, FLEEING, "no_spirit")
 
 
 BREAKS: Final = Trait("breaks", SPENT.as_actor(_break))
 
 
+def can_break(unit: WinterDawnUnit) -> bool:
+    return unit.has(BREAKS) and not unit.is_flagged(FEARLESS)
+
+
 def _mourn(battle: Battle, owner: WinterDawnUnit, change: Event[Unit]) -> None:
     ally = change.actor
     is_loss = ally.side == owner.side and ally.has_fallen() and owner.is_active()
-    if is_loss and battle.board.sees(owner.position, ally.position):
+    if (
+        is_loss
+        and not owner.is_flagged(FEARLESS)
+        and battle.board.sees(owner.position, ally.position)
+    ):
         change_spirit(battle, owner, -1, "ally_fell")
 
 

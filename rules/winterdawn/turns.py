@@ -4,25 +4,24 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.winterdawn.actions.movement import STAND_UP, riding_cost, speed_of
+from affray.rules.winterdawn.actions.movement import STAND_UP, movement_of, riding_cost
 from affray.rules.winterdawn.actions.virtues import reckon_virtue
 from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING
 from affray.rules.winterdawn.forecast import pair_key, threat
 from affray.rules.winterdawn.holds import UNCONSCIOUS
-from affray.rules.winterdawn.hooks import TURN_ENDS
 from affray.rules.winterdawn.initiative import roll_initiative
-from affray.rules.winterdawn.injuries import BLEEDING_OUT, INCAPACITATED, bleed_out
+from affray.rules.winterdawn.injuries import BLEEDING_OUT, INCAPACITATED, bleed_out, mark_ailments
 from affray.rules.winterdawn.mounts import forecast_balking
 from affray.rules.winterdawn.opportunity import forecast_opportunities
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.positions import turn_to
 from affray.rules.winterdawn.spirit import break_the_spent, surge
-from affray.rules.winterdawn.unit import METRE, NO_LIMIT, WinterDawnUnit, unit_at, units_of
+from affray.rules.winterdawn.unit import NO_LIMIT, WinterDawnUnit, unit_at, units_of
 from affray.sim.board.cells import AREAS
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose, takes_defaults
-from affray.sim.core.events import TURN_STARTS, signal
+from affray.sim.core.events import TURN_ENDS, TURN_STARTS, signal
 from affray.sim.core.options import DEFEND, PREPARE, Action, Forecast, Option
 from affray.sim.core.router import Router
 from affray.sim.core.units import DOWN, FLEEING, Unit
@@ -31,7 +30,7 @@ from affray.sim.forecast.destination_cache import DestinationCache
 from affray.sim.kit.facing import FRONT, arc, facing_towards
 from affray.sim.kit.moves import run_if_fleeing
 from affray.sim.kit.nearest import Nearest
-from affray.sim.kit.turns import begin_turn, next_action, schedule_turn
+from affray.sim.kit.turns import begin_turn, end_turn, next_action, schedule_turn
 
 TURN: Final = BLEEDING_OUT + 1
 REST_OF_TURN: Final = TURN + 1
@@ -75,6 +74,7 @@ class WinterDawn(CachingRules):
         for unit in units_of(battle):
             self.on_arrival(battle, unit)
             unit.refill_pools()
+            mark_ailments(battle, unit)
             roll_initiative(battle, unit, battle.is_surprised(unit))
 
     def on_arrival(self, battle: Battle, unit: Unit) -> None:
@@ -89,7 +89,9 @@ class WinterDawn(CachingRules):
                 unit.stun_limit = min(unit.stun_limit + 1, unit.next_stun_limit)
                 unit.next_stun_limit = NO_LIMIT
                 battle.lift(unit, ROLLING)
-            if unit.is_active() or (unit.status == DOWN and unit.has(UNCONSCIOUS)):
+                mark_ailments(battle, unit)
+            may_rise = battle.encounter.has_abilities and unit.has_fallen()
+            if unit.is_active() or may_rise or (unit.status == DOWN and unit.has(UNCONSCIOUS)):
                 _schedule(battle, unit, unit.initiative, TURN)
 
     def play(self, battle: Battle, entry: Entry) -> None:
@@ -131,9 +133,10 @@ def take_turn(battle: Battle, unit: WinterDawnUnit, is_fresh: bool = True) -> No
     if is_fresh:
         unit.is_in_stance = False
         signal(TURN_STARTS, battle, unit)
-        unit.movement = speed_of(battle, unit) * METRE
+        unit.movement = movement_of(battle, unit)
     unit.action_points = 1
     unit.can_hold = is_fresh and count > 0
+    unit.is_in_second_action = not is_fresh and unit.has_rolled_an_action
     unit.is_acting = unit.can_draw = True
     is_held = False
     _route_for(battle, unit)
@@ -152,13 +155,16 @@ def take_turn(battle: Battle, unit: WinterDawnUnit, is_fresh: bool = True) -> No
         battle.cause = turn
     run_if_fleeing(battle, unit)
     battle.router = battle.rules.router
-    unit.is_acting = unit.can_follow_up = False
+    unit.is_acting = unit.can_follow_up = unit.is_in_second_action = False
     unit.action_points = 0
     if unit.is_fighting() and battle.board.kind != AREAS and not battle.is_decided():
         _choose_facing(battle, unit)
     if not is_held:
         unit.movement = 0
-        signal(TURN_ENDS, battle, unit)
+        if battle.encounter.has_abilities:
+            end_turn(battle, unit, turn)
+        else:
+            signal(TURN_ENDS, battle, unit)  # which a taunt hears
 
 
 def _route_for(battle: Battle, unit: WinterDawnUnit) -> None:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Final, cast, final
+from typing import Any, Final, cast, final
 
 from mypy_extensions import mypyc_attr
 
 from affray.sim.board.cells import STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import UnitTemplate
+from affray.sim.core.options import Action
 from affray.sim.core.resources import Resources
 from affray.sim.core.units import NOBODY, Unit
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.dice.notation import Formula
 from affray.sim.kit.weapons import HeldWeapon
 
@@ -22,12 +24,25 @@ ERUDITION: Final = 3
 PERSONA: Final = 4
 WISDOM: Final = 5
 
+# The book has two words for each of these.
+OTHER_WORDS: Final = {"power": "strength", "sagacity": "wisdom", "fire": "burning"}
+
 DAMAGE_TYPES: Final = ("piercing", "cutting", "bludgeoning", "burning")
 PIERCING: Final = 0
 CUTTING: Final = 1
 BLUDGEONING: Final = 2
 BURNING: Final = 3
 ARMOURED_TYPES: Final = 4
+
+MELEE: Final = (
+    "one_handed_swords",
+    "two_handed_swords",
+    "axes_clubs_maces",
+    "brawling",
+    "polearms",
+)
+RANGE: Final = ("bows", "crossbows_firearms", "javelins_spears", "slings", "thrown")
+MAGIC: Final = ("fire", "evocation", "chaos_magic", "retribution")
 
 BRAWLING: Final = "brawling"
 LONG_RANGE: Final = 3
@@ -63,6 +78,15 @@ class Weapon(HeldWeapon):
         self.damage_types = [BLUDGEONING]
         self.damage_maluses = [0]
         self.malus = 0  # for throwing what was not made for it
+        self.modes: list[Weapon] = []  # its other modes; a unit only ever holds the first
+
+    def add_mode(self, mode: Weapon) -> None:
+        mode.unloaded, mode.dropped, mode.number = self.unloaded, self.dropped, self.number
+        self.modes.append(mode)
+
+    def is_one_with(self, other: Weapon) -> bool:
+        """Whether two weapons are the same, or modes of the same."""
+        return self.dropped is other.dropped
 
     def inflicts(self, damage_type: str) -> bool:
         return any(DAMAGE_TYPES[each] == damage_type for each in self.damage_types)
@@ -76,6 +100,9 @@ class Spell:
     def __init__(self, skill: Skill, sides: int) -> None:
         self.skill = skill
         self.sides = sides  # of its damage dice
+        self.weapon = WeaponBase("fireball", 0)  # for abilities and resistances to ask about
+        self.weapon.damage_type = DAMAGE_TYPES[BURNING]
+        self.weapon.is_ranged = True
 
 
 @final
@@ -88,13 +115,30 @@ class Mount:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Sheet:
     def __init__(self, stats: dict[str, int]) -> None:
         self.attributes = [stats[attribute] for attribute in ATTRIBUTES]
         self.spirit = stats.get(
             "spirit", stats["constitution"] + stats["persona"] + stats["wisdom"]
         )
+        self.armour_drained = 0  # MoS, against every type
+        self.undrained: Sheet | None = None
+        self._drained: dict[str, Sheet] | None = None
+
+    def drained_to(self, attributes: list[int], spirit: int, armour_drained: int) -> Sheet:
+        """The sheet with these numbers. Sheets are keys of caches, so each is made once."""
+        whole = self.undrained or self
+        if whole._drained is None:
+            whole._drained = {}
+        key = f"{attributes} {spirit} {armour_drained}"
+        sheet = whole._drained.get(key)
+        if sheet is None:
+            stats = {name: attributes[place] for place, name in enumerate(ATTRIBUTES)}
+            sheet = whole._drained[key] = Sheet(stats)
+            sheet.spirit = spirit
+            sheet.armour_drained = armour_drained
+            sheet.undrained = whole
+        return sheet
 
 
 @final
@@ -107,8 +151,10 @@ class Creature(UnitTemplate):
         self.fists = Weapon("fists", skills[BRAWLING])
         self.fists.damage_attribute = STRENGTH
         self.fists.hands = 0
+        self.fists.damage_type = DAMAGE_TYPES[BLUDGEONING]
         self.fists.declare(self.resources)
         self.weapons: list[Weapon] = []
+        self.granted_attacks: dict[str, Action[Any]] = {}  # for abilities, by the weapon's name
         self.spells: list[Spell] = []
         self.off_hand: Weapon | None = None
         self.speed = 9
@@ -142,7 +188,9 @@ class WinterDawnUnit(Unit):
         self.armour = creature.armour
         self.armour_lost = 0  # points sacrificed
         self.ticks = creature.unhurt
+        self.boxes_drained = 0  # of those that are ticked, how many cannot be healed
         self.bleeding = NONE_YET  # each wound's level, the mildest first
+        self.bleeds_out_in = 0  # a round
         self.stun_limit = NO_LIMIT
         self.next_stun_limit = NO_LIMIT
         self.taunter = NOBODY
@@ -157,6 +205,7 @@ class WinterDawnUnit(Unit):
         self.is_in_stance = False  # the defensive one, until its next turn
         self.is_acting = False
         self.can_hold = False  # whether it may yet delay or split this turn
+        self.is_in_second_action = False  # of a split turn
         self.can_draw = False
         self.can_follow_up = False  # with the weapon in its other hand
 
@@ -170,7 +219,10 @@ class WinterDawnUnit(Unit):
         twin.armour = self.armour
         twin.armour_lost = self.armour_lost
         twin.ticks = self.ticks
+        twin.boxes_drained = self.boxes_drained
         twin.bleeding = self.bleeding
+        twin.bleeds_out_in = self.bleeds_out_in
+        twin.is_in_second_action = self.is_in_second_action
         twin.stun_limit = self.stun_limit
         twin.next_stun_limit = self.next_stun_limit
         twin.taunter = self.taunter
@@ -201,6 +253,9 @@ class WinterDawnUnit(Unit):
 
     def line_length(self) -> int:
         return self.creature.minor + self.creature.major
+
+    def boxes(self) -> int:
+        return len(self.ticks) * self.line_length()
 
     def share_of(self, boxes: int) -> float:
         return float(boxes) / float(len(self.ticks) * self.line_length())
@@ -234,6 +289,9 @@ class WinterDawnUnit(Unit):
             boxes += ticked
         return boxes
 
+    def boxes_to_heal(self) -> int:
+        return self.boxes_ticked() - self.boxes_drained
+
     def fewest_ticks(self) -> int:
         fewest = self.ticks[0]
         for ticked in self.ticks:
@@ -258,7 +316,7 @@ class WinterDawnUnit(Unit):
         halves = self.creature.natural_armour[damage_type]
         for position in range(damage_type, len(self.armour), ARMOURED_TYPES):
             halves += self.armour[position]
-        return halves // 2
+        return max(0, halves // 2 - self.sheet.armour_drained)
 
 
 def unit_at(battle: Battle, index: int) -> WinterDawnUnit:

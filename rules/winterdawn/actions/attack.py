@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.winterdawn.attack import attack_test, fight, forecast_attack
+from affray.rules.winterdawn.attack import attack_test, fight, forecast_attack, grant_pool
 from affray.rules.winterdawn.holds import is_open_to_attack, may_attack
 from affray.rules.winterdawn.hooks import ACTION, Test
 from affray.rules.winterdawn.pools import has_dice
@@ -25,11 +25,16 @@ from affray.sim.kit.weapons import AttackAction
 
 def is_wielded(unit: WinterDawnUnit, weapon: Weapon) -> bool:
     if weapon is not unit.creature.fists:
-        return unit.weapon is weapon
+        return unit.weapon.is_one_with(weapon) and unit.can_pay(weapon.shared_cost)
     other = unit.creature.off_hand
     if other is not None and other is not unit.weapon and other.is_carried(unit):
         return unit.weapon.hands + other.hands < 2 or unit.weapon is weapon
     return unit.weapon.hands + (1 if unit.creature.shield > 0 else 0) < 2
+
+
+def is_at_hand(unit: WinterDawnUnit, weapon: Weapon) -> bool:
+    """Whether a unit could attack with a weapon that it need not be holding."""
+    return weapon.is_carried(unit) and unit.can_pay(weapon.shared_cost)
 
 
 def attack_option(action: Action[WinterDawnUnit], test: Test) -> Option | None:
@@ -88,7 +93,9 @@ class OffHandAttack(MeleeAttack):
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
-            unit.can_follow_up and unit.weapon is not self.weapon and self.weapon.is_carried(unit)
+            unit.can_follow_up
+            and not unit.weapon.is_one_with(self.weapon)
+            and is_at_hand(unit, self.weapon)
         )
 
     def test(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
@@ -96,6 +103,21 @@ class OffHandAttack(MeleeAttack):
         test.malus += 1
         credit(battle, test, "second weapon")
         return test
+
+
+@final
+class GrantedAttack(MeleeAttack):
+    """A melee attack that an ability makes."""
+
+    def __init__(self, weapon: Weapon) -> None:
+        super().__init__(weapon, False)
+        self.cost = 0
+
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
+        return is_at_hand(unit, self.weapon)
+
+    def test(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
+        return grant_pool(super().test(battle, unit, target))
 
 
 @final

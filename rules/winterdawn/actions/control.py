@@ -8,14 +8,15 @@ from affray.rules.winterdawn.conditions import MOUNTED, PRONE
 from affray.rules.winterdawn.damage import (
     DEAL_DAMAGE,
     add_basic_damage,
+    can_damage,
     damage_options,
     deal_damage,
 )
 from affray.rules.winterdawn.holds import CHOKED, CHOKED_SINCE, GRAPPLED, PINNED, let_go, take_hold
 from affray.rules.winterdawn.hooks import CONTROL_COST, Exchange, Injury
 from affray.rules.winterdawn.injuries import injure
-from affray.rules.winterdawn.positions import LEDGE, is_a_face, is_in_range
-from affray.rules.winterdawn.spirit import BREAKS
+from affray.rules.winterdawn.positions import LEDGE, is_a_face
+from affray.rules.winterdawn.spirit import can_break
 from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, RESOURCES, WinterDawnUnit
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
@@ -23,6 +24,7 @@ from affray.sim.core.decisions import DETAIL, choose, takes_defaults
 from affray.sim.core.effects import ActiveEffect, EffectDef
 from affray.sim.core.flight import drop_fliers
 from affray.sim.core.options import CONTROL, DECLINE, Forecast, Option, Response
+from affray.sim.core.restrictions import IMMOVABLE, NO_MOVING, SWALLOWED
 from affray.sim.core.units import NOBODY
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_finish
@@ -71,11 +73,12 @@ class Control(Response[WinterDawnUnit, Exchange]):
         self.preview_success(battle, winner, loser, option)
         rest = Exchange(battle, winner, loser, event.weapon, event.hits - option.amount)
         rest.hits_a_die = event.hits_a_die
-        rest.can_damage = is_in_range(battle, event.weapon, winner.position, loser.position)
+        rest.reaches_regardless = event.reaches_regardless
+        rest.can_damage = can_damage(battle, rest)
         add_basic_damage(battle, forecast, rest, rest.hits, 1.0)
         score_finish(battle, unit.side, event.target, forecast)
         # A hindrance is wasted on one who then falls, or who is about to break.
-        fights_on = 0.0 if loser.spirit == 0 and loser.has(BREAKS) else 1.0 - forecast.finish
+        fights_on = 0.0 if loser.spirit == 0 and can_break(loser) else 1.0 - forecast.finish
         for before, after in ((unit, winner), (event.target, loser)):
             if not _is_unchanged(before, after):
                 change = forecast_change(battle, unit.side, before, after)
@@ -101,6 +104,10 @@ def _free_steps(battle: Battle, unit: WinterDawnUnit) -> list[int]:
     ]
 
 
+def _can_be_moved(unit: WinterDawnUnit) -> bool:
+    return not unit.is_flagged(IMMOVABLE | SWALLOWED)
+
+
 def _shift(battle: Battle, unit: WinterDawnUnit, cell: int, manner: str) -> None:
     """Move a metre, provoking as any move does."""
     origin = unit.position
@@ -119,7 +126,7 @@ def _shift(battle: Battle, unit: WinterDawnUnit, cell: int, manner: str) -> None
 class StepIn(Control):
     def offers(self, battle: Battle, exchange: Exchange, price: int) -> list[Option]:
         winner = exchange.actor
-        if winner.grappling != NOBODY or winner.has(GRAPPLED):
+        if winner.grappling != NOBODY or winner.has(GRAPPLED) or winner.is_flagged(NO_MOVING):
             return []
         cells = [
             cell
@@ -162,7 +169,7 @@ class Push(Control):
                 amount=price + (1 if drop_to(battle, loser, cell) >= LEDGE else 0),
             )
             for cell in _free_steps(battle, loser)
-            if drop_to(battle, loser, cell) > -LEDGE
+            if drop_to(battle, loser, cell) > -LEDGE and _can_be_moved(loser)
         ]
 
     def take_effect(
@@ -242,7 +249,8 @@ class Grapple(Control):
         is_close = battle.board.distance(winner.position, exchange.target.position) <= touch(
             battle.board
         )
-        return is_close and winner.grappling == NOBODY and not winner.has(GRAPPLED)
+        is_free = winner.grappling == NOBODY and not winner.has(GRAPPLED)
+        return is_close and is_free and not exchange.target.is_immune_to(GRAPPLED)
 
     def take_effect(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
@@ -265,6 +273,7 @@ class Reverse(Control):
         if (
             exchange.target.grappling != winner.index
             or winner.has(CHOKED)
+            or exchange.target.is_immune_to(GRAPPLED)
             or winner.grappling != NOBODY
         ):
             return []
@@ -316,6 +325,8 @@ class Drag(Control):
         cells = (
             _free_steps(battle, loser)
             if _holds(exchange)
+            and _can_be_moved(loser)
+            and not exchange.actor.is_flagged(NO_MOVING)
             and not exchange.actor.has(GRAPPLED)
             and not is_a_face(battle.board, exchange.actor.position, loser.position)
             and not battle.board.is_window_between(exchange.actor.position, loser.position)
@@ -349,7 +360,10 @@ class Throw(Control):
     """A throw, after which the grappler lets go, or goes down too and pins."""
 
     def applies(self, battle: Battle, exchange: Exchange) -> bool:
-        return _holds(exchange) and not exchange.target.has(PINNED)
+        loser = exchange.target
+        if loser.is_immune_to(PRONE) or (self.name == "pin" and loser.is_immune_to(PINNED)):
+            return False
+        return _holds(exchange) and _can_be_moved(loser) and not loser.has(PINNED)
 
     def take_effect(
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
@@ -375,6 +389,8 @@ class Throw(Control):
 @final
 class Choke(Control):
     def applies(self, battle: Battle, exchange: Exchange) -> bool:
+        if exchange.target.is_immune_to(CHOKED):
+            return False
         is_out_of_reach = exchange.target.has(MOUNTED) and not exchange.actor.has(MOUNTED)
         return _holds(exchange) and not (exchange.target.has(CHOKED) or is_out_of_reach)
 
@@ -438,9 +454,11 @@ def spend_hits(battle: Battle, exchange: Exchange) -> None:
     winner = exchange.actor
     loser = exchange.target
     cause = battle.cause
+    if battle.encounter.has_restrictions and not winner.may_target(loser):
+        return
     while exchange.hits > 0 and winner.is_active() and loser.is_active():
         battle.cause = cause
-        exchange.can_damage = is_in_range(battle, exchange.weapon, winner.position, loser.position)
+        exchange.can_damage = can_damage(battle, exchange)
         options = [*damage_options(exchange), Option(DECLINE, 0)]
         if not takes_defaults(battle, winner):
             options += _control_options(battle, exchange)

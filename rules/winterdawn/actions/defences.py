@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.winterdawn.attack import ON_GUARD
+from affray.rules.winterdawn.attack import ON_GUARD, guard_of
 from affray.rules.winterdawn.conditions import MOUNTED
 from affray.rules.winterdawn.damage import add_basic_damage
 from affray.rules.winterdawn.dice_allocation import attempt
@@ -49,7 +49,7 @@ SPEND_GUARD: Final = SimpleReaction("spend_guard", _forecast_spending_guard, 0, 
 
 
 def _parry(battle: Battle, owner: WinterDawnUnit, exchange: Exchange) -> None:
-    if offer_reaction(battle, owner, SPEND_GUARD, exchange):
+    if guard_of(owner) > 0 and offer_reaction(battle, owner, SPEND_GUARD, exchange):
         spent = min(exchange.hits, owner.stacks(ON_GUARD))
         exchange.hits -= spent
         battle.lift(owner, ON_GUARD, spent)

@@ -12,10 +12,20 @@ from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.opportunity import forecast_opportunities, provoke
 from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, roll_dice
 from affray.rules.winterdawn.positions import is_a_face
-from affray.rules.winterdawn.unit import BURNING, Spell, WinterDawnUnit, unit_at, units_of
+from affray.rules.winterdawn.unit import (
+    BURNING,
+    DAMAGE_TYPES,
+    Spell,
+    WinterDawnUnit,
+    unit_at,
+    units_of,
+)
+from affray.sim.abilities.endings import reach_moment
+from affray.sim.abilities.interrupts import ABILITY_USED, AbilityEvent
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Forecast
+from affray.sim.core.restrictions import NO_MOVING
 from affray.sim.core.units import DOWN
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
@@ -31,6 +41,12 @@ def _metres_out(battle: Battle, centre: Blast, cell: int) -> int:
     if not centre.sees(cell) or (battle.board.kind == AREAS and centre.distance(cell) > 0):
         return _FAR_AWAY
     return max(1, centre.distance(cell))
+
+
+def _leap(battle: Battle, unit: WinterDawnUnit) -> Test:
+    test = dodge_test(battle, unit, None)
+    test.committed = 0 if unit.is_flagged(NO_MOVING) else test.committed
+    return test
 
 
 def _way_out(battle: Battle, unit: WinterDawnUnit, centre: Blast, metres: int) -> list[int]:
@@ -62,33 +78,41 @@ def _lands_at(battle: Battle, centre: Blast, out: int, way: list[int], metres: i
 
 
 def _burn(
-    battle: Battle, caster: WinterDawnUnit, victim: WinterDawnUnit, centre: Blast, mos: int
+    battle: Battle,
+    caster: WinterDawnUnit,
+    victim: WinterDawnUnit,
+    spell: Spell,
+    centre: Blast,
+    mos: int,
 ) -> None:
     out = _metres_out(battle, centre, victim.position)
-    if out > mos:
+    if out > mos or not victim.is_exposed_to(caster):
         return
-    if victim.is_active():
-        metres = attempt(battle, dodge_test(battle, victim, None))
+    if victim.is_active() and not victim.is_flagged(NO_MOVING):
+        metres = attempt(battle, _leap(battle, victim))
         way = _way_out(battle, victim, centre, metres)
         out = _lands_at(battle, centre, out, way, metres)
         for cell in way:
             battle.move(victim, cell, "leap")
     if victim.is_active() or victim.status == DOWN:
-        injure(
-            battle,
-            Injury(caster, victim, max(0, mos + 1 - out - victim.protection(BURNING)), BURNING),
-        )
+        boxes = max(0, mos + 1 - out - victim.protection(BURNING))
+        injure(battle, Injury(caster, victim, boxes, BURNING, spell.weapon))
 
 
 def _add_burn(
-    battle: Battle, forecast: Forecast, victim: WinterDawnUnit, centre: Blast, mos: Distribution
+    battle: Battle,
+    forecast: Forecast,
+    victim: WinterDawnUnit,
+    spell: Spell,
+    centre: Blast,
+    mos: Distribution,
 ) -> None:
     out = _metres_out(battle, centre, victim.position)
-    leaps = result_odds(dodge_test(battle, victim, None))
+    leaps = result_odds(_leap(battle, victim))
     way = _way_out(battle, victim, centre, leaps.high)
     for metres in range(leaps.high + 1):
         spared = _lands_at(battle, centre, out, way, metres) - 1 + victim.protection(BURNING)
-        add_harm(forecast, victim, mos, leaps.exactly(metres), spared)
+        add_harm(forecast, victim, mos, leaps.exactly(metres), spared, BURNING, spell.weapon)
 
 
 def _blast_odds(castings: Distribution, sides: int) -> Distribution:
@@ -110,11 +134,12 @@ def spell_harm(
 ) -> float:
     """A spell's harm to its target alone, with room to leap and nobody to spoil the casting."""
     mos = _blast_odds(result_odds(_casting(battle, caster, target, spell)), spell.sides)
-    leaps = result_odds(dodge_test(battle, target, None))
+    leaps = result_odds(_leap(battle, target))
     forecast = Forecast()
     for metres in range(leaps.high + 1):
         spared = metres if battle.board.kind == AREAS else max(0, metres - 1)
-        add_harm(forecast, target, mos, leaps.exactly(metres), spared + target.protection(BURNING))
+        spared += target.protection(BURNING)
+        add_harm(forecast, target, mos, leaps.exactly(metres), spared, BURNING, spell.weapon)
     return forecast.harm
 
 
@@ -127,6 +152,16 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
         self.spell = spell
         self.detail = "fireball"
 
+    def inflicts(self, damage_type: str) -> bool:
+        return damage_type == DAMAGE_TYPES[BURNING]
+
+    def _is_countered(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
+        if not ABILITY_USED.is_heard(battle, unit, target):
+            return False
+        worth = self.forecast_on(battle, unit, target).worth()
+        stands = ABILITY_USED.announce(battle, AbilityEvent(unit, target, self.spell.weapon, worth))
+        return not (stands and unit.is_fighting())
+
     def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         is_open = is_open_to_attack(battle, unit, target)
         return is_open and _casting(battle, unit, target, self.spell).committed > 0
@@ -134,6 +169,9 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
     def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         if provoke(battle, unit).is_hit or not unit.is_fighting():
             battle.record("lapse", unit.index, self.name, target.index, "interrupted")
+            return False
+        if self._is_countered(battle, unit, target):
+            battle.record("lapse", unit.index, self.name, target.index, "countered")
             return False
         damage_dice = attempt(battle, _casting(battle, unit, target, self.spell))
         if damage_dice == 0:
@@ -143,7 +181,10 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
         blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=centre.cell)
         for victim in battle.in_fair_order([each.index for each in battle.units]):
             battle.cause = blast
-            _burn(battle, unit, unit_at(battle, victim.index), centre, mos)
+            _burn(battle, unit, unit_at(battle, victim.index), self.spell, centre, mos)
+        if battle.encounter.has_abilities:
+            battle.cause = blast
+            reach_moment(battle, unit, "attack")
         return True
 
     def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
@@ -152,13 +193,15 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
         blast = Forecast(castings.at_least(1))
         centre = Blast(battle, unit, target)
         for victim in units_of(battle):
+            if not victim.is_exposed_to(unit):
+                continue
             out = _metres_out(battle, centre, victim.position)
             if victim.status == DOWN and victim.side == unit.side:
                 # It is out of this fight, but its death is still a loss: say, of a line.
                 blast.taken += mos.at_least(out) * victim.share_of(victim.line_length())
             elif victim.is_active() and out <= mos.high:
                 burn = blast if victim is target else Forecast()
-                _add_burn(battle, burn, victim, centre, mos)
+                _add_burn(battle, burn, victim, self.spell, centre, mos)
                 if victim.index == unit.index:
                     blast.risk += burn.harm
                 elif victim is not target:

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.winterdawn.dice_allocation import attempt
 from affray.rules.winterdawn.hooks import ACTION, Injury, Test
-from affray.rules.winterdawn.injuries import injure
+from affray.rules.winterdawn.injuries import injure, mark_ailments
 from affray.rules.winterdawn.opportunity import after_provoking, provoke
 from affray.rules.winterdawn.pools import mos_of, result_odds, skill_test
 from affray.rules.winterdawn.unit import BLUDGEONING, WinterDawnUnit
@@ -35,10 +35,13 @@ class FirstAid(ActionOnAlly[WinterDawnUnit]):
 
     def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         provoke(battle, unit)
+        if not (unit.is_fighting() and target.bleeding):
+            return False
         test = _dressing(battle, unit, target)
-        if not unit.is_fighting() or attempt(battle, test) < test.difficulty:
+        if attempt(battle, test) < test.difficulty:
             return False
         target.bleeding = target.bleeding[:-1]
+        mark_ailments(battle, target)
         battle.record(
             "condition", target.index, "bleeding", outcome="lost", amount=len(target.bleeding)
         )
@@ -67,7 +70,7 @@ class ShrugOff(Action[WinterDawnUnit]):
         lines = [
             unit.ticks.index(ticked)
             for ticked in sorted(set(unit.ticks))
-            if 0 < ticked <= unit.creature.minor
+            if 0 < ticked <= unit.creature.minor and unit.boxes_to_heal() > 0
         ]
         return [
             Option(self, self.cost, amount=line)

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.winterdawn.actions.control import fall
 from affray.rules.winterdawn.attack import attack_test, fight, forecast_attack
-from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, metres_between
+from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, metres_between, slowness_of
 from affray.rules.winterdawn.dice_allocation import attempt
 from affray.rules.winterdawn.holds import PINNED
 from affray.rules.winterdawn.hooks import ACTION, DARING, FREE, PRUDENT, SPEED, Test
@@ -24,6 +24,7 @@ from affray.rules.winterdawn.unit import (
     METRES_BETWEEN_AREAS,
     RESOURCES,
     Skill,
+    Weapon,
     WinterDawnUnit,
     unit_at,
 )
@@ -43,7 +44,9 @@ from affray.sim.core.options import (
     Option,
     TargetedAction,
 )
+from affray.sim.core.restrictions import NO_MOVING
 from affray.sim.core.router import before_doors
+from affray.sim.core.weapons import WeaponBase
 from affray.sim.core.zones import forecast_crossing
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
@@ -80,6 +83,14 @@ def speed_of(battle: Battle, unit: WinterDawnUnit) -> int:
     return max(speed, METRES_BETWEEN_AREAS) if speed > 0 and battle.board.kind == AREAS else speed
 
 
+def movement_of(battle: Battle, unit: WinterDawnUnit) -> int:
+    """A turn's movement. Among areas, even one at half speed has enough for a move."""
+    speed = speed_of(battle, unit)
+    if speed > 0 and battle.board.kind == AREAS:
+        speed = max(speed, METRES_BETWEEN_AREAS * slowness_of(battle, unit))
+    return speed * METRE
+
+
 def _footing(battle: Battle, cells: list[int]) -> int:
     board = battle.board
     footing = 0
@@ -93,7 +104,7 @@ def _footing(battle: Battle, cells: list[int]) -> int:
 def _can_run(battle: Battle, unit: WinterDawnUnit) -> bool:
     return (
         speed_of(battle, unit) > 0
-        and not unit.has(PRONE)
+        and not (unit.has(PRONE) or unit.is_flagged(NO_MOVING))
         and _footing(battle, [unit.position]) < _CANNOT_RUN
     )
 
@@ -148,9 +159,23 @@ class Run(Action[WinterDawnUnit]):
 class Charge(TargetedAction[WinterDawnUnit]):
     """A running test and an attack from one pool, which by default they share equally."""
 
+    def __init__(self, weapon: Weapon, detail: str) -> None:
+        super().__init__("charge", ATTACK, 1)
+        self.weapon = weapon
+        self.detail = detail
+
+    def weapon_used(self) -> WeaponBase | None:
+        return self.weapon
+
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        is_fresh = unit.movement == speed_of(battle, unit) * METRE and not unit.has_rolled_an_action
-        return is_fresh and _can_run(battle, unit) and not unit.weapon.is_far()
+        if not unit.weapon.is_one_with(self.weapon) or unit.has_rolled_an_action:
+            return False
+        is_fresh = unit.movement == movement_of(battle, unit)
+        return is_fresh and _can_run(battle, unit) and unit.can_pay(self.weapon.shared_cost)
+
+    def _strikes_with(self, unit: WinterDawnUnit) -> Weapon:
+        """Its weapon, or its fists if it has been disarmed on the way."""
+        return self.weapon if unit.weapon.is_one_with(self.weapon) else unit.melee_weapon()
 
     def aim(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Option | None:
         if (
@@ -161,11 +186,11 @@ class Charge(TargetedAction[WinterDawnUnit]):
             return None
         if metres_between(battle, unit, target) < speed_of(battle, unit):
             return None
-        reach = 0 if battle.board.kind == AREAS else unit.weapon.farthest
+        reach = 0 if battle.board.kind == AREAS else self.weapon.farthest
         route = battle.router.toward(
-            battle, unit, target.position, reach, min(reach, unit.weapon.nearest)
+            battle, unit, target.position, reach, min(reach, self.weapon.nearest)
         )
-        if not route or ranges_off(battle, unit.weapon, route[-1], target.position) > 0:
+        if not route or ranges_off(battle, self.weapon, route[-1], target.position) > 0:
             return None
         if len(before_doors(battle.board, unit.position, route)) < len(route):
             return None
@@ -180,7 +205,7 @@ class Charge(TargetedAction[WinterDawnUnit]):
     def _running(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Test:
         running = _running_test(battle, unit, DARING)
         if running.source == ACTION:
-            striking = attack_test(battle, unit, target, unit.weapon, ACTION).committed
+            striking = attack_test(battle, unit, target, self.weapon, ACTION).committed
             running.committed = min(running.committed, max(running.committed, striking) // 2)
         return running
 
@@ -197,13 +222,14 @@ class Charge(TargetedAction[WinterDawnUnit]):
         walk(battle, unit, affordable(battle, unit, option.route))
         unit.set_amount(CHARGING, 0)
         unit.movement = 0
+        weapon = self._strikes_with(unit)
         if (
-            not (unit.is_fighting() and target.is_active())
+            not (unit.is_fighting() and target.is_active() and unit.may_target(target))
             or unit.position != option.route[-1]
-            or unit.weapon.is_far()
+            or not (self.is_allowed(unit) and unit.can_pay(weapon.shared_cost))
         ):
             return False
-        return fight(battle, _charging_attack(battle, unit, target, mos - needed))
+        return fight(battle, _charging_attack(battle, unit, target, weapon, mos - needed))
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         target = unit_at(battle, option.target).clone()
@@ -222,22 +248,25 @@ class Charge(TargetedAction[WinterDawnUnit]):
         results = result_odds(running)
         attacks = Forecast(0.0)
         for mos in range(needed, results.high + 1):
-            hit = forecast_attack(battle, _charging_attack(battle, preview, target, mos - needed))
+            hit = forecast_attack(
+                battle, _charging_attack(battle, preview, target, self.weapon, mos - needed)
+            )
             attacks.add(hit.after(approach), results.exactly(mos))
         attacks.harm = min(attacks.harm, target.health())
         return attacks
 
 
 def _mos_to_cover(battle: Battle, unit: WinterDawnUnit, route: list[int]) -> int:
-    short = battle.router.cost_along(battle, unit.position, route) - unit.movement
+    cost = battle.router.cost_along(battle, unit.position, route) * slowness_of(battle, unit)
+    short = cost - unit.movement
     a_mos = _CHARGE_METRES_A_MOS * METRE
     return max(0, (short + a_mos - 1) // a_mos)
 
 
 def _charging_attack(
-    battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, unused_mos: int
+    battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, weapon: Weapon, unused_mos: int
 ) -> Test:
-    attack = attack_test(battle, unit, target, unit.weapon, ACTION)
+    attack = attack_test(battle, unit, target, weapon, ACTION)
     attack.is_charge = True
     attack.malus -= unused_mos
     credit(battle, attack, "charge")
@@ -251,7 +280,8 @@ def _acrobatics(battle: Battle, unit: WinterDawnUnit, leaning: int) -> Test:
 @final
 class DodgeRoll(Action[WinterDawnUnit]):
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        is_free = speed_of(battle, unit) > 0 and not (unit.has(MOUNTED) or unit.has(PRONE))
+        is_held = unit.has(MOUNTED) or unit.has(PRONE) or unit.is_flagged(NO_MOVING)
+        is_free = speed_of(battle, unit) > 0 and not is_held
         return is_free and _acrobatics(battle, unit, PRUDENT).committed > 0
 
     def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:
@@ -300,6 +330,8 @@ def _rolls(battle: Battle, unit: WinterDawnUnit) -> list[Option]:
 @final
 class GoProne(Action[WinterDawnUnit]):
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
+        if unit.is_immune_to(PRONE):
+            return False
         is_off_the_ground = unit.has(MOUNTED) or is_airborne(battle.board, unit.position)
         return unit.movement >= 2 * METRE and not (unit.has(PRONE) or is_off_the_ground)
 
@@ -324,7 +356,7 @@ class StandUp(Action[WinterDawnUnit]):
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return (
             unit.has(PRONE)
-            and not unit.has(PINNED)
+            and not (unit.has(PINNED) or unit.is_flagged(NO_MOVING))
             and unit.movement >= max(1, _effort_to_stand(unit))
         )
 
@@ -348,7 +380,7 @@ def _rise(battle: Battle, unit: WinterDawnUnit, metres_saved: int) -> bool:
 @final
 class KickUp(StandUp):
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
-        is_free = unit.has(PRONE) and not unit.has(PINNED)
+        is_free = unit.has(PRONE) and not (unit.has(PINNED) or unit.is_flagged(NO_MOVING))
         return is_free and _acrobatics(battle, unit, 0).committed > 0
 
     def chance(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> float:
@@ -367,9 +399,8 @@ class KickUp(StandUp):
 
 
 STAND_UP: Final = StandUp()
-MOVEMENT_ACTIONS: Final = (
-    Run("run", PREPARE, 1),
-    Charge("charge", ATTACK, 1),
+RUN: Final = Run("run", PREPARE, 1)
+TUMBLING_ACTIONS: Final = (
     DodgeRoll("dodge_roll", DEFEND, 1),
     GoProne("go_prone", DEFEND, 0),
     STAND_UP,

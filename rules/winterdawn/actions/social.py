@@ -4,16 +4,24 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.winterdawn.attack import leads, spirit_share, throw_opposed
+from affray.rules.winterdawn.attack import leads, spirit_share
 from affray.rules.winterdawn.conditions import TAUNTED, increments_passed
 from affray.rules.winterdawn.dice_allocation import FOR_A_TEST, attempt, commit, settle
 from affray.rules.winterdawn.hooks import ACTION, FREE, Test
-from affray.rules.winterdawn.pools import log, new_test, ready, result_odds, skill_test
+from affray.rules.winterdawn.pools import (
+    log,
+    new_test,
+    ready,
+    result_odds,
+    skill_test,
+    throw_opposed,
+)
 from affray.rules.winterdawn.spirit import SPIRIT_A_MOS, change_spirit
 from affray.rules.winterdawn.unit import WinterDawnUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import TARGET, choose
 from affray.sim.core.options import CONTROL, SUPPORT, Action, Forecast, Option
+from affray.sim.core.restrictions import FEARLESS
 from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.actions import ActionOnFoe, forecast_change, gain, is_fighting_ally
 from affray.sim.kit.itemising import (
@@ -88,6 +96,8 @@ class Insult(ActionOnFoe[WinterDawnUnit]):
     def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         if not (target.is_fighting() and battle.board.sees(unit.position, target.position)):
             return False
+        if self.is_lost_on(target):
+            return False
         test = self._test(battle, unit, target)
         return test.committed > 0 and result_odds(test).high > 0
 
@@ -104,6 +114,9 @@ class Insult(ActionOnFoe[WinterDawnUnit]):
             self.take_effect(battle, unit, target, hits)
         return hits > 0
 
+    def is_lost_on(self, target: WinterDawnUnit) -> bool:
+        raise NotImplementedError
+
     def hits(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Distribution:
         return leads(
             self._test(battle, unit, target), skill_test(battle, target, self.resisted_by, FREE)
@@ -117,6 +130,9 @@ class Insult(ActionOnFoe[WinterDawnUnit]):
 
 @final
 class Intimidate(Insult):
+    def is_lost_on(self, target: WinterDawnUnit) -> bool:
+        return target.is_flagged(FEARLESS)
+
     def take_effect(
         self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, hits: int
     ) -> None:
@@ -132,6 +148,9 @@ class Intimidate(Insult):
 
 @final
 class Taunt(Insult):
+    def is_lost_on(self, target: WinterDawnUnit) -> bool:
+        return target.is_immune_to(TAUNTED)
+
     def take_effect(
         self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit, hits: int
     ) -> None:

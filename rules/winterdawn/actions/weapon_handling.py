@@ -43,7 +43,8 @@ class PickUp(ProvokingAction):
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         cell = self.weapon.lies_in(unit)
-        return cell >= 0 and battle.board.reaches(unit.position, cell, touch(battle.board))
+        is_of_use = cell >= 0 and unit.can_pay(self.weapon.shared_cost)
+        return is_of_use and battle.board.reaches(unit.position, cell, touch(battle.board))
 
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
         preview.set_amount(self.weapon.dropped, 0)
@@ -60,7 +61,8 @@ class Fetch(Walk):
         self.detail = weapon.name
 
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
-        return unit.movement > 0 and not self.weapon.is_carried(unit)
+        is_lost = unit.movement > 0 and not self.weapon.is_carried(unit)
+        return is_lost and unit.can_pay(self.weapon.shared_cost)
 
     def options(self, battle: Battle, unit: Unit) -> list[Option]:
         cell = self.weapon.lies_in(unit)
@@ -73,10 +75,13 @@ class Fetch(Walk):
 class Draw(WeaponHandling[WinterDawnUnit, Weapon]):
     """Drawing a weapon, which is free. Sheathing is not, so the weapon in hand is dropped."""
 
-    def __init__(self, weapon: Weapon) -> None:
-        super().__init__("draw", PREPARE, 0, weapon)
+    def __init__(self, weapon: Weapon, is_last_resort: bool = False) -> None:
+        super().__init__("draw", RECOVER if is_last_resort else PREPARE, 0, weapon)
+        self.is_last_resort = is_last_resort  # for when the weapon in hand has nothing to spend
 
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
+        if self.is_last_resort and unit.can_pay(unit.weapon.shared_cost):
+            return False
         return unit.can_draw and unit.weapon is not self.weapon and self.weapon.is_carried(unit)
 
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:

@@ -43,7 +43,8 @@ def _numbers(model: schema.Creature, unit: WinterDawnUnit) -> Iterator[Number]:
         yield plain(model, "shield", model.shield)
     for key in ("reflex", "perception", "ego"):
         yield _pool(unit, key.capitalize(), unit.skill(key))
-    for weapon in creature.weapons or [creature.fists]:
+    weapons = [mode for each in creature.weapons for mode in (each, *each.modes)]
+    for weapon in weapons or [creature.fists]:
         yield _pool(unit, f"{weapon.name}: attack", weapon.skill)
         working = AS_WRITTEN
         if weapon.damage_attribute >= 0:

@@ -7,11 +7,12 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from affray.rules.winterdawn.spec.skills import MAGIC, MELEE, RANGE, SKILLS
-from affray.rules.winterdawn.unit import ATTRIBUTES, DAMAGE_TYPES
+from affray.rules.winterdawn.spec.skills import SKILLS
+from affray.rules.winterdawn.unit import ATTRIBUTES, DAMAGE_TYPES, MAGIC, MELEE, OTHER_WORDS, RANGE
 from affray.sim.dice.notation import plain_dice
 from affray.sim.dice.spelling import compact
-from affray.sim.spec.creature_schema import CreatureBase
+from affray.sim.spec.creature_schema import CreatureBase, WeaponKeys
+from affray.sim.spec.effect_schema import Words
 from affray.sim.spec.schema import (
     AlsoCalled,
     MistakeAt,
@@ -28,8 +29,6 @@ SIZES = ("micro", "mini", "medium", "large", "huge", "colossal")
 BULKS = ("small", "medium", "large")
 COURAGE = ("complete_lack", "lack", "balanced", "excess", "complete_excess")
 
-# The book has two words for each of these.
-_SYNONYMS = {"power": "strength", "sagacity": "wisdom", "fire": "burning"}
 _ATTRIBUTE = "|".join([*ATTRIBUTES, "power", "sagacity"])
 _DAMAGE = re.compile(rf"({_ATTRIBUTE})([+-]\d{{1,2}})?|(?:1?d)?(\d{{1,2}})", re.ASCII)
 
@@ -41,7 +40,7 @@ def split_damage(damage: int | str) -> tuple[str | None, int]:
         raise ValueError(
             f'write an attribute and a bonus, "strength+4", or a die, "d20", not {damage!r}'
         )
-    return _SYNONYMS.get(found[1], found[1]), int(found[2] or found[3] or 0)
+    return OTHER_WORDS.get(found[1], found[1]), int(found[2] or found[3] or 0)
 
 
 def split_damage_type(written: str) -> tuple[str, int]:
@@ -50,7 +49,7 @@ def split_damage_type(written: str) -> tuple[str, int]:
     known = (*DAMAGE_TYPES, "fire")
     if name not in known or not (malus or "0").isdecimal():
         raise ValueError(f"unknown damage type {written!r}; {suggest(name, known)}")
-    return _SYNONYMS.get(name, name), int(malus or 0)
+    return OTHER_WORDS.get(name, name), int(malus or 0)
 
 
 def _check_damage(damage: int | str) -> int | str:
@@ -74,7 +73,7 @@ Protection = Annotated[float, Field(ge=0, le=100, multiple_of=0.5)]
 Size = Annotated[str, one_of("size", SIZES)]
 
 
-class Weapon(Model):
+class Weapon(WeaponKeys):
     name: Name
     skill: Annotated[str, one_of("weapon skill", MELEE + RANGE)]
     attribute: (
@@ -138,6 +137,7 @@ class Spell(Model):
     name: Annotated[str, one_of("spell", ("fireball",))]
     skill: Annotated[str, one_of("magic skill", MAGIC)]
     damage: Annotated[int, Field(ge=4, le=20)] = 8
+    tags: Words | None = None
 
 
 class Creature(CreatureBase):
@@ -175,6 +175,12 @@ class Creature(CreatureBase):
             raise MistakeAt("off_hand", "that hand holds a shield; take one of the two out")
         if (self.shield or self.off_hand) and self.weapons and self.weapons[0].hands == 2:
             raise MistakeAt("weapons.0.hands", "its other hand is full; write 1, or free that hand")
+        modes = (self.weapons[0].modes or ()) if self.weapons else ()
+        for place, mode in enumerate(modes if self.shield or self.off_hand else ()):
+            if mode.get("hands") == 2:
+                raise MistakeAt(
+                    f"weapons.0.modes.{place}.hands", "its other hand is full; free that hand"
+                )
         if self.shield_wall and not self.shield:
             raise MistakeAt("shield_wall", "this needs a 'shield'; add one")
         return self

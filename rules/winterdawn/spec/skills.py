@@ -8,15 +8,13 @@ from affray.rules.winterdawn.unit import (
     AGILITY,
     CONSTITUTION,
     ERUDITION,
+    MELEE,
     PERSONA,
+    RANGE,
     STRENGTH,
     WISDOM,
     Skill,
 )
-
-MELEE = ("one_handed_swords", "two_handed_swords", "axes_clubs_maces", "brawling", "polearms")
-RANGE = ("bows", "crossbows_firearms", "javelins_spears", "slings", "thrown")
-MAGIC = ("fire", "evocation", "chaos_magic", "retribution")
 
 _GROUPS: dict[str, tuple[list[int], tuple[str, ...]]] = {
     "melee_combat": ([AGILITY, STRENGTH], MELEE),

@@ -6,6 +6,7 @@ from typing import Any
 
 from affray.rules.winterdawn.actions.attack import (
     FINISH_OFF,
+    GrantedAttack,
     MeleeAttack,
     OffHandAttack,
     WeaponApproach,
@@ -13,7 +14,7 @@ from affray.rules.winterdawn.actions.attack import (
 from affray.rules.winterdawn.actions.defences import DEFENCES
 from affray.rules.winterdawn.actions.fireball import Fireball
 from affray.rules.winterdawn.actions.first_aid import FIRST_AID_ACTIONS
-from affray.rules.winterdawn.actions.movement import MOVEMENT_ACTIONS, step_cost
+from affray.rules.winterdawn.actions.movement import RUN, TUMBLING_ACTIONS, Charge, step_cost
 from affray.rules.winterdawn.actions.outflanking import Outflank
 from affray.rules.winterdawn.actions.ranged import RangeAttack
 from affray.rules.winterdawn.actions.social import SOCIAL_ACTIONS
@@ -52,6 +53,7 @@ from affray.sim.spec.schema import System
 
 DARING_DICE = (4, 6, 8, 10, 12)  # by step of courage; prudence has them the other way round
 THROWN_INCREMENTS = (5, 4, 3)  # by bulk
+SPELL_TAGS = ["magic", "spell"]
 ANY_DISTANCE = 10_000
 DOOR_DETOUR = 4  # in half metres: a unit walks a little further to keep its action
 
@@ -99,27 +101,36 @@ def build_creature(model: schema.Creature, rules: Rules, rulings: schema.Rulings
     if mount is not None:
         creature.start_with(MOUNTED)
     creature.menu = [END_TURN]
-    for weapon in model.weapons:
-        creature.menu += _arm(creature, weapon, board, weapon.name == model.off_hand)
+    # The first weapon that cannot run out, which may be the fists: `basic` falls back on it.
+    sure = next((at for at, each in enumerate(model.weapons) if not each.spend), len(model.weapons))
+    for place, weapon in enumerate(model.weapons):
+        is_off_hand = weapon.name == model.off_hand
+        creature.menu += _arm(creature, weapon, board, place in (0, sure), is_off_hand)
+    if sure > 0:
+        creature.menu.append(Draw([*creature.weapons, creature.fists][sure], is_last_resort=True))
     creature.spells = [
         Spell(creature.skills[spell.skill], die_for(spell.damage)) for spell in model.spells
     ]
+    for written, spell in zip(model.spells, creature.spells, strict=True):
+        spell.weapon.written_tags = SPELL_TAGS if written.tags is None else written.tags
     courage = schema.COURAGE.index(model.courage)
     virtues = [
         CallOnVirtue(IS_DARING, DARING_DICE[courage]),
         CallOnVirtue(IS_PRUDENT, DARING_DICE[-1 - courage]),
     ]
     creature.menu += [
-        *_ways_to_strike(creature.fists, board, not model.weapons),
-        *(Fireball(spell) for spell in creature.spells),
-        *(
-            MOVE_ACTION,
-            *MOVEMENT_ACTIONS,
-            *DEFENCES,
-            *SOCIAL_ACTIONS,
-            *FIRST_AID_ACTIONS,
-            ReachTheFallen(board),
+        *_ways_to_strike(
+            creature, creature.fists, creature.fists, board, sure == len(model.weapons)
         ),
+        *(Fireball(spell) for spell in creature.spells),
+        MOVE_ACTION,
+        RUN,
+        *_charges(creature),
+        *TUMBLING_ACTIONS,
+        *DEFENCES,
+        *SOCIAL_ACTIONS,
+        *FIRST_AID_ACTIONS,
+        ReachTheFallen(board),
         *(virtues if rulings.virtues else []),
         *(FINISH_OFF, DISMOUNT, REASSESS, HOLD),
     ]
@@ -138,20 +149,26 @@ def _build_weapon(model: schema.Weapon, skill: Skill) -> Weapon:
         weapon.damage_attribute = ATTRIBUTES.index(attribute)
     types = [schema.split_damage_type(written) for written in model.damage_type]
     weapon.damage_types = [DAMAGE_TYPES.index(name) for name, _ in types]
+    weapon.damage_type, weapon.is_ranged = types[0][0], weapon.is_far()
     weapon.damage_maluses = [malus for _, malus in types]
     weapon.hands = model.hands if model.hands is not None else 2 if weapon.farthest > 2 else 1
     weapon.reload = model.reload
     return weapon
 
 
-def _ways_to_strike(weapon: Weapon, board: Board, is_basic: bool) -> list[Action[Any]]:
+def _ways_to_strike(
+    creature: Creature, held: Weapon, weapon: Weapon, board: Board, is_basic: bool
+) -> list[Action[Any]]:
+    """The actions of `weapon`, which is the one `held` or a mode of it."""
     metres = 2 * weapon.increment or weapon.farthest
     weapon.reach = metres // METRES_BETWEEN_AREAS if board.kind == AREAS else metres
     if weapon.is_far():
+        creature.granted_attacks[weapon.name] = RangeAttack(held, weapon, False, is_granted=True)
         return [
-            RangeAttack(weapon, weapon, is_basic),
+            RangeAttack(held, weapon, is_basic),
             WeaponApproach(weapon, is_basic, ANY_DISTANCE, 0),
         ]
+    creature.granted_attacks.setdefault(weapon.name, GrantedAttack(weapon))
     reach, gap = (0, 0) if board.kind == AREAS else (weapon.farthest, weapon.nearest)
     return [
         MeleeAttack(weapon, is_basic),
@@ -162,28 +179,49 @@ def _ways_to_strike(weapon: Weapon, board: Board, is_basic: bool) -> list[Action
 
 
 def _arm(
-    creature: Creature, model: schema.Weapon, board: Board, is_off_hand: bool
+    creature: Creature, model: schema.Weapon, board: Board, is_basic: bool, is_off_hand: bool
 ) -> list[Action[Any]]:
     """Give a creature a weapon, and return the actions that come with it."""
     is_first = not creature.weapons
-    weapon = _build_weapon(model, creature.skills[model.skill])
+    weapon, *modes = (
+        _build_weapon(mode, creature.skills[mode.skill]) for mode in model.in_every_mode()
+    )
     creature.weapons.append(weapon)
     weapon.declare(creature.resources)
     weapon.number = len(creature.weapons)
-    actions = [*_ways_to_strike(weapon, board, is_first), Draw(weapon)]
-    if weapon.reload:
+    actions = _ways_to_strike(creature, weapon, weapon, board, is_basic)
+    for mode in modes:
+        weapon.add_mode(mode)
+        actions += _ways_to_strike(creature, weapon, mode, board, False)
+    actions.append(Draw(weapon))
+    if any(each.reload for each in (weapon, *modes)):
         actions.append(Reload(weapon))
     if is_off_hand:
         creature.off_hand = weapon
-        actions.append(OffHandAttack(weapon))
+        actions += [
+            OffHandAttack(w)
+            for w in (weapon, *modes)
+            if w is weapon or (w.hands < 2 and not w.is_far())
+        ]
     if weapon.hands:
         actions += [PickUp(weapon, is_first), Fetch(weapon, is_first)]
     if weapon.hands and not weapon.is_far():
         bulk = schema.BULKS.index(model.bulk) if model.bulk else weapon.farthest - 1
         missile = _build_weapon(model, creature.skills["thrown"])
         missile.increment, missile.malus = THROWN_INCREMENTS[bulk], bulk + 1
+        missile.is_ranged = True
         actions.append(RangeAttack(weapon, missile, is_basic=False))
     return actions
+
+
+def _charges(creature: Creature) -> list[Charge]:
+    """A charge for each melee weapon, of which only the one in hand is ever ready."""
+    return [
+        Charge(mode, "" if mode is weapon else mode.name)
+        for weapon in (*creature.weapons, creature.fists)
+        for mode in (weapon, *weapon.modes)
+        if not mode.is_far()
+    ]
 
 
 SYSTEM = System(
