@@ -97,10 +97,11 @@ def defence_test(battle: Battle, attack: Test) -> Test:
     test = new_test(defender, attack.actor, weapon.skill, REACTION, streams.DEFENCE)
     test.weapon = weapon
     test.rival = attack
-    test.malus += ranges_off(battle, weapon, defender.position, attack.actor.position)
-    credit(battle, test, "range")
-    test.malus += arc_of_attack(battle, attack.actor, defender)
-    credit(battle, test, "facing")
+    if not attack.reaches_regardless:
+        test.malus += ranges_off(battle, weapon, defender.position, attack.actor.position)
+        credit(battle, test, "range")
+        test.malus += arc_of_attack(battle, attack.actor, defender)
+        credit(battle, test, "facing")
     return ready(battle, test)
 
 
