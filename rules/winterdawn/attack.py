@@ -50,6 +50,7 @@ from affray.sim.dice.distribution import Distribution
 from affray.sim.kit.actions import forecast_change
 from affray.sim.kit.facing import FRONT
 from affray.sim.kit.itemising import (
+    add_item,
     credit,
 )
 from affray.sim.kit.log_entries import record_attack, settle_attack
@@ -80,6 +81,9 @@ def attack_test(
     test = new_test(attacker, target, weapon.skill, source, streams.ATTACK, DARING)
     test.weapon = weapon
     test.is_attack = True
+    if weapon.malus > 0:
+        test.malus += weapon.malus
+        add_item(battle, test, weapon.name, -weapon.malus)
     test.malus += ranges_off(battle, weapon, attacker.position, target.position)
     credit(battle, test, "range")
     if source == REACTION:

@@ -7,7 +7,7 @@ from typing import Final, final
 
 from affray.rules.winterdawn.hooks import ACTION, REACTION, Test
 from affray.rules.winterdawn.injuries import WORST_BLEEDING, aggravate
-from affray.rules.winterdawn.pools import available, log, net_odds, throw, whole_pool
+from affray.rules.winterdawn.pools import available, itemise_pool, log, net_odds, throw, whole_pool
 from affray.rules.winterdawn.spirit import (
     change_spirit,
     punish_if_complete_failure,
@@ -82,6 +82,8 @@ def commit(battle: Battle, test: Test, choices: DiceChoices, usual: int = -1) ->
     if not takes_defaults(battle, roller):
         _add_other_dice(test, choices, left, usual, options)
     _apply(test, choose(battle, roller, DETAIL, options, test))
+    if battle.is_itemising:
+        itemise_pool(battle, test)
     pool = whole_pool(test, test.strained)
     test.is_whole_pool = test.committed == pool
     if test.has_own_pool and roller.is_acting:

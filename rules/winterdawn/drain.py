@@ -8,7 +8,7 @@ from affray.rules.winterdawn.unit import (
     ATTRIBUTES,
     CONSTITUTION,
     DAMAGE_TYPES,
-    OTHER_WORDS,
+    OTHER_ATTRIBUTES,
     PERSONA,
     WISDOM,
     WinterDawnUnit,
@@ -31,7 +31,7 @@ def drain(unit: WinterDawnUnit, name: str, points: int) -> int:
         points = spirit_lost = min(points, unit.spirit)
         unit.spirit -= points
     else:
-        attribute = ATTRIBUTES.index(OTHER_WORDS.get(name, name))
+        attribute = ATTRIBUTES.index(OTHER_ATTRIBUTES.get(name, name))
         points = min(points, attributes[attribute])
         attributes[attribute] -= points
         spirit_lost = points if attribute in (CONSTITUTION, PERSONA, WISDOM) else 0

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.winterdawn.dice_allocation import FOR_A_TEST
 from affray.rules.winterdawn.hooks import FREE
-from affray.rules.winterdawn.pools import log, new_test, ready, throw
+from affray.rules.winterdawn.pools import itemise_pool, log, new_test, ready, throw
 from affray.rules.winterdawn.unit import WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
@@ -19,6 +19,8 @@ def roll_initiative(battle: Battle, unit: WinterDawnUnit, is_surprised: bool) ->
     unit.initiative = 0
     for skill in ("reflex", "perception"):
         test = ready(battle, new_test(unit, unit, unit.skill(skill), FREE, ORDER))
+        if battle.is_itemising:
+            itemise_pool(battle, test)
         if is_surprised:
             pool = test.committed
             options = [Option(FOR_A_TEST.commit, 0, amount=dice) for dice in range(pool, -1, -1)]

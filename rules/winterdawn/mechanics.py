@@ -34,6 +34,7 @@ from affray.rules.winterdawn.unit import (
     DAMAGE_TYPES,
     METRES_BETWEEN_AREAS,
     NONE_YET,
+    OTHER_TYPES,
     Creature,
     Weapon,
     WinterDawnUnit,
@@ -54,7 +55,9 @@ _SAVES: Final = [
     "reflex",
     "acrobatics",
     "ego",
+    "resist_cold",
     "resist_fatigue",
+    "resist_heat",
     "resist_pain",
     "resist_poison",
     "resist_shock",
@@ -77,7 +80,7 @@ class WinterDawnMechanics(Mechanics[WinterDawnUnit]):
         ]
         self.saves = _SAVES
         self.damage_types = list(DAMAGE_TYPES)
-        self.other_spellings = {"fire": "burning"}
+        self.other_spellings = OTHER_TYPES
         self.ailments = {
             each.name: [each] for each in (BLEEDING, GRAPPLED, PINNED, CHOKED, TAUNTED)
         }

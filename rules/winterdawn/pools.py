@@ -10,7 +10,7 @@ from affray.rules.winterdawn.hooks import ACTION, ANY_TEST, FREE, Test
 from affray.rules.winterdawn.unit import AGILITY, STRENGTH, Skill, Weapon, WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import ACCURACY, ADVANTAGE, DISADVANTAGE
-from affray.sim.core.items import DICE, RESULT, TOTAL, Item
+from affray.sim.core.items import DICE, POOL, RESULT, TOTAL, Item
 from affray.sim.core.restrictions import NO_REACTIONS
 from affray.sim.core.units import NOBODY
 from affray.sim.core.weapons import WeaponBase
@@ -114,6 +114,21 @@ def whole_pool(test: Test, strained: int) -> int:
     return max(0, min(dice, min(roller.spirit, roller.stun_limit)))
 
 
+def itemise_pool(battle: Battle, test: Test) -> None:
+    """Name what keeps a test's pool small, besides traits. Call it before any Spirit is paid."""
+    roller = test.actor
+    dice = 1 + test.skill.rank
+    limits = [("spirit", roller.spirit)]
+    if test.source != FREE:
+        favoured = len(roller.bleeding) - test.strained if test.is_physical else 0
+        dice = max(0, dice - test.shrinkage)
+        limits = [("bleeding", max(0, dice - favoured)), *limits, ("stunned", roller.stun_limit)]
+    for source, limit in limits:
+        if limit < dice:
+            add_item(battle, test, source, limit - dice, POOL)
+            dice = limit
+
+
 def available(test: Test, strained: int) -> int:
     """The dice left for a test. A round's tests from one source share their largest pool."""
     roller = test.actor
@@ -200,6 +215,8 @@ def list_test(battle: Battle, seq: int, test: Test, result: int) -> None:
 def free_test(battle: Battle, roller: WinterDawnUnit, skill: str) -> int:
     """Roll and log a free test, which is never a flawless success or a complete failure."""
     test = skill_test(battle, roller, skill, FREE)
+    if battle.is_itemising:
+        itemise_pool(battle, test)
     result = max(0, throw(battle, test))
     log(battle, test, result)
     return result

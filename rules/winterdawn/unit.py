@@ -24,15 +24,24 @@ ERUDITION: Final = 3
 PERSONA: Final = 4
 WISDOM: Final = 5
 
-# The book has two words for each of these.
-OTHER_WORDS: Final = {"power": "strength", "sagacity": "wisdom", "fire": "burning"}
+# The book has other words for these.
+OTHER_ATTRIBUTES: Final = {"power": "strength", "pow": "strength", "sagacity": "wisdom"}
+OTHER_TYPES: Final = {"fire": "burning", "poisonous": "poison"}
 
-DAMAGE_TYPES: Final = ("piercing", "cutting", "bludgeoning", "burning")
+DAMAGE_TYPES: Final = (
+    "piercing",
+    "cutting",
+    "bludgeoning",
+    "burning",
+    "freezing",
+    "poison",
+    "decay",
+)
 PIERCING: Final = 0
 CUTTING: Final = 1
 BLUDGEONING: Final = 2
 BURNING: Final = 3
-ARMOURED_TYPES: Final = 4
+ARMOURED_TYPES: Final = 7
 
 MELEE: Final = (
     "one_handed_swords",
@@ -77,7 +86,7 @@ class Weapon(HeldWeapon):
         self.damage_bonus = 0
         self.damage_types = [BLUDGEONING]
         self.damage_maluses = [0]
-        self.malus = 0  # for throwing what was not made for it
+        self.malus = 0  # MoS off its attacks
         self.modes: list[Weapon] = []  # its other modes; a unit only ever holds the first
 
     def add_mode(self, mode: Weapon) -> None:

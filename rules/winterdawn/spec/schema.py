@@ -7,8 +7,16 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from affray.rules.winterdawn.spec.skills import SKILLS
-from affray.rules.winterdawn.unit import ATTRIBUTES, DAMAGE_TYPES, MAGIC, MELEE, OTHER_WORDS, RANGE
+from affray.rules.winterdawn.spec.skills import OTHER_NAMES, SKILLS
+from affray.rules.winterdawn.unit import (
+    ATTRIBUTES,
+    DAMAGE_TYPES,
+    MAGIC,
+    MELEE,
+    OTHER_ATTRIBUTES,
+    OTHER_TYPES,
+    RANGE,
+)
 from affray.sim.dice.notation import plain_dice
 from affray.sim.dice.spelling import compact
 from affray.sim.spec.creature_schema import CreatureBase, WeaponKeys
@@ -29,8 +37,9 @@ SIZES = ("micro", "mini", "medium", "large", "huge", "colossal")
 BULKS = ("small", "medium", "large")
 COURAGE = ("complete_lack", "lack", "balanced", "excess", "complete_excess")
 
-_ATTRIBUTE = "|".join([*ATTRIBUTES, "power", "sagacity"])
+_ATTRIBUTE = "|".join([*ATTRIBUTES, *OTHER_ATTRIBUTES])
 _DAMAGE = re.compile(rf"({_ATTRIBUTE})([+-]\d{{1,2}})?|(?:1?d)?(\d{{1,2}})", re.ASCII)
+_INJURIES = re.compile(r"\((\d{1,3})\+(\d{1,3})\)[*x](\d{1,3})", re.ASCII)
 
 
 def split_damage(damage: int | str) -> tuple[str | None, int]:
@@ -40,16 +49,16 @@ def split_damage(damage: int | str) -> tuple[str | None, int]:
         raise ValueError(
             f'write an attribute and a bonus, "strength+4", or a die, "d20", not {damage!r}'
         )
-    return OTHER_WORDS.get(found[1], found[1]), int(found[2] or found[3] or 0)
+    return OTHER_ATTRIBUTES.get(found[1], found[1]), int(found[2] or found[3] or 0)
 
 
 def split_damage_type(written: str) -> tuple[str, int]:
     """A type and the MoS that come off its damage roll, as in "piercing-1"."""
     name, _, malus = compact(written).partition("-")
-    known = (*DAMAGE_TYPES, "fire")
+    known = (*DAMAGE_TYPES, *OTHER_TYPES)
     if name not in known or not (malus or "0").isdecimal():
         raise ValueError(f"unknown damage type {written!r}; {suggest(name, known)}")
-    return OTHER_WORDS.get(name, name), int(malus or 0)
+    return OTHER_TYPES.get(name, name), int(malus or 0)
 
 
 def _check_damage(damage: int | str) -> int | str:
@@ -92,6 +101,7 @@ class Weapon(WeaponKeys):
     hands: Annotated[int, Field(ge=0, le=2)] | None = None
     bulk: Annotated[str, one_of("bulk", BULKS)] | None = None
     reload: Count = 0
+    malus: Count | None = None
 
     @model_validator(mode="after")
     def _has_one_kind_of_range(self) -> Self:
@@ -114,6 +124,9 @@ class Armour(Model):
     cutting: Protection = 0
     bludgeoning: Protection = 0
     burning: Annotated[Protection | None, AlsoCalled("fire")] = None
+    freezing: Protection | None = None
+    poison: Protection | None = None
+    decay: Protection | None = None
 
     def halves(self) -> list[int]:
         return [round(2 * (getattr(self, name) or 0)) for name in DAMAGE_TYPES]
@@ -123,6 +136,16 @@ class Injuries(Model):
     lines: Annotated[int, Field(ge=1, le=100)] = 3
     minor: Count = 3
     major: Annotated[int, Field(ge=1, le=30)] = 1
+
+
+def _as_injuries(written: object) -> object:
+    """Read the book's "(minor+major)*lines"."""
+    if not isinstance(written, str):
+        return written
+    found = _INJURIES.fullmatch(compact(written))
+    if found is None:
+        raise ValueError(f'write minor and major boxes and lines, as in "(3+1)*3", not {written!r}')
+    return dict(zip(("minor", "major", "lines"), map(int, found.groups()), strict=True))
 
 
 class Mount(Model):
@@ -147,10 +170,12 @@ class Creature(CreatureBase):
     erudition: Score = 6
     persona: Score = 6
     wisdom: Annotated[Score, AlsoCalled("sagacity")] = 6
-    skills: dict[Annotated[str, one_of("skill", SKILLS)], Count] = {}
+    skills: dict[Annotated[str, one_of("skill", SKILLS, **OTHER_NAMES)], Count] = {}
     speed: Annotated[int, Field(ge=0, le=1000)] = 9
     size: Size = "medium"
-    injuries: Injuries = Field(default_factory=Injuries)
+    injuries: Annotated[
+        Injuries, BeforeValidator(_as_injuries, json_schema_input_type=Injuries | str)
+    ] = Field(default_factory=Injuries)
     armour: Annotated[list[Armour], BeforeValidator(_listed)] = []
     natural_armour: Armour = Field(default_factory=Armour)
     shield: Count = 0

@@ -35,7 +35,9 @@ _LONE: dict[str, list[int]] = {
         name: [CONSTITUTION]
         for name in (
             "natural_healing",
+            "resist_cold",
             "resist_fatigue",
+            "resist_heat",
             "resist_pain",
             "resist_poison",
             "resist_shock",
@@ -45,7 +47,24 @@ _LONE: dict[str, list[int]] = {
     "insult_intimidation": [PERSONA],
 }
 
-SKILLS = (*_GROUPS, *(name for _, members in _GROUPS.values() for name in members), *_LONE)
+# Those in printed creatures that no fight rolls.
+UNROLLED = (
+    "charm_persuasion",
+    "deduction_logic",
+    "knowledge",
+    "shamanism",
+    "stealth",
+    "taming_training",
+    "witchcraft",
+)
+OTHER_NAMES = {"confidence_ego": "ego", "perception_vigilance": "perception"}
+
+SKILLS = (
+    *_GROUPS,
+    *(name for _, members in _GROUPS.values() for name in members),
+    *_LONE,
+    *UNROLLED,
+)
 
 
 def with_groups(ranks: Mapping[str, int]) -> dict[str, Skill]:

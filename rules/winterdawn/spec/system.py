@@ -153,6 +153,7 @@ def _build_weapon(model: schema.Weapon, skill: Skill) -> Weapon:
     weapon.damage_maluses = [malus for _, malus in types]
     weapon.hands = model.hands if model.hands is not None else 2 if weapon.farthest > 2 else 1
     weapon.reload = model.reload
+    weapon.malus = model.malus or 0
     return weapon
 
 
@@ -208,7 +209,7 @@ def _arm(
     if weapon.hands and not weapon.is_far():
         bulk = schema.BULKS.index(model.bulk) if model.bulk else weapon.farthest - 1
         missile = _build_weapon(model, creature.skills["thrown"])
-        missile.increment, missile.malus = THROWN_INCREMENTS[bulk], bulk + 1
+        missile.increment, missile.malus = THROWN_INCREMENTS[bulk], weapon.malus + bulk + 1
         missile.is_ranged = True
         actions.append(RangeAttack(weapon, missile, is_basic=False))
     return actions
@@ -224,6 +225,14 @@ def _charges(creature: Creature) -> list[Charge]:
     ]
 
 
+def find_idle_stats(model: schema.Creature) -> dict[str, str]:
+    return {
+        f"skills.{name}": "no fight rolls this skill"
+        for name in skills.UNROLLED
+        if model.skills.get(name)
+    }
+
+
 SYSTEM = System(
     name="winterdawn",
     title="WinterDawn",
@@ -234,6 +243,7 @@ SYSTEM = System(
     build_rules=build_rules,
     build_creature=build_creature,
     card=CARD,
+    find_idle_stats=find_idle_stats,
     walking_speed=lambda creature, rulings: creature.speed,
     idle_ground=(
         "water",
