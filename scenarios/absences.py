@@ -111,7 +111,13 @@ def _in(ability: Ability, name: str, cast: Cast) -> Found:
 
 def _in_defences(defences: Defences, cast: Cast) -> Found:
     mechanics = cast.mechanics
-    harms = {ALL_DAMAGE, *mechanics.damage_types, *cast.damage_types, *cast.weapon_tags}
+    harms = {
+        ALL_DAMAGE,
+        *mechanics.other_spellings,
+        *mechanics.damage_types,
+        *cast.damage_types,
+        *cast.weapon_tags,
+    }
     others = {*map(plain_word, mechanics.conditions), *mechanics.ailments, *IMMUNITIES}
     others |= {*mechanics.states, *mechanics.starting_states}
     for key in DEFENCES:

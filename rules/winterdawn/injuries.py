@@ -194,7 +194,7 @@ def _suffer_major_injury(battle: Battle, injury: Injury, overflows: bool) -> Non
 
 def _can_be_stunned(unit: WinterDawnUnit) -> bool:
     """The ailment is "stun", which leaves "stunned" to users' conditions. Either word blocks it."""
-    return not (unit.is_immune_to(STUNNED) or STUNNED.name in unit.creature.immune_states)
+    return not (unit.is_immune_to(STUNNED) or STUNNED.name in unit.traits.blocked_states)
 
 
 def incapacitate(battle: Battle, unit: WinterDawnUnit) -> None:

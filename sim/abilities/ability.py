@@ -221,7 +221,7 @@ class Ability(Targeting):
         has_saved = self.save is not None and self.save.is_made(context, unit)
         context.battle.cause = cause
         _apply(context, self.effects_if_saved if has_saved else self.effects, unit)
-        return not has_saved
+        return not (has_saved or context.has_failed)
 
     # Forecasting
 

@@ -51,6 +51,7 @@ class EvalContext:
         self.event: Event[Unit] | None = None
         self.parent = NO_SERIAL  # the concentration that its effects end with
         self.centre = NO_POINT  # of a shape that is placed at a range
+        self.has_failed = False  # an effect's own roll has come to nothing
         self.is_first_attack = True  # of several, whose target was picked with the action
 
     def copy(self) -> EvalContext:

@@ -37,7 +37,7 @@ class Riders:
         return Trait("riders", *[handler for abilities, handler in wanted if abilities])
 
     def _forecast_hitting(self, battle: Battle, owner: Unit, attack: AttackForecast) -> None:
-        if not _is_an_attack(battle, attack):
+        if not _is_an_attack(battle, attack) or attack.action.weapon_used() is None:
             return
         forecast = attack.forecast
         plain = Forecast(0.0)
@@ -64,7 +64,8 @@ class Riders:
         context = _context(battle, owner, attack.actor, attack)
         battle.forecast_depth += 1
         for ability in self.on_being_hit:
-            if not ability.applies(context):
+            is_no_hit = ability.trigger == "struck" and context.weapon is None
+            if is_no_hit or not ability.applies(context):
                 continue
             is_at_the_end = ability.trigger in ("death", "would_fall")
             chance = (

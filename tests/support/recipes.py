@@ -25,6 +25,7 @@ _WORDS = {
 _CREATURES = {
     "rhod": {"tmk": 14, "dexterity": 16, "weapons": [{"to_hit": 4, "ap": 3, "damage": "1d10"}]},
     "heroes3d6": {
+        "rank": "heroic",
         "might": 3,
         "wit": 3,
         "cunning": 1,
@@ -38,7 +39,7 @@ _CREATURES = {
         **dict.fromkeys(("strength", "agility", "constitution", "wisdom", "persona"), 8),
         "skills": {"melee_combat": 3},
         "injuries": {"lines": 2, "minor": 3},
-        "weapons": [{"skill": "sword", "damage": 6}],
+        "weapons": [{"skill": "one_handed_swords", "range": "close", "damage": 6}],
     },
 }
 _STRONGER = {"heroes3d6": {"lethality": 4}, "terra": {"damage": "d12"}, "winterdawn": {"damage": 8}}

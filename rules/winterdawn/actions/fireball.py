@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from affray.rules.winterdawn.actions.ranged import dodge_test
 from affray.rules.winterdawn.dice_allocation import attempt
@@ -20,13 +20,14 @@ from affray.rules.winterdawn.unit import (
     unit_at,
     units_of,
 )
-from affray.sim.abilities.endings import reach_moment
-from affray.sim.abilities.interrupts import ABILITY_USED, AbilityEvent
+from affray.sim.abilities.ability import Ability
+from affray.sim.abilities.effects import Effect
+from affray.sim.abilities.expressions import EvalContext
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Forecast
 from affray.sim.core.restrictions import NO_MOVING
-from affray.sim.core.units import DOWN
+from affray.sim.core.units import DOWN, Unit
 from affray.sim.dice import streams
 from affray.sim.dice.distribution import Distribution
 from affray.sim.forecast.scoring import score_bystander, score_finish
@@ -144,50 +145,36 @@ def spell_harm(
 
 
 @final
-class Fireball(ActionOnFoe[WinterDawnUnit]):
-    """A fireball centred on a foe. Each MoS of the casting test is a die of damage."""
+class Explosion(Effect):
+    """The book's own rolls for a fireball: each MoS of the casting test is a die of damage."""
 
     def __init__(self, spell: Spell) -> None:
-        super().__init__("cast", ATTACK, 1)
+        super().__init__()
         self.spell = spell
-        self.detail = "fireball"
 
-    def inflicts(self, damage_type: str) -> bool:
-        return damage_type == DAMAGE_TYPES[BURNING]
-
-    def _is_countered(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
-        if not ABILITY_USED.is_heard(battle, unit, target):
-            return False
-        worth = self.forecast_on(battle, unit, target).worth()
-        stands = ABILITY_USED.announce(battle, AbilityEvent(unit, target, self.spell.weapon, worth))
-        return not (stands and unit.is_fighting())
-
-    def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
-        is_open = is_open_to_attack(battle, unit, target)
-        return is_open and _casting(battle, unit, target, self.spell).committed > 0
-
-    def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
-        if provoke(battle, unit).is_hit or not unit.is_fighting():
-            battle.record("lapse", unit.index, self.name, target.index, "interrupted")
-            return False
-        if self._is_countered(battle, unit, target):
-            battle.record("lapse", unit.index, self.name, target.index, "countered")
-            return False
-        damage_dice = attempt(battle, _casting(battle, unit, target, self.spell))
+    def apply(self, context: EvalContext, target: Unit) -> None:
+        battle = context.battle
+        unit, foe = cast(WinterDawnUnit, context.own), cast(WinterDawnUnit, target)
+        damage_dice = attempt(battle, _casting(battle, unit, foe, self.spell))
         if damage_dice == 0:
-            return False
+            context.has_failed = True
+            return
         mos = roll_dice(battle, unit.index, streams.DAMAGE, damage_dice, self.spell.sides)
-        centre = Blast(battle, unit, target)
+        centre = Blast(battle, unit, foe)
         blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=centre.cell)
         for victim in battle.in_fair_order([each.index for each in battle.units]):
             battle.cause = blast
             _burn(battle, unit, unit_at(battle, victim.index), self.spell, centre, mos)
-        if battle.encounter.has_abilities:
-            battle.cause = blast
-            reach_moment(battle, unit, "attack")
-        return True
 
-    def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
+    def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
+        forecast.add(
+            self.odds(
+                context.battle, cast(WinterDawnUnit, context.own), cast(WinterDawnUnit, target)
+            ),
+            1.0,
+        )
+
+    def odds(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
         castings = result_odds(_casting(battle, unit, target, self.spell))
         mos = _blast_odds(castings, self.spell.sides)
         blast = Forecast(castings.at_least(1))
@@ -206,6 +193,37 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
                     blast.risk += burn.harm
                 elif victim is not target:
                     score_bystander(unit.side, victim, burn, blast)
+        return blast
+
+
+@final
+class Fireball(ActionOnFoe[WinterDawnUnit]):
+    """Casting the fireball, an ability whose one effect is an `Explosion` centred on a foe."""
+
+    def __init__(self, spell: Spell) -> None:
+        super().__init__("cast", ATTACK, 1)
+        self.spell = spell
+        self.detail = "fireball"
+        self.explosion = Explosion(spell)
+        self.ability = Ability(self.name, "action", "foe")
+        self.ability.weapon = spell.weapon
+        self.ability.effects = [self.explosion]
+
+    def inflicts(self, damage_type: str) -> bool:
+        return damage_type == DAMAGE_TYPES[BURNING]
+
+    def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
+        is_open = is_open_to_attack(battle, unit, target)
+        return is_open and _casting(battle, unit, target, self.spell).committed > 0
+
+    def perform_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
+        if provoke(battle, unit).is_hit or not unit.is_fighting():
+            battle.record("lapse", unit.index, self.name, target.index, "interrupted")
+            return False
+        return self.ability.use(EvalContext(battle, unit, target))
+
+    def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
+        blast = self.explosion.odds(battle, unit, target)
         score_finish(battle, unit.side, target, blast)
         provoked = Forecast()
         provoked.chance, _ = forecast_opportunities(battle, unit, [], provoked, target.clone())
