@@ -18,6 +18,7 @@ from affray.sim.dice.notation import parse
 from affray.sim.spec.ability_schema import Ability
 from affray.sim.spec.creature_schema import ALL_DAMAGE, Against, OwnCondition
 from affray.sim.spec.effect_schema import Effect
+from affray.sim.words import plain_word
 
 DEFENCES = ("immune", "resist", "vulnerable")  # in the order of the kinds of `Resistance`
 _FLAGS = {
@@ -29,17 +30,15 @@ _FLAGS = {
 
 
 def declare(written: Mapping[str, OwnCondition], definitions: Definitions) -> list[Problem]:
-    """Add the conditions to those of the system, with no handlers yet."""
+    """Add the conditions to those of the system, with no handlers yet, and return any warnings."""
     mechanics = definitions.mechanics
-    problems = []
+    warnings = []
     for name, model in sorted(written.items()):
         if mechanics.condition_called(name) or name in (*mechanics.states, *mechanics.ailments):
-            problems.append(
-                Problem(
-                    f"conditions.{name}", "the system has a condition of that name; choose another"
-                )
-            )
-            continue
+            text = "the system has a condition of that name, which its own rules go on using"
+            warnings.append(Problem(f"conditions.{name}", f"{text}; abilities will use this one"))
+            own = mechanics.conditions.items()
+            mechanics.conditions = {key: each for key, each in own if plain_word(key) != name}
         flags = 0
         for flag in [
             *(PREVENTABLE[each] for each in model.prevents or ()),
@@ -50,7 +49,7 @@ def declare(written: Mapping[str, OwnCondition], definitions: Definitions) -> li
         mechanics.conditions[name] = definitions.numbered(condition.definition)
         definitions.conditions[name] = (condition, model)
         definitions.is_in_use = True
-    return problems
+    return warnings
 
 
 def define(definitions: Definitions) -> None:

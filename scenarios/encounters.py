@@ -174,7 +174,7 @@ def _build(
     groups = groups if problems else placed(groups)
     are_placed = not problems
     definitions = Definitions(rules.mechanics)
-    problems += conditions.declare(file.conditions or {}, definitions)
+    warnings += conditions.declare(file.conditions or {}, definitions)
     problems += ability_checks.find_mistakes(
         file.creatures, file.conditions or {}, known_creatures, rules.mechanics
     )

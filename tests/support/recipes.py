@@ -25,12 +25,12 @@ _WORDS = {
 _CREATURES = {
     "rhod": {"tmk": 14, "dexterity": 16, "weapons": [{"to_hit": 4, "ap": 3, "damage": "1d10"}]},
     "heroes3d6": {
-        "rank": "heroic",
+        "rank": "elite",
         "might": 3,
         "wit": 3,
         "cunning": 1,
         "resolve": 2,
-        "endurance": 6,
+        "endurance": 10,
         "weapons": [{"power": 3, "lethality": 3}],
     },
     "shroud": {"hp": 14, "ac": 2, "sw": 3, "weapons": [{"damage": "1d10"}]},

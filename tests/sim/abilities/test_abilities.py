@@ -326,3 +326,11 @@ def test_an_ability_that_costs_too_much_is_warned_of():
         shroud_fight({"trigger": "action", "cost": 2, "effects": [{"heal": 1}]})
     ).warnings
     assert "has only 1 to spend" in warning
+
+
+def test_a_user_s_condition_may_have_the_name_of_the_system_s():
+    ability = {"trigger": "fight_start", "effects": [{"condition": "distracted"}]}
+    document = shroud_fight(ability) | {"conditions": {"distracted": {"defeated": True}}}
+    assert any("its own rules go on using" in each for each in affray.check(document).warnings)
+    (events,) = battles(document)
+    assert [e["name"] for e in events if e["detail"] == "distracted"] == ["down"]

@@ -117,7 +117,9 @@ DEFENCES = {"plain": {}, "resistant": {"resist": ["all"]}, "vulnerable": {"vulne
 @pytest.mark.parametrize("name", HARMS)
 def test_harm_is_as_forecast(system, name):
     for keys in DEFENCES.values() if name in ("damage", "attack") else [{}]:
-        battle = staged(system, [HARMS[name]], foe_keys=keys)
+        # Close by, WinterDawn's dodge would provoke an attack.
+        apart = 6 if "attack" in HARMS[name] else 1
+        battle = staged(system, [HARMS[name]], apart=apart, foe_keys=keys)
         option = option_on(battle, FOE)
         forecast = full_forecast(battle, battle.units[HERO], option)
         played = [trial for trial, _ in trials(battle, option)]
@@ -217,7 +219,12 @@ CHANGES = {
     ),
     "pull": (action({"pull": 100}, targets="ally"), FRIEND, [FRIEND], {"apart": 3}),
     "teleport": (action({"teleport": 60}, targets="ally"), HERO, [HERO], {}),
-    "swap": (action({"swap": True}, targets="ally"), FRIEND, [FRIEND, HERO], {"hero": HEXED}),
+    "swap": (
+        action({"swap": True}, targets="ally"),
+        FRIEND,
+        [FRIEND, HERO],
+        {"hero": HEXED, "friend": {"at": [18, 1]}, "enemy": {"at": [4, 1]}},
+    ),
     "form": (
         action({"form": "foe", **ONE_ROUND}, targets="ally"),
         HERO,
