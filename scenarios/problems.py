@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,13 +11,15 @@ from typing import Any, NamedTuple, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from affray.scenarios import files, syntaxes
+from affray.scenarios import files, hints, syntaxes
 from affray.scenarios.spelling import is_model, kinds_of
 from affray.sim.spec.errors import InputError
-from affray.sim.spec.schema import MistakeAt, other_spellings, suggest
+from affray.sim.spec.schema import MistakeAt, OneOf, other_spellings, suggest
 from affray.sim.words import plain_word
 
 _MOST_SHOWN = 200
+_FEW_KEYS = 5
+_MEMBER = re.compile(r"bool|int|float|str|function-\w+\[.*")
 _EXPECTED = {
     "int_type": "a whole number",
     "float_type": "a number",
@@ -87,8 +90,9 @@ def _line_of(key: str, lines: Mapping[str, int]) -> str:
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> list[Problem]:
-    details = error.errors()
-    problems = [Problem(_key(detail), _fix(detail, model)) for detail in details]
+    found = _without_misfits([(each, _place_of(each, model)) for each in error.errors()])
+    details = [detail for detail, _ in found]
+    problems = [Problem(_key(detail, place), _fix(detail, place)) for detail, place in found]
     # A misspelt key is one mistake, though it also leaves the right one missing.
     misspelt = {
         (detail["loc"][:-1], problem.text)
@@ -103,22 +107,26 @@ def explain(error: ValidationError, model: type[BaseModel]) -> list[Problem]:
     ]
 
 
-def _key(detail: ErrorDetails) -> str:
-    parts = [str(part) for part in detail["loc"] if part != "[key]"]
+def _key(detail: ErrorDetails, place: _Place) -> str:
+    parts = [str(part) for part in place.path]
     error = detail.get("ctx", {}).get("error")
     return ".".join([*parts, error.key] if isinstance(error, MistakeAt) else parts)
 
 
-def _fix(detail: ErrorDetails, model: type[BaseModel]) -> str:
+def _fix(detail: ErrorDetails, place: _Place) -> str:
     kind, given, limits = detail["type"], detail["input"], detail.get("ctx", {})
     if kind == "extra_forbidden":
-        return _fix_key(str(detail["loc"][-1]), _model_at(model, detail["loc"][:-1]))
+        return _fix_key(str(detail["loc"][-1]), place.table)
     if kind == "missing":
         return "this key is required; add it"
     if kind == "value_error":
-        return str(limits["error"])
+        hint = hints.for_word(place.key, given, place.table)
+        return f"{str(limits['error']).partition(';')[0]}; {hint}" if hint else str(limits["error"])
+    if kind == "string_type" and (choices := _choices(place.annotation)):
+        return f"write one word, not {_shown(given)}; use one of: {', '.join(choices)}"
     if kind in _EXPECTED:
-        return f"write {_EXPECTED[kind]}, not {_shown(given)}"
+        hint = _hint(kind, given, place)
+        return f"write {_EXPECTED[kind]}, not {_shown(given)}{hint and '; '}{hint}"
     if kind == "greater_than_equal":
         return f"write {limits['ge']} or more, not {given}"
     if kind == "less_than_equal":
@@ -132,13 +140,22 @@ def _fix(detail: ErrorDetails, model: type[BaseModel]) -> str:
     return "write an ordinary number" if kind == "finite_number" else detail["msg"]
 
 
+def _hint(kind: str, given: object, place: _Place) -> str:
+    if kind == "int_type":
+        return hints.for_number(given) or ""
+    inner: Any = next(iter(kinds_of(place.annotation)), None)
+    if kind == "model_type" and is_model(inner) and len(inner.model_fields) <= _FEW_KEYS:
+        return f"its keys are {', '.join(inner.model_fields)}"
+    return ""
+
+
 def _fix_key(key: str, model: type[BaseModel]) -> str:
     """The fix for a key that is left over. One that is a spelling of a field is there twice."""
     meanings = {name: name for name in model.model_fields} | other_spellings(model)
     for spelling, name in meanings.items():
         if plain_word(spelling) == plain_word(key):
             return f"this is another way to write {name!r}, which is given too; keep one"
-    return f"unknown key; {suggest(key, meanings)}"
+    return f"unknown key; {hints.for_key(key, model) or suggest(key, meanings)}"
 
 
 def _shown(value: object) -> str:
@@ -149,10 +166,52 @@ def _shown(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else f"{value!r:.100}"
 
 
-def _model_at(model: type[BaseModel], path: Sequence[str | int]) -> Any:
-    """The model that a path leads to."""
-    kind: Any = model
-    for step in path:
-        inner = kind.model_fields[step].annotation if is_model(kind) else get_args(kind)[-1]
-        kind = kinds_of(inner)[0]
-    return kind
+class _Place(NamedTuple):
+    """Where a mistake is."""
+
+    path: tuple[str | int, ...]  # without pydantic's labels for the members of a union
+    table: Any  # the innermost model that holds it
+    key: str  # of that table
+    annotation: Any
+    union: tuple[str | int, ...] | None  # the path of the innermost union on the way
+    fits: bool  # whether the value has the shape of that union's member
+
+
+def _place_of(detail: ErrorDetails, model: type[BaseModel]) -> _Place:
+    place = _Place((), model, "", model, None, True)
+    for at, step in enumerate(detail["loc"]):
+        kinds = kinds_of(place.annotation) or [Any]
+        members = [kind for kind in kinds if is_model(kind) and kind.__name__ == step]
+        if len(kinds) > 1 and (members or _MEMBER.fullmatch(str(step))):
+            is_misfit = at + 1 == len(detail["loc"]) and detail["type"] in _EXPECTED
+            place = place._replace(
+                annotation=next(iter(members), Any), union=place.path, fits=not is_misfit
+            )
+        elif step != "[key]":
+            place = _stepped(place._replace(path=(*place.path, step)), kinds[0], step)
+    return place
+
+
+def _stepped(place: _Place, kind: Any, step: str | int) -> _Place:
+    if not is_model(kind):
+        return place._replace(annotation=(Any, *get_args(kind))[-1])
+    field = kind.model_fields.get(step)
+    annotation = Any if field is None else field.rebuild_annotation()
+    return place._replace(table=kind, key=str(step), annotation=annotation)
+
+
+def _choices(annotation: Any) -> list[str]:
+    if isinstance(annotation, OneOf):
+        return list(annotation.choices)
+    return [choice for each in get_args(annotation) for choice in _choices(each)]
+
+
+def _without_misfits(found: list[tuple[ErrorDetails, _Place]]) -> list[tuple[ErrorDetails, _Place]]:
+    """A value fails every member of a union. Keep the member that it was meant as, or the first."""
+    settled = {place.union for _, place in found if place.fits}
+    kept = []
+    for detail, place in found:
+        if place.fits or place.union not in settled:
+            kept.append((detail, place))
+            settled.add(place.union)
+    return kept
