@@ -252,7 +252,7 @@ def build(
     ability.weapon.main_name, ability.weapon.written_tags = model.name, list(model.tags or ())
     damage_type = next((each.type for each in model.effects if each.type), "")
     ability.weapon.damage_type = definitions.mechanics.type_called(damage_type)
-    ability.save = build_save(model.save)
+    ability.save = build_save(model.save, definitions)
     ability.zones = build_zones(model.name, model.effects, definitions)
     _add_effects(ability, model, level, definitions)
     _add_geometry(ability, model, definitions.mechanics, owner)
@@ -275,7 +275,7 @@ def build(
         ability.concentration = Concentration(
             model.name,
             max(lengths) + slack if lengths and all(lengths) else 0,
-            build_save(check),
+            build_save(check, definitions),
             terms,
         )
         definitions.numbered(ability.concentration.definition)

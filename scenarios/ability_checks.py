@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from affray.scenarios.conditions import DEFENCES
+from affray.scenarios.effects import save_called
 from affray.scenarios.problems import Problem
 from affray.sim.board.shapes import LARGEST_SHAPE
 from affray.sim.core.mechanics import Mechanics
@@ -191,7 +192,8 @@ def _in_check(key: str, check: Check | None, mechanics: Mechanics[Any]) -> Mista
         if (check.difficulty is not None) != mechanics.saves_need_difficulty:
             fix = "need one" if mechanics.saves_need_difficulty else "have none; take it out"
             yield f"{key}.difficulty", f"this system's saves {fix}"
-        yield from _unknown(f"{key}.roll", "save", check.roll, mechanics.saves)
+        roll = save_called(check.roll, mechanics.saves)
+        yield from _unknown(f"{key}.roll", "save", roll, mechanics.saves)
 
 
 def mistakes_in_effects(

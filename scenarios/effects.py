@@ -16,10 +16,20 @@ from affray.sim.core.effects import EffectDef
 from affray.sim.core.weapons import WeaponBase
 from affray.sim.spec.ability_schema import Ability
 from affray.sim.spec.effect_schema import Check, Escape, PlainEffect, share_of
+from affray.sim.words import plain_word
 
 
-def build_save(check: Check | None) -> Save | None:
-    return None if check is None else Save(check.roll, parse_amount(check.difficulty or 0))
+def save_called(word: str, saves: Sequence[str]) -> str:
+    """A save as its system spells it, if it has that one."""
+    alike = [each for each in saves if plain_word(each) == plain_word(word)]
+    return word if word in saves or not alike else alike[0]
+
+
+def build_save(check: Check | None, definitions: Definitions) -> Save | None:
+    if check is None:
+        return None
+    roll = save_called(check.roll, definitions.mechanics.saves)
+    return Save(roll, parse_amount(check.difficulty or 0))
 
 
 def build_terms(
@@ -32,7 +42,7 @@ def build_terms(
     terms = Terms(list(tags))
     terms.ends_on = list(ends_on)
     terms.reach = definitions.mechanics.adjacent
-    terms.escape = build_save(escape)
+    terms.escape = build_save(escape, definitions)
     if escape is not None and terms.escape is not None:
         terms.way_out = BreakFree(name, terms, terms.escape, escape.cost or 1)
     definitions.terms.append(terms)
@@ -187,7 +197,10 @@ class EffectBuilder:
         if not (ability.tags or ends_on or escape or model.save_ends or (own and own.worsens_to)):
             return None
         terms = build_terms(name, ability.tags or (), ends_on, escape, self.definitions)
-        terms.save, terms.save_ends = build_save(ability.save), model.save_ends or ""
+        terms.save, terms.save_ends = (
+            build_save(ability.save, self.definitions),
+            model.save_ends or "",
+        )
         terms.reach = max(terms.reach, self.mechanics.cells(ability.range or 0))
         if own is not None and own.worsens_to is not None:
             terms.worsens_to = self.mechanics.condition_called(own.worsens_to)

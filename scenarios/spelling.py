@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from affray.sim.dice.notation import parse, plain_dice
 from affray.sim.dice.spelling import plain_signs
+from affray.sim.spec.creature_schema import WeaponKeys
 from affray.sim.spec.schema import other_spellings
 from affray.sim.words import plain_word
 
@@ -62,7 +63,7 @@ def tidy(value: Any, annotation: Any, key: str = "") -> Any:
         return {}  # as YAML reads `hall:`
     for kind in kinds:
         if isinstance(value, dict) and is_model(kind):
-            return tidy_table(value, fields_of(kind), other_spellings(kind))
+            return _tidy_model(value, kind)
         if isinstance(value, dict) and get_origin(kind) is dict:
             return _tidy_entries(value, get_args(kind)[1])
         if isinstance(value, dict) and get_origin(kind) is list:  # one entry, for a list of one
@@ -71,9 +72,24 @@ def tidy(value: Any, annotation: Any, key: str = "") -> Any:
             return [tidy(each, get_args(kind)[0]) for each in value]
     if isinstance(value, str):
         return _tidy_text(value, kinds, key)
-    if isinstance(value, float) and int in kinds and value.is_integer():
+    if (
+        isinstance(value, float)
+        and value.is_integer()
+        and (int in kinds or any(map(is_model, kinds)))
+    ):
         return int(value)
     return value
+
+
+def _tidy_model(table: dict[str, Any], model: Any) -> dict[str, Any]:
+    fields, spellings = fields_of(model), other_spellings(model)
+    tidied = tidy_table(table, fields, spellings)
+    if issubclass(model, WeaponKeys) and isinstance(tidied.get("modes"), list):
+        tidied["modes"] = [  # each holds keys of its weapon
+            tidy_table(mode, fields, spellings) if isinstance(mode, dict) else mode
+            for mode in tidied["modes"]
+        ]
+    return tidied
 
 
 def _tidy_entries(entries: dict[Any, Any], annotation: Any) -> dict[Any, Any]:

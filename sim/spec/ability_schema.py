@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from affray.sim.abilities.amounts import parse_amount
 from affray.sim.abilities.expressions import Expression, parse_condition
@@ -41,6 +42,12 @@ Spend = Annotated[
 ]
 
 
+def _lowest_face(written: object) -> object:
+    """A recharge as it is printed, "5-6"."""
+    printed = re.fullmatch(r"([2-5])\s*[-\u2013\u2014]\s*6", str(written).strip())
+    return int(printed[1]) if printed else written
+
+
 class AttackRoll(Model):
     bonus: Annotated[int, Field(ge=-100, le=100)] = 0
     roll: Word | None = None
@@ -69,14 +76,17 @@ class Ability(Model):
     save: Save | None = None
     cost: Annotated[int, Field(ge=0, le=100)] | None = None
     uses: Count | None = None
-    recharge: Annotated[int, Field(ge=2, le=6)] | None = None
+    recharge: (
+        Annotated[int, Field(ge=2, le=6), BeforeValidator(_lowest_face, json_schema_input_type=int)]
+        | None
+    ) = None
     every: Count | None = None
     once_a_turn: bool | None = None
     spend: Annotated[list[Spend], one_or_more(Spend), Field(min_length=1, max_length=20)] | None = (
         None
     )
     concentration: bool | Check | None = None
-    effects: list[Effect] = Field(min_length=1, max_length=100)
+    effects: Annotated[list[Effect], one_or_more(Effect), Field(min_length=1, max_length=100)]
 
     def has_area(self) -> bool:
         return len(self.shapes()) > 0

@@ -23,6 +23,7 @@ from affray.sim.spec.effect_schema import (
     Words,
     check_modifier,
     one_or_more,
+    word_list,
 )
 from affray.sim.spec.schema import MistakeAt, Model, Notation, Word, distinct_names, one_of, suggest
 from affray.sim.words import plain_word
@@ -39,7 +40,7 @@ class Against(Model):
     unless: Words = []
 
 
-Resistances = Annotated[list[Word | Against], one_or_more(str | Against), Field(max_length=200)]
+Resistances = Annotated[list[Word | Against], word_list(str | Against), Field(max_length=200)]
 
 
 class Defences(Model):
@@ -53,11 +54,10 @@ class Defences(Model):
 class OwnCondition(Defences):
     description: str | None = None
     modifiers: dict[Annotated[str, one_of("modifier", MODIFIERS)], Notation] | None = None
-    advantage: Annotated[list[Roll], one_or_more(str)] | None = None
-    disadvantage: Annotated[list[Roll], one_or_more(str)] | None = None
+    advantage: Annotated[list[Roll], word_list()] | None = None
+    disadvantage: Annotated[list[Roll], word_list()] | None = None
     prevents: (
-        Annotated[list[Annotated[str, one_of("thing to prevent", PREVENTABLE)]], one_or_more(str)]
-        | None
+        Annotated[list[Annotated[str, one_of("thing to prevent", PREVENTABLE)]], word_list()] | None
     ) = None
     half_speed: bool | None = None
     unseen: bool | None = None

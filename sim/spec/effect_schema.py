@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
@@ -76,9 +78,34 @@ Distance = Annotated[int, Field(ge=0, le=100_000)]
 Count = Annotated[int, Field(ge=1, le=100)]
 
 
+_QUOTED = re.compile(r"""('[^']*'|"[^"]*")""")
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_SLIPS = {
+    r"(?<![=<>!])=(?![=<>])": "compare with ==, not =",
+    r"&&|\|\||!(?!=)": "write and, or and not as words",
+    r"\d\s*%\s*(?:$|\)|and\b|or\b)": "write a share as 0.5, not 50%",
+    r"\d\s*(?:ft|feet|m)\b": "give a distance in the system's own unit, without the unit's name",
+}
+
+
+def _respelt(text: str) -> str:
+    """A condition with straight quotes, and in lower case outside them."""
+    parts = _QUOTED.split(text.translate(_STRAIGHT_QUOTES))
+    return "".join(part if at % 2 else part.lower() for at, part in enumerate(parts))
+
+
 def _check_condition(text: str) -> str:
-    parse_condition(text)
-    return text
+    with suppress(ValueError):
+        parse_condition(text)
+        return text
+    try:
+        parse_condition(_respelt(text))
+    except ValueError as error:
+        for slip, fix in _SLIPS.items() if "is not a condition" in str(error) else ():
+            if re.search(slip, _QUOTED.sub("", _respelt(text))):
+                raise ValueError(f"{text!r} is not a condition; {fix}") from None
+        raise
+    return _respelt(text)
 
 
 Condition = Annotated[str, AfterValidator(_check_condition)]
@@ -90,6 +117,12 @@ def within(lowest: int, highest: int, may_be_a_sum: bool = True) -> PlainValidat
     def check(value: object) -> int | str:
         if isinstance(value, bool) or not isinstance(value, int | str):
             raise ValueError(f'write a whole number or dice such as "2d6", not {value!r}')
+        if isinstance(value, str) and plain_word(value) == "half":
+            raise ValueError(
+                'for half of the blow write "damage / 2", and for half on a save `halves = true`'
+            )
+        if isinstance(value, str) and not is_a_sum(value) and is_a_sum(value.lower()):
+            value = _respelt(value)
         found = parse_amount(value)
         if found.expression is not None and not may_be_a_sum:
             raise ValueError(f'write a whole number or dice such as "1d4", not {value!r}')
@@ -112,9 +145,23 @@ def one_or_more(kind: Any) -> BeforeValidator:
     return BeforeValidator(_as_list, json_schema_input_type=kind | list[kind])
 
 
+def _as_words(written: object) -> object:
+    entries = written if isinstance(written, list) else [written]
+    return [
+        word
+        for each in entries
+        for word in (re.split(r"\s*,\s*", each.strip(", ")) if isinstance(each, str) else [each])
+    ]
+
+
+def word_list(kind: Any = str) -> BeforeValidator:
+    """A list, one entry, or words with commas between them."""
+    return BeforeValidator(_as_words, json_schema_input_type=kind | list[kind])
+
+
 Amount = Annotated[int | str, within(-LARGEST_NUMBER, LARGEST_NUMBER)]
-Words = Annotated[list[Word], one_or_more(str), Field(max_length=200)]
-Endings = Annotated[list[Annotated[str, one_of("ending", ENDINGS)]], one_or_more(str)]
+Words = Annotated[list[Word], word_list(), Field(max_length=200)]
+Endings = Annotated[list[Annotated[str, one_of("ending", ENDINGS)]], word_list()]
 Roll = Annotated[str, one_of("roll", ROLLS)]
 
 
@@ -141,8 +188,8 @@ def _check_rise(value: object) -> int | str:
 
 
 def _check_roll_change(value: object) -> int | str:
-    if isinstance(value, str) and plain_word(value) in ROLL_CHANGES:
-        return plain_word(value)
+    if isinstance(value, str) and (word := plain_word(value).replace("_", "")) in ROLL_CHANGES:
+        return word
     try:
         checked: int | str = within(-100, 100).func(value)  # type: ignore[call-arg]
     except ValueError:
@@ -167,7 +214,14 @@ def _check_difficulty(value: int | str) -> int | str:
     return value
 
 
-Difficulty = Annotated[int | str, within(0, 100), AfterValidator(_check_difficulty)]
+def _without_dc(written: object) -> object:
+    printed = re.fullmatch(r"dc\s*([0-9]{1,3})", str(written).strip(), re.IGNORECASE)
+    return int(printed[1]) if printed else written
+
+
+Difficulty = Annotated[
+    int | str, within(0, 100), BeforeValidator(_without_dc), AfterValidator(_check_difficulty)
+]
 
 
 class Check(Model):
@@ -231,13 +285,19 @@ class PlainEffect(Model):
     save_ends: Annotated[str, one_of("moment", SAVE_MOMENTS)] | None = None
     escape: Escape | None = None
     ends_on: Endings | None = None
-    on: Annotated[str, one_of("recipient", ("self", "targets"))] | None = None
+    on: Annotated[str, one_of("recipient", ("self", "targets"), target="targets")] | None = None
     outcome: Annotated[str, one_of("outcome", OUTCOMES)] | None = None
     when: Condition | None = None
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
         kinds = {k: {*v, "when", "outcome"} for k, v in EFFECTS.items() if hasattr(self, k)}
+        given = [repr(each) for each in kinds if getattr(self, each) is not None]
+        if len(given) > 1:
+            raise ValueError(
+                f"an effect has exactly one of {' and '.join(given)}; "
+                "give each its own { } in the list"
+            )
         kind = self.one_kind("an effect", kinds)
         if kind in ("modifier", "drain") and self.amount is None:
             raise MistakeAt("amount", "this key is required; add it")
@@ -322,7 +382,9 @@ class Zone(HarmKeys):
     wall: bool | None = None
     water: bool | None = None
     airless: bool | None = None
-    effects: Annotated[list[PlainEffect], Field(min_length=1)] | None = None
+    effects: Annotated[list[PlainEffect], one_or_more(PlainEffect), Field(min_length=1)] | None = (
+        None
+    )
 
     def harms(self) -> list[PlainEffect]:
         return [*super().harms(), *(self.effects or ())]
