@@ -57,7 +57,18 @@ _WAYS = {
 }
 FORCED_MOVES = {"pushed": "is pushed", "pulled": "is pulled", "carried": "is carried"}
 _MOVES = {**FORCED_MOVES, "fall": "tumbles", "teleported": "teleports"}
-_STATES = ("prone", "wary", "curious", "prudent", "evasive", "insane", "unconscious", "helpful")
+_STATES: tuple[str, ...] = (
+    "prone",
+    "wary",
+    "curious",
+    "prudent",
+    "evasive",
+    "insane",
+    "unconscious",
+    "helpful",
+)
+# Users' own conditions often have these names.
+_STATES += ("asleep", "afraid", "ethereal", "incorporeal", "invisible", "transparent", "stiff")
 _STATE_ENDINGS = ("ed", "ing", "en", "down")
 _OUTCOMES = {
     "hit": ", and hits",

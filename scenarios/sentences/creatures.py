@@ -78,7 +78,11 @@ def _resource(resource: OwnResource) -> str:
 def _defences(read: Callable[[str], Any]) -> Iterator[tuple[str, str]]:
     for key, (_, verb) in _DEFENCES.items():
         if read(key):
-            yield key, f"{verb} {listed(_against(each, key) for each in read(key))}"
+            # An exception must not seem to cover the entries before it.
+            excepted = [each for each in read(key) if isinstance(each, Against) and each.unless]
+            plain = listed(_against(each, key) for each in read(key) if each not in excepted)
+            parts = filter(None, [plain, *(_against(each, key) for each in excepted)])
+            yield key, f"{verb} {f', and {verb.split()[-1]} '.join(parts)}"
 
 
 def _against(entry: str | Against, key: str) -> str:

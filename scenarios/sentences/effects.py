@@ -56,6 +56,7 @@ _GROUND = {
 }
 _OWNER_S = ("summon", "split", "change_roll", "intercept", "counter", "attack", "swap", "zone")
 _OCCUPANT = "that unit"
+_TIMES: dict[int | str, str] = {1: "once", 2: "twice"}
 
 
 def signed(amount: int | str) -> str:
@@ -204,7 +205,7 @@ class Clauses:
     def _attacks(self, effect: PlainEffect) -> str:
         count = 1 if effect.count is None else effect.count
         total = self.reader.sum(count)
-        times = f"as many times as {total}" if total else "once" if count == 1 else f"{count} times"
+        times = f"as many times as {total}" if total else _TIMES.get(count, f"{count} times")
         whom = "" if self._picks_targets(effect) else "the target "
         return f"attacks {whom}with its {effect.attack} {times}"
 

@@ -37,6 +37,8 @@ WAY = {"from_cell": "hall", "to_cell": "yard"}
         (row("effect", "recovers", detail="grit"), "ann recovers (grit), and is at 50%"),
         (row("effect", "rolls_again", detail="advantage"), "ann rolls again, for advantage"),
         (row("effect", "splits"), "ann splits apart"),
+        (row("condition", "invisible", amount=1), "ann is invisible"),
+        (row("condition", "asleep", amount=0), "ann is no longer asleep"),
         (row("effect", "still_standing"), "ann is still standing"),
         (row("effect", "venom", detail="save"), "ann saves again against venom"),
         (
