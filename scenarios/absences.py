@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel, ValidationError
 
+from affray.scenarios import hints
 from affray.scenarios.cast import AnyFile, Cast, effects_of
 from affray.scenarios.conditions import DEFENCES
 from affray.scenarios.library import bestiary
@@ -133,6 +134,8 @@ def _in_defences(defences: Defences, cast: Cast) -> Found:
                     continue  # it may be a type of damage too
                 elif word in others - known:
                     yield Problem(key, f"{word!r} is not damage; list it plainly in 'immune'")
+                elif word not in known and (fix := hints.for_defence(word, mechanics.damage_types)):
+                    yield Problem(key, f"nothing in the fight is {word!r}; {fix}")
                 elif mechanics.damage_types or misspelt(word, sorted(known)):
                     yield from _lacking(key, word, known, f"nothing in the fight is {word!r}")
 

@@ -37,6 +37,7 @@ def find_idle(
         for key, text in (
             *_in_keys(ability, template, mechanics),
             *_in_effects(ability, mechanics),
+            *_never_hurt(ability, creature),
             *_in_whens(ability, creature, template, mechanics, pools),
         ):
             found.append((f"abilities.{index}.{key}", text))
@@ -45,6 +46,9 @@ def find_idle(
     for weapon, mode in CreatureBase.every_weapon(creature):
         index = getattr(creature, "weapons", []).index(weapon)
         found += _too_dear(f"weapons.{index}.spend", mode.spend or {}, pools)
+    if senses := common(creature, "senses"):
+        short = _too_short(senses, ("darkvision", "blindsight"), mechanics)
+        found += [(f"senses.{key}", text) for key, text in short]
     if "criticals" in (common(creature, "immune") or ()) and not mechanics.has_criticals:
         found.append(("immune", f"{_NO_CRITICALS}; take 'criticals' out"))
     return (Problem(f"creatures.{name}.{key}", text) for key, text in found)
@@ -58,9 +62,49 @@ def _in_keys(ability: Ability, template: UnitTemplate, mechanics: Mechanics[Any]
         yield "after" if ability.after else "trigger", f"{_NO_CRITICALS}, so this never happens"
     if ability.concentration and not any(_lasts(each, mechanics) for each in ability.effects):
         yield "concentration", "none of the effects is one that it keeps up; take this out"
-    for field in ("range", "burst", "cone", "line", "cube"):
-        if mechanics.is_on_cells and 0 < (getattr(ability, field) or 0) < mechanics.scale:
-            yield field, f"this is less than a cell, which is {mechanics.scale}"
+    yield from _too_short(ability, ("range", "burst", "cone", "line", "cube"), mechanics)
+    has_damage = any(each.damage is not None and each.outcome is None for each in ability.effects)
+    if ability.save is not None and ability.save.halves and not has_damage:
+        yield (
+            "save.halves",
+            "only damage is halved, and a failed save brings none; take this out",
+        )
+    is_aimless = ability.is_picked_freely() and ability.targets is None and ability.whom() == "self"
+    if is_aimless and all(_harms(each) and each.on is None for each in ability.effects):
+        yield (
+            "targets",
+            "with no 'range' or shape, this harms its owner; add one, or `targets = 'foe'`",
+        )
+
+
+def _never_hurt(ability: Ability, creature: CreatureBase) -> Found:
+    if ability.moment() == "hurt" and ability.when is not None:
+        for word in parse_condition(ability.when).words("damage_type"):
+            if word in (common(creature, "immune") or ()):
+                fix = "to answer such a blow, use 'struck'"
+                yield "when", f"the creature is immune to {word!r}, so is never 'hurt' by it; {fix}"
+
+
+def _harms(effect: PlainEffect) -> bool:
+    return effect.kind() in ("damage", "drain", "kill", "push")
+
+
+def _too_short(model: Any, keys: tuple[str, ...], mechanics: Mechanics[Any]) -> Found:
+    for key in keys:
+        if mechanics.is_on_cells and 0 < (getattr(model, key) or 0) < mechanics.scale:
+            yield key, f"this is less than a cell, which is {mechanics.scale}"
+
+
+def _in_amounts(effect: PlainEffect, mechanics: Mechanics[Any]) -> Found:
+    yield from _too_short(effect, ("push", "pull", "teleport"), mechanics)
+    for key in ("damage", "heal", "temporary_health", "amount", "push", "pull"):
+        if getattr(effect, key) is None or effect.upcast is not None:
+            continue
+        amount = parse_amount(getattr(effect, key))
+        if amount.expression is None and amount.dice.highest == amount.dice.lowest == 0:
+            yield key, "this is 0, so nothing comes of it"
+        elif amount.expression is None and amount.dice.highest < 0 and effect.modifier is None:
+            yield key, "this is how much is dealt, given or taken; write it without the minus"
 
 
 def _lasts(effect: PlainEffect, mechanics: Mechanics[Any]) -> bool:
@@ -82,6 +126,7 @@ def _in_effects(ability: Ability, mechanics: Mechanics[Any]) -> Found:
         if ability.trigger == "aura" and effect.is_a_bonus() and effect.rounds:
             text = "an aura's modifier lasts as long as a unit is in it; take this out"
             yield f"{key}.rounds", text
+        yield from ((f"{key}.{inner}", text) for inner, text in _in_amounts(effect, mechanics))
         if effect.outcome == "critical" and not mechanics.has_criticals:
             yield f"{key}.outcome", f"{_NO_CRITICALS}, so this never happens"
         count = parse_amount(1 if effect.count is None else effect.count)
