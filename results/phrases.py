@@ -219,6 +219,8 @@ def _hazard(event: Row) -> str:
 def _effect(event: Row) -> str:
     if event["detail"] == "zone":
         return f"{event['actor']} is in the {event['name']}"
+    if event["detail"] == "each_turn":
+        return f"The condition {words(event['name'])} takes effect on {event['actor']}"
     if event["name"] == "surprise" and event["actor"] is None:
         return f"Taken by surprise: {event['detail']}"
     if event["name"] == "falls_from_the_air":

@@ -297,6 +297,8 @@ def _add_effects(
     builder = EffectBuilder(model, level, ability.weapon, definitions)
     by_outcome: dict[str | None, list[list[Effect]]] = {
         None: [ability.effects],
+        "failed": [ability.effects],
+        "hit": [ability.effects, ability.effects_if_saved],
         "saved": [ability.effects_if_saved],
         "missed": [ability.effects_if_missed],
         "critical": [ability.effects_if_critical],
@@ -309,7 +311,9 @@ def _add_effects(
         is_certain = effect.is_own and written.outcome in (None, "any")
         for effects in [ability.own_effects] if is_certain else by_outcome[written.outcome]:
             effects.append(effect)
-        is_halved = model.save is not None and model.save.halves and written.outcome is None
+        is_halved = (
+            model.save is not None and model.save.halves and written.outcome in (None, "failed")
+        )
         if is_halved and written.damage is not None and not effect.is_own:
             ability.effects_if_saved.append(builder.halved(place, effect))
     if definitions.mechanics.blasts_harm_the_down and model.has_area() and model.trigger != "aura":

@@ -164,7 +164,12 @@ class EffectBuilder:
     def _drain(self, model: PlainEffect) -> Effect:
         amount = amount_of(model, model.amount, self.level)
         if model.drain != "weapon":
-            return health.Drain(model.drain or "", amount)
+            drain = health.Drain(model.drain or "", amount)
+            # A critical that tears off a limb may be the blow that fells.
+            drain.works_on_the_fallen = (
+                self.ability.moment() == "critical" and self.ability.whom() == "other"
+            )
+            return drain
         damaged = self.definitions.damaged_weapons
         templates = self.definitions.templates.values()
         names = {weapon.main_name for each in templates for weapon in each.every_weapon()}

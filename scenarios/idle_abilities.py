@@ -127,6 +127,20 @@ def _in_effects(ability: Ability, mechanics: Mechanics[Any]) -> Found:
             text = "an aura's modifier lasts as long as a unit is in it; take this out"
             yield f"{key}.rounds", text
         yield from ((f"{key}.{inner}", text) for inner, text in _in_amounts(effect, mechanics))
+        is_too_late = (
+            mechanics.criticals_fell
+            and ability.moment() == "critical"
+            and ability.whom() == "other"
+        )
+        if (
+            is_too_late
+            and not effect.is_for_its_owner()
+            and effect.kind() not in ("kill", "drain", "attack")
+        ):
+            yield (
+                key,
+                "critical harm has taken the target down, where only 'kill' and 'drain' reach it",
+            )
         if effect.outcome == "critical" and not mechanics.has_criticals:
             yield f"{key}.outcome", f"{_NO_CRITICALS}, so this never happens"
         count = parse_amount(1 if effect.count is None else effect.count)

@@ -19,7 +19,7 @@ from affray.conformance.watching import (
 )
 from affray.scenarios.loading import load
 from affray.sim.core.battle import Battle
-from affray.sim.core.decisions import ACTION, REACTION, Agent, Decision
+from affray.sim.core.decisions import ACTION, DETAIL, REACTION, Agent, Decision
 from affray.sim.core.effects import NO_SERIAL
 from affray.sim.core.encounter import Encounter
 from affray.sim.core.endings import ONGOING
@@ -59,7 +59,9 @@ def _check_option(decision: Decision, option: Option) -> None:
         if tags & ATTACK:
             require(target.is_active(), f"{option} is on the fallen")
             require(
-                tags & PREPARE or board.sees(unit.position, target.position),
+                tags & PREPARE
+                or decision.kind == DETAIL
+                or board.sees(unit.position, target.position),
                 f"{option} is unsighted",
             )
     if tags & MOVE and option.route:

@@ -65,12 +65,13 @@ def _modify(battle: Battle, attack: Attack) -> None:
         grade = battle.board.cover_from(attack.actor.position, attack.target.position)
         if grade >= SOFT_COVER:
             attack.cover = HIGH_COVER if grade >= HEAVY_COVER else LOW_COVER
-    if attack.weapon.aims_by_ability:
-        credit_training(battle, attack)
-    else:
+    if battle.is_itemising:
+        if attack.weapon.aims_by_ability:
+            credit_training(battle, attack)
         credit(battle, attack, attack.weapon.name)
     ATTACK_ROLL.ask(battle, attack)
-    credit_stat(battle, attack, ACCURACY, attack.bonus, TOTAL, attack.weapon)
+    if battle.is_itemising:
+        credit_stat(battle, attack, ACCURACY, attack.bonus, TOTAL, attack.weapon)
     attack.bonus = ACCURACY.of_attack(
         battle, attack.actor, attack.target, attack.weapon, attack.bonus
     )
@@ -131,15 +132,18 @@ def roll_to_hit(battle: Battle, attack: Attack) -> bool:
     seq = record_attack(battle, attacker, attack.weapon.name, attack.target)
     _modify(battle, attack)
     attacker.pay_for(attack.weapon)
-    review = open_review(battle, attacker, attack.target, attack.weapon)
+    has_abilities = battle.encounter.has_abilities
+    review = open_review(battle, attacker, attack.target, attack.weapon) if has_abilities else None
     if review is None:
         roll(battle, attack, streams.ATTACK)
     else:
         _roll_under_review(battle, attack, review)
     hit = attack.total >= attack.defence and attack.natural > attack.fails_on
     settle_attack(battle, seq, attacker, hit, attack.total, attack.defence, attack.faces)
-    list_items(battle, seq, attack)
-    CHECK_MADE.announce(battle, attack)
+    if battle.is_itemising:
+        list_items(battle, seq, attack)
+    if attack.gear is not None or CHECK_MADE.is_heard(battle, attacker, attack.target):
+        CHECK_MADE.announce(battle, attack)
     return hit
 
 
@@ -162,7 +166,8 @@ def strike(
             _itemise_damage(battle, attack, rolled)
         hurt(battle, attacker, target, rolled, weapon.damage_type, weapon.is_true_damage, weapon)
     dealt = target.damage_taken - before
-    HIT.announce(battle, attack)
+    if attack.gear is not None or HIT.is_heard(battle, attacker, target):
+        HIT.announce(battle, attack)
     announce_hit(battle, attacker, target, weapon, dealt)
     return True
 

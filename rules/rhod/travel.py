@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from affray.rules.rhod.actions.stealth import reveal
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
 from affray.rules.rhod.hooks import (
@@ -42,7 +44,7 @@ def step_cost(board: Board, cell: int, onward: int) -> int:
 
 
 def pace_of(battle: Battle, unit: RhodUnit) -> int:
-    pace = PACE.of(battle, unit, unit.sheet.speed // FEET_A_CELL * STEP)
+    pace = PACE.of(battle, unit, i64(unit.sheet.speed) // FEET_A_CELL * STEP)
     if pace == 0 or not battle.encounter.has_abilities:
         return pace
     return 0 if unit.is_flagged(NO_MOVING) else max(1, pace // SLOWNESS.of(battle, unit, 1))

@@ -250,7 +250,8 @@ class RhodUnit(Unit):
         return self.sheet
 
     def state_key(self) -> int:
-        return self.stride * _MOST_WEAPONS + self.held + 1
+        key = self.stride * _MOST_WEAPONS + self.held + 1
+        return 2 * key + (0 if self.grappling == NOBODY else 1)
 
     def resources(self) -> dict[str, int]:
         own = {"armoring": self.armoring, "vitality": self.vitality, "hit_dice": self.hit_dice}
@@ -274,7 +275,7 @@ class RhodUnit(Unit):
             self.amount(weapon.jammed) > 0 or not self.can_pay(weapon.shot)
         ):
             return False
-        return self.can_pay(weapon.shared_cost)
+        return len(weapon.shared_cost.amounts) == 0 or self.can_pay(weapon.shared_cost)
 
     def can_wield(self, weapon: Weapon) -> bool:
         return self.has_at_hand(weapon) and self.is_supplied(weapon)

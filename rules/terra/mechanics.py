@@ -67,7 +67,7 @@ class TerraMechanics(Mechanics[TerraUnit]):
         self.ailments = {each.name: [each] for each in (OBSESSED, SCARRED)}
         self.drainable = ["max_health", "armour", *ABILITIES]
         self.attack_rolls = list(ABILITIES)
-        self.has_criticals = True
+        self.has_criticals = self.criticals_fell = True
         self.pools_attacks = True
         self.concentration_save = "resolve"
         self.has_morale = True

@@ -249,6 +249,7 @@ class Clauses:
         has_save = self.ability is None or self.ability.save is not None
         failed = "on a hit and a failed save" if has_attack else "on a failure"
         headings = {
+            "hit": "on a hit",
             None: failed if has_save else "on a hit",
             "critical": "on a critical hit, besides",
             "saved": "on a hit and a successful save" if has_attack else "on a success",
@@ -269,6 +270,8 @@ class Clauses:
         """The outcome on which an effect falls. What its owner does itself waits for none."""
         picks = self._picks_targets(effect)
         is_certain = effect.is_for_its_owner() or picks or effect.kind() == "zone"
+        if effect.outcome == "failed":
+            return None
         return effect.outcome or ("any" if is_certain else None)
 
     def _ways_out(self, effect: PlainEffect, holder: str) -> list[str]:

@@ -49,7 +49,7 @@ class WrittenCondition(Lasting):
         held = owner.effect(self.definition)
         if held is None or not owner.is_active():
             return
-        cause = battle.record("effect", owner.index, self.definition.name)
+        cause = battle.record("effect", owner.index, self.definition.name, detail="each_turn")
         context = EvalContext(battle, owner, owner)
         for _ in range(owner.stacks(self.definition)):
             for effect in self.each_turn:

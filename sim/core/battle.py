@@ -403,7 +403,8 @@ class Battle:
     def move(self, unit: Unit, cell: int, manner: str) -> None:
         origin = unit.position
         unit.position = cell
-        self.announce_move(unit, origin, manner)
+        if self.log is not None or MOVED.is_heard(self, unit, unit):
+            self.announce_move(unit, origin, manner)
 
     def announce_move(self, unit: Unit, origin: int, manner: str) -> None:
         if self.log is not None:

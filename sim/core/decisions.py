@@ -218,7 +218,8 @@ class Decision:
     def offer(self, option: Option | None) -> Option | None:
         """Admit an option that a usable action of the menu gave for this unit."""
         if option is not None:
-            if not is_permitted(self.battle, self.unit, option):
+            battle = self.battle
+            if battle.encounter.has_restrictions and not is_permitted(battle, self.unit, option):
                 return None
             option.board_size = self.battle.board.size
             earlier = self._latest
@@ -239,9 +240,10 @@ class Decision:
         return self.battle.agent_rng.roll(self.unit.index, 0, sides)
 
     def is_usable(self, action: Action[Any]) -> bool:
-        return action.cost <= self.unit.action_points and action.is_available(
-            self.battle, self.unit
-        )
+        unit = self.unit
+        if action.cost > unit.action_points or not action.is_ready(self.battle, unit):
+            return False
+        return unit.traits.flags == 0 or action.is_allowed(unit)
 
     def has_offered(self, option: Option) -> bool:
         if option is self._latest:

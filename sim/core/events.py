@@ -216,13 +216,20 @@ class Stat(Hook[Value]):
         return self.between(battle, unit, unit, base)
 
     def between(self, battle: Battle, actor: Unit, target: Unit, base: int) -> int:
-        return self.of_attack(battle, actor, target, None, base)
+        if not self.is_heard(battle, actor, target):
+            return base
+        return self._modified(battle, actor, target, None, base)
 
     def of_attack(
         self, battle: Battle, actor: Unit, target: Unit, weapon: WeaponBase | None, base: int
     ) -> int:
         if not self.is_heard(battle, actor, target):
             return base
+        return self._modified(battle, actor, target, weapon, base)
+
+    def _modified(
+        self, battle: Battle, actor: Unit, target: Unit, weapon: WeaponBase | None, base: int
+    ) -> int:
         value = Value(actor, target, base)
         value.weapon = weapon
         self._call_modifiers(battle, value)

@@ -46,6 +46,7 @@ class Mechanics(Generic[U]):
         self.attack_rolls: list[str] = []  # what an ability's attack may roll; the first by default
         self.defences: list[str] = []  # what it may be against; the first by default
         self.has_criticals = False
+        self.criticals_fell = False  # a critical hit always takes its target out of the fight
         self.pools_attacks = False  # an ability's attacks are declared first, and land together
         self.concentration_save = ""  # the usual one
         self.has_morale = False

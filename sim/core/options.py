@@ -203,7 +203,7 @@ class Action(Generic[U]):
         return (moves and not self.tags & ATTACK) or not unit.is_flagged(NO_ACTIONS)
 
     def is_available(self, battle: Battle, unit: U) -> bool:
-        return self.is_allowed(unit) and self.is_ready(battle, unit)
+        return self.is_ready(battle, unit) and (unit.traits.flags == 0 or self.is_allowed(unit))
 
     def is_ready(self, battle: Battle, unit: U) -> bool:
         """Whether the unit could use the action, cost and target aside."""

@@ -205,12 +205,12 @@ class Ability(Model):
             ),
             (
                 "outcome",
-                effect.outcome == "saved" and self.save is None,
+                effect.outcome in ("failed", "saved") and self.save is None,
                 "the ability has no 'save'; add one",
             ),
             (
                 "outcome",
-                effect.outcome in ("missed", "critical") and self.attack is None,
+                effect.outcome in ("hit", "missed", "critical") and self.attack is None,
                 "the ability has no 'attack'; add one",
             ),
             (

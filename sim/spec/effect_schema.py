@@ -54,7 +54,7 @@ EFFECTS = {
 IN_ZONES = ("damage", "heal", "condition", "modifier", "advantage", "disadvantage", "drain", "cure")
 # These make no sense in a hazard.
 NEED_AN_OWNER = ("swap", "attack", "summon", "split", "rise", "change_roll", "intercept", "counter")
-OUTCOMES = ("saved", "missed", "critical", "any")
+OUTCOMES = ("failed", "saved", "hit", "missed", "critical", "any")
 LARGEST_MODIFIER = 30
 # Every system's words for a grade are understood in all.
 TERRAINS = {

@@ -426,3 +426,14 @@ def test_every_primitive_is_tried_here():
         text = this.read()
     # Zones have their own tests.
     assert [kind for kind in EFFECTS if f'{{"{kind}":' not in text] == ["zone"]
+
+
+@every_system
+def test_an_effect_on_the_owner_can_wait_for_a_failed_save(system):
+    drink = action({"heal": 2, "on": "self", "outcome": "failed"}, save=SAVE)
+    battle = staged(system, [drink], hero={"health": 0.6})
+    option = option_on(battle, FOE)
+    played = [(loss(battle, trial, HERO), failed) for trial, failed in trials(battle, option)]
+    assert {(lost < 0, failed) for lost, failed in played} == {(True, True), (False, False)}
+    forecast = full_forecast(battle, battle.units[HERO], option)
+    assert agrees((lost for lost, _ in played), forecast.taken)
