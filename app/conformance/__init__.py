@@ -52,7 +52,7 @@ def check(
 
     Each check plays `examples` random scenarios on each kind of board. They are made from the
     system's bestiary and `creatures`, under one of the `rulings`. In half of them the creatures
-    are given footprints and other speeds, and half as many again have random abilities.
+    are given footprints and other speeds, and a quarter as many again have random abilities.
     """
     name = rules.load(system).name
     checks, boards = ([each] if isinstance(each, str) else list(each) for each in (checks, boards))
@@ -77,8 +77,8 @@ def check(
                 documents = [with_namesakes(document, sampler.rng) for document in documents]
             if each in _OF_EACH:
                 gifted = Sampler(name, pool, rulings, Random(f"{seed} {board} {each} abilities"))
-                for number in range((examples + 1) // 2):
-                    is_roomy = number % 2 == 1 or each in _OF_BODIES
+                for number in range((examples + 1) // 4):
+                    is_roomy = number % 3 == 2 or each in _OF_BODIES
                     plain_one = gifted.with_bodies(board) if is_roomy else gifted.scenario(board)
                     documents.append(with_abilities(plain_one, gifted.rng))
             else:

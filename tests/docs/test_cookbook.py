@@ -1,6 +1,7 @@
 """Every example of the cookbook does what it is there to show, in every system."""
 
 import pytest
+from engines import slow_but_for
 from recipes import RECIPES, fight
 from watching import battles
 
@@ -54,7 +55,7 @@ def test_there_is_an_example_of_every_kind():
     assert list(RECIPES) == list(SHOWN) == list(range(1, 37))
 
 
-@pytest.mark.parametrize("system", rules.NAMES)
+@pytest.mark.parametrize("system", slow_but_for("shroud", rules.NAMES))
 @pytest.mark.parametrize("number", SHOWN)
 def test_an_example_plays(number, system):
     document = fight(number, system)

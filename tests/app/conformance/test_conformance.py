@@ -1,11 +1,15 @@
 """What every system must do on every board, under random play."""
 
+from random import Random
+
 import pytest
 from any_system import against_the_party, bundled, shipped
 from engines import IS_COMPILED, slow
 
 from affray import conformance, rules
 from affray.conformance import checks
+from affray.conformance.abilities import PRIMITIVES, with_abilities
+from affray.conformance.samples import Sampler
 from affray.conformance.watching import play, watching
 from affray.scenarios.files import bundled_names
 from affray.scenarios.loading import load
@@ -74,3 +78,14 @@ def test_random_play_of_the_bundled_scenarios_reaches_every_action(system):
         if offered == taken:
             break
     assert sorted(offered - taken) == []
+
+
+def test_random_abilities_use_every_primitive():
+    sampler = Sampler("shroud", [{"extend": "cultist"}], [{}], Random(0))
+    drawn = set()
+    for _ in range(15):
+        document = with_abilities(sampler.scenario("areas"), sampler.rng)
+        checks.plays_soundly(document)
+        creatures = load(document).file.creatures.values()
+        drawn |= {e.kind() for each in creatures for a in each.abilities for e in a.effects}
+    assert drawn == set(PRIMITIVES)

@@ -203,3 +203,9 @@ def test_immunity_to_fear_covers_morale_and_panic():
     assert play(fight(dan=npc(immune="fear")), "attack bob", 8, FAIL)["dan"].status == FIGHTING
     table = fight(npc(grit=0, resolve=1, immune="fear"))
     assert table.round([PASS, 6, 1, 1], ann=["attack bob", "effort"]).events("roll", "panic") == []
+
+
+def test_a_critical_drains_the_one_whom_it_takes_down():
+    ann = npc(**able("critical", {"drain": "insight", "amount": 3}))
+    table = play(fight(ann), "attack bob", 8, FAIL)
+    assert (table["bob"].status, [row.amount for row in table.events("drain")]) == (DOWN, [3])

@@ -4,6 +4,7 @@ from math import sqrt
 from statistics import mean, pstdev
 
 import pytest
+from engines import slow_but_for
 from recipes import plain, translated
 
 from affray import rules
@@ -21,7 +22,7 @@ from affray.sim.forecast.scoring import score_change
 from affray.sim.play.batch import Batch
 from affray.sim.spec.effect_schema import EFFECTS
 
-every_system = pytest.mark.parametrize("system", rules.NAMES)
+every_system = pytest.mark.parametrize("system", slow_but_for("shroud", rules.NAMES))
 TRIALS = 300
 SAVE = {"roll": "fortitude", "difficulty": 13}
 CONDITIONS = {
