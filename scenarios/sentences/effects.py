@@ -89,11 +89,17 @@ class Clauses:
     def __init__(
         self, idiom: Idiom, party: str, ability: Ability | None = None, aimed: str = TARGET
     ) -> None:
-        """`aimed` is the `target` of an ability's sums, and of its owner's effects' `when`."""
+        """`aimed` is the `target` of what an ability's owner does once, and of sums on one unit."""
         self.idiom = idiom
         self.party = party
         self.ability = ability
-        self.reader = Reader(idiom, IT, aimed) if ability else Reader(idiom, party, party)
+        self.aimed = Reader(idiom, IT, aimed) if ability else Reader(idiom, party, party)
+        caught = "that target" if party == "each target" else party
+        self.reader = Reader(idiom, IT, caught) if ability and ability.has_area() else self.aimed
+
+    def _reader_of(self, effect: PlainEffect) -> Reader:
+        is_once = effect.is_for_its_owner() and effect.outcome in (None, "any")
+        return self.aimed if is_once else self.reader
 
     def of(self, effects: Sequence[PlainEffect]) -> str:
         return listed(
@@ -108,7 +114,10 @@ class Clauses:
         more = effect.upcast is not None
         is_stacked = effect.is_lasting() and not self._is_always_on(effect)
         is_own = effect.is_for_its_owner() or self._picks_targets(effect)
-        reader = self.reader if is_own else Reader(self.idiom, self.reader.own, self.party)
+        is_in_an_area = self.reader is not self.aimed
+        reader = self._reader_of(effect)
+        if not (is_own or is_in_an_area):
+            reader = Reader(self.idiom, self.reader.own, self.party)
         return self._deed(effect, who) + aside(
             f"{signed(effect.upcast or 0)} for each level above the first" if more else "",
             STACKING[effect.stacking or "replace"] if is_stacked else "",
@@ -121,9 +130,9 @@ class Clauses:
     def _is_always_on(self, effect: PlainEffect) -> bool:
         return self.ability is not None and self.ability.trigger == "aura" and effect.is_a_bonus()
 
-    def _amount(self, written: int | str | None, noun: str) -> str:
+    def _amount(self, effect: PlainEffect, written: int | str | None, noun: str) -> str:
         written = 1 if written is None else written
-        total = self.reader.sum(written)
+        total = self._reader_of(effect).sum(written)
         return f"{written} {noun}" if total is None else f"{noun} equal to {total}"
 
     def _deed(self, effect: PlainEffect, who: str) -> str:
@@ -133,15 +142,17 @@ class Clauses:
                 return self._damage_or_healing(effect, who)
             case "temporary_health":
                 lasts = f" for {counted(effect.rounds, 'round')}" if effect.rounds else ""
-                return f"gains {self._amount(effect.temporary_health, 'temporary health')}{lasts}"
+                return f"gains {self._amount(effect, effect.temporary_health, 'temporary health')}{lasts}"
             case "drain":
                 what = _DRAINED.get(effect.drain or "", words(effect.drain or ""))
                 lasts = (
                     "for the rest of the fight" if effect.drain == "weapon" else "until a long rest"
                 )
-                return f"loses {self._amount(effect.amount, what)} {lasts}"
+                return f"loses {self._amount(effect, effect.amount, what)} {lasts}"
             case "gain" | "lose":
-                return f"{kind}s {self._amount(effect.amount, words(getattr(effect, kind)))}"
+                return (
+                    f"{kind}s {self._amount(effect, effect.amount, words(getattr(effect, kind)))}"
+                )
             case "condition":
                 stacks = f"{effect.stacks} stacks of " if (effect.stacks or 1) > 1 else ""
                 name = words(effect.condition or "")
@@ -192,9 +203,9 @@ class Clauses:
     def _damage_or_healing(self, effect: PlainEffect, who: str) -> str:
         if effect.damage is not None:
             noun = f"{words(effect.type)} damage" if effect.type else "damage"
-            text = f"takes {self._amount(effect.damage, noun)}"
+            text = f"takes {self._amount(effect, effect.damage, noun)}"
         else:
-            text = f"regains {self._amount(effect.heal, 'health')}"
+            text = f"regains {self._amount(effect, effect.heal, 'health')}"
             text += " even if down, which revives it" * bool(effect.revives)
         if effect.rounds is None:
             return text
@@ -220,7 +231,7 @@ class Clauses:
     def _roll_change(self, change: int | str) -> str:
         if change in _ROLL_CHANGES:
             return _ROLL_CHANGES[str(change)]
-        return f"changes the roll by {self.reader.sum(change) or signed(change)}"
+        return f"changes the roll by {self.aimed.sum(change) or signed(change)}"
 
     def _zone(self, zone: Zone, duration: str) -> str:
         ground = [

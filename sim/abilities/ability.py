@@ -161,10 +161,11 @@ class Ability(Targeting):
         for unit in affected:
             battle.cause = cause
             # Each target's effects count its own damage, and the owner's count it all.
-            own = context.copy()
+            own = self._about(context, unit)
             own.damage = earlier
             if self.blast is not None and unit in down:
-                self.blast.apply(own, unit)
+                if self.blast.is_due(own, unit):
+                    self.blast.apply(own, unit)
             elif not self.affect(own, unit) and unit.index == aimed.index:
                 has_succeeded = False
             context.damage += own.damage - earlier
@@ -172,6 +173,13 @@ class Ability(Targeting):
             battle.cause = cause
             reach_moment(battle, owner, "attack")
         return has_succeeded
+
+    def _about(self, context: EvalContext, unit: Unit) -> EvalContext:
+        """A copy for one affected unit. In an area, that unit is the `target` of every sum."""
+        own = context.copy()
+        if self.shape is not None:
+            own.target = unit
+        return own
 
     def _pick_again(self, context: EvalContext) -> bool:
         battle, owner = context.battle, context.own
@@ -195,6 +203,7 @@ class Ability(Targeting):
         unit = start_attack(battle, owner, unit, self.weapon)
         if not (unit.is_active() and owner.is_active()):
             return False
+        context.target = unit  # an ally may have stepped in
         outcome = battle.rules.mechanics.attack(battle, owner, unit, self.attack)
         cause = battle.cause
         before = unit.damage_taken
@@ -233,17 +242,18 @@ class Ability(Targeting):
         battle.forecast_depth += 1
         forecast = full_forecast(battle, context.own, Option(self.on_one, 0, unit.index))
         battle.forecast_depth -= 1
-        forecast.chance *= 1.0 - (0.0 if self.save is None else self.save.chance(context, unit))
+        forecast.chance *= 1.0 - self._chance_to_save(context, unit)
         self.forecast_tests(context, unit)  # for the damage that later effects count on
         return forecast
+
+    def _chance_to_save(self, context: EvalContext, unit: Unit) -> float:
+        return 0.0 if self.save is None else self.save.chance(self._about(context, unit), unit)
 
     def forecast_tests(self, context: EvalContext, unit: Unit) -> Forecast:
         """`forecast_on`, without other abilities. With an attack, `chance` is that it hits."""
         battle = context.battle
         mechanics = battle.rules.mechanics
-        saves = (
-            self.save.chance(context, unit) if self.save is not None and unit.is_active() else 0.0
-        )
+        saves = self._chance_to_save(context, unit) if unit.is_active() else 0.0
         hits = (
             1.0
             if self.attack is None
@@ -264,7 +274,7 @@ class Ability(Targeting):
                     battle, context.own, unit, self.weapon, forecast
                 )
             if effects and chance > 0.0:
-                part, own = Forecast(), context.copy()
+                part, own = Forecast(), self._about(context, unit)
                 forecast_all(own, [each for each in effects if not each.is_own], unit, part)
                 _forecast_own(own, [each for each in effects if each.is_own], part)
                 forecast.add(part, chance)
@@ -296,7 +306,10 @@ class Ability(Targeting):
         owner = context.own
         if self.blast is not None and not unit.is_active():
             part = Forecast()
-            self.blast.forecast(context, unit, part)
+            own = self._about(context, unit)
+            if self.blast.is_due(own, unit):
+                self.blast.forecast(own, unit, part)
+            context.damage = own.damage
             forecast.taken += part.harm if unit.side == owner.side else 0.0
             return
         part = self.forecast_on(context, unit)

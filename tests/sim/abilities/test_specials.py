@@ -1,0 +1,97 @@
+"""Abilities in combination: where a key could do nothing, loop, or outlast its fight."""
+
+import pytest
+from recipes import plain
+
+from affray import rules
+from affray.agents.loading.built_in import built_in
+from affray.scenarios.loading import load
+from affray.sim.core.units import DEAD, DOWN
+from affray.sim.play.batch import Batch
+
+every_system = pytest.mark.parametrize("system", rules.NAMES)
+HERO, FRIEND, FOE, OTHER = range(4)
+CONDITIONS = {
+    "hexed": {"modifiers": {"attack": -2}},
+    "numb": {"prevents": ["actions"]},
+    "stone": {"defeated": True},
+    "thrall": {"controlled": True},
+    "eaten": {"swallowed": True},
+}
+
+
+def action(*effects, name="trick", **keys):
+    return {"name": name, "trigger": "action", "range": 100, "effects": list(effects), **keys}
+
+
+def on(trigger, *effects, **keys):
+    return {"name": f"on {trigger}", "trigger": trigger, "effects": list(effects), **keys}
+
+
+def own_action(*effects, name="trick", **keys):
+    return on("action", *effects, **keys) | {"name": name}
+
+
+def written(own=(), foe=(), system="shroud", starts=None, creatures=None, **keys):
+    """A hero with these abilities and its friend, against a foe with those and another."""
+    kinds = {
+        "hero": {"abilities": list(own)},
+        "friend": {},
+        "foe": {"abilities": list(foe)},
+        "other": {},
+    }
+    for name, more in (creatures or {}).items():
+        kinds[name] = kinds.get(name, {}) | more
+    places = {"hero": [4, 1], "friend": [0, 1], "foe": [5, 1], "other": [6, 1]}
+    units = [(name, {"at": at, **(starts or {}).get(name, {})}) for name, at in places.items()]
+    return {
+        "system": system,
+        "board": {"kind": "grid", "size": [12, 3]},
+        "conditions": CONDITIONS,
+        "creatures": {name: plain(system) | more for name, more in kinds.items()},
+        "sides": {"red": {"units": dict(units[:2])}, "blue": {"units": dict(units[2:])}},
+        **keys,
+    }
+
+
+def batch_of(encounter, agent="basic"):
+    return Batch(encounter, [built_in(agent)] * len(encounter.slots), 1)
+
+
+def staged(*arguments, **keys):
+    """The battle as its first round starts."""
+    battle = batch_of(load(written(*arguments, **keys)).encounter).begin(0, False)
+    while battle.round == 0:
+        battle.advance()
+    return battle
+
+
+def options_of(battle, name="trick", unit=HERO):
+    actor = battle.units[unit]
+    wanted = next(each for each in battle.template_of(actor).menu if each.detail == name)
+    return wanted.options(battle, actor) if wanted.is_ready(battle, actor) else []
+
+
+def use(battle, target=-1, name="trick", unit=HERO):
+    option = next(each for each in options_of(battle, name, unit) if each.target == target)
+    option.action.perform(battle, battle.units[unit], option)
+
+
+def names_on(battle, unit):
+    return [effect.definition.name for effect in battle.units[unit].effects]
+
+
+def refusal(*arguments, **keys):
+    with pytest.raises(Exception, match=r"\w") as caught:
+        load(written(*arguments, **keys))
+    return str(caught.value)
+
+
+def test_in_an_area_a_sum_is_about_each_unit_caught():
+    blast = action({"damage": "1 + 3 * target.is('undead')"}, burst=3)
+    battle = staged([blast], creatures={"other": {"tags": ["undead"]}})
+    forecasts = [o.action.forecast(battle, battle.units[HERO], o) for o in options_of(battle)]
+    assert forecasts[0].dealt == pytest.approx(forecasts[1].harm)
+    assert forecasts[0].harm < forecasts[1].harm
+    use(battle, FOE)
+    assert [unit.damage_taken for unit in battle.units] == [0, 0, 1, 4]
