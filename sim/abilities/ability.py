@@ -115,12 +115,13 @@ class Ability(Targeting):
         if self.concentration is not None:
             self.concentration.begin(context)
         zoned = self.cells(battle, owner, aimed, point) if self.zones else NO_ROUTE
-        has_succeeded = self._affect_all(context, point)
+        blow = context.damage
+        has_succeeded = self._affect_all(context, point, blow)
         for _ in range(self.repeats - 1):
             battle.cause = cause
             if not self._pick_again(context):
                 break
-            self._affect_all(context, NO_POINT)
+            self._affect_all(context, NO_POINT, blow)
         for effect in self.own_effects:
             battle.cause = cause
             land_declared(context, effect)
@@ -146,7 +147,7 @@ class Ability(Targeting):
             battle.record("lapse", owner.index, self.name, detail="countered")
         return stands and owner.is_active()
 
-    def _affect_all(self, context: EvalContext, point: int) -> bool:
+    def _affect_all(self, context: EvalContext, point: int, earlier: int) -> bool:
         battle, owner, aimed = context.battle, context.own, context.target
         cause = battle.cause
         affected = self.affected(battle, owner, aimed, point)
@@ -157,7 +158,6 @@ class Ability(Targeting):
             kind = SHAPES[shape.kind]
             battle.record("shape", owner.index, self.name, detail=kind, to_cell=point, faces=cells)
         has_succeeded = True
-        earlier = context.damage
         for unit in affected:
             battle.cause = cause
             # Each target's effects count its own damage, and the owner's count it all.

@@ -95,3 +95,9 @@ def test_in_an_area_a_sum_is_about_each_unit_caught():
     assert forecasts[0].harm < forecasts[1].harm
     use(battle, FOE)
     assert [unit.damage_taken for unit in battle.units] == [0, 0, 1, 4]
+
+
+def test_each_repeat_counts_only_its_own_damage():
+    battle = staged([action({"damage": 1}, {"damage": "damage"}, repeats=3)])
+    use(battle, FOE)
+    assert battle.units[FOE].damage_taken == 6
