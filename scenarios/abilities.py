@@ -168,6 +168,10 @@ def _equip(template: UnitTemplate, creature: CreatureBase, definitions: Definiti
             model.every or 0,
             bool(model.once_a_turn),
         )
+        is_free = model.trigger == "action" and model.cost == 0
+        limits.is_endless = is_free and not (
+            model.uses or model.recharge or model.every or model.once_a_turn
+        )
         limits.declare(template.resources)
         for level, spend in enumerate(model.spend or [{}]):
             ability = build(model, level, definitions, template)

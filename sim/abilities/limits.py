@@ -10,6 +10,7 @@ from affray.sim.core.units import Unit
 from affray.sim.dice.streams import CHECK
 
 RECHARGE_DIE: Final = 6
+MOST_FREE_USES: Final = 30  # in a turn, of a free action that could regain what it spends
 RETURNS: Final = ("turn_start", "round_start", "short_rest", "long_rest", "never")
 
 
@@ -29,6 +30,14 @@ class Limits:
         # It takes all of these rounds, which come back one at a time.
         self._rested = Resource(f"{name} resting", every, bears_on_threat=False, is_public=False)
         self._turn = Resource(f"{name} this turn", 1, bears_on_threat=False, is_public=False)
+        self.is_endless = False  # nothing but its `spend` keeps it from being used again at once
+        self._free = Resource(
+            f"{name} free uses",
+            MOST_FREE_USES,
+            bears_on_threat=False,
+            is_public=False,
+            shows_spent=True,
+        )
 
     def declare(self, resources: Resources) -> None:
         kinds = [
@@ -36,6 +45,7 @@ class Limits:
             (self._charge, self.recharge > 0, 1),
             (self._rested, self.every > 0, self.every),
             (self._turn, self.once_a_turn, 1),
+            (self._free, self.is_endless, 1),
         ]
         amounts = [(resources.declare(each), amount) for each, is_used, amount in kinds if is_used]
         for first, _ in amounts[:1]:
@@ -57,6 +67,8 @@ class Limits:
             owner.set_amount(self._turn, 1)
 
     def on_own_turn(self, battle: Battle, owner: Unit) -> None:
+        if self.is_endless:
+            owner.set_amount(self._free, MOST_FREE_USES)
         if self.recharge > 0 and owner.amount(self._charge) == 0:
             face = battle.roll(owner.index, CHECK, RECHARGE_DIE)
             outcome = "success" if face >= self.recharge else "failure"

@@ -101,3 +101,11 @@ def test_each_repeat_counts_only_its_own_damage():
     battle = staged([action({"damage": 1}, {"damage": "damage"}, repeats=3)])
     use(battle, FOE)
     assert battle.units[FOE].damage_taken == 6
+
+
+def test_a_free_action_that_pays_for_itself_comes_to_an_end():
+    endless = own_action({"gain": "pool"}, cost=0, spend={"pool": 1})
+    battle = staged([endless], creatures={"hero": {"resources": {"pool": 1}}})
+    for _ in range(30):
+        use(battle)
+    assert not options_of(battle)
