@@ -183,7 +183,7 @@ def add_hazards(
         handlers = [TURN_STARTS.as_actor(suffer_zones), MOVED.as_actor(suffer_zones)]
         handlers += [MOVED.as_actor(spring_traps)] if has_traps else []
         exposed = definitions.numbered(Trait("in zones", *handlers))
-        for template in dict.fromkeys(slot.template for slot in encounter.slots):
+        for template in definitions.templates.values():  # forms too
             template.traits = template.traits.plus(exposed)
 
 

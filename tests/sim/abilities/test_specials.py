@@ -109,3 +109,11 @@ def test_a_free_action_that_pays_for_itself_comes_to_an_end():
     for _ in range(30):
         use(battle)
     assert not options_of(battle)
+
+
+@every_system
+def test_a_unit_in_another_form_feels_zones(system):
+    cloud = action({"zone": {"damage": 1, "type": "fire"}}, burst=0)
+    battle = staged([own_action({"form": "bat"})], [cloud], system, creatures={"bat": {}})
+    use(battle)
+    assert "in zones" in battle.units[HERO].traits.names
