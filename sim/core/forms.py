@@ -31,7 +31,7 @@ def take_form(
     """Silently make a unit like `model`, a unit of the `new` creature. It does not move."""
     left = {} if unit.form is None else unit.form.left.copy()
     left[present] = unit.clone()
-    health = unit.health()
+    health = unit.health() if unit.form is None else unit.form.true_share(unit.health())
     traits = new.traits
     for trait in unit.traits.in_order:
         traits = traits if present.traits.has(trait) else traits.plus(trait)
@@ -45,11 +45,13 @@ def take_form(
         traits = traits.plus(definition)
     unit.traits = traits
     unit.stock = _with_common_resources(model.stock, unit.stock)
-    unit.form = Form(new, left)
+    form = Form(new, left)
+    unit.form = form
     unit.cache_key = None
     mechanics = battle.rules.mechanics
     mechanics.take_form(unit, model)
     mechanics.set_health(unit, health)
+    form.brought, form.rounded = health, unit.health()
 
 
 def _with_common_resources(own: Stock, present: Stock) -> Stock:

@@ -48,6 +48,15 @@ class Form:
     def __init__(self, template: UnitTemplate, left: dict[UnitTemplate, Unit]) -> None:
         self.template = template
         self.left = left
+        # The share of health that it brought to this form, and what its whole points made of that.
+        self.brought = 1.0
+        self.rounded = 1.0
+
+    def true_share(self, health: float) -> float:
+        """A share of health in this form, without what rounding gave or took on the way in."""
+        if health > self.rounded:
+            return 1.0 - (1.0 - self.brought) * (1.0 - health) / (1.0 - self.rounded)
+        return self.brought if health == self.rounded else self.brought * health / self.rounded
 
 
 @mypyc_attr(acyclic=True)

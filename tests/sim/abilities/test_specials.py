@@ -117,3 +117,13 @@ def test_a_unit_in_another_form_feels_zones(system):
     battle = staged([own_action({"form": "bat"})], [cloud], system, creatures={"bat": {}})
     use(battle)
     assert "in zones" in battle.units[HERO].traits.names
+
+
+def test_a_frail_form_does_not_heal():
+    bat = {"hp": 2, "abilities": [own_action({"form": "hero"})]}
+    battle = staged([own_action({"form": "bat"})], creatures={"bat": bat})
+    for points in (1, 5, 13):
+        battle.units[HERO].hp = points
+        for _ in range(4):
+            use(battle)
+        assert battle.units[HERO].hp == points
