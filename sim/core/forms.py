@@ -66,6 +66,22 @@ def _with_common_resources(own: Stock, present: Stock) -> Stock:
     return Stock(own.declared, amounts, present.own_counts)
 
 
+def carry_forms(battle: Battle, unit: Unit, earlier: Unit) -> None:
+    """Let a fresh unit's other forms lack what its `earlier` self had spent in them."""
+    if earlier.form is None:
+        return
+    own = battle.template_of(unit)
+    stocks = {template.name: model.stock for template, model in earlier.form.left.items()}
+    stocks[earlier.form.template.name] = earlier.stock
+    left = {own: unit.clone()}
+    for template in battle.encounter.forms:
+        if template is not own and template.name in stocks:
+            model = model_of(battle, unit, template, True)
+            model.stock = model.stock.after_rest(stocks[template.name], battle.encounter.rest)
+            left[template] = model
+    unit.form = Form(own, left)
+
+
 def in_true_form(battle: Battle, unit: Unit) -> Unit:
     """A unit, or a clone of it as it would be if it changed back."""
     form = unit.form

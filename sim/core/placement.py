@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from affray.sim.board.bodies import ON_GROUND
 from affray.sim.board.cells import AREAS
 from affray.sim.core.effects import EffectDef
-from affray.sim.core.forms import in_true_form
+from affray.sim.core.forms import carry_forms, in_true_form
 from affray.sim.core.log import NO_NUMBER
 from affray.sim.core.units import ABSENT, DEAD, DOWN, NOBODY, Unit
 
@@ -103,6 +103,7 @@ def _carry(battle: Battle, unit: Unit, earlier: Unit) -> bool:
     if earlier.status == DEAD or earlier.has(_LOST_EARLIER):
         unit.set_stacks(_LOST_EARLIER, 1)
         return False
+    carry_forms(battle, unit, earlier)
     earlier = in_true_form(battle, earlier)
     unit.stock = unit.stock.after_rest(earlier.stock, battle.encounter.rest)
     if earlier.has(_LEFT_BEHIND):

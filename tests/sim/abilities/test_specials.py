@@ -127,3 +127,18 @@ def test_a_frail_form_does_not_heal():
         for _ in range(4):
             use(battle)
         assert battle.units[HERO].hp == points
+
+
+@every_system
+@pytest.mark.parametrize(("rest", "is_back"), [("none", False), ("long", True)])
+def test_a_form_s_uses_wait_for_a_long_rest(system, rest, is_back):
+    bat = {"abilities": [own_action({"temporary_health": 1}, name="shriek", uses=1)]}
+    document = written([own_action({"form": "bat"})], system=system, creatures={"bat": bat})
+    battle = None
+    for encounter in day_of(document, rest):
+        battle = batch_of(encounter).begin(0, False, battle)
+        use(battle)
+        is_ready = bool(options_of(battle, "shriek"))
+        if is_ready:
+            use(battle, name="shriek")
+    assert is_ready == is_back
