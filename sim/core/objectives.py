@@ -17,6 +17,10 @@ WON: Final = 1
 LOST: Final = 2
 
 
+def _may_come(unit: Unit) -> bool:
+    return unit.is_fighting() or unit.status == ABSENT or (unit.has_fallen() and not unit.is_gone())
+
+
 @final
 class Objective:
     """One side's objective. `units` must reach the place, be killed or be protected."""
@@ -65,7 +69,7 @@ class Objective:
             return self._rounds_held(battle) / self.rounds
         if self.kind == "reach":
             return min(
-                1.0, len([unit for unit in units if self._is_there(battle, unit)]) / self.count
+                1.0, len([unit for unit in units if self._has_reached(battle, unit)]) / self.count
             )
         if self.kind == "kill":
             left = 0.0
@@ -85,6 +89,10 @@ class Objective:
             return False
         return any(cell in self.cells for cell in board.cells_of(unit.position))
 
+    def _has_reached(self, battle: Battle, unit: Unit) -> bool:
+        is_a_thrall = unit.side != battle.encounter.slots[unit.index].side
+        return not is_a_thrall and self._is_there(battle, unit)
+
     def end_round(self, battle: Battle) -> None:
         if self.kind == "hold":
             sides = {unit.side for unit in battle.units if self._is_there(battle, unit)}
@@ -96,19 +104,15 @@ class Objective:
 
     def verdict(self, battle: Battle, is_round_over: bool) -> int:
         units = [battle.units[index] for index in self.units]
-        if self.kind == "kill" and all(unit.has_fallen() for unit in units):
+        if self.kind == "kill" and all(unit.is_gone() for unit in units):
             return WON
         if self.kind in ("hold", "reach") and self.progress(battle) >= 1.0:
             return WON
         if self.kind == "kill" and any(unit.status == FLED for unit in units):
             return LOST
-        if self.kind == "protect" and any(unit.has_fallen() for unit in units):
+        if self.kind == "protect" and any(unit.is_gone() for unit in units):
             return LOST
-        if (
-            self.kind == "reach"
-            and len([unit for unit in units if unit.is_fighting() or unit.status == ABSENT])
-            < self.count
-        ):
+        if self.kind == "reach" and len([unit for unit in units if _may_come(unit)]) < self.count:
             return LOST
         if not is_round_over:
             return OPEN

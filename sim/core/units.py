@@ -176,6 +176,10 @@ class Unit:
     def has_fallen(self) -> bool:
         return self.status >= DOWN
 
+    def is_gone(self) -> bool:
+        """Whether the unit has fallen, and is not due to rise."""
+        return self.has_fallen() and not any(each.definition.is_a_return for each in self.effects)
+
     def is_hidden(self) -> bool:
         return self.last_seen >= 0
 

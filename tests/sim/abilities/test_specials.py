@@ -142,3 +142,16 @@ def test_a_form_s_uses_wait_for_a_long_rest(system, rest, is_back):
         if is_ready:
             use(battle, name="shriek")
     assert is_ready == is_back
+
+
+@every_system
+def test_a_kill_objective_waits_for_one_who_will_rise(system):
+    document = written([], [on("death", {"rise": 1, "rounds": 1}, uses=1)], system)
+    document["sides"]["red"]["objectives"] = [{"kill": ["foe"]}]
+    battle = batch_of(load(document).encounter).begin(0, False)
+    while battle.round == 0:
+        battle.advance()
+    battle.set_status(battle.units[FOE], DEAD, "slain")
+    while battle.units[FOE].has_fallen() and battle.end == ONGOING:
+        battle.advance()
+    assert battle.units[FOE].is_fighting()
