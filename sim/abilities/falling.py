@@ -7,11 +7,11 @@ from typing import Final, final
 from affray.sim.abilities.amounts import Amount
 from affray.sim.abilities.effects import Effect, add_loss, expected_rounds, gain
 from affray.sim.abilities.expressions import EvalContext
-from affray.sim.abilities.health import raise_up, score_rising
+from affray.sim.abilities.health import call_off_return, raise_up, score_rising
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import REPLACE, ActiveEffect, EffectDef
 from affray.sim.core.options import Forecast
-from affray.sim.core.restrictions import FEARLESS
+from affray.sim.core.restrictions import DEFEATED, FEARLESS
 from affray.sim.core.units import DEAD, FIGHTING, FLEEING, Unit
 from affray.sim.forecast.scoring import score_change, score_finish
 
@@ -26,10 +26,8 @@ class Kill(Effect):
 
     def apply(self, context: EvalContext, target: Unit) -> None:
         context.battle.set_status(target, DEAD, "slain")
-        for effect in target.effects if target.has_fallen() else ():
-            if effect.definition.is_a_return:
-                target.set_stacks(effect.definition, 0)
-                context.battle.await_unit(target.side, -1)
+        if target.has_fallen():
+            call_off_return(context.battle, target)
 
     def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
         if target.is_active():
@@ -57,7 +55,7 @@ class Rise(Effect):
             if context.event is not None:
                 context.event.cancelled = True
             self._raise(context, target)
-        elif not any(effect.definition.is_a_return for effect in target.effects):
+        elif target.is_gone() and not target.is_flagged(DEFEATED):
             # Even with no delay it waits for the agenda, so that the rules finish with its fall.
             effect = ActiveEffect(self.definition, target.index, 1)
             battle.await_unit(target.side, 1)

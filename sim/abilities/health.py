@@ -114,6 +114,13 @@ def _restore(battle: Battle, unit: Unit, share: float, points: int) -> int:
     return 1 + battle.rules.mechanics.heal(unit, max(0, points - 1))
 
 
+def call_off_return(battle: Battle, unit: Unit) -> None:
+    for effect in unit.effects:
+        if effect.definition.is_a_return:
+            unit.set_stacks(effect.definition, 0)
+            battle.await_unit(unit.side, -1)
+
+
 def raise_up(
     battle: Battle, healer: Unit, unit: Unit, name: str, share: float, points: int, reason: str = ""
 ) -> None:
@@ -127,6 +134,7 @@ def raise_up(
     unit.status = status
     if unit.has_fallen():
         battle.restore(unit, reason or name)
+        call_off_return(battle, unit)
     if share > 0.0:
         battle.record("effect", unit.index, "recovers", detail=name)
     else:

@@ -8,6 +8,7 @@ from affray.sim.abilities.amounts import Amount
 from affray.sim.abilities.effects import Effect, expected_rounds
 from affray.sim.abilities.endings import Terms
 from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.health import call_off_return
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import NO_SERIAL, REPLACE, ActiveEffect, EffectDef
 from affray.sim.core.encounter import UnitTemplate
@@ -23,8 +24,10 @@ _HARM_IT_DRAWS: Final = 0.3
 
 
 def _dismiss(battle: Battle, unit: Unit, effect: ActiveEffect) -> None:
-    if unit.is_active():
+    if unit.is_active() or unit.has_fallen():  # or an ally could revive it, with no bond
+        unit.last_blow = None
         battle.force_status(unit, DEAD, "dismissed")
+        call_off_return(battle, unit)
 
 
 def _worth_of_a_servant(battle: Battle, unit: Unit) -> float:

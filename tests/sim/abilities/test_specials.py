@@ -6,6 +6,7 @@ from recipes import plain
 from affray import rules
 from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
+from affray.sim.core.endings import ONGOING
 from affray.sim.core.units import DEAD, DOWN
 from affray.sim.play.batch import Batch
 
@@ -155,3 +156,30 @@ def test_a_kill_objective_waits_for_one_who_will_rise(system):
     while battle.units[FOE].has_fallen() and battle.end == ONGOING:
         battle.advance()
     assert battle.units[FOE].is_fighting()
+
+
+def test_a_dismissed_summons_does_not_rise():
+    imp = {"abilities": [on("death", {"rise": 1})]}
+    call = own_action({"summon": "imp", "rounds": 1}, uses=1)
+    battle = staged([call], creatures={"imp": imp})
+    use(battle)
+    servant = battle.units[-1]
+    battle.wear_off(servant, servant.effects[0].serial)
+    assert servant.is_gone()
+    assert battle.awaited == [0, 0]
+
+
+def test_one_turned_to_stone_does_not_rise():
+    battle = staged([action({"condition": "stone"})], [on("death", {"rise": 1})])
+    use(battle, FOE)
+    assert battle.units[FOE].is_gone()
+
+
+def test_nobody_waits_for_one_who_was_revived():
+    friend = {"abilities": [on("death", {"rise": 1, "rounds": 5})]}
+    revive = action({"heal": 3, "revives": True}, targets="ally")
+    battle = staged([revive], creatures={"friend": friend})
+    battle.set_status(battle.units[FRIEND], DOWN, "test")
+    assert battle.awaited == [1, 0]
+    use(battle, FRIEND)
+    assert battle.awaited == [0, 0]
