@@ -6,6 +6,7 @@ from typing import final
 
 from affray.sim.abilities.effects import Effect
 from affray.sim.abilities.expressions import EvalContext
+from affray.sim.abilities.health import note_felling
 from affray.sim.abilities.lasting import worth_on_its_own
 from affray.sim.abilities.modifiers import Lasting
 from affray.sim.core.battle import Battle
@@ -66,6 +67,7 @@ class WrittenCondition(Lasting):
         if flags & CONTROLLED:
             _find_its_side(battle, unit, effect)
         if flags & DEFEATED:
+            note_felling(unit, effect.source)
             battle.force_status(unit, DOWN, self.definition.name)
 
     def _break_control(self, battle: Battle, owner: Unit, event: Event[Unit]) -> None:

@@ -7,7 +7,7 @@ from typing import Final, final
 from affray.sim.abilities.amounts import Amount
 from affray.sim.abilities.effects import Effect, add_loss, expected_rounds, gain
 from affray.sim.abilities.expressions import EvalContext
-from affray.sim.abilities.health import call_off_return, raise_up, score_rising
+from affray.sim.abilities.health import call_off_return, note_felling, raise_up, score_rising
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import REPLACE, ActiveEffect, EffectDef
 from affray.sim.core.options import Forecast
@@ -25,6 +25,7 @@ class Kill(Effect):
         self.works_on_the_fallen = True
 
     def apply(self, context: EvalContext, target: Unit) -> None:
+        note_felling(target, context.own.index)
         context.battle.set_status(target, DEAD, "slain")
         if target.has_fallen():
             call_off_return(context.battle, target)

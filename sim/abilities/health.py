@@ -15,7 +15,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.resources import Resource
 from affray.sim.core.restrictions import DEFEATED
 from affray.sim.core.units import DEAD, DOWN, FIGHTING, NOBODY, Unit
-from affray.sim.core.weapons import WeaponBase
+from affray.sim.core.weapons import Blow, WeaponBase
 from affray.sim.dice.distribution import Distribution, certain
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.healing import heal, score_healing
@@ -114,6 +114,12 @@ def _restore(battle: Battle, unit: Unit, share: float, points: int) -> int:
     return 1 + battle.rules.mechanics.heal(unit, max(0, points - 1))
 
 
+def note_felling(unit: Unit, source: int) -> None:
+    """Make an effect that fells a unit without damage its last blow."""
+    if unit.is_active():
+        unit.last_blow = Blow(NOBODY if source == unit.index else source, 0, "", None)
+
+
 def call_off_return(battle: Battle, unit: Unit) -> None:
     for effect in unit.effects:
         if effect.definition.is_a_return:
@@ -194,6 +200,9 @@ class Drain(Effect):
         self.amount = amount
 
     def apply(self, context: EvalContext, target: Unit) -> None:
+        self.apply_for(context, context.own.index, target)
+
+    def apply_for(self, context: EvalContext, credited: int, target: Unit) -> None:
         battle = context.battle
         mechanics = battle.rules.mechanics
         lost = mechanics.drain(target, self.name, max(0, self.amount.roll(context)))
@@ -202,6 +211,7 @@ class Drain(Effect):
             "drain", context.own.index, self.name, target.index, amount=lost
         )
         if mechanics.is_drained_to_death(target):
+            note_felling(target, credited)
             battle.set_status(target, DEAD, "drained")
 
     def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:

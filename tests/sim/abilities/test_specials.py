@@ -183,3 +183,16 @@ def test_nobody_waits_for_one_who_was_revived():
     assert battle.awaited == [1, 0]
     use(battle, FRIEND)
     assert battle.awaited == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "effect", [{"kill": True}, {"condition": "stone"}, {"drain": "max_health", "amount": 100}]
+)
+def test_a_kill_goes_to_whoever_made_it(effect):
+    gloat = on("kill", {"temporary_health": 5})
+    friend = {"abilities": [action({"damage": 1}), gloat]}
+    battle = staged([action(effect), gloat], system="rhod", creatures={"friend": friend})
+    use(battle, FOE, unit=FRIEND)
+    use(battle, FOE)
+    assert battle.units[FOE].has_fallen()
+    assert (names_on(battle, HERO), names_on(battle, FRIEND)) == (["temporary_health"], [])
