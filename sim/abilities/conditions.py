@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import final
 
 from affray.sim.abilities.effects import Effect
+from affray.sim.abilities.endings import terms_of
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.abilities.health import note_felling
 from affray.sim.abilities.lasting import worth_on_its_own
@@ -28,7 +29,7 @@ class WrittenCondition(Lasting):
         definition.flags = flags
         definition.on_start = self._on_start
         if flags & CONTROLLED:
-            definition.on_end = _find_its_side
+            definition.on_end = _release
             definition.add_handlers(STATUS_CHANGED.as_actor(self._break_control))
         if flags & UNSEEN:
             definition.add_handlers(
@@ -65,7 +66,9 @@ class WrittenCondition(Lasting):
                 if held.definition.is_concentration:
                     battle.wear_off(unit, held.serial)
         if flags & CONTROLLED:
-            _find_its_side(battle, unit, effect)
+            if effect in unit.effects and _will_lapse(effect):
+                battle.await_unit(battle.encounter.slots[unit.index].side, 1)
+            _find_its_side(battle, unit)
         if flags & DEFEATED:
             note_felling(unit, effect.source)
             battle.force_status(unit, DOWN, self.definition.name)
@@ -74,7 +77,20 @@ class WrittenCondition(Lasting):
         battle.lift(owner, self.definition)
 
 
-def _find_its_side(battle: Battle, unit: Unit, changed: ActiveEffect) -> None:
+def _will_lapse(effect: ActiveEffect) -> bool:
+    """Whether an effect ends in time even if nobody is left to fight."""
+    terms = terms_of(effect)
+    moments = [] if terms is None else [terms.save_ends, *terms.ends_on]
+    return effect.expiry is not None or "turn_start" in moments or "turn_end" in moments
+
+
+def _release(battle: Battle, unit: Unit, ended: ActiveEffect) -> None:
+    _find_its_side(battle, unit)
+    if _will_lapse(ended):
+        battle.await_unit(battle.encounter.slots[unit.index].side, -1)
+
+
+def _find_its_side(battle: Battle, unit: Unit) -> None:
     """Put a unit on the side of whoever took control of it last, or on its own."""
     side = battle.encounter.slots[unit.index].side
     for effect in unit.effects:

@@ -196,3 +196,16 @@ def test_a_kill_goes_to_whoever_made_it(effect):
     use(battle, FOE)
     assert battle.units[FOE].has_fallen()
     assert (names_on(battle, HERO), names_on(battle, FRIEND)) == (["temporary_health"], [])
+
+
+@every_system
+@pytest.mark.parametrize(("rounds", "is_won"), [({"rounds": 1}, False), ({}, True)])
+def test_only_lasting_control_of_the_last_foe_wins(system, rounds, is_won):
+    battle = staged([action({"condition": "thrall", **rounds})], system=system)
+    battle.set_status(battle.units[OTHER], DEAD, "slain")
+    use(battle, FOE)
+    assert battle.is_decided() == is_won
+    while not is_won and battle.units[FOE].side == 0:
+        battle.advance()
+    assert battle.awaited == [0, 0]
+    assert battle.is_decided() == is_won
