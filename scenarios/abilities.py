@@ -91,7 +91,9 @@ def finish(
         template = definitions.templates[name]
         template.home = bodies[name].firsts[ON_GROUND]
         template.menu = [*template.menu, *escapes] if escapes else template.menu
-        template.traits = template.traits.plus(endings) if definitions.terms else template.traits
+        template.traits = (
+            template.traits.plus(endings) if definitions.terms or swallows else template.traits
+        )
     taken = [*forms, *(form for creature in present.values() for form in forms_of(creature))]
     encounter.forms = [definitions.templates[name] for name in dict.fromkeys(taken)]
     encounter.has_abilities = definitions.is_in_use

@@ -114,8 +114,9 @@ def _on_status(battle: Battle, owner: Unit, event: Event[Unit]) -> None:
     for unit in [] if owner.is_active() else battle.units:
         for effect in unit.effects:
             terms = terms_of(effect)
-            is_its_own = terms is not None and effect.source == owner.index
-            if terms is not None and is_its_own and "source_falls" in terms.ends_on:
+            is_inside = effect.definition.flags & SWALLOWED != 0
+            ends = is_inside or (terms is not None and "source_falls" in terms.ends_on)
+            if ends and effect.source == owner.index:
                 battle.wear_off(unit, effect.serial)
 
 
@@ -129,15 +130,16 @@ def _on_move(battle: Battle, mover: Unit, event: Event[Unit]) -> None:
     for unit in battle.units:
         for effect in unit.effects:
             terms = terms_of(effect)
+            is_inside = effect.definition.flags & SWALLOWED != 0
             if (
-                terms is None
+                (terms is None and not is_inside)
                 or effect.source == NOBODY
                 or mover.index not in (unit.index, effect.source)
             ):
                 continue
             source = battle.units[effect.source]
             distance = battle.board.distance(unit.position, source.position)
-            if effect.definition.flags & SWALLOWED != 0:
+            if is_inside or terms is None:
                 if (
                     source is mover
                     and distance > battle.rules.mechanics.adjacent

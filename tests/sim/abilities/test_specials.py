@@ -209,3 +209,13 @@ def test_only_lasting_control_of_the_last_foe_wins(system, rounds, is_won):
         battle.advance()
     assert battle.awaited == [0, 0]
     assert battle.is_decided() == is_won
+
+
+def test_the_swallowed_are_carried_and_come_out_of_the_dead():
+    battle = staged([action({"condition": "eaten"})])
+    hero, foe = battle.units[HERO], battle.units[FOE]
+    use(battle, FOE)
+    battle.move(hero, hero.position - 2, "walk")
+    assert battle.board.distance(hero.position, foe.position) == 1
+    battle.set_status(hero, DEAD, "slain")
+    assert names_on(battle, FOE) == []
