@@ -259,7 +259,7 @@ def build(
     damage_type = next((each.type for each in model.effects if each.type), "")
     ability.weapon.damage_type = definitions.mechanics.type_called(damage_type)
     ability.save = build_save(model.save, definitions)
-    ability.zones = build_zones(model.name, model.effects, definitions)
+    ability.zones = build_zones(model.name, model.effects, definitions, tags=model.tags)
     _add_effects(ability, model, level, definitions)
     _add_geometry(ability, model, definitions.mechanics, owner)
     if model.attack is not None:
@@ -364,14 +364,15 @@ def build_zones(
     written: list[effect_schema.Effect],
     definitions: Definitions,
     hazard: int = -1,
+    tags: list[str] | None = None,
 ) -> list[WrittenZone]:
     """The zones among some effects. Abilities of one name share a zone that they write alike."""
     zones = []
     for effect in written:
         if effect.zone is not None:
-            key = (hazard, name, effect.model_dump_json())
+            key = (hazard, name, f"{effect.model_dump_json()} {tags}")
             if key not in definitions.zones:
-                harm = build_harm(name, effect.zone.harms(), effect.zone.save, definitions)
+                harm = build_harm(name, effect.zone.harms(), effect.zone.save, definitions, tags)
                 zone = WrittenZone(name, definitions.next_number(), change_of(effect.zone), harm)
                 zone.rounds = effect.rounds or 0
                 definitions.zones[key] = zone
@@ -384,10 +385,11 @@ def build_harm(
     written: Sequence[effect_schema.PlainEffect],
     save: effect_schema.Save | None,
     definitions: Definitions,
+    tags: list[str] | None = None,
 ) -> Harm:
     whole = [effect_schema.Effect.model_construct(**dict(each)) for each in written]
     model = ability_schema.Ability.model_construct(
-        name=name, trigger="hit", save=save, effects=whole
+        name=name, trigger="hit", save=save, effects=whole, tags=tags
     )
     ability = build(model, 0, definitions)
     harm = Harm()

@@ -74,16 +74,16 @@ class ApplyEffect(Effect):
         terms = self.terms
         return None if terms is None or terms.worsens_to is None else target.effect(self.definition)
 
-    def _instance(self, context: EvalContext) -> ActiveEffect:
-        effect = ActiveEffect(self.definition, context.own.index, self.stacks, None, context.parent)
-        effect.terms = self.terms
-        return effect
-
     def apply(self, context: EvalContext, target: Unit) -> None:
+        self.apply_for(context, context.own.index, target)
+
+    def apply_for(self, context: EvalContext, credited: int, target: Unit) -> None:
+        effect = ActiveEffect(self.definition, credited, self.stacks, None, context.parent)
+        effect.terms = self.terms
         if self.terms is not None and self._worsening(target) is not None:
-            worsen(context.battle, target, self._instance(context), self.terms)
+            worsen(context.battle, target, effect, self.terms)
         else:
-            context.battle.lay_for(target, self._instance(context), self.rounds)
+            context.battle.lay_for(target, effect, self.rounds)
 
     def apply_preview(self, context: EvalContext, preview: Unit) -> None:
         preview.add_effect(ActiveEffect(self.definition, context.own.index, self.stacks))

@@ -13,6 +13,7 @@ from affray.sim.board.board import Board
 from affray.sim.board.cells import ROUGH
 from affray.sim.board.patches import SAME_LIGHT, GroundChange, Patch
 from affray.sim.core.battle import Battle
+from affray.sim.core.effects import NO_SERIAL
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
 from affray.sim.core.zones import Zone, ZoneDef, free_of_units, was_struck
@@ -32,17 +33,21 @@ class Harm:
         self.effects: list[Effect] = []
         self.effects_if_saved: list[Effect] = []
 
-    def strike(self, battle: Battle, unit: Unit, credited: int, centre: int) -> None:
+    def strike(
+        self, battle: Battle, unit: Unit, credited: int, centre: int, parent: int = NO_SERIAL
+    ) -> None:
         """Apply it under the current cause. A push is away from `centre`."""
         cause = battle.cause
         if not (unit.is_active() and self.effects):
             return
         context = EvalContext(battle, unit, unit)
         context.centre = centre
+        context.parent = parent
         has_saved = self.save is not None and self.save.is_made(context, unit)
         for effect in self.effects_if_saved if has_saved else self.effects:
             battle.cause = cause
-            if not unit.is_active():
+            is_kept_up = parent == NO_SERIAL or any(z.parent == parent for z in battle.zones)
+            if not (unit.is_active() and is_kept_up):
                 break
             if effect.is_due(context, unit):
                 effect.apply_for(context, credited, unit)
@@ -62,8 +67,8 @@ class WrittenZone(ZoneDef):
         self.is_harmful = change is None or change.is_harmful
         self.rounds = 0  # for the rest of the fight
 
-    def strike(self, battle: Battle, unit: Unit, owner: int) -> None:
-        self.harm.strike(battle, unit, owner, unit.position)
+    def strike(self, battle: Battle, unit: Unit, owner: int, parent: int) -> None:
+        self.harm.strike(battle, unit, owner, unit.position, parent)
 
     def forecast(self, battle: Battle, unit: Unit) -> Forecast:
         saves = self.harm.chance_to_save(battle, unit)

@@ -25,8 +25,8 @@ class ZoneDef:
         self.has_effects = False
         self.reaches_fliers = change is not None and change.harms_fliers
 
-    def strike(self, battle: Battle, unit: Unit, owner: int) -> None:
-        """Apply the zone's effects to a unit."""
+    def strike(self, battle: Battle, unit: Unit, owner: int, parent: int) -> None:
+        """Apply the zone's effects to a unit. Those that last end with the effect `parent`."""
 
     def forecast(self, battle: Battle, unit: Unit) -> Forecast:
         """The `harm` and `finish` of one strike, with any other hindrance as `taken`."""
@@ -143,10 +143,10 @@ def suffer_zones(battle: Battle, unit: Unit, event: Event[Unit]) -> None:
     for zone in battle.zones:
         kind = zone.definition
         is_inside = kind.has_effects and unit.is_active() and zone.holds(battle, unit.position)
-        if is_inside and not was_struck(battle, kind.number, unit):
+        if is_inside and zone in battle.zones and not was_struck(battle, kind.number, unit):
             note_struck(battle, kind.number, unit)
             battle.cause = battle.record("effect", unit.index, kind.name, detail="zone")
-            kind.strike(battle, unit, zone.owner)
+            kind.strike(battle, unit, zone.owner, zone.parent)
             battle.cause = cause
 
 

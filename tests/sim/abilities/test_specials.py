@@ -219,3 +219,16 @@ def test_the_swallowed_are_carried_and_come_out_of_the_dead():
     assert battle.board.distance(hero.position, foe.position) == 1
     battle.set_status(hero, DEAD, "slain")
     assert names_on(battle, FOE) == []
+
+
+def test_a_zone_s_effects_are_its_ability_s():
+    zone = {"damage": 2, "effects": [{"condition": "hexed"}]}
+    web = action({"zone": zone}, burst=0, tags=["magic"], concentration=True)
+    battle = staged([web], system="rhod", creatures={"foe": {"immune": ["magic"]}})
+    foe = battle.units[FOE]
+    use(battle, FOE)
+    battle.announce_move(foe, foe.position, "walk")
+    assert foe.damage_taken == 0
+    assert [(each.definition.name, each.source) for each in foe.effects] == [("hexed", HERO)]
+    battle.set_status(battle.units[HERO], DEAD, "slain")
+    assert names_on(battle, FOE) == []
