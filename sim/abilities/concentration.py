@@ -13,6 +13,7 @@ from affray.sim.core.combat_hooks import ON_DAMAGED, DamageEvent
 from affray.sim.core.effects import NO_SERIAL, REPLACE, ActiveEffect, EffectDef
 from affray.sim.core.events import STATUS_CHANGED, Event
 from affray.sim.core.options import Forecast
+from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.units import Unit
 from affray.sim.core.zones import end_zone
 
@@ -53,7 +54,8 @@ class Concentration:
         """End what was laid after the concentration broke, and a concentration on nothing."""
         battle, parent = context.battle, context.parent
         is_held = any(each.serial == parent for each in context.own.effects)
-        if not is_held or not _keeps_something_up(battle, parent):
+        is_able = context.own.is_fighting() and not context.own.is_flagged(NO_ACTIONS)
+        if not (is_held and is_able) or not _keeps_something_up(battle, parent):
             battle.wear_off(context.own, parent)
             for unit in battle.units:
                 for effect in unit.effects:

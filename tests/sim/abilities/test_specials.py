@@ -232,3 +232,10 @@ def test_a_zone_s_effects_are_its_ability_s():
     assert [(each.definition.name, each.source) for each in foe.effects] == [("hexed", HERO)]
     battle.set_status(battle.units[HERO], DEAD, "slain")
     assert names_on(battle, FOE) == []
+
+
+def test_the_dead_keep_nothing_up():
+    curse = on("death", {"condition": "hexed"}, burst=10, concentration=True)
+    battle = staged([curse], system="rhod")
+    battle.set_status(battle.units[HERO], DEAD, "slain")
+    assert names_on(battle, FOE) == []
