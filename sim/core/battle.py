@@ -113,6 +113,7 @@ class Battle:
     def begin(self, earlier: Battle | None = None) -> None:
         """Put the units on the board: the party as it left the `earlier` fight of its day."""
         spawn_units(self, earlier)
+        self.fighting = [0] * len(self.fighting)  # a starting condition may have felled some
         for unit in self.units:
             if unit.status == FIGHTING:
                 self.fighting[unit.side] += 1

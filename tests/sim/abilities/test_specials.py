@@ -239,3 +239,9 @@ def test_the_dead_keep_nothing_up():
     battle = staged([curse], system="rhod")
     battle.set_status(battle.units[HERO], DEAD, "slain")
     assert names_on(battle, FOE) == []
+
+
+@every_system
+def test_one_who_starts_defeated_is_not_counted_twice(system):
+    battle = staged(system=system, starts={"other": {"conditions": ["stone"]}})
+    assert battle.fighting == [2, 1]
