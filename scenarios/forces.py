@@ -195,13 +195,11 @@ def _most_uses(ability: Ability, creature: CreatureBase) -> int:
     return ability.uses or paid or 1
 
 
-def _called_in_any_form(name: str, creatures: Mapping[str, CreatureBase]) -> Counter[str]:
-    called: Counter[str] = Counter()
+def _every_form(name: str, creatures: Mapping[str, CreatureBase]) -> list[str]:
     names = [name]
     for each in names:
-        called += _called_by(creatures[each])
         names += [form for form in dict.fromkeys(forms_of(creatures[each])) if form not in names]
-    return called
+    return names
 
 
 def _pieces_of(creature: CreatureBase) -> int:
@@ -224,14 +222,11 @@ def reserve_summons(
     for index, summoner in enumerate(slots):
         if summoner.is_a_piece:
             continue
-        called = [
-            (name, count, False)
-            for name, count in _called_in_any_form(summoner.creature, creatures).items()
-        ]
-        pieces = _pieces_of(creatures[summoner.creature])
-        for creature, count, is_a_piece in called + [(summoner.creature, pieces, True)] * (
-            pieces > 0
-        ):
+        forms = _every_form(summoner.creature, creatures)
+        servants = sum((_called_by(creatures[form]) for form in forms), Counter[str]())
+        called = [(name, count, False) for name, count in servants.items()]
+        called += [(form, n, True) for form in forms if (n := _pieces_of(creatures[form]))]
+        for creature, count, is_a_piece in called:
             lineage = [index]
             while slots[lineage[0]].summoner != NOBODY:
                 lineage.insert(0, slots[lineage[0]].summoner)

@@ -100,6 +100,16 @@ def _whole(battle: Battle, unit: Unit) -> int:
     return slot.summoner if slot.is_a_piece else unit.index
 
 
+def _share_bond(battle: Battle, piece: Unit, bond: ActiveEffect) -> None:
+    """Let a piece of a summoned unit go when that would have."""
+    own = ActiveEffect(SUMMONED, bond.source, 1, None, bond.parent)
+    own.terms = bond.terms
+    if bond.expiry is None:
+        battle.lay(piece, own)
+    else:
+        battle.lay_until(piece, own, bond.expiry.round)
+
+
 @final
 class Split(Effect):
     """Makes so many units of one, which share its health, while there are pieces in reserve."""
@@ -118,6 +128,7 @@ class Split(Effect):
             if unit.status == ABSENT
             and slots[unit.index].is_a_piece
             and slots[unit.index].summoner == whole
+            and slots[unit.index].template is battle.template_of(owner)
         ][: self.pieces - 1]
 
     def _share(self, battle: Battle, owner: Unit, others: int) -> float:
@@ -138,13 +149,15 @@ class Split(Effect):
             return
         mechanics.set_health(owner, share)
         battle.cause = battle.record("effect", owner.index, "splits")
+        bond = owner.effect(SUMMONED)
         for piece in pieces:
-            if battle.template_of(piece) is battle.template_of(owner):
-                mechanics.take_form(piece, owner)
-                piece.stock = owner.stock
+            mechanics.take_form(piece, owner)
+            piece.stock = owner.stock
             mechanics.set_health(piece, share)
             if piece.status == ABSENT:
                 battle.bring_in(piece, owner.position)
+            if bond is not None and piece.is_active():
+                _share_bond(battle, piece, bond)
         for unit in [owner, *pieces]:
             if unit.is_active():
                 mechanics.feel_injuries(battle, unit)

@@ -245,3 +245,24 @@ def test_the_dead_keep_nothing_up():
 def test_one_who_starts_defeated_is_not_counted_twice(system):
     battle = staged(system=system, starts={"other": {"conditions": ["stone"]}})
     assert battle.fighting == [2, 1]
+
+
+OOZE = {"ooze": {"abilities": [own_action({"split": 2}, name="divide")]}}
+
+
+@every_system
+def test_a_form_can_split(system):
+    battle = staged([own_action({"form": "ooze"})], system=system, creatures=OOZE)
+    use(battle)
+    use(battle, name="divide")
+    assert battle.fighting == [3, 2]
+
+
+def test_the_pieces_of_a_summons_go_with_it():
+    call = own_action({"summon": "ooze", "ends_on": "source_falls"}, uses=1)
+    battle = staged([call], creatures=OOZE)
+    use(battle)
+    use(battle, name="divide", unit=OTHER + 1)
+    assert battle.fighting == [4, 2]
+    battle.set_status(battle.units[HERO], DEAD, "slain")
+    assert battle.fighting == [1, 2]
