@@ -340,7 +340,8 @@ def _add_geometry(
         for distance in (model.range, model.burst, model.cone)
     )
     reaches = [mechanics.adjacent]
-    for effect in ability.effects + ability.own_effects:
+    others = ability.effects_if_saved + ability.effects_if_missed + ability.effects_if_critical
+    for effect in ability.effects + ability.own_effects + others:
         if isinstance(effect, Strike) and owner is not None:
             effect.weapon = _weapon_names(owner)[plain_word(effect.weapon)]
             reaches += [each.reach for each in owner.every_weapon() if each.name == effect.weapon]

@@ -73,5 +73,8 @@ class PointedAction(AbilityAction):
         if not self.ability.can_aim_at(battle.board, unit, option.point):
             battle.record("lapse", unit.index, self.name, NOBODY, "out_of_range")
             return False
+        if not self.ability.is_charged(unit):
+            battle.record("lapse", unit.index, self.name, NOBODY, "spent")
+            return False
         battle.cause = battle.record("ability", unit.index, self.detail, to_cell=option.point)
         return self.ability.use(self.context(battle, unit, option), option.point)

@@ -266,3 +266,18 @@ def test_the_pieces_of_a_summons_go_with_it():
     assert battle.fighting == [4, 2]
     battle.set_status(battle.units[HERO], DEAD, "slain")
     assert battle.fighting == [1, 2]
+
+
+def test_an_attack_on_a_save_finds_its_weapon_in_any_case():
+    save = {"roll": "fortitude", "difficulty": 0}
+    lunge = action({"attack": "Blade", "outcome": "saved"}, save=save)
+    battle = staged([lunge], system="rhod", creatures={"foe": {"fortitude": 40}})
+    use(battle, FOE)
+    assert battle.units[HERO].attacks == 1
+
+
+def test_a_shape_declared_ahead_lapses_if_it_is_spent():
+    battle = staged([action({"damage": 1}, burst=1, aim="point", uses=1)])
+    option = options_of(battle)[0]
+    assert option.action.perform(battle, battle.units[HERO], option)
+    assert not option.action.perform(battle, battle.units[HERO], option)
