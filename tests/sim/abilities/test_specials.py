@@ -78,6 +78,11 @@ def use(battle, target=-1, name="trick", unit=HERO):
     option.action.perform(battle, battle.units[unit], option)
 
 
+def day_of(document, rest):
+    later = {"rest": rest, "at": [4, 1], "sides": {"green": {"units": {"other": {"at": [9, 1]}}}}}
+    return load(document | {"party": "red", "then": [later]}).encounters
+
+
 def names_on(battle, unit):
     return [effect.definition.name for effect in battle.units[unit].effects]
 
@@ -148,7 +153,7 @@ def test_a_form_s_uses_wait_for_a_long_rest(system, rest, is_back):
 @every_system
 def test_a_kill_objective_waits_for_one_who_will_rise(system):
     document = written([], [on("death", {"rise": 1, "rounds": 1}, uses=1)], system)
-    document["sides"]["red"]["objectives"] = [{"kill": ["foe"]}]
+    document["sides"]["red"]["objectives"] = [{"kill": "foe"}]
     battle = batch_of(load(document).encounter).begin(0, False)
     while battle.round == 0:
         battle.advance()
