@@ -10,7 +10,7 @@ from affray.scenarios.effects import save_called
 from affray.scenarios.problems import Problem
 from affray.sim.board.shapes import LARGEST_SHAPE
 from affray.sim.core.mechanics import Mechanics
-from affray.sim.core.restrictions import IMMUNITIES
+from affray.sim.core.restrictions import DEFEATED, IMMUNITIES
 from affray.sim.spec import effect_schema
 from affray.sim.spec.ability_schema import Ability
 from affray.sim.spec.creature_schema import (
@@ -222,6 +222,11 @@ def _in_effect(
         for key in ("stacks", "rounds", "save_ends", "escape", "ends_on"):
             if getattr(effect, key) is not None:
                 yield key, f"{effect.condition!r} lasts until the rules end it; take this out"
+    laid = mechanics.condition_called(effect.condition or "")
+    if laid is not None and laid.flags & DEFEATED:
+        for key in ("rounds", "save_ends", "escape", "ends_on"):
+            if getattr(effect, key) is not None:
+                yield key, "one who is defeated stays down; take this out, or prevent its 'actions'"
     yield from _unknown("summon", "creature", effect.summon, creatures)
     yield from _unknown("form", "creature", effect.form, creatures)
     yield from _unknown("type", "damage type", effect.type if types else None, types)

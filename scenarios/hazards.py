@@ -16,6 +16,7 @@ from affray.sim.abilities.zones import WrittenZone
 from affray.sim.core.encounter import Encounter, Rules
 from affray.sim.core.events import MOVED, TURN_STARTS
 from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.restrictions import NEED_A_SOURCE
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import NOBODY
 from affray.sim.core.zones import Zone, spring_traps, suffer_zones
@@ -72,6 +73,7 @@ def find_mistakes(
         _places(hazard, graph, key, problems)
         found = [
             *_misfits(hazard),
+            *_without_a_source(hazard, rules.mechanics),
             *mistakes_in_effects(hazard.effects, hazard.save, rules.mechanics, creatures),
         ]
         for shape in ("burst", "cube"):
@@ -86,6 +88,16 @@ def find_mistakes(
             Problem(f"{key}.{part}", text) for part, text in found if not part.endswith(".summon")
         ]
     return problems
+
+
+def _without_a_source(
+    hazard: schema.Hazard, mechanics: Mechanics[Any]
+) -> Iterator[tuple[str, str]]:
+    for place, effect in enumerate(hazard.effects):
+        for each in [effect] if effect.zone is None else effect.zone.harms():
+            condition = mechanics.condition_called(each.condition or "")
+            if condition is not None and condition.flags & NEED_A_SOURCE:
+                yield f"effects.{place}", f"{each.condition!r} must be laid by a unit; take it out"
 
 
 def _misfits(hazard: schema.Hazard) -> Iterator[tuple[str, str]]:
@@ -133,6 +145,8 @@ def _misfits(hazard: schema.Hazard) -> Iterator[tuple[str, str]]:
         ),
     ]
     for place, effect in enumerate(hazard.effects):
+        idle = effect.idle_keys(hazard.save is not None)
+        checks += [(f"effects.{place}.{key}", True, fix) for key, fix in idle]
         checks += [
             (
                 f"effects.{place}",
@@ -142,9 +156,9 @@ def _misfits(hazard: schema.Hazard) -> Iterator[tuple[str, str]]:
                 "a hazard has no owner, so it cannot summon, use 'on' or the like; take this out",
             ),
             (
-                f"effects.{place}.push",
-                effect.push is not None and not has_centre,
-                "a push needs a centre to be away from; add a 'burst'",
+                f"effects.{place}.{effect.kind()}",
+                effect.kind() in ("push", "pull") and not has_centre,
+                "a push needs a centre to be away from, and so does a pull; add a 'burst'",
             ),
         ]
     return ((key, fix) for key, is_wrong, fix in checks if is_wrong)

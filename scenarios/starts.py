@@ -9,6 +9,7 @@ from affray.scenarios import schema
 from affray.scenarios.problems import Problem
 from affray.sim.core.encounter import Slot, UnitTemplate
 from affray.sim.core.mechanics import Mechanics
+from affray.sim.core.restrictions import NEED_A_SOURCE
 from affray.sim.core.starts import StartingState
 from affray.sim.spec.schema import suggest
 from affray.sim.words import plain_word
@@ -49,6 +50,9 @@ def _add_conditions(
             problems.append(Problem(f"{key}.conditions", text))
         elif name not in mechanics.conditions and (each.rounds or (each.stacks or 1) > 1):
             text = f"{name!r} has no stacks or rounds; write its name alone"
+            problems.append(Problem(f"{key}.conditions", text))
+        elif name in mechanics.conditions and mechanics.conditions[name].flags & NEED_A_SOURCE:
+            text = f"{name!r} must be laid by a unit; use a 'fight_start' ability"
             problems.append(Problem(f"{key}.conditions", text))
         else:
             state.conditions.append((name, each.stacks or 1, each.rounds or 0))

@@ -29,6 +29,7 @@ TARGETS = ("self", "other", "foe", "ally", "foes", "allies", "everyone")
 _FOR_THE_OTHER = ("hit", "critical", "miss", "struck", "ally_attacked", "foe_uses_ability")
 _WITH_DAMAGE = ("hit", "critical", "kill", "struck", "hurt", "would_fall", "death")
 _WITH_A_ROLL = ("would_miss", "would_be_hit", "would_fail_save")
+_WITH_A_WEAPON = tuple(each for each in (*BETWEEN_TWO, "death") if each != "would_fail_save")
 # The moments at which each of these effects has something to work on.
 ONLY_AT = {
     "change_roll": _WITH_A_ROLL,
@@ -150,7 +151,24 @@ class Ability(Model):
         )
         asks_of_damage = any(parse_condition(text).mentions(["damage"]) for text in effect.sums())
         is_always_on = self.trigger == "aura" and effect.is_a_bonus()
+        unknown = [
+            *(() if moment in _WITH_A_ROLL[:2] else ("margin",)),
+            *(() if moment in ("hit", "critical", "struck") else ("critical",)),
+            *(() if moment in (*_WITH_DAMAGE, "miss", "ally_attacked") else ("damage_type",)),
+            *(() if moment in _WITH_A_WEAPON else ("weapon", "weapon_is", "melee")),
+        ]
         return [
+            (
+                "when" if effect.when else kind,
+                effect.asks_about(unknown),
+                "this asks about an attack that set the ability off, and there is none that "
+                "knows; for the ability's own attack, use 'outcome'",
+            ),
+            (
+                "to",
+                self.trigger == "aura" and effect.to == "target",
+                "an aura cannot move its owner; choose another trigger",
+            ),
             (
                 kind,
                 moment not in moments,
@@ -256,9 +274,7 @@ class Ability(Model):
         is_action = self.is_picked_freely()
         is_aimed = is_action or moment in BETWEEN_TWO
         rises = any(effect.rise for effect in self.effects)
-        has_a_weapon = trigger == "aura" or (
-            moment in (*BETWEEN_TWO, "death") and moment != "would_fail_save"
-        )
+        has_a_weapon = trigger == "aura" or moment in _WITH_A_WEAPON
         summons = any(effect.summon for effect in self.effects)
         shapes = self.shapes()
         zones = [effect for effect in self.effects if effect.zone is not None]
@@ -393,6 +409,14 @@ class Ability(Model):
                 "when",
                 moment not in _WITH_DAMAGE and self._asks_about("damage", "damage_type"),
                 "only a 'hurt' trigger knows the damage, or another blow's; take that out",
+            ),
+            (
+                "save.difficulty",
+                moment not in _WITH_DAMAGE
+                and self.save is not None
+                and isinstance(self.save.difficulty, str)
+                and parse_condition(self.save.difficulty).mentions(["damage"]),
+                "no damage comes before this save; take that out",
             ),
             (
                 "when",

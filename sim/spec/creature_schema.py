@@ -78,6 +78,11 @@ class OwnCondition(Defences):
             if effect.kind() not in _EACH_TURN or effect.rounds or effect.on or effect.outcome:
                 fix = f"this falls at once on its holder; write one of: {', '.join(_EACH_TURN)}"
                 raise MistakeAt(f"each_turn.{place}", fix)
+            for key, fix in effect.idle_keys(False):
+                raise MistakeAt(f"each_turn.{place}.{key}", fix)
+        for key in ("ends_on", "escape", "each_turn") if self.defeated else ():
+            if getattr(self, key):
+                raise MistakeAt(key, "one who is defeated stays down; take this out")
         return self
 
 

@@ -54,6 +54,7 @@ EFFECTS = {
 IN_ZONES = ("damage", "heal", "condition", "modifier", "advantage", "disadvantage", "drain", "cure")
 # These make no sense in a hazard.
 NEED_AN_OWNER = ("swap", "attack", "summon", "split", "rise", "change_roll", "intercept", "counter")
+_OF_AN_ATTACK = ["margin", "critical", "damage_type", "weapon", "weapon_is", "melee"]
 OUTCOMES = ("failed", "saved", "hit", "missed", "critical", "any")
 LARGEST_MODIFIER = 30
 # Every system's words for a grade are understood in all.
@@ -303,6 +304,7 @@ class PlainEffect(Model):
             raise MistakeAt("amount", "this key is required; add it")
         if self.modifier is not None and self.amount is not None:
             check_modifier(self.modifier, self.amount, "amount")
+            check_modifier(self.modifier, self.upcast or 0, "upcast")
         if self.stacking is not None and not self.is_lasting():
             raise MistakeAt("stacking", "only what lasts can stack; add 'rounds', or take this out")
         for key in ("save_ends", "escape", "ends_on") if kind in ("damage", "heal") else ():
@@ -343,6 +345,26 @@ class PlainEffect(Model):
         amounts += [] if self.escape is None else [self.escape.difficulty]
         found = [str(each) for each in amounts if each and parse_amount(each).expression]
         return found + ([] if self.when is None else [self.when])
+
+    def asks_about(self, things: list[str]) -> bool:
+        return any(parse_condition(text).mentions(things) for text in self.sums())
+
+    def idle_keys(self, has_save: bool) -> list[tuple[str, str]]:
+        """What would do nothing in a zone, a hazard or a condition. Each key comes with its fix."""
+        no_save = "there is no 'save' here; add one, or take this out"
+        checks = [
+            ("upcast", self.upcast is not None, "this has no levels; take it out"),
+            ("revives", bool(self.revives), "this falls only on those who are up; take it out"),
+            ("save_ends", self.save_ends is not None and not has_save, no_save),
+            ("outcome", self.outcome == "saved" and not has_save, no_save),
+            ("outcome", self.outcome in ("missed", "critical"), "no attack is rolled; take it out"),
+            (
+                "when" if self.when else self.kind(),
+                self.asks_about(_OF_AN_ATTACK),
+                "no attack sets this off, so it cannot ask about one; take that out",
+            ),
+        ]
+        return [(key, fix) for key, is_idle, fix in checks if is_idle]
 
 
 def check_modifier(modifier: str, written: int | str, key: str) -> None:
@@ -403,6 +425,8 @@ class Zone(HarmKeys):
             if effect.kind() not in IN_ZONES or effect.on is not None:
                 fix = f"a zone cannot push, summon or use 'on'; it has only {', '.join(IN_ZONES)}"
                 raise MistakeAt(f"effects.{place}", fix)
+            for key, fix in effect.idle_keys(self.save is not None):
+                raise MistakeAt(f"effects.{place}.{key}", fix)
         return self
 
 

@@ -286,3 +286,42 @@ def test_a_shape_declared_ahead_lapses_if_it_is_spent():
     option = options_of(battle)[0]
     assert option.action.perform(battle, battle.units[HERO], option)
     assert not option.action.perform(battle, battle.units[HERO], option)
+
+
+def zone_of(effect):
+    return {"own": [action({"zone": {"effects": [effect]}}, burst=1)]}
+
+
+def hazard_of(effect):
+    return {"hazards": [{"name": "curse", "trigger": "round", "effects": [effect]}]}
+
+
+def each_turn(effect):
+    return {"conditions": {"sore": {"each_turn": [effect]}}}
+
+
+LEVELS = {"spend": [{"pool": 1}, {"pool": 2}]}
+IDLE = [
+    (zone_of({"damage": 1, "upcast": 1}), "no levels"),
+    (zone_of({"damage": 1, "outcome": "saved"}), "no 'save'"),
+    (zone_of({"condition": "hexed", "save_ends": "turn_end"}), "no 'save'"),
+    (hazard_of({"damage": 1, "outcome": "missed"}), "no attack"),
+    (hazard_of({"heal": 1, "revives": True}), "who are up"),
+    (hazard_of({"pull": 2}), "centre"),
+    (hazard_of({"condition": "thrall"}), "laid by a unit"),
+    (each_turn({"damage": 1, "when": "melee"}), "no attack"),
+    ({"starts": {"foe": {"conditions": ["eaten"]}}}, "laid by a unit"),
+    ({"own": [action({"damage": 1, "when": "critical"}, attack={})]}, "use 'outcome'"),
+    ({"own": [action({"condition": "stone", "rounds": 2})]}, "stays down"),
+    ({"own": [on("aura", {"teleport": 2, "to": "target"}, burst=2)]}, "cannot move its owner"),
+    ({"own": [action({"damage": 1}, save={"roll": "will", "difficulty": "damage"})]}, "no damage"),
+    (
+        {"own": [action({"modifier": "defence", "amount": 1, "upcast": "1d4"}, **LEVELS)]},
+        "dice can be added only",
+    ),
+]
+
+
+@pytest.mark.parametrize(("keys", "fix"), IDLE)
+def test_a_key_that_would_do_nothing_is_refused(keys, fix):
+    assert fix in refusal(**keys)
