@@ -102,8 +102,23 @@ def _in_creature(
         for expression in ability.expressions():
             is_own = not expression.asks_of_target("resource")
             spent += [("when", word) for word in expression.words("resource") if is_own]
+        if _summons_without_end(ability, creature):
+            text = (
+                "what this summons spends comes back during a fight, so it needs a number of uses"
+            )
+            yield f"abilities.{index}.uses", f"{text}; add it"
         for key, word in spent:
             yield from _unknown(f"abilities.{index}.{key}", "resource", word or None, resources)
+
+
+def _summons_without_end(ability: Ability, creature: CreatureBase) -> bool:
+    """Whether `spend` cannot say how many units to hold in reserve."""
+    if ability.uses or not any(effect.summon for effect in ability.effects):
+        return False
+    pools = common(creature, "resources") or {}
+    renewed = {effect.gain for each in creature.abilities for effect in each.effects}
+    renewed |= {name for name in pools if pools[name].returns in ("turn_start", "round_start")}
+    return any(renewed.issuperset(cost) for cost in ability.spend or ())
 
 
 def _in_defences(

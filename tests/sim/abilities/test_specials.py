@@ -325,3 +325,10 @@ IDLE = [
 @pytest.mark.parametrize(("keys", "fix"), IDLE)
 def test_a_key_that_would_do_nothing_is_refused(keys, fix):
     assert fix in refusal(**keys)
+
+
+def test_a_summons_whose_price_returns_needs_uses():
+    call = own_action({"summon": "friend"}, spend={"pool": 1})
+    hero = {"resources": {"pool": {"max": 1, "returns": "turn_start"}}}
+    assert "number of uses" in refusal([call], creatures={"hero": hero})
+    load(written([call | {"uses": 3}], creatures={"hero": hero}))
