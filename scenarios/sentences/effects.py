@@ -142,7 +142,8 @@ class Clauses:
                 return self._damage_or_healing(effect, who)
             case "temporary_health":
                 lasts = f" for {counted(effect.rounds, 'round')}" if effect.rounds else ""
-                return f"gains {self._amount(effect, effect.temporary_health, 'temporary health')}{lasts}"
+                points = self._amount(effect, effect.temporary_health, "temporary health")
+                return f"gains {points}{lasts}"
             case "drain":
                 what = _DRAINED.get(effect.drain or "", words(effect.drain or ""))
                 lasts = (

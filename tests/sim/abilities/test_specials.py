@@ -6,6 +6,8 @@ from recipes import plain
 from affray import rules
 from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
+from affray.scenarios.sentences.abilities import describe_ability
+from affray.scenarios.sentences.grammar import Idiom
 from affray.sim.core.endings import ONGOING
 from affray.sim.core.units import DEAD, DOWN
 from affray.sim.play.batch import Batch
@@ -119,10 +121,12 @@ def test_a_free_action_that_pays_for_itself_comes_to_an_end():
 
 @every_system
 def test_a_unit_in_another_form_feels_zones(system):
-    cloud = action({"zone": {"damage": 1, "type": "fire"}}, burst=0)
+    cloud = action({"zone": {"effects": [{"condition": "hexed"}]}}, burst=0)
     battle = staged([own_action({"form": "bat"})], [cloud], system, creatures={"bat": {}})
     use(battle)
-    assert "in zones" in battle.units[HERO].traits.names
+    use(battle, HERO, unit=FOE)
+    battle.announce_move(battle.units[HERO], battle.units[HERO].position, "walk")
+    assert "hexed" in names_on(battle, HERO)
 
 
 def test_a_frail_form_does_not_heal():
@@ -332,3 +336,10 @@ def test_a_summons_whose_price_returns_needs_uses():
     hero = {"resources": {"pool": {"max": 1, "returns": "turn_start"}}}
     assert "number of uses" in refusal([call], creatures={"hero": hero})
     load(written([call | {"uses": 3}], creatures={"hero": hero}))
+
+
+def test_an_area_s_sum_reads_as_about_each_unit_caught():
+    scenario = load(written([action({"damage": "4 * target.health"}, burst=3)]))
+    idiom = Idiom(scenario.encounter.rules.mechanics, "yards", {})
+    text = describe_ability(scenario.file.creatures["hero"].abilities[0], idiom)
+    assert "each target takes damage equal to 4 times that target's share" in text
