@@ -46,7 +46,7 @@ def narrate(events: Iterable[Row], asides: Iterable[Aside] = ()) -> str:
 def lines_of(events: Iterable[Row]) -> Iterator[NarratedLine]:
     depths: dict[int, int] = {}
     statuses: dict[str, str] = {}
-    for group in _grouped(events):
+    for group in _grouped(_without_reserves(events)):
         first = group[0]
         depth = 0 if first["kind"] in ("round", "end") else depths.get(first["cause"], 0) + 1
         depths |= {event["seq"]: depth for event in group}
@@ -58,6 +58,20 @@ def lines_of(events: Iterable[Row]) -> Iterator[NarratedLine]:
         if first["kind"] == "status":
             statuses[first["actor"]] = first["name"]
         yield NarratedLine(depth, phrase(first | way | was) + manner, group)
+
+
+def _without_reserves(events: Iterable[Row]) -> Iterator[Row]:
+    """The events, less the opening rolls of units that wait to be summoned or split off."""
+    placed: set[str] = set()
+    for event in events:
+        actor = event["actor"]
+        if event["kind"] == "place":
+            placed.add(actor)
+        elif event["kind"] == "end":
+            placed.clear()
+        is_an_opening_roll = event["kind"] == "roll" and event["round"] == 0
+        if not (is_an_opening_roll and "/" in (actor or "") and actor not in placed):
+            yield event
 
 
 def _grouped(events: Iterable[Row]) -> Iterator[list[Row]]:

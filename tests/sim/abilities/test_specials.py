@@ -1,8 +1,11 @@
 """Abilities in combination: where a key could do nothing, loop, or outlast its fight."""
 
+import json
+
 import pytest
 from recipes import plain
 
+import affray
 from affray import rules
 from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
@@ -343,3 +346,15 @@ def test_an_area_s_sum_reads_as_about_each_unit_caught():
     idiom = Idiom(scenario.encounter.rules.mechanics, "yards", {})
     text = describe_ability(scenario.file.creatures["hero"].abilities[0], idiom)
     assert "each target takes damage equal to 4 times that target's share" in text
+
+
+@pytest.mark.parametrize("system", ["rhod", "shroud", "winterdawn"])
+def test_a_replay_does_not_tell_the_initiative_of_reserves(system, tmp_path):
+    call = own_action({"summon": "friend", "count": 2}, uses=1)
+    document = written([call], system=system, max_rounds=1, conditions={})
+    (tmp_path / "fight.json").write_text(json.dumps(document))
+    affray.run(tmp_path / "fight.json", battles=1, out=tmp_path / "run")
+    replay = affray.replay(tmp_path / "run")
+    assert "hero/friend#1" in replay.events["actor"].to_pylist()
+    assert "hero rolls initiative" in replay.text
+    assert "hero/friend" not in replay.text.partition("Round 1")[0]
