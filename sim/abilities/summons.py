@@ -12,6 +12,7 @@ from affray.sim.abilities.health import call_off_return
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import NO_SERIAL, REPLACE, ActiveEffect, EffectDef
 from affray.sim.core.encounter import UnitTemplate
+from affray.sim.core.events import TURN_STARTS, Event
 from affray.sim.core.forms import model_of, take_form
 from affray.sim.core.options import Forecast
 from affray.sim.core.placement import is_free_for, record_placing, room_near
@@ -189,10 +190,21 @@ def _change(battle: Battle, unit: Unit, template: UnitTemplate) -> bool:
 
 
 def _change_back(battle: Battle, unit: Unit, effect: ActiveEffect) -> None:
-    if unit.is_active() and not unit.has(TRANSFORMED):
-        _change(battle, unit, battle.encounter.slots[unit.index].template)
+    if not unit.has(TRANSFORMED):
+        _try_changing_back(battle, unit, Event(unit, unit))
 
 
+def _try_changing_back(battle: Battle, unit: Unit, turn: Event[Unit]) -> None:
+    own = battle.encounter.slots[unit.index].template
+    if unit.is_active():
+        _change(battle, unit, own)
+    unit.set_stacks(_CHANGING_BACK, 0 if battle.template_of(unit) is own else 1)
+
+
+# Of one whose form ended while it had fallen, or had no room for its own body.
+_CHANGING_BACK: Final[EffectDef] = EffectDef(
+    "changing back", TURN_STARTS.as_actor(_try_changing_back)
+)
 TRANSFORMED: Final = EffectDef("transformed", stacking=REPLACE)
 TRANSFORMED.on_end = _change_back
 
@@ -211,6 +223,7 @@ class ChangeForm(Effect):
         battle = context.battle
         if not _change(battle, target, self.template):
             return
+        target.set_stacks(_CHANGING_BACK, 0)
         if self.rounds > 0 or self.terms is not None or context.parent != NO_SERIAL:
             effect = ActiveEffect(TRANSFORMED, context.own.index, 1, None, context.parent)
             effect.terms = self.terms

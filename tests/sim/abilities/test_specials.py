@@ -11,7 +11,10 @@ from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
 from affray.scenarios.sentences.abilities import describe_ability
 from affray.scenarios.sentences.grammar import Idiom
+from affray.sim.abilities.health import raise_up
+from affray.sim.abilities.summons import TRANSFORMED
 from affray.sim.core.endings import ONGOING
+from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.units import DEAD, DOWN
 from affray.sim.play.batch import Batch
 
@@ -358,3 +361,17 @@ def test_a_replay_does_not_tell_the_initiative_of_reserves(system, tmp_path):
     assert "hero/friend#1" in replay.events["actor"].to_pylist()
     assert "hero rolls initiative" in replay.text
     assert "hero/friend" not in replay.text.partition("Round 1")[0]
+
+
+@every_system
+def test_one_whose_form_ended_while_it_was_down_changes_back(system):
+    battle = staged(
+        [own_action({"form": "bat", "rounds": 9})], system=system, creatures={"bat": {}}
+    )
+    hero = battle.units[HERO]
+    use(battle)
+    battle.set_status(hero, DEAD, "slain")
+    battle.lift(hero, TRANSFORMED)
+    raise_up(battle, hero, hero, "test", 1.0, 0)
+    signal(TURN_STARTS, battle, hero)
+    assert battle.template_of(hero).name == "hero"
