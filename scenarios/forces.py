@@ -224,8 +224,9 @@ def reserve_summons(
             continue
         forms = _every_form(summoner.creature, creatures)
         servants = sum((_called_by(creatures[form]) for form in forms), Counter[str]())
-        called = [(name, count, False) for name, count in servants.items()]
-        called += [(form, n, True) for form in forms if (n := _pieces_of(creatures[form]))]
+        pieces = [(form, n, True) for form in forms if (n := _pieces_of(creatures[form]))]
+        callers = 1 + sum(count for _, count, _ in pieces)  # each piece has its own uses
+        called = [(name, callers * count, False) for name, count in servants.items()] + pieces
         for creature, count, is_a_piece in called:
             lineage = [index]
             while slots[lineage[0]].summoner != NOBODY:

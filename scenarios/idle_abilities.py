@@ -63,7 +63,9 @@ def _in_keys(ability: Ability, template: UnitTemplate, mechanics: Mechanics[Any]
     if ability.concentration and not any(_lasts(each, mechanics) for each in ability.effects):
         yield "concentration", "none of the effects is one that it keeps up; take this out"
     yield from _too_short(ability, ("range", "burst", "cone", "line", "cube"), mechanics)
-    has_damage = any(each.damage is not None and each.outcome is None for each in ability.effects)
+    has_damage = any(
+        each.damage is not None and each.outcome in (None, "failed") for each in ability.effects
+    )
     if ability.save is not None and ability.save.halves and not has_damage:
         yield (
             "save.halves",

@@ -356,8 +356,12 @@ class PlainEffect(Model):
             ("upcast", self.upcast is not None, "this has no levels; take it out"),
             ("revives", bool(self.revives), "this falls only on those who are up; take it out"),
             ("save_ends", self.save_ends is not None and not has_save, no_save),
-            ("outcome", self.outcome == "saved" and not has_save, no_save),
-            ("outcome", self.outcome in ("missed", "critical"), "no attack is rolled; take it out"),
+            ("outcome", self.outcome in ("failed", "saved") and not has_save, no_save),
+            (
+                "outcome",
+                self.outcome in ("hit", "missed", "critical"),
+                "no attack is rolled; take it out",
+            ),
             (
                 "when" if self.when else self.kind(),
                 self.asks_about(_OF_AN_ATTACK),

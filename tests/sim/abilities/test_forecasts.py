@@ -224,7 +224,7 @@ CHANGES = {
         action({"swap": True}, targets="ally"),
         FRIEND,
         [FRIEND, HERO],
-        {"hero": HEXED, "friend": {"at": [18, 1]}, "enemy": {"at": [4, 1]}},
+        {"hero": HEXED, "friend": {"at": [17, 1]}, "enemy": {"at": [6, 1]}},
     ),
     "form": (
         action({"form": "foe", **ONE_ROUND}, targets="ally"),
