@@ -53,8 +53,7 @@ _WORDS: Mapping[str, Mapping[str, str]] = {
     | _each("bonus_action", "write 'action', with `cost = 0` and `once_a_turn = true`"),
     "targets": _meant(foes="enemies", foe="enemy")
     | _each("all", "write 'everyone', or 'foes' to spare its allies"),
-    "outcome": _each("failed failure fail hit", "that is the default; take this out")
-    | _each("half", _HALVES),
+    "outcome": _meant(failed="failure fail") | _each("half", _HALVES),
     "save_ends": _meant(turn_start="start_of_turn", turn_end="end_of_turn"),
     "ends_on": _meant(hurt="damage"),
     "prevents": _meant(moving="move movement"),

@@ -184,7 +184,7 @@ OF_AN_EFFECT = {
     "escape": [{"roll": "a"}, {"roll": "willpower"}, SAVE, SAVE | {"cost": 2}],
     "ends_on": ENDINGS,
     "on": ["self"],
-    "outcome": [each for each in OUTCOMES if each != "any"],
+    "outcome": [each for each in OUTCOMES if each not in ("any", "failed")],  # those are defaults
     "when": ["round > 1", "round > 2"],
 }
 TESTED = {"save": SAVE, "attack": {}, "spend": LEVELS}

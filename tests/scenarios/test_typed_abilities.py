@@ -86,7 +86,7 @@ def test_another_way_of_typing_gives_the_same_fight(typed, clean):
         (ability(when="melee && critical"), "as words"),
         (effect(damage="half"), '"damage / 2"'),
         (effect(damage=1, condition="dazed"), "one of 'damage' and 'condition'"),
-        (effect(damage=1, outcome="failed"), "that is the default"),
+        (effect(damage=1, outcome="failure"), "did you mean 'failed'"),
         (effect(damage=1, save=SAVE), "belongs to the ability"),
         (effect(condition="dazed", save_ends=True), "not true; use one of: turn_end"),
     ],

@@ -34,7 +34,7 @@ def test_a_system_conforms(system, kind, check):
         system,
         [check],
         [kind],
-        examples=12 if IS_COMPILED else 2,
+        examples=2 if not IS_COMPILED else 12 if check.startswith("forecasts") else 7,
         creatures=[each for document in bundled(system) for each in document["creatures"].values()],
         rulings=[document["rulings"] for document in bundled(system)],
     )

@@ -1,6 +1,7 @@
 import pytest
 from tabletop import HALL, Table, scenario
 
+from affray.sim.core.options import Forecast
 from affray.sim.core.resources import LONG_REST
 from affray.sim.core.units import DEAD, DOWN, FIGHTING, FLEEING
 
@@ -50,7 +51,7 @@ def test_the_chance_of_a_critical_is_that_of_a_failed_save():
     table = fight()
     battle, ann = table.battle, table["ann"]
     chance = battle.rules.mechanics.chance_of_critical(
-        battle, ann, table["bob"], ann.creature.weapons[0], None
+        battle, ann, table["bob"], ann.creature.weapons[0], Forecast()
     )
     assert chance == pytest.approx(sum(1 - (15 - face) / 20 for face in range(6, 11)) / 12)
 
