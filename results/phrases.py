@@ -40,6 +40,8 @@ _REASONS = {
     "shadow": "for the shadows",
     "safety": "for safety",
     "objective": "for its objective",
+    "chokepoint": "to hold a narrow way",
+    "help": "to help an ally",
     "fly_high": "to get out of reach",
 }
 _AT_ALTITUDE = {

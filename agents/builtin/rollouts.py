@@ -5,14 +5,14 @@ from __future__ import annotations
 from math import sqrt
 from typing import Final
 
-from affray.agents.evaluation.position import MOST_HEEDED
-from affray.agents.evaluation.profile import profile_of
+from affray.agents.evaluation.encounter_profile import profile_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.endings import ONGOING
 from affray.sim.core.options import Option
 from affray.sim.core.units import NOBODY, Unit
 from affray.sim.dice.streams import Dice, Key
+from affray.sim.forecast.nearest import MOST_HEEDED
 from affray.sim.play.forks import fork
 
 # Where everyone declares ahead, that is most of a rollout's work, so its dice are thrown often.

@@ -60,7 +60,7 @@ class Search(Agent):
     def __init__(
         self, name: str, weights: Weights, rollouts: int, candidates: int, horizon: int
     ) -> None:
-        super().__init__(name, 1, True)
+        super().__init__(name, 2, True)
         self.tactician = Tactician(name, weights, 1.0)
         self.scout = Tactician(name, weights, 1.0, True)
         self.rollouts = rollouts
@@ -84,7 +84,10 @@ class Search(Agent):
             remark = f"standard error {rival.standard_error():.3f} from {rival.results} results"
             decision.note(rival.option, rival.lead(), remark)
         is_overruled = finalists and finalists[0].lead() > finalists[0].standard_error()
-        return finalists[0].option if is_overruled else usual
+        if not is_overruled:
+            return usual
+        decision.battle.turn_plan = None
+        return finalists[0].option
 
     def _shortlist(self, decision: Decision, ideas: list[Note], usual: Option) -> list[Option]:
         """The best scored of the options that differ in what they do."""

@@ -1,111 +1,106 @@
-"""Scoring attacks."""
+"""Scoring the attacks that a unit could make on one foe in the rest of its turn."""
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
-from affray.agents.evaluation.turn import Turn
+from affray.agents.evaluation.profile import UNTRIED
 from affray.agents.evaluation.valuation import Valuation
-from affray.sim.core.options import ATTACK, PREPARE, Option, full_forecast
+from affray.sim.core.options import Action, Option, full_forecast
 from affray.sim.core.units import Unit
 
 _MOST_PLANNED: Final = 4  # attacks that differ from one to the next
+_OUTCLASSED: Final = 0.45  # of a legal attack's worth in the probes
 
 
 @final
 @mypyc_attr(acyclic=True)
-class FirstAttack:
-    """An attack, and the worth of the turn that begins with it."""
+class Strike:
+    """An attack that could come first, and what could follow it. `rest` is None if it repeats."""
 
-    def __init__(self, option: Option, worth: float) -> None:
+    def __init__(self, option: Option, worth: float, finish: float, rest: Sequence | None) -> None:
         self.option = option
         self.worth = worth
+        self.finish = finish
+        self.rest = rest
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Sequence:
+    """The attacks on one foe. `worths` has the most that they bring, by action points."""
+
+    def __init__(self, points: int) -> None:
+        self.worths = vec[float]([0.0] * (points + 1))
+        self.strikes: list[Strike] = []
+
+    def worth(self, points: i64) -> float:
+        most = len(self.worths) - 1
+        return self.worths[points if points < most else most]
+
+    def after(self, strike: Strike) -> Sequence:
+        return self if strike.rest is None else strike.rest
+
+    def starting_with(self, strike: Strike, points: int) -> float:
+        return strike.worth + self.after(strike).worth(points - strike.option.cost)
+
+    def add(self, strike: Strike) -> None:
+        self.strikes.append(strike)
+        for points in range(strike.option.cost, len(self.worths)):
+            self.worths[points] = max(self.worths[points], self.starting_with(strike, points))
+
+
+NO_ATTACKS: Final = Sequence(0)
 
 
 def attack_sequence(
-    view: Valuation, striker: Unit, foe: Unit, firsts: list[FirstAttack] | None, depth: int = 1
-) -> vec[float]:
-    """For each number of the striker's points, the most that attacks on one foe are worth.
-
-    The result is empty if no attack can be made.
-    """
+    view: Valuation, striker: Unit, foe: Unit, tries_all: bool, depth: int = 1
+) -> Sequence:
+    """Unless it `tries_all`, it passes over attacks that a legal one outclassed in the probes."""
     battle = view.battle
     points = striker.action_points
-    worths = vec[float]()
+    sequence = NO_ATTACKS
     if not striker.may_target(foe):
-        return worths
-    for action in view.profile.attacks:
-        if action.cost > points or not action.is_available(battle, striker):
+        return sequence
+    least = 0.0
+    for rated in view.matchup(foe).attacks:
+        action = rated.action
+        if action.cost > points or (rated.best_case < least and rated.best_case != UNTRIED):
             continue
-        option = action.aim(battle, striker, foe)
+        option = action.aim(battle, striker, foe) if action.is_available(battle, striker) else None
         if option is None:
             continue
         forecast = full_forecast(battle, striker, option)
         if forecast.chance == 0.0 and forecast.harm == 0.0:
             continue
         worth = view.value(option, forecast, True)
-        cost = option.cost
-        if len(worths) == 0:
-            worths = vec[float]([0.0] * (points + 1))
-        rest = worths
-        is_more_to_come = points - cost >= view.profile.cheapest_attack and cost > 0
-        if is_more_to_come and not action.is_repeatable and depth < _MOST_PLANNED:
-            later = striker.clone()
-            later.action_points -= cost
-            action.apply_preview(battle, later, option)
-            rest = attack_sequence(view, later, foe, None, depth + 1)
-        elif not action.is_repeatable:
-            rest = vec[float]()
-        if len(rest) == 0:
-            rest = vec[float]([0.0] * (points + 1))
-        for spent in range(cost, points + 1):
-            worths[spent] = max(worths[spent], worth + rest[spent - cost])
-        if firsts is not None:
-            firsts.append(FirstAttack(option, worth + rest[points - cost]))
-    return worths
+        if worth > 0.0 and not tries_all:
+            least = max(least, _OUTCLASSED * rated.best_case)
+        if sequence is NO_ATTACKS:
+            sequence = Sequence(points)
+        rest: Sequence | None = None
+        if not action.is_repeatable:
+            rest = _what_follows(view, striker, foe, action, option, tries_all, depth)
+        sequence.add(Strike(option, worth, forecast.finish, rest))
+    return sequence
 
 
-def score_attacks(turn: Turn) -> None:
-    unit = turn.unit
-    points = unit.action_points
-    if points < turn.view.profile.cheapest_attack:
-        return
-    foes = turn.foes
-    if points > 1 and not turn.view.profile.are_attacks_repeatable:
-        foes = turn.likeliest([foe for foe in foes if turn.can_attack(unit, foe)])
-    firsts: list[FirstAttack] = []
-    for foe in foes:
-        worths = attack_sequence(turn.view, unit, foe, firsts)
-        if len(worths) > 0 and worths[points] > turn.standing[points]:
-            turn.standing = worths
-            turn.best_target = foe
-    for first in firsts:
-        if turn.decision.offer(first.option) is not None:
-            turn.consider(first.option, first.worth)
-
-
-def score_last_resorts(turn: Turn) -> None:
-    for action in turn.view.profile.last_resorts:
-        for foe in turn.likeliest(turn.foes) if turn.decision.is_usable(action) else []:
-            option = turn.decision.aim(action, foe)
-            if option is not None:
-                forecast = turn.decision.forecast(option)
-                turn.consider(option, turn.view.value(option, forecast, True))
-
-
-def await_a_foe(turn: Turn) -> Option | None:
-    """An attack prepared against the foe likeliest to come, for want of anything better."""
-    ranked = [
-        (-round(turn.battle.threat(foe, turn.unit) * turn.view.price(foe), 12), place)
-        for place, foe in enumerate(turn.foes)
-        if foe.is_fighting() and not foe.is_hidden()
-    ]
-    for _, place in sorted(ranked):
-        option = turn.decision.find(ATTACK | PREPARE, turn.foes[place])
-        if option is not None:
-            turn.decision.note(option, 0.0, "in case the foe comes")
-            return option
-    return None
+def _what_follows(
+    view: Valuation,
+    striker: Unit,
+    foe: Unit,
+    action: Action[Any],
+    option: Option,
+    tries_all: bool,
+    depth: int,
+) -> Sequence:
+    left = striker.action_points - option.cost
+    if left < view.profile.cheapest_attack or option.cost == 0 or depth == _MOST_PLANNED:
+        return NO_ATTACKS
+    later = striker.clone()
+    later.action_points = left
+    action.apply_preview(view.battle, later, option)
+    return attack_sequence(view, later, foe, tries_all, depth + 1)

@@ -7,23 +7,31 @@ in one currency, and the dangerous and the nearly beaten come dearest.
 
 from __future__ import annotations
 
+from math import pow
 from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
-from affray.agents.evaluation.profile import profile_of
+from affray.agents.evaluation.encounter_profile import profile_of
+from affray.agents.evaluation.profile import Matchup
 from affray.agents.evaluation.weights import Weights
 from affray.sim.core.decisions import Decision
-from affray.sim.core.options import ATTACK, HEAL, Forecast, Option
+from affray.sim.core.options import ATTACK, CONTROL, HEAL, Forecast, Loss, Option
 from affray.sim.core.units import NOBODY, Unit
 
+A_WHOLE_SIDE: Final = 2.0  # all its toughness and all its offence
 _LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
 _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
-_A_WHOLE_SIDE: Final = 2.0  # all its toughness and all its offence
 _WORTH_HEALING: Final = 0.5  # of health lost
 _TIEBREAK: Final = float(2**30)
+_HOPELESS: Final = 0.1  # the lowest odds that make a difference
+# A life that is out of the fight, in rounds of attacks: in any case, and once the fight is won.
+_A_LIFE: Final = 0.3
+_A_LIFE_AT_LEISURE: Final = 3.0
+_IN_DOUBT: Final = 2.0  # odds
+_AS_GOOD_AS_WON: Final = 8.0
 
 
 @final
@@ -35,7 +43,6 @@ class Valuation:
         battle = decision.battle
         unit = decision.unit
         encounter_profile = profile_of(battle.encounter)
-        self.decision = decision
         self.coming = decision.coming
         self.battle = battle
         self.unit = unit
@@ -58,6 +65,9 @@ class Valuation:
                 self.foe_offence += profile.offence
                 self.foe_toughness += toughness
                 foes += 1
+        self.odds = self.own_offence * self.own_toughness / (self.foe_offence * self.foe_toughness)
+        # A side that is behind gains nothing by trading its blows for a slower defeat.
+        self._nerves = 1.0 if self.odds >= 1.0 else pow(max(_HOPELESS, self.odds), weights.daring)
         self.foe_price = (1.0 + weights.focus) / float(max(1, foes))
         self.own_price = self.price(unit)
         self.a_round = self.profile.potency * self.foe_price  # of the unit's basic attacks
@@ -68,35 +78,26 @@ class Valuation:
             self._prices[unit.index] = self._compute_price(unit)
         return self._prices[unit.index]
 
-    def impatience(self) -> float:
-        """A number that grows with each round in which nobody is hurt. 1 is a stand-off."""
-        quiet = self.battle.round - 1 - self.battle.last_damage_round
-        return float(quiet) / (1.0 + self.weights.patience)
-
-    def wants_to_withdraw(self) -> bool:
-        """Whether the unit is too hurt, or is to be protected and has allies to fight for it."""
-        if not self.encounter_profile.is_protected[self.unit.index]:
-            return self.unit.health() < self.weights.withdraw_below
-        return any(
-            not self.encounter_profile.is_protected[ally.index] for ally in self.decision.allies()
-        )
+    def matchup(self, foe: Unit) -> Matchup:
+        return self.profile.against[self.encounter_profile.of(foe).number]
 
     def appeal(self, foe: Unit) -> float:
-        """What a round of attacks on a foe would be worth, for an average attacker."""
-        return self.price(foe) / self.encounter_profile.of(foe).toughness
+        """What a round of the unit's attacks on a foe would be worth, once in range."""
+        return self.price(foe) * min(foe.staying_power(), self.matchup(foe).fresh.strong_harm)
+
+    def a_reaction(self) -> float:
+        """The worth of keeping a reaction point, for a blow to give or to take."""
+        weights = self.weights
+        return weights.reserve * (self.a_round + self.own_price / self.profile.toughness)
 
     def _compute_price(self, unit: Unit) -> float:
         objective_weight = self.encounter_profile.objective_weights[unit.index]
         if not unit.is_fighting():
             return self.foe_price * (objective_weight - 1.0 + _OUT_OF_THE_FIGHT)
+        if unit.side == self.unit.side:
+            return self._nerves * self._price_of_ally(unit, unit.staying_power())
         profile = self.encounter_profile.of(unit)
         danger = profile.offence / max(_LEAST_POWER, unit.staying_power())
-        if unit.side == self.unit.side:
-            price = profile.toughness / self.own_toughness + danger / self.own_offence
-            if self.encounter_profile.is_protected[unit.index]:
-                price = max(price, _A_WHOLE_SIDE / objective_weight)
-            is_ally = unit.index != self.unit.index
-            return price * objective_weight * (1.0 + self.weights.loyalty if is_ally else 1.0)
         price = profile.toughness / self.foe_toughness
         price += self.weights.focus * danger / self.foe_offence
         # By a tiebreak that allies share, so that they agree on one of two equal foes.
@@ -112,6 +113,15 @@ class Valuation:
             if self.coming
             else price * objective_weight
         )
+
+    def _price_of_ally(self, unit: Unit, power: float) -> float:
+        profile = self.encounter_profile.of(unit)
+        danger = profile.offence / max(_LEAST_POWER, power)
+        price = profile.toughness / self.own_toughness + danger / self.own_offence
+        price *= self.encounter_profile.objective_weights[unit.index]
+        if self.encounter_profile.is_protected[unit.index]:
+            price = max(price, A_WHOLE_SIDE)
+        return price * (1.0 if unit.index == self.unit.index else 1.0 + self.weights.loyalty)
 
     def _chance_to_be_needed(self, foe: Unit) -> float:
         """Roughly, the chance that the attacks already declared on a foe leave it standing."""
@@ -132,25 +142,55 @@ class Valuation:
         return chance
 
     def value(self, option: Option, forecast: Forecast, is_certain: bool = False) -> float:
-        """An option's score. Its worth next round is discounted, unless it `is_certain`."""
+        """An option's score. A gain in the next round is discounted, unless it `is_certain`."""
         weights = self.weights
         foe_price = self.foe_price
-        own_price = self.own_price
-        value = -weights.guard * own_price * forecast.risk
+        guard = weights.guard * self.own_price
+        value = -guard * forecast.risk
         if option.target != NOBODY:
             target = self.battle.units[option.target]
             if target.side != self.unit.side:
                 foe_price = self.price(target)
                 value += weights.finish * foe_price * forecast.finish * target.staying_power()
+                if option.action.tags & CONTROL or option.action.weapon_used() is None:
+                    guard = self._guard_of_anyone()  # a hindered foe might have struck any of them
             elif target.is_fighting():
-                own_price = self.price(target)
-        later = foe_price * forecast.dealt - weights.guard * own_price * forecast.taken
-        value += foe_price * forecast.harm + (later if is_certain else weights.set_ups * later)
+                guard = weights.guard * self.price(target)
+            else:
+                guard = self._worth_of_a_life()
+        dealt, taken = forecast.dealt, forecast.taken
+        if forecast.losses is not None:
+            for loss in forecast.losses:
+                value += self._value_of_loss(loss)
+                taken -= loss.harm if loss.is_ally else 0.0
+                dealt -= 0.0 if loss.is_ally else loss.harm
+        later = foe_price * dealt - guard * taken
+        value += foe_price * forecast.harm
+        value += later if is_certain or later < 0.0 else weights.set_ups * later
         if not option.action.is_scarce:
             return value
         if option.action.tags & HEAL:  # most of it would be wasted on a scratch
             value *= min(1.0, (1.0 - self._lowest_health(option)) / _WORTH_HEALING)
         return value - weights.thrift * self.a_round
+
+    def _guard_of_anyone(self) -> float:
+        allies = float(max(1, self.battle.fighting[self.unit.side]))
+        return self.weights.guard * self._nerves * A_WHOLE_SIDE / allies
+
+    def _worth_of_a_life(self) -> float:
+        leisure = (self.odds - _IN_DOUBT) / (_AS_GOOD_AS_WON - _IN_DOUBT)
+        rounds = _A_LIFE + _A_LIFE_AT_LEISURE * min(1.0, max(0.0, leisure))
+        return rounds * self.a_round / max(_TINY, self.weights.set_ups)
+
+    def _value_of_loss(self, loss: Loss) -> float:
+        unit = self.battle.units[loss.unit]
+        power = unit.staying_power()
+        harm = loss.harm + self.weights.finish * min(1.0, loss.finish) * power
+        if not loss.is_ally:
+            return self.price(unit) * harm
+        if loss.harm >= 0.0:  # however badly the fight goes
+            return -self._price_of_ally(unit, power) * harm
+        return -self.weights.healing * self._price_of_ally(unit, power - loss.harm) * loss.harm
 
     def _lowest_health(self, option: Option) -> float:
         patient = self.unit if option.target == NOBODY else self.battle.units[option.target]

@@ -25,3 +25,7 @@ class Weights:
         self.cohesion = weights["cohesion"]
         self.withdraw_below = weights["withdraw_below"]
         self.leave_below = weights["leave_below"]
+        self.daring = weights["daring"]
+        self.healing = weights["healing"]
+        self.chokepoints = weights["chokepoints"]
+        self.room = weights["room"]

@@ -8,7 +8,6 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from affray.agents.evaluation.attacks import attack_sequence
-from affray.agents.evaluation.routes import stride
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.context import FeatureContext
 from affray.sim.board.cells import FULL_COVER, NO_DOOR
@@ -135,7 +134,7 @@ def _describe_opening(context: FeatureContext, row: vec[float], option: Option) 
     look_through(battle, option)
     if option.target != NOBODY:
         cell = battle.units[option.target].position_known_to(unit.side)
-        route = battle.router.toward(battle, unit, cell, unit.reach())[: int(stride(battle))]
+        route = battle.router.toward(battle, unit, cell, unit.reach())[: context.stride]
     _describe_move(context, row, option, route)
     battle.board = board
 
@@ -146,7 +145,7 @@ def _describe_move(
     board = context.battle.board
     unit = context.unit
     position = context.position
-    foes = context.turn.foes
+    foes = context.foes
     cell = route[-1] if route else unit.position
     preview = unit.clone()
     option.action.apply_preview(context.battle, preview, option)
@@ -170,15 +169,8 @@ def _describe_move(
 
 
 def _best_attacks(context: FeatureContext, preview: Unit) -> float:
-    turn = context.turn
     if preview.action_points < max(1, context.view.profile.cheapest_attack):
         return 0.0
-    target: Unit | None = None
-    most = 0.0
-    for foe in turn.foes:
-        if turn.can_attack(preview, foe) and turn.prospect(preview, foe) > most:
-            target, most = foe, turn.prospect(preview, foe)
-    attacks = (
-        vec[float]() if target is None else attack_sequence(context.view, preview, target, None)
-    )
-    return attacks[len(attacks) - 1] if len(attacks) > 0 else 0.0
+    for foe in context.in_range(preview)[:1]:
+        return attack_sequence(context.view, preview, foe, True).worth(preview.action_points)
+    return 0.0

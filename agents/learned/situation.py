@@ -7,12 +7,12 @@ from typing import Final
 
 from librt.vecs import vec
 
-from affray.agents.evaluation.position import MOST_HEEDED
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.context import FeatureContext
 from affray.sim.board.cells import AREAS
 from affray.sim.core.decisions import ACTION, DETAIL, EFFECT, REACTION, TARGET
 from affray.sim.core.units import Unit
+from affray.sim.forecast.nearest import MOST_HEEDED
 
 SITUATION: Final = Columns()
 _KINDS: Final = [ACTION, TARGET, REACTION, EFFECT, DETAIL]
@@ -95,7 +95,7 @@ def _describe_side(
 def _describe_unit(context: FeatureContext, row: vec[float]) -> None:
     unit = context.unit
     view = context.view
-    foes = context.turn.foes
+    foes = context.foes
     allies = context.position.allies
     row[_STAYING_POWER] = unit.staying_power()
     row[_PRICE] = view.own_price

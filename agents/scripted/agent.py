@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from affray.agents.evaluation.profile import profile_of
-from affray.agents.evaluation.routes import way_out
+from affray.agents.evaluation.encounter_profile import profile_of
+from affray.agents.scripted.retreat import way_out
 from affray.sim.abilities.expressions import EvalContext, Expression
 from affray.sim.core.decisions import ACTION, Agent, Decision
 from affray.sim.core.options import (

@@ -1,245 +1,240 @@
-"""Scoring moves, each with the attacks that could follow it."""
+"""Scoring moves for the sake of where they end: safety, a better shot, or an objective."""
 
 from __future__ import annotations
 
-from typing import Any, Final
+from math import ceil
+from typing import Final
 
-from librt.vecs import vec
-
-from affray.agents.evaluation.attacks import attack_sequence
-from affray.agents.evaluation.routes import distance_to_nearest, stride, way_out
-from affray.agents.evaluation.turn import Turn
+from affray.agents.evaluation.attacks import NO_ATTACKS
+from affray.agents.evaluation.places import Candidates
+from affray.agents.tactician.attacks import attacks_from, best_burst
+from affray.agents.tactician.position import PositionScore
+from affray.agents.tactician.reach import longest_pole
+from affray.agents.tactician.temper import wants_to_withdraw
+from affray.agents.tactician.trips import Trip, along
+from affray.agents.tactician.turn import Turn
 from affray.sim.board.bodies import HIGH
-from affray.sim.board.cells import AREAS, NO_DOOR
-from affray.sim.core.battle import Battle
-from affray.sim.core.options import ANYWHERE, NO_ROUTE, Action, Option
+from affray.sim.board.cells import AREAS, STEP
+from affray.sim.core.options import ATTACK, MOVE
 from affray.sim.core.units import Unit
-from affray.sim.kit.doors import is_at_a_door, look_through
+from affray.sim.kit.bodies import at_best_speed
 
-_WORTH_A_WALK: Final = 1.1  # times the attacks that it could make without one
-_LONGEST_POLE: Final = 3  # in cells; whoever reaches further is a shooter
-_STEPS_BACK: Final = 9
-_NOBODY: Final[list[Unit]] = []
-
-
-def score_approaches(turn: Turn) -> None:
-    unit = turn.unit
-    profile = turn.view.profile
-    for declared in turn.decision.declared:
-        if declared.action.tags & ANYWHERE and declared.detail != "advance":
-            return  # it has chosen its ground for this round
-    foes: list[Unit] | None = None
-    for action in profile.approaches:
-        leaves_an_attack = unit.action_points - action.cost >= profile.cheapest_attack
-        if not (turn.decision.is_usable(action) and (leaves_an_attack or not turn.is_in_reach())):
-            continue
-        if foes is None:
-            foes = turn.likeliest(_worth_pursuing(turn, action.cost > 0))
-        for foe in foes:
-            option = turn.decision.aim(action, foe)
-            is_settled = option is not None and _score_approach(turn, action, option, foe)
-            if is_settled and not turn.is_thorough:
-                break
+_WORTH_MOVING: Final = 0.03  # of a round's attacks: nobody shuffles about for less
+_WORTH_A_DASH: Final = 0.1
+_A_STEP: Final = 1e-4  # of a round's attacks, so that of two like places the nearer wins
 
 
-def _worth_pursuing(turn: Turn, costs_points: bool) -> list[Unit]:
-    if turn.best_target is None or not costs_points:
-        return turn.foes
-    least = turn.standing[turn.unit.action_points] * (0.0 if turn.is_thorough else _WORTH_A_WALK)
-    view = turn.view
-    appeal = 0.0 if turn.is_thorough else view.appeal(turn.best_target)
-    return [
-        foe
-        for foe in turn.foes
-        if foe is not turn.best_target
-        and view.appeal(foe) > appeal
-        and turn.prospect(turn.unit, foe) > least
-    ]
+def gain_of(turn: Turn, trip: Trip, is_closing: bool) -> float:
+    """What a trip gains over staying put, attacks aside. One that `is_closing` follows a route."""
+    position = turn.position()
+    gain = trip.worth + position.worth_to(trip.preview) - turn.here
+    headway = float(turn.gap - position.gap)
+    if is_closing:  # the route may know of a way round that the estimate does not
+        steps = trip.steps + (position.stride if trip.ends_at_a_door else 0.0)
+        headway = max(headway, steps if position.gap > 0 else min(steps, float(turn.gap)))
+    return gain + position.eagerness * headway
 
 
-def _score_approach(turn: Turn, action: Action[Any], option: Option, foe: Unit) -> bool:
-    """Score an approach, repeated as often as needed. Return whether the best option now moves."""
-    view = turn.view
-    preview = turn.unit.clone()
-    worth = 0.0
-    headway = 0
-    battle = turn.battle
+def score_route(
+    turn: Turn, route: list[int], points: int, reason: str, foe: Unit | None = None
+) -> Trip | None:
+    """Score each way of moving along a route, which leads to a foe if one is given."""
+    battle, view = turn.battle, turn.view
     board = battle.board
-    leg: Option | None = option
-    while leg is not None:
-        origin = preview.position
-        worth += _go(turn, preview, leg)
-        headway += _steps_gained(battle, leg)
-        if action.cost > 0:
-            can_go_on = action.cost <= preview.action_points - view.profile.cheapest_attack
-        elif board.has_doors and board.positions[preview.position].doors:
-            # A door cuts in two what would have been one move.
-            preview.movement -= battle.router.cost_along(battle, origin, leg.route)
-            can_go_on = action.is_available(battle, preview)
-        else:
-            can_go_on = False
-        leg = action.aim(battle, preview, foe) if can_go_on else None
-    attacks = attack_sequence(view, preview, foe, None)
-    if len(attacks) > 0:
-        worth += turn.position().gain(preview, headway if turn.best_target is None else 0)
-        turn.consider_with(option, worth, attacks)
-    elif turn.best_target is None:
-        turn.consider(option, worth + turn.position().gain(preview, headway))
-    battle.board = board
-    if len(attacks) == 0 and turn.best_target is None:
-        _score_stopping_short(turn, option.route)
-    return turn.best is not None and (turn.best.route is not NO_ROUTE or turn.best.door != NO_DOOR)
+    found: Trip | None = None
+    turn.position()  # what it compares with must be worked out while the doors are shut
+    for move in view.profile.moves:
+        is_usable = turn.decision.is_usable(move)
+        trip = along(view, turn.unit, move, route, points, reason) if is_usable else None
+        if trip is not None:
+            found = found or trip
+            attacks = attacks_from(turn, trip.preview, foe)
+            worth = gain_of(turn, trip, foe is not None)
+            if view.profile.bursts:
+                left = trip.preview.action_points
+                worth += max(0.0, best_burst(turn, trip.preview) - attacks.worth(left))
+            if trip.ends_at_a_door and reason == "objective":
+                worth += _worth_beyond(turn, trip, route)
+            if foe is None and reason != "objective":
+                worth -= _WORTH_MOVING * view.a_round
+            turn.consider_trip(trip, worth, attacks)
+        battle.board = board
+    return found
 
 
-def _steps_gained(battle: Battle, option: Option) -> int:
-    return len(option.route) if option.door == NO_DOOR else int(stride(battle))
+def _worth_beyond(turn: Turn, trip: Trip, route: list[int]) -> float:
+    """Opening a door is worth what the move beyond it would be."""
+    position = turn.position()
+    beyond = route[min(len(route), trip.steps + int(position.stride)) - 1]
+    return position.worth(beyond) - position.worth(trip.preview.position)
 
 
-def _go(turn: Turn, preview: Unit, option: Option) -> float:
-    """Take a preview along a move, and return the worth of what happens to it on the way.
-
-    Any door that the move opens stays open, so the caller must put `battle.board` back.
-    """
-    action = option.action
-    if option.door != NO_DOOR:
-        turn.position()  # what it compares with must be worked out while the door is shut
-        look_through(turn.battle, option)
-    way = action.forecast_way(turn.battle, preview, option)
-    action.apply_preview(turn.battle, preview, option)
-    preview.action_points -= option.cost
-    if option.route:
-        preview.position = option.route[-1]
-    view = turn.view
-    # A sure hit on the way out is no better than the one that it flees from.
-    dread = max(0.0, view.weights.caution - view.weights.guard) * view.own_price * way.risk
-    return view.value(option, way, True) - dread - (1.0 - way.chance) * view.a_round
-
-
-def _score_stopping_short(turn: Turn, route: list[int]) -> None:
-    preview = turn.unit.clone()
-    best = len(route)
-    most = 0.0
-    for steps in range(1, len(route) + 1):
-        preview.position = route[steps - 1]
-        gain = turn.position().gain(preview, steps)
-        if gain > most and turn.battle.router.seems_free(turn.battle, preview, preview.position):
-            best, most = steps, gain
-    if best < len(route):
-        _score_route(turn, route[:best], turn.unit.action_points, "hold_back", 1)
+def score_dash(turn: Turn, route: list[int], is_closing: bool) -> None:
+    """Score each action that lengthens the turn's move, by what the further steps gain."""
+    battle, view, unit = turn.battle, turn.view, turn.unit
+    board = battle.board
+    move = view.profile.moves[0]
+    for dash in view.profile.dashes:
+        if not (route and turn.decision.is_usable(dash) and move.is_available(battle, unit)):
+            continue
+        option = dash.options(battle, unit)[0]
+        runner = unit.clone()
+        dash.apply_preview(battle, runner, option)
+        runner.action_points -= option.cost
+        walk = along(view, unit, move, route, 0, "")
+        battle.board = board
+        run = along(view, runner, move, route, 0, "")
+        battle.board = board
+        if walk is None or run is None or run.steps <= walk.steps:
+            continue
+        gain = gain_of(turn, run, is_closing) - max(0.0, gain_of(turn, walk, is_closing))
+        gain += view.value(option, turn.decision.forecast(option))
+        # Whatever else it does with its action, it can still walk.
+        is_idle = turn.best is not None and turn.best.action.tags & (MOVE | ATTACK) == MOVE
+        if gain > _WORTH_A_DASH * view.a_round:
+            turn.consider(
+                option, gain + (turn.score if is_idle and turn.attacks is NO_ATTACKS else 0.0)
+            )
 
 
 def score_moves(turn: Turn) -> None:
-    """Score moves other than approaches, but only where they may matter: a survey is slow."""
-    battle = turn.battle
-    board = battle.board
-    unit = turn.unit
-    view = turn.view
+    """Score moves other than approaches. Those that can wait come after the attacks."""
+    battle, unit, view = turn.battle, turn.unit, turn.view
     moves = view.profile.moves
     if not (moves and turn.decision.is_usable(moves[0])):
         return
-    spare = _spare_points(turn)
-    is_shooter = unit.reach() > (0 if board.kind == AREAS else _LONGEST_POLE)
-    is_shy = view.wants_to_withdraw()
-    is_in_peril = battle.rules.attrition(battle, unit) > 0.0
-    looks_round = is_in_peril or (turn.is_thorough and turn.decision.is_secret)
-    can_rise = board.has_layers and _can_rise(battle, unit)
-    has_choice = looks_round or is_shooter or is_shy or can_rise
-    has_choice = has_choice or len(battle.encounter.objectives) > 0
     can_attack = turn.worth_of(unit.action_points) > 0.0
-    if (can_attack or spare < moves[0].cost) and not has_choice:
+    if can_attack and not (turn.is_thorough or _may_move_first(turn)):
         return
     position = turn.position()
     for goal in position.goals:
-        _score_way_to_goal(turn, goal.way)
-    if position.exposure > 0.0 and position.caution > 0.0:
-        route = way_out(
-            battle,
-            unit,
-            turn.foes,
-            _STEPS_BACK if is_shy or unit.movement > 0 else 2 * max(1, spare),
-        )
-        _score_route(turn, route, max(spare, moves[0].cost), "withdraw", 0)
-        if is_shy and unit.action_points > max(spare, moves[0].cost):
-            _score_route(turn, route, unit.action_points, "withdraw", 0)
-    if can_rise and position.exposure + position.aloft > 0.0:
-        above = board.at_altitude(unit.position, HIGH)
-        route = (
-            [] if board.ground(above).blocked else battle.router.to_position(battle, unit, above)
-        )
-        _score_route(turn, route, max(spare, moves[0].cost), "fly_high", 0)
-        if unit.action_points > max(spare, moves[0].cost):
-            _score_route(turn, route, unit.action_points, "fly_high", 0)
-    has_features = board.has_cover or board.has_heights or board.has_odd_light
-    if looks_round or (is_shooter and (has_features or position.exposure > 0.0)):
-        for move in moves:
-            for option in turn.decision.options_of(move):
-                _score_move(turn, option, 0)
-    if turn.best is None and turn.best_target is None and position.exposure == 0.0:
-        for foe in turn.likeliest(turn.foes):
-            cell = foe.position_known_to(unit.side)
-            route = battle.router.toward(battle, unit, cell, battle.rules.mechanics.adjacent)
-            if not is_shooter or unit.action_points >= view.profile.cheapest_attack > 0:
-                _score_route(turn, route, unit.action_points, "advance", 1)
+        way = goal.way if goal.origin == unit.position else goal.objective.way(battle, unit)
+        if goal.worth(battle, unit.position) < 0.0:
+            score_route(turn, way, unit.action_points, "objective")
+            score_dash(turn, way, False)
+    cells = _cells_left(turn, position)
+    if cells > 0 and (turn.is_thorough or _may_gain(turn, position, cells, can_attack)):
+        places = view.encounter_profile.places
+        _score_best_of(turn, places.candidates(unit.position, cells), cells)
+        if position.is_shy and view.profile.dashes and unit.action_points > 0:
+            farther = places.candidates(unit.position, 2 * cells)
+            best = _best_place(turn, farther, 2 * cells, unit.position)
+            score_dash(turn, battle.router.to_position(battle, unit, best), False)
+    if position.seeks_a_gate():
+        _score_best_of(turn, view.encounter_profile.places.gates(unit.position), cells)
 
 
-def _can_rise(battle: Battle, unit: Unit) -> bool:
-    board = battle.board
-    return board.body_at(unit.position).fly > 0 and board.altitude(unit.position) != HIGH
+def _may_move_first(turn: Turn) -> bool:
+    """Whether a unit that can attack has cause to think of moving before it does, or instead."""
+    battle, unit, view = turn.battle, turn.unit, turn.view
+    if battle.encounter.objectives or wants_to_withdraw(view):
+        return True
+    if battle.rules.attrition(battle, unit) > 0.0:
+        return True
+    if turn.best_target is None:  # it would close in, and a chokepoint may be better
+        return turn.position().seeks_a_gate() or turn.position().aloft > 0.0
+    is_in_melee = view.matchup(turn.best_target).fresh.strong_range <= longest_pole(battle.board)
+    if is_in_melee and not _is_outnumbered(turn):
+        return False
+    position = turn.position()
+    if not position.is_shooter:
+        return position.seeks_a_gate()
+    is_pressed = turn.nearest <= max(1, position.reach.pole) and position.caution > 0.0
+    return is_pressed or view.profile.move_cost > 0 or position.aloft > 0.0
 
 
-def _score_way_to_goal(turn: Turn, way: list[int]) -> None:
-    """Score a route to an objective. Opening a door is worth what the move beyond it would be."""
+def _is_outnumbered(turn: Turn) -> bool:
+    has_walls = turn.view.encounter_profile.places.has_walls
+    return has_walls and len(turn.foes) > turn.battle.fighting[turn.unit.side]
+
+
+def _cells_left(turn: Turn, position: PositionScore) -> int:
+    """How far the unit could still go in this turn."""
+    unit, profile, board = turn.unit, turn.view.profile, turn.battle.board
+    pace = position.reach.pace
+    if profile.move_cost > 0:  # a second way of moving is a faster one
+        return ceil(pace * (unit.action_points // profile.move_cost)) * len(profile.moves)
+    if board.kind == AREAS:
+        return ceil(pace)
+    return at_best_speed(board, unit.position, unit.movement) // STEP
+
+
+def _may_gain(turn: Turn, position: PositionScore, cells: int, can_attack: bool) -> bool:
+    """Whether some place within reach could be clearly better, since comparing them is slow."""
+    battle, unit, view = turn.battle, turn.unit, turn.view
+    least = _WORTH_MOVING * view.a_round
+    if position.is_shy or position.aloft > 0.0 or battle.rules.attrition(battle, unit) > 0.0:
+        return True
+    if turn.best is None and turn.gap > 0:  # no approach serves
+        return True
+    if position.is_shooter:
+        return position.caution * turn.exposure > 2.0 * least or (turn.gap > 0 and not can_attack)
+    return turn.best is None and position.most_relief(unit.position, cells) > 2.0 * least
+
+
+def _score_best_of(turn: Turn, candidates: Candidates, cells: int) -> None:
     battle, unit = turn.battle, turn.unit
-    if not is_at_a_door(battle, unit, way):
-        _score_route(turn, way, unit.action_points, "objective", 0)
-        return
-    option = turn.decision.follow(turn.view.profile.moves[0], way, unit.action_points)
-    if option is not None:
-        board = battle.board
-        preview = unit.clone()
-        worth = _go(turn, preview, option)
-        preview.position = way[min(len(way), int(stride(battle))) - 1]
-        turn.consider(option, worth + turn.position().gain(preview, 0))
-        battle.board = board
+    best = unit.position
+    for _ in range(3 if turn.is_thorough else 1):
+        best = _best_place(turn, candidates, cells, best)
+        if best == unit.position:
+            return
+        route = battle.router.to_position(battle, unit, best)
+        score_route(turn, route, unit.action_points, _reason_for(turn, best))
 
 
-def _spare_points(turn: Turn) -> int:
-    """The action points that the unit can spend without losing an attack."""
-    points = turn.unit.action_points
-    needed = points
-    while needed > 0 and turn.worth_of(needed - 1) >= turn.worth_of(points):
-        needed -= 1
-    return points - needed
+def _best_place(turn: Turn, candidates: Candidates, cells: int, passed_over: int) -> int:
+    """The candidate that seems best, or the unit's own position if none beats staying there."""
+    battle, unit, view, position = turn.battle, turn.unit, turn.view, turn.position()
+    profile, points = view.profile, unit.action_points
+    has_harm = battle.board.has_harm or len(battle.zones) > 0
+    attacks = float(points // profile.usual_attack) / float(
+        max(1, profile.points // profile.usual_attack)
+    )
+    position.worth(unit.position)
+    best = unit.position
+    most = turn.here + attacks * position.shot + _WORTH_MOVING * view.a_round
+    for index in range(len(candidates.positions)):
+        place, length = candidates.positions[index], candidates.lengths[index]
+        worth = position.worth(place) - _A_STEP * view.a_round * float(length)
+        worth += position.eagerness * float(turn.gap - position.gap)
+        if length <= cells and position.shot > 0.0 and attacks > 0.0:
+            moves = ceil(float(length) / position.reach.pace) if profile.move_cost > 0 else 0
+            left = max(0, points - moves * profile.move_cost) // profile.usual_attack
+            worth += (
+                position.shot * float(left) / float(max(1, profile.points // profile.usual_attack))
+            )
+        if (
+            worth < most
+            or place == passed_over
+            or not battle.router.seems_free(battle, unit, place)
+        ):
+            continue
+        if has_harm or battle.board.has_odd_light or battle.board.ground(place).terrain > 0:
+            preview = unit.clone()
+            preview.position = place
+            worth -= view.own_price * battle.rules.attrition(battle, preview)
+        is_luckier = worth == most and battle.tiebreak(unit.index, place) < battle.tiebreak(
+            unit.index, best
+        )
+        if worth > most or is_luckier:
+            best, most = place, worth
+    return best
 
 
-def _score_route(turn: Turn, route: list[int], points: int, reason: str, headway: int) -> None:
-    """Score each move along a route. `headway` is what each step gains towards a fight."""
-    for move in turn.view.profile.moves:
-        if route and turn.decision.is_usable(move):
-            option = turn.decision.follow(move, route, points)
-            if option is not None:
-                option.detail = reason if option.door == NO_DOOR else option.detail
-                _score_move(turn, option, headway * max(1, _steps_gained(turn.battle, option)))
-
-
-def _score_move(turn: Turn, option: Option, headway: int) -> None:
-    battle = turn.battle
+def _reason_for(turn: Turn, place: int) -> str:
+    """Why a unit would go to a place, for the log."""
+    battle, unit, position = turn.battle, turn.unit, turn.position()
     board = battle.board
-    preview = turn.unit.clone()
-    worth = _go(turn, preview, option)
-    if headway == 0:
-        reach = turn.unit.reach()
-        before = max(reach, distance_to_nearest(battle, turn.unit, turn.foes))
-        headway = min(0, before - max(reach, distance_to_nearest(battle, preview, turn.foes)))
-    worth += turn.position().gain(preview, headway)
-    target: Unit | None = None
-    most = 0.0
-    for foe in turn.foes if preview.action_points >= turn.view.profile.cheapest_attack else _NOBODY:
-        if turn.can_attack(preview, foe) and turn.prospect(preview, foe) > most:
-            target, most = foe, turn.prospect(preview, foe)
-    attacks = vec[float]() if target is None else attack_sequence(turn.view, preview, target, None)
-    battle.board = board
-    if len(attacks) > 0:
-        turn.consider_with(option, worth, attacks)
-    else:
-        turn.consider(option, worth)
+    position.worth(place)
+    if board.altitude(place) == HIGH and board.altitude(unit.position) != HIGH:
+        return "fly_high"
+    if position.seeks_a_gate() and turn.view.encounter_profile.places.chokepoint(place) is not None:
+        return "chokepoint"
+    if battle.rules.attrition(battle, unit) > 0.0 and position.nearest <= turn.nearest:
+        return "safety"
+    if board.ground(place).cover > board.ground(unit.position).cover:
+        return "cover"
+    if position.gap < turn.gap:
+        return "advance"
+    return "withdraw" if position.nearest > turn.nearest else "out_of_sight"

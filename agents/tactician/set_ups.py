@@ -4,149 +4,244 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from affray.agents.evaluation.attacks import attack_sequence
-from affray.agents.evaluation.profile import UNTRIED, SetUp
-from affray.agents.evaluation.turn import WORTH_DOING, Turn
+from librt.vecs import vec
+
+from affray.agents.evaluation.attacks import NO_ATTACKS, attack_sequence
+from affray.agents.evaluation.profile import UNTRIED, RatedAction
+from affray.agents.tactician.attacks import by_appeal
+from affray.agents.tactician.temper import impatience
+from affray.agents.tactician.turn import WORTH_DOING, Turn
+from affray.sim.board.cells import FULL_LIGHT, NO_COVER
 from affray.sim.core.options import (
     ATTACK,
     CONTROL,
     DEFEND,
     LEAVE,
     MOVE,
+    PREPARE,
     RECOVER,
     SUPPORT,
     Action,
     Option,
     full_forecast,
 )
-from affray.sim.core.units import NOBODY
+from affray.sim.core.units import NOBODY, Unit
 
-_NONE: Final[list[Action[Any]]] = []
 _BETTER_THAN_A_PROBE: Final = 1.25  # how much more a set-up may be worth in a real fight
 _BACK_IN_THE_FIGHT: Final = 0.1  # rounds of attacks; forecasts see only the next round
+_TRIFLING: Final = 0.03  # rounds of attacks
+_TRIFLING_IN_A_PROBE: Final = 0.08
 _ROUNDS_SUPPRESSION_PAYS: Final = 1.5
+_UNKNOWN: Final = 1e9
+_NO_USE: Final = -1e9
 
 
 def score_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
     """Score set-ups, best case first. Once one pays, the others get no benefit of the doubt."""
-    earlier = turn.decision.declared
-    declared = [option.action for option in earlier] if earlier else _NONE
-    # What lost to an attack at the start of this turn will seldom win later in it.
-    has_paid = len(declared) > 0 and declared[-1].tags & (ATTACK | CONTROL) != 0
-    stands_its_ground = turn.decision.is_secret and turn.best_target is not None
-    # Two who each guard against the other would do so until time ran out.
-    must_strike = turn.best is not None and turn.view.impatience() >= 1.0
-    for set_up in turn.view.profile.set_ups:
+    decision, view = turn.decision, turn.view
+    points = turn.unit.action_points
+    set_ups = view.profile.set_ups
+    if len(turn.bounds) == 0:
+        turn.bounds = vec[float]([_UNKNOWN] * len(set_ups))
+    has_paid = turn.last is not None and turn.last.action.tags & (ATTACK | CONTROL) != 0
+    stands_its_ground = decision.is_secret and turn.best_target is not None
+    best = turn.best
+    # A defence is better judged where the move ends.
+    moves_first = best is not None and best.action.tags & MOVE != 0 and best.cost == 0
+    moves_first = moves_first and turn.attacks is NO_ATTACKS
+    for place, set_up in enumerate(set_ups):
         action = set_up.action
-        if must_strike and action.tags & DEFEND and action.cost > 0:
+        if action.cost > points:
             continue
-        if action.cost > turn.unit.action_points or (action.tags & CONTROL and action in declared):
+        if action.tags & LEAVE:
+            _score_leaving(turn, action)
             continue
-        if set_up.best_case == UNTRIED:
-            is_worth_a_look = turn.is_thorough or not (stands_its_ground and action.tags == MOVE)
-        else:
-            is_worth_a_look = turn.is_thorough or _is_promising(
+        if not turn.is_thorough:
+            if turn.bounds[place] + turn.worth_of(points - action.cost) <= turn.score:
+                continue
+            if (stands_its_ground and action.tags == MOVE) or (
+                moves_first and action.tags & DEFEND
+            ):
+                continue
+            if set_up.best_case != UNTRIED and not _is_promising(
                 turn, set_up, is_in_a_fight, has_paid
-            )
-        if is_worth_a_look and turn.decision.is_usable(action):
-            score = turn.score
-            _score_set_up(turn, action)
-            has_paid = has_paid or turn.score > score
+            ):
+                continue
+        if not decision.is_usable(action) or _is_repeated(turn, action):
+            continue
+        # Two who each guard against the other would do so until time ran out.
+        if (
+            action.tags & DEFEND
+            and action.cost > 0
+            and best is not None
+            and impatience(view) >= 1.0
+        ):
+            continue
+        score = turn.score
+        worth = _score_set_up(turn, action)
+        if turn.score > score:
+            has_paid = True
+        else:
+            turn.bounds[place] = worth
 
 
-def _is_promising(turn: Turn, set_up: SetUp, is_in_a_fight: bool, has_paid: bool) -> bool:
+def _is_repeated(turn: Turn, action: Action[Any]) -> bool:
+    """Whether a hindrance was declared already this round."""
+    for declared in turn.decision.declared:
+        if declared.action is action and action.tags & CONTROL:
+            return True
+    return False
+
+
+def _score_leaving(turn: Turn, action: Action[Any]) -> None:
+    view = turn.view
+    if turn.unit.health() < view.weights.leave_below and turn.decision.is_usable(action):
+        turn.consider(action.options(turn.battle, turn.unit)[0], turn.score + view.own_price)
+
+
+def _is_promising(turn: Turn, set_up: RatedAction, is_in_a_fight: bool, has_paid: bool) -> bool:
     """Whether a set-up's best case in the probes could beat the best choice so far."""
-    unit = turn.unit
+    action = set_up.action
+    if set_up.best_case < _TRIFLING_IN_A_PROBE and action.tags != PREPARE:
+        return False
     if not (is_in_a_fight or has_paid):
         return set_up.best_case > 0.0 or turn.best is None
     hope = turn.view.weights.set_ups if has_paid else _BETTER_THAN_A_PROBE
     most = hope * set_up.best_case * turn.view.a_round
-    return most + turn.worth_of(unit.action_points - set_up.action.cost) > turn.score
+    return most + turn.worth_of(turn.unit.action_points - action.cost) > turn.score
 
 
-def _score_set_up(turn: Turn, action: Action[Any]) -> None:
+def _score_set_up(turn: Turn, action: Action[Any]) -> float:
+    """Return the most that any use of it is worth, or that it might be later in the turn."""
     view = turn.view
-    unit = turn.unit
-    if action.tags & LEAVE:
-        if unit.health() < view.weights.leave_below:
-            turn.consider(turn.decision.options_of(action)[0], turn.score + view.own_price)
-        return
+    most = _NO_USE
     for option in _ways_to_use(turn, action):
-        if option.route and action.tags & (SUPPORT | RECOVER):
-            _score_walk_to_help(turn, option)
+        left = turn.unit.action_points - option.cost
+        if option.route and action.tags & RECOVER:
+            _score_walk_to_recover(turn, option)
+            most = _UNKNOWN
             continue
-        left = unit.action_points - option.cost
         is_on_itself = option.target == NOBODY and not action.tags & (MOVE | ATTACK)
-        change = _change_in_attacks(turn, option) if is_on_itself else 0.0
-        if is_on_itself and view.profile.has_suppression:
-            change += _change_in_suppression(turn, option)
-        if is_on_itself and change <= 0.0 and _can_wait(turn, action, left):
+        worth = _worth_on_itself(turn, option) if is_on_itself else _worth_on_another(turn, option)
+        most = max(most, worth)
+        if worth == _UNKNOWN:
             continue
-        forecast = turn.decision.forecast(option)
-        worth = view.value(option, forecast, action.tags & ATTACK != 0) + forecast.chance * change
-        if action.tags & CONTROL and view.coming:
-            worth *= view.chance_to_be_first(option)
-        if action.tags & RECOVER:
-            worth += _BACK_IN_THE_FIGHT * view.a_round
-        if is_on_itself and worth > WORTH_DOING and _calls_for_recovery(turn, option):
-            worth -= _BACK_IN_THE_FIGHT * view.a_round
-        if worth > WORTH_DOING:
+        if worth > (WORTH_DOING if action.tags & (RECOVER | PREPARE) else _TRIFLING * view.a_round):
             stays = (action.tags & DEFEND or action.tags == SUPPORT) and option.cost > 0
-            worth += turn.standing[left] if stays else turn.worth_of(left)
-        turn.consider(option, worth)
+            turn.consider(
+                option, worth + (turn.standing.worth(left) if stays else turn.worth_of(left))
+            )
+        elif worth != _NO_USE:
+            turn.consider(option, min(0.0, worth))
+    return most
 
 
-def _score_walk_to_help(turn: Turn, option: Option) -> None:
-    """Score a walk to a fallen ally or a dropped weapon by what the unit can then do there."""
+def _worth_on_another(turn: Turn, option: Option) -> float:
+    view, tags = turn.view, option.action.tags
+    worth = view.value(option, turn.decision.forecast(option), tags & ATTACK != 0)
+    if tags & CONTROL and view.coming:
+        worth *= view.chance_to_be_first(option)
+    return worth + (_BACK_IN_THE_FIGHT * view.a_round if tags & RECOVER else 0.0)
+
+
+def _worth_on_itself(turn: Turn, option: Option) -> float:
+    battle, unit, view, action = turn.battle, turn.unit, turn.view, option.action
+    preview = unit.clone()
+    preview.action_points -= option.cost
+    action.apply_preview(battle, preview, option)
+    if _undoes_an_action(turn, preview) or _hides_in_plain_sight(turn, preview):
+        return _NO_USE
+    change = _change_in_attacks(turn, preview)
+    if view.profile.has_suppression:
+        change += _change_in_suppression(turn, preview)
+    if change <= 0.0 and _can_wait(turn, action, preview.action_points):
+        return _UNKNOWN
+    forecast = turn.decision.forecast(option)
+    worth = view.value(option, forecast) + forecast.chance * change
+    if preview.reaction_points < unit.reaction_points:
+        worth -= view.a_reaction()
+    if action.tags & RECOVER:
+        worth += _BACK_IN_THE_FIGHT * view.a_round
+    if worth > WORTH_DOING:
+        worth -= _cost_of_recovery(turn, preview)
+    return worth
+
+
+def _undoes_an_action(turn: Turn, preview: Unit) -> bool:
+    """Whether the unit would be as it was before some earlier set-up, with no attack between."""
+    if not turn.states:
+        return False
+    key, unit = preview.state_key(), turn.unit
+    if key == unit.state_key() and preview.traits is unit.traits:
+        return False
+    return any(key == earlier and preview.traits is traits for earlier, traits in turn.states)
+
+
+def _hides_in_plain_sight(turn: Turn, preview: Unit) -> bool:
+    """Some books allow a try at it, but no table would."""
+    board = turn.battle.board
+    if not preview.is_hidden() or turn.unit.is_hidden():
+        return False
+    ground = board.ground(preview.position)
+    return ground.light >= FULL_LIGHT and any(
+        foe.is_fighting()
+        and not foe.is_hidden()
+        and board.sees(foe.position, preview.position)
+        and max(ground.cover, board.cover_from(foe.position, preview.position)) == NO_COVER
+        for foe in turn.foes
+    )
+
+
+def _score_walk_to_recover(turn: Turn, option: Option) -> None:
+    """Score a walk to a dropped weapon by what the unit can then do there."""
     battle, view = turn.battle, turn.view
-    purpose = option.action.tags & (SUPPORT | RECOVER)
-    bonus = _BACK_IN_THE_FIGHT * view.a_round if purpose == RECOVER else 0.0
     preview = turn.unit.clone()
     preview.position = option.route[-1]
     preview.action_points -= option.cost
     worths: list[float] = []
     for set_up in view.profile.set_ups:
         action = set_up.action
-        is_apt = action.tags & purpose and not action.tags & MOVE
+        is_apt = action.tags & RECOVER and not action.tags & MOVE
         if is_apt and action.cost <= preview.action_points and action.is_available(battle, preview):
             for use in action.options(battle, preview):
-                if use.target == option.target:
-                    worths.append(view.value(use, full_forecast(battle, preview, use)) + bonus)
+                worths.append(view.value(use, full_forecast(battle, preview, use)))
     # A weapon is worth a walk of several turns.
-    worth = max(worths) if worths else bonus
+    worth = max(worths or [0.0]) + _BACK_IN_THE_FIGHT * view.a_round
     if worth > WORTH_DOING:
         turn.consider(option, worth + view.value(option, turn.decision.forecast(option)))
 
 
-def _calls_for_recovery(turn: Turn, option: Option) -> bool:
-    """Whether an option needs undoing, as lying down does. Unpenalised, units bob up and down."""
-    preview = turn.unit.clone()
-    option.action.apply_preview(turn.battle, preview, option)
-    for set_up in turn.view.profile.set_ups:
+def _cost_of_recovery(turn: Turn, preview: Unit) -> float:
+    """What it will cost to undo a change, as standing does lying down."""
+    battle, view = turn.battle, turn.view
+    for set_up in view.profile.set_ups:
         action = set_up.action
-        if action.tags & RECOVER and action.is_available(turn.battle, preview):
-            return not action.is_available(turn.battle, turn.unit)
-    return False
+        is_needed = action.tags & RECOVER and action.is_available(battle, preview)
+        if is_needed and not action.is_available(battle, turn.unit):
+            share = float(action.cost) / float(view.profile.points) if action.cost > 0 else 0.5
+            return (_BACK_IN_THE_FIGHT + share) * view.a_round
+    return 0.0
 
 
 def _can_wait(turn: Turn, action: Action[Any], left: int) -> bool:
     """Whether an action can wait for the attacks, which might undo it, as they do hiding."""
     is_free = action.cost == 0 and not action.tags & DEFEND  # the turn may end with the attacks
     is_urgent = is_free or turn.decision.is_secret or action.tags & RECOVER
-    return turn.standing[left] > 0.0 and not is_urgent
+    return turn.standing.worth(left) > 0.0 and not is_urgent
 
 
 def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:
     """An action's options. A hindrance is tried only on the dearest foe and the most dangerous."""
-    options = turn.decision.options_of(action)
+    battle, unit, view = turn.battle, turn.unit, turn.view
+    options = action.options(battle, unit)
     if len(options) < 2 or not action.tags & CONTROL or options[0].target == NOBODY:
         return options
     dearest = fiercest = options[0]
     most = worst = 0.0
     for option in options:
-        foe = turn.battle.units[option.target]
-        price = turn.view.price(foe)
-        threat = turn.view.encounter_profile.of(foe).offence * (1.0 + WORTH_DOING * price)
+        foe = battle.units[option.target]
+        price = view.price(foe)
+        threat = view.encounter_profile.of(foe).offence * (1.0 + WORTH_DOING * price)
         if price > most:
             dearest, most = option, price
         if threat > worst:
@@ -154,13 +249,15 @@ def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:
     return [dearest] if dearest is fiercest else [dearest, fiercest]
 
 
-def _change_in_suppression(turn: Turn, option: Option) -> float:
+def _likeliest(turn: Turn) -> list[Unit]:
+    return by_appeal(turn) if turn.best_target is None else [turn.best_target]
+
+
+def _change_in_suppression(turn: Turn, preview: Unit) -> float:
     """What it is worth to take up a torch against a troll, or to put it away."""
     battle, unit = turn.battle, turn.unit
-    preview = unit.clone()
-    option.action.apply_preview(battle, preview, option)
     change = 0.0
-    for foe in turn.likeliest(turn.foes)[:1] if turn.best_target is None else [turn.best_target]:
+    for foe in _likeliest(turn)[:1]:
         for suppression in battle.template_of(foe).suppressions:
             attacks = [
                 each for each in turn.view.profile.attacks if each.inflicts(suppression.damage_type)
@@ -173,15 +270,17 @@ def _change_in_suppression(turn: Turn, option: Option) -> float:
     return _ROUNDS_SUPPRESSION_PAYS * change
 
 
-def _change_in_attacks(turn: Turn, option: Option) -> float:
+def _change_in_attacks(turn: Turn, preview: Unit) -> float:
     """What a change to the unit itself does for the rest of this turn."""
-    preview = turn.unit.clone()
-    preview.action_points -= option.cost
-    if preview.action_points < turn.view.profile.cheapest_attack:
+    unit, points = turn.unit, preview.action_points
+    if points < turn.view.profile.cheapest_attack:
         return 0.0
-    option.action.apply_preview(turn.battle, preview, option)
+    is_the_same = preview.is_like(unit) and preview.traits is unit.traits
+    if is_the_same and preview.state_key() == unit.state_key() and not preview.is_hidden():
+        return 0.0
     most = 0.0
-    for foe in turn.likeliest(turn.foes) if turn.best_target is None else [turn.best_target]:
-        attacks = attack_sequence(turn.view, preview, foe, None)
-        most = max(most, attacks[preview.action_points] if len(attacks) > 0 else 0.0)
-    return most - turn.standing[preview.action_points]
+    for foe in _likeliest(turn):
+        most = attack_sequence(turn.view, preview, foe, False).worth(points)
+        if most > 0.0:
+            break
+    return most - turn.standing.worth(points)

@@ -10,7 +10,8 @@ from affray.rules.heroes3d6.forecast import action_points, attrition, pair_key, 
 from affray.rules.heroes3d6.hooks import REACTION_POINTS, ROUND_ENDS, ROUND_STARTS
 from affray.rules.heroes3d6.panic import find_leader
 from affray.rules.heroes3d6.resolution import lie_in_wait, resolve, settle_all_wounds
-from affray.rules.heroes3d6.unit import NOBODY_YET, STILL, HeroesUnit, unit_at, units_of
+from affray.rules.heroes3d6.travel import most_steps
+from affray.rules.heroes3d6.unit import NOBODY_YET, STILL, WALK, HeroesUnit, unit_at, units_of
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import Stat, signal
@@ -56,6 +57,9 @@ class Heroes3D6(CachingRules):
 
     def settle(self, battle: Battle) -> None:
         settle_all_wounds(battle)
+
+    def pace(self, battle: Battle, unit: Unit) -> float:
+        return float(most_steps(battle, cast(HeroesUnit, unit), WALK))
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(HeroesUnit, attacker), cast(HeroesUnit, target))

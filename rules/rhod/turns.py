@@ -11,7 +11,9 @@ from affray.rules.rhod.engaged import release_those_out_of_reach
 from affray.rules.rhod.forecast import threat
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTRITION, ATTRITION_SCALE
 from affray.rules.rhod.morale import flee
+from affray.rules.rhod.travel import BETWEEN_AREAS, pace_of
 from affray.rules.rhod.unit import DEXTERITY, RhodUnit, unit_at, units_of
+from affray.sim.board.cells import AREAS, STEP
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import TURN_STARTS, signal
@@ -19,6 +21,7 @@ from affray.sim.core.options import MOVE
 from affray.sim.core.units import ABSENT, FLEEING, Unit
 from affray.sim.dice.streams import ORDER
 from affray.sim.forecast.caching_rules import CachingRules
+from affray.sim.kit.bodies import at_best_speed
 from affray.sim.kit.itemising import (
     credit,
 )
@@ -55,6 +58,11 @@ class RollHighOrDie(CachingRules):
             repeat_next_round(battle, entry)
         if unit.is_active():
             take_turn(battle, unit)
+
+    def pace(self, battle: Battle, unit: Unit) -> float:
+        board = battle.board
+        pace = at_best_speed(board, unit.position, pace_of(battle, cast(RhodUnit, unit)))
+        return float(pace) / (BETWEEN_AREAS if board.kind == AREAS else STEP)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(RhodUnit, attacker), cast(RhodUnit, target))

@@ -18,7 +18,7 @@ from affray.sim.core.restrictions import FEARLESS, NO_ACTIONS
 from affray.sim.core.units import ABSENT, FLEEING, NOBODY, Unit
 from affray.sim.dice.streams import MORALE, ORDER
 from affray.sim.forecast.caching_rules import CachingRules
-from affray.sim.kit.moves import A_MOVE, run_if_fleeing
+from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, pace_by_moves, run_if_fleeing
 from affray.sim.kit.turns import begin_turn, end_turn, next_action, repeat_next_round
 
 GROUP_TURN: Final = LAST_BREATH + 1
@@ -50,6 +50,9 @@ class Shroud(CachingRules):
         self, battle: Battle, unit: Unit, route: list[int], forecast: Forecast
     ) -> None:
         forecast_opportunities(battle, cast(ShroudUnit, unit), route, forecast)
+
+    def pace(self, battle: Battle, unit: Unit) -> float:
+        return pace_by_moves(battle, unit, CELLS_A_MOVE)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(ShroudUnit, attacker), cast(ShroudUnit, target))

@@ -13,13 +13,14 @@ from affray.rules.terra.morale import roll_reaction, settle_morale
 from affray.rules.terra.rolls import FAILURE, save
 from affray.rules.terra.unit import INSIGHT, TerraUnit, units_of
 from affray.sim.board.board import Board
+from affray.sim.board.cells import STEP
 from affray.sim.core.agenda import FIRST_OF_RULES, Entry
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.units import DEAD, NOBODY, Unit
 from affray.sim.dice.streams import ORDER
 from affray.sim.forecast.caching_rules import CachingRules
-from affray.sim.kit.moves import A_MOVE, router_by_moves, run_if_fleeing
+from affray.sim.kit.moves import A_MOVE, pace_by_moves, router_by_moves, run_if_fleeing
 from affray.sim.kit.turns import end_turn, next_action, repeat_next_round
 
 PHASE: Final = FIRST_OF_RULES
@@ -73,6 +74,9 @@ class Terra(CachingRules):
         for unit in battle.units:
             if unit.has(LAST_SCENE):
                 battle.set_status(unit, DEAD, "sayonara")
+
+    def pace(self, battle: Battle, unit: Unit) -> float:
+        return pace_by_moves(battle, unit, MOVEMENT.of(battle, unit, A_MOVE) // STEP)
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(TerraUnit, attacker), cast(TerraUnit, target))

@@ -6,7 +6,7 @@ from typing import Final, cast, final
 
 from affray.rules.winterdawn.actions.movement import STAND_UP, movement_of, riding_cost
 from affray.rules.winterdawn.actions.virtues import reckon_virtue
-from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING
+from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, slowness_of
 from affray.rules.winterdawn.forecast import pair_key, threat
 from affray.rules.winterdawn.holds import UNCONSCIOUS
 from affray.rules.winterdawn.initiative import roll_initiative
@@ -16,7 +16,14 @@ from affray.rules.winterdawn.opportunity import forecast_opportunities
 from affray.rules.winterdawn.pools import free_test
 from affray.rules.winterdawn.positions import turn_to
 from affray.rules.winterdawn.spirit import break_the_spent, surge
-from affray.rules.winterdawn.unit import NO_LIMIT, WinterDawnUnit, unit_at, units_of
+from affray.rules.winterdawn.unit import (
+    METRE,
+    METRES_BETWEEN_AREAS,
+    NO_LIMIT,
+    WinterDawnUnit,
+    unit_at,
+    units_of,
+)
 from affray.sim.board.cells import AREAS
 from affray.sim.core.agenda import Entry
 from affray.sim.core.battle import Battle
@@ -27,9 +34,10 @@ from affray.sim.core.router import Router
 from affray.sim.core.units import DOWN, FLEEING, Unit
 from affray.sim.forecast.caching_rules import CachingRules
 from affray.sim.forecast.destination_cache import DestinationCache
+from affray.sim.forecast.nearest import Nearest
+from affray.sim.kit.bodies import at_best_speed
 from affray.sim.kit.facing import FRONT, arc, facing_towards
 from affray.sim.kit.moves import run_if_fleeing
-from affray.sim.kit.nearest import Nearest
 from affray.sim.kit.turns import begin_turn, end_turn, next_action, schedule_turn
 
 TURN: Final = BLEEDING_OUT + 1
@@ -114,6 +122,12 @@ class WinterDawn(CachingRules):
     ) -> None:
         forecast_balking(battle, cast(WinterDawnUnit, unit), route, forecast)
         forecast_opportunities(battle, cast(WinterDawnUnit, unit), route, forecast)
+
+    def pace(self, battle: Battle, unit: Unit) -> float:
+        mover = cast(WinterDawnUnit, unit)
+        movement = at_best_speed(battle.board, unit.position, movement_of(battle, mover))
+        metres = float(movement) / (METRE * slowness_of(battle, mover))
+        return metres / METRES_BETWEEN_AREAS if battle.board.kind == AREAS else metres
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(WinterDawnUnit, attacker), cast(WinterDawnUnit, target))

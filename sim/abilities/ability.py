@@ -321,11 +321,9 @@ class Ability(Targeting):
             score_finish(context.battle, owner.side, unit, forecast)
             return
         forecast.risk += part.risk + (part.harm if unit.index == owner.index else 0.0)
-        forecast.dealt += self.repeats * (
-            part.dealt + (0.0 if unit.side == owner.side else part.harm)
-        )
-        is_an_ally = unit.side == owner.side and unit.index != owner.index
-        forecast.taken += self.repeats * (part.taken + (part.harm if is_an_ally else 0.0))
+        forecast.add_side_effects(part, self.repeats)
+        if unit.index != owner.index and part.harm != 0.0:
+            forecast.add_loss_of(unit, owner.side, self.repeats * part.harm, part.finish)
 
 
 def _forecast_own(context: EvalContext, effects: list[Effect], forecast: Forecast) -> None:
@@ -336,8 +334,7 @@ def _forecast_own(context: EvalContext, effects: list[Effect], forecast: Forecas
             part = Forecast()
             forecast_all(context, [effect], context.own, part)
             forecast.risk += part.harm
-            forecast.dealt += part.dealt
-            forecast.taken += part.taken
+            forecast.add_side_effects(part, 1.0)
 
 
 def _apply(context: EvalContext, effects: list[Effect], unit: Unit) -> None:

@@ -34,6 +34,9 @@ class AbilityAction(Action[Unit]):
     def inflicts(self, damage_type: str) -> bool:
         return damage_type in self.damage_types
 
+    def aiming_range(self) -> int:
+        return self.ability.aiming_range() if self.is_aimed else self.ability.burst
+
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
         return self.ability.is_charged(unit)
 

@@ -71,10 +71,7 @@ def expected_rounds(rounds: int, stays: float = 1.0) -> float:
 
 
 def gain(forecast: Forecast, owner: Unit, target: Unit, staying_power: float) -> None:
-    if target.side == owner.side:
-        forecast.taken -= staying_power
-    else:
-        forecast.dealt -= staying_power
+    forecast.add_loss_of(target, owner.side, -staying_power)
 
 
 def add_loss(forecast: Forecast, target: Unit, harm: float, finish: float) -> None:

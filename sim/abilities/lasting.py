@@ -113,11 +113,20 @@ class ApplyEffect(Effect):
         if self.definition.flags & DEFEATED != 0:
             add_loss(forecast, target, target.staying_power(), 1.0)
             return
+        target = self._as_it_will_be(context.battle, target)
         super().forecast(context, target, forecast)
         if not target.has(self.definition):
             score_holding(
                 context, target, self.definition, self.rounds_felt(context, target), forecast
             )
+
+    def _as_it_will_be(self, battle: Battle, target: Unit) -> Unit:
+        """The target without instances that end at this very moment, which are worth renewing."""
+        for effect in target.effects:
+            if effect.definition is self.definition and battle.is_about_to_end(effect):
+                target = target.clone()
+                target.set_effects(with_change(target.effects, effect, 0, None), self.definition)
+        return target
 
 
 def score_holding(

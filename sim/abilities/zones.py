@@ -134,12 +134,8 @@ class WrittenZone(ZoneDef):
             part = Forecast()
             forecast_all(EvalContext(battle, owner, unit), effects, unit, part)
             harm = chance * min(unit.staying_power(), strikes * part.harm)
-            forecast.dealt += chance * strikes * part.dealt + (
-                0.0 if unit.side == owner.side else harm
-            )
-            forecast.taken += chance * strikes * part.taken + (
-                harm if unit.side == owner.side else 0.0
-            )
+            forecast.add_side_effects(part, chance * strikes)
+            forecast.add_loss_of(unit, owner.side, harm)
 
 
 def _score_lost_attacks(owner: Unit, unit: Unit, lost: float, forecast: Forecast) -> None:

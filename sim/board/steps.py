@@ -57,7 +57,8 @@ class Steps:
                 self.cheapest[body.number] = 0
             elif body.phase > 0 and body.walk > 0:  # as walking through a door, once it is open
                 self.cheapest[body.number] = min(self.cheapest[body.number], self.scale)
-        self.unpatched_costs = self.costs[:] if can_change else self.costs
+        has_phasing = any(body.phase > 0 for body in bodies)
+        self.unpatched_costs = self.costs[:] if can_change or has_phasing else self.costs
         # A search pays one of these two. In the first, a shut door or harm is a detour; in the
         # second, a shut door is a wall.
         self.has_detours = board.has_doors or board.has_harm or can_change or self.scale > 1

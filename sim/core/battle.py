@@ -106,6 +106,7 @@ class Battle:
         self.depth = 0
         self.chain_is_cut = False
         self.forecast_depth = 0  # of abilities that forecast each other
+        self.turn_plan: object = None  # an agent's own, until the agenda's next entry
         self.history: History | None = None
         self.fork_script: ForkScript | None = None
         self.traces: list[DecisionTrace] | None = None  # kept only to explain a battle
@@ -157,6 +158,7 @@ class Battle:
             self.wear_off(self.units[entry.unit], entry.amount)
         else:
             self.rules.play(self, entry)
+        self.turn_plan = None
         drop_fliers(self)
         if (
             self.end == ONGOING
@@ -544,6 +546,15 @@ class Battle:
         effect.expiry = Expiry(round)
         self.lay(unit, effect)
         self.agenda.schedule(Entry(round, self.tick, EXPIRY, unit.index, effect.serial))
+
+    def is_about_to_end(self, effect: ActiveEffect) -> bool:
+        """Whether an effect wears off before anyone else has a turn."""
+        for entry in reversed(self.agenda.entries):
+            if entry.kind != EXPIRY:
+                return False
+            if entry.unit != NOBODY and entry.amount == effect.serial:
+                return True
+        return False
 
     def lay(self, unit: Unit, effect: ActiveEffect, is_logged: bool = True) -> None:
         """Give a new effect its serial, and put it on a unit."""

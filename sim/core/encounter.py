@@ -68,6 +68,13 @@ class Rules:
     ) -> None:
         """Add to a forecast what `moves.walk` would provoke."""
 
+    def pace(self, battle: Battle, unit: Unit) -> float:
+        """The cells or areas of open ground in one of a unit's moves, at its best speed.
+
+        Where moving costs action points, a move is what one of them buys.
+        """
+        raise NotImplementedError
+
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         """The staying power that one round of closing in and basic attacks should remove.
 
@@ -77,6 +84,9 @@ class Rules:
 
     def cached_threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         raise NotImplementedError
+
+    def freeze_preview(self, preview: Unit | None) -> None:
+        """Promise that a clone will not change until the next call, which speeds up threats."""
 
     def score_own_change(
         self, battle: Battle, unit: Unit, preview: Unit, forecast: Forecast

@@ -49,6 +49,16 @@ class Objective:
                 )
         return 0 if nearest == UNREACHABLE else nearest
 
+    def draws(self, unit: Unit) -> bool:
+        """Whether a unit has cause to go to the objective's place or units."""
+        if self.kind == "hold":
+            return True
+        if self.side != unit.side:
+            return False
+        if self.kind == "protect":
+            return unit.index not in self.units
+        return self.kind == "reach" and unit.index in self.units
+
     def way(self, battle: Battle, unit: Unit) -> list[int]:
         """A route to the objective's nearest free cell, or to the side of its nearest unit."""
         router = battle.router

@@ -60,6 +60,18 @@ E = TypeVar("E", bound=Event[Any])
 
 
 @final
+@mypyc_attr(acyclic=True)
+class Loss:
+    """The part of a forecast's `dealt` or `taken` that one unit loses. A gain is below 0."""
+
+    def __init__(self, unit: int, is_ally: bool, harm: float, finish: float) -> None:
+        self.unit = unit
+        self.is_ally = is_ally  # so that it is part of `taken`
+        self.harm = harm
+        self.finish = finish
+
+
+@final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Forecast:
     """What an option is expected to do, in shares of a unit's full staying power.
@@ -74,6 +86,7 @@ class Forecast:
         self.risk = 0.0  # lost by the unit itself in doing it
         self.dealt = 0.0  # the change in harm that its side deals over the next round
         self.taken = 0.0  # the change in harm that its side takes over the next round
+        self.losses: list[Loss] | None = None  # of bystanders and the healed, for pricing each
 
     def worth(self) -> float:
         return self.harm - self.risk + self.dealt - self.taken
@@ -83,8 +96,33 @@ class Forecast:
         self.harm += weight * other.harm
         self.finish += weight * other.finish
         self.risk += weight * other.risk
+        self.add_side_effects(other, weight)
+
+    def add_side_effects(self, other: Forecast, weight: float) -> None:
+        """Add another forecast's `dealt` and `taken`."""
         self.dealt += weight * other.dealt
         self.taken += weight * other.taken
+        if other.losses is not None:
+            for loss in other.losses:
+                self._note(Loss(loss.unit, loss.is_ally, weight * loss.harm, weight * loss.finish))
+
+    def add_loss_of(self, unit: Unit, side: int, harm: float, finish: float = 0.0) -> None:
+        """Add to the forecast of `side` what a unit loses, other than as the target's `harm`."""
+        if unit.side == side:
+            self.taken += harm
+        else:
+            self.dealt += harm
+        self._note(Loss(unit.index, unit.side == side, harm, finish))
+
+    def _note(self, loss: Loss) -> None:
+        if self.losses is None:
+            self.losses = []
+        for earlier in self.losses:
+            if earlier.unit == loss.unit and earlier.is_ally == loss.is_ally:
+                earlier.harm += loss.harm
+                earlier.finish += loss.finish
+                return
+        self.losses.append(loss)
 
     def after(self, hurdle: Forecast) -> Forecast:
         """The forecast of both, where this happens only if the hurdle is cleared."""
@@ -192,6 +230,11 @@ class Action(Generic[U]):
     def weapon_used(self) -> WeaponBase | None:
         """The weapon with which the action attacks, if any."""
         return None
+
+    def aiming_range(self) -> int:
+        """How near its user must be to a unit to affect it, in cells or areas; -1 if unknown."""
+        weapon = self.weapon_used()
+        return -1 if weapon is None else weapon.reach
 
     def is_allowed(self, unit: Unit) -> bool:
         """Whether the unit has no effect that prevents this kind of action."""

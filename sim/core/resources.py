@@ -62,6 +62,7 @@ class Stock:
         self.declared = declared
         self.amounts = amounts  # by slot
         self.own_counts = own_counts  # what users' rules keep, apart from all that is declared
+        self._threat_key: object = None
 
     def amount(self, resource: Resource) -> int:
         return self.amounts[resource.slot] if resource.slot < len(self.amounts) else 0
@@ -97,8 +98,10 @@ class Stock:
         return size
 
     def threat_key(self) -> object:
-        amounts = tuple([self.amount(each) for each in self.declared if each.bears_on_threat])
-        return (amounts, frozenset(self.own_counts.items())) if self.own_counts else amounts
+        if self._threat_key is None:
+            amounts = [self.amount(each) for each in self.declared if each.bears_on_threat]
+            self._threat_key = repr((amounts, sorted(self.own_counts.items())))  # hashed only once
+        return self._threat_key
 
     def after_rest(self, earlier: Stock, rest: int) -> Stock:
         """A fresh stock, less what its `earlier` self had spent and the rest does not refresh."""

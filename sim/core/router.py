@@ -21,6 +21,7 @@ from affray.sim.board.cells import AREAS, NO_DOOR, STEP, UNREACHABLE
 from affray.sim.board.frontier import CELL_BITS, Frontier
 from affray.sim.board.guides import NO_WAY, Guide, Guides
 from affray.sim.board.steps import BARRED, StepCost, Steps
+from affray.sim.board.walks import Walks
 from affray.sim.core.units import Unit
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ class Router:
         self.shared = shared
         steps = self._steps = Steps(board, step_cost, door_detour, area_cost, is_by_moves)
         self.scale: i64 = steps.scale  # the parts of a half cell in which `cost` counts
+        self.walks = Walks(board, steps, area_cost)
         self._first = steps.first
         self._onward = steps.onward
         self._costs = steps.costs

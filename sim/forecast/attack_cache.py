@@ -34,7 +34,7 @@ class AttackForecastCache:
         if len(self._keys) == 0:
             self._keys = vec[i64]([0] * (3 * _PLACES))
             self.figures = vec[float]([0.0] * (FIGURES * _PLACES))
-        unit_keys = self._threats.unit_keys(attacker, target)
+        unit_keys = self._threats.unit_keys(battle, attacker, target)
         place = (hash_key(unit_keys, situation) + manner % 65_521 * 7_919) & (_PLACES - 1)
         keys = self._keys
         first = 3 * place

@@ -20,12 +20,15 @@ from affray.sim.forecast.threats import ThreatCache
 class CachingRules(Rules):
     def __init__(self, board: Board, router: Router, mechanics: Mechanics[Any]) -> None:
         super().__init__(board, router, mechanics)
-        self.threats = ThreatCache()
+        self.threats = ThreatCache(board)
         self.attack_forecasts = AttackForecastCache(self.threats)
         self.destinations = DestinationCache()
 
     def cached_threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return self.threats.between(battle, attacker, target)
+
+    def freeze_preview(self, preview: Unit | None) -> None:
+        self.threats.freeze_preview(preview)
 
     def score_own_change(
         self, battle: Battle, unit: Unit, preview: Unit, forecast: Forecast

@@ -10,16 +10,14 @@ from affray.sim.core.effects import EffectDef
 from affray.sim.core.flight import landing, levels_to_fall, must_fall
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
+from affray.sim.forecast.nearest import MOST_HEEDED, nearest_units
 
 _LONG_SHOT: Final = 0.02  # a lesser chance of a fall is not worth the time to weigh
 
 
 def score_bystander(side: int, bystander: Unit, hit: Forecast, forecast: Forecast) -> None:
     """Add to a forecast the harm to a unit other than its target."""
-    if bystander.side == side:
-        forecast.taken += hit.harm
-    else:
-        forecast.dealt += hit.harm
+    forecast.add_loss_of(bystander, side, hit.harm, hit.finish)
 
 
 def score_change(
@@ -30,8 +28,14 @@ def score_change(
         score_fall(battle, side, after, chance, forecast)
         after = after.clone()
         after.position = landing(battle, after)
-    dealing = _harm_dealt(battle, side, after) - _harm_dealt(battle, side, before)
-    taking = _harm_taken(battle, side, after) - _harm_taken(battle, side, before)
+    foes = _foes_of(battle, side, before)
+    dealing = -_harm_dealt(battle, before, foes)
+    taking = -_harm_taken(battle, side, before, foes)
+    foes = foes if after.side == before.side else _foes_of(battle, side, after)
+    battle.rules.freeze_preview(after)
+    dealing += _harm_dealt(battle, after, foes)
+    taking += _harm_taken(battle, side, after, foes)
+    battle.rules.freeze_preview(None)
     if before.side == side:
         forecast.dealt += chance * dealing
         forecast.taken += chance * taking
@@ -52,11 +56,12 @@ def score_fall(battle: Battle, side: int, flier: Unit, chance: float, forecast: 
 def score_board(battle: Battle, unit: Unit, board: Board, forecast: Forecast) -> None:
     """Add to a forecast the worth to a unit of a change to the board."""
     present = battle.board
-    dealt = _harm_dealt(battle, unit.side, unit)
-    taken = _harm_taken(battle, unit.side, unit)
+    foes = _foes_of(battle, unit.side, unit)
+    dealt = _harm_dealt(battle, unit, foes)
+    taken = _harm_taken(battle, unit.side, unit, foes)
     battle.board = board
-    forecast.dealt += _harm_dealt(battle, unit.side, unit) - dealt
-    forecast.taken += _harm_taken(battle, unit.side, unit) - taken
+    forecast.dealt += _harm_dealt(battle, unit, foes) - dealt
+    forecast.taken += _harm_taken(battle, unit.side, unit, foes) - taken
     battle.board = present
 
 
@@ -72,29 +77,43 @@ def score_condition(
 def score_finish(battle: Battle, side: int, target: Unit, forecast: Forecast) -> None:
     """Add to a forecast the harm that its target will not deal if it falls."""
     if forecast.finish > _LONG_SHOT:
-        forecast.taken -= forecast.finish * _harm_dealt(battle, side, target)
+        foes = _foes_of(battle, side, target)
+        forecast.taken -= forecast.finish * _harm_dealt(battle, target, foes)
 
 
-def _harm_dealt(battle: Battle, side: int, unit: Unit) -> float:
-    """A unit's harm in a round to the foe that it can hurt most, of those that `side` knows of."""
+def _foes_of(battle: Battle, side: int, unit: Unit) -> list[Unit]:
+    """A unit's nearest few fighting foes, of those that `side` knows of."""
+    foes = [
+        foe
+        for foe in battle.units
+        if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side)
+    ]
+    return nearest_units(battle, unit, foes)
+
+
+def _harm_dealt(battle: Battle, unit: Unit, foes: list[Unit]) -> float:
+    """A unit's harm in a round to the foe that it can hurt most."""
     best = 0.0
     if unit.is_fighting():
-        for foe in battle.units:
-            if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side):
-                best = max(best, battle.threat(unit, foe))
+        for foe in foes:
+            best = max(best, battle.threat(unit, foe))
     return best
 
 
-def _harm_taken(battle: Battle, side: int, unit: Unit) -> float:
-    """The harm to a unit in a round from the foes that `side` knows of.
+def _harm_taken(battle: Battle, side: int, unit: Unit, foes: list[Unit]) -> float:
+    """The harm to a unit in a round.
 
     `side` may all turn on one foe, but expects its foes to spread their attacks evenly.
     """
     if not unit.is_active():
         return 0.0
     total = 0.0
-    for foe in battle.units:
-        if foe.side != unit.side and foe.is_fighting() and not foe.is_hidden_from(side):
-            total += battle.threat(foe, unit)
-    targets = max(1, battle.fighting[side]) if unit.side == side else 1
+    for foe in foes:
+        total += battle.threat(foe, unit)
+    targets = 1.0
+    if unit.side == side:
+        everyone = (
+            len(foes) if len(foes) < MOST_HEEDED else sum(battle.fighting) - battle.fighting[side]
+        )
+        targets = max(1.0, float(battle.fighting[side] * len(foes)) / float(max(1, everyone)))
     return total / targets + battle.rules.attrition(battle, unit)

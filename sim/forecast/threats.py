@@ -10,7 +10,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.board.cells import FULL_COVER
+from affray.sim.board.board import Board
+from affray.sim.board.sightlines import FARTHEST, RANGE_SHIFT, SIGHTLINE_BITS, Sightlines
 from affray.sim.core.battle import Battle
 from affray.sim.core.combat_hooks import THREAT, Threat
 from affray.sim.core.units import Unit, UnitKey
@@ -23,29 +24,80 @@ _PLACES: Final = 1 << 16  # in the table, where a new entry replaces whatever wa
 _MOST_UNIT_KEYS: Final = 20_000
 # Limits that keep a key within 63 bits.
 _SERIALS: Final = 1 << 31
-_DISTANCES: Final = 1 << 10
 _HEALTH_KEYS: Final = 1 << 20
 _GROUNDS: Final = 1 << 8
-_COVERS: Final = FULL_COVER + 1
+_MOST_IN_A_MATRIX: Final = 24  # units
+_NO_UNITS: Final[list[Unit]] = []
 
 
 @final
 class ThreatCache:
-    def __init__(self) -> None:
+    def __init__(self, board: Board) -> None:
+        self.sightlines = Sightlines(board)
         self._unit_keys: dict[object, UnitKey] = {}
         self._serials: i64 = 0
         self._keys = vec[i64]()  # two for each place: the units' keys, and the situation
         self._threats = vec[float]()
+        # What is known while a battle is frozen. A figure holds only with the current stamp.
+        self._frozen: Battle | None = None
+        self._board = board
+        self._everyone = _NO_UNITS
+        self._units = _NO_UNITS  # the same, with the unit that decides as it sees itself
+        self._stamp: i64 = 0
+        self._notes = vec[i64]()  # three for each unit: a stamp, its serial and its health key
+        self._matrix_stamps = vec[i64]([0] * (_MOST_IN_A_MATRIX * _MOST_IN_A_MATRIX))
+        self._matrix = vec[float]([0.0] * (_MOST_IN_A_MATRIX * _MOST_IN_A_MATRIX))
+        self._preview: Unit | None = None
+        self._preview_serial: i64 = 0
+
+    def freeze(self, battle: Battle, decider: Unit) -> None:
+        """Promise that no unit of a battle will change until `thaw`, as while an agent chooses."""
+        self._frozen = battle
+        self._board = battle.board
+        self._everyone = self._units = battle.units
+        if battle.units[decider.index] is not decider:
+            self._units = battle.units.copy()
+            self._units[decider.index] = decider
+        self._stamp += 1
+        if len(self._notes) < 3 * len(self._units):
+            self._notes = vec[i64]([0] * (3 * len(self._units)))
+
+    def thaw(self) -> None:
+        self._frozen = self._preview = None
+        self._everyone = self._units = _NO_UNITS
+
+    def freeze_preview(self, preview: Unit | None) -> None:
+        """The same promise for one clone, until the next call."""
+        self._preview = preview
+        self._preview_serial = 0
 
     def remember_nothing(self) -> None:
         """Turn the cache off, for rules in users' own Python, which may depend on anything."""
         self._serials = _SERIALS
 
     def between(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        if not (
+            self._is_frozen(battle, attacker)
+            and self._is_frozen(battle, target)
+            and len(self._units) <= _MOST_IN_A_MATRIX
+            and battle.board is self._board
+            and battle.units is self._everyone
+        ):
+            return self._by_key(battle, attacker, target)
+        place: i64 = i64(attacker.index) * _MOST_IN_A_MATRIX + i64(target.index)
+        if self._matrix_stamps[place] != self._stamp:
+            self._matrix[place] = self._by_key(battle, attacker, target)
+            self._matrix_stamps[place] = self._stamp
+        return self._matrix[place]
+
+    def _is_frozen(self, battle: Battle, unit: Unit) -> bool:
+        return battle is self._frozen and self._units[unit.index] is unit
+
+    def _by_key(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         situation = self.situation(battle, attacker, target)
         if situation == UNCACHEABLE:
             return compute_threat(battle, attacker, target)
-        unit_keys = self.unit_keys(attacker, target)
+        unit_keys = self.unit_keys(battle, attacker, target)
         place = hash_key(unit_keys, situation) & (_PLACES - 1)
         if self._keys[2 * place] != unit_keys or self._keys[2 * place + 1] != situation:
             threat = compute_threat(battle, attacker, target)
@@ -58,10 +110,45 @@ class ThreatCache:
         """A key for what a threat depends on besides the `unit_keys`, or UNCACHEABLE."""
         if self._serials >= _SERIALS - 2:
             return UNCACHEABLE
-        return _situation(battle, attacker, target)
+        board = battle.board
+        pair_key: i64 = battle.rules.pair_key(battle, attacker, target)
+        line = self.sightlines.seen_from(board, attacker.position).to(target.position)
+        health_key: i64 = (
+            self._notes[self._noted(target) + 2]
+            if self._is_frozen(battle, target)
+            else i64(min(_HEALTH_KEYS, target.health_key()))
+        )
+        if pair_key == UNCACHEABLE or line >> RANGE_SHIFT == FARTHEST or health_key == _HEALTH_KEYS:
+            return UNCACHEABLE
+        key = (health_key * PAIR_KEYS + pair_key) << SIGHTLINE_BITS | line
+        if not (board.has_cover or board.has_heights or board.has_odd_light or board.has_layers):
+            return key
+        own_ground: i64 = board.positions[attacker.position].ground_number
+        other_ground: i64 = board.positions[target.position].ground_number
+        if own_ground >= _GROUNDS or other_ground >= _GROUNDS:
+            return UNCACHEABLE
+        return (key * _GROUNDS + own_ground) * _GROUNDS + other_ground
 
-    def unit_keys(self, attacker: Unit, target: Unit) -> i64:
-        return self._key_of(attacker).serial * _SERIALS + self._key_of(target).serial
+    def unit_keys(self, battle: Battle, attacker: Unit, target: Unit) -> i64:
+        return self._serial_of(battle, attacker) * _SERIALS + self._serial_of(battle, target)
+
+    def _serial_of(self, battle: Battle, unit: Unit) -> i64:
+        if unit is self._preview:
+            if self._preview_serial == 0:
+                self._preview_serial = self._key_of(unit).serial
+            return self._preview_serial
+        if self._is_frozen(battle, unit):
+            return self._notes[self._noted(unit) + 1]
+        return self._key_of(unit).serial
+
+    def _noted(self, unit: Unit) -> i64:
+        """Where the notes on a frozen unit start."""
+        first = 3 * i64(unit.index)
+        if self._notes[first] != self._stamp:
+            self._notes[first] = self._stamp
+            self._notes[first + 1] = self._key_of(unit).serial
+            self._notes[first + 2] = min(_HEALTH_KEYS, unit.health_key())
+        return first
 
     def _key_of(self, unit: Unit) -> UnitKey:
         cache_key = unit.cache_key
@@ -85,9 +172,11 @@ class ThreatCache:
         return self._look_up(unit, state_key)
 
     def _look_up(self, unit: Unit, state_key: int) -> UnitKey:
+        # Its traits say which effects it has, so only further stacks are left to tell.
         stacks: object = None
-        if unit.effects:
-            stacks = frozenset([(each.id, unit.stacks(each)) for each in unit.definitions()])
+        for effect in unit.effects:
+            if effect.stacks > 1 or unit.effect(effect.definition) is not effect:
+                stacks = (stacks, effect.definition.id, unit.stacks(effect.definition))
         key: object = (unit.stat_block(), unit.traits, state_key, stacks, unit.stock.threat_key())
         cache_key = self._unit_keys.get(key)
         if cache_key is None:
@@ -103,7 +192,9 @@ class ThreatCache:
 
 
 def hash_key(unit_keys: i64, situation: i64) -> i64:
-    return (unit_keys >> 31) * 40_503 + (unit_keys & (_SERIALS - 1)) * 2_731 + situation % 65_521
+    mixed = (unit_keys >> 31) * 40_503 + (unit_keys & (_SERIALS - 1)) * 2_654_435
+    mixed = (mixed + situation % 2_147_483_629) & 0x7FFF_FFFF
+    return mixed * 2_654_435_761 >> 24
 
 
 def compute_threat(battle: Battle, attacker: Unit, target: Unit) -> float:
@@ -117,24 +208,3 @@ def compute_threat(battle: Battle, attacker: Unit, target: Unit) -> float:
         threat = event.share
     battle.watched = watched
     return threat
-
-
-def _situation(battle: Battle, attacker: Unit, target: Unit) -> i64:
-    board = battle.board
-    one = attacker.position
-    other = target.position
-    pair_key = battle.rules.pair_key(battle, attacker, target)
-    distance = board.distance(one, other)
-    health_key = target.health_key()
-    if pair_key == UNCACHEABLE or distance >= _DISTANCES or health_key >= _HEALTH_KEYS:
-        return UNCACHEABLE
-    key = (i64(health_key) * PAIR_KEYS + i64(pair_key)) * _DISTANCES + i64(distance)
-    key = 2 * key + (1 if board.sees(one, other) else 0)
-    if not (board.has_cover or board.has_heights or board.has_odd_light or board.has_layers):
-        return key
-    key = (key * _COVERS + board.cover_from(one, other)) * _COVERS + board.cover_from(other, one)
-    own_ground = board.positions[one].ground_number
-    other_ground = board.positions[other].ground_number
-    if own_ground >= _GROUNDS or other_ground >= _GROUNDS:
-        return UNCACHEABLE
-    return (key * _GROUNDS + own_ground) * _GROUNDS + other_ground

@@ -19,12 +19,10 @@ def score_healing(
     """Add to a forecast what success restores to a patient. `preview`, its clone, is used up."""
     before = patient.staying_power()
     given = 0
+    restored = 0.0
     for rolled in range(rolls.low, rolls.high + 1):
         # One clone serves every roll, by taking only the points that this roll adds to the last.
         battle.rules.mechanics.heal(preview, max(0, rolled) - given)
         given = max(0, rolled)
-        restored = forecast.chance * rolls.exactly(rolled) * (preview.staying_power() - before)
-        if patient.side == side:
-            forecast.taken -= restored
-        else:
-            forecast.dealt -= restored
+        restored += forecast.chance * rolls.exactly(rolled) * (preview.staying_power() - before)
+    forecast.add_loss_of(patient, side, -restored)

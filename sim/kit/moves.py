@@ -81,6 +81,13 @@ def range_by_moves(board: Board, cells: int) -> int:
     return cells // CELLS_A_MOVE if board.kind == AREAS else cells
 
 
+def pace_by_moves(battle: Battle, unit: Unit, cells: int) -> float:
+    """`Rules.pace`, for a unit that walks so many cells in a turn unless it is slowed."""
+    board = battle.board
+    pace = float(at_best_speed(board, unit.position, cells)) / SLOWNESS.of(battle, unit, 1)
+    return pace / CELLS_A_MOVE if board.kind == AREAS else pace
+
+
 def touch(board: Board) -> int:
     """The distance of a unit close enough to touch."""
     return 0 if board.kind == AREAS else 1

@@ -95,6 +95,9 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
         self.spends = FREE_OF_COST
         self.is_scarce = True
 
+    def aiming_range(self) -> int:
+        return self.reach
+
     def is_ready(self, battle: Battle, unit: ShroudUnit) -> bool:
         return unit.can_pay(self.spends)
 

@@ -212,6 +212,9 @@ class Fireball(ActionOnFoe[WinterDawnUnit]):
     def inflicts(self, damage_type: str) -> bool:
         return damage_type == DAMAGE_TYPES[BURNING]
 
+    def aiming_range(self) -> int:
+        return _FAR_AWAY  # it needs only sight
+
     def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         is_open = is_open_to_attack(battle, unit, target)
         return is_open and _casting(battle, unit, target, self.spell).committed > 0

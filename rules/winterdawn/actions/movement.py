@@ -147,6 +147,11 @@ class Run(Action[WinterDawnUnit]):
         unit.movement += max(0, mos) * speed_of(battle, unit) * METRE // 2
         return mos > 0
 
+    def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
+        results = result_odds(_running_test(battle, preview, PRUDENT))
+        mos = results.mean_within(_footing(battle, [preview.position]), results.high)
+        preview.movement += int(mos * speed_of(battle, preview) * METRE / 2)
+
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
         return Forecast(
             result_odds(_running_test(battle, unit, PRUDENT)).at_least(

@@ -33,6 +33,9 @@ class ActionAdapter(Action[HomebrewUnit]):
         weapon = self.weapon
         return weapon is not None and weapon.inflicts(damage_type)
 
+    def aiming_range(self) -> int:
+        return self.reach
+
     def is_ready(self, battle: Battle, unit: HomebrewUnit) -> bool:
         if self.weapon is not None and not unit.can_pay(self.weapon.shared_cost):
             return False

@@ -24,7 +24,13 @@ from affray.sim.homebrew.compiled.order import (
 )
 from affray.sim.homebrew.compiled.unit import HomebrewUnit
 from affray.sim.kit.bodies import pace_for
-from affray.sim.kit.moves import A_MOVE, CELLS_A_MOVE, router_by_moves, run_if_fleeing
+from affray.sim.kit.moves import (
+    A_MOVE,
+    CELLS_A_MOVE,
+    pace_by_moves,
+    router_by_moves,
+    run_if_fleeing,
+)
 from affray.sim.kit.turns import begin_turn, end_turn, next_action, schedule_turn
 
 
@@ -78,10 +84,7 @@ class HomebrewRules(CachingRules):
 
     def _act(self, battle: Battle, unit: HomebrewUnit, turn: int) -> None:
         unit.action_points = max(0, unit.stats["actions"])
-        speed = pace_for(battle.board, unit.position, unit.stats["speed"])
-        unit.movement = max(0, speed) * A_MOVE // CELLS_A_MOVE
-        if unit.movement > 0 and battle.board.kind == AREAS:  # or the slow could never leave one
-            unit.movement = max(A_MOVE, unit.movement)
+        unit.movement = _movement_of(battle, unit)
         signal(TURN_STARTS, battle, unit)
         while (option := next_action(battle, unit, turn)) is not None:
             option.action.perform(battle, unit, option)
@@ -100,8 +103,20 @@ class HomebrewRules(CachingRules):
         )
         forecast.risk = min(unit.health(), forecast.risk)
 
+    def pace(self, battle: Battle, unit: Unit) -> float:
+        movement = _movement_of(battle, cast(HomebrewUnit, unit))
+        return pace_by_moves(battle, unit, movement * CELLS_A_MOVE // A_MOVE)
+
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return float(self.adapter.threat(battle, attacker, target))
+
+
+def _movement_of(battle: Battle, unit: HomebrewUnit) -> int:
+    speed: int = pace_for(battle.board, unit.position, unit.stats["speed"])
+    movement = max(0, speed) * A_MOVE // CELLS_A_MOVE
+    if movement > 0 and battle.board.kind == AREAS:  # or the slow could never leave one
+        return max(A_MOVE, movement)
+    return movement
 
 
 def _is_returning(unit: Unit) -> bool:

@@ -1,32 +1,12 @@
-"""Routes that agents work out for themselves."""
+"""The route of a scripted retreat."""
 
 from __future__ import annotations
-
-from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from affray.sim.board.cells import AREAS, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
-
-_CELLS_A_STRIDE: Final = 6.0
-
-
-def stride(battle: Battle) -> float:
-    """About how far a unit goes in a turn."""
-    return 1.0 if battle.board.kind == AREAS else _CELLS_A_STRIDE
-
-
-def distance_to_nearest(battle: Battle, unit: Unit, foes: list[Unit]) -> int:
-    least = UNREACHABLE
-    for foe in foes:
-        if foe.is_fighting():
-            least = min(
-                least, battle.board.distance(unit.position, foe.position_known_to(unit.side))
-            )
-    return least
 
 
 def way_out(battle: Battle, unit: Unit, foes: list[Unit], most_steps: int) -> list[int]:

@@ -7,6 +7,11 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
+from affray.sim.core.battle import Battle
+from affray.sim.core.units import Unit
+
+MOST_HEEDED: Final = 8  # of the nearest foes, and of the nearest allies
+
 _TIEBREAK_BITS: Final = 30
 _FARTHEST: Final = 1 << 60
 
@@ -39,3 +44,15 @@ class Nearest:
 
     def chosen(self) -> list[int]:
         return [self._entries[2 * place + 1] for place in range(self._count)]
+
+
+def nearest_units(battle: Battle, unit: Unit, others: list[Unit]) -> list[Unit]:
+    """Of some units, the few that are nearest to one, as far as its side knows."""
+    if len(others) <= MOST_HEEDED:
+        return others
+    ranking = Nearest(MOST_HEEDED)
+    for other in others:
+        distance = battle.board.distance(unit.position, other.position_known_to(unit.side))
+        if ranking.has_room_at(distance):
+            ranking.offer(other.index, distance, battle.agent_rng.rank(other.index))
+    return [battle.units[index] for index in ranking.chosen()]

@@ -1,0 +1,184 @@
+"""Scoring moves towards a foe, each with the attacks that could follow it."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from affray.agents.evaluation.attacks import NO_ATTACKS
+from affray.agents.tactician.attacks import attacks_from, best_burst
+from affray.agents.tactician.danger import Danger
+from affray.agents.tactician.moves import gain_of, score_dash, score_route
+from affray.agents.tactician.trips import Trip, approach
+from affray.agents.tactician.turn import Turn
+from affray.sim.board.sightlines import RANGE_SHIFT
+from affray.sim.core.options import ANYWHERE, Action
+from affray.sim.core.units import Unit
+
+_WORTH_A_WALK: Final = 1.1  # times the attacks that it could make without one
+_MOST_PURSUED: Final = 2
+
+
+def score_approaches(turn: Turn) -> None:
+    for declared in turn.decision.declared:
+        if declared.action.tags & ANYWHERE and declared.detail != "advance":
+            return  # it has chosen its ground for this round
+    target = turn.best_target
+    if target is not None:
+        _score_better_footing(turn, target)
+        if not _has_better_prey(turn, target):
+            return
+    for danger in _worth_pursuing(turn):
+        if _score_closing(turn, danger) and not turn.is_thorough:
+            return
+
+
+def _is_open(turn: Turn, action: Action[Any]) -> bool:
+    left = turn.unit.action_points - action.cost
+    is_wasteful = left < turn.view.profile.cheapest_attack and turn.best_target is not None
+    return not is_wasteful and turn.decision.is_usable(action)
+
+
+def _score_better_footing(turn: Turn, target: Unit) -> None:
+    """Score the free moves round a foe that is in range already: to its flank, or nearer."""
+    weapon = turn.standing.strikes[0].option.action.weapon_used()
+    for action in turn.view.profile.approaches:
+        is_apt = weapon is not None and action.detail == weapon.name
+        if action.cost == 0 and (is_apt or turn.is_thorough) and _is_open(turn, action):
+            _score_approach(turn, action, target)
+
+
+def _has_better_prey(turn: Turn, target: Unit) -> bool:
+    """Whether walking could bring a dearer foe in range, or a stronger attack to bear."""
+    view = turn.view
+    if turn.is_thorough or view.profile.bursts:
+        return True
+    least = _WORTH_A_WALK * view.appeal(target)
+    for foe in turn.foes:
+        if (foe is target or view.appeal(foe) > least) and foe.is_fighting():
+            reach = view.matchup(foe).fresh.strong_range
+            if not turn.battle.board.reaches(turn.unit.position, foe.position, reach):
+                return True
+    return False
+
+
+def _worth_pursuing(turn: Turn) -> list[Danger]:
+    position = turn.position()
+    here = turn.unit.position
+    least = 0.0 if turn.is_thorough else turn.standing.worth(turn.unit.action_points)
+    has_target = turn.best_target is not None
+    first: Danger | None = None
+    second: Danger | None = None
+    most = next_most = -1.0
+    for danger in position.dangers:
+        prospect = position.prospect(danger, here)
+        if has_target and not turn.view.profile.bursts:
+            reach = position.reach.strong_range(danger.own_armament)
+            is_in_range = turn.battle.board.reaches(here, danger.position, reach)
+            if is_in_range or prospect * (1.0 + turn.view.weights.finish) < 0.5 * least:
+                continue
+        if prospect > most:
+            first, second, most, next_most = danger, first, prospect, most
+        elif prospect > next_most:
+            second, next_most = danger, prospect
+    return [each for each in (first, second) if each is not None]
+
+
+def _score_closing(turn: Turn, danger: Danger) -> bool:
+    """Score the ways to get at one foe. Return whether the best option now leads to an attack."""
+    view, foe = turn.view, danger.foe
+    score = turn.score
+    trip: Trip | None = None
+    if danger.own_armament.is_strong_a_weapon or danger.is_hidden or turn.is_thorough:
+        trip = _score_approaches_to(turn, foe)
+    if not danger.is_hidden:
+        trip = _score_closing_for_abilities(turn, danger) or trip
+    if trip is None and turn.best_target is None and view.profile.moves:
+        trip = _score_advance(turn, danger)
+    if trip is not None and turn.best_target is None and turn.moving is NO_ATTACKS:
+        _score_stopping_short(turn, trip)
+        if view.profile.dashes and turn.gap > turn.position().stride:
+            reach = turn.position().reach.strong_range(danger.own_armament)
+            route = turn.battle.router.toward(turn.battle, turn.unit, danger.position, reach)
+            score_dash(turn, route, True)
+        return turn.score > score and trip.steps >= turn.position().reach.pace
+    return turn.score > score
+
+
+def _score_approaches_to(turn: Turn, foe: Unit) -> Trip | None:
+    """Score the system's own approaches, with the first weapon that gets anywhere."""
+    found: Trip | None = None
+    for action in turn.view.profile.approaches:
+        is_another_weapon = found is not None and action.detail != found.action.detail
+        if is_another_weapon and action.cost == 0 and turn.moving is not NO_ATTACKS:
+            continue
+        if is_another_weapon and action.cost == 0 and not turn.is_thorough:
+            continue
+        if _is_open(turn, action):
+            trip = _score_approach(turn, action, foe)
+            found = found or trip
+    return found
+
+
+def _score_approach(turn: Turn, action: Action[Any], foe: Unit) -> Trip | None:
+    battle = turn.battle
+    board = battle.board
+    if board.has_doors:
+        turn.position()  # what it compares with must be worked out while the doors are shut
+    trip = approach(turn.view, action, foe)
+    if trip is not None:
+        attacks = attacks_from(turn, trip.preview, foe)
+        worth = gain_of(turn, trip, True)
+        if turn.view.profile.bursts:
+            left = trip.preview.action_points
+            worth += max(0.0, best_burst(turn, trip.preview) - attacks.worth(left))
+        if attacks is not NO_ATTACKS or turn.best_target is None or turn.view.profile.bursts:
+            turn.consider_trip(trip, worth, attacks)
+    battle.board = board
+    return trip
+
+
+def _score_closing_for_abilities(turn: Turn, danger: Danger) -> Trip | None:
+    """Score a move to the range of each attack that is not made with a weapon."""
+    battle, unit, profile = turn.battle, turn.unit, turn.view.profile
+    distance = danger.viewpoint.to(unit.position) >> RANGE_SHIFT
+    found: Trip | None = None
+    tried: list[int] = []
+    for action in profile.abilities if profile.moves else []:
+        reach = action.aiming_range()
+        if not action.asks_further:  # a burst catches most from among its foes
+            reach = min(reach, battle.rules.mechanics.adjacent)
+        is_needed = distance > reach or not battle.board.sees(unit.position, danger.position)
+        if reach >= 0 and is_needed and reach not in tried and turn.decision.is_usable(action):
+            tried.append(reach)
+            route = battle.router.toward(battle, unit, danger.position, reach)
+            trip = score_route(turn, route, unit.action_points, "advance", danger.foe)
+            found = found or trip
+    return found
+
+
+def _score_advance(turn: Turn, danger: Danger) -> Trip | None:
+    """For one whom no approach serves: it has spent its action, or put its weapon away."""
+    battle, unit, position = turn.battle, turn.unit, turn.position()
+    if turn.gap == 0 and unit.action_points < turn.view.profile.cheapest_attack:
+        return None
+    adjacent = battle.rules.mechanics.adjacent
+    reach = position.reach.strong_range(danger.own_armament) if turn.gap > 0 else adjacent
+    route = battle.router.toward(
+        battle, unit, danger.position, adjacent if danger.is_hidden else reach
+    )
+    return score_route(turn, route, unit.action_points, "advance", danger.foe)
+
+
+def _score_stopping_short(turn: Turn, trip: Trip) -> None:
+    position, route = turn.position(), trip.first.route
+    if position.caution == 0.0:
+        return
+    best = len(route)
+    most = 0.0
+    for steps in range(len(route), 0, -1):
+        cell = route[steps - 1]
+        gain = position.worth(cell) - turn.here + position.eagerness * min(steps, turn.gap)
+        if gain > most and turn.battle.router.seems_free(turn.battle, turn.unit, cell):
+            best, most = steps, gain
+    if best < len(route):
+        score_route(turn, route[:best], turn.unit.action_points, "hold_back", trip.foe)

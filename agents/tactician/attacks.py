@@ -1,0 +1,108 @@
+"""Scoring the attacks that a unit can make from where it stands, or from where a move ends."""
+
+from __future__ import annotations
+
+from affray.agents.evaluation.attacks import NO_ATTACKS, Sequence, Strike, attack_sequence
+from affray.agents.tactician.turn import Turn
+from affray.sim.core.options import ATTACK, PREPARE, Option, full_forecast
+from affray.sim.core.units import Unit
+
+
+def go_on_attacking(turn: Turn, attacks: Sequence) -> bool:
+    """Consider the next of the attacks that were planned, and return whether there is one."""
+    decision = turn.decision
+    points = turn.unit.action_points
+    best: Strike | None = None
+    most = 0.0
+    for strike in attacks.strikes:
+        if strike.option.cost <= points and attacks.starting_with(strike, points) > most:
+            best, most = strike, attacks.starting_with(strike, points)
+    if best is None or best.option.target < 0 or not decision.is_usable(best.option.action):
+        return False
+    target = turn.battle.units[best.option.target]
+    option = best.option.action.aim(turn.battle, turn.unit, target)
+    if option is None or option.cost != best.option.cost:
+        return False
+    turn.standing, turn.best_target = attacks, target
+    turn.consider_attack(option, attacks, best)
+    return turn.best is not None
+
+
+def score_attacks(turn: Turn) -> None:
+    unit, view = turn.unit, turn.view
+    points = unit.action_points
+    if points < view.profile.cheapest_attack:
+        return
+    # Whole turns are planned against the likeliest two alone, as each takes many forecasts.
+    is_slow = points > 1 and not view.profile.are_attacks_repeatable and not turn.is_thorough
+    left = 2 if is_slow else len(turn.foes)
+    for foe in by_appeal(turn) if len(turn.foes) > left else turn.foes:
+        attacks = attack_sequence(view, unit, foe, turn.is_thorough)
+        if attacks.worth(points) > turn.standing.worth(points):
+            turn.standing, turn.best_target = attacks, foe
+        for strike in attacks.strikes:
+            turn.consider_attack(strike.option, attacks, strike)
+        left -= 0 if attacks is NO_ATTACKS else 1
+        if left == 0:
+            return
+
+
+def by_appeal(turn: Turn) -> list[Unit]:
+    """The foes, with the one most worth attacking first."""
+    ranked: list[Unit] = []
+    for foe in turn.foes:
+        appeal = turn.view.appeal(foe)
+        place = len(ranked)
+        while place > 0 and turn.view.appeal(ranked[place - 1]) < appeal:
+            place -= 1
+        ranked.insert(place, foe)
+    return ranked
+
+
+def attacks_from(turn: Turn, preview: Unit, foe: Unit | None) -> Sequence:
+    """The attacks of a preview on one foe, or if none is given or in range, on the likeliest."""
+    view = turn.view
+    if preview.action_points < view.profile.cheapest_attack:
+        return NO_ATTACKS
+    attacks = NO_ATTACKS if foe is None else attack_sequence(view, preview, foe, False)
+    if attacks is NO_ATTACKS:
+        other = turn.position().likeliest_in_range(preview.position)
+        if other is not None and other is not foe:
+            return attack_sequence(view, preview, other, False)
+    return attacks
+
+
+def best_burst(turn: Turn, preview: Unit) -> float:
+    """The most that a preview could gain by an attack that is aimed at nobody."""
+    battle = turn.battle
+    most = 0.0
+    for action in turn.view.profile.bursts:
+        if action.cost <= preview.action_points and action.is_available(battle, preview):
+            for option in action.options(battle, preview):
+                forecast = full_forecast(battle, preview, option)
+                most = max(most, turn.view.value(option, forecast, True))
+    return most
+
+
+def score_last_resorts(turn: Turn) -> None:
+    for action in turn.view.profile.last_resorts:
+        for foe in by_appeal(turn)[:2] if turn.decision.is_usable(action) else []:
+            option = action.aim(turn.battle, turn.unit, foe)
+            if option is not None:
+                forecast = turn.decision.forecast(option)
+                turn.consider(option, turn.view.value(option, forecast, True))
+
+
+def await_a_foe(turn: Turn) -> Option | None:
+    """An attack prepared against the foe likeliest to come, for want of anything better."""
+    ranked = [
+        (-round(turn.battle.threat(foe, turn.unit) * turn.view.price(foe), 12), place)
+        for place, foe in enumerate(turn.foes)
+        if foe.is_fighting() and not foe.is_hidden()
+    ]
+    for _, place in sorted(ranked):
+        option = turn.decision.find(ATTACK | PREPARE, turn.foes[place])
+        if option is not None:
+            turn.decision.note(option, 0.0, "in case the foe comes")
+            return option
+    return None
