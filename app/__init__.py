@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from affray.agents.loading.custom import Agent
     from affray.api.check import Check, check
     from affray.api.features import FEATURES
+    from affray.api.generate import Generated, generate
     from affray.api.import_file import Imported, import_file
     from affray.api.list_bundled import Catalogue, list_bundled
     from affray.api.list_rules import Rulebook, list_rules
@@ -44,6 +45,7 @@ __all__ = [
     "Comparison",
     "Decision",
     "Forecast",
+    "Generated",
     "Imported",
     "InputError",
     "Interrupted",
@@ -61,6 +63,7 @@ __all__ = [
     "check",
     "compare",
     "env",
+    "generate",
     "gym_env",
     "import_file",
     "list_bundled",
@@ -83,6 +86,7 @@ _MODULES = {
     "agents.loading.custom": ["Agent"],
     "api.check": ["Check", "check"],
     "api.features": ["FEATURES"],
+    "api.generate": ["Generated", "generate"],
     "api.import_file": ["Imported", "import_file"],
     "api.list_bundled": ["Catalogue", "list_bundled"],
     "api.list_rules": ["Rulebook", "list_rules"],

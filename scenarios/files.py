@@ -124,12 +124,16 @@ def local_path(out: str | os.PathLike[str]) -> Path:
     return Path(out)
 
 
+def check_free(out: str | os.PathLike[str], overwrite: bool, flag: str = "--out") -> None:
+    if os.path.lexists(out) and not overwrite:
+        raise InputError(f"{out} is already there; choose another {flag}, or add --overwrite")
+
+
 def write(
     out: str | os.PathLike[str], content: bytes, overwrite: bool, flag: str = "--out"
 ) -> Path:
     path = local_path(out)
-    if os.path.lexists(path) and not overwrite:
-        raise InputError(f"{out} is already there; choose another {flag}, or add --overwrite")
+    check_free(out, overwrite, flag)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

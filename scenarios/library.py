@@ -69,6 +69,7 @@ class Library:
         # By creature, the section and name of each entry that went into it.
         self.sources: dict[str, set[tuple[str, str]]] = {}
         self._looked_up: set[tuple[str, str]] = set()
+        self.defined: set[str] = set()  # the creatures that the file and its includes write
         self._add_entries(bestiary(self.system), source)
         self._include(document, path, source, [])
 
@@ -94,6 +95,7 @@ class Library:
             self._check_bestiary(content, str(file))
             self._include(content, file, str(file), chain)
         self._add_entries(document, source)
+        self.defined.update(document.get("creatures", ()))
 
     def _check_bestiary(self, content: Table, source: str) -> None:
         problems = [
@@ -179,7 +181,7 @@ class Library:
         """The scenario's own creatures, and those that its units and summonses name."""
         wanted = [
             *own,
-            *_named_creatures(document),
+            *named_creatures(document),
             *_values_of("form", [document.get("hazards"), document.get("then")]),
         ]
         found: Table = {}
@@ -217,7 +219,7 @@ class Library:
         return found
 
 
-def _named_creatures(document: Table) -> list[str]:
+def named_creatures(document: Table) -> list[str]:
     return [
         unit.get("creature", name)
         for units in _values_of("units", [document.get("sides"), document.get("then")], dict)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
 
+from affray import rules
 from affray.scenarios import files
 from affray.scenarios.absences import find_absences
 from affray.scenarios.boards import build_graph
@@ -29,7 +30,7 @@ from affray.scenarios.spelling import LINK_KEYS
 from affray.sim.core.encounter import Encounter
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import AnySystem, other_spellings
-from affray.sim.words import plain_word
+from affray.sim.words import nearest_word, plain_word
 
 # A path, a bundled name, or what a file would hold.
 ScenarioSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -90,6 +91,17 @@ def read(scenario: ScenarioSource) -> Written:
         system = system_of(written.document, written.source)
         written = written._replace(document=tidy_document(written.document, system))
     return written
+
+
+def read_system_or_file(source: ScenarioSource) -> Written:
+    """A bestiary or a scenario. A system's name stands for a file that says nothing else."""
+    if isinstance(source, str) and source in rules.all_names() and not os.path.isfile(source):
+        return Written({"system": source}, None, source, source)
+    is_missing = isinstance(source, str) and not os.path.exists(source)
+    near = nearest_word(str(source), rules.all_names()) if is_missing else None
+    if near is not None:
+        raise InputError(f"{source}: no such system or file; did you mean {near!r}?")
+    return read(source)
 
 
 def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None) -> Scenario:

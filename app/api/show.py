@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -13,7 +12,6 @@ import pyarrow as pa
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from affray import rules
 from affray.results.display import Displayable, printable, table
 from affray.runner.lineup import Document, assign_agents
 from affray.scenarios import loading
@@ -41,7 +39,7 @@ from affray.sim.spec.card import AS_WRITTEN, BY_DEFAULT, CardLayout, Number, sou
 from affray.sim.spec.creature_schema import CreatureBase, abilities_of
 from affray.sim.spec.errors import InputError
 from affray.sim.spec.schema import suggest
-from affray.sim.words import nearest_word, plain_word
+from affray.sim.words import plain_word
 
 _KEPT = ("system", "rulings", "include", *SECTIONS)  # the keys that bear on a card
 _AREAS = ("here", "there")
@@ -118,14 +116,7 @@ def _read(
     source: ScenarioSource, overrides: Mapping[str, object] | None
 ) -> tuple[Written, dict[str, object], list[Problem]]:
     """The source, the overrides of its creatures and gear, and warnings of idle overrides."""
-    if isinstance(source, str) and source in rules.all_names() and not os.path.isfile(source):
-        written = Written({"system": source}, None, source, source)
-    else:
-        is_missing = isinstance(source, str) and not os.path.exists(source)
-        near = nearest_word(str(source), rules.all_names()) if is_missing else None
-        if near is not None:
-            raise InputError(f"{source}: no such system or file; did you mean {near!r}?")
-        written = loading.read(source)
+    written = loading.read_system_or_file(source)
     changes, of_library = loading.split_overrides(overrides)
     document = deepcopy(written.document)
     loading.apply(document, changes, written.source)

@@ -32,7 +32,7 @@ for _command in (
     run_command(studies.compare),
     run_command(studies.stress, "--variant V --battle K"),
     run_command(studies.tournament),
-    *(training.train, commands.check, files.new, files.schema),
+    *(training.train, commands.check, files.new, files.generate, files.schema),
 ):
     app.command(cls=Command)(_command)
 app.command("import", cls=Command)(files.import_file)

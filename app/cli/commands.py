@@ -13,6 +13,7 @@ from affray.cli.options import (
     Precision,
     RunFolder,
     Scenario,
+    Source,
     System,
     read_agents,
     read_overrides,
@@ -70,9 +71,7 @@ def check(
 
 
 def show_cards(
-    source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A system, a bestiary file or a scenario.")
-    ],
+    source: Source,
     creatures: Annotated[
         list[str], typer.Argument(metavar="CREATURE...", help="Names of creatures in it.")
     ],

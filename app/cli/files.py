@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import affray
-from affray.cli.options import System
+from affray.cli.options import AsJson, Jobs, Source, System
 from affray.cli.output import reporting_errors, show, tell
 
 OutFile = Annotated[str | None, typer.Option(metavar="FILE", help="Printed as TOML if not given.")]
@@ -18,6 +18,40 @@ def new(system: System, out: OutFile = None, overwrite: Overwrite = False) -> No
     with reporting_errors():
         text = affray.new(system, out, overwrite=overwrite)
     print(text if out is None else f"Wrote {out}\n", end="")
+
+
+def generate(
+    source: Source,
+    out: Annotated[str, typer.Option(metavar="DIR", help="The folder for the files.")],
+    count: Annotated[int, typer.Option("--count", "-n", help="How many scenarios.")] = 20,
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed gives the same files. Drawn if not given.")
+    ] = None,
+    mirror: Annotated[
+        bool, typer.Option("--mirror", help="Give both sides one team, on a symmetric board.")
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace files of the same names in --out.")
+    ] = False,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write varied, roughly even scenarios, with sides red and blue."""
+    with reporting_errors():
+        result = affray.generate(
+            source,
+            count,
+            seed=seed,
+            out=out,
+            mirror=mirror,
+            overwrite=overwrite,
+            jobs=jobs,
+            progress=True,
+        )
+    if as_json:
+        print(json.dumps(result.summary, indent=2))
+    else:
+        show(result)
 
 
 def schema(system: System) -> None:

@@ -12,6 +12,9 @@ Scenario = Annotated[
 Scenarios = Annotated[
     list[str], typer.Argument(metavar="SCENARIO...", help="Files, or names from `affray list`.")
 ]
+Source = Annotated[
+    str, typer.Argument(metavar="SOURCE", help="A system, a bestiary file or a scenario.")
+]
 RunFolder = Annotated[str, typer.Argument(metavar="RUN", help="A run folder.")]
 System = Annotated[str, typer.Argument(metavar="SYSTEM", help="A system from `affray list`.")]
 Overrides = Annotated[

@@ -164,8 +164,6 @@ class _Bar(tqdm):  # type: ignore[type-arg]
     monitor_interval = 0  # a monitor thread would make it unsafe to fork the workers
 
 
-def progress_bar(battles: int | None, is_shown: bool) -> tqdm[Any]:
+def progress_bar(total: int | None, is_shown: bool, unit: str = "battles") -> tqdm[Any]:
     pause = 0.1 if sys.stderr is not None and sys.stderr.isatty() else 10  # a log keeps every line
-    return _Bar(
-        total=battles, unit=" battles", disable=not is_shown, leave=False, mininterval=pause
-    )
+    return _Bar(total=total, unit=f" {unit}", disable=not is_shown, leave=False, mininterval=pause)

@@ -1,0 +1,1 @@
+"""Drawing believable, roughly even encounters from a bestiary."""
