@@ -16,10 +16,10 @@ from affray.sim.core.battle import Battle
 from affray.sim.core.units import NOBODY
 from affray.sim.spec.errors import InputError
 
-_EVEN = 0.16  # how far from a half red's share of a whole trial may be
+_EVEN = 0.17  # how far from a half red's share of a whole trial may be
 # A trial stops after so many battles if red's share is further than this from a half.
-_STAGES = ((5, 0.49), (10, 0.31), (16, 0.24), (26, _EVEN))
-_TRIALS = 5
+_STAGES = ((4, 0.49), (8, 0.3), (12, 0.26), (18, _EVEN))
+_TRIALS = 4
 _MOST_CHANGES = 3  # between trials
 _NEAR_ENOUGH = 0.03  # in rating
 

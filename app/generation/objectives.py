@@ -11,7 +11,7 @@ from affray.generation.teams import Squad, Team
 from affray.runner.lineup import Document
 
 # Each kind, with the lead in rating that its side is first given.
-LEADS = {"hold": 0.0, "reach": -0.15, "kill": -0.2, "protect": 0.0, "survive": -0.4}
+LEADS = {"hold": 0.0, "reach": -0.15, "kill": -0.2, "protect": 0.0, "survive": -0.7}
 
 
 def cast(kind: str, own: Team, foes: Team, survey: Survey, rng: Random) -> tuple[Team, Team]:

@@ -63,6 +63,7 @@ class Recruiter:
         self._survey = survey
         self._rng = rng
         self._variety = rng.choice([0.0, 0.25, 0.25, 0.5])  # the share of squads that are variants
+        self._largest = rng.choice([3, 4, 5, 6, 8])  # of a team that is no horde, as first drawn
         self._variants: dict[str, Fighter] = {}
 
     def team(self) -> Team:
@@ -85,9 +86,15 @@ class Recruiter:
     def _team(self, shape: str) -> Team:
         squads: list[Squad] = []
         for squad in self._squads(shape):
-            room = MOST_UNITS - 1 - sum(each.size for each in squads)
-            if room > 0 and all(each.fighter.name != squad.fighter.name for each in squads):
-                squads.append(squad._replace(size=min(room, squad.size)))
+            if all(each.fighter.name != squad.fighter.name for each in squads):
+                squads.append(squad)
+        largest = MOST_UNITS - 1 if shape == "a horde" else self._largest
+        while sum(each.size for each in squads) > largest:
+            spare = [each.size - each.fewest for each in squads]
+            if not any(spare):
+                break
+            place = spare.index(max(spare))
+            squads[place] = squads[place]._replace(size=squads[place].size - 1)
         late = [place for place, each in enumerate(squads) if place and each.most > 1]
         if late and self._rng.random() < 0.15:
             squads[late[-1]] = squads[late[-1]]._replace(arrives=self._rng.randint(2, 4))

@@ -19,13 +19,14 @@ from affray.scenarios.starters import check_board
 from affray.scenarios.toml_layout import write_document
 from affray.sim.spec.graphs import walkable
 
+WHOLE_TRIAL = evening._STAGES[-1][0]
 surveyed = cache(survey)
 FEATURES = attrgetter("blocked", "opaque", "terrain", "cover", "height", "water", "capacity")
 
 
 @pytest.fixture
 def with_no_trials(monkeypatch):
-    monkeypatch.setattr(evening, "_try_out", lambda draft, *_: Trial(draft, 26, 0.5, 0.0))
+    monkeypatch.setattr(evening, "_try_out", lambda draft, *_: Trial(draft, WHOLE_TRIAL, 0.5, 0.0))
 
 
 def units_of(document):
@@ -109,7 +110,7 @@ def test_creatures_are_sized_up(system, back, front):
 def test_trials_correct_a_wrong_rating(monkeypatch):
     def try_out(draft, *_):
         lead = max(-0.5, min(0.5, 2 * (draft.lead() - 0.3)))  # blue is better than it is rated
-        return Trial(draft, 26, 0.5 + lead, lead)
+        return Trial(draft, WHOLE_TRIAL, 0.5 + lead, lead)
 
     monkeypatch.setattr(evening, "_try_out", try_out)
     rng = Random(1)
