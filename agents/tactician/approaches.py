@@ -15,7 +15,6 @@ from affray.sim.core.options import ANYWHERE, Action
 from affray.sim.core.units import Unit
 
 _WORTH_A_WALK: Final = 1.1  # times the attacks that it could make without one
-_MOST_PURSUED: Final = 2
 
 
 def score_approaches(turn: Turn) -> None:
@@ -80,7 +79,7 @@ def _worth_pursuing(turn: Turn) -> list[Danger]:
             first, second, most, next_most = danger, first, prospect, most
         elif prospect > next_most:
             second, next_most = danger, prospect
-    return [each for each in (first, second) if each is not None]
+    return [] if first is None else [first] if second is None else [first, second]
 
 
 def _score_closing(turn: Turn, danger: Danger) -> bool:

@@ -13,7 +13,7 @@ from affray.rules.winterdawn.ability_attacks import (
     share_of_flawless_shots,
 )
 from affray.rules.winterdawn.actions.control import fall
-from affray.rules.winterdawn.actions.ranged import forecast_shot
+from affray.rules.winterdawn.actions.ranged import forecast_opening, forecast_shot
 from affray.rules.winterdawn.conditions import PRONE, TAUNTED
 from affray.rules.winterdawn.drain import DRAINABLE, drain, is_drained_to_death, undo_a_fatal_drain
 from affray.rules.winterdawn.holds import CHOKED, GRAPPLED, PINNED, UNCONSCIOUS
@@ -142,6 +142,11 @@ class WinterDawnMechanics(Mechanics[WinterDawnUnit]):
         self._rolls[test.weapon] = test
         shot = ability_test(battle, attacker, target, test)
         return forecast_shot(battle, shot).chance
+
+    def forecast_opening(
+        self, battle: Battle, attacker: WinterDawnUnit, target: WinterDawnUnit, test: AttackTest
+    ) -> Forecast:
+        return forecast_opening(battle, ability_test(battle, attacker, target, test))
 
     def chance_of_critical(
         self,

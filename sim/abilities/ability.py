@@ -281,6 +281,11 @@ class Ability(Targeting):
                 dealt += chance * (own.damage - context.damage)
         context.damage += int(dealt + 0.5)
         forecast.chance = hits if self.attack is not None else 1.0 - saves
+        if self.attack is not None and unit.is_active():
+            forecast = forecast.after(
+                mechanics.forecast_opening(battle, context.own, unit, self.attack)
+            )
+            forecast.harm = min(forecast.harm, unit.staying_power())
         return forecast
 
     def forecast(self, occasion: EvalContext, point: int = NO_POINT) -> Forecast:

@@ -9,14 +9,27 @@ from affray.sim.abilities.actions import AbilityAction, is_several_attacks
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.abilities.falling import Rise
 from affray.sim.abilities.health import worth_of_points
+from affray.sim.abilities.interrupts import ChangeRoll
 from affray.sim.abilities.strikes import DEEPEST_FORECAST, MOST_ATTACKS, Strike
 from affray.sim.core.battle import Battle
-from affray.sim.core.combat_hooks import THREAT, DamageEvent, Threat
+from affray.sim.core.combat_hooks import ACCURACY, THREAT, DamageEvent, Threat
+from affray.sim.core.effects import EffectDef
+from affray.sim.core.events import Value
 from affray.sim.core.options import FORECAST_ATTACK, AttackForecast, Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
 
+_WIDEST_MARGIN: Final = 30
 _MOST_DETERRED: Final = 0.4  # of an attack's harm
+
+
+def _lower_the_roll(battle: Battle, owner: Unit, accuracy: Value) -> None:
+    accuracy.amount -= owner.stacks(_PARRIED)
+
+
+_PARRIED: Final[EffectDef] = EffectDef(
+    "parried", ACCURACY.as_actor(_lower_the_roll)
+)  # previews only
 
 
 @final
@@ -26,11 +39,13 @@ class Riders:
         self.on_being_hit = [
             a for a in abilities if a.trigger in ("struck", "hurt", "death", "would_fall")
         ]
+        self.parries = [each for each in abilities if each.trigger == "would_be_hit"]
         self.multiattacks = [each for each in abilities if is_several_attacks(each)]
 
     def trait(self) -> Trait:
         wanted = [
             (self.on_hitting, FORECAST_ATTACK.as_actor(self._forecast_hitting)),
+            (self.parries, FORECAST_ATTACK.as_target(self._forecast_parrying)),
             (self.on_being_hit, FORECAST_ATTACK.as_target(self._forecast_being_hit)),
             (self.multiattacks, THREAT.as_actor(self._threaten)),
         ]
@@ -56,6 +71,21 @@ class Riders:
         battle.forecast_depth -= 1
         forecast.harm = min(forecast.harm, attack.target.staying_power())
         forecast.finish = min(forecast.finish, 1.0)
+
+    def _forecast_parrying(self, battle: Battle, owner: Unit, attack: AttackForecast) -> None:
+        """Take off the hits that an ability would turn into misses by changing the roll."""
+        forecast = attack.forecast
+        if not _is_an_attack(battle, attack) or forecast.chance == 0.0:
+            return
+        context = _context(battle, owner, attack.actor, attack)
+        margins = max([_margins_parried(each, context) for each in self.parries])
+        if margins > 0:
+            attacker = attack.actor.clone()
+            attacker.add_stacks(_PARRIED, margins)
+            left = min(1.0, attack.as_if(battle, attacker, attack.target).chance / forecast.chance)
+            forecast.chance *= left
+            forecast.harm *= left
+            forecast.finish *= left
 
     def _forecast_being_hit(self, battle: Battle, owner: Unit, attack: AttackForecast) -> None:
         if not _is_an_attack(battle, attack):
@@ -155,3 +185,15 @@ def _chance_to_stay_up(ability: Ability, context: EvalContext) -> float:
         isinstance(effect, Rise) for effect in ability.effects_if_saved + ability.own_effects
     )
     return (1.0 - saves) * float(if_failed) + saves * float(if_saved)
+
+
+def _margins_parried(ability: Ability, context: EvalContext) -> int:
+    """How many of the lowest margins of a hit an ability turns into a miss, on average."""
+    penalty = 0
+    for effect in ability.effects + ability.own_effects:
+        if isinstance(effect, ChangeRoll) and not effect.kind:
+            penalty -= effect.amount.typical(context)
+    context.margin = 0
+    while context.margin < min(penalty, _WIDEST_MARGIN) and ability.applies(context):
+        context.margin += 1
+    return context.margin

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import erfc, sqrt
 from typing import Any, Final, final
 
 from affray.sim.abilities.amounts import Amount
@@ -16,6 +17,7 @@ from affray.sim.core.units import Unit
 from affray.sim.kit.moves import affordable, walk
 
 MOST_ATTACKS: Final = 30
+_SPREAD: Final = 0.4  # of a hit's damage: the standard deviation, as a share of the mean
 DEEPEST_FORECAST: Final = 2
 _MOST_WALKED_TO: Final = 3
 
@@ -173,4 +175,16 @@ def add_repeat(forecast: Forecast, target: Unit, once: Forecast) -> None:
     forecast.dealt += once.dealt + max(0.0, forecast.harm + once.harm - target.staying_power())
     forecast.taken += stands * once.taken
     forecast.risk += once.risk
+    worn_down = _chance_to_wear_down(target.staying_power(), forecast.harm, once)
     add_loss(forecast, target, once.harm, once.finish)
+    forecast.finish = max(forecast.finish, worn_down)
+
+
+def _chance_to_wear_down(power: float, earlier: float, once: Forecast) -> float:
+    """Roughly, the chance that like attacks add up to a fall, by the normal approximation."""
+    if earlier <= 0.0 or once.harm <= 0.0 or once.chance <= 0.0:
+        return 0.0
+    total = earlier + once.harm
+    variance = total * once.harm * ((1.0 + _SPREAD * _SPREAD) / min(1.0, once.chance) - 1.0)
+    lands = 1.0 - (1.0 - min(1.0, once.chance)) ** (total / once.harm)
+    return min(lands, 0.5 * erfc((power - total) / sqrt(2.0 * variance)))

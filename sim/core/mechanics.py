@@ -122,6 +122,12 @@ class Mechanics(Generic[U]):
     def chance_to_hit(self, battle: Battle, attacker: U, target: U, test: AttackTest) -> float:
         raise NotImplementedError
 
+    def forecast_opening(
+        self, battle: Battle, attacker: U, target: U, test: AttackTest
+    ) -> Forecast:
+        """What an attack's target suffers before it lands. `chance` is that it still stands."""
+        return Forecast()
+
     def chance_of_critical(
         self, battle: Battle, attacker: U, target: U, weapon: WeaponBase | None, attack: Forecast
     ) -> float:

@@ -92,6 +92,21 @@ def forecast_shot(battle: Battle, shot: Test) -> Forecast:
     return _forecast_against(battle, shot, dodge_test(battle, shot.target, shot))
 
 
+def forecast_opening(battle: Battle, shot: Test) -> Forecast:
+    """What a dodge provokes before the shot lands. `chance` is that its target still stands."""
+    target = shot.target.clone()
+    dodge = dodge_test(battle, target, shot)
+    if shot.dice() == 0 or dodge.dice() == 0 or shot.is_parried:
+        return Forecast()
+    target.reaction_dice += dodge.committed
+    exposed = Forecast()
+    _, standing = forecast_opportunities(battle, target, [], exposed, first=shot.actor)
+    opening = Forecast(standing)
+    opening.harm = exposed.risk
+    opening.finish = 1.0 - standing
+    return opening
+
+
 def _forecast_dodge(battle: Battle, dodge: Test) -> Forecast:
     assert dodge.rival is not None
     forecast = as_its_target_sees_it(_forecast_against(battle, dodge.rival, dodge))
@@ -203,15 +218,7 @@ class RangeAttack(AttackAction[WinterDawnUnit, Weapon]):
         forecast_opportunities(battle, unit, [], provoked, target)
         shot = self._test(battle, unit, target)
         forecast = forecast_shot(battle, shot)
-        dodge = dodge_test(battle, target, shot)
-        if shot.dice() > 0 and dodge.dice() > 0:
-            target.reaction_dice += dodge.committed
-            exposed = Forecast()
-            _, standing = forecast_opportunities(battle, target, [], exposed, first=unit)
-            opening = Forecast(standing)
-            opening.harm = exposed.risk
-            opening.finish = 1.0 - standing
-            forecast = forecast.after(opening)
+        forecast = forecast.after(forecast_opening(battle, shot))
         score_finish(battle, unit.side, target, forecast)
         if self.is_thrown:
             preview = unit.clone()
