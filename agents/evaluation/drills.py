@@ -29,7 +29,7 @@ from affray.sim.core.options import (
     best_forecast,
     full_forecast,
 )
-from affray.sim.core.units import FIGHTING, Form, Unit
+from affray.sim.core.units import FIGHTING, NOBODY, Form, Unit
 from affray.sim.forecast.threats import compute_threat
 
 _USELESS_BELOW: Final = 0.1  # of a round of basic attacks
@@ -212,14 +212,14 @@ def _matchup(
 
 
 def drill_set_ups(
-    battle: Battle, profile: Profile, unit: Unit, partner: Unit, foes: list[Unit]
+    battle: Battle, profile: Profile, unit: Unit, partner: Unit, foes: dict[int, Unit]
 ) -> None:
     """Forecast each set-up for a unit and its fiercest ally, close to a foe and at its reach.
 
     A set-up that does nothing there, such as healing, stays untried.
     """
     absent = battle.units
-    for foe in foes:
+    for number, foe in foes.items():
         potency = _basic_potency(battle, unit, foe)
         for distance in sorted({_adjacent(battle), unit.reach()}):
             actor, _ = _set_up_probe(battle, absent, unit, foe, distance)
@@ -228,7 +228,7 @@ def drill_set_ups(
             twin.index = len(absent)
             battle.units.append(twin)
             for set_up in profile.set_ups:
-                _probe(battle, profile, set_up, actor, potency)
+                _probe(battle, profile, set_up, actor, number, potency)
         battle.units = absent
     # The best first, so that the rest are sooner ruled out.
     profile.set_ups.sort(key=_by_best_case)
@@ -241,7 +241,7 @@ def drill_set_ups(
 
 
 def _probe(
-    battle: Battle, profile: Profile, set_up: RatedAction, actor: Unit, potency: float
+    battle: Battle, profile: Profile, set_up: RatedAction, actor: Unit, foe: int, potency: float
 ) -> None:
     action = set_up.action
     # Heights make a push worth far more than a probe can show.
@@ -259,6 +259,10 @@ def _probe(
         if preview.movement > actor.movement:
             profile.dashes.append(action)
     forecast = best_forecast(battle, actor, options)
+    earlier = set_up.hindrances.get(foe)
+    is_a_hindrance = action.tags & CONTROL and options[0].target != NOBODY
+    if is_a_hindrance and (earlier is None or forecast.worth() > earlier.worth()):
+        set_up.hindrances[foe] = forecast
     has_shown = forecast.chance < 1.0 or forecast.worth() != 0.0
     if has_shown or (action.tags == SUPPORT and not (action.asks_further or action.is_scarce)):
         gain = forecast.harm + max(0.0, forecast.dealt) + max(0.0, -forecast.taken)

@@ -116,7 +116,7 @@ def _drill(battle: Battle, groups: list[list[Unit]], profiles: list[Profile]) ->
     for kind in kinds:
         allies = [other for other in kinds if other not in foes[kind]]
         partner = max([(profiles[ally].potency, -ally) for ally in allies])[1]
-        opponents = [units[other] for other in foes[kind]]
+        opponents = {other: units[other] for other in foes[kind]}
         drill_set_ups(battle, profiles[kind], units[kind], units[-partner], opponents)
 
 

@@ -20,7 +20,7 @@ _FARTHEST: Final = 16  # cells: a longer move is tried only so far
 _FEW: Final = 12  # so many places or fewer are all tried
 _MOST_FEATURES: Final = 6
 _ROOM: Final = 6  # in cells
-_WAY_ROUND: Final = 5  # steps: a shorter way round makes a cell no chokepoint
+_WAY_ROUND: Final = 9  # steps: a shorter way round makes a cell no chokepoint
 _ON_SQUARES: Final = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)]
 # As `Board.across` and `Board.down` count, in which a row of hexes is three half columns' worth.
 _ON_HEXES: Final = [(2, 0), (1, 3), (-1, 3), (-2, 0), (-1, -3), (1, -3)]
@@ -37,7 +37,7 @@ class Candidates:
 
 @final
 class Chokepoint:
-    """A cell whose neighbours fall into groups, with no short way between them but through it."""
+    """A cell that parts those next to it into groups, with no short way between them."""
 
     def __init__(self, groups: list[list[int]]) -> None:
         self.groups = groups
@@ -116,19 +116,22 @@ class Places:
         """The furthest in each direction. All that tie are kept, so that none is favoured."""
         board = self._board
         picks: list[int] = []
-        is_hex = board.kind == HEX
-        offsets = [
-            (each, int(board.across(position, each)), int(board.down(position, each)))
-            for each, length in within.items()
-            if length <= budget
-        ]
-        for x, y in _ON_HEXES if is_hex else _ON_SQUARES:
-            ranks = [
-                (x * across + y * down, -abs(y * across - (3 if is_hex else 1) * x * down))
-                for _, across, down in offsets
-            ]
-            best = max(ranks or [(0, 0)])
-            picks += [offsets[n][0] for n, rank in enumerate(ranks) if rank == best and best[0] > 0]
+        near = vec[i64]([each for each, length in within.items() if length <= budget])
+        acrosses = vec[i64]([board.across(position, each) for each in near])
+        downs = vec[i64]([board.down(position, each) for each in near])
+        squash: i64 = 3 if board.kind == HEX else 1
+        for direction in _ON_HEXES if board.kind == HEX else _ON_SQUARES:
+            x, y = i64(direction[0]), i64(direction[1])
+            best: list[int] = []
+            most: i64 = 1
+            for n in range(len(near)):
+                aside = y * acrosses[n] - squash * x * downs[n]
+                rank = ((x * acrosses[n] + y * downs[n]) << 16) - max(aside, -aside)
+                if rank > most:
+                    best, most = [], rank
+                if rank == most:
+                    best.append(near[n])
+            picks += best
         return picks
 
     def _is_shelter(self, position: int, place: int) -> bool:
@@ -168,9 +171,16 @@ class Places:
         return self._chokepoints[position]
 
     def _groups(self, cell: int, most_steps: int) -> list[list[int]]:
-        """A cell's neighbours, grouped with those that are within so many steps of each other."""
+        """The cells from which one could be struck, grouped if they are within so many steps."""
         board = self._board
         left = board.ways_from(cell)
+        if most_steps > 1:  # a blow may go past a corner that a step cannot
+            near = [int(each) for each in board.cells_within(cell, 1) if each != cell]
+            left = left + [
+                each
+                for each in near
+                if each not in left and board.fits(each) and board.reaches(each, cell, 1)
+            ]
         groups: list[list[int]] = []
         while left:
             group, left = left[:1], left[1:]
@@ -180,6 +190,8 @@ class Places:
                     front = {onward for each in front for onward in board.ways_from(each)}
                     front -= reached | {cell}
                     reached = reached | front
+                    if all(each in reached for each in left):
+                        break
                 group += [each for each in left if each in reached]
                 left = [each for each in left if each not in reached]
             groups.append(group)

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from affray.sim.core.options import ANYWHERE, APPROACH, ATTACK, MOVE, PASS, SUPPORT, Action
+from affray.sim.core.options import (
+    ANYWHERE,
+    APPROACH,
+    ATTACK,
+    MOVE,
+    PASS,
+    SUPPORT,
+    Action,
+    Forecast,
+)
 
 UNTRIED: Final = -1.0
 LEAST_THREAT: Final = 0.01
@@ -21,6 +30,7 @@ class RatedAction:
     def __init__(self, action: Action[Any], best_case: float = UNTRIED) -> None:
         self.action = action
         self.best_case = best_case
+        self.hindrances: dict[int, Forecast] = {}  # its best probe on each foe, by profile number
 
 
 @final

@@ -20,8 +20,10 @@ from affray.sim.core.decisions import Decision
 from affray.sim.core.options import ATTACK, CONTROL, HEAL, Forecast, Loss, Option
 from affray.sim.core.units import NOBODY, Unit
 
+SPENT_AHEAD: Final = 0.3  # of `a_reaction`, for a point that goes before any use for it is seen
 A_WHOLE_SIDE: Final = 2.0  # all its toughness and all its offence
-_LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
+LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
+_LAST_LEGS: Final = 0.02  # of staying power, for one who fights on with none
 _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
 _WORTH_HEALING: Final = 0.5  # of health lost
@@ -57,7 +59,7 @@ class Valuation:
             if not other.is_fighting():
                 continue
             profile = encounter_profile.of(other)
-            toughness = profile.toughness * other.staying_power()
+            toughness = profile.toughness * max(_LAST_LEGS, other.staying_power())
             if other.side == unit.side:
                 self.own_offence += profile.offence
                 self.own_toughness += toughness
@@ -83,12 +85,12 @@ class Valuation:
 
     def appeal(self, foe: Unit) -> float:
         """What a round of the unit's attacks on a foe would be worth, once in range."""
-        return self.price(foe) * min(foe.staying_power(), self.matchup(foe).fresh.strong_harm)
+        power = max(LEAST_POWER, foe.staying_power())
+        return self.price(foe) * min(power, self.matchup(foe).fresh.strong_harm)
 
     def a_reaction(self) -> float:
-        """The worth of keeping a reaction point, for a blow to give or to take."""
-        weights = self.weights
-        return weights.reserve * (self.a_round + self.own_price / self.profile.toughness)
+        """The most that a reaction point could change: a round's blows, given and taken."""
+        return self.a_round + self.own_price / (self._nerves * self.profile.toughness)
 
     def _compute_price(self, unit: Unit) -> float:
         objective_weight = self.encounter_profile.objective_weights[unit.index]
@@ -97,7 +99,7 @@ class Valuation:
         if unit.side == self.unit.side:
             return self._nerves * self._price_of_ally(unit, unit.staying_power())
         profile = self.encounter_profile.of(unit)
-        danger = profile.offence / max(_LEAST_POWER, unit.staying_power())
+        danger = profile.offence / max(LEAST_POWER, unit.staying_power())
         price = profile.toughness / self.foe_toughness
         price += self.weights.focus * danger / self.foe_offence
         # By a tiebreak that allies share, so that they agree on one of two equal foes.
@@ -116,7 +118,7 @@ class Valuation:
 
     def _price_of_ally(self, unit: Unit, power: float) -> float:
         profile = self.encounter_profile.of(unit)
-        danger = profile.offence / max(_LEAST_POWER, power)
+        danger = profile.offence / max(LEAST_POWER, power)
         price = profile.toughness / self.own_toughness + danger / self.own_offence
         price *= self.encounter_profile.objective_weights[unit.index]
         if self.encounter_profile.is_protected[unit.index]:
@@ -151,13 +153,13 @@ class Valuation:
             target = self.battle.units[option.target]
             if target.side != self.unit.side:
                 foe_price = self.price(target)
-                value += weights.finish * foe_price * forecast.finish * target.staying_power()
+                value += foe_price * self._worth_of_felling(target) * forecast.finish
                 if option.action.tags & CONTROL or option.action.weapon_used() is None:
                     guard = self._guard_of_anyone()  # a hindered foe might have struck any of them
             elif target.is_fighting():
                 guard = weights.guard * self.price(target)
             else:
-                guard = self._worth_of_a_life()
+                guard = self.worth_of_a_life() / max(_TINY, weights.set_ups)
         dealt, taken = forecast.dealt, forecast.taken
         if forecast.losses is not None:
             for loss in forecast.losses:
@@ -173,19 +175,24 @@ class Valuation:
             value *= min(1.0, (1.0 - self._lowest_health(option)) / _WORTH_HEALING)
         return value - weights.thrift * self.a_round
 
+    def _worth_of_felling(self, unit: Unit) -> float:
+        """Beyond the staying power that it loses. However little that is, it stops fighting."""
+        power = unit.staying_power()
+        return self.weights.finish * power + max(0.0, LEAST_POWER - power)
+
     def _guard_of_anyone(self) -> float:
         allies = float(max(1, self.battle.fighting[self.unit.side]))
         return self.weights.guard * self._nerves * A_WHOLE_SIDE / allies
 
-    def _worth_of_a_life(self) -> float:
+    def worth_of_a_life(self) -> float:
+        """What it is worth to save an ally who will not fight again. The fight comes first."""
         leisure = (self.odds - _IN_DOUBT) / (_AS_GOOD_AS_WON - _IN_DOUBT)
-        rounds = _A_LIFE + _A_LIFE_AT_LEISURE * min(1.0, max(0.0, leisure))
-        return rounds * self.a_round / max(_TINY, self.weights.set_ups)
+        return (_A_LIFE + _A_LIFE_AT_LEISURE * min(1.0, max(0.0, leisure))) * self.a_round
 
     def _value_of_loss(self, loss: Loss) -> float:
         unit = self.battle.units[loss.unit]
         power = unit.staying_power()
-        harm = loss.harm + self.weights.finish * min(1.0, loss.finish) * power
+        harm = loss.harm + self._worth_of_felling(unit) * min(1.0, loss.finish)
         if not loss.is_ally:
             return self.price(unit) * harm
         if loss.harm >= 0.0:  # however badly the fight goes

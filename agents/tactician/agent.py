@@ -16,16 +16,16 @@ from affray.agents.tactician.attacks import (
 )
 from affray.agents.tactician.help import score_walks_to_help
 from affray.agents.tactician.moves import score_moves
+from affray.agents.tactician.responses import respond
 from affray.agents.tactician.set_ups import score_set_ups
 from affray.agents.tactician.turn import Turn
-from affray.sim.core.decisions import ACTION, REACTION, Agent, Decision
-from affray.sim.core.options import ATTACK, LEAVE, PASS, Option
+from affray.sim.core.decisions import ACTION, Agent, Decision
+from affray.sim.core.options import LEAVE, PASS, Option
 from affray.sim.forecast.caching_rules import caches_of
 
 VERSION: Final = 2
 _BLUNDER_DIE: Final = 1_000_000
 _MOST_BLUNDERS: Final = 0.75  # the share of its choices, with no skill at all
-_ROUNDING: Final = 1e-9
 
 
 @final
@@ -58,7 +58,7 @@ class Tactician(Agent):
         try:
             if decision.kind == ACTION:
                 return self._act(decision)
-            return _pick(decision, Valuation(decision, self.weights, self.misjudgement))
+            return respond(decision, Valuation(decision, self.weights, self.misjudgement))
         finally:
             threats.thaw()
 
@@ -97,7 +97,7 @@ def _score_options(turn: Turn) -> None:
         return
     if go_on_attacking(turn, attacks):
         # What lost to the turn's first attack would lose to the next.
-        if last is None or not last.action.tags & ATTACK:
+        if not turn.has_attacked():
             score_set_ups(turn, True)
         return
     score_attacks(turn)
@@ -110,19 +110,3 @@ def _score_options(turn: Turn) -> None:
     if not has_attacks:
         score_last_resorts(turn)
     score_set_ups(turn, has_attacks or turn.is_in_reach())
-
-
-def _pick(decision: Decision, view: Valuation) -> Option:
-    """The option with the best forecast, and among equals the first, which is the default."""
-    options = decision.options()
-    best = options[0]
-    most = 0.0
-    for option in options:
-        score = view.value(option, decision.forecast(option), True)
-        if decision.kind == REACTION and option.cost >= decision.unit.reaction_points > 0:
-            score -= view.a_reaction()
-        decision.note(option, score)
-        if option is options[0] or score > most + _ROUNDING:
-            best = option
-            most = score
-    return best

@@ -76,7 +76,8 @@ def _worth_pursuing(turn: Turn) -> list[Danger]:
             if is_in_range or prospect * (1.0 + turn.view.weights.finish) < 0.5 * least:
                 continue
         if prospect > most:
-            first, second, most, next_most = danger, first, prospect, most
+            second = first
+            first, most, next_most = danger, prospect, most
         elif prospect > next_most:
             second, next_most = danger, prospect
     return [] if first is None else [first] if second is None else [first, second]

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from affray.agents.evaluation.valuation import Valuation
+from affray.agents.evaluation.valuation import LEAST_POWER, Valuation
 from affray.agents.tactician.reach import NO_WAY, Reach
 from affray.sim.board.bodies import HIGH
 from affray.sim.board.walks import Walk
@@ -30,7 +30,7 @@ class Danger:
         self.is_hidden = foe.is_hidden()
         self.position: i64 = foe.position_known_to(unit.side)
         self.price = view.price(foe)
-        self.power = foe.staying_power()
+        self.power = max(LEAST_POWER, foe.staying_power())
         self.reach = Reach(battle, foe, profile)
         self.armament = self.reach.armament(profile.against[view.profile.number])
         self.own_armament = own.armament(view.profile.against[profile.number])

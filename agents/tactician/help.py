@@ -21,10 +21,14 @@ def score_walks_to_help(turn: Turn) -> None:
         return
     best: Unit | None = None
     means: Action[Any] | None = None
-    most = _WORTH_A_WALK * view.a_round
+    # With an attack to make or just made, the help must be worth more than one.
+    is_busy = turn.best_target is not None or turn.has_attacked()
+    most = (1.0 if is_busy else _WORTH_A_WALK) * view.a_round
     for action in view.profile.help:
         # The books' own ways to help are worth a walk only for the fallen.
         is_for_anyone = action.tags & HEAL != 0 or action.aiming_range() >= 0
+        if not is_for_anyone and view.worth_of_a_life() <= most:
+            continue
         patients = [
             ally
             for ally in battle.units

@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from affray.agents.evaluation.places import Chokepoint
-from affray.agents.evaluation.valuation import Valuation
+from affray.agents.evaluation.valuation import LEAST_POWER, Valuation
 from affray.agents.tactician.danger import Danger
 from affray.agents.tactician.goals import Goal, goals_of
 from affray.agents.tactician.reach import Reach, gap, reversed_line
@@ -40,7 +40,7 @@ class PositionScore:
         ]
         self.allies = nearest_units(battle, unit, allies)
         self.dangers = [Danger(view, f, self.reach, self.allies) for f in foes if f.is_fighting()]
-        self._power = unit.staying_power()
+        self._power = max(LEAST_POWER, unit.staying_power())
         nerve = impatience(view)
         self.is_shy = wants_to_withdraw(view) and (nerve < 1.0 or bool(battle.encounter.objectives))
         self.caution = weights.caution * (_PANIC if self.is_shy else 1.0 - nerve)

@@ -8,6 +8,7 @@ from librt.vecs import vec
 
 from affray.agents.evaluation.attacks import NO_ATTACKS, attack_sequence
 from affray.agents.evaluation.profile import UNTRIED, RatedAction
+from affray.agents.evaluation.valuation import SPENT_AHEAD
 from affray.agents.tactician.attacks import by_appeal
 from affray.agents.tactician.temper import impatience
 from affray.agents.tactician.turn import WORTH_DOING, Turn
@@ -28,6 +29,7 @@ from affray.sim.core.options import (
 from affray.sim.core.units import NOBODY, Unit
 
 _BETTER_THAN_A_PROBE: Final = 1.25  # how much more a set-up may be worth in a real fight
+_MOST_WHO_PROFIT: Final = 3
 _BACK_IN_THE_FIGHT: Final = 0.1  # rounds of attacks; forecasts see only the next round
 _TRIFLING: Final = 0.03  # rounds of attacks
 _TRIFLING_IN_A_PROBE: Final = 0.08
@@ -78,7 +80,14 @@ def score_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
         ):
             continue
         score = turn.score
-        worth = _score_set_up(turn, action)
+        is_estimated = (
+            len(set_up.hindrances) > 0 and set_up.best_case != UNTRIED and not turn.is_thorough
+        )
+        worth = _score_set_up(
+            turn,
+            action,
+            _likeliest_hindrance(turn, set_up) if is_estimated else _ways_to_use(turn, action),
+        )
         if turn.score > score:
             has_paid = True
         else:
@@ -111,11 +120,31 @@ def _is_promising(turn: Turn, set_up: RatedAction, is_in_a_fight: bool, has_paid
     return most + turn.worth_of(turn.unit.action_points - action.cost) > turn.score
 
 
-def _score_set_up(turn: Turn, action: Action[Any]) -> float:
+def _likeliest_hindrance(turn: Turn, set_up: RatedAction) -> list[Option]:
+    """The use that the probes make most promising, if it could beat the best choice so far."""
+    battle, unit, view, action = turn.battle, turn.unit, turn.view, set_up.action
+    # A probe has two to profit by it.
+    hope = _BETTER_THAN_A_PROBE * max(1.0, min(_MOST_WHO_PROFIT, battle.fighting[unit.side]) / 2)
+    least = turn.score - turn.worth_of(unit.action_points - action.cost)
+    least = max(least, _TRIFLING * view.a_round) / hope
+    found: list[Option] = []
+    for foe in turn.foes:
+        probe = set_up.hindrances.get(view.encounter_profile.of(foe).number)
+        if probe is None:
+            continue
+        estimate = view.value(Option(action, action.cost, foe.index), probe)
+        option = action.aim(battle, unit, foe) if estimate > least else None
+        if option is not None:
+            found, least = [option], estimate
+    return found
+
+
+def _score_set_up(turn: Turn, action: Action[Any], options: list[Option]) -> float:
     """Return the most that any use of it is worth, or that it might be later in the turn."""
     view = turn.view
     most = _NO_USE
-    for option in _ways_to_use(turn, action):
+    earlier = _NO_USE
+    for option in options:
         left = turn.unit.action_points - option.cost
         if option.route and action.tags & RECOVER:
             _score_walk_to_recover(turn, option)
@@ -124,6 +153,9 @@ def _score_set_up(turn: Turn, action: Action[Any]) -> float:
         is_on_itself = option.target == NOBODY and not action.tags & (MOVE | ATTACK)
         worth = _worth_on_itself(turn, option) if is_on_itself else _worth_on_another(turn, option)
         most = max(most, worth)
+        if option.amount > 0 and worth < earlier and not turn.is_thorough:
+            break  # still more of it would be worse again
+        earlier = worth
         if worth == _UNKNOWN:
             continue
         if worth > (WORTH_DOING if action.tags & (RECOVER | PREPARE) else _TRIFLING * view.a_round):
@@ -159,7 +191,7 @@ def _worth_on_itself(turn: Turn, option: Option) -> float:
     forecast = turn.decision.forecast(option)
     worth = view.value(option, forecast) + forecast.chance * change
     if preview.reaction_points < unit.reaction_points:
-        worth -= view.a_reaction()
+        worth -= SPENT_AHEAD * view.a_reaction()
     if action.tags & RECOVER:
         worth += _BACK_IN_THE_FIGHT * view.a_round
     if worth > WORTH_DOING:

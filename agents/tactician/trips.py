@@ -6,7 +6,7 @@ from typing import Any, final
 
 from mypy_extensions import mypyc_attr
 
-from affray.agents.evaluation.valuation import Valuation
+from affray.agents.evaluation.valuation import SPENT_AHEAD, Valuation
 from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import NO_ROUTE, Action, Option
@@ -48,7 +48,7 @@ class Trip:
         self.steps += max(1, len(leg.route)) if leg.door == NO_DOOR else 0
         self.ends_at_a_door = leg.door != NO_DOOR
         if preview.reaction_points < reactions:
-            self.worth -= view.a_reaction()
+            self.worth -= SPENT_AHEAD * view.a_reaction()
         # A sure hit on the way out is no better than the one that it flees from.
         dread = max(0.0, view.weights.caution - view.weights.guard) * view.own_price * way.risk
         self.worth += view.value(leg, way, True) - dread - (1.0 - way.chance) * view.a_round

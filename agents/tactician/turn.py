@@ -108,6 +108,8 @@ class Turn:
 
     def consider_trip(self, trip: Trip, worth: float, attacks: Sequence) -> None:
         """Consider a move together with the attacks that follow it."""
+        if trip.preview.position == self.unit.position and trip.steps > 0 and self.has_attacked():
+            return  # headway on a long step is lost with the next attack
         left = trip.preview.action_points
         score = worth + attacks.worth(left)
         if attacks is not NO_ATTACKS and score > self._after_moving(self.unit.action_points):
@@ -115,6 +117,10 @@ class Turn:
             self._move_worth, self._move_cost = worth, self.unit.action_points - left
         if self.consider(trip.first, score):
             self.attacks, self.trip = attacks, trip
+
+    def has_attacked(self) -> bool:
+        """Whether its latest action was an attack."""
+        return self.last is not None and self.last.action.tags & ATTACK != 0
 
     def _after_moving(self, points: int) -> float:
         if self.moving is NO_ATTACKS or points < self._move_cost:
