@@ -8,6 +8,7 @@ battle against the same opponent. A step moves the weights towards the nudges th
 """
 
 import argparse
+import statistics
 import time
 import warnings
 from collections.abc import Iterator
@@ -36,11 +37,12 @@ A_ROUND = 0.005
 
 
 def score(battle: Battle, side: int) -> float:
+    units = list(zip(battle.units, battle.encounter.slots, strict=True))
     shares = [
-        np.mean([unit.health() for unit in battle.units if (unit.side == side) == is_own])
+        statistics.fmean(unit.health() for unit, slot in units if (slot.side == side) == is_own)
         for is_own in (True, False)
     ]
-    return (battle.winner == side) + HEALTH * float(shares[0] - shares[1]) - A_ROUND * battle.round
+    return (battle.winner == side) + HEALTH * (shares[0] - shares[1]) - A_ROUND * battle.round
 
 
 def tactician(names: list[str], logarithms: Vector) -> Agent:

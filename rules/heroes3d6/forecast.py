@@ -13,6 +13,7 @@ from affray.rules.heroes3d6.travel import extra_cost_of_moving
 from affray.rules.heroes3d6.unit import TITANIC, HeroesUnit, units_of
 from affray.rules.heroes3d6.weapons import AttackMode
 from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
 from affray.sim.core.units import NOBODY
 from affray.sim.forecast.threats import UNCACHEABLE
 from affray.sim.kit.bodies import at_best_speed, is_out_of_reach
@@ -59,7 +60,8 @@ def threat(battle: Battle, attacker: HeroesUnit, target: HeroesUnit) -> float:
         preview.attacks_made += 1
         preview.pay(weapon.shared_cost)
         points -= cost + weapon.reload
-        _wear_off(preview, victim)
+        wear_off(preview, SPENT_BY_ATTACKING)
+        wear_off(victim, SPENT_BY_DEFENDING)
     return min(harm, target.staying_power())
 
 
@@ -71,9 +73,9 @@ def _mode_to_fall_back_on(unit: HeroesUnit) -> AttackMode:
     return unit.creature.basic_modes[0]
 
 
-def _wear_off(attacker: HeroesUnit, target: HeroesUnit) -> None:
-    """Take from two clones what lasts only for a roll or two."""
-    for preview, spent in ((attacker, SPENT_BY_ATTACKING), (target, SPENT_BY_DEFENDING)):
+def wear_off(preview: HeroesUnit, spent: set[EffectDef]) -> None:
+    """Take from a clone what lasts only for a roll or two."""
+    if preview.effects:
         for condition in preview.definitions():
             if condition in spent:
                 stacks = preview.stacks(condition) if condition in SPENT_AT_ONCE else 1

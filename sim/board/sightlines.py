@@ -11,11 +11,13 @@ from affray.sim.board.areas import MOST_CELLS_KEPT
 from affray.sim.board.board import Board
 from affray.sim.board.walks import MOST_TABULATED
 
-# A sightline's bits, from the lowest: the origin's cover, the other's cover, sight, and range.
+# A sightline's bits, from the lowest: the origin's cover, the other's cover, sight, whether no
+# way joins the two on foot, and range.
 COVER_BITS: Final = 3
 COVER_MASK: Final = (1 << COVER_BITS) - 1
 IN_SIGHT: Final = 1 << 2 * COVER_BITS
-RANGE_SHIFT: Final = 2 * COVER_BITS + 1
+APART: Final = IN_SIGHT << 1
+RANGE_SHIFT: Final = 2 * COVER_BITS + 2
 FARTHEST: Final = (1 << 10) - 1  # stands for any longer range too
 SIGHTLINE_BITS: Final = RANGE_SHIFT + 10
 
@@ -42,6 +44,8 @@ class Viewpoint:
         board, origin = self._board, self._origin
         line = i64(min(FARTHEST, board.distance(origin, position))) << RANGE_SHIFT
         line |= IN_SIGHT if board.sees(origin, position) else 0
+        if 0 <= origin < board.size and 0 <= position < board.size:
+            line |= APART if board.regions()[origin] != board.regions()[position] else 0
         line |= board.cover_from(origin, position) << COVER_BITS
         return line | board.cover_from(position, origin)
 

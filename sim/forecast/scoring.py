@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import log
 from typing import Final
 
 from affray.sim.board.board import Board
@@ -12,6 +13,7 @@ from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
 from affray.sim.forecast.nearest import MOST_HEEDED, nearest_units
 
+_LAST_LEGS: Final = 0.3  # of staying power: the least that the last blows amount to
 _LONG_SHOT: Final = 0.02  # a lesser chance of a fall is not worth the time to weigh
 
 
@@ -116,4 +118,9 @@ def _harm_taken(battle: Battle, side: int, unit: Unit, foes: list[Unit]) -> floa
             len(foes) if len(foes) < MOST_HEEDED else sum(battle.fighting) - battle.fighting[side]
         )
         targets = max(1.0, float(battle.fighting[side] * len(foes)) / float(max(1, everyone)))
-    return total / targets + battle.rules.attrition(battle, unit)
+    total /= targets
+    # More than it takes to fell the unit only frees some of the attacks for others.
+    power = max(_LAST_LEGS, unit.staying_power())
+    if total > power:
+        total = power * (1.0 + log(total / power))
+    return total + battle.rules.attrition(battle, unit)

@@ -20,7 +20,7 @@ from affray.sim.core.units import Unit, UnitKey
 PAIR_KEYS: Final = 64
 UNCACHEABLE: Final = -1
 
-_PLACES: Final = 1 << 16  # in the table, where a new entry replaces whatever was in its place
+_PLACES: Final = 1 << 17  # in the table, where a new entry replaces whatever was in its place
 _MOST_UNIT_KEYS: Final = 20_000
 # Limits that keep a key within 63 bits.
 _SERIALS: Final = 1 << 31

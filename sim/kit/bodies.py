@@ -9,8 +9,10 @@ from mypy_extensions import mypyc_attr
 from affray.sim.board.board import Board
 from affray.sim.board.bodies import HIGH, IN_REACH
 from affray.sim.board.cells import AREAS
+from affray.sim.board.sightlines import APART, RANGE_SHIFT
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
+from affray.sim.forecast.caching_rules import caches_of
 
 
 def is_together(board: Board, one: int, other: int) -> bool:
@@ -25,8 +27,11 @@ def is_airborne(board: Board, position: int) -> bool:
 
 
 def is_out_of_reach(battle: Battle, unit: Unit, target: Unit, reach: int) -> bool:
-    """Whether a target flies too high for a unit, however near that unit walks."""
+    """Whether a target flies too high for a unit, or is across a gap that no way leads over."""
     board = battle.board
+    line = caches_of(battle).threats.sightlines.seen_from(board, unit.position).to(target.position)
+    if line & APART != 0 and reach <= battle.rules.mechanics.adjacent < line >> RANGE_SHIFT:
+        return True
     return board.has_layers and board.is_above_reach(unit.position, target.position, reach)
 
 

@@ -13,6 +13,8 @@ from affray.rules.heroes3d6.attack import (
     use_weapon,
 )
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
+from affray.rules.heroes3d6.durations import SPENT_BY_ATTACKING
+from affray.rules.heroes3d6.forecast import wear_off
 from affray.rules.heroes3d6.hooks import ATTACK_COST, Journey
 from affray.rules.heroes3d6.travel import (
     arrive,
@@ -118,6 +120,7 @@ class WeaponAttack(TargetedAction[HeroesUnit]):
 
     def apply_preview(self, battle: Battle, preview: HeroesUnit, option: Option) -> None:
         use_weapon(preview, self.mode, unit_at(battle, option.target))
+        wear_off(preview, SPENT_BY_ATTACKING)
 
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         target = unit_at(battle, option.target)
