@@ -33,7 +33,7 @@ NUDGE = 0.45  # of a weight's logarithm
 LONGEST_STEP = 0.3
 # A win counts 1. The health left tells close results apart, and a table likes short fights.
 HEALTH = 0.5
-A_ROUND = 0.005
+A_ROUND = 0.015
 
 
 def score(battle: Battle, side: int) -> float:

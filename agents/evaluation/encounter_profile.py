@@ -8,7 +8,7 @@ from librt.vecs import vec
 
 from affray.agents.evaluation.drills import drill_attacks, drill_set_ups
 from affray.agents.evaluation.places import Places
-from affray.agents.evaluation.profile import LEAST_THREAT, Profile
+from affray.agents.evaluation.profile import LEAST_THREAT, Profile, longest_pole
 from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import Encounter, UnitTemplate
@@ -112,7 +112,7 @@ def _drill(battle: Battle, groups: list[list[Unit]], profiles: list[Profile]) ->
         by_foe = dict(zip(foes[kind], found, strict=True))
         # An ally is a foe only as a thrall, and is then taken to be like the first.
         profiles[kind].against = [by_foe.get(other, found[0]) for other in kinds]
-    _rate(groups, profiles, foes)
+    _rate(groups, profiles, foes, longest_pole(battle.board))
     for kind in kinds:
         allies = [other for other in kinds if other not in foes[kind]]
         partner = max([(profiles[ally].potency, -ally) for ally in allies])[1]
@@ -124,7 +124,9 @@ def _potency(attacker: Profile, target: Profile) -> float:
     return max(LEAST_THREAT, attacker.against[target.number].fresh.strong_harm)
 
 
-def _rate(groups: list[list[Unit]], profiles: list[Profile], foes: list[list[int]]) -> None:
+def _rate(
+    groups: list[list[Unit]], profiles: list[Profile], foes: list[list[int]], pole: int
+) -> None:
     numbers = [sum([len(groups[other]) for other in others]) for others in foes]
     for kind, profile in enumerate(profiles):
         frailty = 0.0
@@ -137,3 +139,7 @@ def _rate(groups: list[list[Unit]], profiles: list[Profile], foes: list[list[int
             part = _potency(profile, profiles[other]) * len(groups[other]) / numbers[kind]
             profile.potency += part
             profile.offence += part * profiles[other].toughness
+            armament = profile.against[other].spent
+            if armament.long_range > pole:
+                share = len(groups[other]) / numbers[kind]
+                profile.fire += share * armament.long_harm * profiles[other].toughness

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from affray.sim.board.board import Board
+from affray.sim.board.cells import AREAS
 from affray.sim.core.options import (
     ANYWHERE,
     APPROACH,
@@ -17,6 +19,12 @@ from affray.sim.core.options import (
 
 UNTRIED: Final = -1.0
 LEAST_THREAT: Final = 0.01
+_LONGEST_POLE: Final = 3  # in cells
+
+
+def longest_pole(board: Board) -> int:
+    """Whoever reaches further than this is a shooter."""
+    return 0 if board.kind == AREAS else _LONGEST_POLE
 
 
 @final
@@ -63,6 +71,7 @@ class Profile:
         self.potency = LEAST_THREAT  # the share of an average foe that it removes in a round
         self.toughness = 1.0  # the rounds that an average foe needs to bring it down
         self.offence = 0.0  # the toughness that it removes in a round
+        self.fire = 0.0  # the same from afar
         self.has_suppression = False  # one of its attacks suppresses a foe's ability
         self.against: list[Matchup] = []  # by the other's `number`
         self.attacks: list[Action[Any]] = []

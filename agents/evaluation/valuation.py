@@ -53,6 +53,7 @@ class Valuation:
         self.profile = encounter_profile.of(unit)
         self.misjudgement = misjudgement
         self.own_offence = self.own_toughness = self.foe_offence = self.foe_toughness = _TINY
+        self.own_fire = self.foe_fire = 0.0
         self._prices = vec[float]([0.0] * len(battle.units))
         foes = 0
         for other in battle.units:
@@ -62,9 +63,11 @@ class Valuation:
             toughness = profile.toughness * max(_LAST_LEGS, other.staying_power())
             if other.side == unit.side:
                 self.own_offence += profile.offence
+                self.own_fire += profile.fire
                 self.own_toughness += toughness
             else:
                 self.foe_offence += profile.offence
+                self.foe_fire += profile.fire
                 self.foe_toughness += toughness
                 foes += 1
         self.odds = self.own_offence * self.own_toughness / (self.foe_offence * self.foe_toughness)

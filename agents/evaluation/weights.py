@@ -29,3 +29,4 @@ class Weights:
         self.healing = weights["healing"]
         self.chokepoints = weights["chokepoints"]
         self.room = weights["room"]
+        self.screening = weights["screening"]

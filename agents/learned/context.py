@@ -38,6 +38,7 @@ _PRICES: Final = Weights(
         "healing": 0.65,
         "chokepoints": 0.0,
         "room": 0.0,
+        "screening": 0.0,
     }
 )
 _STRIDES_A_UNIT: Final = 2.0

@@ -15,11 +15,11 @@ from affray.agents.tactician.attacks import (
     score_last_resorts,
 )
 from affray.agents.tactician.help import score_walks_to_help
-from affray.agents.tactician.moves import score_moves
-from affray.agents.tactician.responses import respond
+from affray.agents.tactician.moves import is_locked_in_melee, score_moves
+from affray.agents.tactician.responses import are_all_alike, respond
 from affray.agents.tactician.set_ups import score_set_ups
 from affray.agents.tactician.turn import Turn
-from affray.sim.core.decisions import ACTION, Agent, Decision
+from affray.sim.core.decisions import ACTION, DETAIL, Agent, Decision
 from affray.sim.core.options import LEAVE, PASS, Option
 from affray.sim.forecast.caching_rules import caches_of
 
@@ -52,6 +52,8 @@ class Tactician(Agent):
             decision.note(option, None, "a blunder")
             battle.turn_plan = None
             return option
+        if decision.kind == DETAIL and decision.notes is None and are_all_alike(decision):
+            return decision.options()[0]
         profile_of(battle.encounter)
         threats = caches_of(battle).threats
         threats.freeze(battle, decision.unit)
@@ -102,7 +104,8 @@ def _score_options(turn: Turn) -> None:
         return
     score_attacks(turn)
     if not turn.is_placed:
-        score_approaches(turn)
+        if not is_locked_in_melee(turn):
+            score_approaches(turn)
         score_moves(turn)
         if turn.view.profile.help:
             score_walks_to_help(turn)

@@ -5,14 +5,17 @@ from __future__ import annotations
 from typing import Any, Final
 
 from affray.agents.evaluation.attacks import NO_ATTACKS
+from affray.agents.evaluation.valuation import LEAST_POWER
 from affray.agents.tactician.attacks import attacks_from, best_burst
 from affray.agents.tactician.danger import Danger
 from affray.agents.tactician.moves import gain_of, score_dash, score_route
+from affray.agents.tactician.reach import gap
 from affray.agents.tactician.trips import Trip, approach
 from affray.agents.tactician.turn import Turn
 from affray.sim.board.sightlines import RANGE_SHIFT
 from affray.sim.core.options import ANYWHERE, Action
 from affray.sim.core.units import Unit
+from affray.sim.forecast.caching_rules import caches_of
 
 _WORTH_A_WALK: Final = 1.1  # times the attacks that it could make without one
 
@@ -24,11 +27,21 @@ def score_approaches(turn: Turn) -> None:
     target = turn.best_target
     if target is not None:
         _score_better_footing(turn, target)
-        if not _has_better_prey(turn, target):
-            return
-    for danger in _worth_pursuing(turn):
-        if _score_closing(turn, danger) and not turn.is_thorough:
-            return
+    foes = turn.foes if target is None else _better_prey(turn, target)
+    if not foes:
+        return
+    has_a_way = False
+    for danger in _likeliest(turn, foes):
+        # The second is worth a route if the way to the first is barred, or if it can be reached.
+        if (
+            not has_a_way
+            or turn.is_thorough
+            or turn.position().can_strike(danger, turn.unit.position)
+        ):
+            score = turn.score
+            has_a_way = _score_closing(turn, danger)
+            if turn.score > score and turn.attacks is not NO_ATTACKS and not turn.is_thorough:
+                return
 
 
 def _is_open(turn: Turn, action: Action[Any]) -> bool:
@@ -46,47 +59,50 @@ def _score_better_footing(turn: Turn, target: Unit) -> None:
             _score_approach(turn, action, target)
 
 
-def _has_better_prey(turn: Turn, target: Unit) -> bool:
-    """Whether walking could bring a dearer foe in range, or a stronger attack to bear."""
-    view = turn.view
+def _better_prey(turn: Turn, target: Unit) -> list[Unit]:
+    """The foes for which a walk could pay: dearer ones, or any for a stronger attack."""
+    battle, view = turn.battle, turn.view
     if turn.is_thorough or view.profile.bursts:
-        return True
-    least = _WORTH_A_WALK * view.appeal(target)
+        return turn.foes
+    viewpoint = caches_of(battle).threats.sightlines.seen_from(battle.board, turn.unit.position)
+    reach = turn.reach()
+    at_once = reach.harm_at_once(
+        reach.armament(view.matchup(target)), viewpoint.to(target.position)
+    )
+    least = (
+        _WORTH_A_WALK * view.price(target) * min(at_once, max(LEAST_POWER, target.staying_power()))
+    )
+    found: list[Unit] = []
     for foe in turn.foes:
-        if (foe is target or view.appeal(foe) > least) and foe.is_fighting():
-            reach = view.matchup(foe).fresh.strong_range
-            if not turn.battle.board.reaches(turn.unit.position, foe.position, reach):
-                return True
-    return False
+        if foe.is_fighting() and not foe.is_hidden():
+            armament, line = reach.armament(view.matchup(foe)), viewpoint.to(foe.position)
+            if gap(reach.strong_range(armament), line, 0) > 0:
+                harm = reach.harm(armament, line, 0) * view.price(foe)
+                if harm > least and view.appeal(foe) > least:
+                    found.append(foe)
+    return found
 
 
-def _worth_pursuing(turn: Turn) -> list[Danger]:
+def _likeliest(turn: Turn, foes: list[Unit]) -> list[Danger]:
+    """The two of some foes that are most worth going for."""
     position = turn.position()
-    here = turn.unit.position
-    least = 0.0 if turn.is_thorough else turn.standing.worth(turn.unit.action_points)
-    has_target = turn.best_target is not None
     first: Danger | None = None
     second: Danger | None = None
     most = next_most = -1.0
     for danger in position.dangers:
-        prospect = position.prospect(danger, here)
-        if has_target and not turn.view.profile.bursts:
-            reach = position.reach.strong_range(danger.own_armament)
-            is_in_range = turn.battle.board.reaches(here, danger.position, reach)
-            if is_in_range or prospect * (1.0 + turn.view.weights.finish) < 0.5 * least:
-                continue
-        if prospect > most:
-            second = first
-            first, most, next_most = danger, prospect, most
-        elif prospect > next_most:
-            second, next_most = danger, prospect
+        if foes is turn.foes or danger.foe in foes:
+            prospect = position.prospect(danger, turn.unit.position)
+            if prospect > most:
+                second = first
+                first, most, next_most = danger, prospect, most
+            elif prospect > next_most:
+                second, next_most = danger, prospect
     return [] if first is None else [first] if second is None else [first, second]
 
 
 def _score_closing(turn: Turn, danger: Danger) -> bool:
-    """Score the ways to get at one foe. Return whether the best option now leads to an attack."""
+    """Score the ways to get at one foe. Return whether one of them goes a whole move."""
     view, foe = turn.view, danger.foe
-    score = turn.score
     trip: Trip | None = None
     if danger.own_armament.is_strong_a_weapon or danger.is_hidden or turn.is_thorough:
         trip = _score_approaches_to(turn, foe)
@@ -100,8 +116,7 @@ def _score_closing(turn: Turn, danger: Danger) -> bool:
             reach = turn.position().reach.strong_range(danger.own_armament)
             route = turn.battle.router.toward(turn.battle, turn.unit, danger.position, reach)
             score_dash(turn, route, True)
-        return turn.score > score and trip.steps >= turn.position().reach.pace
-    return turn.score > score
+    return trip is not None and trip.steps >= int(turn.reach().pace)
 
 
 def _score_approaches_to(turn: Turn, foe: Unit) -> Trip | None:
@@ -109,8 +124,6 @@ def _score_approaches_to(turn: Turn, foe: Unit) -> Trip | None:
     found: Trip | None = None
     for action in turn.view.profile.approaches:
         is_another_weapon = found is not None and action.detail != found.action.detail
-        if is_another_weapon and action.cost == 0 and turn.moving is not NO_ATTACKS:
-            continue
         if is_another_weapon and action.cost == 0 and not turn.is_thorough:
             continue
         if _is_open(turn, action):
@@ -171,13 +184,14 @@ def _score_advance(turn: Turn, danger: Danger) -> Trip | None:
 
 def _score_stopping_short(turn: Turn, trip: Trip) -> None:
     position, route = turn.position(), trip.first.route
-    if position.caution == 0.0:
+    if position.caution == 0.0 or position.urge == 1.0:
         return
     best = len(route)
     most = 0.0
     for steps in range(len(route), 0, -1):
         cell = route[steps - 1]
         gain = position.worth(cell) - turn.here + position.eagerness * min(steps, turn.gap)
+        gain += position.urge * position.caution * (position.exposure - turn.exposure)
         if gain > most and turn.battle.router.seems_free(turn.battle, turn.unit, cell):
             best, most = steps, gain
     if best < len(route):

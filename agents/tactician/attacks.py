@@ -68,7 +68,8 @@ def attacks_from(turn: Turn, preview: Unit, foe: Unit | None) -> Sequence:
     if attacks is NO_ATTACKS:
         other = turn.position().likeliest_in_range(preview.position)
         if other is not None and other is not foe:
-            return attack_sequence(view, preview, other, False)
+            attacks = attack_sequence(view, preview, other, False)
+    turn.can_attack = turn.can_attack or attacks.worth(preview.action_points) > 0.0
     return attacks
 
 

@@ -9,6 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from affray.agents.evaluation.valuation import LEAST_POWER, Valuation
 from affray.agents.tactician.reach import NO_WAY, Reach
 from affray.sim.board.bodies import HIGH
+from affray.sim.board.sightlines import FARTHEST, RANGE_SHIFT
 from affray.sim.board.walks import Walk
 from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.units import Unit
@@ -45,13 +46,18 @@ class Danger:
             self.own_walk = None if flies else walks.starting_at(board.cell_of(self.position))
         self.vigour = self._vigour(view)
         self.elsewhere = 0.0  # the most that it can gain by attacking someone else
+        self.range_to_nearest: i64 = FARTHEST  # of the unit's allies
+        self.on_the_nearest = 0.0  # what it gains by attacking that one
         for ally in allies:
             armament = self.reach.armament(profile.against[view.encounter_profile.of(ally).number])
             line = self.viewpoint.to(ally.position)
             harm = self.vigour * self.reach.harm(armament, line, self.detour(ally.position))
-            if harm * view.price(ally) > self.elsewhere:
-                harm = min(harm, ally.staying_power())
-                self.elsewhere = max(self.elsewhere, view.price(ally) * harm)
+            harm = view.price(ally) * min(harm, max(LEAST_POWER, ally.staying_power()))
+            self.elsewhere = max(self.elsewhere, harm)
+            if line >> RANGE_SHIFT < self.range_to_nearest:
+                self.range_to_nearest, self.on_the_nearest = line >> RANGE_SHIFT, harm
+            elif line >> RANGE_SHIFT == self.range_to_nearest:
+                self.on_the_nearest = max(self.on_the_nearest, harm)
 
     def _vigour(self, view: Valuation) -> float:
         """What the foe's conditions leave of its harm."""

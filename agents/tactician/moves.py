@@ -7,16 +7,16 @@ from typing import Final
 
 from affray.agents.evaluation.attacks import NO_ATTACKS
 from affray.agents.evaluation.places import Candidates
+from affray.agents.evaluation.profile import longest_pole
 from affray.agents.tactician.attacks import attacks_from, best_burst
 from affray.agents.tactician.position import PositionScore
-from affray.agents.tactician.reach import longest_pole
 from affray.agents.tactician.temper import wants_to_withdraw
 from affray.agents.tactician.trips import Trip, along
 from affray.agents.tactician.turn import Turn
 from affray.sim.board.bodies import HIGH
 from affray.sim.board.cells import AREAS, STEP
 from affray.sim.core.options import ATTACK, MOVE
-from affray.sim.core.units import Unit
+from affray.sim.core.units import NOBODY, Unit
 from affray.sim.kit.bodies import at_best_speed
 
 _WORTH_MOVING: Final = 0.03  # of a round's attacks: nobody shuffles about for less
@@ -28,6 +28,13 @@ def gain_of(turn: Turn, trip: Trip, is_closing: bool) -> float:
     """What a trip gains over staying put, attacks aside. One that `is_closing` follows a route."""
     position = turn.position()
     gain = trip.worth + position.worth_to(trip.preview) - turn.here
+    # To shun a fight mostly puts it off, so safety counts for less where it costs an attack.
+    guard = turn.view.weights.guard
+    caution = position.caution * (guard if turn.can_attack and not position.is_shy else 1.0)
+    caution *= 1.0 if turn.has_attacked() else 1.0 - position.urge
+    gain += (position.caution - caution) * (position.exposure - turn.exposure)
+    # A sure hit on the way out is no better than the one that it flees from.
+    gain -= max(0.0, caution - guard) * turn.view.own_price * trip.risk
     headway = float(turn.gap - position.gap)
     if is_closing:  # the route may know of a way round that the estimate does not
         steps = trip.steps + (position.stride if trip.ends_at_a_door else 0.0)
@@ -104,7 +111,7 @@ def score_moves(turn: Turn) -> None:
     if not (moves and turn.decision.is_usable(moves[0])):
         return
     can_attack = turn.worth_of(unit.action_points) > 0.0
-    if can_attack and not (turn.is_thorough or _may_move_first(turn)):
+    if not (turn.is_thorough or _has_cause_to_move(turn, can_attack)):
         return
     position = turn.position()
     for goal in position.goals:
@@ -124,13 +131,15 @@ def score_moves(turn: Turn) -> None:
         _score_best_of(turn, view.encounter_profile.places.gates(unit.position), cells)
 
 
-def _may_move_first(turn: Turn) -> bool:
-    """Whether a unit that can attack has cause to think of moving before it does, or instead."""
+def _has_cause_to_move(turn: Turn, can_attack: bool) -> bool:
+    """Whether to think of moving: for one that can attack, before it does so, or instead."""
     battle, unit, view = turn.battle, turn.unit, turn.view
     if battle.encounter.objectives or wants_to_withdraw(view):
         return True
     if battle.rules.attrition(battle, unit) > 0.0:
         return True
+    if not can_attack:
+        return not is_locked_in_melee(turn) or _is_outnumbered(turn)
     if turn.best_target is None:  # it would close in, and a chokepoint may be better
         return turn.position().seeks_a_gate() or turn.position().aloft > 0.0
     is_in_melee = view.matchup(turn.best_target).fresh.strong_range <= longest_pole(battle.board)
@@ -141,6 +150,22 @@ def _may_move_first(turn: Turn) -> bool:
         return position.seeks_a_gate()
     is_pressed = turn.nearest <= max(1, position.reach.pole) and position.caution > 0.0
     return is_pressed or view.profile.move_cost > 0 or position.aloft > 0.0
+
+
+def is_locked_in_melee(turn: Turn) -> bool:
+    """Whether a fighter is at grips with a foe that could follow any move it has left to make."""
+    battle, unit, profile = turn.battle, turn.unit, turn.view.profile
+    last = turn.last
+    if last is None or not turn.has_attacked() or last.target == NOBODY or profile.move_cost > 0:
+        return False
+    foe = battle.units[last.target]
+    return (
+        unit.position < battle.board.size
+        and unit.reach() <= longest_pole(battle.board)
+        and foe.is_fighting()
+        and battle.board.distance(unit.position, foe.position) <= unit.reach()
+        and battle.rules.pace(battle, foe) >= turn.reach().pace
+    )
 
 
 def _is_outnumbered(turn: Turn) -> bool:
@@ -169,6 +194,8 @@ def _may_gain(turn: Turn, position: PositionScore, cells: int, can_attack: bool)
         return True
     if position.is_shooter:
         return position.caution * turn.exposure > 2.0 * least or (turn.gap > 0 and not can_attack)
+    if position.urge == 1.0 and not turn.has_attacked():
+        return False
     return turn.best is None and position.most_relief(unit.position, cells) > 2.0 * least
 
 
@@ -191,12 +218,12 @@ def _best_place(turn: Turn, candidates: Candidates, cells: int, passed_over: int
     attacks = float(points // profile.usual_attack) / float(
         max(1, profile.points // profile.usual_attack)
     )
-    position.worth(unit.position)
+    position.worth(unit.position, True)
     best = unit.position
     most = turn.here + attacks * position.shot + _WORTH_MOVING * view.a_round
     for index in range(len(candidates.positions)):
         place, length = candidates.positions[index], candidates.lengths[index]
-        worth = position.worth(place) - _A_STEP * view.a_round * float(length)
+        worth = position.worth(place, attacks > 0.0) - _A_STEP * view.a_round * float(length)
         worth += position.eagerness * float(turn.gap - position.gap)
         if length <= cells and position.shot > 0.0 and attacks > 0.0:
             moves = ceil(float(length) / position.reach.pace) if profile.move_cost > 0 else 0

@@ -11,7 +11,7 @@ from affray.agents.evaluation.valuation import LEAST_POWER, Valuation
 from affray.agents.tactician.danger import Danger
 from affray.agents.tactician.goals import Goal, goals_of
 from affray.agents.tactician.reach import Reach, gap, reversed_line
-from affray.agents.tactician.temper import impatience, wants_to_withdraw
+from affray.agents.tactician.temper import impatience, urge_to_close, wants_to_withdraw
 from affray.sim.board.bodies import HIGH
 from affray.sim.board.cells import UNREACHABLE
 from affray.sim.board.sightlines import IN_SIGHT, RANGE_SHIFT
@@ -19,6 +19,7 @@ from affray.sim.core.units import Unit
 from affray.sim.forecast.nearest import nearest_units
 
 _PANIC: Final = 6.0  # how much more cautious one who wants to withdraw is
+_URGENCY: Final = 0.3  # rounds of attacks, for a turn's advance
 _SLIGHT: Final = 1e-9
 _NO_GOALS: Final[list[Goal]] = []
 
@@ -28,10 +29,10 @@ _NO_GOALS: Final[list[Goal]] = []
 class PositionScore:
     """Scores places from estimates. `worth` leaves what else it found in `gap` and the like."""
 
-    def __init__(self, view: Valuation, foes: list[Unit]) -> None:
+    def __init__(self, view: Valuation, foes: list[Unit], reach: Reach) -> None:
         battle, unit, weights = view.battle, view.unit, view.weights
         self.view = view
-        self.reach = Reach(battle, unit, view.profile)
+        self.reach = reach
         self.stride = max(1.0, self.reach.stride)
         allies = [
             ally
@@ -66,8 +67,11 @@ class PositionScore:
         self._room = weights.room * self.caution * at_stake if keeps_away else 0.0
         self.aloft = self._worth_of_height() * (1.0 - nerve) if battle.board.has_layers else 0.0
         self._in_a_gate = 0.0 if self.is_shy or self.is_shooter else self._worth_of_a_gate(nerve)
+        is_fighter = not (self.is_shy or self.is_shooter or self.seeks_a_gate())
+        self.urge = urge_to_close(view) if is_fighter and not battle.encounter.objectives else 0.0
+        self.eagerness += _URGENCY * self.urge * view.a_round / self.stride
         self.exposure = 0.0  # the priced harm that the place draws
-        self.shot = 0.0  # the priced harm of a round's attacks from there
+        self.shot = 0.0  # the priced harm of a round's attacks from there, if it `is_to_attack`
         self.gap: i64 = 0  # the cells to go before its best attack reaches anyone
         self.nearest: i64 = 0  # the range to the nearest foe
 
@@ -129,10 +133,10 @@ class PositionScore:
                 sides |= 1 << side
         return frontage
 
-    def worth(self, position: i64) -> float:
+    def worth(self, position: i64, is_to_attack: bool = False) -> float:
         view = self.view
         own_price, power, reach = view.own_price, self._power, self.reach
-        in_melee = from_afar = prospect = shot = 0.0
+        in_melee = from_afar = screened = prospect = shot = 0.0
         least: i64 = UNREACHABLE
         nearest: i64 = UNREACHABLE
         for danger in self.dangers:
@@ -141,6 +145,9 @@ class PositionScore:
             harm = danger.vigour * danger.reach.harm(danger.armament, line, danger.detour(position))
             # Foes pick their best target, so not all threat counts.
             drawn = own_price * min(power, harm)
+            lead = danger.range_to_nearest - (line >> RANGE_SHIFT)
+            if lead >= 0 and danger.on_the_nearest > 0.0:  # but many take the nearest
+                screened += (danger.on_the_nearest - drawn) * (1.0 if lead > 0 else 0.5)
             drawn -= (1.0 - self._spread) * min(drawn, danger.elsewhere)
             if danger.is_melee:
                 in_melee += drawn
@@ -156,11 +163,11 @@ class PositionScore:
             prospect = max(
                 prospect, danger.price * min(danger.power, reach.harm(armament, line, detour))
             )
-            if line & IN_SIGHT != 0:
+            if is_to_attack and line & IN_SIGHT != 0:
                 shot = max(
                     shot, danger.price * min(danger.power, reach.harm_at_once(armament, line))
                 )
-        worth = self._foresight * prospect
+        worth = self._foresight * prospect + view.weights.screening * screened
         if self._in_a_gate > 0.0:
             chokepoint = view.encounter_profile.places.chokepoint(position)
             shut_out = 0 if chokepoint is None else self._melee_foes - self._frontage(chokepoint)
@@ -204,6 +211,12 @@ class PositionScore:
         nearness = 1.0 / float(1 + gap(0, line, detour))
         harm = 0.0 if danger.is_hidden else self.reach.harm(danger.own_armament, line, detour)
         return danger.price * (min(danger.power, harm) * (1.0 + 0.05 * nearness) + 1e-5 * nearness)
+
+    def can_strike(self, danger: Danger, position: i64) -> bool:
+        """Whether it seems that the unit could go from a position and attack a foe in one turn."""
+        line = reversed_line(danger.viewpoint.to(position))
+        far = self.reach.long_range(danger.own_armament)
+        return float(gap(far, line, danger.own_detour(position))) <= self.reach.lunge
 
     def most_relief(self, position: i64, cells: i64) -> float:
         """The most that a move of so many cells could lower a place's `exposure`, and its cost."""

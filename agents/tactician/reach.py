@@ -7,15 +7,13 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from affray.agents.evaluation.profile import Armament, Matchup, Profile
-from affray.sim.board.board import Board
-from affray.sim.board.cells import AREAS, UNREACHABLE
+from affray.agents.evaluation.profile import Armament, Matchup, Profile, longest_pole
+from affray.sim.board.cells import UNREACHABLE
 from affray.sim.board.sightlines import COVER_BITS, COVER_MASK, IN_SIGHT, RANGE_SHIFT
 from affray.sim.core.battle import Battle
 from affray.sim.core.restrictions import NO_MOVING
 from affray.sim.core.units import Unit
 
-_LONGEST_POLE: Final = 3  # in cells
 _A_TURN_LATER: Final = 0.3  # of the harm, for a target just beyond this turn's reach
 _OUT_OF_SIGHT: Final = 0.6  # of a shot, if the shooter must first find a line
 _A_GRADE_OF_COVER: Final = 0.15
@@ -38,9 +36,9 @@ class Reach:
         self._move_cost: i64 = profile.move_cost
         self._attack_cost: i64 = min(profile.points, profile.usual_attack)
         # The furthest that it can go before one attack.
-        self._lunge = self.pace
+        self.lunge = self.pace
         if profile.move_cost > 0:
-            self._lunge *= max(1, (profile.points - profile.usual_attack) // profile.move_cost)
+            self.lunge *= max(1, (profile.points - profile.usual_attack) // profile.move_cost)
         self._is_spent = len(profile.limited) > 0
         for action in profile.limited:
             self._is_spent = self._is_spent and not action.is_ready(battle, unit)
@@ -91,19 +89,14 @@ class Reach:
 
     def _after_closing(self, cells: i64) -> float:
         length = float(cells)
-        if length > self._lunge + _ROUNDING:
-            nearness = self._lunge / length
+        if length > self.lunge + _ROUNDING:
+            nearness = self.lunge / length
             return _A_TURN_LATER * nearness * nearness
         if self._move_cost == 0:
             return 1.0
         left = self._points - self._move_cost * i64(ceil(length / self.pace - _ROUNDING))
         attacks = float(left // self._attack_cost) / float(self._points // self._attack_cost)
         return max(_A_TURN_LATER, attacks)
-
-
-def longest_pole(board: Board) -> int:
-    """Whoever reaches further than this is a shooter."""
-    return 0 if board.kind == AREAS else _LONGEST_POLE
 
 
 def gap(reach: i64, line: i64, detour: i64) -> i64:

@@ -6,10 +6,15 @@ from typing import Any, Final
 
 from affray.agents.evaluation.valuation import Valuation
 from affray.sim.core.decisions import REACTION, Decision
-from affray.sim.core.options import CONTROL, Action, Option
+from affray.sim.core.options import CONTROL, PASS, Action, Option
 
 _ROUNDING: Final = 1e-9
 _BEYOND_ANY_HINDRANCE: Final = 0.5  # the chance that the best option so far fells its target
+
+
+def are_all_alike(decision: Decision) -> bool:
+    """Whether no option has a forecast, as in the choice of who goes next."""
+    return all(option.action.tags & PASS for option in decision.options())
 
 
 def respond(decision: Decision, view: Valuation) -> Option:

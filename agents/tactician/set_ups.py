@@ -159,7 +159,9 @@ def _score_set_up(turn: Turn, action: Action[Any], options: list[Option]) -> flo
         if worth == _UNKNOWN:
             continue
         if worth > (WORTH_DOING if action.tags & (RECOVER | PREPARE) else _TRIFLING * view.a_round):
-            stays = (action.tags & DEFEND or action.tags == SUPPORT) and option.cost > 0
+            # A change to the unit itself may not be the same after a move, nor the move after it.
+            is_own_change = is_on_itself and not action.tags & RECOVER
+            stays = (is_own_change or action.tags == SUPPORT) and option.cost > 0
             turn.consider(
                 option, worth + (turn.standing.worth(left) if stays else turn.worth_of(left))
             )

@@ -9,6 +9,9 @@ from affray.sim.core.objectives import Objective
 
 _NEEDED_IN_THE_LINE: Final = 0.4  # of its side's offence, for a unit that must not fall
 _CAN_WIN_OUTRIGHT: Final = 2.0  # odds
+_OUTSHOOTS: Final = 1.5  # times the share of a side that the other's shots take in a round
+_FIT: Final = 0.5  # of health: one with less may leave the charge to others
+_HASTE: Final = 2.0
 _SAFE_MARGIN: Final = 2.5  # times the rounds that it must last
 
 
@@ -26,6 +29,22 @@ def impatience(view: Valuation) -> float:
     # Someone must give way long before the round limit.
     lateness = 3.0 * float(battle.round) / float(battle.encounter.max_rounds) - 0.5
     return min(1.0, max(0.0, max(quiet, lateness)))
+
+
+def urge_to_close(view: Valuation) -> float:
+    """From 0 to 1, how little a fighter gains by waiting for its foes to come.
+
+    It pays while they may be on their way, and for as long as its side outshoots them.
+    """
+    own, theirs = view.own_fire / view.foe_toughness, view.foe_fire / view.own_toughness
+    if own > _OUTSHOOTS * theirs:
+        return 0.0
+    if theirs > _OUTSHOOTS * own:
+        return 1.0
+    if view.unit.health() <= _FIT:
+        return 0.0
+    late = view.battle.round - view.encounter_profile.rounds_to_meet[view.unit.side]
+    return min(1.0, max(0.0, _HASTE * float(late) / (1.0 + view.weights.patience)))
 
 
 def _is_won_by_waiting(objective: Objective) -> bool:

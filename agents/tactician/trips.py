@@ -27,6 +27,7 @@ class Trip:
         self.first = first
         self.preview = unit.clone()  # the unit at the end
         self.worth = 0.0  # of what happens on the way
+        self.risk = 0.0
         self.legs = 0
         self.steps = 0
         self.ends_at_a_door = False  # which it has just opened
@@ -49,9 +50,8 @@ class Trip:
         self.ends_at_a_door = leg.door != NO_DOOR
         if preview.reaction_points < reactions:
             self.worth -= SPENT_AHEAD * view.a_reaction()
-        # A sure hit on the way out is no better than the one that it flees from.
-        dread = max(0.0, view.weights.caution - view.weights.guard) * view.own_price * way.risk
-        self.worth += view.value(leg, way, True) - dread - (1.0 - way.chance) * view.a_round
+        self.risk += way.risk
+        self.worth += view.value(leg, way, True) - (1.0 - way.chance) * view.a_round
 
     def can_go_on(self, view: Valuation, reserved: int) -> bool:
         battle, preview, action = view.battle, self.preview, self.action

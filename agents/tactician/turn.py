@@ -9,6 +9,7 @@ from librt.vecs import vec
 from affray.agents.evaluation.attacks import NO_ATTACKS, Sequence, Strike
 from affray.agents.evaluation.valuation import Valuation
 from affray.agents.tactician.position import PositionScore
+from affray.agents.tactician.reach import Reach
 from affray.agents.tactician.trips import Trip
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import ATTACK, MOVE, Option, is_permitted
@@ -38,6 +39,7 @@ class Turn:
         self.foes = nearest_units(
             battle, unit, [foe for foe in battle.units if foe.side != unit.side and foe.is_active()]
         )
+        self._reach: Reach | None = None
         self._position: PositionScore | None = None
         # For one decision
         self.best: Option | None = None
@@ -45,6 +47,7 @@ class Turn:
         self.standing = NO_ATTACKS  # the best attacks from here
         self.best_target: Unit | None = None  # on whom they are
         self.moving = NO_ATTACKS  # the best after a move
+        self.can_attack = False  # from here, or after any move that was tried
         self._move_worth = 0.0
         self._move_cost = 0
         self._has_looked = False
@@ -84,7 +87,7 @@ class Turn:
         self.best = self.best_target = None
         self.score = WORTH_DOING
         self.standing = self.moving = NO_ATTACKS
-        self._has_looked = False
+        self._has_looked = self.can_attack = False
         return True
 
     def consider(self, option: Option, score: float) -> bool:
@@ -103,6 +106,7 @@ class Turn:
         return True
 
     def consider_attack(self, option: Option, attacks: Sequence, strike: Strike) -> None:
+        self.can_attack = self.can_attack or strike.worth > 0.0
         if self.consider(option, attacks.starting_with(strike, self.unit.action_points)):
             self.attacks, self._strike = attacks.after(strike), strike
 
@@ -155,13 +159,18 @@ class Turn:
             if option.target != NOBODY and option.target != unit.index:
                 self.attacks = self.standing
             else:
-                self._position = None
+                self._position = self._reach = None
+
+    def reach(self) -> Reach:
+        if self._reach is None:
+            self._reach = Reach(self.battle, self.unit, self.view.profile)
+        return self._reach
 
     def position(self) -> PositionScore:
         """The scorer of places. It also fills in `here`, the worth of staying put, and the like."""
         position = self._position
         if position is None:
-            position = self._position = PositionScore(self.view, self.foes)
+            position = self._position = PositionScore(self.view, self.foes, self.reach())
         if not self._has_looked:
             self._has_looked = True
             self.here = position.worth_to(self.unit)
