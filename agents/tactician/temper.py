@@ -7,7 +7,9 @@ from typing import Final
 from affray.agents.evaluation.valuation import Valuation
 from affray.sim.core.objectives import Objective
 
-_NEEDED_IN_THE_LINE: Final = 0.4  # of its side's offence, for a unit that must not fall
+# A unit whose fall loses the battle fights only if it has this share of its side's offence.
+_ESCORTED: Final = 0.6
+_HUNTED: Final = 0.25
 _CAN_WIN_OUTRIGHT: Final = 2.0  # odds
 _OUTSHOOTS: Final = 1.5  # times the share of a side that the other's shots take in a round
 _FIT: Final = 0.5  # of health: one with less may leave the charge to others
@@ -59,9 +61,11 @@ def wants_to_withdraw(view: Valuation) -> bool:
     if not battle.encounter.objectives:
         return False
     is_protected = view.encounter_profile.is_protected[unit.index]
-    if is_protected and view.profile.offence < _NEEDED_IN_THE_LINE * view.own_offence:
-        return True
+    share = view.profile.offence / view.own_offence
     for objective in battle.encounter.objectives:
+        needed = {"protect": _ESCORTED, "kill": _HUNTED}.get(objective.kind, 0.0)
+        if is_protected and share < needed and unit.index in objective.units:
+            return True
         is_at_stake = objective.kind == "survive" or unit.index in objective.units
         if objective.side == unit.side and is_at_stake and _is_won_by_waiting(objective):
             toughness = view.profile.toughness * unit.staying_power()
