@@ -9,12 +9,14 @@ from affray.sim.abilities.endings import Terms, terms_of, worsen
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.abilities.health import Damage, Healing
 from affray.sim.abilities.modifiers import Lasting
+from affray.sim.abilities.strikes import DEEPEST_FORECAST
 from affray.sim.core.battle import Battle
 from affray.sim.core.effects import ADD, REPLACE, ActiveEffect, EffectDef, Expiry, with_change
 from affray.sim.core.events import TURN_STARTS, Event
-from affray.sim.core.options import Forecast
-from affray.sim.core.restrictions import CONTROLLED, DEFEATED
+from affray.sim.core.options import ATTACK, Forecast
+from affray.sim.core.restrictions import CONTROLLED, DEFEATED, NO_ACTIONS
 from affray.sim.core.units import Unit
+from affray.sim.forecast.nearest import nearest_units
 from affray.sim.forecast.scoring import score_change, score_finish
 
 _WITH_ITS_LAST_STACK: Final = Expiry(0)
@@ -142,6 +144,12 @@ def score_holding(
             target,
             max(-target.staying_power(), rounds * worth(battle, target)),
         )
+    if definition.flags & NO_ACTIONS != 0 and not target.is_flagged(NO_ACTIONS):
+        lost = rounds * _harm_beyond_weapons(battle, context.own.side, target)
+        if target.side == context.own.side:
+            forecast.dealt -= lost
+        else:
+            forecast.taken -= lost
     if definition.flags & CONTROLLED != 0 and target.side != context.own.side:
         spared = Forecast()
         spared.finish = 1.0
@@ -152,6 +160,27 @@ def score_holding(
         victims = [u for u in battle.units if u.side == target.side and u.index != target.index]
         threats = [battle.threat(turned, unit) for unit in victims if unit.is_fighting()]
         forecast.dealt += rounds * max(threats or [target.staying_power()])
+
+
+def _harm_beyond_weapons(battle: Battle, side: int, unit: Unit) -> float:
+    """How much more than its weapons, which are all that a threat counts, its abilities harm."""
+    depth = battle.forecast_depth
+    if depth >= DEEPEST_FORECAST or not unit.is_fighting():
+        return 0.0
+    known = [each for each in battle.units if each.is_fighting() and not each.is_hidden_from(side)]
+    foes = nearest_units(battle, unit, [each for each in known if each.side != unit.side])
+    most = 0.0
+    battle.forecast_depth = DEEPEST_FORECAST
+    for action in battle.template_of(unit).menu:
+        # A stun only puts off a limited use.
+        is_at_will = action.name == "ability" and not action.is_scarce
+        if is_at_will and action.tags & ATTACK and action.is_ready(battle, unit):
+            for option in action.options(battle, unit):
+                use = action.forecast(battle, unit, option)
+                others = [-each.harm if each.is_ally else each.harm for each in use.losses or []]
+                most = max(most, use.harm + sum(others))
+    battle.forecast_depth = depth
+    return max(0.0, most - max([battle.threat(unit, foe) for foe in foes] or [most]))
 
 
 @final

@@ -438,3 +438,11 @@ def test_an_effect_on_the_owner_can_wait_for_a_failed_save(system):
     assert {(lost < 0, failed) for lost, failed in played} == {(True, True), (False, False)}
     forecast = full_forecast(battle, battle.units[HERO], option)
     assert agrees((lost for lost, _ in played), forecast.taken)
+
+
+@every_system
+def test_stunning_a_caster_spares_the_harm_of_its_spell(system):
+    stun = action({"condition": "numb", "rounds": 1})
+    battle = staged(system, [stun], [action({"kill": True}, name="doom")])
+    forecast = full_forecast(battle, battle.units[HERO], option_on(battle, FOE))
+    assert forecast.taken == pytest.approx(-battle.units[HERO].staying_power())
