@@ -80,8 +80,7 @@ class WrittenCondition(Lasting):
 def _will_lapse(effect: ActiveEffect) -> bool:
     """Whether an effect ends in time even if nobody is left to fight."""
     terms = terms_of(effect)
-    moments = [] if terms is None else [terms.save_ends, *terms.ends_on]
-    return effect.expiry is not None or "turn_start" in moments or "turn_end" in moments
+    return effect.expiry is not None or (terms is not None and terms.ends_in_time())
 
 
 def _release(battle: Battle, unit: Unit, ended: ActiveEffect) -> None:

@@ -37,6 +37,11 @@ class Terms:
         self.reach = 0  # beyond which its source has left
         self.worsens_to: EffectDef | None = None
 
+    def ends_in_time(self) -> bool:
+        """Whether the effect ends even if nobody is left to fight."""
+        moments = [self.save_ends, *self.ends_on]
+        return "turn_start" in moments or "turn_end" in moments
+
     def chance_to_stay(self, context: EvalContext, unit: Unit) -> float:
         """The chance that the effect outlasts one round more."""
         stays = 1.0

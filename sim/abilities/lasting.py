@@ -96,7 +96,7 @@ class ApplyEffect(Effect):
 
     def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
         terms = self.terms
-        if target.is_immune_to(self.definition):
+        if target.is_immune_to(self.definition) or self._only_delays(context, target):
             return
         if terms is not None and terms.worsens_to is not None:
             worse = ApplyEffect(
@@ -121,6 +121,14 @@ class ApplyEffect(Effect):
             score_holding(
                 context, target, self.definition, self.rounds_felt(context, target), forecast
             )
+
+    def _only_delays(self, context: EvalContext, target: Unit) -> bool:
+        """Whether it would take over the last foe for a while, in which nobody can attack it."""
+        if self.definition.flags & CONTROLLED == 0 or target.side == context.own.side:
+            return False
+        lapses = self.rounds > 0 or (self.terms is not None and self.terms.ends_in_time())
+        battle = context.battle
+        return lapses and sum(battle.fighting) - battle.fighting[context.own.side] <= 1
 
     def _as_it_will_be(self, battle: Battle, target: Unit) -> Unit:
         """The target without instances that end at this very moment, which are worth renewing."""

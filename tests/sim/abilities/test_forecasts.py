@@ -31,6 +31,7 @@ CONDITIONS = {
     "smouldering": {"each_turn": [{"damage": 1}]},
     "blessed": {"modifiers": {"attack": "1d4"}},
     "stone": {"defeated": True},
+    "charmed": {"controlled": True},
 }
 HERO, FRIEND, FOE = range(3)
 
@@ -446,3 +447,11 @@ def test_stunning_a_caster_spares_the_harm_of_its_spell(system):
     battle = staged(system, [stun], [action({"kill": True}, name="doom")])
     forecast = full_forecast(battle, battle.units[HERO], option_on(battle, FOE))
     assert forecast.taken == pytest.approx(-battle.units[HERO].staying_power())
+
+
+@every_system
+@pytest.mark.parametrize(("length", "wins"), [({"rounds": 2}, False), ({}, True)])
+def test_taking_over_the_last_foe_is_worth_something_only_for_good(system, length, wins):
+    battle = staged(system, [action({"condition": "charmed", **length})])
+    worth = full_forecast(battle, battle.units[HERO], option_on(battle, FOE)).worth()
+    assert worth > 1 if wins else worth == 0
