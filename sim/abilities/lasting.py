@@ -20,6 +20,7 @@ from affray.sim.forecast.nearest import nearest_units
 from affray.sim.forecast.scoring import score_change, score_finish
 
 _WITH_ITS_LAST_STACK: Final = Expiry(0)
+_FIRST_OF_TWO: Final = 0.5  # of the worse stage, for a condition that must be laid twice
 
 
 def worth_on_its_own(battle: Battle, unit: Unit, effects: list[Effect]) -> float:
@@ -105,13 +106,15 @@ class ApplyEffect(Effect):
             if self._worsening(target) is not None:
                 worse.forecast(context, target, forecast)
                 return
+            later = Forecast()
+            worse.forecast(context, target, later)
+            share = _FIRST_OF_TWO
             if terms.save is not None and terms.save_ends:
-                later = Forecast()
-                worse.forecast(context, target, later)
-                fails = 1.0 - terms.save.chance(context, target)
-                gain(forecast, context.own, target, -fails * later.harm)
-                forecast.dealt += fails * later.dealt
-                forecast.taken += fails * later.taken
+                share = 1.0 - terms.save.chance(context, target)
+            elif self.rounds == 1:
+                share = 0.0
+            gain(forecast, context.own, target, -share * later.harm)
+            forecast.add_side_effects(later, share)
         if self.definition.flags & DEFEATED != 0:
             add_loss(forecast, target, target.staying_power(), 1.0)
             return

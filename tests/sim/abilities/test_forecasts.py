@@ -31,6 +31,7 @@ CONDITIONS = {
     "smouldering": {"each_turn": [{"damage": 1}]},
     "blessed": {"modifiers": {"attack": "1d4"}},
     "stone": {"defeated": True},
+    "stiff": {"worsens_to": "stone"},
     "charmed": {"controlled": True},
 }
 HERO, FRIEND, FOE = range(3)
@@ -455,3 +456,10 @@ def test_taking_over_the_last_foe_is_worth_something_only_for_good(system, lengt
     battle = staged(system, [action({"condition": "charmed", **length})])
     worth = full_forecast(battle, battle.units[HERO], option_on(battle, FOE)).worth()
     assert worth > 1 if wins else worth == 0
+
+
+@every_system
+def test_a_condition_that_worsens_when_laid_again_is_worth_half_of_the_worse(system):
+    battle = staged(system, [action({"condition": "stiff"})])
+    forecast = full_forecast(battle, battle.units[HERO], option_on(battle, FOE))
+    assert (forecast.harm, forecast.dealt) == (0, pytest.approx(0.5))
