@@ -131,6 +131,15 @@ def _hold(battle: Battle, source: Unit, terms: Terms) -> int:
     return max([terms.reach] + [weapon.reach for weapon in weapons if not weapon.is_ranged])
 
 
+def is_left_behind(battle: Battle, unit: Unit, effect: ActiveEffect, position: int) -> bool:
+    """Whether an effect on a unit would end, were its source at a position."""
+    terms = terms_of(effect)
+    if terms is None or "source_leaves" not in terms.ends_on or effect.definition.flags & SWALLOWED:
+        return False
+    hold = _hold(battle, battle.units[effect.source], terms)
+    return battle.board.distance(unit.position, position) > hold
+
+
 def _on_move(battle: Battle, mover: Unit, event: Event[Unit]) -> None:
     for unit in battle.units:
         for effect in unit.effects:
@@ -152,7 +161,7 @@ def _on_move(battle: Battle, mover: Unit, event: Event[Unit]) -> None:
                 ):
                     cell = room_near(battle, unit, source.position)
                     battle.move(unit, cell, "carried")
-            elif "source_leaves" in terms.ends_on and distance > _hold(battle, source, terms):
+            elif is_left_behind(battle, unit, effect, source.position):
                 battle.wear_off(unit, effect.serial)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.sim.abilities.effects import Effect, add_loss, expected_rounds, gain
-from affray.sim.abilities.endings import Terms, terms_of, worsen
+from affray.sim.abilities.endings import Terms, is_left_behind, terms_of, worsen
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.abilities.health import Damage, Healing
 from affray.sim.abilities.modifiers import Lasting
@@ -280,6 +280,21 @@ class Cure(Effect):
 
     def forecast(self, context: EvalContext, target: Unit, forecast: Forecast) -> None:
         score_ending(context, target, self._ended(context, target), forecast)
+
+
+def score_letting_go(battle: Battle, unit: Unit, position: int, forecast: Forecast) -> None:
+    """Add to a forecast the worth of ending the holds that a unit would leave by moving."""
+    for held in battle.units:
+        if held.effects and held.index != unit.index and held.is_fighting():
+            ended = [
+                each
+                for each in held.effects
+                if each.source == unit.index
+                and is_left_behind(battle, held, each, position)
+                and not is_left_behind(battle, held, each, unit.position)
+            ]
+            if ended:
+                score_ending(EvalContext(battle, unit, held), held, ended, forecast)
 
 
 def score_ending(

@@ -13,6 +13,7 @@ from affray.scenarios.loading import load
 from affray.sim.abilities.actions import AbilityReaction
 from affray.sim.abilities.effects import expected_rounds
 from affray.sim.abilities.endings import reach_moment
+from affray.sim.abilities.lasting import score_letting_go
 from affray.sim.core.decisions import FunctionAgent
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.options import ATTACK, BASIC, Forecast, full_forecast
@@ -32,6 +33,7 @@ CONDITIONS = {
     "blessed": {"modifiers": {"attack": "1d4"}},
     "stone": {"defeated": True},
     "stiff": {"worsens_to": "stone"},
+    "gripped": {"each_turn": [{"damage": 1}], "ends_on": ["source_leaves"]},
     "charmed": {"controlled": True},
 }
 HERO, FRIEND, FOE = range(3)
@@ -463,3 +465,15 @@ def test_a_condition_that_worsens_when_laid_again_is_worth_half_of_the_worse(sys
     battle = staged(system, [action({"condition": "stiff"})])
     forecast = full_forecast(battle, battle.units[HERO], option_on(battle, FOE))
     assert (forecast.harm, forecast.dealt) == (0, pytest.approx(0.5))
+
+
+def test_letting_go_loses_what_the_hold_was_worth():
+    battle = staged("shroud", [action({"condition": "gripped"}, range=5)])
+    hero, option = battle.units[HERO], option_on(battle, FOE)
+    worth = full_forecast(battle, hero, option).worth()
+    option.action.perform(battle, hero, option)
+    near, far = Forecast(), Forecast()
+    score_letting_go(battle, hero, hero.position + 2, near)
+    score_letting_go(battle, hero, hero.position - 2, far)
+    assert worth > 0
+    assert (near.worth(), far.worth()) == (0, pytest.approx(-worth))
