@@ -120,7 +120,15 @@ class Sayonara(Action[TerraUnit]):
 
     def forecast(self, battle: Battle, unit: TerraUnit, option: Option) -> Forecast:
         forecast = Forecast()
-        score_condition(battle, unit.side, unit, LAST_SCENE, forecast)
+        # It takes no action, so nothing is lost by waiting for a foe to attack.
+        if any(
+            foe.side != unit.side
+            and foe.is_fighting()
+            and not foe.is_hidden_from(unit.side)
+            and battle.board.reaches(unit.position, foe.position, unit.reach())
+            for foe in battle.units
+        ):
+            score_condition(battle, unit.side, unit, LAST_SCENE, forecast)
         forecast.taken += unit.staying_power()
         return forecast
 

@@ -2,6 +2,8 @@ import icepool
 import pytest
 from tabletop import HALL, Table, grid, road, scenario, set_up
 
+from affray.rules.terra.actions.manoeuvres import SAYONARA
+from affray.sim.core.options import Option
 from affray.sim.core.units import DEAD, DOWN, FIGHTING, FLED, FLEEING, SURRENDERED
 
 PASS, FAIL = 1, 20
@@ -265,6 +267,14 @@ def test_sayonara_rerolls_grit_enhances_every_roll_and_costs_the_character():
     table = fight(blue={"bob": npc(grit=0, prowess=2)})
     attack(table, 6, 12, 2, ann=["sayonara", "attack bob"])
     assert (table["ann"].grit, table.battle.winner, table["ann"].status) == (6, 0, DEAD)
+
+
+def test_sayonara_is_forecast_to_gain_nothing_until_a_foe_is_in_reach():
+    table = fight({"ann": (pc(), [1, 0])}, {"bob": (npc(), [0, 0])}, board=grid("." * 12))
+    ann, option = table["ann"], Option(SAYONARA, 0)
+    assert SAYONARA.forecast(table.battle, ann, option).dealt > 0
+    ann.position += 4
+    assert SAYONARA.forecast(table.battle, ann, option).dealt == 0
 
 
 @pytest.mark.parametrize(
