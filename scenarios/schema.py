@@ -250,6 +250,12 @@ class LaterFight(Start, Generic[SideModel]):
     hazards: Hazards | None = None
 
 
+ONLY_SOME_HAVE_PLACES = (
+    "only 'hold' has a place, and an ability with aim = \"point\" that a line names, "
+    "engages or approaches with; take it out"
+)
+
+
 class Line(Model):
     do: Name
     target: Name | None = None
@@ -259,8 +265,9 @@ class Line(Model):
 
     @model_validator(mode="after")
     def _fits_its_verb(self) -> Self:
-        if self.at is not None and self.do != "hold":
-            raise MistakeAt("at", "only 'hold' has a place; take it out")
+        is_a_bare_move = self.do in ("engage", "approach") and self.using is None
+        if self.at is not None and (self.do in ("attack", "withdraw", "wait") or is_a_bare_move):
+            raise MistakeAt("at", ONLY_SOME_HAVE_PLACES)
         if self.using is not None and self.do == "wait":
             raise MistakeAt("using", "waiting uses nothing; take it out")
         return self

@@ -5,8 +5,11 @@ from __future__ import annotations
 from typing import Any, Final, final
 
 from affray.agents.evaluation.encounter_profile import profile_of
+from affray.agents.scripted import abilities
 from affray.agents.scripted.retreat import way_out
+from affray.sim.abilities.actions import AbilityAction
 from affray.sim.abilities.expressions import EvalContext, Expression
+from affray.sim.abilities.health import can_be_revived
 from affray.sim.core.decisions import ACTION, Agent, Decision
 from affray.sim.core.options import (
     ANYWHERE,
@@ -20,6 +23,7 @@ from affray.sim.core.options import (
 )
 from affray.sim.core.units import NOBODY, Unit
 
+VERBS: Final = ("attack", "engage", "approach", "hold", "withdraw", "wait")
 HERE: Final = -1
 NOWHERE: Final = -2  # the line's place is not on this board
 _FAR_ENOUGH: Final = 30  # steps
@@ -32,6 +36,8 @@ class ScriptLine:
         self.order = order  # in which targets are tried
         self.named: list[int] | None = None  # the only units that it may be aimed at
         self.is_for_allies = False
+        self.has_target = False  # as written
+        self.is_only_for_owners = False  # a unit without its ability does not even move
         self.means = ""  # a weapon, item or ability
         self.place = HERE
         self.condition: Expression | None = None
@@ -62,7 +68,10 @@ class Scripted(Agent):
 def _follow(decision: Decision, line: ScriptLine) -> Option | None:
     battle = decision.battle
     unit = decision.unit
-    candidates = _targets(decision, line)
+    ability = _ability_of(decision, line)
+    if ability is None and line.is_only_for_owners:
+        return None
+    candidates = _targets(decision, line, ability)
     targets = [
         target
         for target in candidates
@@ -76,6 +85,8 @@ def _follow(decision: Decision, line: ScriptLine) -> Option | None:
     )
     if not applies or line.place == NOWHERE:
         return None
+    if ability is not None and line.verb not in ("hold", "withdraw"):
+        return _follow_with(decision, line, ability, targets)
     if line.verb == "attack":
         return _attack(decision, targets, line.means)
     if line.verb in ("engage", "approach"):
@@ -90,21 +101,105 @@ def _follow(decision: Decision, line: ScriptLine) -> Option | None:
     if line.verb in ("hold", "withdraw"):
         # These last the whole turn, or the lines below would undo them.
         move = _withdraw(decision) if line.verb == "withdraw" else _go_to(decision, line.place)
-        return move or _attack(decision, targets, line.means) or decision.find(PASS)
+        if move is not None:
+            return move
+        if ability is not None:
+            return _aim(decision, line, ability, targets) or decision.find(PASS)
+        return _attack(decision, targets, line.means) or decision.find(PASS)
     return _use(decision, line, targets)
 
 
-def _targets(decision: Decision, line: ScriptLine) -> list[Unit]:
+def ability_named(verb: str, means: str, menu: list[Action[Any]]) -> AbilityAction | None:
+    """The ability that a line's words name, unless they name a weapon or an action as well."""
+    is_a_means = verb in VERBS or verb == "ability"
+    name = means if is_a_means else verb
+    found: AbilityAction | None = None
+    if not name:
+        return None
+    for action in menu:
+        if isinstance(action, AbilityAction):
+            found = action if action.detail == name else found
+        elif verb != "ability" and (action.detail == name or action.name == verb == name):
+            return None
+    return found
+
+
+def _ability_of(decision: Decision, line: ScriptLine) -> AbilityAction | None:
+    action = ability_named(line.verb, line.means, decision.menu)
+    if action is None or line.verb != "approach" or action.is_friendly or action.ability.is_pointed:
+        return action
+    # An attack has no range from an ally, so the unit goes to the ally's side.
+    sides = [decision.battle.units[index].side for index in line.named or []]
+    is_to_an_ally = len(sides) > 0 and sides.count(decision.unit.side) == len(sides)
+    return None if line.is_for_allies or is_to_an_ally else action
+
+
+def _follow_with(
+    decision: Decision, line: ScriptLine, action: AbilityAction, targets: list[Unit]
+) -> Option | None:
+    """The use of the ability that a line names, or a move into its range."""
+    moves = line.verb in ("engage", "approach")
+    if not action.is_available(decision.battle, decision.unit):
+        return None
+    if line.place != HERE:
+        if line.has_target:
+            targets = abilities.caught_at(decision, action, line.place, targets)
+            if not targets:
+                return None
+        option = None
+        if line.verb != "approach" and decision.is_usable(action):
+            option = abilities.use_at(decision, action, line.place, targets)
+        if option is None and moves:
+            return abilities.go_in_range_of_place(decision, action, line.place, targets)
+        return option
+    if not (action.is_aimed or line.verb in VERBS):
+        return _use(decision, line, targets)
+    if action.is_friendly and not line.has_target:
+        targets = abilities.in_need(action, targets)
+    if not moves:
+        return _aim(decision, line, action, targets)
+    if line.verb == "approach" or not line.has_target:
+        option = _aim(decision, line, action, targets) if line.verb == "engage" else None
+        return option or abilities.go_in_range_of(decision, action, targets)
+    for target in targets:
+        option = _aim(decision, line, action, [target])
+        option = option or abilities.go_in_range_of(decision, action, [target])
+        if option is not None:
+            return option
+    return None
+
+
+def _aim(
+    decision: Decision, line: ScriptLine, action: AbilityAction, targets: list[Unit]
+) -> Option | None:
+    if not decision.is_usable(action):
+        return None
+    if not line.has_target and (action.is_friendly or action.ability.is_masked):
+        return abilities.use_best(decision, action, targets)
+    for target in targets:
+        option = abilities.use_on(decision, action, target)
+        if option is not None:
+            return option
+    return None
+
+
+def _targets(decision: Decision, line: ScriptLine, ability: AbilityAction | None) -> list[Unit]:
     battle = decision.battle
     unit = decision.unit
     if line.order == "self":
         return [unit]
+    is_for_allies = line.is_for_allies
+    if ability is not None and not line.has_target:
+        is_for_allies = ability.is_friendly and (ability.is_aimed or line.verb in VERBS)
+    raises = ability is not None and abilities.can_raise(ability)
     ranked: list[tuple[float, int, int, int]] = []
     for other in battle.units:
+        is_an_ally = other.side == unit.side
+        can_rise = raises and is_an_ally and can_be_revived(other)
         if line.named is None:
-            is_wanted = (other.side == unit.side) == line.is_for_allies and other.is_fighting()
+            is_wanted = is_an_ally == is_for_allies and (other.is_fighting() or can_rise)
         else:
-            is_wanted = other.index in line.named and other.is_active()
+            is_wanted = other.index in line.named and (other.is_active() or can_rise)
         if not is_wanted or other.is_hidden_from(unit.side):
             continue
         distance = battle.board.distance(unit.position, other.position)
@@ -182,7 +277,7 @@ def _withdraw(decision: Decision) -> Option | None:
 
 
 def _use(decision: Decision, line: ScriptLine, targets: list[Unit]) -> Option | None:
-    """The best use of the action or ability that a line names."""
+    """The best use of the actions that a line names."""
     options = [
         option
         for action in decision.menu
