@@ -12,14 +12,16 @@ import statistics
 import sys
 import tempfile
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from timing import AFFRAY, FIGHT, Usage, measure, run_script
+from verdicts import Verdicts, show
 
 SYSTEMS = ("heroes3d6", "winterdawn", "shroud", "terra")
-Verdicts = Iterator[tuple[bool, str]]
+# The tactician's battles a second on each arena, in times the script's on its own fight.
+ARENAS = {"heroes3d6": 0.16, "rhod": 0.35, "winterdawn": 0.13, "shroud": 0.6, "terra": 0.9}
 
 
 class Run(NamedTuple):
@@ -96,11 +98,23 @@ class Benchmark(NamedTuple):
 
         for agent, battles, least in (
             ("basic", self.battles, 5),
-            ("tactician", self.battles // 3, 1.5),
+            ("tactician", self.battles // 3, 2),
         ):
             yield self.ratio(
                 lambda: self.beside_script("battles_per_s", lambda: rate(agent, battles)),  # noqa: B023
                 f"{agent}, in times the script",
+                least,
+            )
+
+    def arenas(self) -> Verdicts:
+        def rate(system: str) -> float:
+            battles = max(1, round(self.battles * ARENAS[system] / 4))  # about as long for each
+            return run(battles, "tactician", fight=f"{system}-arena").rate
+
+        for system, least in ARENAS.items():
+            yield self.ratio(
+                lambda: self.beside_script("battles_per_s", lambda: rate(system)),  # noqa: B023
+                f"tactician on {system}-arena, in times the script",
                 least,
             )
 
@@ -166,18 +180,14 @@ class Benchmark(NamedTuple):
 
 
 def main() -> int:
-    parts = ["core", "events", "jobs", "systems", "start", "crowds", "million"]
+    parts = ["core", "arenas", "events", "jobs", "systems", "start", "crowds", "million"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts, help=", ".join(parts))
     parser.add_argument("--battles", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    benchmark, misses = Benchmark(arguments.battles, arguments.repeats), 0
-    for part in arguments.parts:
-        for is_met, text in getattr(benchmark, part)():
-            print(f"{'met   ' if is_met else 'MISSED'} {text}", flush=True)
-            misses += not is_met
-    return int(misses > 0)
+    benchmark = Benchmark(arguments.battles, arguments.repeats)
+    return show(each for part in arguments.parts for each in getattr(benchmark, part)())
 
 
 if __name__ == "__main__":
