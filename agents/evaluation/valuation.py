@@ -24,6 +24,7 @@ SPENT_AHEAD: Final = 0.3  # of `a_reaction`, for a point that goes before any us
 A_WHOLE_SIDE: Final = 2.0  # all its toughness and all its offence
 LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
 _LAST_LEGS: Final = 0.02  # of staying power, for one who fights on with none
+_MOST_COUNTED_ON: Final = 0.6  # of a foe's staying power, from attacks yet to be rolled
 _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
 _WORTH_HEALING: Final = 0.5  # of health lost
@@ -102,7 +103,10 @@ class Valuation:
         if unit.side == self.unit.side:
             return self._nerves * self._price_of_ally(unit, unit.staying_power())
         profile = self.encounter_profile.of(unit)
-        danger = profile.offence / max(LEAST_POWER, unit.staying_power())
+        # A foe that declared attacks will have hurt is as dear as one that is hurt already.
+        share = self._share_declared(unit) if self.coming else 0.0
+        power = unit.staying_power() * (1.0 - min(share, _MOST_COUNTED_ON))
+        danger = profile.offence / max(LEAST_POWER, power)
         price = profile.toughness / self.foe_toughness
         price += self.weights.focus * danger / self.foe_offence
         # By a tiebreak that allies share, so that they agree on one of two equal foes.
@@ -113,11 +117,8 @@ class Valuation:
                 unit.index, self.battle.round, agent_rng.tiebreak(self.unit.index, 0, 1)
             )
             price *= 1.0 + self.misjudgement * (2.0 * float(tiebreak) / _TIEBREAK - 1.0)
-        return (
-            price * objective_weight * self._chance_to_be_needed(unit)
-            if self.coming
-            else price * objective_weight
-        )
+        # Roughly, the chance that those attacks leave it standing.
+        return price * objective_weight / (1.0 + self.weights.economy * share * share * share)
 
     def _price_of_ally(self, unit: Unit, power: float) -> float:
         profile = self.encounter_profile.of(unit)
@@ -128,14 +129,13 @@ class Valuation:
             price = max(price, A_WHOLE_SIDE)
         return price * (1.0 if unit.index == self.unit.index else 1.0 + self.weights.loyalty)
 
-    def _chance_to_be_needed(self, foe: Unit) -> float:
-        """Roughly, the chance that the attacks already declared on a foe leave it standing."""
+    def _share_declared(self, foe: Unit) -> float:
+        """The share of a foe's staying power that the attacks already declared should take."""
         harm = 0.0
         for declaration in self.coming:
             if declaration.option.target == foe.index and declaration.option.action.tags & ATTACK:
                 harm += declaration.forecast(self.battle).harm
-        share = harm / max(_TINY, foe.staying_power())
-        return 1.0 / (1.0 + self.weights.economy * share * share * share)
+        return harm / max(_TINY, foe.staying_power())
 
     def chance_to_be_first(self, hindrance: Option) -> float:
         """The chance that no ally's declared try at the same hindrance will have worked."""

@@ -15,6 +15,7 @@ _AT_THE_DEADLINE: Final = 3.0
 _IN_PASSING: Final = 0.25  # for a unit to protect, a place that foes want, or a barred way
 _WHEN_NEARLY_HELD: Final = 2.0
 _LAST_STEP: Final = 1.0  # arriving is worth so many steps more
+_A_WIN: Final = 5.0 * A_WHOLE_SIDE  # more than any attack is worth
 
 
 @final
@@ -38,15 +39,34 @@ class Goal:
             if objective.kind == "reach":  # it wins the battle, however little the unit can fight
                 a_turn = max(a_turn, A_WHOLE_SIDE / (objective.count * (1.0 + needed)))
         self.a_step = view.weights.objective * a_turn / stride
+        self.a_win = 0.0  # for arriving, if nobody else need
+        is_last = objective.progress(battle) * objective.count > objective.count - 1.5
+        if objective.kind == "reach" and is_last:
+            self.a_win = view.weights.objective * _A_WIN
 
     def worth(self, battle: Battle, position: int) -> float:
         steps = self.objective.distance(battle, position) - self.slack
-        return -self.a_step * (steps + _LAST_STEP) if 0 < steps < UNREACHABLE // 2 else 0.0
+        if steps <= 0:
+            return self.a_win
+        return -self.a_step * (steps + _LAST_STEP) if steps < UNREACHABLE // 2 else 0.0
 
 
 def goals_of(view: Valuation, stride: float) -> list[Goal]:
     return [
         Goal(view, objective, stride)
         for objective in view.battle.encounter.objectives
-        if objective.draws(view.unit)
+        if objective.draws(view.unit) and not _is_screening(view, objective)
     ]
+
+
+def _is_screening(view: Valuation, objective: Objective) -> bool:
+    """Whether a guard is as near to its ward as any foe. Falling back would lead them to it."""
+    if objective.kind != "protect":
+        return False
+    battle, unit = view.battle, view.unit
+    own = objective.distance(battle, unit.position)
+    for foe in battle.units:
+        is_known = foe.side != unit.side and foe.is_fighting() and not foe.is_hidden()
+        if is_known and objective.distance(battle, foe.position) < own:
+            return False
+    return True

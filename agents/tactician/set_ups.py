@@ -241,6 +241,8 @@ def _score_walk_to_recover(turn: Turn, option: Option) -> None:
                 worths.append(view.value(use, full_forecast(battle, preview, use)))
     # A weapon is worth a walk of several turns.
     worth = max(worths or [0.0]) + _BACK_IN_THE_FIGHT * view.a_round
+    for goal in turn.position().goals if battle.encounter.objectives else []:
+        worth += goal.worth(battle, preview.position) - goal.worth(battle, turn.unit.position)
     if worth > WORTH_DOING:
         turn.consider(option, worth + view.value(option, turn.decision.forecast(option)))
 

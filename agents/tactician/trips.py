@@ -7,6 +7,7 @@ from typing import Any, final
 from mypy_extensions import mypyc_attr
 
 from affray.agents.evaluation.valuation import SPENT_AHEAD, Valuation
+from affray.sim.abilities.lasting import score_letting_go
 from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import NO_ROUTE, Action, Option
@@ -38,6 +39,8 @@ class Trip:
         battle, preview, action = view.battle, self.preview, leg.action
         look_through(battle, leg)
         way = action.forecast_way(battle, preview, leg)
+        if leg.route and battle.encounter.has_restrictions:
+            score_letting_go(battle, preview, leg.route[-1], way)
         reactions = preview.reaction_points
         action.apply_preview(battle, preview, leg)
         preview.action_points -= leg.cost
