@@ -7,7 +7,6 @@ from typing import Final, final
 from affray.rules.rhod.checks import chance_to_reach, credit_training, roll
 from affray.rules.rhod.conditions import EXHAUSTED
 from affray.rules.rhod.damage import (
-    amount_felt,
     chance_to_be_exhausted,
     forecast_damage,
     hurt,
@@ -22,6 +21,7 @@ from affray.rules.rhod.hooks import (
     HIT,
     LOW_COVER,
     Attack,
+    Blow,
     ForecastEvent,
 )
 from affray.rules.rhod.unit import ABILITIES, RhodUnit, Weapon
@@ -186,19 +186,12 @@ def forecast_strike(
     return forecast_damage(target, rolls, weapon.damage_type, weapon.is_true_damage, chance, weapon)
 
 
-def after_typical_hit(
-    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon
-) -> RhodUnit:
-    """A clone of the target that has survived the mean damage."""
-    rolled = round(weapon.damage.distribution().mean())
-    rolled += _damage_bonus(battle, attacker, target, weapon)
-    amount = amount_felt(target, rolled, weapon.damage_type, weapon.is_true_damage, weapon)
-    soaked = 0 if weapon.is_true_damage else min(amount, target.armoring)
-    preview = target.clone()
-    preview.armoring -= soaked
-    if amount - soaked <= target.vitality:
-        preview.vitality -= amount - soaked
-    return preview
+def expected_blow(
+    battle: Battle, attacker: RhodUnit, target: RhodUnit, weapon: Weapon, defence: int
+) -> Blow:
+    chance = chance_to_hit(battle, Attack(attacker, target, weapon, defence))
+    rolls = weapon.damage.distribution().shifted(_damage_bonus(battle, attacker, target, weapon))
+    return Blow(weapon, chance, rolls)
 
 
 def _score_death_call(

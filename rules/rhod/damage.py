@@ -147,6 +147,14 @@ def next_wound_brings_a_death_call(unit: RhodUnit) -> bool:
     return _is_dying(unit, wounds) and wounds < unit.sheet.constitution
 
 
+def chance_to_survive_a_wound(target: RhodUnit, excess: int) -> float:
+    """For damage that is `excess` more than the target's Armoring and Vitality."""
+    wounds = target.wounds + 1
+    if _kills_outright(target, excess) or wounds >= target.sheet.constitution:
+        return 0.0
+    return 19 / 20 if _is_dying(target, wounds) else 1.0
+
+
 def forecast_damage(
     target: RhodUnit,
     rolls: Distribution,
@@ -172,18 +180,16 @@ def forecast_damage(
         soaked = 0 if is_true else min(amount, target.armoring)
         armoring = target.armoring - soaked
         excess = amount - soaked - target.vitality
-        wounds = target.wounds + 1
-        survives = 1.0
+        survives = 1.0 if excess <= 0 else chance_to_survive_a_wound(target, excess)
         left = 0.0
         if excess <= 0:
             left = sheet.staying_power(armoring, float(-excess), target.hit_dice, target.wounds)
-        elif _kills_outright(target, excess) or wounds >= sheet.constitution:
-            survives = 0.0
-        else:
+        elif survives > 0.0:
             gain = sheet.mean_hit_die_gain(target.vitality) if target.hit_dice > 0 else 0.0
             hit_dice = max(0, target.hit_dice - 1)
-            left = sheet.staying_power(armoring, target.vitality + gain, hit_dice, wounds)
-            survives = 19 / 20 if _is_dying(target, wounds) else 1.0
+            left = sheet.staying_power(
+                armoring, target.vitality + gain, hit_dice, target.wounds + 1
+            )
         weight = chance * rolls.exactly(rolled)
         forecast.harm += weight * (before - survives * left)
         forecast.finish += weight * (1.0 - survives)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.rules.rhod.attack import after_typical_hit, forecast_attack, forecast_strike, strike
+from affray.rules.rhod.attack import expected_blow, forecast_attack, strike
 from affray.rules.rhod.distances import can_target
 from affray.rules.rhod.hooks import (
     ATTACK_ROLL,
@@ -24,7 +24,7 @@ from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.core.options import Forecast
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
-from affray.sim.kit.reactions import OpportunityAttack, score_attack_suffered
+from affray.sim.kit.reactions import OpportunityAttack
 
 
 def _weapon_in_reach(battle: Battle, imposer: RhodUnit, victim: RhodUnit) -> Weapon | None:
@@ -70,25 +70,11 @@ def _provoke(battle: Battle, owner: RhodUnit, maneuver: Event[Unit]) -> None:
 
 
 def _forecast_provoking(battle: Battle, owner: RhodUnit, event: ForecastEvent) -> None:
-    score_attack_suffered(_forecast_attacks(battle, owner, owner.engaged_by), event.forecast)
-
-
-def _forecast_attacks(battle: Battle, victim: RhodUnit, imposers: list[int]) -> Forecast:
-    """Forecast the imposers' attacks in turn: one may kill a victim whom another has worn down."""
-    if not imposers:
-        return Forecast(0.0)
-    if_missed = _forecast_attacks(battle, victim, imposers[1:])
-    imposer = unit_at(battle, imposers[0])
-    weapon = _weapon_for_opportunity(battle, imposer, victim)
-    if weapon is None or imposer.is_hidden():
-        return if_missed
-    attacks = forecast_strike(battle, imposer, victim, weapon, REFLEX)
-    missed = 1.0 - attacks.chance
-    if len(imposers) > 1:
-        worn = after_typical_hit(battle, imposer, victim, weapon)
-        attacks.add(_forecast_attacks(battle, worn, imposers[1:]), attacks.chance - attacks.finish)
-    attacks.add(if_missed, missed)
-    return attacks
+    for index in owner.engaged_by:
+        imposer = unit_at(battle, index)
+        weapon = _weapon_for_opportunity(battle, imposer, owner)
+        if weapon is not None and not imposer.is_hidden():
+            event.provoke(expected_blow(battle, imposer, owner, weapon, REFLEX))
 
 
 def _distracted(battle: Battle, owner: RhodUnit, attack: Attack) -> None:

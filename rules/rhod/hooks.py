@@ -12,6 +12,7 @@ from affray.sim.core.items import AGAINST, TOTAL
 from affray.sim.core.log import NO_FACES
 from affray.sim.core.options import Forecast
 from affray.sim.core.units import Unit
+from affray.sim.dice.distribution import Distribution
 
 NO_COVER: Final = 0
 LOW_COVER: Final = 1
@@ -65,6 +66,16 @@ class Attack(Check):
 
 
 @final
+class Blow:
+    """An attack that a forecast expects a unit to suffer."""
+
+    def __init__(self, weapon: Weapon, chance: float, rolls: Distribution) -> None:
+        self.weapon = weapon
+        self.chance = chance  # to hit
+        self.rolls = rolls  # of damage
+
+
+@final
 class ForecastEvent(Event[RhodUnit]):
     """An event that only forecasts ask. The target is a clone, which traits may change."""
 
@@ -72,6 +83,12 @@ class ForecastEvent(Event[RhodUnit]):
         super().__init__(actor, preview)
         self.forecast = forecast
         self.weapon: Weapon | None = None
+        self.blows: list[Blow] | None = None  # that Maneuvers have provoked so far
+
+    def provoke(self, blow: Blow) -> None:
+        if self.blows is None:
+            self.blows = []
+        self.blows.append(blow)
 
 
 ACTION_POINTS: Final = Stat("action_points")

@@ -7,6 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from affray.rules.rhod.actions.stealth import reveal
+from affray.rules.rhod.blows import forecast_blows
 from affray.rules.rhod.distances import FEET_A_CELL, FEET_BETWEEN_AREAS
 from affray.rules.rhod.hooks import (
     FORECAST_MANEUVER,
@@ -30,6 +31,7 @@ from affray.sim.core.units import Unit
 from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.moves import SLOWNESS, Movement, levels_between
+from affray.sim.kit.reactions import score_attack_suffered
 
 BETWEEN_AREAS: Final = FEET_BETWEEN_AREAS // FEET_A_CELL * STEP
 
@@ -138,29 +140,51 @@ def _start_maneuvers(battle: Battle, unit: RhodUnit, count: int) -> bool:
     return True
 
 
-def forecast_maneuvers(battle: Battle, preview: RhodUnit, count: int, forecast: Forecast) -> None:
+def _start_in_a_forecast(battle: Battle, event: ForecastEvent, count: int) -> None:
     for _ in range(_starting_here(battle, count)):
-        if FORECAST_MANEUVER.is_heard(battle, preview, preview):
-            FORECAST_MANEUVER.ask(battle, ForecastEvent(preview, preview, forecast))
+        if FORECAST_MANEUVER.is_heard(battle, event.actor, event.actor):
+            FORECAST_MANEUVER.ask(battle, event)
+
+
+def _score_blows(event: ForecastEvent) -> None:
+    if event.blows is not None:
+        score_attack_suffered(forecast_blows(event.actor, event.blows), event.forecast)
+
+
+def forecast_maneuver(battle: Battle, preview: RhodUnit) -> Forecast:
+    """What one Maneuver on the spot provokes."""
+    forecast = Forecast()
+    if FORECAST_MANEUVER.is_heard(battle, preview, preview):
+        event = ForecastEvent(preview, preview, forecast)
+        FORECAST_MANEUVER.ask(battle, event)
+        _score_blows(event)
+    return forecast
 
 
 def forecast_way(battle: Battle, preview: RhodUnit, option: Option) -> Forecast:
     """Take a clone along a planned route."""
-    forecast = Forecast()
+    event = _take_along(battle, preview, option)
+    _score_blows(event)
+    forecast = event.forecast
+    forecast.risk = min(forecast.risk, preview.staying_power())
+    forecast_crossing(battle, preview, option.route, forecast)
+    return forecast
+
+
+def _take_along(battle: Battle, preview: RhodUnit, option: Option) -> ForecastEvent:
+    event = ForecastEvent(preview, preview, Forecast())
     needs = _maneuvers_before_each_step(battle, preview, option.route)
     left = option.cost
     for step, cell in enumerate(option.route):
         left -= needs[step]
-        forecast_maneuvers(battle, preview, needs[step], forecast)
+        _start_in_a_forecast(battle, event, needs[step])
         preview.position = cell
         preview.stride = 0
         if FORECAST_MOVE.is_heard(battle, preview, preview):
-            FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
-    forecast_maneuvers(battle, preview, left, forecast)
+            FORECAST_MOVE.ask(battle, event)
+    _start_in_a_forecast(battle, event, left)
     preview.stride += left
-    forecast.risk = min(forecast.risk, preview.staying_power())
-    forecast_crossing(battle, preview, option.route, forecast)
-    return forecast
+    return event
 
 
 class Travel(Movement[RhodUnit]):
@@ -188,7 +212,7 @@ class Travel(Movement[RhodUnit]):
 
     def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
         if preview.engaged_by or preview.stride > 0 or not option.route:
-            forecast_way(battle, preview, option)
+            _take_along(battle, preview, option)
 
     def forecast_way(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
         if not (battle.zones or FORECAST_MANEUVER.is_heard(battle, unit, unit)):

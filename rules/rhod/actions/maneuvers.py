@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.rhod.distances import FEET_A_CELL, cells_in
 from affray.rules.rhod.stances import CROUCHED, HIGH_READY, PRONE, STANCES, set_stance, take_stance
-from affray.rules.rhod.travel import Travel, forecast_maneuvers, pace_of, start_maneuver
+from affray.rules.rhod.travel import Travel, forecast_maneuver, pace_of, start_maneuver
 from affray.rules.rhod.unit import RhodUnit, Weapon
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
@@ -121,9 +121,8 @@ class ChangeStance(Action[RhodUnit]):
         return True
 
     def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        forecast = Forecast()
         preview = unit.clone()
-        forecast_maneuvers(battle, preview, 1, forecast)
+        forecast = forecast_maneuver(battle, preview)
         self.apply_preview(battle, preview, option)
         score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
         return forecast

@@ -1,6 +1,8 @@
+import pytest
 from rhod_table import BOW, SWORD, duel, fighter, melee
 from tabletop import road
 
+from affray.rules.rhod.actions.maneuvers import MOVE_ACTION
 from affray.sim.core.units import DEAD
 
 PIKEMAN = fighter(SWORD | {"range": 10}, traits=["engage"])
@@ -81,3 +83,25 @@ def test_one_thrown_back_by_the_attack_does_not_go_on_along_its_route():
     table = duel(ann, at=([1, 1], [3, 1])).turn("ann", "attack bob", dice=[15, 1])
     table.turn("bob", "approach ann", dice=[15, 2], ann=["attack_of_opportunity"])
     assert table.where("bob") == "6,1"
+
+
+@pytest.mark.parametrize("imposers", [1, 2])
+def test_a_forecast_lets_a_second_attack_of_opportunity_kill_whom_the_first_wore_down(imposers):
+    pikeman = fighter(SWORD | {"range": 10, "damage": "1d2+8"}, traits=["engage"])
+    red = {"ann": (pikeman, [1, 1]), "cat": (pikeman, [1, 2])}
+    # At a crawl, it starts a Maneuver in reach at 2,1 and another at 3,1.
+    table = melee(red, {"bob": (fighter(stance="crouched", armoring=20), [2, 1])})
+    for name in list(red)[:imposers]:
+        table.turn(name, "attack bob", dice=[15, 1])
+    bob = table["bob"]
+    bob.armoring, bob.action_points = 0, 2
+    route = [bob.position + 1, bob.position + 2][: 3 - imposers]
+    forecast = MOVE_ACTION.forecast_way(
+        table.battle, bob, MOVE_ACTION.along(table.battle, bob, route)
+    )
+    # One hit takes 9 or 10 of its 10 Vitality, and a second is then a killing blow.
+    both, one = 0.75 * 0.75, 2 * 0.75 * 0.25
+    assert forecast.chance == pytest.approx(1 - both)
+    assert forecast.risk == pytest.approx(
+        both * bob.staying_power() + one * 9.5 * bob.sheet.worth_of_a_point
+    )
