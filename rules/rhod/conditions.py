@@ -11,13 +11,15 @@ from affray.sim.core.effects import ADD, EffectDef
 from affray.sim.core.events import Value
 from affray.sim.kit.modifiers import set_to_zero
 
+POINTS_AN_EXHAUSTION: Final = 2
+
 
 def _exhausted_defences(battle: Battle, owner: RhodUnit, attack: Attack) -> None:
     attack.defence -= owner.stacks(EXHAUSTED)
 
 
 def _exhausted_points(battle: Battle, owner: RhodUnit, points: Value) -> None:
-    points.amount -= 2 * owner.stacks(EXHAUSTED)
+    points.amount -= POINTS_AN_EXHAUSTION * owner.stacks(EXHAUSTED)
 
 
 EXHAUSTED: Final[EffectDef] = EffectDef(

@@ -115,8 +115,12 @@ def _is_dying(unit: RhodUnit, wounds: int) -> bool:
     return wounds > 0 and wounds > unit.sheet.modifiers[CONSTITUTION]
 
 
+def is_dying(unit: RhodUnit) -> bool:
+    return _is_dying(unit, unit.wounds)
+
+
 def make_death_call_if_dying(battle: Battle, unit: RhodUnit) -> None:
-    if not _is_dying(unit, unit.wounds):
+    if not is_dying(unit):
         return
     face = battle.roll(unit.index, SURVIVAL, 20)
     outer = battle.cause

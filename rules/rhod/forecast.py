@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from affray.rules.rhod.actions.aid import AIDED
 from affray.rules.rhod.actions.weapon_handling import (
     RELOAD_COST,
@@ -10,6 +12,8 @@ from affray.rules.rhod.actions.weapon_handling import (
     chance_to_unjam,
 )
 from affray.rules.rhod.attack import forecast_strike
+from affray.rules.rhod.conditions import EXHAUSTED, POINTS_AN_EXHAUSTION
+from affray.rules.rhod.damage import is_dying
 from affray.rules.rhod.distances import (
     FEET_A_CELL,
     FEET_BETWEEN_AREAS,
@@ -24,6 +28,8 @@ from affray.sim.board.cells import AREAS, STEP, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import NOBODY
 from affray.sim.kit.bodies import at_best_speed, is_out_of_reach
+
+_SOON_EXHAUSTED: Final = 0.6  # the share of its coming turns in which the dying have a stack more
 
 
 def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
@@ -55,6 +61,22 @@ def threat(battle: Battle, attacker: RhodUnit, target: RhodUnit) -> float:
             harm = (attacks + second_chance) * hit.harm
             best = max(best, harm)
     return min(best, 1.0)
+
+
+def vigour(unit: RhodUnit) -> float:
+    """The share of a unit's attacks that Exhausted and its Death Calls will leave it."""
+    if unit.wounds == 0 and not unit.effects:
+        return 1.0
+    usual = cost = unit.sheet.action_points
+    for weapon in unit.creature.weapons:
+        cost = min(cost, weapon.cost)
+    if cost <= 0:
+        return 1.0
+    points = max(0, usual - POINTS_AN_EXHAUSTION * unit.stacks(EXHAUSTED))
+    attacks = float(points // cost)
+    if is_dying(unit):
+        attacks += _SOON_EXHAUSTED * (max(0, points - POINTS_AN_EXHAUSTION) // cost - attacks)
+    return attacks / float(usual // cost)
 
 
 def _at_close_quarters(

@@ -8,7 +8,7 @@ from affray.rules.rhod.actions.grapple import slip_from_idle_grapplers
 from affray.rules.rhod.checks import make, skill_check
 from affray.rules.rhod.damage import make_death_call_if_dying
 from affray.rules.rhod.engaged import release_those_out_of_reach
-from affray.rules.rhod.forecast import threat
+from affray.rules.rhod.forecast import threat, vigour
 from affray.rules.rhod.hooks import ACTION_POINTS, ATTRITION, ATTRITION_SCALE
 from affray.rules.rhod.morale import flee
 from affray.rules.rhod.travel import BETWEEN_AREAS, pace_of
@@ -66,6 +66,9 @@ class RollHighOrDie(CachingRules):
 
     def threat(self, battle: Battle, attacker: Unit, target: Unit) -> float:
         return threat(battle, cast(RhodUnit, attacker), cast(RhodUnit, target))
+
+    def vigour(self, battle: Battle, unit: Unit) -> float:
+        return vigour(cast(RhodUnit, unit))
 
     def pair_key(self, battle: Battle, attacker: Unit, target: Unit) -> int:
         unit = cast(RhodUnit, attacker)

@@ -132,3 +132,12 @@ def test_an_attack_s_forecast_counts_the_exhaustion_of_a_death_call(constitution
     threat = table.battle.threat(table["bob"], table["ann"])  # all lost with 2 of its 4 AP
     forecast = table.turn("ann", "attack bob", dice=[1]).forecasts["attack bob"]
     assert forecast.taken == pytest.approx(-(exhausts + forecast.finish) * threat)
+
+
+@pytest.mark.parametrize(
+    ("exhausted", "wounds", "share"), [(0, 0, 1), (1, 0, 0.5), (2, 0, 0), (0, 1, 0.7), (1, 1, 0.2)]
+)
+def test_vigour_is_the_share_of_attacks_that_exhaustion_will_leave(exhausted, wounds, share):
+    table = duel(fighter(dexterity=12, conditions={"exhausted": exhausted}))
+    table["ann"].wounds = wounds
+    assert table.battle.rules.vigour(table.battle, table["ann"]) == pytest.approx(share)
