@@ -5,26 +5,34 @@ from __future__ import annotations
 from typing import Final, final
 
 from affray.rules.rhod.actions.grapple import chance_to_outwrestle, wrestle
+from affray.rules.rhod.actions.prospects import known_foes, worst_threat
 from affray.rules.rhod.actions.stealth import reveal
+from affray.rules.rhod.conditions import DAZED
 from affray.rules.rhod.damage import forecast_damage, hurt
 from affray.rules.rhod.distances import can_touch
 from affray.rules.rhod.hooks import FORECAST_MOVE, ForecastEvent
 from affray.rules.rhod.stances import PRONE, set_stance, take_stance
 from affray.rules.rhod.surroundings import CRUSH_DIE, FALLING, SHORTEST_FALL
+from affray.rules.rhod.travel import forecast_maneuver, pace_of
 from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, NO_COVER
+from affray.sim.core.agenda import FIRST_OF_RULES
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import EFFECT, choose
-from affray.sim.core.options import CONTROL, Action, Forecast, Option, best_forecast
+from affray.sim.core.options import CONTROL, Action, Forecast, Option
 from affray.sim.core.restrictions import IMMOVABLE, SWALLOWED
+from affray.sim.core.units import Unit
 from affray.sim.core.zones import forecast_pushing
 from affray.sim.dice.distribution import pool
 from affray.sim.dice.streams import DAMAGE
 from affray.sim.forecast.scoring import score_change, score_finish
-from affray.sim.kit.actions import ActionOnFoe, forecast_change
+from affray.sim.kit.actions import ActionOnFoe, forecast_change, gain
 from affray.sim.kit.bodies import is_airborne
 from affray.sim.kit.moves import drop_to
+
+_LAST_LEGS: Final = 0.3  # of staying power: the least that the last blows amount to
+_ROUNDING: Final = 1e-9
 
 
 @final
@@ -34,10 +42,66 @@ class KnockProne(Action[RhodUnit]):
         return True
 
     def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
-        target = unit_at(battle, option.target)
-        preview = target.clone()
-        set_stance(preview, PRONE)
-        return forecast_change(battle, unit.side, target, preview)
+        return _forecast_flooring(battle, unit, unit_at(battle, option.target), unit.action_points)
+
+
+def _forecast_flooring(battle: Battle, shover: RhodUnit, target: RhodUnit, points: int) -> Forecast:
+    """The gain to those who act before the target, the shover with the `points` it has left.
+
+    The target then pays to stand, or stays down for the rest to profit: whichever costs it less.
+    """
+    floored = target.clone()
+    set_stance(floored, PRONE)
+    if is_airborne(battle.board, target.position):  # it falls
+        return forecast_change(battle, shover.side, target, floored)
+    foes = known_foes(battle, shover.side, target)
+    due = _place_in_the_agenda(battle, target)
+    usual = early = late = 0.0
+    battle.rules.freeze_preview(floored)
+    for foe in foes:
+        threat = battle.threat(foe, target)
+        usual += threat
+        change = battle.threat(foe, floored) - threat
+        if foe.index == shover.index:
+            early += change * _share_of_a_turn(shover, points)
+            late += change
+        elif _place_in_the_agenda(battle, foe) >= due:
+            early += change
+        else:
+            late += change
+    upright = worst_threat(battle, target, foes)
+    if_it_stays = upright - worst_threat(battle, floored, foes)
+    battle.rules.freeze_preview(None)
+    # Of more harm than it takes to fell the target, only a share is made surer.
+    needed = min(1.0, max(_LAST_LEGS, target.staying_power()) / usual) if usual > 0.0 else 1.0
+    forecast = gain(needed * (early + late), if_it_stays)
+    if pace_of(battle, floored) == 0:
+        return forecast
+    risen = target.clone()
+    risen.add_stacks(DAZED, 1)  # for the point that standing costs
+    standing = gain(
+        needed * early + forecast_maneuver(battle, floored).risk,
+        upright - worst_threat(battle, risen, foes),
+    )
+    return standing if standing.worth() < forecast.worth() else forecast
+
+
+def _place_in_the_agenda(battle: Battle, unit: Unit) -> int:
+    """The higher, the sooner a unit's next turn. Before initiative, all are alike."""
+    entries = battle.agenda.entries
+    for place in range(len(entries)):
+        if entries[place].unit == unit.index and entries[place].kind >= FIRST_OF_RULES:
+            return place
+    return -1
+
+
+def _share_of_a_turn(unit: RhodUnit, points: int) -> float:
+    """The share of a turn's attacks that so many action points pay for."""
+    usual = unit.sheet.action_points
+    for weapon in unit.creature.weapons:
+        if 0 < weapon.cost <= usual and unit.can_wield(weapon):
+            return float(max(0, min(points, usual)) // weapon.cost) / float(usual // weapon.cost)
+    return 0.0
 
 
 @final
@@ -186,8 +250,17 @@ class Shove(ActionOnFoe[RhodUnit]):
         return True
 
     def forecast_on(self, battle: Battle, unit: RhodUnit, target: RhodUnit) -> Forecast:
-        best = best_forecast(battle, unit, _effects(battle, unit, target, True))
-        return best.after(Forecast(chance_to_outwrestle(battle, unit, target, 0)))
+        best: Forecast | None = None
+        for effect in _effects(battle, unit, target, True):
+            if effect.action is KNOCK_PRONE:
+                forecast = _forecast_flooring(battle, unit, target, unit.action_points - self.cost)
+            else:
+                forecast = effect.action.forecast(battle, unit, effect)
+            if best is None or forecast.worth() > best.worth() + _ROUNDING:
+                best = forecast
+        return (best or Forecast(0.0)).after(
+            Forecast(chance_to_outwrestle(battle, unit, target, 0))
+        )
 
 
 SHOVE: Final = Shove("shove", CONTROL, 2)

@@ -2,6 +2,9 @@ import pytest
 from rhod_table import BOW, SWORD, duel, fighter, melee
 from tabletop import grid
 
+from affray.rules.rhod.turns import TURN
+from affray.sim.core.agenda import Entry
+
 SIDE_BY_SIDE = ([0, 0], [1, 0])
 
 
@@ -207,3 +210,29 @@ def test_hiding_is_worth_less_from_a_foe_near_enough_to_detect():
 
     # Of its 5 AP, the foe spends one for each Detect until it rolls higher.
     assert spared(6) / spared(7) == pytest.approx(sum(0.525**tries for tries in range(5)) / 5)
+
+
+def flooring(first, **bob):
+    """Ann floors Bob, with points left for one of her two attacks. Cat acts `first`, or last."""
+    ann = fighter(ap=6)
+    red = {"ann": (ann, [4, 1]), "cat": (ann, [4, 2])}
+    table = melee(red, {"bob": (fighter(vitality=90, **bob), [5, 1])})
+    battle = table.battle
+    for tick, name in enumerate(["cat", "bob"] if first else ["bob", "cat"]):
+        battle.agenda.schedule(Entry(1, tick, TURN, table[name].index))
+    upright = battle.threat(table["cat"], table["bob"])
+    table.turn("ann", "shove bob", "knock_prone", dice=[1, 20])
+    return table, battle.threat(table["cat"], table["bob"]) - upright
+
+
+@pytest.mark.parametrize(("first", "turns"), [(True, 1.5), (False, 0.5)])
+def test_flooring_helps_only_those_who_act_before_a_foe_with_a_point_to_spare(first, turns):
+    table, a_turn = flooring(first)
+    forecast = table.forecasts["knock_prone"]
+    assert (forecast.dealt, forecast.taken) == pytest.approx((turns * a_turn, 0))
+    assert table.forecasts["shove bob"].dealt == pytest.approx(0.525 * turns * a_turn)
+
+
+def test_a_floored_foe_who_would_lose_an_attack_by_standing_is_forecast_to_stay_down():
+    table, a_turn = flooring(False, ap=6)
+    assert table.forecasts["knock_prone"].dealt == pytest.approx(2.5 * a_turn)
