@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from affray.rules.rhod.actions.prospects import known_foes
 from affray.rules.rhod.distances import FEET_A_CELL, can_touch, is_within
 from affray.rules.rhod.hooks import ATTACK_ROLL, CHECK_MADE, CHECK_ROLL, Attack, Check
 from affray.rules.rhod.unit import RhodUnit, unit_at
@@ -13,7 +14,9 @@ from affray.sim.core.events import MOVED, STATUS_CHANGED, Event
 from affray.sim.core.options import SUPPORT, Forecast
 from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.units import NOBODY, Unit
-from affray.sim.kit.actions import ActionOnAlly, forecast_change
+from affray.sim.kit.actions import ActionOnAlly, gain
+
+_IF_THE_FOE_COMES: Final = 0.5  # of Aid's worth, since it ends if the ally walks off to attack
 
 
 def _helper(battle: Battle, aided: RhodUnit) -> RhodUnit | None:
@@ -74,7 +77,17 @@ class Aid(ActionOnAlly[RhodUnit]):
         preview = target.clone()
         preview.aided_by = unit.index
         preview.set_stacks(AIDED, 1)
-        return forecast_change(battle, unit.side, target, preview)
+        reach = target.reach()
+        most = 0.0
+        battle.rules.freeze_preview(preview)
+        for foe in known_foes(battle, unit.side, target):
+            usual = battle.threat(target, foe)
+            if usual > 0.0:
+                is_in_reach = battle.board.reaches(target.position, foe.position, reach)
+                share = 1.0 if is_in_reach else _IF_THE_FOE_COMES
+                most = max(most, share * (battle.threat(preview, foe) - usual))
+        battle.rules.freeze_preview(None)
+        return gain(most if target.is_fighting() else 0.0)
 
 
 AID: Final = Aid("aid", SUPPORT, 2)

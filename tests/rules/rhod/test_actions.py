@@ -236,3 +236,9 @@ def test_flooring_helps_only_those_who_act_before_a_foe_with_a_point_to_spare(fi
 def test_a_floored_foe_who_would_lose_an_attack_by_standing_is_forecast_to_stay_down():
     table, a_turn = flooring(False, ap=6)
     assert table.forecasts["knock_prone"].dealt == pytest.approx(2.5 * a_turn)
+
+
+def test_aid_is_forecast_at_half_its_worth_to_an_ally_who_has_yet_to_close():
+    red = {"ann": (fighter(), [4, 1]), "cat": (fighter(), [4, 2])}
+    table = melee(red, {"bob": (fighter(), [7, 1])}).turn("cat", "aid ann")
+    assert table.forecasts["aid ann"].dealt == pytest.approx(aided().forecasts["aid ann"].dealt / 2)
