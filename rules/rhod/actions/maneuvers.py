@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from affray.rules.rhod.actions.prospects import known_foes
 from affray.rules.rhod.distances import FEET_A_CELL, cells_in
 from affray.rules.rhod.stances import CROUCHED, HIGH_READY, PRONE, STANCES, set_stance, take_stance
 from affray.rules.rhod.travel import Travel, forecast_maneuver, pace_of, start_maneuver
 from affray.rules.rhod.unit import RhodUnit, Weapon
-from affray.sim.board.cells import AREAS
+from affray.sim.board.cells import AREAS, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import (
     ANYWHERE,
@@ -23,9 +24,12 @@ from affray.sim.core.options import (
     Option,
 )
 from affray.sim.core.traits import Trait
+from affray.sim.core.units import Unit
 from affray.sim.forecast.destinations import destinations
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.bodies import is_airborne
+
+_LATER_ON: Final = 0.5  # rounds of attacks after the next, for which a stance is likely to be kept
 
 
 @final
@@ -93,6 +97,25 @@ class Move(Travel):
 _STANCES_BY_NAME: Final = {stance.name: stance for stance in STANCES}
 
 
+def _change_once_closed(battle: Battle, unit: RhodUnit, preview: RhodUnit) -> float:
+    """What a stance taken out of reach does to later attacks, since it lasts until changed."""
+    board, reach = battle.board, unit.reach()
+    nearest: Unit | None = None
+    least = UNREACHABLE
+    for foe in known_foes(battle, unit.side, unit):
+        distance = board.distance(unit.position, foe.position)
+        if distance <= reach and board.sees(unit.position, foe.position):
+            return 0.0
+        if distance < least:
+            nearest, least = foe, distance
+    if nearest is None:
+        return 0.0
+    before, after = unit.clone(), preview.clone()
+    before.position = after.position = nearest.position  # only its ground and distance are read
+    change = _LATER_ON * (battle.threat(after, nearest) - battle.threat(before, nearest))
+    return change if is_upright(preview) else min(0.0, change)  # at a crawl it may never get there
+
+
 class ChangeStance(Action[RhodUnit]):
     def __init__(
         self, name: str = "change_stance", tags: int = PREPARE, asks_further: bool = True
@@ -125,6 +148,8 @@ class ChangeStance(Action[RhodUnit]):
         forecast = forecast_maneuver(battle, preview)
         self.apply_preview(battle, preview, option)
         score_change(battle, unit.side, unit, preview, forecast.chance, forecast)
+        if is_upright(unit):
+            forecast.dealt += forecast.chance * _change_once_closed(battle, unit, preview)
         return forecast
 
     def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:

@@ -242,3 +242,13 @@ def test_aid_is_forecast_at_half_its_worth_to_an_ally_who_has_yet_to_close():
     red = {"ann": (fighter(), [4, 1]), "cat": (fighter(), [4, 2])}
     table = melee(red, {"bob": (fighter(), [7, 1])}).turn("cat", "aid ann")
     assert table.forecasts["aid ann"].dealt == pytest.approx(aided().forecasts["aid ann"].dealt / 2)
+
+
+def test_a_stance_taken_far_from_the_foe_is_forecast_to_weaken_later_attacks():
+    near = duel().turn("ann", "change_stance low_ready")
+    far = duel(at=([0, 1], [11, 1])).turn("ann", "change_stance low_ready")
+    loss = near.forecasts["change_stance low_ready"].dealt
+    assert loss < 0
+    assert far.forecasts["change_stance low_ready"].dealt == pytest.approx(loss / 2)
+    far.turn("ann", "change_stance high_ready")
+    assert far.forecasts["change_stance high_ready"].dealt == pytest.approx(-loss / 2)
