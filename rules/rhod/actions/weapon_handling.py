@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from affray.rules.rhod.actions.prospects import known_foes, worst_threat
 from affray.rules.rhod.checks import chance_to_reach, make, skill_check
 from affray.rules.rhod.engaged import release_those_out_of_reach
 from affray.rules.rhod.hooks import Check
 from affray.rules.rhod.unit import DEXTERITY, RhodUnit, Weapon
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import PREPARE, RECOVER, Option
+from affray.sim.core.options import PREPARE, RECOVER, Forecast, Option
 from affray.sim.core.units import NOBODY
+from affray.sim.kit.actions import gain
 from affray.sim.kit.weapons import WeaponHandling
 
 RELOAD_COST: Final = 2
@@ -85,3 +87,12 @@ class SwapWeapon(WeaponHandling[RhodUnit, Weapon]):
 
     def apply_preview(self, battle: Battle, preview: RhodUnit, option: Option) -> None:
         preview.held = self.index
+
+    def forecast(self, battle: Battle, unit: RhodUnit, option: Option) -> Forecast:
+        preview = unit.clone()
+        self.apply_preview(battle, preview, option)
+        foes = known_foes(battle, unit.side, unit)
+        # A threat reckons the way to a foe as straight, which flatters a blade behind a wall.
+        if preview.reach() < unit.reach():
+            foes = [foe for foe in foes if battle.board.sees(unit.position, foe.position)]
+        return gain(worst_threat(battle, preview, foes) - worst_threat(battle, unit, foes))

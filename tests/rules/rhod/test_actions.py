@@ -252,3 +252,11 @@ def test_a_stance_taken_far_from_the_foe_is_forecast_to_weaken_later_attacks():
     assert far.forecasts["change_stance low_ready"].dealt == pytest.approx(loss / 2)
     far.turn("ann", "change_stance high_ready")
     assert far.forecasts["change_stance high_ready"].dealt == pytest.approx(-loss / 2)
+
+
+@pytest.mark.parametrize(("row", "pays"), [(".....", True), ("..#..", False)])
+def test_a_change_from_bow_to_blade_is_forecast_to_pay_only_against_a_foe_in_sight(row, pays):
+    archer = fighter(weapons=[BOW | {"damage": "1"}, SWORD])
+    table = duel(archer, board=grid(row, row, row, "....."), at=([1, 1], [3, 1]))
+    dealt = table.turn("ann", "swap_weapon").forecasts["swap_weapon"].dealt
+    assert dealt > 0 if pays else dealt == 0
