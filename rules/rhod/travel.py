@@ -19,7 +19,7 @@ from affray.rules.rhod.hooks import (
 from affray.rules.rhod.stances import RUN
 from affray.rules.rhod.unit import RhodUnit, unit_at
 from affray.sim.board.board import Board
-from affray.sim.board.cells import AREAS, ROUGH, STEP
+from affray.sim.board.cells import AREAS, ROUGH, STEP, UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.events import signal
 from affray.sim.core.flight import drop_fliers
@@ -59,7 +59,10 @@ def start_maneuver(battle: Battle, unit: RhodUnit) -> bool:
     return stands and unit.is_active() and not battle.is_decided() and pace_of(battle, unit) > 0
 
 
-def _maneuvers_before_each_step(battle: Battle, unit: RhodUnit, route: list[int]) -> list[int]:
+def _maneuvers_before_each_step(
+    battle: Battle, unit: RhodUnit, route: list[int], points: int = UNREACHABLE
+) -> list[int]:
+    """The list ends with the first step that `points` do not pay for."""
     board = battle.board
     scale = battle.router.scale
     pace = pace_of(battle, unit) * scale
@@ -80,6 +83,9 @@ def _maneuvers_before_each_step(battle: Battle, unit: RhodUnit, route: list[int]
                 left += pace
                 need += 1
         needs.append(need if needs else max(1, need - unit.stride))
+        points -= needs[-1]
+        if points < 0:
+            break
         cell = onward
     return needs
 
@@ -192,7 +198,7 @@ class Travel(Movement[RhodUnit]):
 
     def plan(self, battle: Battle, unit: RhodUnit, route: list[int], target: int) -> Option | None:
         route = before_doors(battle.board, unit.position, route)
-        needs = _maneuvers_before_each_step(battle, unit, route)
+        needs = _maneuvers_before_each_step(battle, unit, route, unit.action_points)
         steps = 0
         cost = 0
         while steps < len(route) and cost + needs[steps] <= unit.action_points:

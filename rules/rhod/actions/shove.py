@@ -125,10 +125,12 @@ class Push(Action[RhodUnit]):
         target = unit_at(battle, option.target)
         preview = target.clone()
         preview.position = option.route[0]
-        FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
+        if FORECAST_MOVE.is_heard(battle, preview, preview):
+            FORECAST_MOVE.ask(battle, ForecastEvent(preview, preview, forecast))
         forecast_pushing(battle, target, option.route, forecast)
-        if drop_to(battle, target, preview.position) >= SHORTEST_FALL:
-            preview.add_stacks(FALLING, drop_to(battle, target, preview.position))
+        drop = drop_to(battle, target, preview.position)
+        if drop >= SHORTEST_FALL:
+            preview.add_stacks(FALLING, drop)
         score_change(battle, unit.side, target, preview, 1.0, forecast)
         return forecast
 
@@ -159,21 +161,32 @@ def _pushes_that_matter(
 ) -> list[int]:
     """The pushes worth forecasting: the most nearly straight back, and any on to other ground."""
     board = battle.board
-    ranked = [
-        (
-            -board.distance(shover.position, cell),
-            board.off_line(shover.position, target.position, cell),
-            battle.tiebreak(shover.index, cell),
-            cell,
-        )
-        for cell in cells
-    ]
-    back = min(ranked)[3] if ranked else target.position
+    back = target.position
+    farthest = -1
+    for cell in cells:
+        distance = board.distance(shover.position, cell)
+        if distance < farthest or not _is_open(battle, shover, target, cell):
+            continue
+        if distance > farthest or _is_straighter(battle, shover, target, cell, back):
+            back, farthest = cell, distance
+    ground = board.ground(target.position)
     return [
         cell
         for cell in cells
-        if cell == back or board.ground(cell) is not board.ground(target.position)
+        if cell == back
+        or (board.ground(cell) is not ground and _is_open(battle, shover, target, cell))
     ]
+
+
+def _is_straighter(
+    battle: Battle, shover: RhodUnit, target: RhodUnit, cell: int, other: int
+) -> bool:
+    one = battle.board.off_line(shover.position, target.position, cell)
+    another = battle.board.off_line(shover.position, target.position, other)
+    if one != another:
+        return one < another
+    luck, other_luck = battle.tiebreak(shover.index, cell), battle.tiebreak(shover.index, other)
+    return luck < other_luck or (luck == other_luck and cell < other)
 
 
 def _is_solid(board: Board, position: int) -> bool:
@@ -188,7 +201,10 @@ def _is_solid(board: Board, position: int) -> bool:
     return False
 
 
-def _seems_free(battle: Battle, shover: RhodUnit, target: RhodUnit, position: int) -> bool:
+def _is_open(battle: Battle, shover: RhodUnit, target: RhodUnit, position: int) -> bool:
+    """Whether a position is a step from the target, and seems free."""
+    if position not in battle.board.positions[target.position].neighbours:
+        return False
     holder = battle.router.holder(battle, target, position)
     return holder is None or holder.is_hidden_from(shover.side)
 
@@ -217,17 +233,16 @@ def _effects(
     beside_wall = board.has_thin_walls and any(
         _is_by_a_thin_wall(board, cell) for cell in board.cells_of(target.position)
     )
-    free: list[int] = []
+    cells: list[int] = []
     for cell in board.positions[target.position].touching:
         if board.step_span(target.position, cell) >> 1 > 1:  # a diagonal, where those are 10 ft
             continue
         if _is_solid(board, cell) or drop_to(battle, target, cell) < 0:
             beside_wall = True
-        elif cell in board.positions[target.position].neighbours and _seems_free(
-            battle, shover, target, cell
-        ):
-            free.append(cell)
-    cells = _pushes_that_matter(battle, shover, target, free) if is_brief else free
+        elif is_brief or _is_open(battle, shover, target, cell):
+            cells.append(cell)
+    if is_brief:
+        cells = _pushes_that_matter(battle, shover, target, cells)
     effects += [Option(PUSH, 0, target.index, [cell]) for cell in cells]
     if beside_wall:
         effects.append(Option(CRUSH, 0, target.index))
