@@ -25,6 +25,7 @@ A_WHOLE_SIDE: Final = 2.0  # all its toughness and all its offence
 LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
 _LAST_LEGS: Final = 0.02  # of staying power, for one who fights on with none
 _MOST_COUNTED_ON: Final = 0.6  # of a foe's staying power, from attacks yet to be rolled
+_SPENT: Final = 0.2  # of its price, for one who will not attack again
 _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
 _WORTH_HEALING: Final = 0.5  # of health lost
@@ -109,6 +110,7 @@ class Valuation:
         danger = profile.offence / max(LEAST_POWER, power)
         price = profile.toughness / self.foe_toughness
         price += self.weights.focus * danger / self.foe_offence
+        price *= self._share_of_its_price(unit)
         # By a tiebreak that allies share, so that they agree on one of two equal foes.
         agent_rng = self.battle.agent_rng
         price *= 1.0 + _TINY * float(agent_rng.rank(unit.index)) / _TIEBREAK
@@ -125,9 +127,16 @@ class Valuation:
         danger = profile.offence / max(LEAST_POWER, power)
         price = profile.toughness / self.own_toughness + danger / self.own_offence
         price *= self.encounter_profile.objective_weights[unit.index]
+        price *= self._share_of_its_price(unit)
         if self.encounter_profile.is_protected[unit.index]:
             price = max(price, A_WHOLE_SIDE)
         return price * (1.0 if unit.index == self.unit.index else 1.0 + self.weights.loyalty)
+
+    def _share_of_its_price(self, unit: Unit) -> float:
+        """One who is lastingly weakened matters less, unless an objective names it."""
+        if self.encounter_profile.objective_weights[unit.index] > 1.0:
+            return 1.0
+        return 1.0 - (1.0 - _SPENT) * (1.0 - self.battle.rules.vigour(self.battle, unit))
 
     def _share_declared(self, foe: Unit) -> float:
         """The share of a foe's staying power that the attacks already declared should take."""

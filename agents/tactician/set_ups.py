@@ -69,6 +69,8 @@ def score_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
                 turn, set_up, is_in_a_fight, has_paid
             ):
                 continue
+        if not turn.is_thorough and _waits_for_a_move(turn, set_up):
+            continue
         if not decision.is_usable(action) or _is_repeated(turn, action):
             continue
         # Two who each guard against the other would do so until time ran out.
@@ -92,6 +94,13 @@ def score_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
             has_paid = True
         else:
             turn.bounds[place] = worth
+
+
+def _waits_for_a_move(turn: Turn, set_up: RatedAction) -> bool:
+    """Whether it is a boost for an ally, which the move that the unit has in mind might end."""
+    action, trip = set_up.action, turn.trip
+    is_a_boost = action.tags == SUPPORT and action.asks_further and set_up.best_case != UNTRIED
+    return is_a_boost and trip is not None and turn.best is trip.first
 
 
 def _is_repeated(turn: Turn, action: Action[Any]) -> bool:
@@ -263,7 +272,7 @@ def _can_wait(turn: Turn, action: Action[Any], left: int) -> bool:
     """Whether an action can wait for the attacks, which might undo it, as they do hiding."""
     is_free = action.cost == 0 and not action.tags & DEFEND  # the turn may end with the attacks
     is_urgent = is_free or turn.decision.is_secret or action.tags & RECOVER
-    return turn.standing.worth(left) > 0.0 and not is_urgent
+    return turn.worth_of(left) > 0.0 and not is_urgent
 
 
 def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:

@@ -94,6 +94,10 @@ class Rules:
         """Add to a forecast the worth of a unit's becoming its preview on a success."""
         raise NotImplementedError
 
+    def vigour(self, battle: Battle, unit: Unit) -> float:
+        """The share of its usual offence that a unit will have for the rest of the battle."""
+        return 1.0
+
     def pair_key(self, battle: Battle, attacker: Unit, target: Unit) -> int:
         """A key for what else `threat` reads of the two units, or `threats.UNCACHEABLE`."""
         return 0
