@@ -29,6 +29,9 @@ def respond(decision: Decision, view: Valuation) -> Option:
             continue
         forecast = decision.forecast(option)
         score = view.value(option, forecast, True)
+        if decision.kind == REACTION and forecast.harm == 0.0 and forecast.losses is None:
+            # A blow that is falling is surer than those of the round to come.
+            score -= view.weights.guard * view.own_price * forecast.taken
         if decision.kind == REACTION and option.cost >= decision.unit.reaction_points > 0:
             score -= view.weights.reserve * view.a_reaction()
         decision.note(option, score)
