@@ -367,12 +367,34 @@ def forecast_margins(battle: Battle, attack: Attack, odds: Distribution) -> Fore
     level = 0
     while left > 0.0 and checks > 0:
         better = odds.at_least((level + 1) * CRITICAL_STEP)
-        dealt = total_lethalities(battle, damage_roll(battle, attack, level), checks)
-        add_harm(forecast, attack.target, dealt, left - better)
-        attack.chance_of_damage += (left - better) * dealt.at_least(1)
+        if better != left:
+            dealt = total_lethalities(battle, damage_roll(battle, attack, level), checks)
+            add_harm(forecast, attack.target, dealt, left - better)
+            attack.chance_of_damage += (left - better) * dealt.at_least(1)
         left = better
         level += 1
     return forecast
+
+
+def change_in_harm(
+    battle: Battle, attack: Attack, before: Distribution, after: Distribution
+) -> float:
+    """What other odds of each margin do to an attack's harm. Each Damage Check is shaped once."""
+    target = attack.target
+    checks = min(attack.damage_checks, attack.most_checks)
+    to_fall, share = target.lethality_to_fall(), target.share_of(1)
+    harm_before = harm_after = 0.0
+    least = 0
+    while checks > 0 and max(before.at_least(least), after.at_least(least)) > 0.0:
+        was = before.at_least(least) - before.at_least(least + CRITICAL_STEP)
+        now = after.at_least(least) - after.at_least(least + CRITICAL_STEP)
+        if was != 0.0 or now != 0.0:
+            roll = damage_roll(battle, attack, thresholds(least))
+            mean = total_lethalities(battle, roll, checks).mean_within(0, to_fall)
+            harm_before += was * mean * share
+            harm_after += now * mean * share
+        least += CRITICAL_STEP
+    return harm_after - harm_before
 
 
 def chance_of_critical_hit(battle: Battle, attack: Attack, odds: Distribution) -> float:

@@ -261,5 +261,10 @@ def margins(initiator: Roll, opponent: Roll) -> Distribution:
     return kept.shifted(initiator.bonus - opponent.bonus)
 
 
+def margins_against(total: int, opponent: Roll) -> Distribution:
+    """The odds of a total that is known, less the opponent's."""
+    return _kept(edge_of(opponent)).negated().shifted(total - opponent.bonus)
+
+
 def chance_to_pass(roll: Roll) -> float:
     return totals(roll).at_least(roll.needed)

@@ -6,7 +6,7 @@ from typing import Final
 
 from affray.rules.heroes3d6.actions.simple import with_condition
 from affray.rules.heroes3d6.actions.stealth import reveal
-from affray.rules.heroes3d6.attack import aim_roll, forecast_margins
+from affray.rules.heroes3d6.attack import aim_roll, change_in_harm, forecast_margins
 from affray.rules.heroes3d6.conditions import KNOCKED_DOWN
 from affray.rules.heroes3d6.damage import (
     damage_roll,
@@ -32,6 +32,7 @@ from affray.rules.heroes3d6.rolls import (
     chance_to_pass,
     make_opposed_roll,
     margins,
+    margins_against,
     reroll,
     skill_roll,
     totals,
@@ -56,9 +57,9 @@ def _forecast_all_out_defence(battle: Battle, unit: HeroesUnit, defence: Roll) -
     """Forecast All-out Defence, which succeeds if the attack misses."""
     assert defence.attack is not None
     odds = margins(aim_roll(battle, defence.attack), defence)
-    guarded = forecast_margins(battle, defence.attack, odds.shifted(-1))
-    forecast = Forecast(1.0 - guarded.chance)
-    forecast.taken = guarded.harm - forecast_margins(battle, defence.attack, odds).harm
+    guarded = odds.shifted(-1)
+    forecast = Forecast(1.0 - guarded.at_least(0))
+    forecast.taken = change_in_harm(battle, defence.attack, odds, guarded)
     return forecast
 
 
@@ -79,9 +80,8 @@ def forecast_reroll(battle: Battle, unit: HeroesUnit, roll: Roll) -> Forecast:
     forecast = Forecast(chance_to_pass(roll))
     if roll.attack is not None and roll.name == DEFENCE:
         aim = roll.needed - 1
-        forecast.taken = (
-            forecast_margins(battle, roll.attack, totals(roll).negated().shifted(aim)).harm
-            - forecast_margins(battle, roll.attack, certain(aim - roll.total)).harm
+        forecast.taken = change_in_harm(
+            battle, roll.attack, certain(aim - roll.total), margins_against(aim, roll)
         )
     elif roll.name == PANIC:
         routed = unit.clone()
