@@ -158,6 +158,10 @@ SECTION.upgrade(
 )
 
 
+def _price_of_an_rp(battle: Battle, unit: HeroesUnit) -> float:
+    return worth_of_a_reaction(battle, unit) / max(1, unit.reaction_points)
+
+
 def _with_an_rp(
     name: str, can: Callable[[HeroesUnit], bool], change: Callable[[HeroesUnit], None]
 ) -> SimpleAction:
@@ -175,9 +179,7 @@ def _with_an_rp(
         pay,
     )
     action.needs_composure = False
-    action.further_worth = lambda battle, unit: (
-        -worth_of_a_reaction(battle, unit) / max(1, unit.reaction_points)
-    )
+    action.further_worth = lambda battle, unit: -_price_of_an_rp(battle, unit)
     return action
 
 
@@ -392,15 +394,28 @@ _SURPRISING: EffectDef = for_the_round("surprising", ATTACK_SHAPE.as_actor(sneak
 
 
 def _quick_draw(weapon: Weapon) -> SimpleAction:
+    def is_a_surprise(unit: HeroesUnit) -> bool:
+        return unit.knows("deceptive_draw") and weapon.is_small and weapon.kind != unit.weapon.kind
+
     def draw(unit: HeroesUnit) -> None:
-        if unit.knows("deceptive_draw") and weapon.is_small and weapon.kind != unit.weapon.kind:
+        if is_a_surprise(unit):
             unit.set_stacks(_SURPRISING, 1)
         wield(unit, weapon)
+
+    def further_worth(battle: Battle, unit: HeroesUnit) -> float:
+        """A forecast is of the next round, when the weapon is in hand and the surprise is over."""
+        worth = -_price_of_an_rp(battle, unit)
+        if is_a_surprise(unit):
+            drawn = unit.clone()
+            wield(drawn, weapon)
+            worth -= with_condition(battle, unit.side, drawn, _SURPRISING).dealt
+        return worth
 
     action = _with_an_rp(
         "quick_draw", lambda unit: unit.weapon is not weapon and weapon.is_carried(unit), draw
     )
     action.detail = weapon.name
+    action.further_worth = further_worth
     return action
 
 
