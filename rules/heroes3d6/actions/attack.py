@@ -54,7 +54,8 @@ def _threat_in_melee(battle: Battle, unit: HeroesUnit, weapon: Weapon) -> float:
     preview.weapon = weapon
     best = 0.0
     for foe in battle.units:
-        if unit.knows_of_foe(foe) and not is_out_of_reach(battle, unit, foe, weapon.reach):
+        is_known = foe.side != unit.side and foe.is_active() and not foe.is_hidden()
+        if is_known and not is_out_of_reach(battle, unit, foe, weapon.reach):
             preview.position = foe.position  # in range already, so its body is not asked about
             best = max(best, battle.threat(preview, foe))
     return best
