@@ -28,6 +28,7 @@ from affray.rules.heroes3d6.rolls import (
 )
 from affray.rules.heroes3d6.unit import HeroesUnit, unit_at, units_of
 from affray.sim.core.battle import Battle
+from affray.sim.core.effects import EffectDef
 from affray.sim.core.options import CONTROL, Forecast, Option
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_change
@@ -99,6 +100,8 @@ class Contest(ActionOnFoe[HeroesUnit]):
         self.reach = reach
         self.is_joint = False  # allies who declare it on one target make a single roll
         self.blunders_expose = True
+        self.rounds = 1.0  # for which a success tells
+        self.backfire: EffectDef | None = None  # what its own `blunder` gives the actor
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return is_composed(unit)
@@ -215,9 +218,15 @@ class Contest(ActionOnFoe[HeroesUnit]):
         attempt, resistance = rolls_of(battle, opposed)
         odds = margins(attempt, resistance)
         forecast = self.if_won(battle, opposed).after(Forecast(odds.at_least(0)))
+        forecast.dealt *= self.rounds
+        forecast.taken *= self.rounds
+        blunders = 1.0 - odds.at_least(1 - CRITICAL_STEP)
         if self._exposes(battle, opposed):
-            blunders = 1.0 - odds.at_least(1 - CRITICAL_STEP)
             forecast.risk += blunders * risk_of_exposure(battle, opposed.target, opposed.actor)
+        if self.backfire is not None:
+            actor = opposed.actor.clone()
+            actor.add_stacks(self.backfire, 1)
+            score_change(battle, actor.side, opposed.actor, actor, blunders, forecast)
         return forecast
 
     def forecast_on(self, battle: Battle, unit: HeroesUnit, target: HeroesUnit) -> Forecast:

@@ -157,3 +157,5 @@ TAUNT: Final = Taunt("taunt", "perform", ["resolve"], 3)
 INTIMIDATE: Final = Intimidate("intimidate", "intimidate", ["resolve"], 3)
 DIVERSION: Final = Diversion("diversion", "deceive", ["awareness"], 1)
 TAUNT.blunders_expose = INTIMIDATE.blunders_expose = DIVERSION.blunders_expose = False
+TAUNT.backfire = STAGGERED
+INTIMIDATE.backfire = FEAR

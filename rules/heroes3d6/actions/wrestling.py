@@ -309,6 +309,8 @@ DISARM: Final = Disarm("disarm", AIM, [AIM, "coordination"], 1)
 SHOVE: Final = Shove("shove", "athletics", _EITHER, 1)
 GRAPPLE: Final = Grapple("grapple", "athletics", _EITHER, 1)
 ESCAPE: Final = Escape("escape", "athletics", ["athletics"], 0)
+# Its victim has declared already, so it stays down for this round and about half of the next.
+TRIP.rounds = 1.5
 SHOVE.is_joint = GRAPPLE.is_joint = True
 ESCAPE.blunders_expose = False
 ESCAPE.tags = DEFEND
