@@ -6,7 +6,7 @@ from typing import Final, final
 
 from affray.rules.winterdawn.hooks import SHIELD, Exchange, Injury
 from affray.rules.winterdawn.injuries import add_harm, injure
-from affray.rules.winterdawn.pools import damage_die, mos_of, roll_dice
+from affray.rules.winterdawn.pools import DIE_SIZES, damage_die, mos_of, roll_dice
 from affray.rules.winterdawn.positions import is_in_range
 from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, DAMAGE_TYPES, WinterDawnUnit
 from affray.sim.core.battle import Battle
@@ -25,6 +25,7 @@ from affray.sim.kit.reactions import SimpleReaction
 from affray.sim.kit.resistance import changes_damage, felt
 
 _A_GREAT_BLOW: Final = 1000
+_DAMAGE_ODDS: Final[dict[Distribution, dict[int, Distribution]]] = {}
 
 
 def can_damage(battle: Battle, exchange: Exchange) -> bool:
@@ -101,23 +102,42 @@ def add_basic_damage(
 def add_likely_damage(
     battle: Battle, forecast: Forecast, exchange: Exchange, hits: Distribution, parried: int = 0
 ) -> None:
-    """`add_basic_damage` for every number of hits, less those that are `parried`."""
+    """`add_basic_damage` for every number of hits, less those that are `parried`.
+
+    What follows from `hits` is remembered, so it must be odds that are themselves remembered.
+    """
     if not exchange.can_damage:
         return
     lost = parried + _shield_of(battle, exchange.target)
-    sides = damage_die(exchange.actor, exchange.weapon)
-    choice = _usual_choice(exchange)
-    stopped = _stopped(exchange, choice)
-    damage_type = exchange.weapon.damage_types[choice]
-    each = exchange.hits_a_die
-    dice = 1
-    left = hits.at_least(lost + each)
-    while left > 0.0:
-        more = hits.at_least(lost + each * (dice + 1))
-        mos = mos_of(dice, sides)
-        add_harm(forecast, exchange.target, mos, left - more, stopped, damage_type, exchange.weapon)
-        left = more
-        dice += 1
+    chance = hits.at_least(lost + exchange.hits_a_die)
+    if chance > 0.0:
+        weapon = exchange.weapon
+        mos = _damage_odds(hits, lost, exchange.hits_a_die, damage_die(exchange.actor, weapon))
+        choice = _usual_choice(exchange)
+        stopped = _stopped(exchange, choice)
+        add_harm(
+            forecast, exchange.target, mos, chance, stopped, weapon.damage_types[choice], weapon
+        )
+
+
+def _damage_odds(hits: Distribution, lost: int, hits_a_die: int, sides: int) -> Distribution:
+    """The odds of a damage roll's MoS, given that the hits that are not `lost` buy a die."""
+    known = _DAMAGE_ODDS.get(hits)
+    if known is None:
+        known = _DAMAGE_ODDS[hits] = {}
+    key = (lost * 2 + hits_a_die - 1) * DIE_SIZES + sides
+    odds = known.get(key)
+    if odds is None:
+        most = (hits.high - lost) // hits_a_die
+        chances = [0.0] * (mos_of(most, sides).high + 1)
+        whole = hits.at_least(lost + hits_a_die)
+        for dice in range(1, most + 1):
+            needed = lost + hits_a_die * dice
+            weight = (hits.at_least(needed) - hits.at_least(needed + hits_a_die)) / whole
+            for mos, chance in enumerate(mos_of(dice, sides).chances):
+                chances[mos] += weight * chance
+        odds = known[key] = Distribution(0, chances)
+    return odds
 
 
 def _forecast_raising_shield(battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:

@@ -10,7 +10,7 @@ from affray.rules.winterdawn.pools import itemise_pool, log, new_test, ready, th
 from affray.rules.winterdawn.unit import WinterDawnUnit
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, choose
-from affray.sim.core.options import PREPARE, Action, Option
+from affray.sim.core.options import PREPARE, Action, Forecast, Option
 from affray.sim.dice.streams import ORDER
 
 
@@ -41,6 +41,9 @@ class Reassess(Action[WinterDawnUnit]):
         battle.record_action(unit, option)
         roll_initiative(battle, unit, False)
         return True
+
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        return Forecast()  # the order of turns is nothing to a round's harm
 
 
 REASSESS: Final = Reassess("reassess", PREPARE, 1)

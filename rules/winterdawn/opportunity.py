@@ -144,6 +144,21 @@ def _preview_defended(preview: WinterDawnUnit, defence: Test, odds: Distribution
         preview.has_raised_shield = True
 
 
+def _is_near_the_way(
+    battle: Battle, guard: WinterDawnUnit, unit: WinterDawnUnit, route: list[int]
+) -> bool:
+    """A quick test that passes every foe who `threatens` a unit's cell or one of its route."""
+    if guard.side == unit.side or guard.weapon.is_far() or not guard.is_fighting():
+        return False
+    reach = guard.weapon.farthest
+    if battle.board.distance(guard.position, unit.position) <= reach:
+        return True
+    for cell in route:
+        if battle.board.distance(guard.position, cell) <= reach:
+            return True
+    return False
+
+
 def forecast_opportunities(
     battle: Battle,
     unit: WinterDawnUnit,
@@ -158,8 +173,14 @@ def forecast_opportunities(
     `first` has provoked just before, and drawn the round's one attack of those who could reach it.
     Return the chances that none of them hits, and that none brings the unit down.
     """
+    guards = [
+        guard
+        for guard in units_of(battle)
+        if _is_near_the_way(battle, guard, unit, route) and _is_watching(battle, guard, unit)
+    ]
+    if not guards:
+        return 1.0, 1.0
     preview = unit.clone()
-    guards = [guard for guard in units_of(battle) if _is_watching(battle, guard, preview)]
     if first is not None:
         guards = [guard for guard in guards if not _can_attack(battle, guard, first)]
     unscathed = standing = going = 1.0

@@ -26,9 +26,10 @@ from affray.sim.kit.itemising import (
 FACES_A_MOS: Final = 4
 SMALLEST_DIE: Final = 4
 
-_DIE_SIZES: Final = 21
+DIE_SIZES: Final = 21
 _RADIX: Final = 2000  # wider than the span of any count of dice or malus
 _ODDS: Final[dict[int, Distribution]] = {}
+_RESULTS: Final[dict[int, Distribution]] = {}
 
 
 def die_for(score: int) -> int:
@@ -239,10 +240,19 @@ def net_odds(test: Test) -> Distribution:
 
 
 def result_odds(test: Test) -> Distribution:
-    return net_odds(test).floored()
+    key = number_of(test)
+    odds = _RESULTS.get(key)
+    if odds is None:
+        odds = _RESULTS[key] = net_odds(test).floored()
+    return odds
+
+
+def number_of(test: Test) -> int:
+    """A key under which to remember the odds of a test."""
+    return (test.dice() * DIE_SIZES + test.sides) * _RADIX + test.malus
 
 
 def number_for(one: Test, other: Test) -> int:
     """A key under which to remember the odds between two tests."""
-    key = (i64(one.dice()) * _DIE_SIZES + one.sides) * _RADIX + one.malus
-    return int(((key * _RADIX + other.dice()) * _DIE_SIZES + other.sides) * _RADIX + other.malus)
+    key = (i64(one.dice()) * DIE_SIZES + one.sides) * _RADIX + one.malus
+    return int(((key * _RADIX + other.dice()) * DIE_SIZES + other.sides) * _RADIX + other.malus)

@@ -52,6 +52,9 @@ class Hold(Action[WinterDawnUnit]):
     def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
         return unit.can_hold
 
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        return Forecast()
+
 
 @final
 class Face(Action[WinterDawnUnit]):

@@ -10,7 +10,7 @@ from affray.rules.winterdawn.holds import is_open_to_attack
 from affray.rules.winterdawn.hooks import ACTION, DARING, Injury, Test
 from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.opportunity import forecast_opportunities, provoke
-from affray.rules.winterdawn.pools import mos_of, new_test, ready, result_odds, roll_dice
+from affray.rules.winterdawn.pools import DIE_SIZES, mos_of, new_test, number_of, ready, result_odds, roll_dice
 from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.unit import (
     BURNING,
@@ -35,6 +35,7 @@ from affray.sim.kit.actions import ActionOnFoe
 from affray.sim.kit.bodies import Blast
 
 _FAR_AWAY: Final = 1000
+_BLASTS: Final[dict[int, Distribution]] = {}
 
 
 def _metres_out(battle: Battle, centre: Blast, cell: int) -> int:
@@ -116,8 +117,16 @@ def _add_burn(
         add_harm(forecast, victim, mos, leaps.exactly(metres), spared, BURNING, spell.weapon)
 
 
-def _blast_odds(castings: Distribution, sides: int) -> Distribution:
+def _blast_odds(casting: Test, sides: int) -> Distribution:
     """The odds of the MoS of a fireball's damage roll."""
+    key = number_of(casting) * DIE_SIZES + sides
+    odds = _BLASTS.get(key)
+    if odds is None:
+        odds = _BLASTS[key] = _compute_blast_odds(result_odds(casting), sides)
+    return odds
+
+
+def _compute_blast_odds(castings: Distribution, sides: int) -> Distribution:
     chances = [0.0] * (mos_of(castings.high, sides).high + 1)
     for count in range(castings.high + 1):
         rolls = mos_of(count, sides)
@@ -134,7 +143,7 @@ def spell_harm(
     battle: Battle, caster: WinterDawnUnit, target: WinterDawnUnit, spell: Spell
 ) -> float:
     """A spell's harm to its target alone, with room to leap and nobody to spoil the casting."""
-    mos = _blast_odds(result_odds(_casting(battle, caster, target, spell)), spell.sides)
+    mos = _blast_odds(_casting(battle, caster, target, spell), spell.sides)
     leaps = result_odds(_leap(battle, target))
     forecast = Forecast()
     for metres in range(leaps.high + 1):
@@ -175,9 +184,9 @@ class Explosion(Effect):
         )
 
     def odds(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
-        castings = result_odds(_casting(battle, unit, target, self.spell))
-        mos = _blast_odds(castings, self.spell.sides)
-        blast = Forecast(castings.at_least(1))
+        casting = _casting(battle, unit, target, self.spell)
+        mos = _blast_odds(casting, self.spell.sides)
+        blast = Forecast(result_odds(casting).at_least(1))
         centre = Blast(battle, unit, target)
         for victim in units_of(battle):
             if not victim.is_exposed_to(unit):
