@@ -7,7 +7,7 @@ from typing import Final
 from affray.rules.winterdawn.actions.control import spend_hits
 from affray.rules.winterdawn.damage import add_likely_damage, can_damage
 from affray.rules.winterdawn.dice_allocation import DiceChoices, commit
-from affray.rules.winterdawn.hooks import DARING, OUTFOUGHT, REACTION, Exchange, Test
+from affray.rules.winterdawn.hooks import ACTION, DARING, OUTFOUGHT, REACTION, Exchange, Test
 from affray.rules.winterdawn.injuries import aggravate
 from affray.rules.winterdawn.interruptions import (
     announce_outcome,
@@ -25,6 +25,7 @@ from affray.rules.winterdawn.pools import (
     new_test,
     number_for,
     ready,
+    whole_pool,
 )
 from affray.rules.winterdawn.positions import (
     arc_of_attack,
@@ -59,6 +60,7 @@ from affray.sim.kit.reactions import SimpleReaction
 # Its stacks are the MoS that it has kept. `defences` gives it its handlers.
 ON_GUARD: Final = EffectDef("on_guard", stacking=ADD)
 
+_CHANCE_TO_BE_SOUGHT: Final = 0.7  # by a foe who walks through its range with an action in hand
 _LEADS: Final[dict[int, Distribution]] = {}
 
 
@@ -259,6 +261,31 @@ def forecast_attack(battle: Battle, attack: Test) -> Forecast:
     return forecast_exchange(battle, attack, defence_test(battle, attack))
 
 
+def forecast_committed(battle: Battle, attack: Test) -> Forecast:
+    """`forecast_attack`, with what the dice of an attack of opportunity would have fended off."""
+    forecast = forecast_attack(battle, attack)
+    guard, foe = attack.actor, attack.target
+    is_about_to_strike = attack.is_charge or (foe.is_acting and foe.action_points > 0)
+    if not (attack.is_opportunity and is_about_to_strike) or foe.weapon.is_far():
+        return forecast
+    spent = guard.clone()
+    spent.reaction_dice += attack.committed
+    spent.reaction_pool = max(spent.reaction_pool, whole_pool(attack, attack.strained))
+    chance = (1.0 - forecast.finish) * (1.0 if attack.is_charge else _CHANCE_TO_BE_SOUGHT)
+    before, after = _blow_to_come(battle, foe, guard), _blow_to_come(battle, foe, spent)
+    forecast.risk += chance * (after.harm - before.harm)
+    forecast.taken += chance * (after.dealt - before.dealt)
+    return forecast
+
+
+def _blow_to_come(battle: Battle, foe: WinterDawnUnit, guard: WinterDawnUnit) -> Forecast:
+    """A foe's attack on a guard, once it has come into range."""
+    blow = attack_test(battle, foe, guard, foe.weapon, ACTION)
+    blow.malus -= ranges_off(battle, foe.weapon, foe.position, guard.position)
+    blow.reaches_regardless = True
+    return forecast_attack(battle, blow)
+
+
 def as_its_target_sees_it(attack: Forecast) -> Forecast:
     forecast = Forecast(1.0 - attack.chance)
     forecast.harm = attack.risk
@@ -273,5 +300,5 @@ def _forecast_defence(battle: Battle, defence: Test) -> Forecast:
     return as_its_target_sees_it(forecast_exchange(battle, defence.rival, defence))
 
 
-TO_ATTACK: Final = DiceChoices(forecast_attack)
+TO_ATTACK: Final = DiceChoices(forecast_committed)
 TO_DEFEND: Final = DiceChoices(_forecast_defence)

@@ -35,6 +35,11 @@ def roll_initiative(battle: Battle, unit: WinterDawnUnit, is_surprised: bool) ->
     battle.record("roll", unit.index, "initiative", total=unit.initiative)
 
 
+def acts_later(other: WinterDawnUnit, unit: WinterDawnUnit) -> bool:
+    """Whether, as far as the table can tell, another's turn is yet to come in a unit's round."""
+    return other.initiative <= unit.initiative and not other.has_rolled_an_action
+
+
 @final
 class Reassess(Action[WinterDawnUnit]):
     def perform(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> bool:

@@ -10,7 +10,7 @@ from affray.rules.winterdawn.attack import (
     attack_test,
     defence_test,
     fight,
-    forecast_attack,
+    forecast_committed,
     forecast_exchange,
     forecast_riposte,
     guard_of,
@@ -86,7 +86,7 @@ class AttackOfOpportunity(OpportunityAttack[WinterDawnUnit, Event[WinterDawnUnit
     def forecast_reaction(
         self, battle: Battle, unit: WinterDawnUnit, event: Event[WinterDawnUnit]
     ) -> Forecast:
-        return forecast_attack(battle, _opportunity_test(battle, unit, event.actor))
+        return forecast_committed(battle, _opportunity_test(battle, unit, event.actor))
 
 
 ATTACK_OF_OPPORTUNITY: Final[AttackOfOpportunity] = AttackOfOpportunity(None)

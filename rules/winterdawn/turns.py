@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.winterdawn.actions.movement import STAND_UP, movement_of, riding_cost
+from affray.rules.winterdawn.actions.movement import STAND_UP, movement_of, riding_cost, speed_of
 from affray.rules.winterdawn.actions.virtues import reckon_virtue
-from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, slowness_of
+from affray.rules.winterdawn.conditions import MOUNTED, PRONE, ROLLING, metres_between, slowness_of
 from affray.rules.winterdawn.forecast import pair_key, threat
 from affray.rules.winterdawn.holds import UNCONSCIOUS
-from affray.rules.winterdawn.initiative import roll_initiative
+from affray.rules.winterdawn.initiative import acts_later, roll_initiative
 from affray.rules.winterdawn.injuries import BLEEDING_OUT, INCAPACITATED, bleed_out, mark_ailments
 from affray.rules.winterdawn.mounts import forecast_balking
 from affray.rules.winterdawn.opportunity import forecast_opportunities
@@ -43,6 +43,7 @@ from affray.sim.kit.turns import begin_turn, end_turn, next_action, schedule_tur
 TURN: Final = BLEEDING_OUT + 1
 REST_OF_TURN: Final = TURN + 1
 _FOES_FACED: Final = 6
+_CHANCE_TO_COME: Final = 0.5
 
 
 @final
@@ -53,7 +54,33 @@ class Hold(Action[WinterDawnUnit]):
         return unit.can_hold
 
     def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
-        return Forecast()
+        """With nobody to strike now, the attack on a foe who may come nearer in the meantime."""
+        forecast = Forecast()
+        if unit.action_points == 0 or unit.weapon.is_far() or unit.creature.spells:
+            return forecast
+        reach = unit.movement // METRE + _metres_of_reach(battle, unit)
+        comer: WinterDawnUnit | None = None
+        nearest = 0
+        for foe in units_of(battle):
+            if foe.side == unit.side or not foe.is_fighting() or foe.is_hidden():
+                continue
+            metres = metres_between(battle, unit, foe)
+            if metres <= reach:
+                return forecast
+            is_coming = acts_later(foe, unit) and not (foe.weapon.is_far() or foe.creature.spells)
+            is_nearest = is_coming and (comer is None or metres < nearest)
+            if is_nearest and metres <= reach + speed_of(battle, foe):
+                comer, nearest = foe, metres
+        if comer is not None and battle.board.sees(unit.position, comer.position):
+            speed = max(1, speed_of(battle, unit))
+            moves = max(1, (nearest - unit.weapon.farthest + speed - 1) // speed)
+            # A threat is divided by the square of the moves that it needs.
+            forecast.dealt = _CHANCE_TO_COME * moves * moves * battle.threat(unit, comer)
+        return forecast
+
+
+def _metres_of_reach(battle: Battle, unit: WinterDawnUnit) -> int:
+    return 0 if battle.board.kind == AREAS else unit.weapon.farthest
 
 
 @final

@@ -4,23 +4,43 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.winterdawn.attack import attack_test, fight, forecast_attack, grant_pool
+from affray.rules.winterdawn.attack import (
+    attack_test,
+    defence_test,
+    fight,
+    forecast_attack,
+    forecast_exchange,
+    grant_pool,
+)
 from affray.rules.winterdawn.holds import is_open_to_attack, may_attack
 from affray.rules.winterdawn.hooks import ACTION, Test
-from affray.rules.winterdawn.pools import has_dice
+from affray.rules.winterdawn.initiative import acts_later
+from affray.rules.winterdawn.mounts import forecast_balking
+from affray.rules.winterdawn.opportunity import forecast_opportunities
+from affray.rules.winterdawn.pools import has_dice, whole_pool
 from affray.rules.winterdawn.positions import ranges_off
-from affray.rules.winterdawn.unit import LONG_RANGE, METRES_BETWEEN_AREAS, Weapon, WinterDawnUnit
+from affray.rules.winterdawn.unit import (
+    LONG_RANGE,
+    METRES_BETWEEN_AREAS,
+    Weapon,
+    WinterDawnUnit,
+    unit_at,
+    units_of,
+)
 from affray.sim.board.cells import AREAS
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import CONTROL, Action, Forecast, Option
-from affray.sim.core.units import DEAD, DOWN, Unit
+from affray.sim.core.units import DEAD, DOWN, NOBODY, Unit
+from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.scoring import score_finish
-from affray.sim.kit.actions import ActionOnFoe
+from affray.sim.kit.actions import ActionOnFoe, is_fighting_ally
 from affray.sim.kit.itemising import (
     credit,
 )
 from affray.sim.kit.moves import Approach, is_beside
 from affray.sim.kit.weapons import AttackAction
+
+_CHANCE_TO_FOLLOW: Final = 0.5  # that an ally attacks the same foe
 
 
 def is_wielded(unit: WinterDawnUnit, weapon: Weapon) -> bool:
@@ -79,9 +99,31 @@ class MeleeAttack(AttackAction[WinterDawnUnit, Weapon]):
         return fight(battle, self.test(battle, unit, target))
 
     def forecast_on(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> Forecast:
-        forecast = forecast_attack(battle, self.test(battle, unit, target))
+        attack = self.test(battle, unit, target)
+        defence = defence_test(battle, attack)
+        forecast = forecast_exchange(battle, attack, defence)
         score_finish(battle, unit.side, target, forecast)
+        if defence.committed > 0 and attack.dice() > 0:
+            share = float(defence.committed) / float(whole_pool(defence, 0))
+            forecast.dealt += share * (1.0 - forecast.finish) * _opening(battle, unit, target)
         return forecast
+
+
+def _opening(battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> float:
+    """What the nearest ally who is yet to act gains if a target has no reaction dice left."""
+    follower: WinterDawnUnit | None = None
+    least = 0
+    for ally in units_of(battle):
+        if is_fighting_ally(unit, ally) and acts_later(ally, unit):
+            distance = battle.board.distance(ally.position, target.position)
+            if follower is None or distance < least:
+                follower, least = ally, distance
+    if follower is None:
+        return 0.0
+    spent = target.clone()
+    spent.stun_limit = 0  # which a threat heeds, as it does not the dice that are spent
+    gain = battle.threat(follower, spent) - battle.threat(follower, target)
+    return _CHANCE_TO_FOLLOW * min(max(0.0, gain), target.health())
 
 
 @final
@@ -138,6 +180,31 @@ class WeaponApproach(Approach):
         mover = cast(WinterDawnUnit, unit)
         can_move = super().is_ready(battle, unit) or _is_going_through_a_door(battle, mover)
         return can_move and is_wielded(mover, self.weapon)
+
+    def forecast_way(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        return forecast_closing(battle, cast(WinterDawnUnit, unit), self.weapon, option)
+
+
+def forecast_closing(
+    battle: Battle, unit: WinterDawnUnit, weapon: Weapon, option: Option
+) -> Forecast:
+    """The way to a foe, who has fewer dice to defend with once it has struck at the comer."""
+    forecast = Forecast()
+    forecast_balking(battle, unit, option.route, forecast)
+    target = None if option.target == NOBODY else unit_at(battle, option.target)
+    spent = None if target is None or weapon.is_far() else target.clone()
+    forecast_opportunities(battle, unit, option.route, forecast, spent)
+    forecast_crossing(battle, unit, option.route, forecast)
+    if target is None or spent is None or spent.reaction_dice == target.reaction_dice:
+        return forecast
+    striker = unit.clone()
+    striker.position = option.route[-1] if option.route else unit.position
+    if unit.action_points > 0 and ranges_off(battle, weapon, striker.position, spent.position) == 0:
+        before = forecast_attack(battle, attack_test(battle, striker, target, weapon, ACTION))
+        after = forecast_attack(battle, attack_test(battle, striker, spent, weapon, ACTION))
+        forecast.dealt += forecast.chance * (after.harm + after.dealt - before.harm - before.dealt)
+        forecast.finish += forecast.chance * (after.finish - before.finish)
+    return forecast
 
 
 def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:

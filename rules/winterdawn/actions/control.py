@@ -15,7 +15,7 @@ from affray.rules.winterdawn.damage import (
 from affray.rules.winterdawn.holds import CHOKED, CHOKED_SINCE, GRAPPLED, PINNED, let_go, take_hold
 from affray.rules.winterdawn.hooks import CONTROL_COST, Exchange, Injury
 from affray.rules.winterdawn.injuries import injure
-from affray.rules.winterdawn.positions import LEDGE, is_a_face
+from affray.rules.winterdawn.positions import LEDGE, arc_of_sight, is_a_face
 from affray.rules.winterdawn.spirit import can_break
 from affray.rules.winterdawn.unit import BLUDGEONING, BRAWLING, RESOURCES, WinterDawnUnit
 from affray.sim.board.cells import AREAS
@@ -77,6 +77,8 @@ class Control(Response[WinterDawnUnit, Exchange]):
         rest.can_damage = can_damage(battle, rest)
         add_basic_damage(battle, forecast, rest, rest.hits, 1.0)
         score_finish(battle, unit.side, event.target, forecast)
+        if option.route and _is_idle_shift(battle, event, winner, loser):
+            return forecast
         # A hindrance is wasted on one who then falls, or who is about to break.
         fights_on = 0.0 if loser.spirit == 0 and can_break(loser) else 1.0 - forecast.finish
         for before, after in ((unit, winner), (event.target, loser)):
@@ -86,6 +88,20 @@ class Control(Response[WinterDawnUnit, Exchange]):
                 forecast.dealt += change.dealt * (1.0 if is_own_loss else fights_on)
                 forecast.taken += change.taken * (1.0 if is_own_loss else fights_on)
         return forecast
+
+
+def _is_idle_shift(
+    battle: Battle, exchange: Exchange, winner: WinterDawnUnit, loser: WinterDawnUnit
+) -> bool:
+    """Whether a metre's move leaves clones of the two as far apart, and no further round."""
+    board, one, other = battle.board, exchange.actor, exchange.target
+    if board.has_heights or board.has_cover or board.has_harm or battle.zones:
+        return False
+    if board.distance(winner.position, loser.position) != board.distance(
+        one.position, other.position
+    ):
+        return False
+    return arc_of_sight(battle, loser, winner.position) <= arc_of_sight(battle, other, one.position)
 
 
 def _is_unchanged(before: WinterDawnUnit, after: WinterDawnUnit) -> bool:
@@ -146,6 +162,19 @@ class StepIn(Control):
         self, battle: Battle, winner: WinterDawnUnit, loser: WinterDawnUnit, option: Option
     ) -> None:
         winner.position = option.route[0]
+
+    def forecast_response(
+        self, battle: Battle, unit: WinterDawnUnit, event: Exchange, option: Option
+    ) -> Forecast:
+        """Add the attacks of opportunity of all but the loser."""
+        forecast = super().forecast_response(battle, unit, event, option)
+        if forecast.dealt <= forecast.taken:  # it gains nothing even if nobody strikes
+            return forecast
+        stepper = unit.clone()
+        stepper.set_amount(SLIPPING_PAST, event.target.index + 1)
+        way = Forecast()
+        battle.rules.forecast_walk(battle, stepper, option.route, way)
+        return forecast.after(way)
 
 
 @final

@@ -10,7 +10,15 @@ from affray.rules.winterdawn.holds import is_open_to_attack
 from affray.rules.winterdawn.hooks import ACTION, DARING, Injury, Test
 from affray.rules.winterdawn.injuries import add_harm, injure
 from affray.rules.winterdawn.opportunity import forecast_opportunities, provoke
-from affray.rules.winterdawn.pools import DIE_SIZES, mos_of, new_test, number_of, ready, result_odds, roll_dice
+from affray.rules.winterdawn.pools import (
+    DIE_SIZES,
+    mos_of,
+    new_test,
+    number_of,
+    ready,
+    result_odds,
+    roll_dice,
+)
 from affray.rules.winterdawn.positions import is_a_face
 from affray.rules.winterdawn.unit import (
     BURNING,
@@ -193,14 +201,12 @@ class Explosion(Effect):
                 continue
             out = _metres_out(battle, centre, victim.position)
             if victim.status == DOWN and victim.side == unit.side:
-                # It is out of this fight, but its death is still a loss: say, of a line.
-                blast.taken += mos.at_least(out) * victim.share_of(victim.line_length())
+                # It is out of this fight, but any burn kills it, and that is a whole life lost.
+                blast.taken += mos.at_least(out + victim.protection(BURNING))
             elif victim.is_active() and out <= mos.high:
                 burn = blast if victim is target else Forecast()
                 _add_burn(battle, burn, victim, self.spell, centre, mos)
-                if victim.index == unit.index:
-                    blast.risk += burn.harm
-                elif victim is not target:
+                if victim is not target:  # the caster too, whose fall is as bad as an ally's
                     score_bystander(unit.side, victim, burn, blast)
         return blast
 

@@ -349,6 +349,13 @@ class GoProne(Action[WinterDawnUnit]):
     def apply_preview(self, battle: Battle, preview: WinterDawnUnit, option: Option) -> None:
         preview.set_stacks(PRONE, 1)
 
+    def forecast(self, battle: Battle, unit: WinterDawnUnit, option: Option) -> Forecast:
+        """Only a shooter gains by it. Anyone else is shot at for longer, as it closes slowly."""
+        forecast = super().forecast(battle, unit, option)
+        if not unit.weapon.is_far():
+            forecast.taken = max(0.0, forecast.taken)
+        return forecast
+
 
 def _effort_to_stand(unit: WinterDawnUnit) -> int:
     return unit.creature.speed * METRE // 2

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from affray.rules.winterdawn.actions.attack import is_wielded
+from affray.rules.winterdawn.actions.attack import forecast_closing, is_wielded
 from affray.rules.winterdawn.positions import arc_of_sight, is_in_range
 from affray.rules.winterdawn.unit import METRE, Weapon, WinterDawnUnit
 from affray.sim.board.board import Board
 from affray.sim.board.bodies import HIGH, IN_REACH, ON_GROUND
 from affray.sim.core.battle import Battle
-from affray.sim.core.options import APPROACH, MOVE, Option
+from affray.sim.core.options import APPROACH, MOVE, Forecast, Option
 from affray.sim.core.units import Unit
 from affray.sim.kit.bodies import at_best_speed
 from affray.sim.kit.facing import FRONT
@@ -44,6 +44,9 @@ class Outflank(Walk):
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
         has_turn_left = unit.movement > 0 and unit.action_points > 0
         return has_turn_left and is_wielded(cast(WinterDawnUnit, unit), self.weapon)
+
+    def forecast_way(self, battle: Battle, unit: Unit, option: Option) -> Forecast:
+        return forecast_closing(battle, cast(WinterDawnUnit, unit), self.weapon, option)
 
     def aim(self, battle: Battle, unit: Unit, target: Unit) -> Option | None:
         board = battle.board

@@ -15,6 +15,9 @@ from affray.sim.core.options import PREPARE, Action, Forecast, Option
 from affray.sim.dice.streams import MORALE
 from affray.sim.forecast.scoring import score_change
 
+# Prudence spoils every attack for the rest of the fight, and helps only until the shooting stops.
+_ROUNDS_OF_REGRET: Final = 3.0
+
 _DIE_CALLED: Final = RESOURCES.counter("virtue die")
 _LEANING_CALLED: Final = RESOURCES.counter("called on daring")
 
@@ -89,6 +92,8 @@ class CallOnVirtue(Action[WinterDawnUnit]):
         preview.set_stacks(self.conviction, round(results.mean()))
         preview.spirit -= price_of(1, option.amount)
         score_change(battle, unit.side, unit, preview, 1.0, forecast)
+        if self.conviction is IS_PRUDENT:
+            forecast.dealt *= _ROUNDS_OF_REGRET
         forecast.taken += price_of(1, option.amount) / unit.sheet.spirit
         return forecast
 
