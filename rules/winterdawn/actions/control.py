@@ -450,6 +450,16 @@ class BreakChoke(Control):
     ) -> None:
         battle.lift(winner, CHOKED)
 
+    def forecast_response(
+        self, battle: Battle, unit: WinterDawnUnit, event: Exchange, option: Option
+    ) -> Forecast:
+        """Add the chance that it would have passed out at the next round's gasp."""
+        forecast = super().forecast_response(battle, unit, event, option)
+        needed = battle.round + 1 - unit.amount(CHOKED_SINCE)
+        holds_out = battle.rules.mechanics.chance_to_save(battle, unit, "resist_fatigue", needed)
+        forecast.taken -= (1.0 - forecast.finish) * (1.0 - holds_out) * unit.staying_power()
+        return forecast
+
 
 WITH_ANY_WEAPON: Final[list[Control]] = [
     StepIn("step", 1),

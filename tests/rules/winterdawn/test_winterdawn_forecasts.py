@@ -2,9 +2,10 @@ import pytest
 from tabletop import grid
 from winterdawn_table import BOW, SWORD, duel, skirmish, warrior
 
-from affray.rules.winterdawn.actions.control import StepIn
+from affray.rules.winterdawn.actions.control import BreakChoke, StepIn
 from affray.rules.winterdawn.attack import attack_test, forecast_attack, forecast_committed, leads
 from affray.rules.winterdawn.damage import add_basic_damage, add_likely_damage
+from affray.rules.winterdawn.holds import CHOKED_SINCE
 from affray.rules.winterdawn.hooks import ACTION, REACTION, Exchange
 from affray.sim.core.options import Forecast, Option
 from affray.sim.core.units import DOWN
@@ -139,3 +140,13 @@ def test_burning_a_fallen_ally_to_death_is_a_whole_life_lost():
         return forecast_of(table, "cast", "bob").taken
 
     assert 0.7 < taken(19) - taken(1) <= 1
+
+
+def test_breaking_a_choke_is_worth_the_chance_of_passing_out():
+    table = duel(apart=1)
+    battle, ann, bob = table.battle, table["ann"], table["bob"]
+    ann.set_amount(CHOKED_SINCE, battle.round)
+    control = BreakChoke("break_choke", 2)
+    exchange = Exchange(battle, ann, bob, ann.weapon, 2)
+    forecast = control.forecast_response(battle, ann, exchange, Option(control, 0, amount=2))
+    assert forecast.taken == pytest.approx(-3 / 8)  # no MoS on a d8
