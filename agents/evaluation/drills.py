@@ -12,7 +12,7 @@ from affray.agents.evaluation.profile import (
     Profile,
     RatedAction,
 )
-from affray.sim.board.cells import AREAS
+from affray.sim.board.cells import AREAS, STEP
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import (
     BASIC,
@@ -223,6 +223,7 @@ def drill_set_ups(
         potency = _basic_potency(battle, unit, foe)
         for distance in sorted({_adjacent(battle), unit.reach()}):
             actor, _ = _set_up_probe(battle, absent, unit, foe, distance)
+            actor.movement = _PLENTY * STEP  # some set-ups are paid for with it
             twin = _face_off(battle, partner, foe, distance)[0]
             twin.form = Form(battle.template_of(partner), {})  # it has no slot to say what it is
             twin.index = len(absent)

@@ -29,6 +29,7 @@ _SPENT: Final = 0.2  # of its price, for one who will not attack again
 _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
 _WORTH_HEALING: Final = 0.5  # of health lost
+_BY_ITS_OWN_HAND: Final = 1.5  # nobody at a table burns a friend for an even trade
 _TIEBREAK: Final = float(2**30)
 _HOPELESS: Final = 0.1  # the lowest odds that make a difference
 # A life that is out of the fight, in rounds of attacks: in any case, and once the fight is won.
@@ -208,7 +209,7 @@ class Valuation:
         if not loss.is_ally:
             return self.price(unit) * harm
         if loss.harm >= 0.0:  # however badly the fight goes
-            return -self._price_of_ally(unit, power) * harm
+            return -_BY_ITS_OWN_HAND * self._price_of_ally(unit, power) * harm
         return -self.weights.healing * self._price_of_ally(unit, power - loss.harm) * loss.harm
 
     def _lowest_health(self, option: Option) -> float:

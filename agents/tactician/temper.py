@@ -49,6 +49,12 @@ def urge_to_close(view: Valuation) -> float:
     return min(1.0, max(0.0, _HASTE * float(late) / (1.0 + view.weights.patience)))
 
 
+def is_a_stand_off(view: Valuation) -> bool:
+    """Whether nobody has been hurt for so long that a poor attack is better than none."""
+    quiet = view.battle.round - 1 - view.battle.last_damage_round
+    return quiet > view.weights.patience and impatience(view) >= 1.0
+
+
 def _is_won_by_waiting(objective: Objective) -> bool:
     return objective.rounds > 0 and not objective.cells
 

@@ -29,6 +29,7 @@ class Trip:
         self.preview = unit.clone()  # the unit at the end
         self.worth = 0.0  # of what happens on the way
         self.risk = 0.0
+        self.chance = 1.0  # that it gets to the end
         self.legs = 0
         self.steps = 0
         self.ends_at_a_door = False  # which it has just opened
@@ -48,6 +49,7 @@ class Trip:
             if leg.cost == 0 and battle.board.has_doors:  # one may cut a move in two
                 preview.movement -= battle.router.cost_along(battle, preview.position, leg.route)
             preview.position = leg.route[-1]
+        self.chance *= way.chance
         self.legs += 1
         self.steps += max(1, len(leg.route)) if leg.door == NO_DOOR else 0
         self.ends_at_a_door = leg.door != NO_DOOR

@@ -10,6 +10,7 @@ from affray.agents.evaluation.attacks import NO_ATTACKS, Sequence, Strike
 from affray.agents.evaluation.valuation import Valuation
 from affray.agents.tactician.position import PositionScore
 from affray.agents.tactician.reach import Reach
+from affray.agents.tactician.temper import is_a_stand_off
 from affray.agents.tactician.trips import Trip
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import ATTACK, MOVE, Option, is_permitted
@@ -107,7 +108,14 @@ class Turn:
 
     def consider_attack(self, option: Option, attacks: Sequence, strike: Strike) -> None:
         self.can_attack = self.can_attack or strike.worth > 0.0
-        if self.consider(option, attacks.starting_with(strike, self.unit.action_points)):
+        score = attacks.starting_with(strike, self.unit.action_points)
+        if option.route and score > self.score:  # a charge ends somewhere, as an approach does
+            position = self.position()
+            score += position.worth(option.route[-1]) - self.here
+            score += position.eagerness * float(self.gap - position.gap)
+        if score <= WORTH_DOING and is_a_stand_off(self.view):
+            score = WORTH_DOING * (1.0 + 1.0 / (1.0 - score))
+        if self.consider(option, score):
             self.attacks, self._strike = attacks.after(strike), strike
 
     def consider_trip(self, trip: Trip, worth: float, attacks: Sequence) -> None:
@@ -115,6 +123,8 @@ class Turn:
         if trip.preview.position == self.unit.position and trip.steps > 0 and self.has_attacked():
             return  # headway on a long step is lost with the next attack
         left = trip.preview.action_points
+        # The trip's own worth allows for the loss of an ordinary round's attacks, but no more.
+        worth -= (1.0 - trip.chance) * max(0.0, attacks.worth(left) - self.view.a_round)
         score = worth + attacks.worth(left)
         if attacks is not NO_ATTACKS and score > self._after_moving(self.unit.action_points):
             self.moving = attacks
