@@ -30,6 +30,7 @@ _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
 _WORTH_HEALING: Final = 0.5  # of health lost
 _BY_ITS_OWN_HAND: Final = 1.5  # nobody at a table burns a friend for an even trade
+_HINDERING: Final = 1.6  # times `guard`
 _TIEBREAK: Final = float(2**30)
 _HOPELESS: Final = 0.1  # the lowest odds that make a difference
 # A life that is out of the fight, in rounds of attacks: in any case, and once the fight is won.
@@ -194,8 +195,14 @@ class Valuation:
         return self.weights.finish * power + max(0.0, LEAST_POWER - power)
 
     def _guard_of_anyone(self) -> float:
+        """The price of the harm that a hindrance prevents.
+
+        To rob all the foes of a round is worth a round of the whole side's attacks, whatever the
+        odds, as the side then has that round for nothing.
+        """
         allies = float(max(1, self.battle.fighting[self.unit.side]))
-        return self.weights.guard * self._nerves * A_WHOLE_SIDE / allies
+        odds = min(_IN_DOUBT, max(_HOPELESS, self.odds))
+        return _HINDERING * self.weights.guard * odds * (1.0 + self.weights.focus) / allies
 
     def worth_of_a_life(self) -> float:
         """What it is worth to save an ally who will not fight again. The fight comes first."""

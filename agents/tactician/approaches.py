@@ -191,7 +191,7 @@ def _score_stopping_short(turn: Turn, trip: Trip) -> None:
     for steps in range(len(route), 0, -1):
         cell = route[steps - 1]
         gain = position.worth(cell) - turn.here + position.eagerness * min(steps, turn.gap)
-        gain += position.urge * position.caution * (position.exposure - turn.exposure)
+        gain += position.urge * (position.danger - turn.danger)
         if gain > most and turn.battle.router.seems_free(turn.battle, turn.unit, cell):
             best, most = steps, gain
     if best < len(route):

@@ -30,11 +30,11 @@ def gain_of(turn: Turn, trip: Trip, is_closing: bool) -> float:
     gain = trip.worth + position.worth_to(trip.preview) - turn.here
     # To shun a fight mostly puts it off, so safety counts for less where it costs an attack.
     guard = turn.view.weights.guard
-    caution = position.caution * (guard if turn.can_attack and not position.is_shy else 1.0)
-    caution *= 1.0 if turn.has_attacked() else 1.0 - position.urge
-    gain += (position.caution - caution) * (position.exposure - turn.exposure)
+    heed = guard if turn.can_attack and not position.is_shy else 1.0
+    heed *= 1.0 if turn.has_attacked() else 1.0 - position.urge
+    gain += (1.0 - heed) * (position.danger - turn.danger)
     # A sure hit on the way out is no better than the one that it flees from.
-    gain -= max(0.0, caution - guard) * turn.view.own_price * trip.risk
+    gain -= max(0.0, heed * position.caution - guard) * turn.view.own_price * trip.risk
     headway = float(turn.gap - position.gap)
     if is_closing:  # the route may know of a way round that the estimate does not
         steps = trip.steps + (position.stride if trip.ends_at_a_door else 0.0)

@@ -48,6 +48,7 @@ class PositionScore:
         self.eagerness = 0.0 if self.is_shy else (weights.eagerness + nerve) * view.a_round
         self.eagerness /= self.stride
         self._foresight = 0.0 if self.is_shy else weights.foresight
+        self._screening = 0.0 if self.is_shy else weights.screening * (1.0 - nerve)
         self._spread = 1.0 if self.is_shy else weights.spread
         self.goals = goals_of(view, self.stride) if battle.encounter.objectives else _NO_GOALS
         self.is_shooter = False
@@ -71,6 +72,7 @@ class PositionScore:
         self.urge = urge_to_close(view) if is_fighter and not battle.encounter.objectives else 0.0
         self.eagerness += _URGENCY * self.urge * view.a_round / self.stride
         self.exposure = 0.0  # the priced harm that the place draws
+        self.danger = 0.0  # what that takes from its worth, less what it spares allies
         self.shot = 0.0  # the priced harm of a round's attacks from there, if it `is_to_attack`
         self.gap: i64 = 0  # the cells to go before its best attack reaches anyone
         self.nearest: i64 = 0  # the range to the nearest foe
@@ -167,7 +169,7 @@ class PositionScore:
                 shot = max(
                     shot, danger.price * min(danger.power, reach.harm_at_once(armament, line))
                 )
-        worth = self._foresight * prospect + view.weights.screening * screened
+        worth = self._foresight * prospect
         if self._in_a_gate > 0.0:
             chokepoint = view.encounter_profile.places.chokepoint(position)
             shut_out = 0 if chokepoint is None else self._melee_foes - self._frontage(chokepoint)
@@ -179,7 +181,8 @@ class PositionScore:
         self.shot = shot
         self.gap = 0 if least == UNREACHABLE else least
         self.nearest = nearest
-        return worth - self.caution * self.exposure + self._worth_of_the_ground(position)
+        self.danger = self.caution * self.exposure - self._screening * screened
+        return worth - self.danger + self._worth_of_the_ground(position)
 
     def _worth_of_the_ground(self, position: i64) -> float:
         view = self.view

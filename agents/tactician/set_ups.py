@@ -23,12 +23,14 @@ from affray.sim.core.options import (
     RECOVER,
     SUPPORT,
     Action,
+    Forecast,
     Option,
     full_forecast,
 )
 from affray.sim.core.units import NOBODY, Unit
 
 _BETTER_THAN_A_PROBE: Final = 1.25  # how much more a set-up may be worth in a real fight
+_ON_ANOTHER: Final = 0.7  # of the gain from laying open a foe as dear as the unit's own target
 _MOST_WHO_PROFIT: Final = 3
 _BACK_IN_THE_FIGHT: Final = 0.1  # rounds of attacks; forecasts see only the next round
 _TRIFLING: Final = 0.03  # rounds of attacks
@@ -141,7 +143,7 @@ def _likeliest_hindrance(turn: Turn, set_up: RatedAction) -> list[Option]:
         probe = set_up.hindrances.get(view.encounter_profile.of(foe).number)
         if probe is None:
             continue
-        estimate = view.value(Option(action, action.cost, foe.index), probe)
+        estimate = _worth_of_hindering(turn, Option(action, action.cost, foe.index), probe)
         option = action.aim(battle, unit, foe) if estimate > least else None
         if option is not None:
             found, least = [option], estimate
@@ -179,11 +181,24 @@ def _score_set_up(turn: Turn, action: Action[Any], options: list[Option]) -> flo
     return most
 
 
+def _worth_of_hindering(turn: Turn, option: Option, forecast: Forecast) -> float:
+    """To lay a foe open pays in full only if the side means to attack that foe."""
+    view, target = turn.view, turn.best_target
+    worth = view.value(option, forecast)
+    if target is None or target.index == option.target or forecast.dealt <= 0.0:
+        return worth
+    foe = turn.battle.units[option.target]
+    share = _ON_ANOTHER * min(1.0, view.appeal(foe) / view.appeal(target))
+    return worth - (1.0 - share) * view.weights.set_ups * view.price(foe) * forecast.dealt
+
+
 def _worth_on_another(turn: Turn, option: Option) -> float:
     view, tags = turn.view, option.action.tags
-    worth = view.value(option, turn.decision.forecast(option), tags & ATTACK != 0)
-    if tags & CONTROL and view.coming:
-        worth *= view.chance_to_be_first(option)
+    forecast = turn.decision.forecast(option)
+    if tags & CONTROL and option.target != NOBODY:
+        first = view.chance_to_be_first(option) if view.coming else 1.0
+        return first * _worth_of_hindering(turn, option, forecast)
+    worth = view.value(option, forecast, tags & ATTACK != 0)
     return worth + (_BACK_IN_THE_FIGHT * view.a_round if tags & RECOVER else 0.0)
 
 

@@ -52,7 +52,7 @@ class Turn:
         self._move_worth = 0.0
         self._move_cost = 0
         self._has_looked = False
-        self.here = self.exposure = 0.0
+        self.here = self.exposure = self.danger = 0.0
         self.gap = self.nearest = 0
         # The plan
         self.attacks = NO_ATTACKS  # to follow
@@ -185,6 +185,7 @@ class Turn:
             self._has_looked = True
             self.here = position.worth_to(self.unit)
             self.exposure = position.exposure
+            self.danger = position.danger
             self.gap = position.gap
             self.nearest = position.nearest
         return position
