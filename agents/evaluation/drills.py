@@ -33,6 +33,7 @@ from affray.sim.core.units import FIGHTING, NOBODY, Form, Unit
 from affray.sim.forecast.threats import compute_threat
 
 _USELESS_BELOW: Final = 0.1  # of a round of basic attacks
+_TRIFLING: Final = 0.02  # of the same
 _PLENTY: Final = 10  # of action points
 _FARTHEST_PROBE: Final = 6
 _WHILE_IT_LASTS: Final = 0.6  # the share of rounds in which a limited attack is made
@@ -254,11 +255,14 @@ def _probe(
     options = action.options(battle, actor) if action.is_ready(battle, actor) else []
     if not options:
         return
-    if action.tags == PREPARE and action not in profile.dashes:
+    for option in options if action.tags == PREPARE else []:
         preview = actor.clone()
-        action.apply_preview(battle, preview, options[0])
-        if preview.movement > actor.movement:
+        action.apply_preview(battle, preview, option)
+        if preview.movement > actor.movement and action not in profile.dashes:
             profile.dashes.append(action)
+        if preview.state_key() == actor.state_key():  # another weapon may be needed some day
+            pays = full_forecast(battle, actor, option).worth() > _TRIFLING * potency
+            set_up.pays[option.detail] = pays or set_up.pays.get(option.detail, False)
     forecast = best_forecast(battle, actor, options)
     earlier = set_up.hindrances.get(foe)
     is_a_hindrance = action.tags & CONTROL and options[0].target != NOBODY

@@ -38,6 +38,7 @@ class RatedAction:
     def __init__(self, action: Action[Any], best_case: float = UNTRIED) -> None:
         self.action = action
         self.best_case = best_case
+        self.pays: dict[str, bool] = {}  # by detail: whether a change of posture ever did
         self.hindrances: dict[int, Forecast] = {}  # its best probe on each foe, by profile number
 
 

@@ -122,6 +122,7 @@ class Valuation:
             )
             price *= 1.0 + self.misjudgement * (2.0 * float(tiebreak) / _TIEBREAK - 1.0)
         # Roughly, the chance that those attacks leave it standing.
+        share /= _MOST_COUNTED_ON
         return price * objective_weight / (1.0 + self.weights.economy * share * share * share)
 
     def _price_of_ally(self, unit: Unit, power: float) -> float:

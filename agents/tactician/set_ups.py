@@ -90,7 +90,7 @@ def score_set_ups(turn: Turn, is_in_a_fight: bool) -> None:
         worth = _score_set_up(
             turn,
             action,
-            _likeliest_hindrance(turn, set_up) if is_estimated else _ways_to_use(turn, action),
+            _likeliest_hindrance(turn, set_up) if is_estimated else _ways_to_use(turn, set_up),
         )
         if turn.score > score:
             has_paid = True
@@ -290,10 +290,12 @@ def _can_wait(turn: Turn, action: Action[Any], left: int) -> bool:
     return turn.worth_of(left) > 0.0 and not is_urgent
 
 
-def _ways_to_use(turn: Turn, action: Action[Any]) -> list[Option]:
+def _ways_to_use(turn: Turn, set_up: RatedAction) -> list[Option]:
     """An action's options. A hindrance is tried only on the dearest foe and the most dangerous."""
-    battle, unit, view = turn.battle, turn.unit, turn.view
+    battle, unit, view, action = turn.battle, turn.unit, turn.view, set_up.action
     options = action.options(battle, unit)
+    if set_up.pays and not (turn.is_thorough or battle.board.positions[unit.position].is_by_cover):
+        return [option for option in options if set_up.pays.get(option.detail, True)]
     if len(options) < 2 or not action.tags & CONTROL or options[0].target == NOBODY:
         return options
     dearest = fiercest = options[0]
