@@ -271,4 +271,6 @@ def _probe(
     has_shown = forecast.chance < 1.0 or forecast.worth() != 0.0
     if has_shown or (action.tags == SUPPORT and not (action.asks_further or action.is_scarce)):
         gain = forecast.harm + max(0.0, forecast.dealt) + max(0.0, -forecast.taken)
+        if gain > 0.0:
+            set_up.share_dealt = max(set_up.share_dealt, 1.0 - max(0.0, -forecast.taken) / gain)
         set_up.best_case = max(set_up.best_case, gain / potency if forecast.worth() > 0.0 else 0.0)

@@ -38,6 +38,7 @@ class RatedAction:
     def __init__(self, action: Action[Any], best_case: float = UNTRIED) -> None:
         self.action = action
         self.best_case = best_case
+        self.share_dealt = 0.0  # of that, the rest being harm that it prevents
         self.pays: dict[str, bool] = {}  # by detail: whether a change of posture ever did
         self.hindrances: dict[int, Forecast] = {}  # its best probe on each foe, by profile number
 
@@ -100,6 +101,7 @@ class Profile:
                 if action.tags & ATTACK:
                     self.bursts.append(action)
         self.cheapest_attack = min([action.cost for action in self.attacks] or [0])
+        self.cheapest_set_up = min([each.action.cost for each in self.set_ups] or [0])
         self.usual_attack = max(1, self.attacks[0].cost if self.attacks else 1)
         self.move_cost = self.moves[0].cost if self.moves else 0
         self.are_attacks_repeatable = all(action.is_repeatable for action in self.attacks)

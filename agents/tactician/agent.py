@@ -100,7 +100,7 @@ def _score_options(turn: Turn) -> None:
     if go_on_attacking(turn, attacks):
         # What lost to the turn's first attack would lose to the next.
         if not turn.has_attacked():
-            score_set_ups(turn, True)
+            score_set_ups(turn)
         return
     score_attacks(turn)
     if not turn.is_placed:
@@ -109,7 +109,6 @@ def _score_options(turn: Turn) -> None:
         score_moves(turn)
         if turn.view.profile.help:
             score_walks_to_help(turn)
-    has_attacks = turn.worth_of(turn.unit.action_points) > 0.0
-    if not has_attacks:
+    if turn.worth_of(turn.unit.action_points) <= 0.0:
         score_last_resorts(turn)
-    score_set_ups(turn, has_attacks or turn.is_in_reach())
+    score_set_ups(turn)

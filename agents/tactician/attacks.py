@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from affray.agents.evaluation.attacks import NO_ATTACKS, Sequence, Strike, attack_sequence
 from affray.agents.tactician.turn import Turn
 from affray.sim.core.options import ATTACK, PREPARE, Option, full_forecast
 from affray.sim.core.units import Unit
+
+_A_RIVAL: Final = 0.6  # of the appeal of the best target so far
 
 
 def go_on_attacking(turn: Turn, attacks: Sequence) -> bool:
@@ -36,10 +40,16 @@ def score_attacks(turn: Turn) -> None:
     # Whole turns are planned against the likeliest two alone, as each takes many forecasts.
     is_slow = points > 1 and not view.profile.are_attacks_repeatable and not turn.is_thorough
     left = 2 if is_slow else len(turn.foes)
+    least = 0.0
     for foe in by_appeal(turn) if len(turn.foes) > left else turn.foes:
+        if least > 0.0 and view.appeal(foe) < least:
+            continue
         attacks = attack_sequence(view, unit, foe, turn.is_thorough)
         if attacks.worth(points) > turn.standing.worth(points):
             turn.standing, turn.best_target = attacks, foe
+            least = (
+                0.0 if view.profile.abilities or turn.is_thorough else _A_RIVAL * view.appeal(foe)
+            )
         for strike in attacks.strikes:
             turn.consider_attack(strike.option, attacks, strike)
         left -= 0 if attacks is NO_ATTACKS else 1

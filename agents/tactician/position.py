@@ -109,7 +109,7 @@ class PositionScore:
         for ally in self.allies:
             fighters += 1 if ally.reach() <= self.reach.pole else 0
         if (
-            self._melee_foes <= fighters
+            self._melee_foes < min(2 * fighters, fighters + 2)
             or view.battle.board.cell_of(view.unit.position) != view.unit.position
         ):
             return 0.0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from math import ceil
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
@@ -19,6 +18,7 @@ _OUT_OF_SIGHT: Final = 0.6  # of a shot, if the shooter must first find a line
 _A_GRADE_OF_COVER: Final = 0.15
 _AT_THE_LIMIT: Final = 0.15  # of a shot, lost at its longest range
 _ROUNDING: Final = 1e-9
+_NEARLY_ONE: Final = 0.999_999  # added, it makes rounding down into rounding up
 NO_WAY: Final = UNREACHABLE // 2
 
 
@@ -32,9 +32,13 @@ class Reach:
         self.stride = self.pace * (profile.points if profile.move_cost > 0 else 1)
         self.pole: i64 = longest_pole(battle.board)
         self._weapon_range: i64 = unit.reach()
-        self._points: i64 = profile.points
-        self._move_cost: i64 = profile.move_cost
-        self._attack_cost: i64 = min(profile.points, profile.usual_attack)
+        self._points = float(profile.points)
+        self._move_cost = float(profile.move_cost)
+        # Estimates are asked for so often that it pays not to divide.
+        attack_cost = min(profile.points, profile.usual_attack)
+        self._per_cell = 1.0 / self.pace if self.pace > 0.0 else 0.0
+        self._per_point = 1.0 / float(attack_cost)
+        self._per_attack = 1.0 / float(profile.points // attack_cost)
         # The furthest that it can go before one attack.
         self.lunge = self.pace
         if profile.move_cost > 0:
@@ -92,11 +96,10 @@ class Reach:
         if length > self.lunge + _ROUNDING:
             nearness = self.lunge / length
             return _A_TURN_LATER * nearness * nearness
-        if self._move_cost == 0:
+        if self._move_cost == 0.0:
             return 1.0
-        left = self._points - self._move_cost * i64(ceil(length / self.pace - _ROUNDING))
-        attacks = float(left // self._attack_cost) / float(self._points // self._attack_cost)
-        return max(_A_TURN_LATER, attacks)
+        left = self._points - self._move_cost * float(i64(length * self._per_cell + _NEARLY_ONE))
+        return max(_A_TURN_LATER, float(i64(left * self._per_point + _ROUNDING)) * self._per_attack)
 
 
 def gap(reach: i64, line: i64, detour: i64) -> i64:

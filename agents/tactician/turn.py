@@ -190,14 +190,6 @@ class Turn:
             self.nearest = position.nearest
         return position
 
-    def is_in_reach(self) -> bool:
-        reach = self.unit.reach()
-        for foe in self.foes:
-            is_known = foe.is_fighting() and not foe.is_hidden()
-            if is_known and self.battle.board.reaches(self.unit.position, foe.position, reach):
-                return True
-        return False
-
 
 def _count_fighting(decision: Decision) -> int:
     count = 0
