@@ -29,6 +29,8 @@ from affray.sim.play.batch import Batch
 
 Vector = NDArray[np.float64]
 OPPONENTS = ("tactician", "basic", "tactician", "brute")
+# Waiting longer beats any opponent that comes, but two who do so bore the table.
+FIXED = ("skill", "patience")
 NUDGE = 0.45  # of a weight's logarithm
 LONGEST_STEP = 0.3
 # A win counts 1. The health left tells close results apart, and a table likes short fights.
@@ -95,10 +97,10 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--steps", type=int, default=10)
     parser.add_argument("--seconds", type=float, default=60, help="for each step")
-    parser.add_argument("--only", help="the weights to tune; by default, all that are above 0")
+    parser.add_argument("--only", help="the weights to tune; by default, all above 0 but patience")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    start = {k: v for k, v in defaults("tactician").items() if v > 0 and k != "skill"}
+    start = {k: v for k, v in defaults("tactician").items() if v > 0 and k not in FIXED}
     names = arguments.only.split(",") if arguments.only else list(start)
     centre = np.log([start[name] for name in names])
     files = sorted(file for folder in arguments.folders for file in folder.rglob("*.toml"))

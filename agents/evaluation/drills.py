@@ -103,6 +103,10 @@ def _try_attacks(battle: Battle, profile: Profile, unit: Unit, foe: Unit) -> lis
                 continue
             forecast = full_forecast(battle, actor, option)
             worth = _gain(action, forecast) / max(1, option.cost)
+            if action.tags & BASIC:
+                actor.movement = STEP
+                action.apply_preview(battle, actor, option)
+                profile.moves_after_attacks = actor.movement > 0
             trial.is_legal = True
             # A probe has one foe and little room, which says nothing of a placed shape.
             trial.is_useful = trial.is_useful or forecast.worth() > least or option.point >= 0

@@ -75,6 +75,7 @@ class Profile:
         self.offence = 0.0  # the toughness that it removes in a round
         self.fire = 0.0  # the same from afar
         self.has_suppression = False  # one of its attacks suppresses a foe's ability
+        self.moves_after_attacks = True
         self.against: list[Matchup] = []  # by the other's `number`
         self.attacks: list[Action[Any]] = []
         self.last_resorts: list[Action[Any]] = []  # attacks that were all but useless in probes

@@ -7,7 +7,7 @@ in one currency, and the dangerous and the nearly beaten come dearest.
 
 from __future__ import annotations
 
-from math import pow
+from math import erfc, pow, sqrt
 from typing import Final, final
 
 from librt.vecs import vec
@@ -16,6 +16,7 @@ from mypy_extensions import mypyc_attr
 from affray.agents.evaluation.encounter_profile import profile_of
 from affray.agents.evaluation.profile import Matchup
 from affray.agents.evaluation.weights import Weights
+from affray.sim.abilities.strikes import variance_of_harm
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import ATTACK, CONTROL, HEAL, Forecast, Loss, Option
 from affray.sim.core.units import NOBODY, Unit
@@ -24,13 +25,13 @@ SPENT_AHEAD: Final = 0.3  # of `a_reaction`, for a point that goes before any us
 A_WHOLE_SIDE: Final = 2.0  # all its toughness and all its offence
 LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
 _LAST_LEGS: Final = 0.02  # of staying power, for one who fights on with none
-_MOST_COUNTED_ON: Final = 0.6  # of a foe's staying power, from attacks yet to be rolled
+_MOST_COUNTED_ON: Final = 0.35  # of a foe's staying power, from attacks yet to be rolled
 _SPENT: Final = 0.2  # of its price, for one who will not attack again
 _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
 _WORTH_HEALING: Final = 0.5  # of health lost
 _BY_ITS_OWN_HAND: Final = 1.5  # nobody at a table burns a friend for an even trade
-_HINDERING: Final = 1.6  # times `guard`
+_HINDERING: Final = 2.2  # times `guard`
 _TIEBREAK: Final = float(2**30)
 _HOPELESS: Final = 0.1  # the lowest odds that make a difference
 # A life that is out of the fight, in rounds of attacks: in any case, and once the fight is won.
@@ -107,8 +108,7 @@ class Valuation:
             return self._nerves * self._price_of_ally(unit, unit.staying_power())
         profile = self.encounter_profile.of(unit)
         # A foe that declared attacks will have hurt is as dear as one that is hurt already.
-        share = self._share_declared(unit) if self.coming else 0.0
-        power = unit.staying_power() * (1.0 - min(share, _MOST_COUNTED_ON))
+        power, stands = self._after_declared_attacks(unit)
         danger = profile.offence / max(LEAST_POWER, power)
         price = profile.toughness / self.foe_toughness
         price += self.weights.focus * danger / self.foe_offence
@@ -121,9 +121,12 @@ class Valuation:
                 unit.index, self.battle.round, agent_rng.tiebreak(self.unit.index, 0, 1)
             )
             price *= 1.0 + self.misjudgement * (2.0 * float(tiebreak) / _TIEBREAK - 1.0)
-        # Roughly, the chance that those attacks leave it standing.
-        share /= _MOST_COUNTED_ON
-        return price * objective_weight / (1.0 + self.weights.economy * share * share * share)
+        return (
+            price
+            * objective_weight
+            * stands
+            / (stands + self.weights.economy * 0.5 * (1.0 - stands))
+        )
 
     def _price_of_ally(self, unit: Unit, power: float) -> float:
         profile = self.encounter_profile.of(unit)
@@ -141,13 +144,19 @@ class Valuation:
             return 1.0
         return 1.0 - (1.0 - _SPENT) * (1.0 - self.battle.rules.vigour(self.battle, unit))
 
-    def _share_declared(self, foe: Unit) -> float:
-        """The share of a foe's staying power that the attacks already declared should take."""
-        harm = 0.0
+    def _after_declared_attacks(self, foe: Unit) -> tuple[float, float]:
+        """A foe's staying power if it outlasts the attacks declared on it, and that chance."""
+        power = foe.staying_power()
+        harm = variance = 0.0
         for declaration in self.coming:
             if declaration.option.target == foe.index and declaration.option.action.tags & ATTACK:
-                harm += declaration.forecast(self.battle).harm
-        return harm / max(_TINY, foe.staying_power())
+                forecast = declaration.forecast(self.battle)
+                harm += forecast.harm
+                variance += variance_of_harm(forecast)
+        if variance == 0.0:
+            return power, 1.0
+        stands = 0.5 * erfc((harm - power) / sqrt(2.0 * variance))
+        return max(power - harm, (1.0 - _MOST_COUNTED_ON) * power), max(_TINY, stands)
 
     def chance_to_be_first(self, hindrance: Option) -> float:
         """The chance that no ally's declared try at the same hindrance will have worked."""

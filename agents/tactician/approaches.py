@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from mypy_extensions import i64
-
-from affray.agents.evaluation.attacks import NO_ATTACKS, attack_sequence
-from affray.agents.evaluation.profile import longest_pole
+from affray.agents.evaluation.attacks import NO_ATTACKS
 from affray.agents.evaluation.valuation import LEAST_POWER
 from affray.agents.tactician.attacks import attacks_from, best_burst
 from affray.agents.tactician.danger import Danger
-from affray.agents.tactician.moves import gain_of, is_outnumbered, score_dash, score_route
+from affray.agents.tactician.moves import gain_of, score_dash, score_route
 from affray.agents.tactician.reach import gap
-from affray.agents.tactician.temper import urge_to_close, wants_to_withdraw
 from affray.agents.tactician.trips import Trip, approach
 from affray.agents.tactician.turn import Turn
 from affray.sim.board.sightlines import RANGE_SHIFT
@@ -34,8 +30,6 @@ def score_approaches(turn: Turn) -> None:
     foes = turn.foes if target is None else _better_prey(turn, target)
     if not foes:
         return
-    if _is_set_on_closing(turn) and _score_rush(turn, foes):
-        return
     has_a_way = False
     for danger in _likeliest(turn, foes):
         # The second is worth a route if the way to the first is barred, or if it can be reached.
@@ -48,67 +42,6 @@ def score_approaches(turn: Turn) -> None:
             has_a_way = _score_closing(turn, danger)
             if turn.score > score and turn.attacks is not NO_ATTACKS and not turn.is_thorough:
                 return
-
-
-def _is_set_on_closing(turn: Turn) -> bool:
-    """Whether a plain fighter would pay no heed to where an approach leaves it."""
-    battle, view = turn.battle, turn.view
-    board, profile = battle.board, view.profile
-    is_plain = not (
-        battle.encounter.objectives or battle.zones or board.has_layers or board.has_doors
-    )
-    is_plain = is_plain and not (
-        turn.is_thorough or profile.abilities or turn.best_target is not None
-    )
-    is_plain = (
-        is_plain and turn.unit.reach() <= longest_pole(board) and view.weights.cohesion == 0.0
-    )
-    return (
-        is_plain
-        and not (is_outnumbered(turn) or wants_to_withdraw(view))
-        and urge_to_close(view) == 1.0
-    )
-
-
-def _score_rush(turn: Turn, foes: list[Unit]) -> bool:
-    """Score approaches to the likeliest foe by their attacks alone. Return whether one pays."""
-    battle, view, reach = turn.battle, turn.view, turn.reach()
-    viewpoint = caches_of(battle).threats.sightlines.seen_from(battle.board, turn.unit.position)
-    walk = battle.rules.router.walks.starting_at(turn.unit.position)
-    prey: Unit | None = None
-    most = 0.0
-    for foe in foes:
-        if foe.is_fighting() and not foe.is_hidden():
-            line = viewpoint.to(foe.position)
-            detour = i64(0) if walk is None else i64(walk.detours[foe.position])
-            armament = reach.armament(view.matchup(foe))
-            if float(gap(reach.strong_range(armament), line, detour)) <= reach.lunge:
-                harm = min(
-                    reach.harm(armament, line, detour), max(LEAST_POWER, foe.staying_power())
-                )
-                prospect = view.price(foe) * harm * (1.0 + 0.05 / float(1 + (line >> RANGE_SHIFT)))
-                if prospect > most:
-                    prey, most = foe, prospect
-    for action in view.profile.approaches if prey is not None else []:
-        first = turn.trip
-        is_another_weapon = (
-            first is not None and action.cost == 0 and action.detail != first.action.detail
-        )
-        trip = (
-            None
-            if is_another_weapon or prey is None or not _is_open(turn, action)
-            else approach(view, action, prey)
-        )
-        if trip is not None and prey is not None:
-            attacks = attack_sequence(view, trip.preview, prey, False)
-            if attacks is not NO_ATTACKS:
-                turn.can_attack = True
-                turn.consider_trip(
-                    trip,
-                    trip.worth - view.own_price * battle.rules.attrition(battle, trip.preview),
-                    attacks,
-                )
-    return turn.trip is not None
 
 
 def _is_open(turn: Turn, action: Action[Any]) -> bool:

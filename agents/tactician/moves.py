@@ -139,18 +139,19 @@ def _has_cause_to_move(turn: Turn, can_attack: bool) -> bool:
     if battle.rules.attrition(battle, unit) > 0.0:
         return True
     if not can_attack:
-        return not is_locked_in_melee(turn) or is_outnumbered(turn)
+        return not is_locked_in_melee(turn) or _is_outnumbered(turn)
     if turn.best_target is None:  # it would close in, and a chokepoint may be better
-        may_hold = is_outnumbered(turn) and turn.position().seeks_a_gate()
+        may_hold = _is_outnumbered(turn) and turn.position().seeks_a_gate()
         return may_hold or (battle.board.has_layers and turn.position().aloft > 0.0)
     is_in_melee = view.matchup(turn.best_target).fresh.strong_range <= longest_pole(battle.board)
-    if is_in_melee and not is_outnumbered(turn):
+    if is_in_melee and not _is_outnumbered(turn):
         return False
     position = turn.position()
     if not position.is_shooter:
         return position.seeks_a_gate()
     is_pressed = turn.nearest <= max(1, position.reach.pole) and position.caution > 0.0
-    return is_pressed or view.profile.move_cost > 0 or position.aloft > 0.0
+    is_now_or_never = view.profile.move_cost > 0 or not view.profile.moves_after_attacks
+    return is_pressed or is_now_or_never or position.aloft > 0.0
 
 
 def is_locked_in_melee(turn: Turn) -> bool:
@@ -169,7 +170,7 @@ def is_locked_in_melee(turn: Turn) -> bool:
     )
 
 
-def is_outnumbered(turn: Turn) -> bool:
+def _is_outnumbered(turn: Turn) -> bool:
     has_walls = turn.view.encounter_profile.places.has_walls
     return has_walls and len(turn.foes) > turn.battle.fighting[turn.unit.side]
 

@@ -311,10 +311,7 @@ def _score_blast(battle: Battle, roll: Roll, forecast: Forecast) -> None:
     faces = results(roll)
     if bystander.is_active():
         gain = forecast_gain(battle, roll, faces, declared_on(battle, bystander))
-        if is_ally:
-            forecast.taken += gain
-        else:
-            forecast.dealt += gain
+        forecast.add_loss_of(bystander, roll.actor.side, gain)
     elif is_ally:  # any Harm kills the critically harmed
         assert roll.weapon is not None
         forecast.taken += faces.at_least(1 + _armour_against(bystander, roll.weapon))
@@ -328,6 +325,7 @@ class WeaponAttack(AttackAction[TerraUnit, Weapon]):
     def apply_preview(self, battle: Battle, preview: TerraUnit, option: Option) -> None:
         preview.aimed_at = option.target
         preview.aimed_with = self.weapon
+        preview.movement = 0  # declaring it ends the turn
 
     def perform(self, battle: Battle, unit: TerraUnit, option: Option) -> bool:
         """Make the attack as the only one of its phase."""

@@ -180,11 +180,18 @@ def add_repeat(forecast: Forecast, target: Unit, once: Forecast) -> None:
     forecast.finish = max(forecast.finish, worn_down)
 
 
+def variance_of_harm(attack: Forecast) -> float:
+    """An estimate, from the attack's chance and a usual spread of damage."""
+    if attack.chance <= 0.0:
+        return 0.0
+    return attack.harm * attack.harm * ((1.0 + _SPREAD * _SPREAD) / min(1.0, attack.chance) - 1.0)
+
+
 def _chance_to_wear_down(power: float, earlier: float, once: Forecast) -> float:
     """Roughly, the chance that like attacks add up to a fall, by the normal approximation."""
     if earlier <= 0.0 or once.harm <= 0.0 or once.chance <= 0.0:
         return 0.0
     total = earlier + once.harm
-    variance = total * once.harm * ((1.0 + _SPREAD * _SPREAD) / min(1.0, once.chance) - 1.0)
+    variance = total / once.harm * variance_of_harm(once)
     lands = 1.0 - (1.0 - min(1.0, once.chance)) ** (total / once.harm)
     return min(lands, 0.5 * erfc((power - total) / sqrt(2.0 * variance)))

@@ -131,7 +131,7 @@ class AreaAdapter(ActionAdapter):
             if other.index == unit.index:
                 forecast.risk += part.harm
             elif other.side == unit.side:
-                forecast.taken += part.harm
+                forecast.add_loss_of(other, unit.side, part.harm, part.finish)
             else:
                 score_finish(battle, unit.side, other, part)
                 if other.index == option.target:
