@@ -26,6 +26,7 @@ A_WHOLE_SIDE: Final = 2.0  # all its toughness and all its offence
 LEAST_POWER: Final = 0.15  # keeps the price of the nearly beaten finite
 _LAST_LEGS: Final = 0.02  # of staying power, for one who fights on with none
 _MOST_COUNTED_ON: Final = 0.35  # of a foe's staying power, from attacks yet to be rolled
+_WASTE: Final = 2.0  # times `economy`: how much an attack too many counts against one too few
 _SPENT: Final = 0.2  # of its price, for one who will not attack again
 _TINY: Final = 1e-6
 _OUT_OF_THE_FIGHT: Final = 0.02
@@ -125,7 +126,7 @@ class Valuation:
             price
             * objective_weight
             * stands
-            / (stands + self.weights.economy * 0.5 * (1.0 - stands))
+            / (stands + _WASTE * self.weights.economy * (1.0 - stands))
         )
 
     def _price_of_ally(self, unit: Unit, power: float) -> float:

@@ -30,7 +30,12 @@ def gain_of(turn: Turn, trip: Trip, is_closing: bool) -> float:
     gain = trip.worth + position.worth_to(trip.preview) - turn.here
     # To shun a fight mostly puts it off, so safety counts for less where it costs an attack.
     guard = turn.view.weights.guard
-    heed = guard if turn.can_attack and not position.is_shy else 1.0
+    keeps_its_attack = (
+        not is_closing
+        and trip.preview.action_points == turn.unit.action_points
+        and position.shot > 0.0
+    )
+    heed = guard if turn.can_attack and not (position.is_shy or keeps_its_attack) else 1.0
     heed *= 1.0 if turn.has_attacked() else 1.0 - position.urge
     gain += (1.0 - heed) * (position.danger - turn.danger)
     # A sure hit on the way out is no better than the one that it flees from.

@@ -205,7 +205,7 @@ class PositionScore:
         """`worth`, with the harm that the place itself would do to the unit or its preview."""
         view = self.view
         attrition = view.battle.rules.attrition(view.battle, unit)
-        return self.worth(unit.position) - view.own_price * attrition
+        return self.worth(unit.position, unit.action_points > 0) - view.own_price * attrition
 
     def prospect(self, danger: Danger, position: i64) -> float:
         """Roughly, what a round against one foe is worth. Out of reach, nearer is better."""
