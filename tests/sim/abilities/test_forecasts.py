@@ -477,3 +477,40 @@ def test_letting_go_loses_what_the_hold_was_worth():
     score_letting_go(battle, hero, hero.position - 2, far)
     assert worth > 0
     assert (near.worth(), far.worth()) == (0, pytest.approx(-worth))
+
+
+@every_system
+def test_an_attack_s_forecast_counts_on_a_parry(system):
+    parry = {"name": "parry", "trigger": "would_be_hit", "effects": [{"change_roll": -2}]}
+    forecasts = []
+    for abilities in ([], [parry]):
+        battle = staged(system, foe=abilities)
+        option = option_on(battle, FOE, name="")
+        forecasts.append(full_forecast(battle, battle.units[HERO], option).chance)
+    assert forecasts[1] < forecasts[0]
+    assert agrees((has_hit for _, has_hit in trials(battle, option)), forecasts[1], 0.05)
+
+
+def test_darts_that_cannot_fell_alone_may_do_so_together():
+    darts = action({"damage": "1d4"}, repeats=3)
+    battle = staged("shroud", [darts], foe_keys={"hp": 7})
+    option = option_on(battle, FOE)
+    falls = [trial.units[FOE].has_fallen() for trial, _ in trials(battle, option)]
+    assert agrees(falls, full_forecast(battle, battle.units[HERO], option).finish, 0.1)
+
+
+def test_an_ability_s_forecast_counts_what_a_dodge_provokes():
+    battle = staged("winterdawn", [HARMS["damage by an attack"]])
+    option = option_on(battle, FOE)
+    harm = full_forecast(battle, battle.units[HERO], option).harm
+    assert agrees((loss(battle, trial, FOE) for trial, _ in trials(battle, option)), harm, 0.03)
+
+
+def test_a_blast_s_forecast_says_what_each_bystander_loses():
+    battle = staged("shroud", [action({"damage": 2}, burst=100, targets="everyone")])
+    option = option_on(battle, FOE)
+    forecast = full_forecast(battle, battle.units[HERO], option)
+    ((trial, _),) = trials(battle, option, count=1)
+    (friend,) = forecast.losses
+    assert (friend.unit, friend.is_ally) == (FRIEND, True)
+    assert friend.harm == pytest.approx(loss(battle, trial, FRIEND)) != 0
