@@ -203,9 +203,12 @@ def forecast_opportunities(
             if target is not None and target.index == guard.index:
                 target.reaction_dice += attack.committed
                 target.reaction_pool = max(target.reaction_pool, whole_pool(attack, 0))
-                fells_target = forecast_riposte(battle, attack, defence, odds).finish
-                forecast.harm += forecast.chance * hit.risk
-                forecast.finish += forecast.chance * fells_target
+                if unit.amount(CHARGING) == 0:  # a walk goes on, and is no attack on its target
+                    forecast.dealt += forecast.chance * hit.risk
+                else:
+                    fells_target = forecast_riposte(battle, attack, defence, odds).finish
+                    forecast.harm += forecast.chance * hit.risk
+                    forecast.finish += forecast.chance * fells_target
                 credit = max(0.0, credit - hit.risk)
             # A later attack can take only what the earlier ones leave.
             wounds = min(hit.harm - hit.finish * health, (1.0 - hit.finish) * left)

@@ -203,7 +203,6 @@ def forecast_closing(
         before = forecast_attack(battle, attack_test(battle, striker, target, weapon, ACTION))
         after = forecast_attack(battle, attack_test(battle, striker, spent, weapon, ACTION))
         forecast.dealt += forecast.chance * (after.harm + after.dealt - before.harm - before.dealt)
-        forecast.finish += forecast.chance * (after.finish - before.finish)
     return forecast
 
 
