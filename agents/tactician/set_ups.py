@@ -117,7 +117,9 @@ def _ways_to_use(turn: Turn, set_up: RatedAction) -> list[Option]:
     if set_up.hindrances and set_up.best_case != UNTRIED and not turn.is_thorough:
         return likeliest_hindrance(turn, set_up)
     options = action.options(battle, unit)
-    if set_up.pays and not (turn.is_thorough or battle.board.positions[unit.position].is_by_cover):
+    # Probes are on open, level ground.
+    is_unlike = battle.board.has_heights or battle.board.positions[unit.position].is_by_cover
+    if set_up.pays and not (turn.is_thorough or is_unlike):
         return [option for option in options if set_up.pays.get(option.detail, True)]
     if len(options) > 1 and action.tags & CONTROL and options[0].target != NOBODY:
         return dearest_and_fiercest(turn, options)

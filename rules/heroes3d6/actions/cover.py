@@ -23,6 +23,7 @@ from affray.sim.kit.log_entries import lapse
 from affray.sim.kit.senses import sees_in_the_dark
 
 _STURDINESS: Final = (0, 8, 11, 17)  # by grade of cover: the middle of the book's ranges
+_ROUNDS_OF_SHOOTING: Final = 2.0
 
 
 def cover_in(battle: Battle, cell: int) -> int:
@@ -53,6 +54,18 @@ IN_COVER: Final[EffectDef] = EffectDef(
 )
 
 
+def _rounds_in_cover(battle: Battle, unit: HeroesUnit) -> float:
+    """Cover lasts until the unit moves, which it need not while it has a foe to shoot at."""
+    has_a_shot = False
+    for foe in battle.units:
+        if foe.side == unit.side or not foe.is_fighting() or foe.is_hidden():
+            continue
+        if is_together(battle.board, foe.position, unit.position):
+            return 1.0
+        has_a_shot = has_a_shot or battle.board.reaches(unit.position, foe.position, unit.reach())
+    return _ROUNDS_OF_SHOOTING if has_a_shot else 1.0
+
+
 TAKE_COVER: Final = SimpleAction(
     "take_cover",
     DEFEND,
@@ -60,6 +73,7 @@ TAKE_COVER: Final = SimpleAction(
     lambda battle, unit: cover_in(battle, unit.position) != NO_COVER and not unit.has(IN_COVER),
     lambda battle, unit: unit.set_stacks(IN_COVER, 1),
 )
+TAKE_COVER.expected_rounds = _rounds_in_cover
 
 
 @final

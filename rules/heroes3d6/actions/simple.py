@@ -52,6 +52,7 @@ class SimpleAction(Action[HeroesUnit]):
         self.attempt: Callable[[Battle, HeroesUnit], bool] | None = None
         self.odds: Callable[[Battle, HeroesUnit], float] | None = None
         self.further_worth: Callable[[Battle, HeroesUnit], float] | None = None
+        self.expected_rounds: Callable[[Battle, HeroesUnit], float] | None = None  # if not one
 
     def is_ready(self, battle: Battle, unit: HeroesUnit) -> bool:
         return (is_composed(unit) or not self.needs_composure) and self.can(battle, unit)
@@ -74,6 +75,8 @@ class SimpleAction(Action[HeroesUnit]):
 
     def forecast(self, battle: Battle, unit: HeroesUnit, option: Option) -> Forecast:
         forecast = super().forecast(battle, unit, option)
+        if self.expected_rounds is not None:
+            forecast.taken *= self.expected_rounds(battle, unit)
         if self.exposes:
             FORECAST_EXPOSURE.ask(battle, ForecastEvent(unit, unit, forecast))
         if self.further_worth is not None:
