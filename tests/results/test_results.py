@@ -82,7 +82,7 @@ def test_names_are_stored_as_text(run):
 def test_the_manifest(run):
     manifest = json.loads((run.folder / "run.json").read_text())
     assert (manifest["format"], manifest["seed"], manifest["complete"]) == (1, 3, True)
-    assert manifest["agents"] == {"tactician": {"version": 1}}
+    assert manifest["agents"] == {"tactician": {"version": 2}}
     assert affray.run(manifest["scenario"], 3, seed=3).units.equals(run.units[:30])
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 from tabletop import Table, grid, scenario
+from watching import standing_still
 
 import affray
 from affray.conformance.bodies import keeps_bodies_apart
@@ -43,8 +44,7 @@ def haunt(document, folder, agent="basic"):
 @pytest.mark.parametrize("barrier", BOARDS)
 def test_a_ghost_passes_and_attacks(system, footprint, barrier, tmp_path):
     document = haunting(system, BOARDS[barrier], footprint=footprint)
-    document["sides"]["blue"]["surprised"] = True  # or it would open the door
-    haunt(document, tmp_path)
+    haunt(standing_still(document, "blue"), tmp_path)  # or it would come to the door
 
 
 @SYSTEMS

@@ -178,16 +178,18 @@ def test_a_protected_unit_leaves_the_fighting_to_others_unless_it_is_alone():
 
 
 def test_it_walks_to_a_fallen_ally_for_what_it_can_do_there():
-    def walks(**stats):
+    def walks(foe_s_hp, **stats):
         red = {"ann": (hunter(hp=99, **stats), [0, 3]), "cat": (hunter(hp=1), [5, 3])}
-        blue = {"bob": (hunter(SLING | {"bonus": 5, "range": 20}, hp=900), [24, 3])}
+        blue = {"bob": (hunter(SLING | {"bonus": 5, "range": 20}, hp=foe_s_hp), [24, 3])}
         document = scenario("shroud", FIELD, red=red, blue=blue)
         document["sides"]["red"]["units"]["ann"]["arrives"] = 2
         events = first_battle(document, blue="basic")
         return [event["name"] for event in events_of(events, "ann", "action", 2)]
 
-    assert walks(remedies=[{"name": "mend", "uses": 9, "heals": 9}])[:2] == ["reach_ally", "remedy"]
-    assert walks() == ["reach_ally", "aid"]
+    remedies = [{"name": "mend", "uses": 9, "heals": 9}]
+    assert walks(900, remedies=remedies)[:2] == ["reach_ally", "remedy"]
+    assert walks(5)[-1] == "aid"
+    assert "aid" not in walks(900)  # the fight comes first
 
 
 def test_a_coward_leaves_the_fight_once_hurt_and_a_brute_never():

@@ -3,7 +3,7 @@
 import pytest
 from kits import KITS
 from tabletop import HALL, grid, scenario
-from watching import battles, events_of
+from watching import battles, events_of, standing_still
 
 import affray
 from affray.scenarios.library import bestiary
@@ -72,10 +72,12 @@ def test_the_tactician_takes_up_fire_against_a_wounded_troll(kit):
     def attacks_with_fire(*abilities):
         torch = kit.wielding(kit.fire)["weapons"][0] | {"name": "torch"}
         ann = kit.sturdy | {"weapons": [*kit.sturdy["weapons"], torch]}
-        troll = having(kit.sturdy, *abilities)
+        wound = {"name": "wound", "trigger": "fight_start", "effects": [{"damage": 12}]}
+        troll = having(kit.sturdy, wound, *abilities)
         fight = scenario(
             kit.system, FIELD, red={"ann": (ann, [1, 1])}, blue={"troll": (troll, [2, 1])}
         )
+        fight = standing_still(fight, "blue")
         events = affray.run(fight, 3, seed=1, jobs=1, log="events").events.to_pylist()
         return sum(row["kind"] == "attack" and "torch" in row.values() for row in events)
 

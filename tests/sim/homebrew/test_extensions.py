@@ -170,7 +170,11 @@ def test_the_tactician_sees_to_the_downed(page, action):
     def actions(self, creature):
         return [*page.Tallow.actions(self, creature), action()]
 
-    log = events(melee(system(page.Embers, actions=actions)), 6)
+    document = melee(system(page.Embers, actions=actions))
+    for side, row in (("red", 0), ("blue", 6)):  # the lull before they come leaves it the time
+        late = {"creature": "stub", "at": [8, row], "arrives": 8}
+        document["sides"][side]["units"][f"late_{side}"] = late
+    log = events(document, 6)
     assert action.name in {each["name"] for each in log}
 
 
