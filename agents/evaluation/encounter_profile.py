@@ -9,14 +9,17 @@ from librt.vecs import vec
 from affray.agents.evaluation.drills import drill_attacks, drill_set_ups
 from affray.agents.evaluation.places import Places
 from affray.agents.evaluation.profile import LEAST_THREAT, Profile, longest_pole
+from affray.agents.evaluation.reach import Reach
 from affray.sim.board.cells import UNREACHABLE
 from affray.sim.core.battle import Battle
 from affray.sim.core.encounter import Encounter, UnitTemplate
+from affray.sim.core.restrictions import NO_MOVING
 from affray.sim.core.units import ABSENT, Form, Unit
 from affray.sim.dice.streams import Dice, Key
 from affray.sim.forecast.nearest import MOST_HEEDED
 
 _OBJECTIVE_WEIGHT: Final = 3.0  # how much more a unit counts when an objective names it
+_MOST_REACHES: Final = 12  # that are kept for each kind of creature
 
 
 @final
@@ -57,6 +60,7 @@ class EncounterProfile:
         self.rounds_to_meet = [
             self._rounds_to_meet(battle, present, side) for side in range(len(encounter.sides))
         ]
+        self._reaches: list[list[Reach]] = [[] for _ in profiles]
         self.objective_weights = vec[float]([1.0] * len(battle.units))  # by unit
         self.is_protected = [False] * len(battle.units)  # its side loses if it falls
         for objective in encounter.objectives:
@@ -74,6 +78,25 @@ class EncounterProfile:
         if form is None:
             return self.profiles[unit.index]
         return self._of_kinds.get((unit.side, form.template), self.profiles[unit.index])
+
+    def reach_of(self, battle: Battle, unit: Unit, profile: Profile) -> Reach:
+        pace = 0.0 if unit.is_flagged(NO_MOVING) else battle.rules.pace(battle, unit)
+        weapon_range = unit.reach()
+        is_spent = len(profile.limited) > 0
+        for action in profile.limited:
+            is_spent = is_spent and not action.is_ready(battle, unit)
+        known = self._reaches[profile.number]
+        for each in known:
+            if (
+                each.pace == pace
+                and each.weapon_range == weapon_range
+                and each.is_spent == is_spent
+            ):
+                return each
+        if len(known) == _MOST_REACHES:
+            del known[0]
+        known.append(Reach(profile, pace, weapon_range, is_spent, longest_pole(battle.board)))
+        return known[-1]
 
     def _rounds_to_meet(self, battle: Battle, present: list[Unit], side: int) -> int:
         least = float(UNREACHABLE)

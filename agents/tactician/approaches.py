@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any, Final
 
 from affray.agents.evaluation.attacks import NO_ATTACKS
+from affray.agents.evaluation.reach import gap
 from affray.agents.evaluation.valuation import LEAST_POWER
 from affray.agents.tactician.attacks import attacks_from, best_burst
 from affray.agents.tactician.danger import Danger
 from affray.agents.tactician.moves import gain_of, score_dash, score_route
-from affray.agents.tactician.reach import gap
 from affray.agents.tactician.trips import Trip, approach
 from affray.agents.tactician.turn import Turn
 from affray.sim.board.sightlines import RANGE_SHIFT
@@ -66,8 +66,8 @@ def _better_prey(turn: Turn, target: Unit) -> list[Unit]:
         return turn.foes
     viewpoint = caches_of(battle).threats.sightlines.seen_from(battle.board, turn.unit.position)
     reach = turn.reach()
-    at_once = reach.harm_at_once(
-        reach.armament(view.matchup(target)), viewpoint.to(target.position)
+    at_once = reach.against(view.encounter_profile.of(target)).at_once(
+        viewpoint.to(target.position)
     )
     least = (
         _WORTH_A_WALK * view.price(target) * min(at_once, max(LEAST_POWER, target.staying_power()))
@@ -75,9 +75,9 @@ def _better_prey(turn: Turn, target: Unit) -> list[Unit]:
     found: list[Unit] = []
     for foe in turn.foes:
         if foe.is_fighting() and not foe.is_hidden():
-            armament, line = reach.armament(view.matchup(foe)), viewpoint.to(foe.position)
-            if gap(reach.strong_range(armament), line, 0) > 0:
-                harm = reach.harm(armament, line, 0) * view.price(foe)
+            own, line = reach.against(view.encounter_profile.of(foe)), viewpoint.to(foe.position)
+            if gap(own.strong_range, line, 0) > 0:
+                harm = own.in_a_turn(line, 0) * view.price(foe)
                 if harm > least and view.appeal(foe) > least:
                     found.append(foe)
     return found
@@ -104,7 +104,7 @@ def _score_closing(turn: Turn, danger: Danger) -> bool:
     """Score the ways to get at one foe. Return whether one of them goes a whole move."""
     view, foe = turn.view, danger.foe
     trip: Trip | None = None
-    if danger.own_armament.is_strong_a_weapon or danger.is_hidden or turn.is_thorough:
+    if danger.own_harm.is_a_weapon or danger.is_hidden or turn.is_thorough:
         trip = _score_approaches_to(turn, foe)
     if not danger.is_hidden:
         trip = _score_closing_for_abilities(turn, danger) or trip
@@ -113,7 +113,7 @@ def _score_closing(turn: Turn, danger: Danger) -> bool:
     if trip is not None and turn.best_target is None and turn.moving is NO_ATTACKS:
         _score_stopping_short(turn, trip)
         if view.profile.dashes and turn.gap > turn.position().stride:
-            reach = turn.position().reach.strong_range(danger.own_armament)
+            reach = danger.own_harm.strong_range
             route = turn.battle.router.toward(turn.battle, turn.unit, danger.position, reach)
             score_dash(turn, route, True)
     return trip is not None and trip.steps >= int(turn.reach().pace)
@@ -171,11 +171,11 @@ def _score_closing_for_abilities(turn: Turn, danger: Danger) -> Trip | None:
 
 def _score_advance(turn: Turn, danger: Danger) -> Trip | None:
     """For one whom no approach serves: it has spent its action, or put its weapon away."""
-    battle, unit, position = turn.battle, turn.unit, turn.position()
+    battle, unit = turn.battle, turn.unit
     if turn.gap == 0 and unit.action_points < turn.view.profile.cheapest_attack:
         return None
     adjacent = battle.rules.mechanics.adjacent
-    reach = position.reach.strong_range(danger.own_armament) if turn.gap > 0 else adjacent
+    reach = danger.own_harm.strong_range if turn.gap > 0 else adjacent
     route = battle.router.toward(
         battle, unit, danger.position, adjacent if danger.is_hidden else reach
     )

@@ -6,8 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from affray.agents.evaluation.reach import NO_WAY, Reach
 from affray.agents.evaluation.valuation import LEAST_POWER, Valuation
-from affray.agents.tactician.reach import NO_WAY, Reach
 from affray.sim.board.bodies import HIGH
 from affray.sim.board.sightlines import FARTHEST, RANGE_SHIFT
 from affray.sim.board.walks import Walk
@@ -22,8 +22,21 @@ _MOST_VIGOUR: Final = 1.5
 
 @final
 @mypyc_attr(acyclic=True)
+class Ally:
+    """One whom the foes might attack instead."""
+
+    def __init__(self, view: Valuation, unit: Unit) -> None:
+        self.unit = unit
+        self.position: i64 = unit.position
+        self.profile = view.encounter_profile.of(unit)
+        self.price = view.price(unit)
+        self.power = max(LEAST_POWER, unit.staying_power())
+
+
+@final
+@mypyc_attr(acyclic=True)
 class Danger:
-    def __init__(self, view: Valuation, foe: Unit, own: Reach, allies: list[Unit]) -> None:
+    def __init__(self, view: Valuation, foe: Unit, own: Reach, allies: list[Ally]) -> None:
         battle, unit = view.battle, view.unit
         board = battle.board
         profile = view.encounter_profile.of(foe)
@@ -32,14 +45,13 @@ class Danger:
         self.position: i64 = foe.position_known_to(unit.side)
         self.price = view.price(foe)
         self.power = max(LEAST_POWER, foe.staying_power())
-        self.reach = Reach(battle, foe, profile)
-        self.armament = self.reach.armament(profile.against[view.profile.number])
-        self.own_armament = own.armament(view.profile.against[profile.number])
-        self.is_melee = self.reach.long_range(self.armament) <= self.reach.pole
+        self.reach = view.encounter_profile.reach_of(battle, foe, profile)
+        self.harm = self.reach.against(view.profile)
+        self.own_harm = own.against(profile)
         self.viewpoint = caches_of(battle).threats.sightlines.seen_from(board, self.position)
         walks = battle.rules.router.walks
         self.walk = self.own_walk = walks.starting_at(self.position)
-        self._has_layers = board.has_layers
+        self.has_layers = board.has_layers
         self._board = board
         if board.has_layers:  # the unit's own way to the foe is taken to be a walker's
             flies = board.body_at(unit.position).fly > 0
@@ -49,10 +61,9 @@ class Danger:
         self.range_to_nearest: i64 = FARTHEST  # of the unit's allies
         self.on_the_nearest = 0.0  # what it gains by attacking that one
         for ally in allies:
-            armament = self.reach.armament(profile.against[view.encounter_profile.of(ally).number])
             line = self.viewpoint.to(ally.position)
-            harm = self.vigour * self.reach.harm(armament, line, self.detour(ally.position))
-            harm = view.price(ally) * min(harm, max(LEAST_POWER, ally.staying_power()))
+            harm = self.reach.against(ally.profile).in_a_turn(line, self.detour(ally.position))
+            harm = ally.price * min(self.vigour * harm, ally.power)
             self.elsewhere = max(self.elsewhere, harm)
             if line >> RANGE_SHIFT < self.range_to_nearest:
                 self.range_to_nearest, self.on_the_nearest = line >> RANGE_SHIFT, harm
@@ -68,20 +79,20 @@ class Danger:
             return 1.0
         if foe.is_flagged(NO_ACTIONS) or not foe.may_target(unit):
             return _HELD_UP
-        usual = self.reach.harm_at_once(self.armament, self.viewpoint.to(unit.position))
-        if usual == 0.0 or not self.armament.is_strong_a_weapon:
+        usual = self.harm.at_once(self.viewpoint.to(unit.position))
+        if usual == 0.0 or not self.harm.is_a_weapon:
             return 1.0
         share = view.battle.threat(foe, unit) / min(usual, max(_HELD_UP, unit.staying_power()))
         return min(_MOST_VIGOUR, max(_HELD_UP, share))
 
     def detour(self, position: i64) -> i64:
         """How much longer than the straight line the foe's way to a position is."""
-        if self._has_layers and self._is_above(self.position, position):
+        if self.has_layers and self._is_above(self.position, position):
             return NO_WAY
         return self._by(self.walk, position)
 
     def own_detour(self, position: i64) -> i64:
-        if self._has_layers and self._is_above(position, self.position):
+        if self.has_layers and self._is_above(position, self.position):
             return NO_WAY
         return self._by(self.own_walk, position)
 
@@ -91,4 +102,4 @@ class Danger:
     def _by(self, walk: Walk | None, position: i64) -> i64:
         if walk is None:
             return 0
-        return i64(walk.detours[position % self._board.size if self._has_layers else position])
+        return i64(walk.detours[position % self._board.size if self.has_layers else position])

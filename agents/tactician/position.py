@@ -7,10 +7,10 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from affray.agents.evaluation.places import Chokepoint
+from affray.agents.evaluation.reach import Reach, gap, reversed_line
 from affray.agents.evaluation.valuation import LEAST_POWER, Valuation
-from affray.agents.tactician.danger import Danger
+from affray.agents.tactician.danger import Ally, Danger
 from affray.agents.tactician.goals import Goal, goals_of
-from affray.agents.tactician.reach import Reach, gap, reversed_line
 from affray.agents.tactician.temper import impatience, urge_to_close, wants_to_withdraw
 from affray.sim.board.bodies import HIGH
 from affray.sim.board.cells import UNREACHABLE
@@ -39,7 +39,7 @@ class PositionScore:
             for ally in battle.units
             if ally.side == unit.side and ally.index != unit.index and ally.is_fighting()
         ]
-        self.allies = nearest_units(battle, unit, allies)
+        self.allies = [Ally(view, ally) for ally in nearest_units(battle, unit, allies)]
         self.dangers = [Danger(view, f, self.reach, self.allies) for f in foes if f.is_fighting()]
         self._power = max(LEAST_POWER, unit.staying_power())
         nerve = impatience(view)
@@ -57,11 +57,11 @@ class PositionScore:
         self._all_harm = _SLIGHT
         outruns = False
         for danger in self.dangers:
-            self.is_shooter |= self.reach.strong_range(danger.own_armament) > self.reach.pole
-            self._all_harm += danger.armament.strong_harm
-            if danger.is_melee:
+            self.is_shooter |= danger.own_harm.strong_range > self.reach.pole
+            self._all_harm += danger.harm.strongest
+            if danger.harm.is_melee:
                 self._melee_foes += 1
-                self._melee_harm += danger.armament.strong_harm
+                self._melee_harm += danger.harm.strongest
                 outruns = outruns or self.reach.stride >= danger.reach.stride
         at_stake = view.own_price * min(self._power, self._melee_harm)
         keeps_away = self.is_shy or (self.is_shooter and outruns and not self.allies)
@@ -92,12 +92,12 @@ class PositionScore:
         harm = 0.0
         for danger in self.dangers:
             own, its = (
-                self.reach.long_range(danger.own_armament),
-                danger.reach.long_range(danger.armament),
+                danger.own_harm.long_range,
+                danger.harm.long_range,
             )
             is_in_range = self.is_shy or not board.is_above_reach(danger.position, above, own)
             if is_in_range and board.is_above_reach(danger.position, above, its):
-                harm += danger.armament.strong_harm
+                harm += danger.harm.strongest
         return self.view.own_price * min(self._power, harm)
 
     def _worth_of_a_gate(self, nerve: float) -> float:
@@ -107,7 +107,7 @@ class PositionScore:
             return 0.0
         fighters = 1
         for ally in self.allies:
-            fighters += 1 if ally.reach() <= self.reach.pole else 0
+            fighters += 1 if ally.unit.reach() <= self.reach.pole else 0
         if (
             self._melee_foes < min(2 * fighters, fighters + 2)
             or view.battle.board.cell_of(view.unit.position) != view.unit.position
@@ -129,7 +129,7 @@ class PositionScore:
         sides = 0
         frontage = 0
         for danger in self.dangers:
-            if danger.is_melee and danger.walk is not None:
+            if danger.harm.is_melee and danger.walk is not None:
                 side = chokepoint.side_of(danger.walk)
                 frontage += 0 if sides >> side & 1 else len(chokepoint.groups[side])
                 sides |= 1 << side
@@ -144,31 +144,29 @@ class PositionScore:
         for danger in self.dangers:
             line = danger.viewpoint.to(position)
             nearest = min(nearest, line >> RANGE_SHIFT)
-            harm = danger.vigour * danger.reach.harm(danger.armament, line, danger.detour(position))
+            detour = danger.detour(position)
+            harm = danger.vigour * danger.harm.in_a_turn(line, detour)
             # Foes pick their best target, so not all threat counts.
             drawn = own_price * min(power, harm)
             lead = danger.range_to_nearest - (line >> RANGE_SHIFT)
             if lead >= 0 and danger.on_the_nearest > 0.0:  # but many take the nearest
                 screened += (danger.on_the_nearest - drawn) * (1.0 if lead > 0 else 0.5)
             drawn -= (1.0 - self._spread) * min(drawn, danger.elsewhere)
-            if danger.is_melee:
+            if danger.harm.is_melee:
                 in_melee += drawn
             else:
                 from_afar += drawn
             line = reversed_line(line)
-            detour = danger.own_detour(position)
+            if danger.has_layers:
+                detour = danger.own_detour(position)
             if danger.is_hidden:
                 least = min(least, gap(min(reach.pole, i64(1)), line, detour))
                 continue
-            armament = danger.own_armament
-            least = min(least, gap(reach.strong_range(armament), line, detour))
-            prospect = max(
-                prospect, danger.price * min(danger.power, reach.harm(armament, line, detour))
-            )
+            own = danger.own_harm
+            least = min(least, gap(own.strong_range, line, detour))
+            prospect = max(prospect, danger.price * min(danger.power, own.in_a_turn(line, detour)))
             if is_to_attack and line & IN_SIGHT != 0:
-                shot = max(
-                    shot, danger.price * min(danger.power, reach.harm_at_once(armament, line))
-                )
+                shot = max(shot, danger.price * min(danger.power, own.at_once(line)))
         worth = self._foresight * prospect
         if self._in_a_gate > 0.0:
             chokepoint = view.encounter_profile.places.chokepoint(position)
@@ -212,13 +210,13 @@ class PositionScore:
         line = reversed_line(danger.viewpoint.to(position))
         detour = danger.own_detour(position)
         nearness = 1.0 / float(1 + gap(0, line, detour))
-        harm = 0.0 if danger.is_hidden else self.reach.harm(danger.own_armament, line, detour)
+        harm = 0.0 if danger.is_hidden else danger.own_harm.in_a_turn(line, detour)
         return danger.price * (min(danger.power, harm) * (1.0 + 0.05 * nearness) + 1e-5 * nearness)
 
     def can_strike(self, danger: Danger, position: i64) -> bool:
         """Whether it seems that the unit could go from a position and attack a foe in one turn."""
         line = reversed_line(danger.viewpoint.to(position))
-        far = self.reach.long_range(danger.own_armament)
+        far = danger.own_harm.long_range
         return float(gap(far, line, danger.own_detour(position))) <= self.reach.lunge
 
     def most_relief(self, position: i64, cells: i64) -> float:
@@ -226,9 +224,9 @@ class PositionScore:
         relief = 0.0
         for danger in self.dangers:
             line, detour = danger.viewpoint.to(position), danger.detour(position)
-            harm = danger.reach.harm(danger.armament, line, detour)
-            if danger.is_melee:
-                harm -= danger.reach.harm(danger.armament, line + (cells << RANGE_SHIFT), detour)
+            harm = danger.harm.in_a_turn(line, detour)
+            if danger.harm.is_melee:
+                harm -= danger.harm.in_a_turn(line + (cells << RANGE_SHIFT), detour)
                 relief += danger.vigour * harm
         return self.caution * self.view.own_price * min(self._power, relief)
 
@@ -237,7 +235,7 @@ class PositionScore:
         most = 0.0
         for danger in self.dangers:
             line = reversed_line(danger.viewpoint.to(position))
-            harm = 0.0 if danger.is_hidden else self.reach.harm_at_once(danger.own_armament, line)
+            harm = 0.0 if danger.is_hidden else danger.own_harm.at_once(line)
             if danger.price * min(danger.power, harm) > most:
                 best, most = danger.foe, danger.price * min(danger.power, harm)
         return best

@@ -7,9 +7,9 @@ from typing import Final, final
 from librt.vecs import vec
 
 from affray.agents.evaluation.attacks import NO_ATTACKS, Sequence, Strike
+from affray.agents.evaluation.reach import Reach
 from affray.agents.evaluation.valuation import Valuation
 from affray.agents.tactician.position import PositionScore
-from affray.agents.tactician.reach import Reach
 from affray.agents.tactician.temper import is_a_stand_off
 from affray.agents.tactician.trips import Trip
 from affray.sim.core.decisions import Decision
@@ -173,7 +173,9 @@ class Turn:
 
     def reach(self) -> Reach:
         if self._reach is None:
-            self._reach = Reach(self.battle, self.unit, self.view.profile)
+            self._reach = self.view.encounter_profile.reach_of(
+                self.battle, self.unit, self.view.profile
+            )
         return self._reach
 
     def position(self) -> PositionScore:

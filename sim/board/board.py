@@ -323,6 +323,11 @@ class Board:
 
     # Sight and cover
 
+    def is_bare(self) -> bool:
+        """Whether all cells are alike, with nothing in them or between them."""
+        is_plain = self._has_plain_spans and self.grounds == 1 and not self.patches
+        return is_plain and self._all_in_sight and not self.has_cover
+
     def sees(self, origin: int, cell: int) -> bool:
         return self._all_in_sight or origin == cell or self._sees_within(origin, cell, UNREACHABLE)
 

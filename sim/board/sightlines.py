@@ -30,6 +30,7 @@ class Viewpoint:
         self._board = board
         self._origin: i64 = origin
         self._lines = blank[:]
+        self._is_bare = board.is_bare()
 
     def to(self, position: i64) -> i64:
         if position >= len(self._lines) or position < 0:
@@ -43,6 +44,8 @@ class Viewpoint:
     def _look(self, position: i64) -> i64:
         board, origin = self._board, self._origin
         line = i64(min(FARTHEST, board.distance(origin, position))) << RANGE_SHIFT
+        if self._is_bare:
+            return line | IN_SIGHT
         line |= IN_SIGHT if board.sees(origin, position) else 0
         if 0 <= origin < board.size and 0 <= position < board.size:
             line |= APART if board.regions()[origin] != board.regions()[position] else 0

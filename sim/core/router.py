@@ -18,6 +18,7 @@ from mypy_extensions import i64
 from affray.sim.board.board import Board
 from affray.sim.board.bodies import IN_REACH
 from affray.sim.board.cells import AREAS, NO_DOOR, STEP, UNREACHABLE
+from affray.sim.board.cost_fields import CostField, CostFields
 from affray.sim.board.frontier import CELL_BITS, Frontier
 from affray.sim.board.guides import NO_WAY, Guide, Guides
 from affray.sim.board.steps import BARRED, StepCost, Steps
@@ -82,6 +83,8 @@ class Router:
         is_large = board.kind != AREAS and len(board.cells) > _MOST_SEARCHED
         self._all_guides = Guides(board, steps) if is_large else None
         self._guides = self._all_guides  # if they serve the body that is being routed
+        self._fields = CostFields(board, steps)
+        self._field: CostField | None = None  # for the goal that is being sought
         self._has_given_up = False
         self.is_unfinished = False  # the latest route only starts on a long way to its goal
         blank = vec[i64]([0] * len(board.positions))
@@ -156,12 +159,21 @@ class Router:
         self._gap = gap
         if self.board.has_doors and self._past_door_to_target(unit.position) != _NO_CELL:
             return [self._past_door_to_target(unit.position)]
-        # Most ways are as cheap as the straight line, and need no search.
+        self._take_field()
+        # Most ways are as cheap as the estimate, and need no search.
         route = self._trace(battle, unit, self._estimate(unit.position), False)
         route = route if route else self._find_route(battle, unit)
         if route or unit.position < self.board.size or gap > 0:
             return route
         return self._as_near_as_it_fits(battle, unit) if self._is_big(unit) else route
+
+    def _take_field(self) -> None:
+        field = self._fields.request(self.board, self._target, self._reach, self._gap)
+        if field is not None and len(field.costs) == 0:
+            cells = range(int(self.board.size))
+            goals = [c for c in cells if self._estimate(c) == 0 and self._is_in_reach(c)]
+            self._fields.fill(field, goals)
+        self._field = field
 
     def _is_big(self, unit: Unit) -> bool:
         return self.board.body_at(unit.position).footprint > 1
@@ -309,6 +321,7 @@ class Router:
 
     def _aim(self, goal: int, target: int, reach: int) -> None:
         self._goal = goal
+        self._field = None
         self._target = target
         self._reach = reach
         if self._steps.has_detours:
@@ -318,23 +331,27 @@ class Router:
 
     def _estimate(self, cell: i64) -> i64:
         """A lower bound on the cost from a cell to the goal."""
+        if self._field is not None:
+            return self._field.costs[cell]
         if self._goal == _ANY_EXIT or self._goal == _NOWHERE:
             return 0
-        return self._cost_of(self.board.span(self._target, cell))
-
-    def _cost_of(self, span: i64) -> i64:
-        gap = span - self._slack
+        gap = self.board.span(self._target, cell) - self._slack
         return self._cheapest * gap if gap > 0 else i64(0)
 
     def _is_goal(self, cell: i64) -> bool:
         if self._goal == _NOWHERE or self._holder(cell) != _FREE:
             return False
         if self._goal == _IN_REACH:
-            return self.can_strike(cell, self._target, self._reach, self._gap) or (
-                self.board.has_doors and self._past_door_to_target(cell) != _NO_CELL
-            )
+            return self._is_in_reach(cell)
         return (
             self.board.positions[cell].is_exit if self._goal == _ANY_EXIT else cell == self._target
+        )
+
+    def _is_in_reach(self, cell: i64) -> bool:
+        if self._field is not None:
+            return self._field.costs[cell] == 0
+        return self.can_strike(cell, self._target, self._reach, self._gap) or (
+            self.board.has_doors and self._past_door_to_target(cell) != _NO_CELL
         )
 
     def _find_route(self, battle: Battle, unit: Unit) -> list[int]:
@@ -506,6 +523,8 @@ class Router:
         """Walk the preferred way that costs `total`, backing out of dead ends; empty if none."""
         dead_end = self._next_stamp()
         route: list[int] = []
+        if total >= self._endless:
+            return route
         cell: i64 = unit.position
         self._spent[cell] = 0
         # Without a search behind it, a trace could try all of a large board before it fails.
@@ -543,7 +562,6 @@ class Router:
         best_off_line: i64 = 0
         so_far = self._spent[cell]
         board, target, start = self.board, self._target, i64(unit.position)
-        is_blind = self._goal == _ANY_EXIT
         for step in range(self._first[cell], self._first[cell + 1]):
             onward = self._onward[step]
             spent = so_far + self._paying[step]
@@ -551,7 +569,7 @@ class Router:
                 self._spent[onward] != spent or self._spent_stamps[onward] != self._spent_stamp
             ):
                 continue
-            if (spent if is_blind else spent + self._cost_of(board.span(target, onward))) > total:
+            if spent + self._estimate(onward) > total:
                 continue
             if self._marks[onward] == dead_end or self._holder(onward) == _FOE:
                 continue
