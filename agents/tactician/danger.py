@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from affray.agents.evaluation.reach import NO_WAY, Reach
 from affray.agents.evaluation.valuation import LEAST_POWER, Valuation
 from affray.sim.board.bodies import HIGH
-from affray.sim.board.sightlines import FARTHEST, RANGE_SHIFT
+from affray.sim.board.sightlines import COVER_BITS, COVER_MASK, FARTHEST, IN_SIGHT, RANGE_SHIFT
 from affray.sim.board.walks import Walk
 from affray.sim.core.restrictions import NO_ACTIONS
 from affray.sim.core.units import Unit
@@ -84,6 +84,12 @@ class Danger:
             return 1.0
         share = view.battle.threat(foe, unit) / min(usual, max(_HELD_UP, unit.staying_power()))
         return min(_MOST_VIGOUR, max(_HELD_UP, share))
+
+    def is_more_exposed(self, position: i64, other: i64) -> bool:
+        """Whether a position is nearer to the foe than another, in its sight and with no cover."""
+        line = self.viewpoint.to(position)
+        is_open = line & (IN_SIGHT | COVER_MASK << COVER_BITS) == IN_SIGHT and not self.has_layers
+        return is_open and line >> RANGE_SHIFT < self.viewpoint.to(other) >> RANGE_SHIFT
 
     def detour(self, position: i64) -> i64:
         """How much longer than the straight line the foe's way to a position is."""

@@ -29,6 +29,8 @@ def score_walks_to_help(turn: Turn) -> None:
         is_for_anyone = action.tags & HEAL != 0 or action.aiming_range() >= 0
         if not is_for_anyone and view.worth_of_a_life() <= most:
             continue
+        if not action.is_available(battle, unit):
+            continue
         patients = [
             ally
             for ally in battle.units
@@ -36,8 +38,6 @@ def score_walks_to_help(turn: Turn) -> None:
             and (ally.status == DOWN or (is_for_anyone and ally.is_fighting()))
             and ally.index != unit.index
         ]
-        if not (patients and action.is_available(battle, unit)):
-            continue
         for ally in nearest_units(battle, unit, patients):
             worth = _worth_at_its_side(turn, action, ally)
             if worth > most:

@@ -21,6 +21,7 @@ from affray.sim.kit.bodies import at_best_speed
 
 _WORTH_MOVING: Final = 0.03  # of a round's attacks: nobody shuffles about for less
 _WORTH_A_DASH: Final = 0.1
+_WORTH_SHUNNING: Final = 0.12  # the harm that a shooter would move to get away from
 _A_STEP: Final = 1e-4  # of a round's attacks, so that of two like places the nearer wins
 
 
@@ -200,7 +201,8 @@ def _may_gain(turn: Turn, position: PositionScore, cells: int, can_attack: bool)
     if turn.best is None and turn.gap > 0:  # no approach serves
         return True
     if position.is_shooter:
-        return position.caution * turn.exposure > 2.0 * least or (turn.gap > 0 and not can_attack)
+        is_exposed = position.caution * turn.exposure > _WORTH_SHUNNING * view.a_round
+        return is_exposed or (turn.gap > 0 and not can_attack)
     if position.urge == 1.0 and not turn.has_attacked():
         return False
     return turn.best is None and position.most_relief(unit.position, cells) > 2.0 * least
@@ -228,8 +230,13 @@ def _best_place(turn: Turn, candidates: Candidates, cells: int, passed_over: int
     position.worth(unit.position, True)
     best = unit.position
     most = turn.here + attacks * position.shot + _WORTH_MOVING * view.a_round
+    # One who is in range and moves for safety gains nothing by going out towards a foe.
+    pursuer = position.nearest_in_melee(unit.position) if turn.gap == 0 else None
+    is_choosy = not (turn.is_thorough or position.seeks_a_gate() or position.goals or has_harm)
     for index in range(len(candidates.positions)):
         place, length = candidates.positions[index], candidates.lengths[index]
+        if is_choosy and pursuer is not None and pursuer.is_more_exposed(place, unit.position):
+            continue
         worth = position.worth(place, attacks > 0.0) - _A_STEP * view.a_round * float(length)
         worth += position.eagerness * float(turn.gap - position.gap)
         if length <= cells and position.shot > 0.0 and attacks > 0.0:

@@ -230,6 +230,16 @@ class PositionScore:
                 relief += danger.vigour * harm
         return self.caution * self.view.own_price * min(self._power, relief)
 
+    def nearest_in_melee(self, position: i64) -> Danger | None:
+        """The nearest of the foes that have no attack from afar."""
+        found: Danger | None = None
+        least: i64 = UNREACHABLE
+        for danger in self.dangers:
+            distance = danger.viewpoint.to(position) >> RANGE_SHIFT
+            if danger.harm.is_melee and distance < least:
+                found, least = danger, distance
+        return found
+
     def likeliest_in_range(self, position: i64) -> Unit | None:
         best: Unit | None = None
         most = 0.0

@@ -250,6 +250,8 @@ class WeaponAttack(AttackAction[ShroudUnit, Weapon]):
 
     def forecast_on(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Forecast:
         forecast = forecast_attack(battle, unit, target, self.weapon)
+        if self.weapon.radius < 0 and self.weapon.targets == 1:
+            return forecast
         others = self._caught(battle, unit, target)[1:]
         if self.weapon.targets > 1:
             further = self._other_foes(battle, unit, [target.index])[: self.weapon.targets - 1]

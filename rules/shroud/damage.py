@@ -141,11 +141,12 @@ def forecast_damage(
     target: ShroudUnit, rolls: Distribution, wounds: int, chance: float
 ) -> Forecast:
     forecast = Forecast(chance)
+    before = target.staying_power()
     for rolled in range(rolls.low, rolls.high + 1):
         damage = max(0, rolled)
         after = target.wounds + wounds + _wounds_from(target, damage)
         left = target.sheet.staying_power(max(0, target.hp - damage), after)
-        forecast.harm += chance * rolls.exactly(rolled) * (target.staying_power() - left)
+        forecast.harm += chance * rolls.exactly(rolled) * (before - left)
         if left == 0.0:
             forecast.finish += chance * rolls.exactly(rolled)
     return forecast

@@ -267,8 +267,14 @@ def declared_on(battle: Battle, target: TerraUnit) -> Distribution:
     """The odds of the highest success among the attacks on a target that are yet to be rolled."""
     highest = _NO_DICE
     for ally in units_of(battle):
-        if ally.aimed_at != NOBODY and target in _declared_targets(battle, ally):
-            highest = highest.higher_of(results(attack_roll(battle, ally, target, ally.aimed_with)))
+        if ally.aimed_at == NOBODY:
+            continue
+        is_a_blast = ally.aimed_with.radius >= 0 or ally.creature.is_detachment
+        if (is_a_blast or ally.aimed_at == target.index) and target in _declared_targets(
+            battle, ally
+        ):
+            faces = results(attack_roll(battle, ally, target, ally.aimed_with))
+            highest = faces if highest is _NO_DICE else highest.higher_of(faces)
     return highest
 
 
@@ -299,9 +305,19 @@ def forecast_gain(battle: Battle, roll: Roll, faces: Distribution, others: Distr
     assert roll.weapon is not None
     if others.high == FAILURE:
         return forecast_dice(battle, roll.actor, roll.target, roll.weapon, faces).worth()
-    together = forecast_dice(battle, roll.actor, roll.target, roll.weapon, others.higher_of(faces))
-    without = forecast_dice(battle, roll.actor, roll.target, roll.weapon, others)
-    return together.worth() - without.worth()
+    target, weapon = roll.target, roll.weapon
+    damage_bonus = DAMAGE_BONUS.of_attack(battle, roll.actor, target, weapon, 0)
+    gain = Forecast()
+    own, theirs = faces.exactly(FAILURE), others.exactly(FAILURE)  # the chances of a lower face
+    for face in range(1, faces.high + 1):
+        before = own * theirs
+        own += faces.exactly(face)
+        theirs += others.exactly(face)
+        added = own * theirs - before - others.exactly(face)
+        add_harm(
+            battle, gain, target, _felt(target, weapon, face + damage_bonus), weapon.harms, added
+        )
+    return gain.worth()
 
 
 def _score_blast(battle: Battle, roll: Roll, forecast: Forecast) -> None:
@@ -338,11 +354,13 @@ class WeaponAttack(AttackAction[TerraUnit, Weapon]):
         if unit.volley:
             forecast = _forecast_further(battle, roll, self.weapon)
         else:
-            forecast = forecast_dice(battle, unit, target, self.weapon, results(roll))
+            faces = results(roll)
+            forecast = forecast_dice(battle, unit, target, self.weapon, faces)
             others = declared_on(battle, target)
             if others.high > FAILURE:
-                forecast.dealt = forecast_gain(battle, roll, results(roll), others) - forecast.harm
+                forecast.dealt = forecast_gain(battle, roll, faces, others) - forecast.harm
         score_finish(battle, unit.side, target, forecast)
-        for bystander in _caught(battle, unit, target, self.weapon)[1:]:
-            _score_blast(battle, attack_roll(battle, unit, bystander, self.weapon), forecast)
+        if _blast_radius(battle, unit, target, self.weapon) >= 0:
+            for bystander in _caught(battle, unit, target, self.weapon)[1:]:
+                _score_blast(battle, attack_roll(battle, unit, bystander, self.weapon), forecast)
         return forecast

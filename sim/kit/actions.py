@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import Forecast, Option, TargetedAction
-from affray.sim.core.units import Unit
+from affray.sim.core.units import DOWN, Unit
 from affray.sim.forecast.scoring import score_change
 
 U = TypeVar("U", bound=Unit)
@@ -67,3 +67,11 @@ def gain(dealt: float = 0.0, spared: float = 0.0) -> Forecast:
     forecast.dealt = dealt
     forecast.taken = -spared
     return forecast
+
+
+def is_anyone_down(battle: Battle) -> bool:
+    """Until someone is, an action on the fallen need not look for a target."""
+    for unit in battle.units:
+        if unit.status == DOWN:
+            return True
+    return False

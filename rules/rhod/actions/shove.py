@@ -230,6 +230,8 @@ def _effects(
     effects = [Option(KNOCK_PRONE, 0, target.index)] if _can_be_floored(target) else []
     if board.kind == AREAS or target.has(FALLING) or target.is_flagged(IMMOVABLE | SWALLOWED):
         return effects
+    if is_brief and effects and board.is_bare() and not battle.encounter.has_zones:
+        return effects  # with nothing to push it into, a step back does less than a fall
     beside_wall = board.has_thin_walls and any(
         _is_by_a_thin_wall(board, cell) for cell in board.cells_of(target.position)
     )

@@ -26,7 +26,7 @@ from affray.sim.core.units import DOWN, FIGHTING
 from affray.sim.dice.notation import Formula
 from affray.sim.dice.streams import CHECK
 from affray.sim.forecast.scoring import score_condition
-from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change, gain
+from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change, gain, is_anyone_down
 from affray.sim.kit.healing import score_healing
 from affray.sim.kit.moves import CELLS_A_MOVE, is_beside, range_by_moves
 
@@ -66,6 +66,9 @@ class Distract(ActionOnFoe[ShroudUnit]):
 
 @final
 class Aid(ActionOnAlly[ShroudUnit]):
+    def is_ready(self, battle: Battle, unit: ShroudUnit) -> bool:
+        return is_anyone_down(battle)
+
     def can_target(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> bool:
         return target.status == DOWN and target.has(DYING) and is_beside(battle, unit, target)
 
@@ -146,6 +149,9 @@ class UseRemedy(ActionOnAlly[ShroudUnit]):
 @final
 class FinishOff(ActionOnFoe[ShroudUnit]):
     """An attack on an unconscious foe, which needs no roll and gives a Wound."""
+
+    def is_ready(self, battle: Battle, unit: ShroudUnit) -> bool:
+        return is_anyone_down(battle)
 
     def _weapon(self, battle: Battle, unit: ShroudUnit, target: ShroudUnit) -> Weapon | None:
         """A weapon that reaches the target and catches nobody else; a limited one if need be."""

@@ -22,7 +22,7 @@ from affray.sim.core.units import DOWN, FLEEING
 from affray.sim.dice.notation import Formula, parse
 from affray.sim.dice.streams import SETUP
 from affray.sim.forecast.scoring import score_condition
-from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change
+from affray.sim.kit.actions import ActionOnAlly, ActionOnFoe, forecast_change, is_anyone_down
 from affray.sim.kit.moves import is_beside
 
 GRIT_DICE: Final = parse("1d6")
@@ -75,6 +75,9 @@ class Outmanoeuvre(ActionOnFoe[TerraUnit]):
 
 @final
 class Stabilise(ActionOnAlly[TerraUnit]):
+    def is_ready(self, battle: Battle, unit: TerraUnit) -> bool:
+        return is_anyone_down(battle)
+
     def can_target(self, battle: Battle, unit: TerraUnit, target: TerraUnit) -> bool:
         return target.status == DOWN and not target.has(STABLE) and is_beside(battle, unit, target)
 

@@ -33,7 +33,7 @@ from affray.sim.core.options import CONTROL, Action, Forecast, Option
 from affray.sim.core.units import DEAD, DOWN, NOBODY, Unit
 from affray.sim.core.zones import forecast_crossing
 from affray.sim.forecast.scoring import score_finish
-from affray.sim.kit.actions import ActionOnFoe, is_fighting_ally
+from affray.sim.kit.actions import ActionOnFoe, is_anyone_down, is_fighting_ally
 from affray.sim.kit.itemising import (
     credit,
 )
@@ -217,6 +217,9 @@ def _is_going_through_a_door(battle: Battle, unit: WinterDawnUnit) -> bool:
 @final
 class FinishOff(ActionOnFoe[WinterDawnUnit]):
     """Killing an incapacitated foe, who cannot defend and dies of any damage."""
+
+    def is_ready(self, battle: Battle, unit: WinterDawnUnit) -> bool:
+        return is_anyone_down(battle)
 
     def can_target(self, battle: Battle, unit: WinterDawnUnit, target: WinterDawnUnit) -> bool:
         is_helpless = target.status == DOWN and may_attack(battle, unit, target)
