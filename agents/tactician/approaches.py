@@ -40,8 +40,13 @@ def score_approaches(turn: Turn) -> None:
         ):
             score = turn.score
             has_a_way = _score_closing(turn, danger)
-            if turn.score > score and turn.attacks is not NO_ATTACKS and not turn.is_thorough:
+            if turn.score > score and turn.attacks is not NO_ATTACKS and not _looks_round(turn):
                 return
+
+
+def _looks_round(turn: Turn) -> bool:
+    """Whether to think of other foes than a good one, as it should if moving costs it nothing."""
+    return turn.is_thorough or turn.view.profile.move_cost == 0
 
 
 def _is_open(turn: Turn, action: Action[Any]) -> bool:
@@ -62,7 +67,7 @@ def _score_better_footing(turn: Turn, target: Unit) -> None:
 def _better_prey(turn: Turn, target: Unit) -> list[Unit]:
     """The foes for which a walk could pay: dearer ones, or any for a stronger attack."""
     battle, view = turn.battle, turn.view
-    if turn.is_thorough or view.profile.bursts:
+    if _looks_round(turn) or view.profile.bursts:
         return turn.foes
     viewpoint = caches_of(battle).threats.sightlines.seen_from(battle.board, turn.unit.position)
     reach = turn.reach()

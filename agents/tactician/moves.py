@@ -10,7 +10,7 @@ from affray.agents.evaluation.places import Candidates
 from affray.agents.evaluation.profile import longest_pole
 from affray.agents.tactician.attacks import attacks_from, best_burst
 from affray.agents.tactician.position import PositionScore
-from affray.agents.tactician.temper import wants_to_withdraw
+from affray.agents.tactician.temper import FIT, wants_to_withdraw
 from affray.agents.tactician.trips import Trip, along
 from affray.agents.tactician.turn import Turn
 from affray.sim.board.bodies import HIGH
@@ -145,7 +145,7 @@ def _has_cause_to_move(turn: Turn, can_attack: bool) -> bool:
     if battle.rules.attrition(battle, unit) > 0.0:
         return True
     if not can_attack:
-        return not is_locked_in_melee(turn) or _is_outnumbered(turn)
+        return not is_locked_in_melee(turn) or _is_outnumbered(turn) or _may_fall_back(turn)
     if turn.best_target is None:  # it would close in, and a chokepoint may be better
         may_hold = _is_outnumbered(turn) and turn.position().seeks_a_gate()
         return may_hold or (battle.board.has_layers and turn.position().aloft > 0.0)
@@ -176,6 +176,12 @@ def is_locked_in_melee(turn: Turn) -> bool:
     )
 
 
+def _may_fall_back(turn: Turn) -> bool:
+    """Whether a unit is hurt, has made its attack, and has allies to take its place."""
+    is_free = turn.has_attacked() and turn.view.profile.move_cost == 0
+    return is_free and turn.battle.fighting[turn.unit.side] > 1 and turn.unit.health() < 1.0
+
+
 def _is_outnumbered(turn: Turn) -> bool:
     has_walls = turn.view.encounter_profile.places.has_walls
     return has_walls and len(turn.foes) > turn.battle.fighting[turn.unit.side]
@@ -203,6 +209,8 @@ def _may_gain(turn: Turn, position: PositionScore, cells: int, can_attack: bool)
     if position.is_shooter:
         is_exposed = position.caution * turn.exposure > _WORTH_SHUNNING * view.a_round
         return is_exposed or (turn.gap > 0 and not can_attack)
+    if _may_fall_back(turn):
+        return True
     if position.urge == 1.0 and not turn.has_attacked():
         return False
     return turn.best is None and position.most_relief(unit.position, cells) > 2.0 * least
@@ -230,14 +238,20 @@ def _best_place(turn: Turn, candidates: Candidates, cells: int, passed_over: int
     position.worth(unit.position, True)
     best = unit.position
     most = turn.here + attacks * position.shot + _WORTH_MOVING * view.a_round
+    has_a_cause = position.seeks_a_gate() or len(position.goals) > 0 or has_harm
     # One who is in range and moves for safety gains nothing by going out towards a foe.
-    pursuer = position.nearest_in_melee(unit.position) if turn.gap == 0 else None
-    is_choosy = not (turn.is_thorough or position.seeks_a_gate() or position.goals or has_harm)
+    is_choosy = turn.gap == 0 and not (has_a_cause or turn.is_thorough)
+    pursuer = position.nearest_in_melee(unit.position) if is_choosy else None
+    # A fit fighter who backs off before it has struck a blow only leaves its allies to face them.
+    is_fighter = not (has_a_cause or position.is_shy or position.is_shooter)
+    stands_firm = is_fighter and unit.health() > FIT and not turn.has_attacked()
     for index in range(len(candidates.positions)):
         place, length = candidates.positions[index], candidates.lengths[index]
-        if is_choosy and pursuer is not None and pursuer.is_more_exposed(place, unit.position):
+        if pursuer is not None and pursuer.is_more_exposed(place, unit.position):
             continue
         worth = position.worth(place, attacks > 0.0) - _A_STEP * view.a_round * float(length)
+        if stands_firm and position.gap > turn.gap:
+            continue
         worth += position.eagerness * float(turn.gap - position.gap)
         if length <= cells and position.shot > 0.0 and attacks > 0.0:
             moves = ceil(float(length) / position.reach.pace) if profile.move_cost > 0 else 0

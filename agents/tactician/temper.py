@@ -12,7 +12,7 @@ _ESCORTED: Final = 0.6
 _HUNTED: Final = 0.25
 _CAN_WIN_OUTRIGHT: Final = 2.0  # odds
 _OUTSHOOTS: Final = 1.5  # times the share of a side that the other's shots take in a round
-_FIT: Final = 0.5  # of health: one with less may leave the charge to others
+FIT: Final = 0.5  # of health: one with less may leave the charge to others
 _HASTE: Final = 2.0
 _SAFE_MARGIN: Final = 2.5  # times the rounds that it must last
 
@@ -43,7 +43,7 @@ def urge_to_close(view: Valuation) -> float:
         return 0.0
     if theirs > _OUTSHOOTS * own:
         return 1.0
-    if view.unit.health() <= _FIT:
+    if view.unit.health() <= FIT:
         return 0.0
     late = view.battle.round - view.encounter_profile.rounds_to_meet[view.unit.side]
     return min(1.0, max(0.0, _HASTE * float(late) / (1.0 + view.weights.patience)))

@@ -300,24 +300,23 @@ def _forecast_further(battle: Battle, roll: Roll, weapon: Weapon) -> Forecast:
     return forecast
 
 
-def forecast_gain(battle: Battle, roll: Roll, faces: Distribution, others: Distribution) -> float:
-    """What an attack's `faces` are worth over `others`, since only the highest die counts."""
+def forecast_gain(
+    battle: Battle, roll: Roll, faces: Distribution, others: Distribution
+) -> Forecast:
+    """What an attack's `faces` add to `others`, since only the highest die counts."""
     assert roll.weapon is not None
-    if others.high == FAILURE:
-        return forecast_dice(battle, roll.actor, roll.target, roll.weapon, faces).worth()
     target, weapon = roll.target, roll.weapon
     damage_bonus = DAMAGE_BONUS.of_attack(battle, roll.actor, target, weapon, 0)
     gain = Forecast()
     own, theirs = faces.exactly(FAILURE), others.exactly(FAILURE)  # the chances of a lower face
     for face in range(1, faces.high + 1):
-        before = own * theirs
+        lower = own * theirs
         own += faces.exactly(face)
         theirs += others.exactly(face)
-        added = own * theirs - before - others.exactly(face)
-        add_harm(
-            battle, gain, target, _felt(target, weapon, face + damage_bonus), weapon.harms, added
-        )
-    return gain.worth()
+        added = own * theirs - lower - others.exactly(face)
+        felt = _felt(target, weapon, face + damage_bonus)
+        add_harm(battle, gain, target, felt, weapon.harms, added)
+    return gain
 
 
 def _score_blast(battle: Battle, roll: Roll, forecast: Forecast) -> None:
@@ -327,7 +326,7 @@ def _score_blast(battle: Battle, roll: Roll, forecast: Forecast) -> None:
     faces = results(roll)
     if bystander.is_active():
         gain = forecast_gain(battle, roll, faces, declared_on(battle, bystander))
-        forecast.add_loss_of(bystander, roll.actor.side, gain)
+        forecast.add_loss_of(bystander, roll.actor.side, gain.worth())
     elif is_ally:  # any Harm kills the critically harmed
         assert roll.weapon is not None
         forecast.taken += faces.at_least(1 + _armour_against(bystander, roll.weapon))
@@ -352,14 +351,16 @@ class WeaponAttack(AttackAction[TerraUnit, Weapon]):
         """Forecast the attack alone in `harm`. What allies' dice make idle comes off `dealt`."""
         roll = attack_roll(battle, unit, target, self.weapon)
         if unit.volley:
-            forecast = _forecast_further(battle, roll, self.weapon)
+            forecast = added = _forecast_further(battle, roll, self.weapon)
         else:
             faces = results(roll)
-            forecast = forecast_dice(battle, unit, target, self.weapon, faces)
+            forecast = added = forecast_dice(battle, unit, target, self.weapon, faces)
             others = declared_on(battle, target)
             if others.high > FAILURE:
-                forecast.dealt = forecast_gain(battle, roll, faces, others) - forecast.harm
-        score_finish(battle, unit.side, target, forecast)
+                added = forecast_gain(battle, roll, faces, others)
+                forecast.dealt = added.worth() - forecast.harm
+        score_finish(battle, unit.side, target, added)
+        forecast.taken = added.taken
         if _blast_radius(battle, unit, target, self.weapon) >= 0:
             for bystander in _caught(battle, unit, target, self.weapon)[1:]:
                 _score_blast(battle, attack_roll(battle, unit, bystander, self.weapon), forecast)

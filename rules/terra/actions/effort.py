@@ -38,8 +38,8 @@ def _forecast_effort(battle: Battle, unit: TerraUnit, event: Roll) -> Forecast:
     stands = 1.0 - strain.finish
     if event.weapon is not None:
         others = declared_on(battle, event.target).higher_of(certain(event.to_beat))
-        forecast.dealt = stands * forecast_gain(battle, event, results(enhanced), others)
-        forecast.dealt -= forecast_gain(battle, event, results(event), others)
+        forecast.dealt = stands * forecast_gain(battle, event, results(enhanced), others).worth()
+        forecast.dealt -= forecast_gain(battle, event, results(event), others).worth()
     elif event.purpose == SURVIVAL:
         gain = stands * forecast.chance - results(event).at_least(1)
         forecast.taken -= gain * unit.staying_power()
