@@ -18,6 +18,8 @@ from affray.sim.core.units import Unit
 from affray.sim.forecast.caching_rules import caches_of
 
 _WORTH_A_WALK: Final = 1.1  # times the attacks that it could make without one
+_WORTH_A_FREE_WALK: Final = 0.9
+_ABOVE_AN_ESTIMATE: Final = 1.2  # what the attacks on a foe may turn out to be worth
 
 
 def score_approaches(turn: Turn) -> None:
@@ -30,23 +32,23 @@ def score_approaches(turn: Turn) -> None:
     foes = turn.foes if target is None else _better_prey(turn, target)
     if not foes:
         return
-    has_a_way = False
+    has_a_way = has_paid = False
     for danger in _likeliest(turn, foes):
-        # The second is worth a route if the way to the first is barred, or if it can be reached.
-        if (
-            not has_a_way
-            or turn.is_thorough
-            or turn.position().can_strike(danger, turn.unit.position)
-        ):
+        is_needed = turn.is_thorough or not (has_a_way or has_paid)
+        if is_needed or _is_worth_a_route(turn, danger, has_paid):
             score = turn.score
             has_a_way = _score_closing(turn, danger)
-            if turn.score > score and turn.attacks is not NO_ATTACKS and not _looks_round(turn):
+            has_paid = turn.score > score and turn.attacks is not NO_ATTACKS
+            if has_paid and turn.view.profile.move_cost > 0 and not turn.is_thorough:
                 return
 
 
-def _looks_round(turn: Turn) -> bool:
-    """Whether to think of other foes than a good one, as it should if moving costs it nothing."""
-    return turn.is_thorough or turn.view.profile.move_cost == 0
+def _is_worth_a_route(turn: Turn, danger: Danger, has_a_rival: bool) -> bool:
+    """Whether a second foe can be reached in this turn, and might be better than the first."""
+    position, unit = turn.position(), turn.unit
+    hope = _ABOVE_AN_ESTIMATE * position.prospect(danger, unit.position)
+    is_outdone = has_a_rival and hope < turn.moving.worth(unit.action_points)
+    return not is_outdone and position.can_strike(danger, unit.position)
 
 
 def _is_open(turn: Turn, action: Action[Any]) -> bool:
@@ -67,16 +69,18 @@ def _score_better_footing(turn: Turn, target: Unit) -> None:
 def _better_prey(turn: Turn, target: Unit) -> list[Unit]:
     """The foes for which a walk could pay: dearer ones, or any for a stronger attack."""
     battle, view = turn.battle, turn.view
-    if _looks_round(turn) or view.profile.bursts:
+    if turn.is_thorough or view.profile.bursts:
         return turn.foes
     viewpoint = caches_of(battle).threats.sightlines.seen_from(battle.board, turn.unit.position)
     reach = turn.reach()
     at_once = reach.against(view.encounter_profile.of(target)).at_once(
         viewpoint.to(target.position)
     )
-    least = (
-        _WORTH_A_WALK * view.price(target) * min(at_once, max(LEAST_POWER, target.staying_power()))
-    )
+    least = view.price(target) * min(at_once, max(LEAST_POWER, target.staying_power()))
+    if view.profile.move_cost > 0:
+        least *= _WORTH_A_WALK
+    else:
+        least = _WORTH_A_FREE_WALK * min(least, turn.standing.worth(turn.unit.action_points))
     found: list[Unit] = []
     for foe in turn.foes:
         if foe.is_fighting() and not foe.is_hidden():

@@ -8,7 +8,7 @@ import pytest
 from engines import slow
 from paths import ROOT
 from rhod_table import fighter
-from tabletop import grid, scenario
+from tabletop import grid, road, scenario
 from watching import battles, events_of, standing_still
 
 from affray import rules
@@ -112,3 +112,16 @@ def test_explaining_a_battle_changes_none_of_its_plans(system):
         return story(battle)
 
     assert told([]) == told(None)
+
+
+def test_a_fit_fighter_does_not_leave_its_allies_to_face_the_foe():
+    board = road("den", "field", "far")
+    board["areas"]["den"]["cover"] = "medium"
+    wolves = {"extend": "wolf"}
+    red, blue = (
+        {f"{side}{n}": (wolves, at) for n in range(5)}
+        for side, at in (("r", "field"), ("b", "far"))
+    )
+    for events in battles(scenario("winterdawn", board, red=red, blue=blue), 6, blue="basic"):
+        moves = [event for name in red for event in events_of(events, name, "move", 1)]
+        assert "den" not in [move["to"] for move in moves]

@@ -71,6 +71,19 @@ def test_of_many_attackers_only_the_highest_successful_die_counts():
     assert table.forecasts["attack bob"].dealt < 0
 
 
+def test_an_attack_is_forecast_to_spare_less_harm_if_allies_may_fell_its_target_first():
+    def forecast(*allies):
+        red = {name: pc() for name in (*allies, "cat")}
+        table = fight(red, {"bob": npc(grit=0, prowess=2)}, basic=allies)
+        dice = [PASS] * len(red) + [7] * len(red)
+        return table.round(dice, cat=["attack bob"]).forecasts["attack bob"]
+
+    alone, second = forecast(), forecast("ann")
+    assert alone.finish == second.finish
+    assert second.taken == pytest.approx(alone.taken * (1 - alone.finish), rel=0.01)
+    assert alone.taken < 0
+
+
 @pytest.mark.parametrize(
     ("weapon", "dice", "harm"),
     [

@@ -1,7 +1,7 @@
-"""The flat tables of a board: walks, sightlines and chokepoints."""
+"""The flat tables of a board: walks, sightlines, cost fields and chokepoints."""
 
 import pytest
-from tabletop import grid, scenario
+from tabletop import Table, grid, scenario
 
 from affray.agents.evaluation.encounter_profile import profile_of
 from affray.scenarios.loading import load
@@ -53,3 +53,30 @@ def test_a_doorway_is_a_chokepoint_and_the_side_of_a_pillar_is_not():
     assert [3 * 9 + 3] in behind_the_gap.groups
     places = profile_of(encounter_on(grid(".....", "..#..", "....."))).places
     assert [places.chokepoint(cell) for cell in (2, 6, 8, 12)] == [None] * 4
+
+
+@pytest.mark.parametrize("kind", ["grid", "hex"])
+@pytest.mark.parametrize("reach", [0, 1, 4])
+def test_a_cost_field_changes_no_route(kind, reach):
+    rows = ["..r.#...r", ".rr.#.r..", "....r..#.", ".#..#..#.", ".#h.#...."]
+    board = grid(*rows, kind=kind, r={"terrain": "rough"}, h={"height": 1})
+    body = {"hp": 5, "ac": 3, "sw": 3, "weapons": ["sword"]}
+    red = {"ann": (body, [0, 0]), "cat": (body, [3, 2])}
+    blue = {"bob": (body, [5, 2]), "dan": (body, [8, 4])}
+    doors = {"doors": [[6, 0, 6, 1]]} if kind == "grid" else {}
+    battle = Table(scenario("shroud", board | doors, red=red, blue=blue)).battle
+    router, ann = battle.router, battle.units[0]
+    targets = [cell for cell in range(45) if not battle.board.ground(cell).blocked]
+    searched = [router.toward(battle, ann, target, reach) for target in targets]
+    assert max(map(len, searched)) > 3
+    for _ in range(3):
+        assert [router.toward(battle, ann, target, reach) for target in targets] == searched
+    assert len(router._fields.request(battle.board, targets[-1], reach, 0).costs) == 45
+
+
+def test_a_bare_board_s_sightlines_are_its_ranges():
+    board = encounter_on(grid(*["....."] * 3)).rules.board
+    assert board.is_bare()
+    assert not encounter_on(grid(*WALLED)).rules.board.is_bare()
+    viewpoint = Sightlines(board).seen_from(board, 0)
+    assert viewpoint.to(14) == board.distance(0, 14) << RANGE_SHIFT | IN_SIGHT
