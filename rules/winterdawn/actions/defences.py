@@ -20,7 +20,7 @@ from affray.rules.winterdawn.hooks import (
     Test,
 )
 from affray.rules.winterdawn.pools import new_test, ready, result_odds
-from affray.rules.winterdawn.positions import arc_of_attack
+from affray.rules.winterdawn.positions import arc_of_attack, ranges_off
 from affray.rules.winterdawn.unit import WinterDawnUnit, units_of
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import offer_reaction
@@ -33,6 +33,8 @@ from affray.sim.kit.actions import is_fighting_ally
 from affray.sim.kit.facing import FRONT
 from affray.sim.kit.moves import touch
 from affray.sim.kit.reactions import SimpleReaction
+
+_CHANCE_OF_AN_OPPORTUNITY: Final = 0.5
 
 
 def _forecast_spending_guard(battle: Battle, unit: WinterDawnUnit, event: Exchange) -> Forecast:
@@ -87,7 +89,19 @@ class DefensiveStance(Action[WinterDawnUnit]):
         preview = unit.clone()
         preview.set_stacks(ON_GUARD, round(results.mean()))
         score_change(battle, unit.side, unit, preview, 1.0, forecast)
+        forecast.dealt -= _CHANCE_OF_AN_OPPORTUNITY * _best_opportunity(battle, unit)
         return forecast
+
+
+def _best_opportunity(battle: Battle, unit: WinterDawnUnit) -> float:
+    """The most that an attack of opportunity could do to a foe that has yet to close."""
+    most = 0.0
+    if not unit.weapon.is_far():
+        for foe in units_of(battle):
+            is_coming = foe.side != unit.side and foe.is_fighting() and not foe.weapon.is_far()
+            if is_coming and ranges_off(battle, unit.weapon, unit.position, foe.position) > 0:
+                most = max(most, battle.threat(unit, foe))
+    return most
 
 
 def _shield_mates(battle: Battle, unit: WinterDawnUnit) -> list[WinterDawnUnit]:

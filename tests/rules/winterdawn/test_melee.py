@@ -331,6 +331,14 @@ def test_a_defensive_stance_gives_up_attacks_of_opportunity_until_the_next_turn(
     assert is_provoked(turn(in_stance(), "bob"))
 
 
+def test_a_defensive_stance_is_forecast_to_cost_an_attack_on_a_foe_that_has_yet_to_close():
+    def dealt(apart):
+        table = turn(duel(apart=apart), "bob", "defensive_stance", dice=mos(1))
+        return table.forecasts["defensive_stance"].dealt
+
+    assert dealt(6) < dealt(2) == 0
+
+
 @pytest.mark.parametrize("off_hand", [None, "axe"])
 def test_fists_need_a_free_hand(off_hand):
     ann = warrior(weapons=[SWORD, SWORD | {"name": "axe"}], off_hand=off_hand)
