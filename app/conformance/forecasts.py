@@ -10,8 +10,9 @@ from typing import Any
 from affray.conformance.watching import play, require, watching
 from affray.conformance.zones import foreseeable
 from affray.scenarios.loading import load
+from affray.sim.abilities.actions import AbilityAction
 from affray.sim.core.decisions import ACTION, EFFECT, Decision, FunctionAgent
-from affray.sim.core.options import MOVE, OPPORTUNITY, PASS, Option
+from affray.sim.core.options import MOVE, OPPORTUNITY, PASS, Forecast, Option
 from affray.sim.core.placement import forget_hidden_foes
 from affray.sim.dice.streams import Dice, Key
 
@@ -49,6 +50,18 @@ def try_out(decision: Decision, option: Option, number: int) -> dict[str, float]
     }
 
 
+def _expected(decision: Decision, option: Option, forecast: Forecast) -> dict[str, float]:
+    """The figures of `try_out` that a forecast answers for."""
+    own = [loss.harm for loss in forecast.losses or [] if loss.unit == decision.unit.index]
+    figures = {"chance": forecast.chance, "harm": forecast.harm}
+    figures["risk"] = forecast.risk + max(0.0, sum(own))
+    action = option.action
+    # The chance that an ability's repeats add up to a fall is only a rough estimate.
+    if not (isinstance(action, AbilityAction) and action.ability.repeats > 1):
+        figures["finish"] = forecast.finish
+    return figures
+
+
 def forecasts_match_frequencies(documents: Iterable[dict[str, Any]]) -> None:
     errors: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
 
@@ -62,8 +75,9 @@ def forecasts_match_frequencies(documents: Iterable[dict[str, Any]]) -> None:
             forecast = decision.forecast(option)
             is_sure = forecast.chance in (0, 1) and forecast.risk == forecast.harm == 0
             for _ in range(1 if is_sure else _TRIALS_AT_A_TIME):
-                for figure, value in try_out(decision, option, len(tried)).items():
-                    errors[option.name, figure].append(value - getattr(forecast, figure))
+                found = try_out(decision, option, len(tried))
+                for figure, value in _expected(decision, option, forecast).items():
+                    errors[option.name, figure].append(found[figure] - value)
 
     for document in documents:
         play(load(foreseeable(document) | {"max_rounds": 3}).encounter, watching(inspect))

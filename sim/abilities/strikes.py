@@ -121,9 +121,10 @@ class Strike(Effect):
             )
             if not options:
                 return
-            is_settled = context.is_first_attack and options[0].target == last.index
+            aimed = [each for each in options if each.target == last.index]
+            is_settled = context.is_first_attack and len(aimed) > 0
             context.is_first_attack = False
-            option = options[0] if is_settled else choose(battle, owner, TARGET, options)
+            option = aimed[0] if is_settled else choose(battle, owner, TARGET, options)
             last = battle.units[option.target]
             if option.route:
                 walk(battle, owner, option.route)

@@ -175,6 +175,7 @@ def forecast_crossing(battle: Battle, unit: Unit, route: list[int], forecast: Fo
     if not battle.zones:
         return
     met: list[ZoneDef] = []
+    harm = 0.0  # so far
     for position in route:
         for zone in battle.zones:
             kind = zone.definition
@@ -182,10 +183,22 @@ def forecast_crossing(battle: Battle, unit: Unit, route: list[int], forecast: Fo
                 met.append(kind)
                 if not was_struck(battle, kind.number, unit):
                     strike = kind.forecast(battle, unit)
+                    if harm > 0.0:
+                        finish = kind.forecast(battle, _worn(battle, unit, harm)).finish
+                        strike.finish = max(strike.finish, finish)
+                    harm += strike.harm
                     risk = forecast.risk + forecast.chance * strike.harm
                     forecast.risk = min(risk, unit.staying_power())
                     forecast.taken += forecast.chance * strike.taken
                     forecast.chance *= 1.0 - strike.finish
+
+
+def _worn(battle: Battle, unit: Unit, harm: float) -> Unit:
+    """A clone of a unit that has lost some of its staying power."""
+    preview = unit.clone()
+    left = 1.0 - harm / max(harm, unit.staying_power())
+    battle.rules.mechanics.set_health(preview, left * unit.health())
+    return preview
 
 
 def forecast_pushing(battle: Battle, target: Unit, route: list[int], forecast: Forecast) -> None:
