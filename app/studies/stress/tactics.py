@@ -47,7 +47,7 @@ def tactics_for(
         ),
     ]
     if any(member.shoots for member in members):
-        wary = {"caution": 5.0, "spread": 1.0, "patience": 50.0, "eagerness": 0.0, "set_ups": 0.0}
+        wary = {"caution": 5.0, "spread": 1.0, "patience": 50.0, "eagerness": 0.0, "screening": 0.0}
         tactics += [
             Tactic(
                 "kiting",

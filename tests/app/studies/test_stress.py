@@ -70,7 +70,7 @@ def test_one_that_can_be_kited():
         "tmk": 6,
         "weapons": [club],
     }
-    test = stress(slug, "rhod", 30, party=["scout"] * 3)
+    test = stress(slug, "rhod", 60, party=["scout"] * 3)
     assert alarms(test)["kiting"]["evidence"]["low"] > 0.8
 
 
