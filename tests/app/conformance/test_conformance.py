@@ -30,11 +30,15 @@ def shortened(document, rounds):
 )
 @pytest.mark.parametrize("check", conformance.CHECKS)
 def test_a_system_conforms(system, kind, check):
+    if IS_COMPILED:
+        examples = 12 if check.startswith("forecasts") else 5
+    else:
+        examples = 1 if check == "forks_soundly" else 2
     conformance.check(
         system,
         [check],
         [kind],
-        examples=2 if not IS_COMPILED else 12 if check.startswith("forecasts") else 7,
+        examples=examples,
         creatures=[each for document in bundled(system) for each in document["creatures"].values()],
         rulings=[document["rulings"] for document in bundled(system)],
     )

@@ -38,12 +38,13 @@ def test_the_example_conforms(site):
 def test_the_tactician_beats_the_yardsticks(site):
     scenario = tomllib.loads(affray.new("tallow"))
 
-    def wins(agent):
-        agents = {"party": agent, "foes": "basic"}
+    def wins(agent, foes):
+        agents = {"party": agent, "foes": foes}
         run = affray.run(scenario, 40, seed=1, jobs=1, agents=agents)
         return run.summary["outcomes"]["party"]["count"]
 
-    assert wins("tactician") > wins("basic") > wins("random")
+    assert wins("tactician", "basic") > wins("basic", "tactician") + 8
+    assert wins("basic", "random") > wins("random", "basic") + 8
 
 
 def test_the_commands_take_it(site):
