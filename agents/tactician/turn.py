@@ -113,9 +113,7 @@ class Turn:
             position = self.position()
             score += position.worth(option.route[-1]) - self.here
             score += position.eagerness * float(self.gap - position.gap)
-        if score <= WORTH_DOING and is_a_stand_off(self.view):
-            score = WORTH_DOING * (1.0 + 1.0 / (1.0 - score))
-        if self.consider(option, score):
+        if self.consider(option, self._better_than_a_stand_off(score)):
             self.attacks, self._strike = attacks.after(strike), strike
 
     def consider_trip(self, trip: Trip, worth: float, attacks: Sequence) -> None:
@@ -129,8 +127,16 @@ class Turn:
         if attacks is not NO_ATTACKS and score > self._after_moving(self.unit.action_points):
             self.moving = attacks
             self._move_worth, self._move_cost = worth, self.unit.action_points - left
+        if trip.ends_at_a_door and trip.foe is not None and not self.battle.encounter.objectives:
+            score = self._better_than_a_stand_off(score)
         if self.consider(trip.first, score):
             self.attacks, self.trip = attacks, trip
+
+    def _better_than_a_stand_off(self, score: float) -> float:
+        """In a stand-off, a poor score is raised to just above that of doing nothing."""
+        if score <= WORTH_DOING and is_a_stand_off(self.view):
+            return WORTH_DOING * (1.0 + 1.0 / (1.0 - score))
+        return score
 
     def has_attacked(self) -> bool:
         """Whether its latest action was an attack."""
