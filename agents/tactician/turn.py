@@ -12,6 +12,7 @@ from affray.agents.evaluation.valuation import Valuation
 from affray.agents.tactician.position import PositionScore
 from affray.agents.tactician.temper import is_a_stand_off
 from affray.agents.tactician.trips import Trip
+from affray.sim.board.cells import NO_DOOR
 from affray.sim.core.decisions import Decision
 from affray.sim.core.options import ATTACK, MOVE, Option, is_permitted
 from affray.sim.core.traits import TraitSet
@@ -127,7 +128,11 @@ class Turn:
         if attacks is not NO_ATTACKS and score > self._after_moving(self.unit.action_points):
             self.moving = attacks
             self._move_worth, self._move_cost = worth, self.unit.action_points - left
-        if trip.ends_at_a_door and trip.foe is not None and not self.battle.encounter.objectives:
+        if (
+            trip.first.door != NO_DOOR
+            and trip.foe is not None
+            and not self.battle.encounter.objectives
+        ):
             score = self._better_than_a_stand_off(score)
         if self.consider(trip.first, score):
             self.attacks, self.trip = attacks, trip
