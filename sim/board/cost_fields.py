@@ -11,8 +11,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from affray.sim.board.board import Board
-from affray.sim.board.frontier import CELL_BITS, Frontier
-from affray.sim.board.guides import NO_WAY
+from affray.sim.board.guides import least_costs
 from affray.sim.board.steps import Steps
 from affray.sim.board.walks import MOST_TABULATED
 
@@ -62,25 +61,12 @@ class CostFields:
         return None
 
     def fill(self, field: CostField, goals: list[int]) -> None:
-        """Dijkstra's search, backwards. `Steps` must be priced for the field's doors."""
+        """Search backwards from the goals. `Steps` must be priced for the field's doors."""
         if len(self._first) == 0:
             self._reverse_steps()
-        costs, prices = vec[i64]([NO_WAY] * self._size), self._steps.costs_opening
-        frontier = Frontier()
-        for goal in goals:
-            costs[goal] = 0
-            frontier.push(goal)
-        while not frontier.is_empty():
-            entry = frontier.pop()
-            cell, so_far = entry & ((1 << CELL_BITS) - 1), entry >> CELL_BITS
-            if so_far > costs[cell]:
-                continue
-            for place in range(self._first[cell], self._first[cell + 1]):
-                origin, cost = self._origins[place], so_far + prices[self._inward[place]]
-                if cost < costs[origin]:
-                    costs[origin] = cost
-                    frontier.push(cost << CELL_BITS | origin)
-        field.costs = costs
+        costs = self._steps.costs_opening
+        prices = vec[i64]([costs[step] for step in self._inward])
+        field.costs = least_costs(self._first, self._origins, prices, self._size, goals)
         self._kept += self._size
 
     def _reverse_steps(self) -> None:

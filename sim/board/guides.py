@@ -21,28 +21,34 @@ _MOST_CELLS_KEPT: Final = 16_000_000
 _EXITS: Final = -1
 
 
+def least_costs(
+    first: vec[i64], onwards: vec[i64], prices: vec[i64], size: int, ends: list[int]
+) -> vec[i64]:
+    """Dijkstra's search from some cells to all, along steps that are laid out as in `Steps`."""
+    costs = vec[i64]([NO_WAY] * size)
+    frontier = Frontier()
+    for end in ends:
+        costs[end] = 0
+        frontier.push(end)
+    while not frontier.is_empty():
+        entry = frontier.pop()
+        cell = entry & ((1 << CELL_BITS) - 1)
+        so_far = entry >> CELL_BITS
+        if so_far > costs[cell]:
+            continue
+        for step in range(first[cell], first[cell + 1]):
+            onward = onwards[step]
+            cost = so_far + prices[step]
+            if cost < costs[onward]:
+                costs[onward] = cost
+                frontier.push(cost << CELL_BITS | onward)
+    return costs
+
+
 @final
 class Guide:
     def __init__(self, steps: Steps, size: int, ends: list[int]) -> None:
-        costs = vec[i64]([NO_WAY] * size)
-        first, onwards, prices = steps.first, steps.onward, steps.unpatched_costs
-        frontier = Frontier()
-        for end in ends:
-            costs[end] = 0
-            frontier.push(end)
-        while not frontier.is_empty():
-            entry = frontier.pop()
-            cell = entry & ((1 << CELL_BITS) - 1)
-            so_far = entry >> CELL_BITS
-            if so_far > costs[cell]:
-                continue
-            for step in range(first[cell], first[cell + 1]):
-                onward = onwards[step]
-                cost = so_far + prices[step]
-                if cost < costs[onward]:
-                    costs[onward] = cost
-                    frontier.push(cost << CELL_BITS | onward)
-        self.costs = costs
+        self.costs = least_costs(steps.first, steps.onward, steps.unpatched_costs, size, ends)
 
 
 @final
