@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from affray.agents.evaluation.profile import UNTRIED
 from affray.agents.evaluation.valuation import Valuation
-from affray.sim.core.options import Action, Option, full_forecast
+from affray.sim.core.options import Action, Forecast, Option, full_forecast
 from affray.sim.core.units import Unit
 
 # Of the worth of a free hindrance. It should follow the choice of a target, not make it.
@@ -23,10 +23,13 @@ _OUTCLASSED: Final = 0.45  # of a legal attack's worth in the probes
 class Strike:
     """An attack that could come first, and what could follow it. `rest` is None if it repeats."""
 
-    def __init__(self, option: Option, worth: float, finish: float, rest: Sequence | None) -> None:
+    def __init__(
+        self, option: Option, worth: float, forecast: Forecast, rest: Sequence | None
+    ) -> None:
         self.option = option
         self.worth = worth
-        self.finish = finish
+        self.forecast = forecast
+        self.finish = forecast.finish
         self.rest = rest
 
 
@@ -90,7 +93,7 @@ def attack_sequence(
             rest = _what_follows(view, striker, foe, action, option, tries_all, depth)
         if option.cost == 0 and forecast.harm == 0.0:
             worth = worth_in_passing(worth, depth == 1)
-        sequence.add(Strike(option, worth, forecast.finish, rest))
+        sequence.add(Strike(option, worth, forecast, rest))
     return sequence
 
 

@@ -119,7 +119,7 @@ class Shortlist:
             worth = first.worth
             if is_free and candidate.hinders_only:
                 worth = worth_in_passing(worth, may_pay)
-            sequence.add(Strike(first.option, worth, first.finish, rest))
+            sequence.add(Strike(first.option, worth, first.forecast, rest))
         return sequence
 
     def _turn_on(self, candidate: _Candidate, target: int) -> None:
@@ -129,7 +129,7 @@ class Shortlist:
             return
         option = candidate.action.aim(battle, self.striker, battle.units[target])
         if option is not None:
-            candidate.best = Strike(best.option, _ON_ANOTHER * best.worth, best.finish, None)
+            candidate.best = Strike(best.option, _ON_ANOTHER * best.worth, best.forecast, None)
             self._forecast(candidate, option)
 
     def _best(self, striker: Unit, is_free: bool) -> _Candidate | None:
@@ -222,7 +222,7 @@ class Shortlist:
         forecast = full_forecast(self.view.battle, self.striker, option)
         worth = self.view.value(option, forecast, True)
         if candidate.best is None or worth > candidate.best.worth:
-            candidate.best = Strike(option, worth, forecast.finish, None)
+            candidate.best = Strike(option, worth, forecast, None)
             candidate.hinders_only = forecast.harm == 0.0
         return worth
 

@@ -4,39 +4,43 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from librt.strings import BytesWriter, write_i32_le
 from librt.vecs import vec
-from mypy_extensions import i32, mypyc_attr
+from mypy_extensions import mypyc_attr
 
-from affray.agents.learned.columns import write_row
+from affray.agents.evaluation.attacks import Strike
 from affray.agents.learned.context import FeatureContext
-from affray.agents.learned.option_rows import IS_MORE, IS_OPEN, OPTION, option_row
-from affray.agents.learned.situation import set_kind, situation_row
-from affray.agents.learned.unit_rows import UNIT, position_of, unit_row
-from affray.sim.core.decisions import TARGET, Decision
+from affray.agents.learned.option_rows import IS_OPEN, option_row
+from affray.sim.core.decisions import Decision
 from affray.sim.core.options import ANYWHERE, Action, Forecast, Option
-from affray.sim.core.units import NOBODY
 
 _FIRST_BUDGET: Final = 16  # in half cells
 _ROUNDING: Final = 1e-9
-_WORD: Final = 4  # bytes
+_NO_STRIKES: Final[list[Strike]] = []
+_NO_FORECAST: Final = Forecast(0.0)
 
 
 @final
 @mypyc_attr(acyclic=True)
 class Candidate:
-    """An option with its forecast. An open one stands for the best of its `follow_ups`."""
+    """An option with its forecast. An open one stands for the best of its `follow_ups`.
+
+    One that `is_pending` has yet to find them, and stands for the `best` that is known, if any.
+    """
 
     def __init__(self, option: Option, forecast: Forecast, follow_ups: list[Candidate]) -> None:
         self.option = option
         self.forecast = forecast
         self.follow_ups = follow_ups
         self.best: Candidate | None = None
+        self.is_pending = False
         self._row = vec[float]()
         for each in follow_ups:
-            if self.best is None or each.forecast.worth() > self.forecast.worth() + _ROUNDING:
-                self.best = each
-                self.forecast = each.forecast
+            self.consider(each)
+
+    def consider(self, follow_up: Candidate) -> None:
+        if self.best is None or follow_up.forecast.worth() > self.forecast.worth() + _ROUNDING:
+            self.best = follow_up
+            self.forecast = follow_up.forecast
 
     def row(self, context: FeatureContext) -> vec[float]:
         if len(self._row) == 0:
@@ -44,6 +48,7 @@ class Candidate:
                 self._row = option_row(context, self.option, self.forecast)
             else:
                 self._row = self.best.row(context)[:]
+            if self.is_pending or self.best is not None:
                 self._row[IS_OPEN] = 1.0
         return self._row
 
@@ -58,20 +63,61 @@ def candidate_for(decision: Decision, option: Option) -> Candidate:
     return Candidate(option, decision.forecast(option), _NONE)
 
 
-def candidates_of(decision: Decision, every_cell: bool) -> list[Candidate]:
+def candidates_of(
+    decision: Decision, every_cell: bool, known: list[Strike] = _NO_STRIKES, is_lazy: bool = False
+) -> list[Candidate]:
+    """The `known` attacks are not forecast again. If it `is_lazy`, open options are pending."""
     found: list[Candidate] = []
-    options = decision.options()
-    for option in options + _unlisted_moves(decision) if every_cell else options:
+    for option in decision.options():
         if not option.is_open:
             found.append(candidate_for(decision, option))
-            continue
-        ways = decision.follow_ups(option)
-        if every_cell and option.action.tags & ANYWHERE:
-            ways = ways + _other_cells(decision, option.action, ways)
-        if ways:
-            follow_ups = [candidate_for(decision, way) for way in ways]
-            found.append(Candidate(option, follow_ups[0].forecast, follow_ups))
+        elif is_lazy:
+            found.append(_pending(option, known))
+        else:
+            _add_with_follow_ups(found, decision, option, every_cell, known)
+    if every_cell:
+        for option in _unlisted_moves(decision):  # only their follow-ups tell if they are legal
+            _add_with_follow_ups(found, decision, option, True, known)
     return found
+
+
+def _pending(option: Option, known: list[Strike]) -> Candidate:
+    candidate = Candidate(option, _NO_FORECAST, _NONE)
+    candidate.is_pending = True
+    for strike in known:
+        if strike.option.action is option.action:
+            candidate.consider(Candidate(strike.option, strike.forecast, _NONE))
+    return candidate
+
+
+def _add_with_follow_ups(
+    found: list[Candidate],
+    decision: Decision,
+    option: Option,
+    every_cell: bool,
+    known: list[Strike],
+) -> None:
+    ways = ways_of(decision, option, every_cell)
+    if ways:
+        follow_ups = [recalled(decision, way, known) for way in ways]
+        found.append(Candidate(option, follow_ups[0].forecast, follow_ups))
+
+
+def ways_of(decision: Decision, option: Option, every_cell: bool) -> list[Option]:
+    """An open option's follow-ups, which may include a move to every cell."""
+    ways = decision.follow_ups(option)
+    if every_cell and option.action.tags & ANYWHERE:
+        return ways + _other_cells(decision, option.action, ways)
+    return ways
+
+
+def recalled(decision: Decision, option: Option, known: list[Strike]) -> Candidate:
+    """`candidate_for`, with the forecast of a known attack if it is the same."""
+    for strike in known:
+        other = strike.option
+        if _does_the_same(other, option) and other.detail == option.detail:
+            return Candidate(option, strike.forecast, _NONE)
+    return candidate_for(decision, option)
 
 
 def _unlisted_moves(decision: Decision) -> list[Option]:
@@ -117,94 +163,22 @@ def _other_cells(decision: Decision, move: Action[Any], listed: list[Option]) ->
     return found
 
 
-@final
-class DecisionStep:
-    """One step of a decision: what to do, or after `narrowed`, whom or where."""
-
-    def __init__(
-        self, context: FeatureContext, situation: vec[float], candidates: list[Candidate]
-    ) -> None:
-        self.context = context
-        self.kind = context.decision.kind
-        self.situation = situation
-        self.candidates = candidates
-        self._units = b""
-
-    def narrowed(self, candidates: list[Candidate], kind: str = TARGET) -> DecisionStep:
-        step = DecisionStep(self.context, self.situation[:], candidates)
-        step.kind = kind
-        step._units = self._units
-        set_kind(step.situation, kind)
-        return step
-
-    def unit_rows(self) -> bytes:
-        if not self._units:
-            writer = BytesWriter()
-            for unit in self.context.battle.units:
-                write_row(writer, unit_row(self.context, unit))
-            self._units = writer.getvalue()
-        return self._units
-
-    def shown(self, rows: int) -> int:
-        """How many candidates fit in so many rows. If not all, the last row leads to the rest."""
-        return len(self.candidates) if len(self.candidates) <= rows else rows - 1
-
-    def pack(self, units: int, rows: int) -> bytes:
-        """The padded observation: the situation, units, options, their targets and the mask."""
-        writer = BytesWriter()
-        write_row(writer, self.situation)
-        writer.write(self.unit_rows())
-        _pad(writer, _WORD * len(UNIT.names) * (units - len(self.context.battle.units)))
-        shown = self.candidates[: self.shown(rows)]
-        for candidate in shown:
-            write_row(writer, candidate.row(self.context))
-        legal = min(rows, len(self.candidates))
-        if legal > len(shown):
-            more = OPTION.blank()
-            more[IS_MORE] = 1.0
-            write_row(writer, more)
-        _pad(writer, _WORD * len(OPTION.names) * (rows - legal))
-        for place in range(rows):
-            write_i32_le(writer, i32(shown[place].meant().target if place < len(shown) else NOBODY))
-        for place in range(rows):
-            writer.append(1 if place < legal else 0)
-        return writer.getvalue()
-
-    def unit_cells(self) -> list[int]:
-        battle = self.context.battle
-        return [battle.board.cell_of(position_of(self.context, unit)) for unit in battle.units]
-
-
-_zeros: Final[dict[int, bytes]] = {}
-
-
-def _pad(writer: BytesWriter, size: int) -> None:
-    zeros = _zeros.get(size)
-    if zeros is None:
-        zeros = bytes(size)
-        if size < 1 << 16:
-            _zeros[size] = zeros
-    writer.write(zeros)
-
-
-def step_for(decision: Decision, every_cell: bool = False) -> DecisionStep:
-    context = FeatureContext(decision)
-    return DecisionStep(context, situation_row(context), candidates_of(decision, every_cell))
-
-
 def place_of(option: Option, candidates: list[Candidate]) -> int:
     """The index of the candidate that does the same, or -1: agents may choose unlisted options."""
     for place, candidate in enumerate(candidates):
-        other = candidate.option
-        is_same_way = other.route == option.route and (
-            len(option.route) > 0 or other.detail == option.detail
-        )
-        if other is option or (
-            other.action is option.action
-            and (other.target, other.amount, other.cost, other.point)
-            == (option.target, option.amount, option.cost, option.point)
-            and other.is_open == option.is_open
-            and is_same_way
-        ):
+        if candidate.option is option or _does_the_same(candidate.option, option):
             return place
     return -1
+
+
+def _does_the_same(one: Option, other: Option) -> bool:
+    return (
+        one.action is other.action
+        and one.target == other.target
+        and one.amount == other.amount
+        and one.cost == other.cost
+        and one.point == other.point
+        and one.is_open == other.is_open
+        and one.route == other.route
+        and (len(one.route) > 0 or one.detail == other.detail)
+    )

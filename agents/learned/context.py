@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from affray.agents.evaluation.attacks import NO_ATTACKS, attack_sequence
+from mypy_extensions import mypyc_attr
+
+from affray.agents.evaluation.attacks import NO_ATTACKS, Strike, attack_sequence
 from affray.agents.evaluation.valuation import Valuation
 from affray.agents.evaluation.weights import Weights
 from affray.agents.learned.exposure import Exposure
@@ -47,6 +49,7 @@ _SLIGHT: Final = 1e-5
 
 
 @final
+@mypyc_attr(acyclic=True, free_list_len=1)
 class FeatureContext:
     """The context of a decision's features. Worth is in rounds of the unit's basic attacks."""
 
@@ -63,6 +66,7 @@ class FeatureContext:
             self.view, self.foes, nearest_units(battle, unit, decision.allies())
         )
         self.standing = NO_ATTACKS  # the best attacks from where it stands
+        self.strikes: list[Strike] = []  # every first attack that was forecast to find those
         if decision.kind == ACTION:
             self._find_attacks()
         self.prospect = self.position.prospect_of(self.unit)
@@ -82,6 +86,8 @@ class FeatureContext:
             foes = self.in_range(unit)[:2]
         for foe in foes:
             attacks = attack_sequence(self.view, unit, foe, True)
+            for strike in attacks.strikes:
+                self.strikes.append(strike)
             if attacks.worth(points) > self.standing.worth(points):
                 self.standing = attacks
 
@@ -100,7 +106,9 @@ class FeatureContext:
                 threat = min(battle.threat(striker, foe), foe.staying_power())
                 worth = threat * (1.0 + 0.05 * nearness) + _SLIGHT * nearness
                 ranked.append((-self.view.price(foe) * worth, place))
-        return [self.foes[place] for _, place in sorted(ranked)]
+        if len(ranked) > 1:
+            ranked.sort()
+        return [self.foes[place] for _, place in ranked]
 
     def distance(self, cell: int, other: Unit) -> int:
         return self.battle.board.distance(cell, other.position_known_to(self.unit.side))
@@ -110,14 +118,18 @@ class FeatureContext:
         found: Unit | None = None
         least = UNREACHABLE
         for other in units:
-            if other.is_fighting() and self.distance(cell, other) < least:
+            distance = self.distance(cell, other) if other.is_fighting() else UNREACHABLE
+            if distance < least:
                 found = other
-                least = self.distance(cell, other)
+                least = distance
         return found
 
     def gap(self, cell: int, units: list[Unit]) -> float:
-        other = self.nearest(cell, units)
-        return 0.0 if other is None else self.pace * float(self.distance(cell, other))
+        least = UNREACHABLE
+        for other in units:
+            if other.is_fighting():
+                least = min(least, self.distance(cell, other))
+        return 0.0 if least == UNREACHABLE else self.pace * float(least)
 
     def adjacent(self, cell: int, units: list[Unit]) -> float:
         """How many of these units are fighting next to a cell, divided by four."""

@@ -163,8 +163,10 @@ def _describe_move(
         row[_SHELTER] = float(board.cover_from(origin, cell)) / FULL_COVER
         row[_SHELTER + 1] = flag(not board.sees(origin, cell))
     row[_SHELTER + 2] = 0.25 * (board.ground(cell).height - board.ground(unit.position).height)
+    context.battle.rules.freeze_preview(preview)
     row[_STANDING] = context.scale * (position.exposure_of(preview) - position.exposure)
     row[_STANDING + 1] = context.scale * (position.prospect_of(preview) - context.prospect)
+    context.battle.rules.freeze_preview(None)
     row[_ATTACKS] = context.scale * _best_attacks(context, preview)
 
 

@@ -6,8 +6,9 @@ from typing import final
 
 from librt.strings import BytesWriter
 
-from affray.agents.learned.choices import DecisionStep, candidate_for, place_of, step_for
+from affray.agents.learned.choices import candidate_for, place_of
 from affray.agents.learned.columns import write_row
+from affray.agents.learned.steps import DecisionStep, step_for
 from affray.sim.core.decisions import Agent, Decision
 from affray.sim.core.options import Option
 

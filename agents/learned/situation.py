@@ -6,6 +6,7 @@ from math import log
 from typing import Final
 
 from librt.vecs import vec
+from mypy_extensions import i64
 
 from affray.agents.learned.columns import Columns, flag
 from affray.agents.learned.context import FeatureContext
@@ -56,10 +57,8 @@ def situation_row(context: FeatureContext) -> vec[float]:
     row[_LEAD] = log(view.own_offence / view.foe_offence)
     row[_LEAD + 1] = log(view.own_toughness / view.foe_toughness)
     side = context.unit.side
-    own = [unit for unit in battle.units if unit.side == side]
-    foes = [unit for unit in battle.units if unit.side != side]
-    _describe_side(context, row, _OWN, own, foes)
-    _describe_side(context, row, _FOES, foes, own)
+    _describe_side(context, row, True)
+    _describe_side(context, row, False)
     for objective in battle.encounter.objectives:
         place = (_OWN if objective.side == side else _FOES) + 4
         row[place] = max(row[place], objective.progress(battle))
@@ -68,19 +67,25 @@ def situation_row(context: FeatureContext) -> vec[float]:
 
 
 def set_kind(row: vec[float], kind: str) -> None:
-    for place in range(len(_KINDS)):
-        row[_KIND + place] = flag(kind == _KINDS[place])
+    place: i64 = _KIND
+    for each in _KINDS:
+        row[place] = flag(kind == each)
+        place += 1
 
 
-def _describe_side(
-    context: FeatureContext, row: vec[float], first: int, units: list[Unit], others: list[Unit]
-) -> None:
+def _describe_side(context: FeatureContext, row: vec[float], is_own: bool) -> None:
     side = context.unit.side
-    seen = [each for each in others if each.is_fighting() and not each.is_hidden_from(side)]
-    seen = seen[:MOST_HEEDED]
-    share = 1.0 / float(len(units))
-    for unit in units:
-        if not unit.is_fighting():
+    first: i64 = _OWN if is_own else _FOES
+    size = 0
+    seen: list[Unit] = []  # of the other side
+    for each in context.battle.units:
+        if (each.side == side) == is_own:
+            size += 1
+        elif len(seen) < MOST_HEEDED and each.is_fighting() and not each.is_hidden_from(side):
+            seen.append(each)
+    share = 1.0 / float(size)
+    for unit in context.battle.units:
+        if (unit.side == side) != is_own or not unit.is_fighting():
             continue
         row[first] += share
         row[first + 1] += share * unit.staying_power()

@@ -141,7 +141,7 @@ class AllSides(Copyable, AECEnv[str, Observation, Any]):  # type: ignore[misc]
         return self._core.layout.observe(episode.seen_by(self._belongs_to(agent)))
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return np.arange(self._core.layout.rows) < self._core.episode.legal()
+        return np.arange(self._core.layout.rows) < self._core.episode.stepper.legal()
 
     def step(self, action: Any) -> None:
         core = self._core
@@ -187,6 +187,7 @@ def env(
     agents: Mapping[str, AgentSource] | None = None,
     overrides: Mapping[str, object] | None = None,
     moves: str = "key",
+    follow_ups: str = "eager",
     board: bool = False,
     strict: bool = False,
     shaping: float = 0.0,
@@ -201,7 +202,8 @@ def env(
 
     `agents` plays some of them for you, as in `run`. A list of scenarios is sampled on each reset.
     `moves="all"` offers every reachable cell, `board` adds the board to observations, `strict`
-    refuses an illegal action, and `shaping` weighs a reward for changes in health.
+    refuses an illegal action, and `shaping` weighs a reward for changes in health. It is quicker
+    with `follow_ups="lazy"`, which forecasts whom or where only for the option that is taken.
 
     From an iterator of scenarios, each reset draws the next. The `max_` arguments then fix the
     sizes of observations, and `sides` names all the sides if the first scenario lacks some.
@@ -211,6 +213,7 @@ def env(
         raise InputError(f"sides: write a list of names, such as ['red', 'blue'], not {sides!r}")
     settings = {
         "moves": moves,
+        "follow_ups": follow_ups,
         "board": board,
         "strict": strict,
         "shaping": shaping,

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.agents.learned.choices import DecisionStep
+from affray.agents.learned.steps import DecisionStep
 from affray.agents.learned.columns import LIMIT
 from affray.agents.learned.unit_rows import position_of
 from affray.api.features import FEATURES
@@ -80,7 +80,7 @@ def _place(board: Board, position: int) -> tuple[bool, ...]:
 def _caught(battle: Battle, unit: Unit, option: Option) -> tuple[float, float]:
     """The foes and the allies that an ability would affect, as far as is known, in fours."""
     action = option.action
-    if not isinstance(action, AbilityAction):
+    if option.is_open or not isinstance(action, AbilityAction):
         return 0.0, 0.0
     caught = action.ability.affected(battle, unit, action.aimed(battle, unit, option), option.point)
     sides = [each.side for each in caught if not each.is_hidden_from(unit.side)]

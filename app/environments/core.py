@@ -25,6 +25,7 @@ from affray.sim.spec.errors import InputError
 
 RENDER_MODES = ["ansi", "rgb_array"]
 MOVES = ("key", "all")
+FOLLOW_UPS = ("eager", "lazy")
 
 
 def one_of(name: str, value: object, choices: Sequence[object]) -> None:
@@ -54,8 +55,10 @@ class EnvCore:
         shaping: float,
         render_mode: str | None,
         sizes: Sequence[int | None] = (None,) * len(Limits._fields),
+        follow_ups: str = "eager",
     ) -> None:
         one_of("moves", moves, MOVES)
+        one_of("follow_ups", follow_ups, FOLLOW_UPS)
         # As Gymnasium does, which lets a trainer ask every environment for "rgb_array".
         self.render_mode = render_mode if render_mode in RENDER_MODES else None
         if render_mode != self.render_mode:
@@ -65,6 +68,7 @@ class EnvCore:
             raise InputError(f"shaping: write a number, such as 0.5, not {shaping!r}")
         self.source = source
         self.every_cell = moves == "all"
+        self.is_lazy = follow_ups == "lazy"
         self.strict = strict
         self.shaping = float(shaping)
         scenarios = [each.lineup.scenario for each in source.casts]
@@ -111,23 +115,24 @@ class EnvCore:
     def _start(self, number: int) -> None:
         if self.cast not in self._days:
             self._days[self.cast] = self.cast.day(self._seed, self.every_cell)
-        self._episode = Episode(self._days[self.cast], number, self.layout.rows, self.every_cell)
+        self._episode = Episode(self._days[self.cast], number, self.layout, self.every_cell, self.is_lazy)
 
     def take(self, action: Any) -> bool:
         """Take an action, and return whether it was illegal and replaced by the first option."""
-        episode = self.episode
-        legal = episode.legal()
+        stepper = self.episode.stepper
+        if stepper.take(action):
+            return False
+        legal = stepper.legal()
         if legal == 0:
             raise RuntimeError("the episode is over; call reset()")
         try:
             number = index(action)
         except TypeError:
             raise InputError(f"an action is a whole number, not {action!r}") from None
-        is_illegal = not 0 <= number < legal
-        if is_illegal and self.strict:
+        if self.strict:
             raise InputError(f"action {number} is illegal: the mask allows 0 to {legal - 1}")
-        episode.take(0 if is_illegal else number)
-        return is_illegal
+        stepper.take(0)
+        return True
 
     def potential(self, side: str) -> float:
         """A side's shaping potential, or its final result. Each reward is a change in this."""
@@ -172,7 +177,7 @@ class EnvCore:
     def __getstate__(self) -> dict[str, Any]:
         episode, told = self._episode, None
         if episode is not None:
-            choices = episode.placeholder, episode.is_blind, episode.actions
+            choices = episode.placeholder, episode.is_blind, episode.stepper.actions
             told = _Transcript(episode.number, *choices, self._outcome())
         return vars(self) | {"_episode": told, "_days": {}}
 
@@ -192,11 +197,10 @@ class EnvCore:
         if told.placeholder is not None and episode.choice is None:
             episode.is_blind = told.is_blind
             episode.ask_placeholder_at(told.placeholder)
-        for action in told.actions:
-            if action >= episode.legal():
-                return False
-            episode.take(action)
-        return self._outcome() == told.outcome
+        episode.stepper.is_observed = False
+        is_legal = all(map(episode.stepper.take, told.actions))
+        episode.stepper.is_observed = True
+        return is_legal and self._outcome() == told.outcome
 
     def _outcome(self) -> bytes:
         # Whole numbers alone, which another machine works out alike.
@@ -205,4 +209,4 @@ class EnvCore:
             for battle in self.episode.battles
             for unit in battle.units
         ]
-        return repr((self.episode.battle.round, self.episode.legal(), units)).encode()
+        return repr((self.episode.battle.round, self.episode.stepper.legal(), units)).encode()

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
-from affray.agents.learned.choices import DecisionStep, candidate_for, step_for
+from affray.agents.learned.choices import candidate_for
 from affray.agents.learned.context import FeatureContext
 from affray.agents.learned.situation import situation_row
+from affray.agents.learned.stepper import Stepper
+from affray.agents.learned.steps import DecisionStep
 from affray.agents.stepping.pausing import PausedPlay, run_until_dropped
+from affray.environments.observations import ObservationLayout
 from affray.sim.core.battle import Battle
 from affray.sim.core.decisions import DETAIL, Decision
 from affray.sim.core.endings import ROUND_LIMIT
@@ -27,18 +30,32 @@ def _play(day: list[Batch], number: int, battles: list[Battle]) -> None:
 
 
 class Episode:
-    """One episode. `choice` is the pending decision, shown `rows` options at a time, or None."""
+    """One episode. Its `stepper` takes the actions, which with `placeholder` can replay it."""
 
-    def __init__(self, day: list[Batch], number: int, rows: int, every_cell: bool) -> None:
+    def __init__(
+        self,
+        day: list[Batch],
+        number: int,
+        layout: ObservationLayout,
+        every_cell: bool,
+        is_lazy: bool,
+    ) -> None:
         self.number = number
-        self.rows = rows
-        self.every_cell = every_cell
+        self.rows = layout.rows
         self.battles: list[Battle] = []
-        self.actions: list[int] = []  # with `placeholder`, all that is needed to replay it
         self.placeholder: Viewpoint | None = None
         self.is_blind = False  # whether the one step is for a player who was in no fight
         self._play = PausedPlay(_play)
-        self.choice = self._next(self._play.resume(day, number, self.battles))
+        self.stepper = Stepper(self._play.resume, layout.units, layout.rows, every_cell, is_lazy)
+        self.stepper.go_to(self._play.resume(day, number, self.battles))
+
+    @property
+    def choice(self) -> DecisionStep | None:
+        return self.stepper.choice
+
+    @choice.setter
+    def choice(self, choice: DecisionStep | None) -> None:
+        self.stepper.choice = choice
 
     @property
     def battle(self) -> Battle:
@@ -47,36 +64,6 @@ class Episode:
     @property
     def is_timed_out(self) -> bool:
         return self.battle.end == ROUND_LIMIT
-
-    def _next(self, decision: Decision | None) -> DecisionStep | None:
-        while decision is not None:
-            choice = step_for(decision, self.every_cell)
-            if len(choice.candidates) > 1:
-                return choice
-            only = choice.candidates[0]
-            if len(only.follow_ups) > 1:
-                return choice.narrowed(only.follow_ups)
-            decision = self._play.resume(only.meant())
-        return None
-
-    def legal(self) -> int:
-        """The number of legal actions, which are numbered from 0."""
-        return 0 if self.choice is None else min(self.rows, len(self.choice.candidates))
-
-    def take(self, action: int) -> None:
-        choice = self.choice
-        assert choice is not None
-        self.actions.append(action)
-        if action == choice.shown(self.rows):
-            self.choice = choice.narrowed(choice.candidates[action:], choice.kind)
-            return
-        candidate = choice.candidates[action]
-        if len(candidate.follow_ups) > 1:
-            self.choice = choice.narrowed(candidate.follow_ups)
-            return
-        self.choice = None
-        if not self._play.dead:
-            self.choice = self._next(self._play.resume(candidate.meant()))
 
     def ask_placeholder(self, is_own: Callable[[Battle, Unit], bool]) -> None:
         """Give a step to an episode that ended before any. Skipping it would bias the odds."""

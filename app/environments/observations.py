@@ -11,7 +11,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from affray.agents.learned.choices import DecisionStep
+from affray.agents.learned.steps import DecisionStep
 from affray.agents.learned.columns import LIMIT
 from affray.api.features import FEATURES
 from affray.environments.bodies import bodies_of, has_more_to_see, places_of, zones_of

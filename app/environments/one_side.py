@@ -35,6 +35,7 @@ class OneSide(Copyable, gymnasium.Env[Observation, np.int64]):
         *,
         overrides: Mapping[str, object] | None = None,
         moves: str = "key",
+        follow_ups: str = "eager",
         board: bool = False,
         strict: bool = False,
         shaping: float = 0.0,
@@ -46,7 +47,7 @@ class OneSide(Copyable, gymnasium.Env[Observation, np.int64]):
     ) -> None:
         source = source_of(scenario, Casting(side, opponent), overrides)
         sizes = max_units, max_options, max_cells, max_links
-        self._set_up(EnvCore(source, moves, board, strict, shaping, render_mode, sizes))
+        self._set_up(EnvCore(source, moves, board, strict, shaping, render_mode, sizes, follow_ups))
 
     def _set_up(self, core: EnvCore) -> None:
         self._core = core
@@ -106,7 +107,7 @@ class OneSide(Copyable, gymnasium.Env[Observation, np.int64]):
         return self._core.state()
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return np.arange(self._core.layout.rows) < self._core.episode.legal()
+        return np.arange(self._core.layout.rows) < self._core.episode.stepper.legal()
 
     def render(self) -> Any:
         return None if self.render_mode is None else self._core.render(self.side)

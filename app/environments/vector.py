@@ -114,7 +114,7 @@ class ManyBattles(Copyable, SyncVectorEnv):
                 content[place * stride : place * stride + size] = choice.pack(units, rows)
                 if has_extras:
                     self._store(place, core.layout.extras(choice))
-            if len(episode.actions) >= most_steps:
+            if len(episode.stepper.actions) >= most_steps:
                 truncated[place] = has_ended[place] = True
         if stepped.any():
             infos |= {"illegal_action": illegal, "_illegal_action": stepped}

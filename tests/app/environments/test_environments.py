@@ -200,7 +200,7 @@ def test_options_that_do_not_fit_are_on_the_next_page(monkeypatch):
 
 @pytest.mark.parametrize("arena", ["rhod-arena", "heroes3d6-arena"])
 def test_a_hidden_foe_gives_nothing_away(arena):
-    from affray.agents.learned.choices import step_for
+    from affray.agents.learned.steps import step_for
     from affray.environments.rendering import render
     from affray.sim.core.decisions import Decision
 
