@@ -27,8 +27,8 @@ MOST_FOR_A_CLONE = 10  # with its first step, in ordinary steps
 MOST_GROWTH = 0.02  # of peak memory, after the first tenth of the resets
 
 
-def play_both_sides(steps: int) -> int:
-    environment, rng = affray.env(FIGHT), random.Random(1)
+def play_both_sides(steps: int, follow_ups: str) -> int:
+    environment, rng = affray.env(FIGHT, follow_ups=follow_ups), random.Random(1)
     environment.reset(seed=1)
     for _ in range(steps):
         seen, _, is_over, is_cut_short, _ = environment.last()
@@ -39,8 +39,8 @@ def play_both_sides(steps: int) -> int:
     return steps
 
 
-def play_one_side(steps: int) -> int:
-    environment, rng = affray.gym_env(FIGHT), random.Random(1)
+def play_one_side(steps: int, follow_ups: str) -> int:
+    environment, rng = affray.gym_env(FIGHT, follow_ups=follow_ups), random.Random(1)
     seen, _ = environment.reset(seed=1)
     for _ in range(steps):
         action = rng.choice(seen["action_mask"].nonzero()[0])
@@ -50,8 +50,9 @@ def play_one_side(steps: int) -> int:
     return steps
 
 
-def play_many_battles(steps: int) -> int:
-    environment, rng = affray.vector_env(FIGHT, BATTLES_AT_ONCE), np.random.default_rng(1)
+def play_many_battles(steps: int, follow_ups: str) -> int:
+    environment = affray.vector_env(FIGHT, BATTLES_AT_ONCE, follow_ups=follow_ups)
+    rng = np.random.default_rng(1)
     seen, _ = environment.reset(seed=1)
     taken = 0
     while taken < steps:
@@ -61,17 +62,19 @@ def play_many_battles(steps: int) -> int:
     return taken
 
 
-def speed(play: Callable[[int], int], steps: int, target: int) -> tuple[bool, str]:
+def speed(
+    play: Callable[[int, str], int], steps: int, follow_ups: str, target: int
+) -> tuple[bool, str]:
     rates, ratios = [], []
     for _ in range(5):  # in turns, so that a busy moment on the machine slows both
         script_rate = run_script(3000)["battles_per_s"]
         start = time.process_time()
-        taken = play(steps)
+        taken = play(steps, follow_ups)
         rates.append(taken / (time.process_time() - start))
         ratios.append(rates[-1] / script_rate)
     ratio = statistics.median(ratios)
     return ratio >= target, (
-        f"{play.__name__}: {statistics.median(rates):,.0f} steps/s, "
+        f"{play.__name__}, {follow_ups} follow-ups: {statistics.median(rates):,.0f} steps/s, "
         f"{ratio:.1f} for each of the script's battles (at least {target})"
     )
 
@@ -111,9 +114,10 @@ def cloning(scenario: str, steps: int) -> tuple[bool, str]:
 
 def verdicts(steps: int, resets: int) -> Verdicts:
     yield memory(resets)
-    yield speed(play_both_sides, steps, TARGET_STEPS)
-    yield speed(play_one_side, steps, TARGET_STEPS)
-    yield speed(play_many_battles, steps, TARGET_VECTOR_STEPS)
+    for follow_ups in ("eager", "lazy"):
+        yield speed(play_both_sides, steps, follow_ups, TARGET_STEPS)
+        yield speed(play_one_side, steps, follow_ups, TARGET_STEPS)
+        yield speed(play_many_battles, steps, follow_ups, TARGET_VECTOR_STEPS)
     for scenario in (FIGHT, *(f"{system}-arena" for system in rules.NAMES)):
         yield cloning(scenario, max(1, steps // 10))
 

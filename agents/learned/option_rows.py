@@ -151,7 +151,7 @@ def _describe_move(
     option.action.apply_preview(context.battle, preview, option)
     preview.action_points = max(0, preview.action_points - option.cost)
     preview.position = cell
-    row[_STEPS] = context.pace * len(route)
+    row[_STEPS] = context.pace * float(len(route))
     row[_GAP] = context.gap(cell, foes)
     row[_GAP + 1] = row[_GAP] - context.gap(unit.position, foes)
     row[_GAP + 2] = context.gap(cell, position.allies) - context.gap(unit.position, position.allies)

@@ -49,11 +49,11 @@ def situation_row(context: FeatureContext) -> vec[float]:
     row = SITUATION.blank()
     set_kind(row, context.decision.kind)
     row[_IS_SECRET] = flag(context.decision.is_secret)
-    row[_DECLARED] = 0.25 * len(context.decision.declared)
+    row[_DECLARED] = 0.25 * float(len(context.decision.declared))
     row[_IS_AREAS] = flag(battle.board.kind == AREAS)
     row[_TIME] = float(battle.round) / float(battle.encounter.max_rounds)
     row[_FRESHNESS] = 1.0 / float(max(1, battle.round))
-    row[_QUIET] = 0.25 * max(0, battle.round - 1 - battle.last_damage_round)
+    row[_QUIET] = 0.25 * float(max(0, battle.round - 1 - battle.last_damage_round))
     row[_LEAD] = log(view.own_offence / view.foe_offence)
     row[_LEAD + 1] = log(view.own_toughness / view.foe_toughness)
     side = context.unit.side

@@ -6,18 +6,19 @@ from typing import Final, final
 
 from librt.strings import BytesWriter, write_i32_le
 from librt.vecs import vec
-from mypy_extensions import i32, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from affray.agents.learned.choices import Candidate, candidates_of
 from affray.agents.learned.columns import write_row
 from affray.agents.learned.context import FeatureContext
 from affray.agents.learned.option_rows import IS_MORE, OPTION
-from affray.agents.learned.situation import set_kind, situation_row
+from affray.agents.learned.situation import SITUATION, set_kind, situation_row
 from affray.agents.learned.unit_rows import UNIT, position_of, unit_row
 from affray.sim.core.decisions import TARGET, Decision
 from affray.sim.core.units import NOBODY
 
 _WORD: Final = 4  # bytes
+_SITUATION_SIZE: Final = _WORD * len(SITUATION.names)
 _UNIT_SIZE: Final = _WORD * len(UNIT.names)
 _OPTION_SIZE: Final = _WORD * len(OPTION.names)
 
@@ -41,35 +42,46 @@ class DecisionStep:
         step = DecisionStep(self.context, self.situation[:], candidates)
         step.kind = kind
         step._units = self._units
+        if self._packed:
+            end = _SITUATION_SIZE + _UNIT_SIZE * len(self.context.battle.units)
+            step._units = self._packed[_SITUATION_SIZE:end]
         set_kind(step.situation, kind)
         return step
 
     def unit_rows(self) -> bytes:
         if not self._units:
             writer = BytesWriter()
-            for unit in self.context.battle.units:
-                write_row(writer, unit_row(self.context, unit))
+            self._write_units(writer)
             self._units = writer.getvalue()
         return self._units
+
+    def _write_units(self, writer: BytesWriter) -> None:
+        for unit in self.context.battle.units:
+            write_row(writer, unit_row(self.context, unit))
 
     def shown(self, rows: int) -> int:
         """How many candidates fit in so many rows. If not all, the last row leads to the rest."""
         return len(self.candidates) if len(self.candidates) <= rows else rows - 1
 
-    def pack(self, units: int, rows: int) -> bytes:
-        """The padded observation: the situation, units, options, their targets and the mask."""
+    def pack(self, units: int, rows: int, writer: BytesWriter | None = None) -> bytes:
+        """The padded observation: the situation, units, options, their targets and the mask.
+
+        A `writer` that has been used before need not grow.
+        """
         if not self._packed:
-            self._packed = self._pack(units, rows)
+            self._packed = self._pack(units, rows, BytesWriter() if writer is None else writer)
         return self._packed
 
-    def _pack(self, units: int, rows: int) -> bytes:
-        shown = self.shown(rows)
-        legal = min(rows, len(self.candidates))
-        unit_rows = self.unit_rows()
-        writer = BytesWriter()
+    def _pack(self, units: i64, rows: i64, writer: BytesWriter) -> bytes:
+        shown: i64 = self.shown(rows)
+        legal: i64 = min(rows, i64(len(self.candidates)))
+        writer.truncate(0)
         write_row(writer, self.situation)
-        writer.write(unit_rows)
-        _pad(writer, _UNIT_SIZE * units - len(unit_rows))
+        if self._units:
+            writer.write(self._units)
+        else:
+            self._write_units(writer)
+        _pad(writer, _UNIT_SIZE * (units - len(self.context.battle.units)))
         for place in range(shown):
             write_row(writer, self.candidates[place].row(self.context))
         if legal > shown:

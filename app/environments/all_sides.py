@@ -18,7 +18,7 @@ from affray.environments.sources import Drawn, EnvScenarios, source_of
 from affray.environments.states import state_space
 from affray.runner.lineup import AgentSource, check_agents
 from affray.sim.core.battle import Battle
-from affray.sim.core.units import Unit
+from affray.sim.core.units import NOBODY, Unit
 from affray.sim.spec.errors import InputError
 
 
@@ -125,43 +125,45 @@ class AllSides(Copyable, AECEnv[str, Observation, Any]):  # type: ignore[misc]
             self.agent_selection = self.agents[0]
             core.episode.ask_placeholder(self._belongs_to(self.agent_selection))
         else:
-            self._select()
+            self._select(core.stepper.decider())
         self._potentials = {side: core.potential(side) for side in self._sides.values()}
 
-    def _select(self) -> None:
-        episode = self._core.episode
-        assert episode.choice is not None
-        players = self._players[len(episode.battles) - 1]
-        self.agent_selection = players[episode.choice.context.unit.index]
+    def _select(self, unit: int) -> None:
+        fight = len(self._core.episode.battles) - 1 if len(self._players) > 1 else 0
+        self.agent_selection = self._players[fight][unit]
 
     def observe(self, agent: str) -> Observation:
-        episode = self._core.episode
-        if agent == self.agent_selection and episode.choice is not None:
-            return self._core.observe()
-        return self._core.layout.observe(episode.seen_by(self._belongs_to(agent)))
+        core = self._core
+        if (packed := core.stepper.packed()) and agent == self.agent_selection:
+            is_plain = core.stepper.is_playing and not core.layout.has_extras
+            return core.layout.unpack(packed) if is_plain else core.observe()
+        return core.layout.observe(core.episode.seen_by(self._belongs_to(agent)))
 
     def action_masks(self) -> NDArray[np.bool_]:
         return np.arange(self._core.layout.rows) < self._core.episode.stepper.legal()
 
     def step(self, action: Any) -> None:
         core = self._core
-        episode = core.episode
-        agent = self.agent_selection
-        if episode.choice is None and self.agents:
+        stepper = core.stepper
+        is_taken = stepper.take(action)
+        if not is_taken and core.episode.choice is None and self.agents:
             self._was_dead_step(action)
             return
-        self.infos[agent] = {"illegal_action": core.take(action)}
+        agent = self.agent_selection
+        self.infos[agent] = {"illegal_action": not is_taken and core.take(action)}
         self._cumulative_rewards[agent] = 0.0
-        if core.shaping or episode.choice is None:
+        unit = stepper.decider()
+        if core.shaping or unit == NOBODY:
             before = self._potentials
             self._potentials = {side: core.potential(side) for side in before}
             self.rewards = {
                 name: self._potentials[side] - before[side] for name, side in self._sides.items()
             }
             self._accumulate_rewards()
-        if episode.choice is not None:
-            self._select()
+        if unit != NOBODY:
+            self._select(unit)
             return
+        episode = core.episode
         self.terminations = dict.fromkeys(self.agents, not episode.is_timed_out)
         self.truncations = dict.fromkeys(self.agents, episode.is_timed_out)
         for name in self.agents:

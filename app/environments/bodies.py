@@ -8,8 +8,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from affray.agents.learned.steps import DecisionStep
 from affray.agents.learned.columns import LIMIT
+from affray.agents.learned.steps import DecisionStep
 from affray.agents.learned.unit_rows import position_of
 from affray.api.features import FEATURES
 from affray.sim.abilities.actions import AbilityAction

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from affray.agents.learned.stepper import Stepper
 from affray.environments.casting import Cast
 from affray.environments.episodes import Episode, Viewpoint, advantage
 from affray.environments.observations import Limits, Observation, ObservationLayout, limits_from
@@ -26,6 +27,7 @@ from affray.sim.spec.errors import InputError
 RENDER_MODES = ["ansi", "rgb_array"]
 MOVES = ("key", "all")
 FOLLOW_UPS = ("eager", "lazy")
+_IDLE = Stepper(lambda _: None, 0, 0, False, False)  # with no episode, it takes no action
 
 
 def one_of(name: str, value: object, choices: Sequence[object]) -> None:
@@ -79,6 +81,7 @@ class EnvCore:
             self.layout.check(scenario)
         self.cast = source.casts[0]  # the scenario that is being played
         self._episode: Episode | None = None
+        self.stepper = _IDLE  # the episode's, at hand for each step
         self._seed = -1
         self._next_battle = 0
         self._days: dict[Cast, list[Batch]] = {}
@@ -115,7 +118,10 @@ class EnvCore:
     def _start(self, number: int) -> None:
         if self.cast not in self._days:
             self._days[self.cast] = self.cast.day(self._seed, self.every_cell)
-        self._episode = Episode(self._days[self.cast], number, self.layout, self.every_cell, self.is_lazy)
+        self._episode = Episode(
+            self._days[self.cast], number, self.layout, self.every_cell, self.is_lazy
+        )
+        self.stepper = self._episode.stepper
 
     def take(self, action: Any) -> bool:
         """Take an action, and return whether it was illegal and replaced by the first option."""
@@ -165,7 +171,7 @@ class EnvCore:
     def close(self) -> None:
         if self._episode is not None:
             self._episode.close()
-            self._episode = None
+            self._episode, self.stepper = None, _IDLE
 
     def __deepcopy__(self, memo: dict[int, Any]) -> EnvCore:
         if self._seed < 0:  # or each twin would draw its own
@@ -179,10 +185,10 @@ class EnvCore:
         if episode is not None:
             choices = episode.placeholder, episode.is_blind, episode.stepper.actions
             told = _Transcript(episode.number, *choices, self._outcome())
-        return vars(self) | {"_episode": told, "_days": {}}
+        return vars(self) | {"_episode": told, "_days": {}, "stepper": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _episode=None)
+        vars(self).update(state, _episode=None, stepper=_IDLE)
         told: _Transcript | None = state["_episode"]
         if told is not None and not self._replay(told):
             raise RuntimeError(

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
+from numpy import ndarray
 from numpy.typing import NDArray
 
-from affray.agents.learned.steps import DecisionStep
 from affray.agents.learned.columns import LIMIT
+from affray.agents.learned.steps import DecisionStep
 from affray.api.features import FEATURES
 from affray.environments.bodies import bodies_of, has_more_to_see, places_of, zones_of
 from affray.runner.options import whole_number
@@ -165,13 +166,19 @@ class ObservationLayout:
 
     def observe(self, choice: DecisionStep | None) -> Observation:
         """The observation of a decision. It is blank for a player who has been in no fight."""
-        content = bytearray(self.size if choice is None else choice.pack(self.units, self.rows))
+        if choice is None:
+            seen = self.unpack(bytes(self.size))
+            seen["targets"][:] = -1
+        else:
+            seen = self.unpack(choice.pack(self.units, self.rows))
+        return seen | self.extras(choice) if self.has_extras else seen
+
+    def unpack(self, packed: bytes) -> Observation:
+        content = bytearray(packed)
         seen: Observation = {}
         for name, shape, kind, start in self._fields:
-            seen[name] = np.ndarray(shape, kind, content, start)
-        if choice is None:
-            seen["targets"][:] = -1
-        return seen | self.extras(choice) if self.has_extras else seen
+            seen[name] = ndarray(shape, kind, content, start)
+        return seen
 
     def extras(self, choice: DecisionStep | None) -> Observation:
         """The arrays that only some environments have."""

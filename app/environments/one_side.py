@@ -84,11 +84,12 @@ class OneSide(Copyable, gymnasium.Env[Observation, np.int64]):
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         core = self._core
-        info: dict[str, Any] = {"illegal_action": core.take(action)}
-        choice = core.episode.choice
-        if choice is not None:
-            reward = self._reward() if core.shaping else 0.0
-            return core.layout.observe(choice), reward, False, False, info
+        stepper = core.stepper
+        info: dict[str, Any] = {"illegal_action": not stepper.take(action) and core.take(action)}
+        if packed := stepper.packed():
+            layout = core.layout
+            seen = layout.observe(stepper.choice) if layout.has_extras else layout.unpack(packed)
+            return seen, self._reward() if core.shaping else 0.0, False, False, info
         seen, terminated, truncated, ending = self._ending()
         return seen, self._reward(), terminated, truncated, info | ending
 

@@ -91,30 +91,31 @@ class ManyBattles(Copyable, SyncVectorEnv):
         stepped = np.logical_not(has_ended)
         infos: dict[str, Any] = {}
         core = self._games[0]._core
-        layout, is_shaped = core.layout, core.shaping != 0
-        units, rows, size, has_extras = layout.units, layout.rows, layout.size, layout.has_extras
-        content, stride = self._records.view(np.uint8).data, self._records.itemsize
-        for place, (game, action) in enumerate(zip(self._games, actions.tolist(), strict=True)):
+        is_plain = not (core.shaping or core.layout.has_extras or most_steps < _MOST_STEPS)
+        size, stride = core.layout.size, self._records.itemsize
+        content = self._records.view(np.uint8).data
+        for place, game, action in zip(range(count), self._games, actions.tolist(), strict=True):
             if has_ended[place]:
                 self._begin(place, None, None, infos)
                 continue
             core = game._core
-            if core.take(action):
-                illegal[place] = True
-            episode = core.episode
-            choice = episode.choice
-            if is_shaped or choice is None:
+            stepper = core.stepper
+            if not stepper.take(action):
+                illegal[place] = core.take(action)
+            if packed := stepper.packed():
+                start = place * stride
+                content[start : start + size] = packed
+                if is_plain:
+                    continue
+                self._store(place, core.layout.extras(stepper.choice))
+            if core.shaping or not packed:
                 rewards[place] = game._reward()
-            if choice is None:
+            if not packed:
                 seen, terminated[place], truncated[place], info = game._ending()
                 self._store(place, seen)
                 self._add_info(infos, info, place)
                 has_ended[place] = True
-            else:
-                content[place * stride : place * stride + size] = choice.pack(units, rows)
-                if has_extras:
-                    self._store(place, core.layout.extras(choice))
-            if len(episode.stepper.actions) >= most_steps:
+            if len(stepper.actions) >= most_steps:
                 truncated[place] = has_ended[place] = True
         if stepped.any():
             infos |= {"illegal_action": illegal, "_illegal_action": stepped}

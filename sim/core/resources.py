@@ -97,8 +97,9 @@ class Stock:
         size = 0
         for resource in self.declared:
             size += 1 if resource.shown(self.amount(resource)) != 0 else 0
-        for count in self.own_counts.values():
-            size += 1 if count != 0 else 0
+        if len(self.own_counts) > 0:
+            for count in self.own_counts.values():
+                size += 1 if count != 0 else 0
         return size
 
     def threat_key(self) -> object:

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from affray.sim.board.board import Board
@@ -235,6 +235,18 @@ class Router:
                 cells[count] = cell
                 count += 1
         return cells[:count]
+
+    def first_steps(self, battle: Battle, unit: Unit, budget: int) -> vec[i64]:
+        """The cells of a `survey` that a single step reaches, without its search."""
+        self._note_units(battle, unit)
+        self._aim(_NOWHERE, unit.position, 0)
+        first, last = self._first[unit.position], self._first[unit.position + 1]
+        cells = vec[i64](capacity=last - first)
+        most: i64 = budget * self.scale
+        for step in range(first, last):
+            if self._paying[step] <= most and self._holder(self._onward[step]) == _FREE:
+                cells = append(cells, self._onward[step])
+        return cells
 
     def spent(self, cell: i64) -> i64:
         """The cost of a surveyed cell in half cells, rounded up."""

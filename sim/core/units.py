@@ -319,4 +319,5 @@ class Unit:
 
     def counters(self) -> int:
         """How many conditions, counts and the like the unit has."""
-        return len(self.definitions()) + self.stock.size() + len(self.hurt_by)
+        effects = len(self.definitions()) if self.effects else 0
+        return effects + self.stock.size() + len(self.hurt_by)

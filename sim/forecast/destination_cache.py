@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
-from librt.vecs import append, vec
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
 
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
 
+_HEADING: Final = 5  # numbers on the unit that asks, before two on each unit
+
 
 @final
+@mypyc_attr(acyclic=True)
 class Destination:
     def __init__(self, reason: str, route: list[int]) -> None:
         self.reason = reason
@@ -19,6 +22,7 @@ class Destination:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Survey:
     """Destinations that hold for any budget from the `dearest` cell's cost up to `budget`."""
 
@@ -39,25 +43,34 @@ class DestinationCache:
         self._dice: object = None
         self._board: object = None
         self._positions = vec[i64]()
+        self._is_the_same = False
         self._surveys: list[Survey] = []
 
     def as_things_stand(self, battle: Battle, unit: Unit) -> list[Survey]:
-        positions = vec[i64]([battle.round, unit.index, unit.position, unit.reach()])
-        if battle.board.has_layers:  # a flier that is knocked down cannot take off
-            is_down = battle.rules.mechanics.is_knocked_down(battle, unit)
-            positions = append(positions, 1 if is_down else 0)
+        size = _HEADING + 2 * len(battle.units)
+        self._is_the_same = battle.dice is self._dice and battle.board is self._board
+        if len(self._positions) != size:
+            self._positions = vec[i64]([0] * size)
+            self._is_the_same = False
+        # A flier that is knocked down cannot take off.
+        is_down = battle.board.has_layers and battle.rules.mechanics.is_knocked_down(battle, unit)
+        self._note(0, battle.round)
+        self._note(1, unit.index)
+        self._note(2, unit.position)
+        self._note(3, unit.reach())
+        self._note(4, 1 if is_down else 0)
+        place: i64 = _HEADING
         for other in battle.units:
-            positions = append(positions, other.position_known_to(unit.side))
-            positions = append(
-                positions, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0)
-            )
-        is_the_same = battle.dice is self._dice and len(positions) == len(self._positions)
-        is_the_same = is_the_same and battle.board is self._board
-        for place in range(len(positions) if is_the_same else 0):
-            is_the_same = is_the_same and positions[place] == self._positions[place]
-        if not is_the_same:
+            self._note(place, other.position_known_to(unit.side))
+            self._note(place + 1, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0))
+            place += 2
+        if not self._is_the_same:
             self._dice = battle.dice
             self._board = battle.board
-            self._positions = positions
             self._surveys = []
         return self._surveys
+
+    def _note(self, place: i64, number: i64) -> None:
+        if self._positions[place] != number:
+            self._positions[place] = number
+            self._is_the_same = False

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from librt.vecs import vec
-from mypy_extensions import i64
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
 
 from affray.sim.board.board import Board
 from affray.sim.board.cells import AREAS, BLINDING, DANGEROUS, FULL_LIGHT, UNREACHABLE
@@ -44,6 +44,36 @@ def destinations(battle: Battle, unit: Unit, budget: int, most_steps: int = 0) -
     return found
 
 
+def can_step_back(battle: Battle, unit: Unit, budget: int) -> bool:
+    """Whether one step leads further from the foes: a quick proof that there are `destinations`."""
+    board = battle.board
+    if board.kind == AREAS:
+        return False
+    foes = _foes_of(battle, unit)
+    gap = _gap(board, unit.position, foes)
+    for cell in battle.router.first_steps(battle, unit, budget):
+        if _gap(board, cell, foes) > gap:
+            return True
+    return False
+
+
+def _foes_of(battle: Battle, unit: Unit) -> vec[i64]:
+    """Where a unit's foes are known to be."""
+    foes = vec[i64](capacity=len(battle.units))
+    for other in battle.units:
+        if other.side != unit.side and other.is_fighting():
+            foes = append(foes, other.position_known_to(unit.side))
+    return foes
+
+
+def _gap(board: Board, cell: i64, foes: vec[i64]) -> i64:
+    gap: i64 = UNREACHABLE
+    for foe in foes:
+        distance: i64 = board.distance(cell, foe)
+        gap = distance if distance < gap else gap
+    return gap
+
+
 def _choose_among(
     battle: Battle, unit: Unit, cells: vec[i64], most_steps: int
 ) -> list[Destination]:
@@ -55,26 +85,22 @@ def _choose_among(
     if battle.board.kind == AREAS:
         ranked = sorted([(int(router.spent(cell)), int(cell)) for cell in cells])
         return [Destination("", router.surveyed_route(battle, unit, cell)) for _, cell in ranked]
-    foes = [
-        other.position_known_to(unit.side)
-        for other in battle.units
-        if other.side != unit.side and other.is_fighting()
-    ]
-    foe = _nearest(battle, unit, foes)
-    best_cells = _best_cells(battle, unit, cells, foe, foes)
+    best_cells = _best_cells(battle, unit, cells)
     found: list[Destination] = []
-    for reason, cell in enumerate(best_cells):
-        if cell != unit.position and cell not in best_cells[:reason]:
+    for reason in range(len(best_cells)):
+        cell = best_cells[reason]
+        is_new = cell != unit.position
+        for earlier in range(reason):
+            is_new = is_new and best_cells[earlier] != cell
+        if is_new:
             found.append(Destination(_REASONS[reason], router.surveyed_route(battle, unit, cell)))
     return found
 
 
-def _best_cells(
-    battle: Battle, unit: Unit, cells: vec[i64], foe: int, foes: list[int]
-) -> list[int]:
+def _best_cells(battle: Battle, unit: Unit, cells: vec[i64]) -> vec[i64]:
     """The best cell for each reason. The unit's own cell stands for none."""
     router = battle.router
-    scorer = _CellScorer(battle, unit, foe, foes)
+    scorer = _CellScorer(battle, unit)
     scorer.judge(unit.position)
     best_cells = vec[i64]([unit.position] * len(_REASONS))
     best_merits = scorer.merits[:]
@@ -95,22 +121,24 @@ def _best_cells(
                 best_cells[reason] = cell
                 best_merits[reason] = merit
                 best_costs[reason] = spent
-    return [int(cell) for cell in best_cells]
+    return best_cells
 
 
 @final
+@mypyc_attr(acyclic=True, free_list_len=1)
 class _CellScorer:
     """Judges how well cells serve each reason. `foe` is the one of `foes` that is now nearest."""
 
-    def __init__(self, battle: Battle, unit: Unit, foe: int, foes: list[int]) -> None:
+    def __init__(self, battle: Battle, unit: Unit) -> None:
+        foes = _foes_of(battle, unit)
         self.battle = battle
         self.board = battle.board
-        self.foe: i64 = foe
-        self.foes = vec[i64](foes)
+        self.foe: i64 = _nearest(battle, unit, foes)
+        self.foes = foes
         self.reach: i64 = unit.reach()
         self.goals = [each for each in battle.encounter.objectives if each.side == unit.side]
         self.merits = vec[i64]([0] * len(_REASONS))
-        self.reasons = vec[i64](_reasons_on(battle.board, len(self.goals) > 0))
+        self.reasons = _reasons_on(battle.board, len(self.goals) > 0)
 
     def judge(self, cell: i64) -> None:
         board = self.board
@@ -144,7 +172,7 @@ class _CellScorer:
             merits[8] = -i64(to_goal)
 
 
-def _reasons_on(board: Board, has_goals: bool) -> list[int]:
+def _reasons_on(board: Board, has_goals: bool) -> vec[i64]:
     """The reasons in which a board's cells can differ."""
     is_varied = board.grounds > 1 or board.has_cover or board.has_thin_walls
     is_varied = is_varied or len(board.patches) > 0
@@ -159,12 +187,28 @@ def _reasons_on(board: Board, has_goals: bool) -> list[int]:
         is_varied,
         has_goals,
     ]
-    return [reason for reason in range(len(_REASONS)) if can_differ[reason]]
+    reasons = vec[i64](capacity=len(can_differ))
+    for reason in range(len(can_differ)):
+        if can_differ[reason]:
+            reasons = append(reasons, reason)
+    return reasons
 
 
-def _nearest(battle: Battle, unit: Unit, cells: list[int]) -> int:
-    ranked = [
-        (battle.board.distance(unit.position, cell), battle.tiebreak(unit.index, cell), cell)
-        for cell in cells
-    ]
-    return min(ranked)[2] if ranked else unit.position
+def _nearest(battle: Battle, unit: Unit, cells: vec[i64]) -> i64:
+    nearest: i64 = unit.position
+    least: i64 = -1
+    for cell in cells:
+        distance: i64 = battle.board.distance(unit.position, cell)
+        if (
+            least < 0
+            or distance < least
+            or (distance == least and _is_luckier(battle, unit, cell, nearest))
+        ):
+            nearest = cell
+            least = distance
+    return nearest
+
+
+def _is_luckier(battle: Battle, unit: Unit, cell: i64, other: i64) -> bool:
+    luck, other_luck = battle.tiebreak(unit.index, cell), battle.tiebreak(unit.index, other)
+    return luck < other_luck or (luck == other_luck and cell < other)

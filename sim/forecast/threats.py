@@ -83,17 +83,19 @@ class ThreatCache:
         self._serials = _SERIALS
 
     def between(self, battle: Battle, attacker: Unit, target: Unit) -> float:
+        is_own_frozen = self._is_frozen(battle, attacker)
+        is_other_frozen = self._is_frozen(battle, target)
         if not (
-            self._is_frozen(battle, attacker)
-            and self._is_frozen(battle, target)
+            is_own_frozen
+            and is_other_frozen
             and len(self._units) <= _MOST_IN_A_MATRIX
             and battle.board is self._board
             and battle.units is self._everyone
         ):
-            return self._by_key(battle, attacker, target)
+            return self._by_key(battle, attacker, target, is_own_frozen, is_other_frozen)
         place: i64 = i64(attacker.index) * _MOST_IN_A_MATRIX + i64(target.index)
         if self._matrix_stamps[place] != self._stamp:
-            self._matrix[place] = self._by_key(battle, attacker, target)
+            self._matrix[place] = self._by_key(battle, attacker, target, True, True)
             self._matrix_stamps[place] = self._stamp
         return self._matrix[place]
 
@@ -107,13 +109,16 @@ class ThreatCache:
         return self._foes[unit.index]
 
     def _is_frozen(self, battle: Battle, unit: Unit) -> bool:
-        return battle is self._frozen and self._units[unit.index] is unit
+        return battle is self._frozen and self._units[i64(unit.index)] is unit
 
-    def _by_key(self, battle: Battle, attacker: Unit, target: Unit) -> float:
-        situation = self.situation(battle, attacker, target)
+    def _by_key(
+        self, battle: Battle, attacker: Unit, target: Unit, is_own_frozen: bool, is_frozen: bool
+    ) -> float:
+        situation = self._situation(battle, attacker, target, is_frozen)
         if situation == UNCACHEABLE:
             return compute_threat(battle, attacker, target)
-        unit_keys = self.unit_keys(battle, attacker, target)
+        unit_keys = self._serial_of(attacker, is_own_frozen) * _SERIALS
+        unit_keys += self._serial_of(target, is_frozen)
         place = hash_key(unit_keys, situation) & (_PLACES - 1)
         if self._keys[2 * place] != unit_keys or self._keys[2 * place + 1] != situation:
             threat = compute_threat(battle, attacker, target)
@@ -124,6 +129,9 @@ class ThreatCache:
 
     def situation(self, battle: Battle, attacker: Unit, target: Unit) -> i64:
         """A key for what a threat depends on besides the `unit_keys`, or UNCACHEABLE."""
+        return self._situation(battle, attacker, target, self._is_frozen(battle, target))
+
+    def _situation(self, battle: Battle, attacker: Unit, target: Unit, is_frozen: bool) -> i64:
         if self._serials >= _SERIALS - 2:
             return UNCACHEABLE
         board = battle.board
@@ -131,7 +139,7 @@ class ThreatCache:
         line = self.sightlines.seen_from(board, attacker.position).to(target.position)
         health_key: i64 = (
             self._notes[self._noted(target) + 2]
-            if self._is_frozen(battle, target)
+            if is_frozen
             else i64(min(_HEALTH_KEYS, target.health_key()))
         )
         if pair_key == UNCACHEABLE or line >> RANGE_SHIFT == FARTHEST or health_key == _HEALTH_KEYS:
@@ -146,14 +154,15 @@ class ThreatCache:
         return (key * _GROUNDS + own_ground) * _GROUNDS + other_ground
 
     def unit_keys(self, battle: Battle, attacker: Unit, target: Unit) -> i64:
-        return self._serial_of(battle, attacker) * _SERIALS + self._serial_of(battle, target)
+        own = self._serial_of(attacker, self._is_frozen(battle, attacker))
+        return own * _SERIALS + self._serial_of(target, self._is_frozen(battle, target))
 
-    def _serial_of(self, battle: Battle, unit: Unit) -> i64:
+    def _serial_of(self, unit: Unit, is_frozen: bool) -> i64:
         if unit is self._preview:
             if self._preview_serial == 0:
                 self._preview_serial = self._key_of(unit).serial
             return self._preview_serial
-        if self._is_frozen(battle, unit):
+        if is_frozen:
             return self._notes[self._noted(unit) + 1]
         return self._key_of(unit).serial
 

@@ -27,7 +27,7 @@ from affray.sim.core.restrictions import NO_MOVING, SHUNS_SOURCE
 from affray.sim.core.router import Router, before_doors
 from affray.sim.core.units import DOWN, FLED, FLEEING, NOBODY, Unit
 from affray.sim.core.zones import forecast_crossing
-from affray.sim.forecast.destinations import destinations
+from affray.sim.forecast.destinations import can_step_back, destinations
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.bodies import Blast, at_best_speed, is_airborne, is_out_of_reach
 from affray.sim.kit.doors import is_at_a_door, opening
@@ -351,8 +351,17 @@ class Move(Walk):
     def is_ready(self, battle: Battle, unit: Unit) -> bool:
         return unit.movement > 0
 
+    def _budget(self, battle: Battle, unit: Unit) -> int:
+        return unit.movement // SLOWNESS.of(battle, unit, 1)
+
+    def has_options(self, battle: Battle, unit: Unit) -> bool:
+        is_free = not unit.is_flagged(SHUNS_SOURCE)
+        if is_free and can_step_back(battle, unit, self._budget(battle, unit)):
+            return True
+        return len(self.options(battle, unit)) > 0
+
     def options(self, battle: Battle, unit: Unit) -> list[Option]:
-        found = destinations(battle, unit, unit.movement // SLOWNESS.of(battle, unit, 1))
+        found = destinations(battle, unit, self._budget(battle, unit))
         if unit.is_flagged(SHUNS_SOURCE):
             found = [each for each in found if affordable(battle, unit, each.route) is each.route]
         return [Option(self, 0, route=each.route, detail=each.reason) for each in found]

@@ -25,7 +25,7 @@ from affray.sim.core.options import (
 )
 from affray.sim.core.traits import Trait
 from affray.sim.core.units import Unit
-from affray.sim.forecast.destinations import destinations
+from affray.sim.forecast.destinations import can_step_back, destinations
 from affray.sim.forecast.scoring import score_change
 from affray.sim.kit.bodies import is_airborne
 
@@ -68,6 +68,10 @@ class Move(Travel):
         return self._within(battle, unit, [1, unit.action_points])
 
     def has_options(self, battle: Battle, unit: RhodUnit) -> bool:
+        board = battle.board
+        is_level = not (board.has_heights or board.has_layers)  # so a Maneuver covers its pace
+        if is_level and can_step_back(battle, unit, pace_of(battle, unit)):
+            return True
         return len(self._within(battle, unit, [1])) > 0 or len(self.options(battle, unit)) > 0
 
     def _within(self, battle: Battle, unit: RhodUnit, maneuvers: list[int]) -> list[Option]:

@@ -266,6 +266,7 @@ def test_some_sides_may_have_agents_and_it_can_be_pickled():
     [
         ({"side": "rde"}, "'red'"),
         ({"moves": "any"}, "'key'"),
+        ({"follow_ups": True}, "'lazy'"),
         ({"opponent": "tactican"}, "tactician"),
         ({"shaping": "much"}, "number"),
     ],

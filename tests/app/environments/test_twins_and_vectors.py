@@ -59,6 +59,7 @@ def go_on(environment, steps, seed=0):
         lambda: affray.gym_env([DUEL, "heroes3d6-arena"], opponent=POLICY, overrides=SHORT),
         lambda: affray.gym_env("terra-ash-waste", "tyrant", "basic", board=True),
         lambda: affray.gym_env(affray.encounters("shroud"), overrides={"max_rounds": 5}),
+        lambda: affray.gym_env("rhod-arena", follow_ups="lazy", shaping=0.5),
         lambda: affray.gym_env(iter([DUEL, "terra-arena"] * 40), overrides=SHORT),
         lambda: gymnasium.make(ID, scenario="rhod-arena", moves="all", max_episode_steps=20),
         lambda: OrderEnforcingWrapper(affray.env("srd5-arena", players="units", shaping=1)),
@@ -221,6 +222,7 @@ def test_mistakes(scenario, settings, complaint):
     [
         *({"scenario": f"{system}-arena", "overrides": SHORT} for system in rules.NAMES),
         {"scenario": [DUEL, "rhod-drakes-tomb"], "board": True, "max_episode_steps": 7},
+        {"scenario": DUEL, "follow_ups": "lazy"},
         {"scenario": "terra-ash-waste", "side": "tyrant", "opponent": "basic"},
         {"scenario": DUEL, "opponent": Dicer(), "shaping": 0.5, "max_options": 3},
     ],
