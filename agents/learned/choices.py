@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from librt.strings import BytesWriter
 from librt.vecs import vec
 from mypy_extensions import mypyc_attr
 
 from affray.agents.evaluation.attacks import Strike
+from affray.agents.learned.columns import write_row
 from affray.agents.learned.context import FeatureContext
 from affray.agents.learned.option_rows import IS_OPEN, option_row
 from affray.sim.core.decisions import Decision
@@ -51,6 +53,11 @@ class Candidate:
             if self.is_pending or self.best is not None:
                 self._row[IS_OPEN] = 1.0
         return self._row
+
+    def write_to(self, writer: BytesWriter, context: FeatureContext) -> None:
+        """Write the row, and free it while it is still in the processor's cache."""
+        write_row(writer, self.row(context))
+        self._row = vec[float]()
 
     def meant(self) -> Option:
         return self.option if self.best is None else self.best.option

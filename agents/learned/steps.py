@@ -83,7 +83,7 @@ class DecisionStep:
             self._write_units(writer)
         _pad(writer, _UNIT_SIZE * (units - len(self.context.battle.units)))
         for place in range(shown):
-            write_row(writer, self.candidates[place].row(self.context))
+            self.candidates[place].write_to(writer, self.context)
         if legal > shown:
             more = OPTION.blank()
             more[IS_MORE] = 1.0

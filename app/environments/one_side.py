@@ -47,20 +47,22 @@ class OneSide(Copyable, gymnasium.Env[Observation, np.int64]):
     ) -> None:
         source = source_of(scenario, Casting(side, opponent), overrides)
         sizes = max_units, max_options, max_cells, max_links
-        self._set_up(EnvCore(source, moves, board, strict, shaping, render_mode, sizes, follow_ups))
+        core = EnvCore(source, moves, board, strict, shaping, render_mode, sizes, follow_ups)
+        self._set_up(core)
+        self.observation_space = core.layout.space()
+        self.state_space = state_space(core.layout)
 
     def _set_up(self, core: EnvCore) -> None:
         self._core = core
         self._potential = 0.0
         self.render_mode = core.render_mode
-        self.observation_space = core.layout.space()
         self.action_space = gymnasium.spaces.Discrete(core.layout.rows)
-        self.state_space = state_space(core.layout)
 
     def _sibling(self) -> OneSide:
-        """Another environment, which draws on the same scenarios as this unused one."""
+        """Another environment, which shares the scenarios and the spaces of this unused one."""
         sibling = object.__new__(OneSide)
         sibling._set_up(copy(self._core))
+        sibling.observation_space, sibling.state_space = self.observation_space, self.state_space
         return sibling
 
     @property
