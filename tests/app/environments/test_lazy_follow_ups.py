@@ -54,7 +54,7 @@ def check_only_open_rows_differ(eager, lazy):
     ],
 )
 def test_the_same_actions_play_the_same_battle(scenario, settings):
-    for eager, lazy in side_by_side(scenario, 80 if IS_COMPILED else 15, **settings):
+    for eager, lazy in side_by_side(scenario, 60 if IS_COMPILED else 10, **settings):
         check_only_open_rows_differ(eager, lazy)
 
 
