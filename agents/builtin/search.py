@@ -1,4 +1,4 @@
-"""The `search` agent: Monte Carlo search over forked battles, guided by the tactician."""
+"""The `search` agent: Monte Carlo search over forked battles, with a policy as its guide or not."""
 
 from __future__ import annotations
 
@@ -17,12 +17,16 @@ _HOPELESS: Final = -1.0  # standard errors
 _SETTLED: Final = 0.02  # prospects this near to 0 or 1 are not worth a search
 _FAR_BEHIND: Final = 0.6  # of the best score
 _SMALL_SCORE: Final = 0.05
+_UNLIKELY: Final = 7.0  # logits behind a policy's best, which is odds of about 1 to 1,000
 _ROUNDING: Final = 1e-9
+_TACTICIANS: Final = "the tactician's choice"
+_POLICYS: Final = "the policy's choice"
+_BOTH: Final = "the policy's choice, and the tactician's"
 
 
 @final
 class Rival:
-    """An option, and by how much it beat the tactician's choice on the same dice."""
+    """An option, and by how much it beat the usual choice on the same dice."""
 
     def __init__(self, option: Option) -> None:
         self.option = option
@@ -52,13 +56,21 @@ class Rival:
 
 @final
 class Search(Agent):
-    """Races the tactician's best `candidates` for an action, in at most `rollouts` rollouts.
+    """Races the best `candidates` for an action, in at most `rollouts` rollouts.
 
-    The search overrules the tactician only on a lead of one standard error.
+    The usual choice and its rivals come from the `guide`, a policy, or else from the tactician. The
+    search overrules the usual choice only on a lead of one standard error. The tactician always
+    plays the rollouts, since a policy takes several times as long.
     """
 
     def __init__(
-        self, name: str, weights: Weights, rollouts: int, candidates: int, horizon: int
+        self,
+        name: str,
+        weights: Weights,
+        rollouts: int,
+        candidates: int,
+        horizon: int,
+        guide: Agent | None = None,
     ) -> None:
         super().__init__(name, 2, True)
         self.tactician = Tactician(name, weights, 1.0)
@@ -66,10 +78,14 @@ class Search(Agent):
         self.rollouts = rollouts
         self.candidates = candidates
         self.horizon = horizon
+        self.guide = guide
 
     def choose(self, decision: Decision) -> Option:
+        guide = self.guide
         if decision.kind != ACTION or self.rollouts == 0 or _is_settled(decision):
-            return self.tactician.choose(decision)
+            return self.tactician.choose(decision) if guide is None else _follow(guide, decision)
+        if guide is not None:
+            return self._choose_guided(guide, decision)
         wanted = decision.notes
         ideas: list[Note] = []
         decision.notes = None
@@ -77,23 +93,52 @@ class Search(Agent):
         decision.notes = ideas
         self.scout.choose(decision)
         decision.notes = wanted
-        rivals = [Rival(option) for option in self._shortlist(decision, ideas, usual)]
+        decision.note(usual, 0.0, _TACTICIANS)
+        return self._best(decision, self._shortlist(decision, ideas, [usual]), None)
+
+    def _choose_guided(self, guide: Agent, decision: Decision) -> Option:
+        battle = decision.battle
+        wanted = decision.notes
+        ideas: list[Note] = []
+        decision.notes = ideas
+        usual = guide.choose(decision)
+        decision.notes = wanted
+        if not ideas:  # it had no choice
+            return usual
+        # The guide may keep a plan for the turn, which the tactician must not follow or replace.
+        plan = battle.turn_plan
+        battle.turn_plan = None
+        decision.notes = None
+        second = self.tactician.choose(decision)
+        decision.notes = wanted
+        battle.turn_plan = plan
+        do_agree = _are_alike(usual, second)
+        decision.note(usual, 0.0, _BOTH if do_agree else _POLICYS)
+        seeded = [usual] if do_agree else [usual, second]
+        return self._best(decision, self._shortlist(decision, ideas, seeded), second)
+
+    def _best(self, decision: Decision, options: list[Option], second: Option | None) -> Option:
+        """The first option, unless another clearly beats it. `second` is the tactician's."""
+        usual = options[0]
+        rivals = [Rival(option) for option in options[1:]]
         finalists = self._race(decision, usual, rivals)
-        decision.note(usual, 0.0, "the tactician's choice")
-        for rival in rivals if wanted is not None else []:
+        for rival in rivals if decision.notes is not None else []:
+            whose = f"{_TACTICIANS}, " if rival.option is second else ""
             remark = f"standard error {rival.standard_error():.3f} from {rival.results} results"
-            decision.note(rival.option, rival.lead(), remark)
+            decision.note(rival.option, rival.lead(), whose + remark)
         is_overruled = finalists and finalists[0].lead() > finalists[0].standard_error()
         if not is_overruled:
             return usual
         decision.battle.turn_plan = None
         return finalists[0].option
 
-    def _shortlist(self, decision: Decision, ideas: list[Note], usual: Option) -> list[Option]:
-        """The best scored of the options that differ in what they do."""
+    def _shortlist(
+        self, decision: Decision, ideas: list[Note], chosen: list[Option]
+    ) -> list[Option]:
+        """Add to `chosen` the best scored of the options that differ in what they do."""
         ranked = sorted([(-round(note.score or 0.0, 9), place) for place, note in enumerate(ideas)])
         top = -ranked[0][0]
-        chosen = [usual]
+        margin = _FAR_BEHIND * max(top, _SMALL_SCORE) if self.guide is None else _UNLIKELY
         for score, place in ranked:
             option = ideas[place].option
             has_room = len(chosen) < self.candidates
@@ -102,10 +147,10 @@ class Search(Agent):
                 is_dodge = option.action.tags & ANYWHERE != 0
                 is_wanted = has_room or (is_dodge and len(chosen) < 2 * self.candidates)
             else:
-                is_wanted = has_room and top + score <= _FAR_BEHIND * max(top, _SMALL_SCORE)
+                is_wanted = has_room and top + score <= margin
             if is_wanted and not any(_are_alike(option, other) for other in chosen):
                 chosen.append(option)
-        return chosen[1:]
+        return chosen
 
     def _race(self, decision: Decision, usual: Option, rivals: list[Rival]) -> list[Rival]:
         """Rank rivals, best first, by successive halving with an even budget for each heat."""
@@ -125,6 +170,15 @@ class Search(Agent):
             heats -= 1
             rivals = sorted(rivals, key=_shortfall)[: max(1, (1 << heats) - 1)]
         return rivals
+
+
+def _follow(guide: Agent, decision: Decision) -> Option:
+    """Leave a decision to the guide, and say so in its note."""
+    option = guide.choose(decision)
+    for note in decision.notes or []:
+        if note.option is option:
+            note.remark = _POLICYS
+    return option
 
 
 def _shortfall(rival: Rival) -> float:

@@ -10,15 +10,18 @@ from affray.agents.builtin.basic import Basic
 from affray.agents.builtin.random import Random
 from affray.agents.builtin.search import Search
 from affray.agents.evaluation.weights import Weights
+from affray.agents.scripted.agent import Scripted
 from affray.agents.tactician.agent import Tactician
 from affray.sim.core.decisions import Agent
 from affray.sim.spec.schema import suggest
 
 DEFAULT = "tactician"
+SEARCH = "search"
+POLICY = "policy"  # the setting that names its guide
 PRESETS = tomllib.loads((Path(__file__).parent / "presets.toml").read_text("utf-8"))
 DESCRIPTIONS: dict[str, str] = {
     **{name: preset.pop("description") for name, preset in PRESETS.items()},
-    "search": "tries the tactician's best ideas in imagined futures; strongest, and slow",
+    SEARCH: "tries the tactician's best ideas in imagined futures; strongest, and slow",
     "basic": "walks up to the nearest foe and attacks it with its first weapon",
     "random": "picks evenly among the options of every decision",
 }
@@ -34,28 +37,51 @@ _LIMITS = {
 
 
 def defaults(kind: str) -> dict[str, float]:
-    """Every setting that a built-in agent has."""
-    if kind == "search":
+    """Every number that can be set for a built-in agent."""
+    if kind == SEARCH:
         return {**_SEARCH, **PRESETS[DEFAULT]}
     return {"skill": 1.0, **PRESETS[DEFAULT], **PRESETS[kind]} if kind in PRESETS else {}
 
 
-def built_in(kind: str, changes: Mapping[str, object] | None = None, name: str = "") -> Agent:
-    """Make a built-in agent. A ValueError says what is wrong with the changes to its settings."""
+def built_in(
+    kind: str,
+    changes: Mapping[str, object] | None = None,
+    name: str = "",
+    guide: Agent | None = None,
+) -> Agent:
+    """Make a built-in agent. A ValueError says what is wrong with the changes to its settings.
+
+    `guide` is the policy that the changes name for `search`, which the caller has read.
+    """
     settings = defaults(kind)
+    known = [*settings, POLICY] if kind == SEARCH else [*settings]
     for key, value in (changes or {}).items():
-        if key not in settings:
-            raise ValueError(f"{kind} has no setting {key!r}; {suggest(key, settings)}")
-        settings[key] = _checked(key, value)
+        if key not in known:
+            fix = f"only {SEARCH} takes one" if key == POLICY else suggest(key, known)
+            raise ValueError(f"{kind} has no setting {key!r}; {fix}")
+        if key != POLICY:
+            settings[key] = _checked(key, value)
+        elif guide is None:
+            raise ValueError("a trained policy cannot play here; take that setting out")
     name = name or kind
     if not settings:
         agent = Basic() if kind == "basic" else Random()
         agent.name = name
         return agent
     weights = Weights({key: float(value) for key, value in settings.items()})
-    if kind != "search":
+    if kind != SEARCH:
         return Tactician(name, weights, float(settings["skill"]))
-    return Search(name, weights, *(int(settings[key]) for key in _SEARCH))
+    rollouts, candidates, horizon = (int(settings[key]) for key in _SEARCH)
+    return Search(name, weights, rollouts, candidates, horizon, guide)
+
+
+def search_effort(agent: Agent) -> float:
+    """The rounds that an agent's search may imagine, in times the default. 1 if it is not known."""
+    while isinstance(agent, Scripted):
+        agent = agent.fallback
+    if not isinstance(agent, Search):
+        return 1.0
+    return agent.rollouts * agent.horizon / (_SEARCH["rollouts"] * _SEARCH["horizon"])
 
 
 def _checked(key: str, value: object) -> float:

@@ -6,8 +6,9 @@ import os
 from collections.abc import Mapping
 
 from affray.agents.loading import custom
-from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS, built_in
+from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS, POLICY, SEARCH, built_in
 from affray.agents.loading.policy_file import PolicyFile, is_policy_name
+from affray.agents.loading.policy_names import guided_name, split_agent
 from affray.agents.loading.tactics import build_lines
 from affray.agents.scripted.agent import Scripted
 from affray.scenarios.schema import Tactics
@@ -18,7 +19,10 @@ from affray.sim.spec.schema import suggest
 
 
 class AgentFactory:
-    """The agents of one encounter, each made once. `objects` are users' own and policies."""
+    """The agents of one encounter, each made once.
+
+    `objects` are users' own agents and policies. A search's guide goes by the search's name.
+    """
 
     def __init__(
         self, encounter: Encounter, tactics: Mapping[str, Tactics], objects: Mapping[str, object]
@@ -41,11 +45,11 @@ class AgentFactory:
 
     def _make(self, name: str, changes: Mapping[str, object], chain: tuple[str, ...]) -> Agent:
         found = self.objects.get(name)
-        if isinstance(found, PolicyFile):
+        if isinstance(found, PolicyFile) and is_policy_name(name):
             if changes:
                 raise ValueError("a trained policy has no settings")
             return found.agent(name)
-        if found is not None:
+        if found is not None and not isinstance(found, PolicyFile):
             return custom.adapt(name, found)
         if name in self.tactics:
             tactics = self.tactics[name]
@@ -58,14 +62,16 @@ class AgentFactory:
                 else self._make(fallback, tactics.settings, chain)
             )
             return Scripted(name, build_lines(tactics, self.encounter), agent)
-        kind, settings = plugins.split_settings(name)
+        kind, settings = split_agent(name)
         settings |= changes
         if kind in DESCRIPTIONS:
             if kind in plugins.names(plugins.AGENTS):
                 raise ValueError(
                     f"a plugin's agent is also called {kind!r}; give it another `name`"
                 )
-            return built_in(kind, settings, name)
+            is_guided = kind == SEARCH and POLICY in settings
+            guide = self._guide(guided_name(name, changes), settings[POLICY]) if is_guided else None
+            return built_in(kind, settings, name, guide)
         if is_policy_name(kind):
             raise ValueError("a trained policy has no settings")
         if kind in self.tactics:
@@ -78,3 +84,11 @@ class AgentFactory:
         if not custom.is_agent(own_kind):
             raise ValueError(f"{kind!r} is not a class with a `choose` method; give it one")
         return custom.adapt(name, plugins.instantiate(own_kind, settings))
+
+    def _guide(self, name: str, path: object) -> Agent:
+        found = self.objects.get(name)
+        if not (isinstance(path, str) and is_policy_name(path) and isinstance(found, PolicyFile)):
+            raise ValueError(
+                f"{POLICY} is a file that `affray train` wrote, such as bot.npz, not {path!r:.100}"
+            )
+        return found.agent(path)

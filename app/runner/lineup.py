@@ -15,7 +15,8 @@ from typing import Any, NamedTuple, TypeAlias
 from affray.agents.loading import custom, tactics
 from affray.agents.loading.built_in import DEFAULT, DESCRIPTIONS
 from affray.agents.loading.factory import AgentFactory
-from affray.agents.loading.policy_file import PolicyFile, is_policy_name
+from affray.agents.loading.policy_file import PolicyFile
+from affray.agents.loading.policy_names import find_policy, guided_name, policy_of
 from affray.results import expectations
 from affray.runner import pickling
 from affray.scenarios.loading import Scenario, ScenarioSource, load
@@ -31,6 +32,7 @@ from affray.sim.spec.errors import InputError, ScenarioWarning
 from affray.sim.spec.schema import suggest
 
 MOST_UNITS_WEIGHED = 1000  # every agent but basic weighs each unit against every other
+_IN_THE_FILE = ("sides.", "tactics.")  # how the keys of a scenario's own agents start
 
 # A name, a policy's path, or a user's own class or instance of one.
 AgentSource: TypeAlias = object
@@ -194,13 +196,13 @@ def assign_agents(
             plugins.allow(name)
     problems: list[Problem] = []
     _give_default_agents(scenario, document, chosen)
-    keys = _assign(document, chosen, problems)
-    keys |= {chosen[side]: flag for side, flag in (flags or {}).items() if side in chosen}
-    _read_policies(scenario, keys, objects)
+    given = _assign(document, chosen, problems)
+    given += [(chosen[side], flag) for side, flag in (flags or {}).items() if side in chosen]
+    _read_policies(scenario, given, objects)
     doubts = [*_overruled(scenario, chosen), *tactics.find_ambiguities(scenario)]
     scenario = replace(scenario, warnings=scenario.warnings + doubts)
     lineup = Lineup(scenario, document, *_copy_and_pickle(objects))
-    problems += _find_mistakes(lineup, keys)
+    problems += _find_mistakes(lineup, dict(given))
     problems += expectations.find_mistakes(scenario.file.expectations, scenario.sides)
     if problems:
         raise refuse(scenario.source, list(dict.fromkeys(problems)))
@@ -250,19 +252,36 @@ def name_for(agent: AgentSource, objects: dict[str, object], taken: list[str]) -
     return name
 
 
-def _read_policies(scenario: Scenario, keys: dict[str, str], objects: dict[str, object]) -> None:
-    """Read the named policies into `objects`, looking beside the scenario for those it names."""
-    tactics = scenario.file.tactics
-    fallbacks = {each.fallback: f"tactics.{name}.fallback" for name, each in tactics.items()}
-    for name, key in (fallbacks | keys).items():
-        if name is None or not is_policy_name(name) or name in objects or name in tactics:
-            continue
-        beside = Path(scenario.source).parent / name
-        is_beside = key.startswith(("sides.", "tactics.")) and os.path.isfile(beside)
-        try:
-            objects[name] = PolicyFile.read(beside if is_beside else Path(name))
-        except ValueError as error:
-            raise refuse(scenario.source, [Problem(key, f"{name}: {error}")]) from None
+def _read_policies(
+    scenario: Scenario, given: list[tuple[str, str]], objects: dict[str, object]
+) -> None:
+    """Read into `objects` the policies of some agents, each with the key at which it was given."""
+    tactics, known = scenario.file.tactics, set(objects)
+    fallbacks = [
+        (guided_name(each.fallback, each.settings), f"tactics.{name}.fallback")
+        for name, each in tactics.items()
+        if each.fallback is not None
+    ]
+    files: dict[str, dict[Path, str]] = {}
+    for name, key in (*fallbacks, *given):
+        path = None if name in known or name in tactics else policy_of(name)
+        if path is not None:
+            is_written = key.startswith(_IN_THE_FILE)
+            file = find_policy(path, Path(scenario.source).parent) if is_written else Path(path)
+            files.setdefault(name, {})[file] = key
+    for name, keys in files.items():
+        found = [each for each in keys if os.path.isfile(each)] or [*keys][-1:]
+        for file in sorted(found, key=lambda each: not keys[each].startswith(_IN_THE_FILE)):
+            try:
+                policy = PolicyFile.read(file)
+                if objects.setdefault(name, policy) != policy:
+                    raise ValueError(
+                        "the scenario has another policy of that name beside it; "
+                        "to tell them apart, start this path with ./"
+                    )
+            except ValueError as error:
+                problem = Problem(keys[file], f"{policy_of(name)}: {error}")
+                raise refuse(scenario.source, [problem]) from None
 
 
 def _copy_and_pickle(objects: dict[str, object]) -> tuple[dict[str, object], bytes]:
@@ -295,9 +314,11 @@ def _give_default_agents(scenario: Scenario, document: Document, chosen: dict[st
                 unit.setdefault("agent", agent)
 
 
-def _assign(document: Document, chosen: dict[str, str], problems: list[Problem]) -> dict[str, str]:
-    """Write the agents into the document, and return the key at which each name was given."""
-    keys: dict[str, str] = {}
+def _assign(
+    document: Document, chosen: dict[str, str], problems: list[Problem]
+) -> list[tuple[str, str]]:
+    """Write the agents into the document, and return each name with the key that gave it."""
+    given: list[tuple[str, str]] = []
     roles: list[str] = []
     written = {name: side["agent"] for name, side in _sides(document) if "agent" in side}
     for name, side in _sides(document):
@@ -305,24 +326,26 @@ def _assign(document: Document, chosen: dict[str, str], problems: list[Problem])
             text = "a side has one agent all day; give this fight's another name"
             problems.append(Problem(f"sides.{name}.agent", text))
         side["agent"] = chosen.get(name, written.get(name, DEFAULT))
-        keys[side["agent"]] = f"--agent {name}" if name in chosen else f"sides.{name}.agent"
+        given.append(
+            (side["agent"], f"--agent {name}" if name in chosen else f"sides.{name}.agent")
+        )
         roles.append(name)
         for entry, unit in side["units"].items():
             role = f"{name}.{entry}"
             roles.append(role)
             if role in chosen:
                 unit["agent"] = chosen[role]
-                keys[chosen[role]] = f"--agent {role}"
+                given.append((chosen[role], f"--agent {role}"))
             elif name in chosen:
                 unit.pop("agent", None)
             elif "agent" in unit:
-                keys[unit["agent"]] = f"sides.{name}.units.{entry}.agent"
+                given.append((unit["agent"], f"sides.{name}.units.{entry}.agent"))
     problems += [
         Problem(f"--agent {role}", f"there is no side or unit {role!r}; {suggest(role, roles)}")
         for role in chosen
         if role not in roles
     ]
-    return keys
+    return given
 
 
 def _find_mistakes(lineup: Lineup, keys: dict[str, str]) -> list[Problem]:

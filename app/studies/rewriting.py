@@ -16,7 +16,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.util import load_yaml_guess_indent
 from tomlkit.exceptions import TOMLKitError
 
-from affray.agents.loading.policy_file import is_policy_name
+from affray.agents.loading.policy_names import find_policy, move_policies
 from affray.runner.lineup import Document, Lineup, assign_agents
 from affray.scenarios import files, loading, syntaxes
 from affray.scenarios.documents import system_of, tidy_document
@@ -132,15 +132,20 @@ def with_agents(document: Document, agents: Mapping[str, Any]) -> Document:
 def _moved(node: Any, old: Path, new: Path, key: str = "") -> Any:
     """A document in which each file that it names is found from another folder."""
     if isinstance(node, dict):
-        return {name: _moved(each, old, new, name) for name, each in node.items()}
+        table = {name: _moved(each, old, new, name) for name, each in node.items()}
+        move_policies(table, lambda path: _path_from(new, path, find_policy(path, old)))
+        return table
     if isinstance(node, list):
         return [_moved(each, old, new, key) for each in node]
-    if not isinstance(node, str) or os.path.isabs(node):
-        return node
-    if key in ("include", "file") or (key in ("agent", "fallback") and is_policy_name(node)):
-        file = old / node if os.path.lexists(old / node) else Path(node)
-        return Path(os.path.relpath(file.parent.resolve() / file.name, new.resolve())).as_posix()
+    if isinstance(node, str) and key in ("include", "file"):
+        return _path_from(new, node, old / node if os.path.lexists(old / node) else Path(node))
     return node
+
+
+def _path_from(folder: Path, written: str, file: Path) -> str:
+    if os.path.isabs(written):
+        return written
+    return Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve())).as_posix()
 
 
 def _edited_yaml(text: str, before: Document, after: Document) -> Iterator[str]:

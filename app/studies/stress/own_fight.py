@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from affray.agents.loading.policy_file import is_policy_name
+from affray.agents.loading.policy_names import anchor_policies
 from affray.runner.lineup import AgentSource, Document
 from affray.scenarios.loading import Scenario
 from affray.scenarios.overrides import parts_of
@@ -57,7 +57,7 @@ def find_own_fight(
     changes |= {"then": []} if document["then"] else {}
     taken = list(document["tactics"])
     document |= {"then": [], "expectations": []}
-    _keep_others_agents(document, party, agent, (path or Path()).parent)
+    _keep_others_agents(document, party, agent, path)
     roles = [".".join(key) for key in its]
     agents = dict.fromkeys(roles, os.fspath(agent)) if isinstance(agent, str | os.PathLike) else {}
     for key in its if isinstance(agent, str) and agent in document["tactics"] else ():
@@ -70,7 +70,9 @@ def find_own_fight(
     )
 
 
-def _keep_others_agents(document: Document, party: str, agent: AgentSource, home: Path) -> None:
+def _keep_others_agents(
+    document: Document, party: str, agent: AgentSource, path: Path | None
+) -> None:
     """Drop the party's agents, and the tactics of later fights, which may name their units."""
     tactics, followed = document["tactics"], [agent]
     holders = []
@@ -85,7 +87,4 @@ def _keep_others_agents(document: Document, party: str, agent: AgentSource, home
             followed.append(tactics[each].get("fallback"))
     document["tactics"] = {name: each for name, each in tactics.items() if name in followed}
     for holder in (*holders, *tactics.values()):
-        for key in {"agent", "fallback"} & holder.keys():
-            beside = home / holder[key]
-            if is_policy_name(beside.name) and os.path.isfile(beside):
-                holder[key] = str(beside)
+        anchor_policies(holder, path)

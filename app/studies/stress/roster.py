@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from affray.agents.loading.policy_file import is_policy_name
+from affray.agents.loading.policy_names import anchor_policies
 from affray.agents.loading.tactics import PICKS
 from affray.runner.lineup import AgentSource, Document, assign_agents
 from affray.scenarios import loading
@@ -108,12 +106,12 @@ def load_roster(
     notes += [each for each in loaded.warnings if each.key != "board"]
     resolved = loaded.resolved()
     members = _describe(members, loaded, monster, resolved["creatures"])
-    beside = (written.path or Path()).parent / str(monster_side.get("agent"))
-    if is_policy_name(beside.name) and os.path.isfile(beside):
-        monster_side["agent"] = str(beside)
     if isinstance(agent, str) and agent in document.get("tactics", {}):
         monster_side["agent"], agent = agent, None
     tactics, warnings = _portable_tactics(document, monster_side, written.source)
+    tactics = deepcopy(tactics)
+    for table in (monster_side, *tactics.values()):
+        anchor_policies(table, written.path)
     is_at_home = "start" in monster_side and "board" in document and members[0].start is not None
     return Roster(
         written.title,

@@ -8,7 +8,7 @@ from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
 
-from affray.agents.loading.policy_file import is_policy_name
+from affray.agents.loading.policy_names import anchor_policies
 from affray.agents.loading.tactics import PICKS
 from affray.api.import_file import import_file
 from affray.generation.shelf import Shelf, shelf_of
@@ -182,18 +182,17 @@ def _carry_agent(
 ) -> Document:
     """The tactics that a side or a unit follows. It loses those that suit only their own fight."""
     known, name = written.document.get("tactics", {}), seat.get("agent")
-    beside = (written.path or Path()).parent / str(name)
-    if is_policy_name(beside.name) and beside.is_file():
-        seat["agent"] = str(beside.resolve())
     used: Document = {}
     while isinstance(name, str) and name in known and name not in used:
-        used[name] = known[name]
+        used[name] = dict(known[name])
         name = used[name].get("fallback")
     lines = [line for each in used.values() for line in each.get("lines", [])]
     if any("at" in line or line.get("target", "self") not in (*PICKS, *units) for line in lines):
         text = "names places or foes, so the party does not follow it here"
         warnings.append(f"{written.source}: tactics.{seat.pop('agent')} {text}")
         return {}
+    for table in (seat, *used.values()):
+        anchor_policies(table, written.path and written.path.absolute())
     return used
 
 

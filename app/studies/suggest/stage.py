@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import NamedTuple
 
-from affray.agents.loading.policy_file import is_policy_name
+from affray.agents.loading.policy_names import move_policy
 from affray.generation.kinship import is_harmless
 from affray.generation.survey import Fighter, size_up
 from affray.generation.teams import Squad, Team
@@ -194,6 +194,5 @@ def _check_agents(agents: Mapping[str, AgentSource], members: list[str]) -> dict
             )
         if not isinstance(agent, str | os.PathLike):
             raise InputError(f"--agent {role}: a file cannot hold an object; give the agent's name")
-        name = str(os.fspath(agent))
-        names[role] = os.path.abspath(name) if is_policy_name(name) else name
+        names[role] = move_policy(str(os.fspath(agent)), os.path.abspath)
     return names

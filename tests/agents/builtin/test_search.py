@@ -7,6 +7,7 @@ from watching import battles, events_of
 from affray.agents.loading.built_in import built_in
 from affray.scenarios.loading import load
 from affray.sim.core.decisions import ACTION, FunctionAgent
+from affray.sim.core.options import PASS
 from affray.sim.dice.streams import Dice, Key
 from affray.sim.play.batch import Batch
 
@@ -110,3 +111,51 @@ def test_it_overrules_the_tactician_where_the_future_shows_better():
         ]
 
     assert (first_target("tactician"), first_target("search")) == ("egg", "bob")
+
+
+def guided_thoughts(prefer, **settings):
+    """What search notes of Bob's first action, when its guide scores options by `prefer`."""
+    asked = []
+
+    def guide(decision):
+        asked.append(decision)
+        options = [each for option in decision.options() for each in decision.follow_ups(option)]
+        for option in options:
+            decision.note(option, prefer(option))
+        decision.battle.turn_plan = "the guide's"
+        return max(options, key=prefer)
+
+    search = built_in("search", settings, guide=FunctionAgent("guide", guide))
+
+    def look(decision):
+        if decision.kind != ACTION:
+            return BASIC.choose(decision)
+        decision.notes = []
+        raise Seen(search.choose(decision), decision.notes, decision.battle.turn_plan)
+
+    body = {"hp": 6, "ac": 3, "sw": 9, "weapons": [{"name": "axe", "damage": 6, "bonus": 9}]}
+    document = scenario("shroud", HALL, red={"ann": (body, "hall")}, blue={"bob": (body, "hall")})
+    idle = FunctionAgent("idle", lambda decision: decision.find(PASS) or decision.options()[0])
+    agents = [idle, FunctionAgent("bob", look, forks=True)]
+    with pytest.raises(Seen) as seen:
+        Batch(load(document).encounter, agents, 1).begin(0, False).run()
+    assert len(asked) == 1
+    return seen.value.args
+
+
+def test_the_tactician_s_choice_is_always_tried_and_overrules_a_poor_guide():
+    chosen, notes, plan = guided_thoughts(lambda each: 20.0 * bool(each.action.tags & PASS))
+    usual, rival = notes  # the rest are too unlikely
+    assert (usual.option.action.tags & PASS, usual.remark) == (PASS, "the policy's choice")
+    assert rival.remark.startswith("the tactician's choice, standard error")
+    assert (chosen, chosen.name, plan) == (rival.option, "attack", None)
+
+
+def test_a_guide_that_stands_keeps_its_plan_and_its_next_best_are_the_rivals():
+    def prefer(option):
+        return -50.0 if option.name == "attack" else -52.0 if option.action.tags & PASS else -60.0
+
+    chosen, (usual, rival), plan = guided_thoughts(prefer)
+    assert (usual.option, usual.remark) == (chosen, "the policy's choice, and the tactician's")
+    assert rival.option.action.tags & PASS
+    assert plan == "the guide's"
