@@ -13,7 +13,7 @@ from affray.results.intervals import Estimate, side_of
 from affray.results.wording import UNKNOWN, chance, interval, listed, plural
 
 Summary = Mapping[str, Any]
-CAREFUL, EXPERT = "careful", "expert"  # the style that the others are set against, and the slow one
+CAREFUL, EXPERT = "careful", "expert"  # the style that the others are set against, and the best
 PARTY, FOES = "styles", "foe_styles"  # the summary's keys for each set's outcomes
 
 
@@ -36,7 +36,7 @@ _FRACTIONS = {
     3 / 4: "three quarters",
 }
 _NEAR = 0.04  # to a fraction
-_ROUGH = 5  # points, to which the expert's few battles are rounded
+_ROUGH = 5  # points, to which a slow expert's few battles are rounded
 
 
 def party_wins(summary: Summary, key: str) -> dict[str, Estimate]:
@@ -48,19 +48,20 @@ def answer(summary: Summary) -> str:
     figures, expert = summary[SETS[PARTY].figures], summary[PARTY][EXPERT][summary["party"]]
     wins, is_clear = _compared(summary, PARTY)
     lead = figures[EXPERT]["change"]
-    has_lead = lead is not None and side_of(lead) > 0
+    whole = _played_in_full(figures)
+    has_lead = EXPERT not in whole and lead is not None and side_of(lead) > 0
     odds = _span(wins)
     if has_lead:
         rough = min(100 - _ROUGH, _ROUGH * round(100 * expert["rate"] / _ROUGH))
         top = max(_points(max(wins)), rough)
         odds = f"{_points(min(wins))} to about {top}%"
     cause = "by how well it plays" if is_clear or has_lead else "and no style clearly changes that"
-    falls = [each["falls"]["rate"] for style, each in figures.items() if style != EXPERT]
+    falls = [figures[style]["falls"]["rate"] for style in whole]
     foes, do_foes_matter = _compared(summary, FOES)
     return " ".join(
         [
             f"The party wins {odds}, {cause}; someone falls in {_how_often(falls)} of the fights.",
-            _of_the_expert(expert, figures[EXPERT]),
+            _of_the_expert(expert, figures[EXPERT], EXPERT in whole),
             f"By how well its foes play, the party wins {_span(foes)}."
             if do_foes_matter
             else "How well its foes play makes no clear difference.",
@@ -68,18 +69,27 @@ def answer(summary: Summary) -> str:
     )
 
 
+def _played_in_full(figures: Summary) -> list[str]:
+    """The styles that played every battle, as a slow expert seldom does."""
+    most = figures[CAREFUL]["battles"]
+    return [style for style, own in figures.items() if own["battles"] == most]
+
+
 def _compared(summary: Summary, key: str) -> tuple[list[float], bool]:
     """The party's wins in the styles that played every battle, and whether they clearly differ."""
-    wins = {style: won for style, won in party_wins(summary, key).items() if style != EXPERT}
-    changes = [summary[SETS[key].figures][style]["change"] for style in wins]
-    return [won["rate"] for won in wins.values()], any(map(side_of, changes))
+    wins, figures = party_wins(summary, key), summary[SETS[key].figures]
+    whole = _played_in_full(figures)
+    changes = [figures[style]["change"] for style in whole]
+    return [wins[style]["rate"] for style in whole], any(map(side_of, changes))
 
 
-def _of_the_expert(won: Estimate, figures: Summary) -> str:
+def _of_the_expert(won: Estimate, figures: Summary, is_whole: bool) -> str:
     if not figures["battles"]:
         return "Expert play was not tried, because this fight is too big to search."
     battles = plural(figures["battles"], "battle")
     verdict = side_of(figures["change"])
+    if verdict > 0 and is_whole:
+        return f"In {battles}, expert play did better than careful play."
     if verdict > 0:
         return (
             f"The top figure is from {battles} of expert play ({_span([won['low'], won['high']])})."
@@ -113,7 +123,8 @@ def styles_note(summary: Summary) -> str:
         for side, agent in summary["agents"].items()
         if agent != summary[SETS[PARTY].figures][CAREFUL]["agent"] or side in summary["unit_agents"]
     ]
-    note = "While one side tries a style, the other plays as written."
+    expert = summary[SETS[PARTY].figures][EXPERT]["agent"]
+    note = f"The expert is {expert}. While one side tries a style, the other plays as written."
     if summary["party"] != "party":
         note = f"The party is {summary['party']}. {note}"
     return note + f" A style replaces the agents and tactics of {listed(replaced)}." * bool(

@@ -131,7 +131,7 @@ def _of_style(
     foe_style: str | None,
     agents: Mapping[str, AgentSource] | None,
 ) -> tuple[RunFolder, int, dict[str, AgentSource]]:
-    """A style's folder and variant, and those of the run's agents that it does not replace."""
+    """A style's folder and variant, and those of the given agents that played in it."""
     flag, key, name = (
         ("--style", PARTY, style) if foe_style is None else ("--foe-style", FOES, foe_style)
     )
@@ -146,7 +146,18 @@ def _of_style(
     if not record["battles"]:
         raise InputError(f"{flag}: the run in {run} has no battle of {name} play")
     replaced = [side for side in sides_of(record["scenario"]) if (side == party) == (key == PARTY)]
-    return run.styles(), variant, without_sides(check_agents(agents), replaced)
+    given = check_agents(agents)
+    kept = without_sides(given, replaced)
+    for side in replaced:
+        player = record["scenario"]["sides"].get(side, {}).get("agent")
+        if record["agents"].get(player, {}).get("passed"):
+            if side not in given:
+                raise InputError(
+                    f"{flag}: the expert, {player}, played as an object, which a run does not "
+                    f"keep; call affray.replay with agents={{{side!r}: the expert}}"
+                )
+            kept[side] = given[side]
+    return run.styles(), variant, kept
 
 
 def _number_of(battle: int | str, manifest: Mapping[str, Any], notes: list[str]) -> int:

@@ -20,7 +20,7 @@ from affray.runner.lineup import AgentSource, check_agents, load_lineup, warn
 from affray.runner.options import RUN, RunOptions
 from affray.runner.plan import RunPlan, plan_variants
 from affray.runner.session import open_session
-from affray.runner.styles import STYLED_BATTLES, line_up_styles, play_styles
+from affray.runner.styles import STYLED_BATTLES, check_styles, line_up_styles, play_styles
 from affray.runner.totals import idle_lines
 from affray.scenarios.loading import ScenarioSource
 from affray.sim.spec.errors import InputError
@@ -62,6 +62,7 @@ def run(
     overrides: Mapping[str, object] | None = None,
     agents: Mapping[str, AgentSource] | None = None,
     styles: bool = False,
+    expert: AgentSource | None = None,
     log: str = "summary",
     executor: Executor | None = None,
     scheduler: str | None = None,
@@ -74,22 +75,25 @@ def run(
     `agents` maps `SIDE` or `SIDE.UNIT` to an agent: a name, or an object of your own. Shards go to
     `executor`, a Dask `scheduler`, or else `jobs` processes (one for each core by default).
     `resume` finishes or extends the run in `out`. Bad input raises `InputError` before anything is
-    written. `styles` plays the battles (then 1,000) again under each style of play.
+    written. `styles` plays the battles (then 1,000) again under each style of play. `expert`
+    is the agent that plays the best of them in place of `search`, and implies `styles`.
     """
     lineup = load_lineup(scenario, overrides, agents)
     given = (seed, jobs, out, overwrite, resume, log, executor, scheduler, progress)
     options = RunOptions(RUN, lineup.scenario.name, *given, SAMPLED_BATTLES)
-    styled = (
-        line_up_styles(lineup.scenario, check_agents(agents)) if _wants(styles, options) else None
-    )
+    styled = None
+    if _wants(styles, expert, options):
+        styled = line_up_styles(lineup.scenario, check_agents(agents), expert)
     rule = options.stopping_rule(battles, precision, STYLED_BATTLES if styled else USUAL_BATTLES)
     warn(lineup.warnings())
-    flags = rule.flags() | {"styles": bool(styled)}
+    flags = rule.flags() | {"styles": bool(styled), "expert": expert}
     command = options.command_line(scenario, flags, overrides, agents)
     variants = plan_variants(options, [(lineup, None, None)])
     features = FEATURES._asdict() if log == DECISIONS else None
     plan = RunPlan(options, command, variants, rule, features=features, has_styles=bool(styled))
     with open_session(plan) as session:
+        if styled:
+            check_styles(session, styled)
         (variant,) = session.variants
         session.play({variant: rule.most})
         shortfall = rule.shortfall(variant.totals.wins().values())
@@ -102,10 +106,11 @@ def run(
     return Run(session.folder.location)
 
 
-def _wants(styles: bool, options: RunOptions) -> bool:
+def _wants(styles: bool, expert: AgentSource | None, options: RunOptions) -> bool:
     """Whether to play the styles, as a resumed run that has some does without being asked."""
     if not isinstance(styles, bool):
         raise InputError(f"styles: write True or False, not {styles!r}")
+    styles = styles or expert is not None
     if options.out is None:
         return styles
     folder = RunFolder(options.out)

@@ -36,6 +36,13 @@ def run(
         bool,
         typer.Option("--styles", help="Give the odds by how well the party and its foes play."),
     ] = False,
+    expert: Annotated[
+        str | None,
+        typer.Option(
+            metavar="AGENT",
+            help="Who plays the expert style, such as bot.npz, if not search. Implies --styles.",
+        ),
+    ] = None,
     *,
     log: Annotated[
         str,
@@ -47,7 +54,9 @@ def run(
     **shared: Any,
 ) -> object:
     """Play many battles, print the odds, and keep them as Parquet."""
-    return affray.run(scenario, battles, precision=precision, styles=styles, log=log, **shared)
+    return affray.run(
+        scenario, battles, precision=precision, styles=styles, expert=expert, log=log, **shared
+    )
 
 
 def check(

@@ -64,6 +64,8 @@ def _written(name: str, value: Any) -> list[str]:
         return []
     if name == "agents":
         return [f"{role}={_agent(agent)}" for role, agent in value.items()]
+    if name == "expert":
+        return [_agent(value)]
     if name == "vary":
         return [f"{path}={_values(values)}" for path, values in value.items()]
     if name == "target":

@@ -109,14 +109,19 @@ class Session:
         self.variants.append(Variant(plan, keeps_figures=True))
         return self.variants[-1]
 
+    def check_styles(self, plan: RunPlan) -> list[Json]:
+        """Refuse styles that are not those in the folder, and return the variants of those."""
+        if not ownership.has_styles(self.folder):
+            return []
+        folder = self.folder.styles()
+        return check_resumable(plan, ShardStore(folder), folder.read_manifest())
+
     def open_styles(self, plan: RunPlan) -> Session:
         """Begin the study within a run's folder, with the run's workers, bar and lock."""
         folder = self.folder.styles()
         folder.storage.make()
-        store, resumed = ShardStore(folder), []
-        if ownership.has_styles(self.folder):
-            resumed = check_resumable(plan, store, folder.read_manifest())
-        self.styles = Session(plan, store, self._dispatcher, self.bar, resumed)
+        resumed = self.check_styles(plan)
+        self.styles = Session(plan, ShardStore(folder), self._dispatcher, self.bar, resumed)
         self.styles._manifest = replace(self.styles._manifest, command=self._manifest.command)
         return self.styles
 
@@ -216,7 +221,8 @@ class Session:
             advice = f"affray.replay({arguments}, agents=...), with the same agents"
         else:
             flags = ["--variant", str(number)] * (number > 0) + ["--battle", str(error.battle)]
-            named = [name.partition(":")[0] for name in lineup.agent_records if ":" in name]
+            classes = [name for name in lineup.agent_records if name not in lineup.policies()]
+            named = [name.partition(":")[0] for name in classes if ":" in name]
             for module in dict.fromkeys([*plugins.given_modules(), *named]):
                 flags += ["--plugin", module]
             advice = shlex.join(["affray", "replay", str(folder), *flags])

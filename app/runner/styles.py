@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from affray.agents.loading import custom
+from affray.agents.loading.built_in import search_effort
 from affray.results.cautions.sample import read_samples
 from affray.results.figures import Figure
 from affray.results.folder import STYLES, RunFolder
@@ -21,6 +24,8 @@ from affray.runner.plan import RunPlan, plan_variants
 from affray.runner.session import Session
 from affray.runner.totals import Variant
 from affray.scenarios.loading import Scenario
+from affray.sim.core.decisions import Agent
+from affray.sim.spec.errors import InputError
 
 # The agent that plays each style, from the weakest.
 AGENTS = {
@@ -31,7 +36,7 @@ AGENTS = {
 }
 STYLED_BATTLES = 1000  # by default
 
-# What the expert may have in a run of the usual size. Seconds are of one core, and are estimated
+# What a slow expert may have in a run of the usual size. Seconds are of one core, and are estimated
 # from events and never timed, so that every machine plays the same battles.
 _EXPERT_SECONDS = 50
 _MOST_EXPERT_BATTLES = 400
@@ -47,6 +52,11 @@ class Styles(NamedTuple):
 
     lineups: list[Lineup]
     variants: dict[str, dict[str, int]]  # by the key of a set of styles, and by style
+
+    def expert(self) -> Agent:
+        """The agent that plays the party's expert, for inspection."""
+        lineup = self.lineups[self.variants[PARTY][EXPERT]]
+        return lineup.factory().agent(lineup.side_agents()[lineup.scenario.party])
 
     def label(self, variant: int) -> str:
         return ", or ".join(
@@ -68,39 +78,64 @@ def without_sides(
     }
 
 
-def line_up_styles(scenario: Scenario, agents: Mapping[str, AgentSource]) -> Styles:
+def line_up_styles(
+    scenario: Scenario, agents: Mapping[str, AgentSource], expert: AgentSource | None = None
+) -> Styles:
+    is_object = not isinstance(expert, str | os.PathLike | None)
+    if is_object and not custom.is_agent(expert):
+        raise InputError(f"expert: {expert!r:.100} has no `choose` method; give it one, or a name")
+    players: dict[str, AgentSource] = {**AGENTS} | ({} if expert is None else {EXPERT: expert})
     styles = Styles([], {PARTY: {}, FOES: {}})
     foes = [side for side in scenario.sides if side != scenario.party]
+    known: list[object] = []
     for key, sides in ((PARTY, [scenario.party]), (FOES, foes)):
-        for style, agent in AGENTS.items():
-            if (key, style) == (FOES, EXPERT):  # it would halve the party's few battles
+        for style, agent in players.items():
+            if (key, style) == (FOES, EXPERT) and not _suits_foes(styles.expert(), scenario):
                 continue
             chosen = without_sides(agents, sides) | dict.fromkeys(sides, agent)
-            lineup = assign_agents(scenario, chosen, flags=dict.fromkeys(sides, "--styles"))
-            known = [each.document for each in styles.lineups]
-            styles.variants[key][style] = [*known, lineup.document].index(lineup.document)
-            styles.lineups.extend([lineup] * (lineup.document not in known))
+            flag = "--expert" if style == EXPERT and expert is not None else "--styles"
+            lineup = assign_agents(scenario, chosen, flags=dict.fromkeys(sides, flag))
+            # Two policies, or two objects, may go by one name.
+            identity = (lineup.document, lineup.policies(), is_object and style == EXPERT and key)
+            if identity not in known:
+                known.append(identity)
+                styles.lineups.append(lineup)
+            styles.variants[key][style] = known.index(identity)
     return styles
+
+
+def _suits_foes(expert: Agent, scenario: Scenario) -> bool:
+    """A slow expert would halve the party's few battles, and tactics are written for one side."""
+    return not expert.is_slow and expert.name not in scenario.file.tactics
+
+
+def check_styles(run: Session, styles: Styles) -> None:
+    """Refuse to resume a run with another expert, before anything in its folder changes."""
+    run.check_styles(_plan(run.plan, styles))
 
 
 def play_styles(run: Session, styles: Styles) -> Json:
     """Play the styles on the dice of a run that is played out, and return the summary's keys."""
     (written,) = run.variants
-    scenario = written.plan.lineup.scenario
+    scenario, agent = written.plan.lineup.scenario, styles.expert()
     session = run.open_styles(_plan(run.plan, styles))
     expert = session.variants[styles.variants[PARTY][EXPERT]]
     shared = {session.variants[number] for number in styles.variants[FOES].values()}
+    is_rationed = agent.is_slow and expert not in shared
     run.bar.set_description("Styles")
-    others = [each for each in session.variants if each is not expert or each in shared]
+    others = [each for each in session.variants if each is not expert or not is_rationed]
     session.play(dict.fromkeys(others, written.battles))
-    run.bar.set_description("Expert")
-    session.play({expert: expert_battles(run.folder, scenario, written.battles)})
+    if is_rationed:
+        run.bar.set_description("Expert")
+        seconds = search_seconds(run.folder, scenario) * search_effort(agent)
+        session.play({expert: expert_battles(seconds, written.battles)})
+    names = AGENTS | {EXPERT: agent.name}
     found: Json = {"party": scenario.party}
     for key, numbers in styles.variants.items():
         variants = {style: session.variants[number] for style, number in numbers.items()}
         found[key] = {style: _outcomes(each) for style, each in variants.items()}
         found[SETS[key].figures] = {
-            style: {"agent": AGENTS[style], **_figures(each, variants[CAREFUL])}
+            style: {"agent": names[style], **_figures(each, variants[CAREFUL])}
             for style, each in variants.items()
         }
     found["styles_answer"] = answer(found)
@@ -117,13 +152,15 @@ def _plan(run: RunPlan, styles: Styles) -> RunPlan:
     options = replace(given, kind=STYLES, given_seed=given.seed, log=log, resume=False)
     lineups = enumerate(styles.lineups)
     variants = plan_variants(options, ((each, styles.label(at), {}) for at, each in lineups))
-    question = {"party": styles.lineups[0].scenario.party, **styles.variants}
+    question: Json = {"party": styles.lineups[0].scenario.party}
+    if (expert := styles.expert().name) != AGENTS[EXPERT]:
+        question[EXPERT] = expert
+    question |= styles.variants
     return RunPlan(options, CommandLine(RUN, None), variants, question=question)
 
 
-def expert_battles(folder: RunFolder, scenario: Scenario, battles: int) -> int:
-    """How many of a run's battles the expert plays. A longer run never gives it fewer."""
-    seconds = search_seconds(folder, scenario)
+def expert_battles(seconds: float, battles: int) -> int:
+    """How many of a run's battles a slow expert plays. A longer run never gives it fewer."""
     usual = min(_MOST_EXPERT_BATTLES, _EXPERT_SECONDS / max(seconds, 0.001))
     count = int(usual * battles / STYLED_BATTLES)
     if count < _FEWEST_EXPERT_BATTLES:

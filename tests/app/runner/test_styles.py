@@ -1,6 +1,7 @@
 """`--styles`: the odds by how well the party and its foes play."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from affray.runner import styles
 from affray.runner.session import Session
 
 FIGHT = "terra-hollow-choir"
+POLICY = Path(__file__).parents[2] / "released" / "1.0" / "policy.npz"
 STYLES = ["careless", "ordinary", "careful", "expert"]
 
 
@@ -139,8 +141,68 @@ def test_the_command_leads_with_the_answer_and_replays_a_style():
     assert "run it with --styles" in call("replay plain --style careful").stderr
 
 
-def told(wins, expert):
-    """The answer for so many wins in 1,000, and the expert's wins and gains in 40."""
+def test_a_quick_expert_plays_every_battle_for_the_party_and_for_its_foes():
+    shutil.copy(POLICY, "bot.npz")
+    line = "run shroud-arena -n 11 --seed 1 -j 1 --expert bot.npz --out out"
+    assert "The expert is bot.npz." in CliRunner().invoke(app, line.split()).stdout
+    summary = affray.Run("out").summary
+    assert "The expert is bot.npz." in styles_section(summary).note
+    assert " --styles --expert bot.npz " in json.loads(Path("out/run.json").read_text())["command"]
+    for key, side in (("style", "red"), ("foe_style", "blue")):
+        own = summary[f"{key}_figures"]["expert"]
+        assert (own["agent"], own["battles"]) == ("bot.npz", 11)
+        alone = run(11, "shroud-arena", styles=False, agents={side: "bot.npz"})
+        assert summary[f"{key}s"]["expert"] == alone.summary["outcomes"]
+    Path("bot.npz").unlink()
+    assert affray.replay("out", 10, foe_style="expert").is_repeatable
+
+
+def test_a_slow_expert_plays_fewer_battles_the_more_it_searches(monkeypatch):
+    monkeypatch.setattr(styles, "search_seconds", lambda *_: 7.0)
+    shutil.copy(POLICY, "bot.npz")
+    for rollouts, battles in ((4, 2), (96, 0)):
+        expert = f"search(policy=bot.npz, rollouts={rollouts})"
+        summary = run(2, expert=expert).summary
+        own = summary["style_figures"]["expert"]
+        assert (own["agent"], own["battles"]) == (expert, battles)
+        assert "expert" not in summary["foe_styles"]
+
+
+def test_an_expert_object_is_not_taken_for_its_namesake():
+    played = run(2, "terra-arena", agents={"red": First()}, expert=First())
+    figures = played.summary["style_figures"], played.summary["foe_style_figures"]
+    assert figures[0]["expert"]["variant"] != figures[1]["careful"]["variant"]
+    assert affray.replay(played, 1, style="expert", agents={"red": First()}).is_repeatable
+    with pytest.raises(affray.InputError, match="agents={'red': the expert}"):
+        affray.replay(played, 1, style="expert")
+
+
+@pytest.mark.parametrize(
+    ("expert", "message"),
+    [
+        ("serch", "--expert: unknown agent 'serch'; did you mean 'search'"),
+        ("search(policy=gone.npz)", "--expert: gone.npz: No such file"),
+        (3, "expert: 3 has no `choose` method"),
+    ],
+)
+def test_a_bad_expert_is_refused_before_anything_is_written(expert, message):
+    with pytest.raises(affray.InputError, match=message):
+        run(2, expert=expert, out="out")
+    assert not Path("out").exists()
+
+
+def test_resuming_with_another_expert_is_refused_and_leaves_the_run_whole():
+    run(2, expert="basic", out="out")
+    stored = Path("out/run.json").read_text()
+    with pytest.raises(affray.InputError, match='expert was "basic", and is now not given'):
+        run(3, out="out", resume=True)
+    assert Path("out/run.json").read_text() == stored
+    resumed = run(3, expert="basic", out="out", resume=True)
+    assert resumed.summary["style_figures"]["expert"]["battles"] == 3
+
+
+def told(wins, expert, battles=40):
+    """The answer for so many wins in 1,000, and the expert's wins and gains in its battles."""
 
     def figures(gained, battles):
         change = paired_rates(max(gained, 0) + 3, max(-gained, 0) + 3, battles)
@@ -150,8 +212,8 @@ def told(wins, expert):
     own = {style: figures(n - wins[2], 1000) for style, n in zip(STYLES, wins, strict=False)}
     return answer(
         {"party": "us", "foe_styles": outcomes, "foe_style_figures": own}
-        | {"styles": outcomes | {"expert": {"us": wilson(expert[0], 40)}}}
-        | {"style_figures": own | {"expert": figures(expert[1], 40)}}
+        | {"styles": outcomes | {"expert": {"us": wilson(expert[0], battles)}}}
+        | {"style_figures": own | {"expert": figures(expert[1], battles)}}
     )
 
 
@@ -165,3 +227,6 @@ def test_the_answer_puts_down_to_play_only_what_is_clear():
     assert "40 battles of expert play (74 to 95%)" in clear
     assert "60%, and no style clearly changes that" in told([600, 601, 602], (24, 0))
     assert "40 to about 95%" in told([400, 500, 550], (39, 17))
+    whole = told([400, 500, 550], (630, 80), 1000)
+    assert "wins 40 to 63%," in whole
+    assert "In 1,000 battles, expert play did better than careful play." in whole
