@@ -17,7 +17,6 @@ _HOPELESS: Final = -1.0  # standard errors
 _SETTLED: Final = 0.02  # prospects this near to 0 or 1 are not worth a search
 _FAR_BEHIND: Final = 0.6  # of the best score
 _SMALL_SCORE: Final = 0.05
-_UNLIKELY: Final = 7.0  # logits behind a policy's best, which is odds of about 1 to 1,000
 _ROUNDING: Final = 1e-9
 _TACTICIANS: Final = "the tactician's choice"
 _POLICYS: Final = "the policy's choice"
@@ -138,7 +137,7 @@ class Search(Agent):
         """Add to `chosen` the best scored of the options that differ in what they do."""
         ranked = sorted([(-round(note.score or 0.0, 9), place) for place, note in enumerate(ideas)])
         top = -ranked[0][0]
-        margin = _FAR_BEHIND * max(top, _SMALL_SCORE) if self.guide is None else _UNLIKELY
+        margin = _FAR_BEHIND * max(top, _SMALL_SCORE)
         for score, place in ranked:
             option = ideas[place].option
             has_room = len(chosen) < self.candidates
@@ -147,7 +146,8 @@ class Search(Agent):
                 is_dodge = option.action.tags & ANYWHERE != 0
                 is_wanted = has_room or (is_dodge and len(chosen) < 2 * self.candidates)
             else:
-                is_wanted = has_room and top + score <= margin
+                # A policy's logits grow apart as it trains, so only their order counts.
+                is_wanted = has_room and (self.guide is not None or top + score <= margin)
             if is_wanted and not any(_are_alike(option, other) for other in chosen):
                 chosen.append(option)
         return chosen

@@ -144,8 +144,10 @@ def guided_thoughts(prefer, **settings):
 
 
 def test_the_tactician_s_choice_is_always_tried_and_overrules_a_poor_guide():
-    chosen, notes, plan = guided_thoughts(lambda each: 20.0 * bool(each.action.tags & PASS))
-    usual, rival = notes  # the rest are too unlikely
+    def prefer(option):
+        return 20.0 if option.action.tags & PASS else -20.0 * (option.name == "attack")
+
+    chosen, (usual, rival), plan = guided_thoughts(prefer, candidates=2)
     assert (usual.option.action.tags & PASS, usual.remark) == (PASS, "the policy's choice")
     assert rival.remark.startswith("the tactician's choice, standard error")
     assert (chosen, chosen.name, plan) == (rival.option, "attack", None)
@@ -153,9 +155,9 @@ def test_the_tactician_s_choice_is_always_tried_and_overrules_a_poor_guide():
 
 def test_a_guide_that_stands_keeps_its_plan_and_its_next_best_are_the_rivals():
     def prefer(option):
-        return -50.0 if option.name == "attack" else -52.0 if option.action.tags & PASS else -60.0
+        return -50.0 if option.name == "attack" else -80.0 if option.action.tags & PASS else -90.0
 
-    chosen, (usual, rival), plan = guided_thoughts(prefer)
+    chosen, (usual, rival), plan = guided_thoughts(prefer, candidates=2)
     assert (usual.option, usual.remark) == (chosen, "the policy's choice, and the tactician's")
     assert rival.option.action.tags & PASS
     assert plan == "the guide's"
