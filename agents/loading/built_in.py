@@ -27,6 +27,7 @@ DESCRIPTIONS: dict[str, str] = {
 }
 
 _SEARCH = {"rollouts": 48, "candidates": 4, "horizon": 1}
+_SLOWER_IF_GUIDED = 2  # since it always has rivals to try
 _HEAVIEST = 100.0
 _LIMITS = {
     **dict.fromkeys(("skill", "spread", "withdraw_below", "leave_below"), (0.0, 1.0)),
@@ -76,12 +77,13 @@ def built_in(
 
 
 def search_effort(agent: Agent) -> float:
-    """The rounds that an agent's search may imagine, in times the default. 1 if it is not known."""
+    """About how many times as long an agent takes as a plain `search`, or 1 if not known."""
     while isinstance(agent, Scripted):
         agent = agent.fallback
     if not isinstance(agent, Search):
         return 1.0
-    return agent.rollouts * agent.horizon / (_SEARCH["rollouts"] * _SEARCH["horizon"])
+    effort = agent.rollouts * agent.horizon / (_SEARCH["rollouts"] * _SEARCH["horizon"])
+    return effort if agent.guide is None else effort * _SLOWER_IF_GUIDED
 
 
 def _checked(key: str, value: object) -> float:

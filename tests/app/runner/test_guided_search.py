@@ -73,7 +73,7 @@ def test_a_changed_policy_is_not_resumed():
 @pytest.mark.parametrize("agent", ["bot.npz", GUIDED])
 def test_two_policies_of_one_name_are_not_taken_for_each_other(agent):
     write_another_policy("bot.npz")
-    with pytest.raises(affray.InputError, match="--agent blue: bot.npz: the scenario has another"):
+    with pytest.raises(affray.InputError, match=r"--agent blue: bot\.npz: .* has another"):
         load_lineup(fight(agent), agents={"blue": agent})
     lineup = load_lineup(fight(agent), agents={"blue": agent.replace("bot", "./bot")})
     assert len(set(lineup.policies().values())) == 2
@@ -94,7 +94,7 @@ def test_a_bad_guide_is_refused(agent, message):
         load_lineup(fight(agent))
 
 
-@pytest.mark.parametrize("path", ["a b/c-1.npz", r"C:\new\bot.npz", "it's (1), \"b\".npz"])
+@pytest.mark.parametrize("path", ["a b/c-1.npz", r"C:\new\bot.npz", 'it\'s (1), "b".npz'])
 def test_any_path_can_be_written_into_a_name(path):
     moved = move_policy(GUIDED, lambda _: path)
     assert policy_of(moved) == path

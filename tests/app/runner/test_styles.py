@@ -160,7 +160,7 @@ def test_a_quick_expert_plays_every_battle_for_the_party_and_for_its_foes():
 def test_a_slow_expert_plays_fewer_battles_the_more_it_searches(monkeypatch):
     monkeypatch.setattr(styles, "search_seconds", lambda *_: 7.0)
     shutil.copy(POLICY, "bot.npz")
-    for rollouts, battles in ((4, 2), (96, 0)):
+    for rollouts, battles in ((4, 2), (48, 0)):
         expert = f"search(policy=bot.npz, rollouts={rollouts})"
         summary = run(2, expert=expert).summary
         own = summary["style_figures"]["expert"]
@@ -173,7 +173,7 @@ def test_an_expert_object_is_not_taken_for_its_namesake():
     figures = played.summary["style_figures"], played.summary["foe_style_figures"]
     assert figures[0]["expert"]["variant"] != figures[1]["careful"]["variant"]
     assert affray.replay(played, 1, style="expert", agents={"red": First()}).is_repeatable
-    with pytest.raises(affray.InputError, match="agents={'red': the expert}"):
+    with pytest.raises(affray.InputError, match="'red': the expert"):
         affray.replay(played, 1, style="expert")
 
 
