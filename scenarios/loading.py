@@ -109,12 +109,16 @@ def load(scenario: ScenarioSource, overrides: Mapping[str, object] | None = None
     return build(read(scenario), overrides)
 
 
-def load_all(scenarios: Scenarios, overrides: Mapping[str, object] | None = None) -> list[Scenario]:
+def listed_sources(scenarios: Scenarios) -> Sequence[ScenarioSource]:
     is_one = isinstance(scenarios, str | os.PathLike | Mapping)
     sources: Sequence[Any] = [scenarios] if is_one else scenarios  # type: ignore[assignment]
     if not (isinstance(sources, Sequence) and sources):
         raise InputError("name at least one scenario")
-    return [load(source, overrides) for source in sources]
+    return sources
+
+
+def load_all(scenarios: Scenarios, overrides: Mapping[str, object] | None = None) -> list[Scenario]:
+    return [load(source, overrides) for source in listed_sources(scenarios)]
 
 
 def build(written: Written, overrides: Mapping[str, object] | None = None) -> Scenario:

@@ -8,10 +8,11 @@ from typing import Final, final
 from librt.strings import BytesWriter, write_f32_le, write_i32_le
 from mypy_extensions import i32
 
-from affray.agents.learned.choices import Candidate, candidate_for, place_of
+from affray.agents.learned.advice import Advice
 from affray.agents.learned.columns import write_row
-from affray.agents.learned.policy import OptionFeatures, Scorer, flat_candidates, only_option
-from affray.sim.board.cells import UNREACHABLE
+from affray.agents.learned.luck import Luck
+from affray.agents.learned.policy import OptionFeatures, only_option
+from affray.agents.learned.scorer import Scorer
 from affray.sim.core.decisions import TARGET, Agent, Decision
 from affray.sim.core.options import Option
 
@@ -30,9 +31,11 @@ class RolloutBuffer:
         self.counts = BytesWriter()
         self.chosen = BytesWriter()
         self.chances = BytesWriter()
+        self.luck = Luck()
 
     def note(self, features: OptionFeatures, kept: list[int], chosen: int, chance: float) -> None:
         self.decisions += 1
+        self.luck.step()
         write_row(self.situations, features.situation)
         for place in kept:
             write_row(self.rows, features.rows[place])
@@ -45,16 +48,18 @@ class RolloutBuffer:
 class SamplingAgent(Agent):
     """Draws each option with the chance that a softmax of its score gives it."""
 
-    def __init__(self, scorer: Scorer, buffer: RolloutBuffer) -> None:
+    def __init__(self, scorer: Scorer, adviser: Agent, buffer: RolloutBuffer) -> None:
         super().__init__("explorer", 1)
         self.scorer = scorer
+        self.adviser = adviser
         self.buffer = buffer
 
     def choose(self, decision: Decision) -> Option:
         forced = only_option(decision)
         if forced is not None:
             return forced
-        features = OptionFeatures(decision, flat_candidates(decision))
+        advice = Advice(self.adviser, decision)
+        features = OptionFeatures(decision, advice)
         scores = self.scorer.scores(features.situation, features.rows)
         top = max(scores)
         odds = [exp(score - top) for score in scores]
@@ -69,44 +74,43 @@ class SamplingAgent(Agent):
             if left <= 0.0:
                 break
         self.buffer.note(features, kept, chosen, odds[chosen] / total)
-        return features.options[chosen]
+        return advice.settle(features.option(chosen))
 
 
 @final
 class ImitationAgent(Agent):
     """Plays as its teacher does, and notes which of a policy's options that comes to."""
 
-    def __init__(self, teacher: Agent, buffer: RolloutBuffer) -> None:
-        super().__init__("apprentice", 1, teacher.forks)
-        self.teacher = teacher
+    def __init__(self, teacher: Agent | None, adviser: Agent, buffer: RolloutBuffer) -> None:
+        super().__init__("apprentice", 1, teacher is not None and teacher.forks)
+        self.teacher = teacher  # None for the adviser itself
+        self.adviser = adviser
         self.buffer = buffer
 
     def choose(self, decision: Decision) -> Option:
-        option = self.teacher.choose(decision)
-        if only_option(decision) is not None:
-            return option
-        if option.is_open:
-            further = Decision(decision.battle, decision.unit, TARGET)
-            option = self.teacher.choose(further.among(decision.follow_ups(option)))
-        candidates = flat_candidates(decision)
-        chosen = place_of(option, candidates)
-        chosen = _nearest_move(decision, option, candidates) if chosen < 0 else chosen
-        if chosen < 0:
-            chosen = len(candidates)
-            candidates.append(candidate_for(decision, option))
-        self.buffer.note(
-            OptionFeatures(decision, candidates), list(range(len(candidates))), chosen, 1.0
-        )
+        forced = only_option(decision)
+        if forced is not None:
+            return forced
+        battle, teacher = decision.battle, self.teacher
+        if teacher is None:
+            advice = Advice(self.adviser, decision)
+            option = advice.choice
+        else:
+            plan = battle.turn_plan  # the teacher's
+            battle.turn_plan = None
+            advice = Advice(self.adviser, decision)
+            battle.turn_plan = plan
+            option = _whole_choice(teacher, decision)
+        features = OptionFeatures(decision, advice)
+        chosen = features.place_of(option)
+        self.buffer.note(features, list(range(len(features.rows))), chosen, 1.0)
         return option
 
 
-def _nearest_move(decision: Decision, option: Option, candidates: list[Candidate]) -> int:
-    found = -1
-    least = UNREACHABLE
-    for place, candidate in enumerate(candidates):
-        other = candidate.option
-        if other.action is option.action and other.route and option.route:
-            distance = decision.battle.board.distance(other.route[-1], option.route[-1])
-            if distance < least:
-                found, least = place, distance
-    return found
+def _whole_choice(agent: Agent, decision: Decision) -> Option:
+    """What an agent does, and to whom or where."""
+    option = agent.choose(decision)
+    if not option.is_open:
+        return option
+    further = Decision(decision.battle, decision.unit, TARGET)
+    return agent.choose(further.among(decision.follow_ups(option)))

@@ -28,6 +28,13 @@ class Columns:
     def blank(self) -> vec[float]:
         return self._zeros[:]
 
+    def extended(self, start: vec[float]) -> vec[float]:
+        """A blank row that starts with a shorter one."""
+        row = self._zeros[:]
+        for place in range(len(start)):
+            row[place] = start[place]
+        return row
+
 
 def bounded(feature: float) -> float:
     return LIMIT if feature > LIMIT else -LIMIT if feature < -LIMIT else feature

@@ -83,7 +83,7 @@ def _describe_side(context: FeatureContext, row: vec[float], is_own: bool) -> No
             size += 1
         elif len(seen) < MOST_HEEDED and each.is_fighting() and not each.is_hidden_from(side):
             seen.append(each)
-    share = 1.0 / float(size)
+    share = 1.0 / float(max(1, size))  # every foe may have changed sides
     for unit in context.battle.units:
         if (unit.side == side) != is_own or not unit.is_fighting():
             continue

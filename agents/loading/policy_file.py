@@ -17,10 +17,17 @@ from numpy.typing import NDArray
 
 from affray.agents.learned import columns
 from affray.agents.learned.option_rows import OPTION
-from affray.agents.learned.policy import Policy, Scorer
+from affray.agents.learned.policy import Policy
+from affray.agents.learned.policy_rows import POLICY_OPTION
+from affray.agents.learned.policy_situation import POLICY_SITUATION
+from affray.agents.learned.scorer import Scorer
 from affray.agents.learned.situation import SITUATION
+from affray.agents.loading.built_in import built_in
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+ADVISER = "tactician"
+# The columns of an option and of the situation, by format. Format 1 has no adviser.
+_COLUMNS = {1: (OPTION, SITUATION), 2: (POLICY_OPTION, POLICY_SITUATION)}
 SUFFIX = ".npz"
 LAYERS = ("rows", "context", "bias", "output", "direct")
 _LARGEST = 32 * 2**20  # bytes, packed or not
@@ -91,13 +98,12 @@ class PolicyFile:
         arrays = unpack(self.content)
         if not {"format", "features", *LAYERS} <= set(arrays):
             raise ValueError(_NOT_OURS)
-        if (arrays["format"].tolist(), arrays["features"].tolist()) != (
-            FORMAT_VERSION,
-            columns.VERSION,
-        ):
+        version = arrays["format"].tolist()
+        if version not in [*_COLUMNS] or arrays["features"].tolist() != columns.VERSION:
             raise ValueError("this policy is from a newer Affray; upgrade to play it")
-        width, options = arrays["bias"].size, len(OPTION.names)
-        shapes = [(options, width), (len(SITUATION.names), width), (width,), (width,), (options,)]
+        width = arrays["bias"].size
+        options, situation = (len(each.names) for each in _COLUMNS[version])
+        shapes = [(options, width), (situation, width), (width,), (width,), (options,)]
         for name, shape in zip(LAYERS, shapes, strict=True):
             layer = arrays[name]
             if layer.shape != shape or layer.dtype.kind != "f" or not (np.abs(layer) < 1e30).all():
@@ -105,4 +111,6 @@ class PolicyFile:
         return {name: arrays[name].astype(np.float32) for name in LAYERS}
 
     def agent(self, name: str) -> Policy:
-        return Policy(name, scorer_of(self.parameters()))
+        parameters = self.parameters()
+        is_advised = len(parameters["direct"]) == len(POLICY_OPTION.names)
+        return Policy(name, scorer_of(parameters), built_in(ADVISER) if is_advised else None)

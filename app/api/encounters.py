@@ -51,6 +51,5 @@ def encounters(
     An environment takes this as its `scenario`. Without a `seed`, it follows the seed of `reset`.
     """
     surveyed = survey(source)
-    where = surveyed.shelf.library.source
-    warn(f"{where}: {key}: {text}" for text, key in surveyed.warnings.items())
+    warn(surveyed.warning_lines())
     return Encounters(surveyed, seed, bool(mirror))

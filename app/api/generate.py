@@ -85,7 +85,7 @@ def generate(
     shelf = surveyed.shelf
     names = [f"{shelf.title}-{number:04}" for number in range(1, count + 1)]
     paths = [] if out is None else _claim(out, names, overwrite)
-    doubts = [f"{shelf.library.source}: {key}: {text}" for text, key in surveyed.warnings.items()]
+    doubts = surveyed.warning_lines()
     warn(doubts)
     scenarios: list[Document] = []
     with (

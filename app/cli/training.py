@@ -10,7 +10,6 @@ from affray.cli.options import (
     AsJson,
     Jobs,
     Overrides,
-    Scenarios,
     Scheduler,
     Seed,
     WithReport,
@@ -20,7 +19,13 @@ from affray.cli.output import offer_report, reporting_errors, show
 
 
 def train(
-    scenarios: Scenarios,
+    scenarios: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SOURCE...",
+            help="Scenarios, or systems or bestiary files to generate encounters from.",
+        ),
+    ],
     out: Annotated[str, typer.Option(metavar="FILE", help="The policy to write, such as bot.npz.")],
     side: Annotated[
         str | None, typer.Option(help="The side to learn. Each in turn if not given.")
@@ -33,8 +38,12 @@ def train(
         str, typer.Option(metavar="AGENT|none", help="Whom to copy first.")
     ] = "tactician",
     opponents: Annotated[
-        str, typer.Option(metavar="A,B", help="Agents, or self for its earlier selves.")
-    ] = "tactician",
+        str | None,
+        typer.Option(
+            metavar="A,B",
+            help="Agents, or self for its earlier selves. tactician, or a mix for a system.",
+        ),
+    ] = None,
     batch: Annotated[int, typer.Option(help="Decisions in an iteration.")] = 16_000,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint.")] = False,
     overwrite: Annotated[
@@ -58,7 +67,7 @@ def train(
             minutes=minutes,
             iterations=iterations,
             imitate=None if imitate == "none" else imitate,
-            opponents=split_list(opponents),
+            opponents=None if opponents is None else split_list(opponents),
             batch=batch,
             resume=resume,
             seed=seed,

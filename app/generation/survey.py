@@ -117,6 +117,11 @@ class Survey:
     vocabulary: Vocabulary
     warnings: dict[str, str]  # those that the creatures bring to any fight: each text, and its key
 
+    def warning_lines(self) -> list[str]:
+        return [
+            f"{self.shelf.library.source}: {key}: {text}" for text, key in self.warnings.items()
+        ]
+
     def has_tiers(self) -> bool:
         return len(self.shelf.names) > _MOST_AT_ONCE
 

@@ -65,6 +65,12 @@ class Lineup:
     def packed(self) -> PackedLineup:
         return PackedLineup(json.dumps(self.document), self.pickled)
 
+    def moved_to(self, scenario: Scenario) -> Lineup:
+        """The same agents for the same sides, in another scenario that names none of its own."""
+        document = scenario.resolved()
+        _assign(document, self.side_agents(), [])
+        return replace(self, scenario=scenario, document=document)
+
     def factory(self) -> AgentFactory:
         """A factory of agents that are only to be inspected."""
         return AgentFactory(self.scenario.encounter, self.scenario.file.tactics, self.objects)

@@ -13,13 +13,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from affray.agents.loading.policy_file import LAYERS, Parameters, PolicyFile, pack, unpack
+from affray.agents.loading.built_in import built_in
+from affray.agents.loading.policy_file import ADVISER, LAYERS, Parameters, PolicyFile, pack, unpack
 from affray.results.folder import MANIFEST, RunFolder, decode, encode, part_name
 from affray.results.locks import LOCK, Lock
 from affray.results.wording import listed
 from affray.runner.manifest import TRAIN, Manifest
 from affray.sim.spec.errors import InputError
 from affray.training.learner import Learner
+from affray.training.network import Floats
 
 CURVE = "curve"
 _SECONDS_BETWEEN = 15
@@ -49,8 +51,8 @@ class TrainingState:
     curve: list[dict[str, Any]] = field(default_factory=list)
 
     @classmethod
-    def start(cls, seed: int) -> TrainingState:
-        learner = Learner(seed)
+    def start(cls, seed: int, teacher: str | None) -> TrainingState:
+        learner = Learner(seed, teacher == ADVISER)
         return cls(seed, learner, learner.actor.net)
 
     def copy(self) -> TrainingState:
@@ -62,6 +64,13 @@ class TrainingState:
 
 def folder_for(policy: Path) -> Path:
     return policy.with_suffix(".training")
+
+
+def _widened(layer: Floats, like: Floats) -> Floats:
+    """A layer with zeros for the columns that were added since it was stored."""
+    wide = np.zeros_like(like)
+    wide[: len(layer)] = layer
+    return wide
 
 
 class Checkpoints:
@@ -102,7 +111,7 @@ class Checkpoints:
             raise InputError(
                 f"{path}: cannot write there: {error.strerror}; choose another --out"
             ) from None
-        return TrainingState.start(seed)
+        return TrainingState.start(seed, self.question["teacher"])
 
     def note(self, state: TrainingState) -> None:
         self.latest = state.copy()
@@ -135,6 +144,7 @@ class Checkpoints:
             "scenarios": self.question["sources"],
             "seed": state.seed,
             "battles": state.total("battles"),
+            "adviser": f"{ADVISER} {built_in(ADVISER).version}",
         }
         self.folder.write({f"../{self.policy.name}": PolicyFile.of(learner.average, about).content})
 
@@ -146,10 +156,13 @@ class Checkpoints:
             arrays = unpack(path.read_bytes())
             header = json.loads(str(arrays["state"]))
 
-            def net(name: str) -> Parameters:
-                return {layer: arrays[f"{name}.{layer}"] for layer in LAYERS}
+            learner = TrainingState.start(header["seed"], self.question["teacher"]).learner
+            actor, critic = learner.actor.net, learner.critic.net
 
-            learner = Learner(header["seed"])
+            def net(name: str) -> Parameters:
+                like = critic if name.startswith("critic") else actor
+                return {layer: _widened(arrays[f"{name}.{layer}"], like[layer]) for layer in LAYERS}
+
             learner.average = net("average")
             learner.actor.steps, learner.critic.steps, learner.improvements = header["steps"]
             for name, adam in (("actor", learner.actor), ("critic", learner.critic)):
@@ -162,7 +175,8 @@ class Checkpoints:
             raise InputError(
                 f"{path}: this file is gone or damaged; start again with --overwrite"
             ) from None
-        changed = [key for key in self.question if self.question[key] != header["question"][key]]
+        earlier = {"bestiaries": []} | header["question"]  # release 1.0 had none
+        changed = [key for key in self.question if self.question[key] != earlier[key]]
         if changed:
             raise InputError(
                 f"--resume: this training differs in its {listed(changed)}; "

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from affray.agents.learned.option_rows import OPTION
-from affray.agents.learned.situation import SITUATION
+from affray.agents.learned.columns import Columns
+from affray.agents.learned.policy_rows import ADVICE_ENDS, IS_ADVISED, POLICY_OPTION
+from affray.agents.learned.policy_situation import ADVISED, POLICY_SITUATION
 from affray.agents.loading.policy_file import Parameters
 from affray.training.network import (
     Adam,
@@ -21,26 +22,43 @@ from affray.training.network import (
 from affray.training.rollouts import Experience
 
 _WIDTH = 64
-_EPOCHS = 3
+_EPOCHS = 2
 _STEPS_AN_EPOCH = 16
-_IMITATION_STEPS = 64
-_IMITATION_RATE, _CRITIC_RATE = 0.01, 0.002
-_RATE = 0.0015
+_IMITATION_STEPS, _CRITIC_STEPS = 64, 96
+_IMITATION_RATE, _RATE, _CRITIC_RATE = 0.01, 0.001, 0.001
 _HALVING = 100  # iterations, after which the rate is half
 _CLIP = 0.2
-_ENTROPY_WEIGHT = 0.01
-_LAMBDA = 0.65  # of generalised advantage estimation
-_CRITIC_LAMBDA = 0.95
-_AVERAGING = 0.1  # the newest weights' part in those that are saved
+_ENTROPY_WEIGHT = 0.005
+_LAMBDA, _CRITIC_LAMBDA = 0.8, 0.9  # of generalised advantage estimation
+# First weights, for what would take minutes to learn.
+_ADVICE_PRIOR = {"is_advised": 1.0, "is_scored": 0.7, "shortfall": -1.0}
+_CRITIC_PRIOR = {
+    "strength_lead": 0.5,
+    "threat_lead": 0.2,
+    "own_progress": 0.5,
+    "foe_progress": -0.5,
+    "objective_peril": 0.5,
+    "objective_presence": 0.5,
+}
+_AVERAGING = 0.03  # the newest weights' part in those that are saved
+_OPTION_ADVICE, _SITUATION_ADVICE = slice(IS_ADVISED, ADVICE_ENDS), slice(ADVISED, ADVISED + 3)
 
 
 class Learner:
     """An actor and a critic. `average` is the policy to keep: it plays better than the latest."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, imitates_adviser: bool) -> None:
         rng = np.random.default_rng(seed)
-        self.actor = Adam(init_weights(len(OPTION.names), len(SITUATION.names), _WIDTH, rng))
-        self.critic = Adam(init_weights(len(SITUATION.names), 0, _WIDTH, rng))
+        options, situation = len(POLICY_OPTION.names), len(POLICY_SITUATION.names)
+        actor = init_weights(options, situation, _WIDTH, rng)
+        critic = init_weights(situation, 0, _WIDTH, rng)
+        critic["rows"] *= 0.3
+        _set_direct(critic, POLICY_SITUATION, _CRITIC_PRIOR)
+        if imitates_adviser:
+            actor["rows"][_OPTION_ADVICE] = actor["context"][_SITUATION_ADVICE] = 0
+            _set_direct(actor, POLICY_OPTION, _ADVICE_PRIOR)
+        self.imitates_adviser = imitates_adviser
+        self.actor, self.critic = Adam(actor), Adam(critic)
         self.average: Parameters = self.actor.net
         self.improvements = 0
 
@@ -49,6 +67,8 @@ class Learner:
         figures = self._measure(seen)
         for batch in _minibatches(seen.groups, _IMITATION_STEPS, rng):
             groups = seen.groups.take(batch)
+            if self.imitates_adviser:  # or it would learn only to copy, and never try a rival
+                groups.rows[:, _OPTION_ADVICE] = groups.context[:, _SITUATION_ADVICE] = 0
             scores, hidden = forward(self.actor.net, groups)
             grads = np.exp(groups.log_softmax(scores))
             grads[groups.starts + seen.chosen[batch]] -= 1
@@ -93,16 +113,20 @@ class Learner:
         situations = seen.groups.context
         states = Groups(situations[:, :0], situations, np.ones(len(situations), np.intp))
         values = np.tanh(forward(self.critic.net, states)[0])
-        targets = values + _advantages(values, seen, _CRITIC_LAMBDA)
-        for batch in np.array_split(
-            rng.permutation(len(values)), min(len(values), 2 * _STEPS_AN_EPOCH)
-        ):
+        errors = _without_luck(_td_errors(values, seen), values, seen)
+        targets = values + _advantages(errors, seen, _CRITIC_LAMBDA)
+        for batch in np.array_split(rng.permutation(len(values)), min(len(values), _CRITIC_STEPS)):
             groups = states.take(batch)
             scores, hidden = forward(self.critic.net, groups)
             grads = (np.tanh(scores) - targets[batch]) / np.float32(len(batch))
             self.critic.step(gradients(self.critic.net, groups, hidden, grads), _CRITIC_RATE)
         error = float(((values - np.repeat(seen.rewards, seen.lengths)) ** 2).mean())
-        return _advantages(values, seen, _LAMBDA), {"value_error": error}
+        return _advantages(errors, seen, _LAMBDA), {"value_error": error}
+
+
+def _set_direct(net: Parameters, columns: Columns, weights: dict[str, float]) -> None:
+    for name, weight in weights.items():
+        net["direct"][columns.names.index(name)] = weight
 
 
 def _minibatches(groups: Groups, steps: int, rng: np.random.Generator) -> Iterator[Indices]:
@@ -112,16 +136,28 @@ def _minibatches(groups: Groups, steps: int, rng: np.random.Generator) -> Iterat
         yield from np.array_split(rng.permutation(open_ones), min(steps, len(open_ones)))
 
 
-def _advantages(values: Floats, seen: Experience, decay: float) -> Floats:
-    advantages = values.tolist()
+def _td_errors(values: Floats, seen: Experience) -> Floats:
+    """The temporal-difference errors: each decision's next value, or reward, less its own."""
+    later = np.roll(values, -1)
+    has_any = seen.lengths > 0
+    later[np.cumsum(seen.lengths)[has_any] - 1] = seen.rewards[has_any]
+    return later - values
+
+
+def _without_luck(errors: Floats, values: Floats, seen: Experience) -> Floats:
+    """Take out what the dice explain, by least squares: luck is a control variate."""
+    luck = seen.luck * (1 - values**2)[:, None]  # it matters most in an even fight
+    sums = np.stack([_advantages(kind, seen, _LAMBDA) for kind in luck.T], axis=1)
+    weights = np.linalg.lstsq(sums, _advantages(errors, seen, _LAMBDA), rcond=None)[0]
+    return np.asarray(errors - luck @ weights, np.float32)
+
+
+def _advantages(errors: Floats, seen: Experience, decay: float) -> Floats:
+    advantages = errors.tolist()
     end = len(advantages)
-    for length, reward in zip(
-        seen.lengths[::-1].tolist(), seen.rewards[::-1].tolist(), strict=True
-    ):
-        later, advantage = reward, 0.0
-        for step in range(end - 1, end - length - 1, -1):
-            advantage = later - advantages[step] + decay * advantage
-            later, advantages[step] = advantages[step], advantage
+    for length in seen.lengths[::-1].tolist():
+        for step in range(end - 2, end - length - 1, -1):
+            advantages[step] += decay * advantages[step + 1]
         end -= length
     return np.array(advantages, np.float32)
 

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from affray.api.folder_result import FolderResult
 from affray.results.display import table
+from affray.results.training_tests import tested_in
 from affray.results.wording import plural, with_interval
 from affray.runner.manifest import TRAIN
 from affray.training.checkpoints import CURVE
@@ -40,7 +41,7 @@ class Training(FolderResult):
             ("Scenario", "Against", "Wins", "Won", "Lost", "Drawn"),
             (
                 (
-                    row["scenario"],
+                    tested_in(row),
                     row["against"],
                     with_interval(row),
                     *(f"{row[key]:,}" for key in ("won", "lost", "drawn")),

@@ -23,18 +23,18 @@ from affray.runner.executors.dispatch import Dispatcher, open_dispatcher
 from affray.runner.lineup import AgentSource, warn
 from affray.runner.options import check_resume, check_seed_and_jobs, progress_bar, whole_number
 from affray.scenarios.files import local_path
-from affray.scenarios.loading import Scenarios, load_all
+from affray.scenarios.loading import Scenarios
 from affray.sim.play.batch import engine
 from affray.sim.spec.errors import InputError
 from affray.training.checkpoints import Checkpoints, TrainingState
 from affray.training.outcome import Training
 from affray.training.rollouts import IMITATE, Experience, roll_out
-from affray.training.schedule import SELF, Schedule, seats_for
+from affray.training.schedule import SELF, Schedule, matchups_for
+from affray.training.sources import load_sources
 
 USUAL_MINUTES = 10
 _SNAPSHOT_EVERY, _MOST_SNAPSHOTS = 10, 20
 _TESTED = 0.03  # of the battles that it trained on, and so of the time
-_FEWEST_TESTS, _MOST_TESTS = 10, 2000  # for each seat
 
 
 def train(
@@ -45,7 +45,7 @@ def train(
     minutes: float | None = None,
     iterations: int | None = None,
     imitate: AgentSource | None = "tactician",
-    opponents: Sequence[AgentSource] = ("tactician",),
+    opponents: Sequence[AgentSource] | None = None,
     batch: int = 16_000,
     resume: bool = False,
     seed: int | None = None,
@@ -58,9 +58,11 @@ def train(
 ) -> Training:
     """Learn to play `side`, or every side, and write the policy to `out`, an `.npz` file.
 
-    The policy imitates an agent, unless `imitate` is None, and then improves against `opponents`,
-    among which "self" stands for its earlier selves. Training stops after `minutes` (10), or after
-    `iterations` in all, each of `batch` decisions. The other arguments are those of `run`.
+    A system or a bestiary among `scenarios` stands for encounters generated from it. The policy
+    imitates an agent, unless `imitate` is None, and then improves against `opponents`, among which
+    "self" stands for its earlier selves. They are the tactician, or a mix in generated encounters.
+    Training stops after `minutes` (10), or after `iterations` in all, each of `batch` decisions.
+    The other arguments are those of `run`.
     """
     began = time.monotonic()
     given_seed = seed
@@ -70,22 +72,24 @@ def train(
     batch = whole_number("--batch", batch, 8, 10**6)
     if not is_policy_name(local_path(out).suffix):
         raise InputError(f"--out: a policy's name ends in {SUFFIX}, such as bot{SUFFIX}")
-    if isinstance(opponents, str) or not opponents:
+    if isinstance(opponents, str) or not (opponents is None or opponents):
         raise InputError("--opponents: list one or more agents, such as tactician,self")
     check_resume(resume, overwrite)
-    loaded = load_all(scenarios, overrides)
-    seats = seats_for(loaded, side, imitate, opponents)
-    warn(text for seat in seats for text in seat.lineup.warnings())
+    sources = load_sources(scenarios, overrides)
+    matchups = matchups_for(sources, side, imitate, opponents)
+    lineups = [(each.source, lineup) for each in matchups for lineup in each.lineups.values()]
+    warn(text for source, lineup in lineups if not source.series for text in lineup.warnings())
     question = {
-        "sources": [each.name for each in loaded],
-        "scenarios": [each.resolved() for each in loaded],
-        "sides": list(dict.fromkeys(seat.side for seat in seats)),
-        "teacher": imitate and seats[0].lineup.side_agents()[seats[0].side],
+        "sources": [each.name for each in sources],
+        "scenarios": [each.scenario.resolved() for each in sources],
+        "bestiaries": [each.series.digest for each in sources if each.series],
+        "sides": list(dict.fromkeys(own for each in matchups for own in each.lineups)),
+        "teacher": imitate and matchups[0].teacher(),
         "opponents": list(
-            dict.fromkeys(SELF if each.is_self_play else each.opponent for each in seats)
+            dict.fromkeys(SELF if each.is_self_play else each.opponent for each in matchups)
         ),
         "policies": {
-            name: each.digest for seat in seats for name, each in seat.lineup.policies().items()
+            name: each.digest for _, lineup in lineups for name, each in lineup.policies().items()
         },
         "batch": batch,
     }
@@ -93,7 +97,7 @@ def train(
     state = checkpoints.load() if resume else checkpoints.claim(seed, overwrite)
     if given_seed is not None and seed != state.seed:
         raise InputError(f"--seed: this training has seed {state.seed}; give that, or none")
-    schedule = Schedule(seats, state.seed, batch, imitate is not None)
+    schedule = Schedule(matchups, state.seed, batch, imitate is not None)
     with open_dispatcher(jobs, executor, scheduler) as dispatcher, closing(checkpoints.lock()):
         earlier = state.total("battles")
         deadline = began + (1 - _TESTED) * seconds
@@ -112,7 +116,8 @@ def train(
         "iterations": len(state.curve),
     }
     flags: dict[str, object] = {"out": out, "side": side, "iterations": len(state.curve)}
-    flags |= {"batch": batch, "imitate": question["teacher"] or "none", "opponents": [*opponents]}
+    flags |= {"batch": batch, "imitate": question["teacher"] or "none"}
+    flags["opponents"] = opponents and [*opponents]
     command = CommandLine("train", scenarios, **flags, seed=state.seed, overrides=overrides)
     command.write_scenarios(checkpoints.folder)
     summary["command"] = command.line(checkpoints.folder)
@@ -189,12 +194,16 @@ def _learn(state: TrainingState, phase: str, seen: Experience) -> dict[str, Any]
 def _test(
     state: TrainingState, schedule: Schedule, dispatcher: Dispatcher, trained: int
 ) -> list[dict[str, Any]]:
-    battles = min(_MOST_TESTS, max(_FEWEST_TESTS, int(_TESTED * trained / len(schedule.seats))))
-    seats, jobs = zip(*schedule.tests(state.learner.average, battles), strict=True)
+    planned = list(schedule.tests(state.learner.average, int(_TESTED * trained)))
+    played = dispatcher.start(roll_out, [job for _, job in planned])()
     results: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for seat, seen in zip(seats, dispatcher.start(roll_out, jobs)(), strict=True):
-        results[seat.lineup.scenario.name, seat.opponent].update(seen.results)
+    held_out: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+    for (matchup, job), seen in zip(planned, played, strict=True):
+        key = matchup.source.name, matchup.opponent
+        results[key].update(seen.results)
+        held_out[key].update([job.draw.number] if job.draw else [])
     return [
-        {"scenario": scenario, "against": opponent, **_win_rate(counts)}
-        for (scenario, opponent), counts in results.items()
+        {"scenario": name, "against": opponent, "held_out": len(held_out[name, opponent])}
+        | _win_rate(counts)
+        for (name, opponent), counts in results.items()
     ]

@@ -8,6 +8,7 @@ from affray.results.pages.battles import Summary
 from affray.results.pages.charts import Bar, Series, exactly
 from affray.results.pages.parts import Findings, Section
 from affray.results.palette import BLUE, GREY
+from affray.results.training_tests import tested_in
 from affray.results.wording import listed, plural, with_interval
 
 _MOST_POINTS = 500
@@ -18,7 +19,7 @@ def training_findings(folder: RunFolder, manifest: Summary) -> Findings:
     summary = manifest["summary"]
     curve = folder.read("curve").to_pylist()
     curve = curve[:: -(-len(curve) // _MOST_POINTS)]
-    tests = [Bar(f"against {row['against']} in {row['scenario']}", row) for row in summary["tests"]]
+    tests = [Bar(f"against {row['against']} in {tested_in(row)}", row) for row in summary["tests"]]
     wins = charts.shares("wins, of decided battles")
     phases = [
         Series(*look, {row["battles"]: row for row in curve if row["phase"] == phase})

@@ -12,6 +12,8 @@ from typer.testing import CliRunner
 
 import affray
 from affray import rules
+from affray.agents.learned.policy_rows import POLICY_OPTION
+from affray.agents.learned.policy_situation import POLICY_SITUATION
 from affray.agents.loading.built_in import defaults
 from affray.cli import app
 from affray.results.figures import OF_A_BATTLE, OF_A_SIDE
@@ -56,10 +58,15 @@ def test_the_features_are_listed_and_keep_their_places():
     sections = (DOCS / "features.md").read_text("utf-8").split("\n## ")[1:]
     later = affray.FEATURES.bodies + affray.FEATURES.places + affray.FEATURES.zones
     state = affray.FEATURES.state_battle + affray.FEATURES.state_units
-    for names, section in zip([*affray.FEATURES[1:], later, state], sections, strict=True):
+    policy = POLICY_SITUATION.names + POLICY_OPTION.names
+    added = [
+        name for name in policy if name not in affray.FEATURES.situation + affray.FEATURES.options
+    ]
+    for names, section in zip([*affray.FEATURES[1:], later, state, added], sections, strict=True):
         assert [name for name in names if f"`{name}`" not in section and name[-1].isalpha()] == []
     # Trained policies depend on the order.
     assert (affray.FEATURES.version, crc32(repr(affray.FEATURES[1:]).encode())) == (1, 3858044201)
+    assert crc32(repr(policy).encode()) == 1471953525
 
 
 def test_the_python(capsys):

@@ -10,12 +10,14 @@ from duels import DUEL, call
 from engines import slow
 
 import affray
+from affray.agents.learned.policy_rows import POLICY_OPTION
+from affray.agents.learned.policy_situation import POLICY_SITUATION
 from affray.agents.loading.policy_file import PolicyFile, scorer_of
 from affray.scenarios.files import bundled_names
 from affray.training.learner import Learner
 from affray.training.network import Groups, forward, gradients, init_weights
 
-OPTIONS, SITUATION = len(affray.FEATURES.options), len(affray.FEATURES.situation)
+OPTIONS, SITUATION = len(POLICY_OPTION.names), len(POLICY_SITUATION.names)
 
 
 def train(out, iterations, **keywords):
@@ -96,6 +98,19 @@ def test_resuming_and_jobs_change_nothing():
     assert "basic" in str(training)
     with np.load("parts.npz", allow_pickle=False) as arrays:
         assert json.loads(str(arrays["about"]))["battles"] == training.summary["battles"]
+
+
+def test_a_training_of_release_1_0_resumes():
+    shutil.copytree(Path(__file__).with_name("stored") / "from-1.0.training", "bot.training")
+    with np.load("bot.training/checkpoint.npz") as arrays:
+        before = arrays["average.rows"]
+    keywords = {"batch": 8, "imitate": None, "opponents": ["basic"], "resume": True, "jobs": 1}
+    affray.train("shroud-arena", "bot.npz", iterations=1, **keywords)
+    after = PolicyFile.read(Path("bot.npz")).parameters()["rows"]
+    assert np.array_equal(after[: len(before)], before)
+    assert not after[len(before) :].any()
+    training = affray.train("shroud-arena", "bot.npz", iterations=2, **keywords)
+    assert training.curve["iteration"].to_pylist() == [0, 1]
 
 
 def test_the_command_stops_by_the_clock():
@@ -185,7 +200,7 @@ def test_a_scenario_finds_a_policy_beside_it(bot):
 
 def with_arrays(**changes):
     content = io.BytesIO()
-    np.savez(content, **({"format": 1, "features": 1} | some_net() | changes))
+    np.savez(content, **({"format": 2, "features": 1} | some_net() | changes))
     return content.getvalue()
 
 
@@ -197,9 +212,11 @@ def with_arrays(**changes):
         (with_arrays(bias=np.array([{}])), "not a policy"),
         (with_arrays(bias=np.full(8, np.nan)), "not a policy"),
         (with_arrays(direct=np.zeros(3)), "not a policy"),
+        (with_arrays(format=1), "not a policy"),
         (with_arrays(features=2), "newer"),
+        (with_arrays(format=3), "newer"),
     ],
-    ids=["empty", "cut short", "pickled", "nan", "misshapen", "newer"],
+    ids=["empty", "cut short", "pickled", "nan", "misshapen", "mislabelled", "columns", "format"],
 )
 def test_a_bad_policy(content, complaint):
     Path("bad.npz").write_bytes(content)
