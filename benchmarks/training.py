@@ -1,7 +1,7 @@
-"""How policies trained on the five arenas play there, and in an encounter that they never saw.
+"""How a policy trained on a system plays the tactician, in encounters that it never saw.
 
-usage: training.py [--minutes M] [--seed S] [--keep DIR] [SYSTEM...]
-Run it with the Python of a compiled install. It exits with 1 if fewer than three reach the target.
+usage: training.py [--minutes M] [--jobs J] [--seed S] [--keep DIR] [SYSTEM...]
+Run it with the Python of a compiled install. It exits with 1 if a target is missed.
 """
 
 import argparse
@@ -12,52 +12,48 @@ from pathlib import Path
 from timing import AFFRAY, measure
 
 import affray
+from affray.results.intervals import share_of_decided
 from affray.results.wording import with_interval
 
-UNSEEN = {
-    "rhod": "rhod-toll-bridge",
-    "shroud": "shroud-werewolf-den",
-    "terra": "terra-salt-road",
-    "winterdawn": "winterdawn-tavern-ambush",
-    "heroes3d6": "heroes3d6-river-ford",
-}
-TARGET, TARGET_SYSTEMS = 0.55, 3
-ARENA_BATTLES, UNSEEN_BATTLES = 2000, 1000
+SYSTEMS = ["rhod", "shroud", "terra", "winterdawn", "heroes3d6", "srd5"]
+FLOOR, TARGET, MAY_FALL_SHORT = 0.50, 0.55, 2
+ENCOUNTERS, BATTLES = 40, 100  # half in each seat
 
 
-def meets_the_target(system: str, folder: str, minutes: str, seed: int) -> bool:
-    policy, arena = str(Path(folder, f"{system}.npz")), f"{system}-arena"
-    flags = ["--out", policy, "--minutes", minutes, "--seed", str(seed), "--jobs", "2"]
-    seconds = measure(AFFRAY, "train", arena, *flags).seconds
-    at_home, away = (
-        affray.tournament(name, [policy, "tactician"], battles, seed=seed + 1).matches.to_pylist()[
-            0
-        ]
-        for name, battles in ((arena, ARENA_BATTLES), (UNSEEN[system], UNSEEN_BATTLES))
-    )
-    is_met = bool(at_home["rate"] >= TARGET)
+def win_rate(system: str, folder: Path, minutes: str, jobs: int, seed: int) -> float:
+    policy, unseen = str(folder / f"{system}.npz"), folder / system
+    flags = ["--out", policy, "--minutes", minutes, "--seed", str(seed), "--jobs", str(jobs)]
+    seconds = measure(AFFRAY, "train", system, *flags).seconds
+    affray.generate(system, ENCOUNTERS, seed=seed + 1, out=unseen, jobs=jobs)
+    paths = sorted(unseen.glob("*.toml"))
+    played = affray.tournament(paths, [policy, "tactician"], BATTLES, seed=seed + 2, jobs=jobs)
+    won, lost, drawn = (sum(played.matches[key].to_pylist()) for key in ("won", "lost", "drawn"))
+    share = share_of_decided(won, lost, drawn)
     print(
-        f"{'met   ' if is_met else 'MISSED'} {system}, after {seconds:.0f} s: "
-        f"{with_interval(at_home)} on its arena, {at_home['drawn']} drawn; "
-        f"{with_interval(away)} on {UNSEEN[system]}, {away['drawn']} drawn",
+        f"{system}, after {seconds:.0f} s: {with_interval(share)} "
+        f"of {won + lost + drawn:,} battles, {drawn} drawn",
         flush=True,
     )
-    return is_met
+    return float(share["rate"])
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("systems", nargs="*", default=list(UNSEEN))
+    parser.add_argument("systems", nargs="*", default=SYSTEMS)
     parser.add_argument("--minutes", default="10")
+    parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--keep", metavar="DIR", help="where to leave the policies")
-    arguments = parser.parse_args()
+    parser.add_argument("--keep", metavar="DIR", help="where to leave the policies and encounters")
+    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        met = [
-            meets_the_target(system, arguments.keep or scratch, arguments.minutes, arguments.seed)
-            for system in arguments.systems
+        folder = Path(given.keep or scratch)
+        rates = [
+            win_rate(system, folder, given.minutes, given.jobs, given.seed)
+            for system in given.systems
         ]
-    return int(sum(met) < min(TARGET_SYSTEMS, len(met)))
+    is_met = min(rates) >= FLOOR and sum(rate < TARGET for rate in rates) <= MAY_FALL_SHORT
+    print("met" if is_met else "MISSED")
+    return int(not is_met)
 
 
 if __name__ == "__main__":
