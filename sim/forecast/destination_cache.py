@@ -10,7 +10,7 @@ from mypy_extensions import i64, mypyc_attr
 from affray.sim.core.battle import Battle
 from affray.sim.core.units import Unit
 
-_HEADING: Final = 5  # numbers on the unit that asks, before two on each unit
+_HEADING: Final = 5  # numbers on the unit that asks, before four on each unit
 
 
 @final
@@ -47,7 +47,7 @@ class DestinationCache:
         self._surveys: list[Survey] = []
 
     def as_things_stand(self, battle: Battle, unit: Unit) -> list[Survey]:
-        size = _HEADING + 2 * len(battle.units)
+        size = _HEADING + 4 * len(battle.units)
         self._is_the_same = battle.dice is self._dice and battle.board is self._board
         if len(self._positions) != size:
             self._positions = vec[i64]([0] * size)
@@ -63,7 +63,9 @@ class DestinationCache:
         for other in battle.units:
             self._note(place, other.position_known_to(unit.side))
             self._note(place + 1, 2 * other.status + (1 if other.is_hidden_from(unit.side) else 0))
-            place += 2
+            self._note(place + 2, other.side)  # these two settle whether it bars the way
+            self._note(place + 3, other.size_rank)
+            place += 4
         if not self._is_the_same:
             self._dice = battle.dice
             self._board = battle.board

@@ -200,7 +200,7 @@ def walk(battle: Battle, unit: Unit, route: list[int]) -> bool:
             break
         barring = router.barring(battle, unit, cell)
         if barring is not None:
-            if is_first and barring.is_hidden_from(unit.side):
+            if is_first:
                 unit.movement -= cost  # or, where moving is free, it could try for ever
             break
         unit.movement -= cost

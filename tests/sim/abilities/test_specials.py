@@ -18,6 +18,8 @@ from affray.sim.core.endings import ONGOING
 from affray.sim.core.events import TURN_STARTS, signal
 from affray.sim.core.flight import must_fall
 from affray.sim.core.units import DEAD, DOWN
+from affray.sim.forecast.destinations import destinations
+from affray.sim.kit.moves import walk
 from affray.sim.play.batch import Batch
 
 every_system = pytest.mark.parametrize("system", rules.NAMES)
@@ -237,6 +239,28 @@ def test_only_lasting_control_of_the_last_foe_wins(system, rounds, is_won):
         battle.advance()
     assert battle.awaited == [0, 0]
     assert battle.is_decided() == is_won
+
+
+def test_a_thrall_that_is_freed_bars_the_way_again():
+    battle = staged(board={"kind": "grid", "map": ".....#......\n............\n.....#......"})
+    hero, foe = battle.units[HERO], battle.units[FOE]
+    battle.move(battle.units[OTHER], foe.position + 5, "walk")
+
+    def passes():
+        return any(foe.position in each.route for each in destinations(battle, hero, 12))
+
+    battle.change_side(foe, 0)
+    assert passes()
+    battle.change_side(foe, 1)
+    assert not passes()
+
+
+def test_walking_into_a_foe_costs_movement():
+    battle = staged()
+    hero = battle.units[HERO]
+    hero.movement = 12
+    assert not walk(battle, hero, [battle.units[FOE].position])
+    assert hero.movement == 10
 
 
 def test_the_swallowed_are_carried_and_come_out_of_the_dead():
