@@ -51,9 +51,10 @@ def main() -> int:
             win_rate(system, folder, given.minutes, given.jobs, given.seed)
             for system in given.systems
         ]
-    is_met = min(rates) >= FLOOR and sum(rate < TARGET for rate in rates) <= MAY_FALL_SHORT
-    print("met" if is_met else "MISSED")
-    return int(not is_met)
+    is_missed = min(rates) < FLOOR or sum(rate < TARGET for rate in rates) > MAY_FALL_SHORT
+    is_whole = set(given.systems) == set(SYSTEMS)
+    print("MISSED" if is_missed else "met" if is_whole else "the target needs all six systems")
+    return int(is_missed)
 
 
 if __name__ == "__main__":
