@@ -22,6 +22,7 @@ VARIANTS = "variants"  # a fourth dataset, in a study
 DECISIONS = "decisions"  # another, with `--log decisions`
 HIGHLIGHTS = "highlights"  # the events of highlights that `events` lacks
 POLICIES = "policies"  # copies of the policies that played, named for their hashes
+PICTURES = "pictures"  # those that lie under its boards, named likewise
 STYLES = "styles"  # with `--styles`, a study in a folder within the run's
 MANIFEST = "run.json"
 REPORT = "report.html"
@@ -65,6 +66,10 @@ def part_name(dataset: str, variant: int, first_battle: int) -> str:
 
 def policy_name(digest: str) -> str:
     return f"{POLICIES}/{Path(digest).name}.npz"
+
+
+def picture_name(digest: str) -> str:
+    return f"{PICTURES}/{Path(digest).name}.webp"
 
 
 def play_name(kind: str) -> str:
@@ -183,6 +188,13 @@ class RunFolder:
     def read_events(self, variant: int, battle: int) -> pa.Table | None:
         kept = self.read_battle(HIGHLIGHTS, variant, battle)
         return self.read_battle("events", variant, battle) if kept is None else kept
+
+    def read_pictures(self, record: Mapping[str, Any]) -> list[bytes | None]:
+        """The picture under each fight's board, for a run's or a variant's manifest."""
+        names = [digest and picture_name(digest) for digest in record.get(PICTURES, ())]
+        return [
+            self.storage.read(name) if name and self.storage.has(name) else None for name in names
+        ]
 
     def has_rows(self, variant: int, battle: int, played: Mapping[str, pa.Table]) -> bool:
         """Whether a battle that was played again gave the rows that are stored."""

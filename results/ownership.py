@@ -16,6 +16,7 @@ from affray.results.folder import (
     DECISIONS,
     HIGHLIGHTS,
     MANIFEST,
+    PICTURES,
     POLICIES,
     REPORT,
     SHEET,
@@ -24,6 +25,7 @@ from affray.results.folder import (
     VARIANTS,
     RunFolder,
     part_name,
+    picture_name,
     play_name,
     policy_name,
 )
@@ -120,6 +122,9 @@ def _clear(folder: RunFolder, manifest: dict[str, Any]) -> None:
     for record in manifest.get(VARIANTS, [manifest]):
         for digest in record.get(POLICIES, {}).values():
             folder.storage.delete(policy_name(digest))
+        for digest in filter(None, record.get(PICTURES, ())):
+            folder.storage.delete(picture_name(digest))
+    _remove_if_empty(folder, PICTURES)
     if has_styles(folder):
         inner = folder.styles()
         _clear(inner, inner.read_manifest())

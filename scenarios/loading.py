@@ -47,7 +47,7 @@ class Scenario:
     warnings: list[Problem]
     overridden: tuple[str, ...] = ()  # the paths
     notes: Sequence[Problem] = ()  # on what importing its maps left out or guessed
-    maps: Mapping[int, Path] = field(default_factory=dict)  # by fight
+    pictures: Mapping[int, Path] = field(default_factory=dict)  # under each fight's board
     written_abilities: Mapping[str, int] = field(default_factory=dict)  # see `Library`
 
     @property
@@ -129,7 +129,7 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     document["system"] = system.name
     hoist_creatures(document, system)
     problems: list[Problem] = []
-    outside, notes, maps = fill_in_boards(document, path, problems)
+    outside, notes, pictures = fill_in_boards(document, path, problems)
     library = Library(document, path, source)
     outside += find_outside_files(path, library.included)
     own = list(document.get("creatures", {}))
@@ -158,7 +158,7 @@ def build(written: Written, overrides: Mapping[str, object] | None = None) -> Sc
     absences = find_absences(file, encounters, own_conditions, library.written_abilities)
     warnings += dict.fromkeys(absences)
     warnings += _idle_changes(library, library_changes, encounters)
-    found = (outside + warnings, tuple(changes), notes, maps, library.written_abilities)
+    found = (outside + warnings, tuple(changes), notes, pictures, library.written_abilities)
     return Scenario(source, title, system, file, encounters, *found)
 
 

@@ -102,6 +102,7 @@ class Board(Model):
         | None
     ) = None
     map: str | None = None
+    picture: str | None = None  # a file, which loading takes out
     legend: dict[str, Symbol] = {}
     walls: list[WallLine] = Field(default=[], max_length=MOST_WALLS)
     doors: list[WallLine] = Field(default=[], max_length=MOST_WALLS)

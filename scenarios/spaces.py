@@ -7,7 +7,8 @@ from typing import Any
 
 from affray.sim.words import plain_spaces
 
-_AS_WRITTEN = ("description", "map", "file", "include")  # prose, drawings and files' names
+# Prose, drawings and files' names.
+_AS_WRITTEN = ("description", "map", "file", "picture", "include")
 
 
 def with_plain_spaces(node: Any, key: object = "") -> Any:

@@ -18,8 +18,9 @@ from affray.results.drawing import Token, draw
 from affray.results.wording import plural
 from affray.runner.lineup import AgentSource, Lineup, assign_agents, check_agents
 from affray.scenarios import files
-from affray.scenarios.importers.maps import MAP_SUFFIXES, import_map, read_map
+from affray.scenarios.importers.maps import MAP_SUFFIXES, import_map
 from affray.scenarios.loading import Scenario, ScenarioSource, Written, build, read
+from affray.scenarios.pictures import open_picture
 from affray.scenarios.problems import Absence
 from affray.scenarios.starters import check_board
 from affray.sim.board.board import Board
@@ -141,7 +142,7 @@ def _check_map(path: Path) -> tuple[Check, list[_Start]]:
     heading = f"{path} is sound: a map of {describe(flatten(graph))}."
     notes = [f"{path}: {note}" for note in found.notes]
     result = Check(heading, pa.table({}), [], {"board": found.board}, pa.table({}), notes=notes)
-    return result, [_Start("", plan_of(graph), [], path)]
+    return result, [_Start("", plan_of(graph), [], found.backdrop and path)]
 
 
 def _check_scenario(
@@ -237,7 +238,8 @@ def _starts(lineup: Lineup) -> list[_Start]:
         ]
         plan = stored_plan(lineup.document, batch.encounter_index)
         title = fight.name * (len(lineup.scenario.encounters) > 1)
-        starts.append(_Start(title, plan, tokens, lineup.scenario.maps.get(batch.encounter_index)))
+        picture = lineup.scenario.pictures.get(batch.encounter_index)
+        starts.append(_Start(title, plan, tokens, picture))
     return starts
 
 
@@ -252,9 +254,9 @@ def _with_picture(
             notes.append(f"the picture leaves out {title}, whose board is of areas")
             continue
         panel = picture.Panel(title, plan, tokens)
-        backdrop = None if map_file is None else read_map(map_file, str(map_file)).backdrop
-        if backdrop is not None:
-            panel = panel._replace(image=picture.open_backdrop(backdrop), extent=backdrop[1:])
+        if map_file is not None:
+            rows = len(plan.names) // plan.columns
+            panel = panel._replace(image=open_picture(map_file, plan.columns, rows))
             if panel.image is None:
                 notes.append(f"{map_file} holds no image that can be read, so the picture has none")
         panels.append(panel)

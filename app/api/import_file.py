@@ -26,6 +26,7 @@ from affray.scenarios.importers.maps import import_map, is_map
 from affray.scenarios.importers.screening import leave_out_mistakes
 from affray.scenarios.importers.sheets import WORKBOOK_SUFFIXES
 from affray.scenarios.importers.sources import Source, find_sources
+from affray.scenarios.pictures import as_webp
 from affray.scenarios.problems import Problem, refuse
 from affray.scenarios.starters import check_board, starter
 from affray.sim.spec.errors import InputError
@@ -103,6 +104,7 @@ class _Result(NamedTuple):
     notes: list[Problem]
     creatures: list[dict[str, Any]]
     left_out: list[Problem]
+    picture: bytes | None = None
 
 
 def import_file(
@@ -129,12 +131,16 @@ def import_file(
     is_a_map = path is not None and is_map(path, title)
     if encoding is not None and path and (is_a_map or sources[0].suffix in WORKBOOK_SUFFIXES):
         raise InputError(f"--encoding: a {path.suffix} file says how it is encoded; leave this out")
+    beside = None if out is None else Path(out).with_suffix(".webp")
     if path is not None and is_a_map:
-        result = _import_map(path, title, loaded, syntax)
+        result = _import_map(path, title, loaded, syntax, beside)
     else:
         result = _import_creatures(sources, loaded, encoding, syntax)
+    where = "" if out is None else f", written to {out}"
+    if beside is not None and result.picture is not None:
+        where += f", with its picture in {files.write(beside, result.picture, overwrite)}"
     written = None if out is None else files.write(out, result.text.encode(), overwrite)
-    heading = f"{title}: {result.what}{'' if out is None else f', written to {out}'}."
+    heading = f"{title}: {result.what}{where}."
     notes = [(key, f"left out: {text}") for key, text in result.left_out]
     notes += [*passed_over, *result.notes]
     table = pa.Table.from_pylist(
@@ -156,14 +162,19 @@ def _check_out(out: str | os.PathLike[str], overwrite: bool, sources: list[Sourc
 
 
 def _import_map(
-    path: Path, source: str, system: AnySystem | None, syntax: syntaxes.Syntax
+    path: Path, source: str, system: AnySystem | None, syntax: syntaxes.Syntax, beside: Path | None
 ) -> _Result:
-    board, notes, *_ = import_map(path, source)
+    """`beside` is the file that the map's picture would go in."""
+    board, notes, _, backdrop = import_map(path, source)
     graph = check_board(board, source)
-    document = {"board": board} if system is None else starter(system, board, graph)
     columns = graph.graph["columns"]
-    what = f"a board of {columns} x {len(graph) // columns}"
-    return _Result(what, document, syntax.write(document), notes, [], [])
+    rows = len(graph) // columns
+    picture = as_webp(path, columns, rows) if backdrop and beside else None
+    document = {"board": board} if system is None else starter(system, board, graph)
+    if picture and beside:
+        document["board"] = document["board"] | {"picture": beside.name}
+    what = f"a board of {columns} x {rows}"
+    return _Result(what, document, syntax.write(document), notes, [], [], picture)
 
 
 @gc_paused()

@@ -24,6 +24,7 @@ class VariantManifest:
     house_rules: Mapping[str, object]
     agents: Mapping[str, Json]
     policies: Mapping[str, str]  # digests, by name
+    pictures: Sequence[str | None] | None  # digests, by fight, if any has a picture
     seed: int
     battles: int
     logged_battles: int

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from math import ceil
 
 from affray.results.folder import DECISIONS, RunFolder
@@ -14,6 +15,7 @@ from affray.runner.manifest import Manifest, VariantManifest
 from affray.runner.options import RUN, RunOptions, StoppingRule
 from affray.runner.shards import Shard, shard_size
 from affray.scenarios.house_rules import versions_of_house_rules
+from affray.scenarios.pictures import as_webp
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,16 @@ class VariantPlan:
     def shard_size(self) -> int:
         return shard_size(self.lineup, self.keeps_decisions)
 
+    @cached_property
+    def pictures(self) -> list[tuple[str, bytes] | None]:
+        """For each fight, the digest and the content of the picture under its board."""
+        scenario, found = self.lineup.scenario, list[tuple[str, bytes] | None]()
+        for number, fight in enumerate(scenario.encounters):
+            board, path = fight.rules.board, scenario.pictures.get(number)
+            content = path and as_webp(path, board.columns, len(board.cells) // board.columns)
+            found.append((sha256(content).hexdigest(), content) if content else None)
+        return found
+
     def shard(self, first: int, count: int) -> Shard:
         packed = self.lineup.packed
         return Shard(
@@ -45,6 +57,7 @@ class VariantPlan:
         failed_battle: int | None = None,
     ) -> VariantManifest:
         scenario = self.lineup.scenario
+        digests = [None if each is None else each[0] for each in self.pictures]
         return VariantManifest(
             label=self.label,
             set=self.changes,
@@ -52,6 +65,7 @@ class VariantPlan:
             house_rules=versions_of_house_rules(scenario.file.creatures.values()),
             agents=self.lineup.agent_records,
             policies={name: each.digest for name, each in self.lineup.policies().items()},
+            pictures=digests if any(digests) else None,
             seed=self.seed,
             battles=battles,
             logged_battles=min(self.logged, battles),

@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from affray.results import ownership
 from affray.results.display import in_plain_text, table
-from affray.results.folder import HIGHLIGHTS, VARIANTS, decode, encode, policy_name
+from affray.results.folder import HIGHLIGHTS, VARIANTS, decode, encode, picture_name, policy_name
 from affray.results.summary import heading, summary_view
 from affray.results.wording import plural, with_interval
 from affray.runner.executors.dispatch import Dispatcher, open_dispatcher
@@ -162,6 +162,9 @@ class Session:
         for variant in self.variants[self._recorded :]:
             for policy in variant.plan.lineup.policies().values():
                 self.folder.write({policy_name(policy.digest): policy.content})
+            for digest, content in filter(None, variant.plan.pictures):
+                if not self.folder.storage.has(picture_name(digest)):
+                    self.folder.write({picture_name(digest): content})
         self._recorded = len(self.variants)
 
     def _write_manifest(

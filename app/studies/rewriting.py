@@ -137,7 +137,7 @@ def _moved(node: Any, old: Path, new: Path, key: str = "") -> Any:
         return table
     if isinstance(node, list):
         return [_moved(each, old, new, key) for each in node]
-    if isinstance(node, str) and key in ("include", "file"):
+    if isinstance(node, str) and key in ("include", "file", "picture"):
         return _path_from(new, node, old / node if os.path.lexists(old / node) else Path(node))
     return node
 

@@ -57,8 +57,3 @@ def add_legend(axes: Axes, handles: list[Any], names: list[str], title: str | No
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
-
-
-def ink_on(colour: Any) -> str:
-    red, green, blue, _ = colour
-    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.5 else "white"

@@ -12,13 +12,13 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from affray.results.intervals import Estimate, value_of
-from affray.results.pages.canvas import FAINT, INK, add_legend, canvas, image_of, ink_on, shortened
+from affray.results.pages.canvas import FAINT, INK, add_legend, canvas, image_of, shortened
 from affray.results.pages.parts import Chart
-from affray.results.palette import BLUE
+from affray.results.palette import BLUE, ink_on
 from affray.results.wording import UNKNOWN, change, with_interval
 
 MOST_BARS = 16
-_LETTERS_A_LINE = 56
+_LETTERS_A_LINE, _MOST_LINES = 56, 6  # of a bar's label
 _MOST_MARKERS = 30
 _MOST_TICKS = 10
 
@@ -67,15 +67,17 @@ def _mark(axis: Axis, scale: Scale) -> None:
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def bars(title: str, rows: Sequence[Bar], scale: Scale, note: str = "") -> Chart:
+def bars(
+    title: str, rows: Sequence[Bar], scale: Scale, note: str = "", most: int = MOST_BARS
+) -> Chart:
     """A bar chart, with each bar's name and figure on a line above it."""
     known = [row for row in rows if value_of(row.estimate) is not None]
-    if len(known) > MOST_BARS:
-        note = f"{note} The chart shows {MOST_BARS} of {len(known)}; the table has them all."
-    shown = known[:MOST_BARS]
+    if len(known) > most:
+        note = f"{note} The chart shows {most} of {len(known)}; the table has them all."
+    shown = known[:most]
     texts = [scale.tell(row.estimate) for row in shown]
     labels = [
-        wrap(row.label, _LETTERS_A_LINE - len(text), max_lines=2, placeholder="…") or [""]
+        wrap(row.label, _LETTERS_A_LINE - len(text), max_lines=_MOST_LINES, placeholder="…") or [""]
         for row, text in zip(shown, texts, strict=True)
     ]
     places = np.cumsum([0.55 + 0.45 * len(lines) for lines in labels])

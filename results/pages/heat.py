@@ -17,8 +17,9 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import MaxNLocator
 
 from affray.results.board_data import FLOOR, HEX_ROW, LOOKS, STROKES, WALL, FloorPlan
-from affray.results.pages.canvas import WIDTH, add_legend, canvas, image_of, ink_on, shortened
+from affray.results.pages.canvas import WIDTH, add_legend, canvas, image_of, shortened
 from affray.results.pages.parts import Chart
+from affray.results.palette import ink_on
 from affray.scenarios.walls import lines_along
 from affray.sim.spec.graphs import Border
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import io
-import warnings
-from base64 import b64decode
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -18,10 +16,9 @@ from PIL import Image
 
 from affray.results.board_data import FLOOR, HEX_ROW, LOOKS, STROKES, WALL, FloorPlan
 from affray.results.drawing import Token, letters_of
-from affray.results.pages.canvas import INK, canvas, ink_on, shortened
+from affray.results.pages.canvas import INK, canvas, shortened
 from affray.results.pages.heat import outlines_of, segments_of
-from affray.results.palette import side_colours
-from affray.scenarios.importers.maps import Backdrop
+from affray.results.palette import ink_on, side_colours
 
 _DPI = 100
 _CELL = 0.6  # inches, at most
@@ -29,30 +26,15 @@ _LONGEST_SIDE = 20.0  # inches
 _LEAST_WIDTH = 7.0
 _LABEL = 0.24  # inches that a row's or column's number needs
 _MOST_NAMED = 30  # units in the key
-_MOST_PIXELS = 2_500  # on a side of the map's image
 
 
 class Panel(NamedTuple):
-    """One fight's board. `image` is None if the map has none, and covers `extent` squares."""
+    """One fight's board. `image` covers the whole of it."""
 
     title: str
     plan: FloorPlan
     tokens: Sequence[Token]
     image: Image.Image | None = None
-    extent: tuple[float, float] = (0, 0)
-
-
-def open_backdrop(backdrop: Backdrop) -> Image.Image | None:
-    """A map's image, or None if it is damaged, too large, or only the name of a file."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            content = io.BytesIO(b64decode(backdrop.encoded.rpartition(",")[2]))
-            image = Image.open(content, formats=("PNG", "JPEG", "WEBP"))
-            image.thumbnail((_MOST_PIXELS, _MOST_PIXELS))
-            return image.convert("RGBA")
-    except (ValueError, OSError, SyntaxError, Image.DecompressionBombError):
-        return None
 
 
 def picture_of(panels: Sequence[Panel]) -> bytes:
@@ -97,8 +79,8 @@ def _draw_ground(axes: Axes, panel: Panel, shapes: Any, cell: float) -> list[tup
     looks = panel.plan.looks
     colours = to_rgba_array([LOOKS[look].colour for look in looks])
     if panel.image is not None:
-        columns, rows = panel.extent
-        axes.imshow(panel.image, extent=(-0.5, columns - 0.5, rows - 0.5, -0.5), aspect="auto")
+        (left, top), (right, bottom) = shapes.min((0, 1)), shapes.max((0, 1))
+        axes.imshow(panel.image, extent=(left, right, bottom, top), aspect="auto")
         colours[:, 3] = [{FLOOR: 0, WALL: 0.75}.get(look, 0.35) for look in looks]
     grid = to_rgba(INK, 0.35)
     axes.add_collection(PolyCollection(shapes, facecolors=colours, edgecolors=grid, lw=cell))
@@ -133,7 +115,7 @@ def _draw_units(axes: Axes, panel: Panel, shapes: Any, cell: float) -> list[tupl
         axes.add_collection(
             PolyCollection(body, facecolors=colour, edgecolors="white", lw=2 * cell, zorder=4)
         )
-        font = {"size": max(2, 32 * cell), "weight": "bold", "color": ink_on(to_rgba(colour))}
+        font = {"size": max(2, 32 * cell), "weight": "bold", "color": ink_on(colour)}
         for x, y in centres[cells]:
             axes.text(x, y, letters[token[:2]], font, ha="center", va="center", zorder=5)
     return [

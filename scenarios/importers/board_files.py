@@ -1,4 +1,4 @@
-"""Filling in a scenario's `board.file`."""
+"""Filling in a scenario's `board.file`, and finding its `board.picture`."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from affray.scenarios.importers import rock
 from affray.scenarios.importers.maps import read_map
 from affray.scenarios.library import merged
 from affray.scenarios.outside import Opened, find_outside_files
+from affray.scenarios.pictures import is_picture
 from affray.scenarios.problems import Problem
 from affray.scenarios.schema import OPENINGS, Board
 from affray.scenarios.spelling import tidy
@@ -26,7 +27,7 @@ Table = dict[str, Any]
 class FilledIn(NamedTuple):
     warnings: list[Problem]
     notes: list[Problem]  # on what the import left out or guessed, which only `check` shows
-    paths: dict[int, Path]  # of the map of each fight that has one
+    pictures: dict[int, Path]  # for each fight that has one: an image, or a map that holds one
 
 
 def fill_in_boards(document: Table, scenario: Path | None, problems: list[Problem]) -> FilledIn:
@@ -36,30 +37,72 @@ def fill_in_boards(document: Table, scenario: Path | None, problems: list[Proble
     filled = FilledIn([], [], {})
     for number, fight in enumerate(fights):
         board = fight.get("board") if isinstance(fight, dict) else None
-        if not (isinstance(board, dict) and "file" in board):
-            continue
-        name, key = str(board.pop("file")), f"{_prefix(number)}board.file"
-        beside = Path(name) if scenario is None else scenario.parent / name
-        path = beside if os.path.lexists(beside) or not os.path.lexists(name) else Path(name)
-        tilesets: dict[str, Path] = {}
-        try:
-            found = read_map(path, str(path), tilesets)
-        except InputError as error:
-            problems.append(Problem(key, str(error)))
-            continue
-        users = _fights_on_board(fights, number)
-        filled.paths.update(dict.fromkeys(users, path))
-        fight["board"] = _laid_over(found.board, tidy(board, Board))
-        notes = found.notes
-        if not found.is_ours:
-            notes = notes + _add_rock(fights, users, filled.warnings)
-        for note in notes:
-            # A tileset can go missing after the import, and the map's walls with it.
-            said = filled.warnings if note.key == "tileset" else filled.notes
-            said.append(Problem(key, str(note)))
-        opened = [Opened(key, *each) for each in [(name, path), *tilesets.items()]]
-        filled.warnings.extend(find_outside_files(scenario, opened))
+        if isinstance(board, dict):
+            users = _fights_on_board(fights, number)
+            owner = scenario  # the file that names the picture
+            if "file" in board:
+                path = _fill_in_map(fights, users, scenario, filled, problems)
+                owner = scenario if "picture" in board else path
+            _take_picture(fight["board"], users, owner, scenario, filled)
     return filled
+
+
+def _beside(file: Path | None, name: str) -> Path:
+    beside = Path(name) if file is None else file.parent / name
+    return beside if os.path.lexists(beside) or not os.path.lexists(name) else Path(name)
+
+
+def _fill_in_map(
+    fights: list[Any],
+    users: range,
+    scenario: Path | None,
+    filled: FilledIn,
+    problems: list[Problem],
+) -> Path:
+    fight = fights[users[0]]
+    name, key = str(fight["board"].pop("file")), f"{_prefix(users[0])}board.file"
+    path = _beside(scenario, name)
+    tilesets: dict[str, Path] = {}
+    try:
+        found = read_map(path, str(path), tilesets)
+    except InputError as error:
+        problems.append(Problem(key, str(error)))
+        return path
+    if found.backdrop is not None:
+        filled.pictures.update(dict.fromkeys(users, path))
+    fight["board"] = _laid_over(found.board, tidy(fight["board"], Board))
+    notes = found.notes
+    if not found.is_ours:
+        notes = notes + _add_rock(fights, users, filled.warnings)
+    for note in notes:
+        # A tileset can go missing after the import, and the map's walls with it.
+        said = filled.warnings if note.key == "tileset" else filled.notes
+        said.append(Problem(key, str(note)))
+    opened = [Opened(key, *each) for each in [(name, path), *tilesets.items()]]
+    filled.warnings.extend(find_outside_files(scenario, opened))
+    return path
+
+
+def _take_picture(
+    board: Table, users: range, owner: Path | None, scenario: Path | None, filled: FilledIn
+) -> None:
+    """A picture changes no battle, so one that cannot be shown gets only a warning."""
+    if not isinstance(board.get("picture"), str):
+        return
+    name, key = board.pop("picture"), f"{_prefix(users[0])}board.picture"
+    path = _beside(owner, name)
+    for fight in users:
+        filled.pictures.pop(fight, None)
+    if not name:
+        return
+    if board.get("kind") == "areas":
+        filled.warnings.append(Problem(key, "a board of areas is drawn without a picture"))
+    elif not is_picture(path):
+        why = "is no PNG, JPEG or WebP image" if os.path.exists(path) else "is not there"
+        filled.warnings.append(Problem(key, f"{name!r} {why}, so the board is drawn without it"))
+    else:
+        filled.pictures.update(dict.fromkeys(users, path))
+        filled.warnings.extend(find_outside_files(scenario, [Opened(key, name, path)]))
 
 
 def _prefix(fight: int) -> str:
