@@ -74,6 +74,7 @@ class FloorPlan(NamedTuple):
     locked_doors: Sequence[Border] = ()
     windows: Sequence[Border] = ()
     area_windows: Sequence[tuple[int, int]] = ()
+    heights: Sequence[int] = ()  # above the lowest cell
 
     def borders(self) -> dict[str, Sequence[Border]]:
         """The borders of each kind in `STROKES` that the board has."""
@@ -87,6 +88,7 @@ def plan_of(graph: Graph) -> FloorPlan:
     grounds = [graph.nodes[place]["ground"] for place in graph]
     lowest = min(ground.height for ground in grounds)
     looks = [_look(ground, lowest) for ground in grounds]
+    heights = [ground.height - lowest for ground in grounds]
     if kind == AREAS:
         numbers = {place: number for number, place in enumerate(graph)}
         links: list[tuple[int, int]] = []
@@ -95,7 +97,14 @@ def plan_of(graph: Graph) -> FloorPlan:
             (windows if "barred" in edge else links).append((numbers[one], numbers[other]))
         names = list(map(str, graph))
         return FloorPlan(
-            "areas", len(graph), names, looks, _lay_out(graph), links, area_windows=windows
+            "areas",
+            len(graph),
+            names,
+            looks,
+            _lay_out(graph),
+            links,
+            area_windows=windows,
+            heights=heights,
         )
     places: list[Any] = list(graph)
     centres = [(x + y % 2 / 2, y * HEX_ROW) if kind == HEX else (x, y) for x, y in places]
@@ -103,7 +112,9 @@ def plan_of(graph: Graph) -> FloorPlan:
     borders = {key: graph.graph[key] for key in STROKES}
     borders["walls"] = sorted(set(borders["walls"]) - set(borders["locked_doors"]))
     shape = "hex" if kind == HEX else "grid"
-    return FloorPlan(shape, graph.graph["columns"], names, looks, centres, [], **borders)
+    return FloorPlan(
+        shape, graph.graph["columns"], names, looks, centres, [], heights=heights, **borders
+    )
 
 
 def stored_plan(scenario: Mapping[str, Any], encounter: int) -> FloorPlan:
@@ -135,6 +146,11 @@ def cells_covered(plan: FloorPlan, bodies: Counter[tuple[str, int]]) -> Counter[
         for cell in footprint_of(plan, numbers[name], footprint):
             counts[plan.names[cell]] += count
     return counts
+
+
+def fight_names(scenario: Mapping[str, Any]) -> list[str | None]:
+    """The name of each fight of a day, if it has one."""
+    return [fight.get("name") for fight in (scenario, *scenario["then"])]
 
 
 def sides_of(scenario: Mapping[str, Any]) -> list[str]:

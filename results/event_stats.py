@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from itertools import groupby
 from operator import itemgetter
 
+from affray.results.contributions import Contribution, Contributions, FightTally
 from affray.results.folder import RunFolder
 from affray.results.rows import Row, words
 
 MOST_EVENTS = 400_000  # and then the rest of that battle
 _COLUMNS = (
     *("battle", "encounter", "seq", "round", "kind", "actor", "actor_side", "target"),
-    *("name", "detail", "cause", "from_cell", "to_cell", "amount"),
+    *("name", "detail", "cause", "from_cell", "to_cell", "amount", "outcome"),
 )
 _SOURCES = ("attack", "ability", "effect", "reaction", "action", "hazard")
 _BROKEN = ("fleeing", "surrendered")
@@ -30,6 +31,7 @@ class EventStats:
         self.friendly_fire: Counter[tuple[str | None, str]] = Counter()  # not in `damage`
         self.actions: Counter[tuple[str | None, str]] = Counter()
         self.reactions: Counter[tuple[str | None, str]] = Counter()
+        self.contributions: Contributions = defaultdict(Contribution)
         # By side, then by top left cell and footprint.
         self.positions: defaultdict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
         self.falls: defaultdict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
@@ -39,10 +41,14 @@ class EventStats:
         self.last_round = max(self.last_round, events[-1]["round"])
         units: dict[str, Row] = {}
         weapons: dict[tuple[str, str], str] = {}  # by attacker and target
+        tally = FightTally(self.contributions, events, units)
         for event in events:
             kind, actor, side, name = itemgetter("kind", "actor", "actor_side", "name")(event)
+            is_own = actor in units and _are_allies(units[actor], units.get(event["target"]))
+            tally.add(event, is_own)
             if kind == "place":
-                self._place(units.setdefault(actor, {"side": side, "fights_for": side}), event)
+                unit = {"side": side, "fights_for": side, "own_creature": name}
+                self._place(units.setdefault(actor, unit), event)
             elif kind == "side":
                 self._change_side(units[actor], name, event)
             elif kind == "move":
@@ -56,7 +62,6 @@ class EventStats:
                 label = (
                     f"{units[actor]['creature']}: {source}" if actor else f"{source} (no attacker)"
                 )
-                is_own = actor and _are_allies(units[actor], units.get(event["target"]))
                 (self.friendly_fire if is_own else self.damage)[side, label] += event["amount"]
             elif kind == "reaction":
                 self.reactions[side, words(name)] += 1

@@ -13,7 +13,15 @@ from affray.results.display import MOST_UNITS_SHOWN, printable, table
 from affray.results.figures import find_figure
 from affray.results.statistics import seen_units
 from affray.results.styles import styles_view
-from affray.results.wording import amount, chance, interval, percent, plural, with_interval
+from affray.results.wording import (
+    amount,
+    chance,
+    interval,
+    percent,
+    plural,
+    rounds_in_words,
+    with_interval,
+)
 
 _NEARLY_ALWAYS = 0.95
 
@@ -63,26 +71,35 @@ def _agents_of(summary: Mapping[str, Any], side: str) -> str:
     return "\n".join(lines)
 
 
+def party_of(summary: Mapping[str, Any]) -> str:
+    """Release 1.0 stored the party's name only for a day."""
+    sides = list(summary["sides"])
+    return str(summary.get("party", "party" if "party" in sides else sides[0]))
+
+
 def _overview(summary: Mapping[str, Any]) -> str:
-    rounds, sides = summary["rounds"], list(summary["sides"])
-    # Release 1.0 stored the party's name only for a day.
-    party = summary.get("party", "party" if "party" in sides else sides[0])
+    party = party_of(summary)
     whose = " in the party" + f" ({printable(party)})" * (party != "party")
     lines = [
-        f"Rounds: {with_interval(rounds, False)} on average; {rounds['p5']} to {rounds['p95']} "
-        f"nine times in ten, and {rounds['min']} to {rounds['max']} in all.",
+        rounds_in_words(summary["rounds"]),
         f"Someone falls{whose}: {with_interval(summary['sides'][party]['falls'])}.",
     ]
     if summary["first_wins"]["rate"] is not None:
         lines.append(f"The side that acts first wins: {with_interval(summary['first_wins'])}.")
     others = [
-        f"{name.replace('_', ' ')} {count:,}"
+        f"{_end_in_words(name)} {count:,}"
         for name, count in summary["ends"].items()
         if count and name != "last_side_standing"
     ]
     if others:
         lines.append(f"Ends other than a last side standing: {', '.join(others)}.")
     return "\n".join(lines)
+
+
+def _end_in_words(name: str) -> str:
+    kind, _, verdict = name.rpartition("_")
+    result = {"won": "met", "lost": "failed"}.get(verdict)
+    return f"{kind} objective {result}" if result else name.replace("_", " ")
 
 
 def _sides(sides: Mapping[str, Any]) -> RenderableType:

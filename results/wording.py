@@ -17,9 +17,23 @@ def plural(count: float, noun: str) -> str:
 
 def percent(rate: float) -> str:
     """A rate as a percentage, never rounded to look impossible or certain."""
+    if rate in (0, 1):
+        return f"{rate:.0%}"
     if 0 < rate < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
+
+
+def health_left(share: float) -> str:
+    """A unit's health as a whole percentage, which is 0 or 100 only if it is exactly so."""
+    return f"{min(0.99, max(0.01, share)) if 0 < share < 1 else share:.0%}"
+
+
+def rounds_in_words(rounds: Mapping[str, Any]) -> str:
+    return (
+        f"Rounds: {with_interval(rounds, False)} on average; {rounds['p5']} to {rounds['p95']} "
+        f"nine times in ten, and {rounds['min']} to {rounds['max']} in all."
+    )
 
 
 def _bound(share: float, is_from_the_top: bool = False) -> str:
@@ -57,7 +71,7 @@ def with_interval(estimate: Mapping[str, Any], is_share: bool = True) -> str:
     if value is None:
         return UNKNOWN
     if estimate.get("rate") in (0, 1):
-        return f"{value:.0%} ({interval(estimate)})"
+        return f"{percent(value)} ({interval(estimate)})"
     if estimate["low"] is None:
         return percent(value) if is_share else f"{value:.2f}"
     if not is_share:

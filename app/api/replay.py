@@ -12,14 +12,15 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from affray.api.folder_result import write_page
-from affray.results.board_data import sides_of
+from affray.results.board_data import fight_names, sides_of
 from affray.results.display import Displayable, framed
 from affray.results.explanation import explain_decisions
 from affray.results.folder import MANIFEST, RunFolder
 from affray.results.highlights import HIGHLIGHTS
-from affray.results.modifiers import Modifiers, rows_with
 from affray.results.narration import narrate
 from affray.results.ownership import has_styles
+from affray.results.pages.scenes import Scene, script_of
+from affray.results.retelling import Retelling
 from affray.results.styles import FOES, PARTY
 from affray.runner.lineup import AgentSource, check_agents
 from affray.runner.options import whole_number
@@ -41,16 +42,14 @@ class Replay(Displayable):
     is_repeatable: bool | None  # whether it gives the stored rows today; None if not checked
     notes: list[str]
     _heading: str = field(repr=False)
-    _scenario: Mapping[str, Any] = field(repr=False)
-    _modifiers: Modifiers | None = field(default=None, repr=False)
+    _scene: Scene = field(repr=False)
 
     @property
     def html(self) -> str:
         """A self-contained page that plays the battle."""
         from affray.results.pages.parts import fill
-        from affray.results.pages.scenes import Scene, script_of
 
-        script = script_of([Scene("", "", self._scenario, self.events, self._modifiers)])
+        script = script_of([self._scene])
         return fill("replay.html", heading=self._heading, notes=self.notes, script=script)
 
     def __rich__(self) -> RenderableType:
@@ -104,22 +103,21 @@ def replay(
         heading = f"Battle {number} of {manifest['source']}, seed {manifest['seed']}"
         if "label" in manifest:
             heading += f", variant {variant}: {manifest['label']}"
-        rerun = resimulate(folder, manifest, variant, number, agents, explain)
-        events = _events(folder, manifest, rerun, None if explain else (variant, number), notes)
+        rerun = resimulate(folder, manifest, variant, number, agents, True)
+        told = _told(folder, manifest, rerun, None if explain else (variant, number), notes)
     except KeyError as error:
         raise InputError(f"{folder}/{MANIFEST}: {error} is missing; repeat the run") from None
-    asides = [] if rerun.decisions is None else explain_decisions(rerun.decisions.to_pylist())
-    modifiers = rerun.modifiers_for(events)
+    scenario = manifest["scenario"]
+    asides = explain_decisions(told.options()) if explain else []
     lines = [
         heading,
         *(f"Note: {note}" for note in notes),
-        narrate(rows_with(events, modifiers), asides),
+        narrate(told.rows(), asides, fight_names(scenario)),
     ]
     text = "\n".join([*lines, *["", rerun.ending] * bool(rerun.ending)])
-    scenario = manifest["scenario"]
-    result = Replay(
-        number, events, text, rerun.decisions, rerun.is_same, notes, heading, scenario, modifiers
-    )
+    scene = Scene("", "", scenario, told, folder.read_pictures(manifest))
+    decisions = told.decisions if explain else None
+    result = Replay(number, told.events, text, decisions, rerun.is_same, notes, heading, scene)
     if html is not None:
         write_page(html, result.html)
     return result
@@ -174,20 +172,19 @@ def _number_of(battle: int | str, manifest: Mapping[str, Any], notes: list[str])
     return whole_number("--battle", int(battle) if is_text else battle, 0, manifest["battles"] - 1)
 
 
-def _events(
+def _told(
     folder: RunFolder,
     manifest: Mapping[str, Any],
     rerun: Resimulation,
     stored_at: tuple[int, int] | None,
     notes: list[str],
-) -> pa.Table:
-    """The battle's events. Stored ones come first: they are what happened, whatever would today."""
-    stored = None if stored_at is None else folder.read_events(*stored_at)
-    if stored is None and rerun.events is None:
+) -> Retelling:
+    told = rerun.told_with(None if stored_at is None else folder.read_events(*stored_at))
+    if told is None:
         raise InputError(
             f"{folder}: {rerun.error}. Without --explain, these can still be told from their "
             f"stored events: {', '.join(HIGHLIGHTS)}, and those below {manifest['logged_battles']}"
         )
     if rerun.error:
         notes.append(f"These are the stored events; {rerun.error}.")
-    return rerun.events if stored is None else stored
+    return told

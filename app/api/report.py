@@ -12,7 +12,7 @@ from affray.api.sheet.facts import sheet_facts
 from affray.results.display import framed
 from affray.results.folder import MANIFEST, REPORT, SHEET, RunFolder
 from affray.results.pages.sheet import sheet_page
-from affray.runner.resimulate import itemise
+from affray.runner.resimulate import retell
 from affray.sim.spec.errors import InputError
 
 
@@ -64,7 +64,7 @@ def report(
         else:
             from affray.results.pages.report import report_page  # matplotlib is slow to load
 
-            facts, name, html = None, REPORT, report_page(folder, itemise)
+            facts, name, html = None, REPORT, report_page(folder, retell)
     except KeyError as error:
         raise InputError(f"{folder}/{MANIFEST}: {error} is missing; repeat the run") from None
     if out is None and isinstance(folder.location, str):

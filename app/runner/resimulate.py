@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -11,7 +12,8 @@ import pyarrow as pa
 from affray.agents.loading.policy_file import PolicyFile
 from affray.results.explanation import decisions_table
 from affray.results.folder import RunFolder, decode, encode, policy_name
-from affray.results.modifiers import Modifiers, modifiers_of
+from affray.results.modifiers import modifiers_of
+from affray.results.retelling import Retelling, shapes_of
 from affray.results.tables import tables
 from affray.results.wording import listed
 from affray.runner.lineup import AgentSource, Lineup, assign_agents
@@ -22,30 +24,34 @@ from affray.version import __version__
 
 
 class Resimulation(NamedTuple):
-    """A stored battle played again. It has either `events` or an `error`."""
+    """A stored battle played again. It has either a `retelling` or an `error`."""
 
     is_same: bool | None
     error: str = ""
-    events: pa.Table | None = None
-    decisions: pa.Table | None = None
+    retelling: Retelling | None = None
     ending: str = ""  # for the battle in which an agent failed
-    modifiers: Modifiers | None = None
 
-    def modifiers_for(self, events: pa.Table) -> Modifiers:
-        """The rolls' modifiers, if these events are just those that were played again."""
-        is_alike = self.events is not None and self.events.to_pylist() == events.to_pylist()
-        return self.modifiers if self.modifiers and is_alike else {}
+    def told_with(self, stored: pa.Table | None) -> Retelling | None:
+        """The battle to tell. Stored events come first: they are what happened."""
+        again = self.retelling
+        if stored is None or (again and again.events.to_pylist() == stored.to_pylist()):
+            return again
+        return Retelling(stored)
 
 
-def itemise(
-    folder: RunFolder, manifest: Mapping[str, Any], variant: int, battle: int, events: pa.Table
-) -> Modifiers:
-    """The modifiers of a stored battle's rolls, or none if it cannot be played again alike."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # the run has given them already
-            return resimulate(folder, manifest, variant, battle, None, False).modifiers_for(events)
-    except InputError:
-        return {}
+def retell(
+    folder: RunFolder, manifest: Mapping[str, Any], variant: int, battle: int, most_events: int
+) -> Retelling | None:
+    """A battle for a report, unless it is too long, or was not kept and cannot be played again."""
+    stored = folder.read_events(variant, battle)
+    if stored is not None and len(stored) > most_events:
+        return None
+    rerun = Resimulation(None)
+    # The run has given its warnings already.
+    with suppress(InputError), warnings.catch_warnings(action="ignore"):
+        rerun = resimulate(folder, manifest, variant, battle, None, True)
+    told = rerun.told_with(stored)
+    return told if told and len(told.events) <= most_events else None
 
 
 def resimulate(
@@ -87,9 +93,8 @@ def resimulate(
         cause = _what_changed(manifest, lineup)
         return Resimulation(False, f"{changed}, since {cause}")
     decisions = decisions_table(day) if explain else None
-    return Resimulation(
-        None if has_failed else True, "", played["events"], decisions, ending, modifiers_of(day)
-    )
+    retelling = Retelling(played["events"], modifiers_of(day), shapes_of(day), decisions)
+    return Resimulation(None if has_failed else True, "", retelling, ending)
 
 
 def unchanged_lineup(folder: RunFolder, manifest: Mapping[str, Any], variant: int) -> Lineup:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Mapping
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -27,20 +27,30 @@ def stored_cautions(summary: Mapping[str, Any], variant: int) -> list[dict[str, 
     return next((each.get("cautions") for each in own), None)
 
 
-def told_cautions(folder: object, summary: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """Each caution's text, and the command that shows it. Release 1.0 stored none."""
+class ToldCaution(NamedTuple):
+    text: str
+    command: str  # that shows it
+    variant: int
+    battle: int
+
+
+def told_cautions(folder: object, summary: Mapping[str, Any]) -> list[ToldCaution]:
+    """Each caution once, with a battle that shows it. Release 1.0 stored none."""
     answers = _answers(summary)
     letters: dict[str, list[str]] = {}
-    commands: dict[str, str] = {}
+    told: dict[str, ToldCaution] = {}
     for letter, answer in zip(ascii_uppercase, answers, strict=False):
         variant = ["--variant", str(answer["variant"])] if "variant" in answer else []
         for each in answer.get("cautions", []):
-            words = ["affray", "replay", str(folder), *variant, "--battle", str(each["battle"])]
-            letters.setdefault(each["text"], []).append(letter)
-            commands.setdefault(each["text"], shlex.join(words))
+            text, battle = each["text"], each["battle"]
+            command = shlex.join(
+                ["affray", "replay", str(folder), *variant, "--battle", str(battle)]
+            )
+            letters.setdefault(text, []).append(letter)
+            told.setdefault(text, ToldCaution(text, command, answer.get("variant", 0), battle))
     return [
-        (f"({listed(letters[text])}) " * (len(answers) > 1) + text, command)
-        for text, command in commands.items()
+        each._replace(text=f"({listed(letters[text])}) " * (len(answers) > 1) + text)
+        for text, each in told.items()
     ]
 
 
@@ -48,7 +58,7 @@ def cautions_view(summary: Mapping[str, Any]) -> list[RenderableType]:
     """The lines that go under the answer."""
     cautions = told_cautions(summary.get("folder"), summary)
     lines: list[RenderableType] = []
-    for text, how in cautions[:_MOST_PRINTED]:
+    for text, how, *_ in cautions[:_MOST_PRINTED]:
         hanging = Table.grid(padding=(0, 1))
         hanging.add_column(no_wrap=True)
         hanging.add_column(overflow="fold")

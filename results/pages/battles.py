@@ -15,23 +15,27 @@ from affray.results.folder import RunFolder
 from affray.results.intervals import wilson
 from affray.results.pages import charts
 from affray.results.pages.charts import Bar, Scale, Series, exactly
+from affray.results.pages.contributions import NOTE, contribution_tables
 from affray.results.pages.heat import heat_map
 from affray.results.pages.parts import Bullet, Chart, Findings, Section
 from affray.results.pages.styles import styles_section
 from affray.results.palette import GREY, side_colours
 from affray.results.statistics import seen_units
-from affray.results.wording import percent, plural, with_interval
+from affray.results.summary import party_of
+from affray.results.wording import percent, plural, rounds_in_words, with_interval
 
 Summary = Mapping[str, Any]
 _MOST_FIGHTS = 4  # of a day, in detail
 _MOST_SIDES = 4  # with heat maps
 _MOST_ROWS = 200
+_FEWEST_FOES = 6  # beside a large party, in "Who falls"
 
 
 def run_findings(folder: RunFolder, manifest: Summary) -> Findings:
     summary = manifest["summary"]
     colours = side_colours(sides_of(manifest["scenario"]))
-    odds = [outcomes(summary, colours), lengths(folder, 0, colours), *_losses(summary, colours)]
+    length = lengths(folder, 0, colours)._replace(note=rounds_in_words(summary["rounds"]))
+    odds = [outcomes(summary, colours), length, *_losses(summary, colours)]
     note = f"From all {plural(summary['battles'], 'battle')}, with 95% intervals."
     sections = [Section("The odds", odds, note, _expectations(summary))]
     answer = _answer(summary)
@@ -45,13 +49,27 @@ def _answer(summary: Summary) -> str:
     ranked = sorted(summary["outcomes"].items(), key=lambda each: -each[1]["rate"])
     (leader, lead), *others = ranked
     rounds = summary["rounds"]
-    of_all = f"{with_interval(lead)} of {plural(summary['battles'], 'battle')}"
+    is_a_day = "encounters" in summary
+    of_all = (
+        f"{with_interval(lead)} of {plural(summary['battles'], 'day' if is_a_day else 'battle')}"
+    )
     start = f"{of_all} are draws" if leader == "draw" else f"{leader} wins {of_all}"
     seen = {side: percent(won["rate"]) for side, won in others if won["count"]}
     draws = f"; {seen.pop('draw')} are draws" if "draw" in seen else ""
     rest = "".join(f", {side} {share}" for side, share in list(seen.items())[:3])
-    subject = "A day of fights" if "encounters" in summary else "A fight"
+    subject = f"{_stopping_fight(summary)} A day of fights" if is_a_day else "A fight"
     return f"{start}{rest}{draws}. {subject} typically lasts {plural(rounds['median'], 'round')}."
+
+
+def _stopping_fight(summary: Summary) -> str:
+    fights = summary["encounters"]
+    worst = max(fights, key=lambda fight: fight["stops_party"]["rate"])
+    if not worst["stops_party"]["count"]:
+        return "No fight ever stopped the party."
+    return (
+        f"The fight that most often stops the party is {worst['name']}, "
+        f"on {with_interval(worst['stops_party'])} of days."
+    )
 
 
 def _expectations(summary: Summary) -> list[Bullet]:
@@ -106,13 +124,24 @@ def _losses(summary: Summary, colours: Mapping[str, str]) -> Iterator[Chart]:
             Bar(each["name"], each["stops_party"], colours[summary["party"]]) for each in fights
         ]
         yield charts.bars("Where the day ends for the party", rows, charts.shares("share of days"))
-    for fight in [each for each in fights or [summary] if each["battles"]][:_MOST_FIGHTS]:
-        units = sorted(seen_units(fight["units"]), key=lambda unit: -unit["falls"]["rate"])[
-            :_MOST_ROWS
-        ]
-        rows = [Bar(_whose(u["side"], u["unit"]), u["falls"], colours[u["side"]]) for u in units]
+    for fight in (each for each in fights or [summary] if each["battles"]):
         title = f"Who falls in {fight['name']}" if fights else "Who falls"
-        yield charts.bars(title, rows, scale, "Goes down or dies, even if it rises again.")
+        yield _who_falls(title, fight["units"], party_of(summary), colours)
+
+
+def _who_falls(
+    title: str, units: Sequence[Summary], party: str, colours: Mapping[str, str]
+) -> Chart:
+    """The whole party, and then the others who fall most."""
+    ranked = sorted(seen_units(units), key=lambda unit: -unit["falls"]["rate"])
+    heroes = [unit for unit in ranked if unit["side"] == party]
+    others = [unit for unit in ranked if unit["side"] != party][:_MOST_ROWS]
+    rows = [
+        Bar(_whose(u["side"], u["unit"]), u["falls"], colours[u["side"]]) for u in heroes + others
+    ]
+    note = "Goes down or dies, even if it rises again."
+    most = max(charts.MOST_BARS, len(heroes) + _FEWEST_FOES)
+    return charts.bars(title, rows, charts.shares("share of battles"), note, most)
 
 
 def _whose(side: str | None, name: str) -> str:
@@ -138,8 +167,10 @@ def details(folder: RunFolder, record: Summary, variant: int, of: str = "") -> l
         sides = {side: colour for side, colour in colours.items() if side in stats.gains}
         calm = " Nobody's morale broke in them." * (not stats.breaks)
         maps = list(_maps(stats, sides, scenario, encounter))
+        tables = list(contribution_tables(stats, list(colours)))
         sections += [
             Section(f"How it goes{where}", list(_stats_charts(stats, sides)), note + reach + calm),
+            Section(f"What each action contributed{where}", tables, f"{note}{reach} {NOTE}"),
             Section(f"Where it happens{where}", maps, note + reach, is_of_maps=True),
         ]
     return sections

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -10,13 +11,27 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 
 class Chart(NamedTuple):
-    """A picture, and the same figures as a table."""
+    """A picture, and the same figures as a table. Without an image it is only the table."""
 
     title: str
     note: str
-    image: str  # a data address
+    image: str | None  # a data address
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
+
+
+class Example(NamedTuple):
+    """A battle that shows something, which the report's player opens."""
+
+    variant: int
+    battle: int
+    caption: str
+    command: str  # that tells it
+
+
+def example_of(folder: object, variant: int, battle: int, caption: str) -> Example:
+    flags = ["--variant", str(variant), "--battle", str(battle)]
+    return Example(variant, battle, caption, shlex.join(["affray", "replay", str(folder), *flags]))
 
 
 class Bullet(NamedTuple):
@@ -24,6 +39,7 @@ class Bullet(NamedTuple):
     is_alarm: bool = False
     where: str = ""
     listings: Sequence[tuple[str, str]] = ()  # sentences, each with a text to copy
+    example: Example | None = None
 
 
 class Section(NamedTuple):

@@ -1,150 +1,71 @@
-// The controls, the narration and the roster.
+// The controls and the narration.
 
-const script = JSON.parse(document.getElementById("script").textContent);
-const element = (id) => document.getElementById(id);
-let battle, steps, at, fight, stage, timer;
+const script = JSON.parse(element("script").textContent);
+const camera = new Camera(element("board"), element("world"), element("rulers"));
+let battle, steps, lines, at, stage, timer;
 
-function add(parent, tag, text = "", properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }, properties));
+function press(group, chosen) {
+  [...element(group).children].forEach((button, index) => button.setAttribute("aria-pressed", index === chosen));
 }
 
-function openBattle(chosen) {
+function openBattle(number) {
   pause();
-  battle = chosen;
-  fight = null;
-  steps = battle.fights.flatMap((each) => each.steps.map((step) => ({ ...step, fight: each })));
+  battle = script.battles[number];
+  steps = battle.fights.flatMap((fight) => fight.steps.map((step, index) => ({ ...step, fight, index })));
+  stage = null;
   element("caption").textContent = battle.caption;
-  [...element("battles").children].forEach((button, index) =>
-    button.setAttribute("aria-pressed", script.battles[index] === battle));
-  element("narration").replaceChildren();
+  press("battles", number);
+  element("fights").replaceChildren();
   steps.forEach((step, index) => {
-    const line = add(element("narration"), "li", step.text, { className: step.kind, onclick: () => seek(index) });
-    line.style.marginLeft = `${0.8 * Math.min(step.depth, 8)}em`;
+    if (step.kind === "fight") add(element("fights"), "button", step.fight.name, { onclick: () => seek(index) });
   });
+  element("why").disabled = !steps.some((step) => step.why);
+  element("narration").replaceChildren();
+  lines = steps.map(addLine);
   element("scrubber").max = steps.length - 1;
-  show(Math.max(0, steps.findIndex((step) => step.kind === "round")));
+  show(Math.max(0, steps.findIndex((step) => ["fight", "round"].includes(step.kind))));
 }
 
-function setStage() {
-  const svg = element("board");
-  const board = script.boards[fight.board];
-  svg.replaceChildren();
-  const units = freshUnits(fight);
-  const visited = [];
-  let largestCrowd = 1;
-  for (const step of fight.steps) {
-    applyStep(units, step);
-    const cells = step.changes.filter(([, what]) => what === "cell").map(([, , cell]) => cell);
-    visited.push(...cells);
-    if (board.kind === "areas" && cells.length)
-      largestCrowd = Math.max(largestCrowd, crowdsOf(units).get(cells.at(-1))?.length ?? 0);
+function addLine(step, index) {
+  const indent = `${0.6 * Math.min(step.depth, 6)}em`;
+  for (const [choice, ...others] of step.why ?? []) {
+    const reason = add(element("narration"), "li", choice, { className: "why" });
+    reason.style.marginLeft = indent;
+    for (const other of others) add(reason, "div", other);
   }
-  const spot = board.kind === "areas"
-    ? drawAreas(svg, board, script.looks, largestCrowd)
-    : drawCells(svg, board, script.looks, visited);
-  const [regions, routes, tokens, attacks] = ["regions", "routes", "tokens", "attacks"].map((id) => draw(svg, "g", { id }));
-  element("roster").replaceChildren();
-  const updates = fight.units.map((unit) => {
-    const side = battle.sides.findIndex(([name]) => name === unit.side);
-    const colour = battle.sides[side][1];
-    return { colour, token: drawToken(tokens, unit, side, colour), card: addCard(unit, colour) };
-  });
-  stage = { spot, board, regions, routes, attacks, updates };
-  element("legend").replaceChildren();
-  script.looks.forEach(([words, colour, symbol], look) => {
-    if (symbol === "." || !board.looks.includes(look)) return;
-    const entry = add(element("legend"), "span");
-    add(entry, "i", symbol === "#" || board.kind === "areas" ? "\u00a0" : symbol).style.background = colour;
-    entry.append(words);
-  });
-  if (board.doors?.length || board.open_doors?.length)
-    add(element("legend"), "span", "A dashed line is a shut door, and a dotted one an open door.");
-  if (board.locked_doors?.length) add(element("legend"), "span", "A thick red line is a locked door.");
-  if (board.windows.length)
-    add(element("legend"), "span", `A ${board.kind === "areas" ? "dashed" : "double"} blue line is a window.`);
-  add(element("legend"), "span", "A token's bar is its health, and a yellow badge its conditions.");
-  if (fight.steps.some((step) => step.zone || step.shape))
-    add(element("legend"), "span", "Purple marks a zone, and orange the area of an ability or a hazard.");
-  if (units.some((unit) => unit.altitude)) add(element("legend"), "span", "△ is flying low, ▲ flying high, and ▼ underground.");
-  if (units.some((unit) => unit.facing !== undefined)) add(element("legend"), "span", "A point shows its facing.");
-}
-
-function addCard(unit, colour) {
-  const card = add(element("roster"), "div");
-  card.style.borderColor = colour;
-  add(card, "b", `${unit.mark} · ${unit.name}`);
-  const bar = add(add(card, "span", "", { className: "bar" }), "span");
-  bar.style.background = colour;
-  const state = add(card, "span");
-  return (now) => {
-    card.className = isOut(now) ? "out" : "";
-    bar.style.width = `${100 * now.health}%`;
-    state.textContent = `${now.side}: ${stateInWords(now)}`;
-  };
+  const line = add(element("narration"), "li", step.text, { className: `line ${step.kind}`, onclick: () => seek(index) });
+  const unit = step.fight.units[step.speaker];
+  if (unit) addMark(line, unit, battle.sides.find(({ name }) => name === unit.side));
+  line.style.marginLeft = indent;
+  return line;
 }
 
 function show(index) {
   at = Math.max(0, Math.min(steps.length - 1, index));
-  const step = steps[at];
-  if (step.fight !== fight) {
-    fight = step.fight;
-    setStage();
-  }
-  const units = freshUnits(fight);
-  const past = steps.slice(0, at + 1).filter((each) => each.fight === fight);
-  for (const each of past) applyStep(units, each);
-  showDoors(element("board"), new Set(past.map((each) => each.opens)));
-  showRegions(past, step);
-  const crowds = crowdsOf(units);
-  const spots = units.map((unit) => {
-    const crowd = crowds.get(unit.cell);
-    return isOnBoard(unit) ? stage.spot(unit.cell, crowd.indexOf(unit), crowd.length, unit.footprint) : null;
-  });
-  units.forEach((unit, number) => {
-    const master = battle.sides.find(([name]) => name === unit.thrallOf)?.[1];
-    stage.updates[number].token(unit, spots[number], number === step.actor, master);
-    stage.updates[number].card(unit);
-  });
-  showAction(step, spots, units[step.actor]?.footprint);
+  const { fight, round, index: place } = steps[at];
+  const isNew = stage?.fight !== fight;
+  if (isNew) stage = new Stage(fight, script.boards[fight.board], script.looks, battle.sides, camera);
+  // Tokens and the view glide from one step to the next, but not into a new fight.
+  element("board").classList.toggle("still", isNew);
+  stage.show(place);
+  press("fights", battle.fights.indexOf(fight));
   showLine();
   element("scrubber").value = at;
-  const fightNumber = battle.fights.length > 1 ? `Fight ${battle.fights.indexOf(fight) + 1}, round` : "Round";
-  element("position").textContent = `${fightNumber} ${step.round}`;
-}
-
-function showRegions(past, step) {
-  stage.regions.replaceChildren();
-  const zones = new Map(past.filter((each) => each.zone).map(({ zone: [number, ...rest] }) => [number, rest]));
-  for (const [name, cells] of zones.values()) if (cells.length) drawRegion(stage, "zone", "#7b3294", cells, name);
-  // A shape stays for as long as the lines under it tell what it did.
-  let depth = step.depth + 1;
-  for (const each of past.toReversed()) {
-    if (each.depth >= depth) continue;
-    if (each.shape) return drawRegion(stage, "shape", "#e66101", each.shape, "");
-    depth = each.depth;
-  }
-}
-
-function showAction(step, spots, footprint) {
-  stage.routes.replaceChildren();
-  stage.attacks.replaceChildren();
-  const [actor, target] = [spots[step.actor], spots[step.target]];
-  if (step.route && actor) {
-    const way = [...step.route.slice(0, -1).map((cell) => stage.spot(cell, 0, 1, footprint)), actor];
-    drawArrow(stage.routes, way, stage.updates[step.actor].colour, true);
-  } else if (actor && target && ["attack", "action", "reaction", "ability", "damage", "drain"].includes(step.kind)) {
-    drawArrow(stage.attacks, [actor, target], "#22252a", step.outcome === "miss");
-  }
-  if (target && step.outcome) shout(stage.attacks, target, step.outcome);
-  if (target && step.amount !== undefined) shout(stage.attacks, target, `${step.kind === "heal" ? "+" : "−"}${step.amount}`);
+  element("position").textContent = round ? `Round ${round}` : "Start";
 }
 
 function showLine() {
   const list = element("narration");
+  const line = lines[at];
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const line = list.children[at];
   line.setAttribute("aria-current", "step");
-  list.scrollTop = line.offsetTop - 0.6 * list.clientHeight;
+  // What led to a line is above it, and the reasons for a choice take more room.
+  const share = list.classList.contains("explained") ? 0.97 : 0.75;
+  list.scrollTop = Math.min(line.offsetTop, line.offsetTop + line.offsetHeight - share * list.clientHeight);
+}
+
+function bringIntoView() {
+  element("theatre").scrollIntoView({ block: "nearest" });
 }
 
 function pause() {
@@ -163,10 +84,31 @@ function play() {
 function seek(index) {
   pause();
   show(index);
+  bringIntoView();
 }
 
-const toggle = () => (timer ? pause() : play());
-const isRound = (step) => step.kind === "round" || step.kind === "end";
+function toggle() {
+  if (timer) return pause();
+  play();
+  bringIntoView();
+}
+
+function zoom(factor) {
+  camera.zoom(factor);
+  stage.show(steps[at].index);
+}
+
+// A button that is on or off.
+function onSwitch(id, change) {
+  element(id).onclick = () => {
+    const isOn = element(id).getAttribute("aria-pressed") !== "true";
+    element(id).setAttribute("aria-pressed", isOn);
+    change(isOn);
+    seek(at);
+  };
+}
+
+const isRound = (step) => ["fight", "round", "end"].includes(step.kind);
 const KEYS = new Map([
   [" ", toggle],
   ["ArrowLeft", () => seek(at - 1)],
@@ -175,19 +117,45 @@ const KEYS = new Map([
   ["End", () => seek(steps.length)],
   ["PageUp", () => seek(steps.findLastIndex((step, index) => index < at && isRound(step)))],
   ["PageDown", () => seek(Math.max(at, steps.findIndex((step, index) => index > at && isRound(step))))],
+  ["+", () => zoom(1.4)],
+  ["-", () => zoom(1 / 1.4)],
 ]);
 
-element("play").onclick = toggle;
-element("back").onclick = KEYS.get("ArrowLeft");
-element("next").onclick = KEYS.get("ArrowRight");
+for (const [id, key] of Object.entries({ play: " ", back: "ArrowLeft", next: "ArrowRight", "zoom-in": "+", "zoom-out": "-" }))
+  element(id).onclick = KEYS.get(key);
+element("whole").onclick = () => zoom(0);
 element("scrubber").oninput = (event) => seek(Number(event.target.value));
-// In a report, the keys are the page's own until the player is clicked.
-(document.querySelector("footer") ? element("player") : document).addEventListener("keydown", (event) => {
-  const isTaken = event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select");
-  if (isTaken || !KEYS.has(event.key) || (event.key === " " && event.target.matches("button"))) return;
-  event.preventDefault();
-  KEYS.get(event.key)();
+onSwitch("follow", (isOn) => {
+  camera.isFollowing = isOn;
+  if (isOn) camera.chosenScale = null;
 });
-if (script.battles.length > 1)
-  for (const each of script.battles) add(element("battles"), "button", each.name, { onclick: () => openBattle(each) });
-openBattle(script.battles[0]);
+onSwitch("why", (isOn) => {
+  element("narration").classList.toggle("explained", isOn);
+  element("scores").hidden = !isOn;
+});
+// In a report, the keys are the page's own until the player is clicked.
+for (const type of ["keydown", "keyup"]) {
+  (document.querySelector("footer") ? element("player") : document).addEventListener(type, (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select") || !KEYS.has(event.key)) return;
+    event.preventDefault(); // or Space would also press the button that was clicked last
+    if (type === "keydown") KEYS.get(event.key)();
+  });
+}
+for (const button of document.querySelectorAll("[data-battle]")) {
+  button.onclick = () => {
+    openBattle(Number(button.dataset.battle));
+    element("player").focus({ preventScroll: true });
+    element("caption").scrollIntoView();
+  };
+}
+// A battle with no name is opened from the finding that it shows. Those come last.
+script.battles.forEach(({ name }, number) => name && add(element("battles"), "button", name, { onclick: () => openBattle(number) }));
+openBattle(0);
+
+// A phone's height changes as it scrolls, so only a new width lays the board out again.
+let width = element("theatre").clientWidth;
+addEventListener("resize", () => {
+  if (element("theatre").clientWidth !== width) stage = null;
+  width = element("theatre").clientWidth;
+  show(at);
+});

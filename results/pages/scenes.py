@@ -2,64 +2,103 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
+from base64 import b64encode
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-
-from affray.results.board_data import LOOKS, FloorPlan, sides_of, stored_plan
-from affray.results.modifiers import Modifiers, rows_with
-from affray.results.narration import NarratedLine, lines_of
-from affray.results.palette import side_colours
+from affray.results.board_data import LOOKS, FloorPlan, fight_names, sides_of, stored_plan
+from affray.results.explanation import brief_reasons
+from affray.results.narration import Aside, NarratedLine, fight_heading, lines_of
+from affray.results.pages.marks import marks_of
+from affray.results.palette import ink_on, side_colours
+from affray.results.retelling import Retelling
 from affray.results.rows import Row, words
+from affray.results.wording import health_left
 from affray.scenarios.walls import lines_along
+from affray.sim.board.bodies import outline
 
 _LOOK_NUMBERS = {name: number for number, name in enumerate(LOOKS)}
 _FIXED_BORDERS = ("walls", "open_doors", "locked_doors", "windows")
+_HARM, _HELP, _PLAIN = "harm", "help", "plain"
+# By kind of event, and by its outcome or a status's name. A token has room for five letters.
+_LABELS = {
+    ("attack", "hit"): ("hit", _HARM),
+    ("attack", "miss"): ("miss", _PLAIN),
+    ("roll", "success"): ("pass", _HELP),
+    ("roll", "failure"): ("fail", _PLAIN),
+    ("wound", None): ("wound", _HARM),
+    ("status", "down"): ("down", _HARM),
+    ("status", "dead"): ("dead", _HARM),
+    ("status", "fleeing"): ("flees", _PLAIN),
+    ("status", "fighting"): ("back", _HELP),
+}
 
 
 class Scene(NamedTuple):
     name: str
     caption: str
     scenario: Mapping[str, Any]
-    events: pa.Table
-    modifiers: Modifiers | None = None
+    told: Retelling
+    pictures: Sequence[bytes | None] = ()  # by fight
 
 
 def script_of(scenes: Sequence[Scene]) -> dict[str, Any]:
-    boards: list[FloorPlan] = []
-    battles = []
-    for scene in scenes:
-        fights = []
-        for encounter, events in groupby(
-            rows_with(scene.events, scene.modifiers), itemgetter("encounter")
-        ):
-            plan = stored_plan(scene.scenario, encounter)
-            boards += [plan] * (plan not in boards)
-            fights.append({"board": boards.index(plan), **_fight(plan, list(events))})
-        sides = list(side_colours(sides_of(scene.scenario)).items())
-        battles.append(
-            {"name": scene.name, "caption": scene.caption, "sides": sides, "fights": fights}
-        )
-    return {"looks": list(LOOKS.values()), "boards": list(map(_board, boards)), "battles": battles}
+    boards: list[dict[str, Any]] = []
+    battles = [_battle(scene, boards) for scene in scenes]
+    return {"looks": list(LOOKS.values()), "boards": boards, "battles": battles}
 
 
-def _board(plan: FloorPlan) -> dict[str, Any]:
+def _battle(scene: Scene, boards: list[dict[str, Any]]) -> dict[str, Any]:
+    """A battle's script. Its boards join those that the page has so far."""
+    rows, names = scene.told.rows(), fight_names(scene.scenario)
+    marks = marks_of(_sides_by_unit(rows))
+    reasons = deque(brief_reasons(scene.told.options()))
+    fights = []
+    for encounter, group in groupby(rows, itemgetter("encounter")):
+        events, plan = list(group), stored_plan(scene.scenario, encounter)
+        board = _board(plan, scene.pictures[encounter] if scene.pictures else None)
+        boards += [board] * (board not in boards)
+        fight = _fight(plan, events, marks, reasons)
+        fight["board"] = boards.index(board)
+        if len(names) > 1:
+            fight["name"] = names[encounter] or f"fight {encounter + 1}"
+            fight["steps"].insert(0, _opening(fight_heading(encounter, names), fight["steps"]))
+        fights.append(fight)
+    sides = [
+        {"name": side, "colour": colour, "ink": ink_on(colour)}
+        for side, colour in side_colours(sides_of(scene.scenario)).items()
+    ]
+    return {"name": scene.name, "caption": scene.caption, "sides": sides, "fights": fights}
+
+
+def _sides_by_unit(events: Iterable[Row]) -> dict[str, str]:
+    return {event["actor"]: event["actor_side"] for event in events if event["kind"] == "place"}
+
+
+def _board(plan: FloorPlan, picture: bytes | None) -> dict[str, Any]:
     """A board for the player's script, which works out where squares and hexes lie."""
-    looks = "".join(str(_LOOK_NUMBERS[look]) for look in plan.looks)
-    board = {"kind": plan.kind, "columns": plan.columns, "looks": looks}
-    areas: dict[str, object] = {"names": plan.names, "centres": plan.centres, "links": plan.links}
-    areas["windows"] = plan.area_windows
-    borders: dict[str, object] = {kind: lines_along(getattr(plan, kind)) for kind in _FIXED_BORDERS}
-    borders["doors"] = list(map(lines_along, plan.doors))
-    return board | (areas if plan.kind == "areas" else borders)
+    board: dict[str, Any] = {
+        "kind": plan.kind,
+        "columns": plan.columns,
+        "looks": "".join(str(_LOOK_NUMBERS[look]) for look in plan.looks),
+        "heights": {cell: height for cell, height in enumerate(plan.heights) if height},
+    }
+    if plan.kind == "areas":
+        joins = {"links": plan.links, "windows": plan.area_windows}
+        return board | {"names": plan.names, "centres": plan.centres} | joins
+    board |= {kind: lines_along(getattr(plan, kind)) for kind in _FIXED_BORDERS}
+    board["doors"] = list(map(lines_along, plan.doors))
+    board["picture"] = picture and f"data:image/webp;base64,{b64encode(picture).decode()}"
+    return board
 
 
-def _fight(plan: FloorPlan, events: list[Row]) -> dict[str, Any]:
-    placed = {event["actor"]: event["actor_side"] for event in events if event["kind"] == "place"}
+def _fight(
+    plan: FloorPlan, events: list[Row], marks: Mapping[str, str], reasons: deque[Aside]
+) -> dict[str, Any]:
+    placed = _sides_by_unit(events)
     units = {name: number for number, name in enumerate(placed)}
     cells = {name: number for number, name in enumerate(plan.names)}
     doors = {
@@ -67,21 +106,27 @@ def _fight(plan: FloorPlan, events: list[Row]) -> dict[str, Any]:
         for number, door in enumerate(plan.doors)
         for border in door
     }
+    steps = []
+    for line in lines_of(events):
+        first, why = line.events[0], []
+        while reasons and reasons[0][:2] <= (first["encounter"], first["seq"]):
+            why.append(reasons.popleft().lines)
+        steps.append(_step(line, units, cells, doors) | ({"why": why} if why else {}))
+    footprints = {event["amount"] or 1 for event in events if event["kind"] == "place"}
     return {
         "units": [
-            {"name": name, "side": side, "mark": _mark(name.removeprefix(f"{side}."))}
-            for name, side in placed.items()
+            {"name": name, "side": side, "mark": marks[name]} for name, side in placed.items()
         ],
-        "steps": [_step(line, units, cells, doors) for line in lines_of(events)],
+        "outlines": {size: outline(plan.kind == "hex", size) for size in footprints | {1}},
+        "steps": steps,
     }
 
 
-def _mark(name: str) -> str:
-    """The mark on a unit's token: two letters, or an initial and the copy's number."""
-    stem, _, copy = name.partition("#")
-    parts = re.findall(r"[^\W_]+", stem) or ["?"]
-    letters: str = parts[0][:2] if len(parts) == 1 else parts[0][0] + parts[-1][0]
-    return (letters[0] + copy if copy.isdigit() else letters).capitalize()
+def _opening(heading: str, steps: list[dict[str, Any]]) -> dict[str, Any]:
+    """The heading of one of a day's fights, at which everyone is already in place."""
+    changes = [change for step in steps if step["round"] == 0 for change in step["changes"]]
+    kept = [change for change in changes if change[1] != "condition"]
+    return {"text": heading, "depth": 0, "kind": "fight", "round": 0, "changes": kept}
 
 
 def _step(
@@ -94,6 +139,11 @@ def _step(
     moves = [event for event in line.events if event["kind"] == "move"]
     route = [moves[0]["from_cell"], *(move["to_cell"] for move in moves)] if moves else []
     border = frozenset((first["from_cell"], first["to_cell"]))
+    logged = (each["dice"] for each in line.events if each["kind"] == "shape")
+    subject = first["actor"] if first["kind"] == "roll" else first["target"] or first["actor"]
+    named = [
+        name for name in (first["actor"], first["target"]) if name and line.text.startswith(name)
+    ]
     step = {
         "text": line.text,
         "depth": line.depth,
@@ -101,15 +151,25 @@ def _step(
         "round": first["round"],
         "actor": units.get(first["actor"]),
         "target": units.get(first["target"]),
-        "outcome": first["outcome"] if first["kind"] == "attack" else None,
-        "amount": first["amount"] if first["kind"] in ("damage", "heal") else None,
+        "subject": units.get(subject),  # whom it happens to, and who gets the label
+        "speaker": units.get(max(named, key=len, default="")),  # whom the line begins with
+        "label": _label(first),
         "opens": doors.get(border) if first["kind"] == "door" else None,
-        "shape": next((each["dice"] for each in line.events if each["kind"] == "shape"), None),
+        "shape": next(logged, first["shape"]),
         "zone": _zone(first) if first["kind"] == "zone" else None,
         "route": [cells[name] for name in route] or None,
         "changes": [change for event in line.events for change in _changes(event, units, cells)],
     }
     return {key: value for key, value in step.items() if value is not None}
+
+
+def _label(event: Row) -> tuple[str, str] | None:
+    kind, amount = event["kind"], event["amount"]
+    if kind == "heal":
+        return f"+{amount}", _HELP
+    if kind == "damage":
+        return (f"\N{MINUS SIGN}{amount}", _HARM) if amount else ("0", _PLAIN)
+    return _LABELS.get((kind, event["name"] if kind == "status" else event["outcome"]))
 
 
 def _zone(event: Row) -> list[object]:
@@ -124,6 +184,7 @@ def _changes(event: Row, units: dict[str, int], cells: dict[str, int]) -> list[l
     found: list[list[object]] = []
     if subject is not None and event["health"] is not None and kind not in ("move", "facing"):
         found.append([subject, "health", round(event["health"], 3)])
+        found.append([subject, "healthText", health_left(event["health"])])
     if actor is None:
         return found
     if kind in ("place", "move"):

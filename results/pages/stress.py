@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from itertools import product
@@ -12,7 +11,7 @@ from affray.results.labels import SWINGS, fight_in_words, part_in_words
 from affray.results.pages import charts
 from affray.results.pages.battles import Summary
 from affray.results.pages.charts import Bar
-from affray.results.pages.parts import Bullet, Chart, Findings, Section
+from affray.results.pages.parts import Bullet, Chart, Findings, Section, example_of
 from affray.results.pages.studies import featured_details
 from affray.results.palette import VERMILION
 from affray.results.plays import steps_to_play, tactics_tables
@@ -35,7 +34,11 @@ def stress_findings(folder: RunFolder, manifest: Summary) -> Findings:
         Section(
             "What changes the even fight", list(_trials(summary)), f"{even} Intervals are 95%."
         ),
-        Section("How the party might play", list(_tactics(summary)), "The best of each kind."),
+        Section(
+            "How the party might play",
+            list(_tactics(summary)),
+            "The best of each kind. A row that names another board was played there.",
+        ),
         *featured_details(folder, manifest, ["the even fight"]),
     ]
     title = f"{summary['creature']} against {listed(summary['party'])}"
@@ -60,11 +63,11 @@ def _point(finding: Summary, manifest: Summary, folder: str) -> Bullet:
     variant = finding["variant"]
     terms = manifest["variants"][variant]["set"]
     played = ", ".join(filter(None, [fight_in_words(terms), terms.get("edit")]))
-    flags = ["--variant", str(variant), "--battle", str(finding["battle"])]
-    listings = [(f"To watch a battle {played}:", shlex.join(["affray", "replay", folder, *flags]))]
+    example = example_of(folder, variant, finding["battle"], f"A battle {played}")
+    listings = []
     for play in manifest["summary"]["exploits"].get("plays", []):
         listings += steps_to_play(play, folder) if play["variant"] == variant else []
-    return Bullet(finding["text"], finding["is_alarm"], listings=listings)
+    return Bullet(finding["text"], finding["is_alarm"], listings=listings, example=example)
 
 
 def _changes(rows: Iterable[Summary], name: str) -> list[Bar]:

@@ -14,12 +14,13 @@ from affray.results.labels import as_text, label_of, short_names
 from affray.results.pages import charts
 from affray.results.pages.battles import Summary, details, lengths, outcomes
 from affray.results.pages.charts import Bar, Scale, Series
-from affray.results.pages.parts import Bullet, Chart, Findings, Section
+from affray.results.pages.parts import Bullet, Chart, Findings, Section, example_of
 from affray.results.palette import BLUE, COLOURS, GREY, VERMILION, side_colours
 from affray.results.targets import estimate_of, figure_of, standing
 from affray.results.wording import listed, plural, with_interval
 
 _MOST_GRIDS = 12
+_NEARLY_EVEN = 0.15
 
 
 def _figure(summary: Summary) -> Figure:
@@ -98,6 +99,15 @@ def _grids(summary: Summary) -> Iterator[Chart]:
             yield charts.curves(title, series, names[along], _scale(figure), key=names[up])
 
 
+def _most_even(variant: Summary) -> str:
+    wins = {side: variant["outcomes"][side] for side in variant["sides"]}
+    ranked = sorted(wins, key=lambda side: -wins[side]["rate"])
+    odds = ", and ".join(f"{side} wins {with_interval(wins[side])}" for side in ranked[:2])
+    is_lopsided = abs(wins[ranked[0]]["rate"] - 0.5) > _NEARLY_EVEN
+    start = "No variant is even. The nearest" if is_lopsided else "The most even"
+    return f"{start} is {variant['label']}, where {odds}."
+
+
 def sweep_findings(folder: RunFolder, manifest: Summary) -> Findings:
     summary = manifest["summary"]
     figure, variants = _figure(summary), summary["variants"]
@@ -109,6 +119,8 @@ def sweep_findings(folder: RunFolder, manifest: Summary) -> Findings:
     ]
     verb = "runs from" if len(ends) > 1 else "is"
     answer = f'"{figure.words}" {verb} {", to ".join(ends) or "known for no variant"}.'
+    if len(variants) > 1:
+        answer = f"{_most_even(variants[manifest['featured'][0]])} {answer}"
     paths = list(variants[0]["set"])
     drawn = _responses(summary, paths[0]) if len(paths) == 1 else list(_grids(summary))
     extent = f"{plural(len(variants), 'variant')} of {plural(variants[0]['battles'], 'battle')}"
@@ -180,7 +192,12 @@ def _settings_findings(folder: RunFolder, manifest: Summary) -> Findings:
     points = [
         Bullet(
             f"{letter}: {label_of(each['set'])}. On target: {standing(each)}.",
-            where=f"--variant {each['variant']}",
+            example=example_of(
+                folder,
+                each["variant"],
+                manifest["variants"][each["variant"]]["highlights"].get("typical") or 0,
+                f"A typical battle with setting {letter}",
+            ),
         )
         for letter, each in settings.items()
     ]

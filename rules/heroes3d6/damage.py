@@ -155,7 +155,7 @@ def _land(battle: Battle, damage: Damage, damage_type: str, weapon: WeaponBase |
         target.struck_by = source.index
     record_damage(battle, source, target, damage_type, rolled, lethality)
     if damage.wounds > 0:
-        battle.record("wound", target.index, amount=target.wounds)
+        battle.record("wound", target.index, detail="beyond_endurance", amount=target.wounds)
     DAMAGE_SUFFERED.announce(battle, damage)
     if target.wounds < MORTALLY_WOUNDED:
         announce_damage(battle, source, target, lethality, damage_type, weapon)

@@ -95,7 +95,7 @@ def _kills_outright(target: RhodUnit, excess: int) -> bool:
 
 def _wound(battle: Battle, target: RhodUnit) -> None:
     target.wounds += 1
-    battle.record("wound", target.index, amount=target.wounds)
+    battle.record("wound", target.index, detail="beyond_vitality", amount=target.wounds)
     if target.wounds >= target.sheet.constitution:
         battle.set_status(target, DEAD, "wounds")
         return

@@ -34,6 +34,12 @@ def _wounds_from(target: ShroudUnit, damage: int) -> int:
     return (1 if _crosses_threshold(target, damage) else 0) + (1 if damage >= target.hp else 0)
 
 
+def _reason_for_wounds(target: ShroudUnit, damage: int) -> str:
+    if _crosses_threshold(target, damage):
+        return "threshold_and_no_hp" if damage >= target.hp else "threshold"
+    return "no_hp" if damage >= target.hp else ""
+
+
 def hurt(
     battle: Battle,
     source: ShroudUnit,
@@ -49,21 +55,22 @@ def hurt(
     if not target.is_active():
         return
     damage = absorb(battle, source, target, max(0, rolled), damage_type, weapon)
+    reason = "" if battle.log is None else _reason_for_wounds(target, damage)
     wounds += _wounds_from(target, damage)
     target.hp = max(0, target.hp - damage)
     target.damage_this_turn += damage
     outer = record_damage(battle, source, target, damage_type, rolled, damage)
     if damage > 0 or wounds > 0:
-        wound(battle, target, wounds)
+        wound(battle, target, wounds, reason)
     announce_damage(battle, source, target, damage, damage_type, weapon)
     battle.cause = outer
 
 
-def wound(battle: Battle, target: ShroudUnit, wounds: int) -> None:
+def wound(battle: Battle, target: ShroudUnit, wounds: int, reason: str = "") -> None:
     """Add Wounds, perhaps none, and see what state that leaves the target in."""
     if wounds > 0:
         target.wounds += wounds
-        battle.record("wound", target.index, amount=target.wounds)
+        battle.record("wound", target.index, detail=reason, amount=target.wounds)
     if target.wounds >= target.sheet.sw:
         battle.set_status(target, DEAD, "wounds")
     elif target.hp == 0:
@@ -83,7 +90,7 @@ def wound(battle: Battle, target: ShroudUnit, wounds: int) -> None:
 def wound_the_unconscious(battle: Battle, target: ShroudUnit) -> None:
     """Give an unconscious unit one Wound, whatever the damage. The time left for aid stands."""
     target.wounds += 1
-    battle.record("wound", target.index, amount=target.wounds)
+    battle.record("wound", target.index, detail="unconscious", amount=target.wounds)
     if target.wounds >= target.sheet.sw:
         battle.set_status(target, DEAD, "wounds")
 

@@ -225,6 +225,8 @@ class Ability(Targeting):
             cells = self.cells(battle, owner, aimed, point)
             kind = SHAPES[shape.kind]
             battle.record("shape", owner.index, self.name, detail=kind, to_cell=point, faces=cells)
+        elif battle.is_itemising and shape is not None and not self.is_masked:
+            battle.note_shape(cause, self.cells_in_sight(battle.board, owner, aimed))
         if self.pool is not None:
             affected = self._within_pool(context, affected, self.pool)
         if shape is not None and battle.rules.mechanics.rolls_area_damage_once:

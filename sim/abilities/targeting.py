@@ -7,13 +7,26 @@ from typing import Final
 from affray.sim.board.board import Board
 from affray.sim.board.bodies import HIGH, UNDERGROUND
 from affray.sim.board.cells import AREAS
-from affray.sim.board.shapes import BURST, Shape, lies_against, nearest_cell, point_against
+from affray.sim.board.shapes import (
+    BURST,
+    Shape,
+    cells_near,
+    lies_against,
+    nearest_cell,
+    point_against,
+)
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import NO_POINT
 from affray.sim.core.units import DOWN, Unit
 from affray.sim.kit.facing import alignment
 
 _CONE_ALIGNMENT: Final = 0.75  # 30 degrees either way
+
+
+def _is_ahead(board: Board, owner: Unit, aimed: Unit, cell: int) -> bool:
+    if board.kind == AREAS or owner.position in (aimed.position, cell):
+        return cell == aimed.position
+    return alignment(board, owner.position, aimed.position, cell) >= _CONE_ALIGNMENT
 
 
 class Targeting:
@@ -103,16 +116,32 @@ class Targeting:
         if self.is_masked:
             return self._is_in_shape(board, owner, aimed, unit, point)
         if self.cone < 0:
-            return board.reaches(
-                aimed.position if self.reach >= 0 else owner.position, unit.position, self.burst
-            )
+            return board.reaches(self._middle(owner, aimed), unit.position, self.burst)
         if not board.reaches(owner.position, unit.position, self.cone):
             return False
         if board.has_layers and max(owner.position, aimed.position, unit.position) >= board.size:
             return self._is_in_shape(board, owner, aimed, unit, point)
-        if board.kind == AREAS or owner.position in (aimed.position, unit.position):
-            return unit.position == aimed.position
-        return alignment(board, owner.position, aimed.position, unit.position) >= _CONE_ALIGNMENT
+        return _is_ahead(board, owner, aimed, unit.position)
+
+    def _middle(self, owner: Unit, aimed: Unit) -> int:
+        return aimed.position if self.reach >= 0 else owner.position
+
+    def cells_in_sight(self, board: Board, owner: Unit, aimed: Unit) -> list[int]:
+        """The cells in which a burst or a cone that is not masked would catch a walker."""
+        middle = self._middle(owner, aimed) if self.cone < 0 else owner.position
+        size = self.burst if self.cone < 0 else self.cone
+        near = [
+            cell
+            for cell in cells_near(board, middle, size)
+            if board.reaches(middle, cell, size) and not board.ground(cell).is_solid()
+        ]
+        shape = self.shape
+        if shape is None or self.cone < 0:
+            return near
+        if max(owner.position, aimed.position) >= board.size:
+            held = shape.cells(board, owner.position, self.point_for(board, owner, aimed))
+            return [cell for cell in held if cell in near]
+        return [cell for cell in near if _is_ahead(board, owner, aimed, cell)]
 
     def _is_in_shape(self, board: Board, owner: Unit, aimed: Unit, unit: Unit, point: int) -> bool:
         shape = self.shape

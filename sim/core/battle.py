@@ -672,6 +672,11 @@ class Battle:
             amount=option.cost,
         )
 
+    def note_shape(self, seq: int, cells: list[int]) -> None:
+        """Keep an event's area for the player to draw, in a battle that is being retold."""
+        if self.log is not None:
+            self.log.shapes[seq] = cells
+
     def take_faces(self) -> list[int]:
         """The dice rolled since the last event, for a rule that logs them later."""
         return NO_FACES if self.log is None else self.log.take_rolled()

@@ -70,6 +70,7 @@ class Log:
         self.faces = BytesWriter()
         # By seq. Set this, for a log of one battle, to have its rolls itemised.
         self.items: dict[int, list[Item]] | None = None
+        self.shapes: dict[int, list[int]] = {}  # likewise: the cells of an area that logs none
         self.expected: dict[int, tuple[int, list[Item]]] = {}  # by unit: damage yet to be logged
 
     def take_rolled(self) -> list[int]:

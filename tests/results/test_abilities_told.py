@@ -34,7 +34,10 @@ WAY = {"from_cell": "hall", "to_cell": "yard"}
         (row("effect", "immune", detail="fire"), "ann is immune to fire"),
         (row("effect", "resistant"), "ann resists the damage, and takes half"),
         (row("effect", "vulnerable", detail="cold"), "ann is vulnerable to cold, and takes double"),
-        (row("effect", "recovers", detail="grit"), "ann recovers (grit), and is at 50%"),
+        (
+            row("effect", "recovers", detail="grit"),
+            'ann recovers, thanks to its ability "grit", and is at 50%',
+        ),
         (row("effect", "rolls_again", detail="advantage"), "ann rolls again, for advantage"),
         (row("condition", "bless 2", amount=1), "ann has a second effect of bless"),
         (row("condition", "bless 2", amount=0), "ann loses the second effect of bless"),
@@ -43,7 +46,7 @@ WAY = {"from_cell": "hall", "to_cell": "yard"}
         (row("condition", "invisible", amount=1), "ann is invisible"),
         (row("condition", "asleep", amount=0), "ann is no longer asleep"),
         (row("effect", "still_standing"), "ann is still standing"),
-        (row("effect", "venom", detail="save"), "ann saves again against venom"),
+        (row("effect", "venom", detail="save"), 'ann saves again, to end the effect "venom"'),
         (
             row("effect", "concentrating on web", detail="save"),
             "ann tries to keep concentrating on web",
@@ -69,7 +72,7 @@ WAY = {"from_cell": "hall", "to_cell": "yard"}
             row("condition", "concentrating on web", amount=0),
             "ann is no longer concentrating on web",
         ),
-        (row("condition", "damaged axe", amount=2), "ann's axe is damaged, and deals 2 less"),
+        (row("condition", "damaged axe", amount=2), "ann now deals 2 less damage with its axe"),
         (row("condition", "returning", amount=1), "ann will rise again"),
         (
             row("roll", "bane", detail="added", total=-3, dice=[3]),
@@ -88,7 +91,7 @@ def test_a_row_reads_as_english(event, text):
 )
 def test_a_return_is_told_by_what_it_is_from(was, text):
     lines = list(lines_of(numbered(row("status", was), row("status", "fighting", detail="cry"))))
-    assert lines[1].text == f"ann {text} (cry)"
+    assert lines[1].text == f'ann {text}, thanks to its ability "cry"'
 
 
 def counted(*rows):

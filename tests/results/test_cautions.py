@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -239,6 +240,7 @@ def test_cautions_are_shown_as_text_with_a_command_that_works(monkeypatch):
     assert "Caution: own (red) never used <b>[red]doom" in printed
     command = printed.partition("Watch it: affray ")[2].splitlines()[0]
     assert CliRunner().invoke(app, command.split()).exit_code == 0
+    import_module("affray.results.pages.report")  # or it would keep the stand-in for good
     monkeypatch.setattr(battle_pages, "details", lambda *_: [])  # whose charts are slow to draw
     for page in (affray.report("out").html, affray.Run("out")._repr_html_()):
         assert "never used &lt;b&gt;[red]doom" in page

@@ -110,9 +110,9 @@ def test_users_names_stay_text():
 def test_a_reaction_is_told_under_its_cause_and_a_move_as_one_line():
     lines = affray.replay(affray.run(DUEL.with_name("winterdawn-approach.toml"), 1, seed=1)).text
     lines = lines.splitlines()
-    at = next(at for at, line in enumerate(lines) if "reacts with attack of opportunity" in line)
+    at = next(at for at, line in enumerate(lines) if "makes an attack of opportunity" in line)
     assert re.fullmatch(r" {4}\S+ approaches \S+, from \S+ to \S+", lines[at - 1])
-    assert re.match(r" {6}\S+ reacts", lines[at])
+    assert re.match(r" {6}\S+ makes", lines[at])
     assert re.match(r" {8}\S+ attacks .*: \[\d", lines[at + 1])
 
 

@@ -32,6 +32,7 @@ from affray.sim.abilities.ability import Ability
 from affray.sim.abilities.effects import Effect
 from affray.sim.abilities.expressions import EvalContext
 from affray.sim.board.cells import AREAS
+from affray.sim.board.shapes import cells_near
 from affray.sim.core.battle import Battle
 from affray.sim.core.options import ATTACK, Forecast
 from affray.sim.core.restrictions import NO_MOVING
@@ -179,6 +180,9 @@ class Explosion(Effect):
         mos = roll_dice(battle, unit.index, streams.DAMAGE, damage_dice, self.spell.sides)
         centre = Blast(battle, unit, foe)
         blast = battle.record("roll", unit.index, "fireball", total=mos, to_cell=centre.cell)
+        if battle.is_itemising:
+            near = cells_near(battle.board, centre.cell, mos)
+            battle.note_shape(blast, [at for at in near if _metres_out(battle, centre, at) <= mos])
         for victim in battle.in_fair_order([each.index for each in battle.units]):
             battle.cause = blast
             _burn(battle, unit, unit_at(battle, victim.index), self.spell, centre, mos)

@@ -25,7 +25,9 @@ def visit(browser):
     troubles, pages = [], []
 
     def open_page(path, width=1200):
-        page = browser.new_page(viewport={"width": width, "height": 800})
+        # A phone's browser leaves this much of its screen. Nothing glides, so all can be measured.
+        size = {"width": width, "height": 664 if width < 500 else 800}
+        page = browser.new_page(viewport=size, reduced_motion="reduce")
         address = Path(path).absolute().as_uri()
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", lambda error: troubles.append(error))

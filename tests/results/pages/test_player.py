@@ -56,7 +56,7 @@ def test_the_controls_and_the_keys(visit):
     page.clock.run_for(5000)
     assert line(page) == paused
     page.locator("#narration .attack").first.click()
-    assert page.locator("#attacks text").text_content() in ("hit", "miss")
+    assert page.locator("#labels text").text_content() in ("hit", "miss")
     page.locator("#narration .action", has_text="from").first.click()
     assert page.locator("#routes polyline").count() == 1
 
@@ -131,7 +131,7 @@ def test_a_thrall_takes_its_master_s_colour(visit):
     page = visit("battle.html", 1200)
 
     def colour(name):
-        return page.locator(f'.token[data-unit="{name}"] path').nth(1).get_attribute("fill")
+        return page.locator(f'.token[data-unit="{name}"] .body').get_attribute("fill")
 
     assert colour("bob") == colour("cy")
     page.locator("#narration .side").first.click()

@@ -128,6 +128,13 @@ def test_a_stress_test_shows_its_findings_and_the_worth_of_each_stat(visit):
     assert page.locator(".points li").count() == len(result.summary["findings"])
     charts = ("What a point of each stat is worth", "What its other parts are worth")
     assert sum(len(figures(page, title)) for title in charts) == len(result.summary["worth"])
+    assert "--variant" not in page.inner_text("main")
+    for number, finding in enumerate(result.summary["findings"]):
+        page.locator(".points li").nth(number).locator("button").click()
+        assert page.inner_text("#caption").startswith(finding["text"])
+        told = affray.replay(result, finding["battle"], variant=finding["variant"]).text
+        lines = [line.strip() for line in told.splitlines()[1:] if line]
+        assert page.locator("#narration .line").all_text_contents() == lines
 
 
 def test_users_names_stay_text(visit):
@@ -171,3 +178,74 @@ def test_a_page_replaces_nothing_but_a_page_and_goes_with_its_run():
     Path("out/report.html").write_text("old odds")
     affray.run(DUEL, 1, out="out", jobs=1, overwrite=True)
     assert not Path("out/report.html").exists()
+
+
+def test_a_sweep_leads_with_its_most_even_value(visit):
+    agents = {"red": "basic", "blue": "basic"}
+    sweep = affray.sweep(DUEL, {GHOUL_HP: [1, 6, 60]}, 60, seed=1, jobs=1, agents=agents)
+    rates = {each["label"]: each["outcomes"]["red"]["rate"] for each in sweep.summary["variants"]}
+    label = min(rates, key=lambda each: abs(rates[each] - 0.5))
+    first = visit(affray.report(sweep)).inner_text("#answer").partition("). ")[0]
+    assert f" is {label}, where" in first
+    assert f"red wins {rates[label]:.1%}" in first
+
+
+def test_a_day_leads_with_the_fight_that_stops_the_party(visit):
+    run = affray.run("terra-ash-waste", 30, seed=1, jobs=1, agents={"party": "basic"})
+    sql = "select encounter, count(*) from {battles} where winner is distinct from 'party'"
+    (fight, stops), *_ = query(run.folder, f"{sql} group by 1 order by 2 desc, 1")
+    name = run.summary["encounters"][fight]["name"]
+    answer = visit(affray.report(run), PHONE).inner_text("#answer")
+    assert f"most often stops the party is {name}, on {stops / 30:.1%}" in answer
+
+
+def test_the_whole_party_is_drawn_and_the_figures_are_the_terminal_s(visit):
+    party = {"units": {"templar": {"at": "hall", "count": 18}}, "agent": "basic"}
+    foes = {"units": {"wolf": {"at": "hall", "count": 20}}, "agent": "basic"}
+    document = {"system": "shroud", "board": {"kind": "areas", "areas": {"hall": {}}}}
+    run = affray.run(document | {"sides": {"foes": foes, "party": party}}, 7, seed=1, jobs=1)
+    page = visit(affray.report(run), PHONE)
+    address = page.locator("figure:has(h3:text-is('Who falls')) img").get_attribute("src")
+    drawn = set(ElementTree.fromstring(b64decode(address.partition(",")[2])).itertext())
+    assert {f"templar#{number} (party)" for number in range(1, 19)} <= drawn
+    lines = [line.split() for line in str(run).splitlines()]
+    printed = {words[1]: words[2] for words in lines if "#" in "".join(words[1:2])}
+    shown = figures(page, "Who falls")
+    assert {name.split()[0]: row[0].split()[0] for name, row in shown.items()} == printed
+    assert next(line for line in str(run).splitlines() if "Rounds:" in line) in page.inner_text(
+        "main"
+    )
+
+
+def test_all_text_has_the_contrast_that_wcag_asks(visit):
+    sides = {
+        f"side {number}": {"units": {f"unit {number}": {"creature": "wolf", "at": "hall"}}}
+        for number in range(7)
+    }
+    board = {"kind": "areas", "areas": {"hall": {}}}
+    page = visit(
+        affray.report(
+            affray.run({"system": "shroud", "board": board, "sides": sides}, 3, seed=1, jobs=1)
+        )
+    )
+    page.click("#why")
+    for line in (page.locator(".line.damage").first, page.locator(".line.end")):
+        line.click()
+        faint, measured = page.evaluate(Path(__file__).with_name("contrast.js").read_text("utf-8"))
+        assert faint == []
+        assert measured > 200
+
+
+def test_contributions_equal_the_parquet(visit):
+    run = affray.run("shroud-werewolf-den", 12, seed=1, jobs=1, out="run")
+    page = visit(affray.report(run), PHONE)
+    sql = """select u.creature, u.side, sum(amount) from {events} e join {units} u
+        on e.actor = u.unit and e.battle = u.battle and e.encounter = u.encounter
+        where kind = '%s' and (actor_side = target_side) = %s group by all having sum(amount) > 0"""
+    for column, kind, is_own in ((2, "damage", "false"), (3, "heal", "true")):
+        totals = query("run", sql % (kind, is_own))
+        assert totals
+        for creature, side, points in totals:
+            share = points / sum(each[2] for each in totals if each[1] == side)
+            shown = figures(page, f"{creature} ({side})")["In all"][column]
+            assert float(shown.strip("%")) == pytest.approx(100 * share, abs=0.051)
