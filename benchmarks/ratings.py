@@ -137,7 +137,9 @@ def main() -> int:
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--edition", type=int, default=2014)
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--plot", help="where `book` draws its picture, such as docs/ratings.png")
+    parser.add_argument(
+        "--plot", help="where `book` draws its picture, such as docs/images/ratings.png"
+    )
     parser.add_argument("--run", help="a finished rating of every monster, for `book` to judge")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

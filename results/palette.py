@@ -12,9 +12,9 @@ _BY_NAME = {"blue": BLUE, "red": VERMILION, "green": GREEN, "yellow": ORANGE, "o
 
 def ink_on(colour: str | Iterable[float]) -> str:
     """Black or white, whichever has more contrast. That is always over WCAG's 4.5 to 1."""
-    is_hex = isinstance(colour, str)
-    parts = [part / 255 for part in bytes.fromhex(str(colour)[1:])] if is_hex else list(colour)[:3]
-    red, green, blue = (_linear(float(part)) for part in parts)
+    if isinstance(colour, str):
+        colour = [part / 255 for part in bytes.fromhex(colour[1:])]
+    red, green, blue, *_ = map(_linear, colour)
     return "black" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else "white"
 
 

@@ -16,7 +16,6 @@ from affray.cli.run_command import run_command
 app = typer.Typer(
     help="Odds for tabletop encounters, from thousands of simulated battles.",
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode=None,  # importing Rich would double the time that --help takes
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},

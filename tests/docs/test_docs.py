@@ -29,33 +29,35 @@ def examples(page, language):
 
 
 def test_the_commands_and_the_query_on_their_output():
-    for line in "".join(examples("commands.md", "sh")).splitlines():
+    for line in "".join(examples("reference/output.md", "sh")).splitlines():
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
-    assert len(duckdb.connect().sql(examples("run-folder.md", "sql")[0]).fetchall()) == 8
+    assert len(duckdb.connect().sql(examples("reference/run-folder.md", "sql")[0]).fetchall()) == 8
 
 
 def test_the_studies_page():
-    for line in examples("studies.md", "sh")[0].splitlines():
+    for line in examples("guides/balance.md", "sh")[0].splitlines():
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
-    page = (DOCS / "studies.md").read_text("utf-8")
+    page = (DOCS / "guides/balance.md").read_text("utf-8")
     names = [*OF_A_BATTLE, *(f"SIDE.{name}" for name in OF_A_SIDE if name != "wins")]
     assert [name for name in names if f"`{name}`" not in page] == []
 
 
-@pytest.mark.parametrize("page", ["reports.md", "big-runs.md", "trusting-the-odds.md"])
+@pytest.mark.parametrize(
+    "page", ["guides/reports.md", "guides/big-runs.md", "guides/trusting-the-odds.md"]
+)
 def test_a_page_s_commands(page):
     for line in examples(page, "sh")[0].splitlines():
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
 
 
 def test_the_training_page():
-    for line in examples("training.md", "sh")[0].splitlines():
+    for line in examples("guides/training.md", "sh")[0].splitlines():
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
-    exec(examples("training.md", "python")[0], {})
+    exec(examples("guides/training.md", "python")[0], {})
 
 
 def test_the_features_are_listed_and_keep_their_places():
-    sections = (DOCS / "features.md").read_text("utf-8").split("\n## ")[1:]
+    sections = (DOCS / "reference/features.md").read_text("utf-8").split("\n## ")[1:]
     later = affray.FEATURES.bodies + affray.FEATURES.places + affray.FEATURES.zones
     state = affray.FEATURES.state_battle + affray.FEATURES.state_units
     policy = POLICY_SITUATION.names + POLICY_OPTION.names
@@ -70,27 +72,37 @@ def test_the_features_are_listed_and_keep_their_places():
 
 
 def test_the_python(capsys):
-    exec(examples("commands.md", "python")[0], {"__name__": "__main__"})
+    exec(examples("reference/output.md", "python")[0], {"__name__": "__main__"})
     assert "Battle 7" in capsys.readouterr().out
 
 
 def test_the_agents_page(capsys):
-    exec(examples("agents.md", "python")[0], {"__name__": "__main__"})
+    exec(examples("reference/agents.md", "python")[0], {"__name__": "__main__"})
     assert "Bully" in capsys.readouterr().out
-    assert affray.check(tomllib.loads(examples("agents.md", "toml")[0])).units.num_rows == 6
-    page = (DOCS / "agents.md").read_text("utf-8")
+    assert (
+        affray.check(tomllib.loads(examples("reference/agents.md", "toml")[0])).units.num_rows == 6
+    )
+    page = (DOCS / "reference/agents.md").read_text("utf-8")
     settings = defaults("search").items()
     assert [key for key, value in settings if f"| `{key}` | {value:g} |" not in page] == []
 
 
 def test_the_scenario_and_the_map():
-    scenario, board = map(tomllib.loads, examples("scenarios.md", "toml"))
+    scenario, board = map(tomllib.loads, examples("reference/scenarios.md", "toml"))
     assert affray.check(scenario).units.num_rows == 4
     places = {"sides.keep.units.knight.at": [0, 0], "sides.raiders.units.thug.at": [6, 1]}
     assert "7 x 2 squares" in affray.check(scenario | board, overrides=places).heading
 
 
-@pytest.mark.parametrize("page", ["creatures.md", "abilities.md", "encounters.md", "studies.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "reference/creatures.md",
+        "reference/abilities.md",
+        "reference/encounters.md",
+        "guides/balance.md",
+    ],
+)
 def test_a_page_s_scenario_runs(page):
     assert examples(page, "toml")
     for scenario in map(tomllib.loads, examples(page, "toml")):
@@ -100,7 +112,7 @@ def test_a_page_s_scenario_runs(page):
 
 @pytest.mark.parametrize("system", rules.NAMES)
 def test_a_system_s_page_has_its_rulings_and_every_switch_and_field(system):
-    page = " ".join((DOCS / "systems" / f"{system}.md").read_text("utf-8").split())
+    page = " ".join((DOCS / "reference" / "systems" / f"{system}.md").read_text("utf-8").split())
     rulings, loaded = affray.list_rules(system).rulings.to_pylist(), rules.load(system)
     assert {each["switch"] for each in rulings} - {None} == set(loaded.rulings.model_fields)
     for each in rulings:
@@ -109,13 +121,18 @@ def test_a_system_s_page_has_its_rulings_and_every_switch_and_field(system):
     fields = {*loaded.creature.model_fields, *loaded.side.model_fields}
     fields -= {*CreatureBase.model_fields} - {"footprint", "speeds", "abilities"}
     linked = re.findall(rf"\]\(({system}-\w+\.md)", page)
-    pages = page + "".join((DOCS / "systems" / each).read_text("utf-8") for each in linked)
+    pages = page + "".join(
+        (DOCS / "reference" / "systems" / each).read_text("utf-8") for each in linked
+    )
     assert [field for field in fields if f"`{field}`" not in pages] == []
     assert "Section" in CliRunner().invoke(app, ["rules", system]).stdout
 
 
 def test_every_shared_key_is_in_the_manual():
-    pages = "".join((DOCS / page).read_text("utf-8") for page in ("creatures.md", "abilities.md"))
+    pages = "".join(
+        (DOCS / page).read_text("utf-8")
+        for page in ("reference/creatures.md", "reference/abilities.md")
+    )
     models = (CreatureBase, WeaponKeys, OwnCondition, Ability, Effect)
     keys = {*TRIGGERS, *(key for model in models for key in model.model_fields)} - {"house_rules"}
     assert [key for key in keys if not re.search(rf"`{key}\b", pages)] == []

@@ -13,7 +13,7 @@ import affray
 from affray.rules.winterdawn.unit import BURNING
 from affray.sim.core.options import Option
 
-PAGE = (ROOT / "docs" / "systems" / "rhod.md").read_text("utf-8")
+PAGE = (ROOT / "docs" / "reference" / "systems" / "rhod.md").read_text("utf-8")
 RAIDER = tomllib.loads(re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)[0])["creatures"]["raider"]
 PIPE = RAIDER["weapons"][0]
 SCORES = {"strength": 18, "dexterity": 18, "constitution": 18, "tmk": 4}

@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from paths import ROOT
 
-PAGE = (ROOT / "docs" / "cookbook.md").read_text("utf-8")
+PAGE = (ROOT / "docs" / "guides" / "cookbook.md").read_text("utf-8")
 RECIPES = {
     int(number): tomllib.loads(text)
     for number, text in re.findall(

@@ -178,5 +178,11 @@ def test_the_example_of_a_tree_search_plays():
 
 
 def test_the_manual_s_example(capsys):
-    exec((ROOT / "docs" / "searching.md").read_text().split("```")[1].removeprefix("python"), {})
+    exec(
+        (ROOT / "docs" / "guides" / "searching.md")
+        .read_text()
+        .split("```")[1]
+        .removeprefix("python"),
+        {},
+    )
     assert capsys.readouterr().out.strip() in ("red", "blue")

@@ -164,7 +164,7 @@ def test_mistakes(block, keys, message):
 
 
 def test_the_page_lists_every_spell_and_difference():
-    page = (ROOT / "docs" / "systems" / "srd5-spells.md").read_text("utf-8").lower()
+    page = (ROOT / "docs" / "reference" / "systems" / "srd5-spells.md").read_text("utf-8").lower()
     for spell in every_spell().values():
         assert spell.name in page or spell.bearing == "never"
         assert spell.entry.get("approximate", "").lower() in page

@@ -69,7 +69,7 @@ def test_ground_that_is_not_played_gets_a_warning(ground, warning):
 
 
 def test_the_page_s_example_runs():
-    page = (ROOT / "docs" / "systems" / "srd5.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "systems" / "srd5.md").read_text("utf-8")
     example = tomllib.loads(page.split("```toml\n")[1].split("```")[0])
     agents = dict.fromkeys(example["sides"], "basic")
     summary = affray.run(example, 5, seed=1, jobs=1, agents=agents).summary

@@ -16,7 +16,7 @@ from affray.agents.loading.built_in import DESCRIPTIONS
 @pytest.fixture
 def page(tallow):
     names = {"__name__": "page"}
-    text = (ROOT / "docs" / "homebrew.md").read_text("utf-8")
+    text = (ROOT / "docs" / "guides" / "homebrew.md").read_text("utf-8")
     for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL)[1:4]:
         exec(code, names)
     return SimpleNamespace(**names)

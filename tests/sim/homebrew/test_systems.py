@@ -15,7 +15,7 @@ from affray import conformance, homebrew
 from affray.cli import app
 from affray.scenarios.library import bestiary
 
-DOCS = ROOT / "docs"
+DOCS = ROOT / "docs" / "guides"
 
 
 def variant(tallow, **changes):

@@ -1,0 +1,70 @@
+site_name: Affray
+site_description: Odds for tabletop encounters, from thousands of simulated battles
+site_dir: build/site
+strict: true
+use_directory_urls: false  # so that its links work when it is opened from a disk
+theme:
+  name: readthedocs
+  highlightjs: false  # which would be fetched from another site
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+nav:
+  - index.md
+  - getting-started.md
+  - Guides:
+      - guides/install.md
+      - guides/tune-an-ambush.md
+      - guides/importing.md
+      - guides/balance.md
+      - guides/suggest.md
+      - guides/trusting-the-odds.md
+      - guides/reports.md
+      - guides/design-a-monster.md
+      - guides/cookbook.md
+      - guides/rate.md
+      - guides/stress.md
+      - guides/homebrew.md
+      - guides/scripted-tactics.md
+      - guides/own-agent.md
+      - guides/searching.md
+      - guides/train-a-bot.md
+      - guides/training.md
+      - guides/environments.md
+      - guides/generate.md
+      - guides/tournaments.md
+      - guides/big-runs.md
+  - Concepts:
+      - concepts/battles.md
+      - concepts/agents-and-forecasts.md
+      - concepts/seeds.md
+      - concepts/intervals.md
+      - concepts/glossary.md
+  - Reference:
+      - reference/commands.md
+      - reference/python.md
+      - reference/output.md
+      - reference/scenarios.md
+      - reference/creatures.md
+      - reference/encounters.md
+      - reference/abilities.md
+      - reference/agents.md
+      - reference/run-folder.md
+      - reference/features.md
+      - reference/performance.md
+      - reference/compatibility.md
+  - Systems:
+      - reference/systems/srd5.md
+      - reference/systems/srd5-classes.md
+      - reference/systems/srd5-spells.md
+      - reference/systems/srd5-monsters.md
+      - reference/systems/srd5-exports.md
+      - reference/systems/srd5-2024.md
+      - reference/systems/srd5-2024-characters.md
+      - reference/systems/srd5-monsters-2024.md
+      - reference/systems/heroes3d6.md
+      - reference/systems/rhod.md
+      - reference/systems/shroud.md
+      - reference/systems/terra.md
+      - reference/systems/winterdawn.md
