@@ -1,12 +1,13 @@
 """The manual's examples run."""
 
 import re
-import shlex
+import runpy
 import tomllib
 from zlib import crc32
 
 import duckdb
 import pytest
+from manual import IS_FULL, follow
 from paths import ROOT
 from typer.testing import CliRunner
 
@@ -25,35 +26,57 @@ DOCS = ROOT / "docs"
 
 
 def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
 
 
-def test_the_commands_and_the_query_on_their_output():
-    for line in "".join(examples("reference/output.md", "sh")).splitlines():
-        assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
-    assert len(duckdb.connect().sql(examples("reference/run-folder.md", "sql")[0]).fetchall()) == 8
-
-
-def test_the_studies_page():
-    for line in examples("guides/balance.md", "sh")[0].splitlines():
-        assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
-    page = (DOCS / "guides/balance.md").read_text("utf-8")
-    names = [*OF_A_BATTLE, *(f"SIDE.{name}" for name in OF_A_SIDE if name != "wins")]
-    assert [name for name in names if f"`{name}`" not in page] == []
+def printed_by(page, battles, capsys, skip=()):
+    """Follow a page, with the sizes in its programs cut down like those of its commands."""
+    if IS_FULL:
+        return "".join(follow(page))
+    printed = follow(page, battles, skip=["import affray", *skip])
+    for program in examples(page, "python"):
+        exec(re.sub(r"\b1000?\b", str(battles), program), {"__name__": "__main__"})
+    return "".join(printed) + capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
-    "page", ["guides/reports.md", "guides/big-runs.md", "guides/trusting-the-odds.md"]
+    ("page", "battles", "said"),
+    [
+        ("guides/scripted-tactics.md", 10, "line 1 of sentry"),  # so that every line fires
+        ("guides/own-agent.md", 2, "(bots:Bully(greed=2)) chooses its action"),
+        ("guides/searching.md", 2, "Winner: "),
+        ("guides/environments.md", 2, "'action_mask'"),
+        ("guides/generate.md", 2, "rhod-0002"),
+        ("guides/tournaments.md", 2, "Bradley-Terry"),
+    ],
 )
-def test_a_page_s_commands(page):
-    for line in examples(page, "sh")[0].splitlines():
-        assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
+def test_a_guide_can_be_followed(page, battles, said, capsys):
+    assert said in printed_by(page, battles, capsys)
 
 
-def test_the_training_page():
-    for line in examples("guides/training.md", "sh")[0].splitlines():
-        assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
-    exec(examples("guides/training.md", "python")[0], {})
+def test_the_training_guide(capsys):
+    # The walk through train-a-bot.md trains on a whole system.
+    assert "bot.npz" in printed_by("guides/training.md", 2, capsys, skip=["train terra --out"])
+    assert affray.Run("logged").decisions.num_rows > 0
+
+
+def test_the_results_page_and_the_query_on_its_run(capsys):
+    assert "Battle 7" in printed_by("reference/output.md", 8, capsys)
+    assert len(duckdb.connect().sql(examples("reference/run-folder.md", "sql")[0]).fetchall()) == 8
+
+
+def test_the_generated_pages_are_up_to_date():
+    pages = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))["PAGES"]
+    assert {"commands.md", "python.md"} <= set(pages)
+    for name, page in pages.items():
+        written = (DOCS / "reference" / name).read_text("utf-8")
+        assert written == page(), "run scripts/write_reference.py"
+
+
+def test_the_studies_page_has_every_figure():
+    page = (DOCS / "guides/balance.md").read_text("utf-8")
+    names = [*OF_A_BATTLE, *(f"SIDE.{name}" for name in OF_A_SIDE if name != "wins")]
+    assert [name for name in names if f"`{name}`" not in page] == []
 
 
 def test_the_features_are_listed_and_keep_their_places():
@@ -71,17 +94,7 @@ def test_the_features_are_listed_and_keep_their_places():
     assert crc32(repr(policy).encode()) == 1471953525
 
 
-def test_the_python(capsys):
-    exec(examples("reference/output.md", "python")[0], {"__name__": "__main__"})
-    assert "Battle 7" in capsys.readouterr().out
-
-
-def test_the_agents_page(capsys):
-    exec(examples("reference/agents.md", "python")[0], {"__name__": "__main__"})
-    assert "Bully" in capsys.readouterr().out
-    assert (
-        affray.check(tomllib.loads(examples("reference/agents.md", "toml")[0])).units.num_rows == 6
-    )
+def test_the_agents_page_has_every_default():
     page = (DOCS / "reference/agents.md").read_text("utf-8")
     settings = defaults("search").items()
     assert [key for key, value in settings if f"| `{key}` | {value:g} |" not in page] == []

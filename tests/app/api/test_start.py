@@ -175,14 +175,3 @@ def test_the_example_of_a_tree_search_plays():
         battle.step(mcts.choose(battle.decision))
     assert battle.round > 1
     assert len(path.read_text().splitlines()) < 100
-
-
-def test_the_manual_s_example(capsys):
-    exec(
-        (ROOT / "docs" / "guides" / "searching.md")
-        .read_text()
-        .split("```")[1]
-        .removeprefix("python"),
-        {},
-    )
-    assert capsys.readouterr().out.strip() in ("red", "blue")

@@ -226,7 +226,8 @@ def test_a_mistake_in_a_system_is_told_plainly(tallow, duel, change, message):
 
 def test_the_page_s_house_rule_runs(capsys):
     page = (DOCS / "homebrew.md").read_text("utf-8")
-    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {"__name__": "__main__"})
+    program = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0]
+    exec(program.replace("1000", "20"), {"__name__": "__main__"})
     assert "20 battles" in capsys.readouterr().out
 
 
