@@ -2,7 +2,7 @@
 
 import pytest
 from engines import slow
-from manual import follow
+from manual import IS_FULL, follow
 
 
 @slow
@@ -18,3 +18,32 @@ def test_the_designer_s_flaw_is_found_and_mended():
     before, after, uses = follow("guides/design-a-monster.md", 20)
     assert ["useless ability." in each for each in (before, after)] == [True, False]
     assert "mud mend" in uses
+
+
+@slow
+@pytest.mark.parametrize(
+    ("page", "said"),
+    [
+        ("balance.md", "The best setting is written to harder.toml"),
+        ("suggest.md", "battles on fresh dice"),
+        ("trusting-the-odds.md", "Caution: howler (wild) never used howl"),
+        ("rate.md", "ogre has a strength of"),
+        ("importing.md", "Reed Song, mire lance. The odds leave it out."),
+        ("big-runs.md", "Parquet is in long"),
+    ],
+)
+def test_a_guide(page, said):
+    assert said in "".join(follow(f"guides/{page}", 4))
+
+
+@slow
+def test_the_reports_guide():
+    skip = () if IS_FULL else ("--sheet",)  # which plays 2,000 battles of its own
+    assert "plays in battle.html" in "".join(follow("guides/reports.md", 4, skip))
+
+
+@slow
+def test_the_stress_guide():
+    # A shorter search numbers its variants differently.
+    skip = () if IS_FULL else ("--variant",)
+    assert "to match the reference party" in follow("guides/stress.md", 2, skip)[0]

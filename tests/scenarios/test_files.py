@@ -147,9 +147,8 @@ def test_the_schema_passes_our_files_and_fails_a_misspelt_key(system):
     assert validator.is_valid(template | {"board": {"file": "cave.tmx"}})
 
 
-@pytest.mark.parametrize("page", ["guides/importing.md", "reference/scenarios.md"])
-def test_the_manual_s_examples_run(page):
-    text = (ROOT / "docs" / page).read_text("utf-8")
+def test_the_manual_s_examples_run():
+    text = (ROOT / "docs" / "reference/scenarios.md").read_text("utf-8")
     for line in re.findall(r"```sh\n(.*?)```", text, re.DOTALL)[0].splitlines():
         assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
 
