@@ -10,10 +10,11 @@ import typer
 
 import affray
 from affray.cli import commands, files, rate, report, stress, studies, suggest, training
-from affray.cli.command_class import Command
+from affray.cli.command_class import Command, Group
 from affray.cli.run_command import run_command
 
 app = typer.Typer(
+    cls=Group,
     help="Odds for tabletop encounters, from thousands of simulated battles.",
     no_args_is_help=True,
     rich_markup_mode=None,  # importing Rich would double the time that --help takes
@@ -73,5 +74,7 @@ def main() -> None:
     atexit.register(gc.freeze)  # or Python spends a tenth of a second collecting as it exits
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives files and pipes a code page, which lacks tables' lines and many names.
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
     app(prog_name="affray")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import affray
+from affray.cli import completion
 from affray.cli.options import (
     Agents,
     AsJson,
@@ -14,7 +15,6 @@ from affray.cli.options import (
     RunFolder,
     Scenario,
     Source,
-    System,
     read_agents,
     read_overrides,
 )
@@ -115,7 +115,16 @@ def list_bundled() -> None:
     show(result)
 
 
-def list_rules(system: System) -> None:
+def list_rules(
+    system: Annotated[
+        str,
+        typer.Argument(
+            metavar="SYSTEM",
+            help="A system from `affray list`.",
+            autocompletion=completion.systems_and_editions,
+        ),
+    ],
+) -> None:
     """Show a system's rules with the book's sections, and its rulings with their switches."""
     with reporting_errors():
         result = affray.list_rules(system)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import affray
+from affray.cli import completion
 from affray.cli.options import AsJson, Jobs, Source, System
 from affray.cli.output import reporting_errors, show, tell
 
@@ -69,7 +70,11 @@ def import_file(
         ),
     ],
     system: Annotated[
-        str | None, typer.Option(help="Whose creatures they are. It makes a map a whole scenario.")
+        str | None,
+        typer.Option(
+            help="Whose creatures they are. It makes a map a whole scenario.",
+            autocompletion=completion.systems,
+        ),
     ] = None,
     out: OutFile = None,
     overwrite: Overwrite = False,

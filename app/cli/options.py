@@ -5,18 +5,39 @@ from typing import Annotated
 import typer
 
 import affray
+from affray.cli import completion
 
 Scenario = Annotated[
-    str, typer.Argument(metavar="SCENARIO", help="A scenario file, or a name from `affray list`.")
+    str,
+    typer.Argument(
+        metavar="SCENARIO",
+        help="A scenario file, or a name from `affray list`.",
+        autocompletion=completion.scenarios,
+    ),
 ]
 Scenarios = Annotated[
-    list[str], typer.Argument(metavar="SCENARIO...", help="Files, or names from `affray list`.")
+    list[str],
+    typer.Argument(
+        metavar="SCENARIO...",
+        help="Files, or names from `affray list`.",
+        autocompletion=completion.scenarios,
+    ),
 ]
 Source = Annotated[
-    str, typer.Argument(metavar="SOURCE", help="A system, a bestiary file or a scenario.")
+    str,
+    typer.Argument(
+        metavar="SOURCE",
+        help="A system, a bestiary file or a scenario.",
+        autocompletion=completion.sources,
+    ),
 ]
 RunFolder = Annotated[str, typer.Argument(metavar="RUN", help="A run folder.")]
-System = Annotated[str, typer.Argument(metavar="SYSTEM", help="A system from `affray list`.")]
+System = Annotated[
+    str,
+    typer.Argument(
+        metavar="SYSTEM", help="A system from `affray list`.", autocompletion=completion.systems
+    ),
+]
 Overrides = Annotated[
     list[str] | None,
     typer.Option(

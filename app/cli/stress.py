@@ -5,13 +5,16 @@ from typing import Annotated, Any
 import typer
 
 import affray
+from affray.cli import completion
 
 
 def stress(
     scenario: Annotated[
         str,
         typer.Argument(
-            metavar="SCENARIO", help="A scenario, a bestiary file, or a system's name for its own."
+            metavar="SCENARIO",
+            help="A scenario, a bestiary file, or a system's name for its own.",
+            autocompletion=completion.sources,
         ),
     ],
     creature: Annotated[str, typer.Option(metavar="NAME", help="The monster.")],

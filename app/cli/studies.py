@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import affray
+from affray.cli import completion
 from affray.cli.options import Precision, Scenario, Scenarios, pairs, read_overrides
 
 Vary = Annotated[
@@ -60,8 +61,20 @@ def balance(
 
 
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="A file, or a name from `affray list`.")],
-    b: Annotated[str | None, typer.Argument(metavar="[B]", help="Another. A if not given.")] = None,
+    a: Annotated[
+        str,
+        typer.Argument(
+            metavar="A",
+            help="A file, or a name from `affray list`.",
+            autocompletion=completion.scenarios,
+        ),
+    ],
+    b: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[B]", help="Another. A if not given.", autocompletion=completion.scenarios
+        ),
+    ] = None,
     overrides_a: Annotated[
         list[str] | None, typer.Option("--set-a", metavar="PATH=VALUE", help="Change A alone.")
     ] = None,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import affray
+from affray.cli import completion
 from affray.cli.options import (
     AsJson,
     Jobs,
@@ -24,6 +25,7 @@ def train(
         typer.Argument(
             metavar="SOURCE...",
             help="Scenarios, or systems or bestiary files to generate encounters from.",
+            autocompletion=completion.sources,
         ),
     ],
     out: Annotated[str, typer.Option(metavar="FILE", help="The policy to write, such as bot.npz.")],
