@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from affray.results.folder import play_name
 from affray.results.labels import fight_in_words
+from affray.results.shell import shell_line
 
 Json = Mapping[str, Any]
 
@@ -34,7 +34,7 @@ def tactics_tables(summary: Json) -> Iterator[tuple[str, list[tuple[str, Json]]]
 def steps_to_play(play: Json, folder: str, is_brief: bool = False) -> list[tuple[str, str]]:
     """How to run a play that was found: sentences, each with the text to copy."""
     file = f"{folder.rstrip('/')}/{play_name(play['kind'])}"
-    saved = shlex.join(
+    saved = shell_line(
         ["affray", "run", file, "-n", str(play["battles"]), "--seed", str(play["seed"])]
     )
     if is_brief:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from affray.sim.spec.errors import InputError
 PARTIAL = ".partial"  # outside the datasets, where no reader looks
 # The others are object stores, where a put is whole, and a rename is a copy or cannot be done.
 _RENAMING = ("local", "hdfs")
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)  # in seconds, between tries at a file that is in use
 
 
 class Storage:
@@ -104,8 +106,19 @@ class Storage:
                     self.delete(draft)
             raise
         for name, draft in drafts.items():
-            self._system.move(self._path(draft), self._path(name))
+            _when_free(self._system.move, self._path(draft), self._path(name))
 
     def delete(self, name: str) -> None:
         if self.has(name):
-            self._system.delete_file(self._path(name))
+            _when_free(self._system.delete_file, self._path(name))
+
+
+def _when_free(change: Callable[..., object], *paths: str) -> None:
+    """Retry a move or a deletion, which Windows refuses while a reader or scanner has the file."""
+    for pause in _PAUSES:
+        try:
+            change(*paths)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    change(*paths)

@@ -6,7 +6,6 @@ import codecs
 import json
 import os
 import re
-import shutil
 import stat
 import tempfile
 import unicodedata
@@ -133,11 +132,17 @@ def check_free(out: str | os.PathLike[str], overwrite: bool, flag: str = "--out"
 
 def _replace(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that a full disk leaves the old one whole."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        new = Path(folder, path.name)
+    mode = stat.S_IMODE(path.stat().st_mode)
+    # Not in a temporary folder: on Windows, a file made in one stays closed to other users.
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=".")
+    os.close(handle)
+    new = Path(name)
+    try:
         new.write_bytes(content)
-        shutil.copymode(path, new)
         new.replace(path)
+    finally:
+        new.unlink(missing_ok=True)
+    path.chmod(mode)
 
 
 def write(

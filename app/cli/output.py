@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 import sys
 import warnings
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING
 import typer
 
 import affray
+from affray.results.shell import shell_line
 
 if TYPE_CHECKING:
     from affray.api.folder_result import FolderResult
@@ -33,7 +33,7 @@ def offer_report(result: "FolderResult", as_json: bool, with_report: bool) -> No
 
 
 def command_for(name: str, result: "FolderResult") -> str:
-    return shlex.join([_own_name(), name, str(result.folder)])
+    return shell_line([_own_name(), name, str(result.folder)])
 
 
 def _own_name() -> str:

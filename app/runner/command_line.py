@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from affray.agents.loading import custom
 from affray.results.folder import RunFolder
+from affray.results.shell import shell_line
 from affray.scenarios.overrides import parse_value
 from affray.scenarios.toml_layout import write_value
 from affray.sim.spec import plugins
@@ -56,7 +56,7 @@ class CommandLine:
                 else [word for text in _written(name, value) for word in (flag, text)]
             )
         words += [word for name in plugins.given_modules() for word in ("--plugin", name)]
-        return shlex.join(words)
+        return shell_line(words)
 
 
 def _written(name: str, value: Any) -> list[str]:

@@ -198,7 +198,7 @@ def assign_agents(
     ]
     chosen = {role: name_for(agent, objects, taken) for role, agent in agents.items()}
     for name in agents.values():
-        if isinstance(name, str) and ":" in name:
+        if isinstance(name, str) and ":" in name and not policy_of(name):  # as C:\bot.npz is
             plugins.allow(name)
     problems: list[Problem] = []
     _give_default_agents(scenario, document, chosen)

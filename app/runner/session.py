@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import signal
 import threading
 from collections.abc import Iterator, Mapping
@@ -18,6 +17,7 @@ from tqdm import tqdm
 from affray.results import ownership
 from affray.results.display import in_plain_text, table
 from affray.results.folder import HIGHLIGHTS, VARIANTS, decode, encode, picture_name, policy_name
+from affray.results.shell import shell_line
 from affray.results.summary import heading, summary_view
 from affray.results.wording import plural, with_interval
 from affray.runner.executors.dispatch import Dispatcher, open_dispatcher
@@ -63,7 +63,7 @@ def open_session(plan: RunPlan) -> Iterator[Session]:
                 session.finish()
     except (OSError, BrokenExecutor, Interrupted) as error:
         if folder is not None:
-            flags = shlex.join(["--resume", "--out", str(folder)])
+            flags = shell_line(["--resume", "--out", str(folder)])
             error.add_note(f"What was done is kept. To go on, repeat the command with {flags}")
         raise
 
@@ -228,7 +228,7 @@ class Session:
             named = [name.partition(":")[0] for name in classes if ":" in name]
             for module in dict.fromkeys([*plugins.given_modules(), *named]):
                 flags += ["--plugin", module]
-            advice = shlex.join(["affray", "replay", str(folder), *flags])
+            advice = shell_line(["affray", "replay", str(folder), *flags])
         return AgentError(f"{error}\nTo replay it: {advice}", error.battle)
 
     def interrupt(self) -> Interrupted:

@@ -64,7 +64,7 @@ def check_destination(
     if not isinstance(out, str | os.PathLike) or not os.fspath(out) or os.path.isdir(out):
         raise InputError(f"{_FLAG}: name a file, such as tuned.toml")
     path, original = files.local_path(out), loading.read(scenario).path
-    if original is not None and path.resolve() == original.resolve():
+    if original is not None and os.path.exists(path) and path.samefile(original):
         raise InputError(f"{_FLAG}: {out} is the scenario itself; name another file")
     if not all(isinstance(each, str | os.PathLike) for each in agents.values()):
         raise InputError(f"{_FLAG}: a file cannot hold an agent that is an object; give its name")
@@ -145,7 +145,10 @@ def _moved(node: Any, old: Path, new: Path, key: str = "") -> Any:
 def _path_from(folder: Path, written: str, file: Path) -> str:
     if os.path.isabs(written):
         return written
-    return Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve())).as_posix()
+    path = file.parent.resolve() / file.name
+    with suppress(ValueError):  # on Windows, no relative path leads to another drive
+        path = Path(os.path.relpath(path, folder.resolve()))
+    return path.as_posix()
 
 
 def _edited_yaml(text: str, before: Document, after: Document) -> Iterator[str]:

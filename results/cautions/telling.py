@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping
 from string import ascii_uppercase
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from affray.results.display import printable
+from affray.results.shell import shell_line
 from affray.results.wording import listed
 
 _MOST_PRINTED = 12
@@ -43,7 +43,7 @@ def told_cautions(folder: object, summary: Mapping[str, Any]) -> list[ToldCautio
         variant = ["--variant", str(answer["variant"])] if "variant" in answer else []
         for each in answer.get("cautions", []):
             text, battle = each["text"], each["battle"]
-            command = shlex.join(
+            command = shell_line(
                 ["affray", "replay", str(folder), *variant, "--battle", str(battle)]
             )
             letters.setdefault(text, []).append(letter)

@@ -94,7 +94,7 @@ def _open(written: str) -> ModuleType:
     """Import a module by its name, or by the path of its file."""
     path = Path(written if written.endswith(".py") else f"{written}.py")
     if not os.path.isfile(path):
-        if written.endswith(".py") or os.sep in written:
+        if written.endswith(".py") or os.path.dirname(written):
             raise ValueError(f"there is no file {str(path)!r}; check the path")
         return _import(written)
     module = _import(path.stem, os.path.abspath(path.parent))

@@ -70,6 +70,8 @@ class Dispatcher:
 
 
 def _result(future: Future[B]) -> B:
+    while not future.done():
+        wait([future], _POLL_SECONDS)
     try:
         return future.result()
     except CancelledError:

@@ -6,9 +6,11 @@ it. Here each has its own, so any of them can die, or be stopped, at any moment.
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
@@ -16,6 +18,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
+from types import ModuleType
 from typing import Any
 
 
@@ -29,8 +32,9 @@ class Workers(Executor):
         try:
             for _ in range(count):
                 ours, theirs = multiprocessing.Pipe()
-                with _interrupts_blocked():
-                    process = multiprocessing.Process(target=_serve, args=(theirs,), daemon=True)
+                arguments = theirs, gc.get_threshold()
+                with _interrupts_blocked(), _script_hidden():
+                    process = multiprocessing.Process(target=_serve, args=arguments, daemon=True)
                     process.start()
                     self._processes.append(process)
                 theirs.close()
@@ -69,17 +73,34 @@ class Workers(Executor):
 @contextmanager
 def _interrupts_blocked() -> Iterator[None]:
     """Block SIGINT, so that a new process is not interrupted before it can ignore the signal."""
-    can_block = hasattr(signal, "pthread_sigmask")
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]) if can_block else set()
-    try:
+    if sys.platform == "win32":
         yield
-    finally:
-        if can_block:
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection) -> None:
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """Hide the user's script, which a worker that is not forked would run again from the top.
+
+    A worker does not need it, since it is sent the script's classes, as it is a notebook's.
+    """
+    script = sys.modules["__main__"]
+    if multiprocessing.get_start_method() != "fork":
+        sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+
+
+def _serve(pipe: Connection, thresholds: tuple[int, int, int]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*thresholds)  # which only a forked worker inherits
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         while True:
