@@ -14,6 +14,7 @@ _NOT_INFLICTED = ("morale", "near_death", "no_spirit", "panic", "retreat", "insa
 _NOUNS = {
     "aid": "aid",
     "choke": "choke",
+    "crush": "crushing",
     "divine_intervention": "Divine Intervention",
     "finish_off": "finishing blow",
     "first_aid": "first aid",
@@ -36,25 +37,32 @@ class Causes:
         self._events: dict[int, Row] = {}
         self._blamed: dict[int, str] = {}  # by the seq of damage
         self._weapons: dict[tuple[str, str], str] = {}  # of the last hit, by attacker and target
-        self._last_wounds: dict[str, str] = {}
+        self._last_wounds: dict[str, tuple[int, str]] = {}  # how many, and what gave the last
+        self._latest: Row | None = None  # the source that was told last
 
     def blame(self, event: Row) -> str:
         """Words such as "ann's spear", or none if nothing is to blame or the line above says it."""
         self._events[event["seq"]] = event
         kind, actor = event["kind"], event["actor"]
+        self._latest = event if _is_a_source(event) else self._latest
         if kind == "attack" and event["outcome"] != "miss":
             self._weapons[actor, event["target"]] = event["name"]
         elif kind == "damage":
             return self._for_damage(event)
         elif kind == "wound":
-            self._last_wounds[actor] = self._behind(event, actor)
-            return self._last_wounds[actor]
+            blamed = self._behind(event, actor)
+            if event["amount"] != self.wounds_of(actor):
+                self._last_wounds[actor] = event["amount"], blamed
+            return blamed
         elif kind == "status" and event["detail"] not in _NOT_INFLICTED:
-            earlier = self._last_wounds.get(actor, "") if event["detail"] in _OF_WOUNDS else ""
-            return self._behind(event, actor) or earlier
+            _, earlier = self._last_wounds.get(actor, (0, ""))
+            return self._behind(event, actor) or earlier * (event["detail"] in _OF_WOUNDS)
         elif kind == "heal" and event["name"] == "healing":
             return self._behind(event, event["target"])
         return ""
+
+    def wounds_of(self, unit: str) -> int:
+        return self._last_wounds.get(unit, (0, ""))[0]
 
     def _chain(self, event: Row) -> Iterator[Row]:
         while event["cause"] in self._events:
@@ -77,7 +85,9 @@ class Causes:
         nearest = sources[0] if sources else None
         own = next((cause for cause in sources if cause["actor"] == dealer), None)
         weapon = self._weapons.get((dealer, target))
-        is_plain = nearest is not None and nearest["target"] in (None, target)
+        is_plain = (
+            nearest is not None and nearest is self._latest and nearest["target"] in (None, target)
+        )
         above = self._events.get(damage["cause"], damage)
         is_a_slip = (above["kind"], above["actor"], above["outcome"]) == ("roll", target, "failure")
         if is_a_slip and dealer is None and nearest and nearest["kind"] == "action":
@@ -88,6 +98,8 @@ class Causes:
             blamed = (
                 f"{dealer}'s {words(nearest['name'])}" if is_a_name else _in_words(nearest, target)
             )
+        elif nearest and (nearest["kind"], nearest["actor"]) == ("attack", target):
+            blamed, is_plain = f"{dealer}'s counterblow", False
         elif own and own["kind"] != "attack":
             blamed, is_plain = _in_words(own, target), is_plain and own is nearest
         else:  # simultaneous hits all name the last as their cause

@@ -76,7 +76,8 @@ class FightTally:
         parent, name = self._parent(attack), attack["name"]
         is_chosen = parent and parent["kind"] in _CHOICES and parent["actor"] == attack["actor"]
         manner = parent["name"] if parent and is_chosen else None
-        is_plain = manner in (None, name, *_PLAIN_ATTACKS)
+        # "Tail attack" and "spiritual weapon again" say nothing that the weapon does not.
+        is_plain = manner is None or manner in _PLAIN_ATTACKS or manner.startswith(name)
         row = self._row(attack, name if is_plain else f"{name} ({manner})")
         # An ability that makes its own attack rolls has been counted once for them all.
         row.uses += not (parent and self._credited.get(parent["seq"]) is row)
@@ -100,7 +101,7 @@ class FightTally:
         rolls = [
             each for each in children if each["kind"] == "roll" and each["outcome"] in _RESULTS
         ]
-        saves = [each["outcome"] == "failure" for each in rolls if each["actor"] != choice["actor"]]
+        saves = [self._stays_failed(each) for each in rolls if each["actor"] != choice["actor"]]
         checks = [
             each["outcome"] == "success" for each in rolls if each["actor"] == choice["actor"]
         ]
@@ -108,13 +109,22 @@ class FightTally:
         row.rolls += len(results)
         row.hits += sum(results)
 
+    def _stays_failed(self, save: Row) -> bool:
+        """Whether a save failed, and no ability such as Legendary Resistance then passed it."""
+        after = self._events[save["seq"] + 1 : save["seq"] + 2]
+        answers = (
+            each["kind"] in ("ability", "reaction") and each["actor"] == save["actor"]
+            for each in after
+        )
+        return save["outcome"] == "failure" and not any(answers)
+
     def _behind_damage(self, damage: Row) -> Contribution:
         event = self._parent(damage)
         # A lasting effect is logged as its bearer's, and its damage as its source's.
         if event and event["kind"] == "effect" and event["actor"] == damage["target"]:
             return self._row(damage, event["name"])
         if event and event["kind"] == "attack" and event["actor"] == damage["target"]:
-            return self._row(damage, "when attacked")
+            return self._row(damage, "counterblow")
         while event and not (event["kind"] in _SOURCES and event["actor"] == damage["actor"]):
             event = self._parent(event)
         # Simultaneous hits all name the last as their cause.

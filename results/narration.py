@@ -42,7 +42,7 @@ def narrate(
     untold = deque(asides)
     texts: list[str] = []
     for encounter, rows in groupby(events, itemgetter("encounter")):
-        texts += ["", fight_heading(encounter, fights)] * (len(fights) > 1)
+        texts += ["", fight_heading(encounter, fights)] if len(fights) > 1 else []
         for depth, text, (event, *_) in lines_of(rows):
             while untold and untold[0][:2] <= (encounter, event["seq"]):
                 texts += [f"    {line}" for line in untold.popleft().lines]
@@ -59,7 +59,7 @@ def lines_of(events: Iterable[Row]) -> Iterator[NarratedLine]:
     """The lines of one fight."""
     depths: dict[int, int] = {}
     memory = _Memory()
-    for group in _grouped(_of_those_present(list(events))):
+    for group in _grouped(_of_those_present(_with_true_targets(list(events)))):
         first = group[0]
         depth = 0 if first["kind"] in ("round", "end") else depths.get(first["cause"], 0) + 1
         depths |= {event["seq"]: depth for event in group}
@@ -88,6 +88,8 @@ class _Memory:
         """The keys that sentences read beside an event's own. The event is then remembered."""
         kind, name = event["kind"], event["name"]
         known = {
+            "adds_no_wound": kind == "wound"
+            and self._causes.wounds_of(event["actor"]) == event["amount"] > 1,
             "by": self._causes.blame(event),
             "was": self._statuses.get(event["actor"], ""),
             "is_an_ability": name in self._abilities,
@@ -99,6 +101,19 @@ class _Memory:
         if event["health"] is not None:
             self._healths[event["target"] or event["actor"]] = event["health"]
         return known
+
+
+def _with_true_targets(events: list[Row]) -> list[Row]:
+    """A triggered ability is logged with whoever set it off, even if it does nothing to them."""
+    involved: defaultdict[int, set[str]] = defaultdict(set)
+    for event in events:
+        involved[event["cause"]] |= {event["actor"], event["target"]}
+
+    def spares(event: Row) -> bool:
+        others = involved[event["seq"]]
+        return event["kind"] == "ability" and bool(others) and event["target"] not in others
+
+    return [event | {"target": None} if spares(event) else event for event in events]
 
 
 def _of_those_present(events: list[Row]) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 // In pixels, for the square of a token.
 const [SMALLEST_TOKEN, USUAL_TOKEN, LARGEST_TOKEN, CLOSEST_ZOOM] = [32, 40, 72, 200];
 const SMALLEST_ON_A_WIDE_SCREEN = 24; // which is worth it, to see the whole fight at once
+const SMALLEST_IN_AN_OVERVIEW = 12; // of an area that is laid, on a line with no label
 const NARROW = 520;
 const RULER = 20;
 const MARGIN = 0.6; // kept round the action, in cells
@@ -36,9 +37,10 @@ class Camera {
   }
 
   // Bring the first box into view, and as many of the others as fit while the tokens can be read.
-  follow(boxes, tokenSize) {
+  follow(boxes, tokenSize, isOverview) {
     if (!this.isFollowing || !boxes.length) return;
-    const least = this.chosenScale ?? Math.min(this.usualScale, SMALLEST_TOKEN) * Math.max(1, 0.85 / tokenSize);
+    const legible = Math.min(this.usualScale, SMALLEST_TOKEN) * Math.max(1, 0.85 / tokenSize);
+    const least = this.chosenScale ?? (isOverview ? SMALLEST_IN_AN_OVERVIEW : legible);
     const focus = boxes.reduce((all, box) => (this.scaleToFit(union(all, box)) >= least ? union(all, box) : all));
     const scale = Math.min(this.chosenScale ?? Math.max(least, this.usualScale), this.scaleToFit(focus));
     const ends = [[focus.left, focus.right], [focus.top, focus.bottom]];

@@ -13,7 +13,8 @@ from affray.results.wording import UNKNOWN, percent
 NOTE = (
     "Uses are a battle's, by all units of the creature. Hits are the attacks that hit, "
     "or else the saves that failed, or else the checks that passed. Harm and healing are shares "
-    "of the side's, in points of damage, with overkill and without friendly fire."
+    "of the side's, in points of damage, with overkill and without friendly fire. "
+    "Damage that an ability adds to a hit counts under the weapon."
 )
 _HEADINGS = ("Action or ability", "Uses", "Hits", "Harm", "Healing")
 
@@ -23,7 +24,8 @@ def contribution_tables(stats: EventStats, sides: Sequence[str]) -> Iterator[Cha
     creatures: defaultdict[tuple[str, str], dict[str, Contribution]] = defaultdict(dict)
     harm, healing = Counter[str](), Counter[str]()
     for (side, creature, name), each in stats.contributions.items():
-        creatures[side, creature][name] = each
+        if each != Contribution():
+            creatures[side, creature][name] = each
         harm[side] += each.harm
         healing[side] += each.healing
     dealt = {key: sum(each.harm for each in rows.values()) for key, rows in creatures.items()}

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from affray.results.shell import shell_line
 
 
 class Chart(NamedTuple):
@@ -31,7 +32,7 @@ class Example(NamedTuple):
 
 def example_of(folder: object, variant: int, battle: int, caption: str) -> Example:
     flags = ["--variant", str(variant), "--battle", str(battle)]
-    return Example(variant, battle, caption, shlex.join(["affray", "replay", str(folder), *flags]))
+    return Example(variant, battle, caption, shell_line(["affray", "replay", str(folder), *flags]))
 
 
 class Bullet(NamedTuple):

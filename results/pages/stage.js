@@ -50,7 +50,7 @@ class Stage {
       const cells = spots.get(unit)?.cells ?? [];
       this.tokens[number](unit, spots.get(unit), unit === actor, this.sideOf(unit), words);
       this.cards[number](unit, words);
-      if (cells.length > 1) this.shade("bodies", "footprint", cells, this.sideOf(unit).colour, isOut(unit) ? 0.1 : 0.3);
+      if (cells.length > 1) this.shade("bodies", "footprint", cells, INK, isOut(unit) ? 0.06 : 0.18);
     });
     this.layers.ground.querySelectorAll("#doors path").forEach((door, number) => door.setAttribute("class", this.state.openDoors.has(number) ? "open" : "shut"));
     for (const [name, cells] of this.state.zones.values()) this.shade("regions", "zone", cells, this.zoneColours.get(name), 0.3);
@@ -85,7 +85,7 @@ class Stage {
     const named = spotsOf(next);
     const boxes = named.map(({ at, size }) => boxAround([at], size / 2));
     boxes.push(...[...named.map((spot) => spot.cells), ...cells].map((each) => this.layout.boxOf(each)));
-    this.camera.follow(boxes, Math.min(1, ...named.map(({ size }) => size)));
+    this.camera.follow(boxes, Math.min(1, ...named.map(({ size }) => size)), Boolean(step.shape || step.zone) && !step.label);
   }
 
   fillLegend(looks) {
@@ -108,7 +108,7 @@ class Stage {
       [board.doors?.length || board.open_doors?.length, "A dashed line is a shut door, and a dotted one an open door."],
       [board.locked_doors?.length, "A thick red line is a locked door."],
       [board.windows.length, `A ${board.kind === "areas" ? "dashed" : "double"} blue line is a window.`],
-      [true, "A token's bar is its health, and a yellow badge its conditions. A white token is out of the fight, or hidden if its edge is dashed."],
+      [true, "A token's bar is its health, and a yellow badge counts its conditions, or is ! if it is fleeing. A white token is out of the fight, or hidden if its edge is dashed."],
       [changes.has("altitude"), "△ is flying low, ▲ flying high, and ▼ underground."],
       [changes.has("facing"), "A point shows a token's facing."],
     ];

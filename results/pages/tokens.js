@@ -18,7 +18,7 @@ function drawToken(layer, unit, side) {
   const facing = draw(group, "path", { class: "facing", d: "M.48 0L.31 -.13L.31 .13Z", fill: INK, stroke: "white", "stroke-width": 0.015 });
   const mark = write(group, 0, 0.06, sizeToFit(unit.mark, 0.38, 0.62), unit.mark, { class: "mark", "font-weight": 700 });
   const track = draw(group, "rect", { x: -0.36, y: 0.35, width: 0.72, height: 0.12, fill: "white", stroke: INK, "stroke-width": 0.02 });
-  const health = draw(group, "rect", { x: -0.36, y: 0.35, height: 0.12, fill: INK });
+  const health = draw(group, "rect", { x: -0.36, y: 0.35, height: 0.12, fill: "#3fb950" });
   const badge = draw(group, "g", { class: "badge" });
   draw(badge, "circle", { cx: 0.31, cy: -0.31, r: 0.17, fill: "#f0e442", stroke: INK, "stroke-width": 0.02 });
   const letter = write(badge, 0.31, -0.31, 0.24, "", { "font-weight": 700, fill: INK });
@@ -44,9 +44,8 @@ function drawToken(layer, unit, side) {
     reveal(cross, now.status === "dead");
     reveal(facing, !out && now.facing !== undefined);
     facing.setAttribute("transform", `rotate(${now.facing ?? 0})`);
-    const states = [...(now.status === "fleeing" ? ["!"] : []), ...now.conditions.keys()];
-    reveal(badge, !out && states.length > 0);
-    letter.textContent = states.length > 1 ? Math.min(9, states.length) : [...(states[0] ?? " ")][0].toUpperCase();
+    letter.textContent = now.status === "fleeing" ? "!" : Math.min(9, now.conditions.size);
+    reveal(badge, !out && letter.textContent !== "0");
   };
 }
 

@@ -24,7 +24,7 @@ ACTIONS = {
     "break_choke": "tries to break the choke[ of {target}]",
     "break_cover": "tries to break [the cover of {target}|cover]",
     "break_free": "tries to break free",
-    "call_on_virtue": "calls on [the virtue {detail}|a virtue]",
+    "call_on_virtue": "calls on a virtue[, to be {detail}]",
     "cast": "casts [{detail}|a spell][ at {target}]",
     "change_stance": "changes its stance[ to {detail}]",
     "change_weapon": "changes [to its {detail}|weapons]",
@@ -62,7 +62,7 @@ ACTIONS = {
     "hold": "holds its action",
     "inspire": "tries to inspire [{target}|its allies]",
     "instinctive_pounce": "pounces",
-    "interact": "acts to [{detail}|use an object][ at {target}]",
+    "interact": "uses an item[ ({detail})][ on {target}]",
     "jump": "jumps",
     "kick_up": "tries to kick up to its feet",
     "knock_prone": "tries to knock down [{target}|its foe]",
@@ -177,7 +177,7 @@ _MOVES = FORCED_MOVES | {
 def action(event: Row) -> str:
     aim, has_moved = _AIMS.get(event["detail"]), event["to_cell"] is not None
     if aim and not has_moved:
-        return f"{event['actor']} sets off {aim}"
+        return f"{event['actor']} starts to move {aim}"
     template = ACTIONS.get(event["name"])
     # On a move, a detail only names the weapon in mind.
     told = event | {"detail": None} if has_moved else event
@@ -208,6 +208,7 @@ def lapse(event: Row) -> str:
     if why == "countered":
         return f"{actor}'s {name} is countered"
     special = {
+        ("await", "out_of_range"): "waits in vain for its target",
         ("ability", "spent"): "can no longer pay for its ability",
         ("break_free", "no_need"): "is already free",
         ("open_door", "no_need"): "finds the door open",

@@ -20,9 +20,11 @@ _STATES = {
     "called now for wrath": "roused to wrath",
     "casting on": "keeping up its spell",
     "fear": "afraid",
+    "flurrying": "making a Flurry of Blows",
     "guard broken": "open, with its guard broken",
     "moment of glory": "in its moment of glory",
     "readied": "ready to attack",
+    "risen": "fighting on, though mortally wounded",
     "terror": "terrified",
     "without reactions": "unable to react",
 }
@@ -110,7 +112,7 @@ def stance(event: Row) -> str:
 def resource(event: Row) -> str:
     actor, name, change = event["actor"], words(event["name"]), event["amount"]
     if event["name"] == "failed_death_saves":
-        return f"{actor} has failed {min(3, event['total'])} of three death saves"
+        return f"{actor} has failed {min(3, event['total'])} of 3 death saves"
     what = f"of its {name}" if name.endswith("s") else name
     why = f" {_SPENDINGS[event['detail']]}" if event["detail"] in _SPENDINGS else aside(event)
     verb = "loses" if change < 0 else "regains" if name.endswith("s") else "gains"

@@ -31,7 +31,7 @@ EFFECTS = {
     "still_standing": "is still standing",
     "suffocating": "suffocates",
     "vulnerable": "is vulnerable to [{detail}|the damage], and takes double",
-    "wounds_worsen": "makes its wounds worse",
+    "wounds_worsen": "strains its bleeding wounds, which get worse",
 }
 
 
@@ -47,7 +47,8 @@ def effect(event: Row) -> str:
         return f"{actor} saves again, to end {_lasting(name)}"
     if detail == "each_turn":
         return f"The condition {words(name)} takes effect on {actor}"
-    if name in EFFECTS:
+    # An ability's lasting effect may have the name of one of the rules' own.
+    if name in EFFECTS and not event.get("is_an_ability"):
         health = health_after(event) if name == "recovers" else ""
         return f"{actor} {filled(EFFECTS[name], event)}{health}"
     if other_of(event):

@@ -9,9 +9,9 @@ from affray.results.wording import plural
 
 WOUNDS = {
     "beyond_endurance": "the damage is more than its Endurance",
-    "beyond_vitality": "the damage is more than its Vitality",
+    "beyond_vitality": "the damage is more than its Vitality, which it keeps",
     "no_hp": "it has no HP left",
-    "threshold": "this turn's damage has passed its Wound Threshold",
+    "threshold": "the damage in this group's turn passes its Wound Threshold",
     "threshold_and_no_hp": "the damage passes its Wound Threshold and leaves it no HP",
     "unconscious": "it lies unconscious",
 }
@@ -87,6 +87,8 @@ def damage(event: Row) -> str:
 
 def wound(event: Row) -> str:
     source = f" by {event['by']}" if event.get("by") else ""
+    if event.get("adds_no_wound"):
+        return f"{event['actor']} is hurt{source}, but already has {event['amount']} Wounds"
     why = f", since {WOUNDS[event['detail']]}" if event["detail"] in WOUNDS else ""
     return f"{event['actor']} is wounded{source}{why}, and has {plural(event['amount'], 'Wound')}"
 

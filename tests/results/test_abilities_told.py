@@ -90,8 +90,8 @@ def test_a_row_reads_as_english(event, text):
     [("dead", "rises from the dead"), ("down", "is back in the fight"), ("fleeing", "rallies")],
 )
 def test_a_return_is_told_by_what_it_is_from(was, text):
-    lines = list(lines_of(numbered(row("status", was), row("status", "fighting", detail="cry"))))
-    assert lines[1].text == f'ann {text}, thanks to its ability "cry"'
+    rows = row("place", to_cell="hall"), row("status", was), row("status", "fighting", detail="cry")
+    assert list(lines_of(numbered(*rows)))[-1].text == f'ann {text}, thanks to its ability "cry"'
 
 
 def counted(*rows):

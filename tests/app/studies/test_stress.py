@@ -61,7 +61,7 @@ def test_a_killer_on_round_one():
     finding = alarms(test)["first-round kills"]
     first_round = told(test, finding).split("Round 2")[0]
     assert "doom" in first_round
-    assert re.search("dies|dead|down", first_round)
+    assert re.search("is (killed|felled) by", first_round)
 
 
 @slow

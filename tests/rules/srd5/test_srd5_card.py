@@ -89,7 +89,7 @@ def test_a_battle_is_told_in_a_player_s_words():
         "bob's power affects 40 hit points",
         "ann's speed is reduced by 10 feet",
         "ann is helpless, and fails its dexterity save",
-        "ann is down (dying)",
-        "ann rolls death save",
+        "ann is felled by bob's",
+        "ann rolls a death save",
     ):
         assert line in told

@@ -131,7 +131,7 @@ def test_the_order_of_the_list_does_not_matter_and_the_log_names_the_rule(duel):
     )
     assert stories(one) == stories(other)
     events = affray.run(one, 4, seed=1, jobs=1, log="events").events.to_pylist()
-    text = narrate(events[: [each["battle"] for each in events].index(3)])
+    text = "".join(narrate(each for each in events if each["battle"] == n) for n in range(3))
     assert "red uses thorns" in text
     assert "red rolls thorns: [1]" in text  # a roll that came to nothing is not the next event's
 
