@@ -9,12 +9,16 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 SOURCE_FOLDERS = ("agents", "app", "results", "rules", "scenarios", "sim")
 SOURCES = (".py", ".toml", ".h", ".html", ".css", ".js")
 BUILD_FILES = (ROOT / "pyproject.toml", ROOT / "setup.py")
+SECONDS_OF_SILENCE = 15
 
 
 def say(message: str) -> None:
@@ -52,19 +56,57 @@ def create(environment: Path) -> list[str]:
     sys.exit("This Python has no pip. Install it (on Debian and Ubuntu: python3-venv), and retry.")
 
 
-def install(environment: Path, wanted: str, arguments: list[str], message: str) -> None:
+def wait_for(process: "subprocess.Popen[bytes]", doing: str, start: float) -> None:
+    """Wait for pip, which is silent, and say now and then what it is doing."""
+    while True:
+        try:
+            if process.wait(SECONDS_OF_SILENCE):
+                sys.exit("The install failed; pip's reasons are above.")
+            return
+        except subprocess.TimeoutExpired:
+            say(f"  {doing} ({time.monotonic() - start:.0f} s so far)")
+
+
+def started(pip: list[str], *arguments: str) -> "subprocess.Popen[bytes]":
+    quiet = ["--quiet", "--disable-pip-version-check"]
+    return subprocess.Popen([*pip, *arguments, *quiet], cwd=ROOT, stdout=sys.stderr)
+
+
+def install_compiled(pip: list[str]) -> None:
+    """Fetch the libraries while the engine compiles, since much of each takes only one core."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    start = time.monotonic()
+    with tempfile.TemporaryDirectory() as folder:
+        say("Compiling the engine, and installing the libraries that it needs. This is done once.")
+        # Python compiles the few modules that are imported in less time than pip takes for all.
+        with (
+            started(pip, "wheel", "--no-deps", "--wheel-dir", folder, ".") as building,
+            started(pip, "install", "--no-compile", *project["dependencies"]) as fetching,
+        ):
+            wait_for(fetching, "installing the libraries, and compiling", start)
+            wait_for(building, "compiling", start)
+        wheel = str(next(Path(folder).glob("*.whl")))
+        installing = started(
+            pip, "install", "--no-compile", "--no-deps", "--force-reinstall", wheel
+        )
+        wait_for(installing, "installing the engine", start)
+    say(f"Ready, after {time.monotonic() - start:.0f} s.")
+
+
+def install_editable(pip: list[str]) -> None:
+    editable = ["--editable", ".[test,lint,docs]", "--config-settings", "editable_mode=strict"]
+    wait_for(started(pip, "install", *editable), "installing", time.monotonic())
+
+
+def set_up(environment: Path, wanted: str, install: Callable[[list[str]], None]) -> None:
     stamp = environment / "installed"
-    if (
-        stamp.is_file()
-        and stamp.read_text() == wanted
-        and shutil.which(program(environment, "python"))
-    ):
-        return
-    say(message)
-    pip = [*create(environment), "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, *arguments], cwd=ROOT, stdout=sys.stderr):
-        sys.exit("The install failed; pip's reasons are above.")
-    stamp.write_text(wanted)
+    is_current = stamp.is_file() and stamp.read_text() == wanted
+    if not (is_current and shutil.which(program(environment, "python"))):
+        say(f"Setting up {environment.name}.")
+        install(create(environment))
+        stamp.write_text(wanted)
 
 
 def main(arguments: list[str]) -> int:
@@ -78,15 +120,11 @@ def main(arguments: list[str]) -> int:
         # The install links to the sources from under build/, so it goes with that folder.
         if not any((ROOT / "build").glob("__editable__*")):
             (environment / "installed").unlink(missing_ok=True)
-        editable = ["--editable", ".[test,lint]", "--config-settings", "editable_mode=strict"]
-        install(environment, fingerprint(False), editable, "Setting up .venv-dev.")
+        set_up(environment, fingerprint(False), install_editable)
         pytest = [program(environment, "pytest"), "--numprocesses=auto", *arguments[1:]]
         return subprocess.call(pytest, cwd=ROOT)
     environment = ROOT / ".venv"
-    message = (
-        "Setting up .venv and compiling the engine. This is done once, and takes a few minutes."
-    )
-    install(environment, fingerprint(True), ["."], message)
+    set_up(environment, fingerprint(True), install_compiled)
     return subprocess.call([program(environment, "affray"), *arguments])
 
 

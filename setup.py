@@ -1,6 +1,7 @@
 """Compiles the engine with mypyc when a wheel is built. AFFRAY_COMPILE=0 turns that off."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -23,14 +24,23 @@ INTERPRETED_FOLDERS = (
     "sim/spec",
 )
 STAGE = Path("build", "mypyc")
-# Each is used if the compiler takes it: inline across files, call Python directly, inline more.
-FASTER = ("-flto=auto", "-fno-plt", "--param=max-inline-insns-auto=80")
+# Each is used if the compiler takes it.
+FASTER_ENGINE = ("-flto=auto", "-fno-plt", "--param=max-inline-insns-auto=80")
+FASTER_BUILD = ("-fno-schedule-insns2", "-fno-ipa-icf", "-fno-tree-vectorize")
+# Half of the C is seldom run: modules' top levels, and what Python calls classes and functions by.
+COLD = re.compile(
+    r"^(?=(?:char CPyDef_\w+___top_level__|PyObject \*CPy(?:Py|Init)\w+|(?:static )?int CPyExec\w+)"
+    r"\([^;\n]*$|static (?:PyObject \*|int)\n\w+_[gs]et_\w+\(.*void \*closure\))",
+    re.MULTILINE,
+)
+UNUSED_ENTRY = re.compile(r"^PyMODINIT_FUNC PyInit___init__.*", re.MULTILINE)
+PARTS = 8
 
 
 def say(message: str) -> None:
     """pip hides a build's output, so speak to the terminal itself where there is one."""
     try:
-        with open("/dev/tty", "w") as terminal:
+        with open("CONOUT$" if os.name == "nt" else "/dev/tty", "w") as terminal:
             print(f"\n{message}", file=terminal)
     except OSError:
         print(message, file=sys.stderr)
@@ -64,6 +74,37 @@ def hot_sources() -> list[Path]:
     ]
 
 
+def text_of(sources: list[str]) -> str:
+    return "".join(Path(source).read_text("utf-8") for source in sources)
+
+
+def written(name: str, text: str) -> str:
+    path = STAGE / "c" / f"{name}.c"
+    path.write_text(text, "utf-8")
+    return str(path)
+
+
+def share_loaders(loaders: list[Extension]) -> None:
+    """Give all the modules of a package one source, from which one file is built and copied."""
+    for package in {each.name.rpartition(".")[0] for each in loaders}:
+        own = [each for each in loaders if each.name.rpartition(".")[0] == package]
+        text = text_of([str(each.sources[0]) for each in own])
+        source = written(package, UNUSED_ENTRY.sub("", text))
+        for each in own:
+            each.sources = [source]
+
+
+def regrouped(sources: list[str], before_cold: str) -> list[str]:
+    """The engine's 300 C files as a few of even size, since each reads 23,000 lines of headers."""
+    modules = [source for source in sources if Path(source).name.startswith("__native_affray")]
+    groups: list[list[str]] = [[] for _ in range(PARTS)]
+    for source in sorted(modules, key=os.path.getsize, reverse=True):
+        min(groups, key=lambda group: sum(map(os.path.getsize, group))).append(source)
+    texts = [COLD.sub(before_cold, text_of(group)) for group in groups]
+    parts = [written(f"part{number}", text) for number, text in enumerate(texts)]
+    return [*parts, *(source for source in sources if source not in modules)]
+
+
 def extensions() -> list[Extension]:
     if "bdist_wheel" not in sys.argv:
         return []
@@ -77,7 +118,7 @@ def extensions() -> list[Extension]:
         return []
     from mypyc.build import mypycify
 
-    say("Affray: compiling the engine. This is done once, and takes a few minutes.")
+    say("Affray: compiling the engine. This is done once, and takes about two minutes.")
     # mypyc takes module names from paths, so the folders are copied to where they install.
     package = STAGE / "affray"
     shutil.rmtree(STAGE, ignore_errors=True)
@@ -91,7 +132,7 @@ def extensions() -> list[Extension]:
     options = ["--config-file=", f"--cache-dir={STAGE / 'cache'}"]
     built: list[Any] = mypycify(
         [*options, *hot],
-        opt_level="3",
+        opt_level="2",
         debug_level="0",
         multi_file=True,
         group_name="affray._engine",
@@ -99,12 +140,16 @@ def extensions() -> list[Extension]:
     )
     engine = built[0]  # the others only load it
     engine.include_dirs.append(str(STAGE / "c" / "affray"))  # where its header lands
-    if "-Werror" in engine.extra_compile_args:
-        # A newer compiler's warning must not stop an install.
+    share_loaders(built[1:])
+    is_like_gcc = "-Werror" in engine.extra_compile_args  # MSVC gets no flags, and no inline.h
+    engine.sources = regrouped(engine.sources, "COLD " if is_like_gcc else "")
+    if is_like_gcc:
+        # A warning must not stop an install, and looking for them takes most of GCC's time.
         flags = [flag for flag in engine.extra_compile_args if flag != "-Werror"]
+        flags += ["-w", "-Wno-misleading-indentation"]
         # Fused multiplies would make forecasts differ from the interpreter's.
         flags.append("-ffp-contract=off")
-        flags += [flag for flag in FASTER if can_build(flag)]
+        flags += [flag for flag in FASTER_ENGINE + FASTER_BUILD if can_build(flag, "-Werror")]
         engine.extra_link_args = flags
         flags = [*flags, "-include", str(Path("sim", "inline.h").absolute())]
         for extension in built:
@@ -113,9 +158,11 @@ def extensions() -> list[Extension]:
 
 
 class ParallelBuild(build_ext):
-    """Compiles C files on every core; setuptools itself only builds extensions in parallel."""
+    """Compiles C files on every core, and builds once the extensions that share a source."""
 
     def build_extensions(self) -> None:
+        if not getattr(self.compiler, "initialized", True):
+            self.compiler.initialize()  # or MSVC would be looked for by every thread at once
         compile_files = self.compiler.compile
 
         def compile_each(sources: list[str], **options: Any) -> list[str]:
@@ -128,7 +175,15 @@ class ParallelBuild(build_ext):
 
         self.compiler.compile = compile_each
         self.parallel = os.cpu_count()
+        every = self.extensions
+        built = {extension.sources[0]: extension for extension in every}
+        self.extensions = list(built.values())
         super().build_extensions()
+        self.extensions = every
+        for extension in every:
+            original = built[extension.sources[0]]
+            if original is not extension:
+                shutil.copy(*(self.get_ext_fullpath(each.name) for each in (original, extension)))
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})

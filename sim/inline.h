@@ -2,6 +2,13 @@
 #include <Python.h>
 #include <CPy.h>
 
+/* setup.py puts this before functions that are not worth the time to optimise. */
+#ifdef __clang__
+#define COLD __attribute__((optnone))
+#else
+#define COLD __attribute__((optimize("O0")))
+#endif
+
 /* Errors and huge numbers are rare. Told so, the compiler moves their code out of the way. */
 #define RARE(function) __typeof__(function) function __attribute__((cold))
 RARE(CPy_AddTraceback);
