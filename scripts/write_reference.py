@@ -43,7 +43,8 @@ def commands_page() -> str:
     group: Any = typer.main.get_command(app)
     lines = [_NOTICE, "", "# Commands", ""]
     lines += [
-        "Each command prints its own part of this page with `--help`. These flags go before any command:",
+        "Each command prints its own part of this page with `--help`.",
+        "These flags go in place of a command:",
         "",
     ]
     lines += _flags(group)
@@ -76,8 +77,10 @@ def _flags(command: Any) -> Iterator[str]:
 def python_page() -> str:
     lines = [_NOTICE, "", "# Python API", ""]
     lines += [
-        "These are the names of the package `affray`. Most functions are [commands](commands.md) too, with the same meaning for each argument.",
-        "[Results and errors](output.md#from-python) describes what they have in common, and [House rules and systems](../guides/homebrew.md) covers `affray.homebrew` and `affray.conformance`.",
+        "These are the names of the package `affray`.",
+        "Most functions are [commands](commands.md) too, with the same meaning for each argument.",
+        "[Results and errors](output.md#from-python) describes what they have in common, and",
+        "[the homebrew guide](../guides/homebrew.md) covers the package's two public modules.",
         "",
     ]
     things = {name: getattr(affray, name) for name in affray.__all__}
@@ -136,9 +139,8 @@ def _class(kind: type) -> Iterator[str]:
         yield from (f"Attributes: {', '.join(f'`{name}`' for name in names)}.", "")
     methods = {name: each for name, each in members.items() if inspect.isfunction(each)}
     for name, method in methods.items():
-        yield f"- `{' '.join(_call(name, method).split())}`: {' '.join(_prose(inspect.getdoc(method) or '').split())}".rstrip(
-            ": "
-        )
+        parts = f"- `{_call(name, method)}`", inspect.getdoc(method)
+        yield " ".join(": ".join(filter(None, parts)).split())
     yield from [""] * bool(methods)
 
 

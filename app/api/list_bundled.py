@@ -101,6 +101,7 @@ def _creatures(system: str, book: Table) -> list[dict[str, str]]:
 
 
 def list_bundled() -> Catalogue:
+    """List the scenarios, creatures, gear, systems, agents and house rules that can be named."""
     scenarios = [load(BUNDLED / f"{name}.toml") for name in bundled_names()]
     systems = [rules.load(name) for name in rules.all_names()]
     books = _bestiaries()

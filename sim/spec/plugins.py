@@ -85,6 +85,10 @@ def _enter(kind: Any) -> None:
     _registered[key] = kind
 
 
+def may_name_classes_of(module: str) -> bool:
+    return module in _allowed
+
+
 def _give(plugin: str | type) -> None:
     _given.pop(plugin, None)
     _given[plugin] = None

@@ -21,6 +21,8 @@ from queue import SimpleQueue
 from types import ModuleType
 from typing import Any
 
+from affray.sim.spec import plugins
+
 
 class Workers(Executor):
     """A process pool with a pipe for each worker."""
@@ -87,10 +89,10 @@ def _interrupts_blocked() -> Iterator[None]:
 def _script_hidden() -> Iterator[None]:
     """Hide the user's script, which a worker that is not forked would run again from the top.
 
-    A worker does not need it, since it is sent the script's classes, as it is a notebook's.
+    A worker is sent the script's classes, so it needs the script only to find `__main__:Class`.
     """
     script = sys.modules["__main__"]
-    if multiprocessing.get_start_method() != "fork":
+    if multiprocessing.get_start_method() != "fork" and not plugins.may_name_classes_of("__main__"):
         sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield

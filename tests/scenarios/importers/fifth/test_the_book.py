@@ -41,7 +41,9 @@ def test_the_bundle_is_what_the_script_writes():
     script = runpy.run_path(str(ROOT / "scripts" / "bundle_monsters.py"))
     readings = script["read_book"](BOOK.read_text("utf-8"))
     assert json.loads(script["as_json"](readings)) == read_data("monsters.json")
-    assert script["report"](readings) in (ROOT / "docs/systems/srd5-monsters.md").read_text("utf-8")
+    assert script["report"](readings) in (
+        ROOT / "docs/reference/systems/srd5-monsters.md"
+    ).read_text("utf-8")
 
 
 def test_the_attribution_is_word_for_word():

@@ -52,7 +52,7 @@ def test_the_bundle_is_what_the_script_writes():
     script = runpy.run_path(str(ROOT / "scripts" / "bundle_monsters.py"))
     readings = script["read_book"](BOOK.read_text("utf-8"), 2024)
     assert json.loads(script["as_json"](readings)) == read_data("monsters_2024.json")
-    page = (ROOT / "docs/systems/srd5-monsters-2024.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/systems/srd5-monsters-2024.md").read_text("utf-8")
     assert script["report"](readings) in page
 
 
