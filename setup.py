@@ -24,13 +24,19 @@ INTERPRETED_FOLDERS = (
     "sim/spec",
 )
 STAGE = Path("build", "mypyc")
-# Each is used if the compiler takes it.
+# Each is used if the compiler takes it. The second kind skip passes that gain next to nothing.
 FASTER_ENGINE = ("-flto=auto", "-fno-plt", "--param=max-inline-insns-auto=80")
-FASTER_BUILD = ("-fno-schedule-insns2", "-fno-ipa-icf", "-fno-tree-vectorize")
-# Half of the C is seldom run: modules' top levels, and what Python calls classes and functions by.
+FASTER_BUILD = (
+    "-fno-schedule-insns2 -fno-ipa-icf -fno-tree-vectorize -fno-gcse -fno-rerun-cse-after-loop",
+    "-fno-tree-pta -fno-expensive-optimizations -fno-ipa-modref -fno-ipa-sra -fno-ipa-cp",
+    "-flto-compression-level=0 --param=ggc-min-heapsize=500000 -pipe",
+)
+# Half of the C is seldom run: what sets a module up, and what Python reaches a class's members by.
+# The wrapper of a plain function is not among it, since handlers are called through theirs.
 COLD = re.compile(
-    r"^(?=(?:char CPyDef_\w+___top_level__|PyObject \*CPy(?:Py|Init)\w+|(?:static )?int CPyExec\w+)"
-    r"\([^;\n]*$|static (?:PyObject \*|int)\n\w+_[gs]et_\w+\(.*void \*closure\))",
+    r"^(?=(?:char CPyDef_\w+___top_level__|(?:static )?int CPyExec\w+"
+    r"|PyObject \*CPy(?:Init\w+|Py_\w+___[A-Z](?!\w*_obj___)\w+))\([^;\n]*$"
+    r"|static (?:PyObject \*|int)\n\w+_[gs]et_\w+\(.*void \*closure\))",
     re.MULTILINE,
 )
 UNUSED_ENTRY = re.compile(r"^PyMODINIT_FUNC PyInit___init__.*", re.MULTILINE)
@@ -118,7 +124,7 @@ def extensions() -> list[Extension]:
         return []
     from mypyc.build import mypycify
 
-    say("Affray: compiling the engine. This is done once, and takes about two minutes.")
+    say("Affray: compiling the engine. This is done once, and takes a minute or two.")
     # mypyc takes module names from paths, so the folders are copied to where they install.
     package = STAGE / "affray"
     shutil.rmtree(STAGE, ignore_errors=True)
@@ -149,7 +155,8 @@ def extensions() -> list[Extension]:
         flags += ["-w", "-Wno-misleading-indentation"]
         # Fused multiplies would make forecasts differ from the interpreter's.
         flags.append("-ffp-contract=off")
-        flags += [flag for flag in FASTER_ENGINE + FASTER_BUILD if can_build(flag, "-Werror")]
+        for wanted in map(str.split, FASTER_ENGINE + FASTER_BUILD):
+            flags += wanted * can_build(*wanted, "-Werror")
         engine.extra_link_args = flags
         flags = [*flags, "-include", str(Path("sim", "inline.h").absolute())]
         for extension in built:

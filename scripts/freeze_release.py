@@ -44,7 +44,7 @@ def store() -> None:
         "terra-arena", None, 2, overrides_b={"max_rounds": 2}, seed=1, out="others/compare"
     )
     affray.tournament("terra-arena", ["basic", "brute"], 2, seed=1, out="others/tournament")
-    affray.train("shroud", "policy.npz", iterations=3, batch=2000, seed=1)
+    affray.train("shroud", "policy.npz", iterations=3, batch=400, seed=1)
 
 
 def main() -> None:

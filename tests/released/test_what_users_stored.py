@@ -15,6 +15,7 @@ RELEASES = sorted(path for path in Path(__file__).parent.iterdir() if path.name[
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name, autouse=True)
 def release(request, in_an_empty_folder):
     shutil.copytree(request.param, ".", dirs_exist_ok=True)
+    return request.param.name
 
 
 def test_every_scenario_plays():
@@ -50,3 +51,27 @@ def test_the_interface_has_only_grown():
     for name, then in json.loads(Path("interface.json").read_text()).items():
         assert now[name]["in order"][: len(then["in order"])] == then["in order"], name
         assert set(now[name]["by name"]) >= set(then["by name"]), name
+
+
+def test_every_other_kind_of_folder_opens_and_replays(release):
+    kinds = {
+        "run": "Run",
+        "balance": "Balance",
+        "compare": "Comparison",
+        "tournament": "Tournament",
+    }
+    folders = sorted(Path("others").glob("*"))
+    assert len(folders) == (0 if release == "1.0" else len(kinds))
+    for folder in folders:
+        assert getattr(affray, kinds[folder.name])(folder).battles.num_rows >= 2
+        assert "Round 1" in affray.replay(folder).text
+
+
+def test_a_board_s_picture_and_a_training_are_kept(release):
+    if release == "1.0":
+        pytest.skip("it kept no picture, and tests/app/training has its checkpoint")
+    assert "data:image/webp" in affray.replay("run").html
+    training = affray.train(
+        "shroud", "policy.npz", iterations=4, batch=400, seed=1, jobs=1, resume=True
+    )
+    assert training.curve["iteration"].to_pylist() == [0, 1, 2, 3]
