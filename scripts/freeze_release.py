@@ -1,7 +1,8 @@
 """Writes what this version stores into tests/released/, where every later version must open it.
 
 usage: freeze_release.py
-Run it with the Python of a compiled install. It never replaces a release that is there.
+Run it with the Python of a compiled install that has the extra `rl`.
+It never replaces a release that is there.
 """
 
 import os
@@ -13,6 +14,7 @@ from pathlib import Path
 from PIL import Image
 
 import affray
+import affray.environments  # so that a missing extra stops it before anything is written
 from affray.scenarios.files import BUNDLED
 
 ROOT = Path(__file__).resolve().parents[1]
