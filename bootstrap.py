@@ -19,6 +19,7 @@ SOURCE_FOLDERS = ("agents", "app", "results", "rules", "scenarios", "sim")
 SOURCES = (".py", ".toml", ".h", ".html", ".css", ".js")
 BUILD_FILES = (ROOT / "pyproject.toml", ROOT / "setup.py")
 SECONDS_OF_SILENCE = 15
+UNZIPPED = "--config-settings=--build-option=--compression=stored"  # it is unpacked at once
 
 
 def say(message: str) -> None:
@@ -82,7 +83,7 @@ def install_compiled(pip: list[str]) -> None:
         say("Compiling the engine, and installing the libraries that it needs. This is done once.")
         # Python compiles the few modules that are imported in less time than pip takes for all.
         with (
-            started(pip, "wheel", "--no-deps", "--wheel-dir", folder, ".") as building,
+            started(pip, "wheel", "--no-deps", UNZIPPED, "--wheel-dir", folder, ".") as building,
             started(pip, "install", "--no-compile", *project["dependencies"]) as fetching,
         ):
             wait_for(fetching, "installing the libraries, and compiling", start)

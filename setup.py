@@ -70,6 +70,14 @@ def can_build(*flags: str) -> bool:
     return True
 
 
+def accepted(wanted: tuple[str, ...]) -> list[str]:
+    """The flags of each group that the compiler takes, which for GCC is all of them."""
+    every = " ".join(wanted).split()
+    if can_build(*every, "-Werror"):
+        return every
+    return [flag for each in wanted if can_build(*each.split(), "-Werror") for flag in each.split()]
+
+
 def hot_sources() -> list[Path]:
     interpreted = {folder for pattern in INTERPRETED_FOLDERS for folder in Path().glob(pattern)}
     return [
@@ -155,8 +163,7 @@ def extensions() -> list[Extension]:
         flags += ["-w", "-Wno-misleading-indentation"]
         # Fused multiplies would make forecasts differ from the interpreter's.
         flags.append("-ffp-contract=off")
-        for wanted in map(str.split, FASTER_ENGINE + FASTER_BUILD):
-            flags += wanted * can_build(*wanted, "-Werror")
+        flags += accepted(FASTER_ENGINE + FASTER_BUILD)
         engine.extra_link_args = flags
         flags = [*flags, "-include", str(Path("sim", "inline.h").absolute())]
         for extension in built:
