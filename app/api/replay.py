@@ -103,7 +103,7 @@ def replay(
         heading = f"Battle {number} of {manifest['source']}, seed {manifest['seed']}"
         if "label" in manifest:
             heading += f", variant {variant}: {manifest['label']}"
-        rerun = resimulate(folder, manifest, variant, number, agents, True)
+        rerun = resimulate(folder, manifest, variant, number, agents, explain)
         told = _told(folder, manifest, rerun, None if explain else (variant, number), notes)
     except KeyError as error:
         raise InputError(f"{folder}/{MANIFEST}: {error} is missing; repeat the run") from None

@@ -22,6 +22,9 @@ from affray.sim.play.batch import play_days
 from affray.sim.spec.errors import AgentError, InputError
 from affray.version import __version__
 
+# Units in a fight that is explained unasked. In a crowd, forecasting every option is slow.
+_MOST_EXPLAINED = 100
+
 
 class Resimulation(NamedTuple):
     """A stored battle played again. It has either a `retelling` or an `error`."""
@@ -49,7 +52,7 @@ def retell(
     rerun = Resimulation(None)
     # The run has given its warnings already.
     with suppress(InputError), warnings.catch_warnings(action="ignore"):
-        rerun = resimulate(folder, manifest, variant, battle, None, True)
+        rerun = resimulate(folder, manifest, variant, battle, None, False)
     told = rerun.told_with(stored)
     return told if told and len(told.events) <= most_events else None
 
@@ -75,6 +78,7 @@ def resimulate(
     except InputError as error:
         return Resimulation(None, f"battle {battle} cannot be played again: {error}")
     day = lineup.day(manifest["seed"])
+    explain = explain or all(len(each.encounter.slots) <= _MOST_EXPLAINED for each in day)
     for batch in day:
         batch.traces = [] if explain else None
         batch.log.items = {}

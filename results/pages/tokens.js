@@ -54,5 +54,5 @@ function drawLabel(layer, unit, spot, [text, tone]) {
   const size = Math.min(spot.size, LARGEST_LABEL);
   group.style.transform = placed({ at: [spot.at[0], spot.at[1] - (spot.size - size) / 2], size });
   draw(group, "rect", { x: -0.47, y: -0.48, width: 0.94, height: 0.35, rx: 0.12, fill: LABEL_FILLS[tone], stroke: "white", "stroke-width": 0.02 });
-  write(group, 0, -0.31, sizeToFit(text, 0.31, 0.86), text, { fill: "white", "font-weight": 700 });
+  write(group, 0, -0.31, sizeToFit(text, 0.31, 0.8), text, { fill: "white", "font-weight": 700 });
 }
