@@ -1,14 +1,17 @@
 """The first page that a reader follows works, and so do the examples of the concepts."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 from engines import slow
 from manual import IS_FULL, assert_shown, blocks_of, follow
 from paths import ROOT
+from typer.testing import CliRunner
 
 import affray
+from affray.cli import app
 
 PAGE = "getting-started.md"
 
@@ -60,3 +63,10 @@ def test_the_glossary_is_in_order():
     terms = [term.lower() for term in re.findall(r"^\| \*\*`?([^*`,]+)", glossary, re.M)]
     assert "staying power" in terms
     assert terms == sorted(terms)
+
+
+@slow
+def test_the_readme_shows_what_its_first_command_prints():
+    (_, commands), (_, shown) = blocks_of("../README.md")
+    arguments = shlex.split(commands.splitlines()[0], comments=True)[2:]
+    assert_shown(shown, CliRunner().invoke(app, arguments).stdout)
