@@ -44,7 +44,8 @@ class Causes:
         """Words such as "ann's spear", or none if nothing is to blame or the line above says it."""
         self._events[event["seq"]] = event
         kind, actor = event["kind"], event["actor"]
-        self._latest = event if _is_a_source(event) else self._latest
+        if _is_a_source(event) and kind != "reaction":  # which only interrupts what it answers
+            self._latest = event
         if kind == "attack" and event["outcome"] != "miss":
             self._weapons[actor, event["target"]] = event["name"]
         elif kind == "damage":
@@ -86,7 +87,9 @@ class Causes:
         own = next((cause for cause in sources if cause["actor"] == dealer), None)
         weapon = self._weapons.get((dealer, target))
         is_plain = (
-            nearest is not None and nearest is self._latest and nearest["target"] in (None, target)
+            nearest is not None
+            and (nearest is self._latest or nearest["kind"] == "reaction")
+            and nearest["target"] in (None, target)
         )
         above = self._events.get(damage["cause"], damage)
         is_a_slip = (above["kind"], above["actor"], above["outcome"]) == ("roll", target, "failure")

@@ -24,7 +24,7 @@ _STATES = {
     "guard broken": "open, with its guard broken",
     "moment of glory": "in its moment of glory",
     "readied": "ready to attack",
-    "risen": "fighting on, though mortally wounded",
+    "risen": "up again, though mortally wounded",
     "terror": "terrified",
     "without reactions": "unable to react",
 }
