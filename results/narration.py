@@ -87,9 +87,10 @@ class _Memory:
     def recall(self, event: Row) -> Row:
         """The keys that sentences read beside an event's own. The event is then remembered."""
         kind, name = event["kind"], event["name"]
+        is_past_saving = kind == "wound" and event["health"] == 0 and event["amount"] > 1
         known = {
-            "adds_no_wound": kind == "wound"
-            and self._causes.wounds_of(event["actor"]) == event["amount"] > 1,
+            "adds_no_wound": is_past_saving
+            and self._causes.wounds_of(event["actor"]) == event["amount"],
             "by": self._causes.blame(event),
             "was": self._statuses.get(event["actor"], ""),
             "is_an_ability": name in self._abilities,

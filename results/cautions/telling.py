@@ -29,7 +29,7 @@ def stored_cautions(summary: Mapping[str, Any], variant: int) -> list[dict[str, 
 
 class ToldCaution(NamedTuple):
     text: str
-    command: str  # that shows it
+    command: str  # that shows it; empty where a battle has nothing to show
     variant: int
     battle: int
 
@@ -47,6 +47,7 @@ def told_cautions(folder: object, summary: Mapping[str, Any]) -> list[ToldCautio
                 ["affray", "replay", str(folder), *variant, "--battle", str(battle)]
             )
             letters.setdefault(text, []).append(letter)
+            command *= each["kind"] != "not_played"
             told.setdefault(text, ToldCaution(text, command, answer.get("variant", 0), battle))
     return [
         each._replace(text=f"({listed(letters[text])}) " * (len(answers) > 1) + text)
@@ -65,7 +66,7 @@ def cautions_view(summary: Mapping[str, Any]) -> list[RenderableType]:
         hanging.add_row(Text("Caution:", style="bold yellow"), Text(printable(text)))
         # Unbroken, so that it can be pasted.
         command = printable(f"         Watch it: {how}")
-        lines += [hanging, Text(command, no_wrap=True, overflow="ignore")]
+        lines += [hanging, *[Text(command, no_wrap=True, overflow="ignore")] * bool(how)]
     if more := cautions[_MOST_PRINTED:]:
         lines.append(Text(f"and {len(more)} more, listed by --json"))
     return [*lines, ""] if lines else []

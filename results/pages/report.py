@@ -57,7 +57,9 @@ def report_page(folder: RunFolder, retell: Retell) -> str:
     }
     programme = _Programme(folder, manifest, retell)
     left_out = programme.add_highlights()
-    opened = programme.add_examples({each: each.caption for each in cautions} | examples)
+    opened = programme.add_examples(
+        {each: each.caption for each in cautions if each.command} | examples
+    )
     records = [record for _, record in _featured(manifest)]
     scenario = json.dumps(records[0]["scenario"], indent=1, ensure_ascii=False) if records else ""
     return fill(

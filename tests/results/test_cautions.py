@@ -197,7 +197,9 @@ def test_the_blows_of_a_thrall_and_of_a_bursting_corpse_are_no_friendly_fire():
 
 def test_what_is_not_played_counts_only_where_it_could_bear():
     gaps = {"gaze": "always", "gills": "water", "mimicry": "never"}
-    text, _ = only(run(fight(system="srd5", not_played=gaps)), "not_played")
+    played = run(fight(system="srd5", not_played=gaps))
+    assert "Watch it" not in str(played) + affray.report(played).html
+    text, _ = only(played, "not_played")
     assert text == "Something on own is not played: the odds leave out gaze."
 
 
