@@ -126,6 +126,8 @@ def main(arguments: list[str]) -> int:
         return subprocess.call(pytest, cwd=ROOT)
     environment = ROOT / ".venv"
     set_up(environment, fingerprint(True), install_compiled)
+    # The install left bytecode to the first import, and without it every start is a second slower.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     return subprocess.call([program(environment, "affray"), *arguments])
 
 

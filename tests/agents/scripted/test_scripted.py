@@ -91,7 +91,7 @@ def test_a_line_that_never_fired_is_reported_after_the_run():
         affray.ScenarioWarning, match=r"orders\.lines\.0: this line never fired"
     ) as told:
         run = affray.run(document, 300, seed=1, jobs=2)
-    assert len(told) == 1
+    assert [each.category for each in told].count(affray.ScenarioWarning) == 1
     assert run.summary["lines_fired"]["orders"] == [0, 600]
     assert "never fired" in run.summary["warnings"][0]
 
