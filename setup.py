@@ -102,7 +102,7 @@ def share_loaders(loaders: list[Extension]) -> None:
     """Give all the modules of a package one source, from which one file is built and copied."""
     for package in {each.name.rpartition(".")[0] for each in loaders}:
         own = [each for each in loaders if each.name.rpartition(".")[0] == package]
-        text = text_of([str(each.sources[0]) for each in own])
+        text = text_of([str(source) for each in own for source in each.sources])
         source = written(package, UNUSED_ENTRY.sub("", text))
         for each in own:
             each.sources = [source]

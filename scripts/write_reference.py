@@ -130,10 +130,10 @@ def _class(kind: type) -> Iterator[str]:
         name for name, each in members.items() if isinstance(each, property | cached_property)
     ]
     makers = [
-        inspect.getsource(each.__init__)
+        inspect.getsource(vars(each)["__init__"])
         for each in own[::-1]
         if "__init__" in vars(each) and not fields
-    ]  # type: ignore[misc]
+    ]
     names = [*dict.fromkeys([*re.findall(r"self\.([a-z]\w*)(?::.*)? = ", "".join(makers)), *names])]
     if names:
         yield from (f"Attributes: {', '.join(f'`{name}`' for name in names)}.", "")
